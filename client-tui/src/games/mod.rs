@@ -1,0 +1,39 @@
+//! The games that this client can draw.
+
+mod board;
+mod classic;
+mod maze;
+#[cfg(test)]
+pub(crate) mod rig;
+mod screen;
+mod siege;
+mod tactical;
+#[cfg(test)]
+mod tests;
+
+pub(crate) use board::{Board, step_command};
+pub(crate) use screen::{Choice, Control, Listing, Scene, Screen};
+
+/// In the menu's order.
+pub(crate) const GAMES: &[Entry] = &[
+    // tactical
+
+    // classic
+
+    // siege
+
+    // maze
+];
+
+pub(crate) struct Entry {
+    pub(crate) listing: &'static Listing,
+    open: fn() -> Box<dyn board::AnyScreen>,
+}
+
+const fn entry<S: Screen>() -> Entry {
+    Entry { listing: &S::LISTING, open: board::open::<S> }
+}
+
+pub(crate) fn find(game: &str, mode: &str) -> Option<&'static Entry> {
+    GAMES.iter().find(|entry| entry.listing.game == game && entry.listing.mode == mode)
+}

@@ -1,0 +1,6 @@
+//! The Tiltyard client.
+
+mod games;
+mod keys;
+mod look;
+mod stage;

@@ -1,0 +1,85 @@
+//! The figures that both modes share: classes, weapons, armor and spells.
+
+use tiltyard_protocol::arena::{Armor, Class, Weapon};
+
+pub(super) const CLASSES: [Class; 2] = [Class::Fighter, Class::Wizard];
+pub(super) const WEAPONS: [Weapon; 5] =
+    [Weapon::Dagger, Weapon::Axe, Weapon::Staff, Weapon::Sword, Weapon::None];
+pub(super) const ARMORS: [Armor; 4] = [Armor::Plate, Armor::Chain, Armor::Leather, Armor::None];
+
+pub(super) fn max_health(class: Class) -> i32 {
+    if class == Class::Wizard { 16 } else { 40 }
+}
+
+pub(super) fn max_spell_points(class: Class) -> i32 {
+    if class == Class::Wizard { 20 } else { 0 }
+}
+
+pub(super) fn may_wield(class: Class, weapon: Weapon) -> bool {
+    class == Class::Fighter || matches!(weapon, Weapon::Dagger | Weapon::Staff | Weapon::None)
+}
+
+pub(super) fn may_wear(class: Class, armor: Armor) -> bool {
+    class == Class::Fighter || armor == Armor::None
+}
+
+pub(super) fn damage(weapon: Weapon) -> i32 {
+    match weapon {
+        Weapon::Dagger => 4,
+        Weapon::Axe | Weapon::Staff => 6,
+        Weapon::Sword => 10,
+        _ => 1,
+    }
+}
+
+pub(super) fn armor_class(armor: Armor) -> i32 {
+    match armor {
+        Armor::Plate => 2,
+        Armor::Chain => 5,
+        Armor::Leather => 8,
+        _ => 10,
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Spell {
+    Fireball,
+    LightningBolt,
+    Heal,
+}
+
+impl Spell {
+    pub(super) const ALL: [Self; 3] = [Self::Fireball, Self::LightningBolt, Self::Heal];
+
+    /// By its printed name in any case, with any spacing or an underscore between the words.
+    pub(super) fn named(name: &str) -> Option<Self> {
+        let words: Vec<_> = name.split([' ', '_']).filter(|word| !word.is_empty()).collect();
+        let name = words.join(" ");
+        Self::ALL.into_iter().find(|spell| spell.name().eq_ignore_ascii_case(&name))
+    }
+
+    pub(super) fn name(self) -> &'static str {
+        match self {
+            Self::Fireball => "Fireball",
+            Self::LightningBolt => "Lightning Bolt",
+            Self::Heal => "Heal",
+        }
+    }
+
+    pub(super) fn cost(self) -> i32 {
+        match self {
+            Self::Fireball => 3,
+            Self::LightningBolt => 10,
+            Self::Heal => 6,
+        }
+    }
+
+    /// The damage it does, or for Heal the most health it restores.
+    pub(super) fn power(self) -> i32 {
+        match self {
+            Self::Fireball => 5,
+            Self::LightningBolt => 10,
+            Self::Heal => 6,
+        }
+    }
+}

@@ -1,0 +1,136 @@
+//! The list of games, and how a match of one is begun.
+
+use std::ops::RangeInclusive;
+
+use tiltyard_protocol::{ErrorCode, Object, text};
+
+use crate::game::{Game, Ranked, Refusal, Rules};
+use crate::play::{Match, Setup};
+use crate::referee::{Referee, to_object};
+
+#[derive(Clone)]
+pub struct Catalog(Vec<Mode>);
+
+impl Default for Catalog {
+    fn default() -> Self {
+        Self(vec![
+            // classic
+
+            // tactical
+
+            // siege
+
+            // maze
+        ])
+    }
+}
+
+impl Catalog {
+    pub fn modes(&self) -> &[Mode] {
+        &self.0
+    }
+
+    /// Ignores case and surrounding spaces.
+    pub fn find(&self, game: &str, mode: &str) -> Result<Mode, Refusal> {
+        let same = |known: &str, asked: &str| known.eq_ignore_ascii_case(asked.trim());
+        let found = self.0.iter().find(|m| same(m.game(), game) && same(m.name(), mode));
+        found.copied().ok_or_else(|| {
+            let known: Vec<_> = self.0.iter().map(Mode::to_string).collect();
+            let (game, mode, known) = (text::excerpt(game), text::excerpt(mode), known.join(", "));
+            let message = format!("There is no game {game}/{mode}. This server has {known}.");
+            Refusal::new(ErrorCode::UnknownGame, message)
+        })
+    }
+
+    /// Adds a mode for a test, or replaces the one of the same name.
+    #[doc(hidden)]
+    pub fn with(mut self, mode: Mode) -> Self {
+        self.0.retain(|known| known.to_string() != mode.to_string());
+        self.0.push(mode);
+        self
+    }
+}
+
+/// One mode of one game, such as `arena/classic`.
+#[derive(Clone, Copy)]
+pub struct Mode {
+    rules: Rules,
+    start: fn(Setup) -> Result<Match, Refusal>,
+    samples: fn() -> (Vec<Object>, Vec<Object>),
+}
+
+impl Mode {
+    #[doc(hidden)]
+    pub fn of<G: Game>() -> Self {
+        Self {
+            rules: G::RULES,
+            start: |setup| Ok(Match(Box::new(Referee::<G>::start(setup)?))),
+            samples: || {
+                let options = G::sample_options().iter().map(to_object).collect();
+                (options, G::sample_commands().iter().map(to_object).collect())
+            },
+        }
+    }
+
+    /// The same mode under the next rules version, for a test.
+    #[doc(hidden)]
+    pub fn revised(mut self) -> Self {
+        self.rules.version += 1;
+        self
+    }
+
+    /// Every form of options and of command, for random play.
+    #[doc(hidden)]
+    pub fn samples(&self) -> (Vec<Object>, Vec<Object>) {
+        (self.samples)()
+    }
+
+    pub fn game(&self) -> &'static str {
+        self.rules.game
+    }
+
+    pub fn name(&self) -> &'static str {
+        self.rules.mode
+    }
+
+    /// Inputs give the same frames only under the same version.
+    pub fn rules_version(&self) -> u32 {
+        self.rules.version
+    }
+
+    pub fn seats(&self) -> RangeInclusive<u8> {
+        self.rules.seats.0..=self.rules.seats.1
+    }
+
+    pub fn is_real_time(&self) -> bool {
+        self.rules.real_time
+    }
+
+    /// Whether the seats play against each other.
+    pub fn is_versus(&self) -> bool {
+        self.rules.versus
+    }
+
+    pub fn ranked(&self) -> Ranked {
+        self.rules.ranked
+    }
+
+    pub fn start(&self, setup: Setup) -> Result<Match, Refusal> {
+        let seats = setup.players.len();
+        if u8::try_from(seats).is_ok_and(|seats| self.seats().contains(&seats)) {
+            return (self.start)(setup);
+        }
+        let allowed = match self.rules.seats {
+            (1, 1) => "1 seat".to_owned(),
+            (fewest, most) if fewest == most => format!("{most} seats"),
+            (fewest, most) => format!("{fewest} to {most} seats"),
+        };
+        Err(Refusal::new(ErrorCode::BadOptions, format!("{self} has {allowed}, not {seats}.")))
+    }
+}
+
+impl std::fmt::Display for Mode {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{}/{}", self.game(), self.name())
+    }
+}

@@ -1,0 +1,197 @@
+//! The one trait between a game's rules and everything else.
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use tiltyard_protocol::{BotLevel, EntityId, ErrorCode, Object, Reason, Seat, TICK_RATE, Tick};
+
+use crate::dice::Dice;
+
+/// A second, in ticks.
+pub const SECOND: u32 = TICK_RATE;
+
+/// One mode of one game. It uses no clock, I/O, floats or hash-map order.
+pub trait Game: Sized + Send + 'static {
+    const RULES: Rules;
+
+    /// Must refuse unknown fields, and default the missing ones.
+    type Options: Serialize + DeserializeOwned + Default;
+    /// Tagged by `do`.
+    type Command: Serialize + DeserializeOwned + Clone + Send;
+    type Entity: Serialize + PartialEq + Send;
+    type Status: Serialize + PartialEq + Send;
+    /// Tagged by `kind`. Its `text` is given beside it, through [`Moment::say`].
+    type Event: Serialize + Send;
+
+    /// `names` has one name a seat, and as many as [`Rules::seats`] allows.
+    fn start(options: Self::Options, names: &[String], dice: &mut Dice) -> Result<Self, Refusal>;
+
+    /// A refusal must change nothing, roll no dice and emit no event.
+    fn apply(
+        &mut self,
+        seat: Seat,
+        command: &Self::Command,
+        moment: &mut Moment<Self::Event>,
+    ) -> Result<(), Refusal>;
+
+    /// The seat resigned or forfeited, and sends nothing more. Once every seat has, there must be
+    /// a verdict.
+    fn withdraw(&mut self, seat: Seat, reason: Reason, moment: &mut Moment<Self::Event>);
+
+    /// Runs after that tick's commands, unless there is a verdict already.
+    fn tick(&mut self, moment: &mut Moment<Self::Event>);
+
+    /// Rises with each new level or round, which sends viewers a snapshot.
+    fn scene(&self) -> u32 {
+        0
+    }
+
+    /// Read when the scene changes, and only then.
+    fn terrain(&self) -> Vec<String>;
+
+    /// Pushes every entity. This and [`Game::status`] run on every tick, so keep them cheap.
+    fn entities(&self, entities: &mut Vec<Self::Entity>);
+
+    fn entity_id(entity: &Self::Entity) -> EntityId;
+
+    fn status(&self) -> Self::Status;
+
+    fn verdict(&self) -> Option<Verdict>;
+
+    /// May be asked at any time, since a match can be abandoned.
+    fn standing(&self, seat: Seat) -> Standing;
+
+    /// Which of [`Ranked::ByScore`]'s boards this match counts on, if any.
+    fn board(&self) -> Option<&'static str> {
+        None
+    }
+
+    /// The options of a rematch, if they differ from this match's.
+    fn rematch(&self) -> Option<Self::Options> {
+        None
+    }
+
+    /// A bot may be made in the middle of a match, when that is resumed.
+    fn bot(level: BotLevel, seat: Seat, dice: Dice) -> Box<dyn Bot<Self>>;
+
+    /// Every form of command, for random play.
+    fn sample_commands() -> Vec<Self::Command>;
+
+    /// Every form of options, for random play.
+    fn sample_options() -> Vec<Self::Options> {
+        vec![Self::Options::default()]
+    }
+}
+
+/// What the hall needs to know of a mode.
+#[derive(Clone, Copy, Debug)]
+pub struct Rules {
+    pub game: &'static str,
+    pub mode: &'static str,
+    /// Raise it with any change to what the game sends.
+    pub version: u32,
+    /// The fewest and the most.
+    pub seats: (u8, u8),
+    /// Real-time play resumes from a pause after a count.
+    pub real_time: bool,
+    /// The seats play against each other, not together.
+    pub versus: bool,
+    pub ranked: Ranked,
+}
+
+/// How a mode's leaderboard is ordered.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Ranked {
+    ByRating,
+    /// By best score, on each of these boards.
+    ByScore(&'static [&'static str]),
+    ByWins,
+}
+
+/// Why a command or a table's options were not accepted.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{message}")]
+#[non_exhaustive]
+pub struct Refusal {
+    pub code: ErrorCode,
+    pub message: String,
+}
+
+impl Refusal {
+    pub fn new(code: ErrorCode, message: impl Into<String>) -> Self {
+        Self { code, message: message.into() }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Verdict {
+    pub reason: Reason,
+    pub winners: Vec<Seat>,
+    /// The seats that did not win drew; otherwise they lost.
+    pub drawn: bool,
+}
+
+impl Verdict {
+    /// With no winners, everyone lost.
+    pub fn won(winners: impl IntoIterator<Item = Seat>, reason: Reason) -> Self {
+        Self { reason, winners: winners.into_iter().collect(), drawn: false }
+    }
+
+    pub fn draw() -> Self {
+        Self { reason: Reason::PlayedOut, winners: Vec::new(), drawn: true }
+    }
+}
+
+/// A seat's part of the outcome.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Standing {
+    /// In snake case, each once.
+    pub characters: Vec<String>,
+    /// A score of 0 or less is never ranked.
+    pub score: i64,
+    pub details: Object,
+}
+
+/// The tick being played: its number, the dice, and what has happened in it.
+pub struct Moment<E> {
+    pub now: Tick,
+    pub dice: Dice,
+    pub(crate) events: Vec<Happening<E>>,
+}
+
+impl<E> Moment<E> {
+    /// An event for screens and bots.
+    pub fn emit(&mut self, event: E) {
+        self.events.push(Happening { event, text: None });
+    }
+
+    /// An event that is also a line of the transcript.
+    pub fn say(&mut self, event: E, text: impl Into<String>) {
+        self.events.push(Happening { event, text: Some(text.into()) });
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Happening<E> {
+    #[serde(flatten)]
+    pub event: E,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub text: Option<String>,
+}
+
+/// What every viewer knows after a tick, and all that a bot may know.
+pub struct Sight<G: Game> {
+    pub tick: Tick,
+    pub scene: u32,
+    pub terrain: Vec<String>,
+    /// In order of id.
+    pub entities: Vec<G::Entity>,
+    pub status: G::Status,
+    /// Those of this tick.
+    pub events: Vec<Happening<G::Event>>,
+}
+
+/// A player inside the server. It is asked once a tick, and may be refused like anyone.
+pub trait Bot<G: Game>: Send {
+    fn act(&mut self, sight: &Sight<G>) -> Option<G::Command>;
+}

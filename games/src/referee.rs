@@ -1,0 +1,297 @@
+//! Runs one match of any game: takes inputs and records them, asks the bots, ticks, and judges.
+
+use std::collections::VecDeque;
+
+use serde::{Deserialize, Serialize};
+use tiltyard_protocol::http::InputKind;
+use tiltyard_protocol::{
+    BotLevel, ErrorCode, MatchId, Object, Outcome, Reason, Seat, SeatOutcome, SeatResult,
+    SeatedPlayer, Tick, build, text,
+};
+
+use crate::dice::{Dice, Seed};
+use crate::game::{Bot, Game, Moment, Refusal, Sight, Standing, Verdict};
+use crate::play::{Play, Published, Setup};
+use crate::stage::{Stage, write_json};
+
+pub struct Referee<G: Game> {
+    setup: Setup,
+    game: G,
+    /// The tick that commands now apply to, one after the stage's.
+    moment: Moment<G::Event>,
+    stage: Stage<G>,
+    seats: Vec<Occupant<G>>,
+    inputs: Vec<Input<G::Command>>,
+    /// While a recording is being run again: its inputs still to come, and its last tick.
+    script: VecDeque<Input<G::Command>>,
+    scripted_until: Tick,
+    abandoned: bool,
+}
+
+struct Occupant<G: Game> {
+    bot: Option<Box<dyn Bot<G>>>,
+    withdrawn: bool,
+    acted: bool,
+}
+
+/// The protocol's `Input`, with its command kept typed: a tenth of the memory of its JSON.
+#[derive(Serialize, Deserialize)]
+struct Input<C> {
+    tick: Tick,
+    kind: InputKind,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    seat: Option<Seat>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    command: Option<C>,
+}
+
+impl<G: Game> Referee<G> {
+    pub(crate) fn start(setup: Setup) -> Result<Self, Refusal> {
+        let options = G::Options::deserialize(&setup.options).map_err(|error| {
+            let cause = text::shorten(&error.to_string(), 160);
+            Refusal::new(ErrorCode::BadOptions, format!("Bad options: {cause}."))
+        })?;
+        let names: Vec<_> = setup.players.iter().map(|player| player.name.clone()).collect();
+        let mut dice = Dice::new(setup.seed, 0);
+        let game = G::start(options, &names, &mut dice)?;
+        let occupant = |SeatedPlayer { seat, bot, .. }: &SeatedPlayer| Occupant {
+            bot: bot.map(|level| G::bot(level, *seat, Dice::new(setup.seed, seat.0 + 1))),
+            withdrawn: false,
+            acted: false,
+        };
+        Ok(Self {
+            moment: Moment { now: Tick(1), dice, events: Vec::new() },
+            stage: Stage::new(&game),
+            seats: setup.players.iter().map(occupant).collect(),
+            inputs: Vec::new(),
+            script: VecDeque::new(),
+            scripted_until: Tick(0),
+            abandoned: false,
+            game,
+            setup,
+        })
+    }
+
+    /// A match for a test or a tournament, with a name and perhaps a house bot for each seat.
+    pub fn trial(
+        options: &G::Options,
+        seats: &[(&str, Option<BotLevel>)],
+        seed: u64,
+    ) -> Result<Self, Refusal> {
+        let players = Seat::first(seats.len())
+            .zip(seats)
+            .map(|(seat, &(name, bot))| build!(SeatedPlayer { seat, name: name.to_owned(), bot }));
+        let seed = Seed::from(u128::from(seed));
+        Self::start(Setup::new(MatchId::default(), seed, to_object(options), players.collect()))
+    }
+
+    /// Hands a seat to a scripted player.
+    pub fn seat_bot(&mut self, seat: Seat, bot: Box<dyn Bot<G>>) {
+        if let Some(occupant) = self.seats.get_mut(seat.index()) {
+            occupant.bot = Some(bot);
+        }
+    }
+
+    pub fn game(&self) -> &G {
+        &self.game
+    }
+
+    /// For a test to set a scene. A match changed in this way cannot be run again.
+    pub fn game_mut(&mut self) -> &mut G {
+        &mut self.game
+    }
+
+    pub fn sight(&self) -> &Sight<G> {
+        &self.stage.sight
+    }
+
+    pub fn apply(&mut self, seat: Seat, command: G::Command) -> Result<(), Refusal> {
+        self.check_playing(seat)?;
+        self.game.apply(seat, &command, &mut self.moment)?;
+        self.seats[seat.index()].acted = true;
+        self.record(InputKind::Command, Some(seat), Some(command));
+        Ok(())
+    }
+
+    /// Plays one tick without writing its frame, and says whether it began a new scene.
+    pub fn step(&mut self) -> bool {
+        if self.moment.now <= self.scripted_until {
+            self.follow_script();
+        } else {
+            self.ask_bots();
+        }
+        if self.verdict().is_none() {
+            self.game.tick(&mut self.moment);
+        }
+        let new_scene = self.stage.observe(&self.game, &mut self.moment);
+        self.moment.now = self.moment.now + 1;
+        new_scene
+    }
+
+    pub fn verdict(&self) -> Option<Verdict> {
+        if self.abandoned { Some(Verdict::won([], Reason::Abandoned)) } else { self.game.verdict() }
+    }
+
+    /// Resigns or forfeits a seat.
+    pub fn withdraw(&mut self, seat: Seat, kind: InputKind) -> Result<(), Refusal> {
+        self.check_playing(seat)?;
+        let reason = if kind == InputKind::Resign { Reason::Resigned } else { Reason::Forfeited };
+        self.record(kind, Some(seat), None);
+        self.remove(seat, reason);
+        // House bots do not play on by themselves.
+        if self.seats.iter().all(|occupant| occupant.withdrawn || occupant.bot.is_some()) {
+            for seat in Seat::first(self.seats.len()) {
+                if self.check_playing(seat).is_ok() {
+                    self.remove(seat, reason);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn remove(&mut self, seat: Seat, reason: Reason) {
+        self.seats[seat.index()].withdrawn = true;
+        self.game.withdraw(seat, reason, &mut self.moment);
+    }
+
+    fn check_playing(&self, seat: Seat) -> Result<(), Refusal> {
+        if self.verdict().is_some() {
+            Err(Refusal::new(ErrorCode::WrongPhase, "The match is over."))
+        } else if !self.is_playing(seat) {
+            Err(Refusal::new(ErrorCode::NotInMatch, "You have left this match."))
+        } else {
+            Ok(())
+        }
+    }
+
+    fn record(&mut self, kind: InputKind, seat: Option<Seat>, command: Option<G::Command>) {
+        self.inputs.push(Input { tick: self.moment.now, kind, seat, command });
+    }
+
+    fn ask_bots(&mut self) {
+        let (count, now) = (self.seats.len(), self.moment.now.0 as usize);
+        // A different seat goes first on each tick, as with people on equal links.
+        for index in (0..count).map(|index| (index + now) % count) {
+            let Occupant { bot: Some(bot), withdrawn: false, .. } = &mut self.seats[index] else {
+                continue;
+            };
+            if let Some(command) = bot.act(&self.stage.sight) {
+                // A refused bot reads the view again on the next tick.
+                let _ = self.apply(Seat(index as u8), command);
+            }
+        }
+    }
+
+    /// An input that is refused this time shows up as a difference in the frames.
+    fn follow_script(&mut self) {
+        let now = self.moment.now;
+        while let Some(input) = self.script.pop_front_if(|input| input.tick <= now) {
+            let _ = match (input.kind, input.seat, input.command) {
+                (InputKind::Command, Some(seat), Some(command)) => self.apply(seat, command),
+                (InputKind::Resign | InputKind::Forfeit, Some(seat), _) => {
+                    self.withdraw(seat, input.kind)
+                }
+                (InputKind::Abandon, ..) => {
+                    self.abandon();
+                    Ok(())
+                }
+                _ => Ok(()),
+            };
+        }
+        if now == self.scripted_until {
+            self.script = VecDeque::new();
+        }
+    }
+}
+
+impl<G: Game> Play for Referee<G> {
+    fn command(&mut self, seat: Seat, command: &Object) -> Result<(), Refusal> {
+        let command = G::Command::deserialize(command).map_err(|error| {
+            let cause = text::shorten(&error.to_string(), 200);
+            Refusal::new(ErrorCode::BadCommand, format!("Bad command: {cause}."))
+        })?;
+        self.apply(seat, command)
+    }
+
+    fn withdraw(&mut self, seat: Seat, kind: InputKind) -> Result<(), Refusal> {
+        Referee::withdraw(self, seat, kind)
+    }
+
+    fn abandon(&mut self) {
+        if self.verdict().is_none() {
+            self.record(InputKind::Abandon, None, None);
+            self.abandoned = true;
+        }
+    }
+
+    fn advance(&mut self, frame: &mut Vec<u8>) -> Published {
+        let new_scene = self.step();
+        self.stage.write_frame(new_scene, frame)
+    }
+
+    fn write_snapshot(&self, seat: Option<Seat>, last_seq: u64, out: &mut Vec<u8>) {
+        self.stage.write_snapshot(&self.setup, seat, last_seq, out);
+    }
+
+    fn tick(&self) -> Tick {
+        self.stage.sight.tick
+    }
+
+    fn is_playing(&self, seat: Seat) -> bool {
+        self.seats.get(seat.index()).is_some_and(|occupant| !occupant.withdrawn)
+    }
+
+    fn everyone_acted(&self) -> bool {
+        self.seats.iter().all(|occupant| occupant.acted)
+    }
+
+    fn outcome(&self) -> Option<Outcome> {
+        let Verdict { reason, winners, drawn } = self.verdict()?;
+        let seats = Seat::first(self.seats.len()).map(|seat| {
+            let Standing { characters, score, details } = self.game.standing(seat);
+            let result = match () {
+                () if self.abandoned => SeatResult::None,
+                () if winners.contains(&seat) => SeatResult::Win,
+                () if drawn => SeatResult::Draw,
+                () => SeatResult::Loss,
+            };
+            build!(SeatOutcome { seat, result, characters, score, details })
+        });
+        Some(build!(Outcome { seats: seats.collect(), reason, winners }))
+    }
+
+    fn board(&self) -> Option<&'static str> {
+        self.game.board()
+    }
+
+    fn rematch_options(&self) -> Object {
+        self.game.rematch().map_or_else(|| self.setup.options.clone(), |next| to_object(&next))
+    }
+
+    fn input_count(&self) -> usize {
+        self.inputs.len()
+    }
+
+    fn write_inputs(&self, from: usize, out: &mut Vec<u8>) {
+        for input in self.inputs.iter().skip(from) {
+            write_json(out, input);
+            out.push(b'\n');
+        }
+    }
+
+    fn script(&mut self, inputs: &[u8], until: Tick) -> Result<(), Refusal> {
+        let inputs = serde_json::Deserializer::from_slice(inputs).into_iter();
+        self.script = inputs.collect::<Result<_, _>>().map_err(|error| {
+            Refusal::new(ErrorCode::BadCommand, format!("Unreadable inputs: {error}."))
+        })?;
+        self.scripted_until = until;
+        Ok(())
+    }
+}
+
+pub(crate) fn to_object(value: &impl Serialize) -> Object {
+    match serde_json::to_value(value) {
+        Ok(serde_json::Value::Object(object)) => object,
+        _ => Object::new(),
+    }
+}

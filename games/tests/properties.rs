@@ -1,0 +1,191 @@
+//! What must hold for every mode in the catalog, under random play beside the house bots.
+#![allow(clippy::unwrap_used, clippy::panic)]
+
+use std::collections::BTreeSet;
+
+use proptest::prelude::*;
+use proptest::test_runner::{Config, RngSeed, TestRunner};
+use serde_json::Value;
+use tiltyard_games::lab::Dice;
+use tiltyard_games::{Catalog, Match, Mode, Seed, Setup};
+use tiltyard_protocol::server::{ServerMessage, Snapshot};
+use tiltyard_protocol::{
+    BotLevel, EntityId, Frame, MatchId, Object, Seat, SeatedPlayer, View, build,
+};
+
+/// Runs a property on seeded cases of every mode. `MODE=siege` keeps to those that match.
+fn for_every_mode(cases: u32, property: impl Fn(RandomPlay)) {
+    let only = std::env::var("MODE").unwrap_or_default();
+    for mode in Catalog::default().modes().iter().filter(|m| m.to_string().contains(&only)) {
+        let config = Config {
+            cases,
+            rng_seed: RngSeed::Fixed(1),
+            failure_persistence: None,
+            max_shrink_iters: 0,
+            ..Config::default()
+        };
+        let result = TestRunner::new(config).run(&any::<u64>(), |seed| {
+            property(RandomPlay::new(*mode, seed));
+            Ok(())
+        });
+        result.unwrap_or_else(|failure| panic!("{mode}: {failure}"));
+    }
+}
+
+struct RandomPlay {
+    mode: Mode,
+    setup: Setup,
+    play: Match,
+    commands: Vec<Object>,
+    dice: Dice,
+    /// When the seats begin to resign, so that every case ends.
+    patience: u32,
+}
+
+impl RandomPlay {
+    fn new(mode: Mode, seed: u64) -> Self {
+        let seed = Seed::from(u128::from(seed));
+        let mut dice = Dice::new(seed, 99);
+        let (options, commands) = mode.samples();
+        let seats: Vec<_> = mode.seats().collect();
+        let bots = [None, None, Some(BotLevel::Easy), Some(BotLevel::Normal), Some(BotLevel::Hard)];
+        let players = Seat::first(usize::from(*dice.pick(&seats).unwrap()))
+            .map(|seat| {
+                let bot = *dice.pick(&bots).unwrap();
+                build!(SeatedPlayer { seat, name: format!("Player {seat}"), bot })
+            })
+            .collect();
+        let options = dice.pick(&options).unwrap().clone();
+        let setup = Setup::new(MatchId::default(), seed, options, players);
+        let patience = dice.roll(200..=1500) as u32;
+        Self { mode, play: mode.start(setup.clone()).unwrap(), setup, commands, dice, patience }
+    }
+
+    fn any_seat(&mut self) -> Seat {
+        self.dice.pick(&self.setup.players).unwrap().seat
+    }
+
+    fn any_command(&mut self) -> Object {
+        self.dice.pick(&self.commands).unwrap().clone()
+    }
+
+    /// Plays a tick of random inputs, many of them refused, and gives the lines sent.
+    fn tick(&mut self) -> Vec<String> {
+        for _ in 0..self.dice.below(3) {
+            let (seat, command) = (self.any_seat(), self.any_command());
+            let _ = self.play.command(seat, &command);
+        }
+        if self.play.tick().0 > self.patience && self.dice.chance(5) {
+            let seat = self.any_seat();
+            match self.dice.below(5) {
+                0 => self.play.abandon(),
+                1 | 2 => drop(self.play.forfeit(seat)),
+                _ => drop(self.play.resign(seat)),
+            }
+        }
+        assert!(self.play.tick().0 < 5000, "the match outlived all its seats");
+        advance(&mut self.play)
+    }
+}
+
+fn advance(play: &mut Match) -> Vec<String> {
+    let mut frame = Vec::new();
+    let published = play.advance(&mut frame);
+    let frame = published.frame.then(|| String::from_utf8(frame).unwrap());
+    frame.into_iter().chain(published.new_scene.then(|| snapshot_line(play))).collect()
+}
+
+fn snapshot_line(play: &Match) -> String {
+    let mut line = Vec::new();
+    play.write_snapshot(None, 0, &mut line);
+    String::from_utf8(line).unwrap()
+}
+
+fn snapshot(play: &Match) -> Snapshot {
+    serde_json::from_str(&snapshot_line(play)).unwrap()
+}
+
+#[test]
+fn folding_the_frames_gives_the_servers_view() {
+    for_every_mode(6, |mut random| {
+        let mut view = snapshot(&random.play).view;
+        let mut retired = BTreeSet::<EntityId>::new();
+        while random.play.outcome().is_none() {
+            for line in random.tick() {
+                match serde_json::from_str(&line).unwrap() {
+                    ServerMessage::Snapshot(snapshot) => view = snapshot.view,
+                    ServerMessage::Frame(frame) => {
+                        assert_eq!(frame.tick, random.play.tick());
+                        retired.extend(&frame.removed);
+                        view.fold(&frame);
+                    }
+                    other => panic!("a game sent {other:?}"),
+                }
+            }
+            if random.dice.chance(4) || random.play.outcome().is_some() {
+                assert_eq!(view, snapshot(&random.play).view);
+                assert_well_formed(&view, &retired);
+            }
+        }
+    });
+}
+
+fn assert_well_formed(view: &View, retired: &BTreeSet<EntityId>) {
+    assert!(view.status["phase"].is_string());
+    assert!(view.entities.is_sorted_by(|one, next| one.id < next.id), "two entities share an id");
+    for entity in &view.entities {
+        assert!(!retired.contains(&entity.id), "{entity:?} has a used id");
+        let has = |field| entity.fields.contains_key(field);
+        assert_eq!(has("health"), has("max_health"), "{entity:?}");
+        assert_eq!(has("x"), has("y"), "{entity:?}");
+    }
+}
+
+/// Refused commands are not among the inputs, so this also shows that they change nothing.
+#[test]
+fn running_the_inputs_again_gives_the_same_frames() {
+    for_every_mode(8, |mut random| {
+        let mut ticks = Vec::new();
+        while random.play.outcome().is_none() {
+            ticks.push(random.tick());
+        }
+        let mut inputs = Vec::new();
+        random.play.write_inputs(0, &mut inputs);
+        let mut again = random.mode.start(random.setup.clone()).unwrap();
+        again.script(&inputs, random.play.tick()).unwrap();
+        let seed = random.setup.seed.to_string();
+        for lines in ticks {
+            assert_eq!(advance(&mut again), lines);
+            assert!(!lines.concat().contains(&seed), "the seed was sent");
+        }
+        assert_eq!(again.outcome(), random.play.outcome());
+    });
+}
+
+/// A legal command takes effect. Any other is refused, or fails in the open with a `failed` event.
+#[test]
+fn the_legal_commands_are_those_that_take_effect() {
+    for_every_mode(24, |mut random| {
+        let mut view = snapshot(&random.play).view;
+        if !view.status.contains_key("legal") {
+            return;
+        }
+        while random.play.outcome().is_none() && random.play.tick().0 < 2500 {
+            let (seat, command) = (random.any_seat(), random.any_command());
+            let turn = view.status.get("turn").and_then(Value::as_u64);
+            let legal = turn == Some(seat.0.into())
+                && view.status["legal"].as_array().unwrap().contains(&command.clone().into());
+            let is_person = random.setup.players[seat.index()].bot.is_none();
+            let accepted = is_person && random.play.command(seat, &command).is_ok();
+            let mut failed = false;
+            for line in advance(&mut random.play) {
+                let frame: Frame = serde_json::from_str(&line).unwrap();
+                failed |= frame.events.iter().any(|event| event.kind == "failed");
+                view.fold(&frame);
+            }
+            if is_person && turn.is_some() {
+                assert_eq!(accepted && !failed, legal, "seat {seat} sent {command:?}");
+            }
+        }
+    });
+}

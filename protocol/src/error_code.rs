@@ -1,0 +1,59 @@
+//! The stable names of errors, on the socket and over HTTP.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum ErrorCode {
+    BadMessage,
+    MessageTooLarge,
+    HelloRequired,
+    UnsupportedProtocol,
+    BadName,
+    NameTaken,
+    NameRequired,
+    BadToken,
+    BadPassword,
+    Replaced,
+    UnknownGame,
+    BadOptions,
+    BadCode,
+    TableClosed,
+    AlreadyInMatch,
+    NotInMatch,
+    NoSuchMatch,
+    WrongMatch,
+    BadCommand,
+    WrongPhase,
+    NotYourTurn,
+    /// The rules forbid the command as things stand.
+    NotAllowed,
+    /// A cooldown has not run out.
+    NotReady,
+    Paused,
+    BadChat,
+    RateLimited,
+    /// A limit on connections, names, tables or matches is reached.
+    LimitReached,
+    TooSlow,
+    StorageFailed,
+    ShuttingDown,
+    BadParameter,
+    NotFound,
+    MethodNotAllowed,
+    Internal,
+    /// A code from a later release.
+    #[default]
+    #[serde(other)]
+    Unknown,
+}
+
+impl fmt::Display for ErrorCode {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
+}

@@ -1,0 +1,105 @@
+//! What a viewer knows of a match, and how a frame changes it.
+//!
+//! These types hold any game. Each game's module has the typed form, reached through `decode`.
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use crate::{EntityId, Object, Tick};
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[non_exhaustive]
+pub struct View {
+    /// Rows of text, one character a cell. Only a snapshot changes it.
+    pub terrain: Vec<String>,
+    /// In order of id.
+    pub entities: Vec<Entity>,
+    /// `phase`, and the game's own fields.
+    #[schema(value_type = Object)]
+    pub status: Object,
+}
+
+impl View {
+    /// Brings the view up to the frame's tick.
+    pub fn fold(&mut self, frame: &Frame) {
+        for entity in &frame.changed {
+            match self.entities.binary_search_by_key(&entity.id, |known| known.id) {
+                Ok(place) => self.entities[place].clone_from(entity),
+                Err(place) => self.entities.insert(place, entity.clone()),
+            }
+        }
+        for id in &frame.removed {
+            if let Ok(place) = self.entities.binary_search_by_key(id, |known| known.id) {
+                self.entities.remove(place);
+            }
+        }
+        if let Some(status) = &frame.status {
+            self.status.clone_from(status);
+        }
+    }
+
+    /// The status as one game's type, if it has that shape.
+    pub fn decode_status<T: DeserializeOwned>(&self) -> Option<T> {
+        decode(&self.status)
+    }
+}
+
+/// What one tick changed.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[non_exhaustive]
+pub struct Frame {
+    pub tick: Tick,
+    /// Entities that are new or different, whole.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub changed: Vec<Entity>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub removed: Vec<EntityId>,
+    /// The whole status, if any of it changed.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schema(value_type = Option<Object>)]
+    pub status: Option<Object>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub events: Vec<Event>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[non_exhaustive]
+pub struct Entity {
+    pub id: EntityId,
+    pub kind: String,
+    /// `x`, `y`, `health`, `seat` and the game's own fields, where they apply.
+    #[serde(flatten)]
+    #[schema(value_type = std::collections::HashMap<String, Value>)]
+    pub fields: Object,
+}
+
+impl Entity {
+    /// The entity as one game's type, if it has that shape.
+    pub fn decode<T: DeserializeOwned>(&self) -> Option<T> {
+        decode(self)
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[non_exhaustive]
+pub struct Event {
+    pub kind: String,
+    /// The event's line in the transcript, if it has one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub text: Option<String>,
+    #[serde(flatten)]
+    #[schema(value_type = std::collections::HashMap<String, Value>)]
+    pub fields: Object,
+}
+
+impl Event {
+    /// The event as one game's type, if it has that shape.
+    pub fn decode<T: DeserializeOwned>(&self) -> Option<T> {
+        decode(self)
+    }
+}
+
+fn decode<T: DeserializeOwned>(loose: &impl Serialize) -> Option<T> {
+    serde_json::to_value(loose).and_then(serde_json::from_value).ok()
+}
