@@ -14,8 +14,7 @@ pub struct Catalog(Vec<Mode>);
 impl Default for Catalog {
     fn default() -> Self {
         Self(vec![
-            // classic
-
+            Mode::of::<crate::arena::classic::Classic>(),
             // tactical
 
             // siege

@@ -1,0 +1,269 @@
+//! The course of a duel: the preparation, whose turn it is, the clocks and the limits.
+
+use std::borrow::Cow;
+
+use serde_json::json;
+use tiltyard_protocol::arena::Class;
+use tiltyard_protocol::arena::classic::{
+    Command, Entity, Event, EventKind, Options, Phase, Status,
+};
+use tiltyard_protocol::{BotLevel, EntityId, ErrorCode, Reason, Seat, Tick, build};
+
+use super::action::{Action, Order};
+use super::armory::ARMORY;
+use super::bot::Duellist;
+use super::character::Character;
+use super::exchange::Exchange;
+use crate::arena::gear::CLASSES;
+use crate::dice::Dice;
+use crate::game::{Bot, Game, Moment, Ranked, Refusal, Rules, SECOND, Standing, Verdict};
+use crate::referee::to_object;
+
+const PREPARATION_TICKS: u32 = 60 * SECOND;
+const TURN_TICKS: u32 = 60 * SECOND;
+const TURN_LIMIT: u32 = 200;
+const PREPARATION_ACTIONS: u32 = 50;
+const FAILURES_A_TURN: u32 = 10;
+
+pub struct Classic {
+    characters: [Character; 2],
+    first: Seat,
+    stage: Stage,
+    deadline: Tick,
+    turns_played: u32,
+}
+
+enum Stage {
+    Prepare,
+    Turn(Seat),
+    Over(Verdict),
+}
+
+impl Classic {
+    fn prepare(
+        &mut self,
+        seat: Seat,
+        order: Order,
+        moment: &mut Moment<Event>,
+    ) -> Result<(), Refusal> {
+        let character = &mut self.characters[seat.index()];
+        match order {
+            Order::Act(action) if !action.changes_gear() => {
+                return Err(Refusal::new(ErrorCode::WrongPhase, "The battle has not begun."));
+            }
+            _ if character.ready => return Err(not_allowed("You have already declared ready.")),
+            Order::Ready => character.make_ready(),
+            Order::Choose(class) if character.class.is_none() => character.take_class(class),
+            Order::Choose(_) => return Err(not_allowed("You have already chosen your class.")),
+            Order::Act(_) if character.class.is_none() => {
+                return Err(not_allowed("Choose a class first: fighter or wizard."));
+            }
+            Order::Act(_) if character.counted_actions >= PREPARATION_ACTIONS => {
+                return Err(not_allowed("That is enough changing of gear. Declare ready."));
+            }
+            Order::Act(action) => {
+                character.counted_actions += 1;
+                Exchange { actor: seat, characters: &mut self.characters, moment }.play(action);
+            }
+        }
+        if self.characters.iter().all(|character| character.ready) {
+            self.begin_battle(moment);
+        }
+        Ok(())
+    }
+
+    fn begin_battle(&mut self, moment: &mut Moment<Event>) {
+        self.characters.iter_mut().for_each(Character::make_ready);
+        moment.emit(build!(Event { kind: EventKind::Began, seat: self.first }));
+        self.begin_turn(self.first, moment.now);
+    }
+
+    fn begin_turn(&mut self, seat: Seat, now: Tick) {
+        self.characters[seat.index()].counted_actions = 0;
+        self.stage = Stage::Turn(seat);
+        self.deadline = now + TURN_TICKS;
+    }
+
+    fn take_turn(
+        &mut self,
+        seat: Seat,
+        action: Action,
+        moment: &mut Moment<Event>,
+    ) -> Result<(), Refusal> {
+        let character = &mut self.characters[seat.index()];
+        if action.is_cast() && !character.casts() {
+            return Err(not_allowed("Only a Wizard can cast spells."));
+        }
+        let fails = character.failure(action).is_some();
+        if fails && character.counted_actions >= FAILURES_A_TURN {
+            return Err(not_allowed("Too many failed actions this turn. Take one that works."));
+        }
+        character.counted_actions += u32::from(fails);
+        Exchange { actor: seat, characters: &mut self.characters, moment }.play(action);
+        if !fails {
+            self.end_turn(seat, moment.now);
+        }
+        Ok(())
+    }
+
+    fn end_turn(&mut self, seat: Seat, now: Tick) {
+        self.turns_played += 1;
+        match Seat::first(2).find(|seat| self.characters[seat.index()].is_defeated()) {
+            Some(fallen) => self.lose(fallen, Reason::PlayedOut),
+            None if self.turns_played == TURN_LIMIT => self.stage = Stage::Over(Verdict::draw()),
+            None => self.begin_turn(seat.other(), now),
+        }
+    }
+
+    fn lose(&mut self, loser: Seat, reason: Reason) {
+        self.stage = Stage::Over(Verdict::won([loser.other()], reason));
+    }
+
+    fn legal(&self, seat: Seat) -> Vec<Command> {
+        // A Fighter has no spell points, so its casts fall out here too.
+        let character = &self.characters[seat.index()];
+        let possible = Action::all().filter(|&action| character.failure(action).is_none());
+        possible.map(Action::command).collect()
+    }
+}
+
+impl Game for Classic {
+    const RULES: Rules = Rules {
+        game: "arena",
+        mode: "classic",
+        version: 1,
+        seats: (2, 2),
+        real_time: false,
+        versus: true,
+        ranked: Ranked::ByWins,
+    };
+
+    type Options = Options;
+    type Command = Command;
+    type Entity = Entity;
+    type Status = Status;
+    type Event = Event;
+
+    fn start(options: Options, names: &[String], dice: &mut Dice) -> Result<Self, Refusal> {
+        let bad_options = |message: String| Refusal::new(ErrorCode::BadOptions, message);
+        let [one, other] = names else {
+            return Err(bad_options(format!("A duel has 2 seats, not {}.", names.len())));
+        };
+        let first = options.first_seat.unwrap_or_else(|| Seat(u8::from(dice.chance(50))));
+        if first.index() >= names.len() {
+            return Err(bad_options(format!("`first_seat` must be 0 or 1, not {first}.")));
+        }
+        Ok(Self {
+            characters: [Character::named(one), Character::named(other)],
+            first,
+            stage: Stage::Prepare,
+            deadline: Tick(PREPARATION_TICKS),
+            turns_played: 0,
+        })
+    }
+
+    fn apply(
+        &mut self,
+        seat: Seat,
+        command: &Command,
+        moment: &mut Moment<Event>,
+    ) -> Result<(), Refusal> {
+        match (&self.stage, Order::read(command)?) {
+            (Stage::Prepare, order) => self.prepare(seat, order, moment),
+            (Stage::Turn(turn), Order::Act(action)) if *turn == seat => {
+                self.take_turn(seat, action, moment)
+            }
+            (Stage::Turn(_), Order::Act(_)) => {
+                Err(Refusal::new(ErrorCode::NotYourTurn, "It is not your turn."))
+            }
+            _ => Err(Refusal::new(ErrorCode::WrongPhase, "The preparation is over.")),
+        }
+    }
+
+    fn withdraw(&mut self, seat: Seat, reason: Reason, _: &mut Moment<Event>) {
+        self.lose(seat, reason);
+    }
+
+    fn tick(&mut self, moment: &mut Moment<Event>) {
+        match self.stage {
+            _ if moment.now < self.deadline => {}
+            Stage::Prepare => self.begin_battle(moment),
+            Stage::Turn(seat) => self.lose(seat, Reason::TimedOut),
+            Stage::Over(_) => {}
+        }
+    }
+
+    fn terrain(&self) -> Vec<String> {
+        Vec::new()
+    }
+
+    fn entities(&self, entities: &mut Vec<Entity>) {
+        let seated = Seat::first(2).zip(&self.characters);
+        entities.extend(seated.filter_map(|(seat, character)| character.entity(seat)));
+    }
+
+    fn entity_id(entity: &Entity) -> EntityId {
+        entity.id
+    }
+
+    fn status(&self) -> Status {
+        let (phase, turn) = match self.stage {
+            Stage::Prepare => (Phase::Prepare, None),
+            Stage::Turn(seat) => (Phase::Battle, Some(seat)),
+            Stage::Over(_) => (Phase::Over, None),
+        };
+        build!(Status {
+            phase,
+            turn,
+            legal: turn.map(|seat| self.legal(seat)).unwrap_or_default(),
+            deadline: self.deadline,
+            turns_played: self.turns_played,
+            turn_limit: TURN_LIMIT,
+            armory: Cow::Borrowed(&*ARMORY),
+        })
+    }
+
+    fn verdict(&self) -> Option<Verdict> {
+        match &self.stage {
+            Stage::Over(verdict) => Some(verdict.clone()),
+            _ => None,
+        }
+    }
+
+    fn standing(&self, seat: Seat) -> Standing {
+        let Character { class, health, weapon, armor, damage_dealt, .. } =
+            &self.characters[seat.index()];
+        Standing {
+            characters: class.iter().map(Class::to_string).collect(),
+            score: (*health).max(0).into(),
+            details: to_object(&json!({
+                "health": health,
+                "weapon": weapon,
+                "armor": armor,
+                "damage_dealt": damage_dealt,
+            })),
+        }
+    }
+
+    fn rematch(&self) -> Option<Options> {
+        Some(build!(Options { first_seat: Some(self.first.other()) }))
+    }
+
+    fn bot(level: BotLevel, seat: Seat, dice: Dice) -> Box<dyn Bot<Self>> {
+        Box::new(Duellist::new(level, seat, dice))
+    }
+
+    fn sample_commands() -> Vec<Command> {
+        let actions = Action::all().chain([Action::CastUnknown("Frostbite", Seat(0))]);
+        let others = CLASSES.map(Command::choose).into_iter().chain([Command::Ready]);
+        actions.map(Action::command).chain(others).collect()
+    }
+
+    fn sample_options() -> Vec<Options> {
+        [None, Some(Seat(0)), Some(Seat(1))].map(|first_seat| build!(Options { first_seat })).into()
+    }
+}
+
+fn not_allowed(message: &str) -> Refusal {
+    Refusal::new(ErrorCode::NotAllowed, message)
+}
