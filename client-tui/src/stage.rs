@@ -5,8 +5,6 @@ use std::collections::VecDeque;
 use tiltyard_protocol::server::Snapshot;
 use tiltyard_protocol::{Event, Frame, TICK_RATE, Tick};
 
-/// The transcript lines kept.
-const LOG_LINES: usize = 200;
 /// How long, and how many, events stay at hand for animation.
 const RECENT_TICKS: u32 = 3 * TICK_RATE;
 const RECENT_EVENTS: usize = 1024;
@@ -25,11 +23,7 @@ impl Stage {
     }
 
     pub(crate) fn fold(&mut self, frame: &Frame) {
-        let Snapshot { tick, view, log, .. } = &mut self.state;
-        *tick = frame.tick;
-        view.fold(frame);
-        log.extend(frame.events.iter().filter_map(|event| event.text.clone()));
-        log.drain(..log.len().saturating_sub(LOG_LINES));
+        self.state.fold(frame);
         self.recent.extend(frame.events.iter().map(|event| (frame.tick, event.clone())));
         let stale = self.recent.partition_point(|(at, _)| frame.tick.since(*at) > RECENT_TICKS);
         self.recent.drain(..stale.max(self.recent.len().saturating_sub(RECENT_EVENTS)));

@@ -4,13 +4,11 @@ use std::collections::VecDeque;
 use std::mem;
 
 use serde::Serialize;
+use tiltyard_protocol::server::Snapshot;
 use tiltyard_protocol::{EntityId, MatchId, PROTOCOL, Seat, SeatedPlayer, TICK_RATE, Tick};
 
 use crate::game::{Game, Happening, Moment, Sight};
 use crate::play::{Published, Setup};
-
-/// The transcript lines that a snapshot carries.
-const LOG_LINES: usize = 30;
 
 pub(crate) struct Stage<G: Game> {
     pub(crate) sight: Sight<G>,
@@ -41,7 +39,7 @@ impl<G: Game> Stage<G> {
         sight.events.clear();
         mem::swap(&mut sight.events, &mut moment.events);
         for line in sight.events.iter().filter_map(|event| event.text.clone()) {
-            if self.log.len() == LOG_LINES {
+            if self.log.len() == Snapshot::LOG_LINES {
                 self.log.pop_front();
             }
             self.log.push_back(line);

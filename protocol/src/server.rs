@@ -35,6 +35,9 @@ pub struct Welcome {
     pub player: Option<Player>,
     pub token: Option<String>,
     pub parked: Vec<Parked>,
+    /// The match whose snapshot follows.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub playing: Option<MatchId>,
     #[serde(default)]
     pub server_id: String,
 }
@@ -88,6 +91,19 @@ pub struct Snapshot {
     /// The transcript's latest lines.
     pub log: Vec<String>,
     pub view: View,
+}
+
+impl Snapshot {
+    /// How many lines `log` holds at most.
+    pub const LOG_LINES: usize = 50;
+
+    /// Turns this into the snapshot of the frame's tick.
+    pub fn fold(&mut self, frame: &Frame) {
+        self.tick = frame.tick;
+        self.view.fold(frame);
+        self.log.extend(frame.events.iter().filter_map(|event| event.text.clone()));
+        self.log.drain(..self.log.len().saturating_sub(Self::LOG_LINES));
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
