@@ -17,9 +17,7 @@ pub(crate) use screen::{Choice, Control, Listing, Scene, Screen};
 /// In the menu's order.
 pub(crate) const GAMES: &[Entry] = &[
     // tactical
-
-    // classic
-
+    entry::<classic::ClassicScreen>(),
     // siege
 
     // maze
