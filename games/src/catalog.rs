@@ -18,8 +18,8 @@ impl Default for Catalog {
             // tactical
 
             // siege
-
-            // maze
+            Mode::of::<crate::maze::Solo>(),
+            Mode::of::<crate::maze::Race>(),
         ])
     }
 }

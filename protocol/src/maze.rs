@@ -1,1 +1,264 @@
-//! The maze.
+//! The maze, in both of its modes: `solo` and `race`.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Cell, Direction, EntityId, Seat, Tick};
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Options {
+    pub difficulty: Difficulty,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Difficulty {
+    #[default]
+    Classic,
+    /// Each step costs health.
+    Hard,
+    /// A difficulty from a later release.
+    #[serde(other)]
+    Unknown,
+}
+
+/// The fields of a command are optional only so that the rules can say what a missing one may be.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(tag = "do", rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Command {
+    Move(Move),
+    Throw(Throw),
+}
+
+impl Command {
+    pub fn step(direction: Direction) -> Self {
+        Self::Move(Move { direction: Some(direction) })
+    }
+
+    pub fn throw(hand: Hand) -> Self {
+        Self::Throw(Throw { hand: Some(hand) })
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Move {
+    pub direction: Option<Direction>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Throw {
+    pub hand: Option<Hand>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Hand {
+    Rock,
+    Paper,
+    Scissors,
+    /// A hand from a later release.
+    #[serde(other)]
+    Unknown,
+}
+
+impl std::fmt::Display for Hand {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.serialize(f)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Entity {
+    Hero(Hero),
+    /// It has a `kind` of its own.
+    #[serde(untagged)]
+    Creature(Creature),
+}
+
+impl Entity {
+    pub fn id(&self) -> EntityId {
+        match self {
+            Self::Hero(hero) => hero.id,
+            Self::Creature(creature) => creature.id,
+        }
+    }
+
+    pub fn hero(&self) -> Option<&Hero> {
+        match self {
+            Self::Hero(hero) => Some(hero),
+            Self::Creature(_) => None,
+        }
+    }
+
+    pub fn creature(&self) -> Option<&Creature> {
+        match self {
+            Self::Hero(_) => None,
+            Self::Creature(creature) => Some(creature),
+        }
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Hero {
+    pub id: EntityId,
+    pub seat: Seat,
+    #[serde(flatten)]
+    pub cell: Cell,
+    pub health: i32,
+    /// The most he has had. It is no ceiling.
+    pub max_health: i32,
+    pub coins: i32,
+    pub steps: u32,
+    /// To blows and steps alike. Healing does not lower it.
+    pub health_lost: i32,
+    /// What he would score if he finished now.
+    pub score: i32,
+    /// The creatures he has met, in the order of their first meetings.
+    pub met: Vec<EntityId>,
+    /// A gamer waits for his hand.
+    pub playing: bool,
+    pub state: HeroState,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum HeroState {
+    #[default]
+    Exploring,
+    /// He met every monster and lived.
+    Finished,
+    Dead,
+    /// His player resigned or forfeited.
+    Withdrawn,
+    /// A state from a later release.
+    #[serde(other)]
+    Unknown,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Creature {
+    pub id: EntityId,
+    pub kind: CreatureKind,
+    #[serde(flatten)]
+    pub cell: Cell,
+    pub ability: Ability,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum CreatureKind {
+    ThiefMonster,
+    FighterMonster,
+    GamerMonster,
+    WealthGoblin,
+    HealthGoblin,
+    GamerGoblin,
+    /// A kind from a later release.
+    #[default]
+    #[serde(other)]
+    Unknown,
+}
+
+impl CreatureKind {
+    pub fn is_monster(self) -> bool {
+        matches!(self, Self::ThiefMonster | Self::FighterMonster | Self::GamerMonster)
+    }
+}
+
+/// What a monster takes, or a goblin gives.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Ability {
+    pub coins: i32,
+    pub health: i32,
+    /// In percent. A gamer has none: its game decides.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub chance: Option<u32>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Status {
+    pub phase: Phase,
+    pub difficulty: Difficulty,
+    /// When the match ends, whoever is still exploring.
+    pub deadline: Tick,
+    /// The fewest ticks from one step to the next.
+    pub step_ticks: u32,
+    /// The health that a step costs.
+    pub step_cost: i32,
+    /// The goblins that have vanished, as they were.
+    pub gone: Vec<Creature>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Phase {
+    #[default]
+    Explore,
+    /// A racer has finished, and the others have until the deadline.
+    LastCall,
+    Over,
+    /// A phase from a later release.
+    #[serde(other)]
+    Unknown,
+}
+
+/// Something that befell the hero of `seat`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Event {
+    pub kind: EventKind,
+    pub seat: Seat,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub creature: Option<EntityId>,
+    /// What he gained, or if negative lost.
+    #[serde(skip_serializing_if = "is_zero")]
+    pub coins: i32,
+    #[serde(skip_serializing_if = "is_zero")]
+    pub health: i32,
+    /// His hand, in a gamer's game.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub hand: Option<Hand>,
+    /// The gamer's hand.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub against: Option<Hand>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum EventKind {
+    MeetingBegan,
+    /// Both threw the same hand, and the gamer waits for another.
+    Tied,
+    MeetingEnded,
+    Died,
+    Finished,
+    /// An event from a later release.
+    #[default]
+    #[serde(other)]
+    Unknown,
+}
+
+fn is_zero(amount: &i32) -> bool {
+    *amount == 0
+}

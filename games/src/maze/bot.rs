@@ -1,0 +1,81 @@
+//! The house racer. The levels differ in their pace, and in how they choose where to go.
+
+use tiltyard_protocol::maze::{Command, Entity, Hero, HeroState};
+use tiltyard_protocol::{BotLevel, Direction, Seat, Tick};
+
+use super::Maze;
+use super::meeting::HANDS;
+use super::route::Survey;
+use crate::dice::Dice;
+use crate::game::{Bot, SECOND, Sight};
+use crate::grid::Grid;
+
+/// A person has to find their hero and read the map, so the bot waits too.
+const STUDY: Tick = Tick(3 * SECOND);
+const THROW_TICKS: u32 = SECOND;
+/// The normal bot goes for any goblin within this many steps.
+const DETOUR: usize = 8;
+
+pub(super) struct Explorer {
+    level: BotLevel,
+    seat: Seat,
+    dice: Dice,
+    next_action: Tick,
+    /// The way to the next creature, last step first.
+    way: Vec<Direction>,
+    /// How many goblins were gone when the way was chosen. One more calls for a new plan.
+    goblins_gone: usize,
+}
+
+impl Explorer {
+    pub(super) fn new(level: BotLevel, seat: Seat, dice: Dice) -> Self {
+        Self { level, seat, dice, next_action: STUDY, way: Vec::new(), goblins_gone: 0 }
+    }
+
+    fn step_ticks(&self) -> u32 {
+        match self.level {
+            BotLevel::Easy => 10,
+            BotLevel::Normal => 6,
+            _ => 4,
+        }
+    }
+
+    fn plan<const RACE: bool>(&self, hero: &Hero, sight: &Sight<Maze<RACE>>) -> Vec<Direction> {
+        let heroes = sight.entities.iter().filter_map(Entity::hero);
+        let is_taken = |cell| heroes.clone().any(|other| other.cell == cell);
+        let creatures = sight.entities.iter().filter_map(Entity::creature);
+        let creatures = creatures.filter(|one| one.kind.is_monster() || !is_taken(one.cell));
+        let survey = Survey {
+            map: Grid::of_rows(&sight.terrain),
+            hero,
+            creatures: creatures.collect(),
+            step_cost: sight.status.step_cost,
+        };
+        match self.level {
+            BotLevel::Easy => survey.way_to_nearest(0),
+            BotLevel::Normal => survey.way_to_nearest(DETOUR),
+            _ => survey.way_along_best_tour(),
+        }
+    }
+}
+
+impl<const RACE: bool> Bot<Maze<RACE>> for Explorer {
+    fn act(&mut self, sight: &Sight<Maze<RACE>>) -> Option<Command> {
+        if sight.tick < self.next_action {
+            return None;
+        }
+        let mut heroes = sight.entities.iter().filter_map(Entity::hero);
+        let hero =
+            heroes.find(|hero| hero.seat == self.seat && hero.state == HeroState::Exploring)?;
+        if hero.playing {
+            self.next_action = sight.tick + THROW_TICKS;
+            return self.dice.pick(&HANDS).copied().map(Command::throw);
+        }
+        if self.way.is_empty() || self.goblins_gone != sight.status.gone.len() {
+            self.way = self.plan(hero, sight);
+            self.goblins_gone = sight.status.gone.len();
+        }
+        self.next_action = sight.tick + self.step_ticks();
+        self.way.pop().map(Command::step)
+    }
+}

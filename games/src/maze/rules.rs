@@ -1,0 +1,140 @@
+//! The maze's two modes, as games: their commands, their view and their outcome.
+
+use serde_json::json;
+use tiltyard_protocol::maze::{
+    Command, Difficulty, Entity, Event, HeroState, Move, Options, Status, Throw,
+};
+use tiltyard_protocol::{BotLevel, Direction, EntityId, ErrorCode, Reason, Seat, build};
+
+use super::bot::Explorer;
+use super::deal::Deal;
+use super::figures::{STEP_TICKS, step_cost};
+use super::meeting::HANDS;
+use super::run::Run;
+use super::runner::Intent;
+use crate::dice::Dice;
+use crate::game::{Bot, Game, Moment, Ranked, Refusal, Rules, Standing, Verdict};
+use crate::referee::to_object;
+
+const DIFFICULTIES: [Difficulty; 2] = [Difficulty::Classic, Difficulty::Hard];
+
+pub struct Maze<const RACE: bool>(pub(super) Run);
+
+pub type Solo = Maze<false>;
+pub type Race = Maze<true>;
+
+impl<const RACE: bool> Game for Maze<RACE> {
+    const RULES: Rules = Rules {
+        game: "maze",
+        mode: if RACE { "race" } else { "solo" },
+        version: 1,
+        seats: if RACE { (2, 4) } else { (1, 1) },
+        // Alone, nothing moves but the hero, so he needs no count to resume.
+        real_time: RACE,
+        versus: RACE,
+        ranked: if RACE { Ranked::ByWins } else { Ranked::ByScore(&["classic", "hard"]) },
+    };
+
+    type Options = Options;
+    type Command = Command;
+    type Entity = Entity;
+    type Status = Status;
+    type Event = Event;
+
+    fn start(options: Options, names: &[String], dice: &mut Dice) -> Result<Self, Refusal> {
+        let difficulty = options.difficulty;
+        if !DIFFICULTIES.contains(&difficulty) {
+            let message = "`difficulty` must be one of: classic, hard.";
+            return Err(Refusal::new(ErrorCode::BadOptions, message));
+        }
+        Ok(Self(Run::new(difficulty, Deal::new(difficulty, dice), names)))
+    }
+
+    fn apply(
+        &mut self,
+        seat: Seat,
+        command: &Command,
+        _: &mut Moment<Event>,
+    ) -> Result<(), Refusal> {
+        let intent = match *command {
+            Command::Move(Move { direction: Some(direction), .. }) => Ok(Intent::Step(direction)),
+            Command::Move(_) => Err("`direction` must be one of: up, down, left, right."),
+            Command::Throw(Throw { hand: Some(hand), .. }) if HANDS.contains(&hand) => {
+                Ok(Intent::Throw(hand))
+            }
+            _ => Err("`hand` must be one of: rock, paper, scissors."),
+        };
+        let intent = intent.map_err(|message| Refusal::new(ErrorCode::BadCommand, message))?;
+        self.0.runners[seat.index()].intend(intent)
+    }
+
+    fn withdraw(&mut self, seat: Seat, reason: Reason, _: &mut Moment<Event>) {
+        self.0.withdraw(seat, reason);
+    }
+
+    fn tick(&mut self, moment: &mut Moment<Event>) {
+        self.0.tick(moment);
+    }
+
+    fn terrain(&self) -> Vec<String> {
+        self.0.map.rows(|&glyph| glyph)
+    }
+
+    fn entities(&self, entities: &mut Vec<Entity>) {
+        entities.extend(self.0.creatures.iter().copied().map(Entity::Creature));
+        entities.extend(self.0.runners.iter().map(|runner| Entity::Hero(runner.hero.clone())));
+    }
+
+    fn entity_id(entity: &Entity) -> EntityId {
+        entity.id()
+    }
+
+    fn status(&self) -> Status {
+        build!(Status {
+            phase: self.0.phase(),
+            difficulty: self.0.difficulty,
+            deadline: self.0.deadline,
+            step_ticks: STEP_TICKS,
+            step_cost: step_cost(self.0.difficulty),
+            gone: self.0.gone.clone(),
+        })
+    }
+
+    fn verdict(&self) -> Option<Verdict> {
+        self.0.verdict.clone()
+    }
+
+    fn standing(&self, seat: Seat) -> Standing {
+        let runner = &self.0.runners[seat.index()];
+        let hero = &runner.hero;
+        Standing {
+            characters: vec!["hero".to_owned()],
+            score: if hero.state == HeroState::Finished { hero.score.into() } else { 0 },
+            details: to_object(&json!({
+                "difficulty": self.0.difficulty,
+                "state": hero.state,
+                "coins": hero.coins,
+                "health": hero.health,
+                "health_lost": hero.health_lost,
+                "steps": hero.steps,
+                "monsters_met": runner.monsters_met(&self.0.creatures),
+            })),
+        }
+    }
+
+    fn board(&self) -> Option<&'static str> {
+        (!RACE).then_some(if self.0.difficulty == Difficulty::Hard { "hard" } else { "classic" })
+    }
+
+    fn bot(level: BotLevel, seat: Seat, dice: Dice) -> Box<dyn Bot<Self>> {
+        Box::new(Explorer::new(level, seat, dice))
+    }
+
+    fn sample_commands() -> Vec<Command> {
+        Direction::ALL.map(Command::step).into_iter().chain(HANDS.map(Command::throw)).collect()
+    }
+
+    fn sample_options() -> Vec<Options> {
+        DIFFICULTIES.map(|difficulty| build!(Options { difficulty })).into()
+    }
+}

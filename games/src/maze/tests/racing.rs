@@ -1,0 +1,108 @@
+use tiltyard_protocol::http::InputKind;
+use tiltyard_protocol::maze::Phase;
+
+use super::*;
+
+const CATO: Seat = Seat(2);
+
+fn race(seats: usize, creatures: &[Sketch]) -> Corridor<true> {
+    Corridor::new(seats, Difficulty::Classic, creatures, 0)
+}
+
+#[test]
+fn a_goblin_reached_on_one_tick_goes_to_one_racer_and_no_seat_is_favoured() {
+    let seats: Vec<_> = Seat::first(4).collect();
+    let mut wins = [0; 4];
+    for seed in 0..1000 {
+        let goblin = [(WealthGoblin, 80, 0, Some(100))];
+        let mut maze = Corridor::<true>::new(4, Difficulty::Classic, &goblin, seed);
+        assert_eq!(maze.together(&seats, Command::step(Right)).len(), 2);
+        wins[seats.iter().position(|&seat| maze.hero(seat).coins == 1080).unwrap()] += 1;
+    }
+    assert!(wins.iter().all(|count| (210..290).contains(count)), "{wins:?}");
+}
+
+#[test]
+fn the_order_in_which_commands_arrive_changes_nothing() {
+    for seed in 0..20 {
+        let [one, other] = [[ADA, BRIN], [BRIN, ADA]].map(|order| {
+            let creatures = [(WealthGoblin, 80, 0, Some(50)), (ThiefMonster, 45, 0, Some(50))];
+            let mut maze = Corridor::<true>::new(2, Difficulty::Classic, &creatures, seed);
+            [(); 2].map(|()| maze.together(&order, Command::step(Right)))
+        });
+        assert_eq!(one, other);
+    }
+}
+
+#[test]
+fn a_gamer_goblin_plays_only_the_first_to_reach_it_and_a_gamer_monster_plays_all() {
+    let mut maze = race(2, &[(GamerGoblin, 80, 50, None), (GamerMonster, 20, 5, None)]);
+    maze.walk(BRIN, Right, 1);
+    assert_eq!(maze.walk(ADA, Right, 1), [""; 0]);
+    maze.play_out(BRIN, Hand::Paper);
+    assert_eq!(maze.run().gone.len(), 1);
+    maze.together(&[ADA, BRIN], Command::step(Right));
+    assert!(maze.hero(ADA).playing && maze.hero(BRIN).playing);
+}
+
+#[test]
+fn the_first_to_finish_earns_200_coins_and_leaves_the_others_a_minute() {
+    let mut maze = race(2, &[HARMLESS; 5]);
+    assert_eq!(
+        maze.walk(BRIN, Right, 5)[2],
+        "Brin finishes first and earns 200 coins. Score: 1200."
+    );
+    assert_eq!(maze.0.sight().status.phase, Phase::LastCall);
+    assert_eq!(maze.0.apply(BRIN, Command::step(Left)).unwrap_err().message, "Your run is over.");
+    maze.wait(60 * SECOND - 2);
+    assert_eq!(maze.0.verdict(), None);
+    maze.wait(1);
+    assert_eq!(maze.0.verdict(), Some(Verdict::won([BRIN], Reason::PlayedOut)));
+    assert_eq!([maze.score(ADA), maze.score(BRIN)], [0, 1200]);
+}
+
+#[test]
+fn the_best_score_wins_even_if_it_finished_second() {
+    let mut maze = race(2, &[HARMLESS; 5]);
+    maze.0.game_mut().0.runners[0].gain(201, 0);
+    maze.walk(BRIN, Right, 5);
+    maze.walk(ADA, Right, 5);
+    assert_eq!(maze.0.verdict(), Some(Verdict::won([ADA], Reason::PlayedOut)));
+}
+
+#[test]
+fn racers_who_finish_on_one_tick_are_all_first_and_equal_scores_share_the_win() {
+    let mut maze = race(2, &[HARMLESS; 5]);
+    for _ in 0..5 {
+        maze.together(&[ADA, BRIN], Command::step(Right));
+    }
+    assert_eq!([maze.score(ADA), maze.score(BRIN)], [1200, 1200]);
+    assert_eq!(maze.0.verdict(), Some(Verdict::won([ADA, BRIN], Reason::PlayedOut)));
+}
+
+#[test]
+fn the_living_race_on_and_if_all_die_nobody_wins() {
+    let mut maze = race(2, &[(FighterMonster, 0, 100, Some(100))]);
+    maze.walk(ADA, Right, 1);
+    assert_eq!((maze.hero(ADA).state, maze.0.verdict()), (HeroState::Dead, None));
+    maze.walk(BRIN, Right, 1);
+    assert_eq!(maze.0.verdict(), Some(Verdict::won([], Reason::PlayedOut)));
+}
+
+#[test]
+fn resigning_a_race_for_two_hands_the_other_the_win() {
+    let mut maze = race(2, &[HARMLESS; 5]);
+    maze.0.withdraw(ADA, InputKind::Resign).unwrap();
+    assert_eq!(maze.0.verdict(), Some(Verdict::won([BRIN], Reason::Resigned)));
+}
+
+#[test]
+fn a_larger_race_goes_on_without_a_racer_who_resigns_even_after_finishing() {
+    let mut maze = race(3, &[HARMLESS; 5]);
+    maze.walk(ADA, Right, 5);
+    maze.0.withdraw(ADA, InputKind::Resign).unwrap();
+    maze.walk(BRIN, Right, 5);
+    assert_eq!(maze.0.verdict(), None);
+    maze.0.withdraw(CATO, InputKind::Forfeit).unwrap();
+    assert_eq!(maze.0.verdict(), Some(Verdict::won([BRIN], Reason::PlayedOut)));
+}
