@@ -15,7 +15,7 @@ impl Default for Catalog {
     fn default() -> Self {
         Self(vec![
             Mode::of::<crate::arena::classic::Classic>(),
-            // tactical
+            Mode::of::<crate::arena::tactical::Tactical>(),
 
             // siege
             Mode::of::<crate::maze::Solo>(),

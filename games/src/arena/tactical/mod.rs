@@ -1,1 +1,24 @@
-//! The tactical duel.
+//! `arena/tactical`: the arena's characters and gear, with space and time added.
+//!
+//! Every attack marks the ground that it will strike and roots its maker, so a duel is won by
+//! stepping off the opponent's marks and striking while the opponent cannot step off one's own.
+
+mod aim;
+mod armory;
+mod bot;
+mod duel;
+mod duelist;
+mod figures;
+mod fire;
+mod ground;
+mod maps;
+mod round;
+mod scorer;
+#[cfg(test)]
+mod tests;
+
+pub use armory::{is_fully_equipped, loadouts};
+pub use bot::HouseBot;
+pub use duel::Tactical;
+
+type Moment = crate::game::Moment<tiltyard_protocol::arena::tactical::Event>;

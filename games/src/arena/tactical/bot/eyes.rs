@@ -1,0 +1,131 @@
+//! What a bot knows: itself and the fire as they are, and the opponent as it was a moment ago.
+
+use std::collections::VecDeque;
+
+use tiltyard_protocol::arena::tactical::{Area, Character, Deed, Entity, Loadout};
+use tiltyard_protocol::{Cell, EntityId, Seat, Tick};
+
+use super::skill::Skill;
+use crate::arena::tactical::Tactical;
+use crate::arena::tactical::aim::Aim;
+use crate::arena::tactical::ground::Ground;
+use crate::dice::Dice;
+use crate::game::{SECOND, Sight};
+
+/// How long before the fire closes a bot leaves the ground that it will take.
+const FIRE_FORESIGHT_TICKS: u32 = 2 * SECOND;
+
+#[derive(Default)]
+pub(super) struct Eyes {
+    scene: Option<u32>,
+    floor: Ground,
+    /// The opponent on each of the last few ticks, oldest first.
+    glimpses: VecDeque<Character>,
+    threats: Vec<Threat>,
+    latest_mark: EntityId,
+}
+
+/// One of the opponent's marks.
+pub(super) struct Threat {
+    pub(super) deed: Deed,
+    pub(super) ground: Ground,
+    /// When it reaches the place where the bot stood.
+    pub(super) lands_at: Tick,
+    noticed_at: Tick,
+    passed_at: Tick,
+}
+
+/// All that a decision is made from.
+pub(super) struct Situation<'a> {
+    /// The tick on which an order given now will begin.
+    pub(super) start: Tick,
+    pub(super) me: Character,
+    pub(super) mine: Loadout,
+    pub(super) foe: Character,
+    pub(super) theirs: Loadout,
+    pub(super) floor: &'a Ground,
+    pub(super) safe: Area,
+    pub(super) threat: Option<&'a Threat>,
+}
+
+impl Eyes {
+    /// Takes in a tick of battle, and gives the bot's own character.
+    pub(super) fn watch(
+        &mut self,
+        sight: &Sight<Tactical>,
+        seat: Seat,
+        skill: &Skill,
+        dice: &mut Dice,
+    ) -> Option<Character> {
+        if self.scene != Some(sight.scene) {
+            let floor = Ground::floor(&sight.terrain);
+            *self = Self { scene: Some(sight.scene), floor, ..Self::default() };
+        }
+        let character = |seat| {
+            sight.entities.iter().filter_map(Entity::character).find(|found| found.seat == seat)
+        };
+        let (me, foe) = (*character(seat)?, *character(seat.other())?);
+        if self.glimpses.len() > skill.reaction as usize {
+            self.glimpses.pop_front();
+        }
+        self.glimpses.push_back(foe);
+
+        self.threats.retain(|threat| sight.tick < threat.passed_at);
+        for mark in sight.entities.iter().filter_map(Entity::mark) {
+            if mark.owner == seat || mark.id <= self.latest_mark {
+                continue;
+            }
+            self.latest_mark = mark.id;
+            if !dice.chance(skill.lapse_percent) {
+                let travel = foe.cell().rings_to(me.cell());
+                self.threats.push(Threat {
+                    deed: mark.deed,
+                    ground: mark.cells.iter().copied().collect(),
+                    lands_at: mark.ends_at.min(mark.lands_at + travel.saturating_sub(2)),
+                    noticed_at: sight.tick + skill.reaction + dice.below(skill.jitter + 1),
+                    passed_at: mark.ends_at.min(mark.lands_at + travel + 2),
+                });
+            }
+        }
+        Some(me)
+    }
+
+    pub(super) fn situation(
+        &self,
+        sight: &Sight<Tactical>,
+        me: Character,
+    ) -> Option<Situation<'_>> {
+        let (now, status) = (sight.tick, &sight.status);
+        let (foe, fire) = (*self.glimpses.front()?, status.fire?);
+        let closing = fire.closes_at.is_some_and(|at| at <= now + FIRE_FORESIGHT_TICKS);
+        let start = me.ready_at.max(now + 1);
+        let is_live = |threat: &&Threat| threat.noticed_at <= now && start <= threat.passed_at;
+        Some(Situation {
+            start,
+            me,
+            mine: status.sides[me.seat.index()].loadout,
+            foe,
+            theirs: status.sides[foe.seat.index()].loadout,
+            floor: &self.floor,
+            safe: if closing { fire.next } else { fire.safe },
+            threat: self.threats.iter().find(is_live),
+        })
+    }
+}
+
+impl Situation<'_> {
+    /// In rings, as reach and range are counted.
+    pub(super) fn gap(&self) -> u32 {
+        self.me.cell().rings_to(self.foe.cell())
+    }
+
+    pub(super) fn sees_foe_from(&self, cell: Cell) -> bool {
+        Aim { from: cell, at: self.foe.cell() }.is_clear(self.floor)
+    }
+
+    /// The steps from each cell to ground that the threat does not cover.
+    pub(super) fn steps_to_safety<const N: usize>(&self, cells: [Cell; N]) -> [i32; N] {
+        let clear = |threat: &Threat| self.floor.without(&threat.ground);
+        self.threat.map_or([0; N], |threat| clear(threat).steps_from(cells, self.floor))
+    }
+}

@@ -1,0 +1,94 @@
+//! Where a bot steps: off marks, out of the fire, and to the distance that suits its loadout.
+
+use tiltyard_protocol::arena::Class;
+use tiltyard_protocol::arena::tactical::Deed;
+use tiltyard_protocol::{Cell, Direction};
+
+use super::eyes::Situation;
+use super::tactics::wants_healing;
+use crate::arena::tactical::aim::Aim;
+use crate::arena::tactical::figures;
+use crate::arena::tactical::ground::{CENTRE, Ground};
+use crate::dice::Dice;
+
+// What a cell is worth. A step nearer the right distance is the measure of the rest.
+const STEP: i32 = 10;
+const STEP_INSIDE_A_MARK: i32 = -60;
+const IN_THE_FIRE: i32 = -45;
+const OFF_THE_LINE_OF_FIRE: i32 = 14;
+const COVER: i32 = 12;
+const CLEAR_SHOT: i32 = 6;
+/// Chance breaks ties, so that no two rounds take the same path.
+const WHIM: u32 = 6;
+
+/// The steps that a Wizard likes between itself and its opponent.
+const CASTING_DISTANCE: i32 = 7;
+
+/// The best step, or `None` to stand.
+pub(super) fn step(at: &Situation, dice: &mut Dice) -> Option<Direction> {
+    let [up, down, left, right] = Direction::ALL.map(Some);
+    let ways = [None, up, down, left, right];
+    let here = at.me.cell();
+    let cells = ways.map(|way| way.map_or(here, |direction| here.step(direction)));
+    let to_foe = Ground::from_iter([at.foe.cell()]).steps_from(cells, at.floor);
+    let to_safety = at.steps_to_safety(cells);
+
+    let open = |&way: &usize| at.floor.contains(cells[way]) && cells[way] != at.foe.cell();
+    let best = (0..ways.len()).filter(open).max_by_key(|&way| {
+        let stance = match at.mine.class {
+            Class::Wizard => kiting(at, cells[way], to_foe[way]),
+            _ => closing(at, cells[way], to_foe[way]),
+        };
+        let hazards = STEP_INSIDE_A_MARK * to_safety[way] + fire(at, cells[way]);
+        stance + hazards + weaving(at, cells[way]) + dice.below(WHIM) as i32
+    });
+    ways[best?]
+}
+
+/// A Fighter wants the opponent at the very end of its weapon.
+fn closing(at: &Situation, cell: Cell, steps: i32) -> i32 {
+    let reach = figures::handling(at.mine.weapon).0.reach();
+    let gap = cell.rings_to(at.foe.cell());
+    if gap <= reach && at.sees_foe_from(cell) {
+        -STEP * (reach - gap) as i32
+    } else {
+        -STEP * (steps - reach as i32).max(1) - STEP / 2
+    }
+}
+
+/// A Wizard wants distance, room to run, and a pillar to hide behind while it cannot attack.
+fn kiting(at: &Situation, cell: Cell, steps: i32) -> i32 {
+    let distance = if steps < CASTING_DISTANCE {
+        -STEP * (CASTING_DISTANCE - steps)
+    } else {
+        -STEP / 3 * (steps - CASTING_DISTANCE)
+    };
+    // Grows steeply towards the edge, which bends a retreat into a circle.
+    let off_centre = |gap: i16, span: i16| (i32::from(gap) * 200 / i32::from(span.max(3))).pow(2);
+    let edge = off_centre(cell.x - CENTRE.x, at.safe.w) + off_centre(cell.y - CENTRE.y, at.safe.h);
+    let hiding = wants_healing(at) || at.me.spell_points < figures::cost(Deed::Fireball);
+    let sight = match (hiding, at.sees_foe_from(cell)) {
+        (true, false) => COVER,
+        (false, true) => CLEAR_SHOT,
+        _ => 0,
+    };
+    distance - edge / 300 + sight
+}
+
+fn fire(at: &Situation, cell: Cell) -> i32 {
+    if at.safe.contains(cell) || at.safe.w == 0 {
+        return 0;
+    }
+    let beyond = |gap: i16, span: i16| i32::from((gap.abs() - span / 2).max(0));
+    IN_THE_FIRE * (beyond(cell.x - CENTRE.x, at.safe.w) + beyond(cell.y - CENTRE.y, at.safe.h))
+}
+
+/// A Fireball flies too fast to answer, so the time to step aside is as it leaves the hand.
+fn weaving(at: &Situation, cell: Cell) -> i32 {
+    let is_leaving = at.foe.doing.is_some_and(|doing| {
+        doing.deed == Deed::Fireball && (1..at.gap()).contains(&at.start.since(doing.lands_at))
+    });
+    let aim = Aim { from: at.foe.cell(), at: at.me.cell() };
+    let is_aside = || aim.cell(aim.from.rings_to(cell) as i16) != cell;
+    if is_leaving && is_aside() { OFF_THE_LINE_OF_FIRE } else { 0 }
+}

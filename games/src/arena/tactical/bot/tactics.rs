@@ -1,0 +1,120 @@
+//! When a bot roots itself to strike, charge or cast.
+
+use tiltyard_protocol::Tick;
+use tiltyard_protocol::arena::Class;
+use tiltyard_protocol::arena::tactical::{Command, Deed, Loadout, Spell};
+
+use super::eyes::Situation;
+use super::skill::Skill;
+use crate::arena::gear;
+use crate::arena::tactical::figures::{self, CHARGE_CELLS, SPELL_CELLS};
+use crate::dice::Dice;
+
+// How often it attacks an opponent who is free to dodge, each time that it could.
+const BLOW_PERCENT: u32 = 10;
+const CHARGE_PERCENT: u32 = 12;
+const FIREBALL_PERCENT: u32 = 35;
+const LIGHTNING_PERCENT: u32 = 10;
+
+/// Beyond this a Fireball gives too much warning to be worth its points.
+const FIREBALL_GAP: u32 = 7;
+
+/// The deed to begin now, or `None` to leave the moment to footwork.
+pub(super) fn deed(at: &Situation, skill: &Skill, dice: &mut Dice) -> Option<Command> {
+    let must_flee_fire = !at.safe.contains(at.me.cell()) && at.safe.w > 0;
+    if must_flee_fire || should_dodge(at) {
+        return None;
+    }
+    let alert = dice.chance(skill.punish_percent);
+    let mut dares = |deed, percent| (alert && is_pinned(at, deed)) || dice.chance(percent);
+    let (gap, in_sight) = (at.gap(), at.sees_foe_from(at.me.cell()));
+    if at.mine.class == Class::Fighter {
+        let can_charge = at.me.charge_at <= at.start && gap <= CHARGE_CELLS as u32 && in_sight;
+        return if in_reach(at) {
+            dares(Deed::Blow, BLOW_PERCENT).then_some(Command::Attack)
+        } else {
+            (can_charge && dares(Deed::Charge, CHARGE_PERCENT)).then_some(Command::Charge)
+        };
+    }
+
+    let can = |deed| figures::cost(deed) <= at.me.spell_points && has_time_for(at, deed);
+    let in_range = in_sight && gap <= SPELL_CELLS as u32;
+    let flush =
+        at.me.spell_points + figures::cost(Deed::Fireball) > gear::max_spell_points(at.mine.class);
+    if wants_healing(at) && can(Deed::Heal) {
+        Some(Command::cast(Spell::Heal))
+    } else if in_reach(at) && can(Deed::Blow) && dares(Deed::Blow, BLOW_PERCENT) {
+        Some(Command::Attack)
+    } else if !in_range {
+        None
+    } else if (flush || at.foe.health <= gear::Spell::LightningBolt.power())
+        && can(Deed::LightningBolt)
+        && dares(Deed::LightningBolt, LIGHTNING_PERCENT)
+    {
+        Some(Command::cast(Spell::LightningBolt))
+    } else {
+        let percent = if gap <= FIREBALL_GAP || flush { FIREBALL_PERCENT } else { 0 };
+        (can(Deed::Fireball) && dares(Deed::Fireball, percent))
+            .then(|| Command::cast(Spell::Fireball))
+    }
+}
+
+pub(super) fn wants_healing(at: &Situation) -> bool {
+    at.me.max_health - at.me.health >= gear::Spell::Heal.power()
+        && at.me.spell_points >= figures::cost(Deed::Heal)
+}
+
+fn in_reach(at: &Situation) -> bool {
+    at.gap() <= figures::handling(at.mine.weapon).0.reach() && at.sees_foe_from(at.me.cell())
+}
+
+/// It stands its ground only if it cannot get clear in time, or gains by trading blows.
+fn should_dodge(at: &Situation) -> bool {
+    let (Some(threat), [steps @ (1..)]) = (at.threat, at.steps_to_safety([at.me.cell()])) else {
+        return false;
+    };
+    let clear_at = at.start + (steps as u32 - 1) * figures::step_ticks(at.mine);
+    let harm = |deed, by: Loadout, to: Loadout| match figures::spell_of(deed) {
+        Some(spell) => spell.power() * 100,
+        None => gear::damage(by.weapon) * figures::hit_percent(to.armor),
+    };
+    let gains = harm(Deed::Blow, at.mine, at.theirs) * at.me.health
+        > 2 * harm(threat.deed, at.theirs, at.mine) * at.foe.health;
+    clear_at <= threat.lands_at && !(gains && in_reach(at) && is_pinned(at, Deed::Blow))
+}
+
+/// Whether the opponent will still be rooted, or too lately freed to get clear, when this lands.
+fn is_pinned(at: &Situation, deed: Deed) -> bool {
+    let second_step = figures::step_ticks(at.theirs);
+    let (travel, escape) = match deed {
+        Deed::Fireball => (at.gap().saturating_sub(1), 0),
+        Deed::Charge => (at.gap().saturating_sub(2), second_step),
+        Deed::LightningBolt => (0, second_step),
+        _ => (0, 0),
+    };
+    at.start + figures::timing(at.mine, deed).wind_up + travel <= foe_free_at(at) + escape + 2
+}
+
+/// Whether a Wizard can finish this and step away before a Fighter's answer lands.
+fn has_time_for(at: &Situation, deed: Deed) -> bool {
+    let timing = figures::timing(at.mine, deed);
+    let free_at = at.start + timing.wind_up + timing.recovery;
+    if at.theirs.class == Class::Wizard {
+        return deed != Deed::Heal || !at.sees_foe_from(at.me.cell());
+    }
+    free_at <= earliest_blow(at)
+}
+
+fn earliest_blow(at: &Situation) -> Tick {
+    let (shape, timing) = figures::handling(at.theirs.weapon);
+    let steps = at.gap().saturating_sub(shape.reach());
+    let walk = steps * figures::step_ticks(at.theirs);
+    foe_free_at(at).max(at.start) + walk + timing.wind_up
+}
+
+/// It counts on the stumble that follows a blow that it has seen and stepped clear of.
+fn foe_free_at(at: &Situation) -> Tick {
+    let will_miss = at.foe.doing.is_some_and(|doing| doing.deed == Deed::Blow)
+        && at.threat.is_none_or(|threat| !threat.ground.contains(at.me.cell()));
+    at.foe.ready_at + if will_miss { figures::STUMBLE_TICKS } else { 0 }
+}

@@ -1,0 +1,257 @@
+//! A whole match: blind picks, then a round, until a seat has won two or three have been played.
+
+use std::borrow::Cow;
+use std::cmp::Ordering;
+
+use tiltyard_protocol::arena::Class;
+use tiltyard_protocol::arena::tactical::{
+    Command, Deed, Entity, Event, Loadout, Options, Phase, Side, Spell, Status,
+};
+use tiltyard_protocol::{BotLevel, Direction, EntityId, ErrorCode, Reason, Seat, Tick, build};
+
+use super::armory::{self, ARMORY, SPELL_FACTS, SPELLS};
+use super::figures::{self, FIRST_LOADOUT, LINGER_TICKS, PICK_TICKS, ROUNDS, WINS_NEEDED};
+use super::ground::Ground;
+use super::maps::{MAPS, Map};
+use super::round::{Round, SEATS};
+use super::scorer::Scorer;
+use super::{HouseBot, Moment};
+use crate::arena::gear;
+use crate::dice::Dice;
+use crate::game::{Bot, Game, Ranked, Refusal, Rules, Standing, Verdict};
+use crate::referee::to_object;
+
+pub struct Tactical {
+    /// In the order in which they are played.
+    maps: [&'static Map; MAPS.len()],
+    /// From 1.
+    number: u8,
+    picks_close_at: Tick,
+    /// Secret until the round begins.
+    picks: [Option<Loadout>; 2],
+    /// `None` while the seats pick.
+    pub(super) round: Option<Round>,
+    /// The loadouts of each round that has begun.
+    played: Vec<[Loadout; 2]>,
+    scorer: Scorer,
+    verdict: Option<Verdict>,
+}
+
+impl Tactical {
+    fn map(&self) -> &'static Map {
+        self.maps[usize::from(self.number - 1)]
+    }
+
+    fn latest_loadout(&self, seat: Seat) -> Loadout {
+        self.played.last().map_or(FIRST_LOADOUT, |loadouts| loadouts[seat.index()])
+    }
+
+    fn choose(&mut self, seat: Seat, loadout: Loadout) -> Result<(), Refusal> {
+        armory::check(loadout)?;
+        if self.round.is_some() {
+            return Err(Refusal::new(ErrorCode::WrongPhase, "The picks for this round are in."));
+        }
+        self.picks[seat.index()] = Some(loadout);
+        Ok(())
+    }
+
+    fn round_mut(&mut self) -> Result<&mut Round, Refusal> {
+        let early =
+            || Refusal::new(ErrorCode::WrongPhase, "The round begins when both have picked.");
+        self.round.as_mut().ok_or_else(early)
+    }
+
+    fn order_step(&mut self, seat: Seat, way: Option<Direction>, now: Tick) -> Result<(), Refusal> {
+        let ways = ["up", "down", "left", "right"];
+        let direction = way.ok_or_else(|| armory::lacking("direction", &ways))?;
+        let round = self.round_mut()?;
+        if now >= round.starts_at {
+            round.duelists[seat.index()].order_step(direction);
+        }
+        Ok(())
+    }
+
+    fn order_deed(&mut self, seat: Seat, deed: Deed, now: Tick) -> Result<(), Refusal> {
+        self.round_mut()?.duelists[seat.index()].order_deed(deed, now)
+    }
+
+    fn begin_round(&mut self, moment: &mut Moment) {
+        let loadouts =
+            SEATS.map(|seat| self.picks[seat.index()].unwrap_or(self.latest_loadout(seat)));
+        let floor = Ground::floor(&self.map().rows);
+        self.round = Some(Round::new(floor, loadouts, moment.now, &mut self.scorer));
+        self.played.push(loadouts);
+        self.scorer.round_began(self.number, loadouts, moment);
+    }
+
+    fn judge(&mut self, moment: &mut Moment) {
+        let [left, right] = SEATS.map(|seat| self.scorer.tally(seat).rounds_won);
+        if left.max(right) == WINS_NEEDED || self.number == ROUNDS {
+            let verdict = match left.cmp(&right) {
+                Ordering::Greater => Verdict::won([Seat(0)], Reason::PlayedOut),
+                Ordering::Less => Verdict::won([Seat(1)], Reason::PlayedOut),
+                Ordering::Equal => Verdict::draw(),
+            };
+            self.end(verdict, moment);
+        }
+    }
+
+    fn end(&mut self, verdict: Verdict, moment: &mut Moment) {
+        self.scorer.duel_ended(&verdict, moment);
+        self.verdict = Some(verdict);
+    }
+
+    fn side(&self, seat: Seat) -> Side {
+        let loadout = self.latest_loadout(seat);
+        let charges = loadout.class == Class::Fighter;
+        build!(Side {
+            wins: self.scorer.tally(seat).rounds_won,
+            picked: self.round.is_some() || self.picks[seat.index()].is_some(),
+            loadout,
+            step_ticks: figures::step_ticks(loadout),
+            max_spell_points: gear::max_spell_points(loadout.class),
+            charge_ticks: if charges { figures::CHARGE_COOLDOWN_TICKS } else { 0 },
+        })
+    }
+}
+
+impl Game for Tactical {
+    const RULES: Rules = Rules {
+        game: "arena",
+        mode: "tactical",
+        version: 1,
+        seats: (2, 2),
+        real_time: true,
+        versus: true,
+        ranked: Ranked::ByRating,
+    };
+
+    type Options = Options;
+    type Command = Command;
+    type Entity = Entity;
+    type Status = Status;
+    type Event = Event;
+
+    fn start(_options: Options, names: &[String], dice: &mut Dice) -> Result<Self, Refusal> {
+        let mut maps = MAPS.each_ref();
+        dice.shuffle(&mut maps);
+        let names = SEATS.map(|seat| names.get(seat.index()).cloned().unwrap_or_default());
+        Ok(Self {
+            maps,
+            number: 1,
+            picks_close_at: Tick(PICK_TICKS),
+            picks: [None; 2],
+            round: None,
+            played: Vec::new(),
+            scorer: Scorer::new(names),
+            verdict: None,
+        })
+    }
+
+    fn apply(&mut self, seat: Seat, command: &Command, moment: &mut Moment) -> Result<(), Refusal> {
+        match *command {
+            Command::Choose(loadout) => self.choose(seat, loadout),
+            Command::Move(step) => self.order_step(seat, step.direction, moment.now),
+            Command::Attack => self.order_deed(seat, Deed::Blow, moment.now),
+            Command::Charge => self.order_deed(seat, Deed::Charge, moment.now),
+            Command::Cast(cast) if cast.spell == Spell::Unknown => {
+                Err(armory::lacking("spell", &SPELLS))
+            }
+            Command::Cast(cast) => self.order_deed(seat, cast.spell.into(), moment.now),
+            _ => Err(armory::lacking("do", &["choose", "move", "attack", "charge", "cast"])),
+        }
+    }
+
+    fn withdraw(&mut self, seat: Seat, reason: Reason, moment: &mut Moment) {
+        self.end(Verdict::won([seat.other()], reason), moment);
+    }
+
+    fn tick(&mut self, moment: &mut Moment) {
+        let Some(round) = &mut self.round else {
+            if self.picks.iter().all(Option::is_some) || moment.now >= self.picks_close_at {
+                self.begin_round(moment);
+            }
+            return;
+        };
+        match round.result {
+            None => {
+                round.tick(&mut self.scorer, moment);
+                if let Some(result) = round.result {
+                    self.scorer.round_ended(self.number, result, moment);
+                    self.judge(moment);
+                }
+            }
+            Some(result) if moment.now >= result.ended_at + LINGER_TICKS => {
+                self.number += 1;
+                (self.round, self.picks) = (None, [None; 2]);
+                self.picks_close_at = moment.now + PICK_TICKS;
+            }
+            Some(_) => {}
+        }
+    }
+
+    fn scene(&self) -> u32 {
+        self.number.into()
+    }
+
+    fn terrain(&self) -> Vec<String> {
+        self.map().rows.map(str::to_owned).into()
+    }
+
+    fn entities(&self, entities: &mut Vec<Entity>) {
+        if let Some(round) = &self.round {
+            round.entities(entities);
+        }
+    }
+
+    fn entity_id(entity: &Entity) -> EntityId {
+        match entity {
+            Entity::Fighter(character) | Entity::Wizard(character) => character.id,
+            Entity::Mark(mark) => mark.id,
+            Entity::Fireball(fireball) => fireball.id,
+            _ => EntityId::default(),
+        }
+    }
+
+    fn status(&self) -> Status {
+        let round = self.round.as_ref();
+        build!(Status {
+            phase: if round.is_some() { Phase::Battle } else { Phase::Choose },
+            round: self.number,
+            wins_needed: WINS_NEEDED,
+            map: Cow::Borrowed(self.map().name),
+            deadline: round.map_or(self.picks_close_at, |round| round.starts_at),
+            sides: SEATS.map(|seat| self.side(seat)),
+            spells: Cow::Borrowed(SPELL_FACTS.as_slice()),
+            armory: round.is_none().then(|| Cow::Borrowed(&*ARMORY)),
+            fire: round.map(|round| round.fire),
+            result: round.and_then(|round| round.result),
+        })
+    }
+
+    fn verdict(&self) -> Option<Verdict> {
+        self.verdict.clone()
+    }
+
+    fn standing(&self, seat: Seat) -> Standing {
+        let was_played =
+            |class: &&Class| self.played.iter().any(|round| round[seat.index()].class == **class);
+        let tally = self.scorer.tally(seat);
+        Standing {
+            characters: gear::CLASSES.iter().filter(was_played).map(Class::to_string).collect(),
+            score: tally.rounds_won.into(),
+            details: to_object(&tally),
+        }
+    }
+
+    fn bot(level: BotLevel, seat: Seat, dice: Dice) -> Box<dyn Bot<Self>> {
+        Box::new(HouseBot::new(level, seat, dice))
+    }
+
+    fn sample_commands() -> Vec<Command> {
+        let picks = armory::loadouts().step_by(3).map(Command::Choose);
+        let fighting =
+            [Command::Attack, Command::Charge].into_iter().chain(SPELLS.map(Command::cast));
+        picks.chain(Direction::ALL.map(Command::step)).chain(fighting).collect()
+    }
+}
