@@ -16,6 +16,8 @@ pub(crate) const BAD: Style = Style::new().fg(Color::Red);
 pub(crate) const GOLD: Style = Style::new().fg(Color::Yellow);
 pub(crate) const MAGIC: Style = Style::new().fg(Color::Magenta);
 pub(crate) const SKY: Style = Style::new().fg(Color::LightBlue);
+/// A solid block that still shows its character.
+pub(crate) const STONE: Style = Style::new().fg(Color::Gray).bg(Color::DarkGray);
 
 pub(crate) fn seat(seat: Seat) -> Style {
     let colours = [Color::Cyan, Color::Magenta, Color::Green, Color::LightBlue];
