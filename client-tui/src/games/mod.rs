@@ -19,8 +19,8 @@ pub(crate) const GAMES: &[Entry] = &[
     // tactical
     entry::<classic::ClassicScreen>(),
     // siege
-
-    // maze
+    entry::<maze::SoloScreen>(),
+    entry::<maze::RaceScreen>(),
 ];
 
 pub(crate) struct Entry {

@@ -1,1 +1,180 @@
-//! The maze screen.
+//! The maze's screen, alone or in a race: the map, the hero, the creatures and the messages.
+
+mod creatures;
+mod gamer;
+mod heroes;
+mod map;
+#[cfg(test)]
+mod tests;
+mod view;
+
+use ratatui::buffer::Buffer;
+use ratatui::layout::{Constraint, Layout, Rect};
+use ratatui::text::Span;
+use tiltyard_protocol::SeatOutcome;
+use tiltyard_protocol::maze::{Command, Entity, Event, Hand, HeroState, Phase, Status};
+
+use self::view::MazeView;
+use super::{Choice, Control, Listing, Scene, Screen};
+use crate::keys::{Binding, Key, steering};
+use crate::look::{paint, palette};
+
+#[derive(Default)]
+pub(super) struct MazeScreen<const RACE: bool> {
+    /// The place in the list of the creature to point out. Without one, the nearest is.
+    picked: Option<usize>,
+}
+
+pub(super) type SoloScreen = MazeScreen<false>;
+pub(super) type RaceScreen = MazeScreen<true>;
+
+#[derive(Clone, Copy)]
+pub(super) enum Action {
+    Throw(Hand),
+    PickNext,
+}
+
+const DIFFICULTY: Choice = Choice {
+    option: "difficulty",
+    label: "Difficulty",
+    values: &[
+        ("classic", "Walking is free. It is hard to lose: play for score."),
+        ("hard", "Each step costs 1 health, so plan your route."),
+    ],
+};
+
+/// A race's guide. That of a run alone stops before its last paragraph.
+const GUIDE: &[&str] = &[
+    "You are the hero, H. Step onto every monster, M,",
+    "and stay alive. Nothing moves but you.",
+    "",
+    "Monsters take coins or health, and do so again",
+    "each time you cross them. Goblins, G, give coins",
+    "or health once, and vanish. The list says what each",
+    "one does, and how often. A gamer plays you at rock,",
+    "paper, scissors instead.",
+    "",
+    "The last monster ends your run, so see the goblins",
+    "first. Your score is your coins, less 5 for each",
+    "point of health you lost on the way.",
+    "",
+    "In a race, a goblin goes to whoever gets there",
+    "first. The first to finish earns 200 coins and",
+    "leaves the others 60 seconds. The best score wins.",
+];
+
+impl<const RACE: bool> Screen for MazeScreen<RACE> {
+    const LISTING: Listing = Listing {
+        game: "maze",
+        mode: if RACE { "race" } else { "solo" },
+        title: if RACE { "Maze race" } else { "Maze" },
+        blurb: match RACE {
+            true => "One maze, a hero each, and too few goblins to go round.",
+            false => "Meet every monster and live, as rich as you can.",
+        },
+        seats: if RACE { (2, 4) } else { (1, 1) },
+        choices: &[DIFFICULTY],
+        guide: if RACE { GUIDE } else { GUIDE.split_at(GUIDE.len() - 4).0 },
+    };
+
+    type Entity = Entity;
+    type Status = Status;
+    type Event = Event;
+    type Command = Command;
+    type Action = Action;
+
+    fn keys(&self, scene: &Scene<Self>) -> Vec<Binding<Control<Action>>> {
+        let view = MazeView::of(scene);
+        match view.own().filter(|hero| hero.state == HeroState::Exploring) {
+            Some(hero) if hero.playing => Vec::from(gamer::HANDS.map(|(key, hand)| {
+                Binding::new(key, hand.to_string(), Control::Do(Action::Throw(hand)))
+            })),
+            Some(_) => {
+                let pick = Binding::new(Key::Tab, "find a creature", Control::Do(Action::PickNext));
+                steering("walk", Control::Walk).into_iter().chain([pick]).collect()
+            }
+            None => Vec::new(),
+        }
+    }
+
+    fn act(&mut self, action: Action, scene: &Scene<Self>) -> Option<Command> {
+        match action {
+            Action::Throw(hand) => Some(Command::throw(hand)),
+            Action::PickNext => {
+                let view = MazeView::of(scene);
+                let mut later = self.picked.map_or(0, |place| place + 1)..view.creatures.len();
+                self.picked = later.find(|&place| !view.is_gone(view.creatures[place]));
+                None
+            }
+        }
+    }
+
+    fn step_ticks(scene: &Scene<Self>) -> u32 {
+        scene.status.step_ticks
+    }
+
+    fn draw(&self, scene: &Scene<Self>, area: Rect, buffer: &mut Buffer) {
+        use Constraint::{Fill, Length};
+        let view = MazeView::of(scene);
+        let standings_rows = if RACE { view.heroes.len().min(4).div_ceil(2) as u16 } else { 0 };
+        let rows = Layout::vertical([Length(18), Length(standings_rows), Fill(1)]);
+        let [top, standings, messages] = rows.areas(paint::centred(area, 80, 29));
+        let [map, side] = Layout::horizontal([Length(38), Fill(1)]).areas(top);
+        let [hero, list] = Layout::vertical([Length(5), Fill(1)]).areas(side);
+
+        let pointed_out = view.pointed_out(self.picked);
+        map::draw(&view, pointed_out, map, buffer);
+        heroes::draw_panel(&view, hero, buffer);
+        creatures::draw(&view, pointed_out, list, buffer);
+        gamer::draw_prompt(&view, list, buffer);
+        heroes::draw_standings(&view, standings, buffer);
+        draw_messages(&view, scene.log, messages, buffer);
+    }
+
+    fn sum_up(seat: &SeatOutcome) -> String {
+        let figure = |name| seat.details.get(name).and_then(|value| value.as_i64()).unwrap_or(0);
+        let result = match seat.details.get("state").and_then(|state| state.as_str()) {
+            Some("finished") => format!("{} pts", seat.score),
+            Some("dead") => "died".to_owned(),
+            _ => format!("met {}", figure("monsters_met")),
+        };
+        let [coins, health, steps] = ["coins", "health", "steps"].map(figure);
+        format!("{result}: {coins} coins, {health} health, {steps} steps")
+    }
+}
+
+fn draw_messages(view: &MazeView, log: &[String], area: Rect, buffer: &mut Buffer) {
+    let rule = Span::styled("─".repeat(area.width.into()), palette::FAINT);
+    paint::put(buffer, area, 0, 0, rule);
+    paint::put(buffer, area, 1, 0, headline(view));
+
+    // Each line begins with its hero's name. A racer's own must not be pushed out by the others'.
+    let racing = view.own().filter(|hero| hero.state == HeroState::Exploring);
+    let prefix = racing.map(|hero| format!("{} ", view.name(hero.seat))).unwrap_or_default();
+    let lines: Vec<_> = log.iter().filter(|line| line.starts_with(&prefix)).collect();
+    if lines.is_empty() && racing.is_some() {
+        let goal = "Step onto every monster (M) and live. Goblins (G) bring coins and health.";
+        paint::put(buffer, area, 2, 1, goal);
+    }
+    let first_shown = lines.len().saturating_sub(area.height.saturating_sub(1).into());
+    for (row, (place, line)) in (1..).zip(lines.iter().enumerate().skip(first_shown)) {
+        let style = if place + 1 == lines.len() { palette::STRONG } else { palette::PLAIN };
+        paint::put(buffer, area, 2, row, Span::styled(paint::fit(line, 78), style));
+    }
+}
+
+fn headline(view: &MazeView) -> Span<'static> {
+    let left = paint::clock(view.status.deadline.since(view.now));
+    let (words, style) = match (view.status.phase, view.own().map(|hero| hero.state)) {
+        (Phase::LastCall, Some(HeroState::Finished)) => {
+            (format!("You are through. The others have {left}"), palette::GOOD)
+        }
+        (Phase::LastCall, _) => (format!("A racer has finished! {left} left"), palette::BAD),
+        (Phase::Explore, Some(HeroState::Dead)) => {
+            ("You are dead. The others race on".to_owned(), palette::BAD)
+        }
+        (Phase::Explore, _) => (format!("{left} left"), palette::PLAIN),
+        _ => ("The run is over".to_owned(), palette::PLAIN),
+    };
+    Span::styled(format!(" {words} "), style.bold().not_dim())
+}

@@ -1,0 +1,84 @@
+//! The map, two columns to a cell, between rulers that give each cell's coordinates.
+
+use ratatui::buffer::Buffer;
+use ratatui::layout::Rect;
+use ratatui::style::Style;
+use ratatui::text::Span;
+use tiltyard_protocol::maze::{Hero, HeroState};
+use tiltyard_protocol::{Cell, EntityId};
+
+use super::creatures;
+use super::view::MazeView;
+use crate::look::{paint, palette};
+
+/// The columns that the ruler of rows takes.
+const MARGIN: i32 = 3;
+/// How long a hero shows the colour of what he has just lost or gained.
+const FLASH_TICKS: u32 = 8;
+
+pub(super) fn draw(
+    view: &MazeView,
+    pointed_out: Option<EntityId>,
+    area: Rect,
+    buffer: &mut Buffer,
+) {
+    draw_rulers(view, area, buffer);
+    let mut put = |cell: Cell, symbol: char, style: Style| {
+        let span = Span::styled(format!("{symbol} "), Style::reset().patch(style));
+        paint::put(buffer, area, MARGIN + 2 * i32::from(cell.x), 1 + i32::from(cell.y), span);
+    };
+    for (y, row) in (0..i16::MAX).zip(view.terrain) {
+        for (x, symbol) in (0..i16::MAX).zip(row.chars()) {
+            put(
+                Cell::new(x, y),
+                symbol,
+                if symbol == '#' { palette::STONE } else { palette::FAINT },
+            );
+        }
+    }
+    for creature in view.creatures.iter().filter(|creature| !view.is_gone(creature)) {
+        put(
+            creature.cell,
+            creatures::symbol(creature),
+            creatures::style(view, creature, pointed_out),
+        );
+    }
+    let monster_at = |cell| view.monsters().any(|monster| monster.cell == cell);
+    for rival in view.heroes.iter().filter(|hero| hero.state == HeroState::Exploring) {
+        if !monster_at(rival.cell) {
+            put(rival.cell, 'H', palette::seat(rival.seat).bold());
+        }
+    }
+    // A monster hides the hero, but its cell still takes his highlight.
+    if let Some(hero) = view.followed() {
+        let symbol = if monster_at(hero.cell) { 'M' } else { 'H' };
+        put(hero.cell, symbol, colour(view, hero).patch(palette::SELECTED).bold());
+    }
+}
+
+fn colour(view: &MazeView, hero: &Hero) -> Style {
+    match view.latest(hero, FLASH_TICKS) {
+        Some(event) if event.coins < 0 || event.health < 0 => palette::BAD,
+        Some(event) if event.coins > 0 || event.health > 0 => palette::GOLD,
+        _ => palette::seat(hero.seat),
+    }
+}
+
+/// Arrows on the rulers point at the hero, which also tells him from rivals without colour.
+fn draw_rulers(view: &MazeView, area: Rect, buffer: &mut Buffer) {
+    let faint = |text: String| Span::styled(text, palette::FAINT);
+    let hero = view.followed();
+    let hero_x = hero.map(|hero| i32::from(hero.cell.x));
+    let width = view.terrain.first().map_or(0, |row| row.chars().count());
+    for x in (0..).take(width).step_by(2).filter(|&x| Some(x) != hero_x) {
+        paint::put(buffer, area, MARGIN + 2 * x, 0, faint(x.to_string()));
+    }
+    for y in (0..).take(view.terrain.len()) {
+        paint::put(buffer, area, 0, 1 + y, faint(format!("{y:>2}")));
+    }
+    if let Some(hero) = hero {
+        let arrow = |glyph| Span::styled(glyph, palette::seat(hero.seat).bold());
+        paint::put(buffer, area, MARGIN + 2 * i32::from(hero.cell.x), 0, arrow("▼"));
+        paint::put(buffer, area, MARGIN - 1, 1 + i32::from(hero.cell.y), arrow("►"));
+    }
+}

@@ -1,0 +1,148 @@
+use std::collections::{BTreeSet, VecDeque};
+
+use insta::assert_snapshot;
+use ratatui::style::Modifier;
+use serde_json::json;
+use tiltyard_protocol::maze::{Creature, CreatureKind, Entity, Hero};
+use tiltyard_protocol::{BotLevel, Cell, Direction, Seat};
+use unicode_width::UnicodeWidthStr;
+
+use crate::games::rig::Rig;
+use crate::keys::Key;
+
+fn solo() -> Rig {
+    Rig::new("maze/solo", json!({}), &[("Ada", None)], 1)
+}
+
+fn entities(rig: &Rig) -> Vec<Entity> {
+    rig.board.state().view.entities.iter().map(|entity| entity.decode().unwrap()).collect()
+}
+
+fn hero(rig: &Rig) -> Hero {
+    entities(rig).iter().find_map(Entity::hero).unwrap().clone()
+}
+
+fn creatures(rig: &Rig) -> Vec<Creature> {
+    entities(rig).iter().filter_map(Entity::creature).copied().collect()
+}
+
+fn key_towards(rig: &Rig, goal: Cell) -> char {
+    let terrain = &rig.board.state().view.terrain;
+    let (mut frontier, mut seen) = (VecDeque::from([(hero(rig).cell, None)]), BTreeSet::new());
+    loop {
+        let (cell, first_key) = frontier.pop_front().unwrap();
+        if cell == goal {
+            return first_key.unwrap();
+        }
+        for (direction, key) in Direction::ALL.into_iter().zip("wsad".chars()) {
+            let next = cell.step(direction);
+            if terrain[next.y as usize].as_bytes()[next.x as usize] == b'-' && seen.insert(next) {
+                frontier.push_back((next, first_key.or(Some(key))));
+            }
+        }
+    }
+}
+
+/// Throws rock at any gamer on the way.
+fn walk_to(rig: &mut Rig, goal: Cell) {
+    while hero(rig).cell != goal && rig.play.outcome().is_none() {
+        let key = if hero(rig).playing { '1' } else { key_towards(rig, goal) };
+        rig.press(key).unwrap();
+        rig.advance(1);
+    }
+}
+
+fn walk_to_a(rig: &mut Rig, kind: CreatureKind) -> Cell {
+    let cell = creatures(rig).iter().find(|creature| creature.kind == kind).unwrap().cell;
+    walk_to(rig, cell);
+    cell
+}
+
+/// The symbol on the map, and whether it is highlighted.
+fn drawn_at(rig: &mut Rig, Cell { x, y }: Cell) -> (char, bool) {
+    let drawn = &rig.buffer(80, 23)[(3 + 2 * x as u16, 1 + y as u16)];
+    (drawn.symbol().chars().next().unwrap(), drawn.modifier.contains(Modifier::REVERSED))
+}
+
+#[test]
+fn a_new_maze_shows_everything() {
+    assert_snapshot!(solo().screen());
+}
+
+#[test]
+fn a_gamer_asks_for_a_hand_and_the_walking_keys_rest() {
+    let mut rig = solo();
+    walk_to_a(&mut rig, CreatureKind::GamerGoblin);
+    assert_snapshot!(rig.screen());
+    assert_eq!(rig.board.press('s'.into(), rig.play.tick(), &rig.look), None);
+}
+
+#[test]
+fn a_race_shows_the_standings_and_the_last_call() {
+    let bots = [("Brin", BotLevel::Hard), ("Cato", BotLevel::Normal), ("Dara", BotLevel::Easy)];
+    let seats = [&[("Ada", None)][..], &bots.map(|(name, level)| (name, Some(level)))].concat();
+    let mut rig = Rig::new("maze/race", json!({"difficulty": "hard"}), &seats, 2);
+    walk_to_a(&mut rig, CreatureKind::ThiefMonster);
+    while rig.board.state().view.status["phase"] != "last_call" {
+        rig.advance(1);
+    }
+    assert_snapshot!(rig.screen());
+}
+
+#[test]
+fn a_monster_hides_the_hero_and_his_coordinates_stay_on_screen() {
+    let mut rig = solo();
+    let start = hero(&rig).cell;
+    assert_eq!(drawn_at(&mut rig, start), ('H', true));
+    let lair = walk_to_a(&mut rig, CreatureKind::ThiefMonster);
+    assert_eq!(drawn_at(&mut rig, lair), ('M', true));
+    assert!(rig.screen().contains(&format!("Ada at ({}, {})", lair.x, lair.y)));
+}
+
+#[test]
+fn a_goblin_leaves_the_map_and_stays_in_the_list() {
+    let mut rig = solo();
+    let start = hero(&rig).cell;
+    let den = walk_to_a(&mut rig, CreatureKind::WealthGoblin);
+    walk_to(&mut rig, start);
+    assert_eq!(drawn_at(&mut rig, den), ('-', false));
+    let place = format!("{:>2},{:<2} wealth", den.x, den.y);
+    assert!(rig.screen().lines().any(|line| line.contains(&place) && line.contains("met")));
+}
+
+#[test]
+fn tab_marks_each_creature_in_turn_on_the_map_and_in_the_list() {
+    let mut rig = solo();
+    for Creature { cell, .. } in creatures(&rig) {
+        rig.press(Key::Tab).unwrap();
+        let (symbol, highlighted) = drawn_at(&mut rig, cell);
+        assert!(highlighted);
+        assert!(rig.screen().contains(&format!("►{symbol}  {:>2},{}", cell.x, cell.y)));
+    }
+}
+
+#[test]
+fn each_racer_sees_only_their_own_hero_highlighted() {
+    let mut rig = Rig::new("maze/race", json!({}), &[("Ada", None), ("Brin", None)], 1);
+    let start = hero(&rig).cell;
+    rig.press(key_towards(&rig, creatures(&rig)[0].cell)).unwrap();
+    let ahead = hero(&rig).cell;
+    assert_eq!([ahead, start].map(|cell| drawn_at(&mut rig, cell)), [('H', true), ('H', false)]);
+    rig.sit(Some(Seat(1)));
+    assert_eq!([ahead, start].map(|cell| drawn_at(&mut rig, cell)), [('H', false), ('H', true)]);
+}
+
+#[test]
+fn a_run_is_won_by_keys_alone() {
+    let mut rig = solo();
+    for monster in creatures(&rig).iter().filter(|creature| creature.kind.is_monster()) {
+        walk_to(&mut rig, monster.cell);
+    }
+    while hero(&rig).playing {
+        rig.press('2').unwrap();
+    }
+    let outcome = rig.play.outcome().unwrap();
+    assert_eq!(outcome.winners, [Seat(0)]);
+    let summary = rig.board.sum_up(&outcome.seats[0]);
+    assert!(summary.starts_with(&outcome.seats[0].score.to_string()) && summary.width() <= 44);
+}

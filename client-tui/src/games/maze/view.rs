@@ -1,0 +1,79 @@
+//! A scene of either mode, sorted into what the parts of the screen ask about.
+
+use tiltyard_protocol::maze::{Creature, Entity, Event, Hero, HeroState, Status};
+use tiltyard_protocol::{EntityId, Seat, SeatedPlayer, Tick};
+
+use super::MazeScreen;
+use crate::games::Scene;
+use crate::look::Look;
+
+pub(super) struct MazeView<'a> {
+    pub(super) now: Tick,
+    pub(super) terrain: &'a [String],
+    pub(super) status: &'a Status,
+    pub(super) events: &'a [(Tick, Event)],
+    pub(super) look: &'a Look,
+    pub(super) heroes: Vec<&'a Hero>,
+    /// In order of id, with those that are gone.
+    pub(super) creatures: Vec<&'a Creature>,
+    seat: Option<Seat>,
+    players: &'a [SeatedPlayer],
+}
+
+impl<'a> MazeView<'a> {
+    pub(super) fn of<const RACE: bool>(scene: &Scene<'a, MazeScreen<RACE>>) -> Self {
+        let &Scene { now, seat, players, terrain, entities, status, events, look, .. } = scene;
+        let heroes = entities.iter().filter_map(Entity::hero).collect();
+        let mut creatures: Vec<_> =
+            entities.iter().filter_map(Entity::creature).chain(&status.gone).collect();
+        creatures.sort_by_key(|creature| creature.id);
+        Self { now, terrain, status, events, look, heroes, creatures, seat, players }
+    }
+
+    pub(super) fn name(&self, seat: Seat) -> &'a str {
+        self.players.get(seat.index()).map_or("", |player| &player.name)
+    }
+
+    pub(super) fn own(&self) -> Option<&'a Hero> {
+        self.heroes.iter().copied().find(|hero| Some(hero.seat) == self.seat)
+    }
+
+    /// The viewer's hero. A spectator follows the first who is still exploring.
+    pub(super) fn followed(&self) -> Option<&'a Hero> {
+        let first = self.heroes.iter().min_by_key(|hero| hero.state != HeroState::Exploring);
+        self.own().or(first.copied())
+    }
+
+    pub(super) fn monsters(&self) -> impl Iterator<Item = &'a Creature> {
+        self.creatures.iter().copied().filter(|creature| creature.kind.is_monster())
+    }
+
+    pub(super) fn monsters_met(&self, hero: &Hero) -> usize {
+        self.monsters().filter(|monster| hero.met.contains(&monster.id)).count()
+    }
+
+    /// By the hero that the screen follows.
+    pub(super) fn is_met(&self, creature: &Creature) -> bool {
+        self.followed().is_some_and(|hero| hero.met.contains(&creature.id))
+    }
+
+    pub(super) fn is_gone(&self, creature: &Creature) -> bool {
+        self.status.gone.contains(creature)
+    }
+
+    /// The creature to mark both on the map and in the list: the one picked, or else the nearest
+    /// that is still to be met.
+    pub(super) fn pointed_out(&self, picked: Option<usize>) -> Option<EntityId> {
+        let hero = self.followed().filter(|hero| hero.state == HeroState::Exploring)?;
+        let picked = picked.and_then(|place| self.creatures.get(place));
+        let ahead = self.creatures.iter().filter(|one| !self.is_met(one) && !self.is_gone(one));
+        let nearest = ahead.min_by_key(|creature| creature.cell.steps_to(hero.cell));
+        picked.filter(|one| !self.is_gone(one)).or(nearest).map(|creature| creature.id)
+    }
+
+    /// The hero's latest event, if it is less than `ticks` old.
+    pub(super) fn latest(&self, hero: &Hero, ticks: u32) -> Option<&'a Event> {
+        let (at, event) = self.events.iter().rfind(|(_, event)| event.seat == hero.seat)?;
+        (self.now.since(*at) < ticks).then_some(event)
+    }
+}
