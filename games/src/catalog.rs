@@ -16,8 +16,7 @@ impl Default for Catalog {
         Self(vec![
             Mode::of::<crate::arena::classic::Classic>(),
             Mode::of::<crate::arena::tactical::Tactical>(),
-
-            // siege
+            Mode::of::<crate::siege::Siege>(),
             Mode::of::<crate::maze::Solo>(),
             Mode::of::<crate::maze::Race>(),
         ])

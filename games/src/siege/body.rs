@@ -1,0 +1,74 @@
+//! What heroes and troops have in common: a place, health, and the spells that are on them.
+
+use tiltyard_protocol::siege::{Entity, Kind};
+use tiltyard_protocol::{Cell, EntityId, Tick, build};
+
+use super::figures::RAGE_FACTOR;
+
+pub(super) struct Body {
+    pub(super) id: EntityId,
+    pub(super) kind: Kind,
+    pub(super) cell: Cell,
+    pub(super) health: i32,
+    pub(super) air: bool,
+    pub(super) hidden_until: Tick,
+    pub(super) raging_until: Tick,
+    /// When a healer can next heal it.
+    pub(super) healable_at: Tick,
+    max_health: i32,
+}
+
+impl Body {
+    pub(super) fn new(id: EntityId, kind: Kind, cell: Cell, health: i32) -> Self {
+        Self {
+            id,
+            kind,
+            cell,
+            health,
+            air: false,
+            hidden_until: Tick(0),
+            raging_until: Tick(0),
+            healable_at: Tick(0),
+            max_health: health,
+        }
+    }
+
+    pub(super) fn lives(&self) -> bool {
+        self.health > 0
+    }
+
+    pub(super) fn is_wounded(&self) -> bool {
+        self.health < self.max_health
+    }
+
+    pub(super) fn is_hidden(&self, now: Tick) -> bool {
+        now < self.hidden_until
+    }
+
+    /// What its damage and its speed are multiplied by.
+    pub(super) fn fury(&self, now: Tick) -> u8 {
+        if now < self.raging_until { RAGE_FACTOR } else { 1 }
+    }
+
+    pub(super) fn hurt(&mut self, damage: i32) {
+        self.health = (self.health - damage).max(0);
+    }
+
+    pub(super) fn heal_to(&mut self, health: i32) {
+        self.health = health.min(self.max_health);
+    }
+
+    pub(super) fn entity(&self, now: Tick) -> Entity {
+        build!(Entity {
+            id: self.id,
+            kind: self.kind,
+            x: self.cell.x,
+            y: self.cell.y,
+            health: self.health,
+            max_health: self.max_health,
+            air: self.air,
+            hidden: self.is_hidden(now),
+            raging: self.fury(now) > 1,
+        })
+    }
+}

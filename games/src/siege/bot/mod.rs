@@ -1,0 +1,70 @@
+//! The house bot: a champion who steers the hero, and a marshal who spends troops and spells.
+
+mod champion;
+mod marshal;
+mod survey;
+
+use tiltyard_protocol::siege::{Command, Entity, Kind, Phase};
+use tiltyard_protocol::{BotLevel, Seat};
+
+pub use self::champion::Champion;
+use self::marshal::Marshal;
+use super::Siege;
+use crate::dice::Dice;
+use crate::game::{Bot, Sight};
+
+/// The host, whose plan a bot in the other seat leaves alone.
+const LEADER: Seat = Seat(0);
+
+pub(super) struct HouseBot {
+    level: BotLevel,
+    seat: Seat,
+    dice: Dice,
+    champion: Champion,
+    marshal: Marshal,
+}
+
+impl HouseBot {
+    pub(super) fn new(level: BotLevel, seat: Seat, dice: Dice) -> Self {
+        let (champion, marshal) = (Champion::new(level, seat), Marshal::new(level, seat == LEADER));
+        Self { level, seat, dice, champion, marshal }
+    }
+
+    fn choose(&mut self, sight: &Sight<Siege>) -> Option<Kind> {
+        if self.seat != LEADER {
+            // A partner waits to see the leader's hero, and brings the other.
+            let taken = hero_of(LEADER, sight)?.kind;
+            return Some(if taken == Kind::King { Kind::Queen } else { Kind::King });
+        }
+        // The King is quicker, but cannot live long among many wizard towers.
+        let towers = sight.entities.iter().filter(|entity| entity.kind == Kind::WizardTower);
+        let king =
+            if self.level == BotLevel::Hard { towers.count() <= 3 } else { self.dice.chance(50) };
+        Some(if king { Kind::King } else { Kind::Queen })
+    }
+}
+
+impl Bot<Siege> for HouseBot {
+    fn act(&mut self, sight: &Sight<Siege>) -> Option<Command> {
+        match sight.status.phase {
+            Phase::Choose if hero_of(self.seat, sight).is_none() => {
+                self.choose(sight).map(Command::choose)
+            }
+            Phase::Battle => self.marshal.act(sight).or_else(|| self.champion.act(sight)),
+            _ => None,
+        }
+    }
+}
+
+fn hero_of(seat: Seat, sight: &Sight<Siege>) -> Option<&Entity> {
+    units(sight).find(|unit| unit.seat == Some(seat))
+}
+
+/// The heroes and troops, whose ids follow the buildings'.
+fn units(sight: &Sight<Siege>) -> impl Iterator<Item = &Entity> {
+    sight.entities.iter().rev().take_while(|entity| entity.level.is_none())
+}
+
+fn buildings(sight: &Sight<Siege>) -> impl Iterator<Item = &Entity> {
+    sight.entities.iter().take_while(|entity| entity.level.is_some())
+}

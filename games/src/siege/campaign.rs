@@ -1,0 +1,318 @@
+//! The course of a siege: choosing heroes, the levels, victory, defeat and the score.
+
+use tiltyard_protocol::siege::{
+    Command, Details, Entity, Event, Hero, Kind, Movement, Notice, Options, Phase, Status,
+};
+use tiltyard_protocol::{BotLevel, Direction, EntityId, ErrorCode, Reason, Seat, Tick, build};
+
+use super::Moment;
+use super::battle::{Battle, Ids};
+use super::bot::HouseBot;
+use super::figures::{
+    CHOICE_TIME_ALONE, CHOICE_TIME_TOGETHER, HeroType, LEVEL_TIME, LINGER, SPELLS, STAR_SCORE,
+    TROOPS, heroes,
+};
+use super::hero::Stroke;
+use super::village::{VILLAGES, Village};
+use crate::dice::Dice;
+use crate::game::{Bot, Game, Ranked, Refusal, Rules, SECOND, Standing, Verdict};
+use crate::referee::to_object;
+
+const AVOID_WALLS: &str = "avoid_walls";
+const BREAK_WALLS: &str = "break_walls";
+
+pub struct Siege {
+    pub(super) battle: Battle,
+    players: Vec<Player>,
+    villages_ahead: std::vec::IntoIter<Village>,
+    /// The stars of each level before this one.
+    past_stars: Vec<u8>,
+    seconds_left: u32,
+    board: Option<&'static str>,
+    phase: Phase,
+    deadline: Tick,
+    now: Tick,
+    verdict: Option<Verdict>,
+}
+
+struct Player {
+    name: String,
+    heroes_played: Vec<Kind>,
+    withdrawn: bool,
+}
+
+impl Game for Siege {
+    const RULES: Rules = Rules {
+        game: "siege",
+        mode: "campaign",
+        version: 1,
+        seats: (1, 2),
+        real_time: true,
+        versus: false,
+        ranked: Ranked::ByScore(&[AVOID_WALLS, BREAK_WALLS]),
+    };
+
+    type Options = Options;
+    type Command = Command;
+    type Entity = Entity;
+    type Status = Status;
+    type Event = Event;
+
+    fn start(options: Options, names: &[String], dice: &mut Dice) -> Result<Self, Refusal> {
+        let board = match options.movement {
+            Movement::AvoidWalls => AVOID_WALLS,
+            Movement::BreakWalls => BREAK_WALLS,
+            _ => {
+                let message = format!("The movement must be {AVOID_WALLS} or {BREAK_WALLS}.");
+                return Err(Refusal::new(ErrorCode::BadOptions, message));
+            }
+        };
+        let [first, later @ ..] = VILLAGES;
+        let (first, later) =
+            options.village.as_deref().map_or((first, &later[..]), |own| (own, &[]));
+        let later: Vec<Village> =
+            later.iter().map(|text| text.parse()).collect::<Result<_, _>>()?;
+        let player =
+            |name: &String| Player { name: name.clone(), heroes_played: vec![], withdrawn: false };
+        let mut siege = Self {
+            battle: Battle::new(first.parse()?, options.movement, Ids::default(), dice),
+            players: names.iter().map(player).collect(),
+            villages_ahead: later.into_iter(),
+            past_stars: Vec::new(),
+            seconds_left: 0,
+            board: (options.village.is_none() && names.len() == 1).then_some(board),
+            phase: Phase::Choose,
+            deadline: Tick(0),
+            now: Tick(0),
+            verdict: None,
+        };
+        siege.open_choice();
+        Ok(siege)
+    }
+
+    fn apply(&mut self, seat: Seat, command: &Command, moment: &mut Moment) -> Result<(), Refusal> {
+        let bad_command = |message| Refusal::new(ErrorCode::BadCommand, message);
+        let wrong_phase = |message| Err(Refusal::new(ErrorCode::WrongPhase, message));
+        let battle = &mut self.battle;
+        match (self.phase, command) {
+            (Phase::Choose, Command::Choose(choice)) => self.choose(seat, choice.hero, moment),
+            (Phase::Choose, _) => wrong_phase("The battle begins once every hero is chosen."),
+            (Phase::Battle, Command::Move(step)) => {
+                let missing = || bad_command("The direction must be up, down, left or right.");
+                battle.steer(seat, step.direction.ok_or_else(missing)?, moment.now)
+            }
+            (Phase::Battle, Command::Attack) => battle.attack(seat, Stroke::Normal, moment),
+            (Phase::Battle, Command::Special) => battle.attack(seat, Stroke::Special, moment),
+            (Phase::Battle, Command::Spawn(order)) => battle.spawn(order, moment.now),
+            (Phase::Battle, Command::Cast(cast)) => {
+                battle.cast(cast.spell, &self.players[seat.index()].name, moment)
+            }
+            (Phase::Battle, _) => wrong_phase("A hero is chosen before a level, not during it."),
+            _ => wrong_phase("This level is won."),
+        }
+    }
+
+    fn withdraw(&mut self, seat: Seat, reason: Reason, moment: &mut Moment) {
+        let player = &mut self.players[seat.index()];
+        player.withdrawn = true;
+        let notice = build!(Notice { seat: Some(seat) });
+        moment.say(Event::Withdrew(notice), format!("{} leaves the siege.", player.name));
+        self.battle.heroes.retain(|hero| hero.seat != seat);
+        if self.playing().next().is_none() {
+            self.lose(reason, "the siege is lifted", moment);
+        }
+    }
+
+    fn tick(&mut self, moment: &mut Moment) {
+        self.now = moment.now;
+        let time_is_up = self.now >= self.deadline;
+        match self.phase {
+            Phase::Choose if time_is_up || self.undecided().is_none() => self.begin_battle(moment),
+            Phase::Battle => {
+                self.battle.tick(moment);
+                if self.battle.town.is_razed() {
+                    self.win_level(moment);
+                } else if self.battle.is_army_dead() {
+                    self.lose(Reason::PlayedOut, "the army is dead", moment);
+                } else if time_is_up {
+                    self.lose(Reason::TimedOut, "time is up", moment);
+                }
+            }
+            Phase::Won if time_is_up => self.march_on(&mut moment.dice),
+            _ => {}
+        }
+    }
+
+    fn scene(&self) -> u32 {
+        self.past_stars.len() as u32
+    }
+
+    fn terrain(&self) -> Vec<String> {
+        self.battle.village.terrain.rows(|&glyph| glyph)
+    }
+
+    fn entities(&self, entities: &mut Vec<Entity>) {
+        self.battle.entities(self.now, entities);
+    }
+
+    fn entity_id(entity: &Entity) -> EntityId {
+        entity.id
+    }
+
+    fn status(&self) -> Status {
+        let offer = |HeroType { kind, attack, special, .. }| build!(Hero { kind, attack, special });
+        let details = self.details();
+        build!(Status {
+            phase: self.phase,
+            level: self.level(),
+            levels: details.levels,
+            village: self.battle.village.name.clone(),
+            movement: self.battle.router.movement,
+            heroes: heroes().map(offer).into(),
+            deadline: self.deadline,
+            destroyed: details.destroyed,
+            stars: self.stars().collect(),
+            score: score(&details),
+            spells: self.battle.spells.into(),
+            reserves: self.battle.reserves.into(),
+        })
+    }
+
+    fn verdict(&self) -> Option<Verdict> {
+        self.verdict.clone()
+    }
+
+    fn standing(&self, seat: Seat) -> Standing {
+        let (played, details) = (&self.players[seat.index()].heroes_played, self.details());
+        Standing {
+            characters: played.iter().map(Kind::to_string).collect(),
+            score: score(&details).into(),
+            details: to_object(&details),
+        }
+    }
+
+    fn board(&self) -> Option<&'static str> {
+        self.board
+    }
+
+    fn bot(level: BotLevel, seat: Seat, dice: Dice) -> Box<dyn Bot<Self>> {
+        Box::new(HouseBot::new(level, seat, dice))
+    }
+
+    fn sample_commands() -> Vec<Command> {
+        let mut commands = vec![Command::Attack, Command::Special];
+        commands.extend([Kind::King, Kind::Queen, Kind::Hut].map(Command::choose));
+        commands.extend(Direction::ALL.map(Command::step));
+        commands.extend(SPELLS.map(Command::cast));
+        commands.extend(TROOPS.iter().flat_map(|t| (0..=3).map(|at| Command::spawn(t.kind, at))));
+        commands
+    }
+
+    fn sample_options() -> Vec<Options> {
+        let villages = [None, Some(VILLAGES[2].to_owned())];
+        let with = |movement| villages.clone().map(|village| build!(Options { movement, village }));
+        [Movement::AvoidWalls, Movement::BreakWalls].into_iter().flat_map(with).collect()
+    }
+}
+
+impl Siege {
+    fn playing(&self) -> impl Iterator<Item = Seat> {
+        Seat::first(self.players.len()).filter(|seat| !self.players[seat.index()].withdrawn)
+    }
+
+    fn has_hero(&self, seat: Seat) -> bool {
+        self.battle.heroes.iter().any(|hero| hero.seat == seat)
+    }
+
+    fn undecided(&self) -> Option<Seat> {
+        self.playing().find(|&seat| !self.has_hero(seat))
+    }
+
+    fn level(&self) -> u8 {
+        self.past_stars.len() as u8 + 1
+    }
+
+    fn stars(&self) -> impl Iterator<Item = u8> {
+        self.past_stars.iter().copied().chain([self.battle.town.stars().count() as u8])
+    }
+
+    fn details(&self) -> Details {
+        build!(Details {
+            stars: self.stars().sum(),
+            levels: self.level() + self.villages_ahead.len() as u8,
+            levels_won: self.level() - u8::from(!self.battle.town.is_razed()),
+            seconds_left: self.seconds_left,
+            destroyed: self.battle.town.percent_destroyed(),
+        })
+    }
+
+    fn open_choice(&mut self) {
+        let alone = self.playing().count() == 1;
+        self.phase = Phase::Choose;
+        self.deadline = self.now + if alone { CHOICE_TIME_ALONE } else { CHOICE_TIME_TOGETHER };
+    }
+
+    fn choose(&mut self, seat: Seat, kind: Kind, moment: &mut Moment) -> Result<(), Refusal> {
+        let Some(hero) = heroes().into_iter().find(|hero| hero.kind == kind) else {
+            return Err(Refusal::new(ErrorCode::BadCommand, "The hero must be king or queen."));
+        };
+        if self.has_hero(seat) {
+            return Err(Refusal::new(ErrorCode::NotAllowed, "You have chosen your hero."));
+        }
+        self.assign(seat, hero, moment);
+        if self.undecided().is_none() {
+            self.begin_battle(moment);
+        }
+        Ok(())
+    }
+
+    fn assign(&mut self, seat: Seat, hero: HeroType, moment: &mut Moment) {
+        self.battle.enlist(seat, hero);
+        let player = &mut self.players[seat.index()];
+        if !player.heroes_played.contains(&hero.kind) {
+            player.heroes_played.push(hero.kind);
+        }
+        let notice = build!(Notice { seat: Some(seat) });
+        moment.say(Event::Chose(notice), format!("{} plays the {}.", player.name, hero.name));
+    }
+
+    fn begin_battle(&mut self, moment: &mut Moment) {
+        let [king, _] = heroes();
+        while let Some(seat) = self.undecided() {
+            self.assign(seat, king, moment);
+        }
+        (self.phase, self.deadline) = (Phase::Battle, moment.now + LEVEL_TIME);
+        let (level, village) = (self.level(), &self.battle.village.name);
+        let text = format!("Level {level}: the siege of {village} begins.");
+        moment.say(Event::Began(Notice::default()), text);
+    }
+
+    fn win_level(&mut self, moment: &mut Moment) {
+        let spare = self.deadline.since(self.now) / SECOND;
+        self.seconds_left += spare;
+        (self.phase, self.deadline) = (Phase::Won, self.now + LINGER);
+        let mut text = format!("{} is taken with {spare} s to spare.", self.battle.village.name);
+        if self.villages_ahead.len() == 0 {
+            self.verdict = Some(Verdict::won(self.playing(), Reason::PlayedOut));
+            text += " Victory!";
+        }
+        moment.say(Event::Won(Notice::default()), text);
+    }
+
+    fn march_on(&mut self, dice: &mut Dice) {
+        let Some(village) = self.villages_ahead.next() else { return };
+        self.past_stars.push(self.battle.town.stars().count() as u8);
+        self.battle = Battle::new(village, self.battle.router.movement, self.battle.ids, dice);
+        self.open_choice();
+    }
+
+    fn lose(&mut self, reason: Reason, cause: &str, moment: &mut Moment) {
+        self.phase = Phase::Lost;
+        self.verdict = Some(Verdict::won([], reason));
+        moment.say(Event::Lost(Notice::default()), format!("Defeat: {cause}."));
+    }
+}
+
+fn score(details: &Details) -> u32 {
+    u32::from(details.stars) * STAR_SCORE + details.seconds_left
+}

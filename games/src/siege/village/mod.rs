@@ -1,0 +1,85 @@
+//! Villages, and the text files that describe them: settings, comments and a drawn map.
+
+mod legend;
+mod map;
+
+use std::str::FromStr;
+
+use tiltyard_protocol::{Cell, ErrorCode};
+
+use self::legend::Legend;
+use self::map::Map;
+use super::figures::BuildingType;
+use super::footprint::Footprint;
+use crate::game::Refusal;
+use crate::grid::Grid;
+
+/// The campaign's files, in order.
+pub const VILLAGES: [&str; 3] = [
+    include_str!("millbrook.village"),
+    include_str!("twinford.village"),
+    include_str!("cinderhold.village"),
+];
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Village {
+    pub(super) name: String,
+    /// As the view has it.
+    pub(super) terrain: Grid<char>,
+    /// In reading order.
+    pub(super) plots: Vec<Plot>,
+    pub(super) spawn_points: [Cell; 3],
+    pub(super) hero_start: Cell,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) struct Plot {
+    pub(super) figures: &'static BuildingType,
+    pub(super) footprint: Footprint,
+    /// `None` leaves it to the dice.
+    pub(super) level: Option<u8>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("Village line {line}: {cause}.")]
+pub struct BadVillage {
+    /// From 1, counting blank lines and comments as an editor does.
+    pub line: usize,
+    pub cause: String,
+}
+
+impl From<BadVillage> for Refusal {
+    fn from(error: BadVillage) -> Self {
+        Self::new(ErrorCode::BadOptions, error.to_string())
+    }
+}
+
+impl FromStr for Village {
+    type Err = BadVillage;
+
+    fn from_str(text: &str) -> Result<Self, BadVillage> {
+        let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
+        let (mut legend, mut map) = (Legend::default(), Map::default());
+        for (line, text) in (1..).zip(text.split(['\n', '\r'])) {
+            let content = without_comment(text);
+            let read = match content.split_once(':') {
+                // No row of a map has a colon, so this is a setting that was commented out.
+                Some(_) if content.trim_start().starts_with('#') => Ok(()),
+                Some((key, value)) => legend.set(key.trim(), value.trim()),
+                None if content.trim().is_empty() => Ok(()),
+                None => map.add_row(line, content),
+            };
+            read.map_err(|cause| BadVillage { line, cause })?;
+        }
+        map.survey(&legend)
+    }
+}
+
+/// A comment begins at a `#` that stands alone, which a wall in a row never does.
+fn without_comment(line: &str) -> &str {
+    let is_gap = |neighbour: Option<char>| neighbour.is_none_or(char::is_whitespace);
+    let comment = line.match_indices('#').find(|&(at, _)| {
+        is_gap(line[..at].chars().next_back()) && is_gap(line[at + 1..].chars().next())
+    });
+    comment.map_or(line, |(at, _)| &line[..at])
+}
