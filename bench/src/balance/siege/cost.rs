@@ -1,0 +1,88 @@
+//! What a siege costs the server: the time of its busiest ticks, and the size of its replay.
+
+use std::time::{Duration, Instant};
+
+use anyhow::Context;
+use serde::Serialize;
+use tiltyard_games::lab::Referee;
+use tiltyard_games::lab::siege::{Siege, VILLAGES};
+use tiltyard_games::{Catalog, Match, Recorder, Setup};
+use tiltyard_protocol::siege::{Command, Kind, Movement, Options};
+use tiltyard_protocol::{BotLevel, MatchId, Object, Seat, SeatedPlayer, build};
+
+use super::MOVEMENTS;
+use crate::targets::Targets;
+
+const ARMY: usize = 42;
+
+pub(super) fn run(seeds: u64, targets: &mut Targets) -> anyhow::Result<()> {
+    for (movement, name) in MOVEMENTS {
+        let mut ticks = Vec::new();
+        let mut sizes = Vec::new();
+        for seed in 0..seeds {
+            ticks.extend(full_army_ticks(movement, seed)?);
+            sizes.extend(campaign_bytes(movement, seed)?);
+        }
+        let micros = ticks.iter().sum::<Duration>().as_secs_f64() * 1e6 / ticks.len() as f64;
+        let what = format!("siege, {name}: mean tick, {ARMY} troops on level 3");
+        targets.check(&what, format!("{micros:.1} µs"), "under 100 µs", micros < 100.0);
+        let largest = sizes.iter().max().context("the hard bot won no campaign to measure")?;
+        let what = format!("siege, {name}: largest of {} campaigns stored", sizes.len());
+        targets.check(&what, format!("{} KB", largest / 1000), "under 200 KB", *largest < 200_000);
+    }
+    Ok(())
+}
+
+/// Times rules, view and frame on each tick of level 3 for which the whole army is alive.
+fn full_army_ticks(movement: Movement, seed: u64) -> anyhow::Result<Vec<Duration>> {
+    let options = build!(Options { movement, village: Some(VILLAGES[2].to_owned()) });
+    let mut play = start(&options, None, seed)?;
+    // A `Match` does not show its state, so a twin in lockstep counts the troops.
+    let mut twin = Referee::<Siege>::trial(&options, &[("Ada", None)], seed)?;
+    let army = twin.sight().status.reserves.iter().flat_map(|r| (0..r.left).map(|_| r.troop));
+    let spawns = army.zip([1, 2, 3].into_iter().cycle()).map(|(kind, at)| Command::spawn(kind, at));
+    for command in [Command::choose(Kind::King)].into_iter().chain(spawns).collect::<Vec<_>>() {
+        play.command(Seat(0), &object(&command)?)?;
+        twin.apply(Seat(0), command)?;
+    }
+    let (mut times, mut frame) = (Vec::new(), Vec::new());
+    loop {
+        frame.clear();
+        let began = Instant::now();
+        play.advance(&mut frame);
+        times.push(began.elapsed());
+        twin.step();
+        let troops = twin.sight().entities.iter().filter(|e| e.level.is_none() && e.seat.is_none());
+        if troops.count() < ARMY || twin.verdict().is_some() {
+            return Ok(times);
+        }
+    }
+}
+
+/// The reels and the packed inputs of the hard bot's campaign, if it reaches level 3's end.
+fn campaign_bytes(movement: Movement, seed: u64) -> anyhow::Result<Option<usize>> {
+    let mut play = start(&build!(Options { movement }), Some(BotLevel::Hard), seed)?;
+    let mut recorder = Recorder::new(&play);
+    let outcome = loop {
+        recorder.advance(&mut play)?;
+        if let Some(outcome) = play.outcome() {
+            break outcome;
+        }
+    };
+    let mut inputs = Vec::new();
+    play.write_inputs(0, &mut inputs);
+    let reels: usize = recorder.finish()?.iter().map(|reel| reel.packed.len()).sum();
+    let bytes = reels + zstd::bulk::compress(&inputs, 3)?.len();
+    let whole = outcome.seats.iter().any(|seat| seat.details["levels_won"].as_u64() >= Some(2));
+    Ok(whole.then_some(bytes))
+}
+
+fn start(options: &Options, bot: Option<BotLevel>, seed: u64) -> anyhow::Result<Match> {
+    let players = vec![build!(SeatedPlayer { name: "Ada".to_owned(), bot })];
+    let setup = Setup::new(MatchId::default(), u128::from(seed).into(), object(options)?, players);
+    Ok(Catalog::default().find("siege", "campaign")?.start(setup)?)
+}
+
+fn object(value: &impl Serialize) -> anyhow::Result<Object> {
+    Ok(serde_json::from_value(serde_json::to_value(value)?)?)
+}
