@@ -14,6 +14,12 @@ use super::MOVEMENTS;
 use crate::targets::Targets;
 
 const ARMY: usize = 42;
+/// The weaker bots fight for longer, and so leave the larger replays.
+const TABLES: [&[Option<BotLevel>]; 3] = [
+    &[Some(BotLevel::Hard)],
+    &[Some(BotLevel::Easy)],
+    &[Some(BotLevel::Easy), Some(BotLevel::Hard)],
+];
 
 pub(super) fn run(seeds: u64, targets: &mut Targets) -> anyhow::Result<()> {
     for (movement, name) in MOVEMENTS {
@@ -21,12 +27,14 @@ pub(super) fn run(seeds: u64, targets: &mut Targets) -> anyhow::Result<()> {
         let mut sizes = Vec::new();
         for seed in 0..seeds {
             ticks.extend(full_army_ticks(movement, seed)?);
-            sizes.extend(campaign_bytes(movement, seed)?);
+            for bots in TABLES {
+                sizes.extend(campaign_bytes(movement, bots, seed)?);
+            }
         }
         let micros = ticks.iter().sum::<Duration>().as_secs_f64() * 1e6 / ticks.len() as f64;
         let what = format!("siege, {name}: mean tick, {ARMY} troops on level 3");
         targets.check(&what, format!("{micros:.1} µs"), "under 100 µs", micros < 100.0);
-        let largest = sizes.iter().max().context("the hard bot won no campaign to measure")?;
+        let largest = sizes.iter().max().context("no campaign reached level 3")?;
         let what = format!("siege, {name}: largest of {} campaigns stored", sizes.len());
         targets.check(&what, format!("{} KB", largest / 1000), "under 200 KB", *largest < 200_000);
     }
@@ -36,7 +44,7 @@ pub(super) fn run(seeds: u64, targets: &mut Targets) -> anyhow::Result<()> {
 /// Times rules, view and frame on each tick of level 3 for which the whole army is alive.
 fn full_army_ticks(movement: Movement, seed: u64) -> anyhow::Result<Vec<Duration>> {
     let options = build!(Options { movement, village: Some(VILLAGES[2].to_owned()) });
-    let mut play = start(&options, None, seed)?;
+    let mut play = start(&options, &[None], seed)?;
     // A `Match` does not show its state, so a twin in lockstep counts the troops.
     let mut twin = Referee::<Siege>::trial(&options, &[("Ada", None)], seed)?;
     let army = twin.sight().status.reserves.iter().flat_map(|r| (0..r.left).map(|_| r.troop));
@@ -59,9 +67,13 @@ fn full_army_ticks(movement: Movement, seed: u64) -> anyhow::Result<Vec<Duration
     }
 }
 
-/// The reels and the packed inputs of the hard bot's campaign, if it reaches level 3's end.
-fn campaign_bytes(movement: Movement, seed: u64) -> anyhow::Result<Option<usize>> {
-    let mut play = start(&build!(Options { movement }), Some(BotLevel::Hard), seed)?;
+/// The reels and the packed inputs of a campaign, if it gets as far as level 3.
+fn campaign_bytes(
+    movement: Movement,
+    bots: &[Option<BotLevel>],
+    seed: u64,
+) -> anyhow::Result<Option<usize>> {
+    let mut play = start(&build!(Options { movement }), bots, seed)?;
     let mut recorder = Recorder::new(&play);
     let outcome = loop {
         recorder.advance(&mut play)?;
@@ -77,8 +89,9 @@ fn campaign_bytes(movement: Movement, seed: u64) -> anyhow::Result<Option<usize>
     Ok(whole.then_some(bytes))
 }
 
-fn start(options: &Options, bot: Option<BotLevel>, seed: u64) -> anyhow::Result<Match> {
-    let players = vec![build!(SeatedPlayer { name: "Ada".to_owned(), bot })];
+fn start(options: &Options, bots: &[Option<BotLevel>], seed: u64) -> anyhow::Result<Match> {
+    let player = |(seat, &bot)| build!(SeatedPlayer { seat, name: "Ada".to_owned(), bot });
+    let players = Seat::first(bots.len()).zip(bots).map(player).collect();
     let setup = Setup::new(MatchId::default(), u128::from(seed).into(), object(options)?, players);
     Ok(Catalog::default().find("siege", "campaign")?.start(setup)?)
 }

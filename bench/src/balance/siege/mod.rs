@@ -3,6 +3,8 @@
 mod cost;
 mod players;
 
+use std::panic::resume_unwind;
+
 use tiltyard_games::lab::Referee;
 use tiltyard_games::lab::siege::{Siege, VILLAGES};
 use tiltyard_protocol::siege::{Kind, Movement, Options};
@@ -61,8 +63,13 @@ impl Wins {
             let wins = (0..seeds).map(|seed| wins(style, &options, seed).map(u64::from));
             anyhow::Ok(wins.sum::<anyhow::Result<u64>>()? as f64 * 100.0 / seeds as f64)
         };
-        let [first, second, third] = VILLAGES.map(|village| rate(Some(village)));
-        let (levels, campaign) = ([first?, second?, third?], rate(None)?);
+        let [first, second, third] = VILLAGES.map(Some);
+        let [first, second, third, campaign] = std::thread::scope(|scope| {
+            let columns =
+                [first, second, third, None].map(|village| scope.spawn(move || rate(village)));
+            columns.map(|column| column.join().unwrap_or_else(|panic| resume_unwind(panic)))
+        });
+        let (levels, campaign) = ([first?, second?, third?], campaign?);
         let rates: String =
             levels.iter().chain([&campaign]).map(|r| format!("{r:>9.1}%")).collect();
         println!("{label:<34}{rates}");
