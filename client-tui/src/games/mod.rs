@@ -18,7 +18,7 @@ pub(crate) use screen::{Choice, Control, Listing, Scene, Screen};
 pub(crate) const GAMES: &[Entry] = &[
     // tactical
     entry::<classic::ClassicScreen>(),
-    // siege
+    entry::<siege::SiegeScreen>(),
     entry::<maze::SoloScreen>(),
     entry::<maze::RaceScreen>(),
 ];
