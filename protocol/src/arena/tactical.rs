@@ -218,7 +218,7 @@ pub struct Mark {
     pub id: EntityId,
     pub owner: Seat,
     pub deed: Deed,
-    /// A Fireball crosses its cells in order, one a tick.
+    /// A Fireball crosses its cells in order, at an even pace.
     pub cells: Cells,
     /// The first tick on which it hurts.
     pub lands_at: Tick,
@@ -324,11 +324,9 @@ pub struct Side {
 #[non_exhaustive]
 pub struct Fire {
     pub safe: Area,
-    /// What will be safe from `closes_at` on.
+    /// What will be safe from `closes_at` on. If that is nothing, the round ends then.
     pub next: Area,
-    /// Absent once everything burns.
-    #[serde(skip_serializing_if = "is_default")]
-    pub closes_at: Option<Tick>,
+    pub closes_at: Tick,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

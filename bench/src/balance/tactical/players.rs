@@ -72,7 +72,7 @@ fn flee(sight: &Sight<Tactical>, seat: Seat) -> Option<Command> {
         let row = sight.terrain.get(y as usize);
         row.and_then(|row| row.as_bytes().get(x as usize)) == Some(&b'.')
     };
-    let closing = fire.closes_at.is_some_and(|at| at <= sight.tick + 2 * TICK_RATE);
+    let closing = fire.closes_at <= sight.tick + 2 * TICK_RATE && fire.next.w > 0;
     let safe = if closing { fire.next } else { fire.safe };
     let centre = Cell::new(safe.x + safe.w / 2, safe.y + safe.h / 2);
     let ways = Direction::ALL.into_iter().map(|way| (way, me.cell().step(way)));

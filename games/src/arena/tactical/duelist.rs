@@ -21,6 +21,8 @@ pub(super) struct Duelist {
     waiting_step: Option<Direction>,
     /// With the last tick on which it may begin.
     waiting_deed: Option<(Deed, Tick)>,
+    ticks_in_fire: u32,
+    pub(super) attacks_begun: u32,
 }
 
 impl Duelist {
@@ -37,7 +39,16 @@ impl Duelist {
             ready_at,
         });
         let aim = Aim { from: start, at: start };
-        Self { loadout, body, mark: None, aim, waiting_step: None, waiting_deed: None }
+        Self {
+            loadout,
+            body,
+            mark: None,
+            aim,
+            waiting_step: None,
+            waiting_deed: None,
+            ticks_in_fire: 0,
+            attacks_begun: 0,
+        }
     }
 
     pub(super) fn entity(&self) -> Entity {
@@ -78,6 +89,7 @@ impl Duelist {
         // The step was meant for before the deed, and would come as a surprise after it.
         (self.waiting_deed, self.waiting_step) = (None, None);
         self.body.spell_points -= figures::cost(deed);
+        self.attacks_begun += u32::from(deed != Deed::Heal);
         self.aim = Aim { from: self.body.cell(), at: target };
 
         let timing = figures::timing(self.loadout, deed);
@@ -149,6 +161,16 @@ impl Duelist {
         let restored = Spell::Heal.power().min(self.body.max_health - self.body.health);
         self.body.health += restored;
         restored
+    }
+
+    /// Counts a tick in the fire, and gives the damage if that makes a burn.
+    pub(super) fn scorch(&mut self) -> Option<i32> {
+        self.ticks_in_fire += 1;
+        self.ticks_in_fire.is_multiple_of(figures::BURN_TICKS).then(|| {
+            let damage = self.body.max_health / figures::BURN_PARTS;
+            self.body.health -= damage;
+            damage
+        })
     }
 
     pub(super) fn regain_spell_point(&mut self) {

@@ -20,22 +20,25 @@ pub(super) const PATIENCE_TICKS: u32 = 8;
 /// How long a mark outlasts its strike, so that a screen can show it land.
 pub(super) const AFTERGLOW_TICKS: u32 = 4;
 /// Added to the recovery from a blow or a charge that finds nobody, so that a dodge earns a reply.
-pub(super) const STUMBLE_TICKS: u32 = 10;
+pub(super) const STUMBLE_TICKS: u32 = 12;
 /// A blow lands when a d20 and the target's armor class come to this.
 pub(super) const TO_HIT: i32 = 13;
 
 pub(super) const CHARGE_CELLS: i16 = 7;
-pub(super) const CHARGE_COOLDOWN_TICKS: u32 = 100;
-/// Added to the weapon's wind-up.
-pub(super) const CHARGE_WIND_UP_TICKS: u32 = 0;
+pub(super) const CHARGE_COOLDOWN_TICKS: u32 = 70;
+
 pub(super) const SPELL_CELLS: i16 = 14;
-pub(super) const SPELL_POINT_TICKS: u32 = 20;
+/// The ticks that a Fireball spends on each cell.
+pub(super) const FIREBALL_PACE: u32 = 2;
+pub(super) const SPELL_POINT_TICKS: u32 = 25;
 
 pub(super) const FIRE_STARTS_TICKS: u32 = 30 * SECOND;
 pub(super) const FIRE_CLOSES_TICKS: u32 = 5 * SECOND;
 /// The width and height of the safe ground, before the fire and after each time that it closes.
-pub(super) const SAFE_GROUND: [(i16, i16); 8] =
-    [(21, 13), (17, 11), (13, 9), (11, 7), (7, 5), (5, 3), (3, 3), (0, 0)];
+/// The next closing leaves none.
+pub(super) const SAFE_GROUND: [(i16, i16); 7] =
+    [(21, 13), (17, 11), (13, 9), (11, 7), (7, 5), (5, 3), (3, 3)];
+/// The time in the fire that makes one burn, whether it is spent at once or in pieces.
 pub(super) const BURN_TICKS: u32 = SECOND;
 /// A burn takes one part in this many of full health, so that neither class can wait the other out.
 pub(super) const BURN_PARTS: i32 = 8;
@@ -69,18 +72,18 @@ impl Shape {
 
 pub(super) fn handling(weapon: Weapon) -> (Shape, Timing) {
     let (shape, wind_up, recovery) = match weapon {
-        Weapon::Dagger => (Shape::Thrust(1), 8, 3),
+        Weapon::Dagger => (Shape::Thrust(1), 9, 4),
         Weapon::Axe => (Shape::Sweep, 11, 6),
-        Weapon::Staff => (Shape::Thrust(2), 10, 9),
-        Weapon::Sword => (Shape::Arc, 14, 11),
-        _ => (Shape::Thrust(1), 8, 3),
+        Weapon::Staff => (Shape::Thrust(2), 11, 5),
+        Weapon::Sword => (Shape::Arc, 14, 12),
+        _ => (Shape::Thrust(1), 9, 4),
     };
     (shape, Timing { wind_up, recovery })
 }
 
 fn casting(spell: Spell) -> Timing {
     let (wind_up, recovery) = match spell {
-        Spell::Fireball => (8, 4),
+        Spell::Fireball => (12, 6),
         Spell::LightningBolt => (13, 4),
         Spell::Heal => (24, 2),
     };
@@ -90,7 +93,7 @@ fn casting(spell: Spell) -> Timing {
 /// The ticks that armor adds to a step, and to the recovery from a blow.
 pub(super) fn weight(armor: Armor) -> (u32, u32) {
     match armor {
-        Armor::Plate => (2, 4),
+        Armor::Plate => (2, 6),
         Armor::Chain => (1, 2),
         _ => (0, 0),
     }
@@ -110,8 +113,7 @@ pub(super) fn timing(loadout: Loadout, deed: Deed) -> Timing {
         return casting(spell);
     }
     let Timing { wind_up, recovery } = handling(loadout.weapon).1;
-    let run_up = if deed == Deed::Charge { CHARGE_WIND_UP_TICKS } else { 0 };
-    Timing { wind_up: wind_up + run_up, recovery: recovery + weight(loadout.armor).1 }
+    Timing { wind_up, recovery: recovery + weight(loadout.armor).1 }
 }
 
 pub(super) fn spell_of(deed: Deed) -> Option<Spell> {

@@ -12,7 +12,7 @@ pub(super) fn at(now: Tick, start: Tick) -> Fire {
     let closings = burning.map_or(0, |ticks| ticks / FIRE_CLOSES_TICKS + 1);
     let (safe, next) = (safe_after(closings), safe_after(closings + 1));
     let closes_at = start + (FIRE_STARTS_TICKS + closings * FIRE_CLOSES_TICKS);
-    build!(Fire { safe, next, closes_at: (safe != next).then_some(closes_at) })
+    build!(Fire { safe, next, closes_at })
 }
 
 fn safe_after(closings: u32) -> Area {

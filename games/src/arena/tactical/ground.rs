@@ -3,6 +3,7 @@
 use std::array;
 
 use tiltyard_protocol::Cell;
+use tiltyard_protocol::arena::tactical::Area;
 
 pub(super) const WIDTH: i16 = 21;
 pub(super) const HEIGHT: i16 = 13;
@@ -19,6 +20,12 @@ impl Ground {
             open.map(move |(x, _)| Cell::new(x, y))
         });
         cells.collect()
+    }
+
+    /// The area must lie within the arena.
+    pub(super) fn of(area: Area) -> Self {
+        let row = ((1 << area.w) - 1) << area.x;
+        Self(array::from_fn(|y| if area.contains(Cell::new(area.x, y as i16)) { row } else { 0 }))
     }
 
     pub(super) fn contains(&self, cell: Cell) -> bool {
@@ -51,8 +58,8 @@ impl Ground {
         let (mut reached, mut steps) = (*self, [0; N]);
         loop {
             let waiting = starts.map(|start| floor.contains(start) && !reached.contains(start));
-            let wider = reached.spread(floor);
-            if !waiting.contains(&true) || wider == reached {
+            let wider = if waiting.contains(&true) { reached.spread(floor) } else { reached };
+            if wider == reached {
                 return steps;
             }
             steps = array::from_fn(|start| steps[start] + i32::from(waiting[start]));

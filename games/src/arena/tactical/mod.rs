@@ -10,6 +10,7 @@ mod duel;
 mod duelist;
 mod figures;
 mod fire;
+mod flight;
 mod ground;
 mod maps;
 mod round;

@@ -5,14 +5,13 @@
 
 use std::cmp::Ordering;
 
-use tiltyard_protocol::arena::tactical::{
-    Deed, Entity, Fire, Fireball, Loadout, Mark, RoundResult,
-};
-use tiltyard_protocol::{Cell, EntityId, Seat, Tick, build};
+use tiltyard_protocol::arena::tactical::{Deed, Entity, Fire, Loadout, RoundResult};
+use tiltyard_protocol::{Cell, Seat, Tick, build};
 
 use super::aim::Aim;
 use super::duelist::Duelist;
-use super::figures::{self, AFTERGLOW_TICKS, BURN_PARTS, BURN_TICKS, SPELL_CELLS, TO_HIT};
+use super::figures::{self, AFTERGLOW_TICKS, TO_HIT};
+use super::flight::{Fate, Flight};
 use super::ground::Ground;
 use super::scorer::Scorer;
 use super::{Moment, fire};
@@ -30,13 +29,6 @@ pub(super) struct Round {
     flights: Vec<Flight>,
 }
 
-/// A Fireball on its way along its mark.
-struct Flight {
-    id: EntityId,
-    path: Mark,
-    flown: usize,
-}
-
 impl Round {
     pub(super) fn new(floor: Ground, loadouts: [Loadout; 2], now: Tick, by: &mut Scorer) -> Self {
         let starts_at = now + figures::COUNT_DOWN_TICKS;
@@ -50,13 +42,7 @@ impl Round {
         entities.extend(self.duelists.iter().map(Duelist::entity));
         let marks = self.duelists.iter().filter_map(|duelist| duelist.mark.clone());
         entities.extend(marks.map(Entity::Mark));
-        for Flight { id, path, flown } in &self.flights {
-            entities.push(Entity::Mark(path.clone()));
-            let place = path.cells.get(flown.saturating_sub(1));
-            entities.extend(
-                place.map(|&Cell { x, y }| Entity::Fireball(build!(Fireball { id: *id, x, y }))),
-            );
-        }
+        entities.extend(self.flights.iter().flat_map(Flight::entities));
     }
 
     pub(super) fn tick(&mut self, scorer: &mut Scorer, moment: &mut Moment) {
@@ -107,7 +93,10 @@ impl Round {
         let attacker = &self.duelists[seat.index()];
         match attacker.landing(now) {
             None | Some(Deed::Heal) => return,
-            Some(Deed::Fireball) => self.throw_fireball(seat, now, scorer),
+            Some(Deed::Fireball) => {
+                let aim = Aim { from: self.cell(seat), at: target };
+                self.flights.push(Flight::new(seat, aim, &self.floor, now, scorer));
+            }
             Some(deed) if attacker.strikes(target) => self.strike(seat, deed, scorer, moment),
             Some(_) if attacker.mark.as_ref().is_some_and(|mark| now < mark.ends_at) => return,
             Some(deed) => {
@@ -118,25 +107,14 @@ impl Round {
         self.duelists[seat.index()].finish(now);
     }
 
-    fn throw_fireball(&mut self, owner: Seat, now: Tick, scorer: &mut Scorer) {
-        let aim = Aim { from: self.cell(owner), at: self.cell(owner.other()) };
-        let cells = aim.line(SPELL_CELLS, &self.floor).collect();
-        let mut path =
-            build!(Mark { id: scorer.new_id(), owner, deed: Deed::Fireball, cells, lands_at: now });
-        path.ends_at = now + path.cells.len().saturating_sub(1) as u32;
-        self.flights.push(Flight { id: scorer.new_id(), path, flown: 0 });
-    }
-
     fn fly(&mut self, scorer: &mut Scorer, moment: &mut Moment) {
         let mut flights = std::mem::take(&mut self.flights);
-        flights.retain_mut(|Flight { path, flown, .. }| {
-            // The cell that it leaves counts too, or a step towards it could pass through it.
-            let crossed = path.cells.get(flown.saturating_sub(1)..=*flown);
-            *flown += 1;
-            match crossed.map(|cells| cells.contains(&self.cell(path.owner.other()))) {
-                Some(false) => return true,
-                Some(true) => self.strike(path.owner, Deed::Fireball, scorer, moment),
-                None => scorer.dodged(path.owner.other(), moment),
+        flights.retain_mut(|flight| {
+            let owner = flight.path.owner;
+            match flight.fly(self.cell(owner.other()), moment.now) {
+                Fate::FliesOn => return true,
+                Fate::Hits => self.strike(owner, Deed::Fireball, scorer, moment),
+                Fate::BurnsOut => scorer.dodged(owner.other(), moment),
             }
             false
         });
@@ -175,30 +153,31 @@ impl Round {
     }
 
     fn burn(&mut self, scorer: &Scorer, moment: &mut Moment) {
-        if self.fire.closes_at == Some(moment.now) {
+        if self.fire.closes_at == moment.now {
             self.fire = fire::at(moment.now, self.starts_at);
         }
-        // On the last tick of each period, which leaves time to get out of newly lit ground.
-        if (moment.now.since(self.starts_at) + 1).is_multiple_of(BURN_TICKS) {
-            for Duelist { body, .. } in &mut self.duelists {
-                if !self.fire.safe.contains(body.cell()) {
-                    let damage = body.max_health / BURN_PARTS;
-                    body.health -= damage;
-                    scorer.burned(body.seat, damage, moment);
-                }
+        for duelist in &mut self.duelists {
+            if !self.fire.safe.contains(duelist.body.cell())
+                && let Some(damage) = duelist.scorch()
+            {
+                scorer.burned(duelist.body.seat, damage, moment);
             }
         }
     }
 
-    /// If both fall together, the one with the greater share of its health left wins.
+    /// A round ends at a fall, or when no safe ground is left. The greater share of health wins
+    /// it, and between equals the greater number of attacks, so that running cannot earn a draw.
     fn judge(&mut self, now: Tick) {
-        let [left, right] = self.duelists.each_ref().map(|duelist| &duelist.body);
-        if left.health > 0 && right.health > 0 {
+        let [left, right] = &self.duelists;
+        if left.body.health > 0 && right.body.health > 0 && self.fire.safe.w > 0 {
             return;
         }
-        let winner = match (left.health * right.max_health).cmp(&(right.health * left.max_health)) {
-            Ordering::Greater => Some(left.seat),
-            Ordering::Less => Some(right.seat),
+        let claim = |one: &Duelist, other: &Duelist| {
+            (one.body.health * other.body.max_health, one.attacks_begun)
+        };
+        let winner = match claim(left, right).cmp(&claim(right, left)) {
+            Ordering::Greater => Some(left.body.seat),
+            Ordering::Less => Some(right.body.seat),
             Ordering::Equal => None,
         };
         self.result = Some(build!(RoundResult { winner, ended_at: now }));

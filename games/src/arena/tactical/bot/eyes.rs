@@ -8,21 +8,25 @@ use tiltyard_protocol::{Cell, EntityId, Seat, Tick};
 use super::skill::Skill;
 use crate::arena::tactical::Tactical;
 use crate::arena::tactical::aim::Aim;
+use crate::arena::tactical::figures::FIREBALL_PACE;
 use crate::arena::tactical::ground::Ground;
 use crate::dice::Dice;
 use crate::game::{SECOND, Sight};
 
 /// How long before the fire closes a bot leaves the ground that it will take.
-const FIRE_FORESIGHT_TICKS: u32 = 2 * SECOND;
+const FIRE_FORESIGHT_TICKS: u32 = 3 * SECOND;
 
 #[derive(Default)]
 pub(super) struct Eyes {
     scene: Option<u32>,
     floor: Ground,
     /// The opponent on each of the last few ticks, oldest first.
-    glimpses: VecDeque<Character>,
+    glimpses: VecDeque<(Tick, Character)>,
     threats: Vec<Threat>,
     latest_mark: EntityId,
+    is_clear: bool,
+    /// The end of the recovery from the opponent's latest deed.
+    foe_busy_until: Tick,
 }
 
 /// One of the opponent's marks.
@@ -43,6 +47,10 @@ pub(super) struct Situation<'a> {
     pub(super) mine: Loadout,
     pub(super) foe: Character,
     pub(super) theirs: Loadout,
+    /// The opponent has been seen free to attack, and not attacking.
+    pub(super) foe_is_idle: bool,
+    /// It noticed the opponent's latest mark, and is off it, or was when it landed.
+    pub(super) is_clear: bool,
     pub(super) floor: &'a Ground,
     pub(super) safe: Area,
     pub(super) threat: Option<&'a Threat>,
@@ -68,22 +76,31 @@ impl Eyes {
         if self.glimpses.len() > skill.reaction as usize {
             self.glimpses.pop_front();
         }
-        self.glimpses.push_back(foe);
+        self.glimpses.push_back((sight.tick, foe));
+        let &(seen_at, seen) = self.glimpses.front()?;
+        if seen.doing.is_some() || seen_at < self.foe_busy_until {
+            self.foe_busy_until = seen.ready_at;
+        }
 
+        if let Some(threat) = self.threats.last().filter(|threat| threat.noticed_at <= sight.tick) {
+            self.is_clear = !threat.ground.contains(me.cell());
+        }
         self.threats.retain(|threat| sight.tick < threat.passed_at);
         for mark in sight.entities.iter().filter_map(Entity::mark) {
             if mark.owner == seat || mark.id <= self.latest_mark {
                 continue;
             }
-            self.latest_mark = mark.id;
+            (self.latest_mark, self.is_clear) = (mark.id, false);
             if !dice.chance(skill.lapse_percent) {
-                let travel = foe.cell().rings_to(me.cell());
+                let pace = if mark.deed == Deed::Fireball { FIREBALL_PACE } else { 1 };
+                let reached_at = |cells: u32| mark.ends_at.min(mark.lands_at + cells * pace);
+                let gap = foe.cell().rings_to(me.cell());
                 self.threats.push(Threat {
                     deed: mark.deed,
                     ground: mark.cells.iter().copied().collect(),
-                    lands_at: mark.ends_at.min(mark.lands_at + travel.saturating_sub(2)),
+                    lands_at: reached_at(gap.saturating_sub(1)),
                     noticed_at: sight.tick + skill.reaction + dice.below(skill.jitter + 1),
-                    passed_at: mark.ends_at.min(mark.lands_at + travel + 2),
+                    passed_at: reached_at(gap + 1),
                 });
             }
         }
@@ -96,8 +113,8 @@ impl Eyes {
         me: Character,
     ) -> Option<Situation<'_>> {
         let (now, status) = (sight.tick, &sight.status);
-        let (foe, fire) = (*self.glimpses.front()?, status.fire?);
-        let closing = fire.closes_at.is_some_and(|at| at <= now + FIRE_FORESIGHT_TICKS);
+        let ((seen_at, foe), fire) = (*self.glimpses.front()?, status.fire?);
+        let closing = fire.closes_at <= now + FIRE_FORESIGHT_TICKS && fire.next.w > 0;
         let start = me.ready_at.max(now + 1);
         let is_live = |threat: &&Threat| threat.noticed_at <= now && start <= threat.passed_at;
         Some(Situation {
@@ -106,6 +123,8 @@ impl Eyes {
             mine: status.sides[me.seat.index()].loadout,
             foe,
             theirs: status.sides[foe.seat.index()].loadout,
+            foe_is_idle: self.foe_busy_until < seen_at,
+            is_clear: self.is_clear,
             floor: &self.floor,
             safe: if closing { fire.next } else { fire.safe },
             threat: self.threats.iter().find(is_live),

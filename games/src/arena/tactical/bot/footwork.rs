@@ -6,7 +6,7 @@ use tiltyard_protocol::{Cell, Direction};
 
 use super::eyes::Situation;
 use super::tactics::wants_healing;
-use crate::arena::tactical::aim::Aim;
+
 use crate::arena::tactical::figures;
 use crate::arena::tactical::ground::{CENTRE, Ground};
 use crate::dice::Dice;
@@ -14,8 +14,8 @@ use crate::dice::Dice;
 // What a cell is worth. A step nearer the right distance is the measure of the rest.
 const STEP: i32 = 10;
 const STEP_INSIDE_A_MARK: i32 = -60;
-const IN_THE_FIRE: i32 = -45;
-const OFF_THE_LINE_OF_FIRE: i32 = 14;
+const STEP_INSIDE_THE_FIRE: i32 = -70;
+const POISE: i32 = 5;
 const COVER: i32 = 12;
 const CLEAR_SHOT: i32 = 6;
 /// Chance breaks ties, so that no two rounds take the same path.
@@ -32,6 +32,7 @@ pub(super) fn step(at: &Situation, dice: &mut Dice) -> Option<Direction> {
     let cells = ways.map(|way| way.map_or(here, |direction| here.step(direction)));
     let to_foe = Ground::from_iter([at.foe.cell()]).steps_from(cells, at.floor);
     let to_safety = at.steps_to_safety(cells);
+    let to_safe_ground = Ground::of(at.safe).steps_from(cells, at.floor);
 
     let open = |&way: &usize| at.floor.contains(cells[way]) && cells[way] != at.foe.cell();
     let best = (0..ways.len()).filter(open).max_by_key(|&way| {
@@ -39,8 +40,9 @@ pub(super) fn step(at: &Situation, dice: &mut Dice) -> Option<Direction> {
             Class::Wizard => kiting(at, cells[way], to_foe[way]),
             _ => closing(at, cells[way], to_foe[way]),
         };
-        let hazards = STEP_INSIDE_A_MARK * to_safety[way] + fire(at, cells[way]);
-        stance + hazards + weaving(at, cells[way]) + dice.below(WHIM) as i32
+        let hazards =
+            STEP_INSIDE_A_MARK * to_safety[way] + STEP_INSIDE_THE_FIRE * to_safe_ground[way];
+        stance + hazards + dice.below(WHIM) as i32
     });
     ways[best?]
 }
@@ -50,7 +52,9 @@ fn closing(at: &Situation, cell: Cell, steps: i32) -> i32 {
     let reach = figures::handling(at.mine.weapon).0.reach();
     let gap = cell.rings_to(at.foe.cell());
     if gap <= reach && at.sees_foe_from(cell) {
-        -STEP * (reach - gap) as i32
+        // A needless step is time in which it cannot dodge.
+        let poise = if cell == at.me.cell() { POISE } else { 0 };
+        poise - STEP * (reach - gap) as i32
     } else {
         -STEP * (steps - reach as i32).max(1) - STEP / 2
     }
@@ -73,22 +77,4 @@ fn kiting(at: &Situation, cell: Cell, steps: i32) -> i32 {
         _ => 0,
     };
     distance - edge / 300 + sight
-}
-
-fn fire(at: &Situation, cell: Cell) -> i32 {
-    if at.safe.contains(cell) || at.safe.w == 0 {
-        return 0;
-    }
-    let beyond = |gap: i16, span: i16| i32::from((gap.abs() - span / 2).max(0));
-    IN_THE_FIRE * (beyond(cell.x - CENTRE.x, at.safe.w) + beyond(cell.y - CENTRE.y, at.safe.h))
-}
-
-/// A Fireball flies too fast to answer, so the time to step aside is as it leaves the hand.
-fn weaving(at: &Situation, cell: Cell) -> i32 {
-    let is_leaving = at.foe.doing.is_some_and(|doing| {
-        doing.deed == Deed::Fireball && (1..at.gap()).contains(&at.start.since(doing.lands_at))
-    });
-    let aim = Aim { from: at.foe.cell(), at: at.me.cell() };
-    let is_aside = || aim.cell(aim.from.rings_to(cell) as i16) != cell;
-    if is_leaving && is_aside() { OFF_THE_LINE_OF_FIRE } else { 0 }
 }

@@ -18,6 +18,7 @@ use crate::game::{Bot, Sight};
 /// It gives each order this many ticks before it is free, as a person does, so that a slow link
 /// does not leave it standing between steps.
 const LEAD_TICKS: u32 = 3;
+const DITHER_TICKS: u32 = 12;
 const WIZARD_PERCENT: u32 = 30;
 
 pub struct HouseBot {
@@ -66,7 +67,7 @@ impl HouseBot {
             return None;
         }
         if self.dice.chance(self.skill.dither_percent) {
-            self.dithers_until = now + self.skill.dither_ticks;
+            self.dithers_until = now + DITHER_TICKS;
             return None;
         }
         let situation = self.eyes.situation(sight, me)?;

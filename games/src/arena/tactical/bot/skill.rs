@@ -11,19 +11,20 @@ pub(super) struct Skill {
     pub(super) lapse_percent: u32,
     /// How often it takes an opening when it sees one.
     pub(super) punish_percent: u32,
-    /// How often it stands and thinks instead of acting, and for how long.
+    /// How many times as often as a patient player it attacks without an opening.
+    pub(super) rashness: u32,
+    /// How often it stands and thinks instead of acting.
     pub(super) dither_percent: u32,
-    pub(super) dither_ticks: u32,
 }
 
 impl Skill {
     pub(super) fn of(level: BotLevel) -> Self {
-        let (reaction, jitter, lapse_percent, punish_percent, dither_percent, dither_ticks) =
+        let (reaction, jitter, lapse_percent, punish_percent, rashness, dither_percent) =
             match level {
-                BotLevel::Easy => (10, 6, 60, 10, 30, 14),
-                BotLevel::Hard => (4, 3, 15, 100, 0, 0),
-                _ => (6, 4, 35, 50, 8, 6),
+                BotLevel::Easy => (10, 6, 60, 10, 2, 30),
+                BotLevel::Hard => (4, 2, 6, 100, 1, 0),
+                _ => (7, 3, 8, 50, 6, 1),
             };
-        Self { reaction, jitter, lapse_percent, punish_percent, dither_percent, dither_ticks }
+        Self { reaction, jitter, lapse_percent, punish_percent, rashness, dither_percent }
     }
 }

@@ -7,56 +7,76 @@ use tiltyard_protocol::arena::tactical::{Command, Deed, Loadout, Spell};
 use super::eyes::Situation;
 use super::skill::Skill;
 use crate::arena::gear;
+use crate::arena::tactical::aim::Aim;
 use crate::arena::tactical::figures::{self, CHARGE_CELLS, SPELL_CELLS};
 use crate::dice::Dice;
 
 // How often it attacks an opponent who is free to dodge, each time that it could.
 const BLOW_PERCENT: u32 = 10;
-const CHARGE_PERCENT: u32 = 12;
-const FIREBALL_PERCENT: u32 = 35;
+const CHARGE_PERCENT: u32 = 80;
+const FIREBALL_PERCENT: u32 = 80;
 const LIGHTNING_PERCENT: u32 = 10;
 
 /// Beyond this a Fireball gives too much warning to be worth its points.
-const FIREBALL_GAP: u32 = 7;
+const FIREBALL_GAP: u32 = 9;
+/// On safe ground this narrow no moment is safe, and a Wizard who waits for one loses on health.
+const LAST_STAND_WIDTH: i16 = 7;
 
 /// The deed to begin now, or `None` to leave the moment to footwork.
 pub(super) fn deed(at: &Situation, skill: &Skill, dice: &mut Dice) -> Option<Command> {
-    let must_flee_fire = !at.safe.contains(at.me.cell()) && at.safe.w > 0;
-    if must_flee_fire || should_dodge(at) {
+    if !at.safe.contains(at.me.cell()) || should_dodge(at) || is_reading_a_swing(at) {
         return None;
     }
     let alert = dice.chance(skill.punish_percent);
-    let mut dares = |deed, percent| (alert && is_pinned(at, deed)) || dice.chance(percent);
-    let (gap, in_sight) = (at.gap(), at.sees_foe_from(at.me.cell()));
-    if at.mine.class == Class::Fighter {
-        let can_charge = at.me.charge_at <= at.start && gap <= CHARGE_CELLS as u32 && in_sight;
-        return if in_reach(at) {
-            dares(Deed::Blow, BLOW_PERCENT).then_some(Command::Attack)
-        } else {
-            (can_charge && dares(Deed::Charge, CHARGE_PERCENT)).then_some(Command::Charge)
-        };
+    // A gamble is for a quiet moment: with an attack on its way, it would only walk into that.
+    let quiet = at.foe_is_idle && at.threat.is_none();
+    let dares = |deed, percent: u32| {
+        (alert && is_pinned(at, deed)) || (quiet && dice.chance(percent * skill.rashness))
+    };
+    match at.mine.class {
+        Class::Wizard => as_wizard(at, dares),
+        _ => as_fighter(at, dares),
     }
+}
 
-    let can = |deed| figures::cost(deed) <= at.me.spell_points && has_time_for(at, deed);
-    let in_range = in_sight && gap <= SPELL_CELLS as u32;
-    let flush =
-        at.me.spell_points + figures::cost(Deed::Fireball) > gear::max_spell_points(at.mine.class);
+fn as_fighter(at: &Situation, mut dares: impl FnMut(Deed, u32) -> bool) -> Option<Command> {
+    if in_reach(at) {
+        return dares(Deed::Blow, BLOW_PERCENT).then_some(Command::Attack);
+    }
+    let aim = Aim { from: at.me.cell(), at: at.foe.cell() };
+    let can_charge = at.me.charge_at <= at.start
+        && at.gap() <= CHARGE_CELLS as u32
+        && aim.is_clear(at.floor)
+        && aim.line(CHARGE_CELLS, at.floor).all(|cell| at.safe.contains(cell));
+    (can_charge && dares(Deed::Charge, CHARGE_PERCENT)).then_some(Command::Charge)
+}
+
+fn as_wizard(at: &Situation, mut dares: impl FnMut(Deed, u32) -> bool) -> Option<Command> {
+    let ahead = at.me.health * at.foe.max_health > at.foe.health * at.me.max_health;
+    let now_or_never = !ahead && at.safe.w <= LAST_STAND_WIDTH;
+    let can = |deed| {
+        figures::cost(deed) <= at.me.spell_points && (now_or_never || has_time_for(at, deed))
+    };
     if wants_healing(at) && can(Deed::Heal) {
-        Some(Command::cast(Spell::Heal))
-    } else if in_reach(at) && can(Deed::Blow) && dares(Deed::Blow, BLOW_PERCENT) {
-        Some(Command::Attack)
-    } else if !in_range {
-        None
-    } else if (flush || at.foe.health <= gear::Spell::LightningBolt.power())
+        return Some(Command::cast(Spell::Heal));
+    }
+    if in_reach(at) && can(Deed::Blow) && dares(Deed::Blow, BLOW_PERCENT) {
+        return Some(Command::Attack);
+    }
+    if at.gap() > SPELL_CELLS as u32 || !at.sees_foe_from(at.me.cell()) {
+        return None;
+    }
+    // Points that cannot be regained because the pool is full are better spent on a long shot.
+    let flush = at.me.spell_points == gear::max_spell_points(at.mine.class);
+    let would_fell = at.foe.health <= gear::Spell::LightningBolt.power();
+    if (flush || would_fell)
         && can(Deed::LightningBolt)
         && dares(Deed::LightningBolt, LIGHTNING_PERCENT)
     {
-        Some(Command::cast(Spell::LightningBolt))
-    } else {
-        let percent = if gap <= FIREBALL_GAP || flush { FIREBALL_PERCENT } else { 0 };
-        (can(Deed::Fireball) && dares(Deed::Fireball, percent))
-            .then(|| Command::cast(Spell::Fireball))
+        return Some(Command::cast(Spell::LightningBolt));
     }
+    let percent = if flush || at.gap() <= FIREBALL_GAP { FIREBALL_PERCENT } else { 0 };
+    (can(Deed::Fireball) && dares(Deed::Fireball, percent)).then(|| Command::cast(Spell::Fireball))
 }
 
 pub(super) fn wants_healing(at: &Situation) -> bool {
@@ -66,6 +86,12 @@ pub(super) fn wants_healing(at: &Situation) -> bool {
 
 fn in_reach(at: &Situation) -> bool {
     at.gap() <= figures::handling(at.mine.weapon).0.reach() && at.sees_foe_from(at.me.cell())
+}
+
+/// The opponent is winding up, and the bot has yet to see where the blow will fall.
+fn is_reading_a_swing(at: &Situation) -> bool {
+    at.threat.is_none()
+        && at.foe.doing.is_some_and(|doing| doing.deed == Deed::Blow && doing.lands_at >= at.start)
 }
 
 /// It stands its ground only if it cannot get clear in time, or gains by trading blows.
@@ -87,12 +113,12 @@ fn should_dodge(at: &Situation) -> bool {
 fn is_pinned(at: &Situation, deed: Deed) -> bool {
     let second_step = figures::step_ticks(at.theirs);
     let (travel, escape) = match deed {
-        Deed::Fireball => (at.gap().saturating_sub(1), 0),
+        Deed::Fireball => (at.gap().saturating_sub(1) * figures::FIREBALL_PACE, 0),
         Deed::Charge => (at.gap().saturating_sub(2), second_step),
         Deed::LightningBolt => (0, second_step),
         _ => (0, 0),
     };
-    at.start + figures::timing(at.mine, deed).wind_up + travel <= foe_free_at(at) + escape + 2
+    at.start + figures::timing(at.mine, deed).wind_up + travel < foe_free_at(at) + escape
 }
 
 /// Whether a Wizard can finish this and step away before a Fighter's answer lands.
@@ -114,7 +140,6 @@ fn earliest_blow(at: &Situation) -> Tick {
 
 /// It counts on the stumble that follows a blow that it has seen and stepped clear of.
 fn foe_free_at(at: &Situation) -> Tick {
-    let will_miss = at.foe.doing.is_some_and(|doing| doing.deed == Deed::Blow)
-        && at.threat.is_none_or(|threat| !threat.ground.contains(at.me.cell()));
+    let will_miss = at.foe.doing.is_some_and(|doing| doing.deed == Deed::Blow) && at.is_clear;
     at.foe.ready_at + if will_miss { figures::STUMBLE_TICKS } else { 0 }
 }
