@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use tiltyard_protocol::arena::tactical::{Area, Character, Deed, Entity, Loadout};
+use tiltyard_protocol::arena::tactical::{Area, Character, Deed, Entity, Loadout, Mark};
 use tiltyard_protocol::{Cell, EntityId, Seat, Tick};
 
 use super::skill::Skill;
@@ -20,13 +20,23 @@ const FIRE_FORESIGHT_TICKS: u32 = 3 * SECOND;
 pub(super) struct Eyes {
     scene: Option<u32>,
     floor: Ground,
-    /// The opponent on each of the last few ticks, oldest first.
-    glimpses: VecDeque<(Tick, Character)>,
+    /// What has reached the eye and not yet the mind, oldest first.
+    glimpses: VecDeque<Glimpse>,
+    /// The latest that has.
+    seen: Glimpse,
     threats: Vec<Threat>,
-    latest_mark: EntityId,
+
     is_clear: bool,
     /// The end of the recovery from the opponent's latest deed.
     foe_busy_until: Tick,
+}
+
+/// The opponent on one tick.
+#[derive(Clone, Copy, Default)]
+struct Glimpse {
+    at: Tick,
+    foe: Character,
+    newest_mark: EntityId,
 }
 
 /// One of the opponent's marks.
@@ -57,7 +67,7 @@ pub(super) struct Situation<'a> {
 }
 
 impl Eyes {
-    /// Takes in a tick of battle, and gives the bot's own character.
+    /// Takes in a tick of battle, and gives the bot's own character once it has seen the opponent.
     pub(super) fn watch(
         &mut self,
         sight: &Sight<Tactical>,
@@ -73,37 +83,32 @@ impl Eyes {
             sight.entities.iter().filter_map(Entity::character).find(|found| found.seat == seat)
         };
         let (me, foe) = (*character(seat)?, *character(seat.other())?);
-        if self.glimpses.len() > skill.reaction as usize {
-            self.glimpses.pop_front();
-        }
-        self.glimpses.push_back((sight.tick, foe));
-        let &(seen_at, seen) = self.glimpses.front()?;
-        if seen.doing.is_some() || seen_at < self.foe_busy_until {
-            self.foe_busy_until = seen.ready_at;
-        }
+        let marks = sight.entities.iter().filter_map(Entity::mark);
+        let marks = marks.filter(|mark| mark.owner != seat);
+        let newest_mark = marks.clone().map(|mark| mark.id).max().unwrap_or_default();
+        self.glimpses.push_back(Glimpse { at: sight.tick, foe, newest_mark });
+        let seen = self.glimpses.pop_front_if(|old| old.at + skill.reaction <= sight.tick)?;
 
+        if seen.foe.doing.is_some() || seen.at < self.foe_busy_until {
+            self.foe_busy_until = seen.foe.ready_at;
+        }
+        let unseen = self.seen.newest_mark.0 + 1..=seen.newest_mark.0;
+        for mark in marks.filter(|mark| unseen.contains(&mark.id.0)) {
+            self.is_clear = false;
+            if !dice.chance(skill.lapse_percent) {
+                let gap = seen.foe.cell().rings_to(me.cell());
+                self.threats.push(Threat::new(
+                    mark,
+                    gap,
+                    sight.tick + dice.below(skill.jitter + 1),
+                ));
+            }
+        }
+        self.seen = Glimpse { newest_mark: seen.newest_mark.max(self.seen.newest_mark), ..seen };
         if let Some(threat) = self.threats.last().filter(|threat| threat.noticed_at <= sight.tick) {
             self.is_clear = !threat.ground.contains(me.cell());
         }
         self.threats.retain(|threat| sight.tick < threat.passed_at);
-        for mark in sight.entities.iter().filter_map(Entity::mark) {
-            if mark.owner == seat || mark.id <= self.latest_mark {
-                continue;
-            }
-            (self.latest_mark, self.is_clear) = (mark.id, false);
-            if !dice.chance(skill.lapse_percent) {
-                let pace = if mark.deed == Deed::Fireball { FIREBALL_PACE } else { 1 };
-                let reached_at = |cells: u32| mark.ends_at.min(mark.lands_at + cells * pace);
-                let gap = foe.cell().rings_to(me.cell());
-                self.threats.push(Threat {
-                    deed: mark.deed,
-                    ground: mark.cells.iter().copied().collect(),
-                    lands_at: reached_at(gap.saturating_sub(1)),
-                    noticed_at: sight.tick + skill.reaction + dice.below(skill.jitter + 1),
-                    passed_at: reached_at(gap + 1),
-                });
-            }
-        }
         Some(me)
     }
 
@@ -112,8 +117,8 @@ impl Eyes {
         sight: &Sight<Tactical>,
         me: Character,
     ) -> Option<Situation<'_>> {
-        let (now, status) = (sight.tick, &sight.status);
-        let ((seen_at, foe), fire) = (*self.glimpses.front()?, status.fire?);
+        let (now, status, foe) = (sight.tick, &sight.status, self.seen.foe);
+        let fire = status.fire?;
         let closing = fire.closes_at <= now + FIRE_FORESIGHT_TICKS && fire.next.w > 0;
         let start = me.ready_at.max(now + 1);
         let is_live = |threat: &&Threat| threat.noticed_at <= now && start <= threat.passed_at;
@@ -123,12 +128,27 @@ impl Eyes {
             mine: status.sides[me.seat.index()].loadout,
             foe,
             theirs: status.sides[foe.seat.index()].loadout,
-            foe_is_idle: self.foe_busy_until < seen_at,
+            foe_is_idle: self.foe_busy_until < self.seen.at,
             is_clear: self.is_clear,
             floor: &self.floor,
             safe: if closing { fire.next } else { fire.safe },
             threat: self.threats.iter().find(is_live),
         })
+    }
+}
+
+impl Threat {
+    /// For a bot that stands `gap` rings from the mark's owner.
+    fn new(mark: &Mark, gap: u32, noticed_at: Tick) -> Self {
+        let pace = if mark.deed == Deed::Fireball { FIREBALL_PACE } else { 1 };
+        let reached_at = |cells: u32| mark.ends_at.min(mark.lands_at + cells * pace);
+        Self {
+            deed: mark.deed,
+            ground: mark.cells.iter().copied().collect(),
+            lands_at: reached_at(gap.saturating_sub(1)),
+            noticed_at,
+            passed_at: reached_at(gap + 1),
+        }
     }
 }
 

@@ -109,7 +109,7 @@ fn should_dodge(at: &Situation) -> bool {
     clear_at <= threat.lands_at && !(gains && in_reach(at) && is_pinned(at, Deed::Blow))
 }
 
-/// Whether the opponent will still be rooted, or too lately freed to get clear, when this lands.
+/// Whether the opponent will still be rooted, or freed too late to get clear, when this lands.
 fn is_pinned(at: &Situation, deed: Deed) -> bool {
     let second_step = figures::step_ticks(at.theirs);
     let (travel, escape) = match deed {
