@@ -16,7 +16,7 @@ pub(crate) use screen::{Choice, Control, Listing, Scene, Screen};
 
 /// In the menu's order.
 pub(crate) const GAMES: &[Entry] = &[
-    // tactical
+    entry::<tactical::TacticalScreen>(),
     entry::<classic::ClassicScreen>(),
     entry::<siege::SiegeScreen>(),
     entry::<maze::SoloScreen>(),

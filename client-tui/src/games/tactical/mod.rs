@@ -1,1 +1,155 @@
-//! The tactical screen.
+//! The tactical duel: a pick screen, then the fight.
+
+mod banner;
+mod field;
+mod header;
+mod moves;
+mod picker;
+#[cfg(test)]
+mod tests;
+
+use ratatui::buffer::Buffer;
+use ratatui::layout::Rect;
+use ratatui::text::Span;
+use tiltyard_protocol::arena::Class;
+use tiltyard_protocol::arena::tactical::{
+    Character, Command, Details, Entity, Event, Phase, Side, Status,
+};
+use tiltyard_protocol::{Direction, Seat, SeatOutcome, TICK_RATE};
+
+use self::picker::Picker;
+use super::{Control, Listing, Screen};
+use crate::keys::{self, Binding, Key};
+use crate::look::{paint, palette};
+
+type Scene<'a> = super::Scene<'a, TacticalScreen>;
+
+const SEATS: [Seat; 2] = [Seat(0), Seat(1)];
+const HEADER_ROWS: u16 = 3;
+const LOG_ROWS: u16 = 4;
+
+#[derive(Default)]
+pub(super) struct TacticalScreen {
+    picker: Picker,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Action {
+    Browse(Direction),
+    Confirm,
+    Order(Command),
+}
+
+impl Screen for TacticalScreen {
+    const LISTING: Listing = Listing {
+        game: "arena",
+        mode: "tactical",
+        title: "Tactical duel",
+        blurb: "Real time, best of three. Pick blind, dodge, strike back.",
+        seats: (2, 2),
+        choices: &[],
+        guide: &[
+            "Win two rounds. Before each, both of you pick a",
+            "class, a weapon and armor, unseen.",
+            "",
+            "Attacks aim themselves. Each one shades the ground",
+            "that it will strike: step off the shading in time",
+            "and it misses.",
+            "",
+            "Attacking roots you, and a blow that misses roots",
+            "you for longer. A rooted duelist is drawn hollow.",
+            "So dodge first, then strike back.",
+            "",
+            "Fighter: armor turns blows but slows you. Charge a",
+            "Wizard while it casts.",
+            "",
+            "Wizard: spells ignore armor. Keep moving, cast at",
+            "a rooted foe, and heal behind a pillar.",
+            "",
+            "Late in a round, fire closes in. When no ground is",
+            "left, the greater share of health wins.",
+        ],
+    };
+
+    type Entity = Entity;
+    type Status = Status;
+    type Event = Event;
+    type Command = Command;
+    type Action = Action;
+
+    fn keys(&self, scene: &Scene) -> Vec<Binding<Control<Action>>> {
+        if scene.status.phase == Phase::Choose {
+            let browse = keys::steering("choose", |way| Control::Do(Action::Browse(way)));
+            let confirm = Binding::new(Key::Enter, "confirm", Control::Do(Action::Confirm));
+            return browse.into_iter().chain([confirm]).collect();
+        }
+        let orders = moves::of(scene).into_iter().map(|one| {
+            Binding::new(one.key, one.name, Control::Do(Action::Order(one.command))).unhinted()
+        });
+        keys::steering("move", Control::Walk).into_iter().chain(orders).collect()
+    }
+
+    fn act(&mut self, action: Action, scene: &Scene) -> Option<Command> {
+        match action {
+            Action::Browse(direction) => {
+                self.picker.browse(direction, scene);
+                None
+            }
+            Action::Confirm => self.picker.confirm(scene).map(Command::Choose),
+            Action::Order(command) => {
+                let offered = moves::of(scene).into_iter().find(|one| one.command == command)?;
+                (offered.is_ready && scene.status.result.is_none()).then_some(command)
+            }
+        }
+    }
+
+    fn step_ticks(scene: &Scene) -> u32 {
+        scene.seat.map_or(1, |seat| scene.side(seat).step_ticks.clamp(1, TICK_RATE))
+    }
+
+    fn draw(&self, scene: &Scene, area: Rect, buffer: &mut Buffer) {
+        let area = paint::centred(area, 80, 23);
+        header::draw(scene, area, buffer);
+        let body = Rect { y: area.y + HEADER_ROWS, height: area.height - HEADER_ROWS, ..area };
+        if scene.status.phase == Phase::Choose && scene.seat.is_some() {
+            return self.picker.draw(scene, body, buffer);
+        }
+        let above_log = body.height - LOG_ROWS;
+        let field = field::draw(scene, Rect { height: above_log - 1, ..body }, buffer);
+        banner::draw(scene, field, buffer);
+        moves::draw(scene, body, i32::from(above_log) - 1, buffer);
+        for (age, line) in (0..LOG_ROWS).zip(scene.log.iter().rev()) {
+            let style = if age == 0 { palette::PLAIN } else { palette::FAINT };
+            let line = Span::styled(paint::fit(line, body.width.into()), style);
+            paint::put_centred(buffer, body, (above_log + age).into(), line);
+        }
+    }
+
+    fn sum_up(seat: &SeatOutcome) -> String {
+        let Details { rounds_won, damage_dealt, attacks, hits, .. } =
+            serde_json::from_value(seat.details.clone().into()).unwrap_or_default();
+        let rounds = if rounds_won == 1 { "round" } else { "rounds" };
+        format!("{rounds_won} {rounds}, {damage_dealt} damage, {hits} of {attacks} hit")
+    }
+}
+
+impl Scene<'_> {
+    fn side(&self, seat: Seat) -> Side {
+        self.status.sides.get(seat.index()).copied().unwrap_or_default()
+    }
+
+    fn character(&self, seat: Seat) -> Option<&Character> {
+        self.entities.iter().filter_map(Entity::character).find(|found| found.seat == seat)
+    }
+
+    /// How a duelist is drawn. The brackets tell the seats apart where colour cannot.
+    fn token(&self, seat: Seat) -> [&'static str; 3] {
+        let letter = if self.side(seat).loadout.class == Class::Wizard { "W" } else { "F" };
+        if seat == Seat(0) { ["[", letter, "]"] } else { ["(", letter, ")"] }
+    }
+}
+
+/// Ticks as seconds, such as `0.45 s`.
+fn seconds(ticks: u32) -> String {
+    format!("{} s", f64::from(ticks) / f64::from(TICK_RATE))
+}
