@@ -123,6 +123,12 @@ impl Refusal {
     }
 }
 
+impl From<Refusal> for tiltyard_protocol::server::Error {
+    fn from(refusal: Refusal) -> Self {
+        Self::new(refusal.code, refusal.message)
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Verdict {
     pub reason: Reason,

@@ -1,0 +1,133 @@
+//! Who a connection is: new names, tokens and passwords.
+
+use std::ops::RangeInclusive;
+
+use argon2::Argon2;
+use argon2::password_hash::phc::PasswordHash;
+use argon2::password_hash::{PasswordHasher, PasswordVerifier};
+use rand::Rng;
+use rand::rand_core::UnwrapErr;
+use rand::rngs::SysRng;
+use sha2::{Digest, Sha256};
+use tiltyard_protocol::client::Hello;
+use tiltyard_protocol::server::Error;
+use tiltyard_protocol::{ErrorCode, Name, Player, PlayerId, build};
+
+use crate::gate::Address;
+use crate::house_bots;
+use crate::server::Services;
+use crate::work::off_thread;
+
+const PASSWORD_LENGTH: RangeInclusive<usize> = 8..=128;
+
+pub(crate) struct Account {
+    pub(crate) player: Player,
+    pub(crate) token: String,
+}
+
+/// From the operating system. It fails only where no secret could be made at all.
+pub(crate) fn random_bytes<const N: usize>() -> [u8; N] {
+    let mut bytes = [0; N];
+    UnwrapErr(SysRng).fill_bytes(&mut bytes);
+    bytes
+}
+
+/// The account that a `hello` opens, or `None` for someone who only watches.
+pub(crate) async fn identify(
+    services: &Services,
+    from: Address,
+    hello: Hello,
+) -> Result<Option<Account>, Error> {
+    let account = match (hello.token, hello.name, hello.password) {
+        (Some(token), ..) => by_token(services, token.trim().to_owned()).await?,
+        (None, Some(name), Some(password)) => {
+            by_password(services, from, &parse_name(&name)?, password).await?
+        }
+        (None, Some(name), None) => register(services, from, &parse_name(&name)?).await?,
+        (None, None, _) => return Ok(None),
+    };
+    Ok(Some(account))
+}
+
+fn parse_name(name: &str) -> Result<Name, Error> {
+    name.parse().map_err(|cause| Error::new(ErrorCode::BadName, format!("Bad name: {cause}.")))
+}
+
+fn new_token() -> String {
+    hex::encode(random_bytes::<32>())
+}
+
+/// A token is 256 random bits, so a fast hash is enough.
+fn digest(token: &str) -> Vec<u8> {
+    Sha256::digest(token).to_vec()
+}
+
+async fn by_token(services: &Services, token: String) -> Result<Account, Error> {
+    let player = services.store.player_with_token(&digest(&token)).await?;
+    let unknown = || Error::new(ErrorCode::BadToken, "This server does not know that token.");
+    Ok(Account { player: player.ok_or_else(unknown)?, token })
+}
+
+async fn register(services: &Services, from: Address, name: &Name) -> Result<Account, Error> {
+    let taken = |by| Error::new(ErrorCode::NameTaken, format!("The name {name} is {by}."));
+    if house_bots::is_reserved(name) {
+        return Err(taken("kept for a house bot"));
+    }
+    if services.store.player_named(&name.key()).await?.is_some() {
+        return Err(taken("taken"));
+    }
+    services.gate.new_name(from)?;
+    let player = build!(Player { id: PlayerId::generate(), name: name.to_string() });
+    let token = new_token();
+    if !services.store.register(&player, &digest(&token)).await? {
+        return Err(taken("taken"));
+    }
+    tracing::info!(player = %player.id, name = player.name, "new player");
+    Ok(Account { player, token })
+}
+
+async fn by_password(
+    services: &Services,
+    from: Address,
+    name: &Name,
+    password: String,
+) -> Result<Account, Error> {
+    let wrong = |message: String| Error::new(ErrorCode::BadPassword, message);
+    let found = services.store.player_named(&name.key()).await?;
+    let Some((player, Some(hash))) = found.map(|row| (row.player, row.password_hash)) else {
+        return Err(wrong(format!("No password is set for the name {name}.")));
+    };
+    services.gate.password_attempt(from, player.id)?;
+    let matches = off_thread(&services.password_work, move || {
+        let verify = |hash| Argon2::default().verify_password(password.as_bytes(), &hash).is_ok();
+        PasswordHash::new(&hash).is_ok_and(verify)
+    });
+    if !matches.await? {
+        return Err(wrong(format!("That is not the password of {name}.")));
+    }
+    // Only the hash of the first token is kept, so this machine gets a token of its own.
+    let token = new_token();
+    services.store.add_token(player.id, &digest(&token)).await?;
+    Ok(Account { player, token })
+}
+
+pub(crate) async fn set_password(
+    services: &Services,
+    from: Address,
+    player: PlayerId,
+    password: String,
+) -> Result<(), Error> {
+    if !PASSWORD_LENGTH.contains(&password.chars().count()) {
+        let (fewest, most) = PASSWORD_LENGTH.into_inner();
+        let message = format!("A password has {fewest} to {most} characters.");
+        return Err(Error::new(ErrorCode::BadPassword, message));
+    }
+    services.gate.password_attempt(from, player)?;
+    let hash = off_thread(&services.password_work, move || {
+        let hash =
+            Argon2::default().hash_password_with_salt(password.as_bytes(), &random_bytes::<16>());
+        hash.map(|hash| hash.to_string())
+    });
+    let hash = hash.await?.map_err(|error| Error::new(ErrorCode::Internal, error.to_string()))?;
+    Ok(services.store.set_password(player, &hash).await?)
+}

@@ -1,0 +1,133 @@
+//! The `tiltyard-server` program: serve, back up, or probe.
+
+use std::error::Error;
+use std::io::{Read, Write};
+use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr, TcpStream};
+use std::path::PathBuf;
+use std::process::ExitCode;
+use std::time::Duration;
+
+use clap::Parser;
+use tiltyard_games::Catalog;
+use tokio::runtime;
+
+use crate::config::Config;
+use crate::server::Server;
+use crate::store;
+
+#[derive(Parser)]
+#[command(name = "tiltyard-server", version, about, long_about = None, max_term_width = 100)]
+struct Cli {
+    /// How much to log: error, warn, info or debug
+    #[arg(long, env = "TILTYARD_LOG", value_name = "LEVEL", default_value = "info")]
+    log: tracing::Level,
+
+    #[command(flatten)]
+    config: Config,
+
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(clap::Subcommand)]
+enum Command {
+    /// Write a consistent copy of the database, also while the server runs
+    Backup {
+        /// Where to put the copy; it must not exist yet
+        file: PathBuf,
+    },
+    /// Exit 0 if the server at --listen is healthy
+    Healthcheck,
+}
+
+/// Runs the program with this process's arguments.
+pub fn main() -> ExitCode {
+    main_with(Catalog::default())
+}
+
+pub fn main_with(catalog: Catalog) -> ExitCode {
+    match run(Cli::parse(), catalog) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("tiltyard-server: {error}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn run(Cli { log, config, command }: Cli, catalog: Catalog) -> Result<(), Box<dyn Error>> {
+    // On one core, worker threads would only hand work to each other.
+    let mut builder = match std::thread::available_parallelism().map(usize::from) {
+        Ok(1) => runtime::Builder::new_current_thread(),
+        _ => runtime::Builder::new_multi_thread(),
+    };
+    let runtime = builder.enable_all().build()?;
+    let result = match command {
+        None => {
+            tracing_subscriber::fmt().with_max_level(log).with_target(false).init();
+            runtime.block_on(serve(config, catalog))
+        }
+        Some(Command::Backup { file }) => runtime
+            .block_on(store::backup(&config.database, &file))
+            .map(|()| println!("Copied {} to {}", config.database.display(), file.display()))
+            .map_err(Into::into),
+        Some(Command::Healthcheck) => healthcheck(config.listen),
+    };
+    runtime.shutdown_background();
+    result
+}
+
+async fn serve(config: Config, catalog: Catalog) -> Result<(), Box<dyn Error>> {
+    let stop_signal = stop_signal()?;
+    let wanted = u64::from(config.limits.connections.get()) + 256;
+    match rlimit::increase_nofile_limit(wanted) {
+        Ok(files) if files >= wanted => {}
+        allowed => {
+            tracing::warn!(?allowed, wanted, "the limit on open files is below --connections")
+        }
+    }
+    let server = Server::start_with(config, catalog).await?;
+    stop_signal.await;
+    server.stop().await;
+    Ok(())
+}
+
+#[cfg(unix)]
+fn stop_signal() -> std::io::Result<impl Future<Output = ()>> {
+    use tokio::signal::unix::{SignalKind, signal};
+    let mut terminate = signal(SignalKind::terminate())?;
+    let mut interrupt = signal(SignalKind::interrupt())?;
+    Ok(async move {
+        tokio::select! {
+            _ = terminate.recv() => {}
+            _ = interrupt.recv() => {}
+        }
+    })
+}
+
+#[cfg(not(unix))]
+fn stop_signal() -> std::io::Result<impl Future<Output = ()>> {
+    Ok(async { drop(tokio::signal::ctrl_c().await) })
+}
+
+fn healthcheck(mut address: SocketAddr) -> Result<(), Box<dyn Error>> {
+    const PATIENCE: Duration = Duration::from_secs(3);
+    match address {
+        _ if !address.ip().is_unspecified() => {}
+        SocketAddr::V4(_) => address.set_ip(Ipv4Addr::LOCALHOST.into()),
+        SocketAddr::V6(_) => address.set_ip(Ipv6Addr::LOCALHOST.into()),
+    }
+    let ask = || {
+        let mut stream = TcpStream::connect_timeout(&address, PATIENCE)?;
+        stream.set_read_timeout(Some(PATIENCE))?;
+        stream.write_all(b"GET /healthz HTTP/1.0\r\n\r\n")?;
+        std::io::read_to_string(stream.take(16 << 10))
+    };
+    let response = ask().map_err(|error| format!("no answer from {address}: {error}"))?;
+    let body = response.split_once("\r\n\r\n").map_or("", |(_, body)| body);
+    if response.split(' ').nth(1) != Some("200") {
+        return Err(format!("{address} is not healthy: {body}").into());
+    }
+    println!("{body}");
+    Ok(())
+}

@@ -1,0 +1,260 @@
+//! Tables: a match that waits for its players, by invite code or as a rematch.
+
+use std::sync::Arc;
+
+use tiltyard_games::Mode;
+use tiltyard_protocol::server::{self, Error, Left, RematchOffered, ServerMessage};
+use tiltyard_protocol::{
+    BotLevel, ErrorCode, MatchId, Object, Player, PlayerId, Seat, SeatedPlayer, build, text,
+};
+
+use super::{Code, Floor, Hall, Visitor};
+use crate::charter::Charter;
+use crate::house_bots;
+use crate::matches::{Opening, no_such_match};
+
+pub(super) struct Table {
+    code: Code,
+    mode: Mode,
+    options: Object,
+    chairs: Vec<Option<SeatedPlayer>>,
+    /// The match to be played again, which keeps each chair for whoever had it.
+    rematch: Option<Arc<Rematch>>,
+}
+
+/// What is remembered of a match while its players may still want another.
+pub(crate) struct Rematch {
+    pub(super) match_id: MatchId,
+    pub(super) mode: Mode,
+    pub(super) options: Object,
+    pub(super) players: Vec<SeatedPlayer>,
+}
+
+pub(super) fn seated(player: &Player, seat: Seat) -> SeatedPlayer {
+    build!(SeatedPlayer { seat, id: player.id, name: player.name.clone() })
+}
+
+impl Table {
+    pub(super) fn message(&self) -> ServerMessage {
+        ServerMessage::Table(build!(server::Table {
+            code: self.code.to_string(),
+            game: self.mode.game().to_owned(),
+            mode: self.mode.name().to_owned(),
+            seats: self.chairs.len() as u8,
+            players: self.players().cloned().collect(),
+        }))
+    }
+
+    fn players(&self) -> impl Iterator<Item = &SeatedPlayer> {
+        self.chairs.iter().flatten()
+    }
+
+    fn chair_for(&self, player: PlayerId) -> Option<Seat> {
+        match &self.rematch {
+            Some(rematch) => rematch.players.iter().find(|p| p.id == player).map(|p| p.seat),
+            None => Seat::first(self.chairs.len()).find(|seat| self.chairs[seat.index()].is_none()),
+        }
+    }
+
+    fn add_bots(&mut self, level: BotLevel) -> Result<(), Error> {
+        let free =
+            Seat::first(self.chairs.len()).zip(&mut self.chairs).filter(|(_, c)| c.is_none());
+        for (ordinal, (seat, chair)) in free.enumerate() {
+            let unknown = || Error::new(ErrorCode::BadOptions, "A bot is easy, normal or hard.");
+            *chair = Some(house_bots::bot(level, ordinal, seat).ok_or_else(unknown)?);
+        }
+        Ok(())
+    }
+}
+
+impl Hall {
+    pub(crate) fn create(
+        &self,
+        visitor: &Visitor,
+        mode: Mode,
+        options: Object,
+        seats: usize,
+        bot: Option<BotLevel>,
+    ) -> Result<(), Error> {
+        let mut floor = self.0.lock();
+        let host = floor.free_member(visitor)?;
+        floor.check_room()?;
+        let chairs = Seat::first(seats).map(|seat| (seat == Seat(0)).then(|| seated(&host, seat)));
+        let mut table = Table {
+            code: floor.free_code(),
+            mode,
+            options,
+            chairs: chairs.collect(),
+            rematch: None,
+        };
+        match bot {
+            Some(_) if seats == 1 => {
+                return Err(Error::new(
+                    ErrorCode::BadOptions,
+                    "A table for one has no seat for a bot.",
+                ));
+            }
+            Some(level) => table.add_bots(level)?,
+            None => {}
+        }
+        floor.stand_up(host.id);
+        floor.settle(table);
+        Ok(())
+    }
+
+    pub(crate) fn join(&self, visitor: &Visitor, typed: &str) -> Result<(), Error> {
+        let mut floor = self.0.lock();
+        let guest = floor.free_member(visitor)?;
+        let unknown = || {
+            let code = text::excerpt(typed.trim());
+            let message =
+                format!("No open table has the code {code}. It may have started or closed.");
+            Error::new(ErrorCode::BadCode, message)
+        };
+        let table =
+            Code::parse(typed).and_then(|code| floor.tables.get(&code)).ok_or_else(unknown)?;
+        if table.players().any(|player| player.id == guest.id) {
+            let message = "You are at that table already. Your friend needs a name of their own.";
+            return Err(Error::new(ErrorCode::AlreadyInMatch, message));
+        }
+        let (code, seat) = (table.code, table.chair_for(guest.id).ok_or_else(unknown)?);
+        floor.sit_down(&guest, code, seat);
+        Ok(())
+    }
+
+    pub(crate) fn fill(&self, visitor: &Visitor, level: BotLevel) -> Result<(), Error> {
+        let mut floor = self.0.lock();
+        let host = floor.free_member(visitor)?.id;
+        let code = floor.members.get(&host).and_then(|member| member.table);
+        let table = code.and_then(|code| floor.tables.get_mut(&code));
+        let own = table.filter(|table| {
+            table.rematch.is_none() && table.players().take(1).any(|p| p.id == host)
+        });
+        let not_host =
+            || Error::new(ErrorCode::NotAllowed, "Only a table's host can call the bots.");
+        own.ok_or_else(not_host)?.add_bots(level)?;
+        if let Some(table) = code.and_then(|code| floor.tables.remove(&code)) {
+            floor.settle(table);
+        }
+        Ok(())
+    }
+
+    pub(crate) fn rematch(&self, visitor: &Visitor, match_id: MatchId) -> Result<(), Error> {
+        let mut floor = self.0.lock();
+        let player = floor.free_member(visitor)?;
+        let last_match =
+            |id| floor.members.get(&id)?.last_match.clone().filter(|m| m.match_id == match_id);
+        let rematch =
+            last_match(player.id).ok_or_else(|| no_such_match("just finished", match_id))?;
+        let people = || rematch.players.iter().filter(|p| p.bot.is_none());
+        if let Some(gone) = people().find(|person| last_match(person.id).is_none()) {
+            return Err(Error::new(ErrorCode::TableClosed, format!("{} has left.", gone.name)));
+        }
+        let code = match floor.rematch_table(&rematch) {
+            Some(code) => code,
+            None => {
+                floor.check_room()?;
+                let offer = build!(RematchOffered { match_id, from: player.name.clone() });
+                let others = people().filter(|person| person.id != player.id);
+                for other in others.filter_map(|person| floor.members.get(&person.id)) {
+                    other.link.send(&ServerMessage::RematchOffered(offer.clone()));
+                }
+                floor.lay_rematch_table(&rematch)
+            }
+        };
+        if let Some(own) = people().find(|person| person.id == player.id) {
+            floor.sit_down(&player, code, own.seat);
+        }
+        Ok(())
+    }
+}
+
+impl Floor {
+    fn free_code(&self) -> Code {
+        loop {
+            let code = Code::random();
+            if !self.tables.contains_key(&code) {
+                return code;
+            }
+        }
+    }
+
+    fn sit_down(&mut self, player: &Player, code: Code, seat: Seat) {
+        let Some(mut table) = self.tables.remove(&code) else { return };
+        // Whoever may ask for a rematch has done nothing since the match, so has nothing to leave.
+        if table.rematch.is_none() {
+            self.stand_up(player.id);
+        }
+        table.chairs[seat.index()] = Some(seated(player, seat));
+        self.settle(table);
+    }
+
+    /// Starts a full table. Any other is put back, and shown to those at it.
+    fn settle(&mut self, table: Table) {
+        let full = table.chairs.iter().all(Option::is_some);
+        for player in table.players() {
+            if let Some(member) = self.members.get_mut(&player.id) {
+                member.table = (!full).then_some(table.code);
+                if !full {
+                    member.link.send(&table.message());
+                }
+            }
+        }
+        if full {
+            let players = table.chairs.into_iter().flatten().collect();
+            self.launch(Charter::new(table.mode, table.options, players, false), Opening::New);
+        } else {
+            self.tables.insert(table.code, table);
+        }
+    }
+
+    pub(super) fn leave_table(&mut self, player: PlayerId) {
+        let code = self.members.get_mut(&player).and_then(|member| member.table.take());
+        let Some(mut table) = code.and_then(|code| self.tables.remove(&code)) else { return };
+        let chair = table.chairs.iter_mut().find_map(|chair| chair.take_if(|p| p.id == player));
+        match chair {
+            Some(left) if left.seat == Seat(0) || table.rematch.is_some() => {
+                self.clear(&table, &left.name)
+            }
+            _ => self.settle(table),
+        }
+    }
+
+    pub(super) fn decline_rematch(&mut self, player: PlayerId) {
+        let Some(member) = self.members.get_mut(&player) else { return };
+        let Some(rematch) = member.last_match.take() else { return };
+        let name = member.player.name.clone();
+        if let Some(table) = self.rematch_table(&rematch).and_then(|code| self.tables.remove(&code))
+        {
+            self.clear(&table, &name);
+        }
+    }
+
+    /// Sends everyone away from a table that cannot start any more.
+    fn clear(&mut self, table: &Table, leaver: &str) {
+        for player in table.players() {
+            if let Some(member) = self.members.get_mut(&player.id) {
+                member.table = None;
+                let error = Error::new(ErrorCode::TableClosed, format!("{leaver} has left."));
+                member.link.send(&ServerMessage::Error(error));
+                member.link.send(&ServerMessage::Left(Left::default()));
+            }
+        }
+    }
+
+    fn rematch_table(&self, rematch: &Arc<Rematch>) -> Option<Code> {
+        let codes = rematch.players.iter().filter_map(|player| self.members.get(&player.id)?.table);
+        let mut tables = codes.filter_map(|code| self.tables.get(&code));
+        let same = |table: &&Table| table.rematch.as_ref().is_some_and(|r| Arc::ptr_eq(r, rematch));
+        tables.find(same).map(|table| table.code)
+    }
+
+    fn lay_rematch_table(&mut self, rematch: &Arc<Rematch>) -> Code {
+        let Rematch { mode, options, players, .. } = &**rematch;
+        let chairs = players.iter().map(|player| player.bot.map(|_| player.clone())).collect();
+        let (code, rematch) = (self.free_code(), Some(rematch.clone()));
+        self.tables
+            .insert(code, Table { code, mode: *mode, options: options.clone(), chairs, rematch });
+        code
+    }
+}

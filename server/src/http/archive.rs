@@ -1,0 +1,93 @@
+//! Searching the replays: a page at a time, or all at once.
+
+use axum::http::header::CONTENT_TYPE;
+use axum::response::IntoResponse;
+use tiltyard_protocol::http::{ReplayPage, ReplaySummary};
+
+use super::params::{self, Costly, Params};
+use super::{Failure, Shared, stream};
+
+pub(super) const NDJSON: &str = "application/x-ndjson";
+const PAGE: u32 = 50;
+const LARGEST_PAGE: u32 = 1000;
+/// An export reads this many rows at a time, and holds the database for no longer than that.
+const EXPORT_PAGE: u32 = 200;
+
+/// Describes what `Params::search` reads. A test holds the two together.
+#[derive(utoipa::IntoParams)]
+#[into_params(parameter_in = Query)]
+#[expect(dead_code, reason = "only its description is used")]
+struct Filters {
+    /// A name, in any case, that had a seat
+    player: Option<String>,
+    /// A name that had a seat other than `player`'s
+    opponent: Option<String>,
+    /// A name among the winners
+    winner: Option<String>,
+    /// `arena`, `siege` or `maze`
+    game: Option<String>,
+    /// `classic`, `tactical`, `campaign`, `solo` or `race`
+    mode: Option<String>,
+    /// What any seat played, such as `wizard` or `queen`
+    character: Option<String>,
+    rated: Option<bool>,
+    /// Ended at or after this date or time. With no offset it is in UTC
+    #[param(pattern = r"^\s*\d{4}-\d\d-\d\d", example = "2026-03-01")]
+    since: Option<String>,
+    /// Ended before this date or time
+    #[param(pattern = r"^\s*\d{4}-\d\d-\d\d", example = "2036-03-01T18:30:00+01:00")]
+    until: Option<String>,
+    /// The `next_cursor` of the page before
+    #[param(pattern = r"^\s*(c[0-9a-f]{16})?\s*$")]
+    cursor: Option<String>,
+}
+
+/// Search the replays, newest first
+#[utoipa::path(get, path = "/api/v1/replays", tag = "replays",
+    params(Filters, ("limit" = Option<u32>, Query, minimum = 1, maximum = 1000, description = "50 if left out")),
+    responses((status = OK, description = "One page", body = ReplayPage)))]
+pub(super) async fn list(
+    services: Shared,
+    mut params: Params,
+) -> Result<impl IntoResponse, Failure> {
+    let (search, limit) =
+        (params.search()?, params.number("limit", 1..=LARGEST_PAGE)?.unwrap_or(PAGE));
+    params.finish()?;
+    let mut rows = services.store.search(&search, limit + 1).await?;
+    let more = rows.len() > limit as usize;
+    rows.truncate(limit as usize);
+    let next = rows.last().filter(|_| more).map(|(ended_at, _)| params::cursor(*ended_at));
+    // Summaries are stored as the JSON that is sent.
+    let replays = rows.iter().map(|(_, summary)| summary.as_str()).collect::<Vec<_>>().join(",");
+    let page =
+        format!(r#"{{"replays":[{replays}],"next_cursor":{}}}"#, serde_json::Value::from(next));
+    Ok(([(CONTENT_TYPE, "application/json")], page))
+}
+
+/// Export every summary that matches, a line each
+#[utoipa::path(get, path = "/api/v1/replays.ndjson", tag = "replays",
+    params(Filters, ("limit" = Option<u32>, Query, minimum = 1, maximum = 4294967295_u32, description = "All if left out")),
+    responses((status = OK, description = "Newest first", body = ReplaySummary, content_type = "application/x-ndjson")))]
+pub(super) async fn export(
+    services: Shared,
+    mut params: Params,
+    costly: Costly,
+) -> Result<impl IntoResponse, Failure> {
+    let (mut search, mut left) =
+        (params.search()?, params.number("limit", 1..=u32::MAX)?.unwrap_or(u32::MAX));
+    params.finish()?;
+    let body = stream::body(costly, async move |pieces| {
+        loop {
+            let rows = services.store.search(&search, left.min(EXPORT_PAGE)).await?;
+            let Some((oldest, _)) = rows.last() else { return Ok(()) };
+            search.until = Some(*oldest);
+            left -= rows.len() as u32;
+            pieces
+                .send(
+                    rows.into_iter().map(|(_, summary)| summary + "\n").collect::<String>().into(),
+                )
+                .await?;
+        }
+    });
+    Ok(([(CONTENT_TYPE, NDJSON)], body))
+}

@@ -1,0 +1,68 @@
+//! An error as an HTTP response: the same JSON on every route.
+
+use axum::Json;
+use axum::extract::Request;
+use axum::http::{HeaderValue, StatusCode, header};
+use axum::middleware::Next;
+use axum::response::{IntoResponse, Response};
+use tiltyard_protocol::http::ErrorBody;
+use tiltyard_protocol::server::Error;
+use tiltyard_protocol::{ErrorCode, build};
+
+use super::Shared;
+use crate::store::StoreError;
+
+#[derive(Debug)]
+pub(crate) struct Failure(pub(super) Error);
+
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
+        Self(error)
+    }
+}
+
+impl From<StoreError> for Failure {
+    fn from(error: StoreError) -> Self {
+        Self(error.into())
+    }
+}
+
+impl From<std::io::Error> for Failure {
+    fn from(error: std::io::Error) -> Self {
+        tracing::error!(%error, "a stored replay cannot be read");
+        Self(Error::new(ErrorCode::Internal, format!("The stored replay is damaged: {error}.")))
+    }
+}
+
+impl IntoResponse for Failure {
+    fn into_response(self) -> Response {
+        let Self(error) = self;
+        let code = error.code;
+        let status = match code {
+            ErrorCode::NotFound | ErrorCode::UnknownGame => StatusCode::NOT_FOUND,
+            ErrorCode::MethodNotAllowed => StatusCode::METHOD_NOT_ALLOWED,
+            ErrorCode::RateLimited | ErrorCode::LimitReached => StatusCode::TOO_MANY_REQUESTS,
+            ErrorCode::StorageFailed => StatusCode::SERVICE_UNAVAILABLE,
+            ErrorCode::Internal => StatusCode::INTERNAL_SERVER_ERROR,
+            _ => StatusCode::BAD_REQUEST,
+        };
+        let mut response = (status, Json(build!(ErrorBody { error }))).into_response();
+        if matches!(status, StatusCode::TOO_MANY_REQUESTS | StatusCode::SERVICE_UNAVAILABLE) {
+            response.headers_mut().insert(header::RETRY_AFTER, HeaderValue::from_static("5"));
+        }
+        response.extensions_mut().insert(code);
+        response
+    }
+}
+
+/// Counts failures for `/metrics`, and stops a browser from guessing that any text is a page.
+pub(super) async fn count(services: Shared, request: Request, next: Next) -> Response {
+    let mut response = next.run(request).await;
+    if let Some(code) = response.extensions().get() {
+        services.metrics.refused(*code);
+    }
+    response
+        .headers_mut()
+        .insert(header::X_CONTENT_TYPE_OPTIONS, HeaderValue::from_static("nosniff"));
+    response
+}

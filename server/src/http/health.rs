@@ -1,0 +1,42 @@
+//! What a monitor asks.
+
+use axum::Json;
+use axum::http::StatusCode;
+use axum::http::header::{CACHE_CONTROL, CONTENT_TYPE};
+use axum::response::IntoResponse;
+use tiltyard_protocol::http::Health;
+use tiltyard_protocol::server::Error;
+use tiltyard_protocol::{ErrorCode, PROTOCOL, build};
+
+use super::{Failure, Shared};
+
+/// Health, version and the server's id
+#[utoipa::path(get, path = "/healthz", tag = "server", responses(
+    (status = OK, description = "All is well", body = Health),
+    (status = SERVICE_UNAVAILABLE, description = "Play goes on, but nothing can be stored", body = Health)))]
+pub(super) async fn health(services: Shared) -> impl IntoResponse {
+    let error = services.store.trouble().map(|cause| {
+        Error::new(ErrorCode::StorageFailed, format!("The database cannot be written: {cause}."))
+    });
+    let (code, status) = match error {
+        None => (StatusCode::OK, "ok"),
+        Some(_) => (StatusCode::SERVICE_UNAVAILABLE, "degraded"),
+    };
+    let health = build!(Health {
+        status: status.into(),
+        version: env!("CARGO_PKG_VERSION").into(),
+        protocol: PROTOCOL,
+        server_id: services.store.server_id.clone(),
+        error,
+    });
+    (code, [(CACHE_CONTROL, "no-store")], Json(health))
+}
+
+/// Figures for Prometheus
+#[utoipa::path(get, path = "/metrics", tag = "server",
+    responses((status = OK, description = "Prometheus text", body = String, content_type = "text/plain")))]
+pub(super) async fn metrics(services: Shared) -> Result<impl IntoResponse, Failure> {
+    let text = crate::metrics::render(&services)
+        .map_err(|error| Error::new(ErrorCode::Internal, error.to_string()))?;
+    Ok(([(CONTENT_TYPE, prometheus::TEXT_FORMAT)], text))
+}

@@ -1,0 +1,75 @@
+//! The HTTP side: the API, its description, and the pages for people.
+
+mod archive;
+mod failure;
+mod health;
+mod openapi;
+mod pages;
+pub(crate) mod params;
+mod playback;
+mod standings;
+mod stream;
+mod time;
+
+use std::sync::Arc;
+
+use axum::Router;
+use axum::http::{Method, Uri};
+use axum::middleware::from_fn_with_state;
+use axum::routing::get;
+use tiltyard_protocol::server::Error;
+use tiltyard_protocol::{ErrorCode, text};
+use tower_http::compression::{CompressionLayer, CompressionLevel};
+use tower_http::cors::{Any, CorsLayer};
+use utoipa_axum::router::OpenApiRouter;
+use utoipa_axum::routes;
+
+pub(crate) use self::failure::Failure;
+use crate::server::Services;
+use crate::socket;
+
+type Shared = axum::extract::State<Arc<Services>>;
+
+pub(crate) fn router(services: Arc<Services>) -> Router {
+    let (api, description) = OpenApiRouter::with_openapi(openapi::base())
+        .routes(routes!(health::health))
+        .routes(routes!(health::metrics))
+        .routes(routes!(archive::list))
+        .routes(routes!(archive::export))
+        .routes(routes!(playback::summary))
+        .routes(routes!(playback::log))
+        .routes(routes!(playback::frames))
+        .routes(routes!(playback::inputs))
+        .routes(routes!(playback::state))
+        .routes(routes!(playback::verify))
+        .routes(routes!(standings::matches))
+        .routes(routes!(standings::player))
+        .routes(routes!(standings::leaderboard))
+        .routes(routes!(standings::stats))
+        .split_for_parts();
+    let description = Arc::new(openapi::with_errors(description));
+    let cors = CorsLayer::new().allow_origin(Any).allow_methods([Method::GET]).allow_headers(Any);
+    api.route("/openapi.json", get(async move || axum::Json(description.as_ref().clone())))
+        .route("/", get(pages::home))
+        .route("/replays/{id}", get(pages::replay))
+        .fallback(not_found)
+        .method_not_allowed_fallback(not_allowed)
+        .layer(CompressionLayer::new().quality(CompressionLevel::Fastest))
+        .layer(cors.expose_headers(Any))
+        .route("/ws", get(socket::upgrade).fallback(not_allowed))
+        .layer(from_fn_with_state(services.clone(), failure::count))
+        .with_state(services)
+}
+
+async fn not_found(uri: Uri) -> Failure {
+    let path = text::shorten(uri.path(), 80);
+    Error::new(
+        ErrorCode::NotFound,
+        format!("Nothing is at {path}. /openapi.json lists the routes."),
+    )
+    .into()
+}
+
+async fn not_allowed(method: Method) -> Failure {
+    Error::new(ErrorCode::MethodNotAllowed, format!("Use GET here, not {method}.")).into()
+}

@@ -1,0 +1,118 @@
+//! The pages for people. Links are relative, so that they hold under a proxy's path prefix.
+
+use askama::Template;
+use axum::http::HeaderMap;
+use axum::http::header::{CONTENT_SECURITY_POLICY, HOST};
+use axum::response::{Html, IntoResponse, Response};
+use tiltyard_protocol::http::{Board, LiveMatch, ReplaySummary};
+use tiltyard_protocol::server::Error;
+use tiltyard_protocol::{ErrorCode, Reason, SeatResult, SeatedPlayer, TICK_RATE};
+
+use super::params::Costly;
+use super::playback::{Reels, Replay};
+use super::{Failure, Shared};
+use crate::replay;
+use crate::server::Services;
+use crate::store::{Search, StoreError};
+
+const ROWS: u32 = 12;
+const RANKS: u32 = 5;
+/// A longer transcript is cut, and the page links to the whole.
+const TRANSCRIPT_LINES: usize = 2000;
+
+#[derive(Template)]
+#[template(path = "home.html")]
+struct Home {
+    address: String,
+    visitors: usize,
+    matches: Vec<LiveMatch>,
+    boards: Vec<(String, Board)>,
+    replays: Vec<ReplaySummary>,
+}
+
+#[derive(Template)]
+#[template(path = "replay.html")]
+struct ReplayPage<'a> {
+    address: String,
+    replay: &'a ReplaySummary,
+    transcript: Vec<String>,
+    cut: bool,
+}
+
+pub(super) async fn home(services: Shared, headers: HeaderMap) -> Result<Response, Failure> {
+    let mut boards = Vec::new();
+    for mode in services.catalog.modes() {
+        let of_mode = services.store.boards(*mode, RANKS).await?.into_iter();
+        boards.extend(
+            of_mode
+                .filter(|board| !board.entries.is_empty())
+                .map(|board| (mode.to_string(), board)),
+        );
+    }
+    let rows = services.store.search(&Search::default(), ROWS).await?;
+    let replays = rows.iter().map(|(_, json)| serde_json::from_str(json).map_err(StoreError::from));
+    render(&Home {
+        address: address(&services, &headers),
+        visitors: services.hall.census().visitors,
+        matches: services.hall.live_matches(ROWS as usize),
+        replays: replays.collect::<Result<_, _>>()?,
+        boards,
+    })
+}
+
+pub(super) async fn replay(
+    services: Shared,
+    headers: HeaderMap,
+    Replay { stored, .. }: Replay,
+    _costly: Costly,
+) -> Result<Response, Failure> {
+    let (mut reels, mut transcript) = (Reels::of(&services, &stored), Vec::new());
+    while transcript.len() <= TRANSCRIPT_LINES
+        && let Some(lines) = reels.next(|_, packed| replay::transcript(packed)).await?
+    {
+        transcript.extend(String::from_utf8_lossy(&lines).lines().map(str::to_owned));
+    }
+    let cut = transcript.len() > TRANSCRIPT_LINES;
+    transcript.truncate(TRANSCRIPT_LINES);
+    render(&ReplayPage {
+        address: address(&services, &headers),
+        replay: &stored.summary,
+        transcript,
+        cut,
+    })
+}
+
+fn render(page: &impl Template) -> Result<Response, Failure> {
+    let html = page.render().map_err(|error| Error::new(ErrorCode::Internal, error.to_string()))?;
+    Ok(([(CONTENT_SECURITY_POLICY, "default-src 'none'; style-src 'unsafe-inline'")], Html(html))
+        .into_response())
+}
+
+/// What to give the client's `--server`.
+fn address(Services { config, .. }: &Services, headers: &HeaderMap) -> String {
+    let asked = headers.get(HOST).and_then(|host| host.to_str().ok()).map(str::to_owned);
+    config.public_url.clone().or(asked).unwrap_or_else(|| config.listen.to_string())
+}
+
+fn names(players: &[SeatedPlayer]) -> String {
+    players.iter().map(|player| player.name.as_str()).collect::<Vec<_>>().join(", ")
+}
+
+fn length(replay: &ReplaySummary) -> String {
+    let seconds = replay.ticks.0 / TICK_RATE;
+    format!("{}:{:02}", seconds / 60, seconds % 60)
+}
+
+fn result(replay: &ReplaySummary) -> String {
+    let ReplaySummary { players, outcome, .. } = replay;
+    let winners: Vec<_> =
+        players.iter().filter(|p| outcome.winners.contains(&p.seat)).cloned().collect();
+    let how = outcome.reason.to_string().replace('_', " ");
+    let what = match outcome.seats.first().map(|seat| seat.result) {
+        _ if !winners.is_empty() => format!("{} won", names(&winners)),
+        Some(SeatResult::Draw) => "Drawn".to_owned(),
+        Some(SeatResult::Loss) => "Defeat".to_owned(),
+        _ => "No result".to_owned(),
+    };
+    if outcome.reason == Reason::PlayedOut { what } else { format!("{what} ({how})") }
+}

@@ -1,0 +1,179 @@
+//! What a request asks for: its path's parts and its query, each refused by name if it is wrong.
+
+use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
+use std::sync::Arc;
+
+use axum::extract::{FromRequestParts, Path};
+use axum::http::request::Parts;
+use serde::de::DeserializeOwned;
+use tiltyard_protocol::server::Error;
+use tiltyard_protocol::{ErrorCode, Name, text};
+
+use super::{Failure, time};
+use crate::gate::Pass;
+use crate::listener::Peer;
+use crate::server::Services;
+use crate::store::Search;
+
+/// The query string. Each parameter is taken out as it is read, and `finish` refuses the rest.
+pub(super) struct Params {
+    given: BTreeMap<String, String>,
+    known: Vec<&'static str>,
+}
+
+fn bad(name: &str, problem: &str) -> Error {
+    Error::new(
+        ErrorCode::BadParameter,
+        format!("The parameter `{}` {problem}.", text::excerpt(name)),
+    )
+}
+
+impl Params {
+    fn parse(query: &str) -> Result<Self, Error> {
+        let mut given = BTreeMap::new();
+        for (name, value) in form_urlencoded::parse(query.as_bytes()) {
+            if given.insert(name.to_string(), value.trim().to_owned()).is_some() {
+                return Err(bad(&name, "is given twice"));
+            }
+        }
+        Ok(Self { given, known: Vec::new() })
+    }
+
+    fn take<T>(
+        &mut self,
+        name: &'static str,
+        expected: &str,
+        parse: impl FnOnce(&str) -> Option<T>,
+    ) -> Result<Option<T>, Error> {
+        self.known.push(name);
+        let Some(value) = self.given.remove(name) else { return Ok(None) };
+        let wrong = || bad(name, &format!("must be {expected}, not \"{}\"", text::excerpt(&value)));
+        parse(&value).map(Some).ok_or_else(wrong)
+    }
+
+    /// A form sends its blank fields too, so an empty text counts as none.
+    fn text(&mut self, name: &'static str, normalise: fn(&str) -> String) -> Option<String> {
+        self.known.push(name);
+        self.given.remove(name).filter(|value| !value.is_empty()).map(|value| normalise(&value))
+    }
+
+    pub(super) fn word(&mut self, name: &'static str) -> Option<String> {
+        self.text(name, str::to_lowercase)
+    }
+
+    pub(super) fn number(
+        &mut self,
+        name: &'static str,
+        range: RangeInclusive<u32>,
+    ) -> Result<Option<u32>, Error> {
+        let expected = format!("a whole number from {} to {}", range.start(), range.end());
+        self.take(name, &expected, |value| {
+            value.parse().ok().filter(|number| range.contains(number))
+        })
+    }
+
+    pub(super) fn required(name: &str) -> Error {
+        bad(name, "is missing")
+    }
+
+    /// In microseconds, rounded up, which is exact for both an inclusive start and an exclusive end.
+    fn time(&mut self, name: &'static str) -> Result<Option<i64>, Error> {
+        let expected = "a date such as 2026-03-01, or a time such as 2026-03-01T18:30:00+01:00";
+        let time = self.take(name, expected, time::parse)?;
+        Ok(time.map(|time| time.as_microsecond() + i64::from(time.subsec_nanosecond() % 1000 > 0)))
+    }
+
+    pub(super) fn search(&mut self) -> Result<Search, Error> {
+        let until = self.time("until")?;
+        let cursor =
+            self.take("cursor", "a `next_cursor` from this server", read_cursor)?.flatten();
+        Ok(Search {
+            player: self.text("player", Name::key_of),
+            opponent: self.text("opponent", Name::key_of),
+            winner: self.text("winner", Name::key_of),
+            game: self.word("game"),
+            mode: self.word("mode"),
+            character: self.word("character"),
+            rated: self
+                .take("rated", "true or false", |value| value.to_lowercase().parse().ok())?,
+            since: self.time("since")?,
+            until: until.into_iter().chain(cursor).min(),
+        })
+    }
+
+    pub(super) fn finish(mut self) -> Result<(), Error> {
+        let Some((name, _)) = self.given.pop_first() else { return Ok(()) };
+        self.known.sort_unstable();
+        let known = if self.known.is_empty() { "none".to_owned() } else { self.known.join(", ") };
+        Err(bad(&name, &format!("is unknown. This route takes {known}")))
+    }
+}
+
+/// A page goes on before the time of the last row shown.
+pub(super) fn cursor(ended_at: i64) -> String {
+    format!("c{ended_at:016x}")
+}
+
+fn read_cursor(text: &str) -> Option<Option<i64>> {
+    if text.is_empty() {
+        return Some(None);
+    }
+    let ended_at = u64::from_str_radix(text.strip_prefix('c')?, 16).ok()?.cast_signed();
+    (cursor(ended_at) == text).then_some(Some(ended_at))
+}
+
+/// The whole way from a query string to a search, for the fuzzer.
+pub fn check_search(query: &str) -> Result<(), Error> {
+    let mut params = Params::parse(query)?;
+    params.search()?;
+    params.finish()
+}
+
+impl<S: Sync> FromRequestParts<S> for Params {
+    type Rejection = Failure;
+
+    async fn from_request_parts(parts: &mut Parts, _: &S) -> Result<Self, Failure> {
+        Ok(Self::parse(parts.uri.query().unwrap_or_default())?)
+    }
+}
+
+/// For a route that takes no parameters.
+pub(super) struct NoParams;
+
+impl<S: Sync> FromRequestParts<S> for NoParams {
+    type Rejection = Failure;
+
+    async fn from_request_parts(parts: &mut Parts, state: &S) -> Result<Self, Failure> {
+        Ok(Params::from_request_parts(parts, state).await?.finish().map(|()| Self)?)
+    }
+}
+
+/// The parts of a path. One that is not even text names nothing that exists.
+pub(super) struct Segments<T>(pub(super) T);
+
+impl<S: Send + Sync, T: DeserializeOwned + Send> FromRequestParts<S> for Segments<T> {
+    type Rejection = Failure;
+
+    async fn from_request_parts(parts: &mut Parts, state: &S) -> Result<Self, Failure> {
+        let path = Path::from_request_parts(parts, state).await;
+        let nothing = |_| Error::new(ErrorCode::NotFound, "The path is not valid UTF-8.").into();
+        path.map(|Path(segments)| Self(segments)).map_err(nothing)
+    }
+}
+
+/// Leave to make a costly call, which is held until its response has been sent.
+pub(super) struct Costly(pub(super) Pass);
+
+impl FromRequestParts<Arc<Services>> for Costly {
+    type Rejection = Failure;
+
+    async fn from_request_parts(
+        parts: &mut Parts,
+        services: &Arc<Services>,
+    ) -> Result<Self, Failure> {
+        let unknown = || Error::new(ErrorCode::Internal, "The request has no peer.");
+        let peer = parts.extensions.get::<Peer>().ok_or_else(unknown)?;
+        Ok(Self(services.gate.costly_call(services.gate.caller(peer.ip, &parts.headers))?))
+    }
+}

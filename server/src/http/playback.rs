@@ -1,0 +1,253 @@
+//! One replay, in each of its forms.
+
+use std::io;
+use std::sync::Arc;
+
+use axum::Json;
+use axum::extract::FromRequestParts;
+use axum::http::StatusCode;
+use axum::http::header::{CACHE_CONTROL, CONTENT_TYPE, ETAG, IF_NONE_MATCH};
+use axum::http::request::Parts;
+use axum::response::{IntoResponse, Response};
+use tiltyard_protocol::http::{ReplayInputs, ReplaySummary, Unverified, Verification};
+use tiltyard_protocol::server::{Ended, Error, ServerMessage};
+use tiltyard_protocol::{ErrorCode, MatchId, Tick, build, text};
+use xxhash_rust::xxh3::Xxh3Default;
+
+use super::archive::NDJSON;
+use super::params::{Costly, NoParams, Params, Segments};
+use super::stream::{self, Cut, Pieces};
+use super::{Failure, Shared};
+use crate::charter::Charter;
+use crate::link::line;
+use crate::replay::{self, Rerun};
+use crate::server::Services;
+use crate::store::Stored;
+use crate::work::off_thread;
+
+/// The replay that the path names.
+pub(super) struct Replay {
+    pub(super) stored: Stored,
+    tag: String,
+    /// The caller has it already.
+    unchanged: bool,
+}
+
+#[derive(utoipa::IntoParams)]
+#[into_params(parameter_in = Path)]
+#[expect(dead_code, reason = "only its description is used")]
+struct Id {
+    /// The match's id
+    id: MatchId,
+}
+
+impl FromRequestParts<Arc<Services>> for Replay {
+    type Rejection = Failure;
+
+    async fn from_request_parts(
+        parts: &mut Parts,
+        services: &Arc<Services>,
+    ) -> Result<Self, Failure> {
+        let Segments::<String>(id) = Segments::from_request_parts(parts, services).await?;
+        let missing = |why: String| {
+            Error::new(
+                ErrorCode::NotFound,
+                format!("There is no replay {}: {why}.", text::excerpt(&id)),
+            )
+        };
+        let id: MatchId = id.parse().map_err(|cause| missing(format!("{cause}")))?;
+        let stored = services.store.replay(id).await?;
+        let stored =
+            stored.ok_or_else(|| missing("a match has one only once it has ended".into()))?;
+        let tag = format!("W/\"{id}\"");
+        let held = parts.headers.get(IF_NONE_MATCH).and_then(|tags| tags.to_str().ok());
+        Ok(Self { stored, unchanged: held.is_some_and(|tags| tags.contains(&tag[2..])), tag })
+    }
+}
+
+impl Replay {
+    /// A finished replay never changes.
+    async fn cacheable<R: IntoResponse>(
+        self,
+        respond: impl AsyncFnOnce(Stored) -> Result<R, Failure>,
+    ) -> Result<Response, Failure> {
+        let headers =
+            [(ETAG, self.tag), (CACHE_CONTROL, "public, max-age=31536000, immutable".into())];
+        if self.unchanged {
+            return Ok((StatusCode::NOT_MODIFIED, headers).into_response());
+        }
+        Ok((headers, respond(self.stored).await?).into_response())
+    }
+}
+
+/// Reads a replay's reels in turn, each through `read`.
+pub(super) struct Reels<'a> {
+    services: &'a Services,
+    stored: &'a Stored,
+    last: Option<Tick>,
+}
+
+impl<'a> Reels<'a> {
+    pub(super) fn of(services: &'a Services, stored: &'a Stored) -> Self {
+        Self { services, stored, last: None }
+    }
+
+    pub(super) async fn next(&mut self, read: Reader) -> Result<Option<Vec<u8>>, Failure> {
+        let reel = self.services.store.reel_after(self.stored, self.last).await?;
+        let Some((tick, packed)) = reel else { return Ok(None) };
+        self.last = Some(tick);
+        Ok(Some(off_thread(&self.services.http_work, move || read(tick, &packed)).await??))
+    }
+
+    async fn send(mut self, read: Reader, pieces: &Pieces) -> Result<(), Cut> {
+        while let Some(piece) = self.next(read).await? {
+            pieces.send(piece).await?;
+        }
+        Ok(())
+    }
+}
+
+type Reader = fn(Tick, &[u8]) -> io::Result<Vec<u8>>;
+
+/// A replay's summary
+#[utoipa::path(get, path = "/api/v1/replays/{id}", tag = "replays", params(Id),
+    responses((status = OK, description = "Who played, and how it ended", body = ReplaySummary)))]
+pub(super) async fn summary(_: NoParams, replay: Replay) -> Result<Response, Failure> {
+    replay.cacheable(async |stored| Ok(Json(stored.summary))).await
+}
+
+/// A replay's transcript
+#[utoipa::path(get, path = "/api/v1/replays/{id}/log", tag = "replays", params(Id),
+    responses((status = OK, description = "Each event's text, a line each", body = String, content_type = "text/plain")))]
+pub(super) async fn log(
+    services: Shared,
+    _: NoParams,
+    replay: Replay,
+    costly: Costly,
+) -> Result<Response, Failure> {
+    let respond = async |stored| {
+        let body = stream::body(costly, async move |pieces| {
+            Reels::of(&services, &stored)
+                .send(|_, packed| replay::transcript(packed), &pieces)
+                .await
+        });
+        Ok(([(CONTENT_TYPE, "text/plain; charset=utf-8")], body))
+    };
+    replay.cacheable(respond).await
+}
+
+/// A replay as a file that the client plays
+#[utoipa::path(get, path = "/api/v1/replays/{id}/frames", tag = "replays", params(Id),
+    responses((status = OK, description = "A spectator's snapshots and frames, then `ended`, a line each",
+        body = ServerMessage, content_type = "application/x-ndjson")))]
+pub(super) async fn frames(
+    services: Shared,
+    _: NoParams,
+    replay: Replay,
+    costly: Costly,
+) -> Result<Response, Failure> {
+    let respond = async |stored: Stored| {
+        let body = stream::body(costly, async move |pieces| {
+            Reels::of(&services, &stored).send(replay::frames, &pieces).await?;
+            let ended =
+                build!(Ended { match_id: stored.summary.id, outcome: stored.summary.outcome });
+            pieces.send(format!("{}\n", line(&ServerMessage::Ended(ended)).as_str()).into()).await
+        });
+        Ok(([(CONTENT_TYPE, NDJSON)], body))
+    };
+    replay.cacheable(respond).await
+}
+
+/// The seed, options and inputs of a replay
+#[utoipa::path(get, path = "/api/v1/replays/{id}/inputs", tag = "replays", params(Id),
+    responses((status = OK, description = "All that is needed to run it again", body = ReplayInputs)))]
+pub(super) async fn inputs(
+    services: Shared,
+    _: NoParams,
+    replay: Replay,
+    _costly: Costly,
+) -> Result<Response, Failure> {
+    let respond = async |stored: Stored| {
+        let (charter, packed) = services.store.recording(&stored).await?;
+        let work = move || -> io::Result<_> {
+            let Charter { id, game, mode, rules_version, seed, options, players, .. } = charter;
+            let lines = replay::unpack(&packed)?;
+            let inputs = serde_json::Deserializer::from_slice(&lines)
+                .into_iter()
+                .collect::<Result<_, _>>()?;
+            let ticks = stored.summary.ticks;
+            let body = build!(ReplayInputs {
+                id,
+                game,
+                mode,
+                rules_version,
+                seed,
+                options,
+                players,
+                ticks,
+                inputs
+            });
+            Ok(Json(body).into_response())
+        };
+        Ok(off_thread(&services.http_work, work).await??)
+    };
+    replay.cacheable(respond).await
+}
+
+/// The state of a replay at one tick
+#[utoipa::path(get, path = "/api/v1/replays/{id}/state", tag = "replays",
+    params(Id, ("tick" = u32, Query, description = "From 0 to the replay's `ticks`")),
+    responses((status = OK, description = "A spectator's `snapshot` message", body = ServerMessage)))]
+pub(super) async fn state(
+    services: Shared,
+    mut params: Params,
+    replay: Replay,
+    _costly: Costly,
+) -> Result<Response, Failure> {
+    let tick = params.number("tick", 0..=replay.stored.summary.ticks.0)?;
+    params.finish()?;
+    let tick = Tick(tick.ok_or_else(|| Params::required("tick"))?);
+    let respond = async |stored| {
+        let no_frames =
+            || Error::new(ErrorCode::NotFound, "That match was aborted with no frames.");
+        let reel = services.store.reel_at(&stored, tick).await?.ok_or_else(no_frames)?;
+        let snapshot = off_thread(&services.http_work, move || replay::seek(&reel, tick)).await??;
+        Ok(Json(ServerMessage::Snapshot(snapshot)))
+    };
+    replay.cacheable(respond).await
+}
+
+/// Run a replay's inputs again, and compare the frames
+#[utoipa::path(get, path = "/api/v1/replays/{id}/verify", tag = "replays", params(Id),
+    responses((status = OK, description = "Whether they are the same", body = Verification)))]
+pub(super) async fn verify(
+    services: Shared,
+    _: NoParams,
+    replay: Replay,
+    _costly: Costly,
+) -> Result<Json<Verification>, Failure> {
+    let verdict =
+        |reason: Option<_>| Ok(Json(build!(Verification { verified: reason.is_none(), reason })));
+    let (charter, packed) = services.store.recording(&replay.stored).await?;
+    let Some(mode) = charter.rules(&services.catalog) else {
+        return verdict(Some(Unverified::OtherRules));
+    };
+    let ticks = replay.stored.summary.ticks;
+    let again = off_thread(&services.http_work, move || -> io::Result<_> {
+        let mut hash = Xxh3Default::new();
+        for reel in Rerun::of(&charter, mode, &replay::unpack(&packed)?, ticks).reels {
+            hash.update(&replay::frames(reel.tick, &reel.packed)?);
+        }
+        Ok(hash.digest128())
+    });
+    let again = again.await?.ok();
+    let (mut reels, mut stored) =
+        (Reels::of(&services, &replay.stored), Box::new(Xxh3Default::new()));
+    // A reel that does not unpack is a mismatch, not a failure of the check.
+    while let Some(frames) =
+        reels.next(|tick, packed| Ok(replay::frames(tick, packed).unwrap_or_default())).await?
+    {
+        stored.update(&frames);
+    }
+    verdict((again != Some(stored.digest128())).then_some(Unverified::Mismatch))
+}

@@ -1,0 +1,54 @@
+//! Response bodies that are made a piece at a time, so that any length takes the same memory.
+
+use std::io;
+use std::time::Duration;
+
+use axum::body::{Body, Bytes};
+use futures_util::stream;
+use tokio::sync::mpsc;
+
+use super::Failure;
+use super::params::Costly;
+
+/// A reader who takes nothing for this long loses the rest, and frees the call's place.
+const STALL: Duration = Duration::from_secs(30);
+
+pub(super) struct Pieces(mpsc::Sender<Option<Bytes>>);
+
+/// Why a body stops early.
+pub(super) struct Cut;
+
+impl<E: Into<Failure>> From<E> for Cut {
+    fn from(error: E) -> Self {
+        tracing::warn!(error = %error.into().0, "a response was cut short");
+        Self
+    }
+}
+
+impl Pieces {
+    pub(super) async fn send(&self, piece: Vec<u8>) -> Result<(), Cut> {
+        self.0.send_timeout(Some(piece.into()), STALL).await.map_err(|_| Cut)
+    }
+}
+
+/// A body that stops early ends in an error, so that nobody takes a part for the whole.
+pub(super) fn body<F>(Costly(pass): Costly, produce: impl FnOnce(Pieces) -> F) -> Body
+where
+    F: Future<Output = Result<(), Cut>> + Send + 'static,
+{
+    let (sender, receiver) = mpsc::channel(1);
+    let producing = produce(Pieces(sender.clone()));
+    tokio::spawn(async move {
+        if producing.await.is_ok() {
+            let _ = sender.send_timeout(None, STALL).await;
+        }
+        drop(pass);
+    });
+    Body::from_stream(futures_util::StreamExt::fuse(stream::try_unfold(
+        receiver,
+        async |mut receiver| {
+            let piece = receiver.recv().await.ok_or(io::ErrorKind::UnexpectedEof)?;
+            Ok::<_, io::Error>(piece.map(|piece| (piece, receiver)))
+        },
+    )))
+}

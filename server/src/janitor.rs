@@ -1,0 +1,37 @@
+//! Slow chores: parked matches that have waited too long, and replays past their keeping.
+
+use std::num::NonZeroU32;
+use std::time::Duration;
+
+use jiff::Timestamp;
+
+use crate::server::Services;
+use crate::store::StoreError;
+
+const ROUNDS: Duration = Duration::from_secs(60);
+
+pub(crate) async fn run(services: &Services) {
+    loop {
+        if let Err(error) = tidy(services).await {
+            tracing::warn!(%error, "tidying failed, and is tried again in a minute");
+        }
+        tokio::time::sleep(ROUNDS).await;
+    }
+}
+
+async fn tidy(Services { config, store, hall, gate, .. }: &Services) -> Result<(), StoreError> {
+    gate.sweep();
+    for charter in store.parked_before(days_ago(config.limits.parked_days)).await? {
+        hall.retire(charter);
+    }
+    let deleted = store.prune(config.keep_days.map(days_ago), config.keep_replays).await?;
+    if deleted > 0 {
+        tracing::info!(deleted, "old replays deleted");
+    }
+    Ok(())
+}
+
+fn days_ago(days: NonZeroU32) -> Timestamp {
+    let age = Duration::from_secs(u64::from(days.get()) * 86_400);
+    Timestamp::now().checked_sub(age).unwrap_or(Timestamp::MIN)
+}

@@ -1,0 +1,150 @@
+//! Who is away, for how much longer the others wait, and when play goes on.
+
+use std::time::Duration;
+
+use tiltyard_protocol::server::{Absent, Presence};
+use tiltyard_protocol::{Seat, build};
+use tokio::time::Instant;
+
+/// The count before real-time play goes on.
+pub(super) const COUNT: Duration = Duration::from_secs(3);
+
+pub(super) struct Absence {
+    /// The people who are still playing.
+    people: Vec<Person>,
+    count: Duration,
+    resumes_at: Option<Instant>,
+}
+
+struct Person {
+    seat: Seat,
+    allowance: Duration,
+    away_since: Option<Instant>,
+}
+
+impl Person {
+    fn time_left(&self, now: Instant) -> Option<Duration> {
+        self.away_since.map(|since| self.allowance.saturating_sub(now - since))
+    }
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub(super) enum Ruling {
+    Forfeit(Seat),
+    Abandon,
+    /// The count has run out.
+    Resume,
+}
+
+impl Absence {
+    pub(super) fn new(
+        people: impl Iterator<Item = Seat>,
+        allowance: Duration,
+        count: Duration,
+    ) -> Self {
+        let people = people.map(|seat| Person { seat, allowance, away_since: None }).collect();
+        Self { people, count, resumes_at: None }
+    }
+
+    pub(super) fn is_paused(&self) -> bool {
+        self.resumes_at.is_some() || self.anyone_away()
+    }
+
+    pub(super) fn anyone_away(&self) -> bool {
+        self.people.iter().any(|person| person.away_since.is_some())
+    }
+
+    pub(super) fn depart(&mut self, seat: Seat, now: Instant) {
+        if let Some(person) = self.people.iter_mut().find(|person| person.seat == seat) {
+            person.away_since.get_or_insert(now);
+            self.resumes_at = None;
+        }
+    }
+
+    pub(super) fn arrive(&mut self, seat: Seat, now: Instant) {
+        let Some(person) = self.people.iter_mut().find(|person| person.seat == seat) else {
+            return;
+        };
+        if let Some(left) = person.time_left(now) {
+            (person.allowance, person.away_since) = (left, None);
+            self.start_count(now);
+        }
+    }
+
+    /// The seat has left the match, and is not waited for.
+    pub(super) fn excuse(&mut self, seat: Seat, now: Instant) {
+        let was_waiting = self.anyone_away();
+        self.people.retain(|person| person.seat != seat);
+        if was_waiting {
+            self.start_count(now);
+        }
+    }
+
+    pub(super) fn start_count(&mut self, now: Instant) {
+        self.resumes_at = (!self.anyone_away() && !self.count.is_zero()).then(|| now + self.count);
+    }
+
+    /// Nobody forfeits to an empty room: while all are away, the match waits for the last of them.
+    pub(super) fn rule(&mut self, now: Instant) -> Option<Ruling> {
+        if self.resumes_at.take_if(|at| *at <= now).is_some() {
+            return Some(Ruling::Resume);
+        }
+        let expired = |person: &Person| person.time_left(now) == Some(Duration::ZERO);
+        let first = self.people.iter().find(|person| expired(person))?;
+        if self.people.iter().any(|person| person.away_since.is_none()) {
+            return Some(Ruling::Forfeit(first.seat));
+        }
+        self.people.iter().all(expired).then_some(Ruling::Abandon)
+    }
+
+    pub(super) fn presence(&self, now: Instant) -> Presence {
+        let absent = self.people.iter().filter_map(|person| {
+            let ms_left = person.time_left(now)?.as_millis() as u64;
+            Some(build!(Absent { seat: person.seat, ms_left }))
+        });
+        let resumes_in_ms = self.resumes_at.map(|at| at.duration_since(now).as_millis() as u64);
+        build!(Presence { paused: self.is_paused(), absent: absent.collect(), resumes_in_ms })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn duel() -> (Absence, impl Fn(u64) -> Instant) {
+        let start = Instant::now();
+        let absence = Absence::new(Seat::first(2), Duration::from_secs(60), COUNT);
+        (absence, move |seconds| start + Duration::from_secs(seconds))
+    }
+
+    #[test]
+    fn absences_add_up_to_a_forfeit() {
+        let (mut absence, at) = duel();
+        absence.depart(Seat(1), at(0));
+        absence.arrive(Seat(1), at(40));
+        absence.depart(Seat(1), at(100));
+        assert_eq!(absence.presence(at(105)).absent[0].ms_left, 15_000);
+        assert_eq!(absence.rule(at(119)), None);
+        assert_eq!(absence.rule(at(120)), Some(Ruling::Forfeit(Seat(1))));
+    }
+
+    #[test]
+    fn play_goes_on_after_a_count_of_three() {
+        let (mut absence, at) = duel();
+        absence.depart(Seat(0), at(0));
+        absence.arrive(Seat(0), at(10));
+        assert_eq!((absence.rule(at(12)), absence.is_paused()), (None, true));
+        assert_eq!((absence.rule(at(13)), absence.is_paused()), (Some(Ruling::Resume), false));
+    }
+
+    #[test]
+    fn a_match_that_everyone_left_is_abandoned_when_the_last_runs_out() {
+        let (mut absence, at) = duel();
+        absence.depart(Seat(0), at(0));
+        absence.depart(Seat(1), at(30));
+        assert_eq!(absence.rule(at(89)), None);
+        assert_eq!(absence.rule(at(90)), Some(Ruling::Abandon));
+        absence.arrive(Seat(1), at(89));
+        assert_eq!(absence.rule(at(89)), Some(Ruling::Forfeit(Seat(0))));
+    }
+}

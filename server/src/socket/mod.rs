@@ -1,0 +1,146 @@
+//! `/ws`: one task a connection, from its `hello` to its close.
+
+pub(crate) mod inbound;
+mod requests;
+mod wire;
+
+use std::sync::Arc;
+
+use axum::Extension;
+use axum::extract::State;
+use axum::extract::ws::rejection::WebSocketUpgradeRejection;
+use axum::extract::ws::{WebSocket, WebSocketUpgrade, close_code};
+use axum::http::HeaderMap;
+use axum::response::Response;
+use tiltyard_protocol::client::ClientMessage;
+use tiltyard_protocol::server::{Error, Welcome};
+use tiltyard_protocol::{ErrorCode, PROTOCOL, build};
+
+use self::wire::{Closed, Wire};
+use crate::accounts;
+use crate::gate::Address;
+use crate::hall::Visitor;
+use crate::http::Failure;
+use crate::link::Farewell;
+use crate::listener::Peer;
+use crate::server::Services;
+
+/// The read buffer is zeroed before every read, and a command is under 100 bytes.
+const READ_BUFFER: usize = 512;
+const WRITE_BUFFER: usize = 8 << 10;
+/// Room for the largest snapshot. It also bounds the pongs owed to a peer that does not read.
+const WRITE_BUFFER_LIMIT: usize = 1 << 20;
+
+pub(crate) async fn upgrade(
+    State(services): State<Arc<Services>>,
+    Extension(peer): Extension<Peer>,
+    headers: HeaderMap,
+    upgrade: Result<WebSocketUpgrade, WebSocketUpgradeRejection>,
+) -> Result<Response, Failure> {
+    let upgrade = upgrade.map_err(|cause| {
+        Error::new(ErrorCode::BadMessage, format!("/ws is a WebSocket: {}.", cause.body_text()))
+    })?;
+    let address = services.gate.caller(peer.ip, &headers);
+    let pass = services.gate.connect_forwarded(peer.ip, address)?;
+    let message_bytes = services.config.limits.message_bytes.get() as usize;
+    Ok(upgrade
+        .read_buffer_size(READ_BUFFER)
+        .write_buffer_size(WRITE_BUFFER)
+        .max_write_buffer_size(WRITE_BUFFER_LIMIT)
+        .max_message_size(message_bytes)
+        .max_frame_size(message_bytes)
+        .on_upgrade(move |socket| {
+            // A task of its own, so that what the upgrade needed is freed.
+            services.socket_tasks.clone().spawn(serve(
+                services,
+                Box::new(socket),
+                address,
+                (peer, pass),
+            ));
+            std::future::ready(())
+        }))
+}
+
+async fn serve(
+    services: Arc<Services>,
+    socket: Box<WebSocket>,
+    address: Address,
+    _held: impl Send,
+) {
+    let mut wire = Wire::new(*socket, services.clone());
+    // The rarer steps are boxed, or every idle connection would carry the room that they need.
+    let closed = match Box::pin(greet(&services, &mut wire, address)).await {
+        Ok(visitor) => converse(&services, &mut wire, &visitor).await,
+        Err(closed) => closed,
+    };
+    Box::pin(wire.close(closed)).await;
+}
+
+async fn converse(services: &Arc<Services>, wire: &mut Wire, visitor: &Visitor) -> Closed {
+    loop {
+        let answer = match wire.next().await {
+            Ok(ClientMessage::Command(command)) => requests::command(visitor, command),
+            Ok(message) => Box::pin(requests::answer(services, visitor, message)).await,
+            Err(closed) => return closed,
+        };
+        if let Err(error) = answer {
+            wire.refuse(error);
+        }
+    }
+}
+
+async fn greet(
+    services: &Arc<Services>,
+    wire: &mut Wire,
+    address: Address,
+) -> Result<Visitor, Closed> {
+    let patience = services.config.limits.hello_seconds;
+    let deadline = tokio::time::Instant::now() + patience;
+    loop {
+        let message = tokio::select! {
+            biased;
+            () = services.stopping.cancelled() => return Err(Closed(Some(Farewell::shutting_down()))),
+            () = tokio::time::sleep_until(deadline) => {
+                let message = format!("Send a good hello within {patience:?} of connecting.");
+                let farewell = Farewell::new(close_code::POLICY, ErrorCode::HelloRequired, message);
+                return Err(Closed(Some(farewell)));
+            }
+            message = wire.next() => message?,
+        };
+        match admit(services, wire, address, message).await {
+            Ok(visitor) => return Ok(visitor),
+            Err(error) => wire.refuse(error),
+        }
+    }
+}
+
+async fn admit(
+    services: &Arc<Services>,
+    wire: &mut Wire,
+    address: Address,
+    message: ClientMessage,
+) -> Result<Visitor, Error> {
+    let ClientMessage::Hello(hello) = message else {
+        return Err(Error::new(ErrorCode::HelloRequired, "The first message must be hello."));
+    };
+    if hello.protocol != PROTOCOL {
+        let message =
+            format!("You speak protocol {}, and this server speaks {PROTOCOL}.", hello.protocol);
+        return Err(Error::new(ErrorCode::UnsupportedProtocol, message));
+    }
+    let account = accounts::identify(services, address, hello).await?;
+    let (player, token) = account.map(|account| (account.player, account.token)).unzip();
+    let visitor = Visitor::new(services.clone(), wire.link.clone(), address, player.clone());
+    let server_id = services.store.server_id.clone();
+    let mut welcome = build!(Welcome { player, token, server_id });
+    // A match may park or end while the store is read. The hall then asks for a fresh list.
+    loop {
+        if let Some(player) = &visitor.player {
+            welcome.playing = services.hall.match_of(player.id);
+            welcome.parked = services.store.parked(player.id).await?;
+        }
+        if services.hall.enter(&visitor, &welcome) {
+            return Ok(visitor);
+        }
+    }
+}

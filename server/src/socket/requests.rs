@@ -1,0 +1,111 @@
+//! Routes each message of a greeted connection to the part that answers it.
+
+use tiltyard_protocol::client::{ClientMessage, Command, Create, Queue};
+use tiltyard_protocol::server::{Error, ServerMessage};
+use tiltyard_protocol::text::{self, CHAT_LENGTH};
+use tiltyard_protocol::{ErrorCode, MatchId};
+
+use crate::accounts;
+use crate::charter::Charter;
+use crate::hall::Visitor;
+use crate::link::Attendance;
+use crate::matches::{Order, no_such_match};
+use crate::server::Services;
+
+pub(super) fn command(visitor: &Visitor, command: Command) -> Result<(), Error> {
+    let Command { command, seq, match_id, .. } = command;
+    order(visitor, match_id, Order::Command { command, seq }).map_err(|mut error| {
+        error.seq = seq;
+        error
+    })
+}
+
+pub(super) async fn answer(
+    services: &Services,
+    visitor: &Visitor,
+    message: ClientMessage,
+) -> Result<(), Error> {
+    use ClientMessage::*;
+    let Services { hall, gate, store, .. } = services;
+    if matches!(message, Create(_) | Join(_) | Queue(_) | Resume(_) | Rematch(_)) {
+        visitor.named()?;
+        gate.table(visitor.address)?;
+    }
+    match message {
+        Create(request) => create(services, visitor, request),
+        Join(join) => hall.join(visitor, &join.code),
+        Fill(fill) => hall.fill(visitor, fill.bot),
+        Queue(request) => queue(services, visitor, &request).await,
+        Watch(about) => hall.watch(visitor, about.match_id),
+        Resign(resign) => order(visitor, resign.match_id, Order::Resign),
+        Leave => hall.leave(visitor),
+        Resume(about) => {
+            let keeper = Some(visitor.named()?.id);
+            let charter = store.unfinished_charter(about.match_id).await?;
+            let own = charter.filter(|charter| charter.keeper() == keeper);
+            hall.resume(visitor, own.ok_or_else(|| no_such_match("parked", about.match_id))?)
+        }
+        Rematch(about) => hall.rematch(visitor, about.match_id),
+        Chat(say) => {
+            let text = chat_text(&say.text)?;
+            gate.chat(visitor.named()?.id)?;
+            hall.chat(visitor, text)
+        }
+        FollowHall => {
+            hall.follow(visitor);
+            Ok(())
+        }
+        SetPassword(request) => {
+            let player = visitor.named()?.id;
+            accounts::set_password(services, visitor.address, player, request.password).await?;
+            visitor.link.send(&ServerMessage::PasswordSet);
+            Ok(())
+        }
+        _ => Err(Error::new(ErrorCode::BadMessage, "You have said hello already.")),
+    }
+}
+
+fn order(visitor: &Visitor, meant_for: Option<MatchId>, order: Order) -> Result<(), Error> {
+    let Some(Attendance { handle, seat: Some(seat), viewer }) = visitor.link.attendance() else {
+        return Err(Error::new(ErrorCode::NotInMatch, "You have no seat in a match."));
+    };
+    match meant_for {
+        Some(other) if other != handle.charter.id => {
+            let message = format!("You are in match {}, not {other}.", handle.charter.id);
+            Err(Error::new(ErrorCode::WrongMatch, message))
+        }
+        _ => handle.order(seat, viewer, order),
+    }
+}
+
+fn create(services: &Services, visitor: &Visitor, request: Create) -> Result<(), Error> {
+    let mode = services.catalog.find(&request.game, &request.mode)?;
+    let options = request.options.unwrap_or_default();
+    // Asking for a bot asks for a seat to put it in.
+    let fewest = if request.bot.is_some() { (*mode.seats().end()).min(2) } else { 1 };
+    let seats = request.seats.unwrap_or(fewest.max(*mode.seats().start())).into();
+    // A table must not fail once a friend has come.
+    Charter::rehearse(mode, &options, seats)?;
+    services.hall.create(visitor, mode, options, seats, request.bot)
+}
+
+async fn queue(services: &Services, visitor: &Visitor, request: &Queue) -> Result<(), Error> {
+    let mode = services.catalog.find(&request.game, &request.mode)?;
+    if !mode.seats().contains(&2) {
+        let message = format!("{mode} is played alone, so it has no queue. Use create.");
+        return Err(Error::new(ErrorCode::BadOptions, message));
+    }
+    let rating = services.store.rating(visitor.named()?.id, mode).await?;
+    services.hall.queue(visitor, mode, rating)
+}
+
+fn chat_text(typed: &str) -> Result<String, Error> {
+    let text = text::printable(typed).trim().to_owned();
+    if (1..=CHAT_LENGTH).contains(&text.chars().count()) {
+        return Ok(text);
+    }
+    Err(Error::new(
+        ErrorCode::BadChat,
+        format!("A line of chat has 1 to {CHAT_LENGTH} characters."),
+    ))
+}

@@ -1,0 +1,148 @@
+//! The database as a file: locking it, checking it, bringing it up to date, and copying it.
+
+use std::fs::{self, File, TryLockError};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use sqlx::migrate::{Migration, MigrationType, Migrator};
+use sqlx::sqlite::{SqliteConnectOptions, SqliteJournalMode, SqliteSynchronous};
+use sqlx::{ConnectOptions, Connection, SqlSafeStr, SqliteConnection, query, query_scalar};
+use tiltyard_migrations::MIGRATIONS;
+
+use super::{Result, StoreError};
+
+const APPLICATION_ID: i64 = i32::from_be_bytes(*b"TILT") as i64;
+/// A larger file would take seconds to check, so only the tables that play needs are checked.
+const CHECKED_WHOLE: u64 = 256 << 20;
+const TABLES_FOR_PLAY: [&str; 5] = ["players", "tokens", "unfinished", "journal", "saves"];
+
+fn unusable<T>(cause: impl Into<String>) -> Result<T> {
+    Err(StoreError::Unusable(cause.into()))
+}
+
+fn beside(path: &Path, suffix: &str) -> PathBuf {
+    let mut name = path.as_os_str().to_owned();
+    name.push(suffix);
+    name.into()
+}
+
+/// SQLite would let two servers share a file, and each would then resume the other's matches.
+pub(super) fn lock(path: &Path) -> Result<File> {
+    if path.is_dir() {
+        return unusable("it is a folder. Name a file inside it");
+    }
+    let cannot_write =
+        |error| StoreError::Unusable(format!("its folder cannot be written: {error}"));
+    path.parent().map_or(Ok(()), fs::create_dir_all).map_err(cannot_write)?;
+    let real = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+    let lock = File::create(beside(&real, ".lock")).map_err(cannot_write)?;
+    match lock.try_lock() {
+        Ok(()) => Ok(lock),
+        Err(TryLockError::WouldBlock) => unusable("another server is using it"),
+        Err(TryLockError::Error(error)) => Err(error.into()),
+    }
+}
+
+fn options(path: &Path) -> SqliteConnectOptions {
+    let options = SqliteConnectOptions::new().filename(path).disable_statement_logging();
+    options.busy_timeout(Duration::from_secs(1))
+}
+
+pub(super) fn read_only(path: &Path) -> SqliteConnectOptions {
+    options(path).read_only(true)
+}
+
+pub(super) async fn inspect(path: &Path) -> Result<()> {
+    let size = fs::metadata(path).map_or(0, |file| file.len());
+    if size == 0 {
+        return Ok(());
+    }
+    let mut db = read_only(path).connect().await.map_err(|error| damaged(error.into()))?;
+    let verdict = examine(&mut db, size).await.map_err(damaged);
+    db.close().await?;
+    verdict
+}
+
+fn damaged(error: StoreError) -> StoreError {
+    const CORRUPT_OR_NOT_A_DATABASE: [&str; 2] = ["11", "26"];
+    match &error {
+        StoreError::Sql(sqlx::Error::Database(cause))
+            if cause.code().is_some_and(|code| CORRUPT_OR_NOT_A_DATABASE.contains(&&*code)) =>
+        {
+            StoreError::Unusable(format!("it is corrupt ({error}). Restore it from a backup"))
+        }
+        _ => error,
+    }
+}
+
+async fn examine(db: &mut SqliteConnection, size: u64) -> Result<()> {
+    let tables = "SELECT count(*) FROM sqlite_schema WHERE tbl_name != '_sqlx_migrations'";
+    if query_scalar::<_, i64>(tables).fetch_one(&mut *db).await? == 0 {
+        return Ok(());
+    }
+    if query_scalar::<_, i64>("PRAGMA application_id").fetch_one(&mut *db).await? != APPLICATION_ID
+    {
+        return unusable("it belongs to another program");
+    }
+    let newest = "SELECT max(version) FROM _sqlx_migrations";
+    let (version, known) =
+        (query_scalar::<_, i64>(newest).fetch_one(&mut *db).await?, MIGRATIONS.len());
+    if version > known as i64 {
+        return unusable(format!(
+            "a newer version of Tiltyard wrote it (schema {version}, and this server knows {known}). Upgrade the server"
+        ));
+    }
+    let checks = match size {
+        ..=CHECKED_WHOLE => vec![query_scalar("PRAGMA quick_check(1)")],
+        _ => TABLES_FOR_PLAY
+            .map(|t| query_scalar("SELECT * FROM pragma_quick_check(?)").bind(t))
+            .into(),
+    };
+    for check in checks {
+        let finding: String = check.fetch_one(&mut *db).await?;
+        if finding != "ok" {
+            let finding = finding.lines().last().unwrap_or_default();
+            return unusable(format!("it is corrupt ({finding}). Restore it from a backup"));
+        }
+    }
+    Ok(())
+}
+
+/// Makes the file if need be, and gives the options with which to write it.
+pub(super) async fn migrate(path: &Path) -> Result<SqliteConnectOptions> {
+    let writing = options(path)
+        .journal_mode(SqliteJournalMode::Wal)
+        .synchronous(SqliteSynchronous::Full)
+        .pragma("journal_size_limit", "16777216");
+    let migrations = (1..).zip(MIGRATIONS).map(|(version, (name, sql))| {
+        Migration::new(version, (*name).into(), MigrationType::Simple, sql.into_sql_str(), false)
+    });
+    let mut db = writing.clone().create_if_missing(true).connect().await?;
+    let migrator = Migrator::with_migrations(migrations.collect());
+    migrator.run_direct(None, &mut db, false).await.or_else(|error| unusable(error.to_string()))?;
+    db.close().await?;
+    Ok(writing)
+}
+
+/// The copy appears whole or not at all.
+pub(crate) async fn backup(database: &Path, copy: &Path) -> Result<()> {
+    let (from, to) = (database.display(), copy.display());
+    if !database.is_file() {
+        return unusable(format!("there is no database at {from}. Name it with --database"));
+    }
+    if copy.exists() {
+        return unusable(format!("{to} exists already. Choose another name, or delete it first"));
+    }
+    let partial = beside(copy, &format!(".{}.partial", std::process::id()));
+    let written = async {
+        let mut db = read_only(database).connect().await?;
+        query("VACUUM INTO ?").bind(partial.to_string_lossy()).execute(&mut db).await?;
+        db.close().await?;
+        File::options().write(true).open(&partial)?.sync_all()?;
+        Ok(fs::rename(&partial, copy)?)
+    };
+    written.await.or_else(|error: StoreError| {
+        let _ = fs::remove_file(&partial);
+        unusable(format!("cannot copy {from} to {to}: {error}"))
+    })
+}

@@ -1,0 +1,99 @@
+//! The database. All SQL lives under this module.
+
+mod file;
+mod journal;
+mod players;
+mod progress;
+mod replays;
+mod search;
+mod standings;
+pub(crate) mod stock;
+mod unfinished;
+mod writer;
+
+use std::path::Path;
+use std::sync::Arc;
+
+use sqlx::SqlitePool;
+use sqlx::sqlite::SqlitePoolOptions;
+use tiltyard_protocol::ErrorCode;
+use tiltyard_protocol::server::Error;
+
+pub(crate) use self::file::backup;
+use self::journal::Journal;
+pub(crate) use self::journal::{Pen, Position};
+pub(crate) use self::progress::Progress;
+pub(crate) use self::replays::{Finished, Stored};
+pub(crate) use self::search::Search;
+use self::writer::Writer;
+
+const READERS: u32 = 4;
+
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum StoreError {
+    #[error("{}", describe(.0))]
+    Sql(#[from] sqlx::Error),
+    #[error("it holds a row that cannot be read: {0}")]
+    Json(#[from] serde_json::Error),
+    #[error("{0}")]
+    Io(#[from] std::io::Error),
+    #[error("{0}")]
+    Unusable(String),
+}
+
+/// SQLite's own words, without the wrapping that sqlx gives them.
+fn describe(error: &sqlx::Error) -> String {
+    error.as_database_error().map_or_else(|| error.to_string(), |error| error.message().to_owned())
+}
+
+impl From<StoreError> for Error {
+    fn from(error: StoreError) -> Self {
+        tracing::warn!(%error, "a request failed in the database");
+        Self::new(ErrorCode::StorageFailed, format!("The server's database failed: {error}."))
+    }
+}
+
+type Result<T, E = StoreError> = std::result::Result<T, E>;
+
+pub(crate) struct Store {
+    pub(crate) server_id: String,
+    pub(crate) journal: Arc<Journal>,
+    writer: Writer,
+    readers: SqlitePool,
+    lock: std::fs::File,
+}
+
+impl Store {
+    /// Refuses a file that is in use, damaged, foreign or newer, before changing a byte of it.
+    pub(crate) async fn open(path: &Path) -> Result<Self> {
+        let lock = file::lock(path)?;
+        file::inspect(path).await?;
+        let writer = Writer::new(file::migrate(path).await?);
+        let readers = SqlitePoolOptions::new()
+            .max_connections(READERS)
+            .test_before_acquire(false)
+            .acquire_timeout(writer::PATIENCE)
+            .connect_lazy_with(file::read_only(path));
+        let server_id = sqlx::query_scalar("SELECT id FROM server").fetch_one(&readers).await?;
+        let store = Self { server_id, journal: Arc::default(), writer, readers, lock };
+        store.add_house_bots().await?;
+        Ok(store)
+    }
+
+    /// Writes what is left of the journal, and lets go of the file.
+    pub(crate) async fn close(&self) -> Result<()> {
+        let saved = self.close_journal().await;
+        self.readers.close().await;
+        self.writer.close().await;
+        self.lock.unlock()?;
+        saved
+    }
+}
+
+fn now() -> i64 {
+    jiff::Timestamp::now().as_microsecond()
+}
+
+fn parse<T: std::str::FromStr>(id: &str) -> Result<T> {
+    id.parse().map_err(|_| StoreError::Unusable(format!("it holds a malformed id, {id:?}")))
+}

@@ -1,0 +1,114 @@
+//! Players, their tokens and their passwords.
+
+use jiff::Timestamp;
+use sqlx::{SqliteConnection, query, query_as};
+use tiltyard_protocol::{Name, Player, PlayerId, build};
+
+use super::{Result, Store, now, parse};
+use crate::house_bots;
+
+/// Signing in on one machine too many drops the oldest such token, but never the first.
+const LATER_TOKENS: u32 = 15;
+
+pub(crate) struct PlayerRow {
+    pub(crate) player: Player,
+    pub(crate) password_hash: Option<String>,
+    pub(crate) created_at: Timestamp,
+}
+
+/// False if the name is taken.
+pub(super) async fn insert(db: &mut SqliteConnection, id: PlayerId, name: &str) -> Result<bool> {
+    let insert = query("INSERT OR IGNORE INTO players VALUES (?, ?, ?, NULL, ?)");
+    let insert = insert.bind(id.to_string()).bind(name).bind(Name::key_of(name)).bind(now());
+    Ok(insert.execute(db).await?.rows_affected() > 0)
+}
+
+async fn insert_token(db: &mut SqliteConnection, player: PlayerId, hash: &[u8]) -> Result<()> {
+    let insert = query("INSERT INTO tokens VALUES (?, ?, ?)");
+    insert.bind(hash).bind(player.to_string()).bind(now()).execute(db).await?;
+    Ok(())
+}
+
+impl Store {
+    pub(super) async fn add_house_bots(&self) -> Result<()> {
+        self.writer
+            .transact(|db, _| {
+                Box::pin(async move {
+                    for bot in house_bots::all().collect::<Vec<_>>() {
+                        insert(db, bot.id, &bot.name).await?;
+                    }
+                    Ok(())
+                })
+            })
+            .await
+    }
+
+    /// False if the name is taken.
+    pub(crate) async fn register(&self, player: &Player, token_hash: &[u8]) -> Result<bool> {
+        self.writer
+            .transact(|db, _| {
+                Box::pin(async move {
+                    let free = insert(db, player.id, &player.name).await?;
+                    if free {
+                        insert_token(db, player.id, token_hash).await?;
+                    }
+                    Ok(free)
+                })
+            })
+            .await
+    }
+
+    pub(crate) async fn add_token(&self, player: PlayerId, token_hash: &[u8]) -> Result<()> {
+        self.writer
+            .transact(|db, _| {
+                Box::pin(async move {
+                    insert_token(db, player, token_hash).await?;
+                    let trim = query(
+                        "DELETE FROM tokens WHERE hash IN (
+                     SELECT hash FROM tokens WHERE player_id = ?1
+                       AND issued_at > (SELECT min(issued_at) FROM tokens WHERE player_id = ?1)
+                     ORDER BY issued_at DESC LIMIT -1 OFFSET ?2)",
+                    );
+                    trim.bind(player.to_string()).bind(LATER_TOKENS).execute(db).await?;
+                    Ok(())
+                })
+            })
+            .await
+    }
+
+    pub(crate) async fn set_password(&self, player: PlayerId, hash: &str) -> Result<()> {
+        self.writer
+            .transact(|db, _| {
+                Box::pin(async move {
+                    let update = query("UPDATE players SET password_hash = ? WHERE id = ?");
+                    update.bind(hash).bind(player.to_string()).execute(db).await?;
+                    Ok(())
+                })
+            })
+            .await
+    }
+
+    pub(crate) async fn player_with_token(&self, token_hash: &[u8]) -> Result<Option<Player>> {
+        let select =
+            query_as("SELECT id, name FROM tokens JOIN players ON id = player_id WHERE hash = ?");
+        let row: Option<(String, String)> =
+            select.bind(token_hash).fetch_optional(&self.readers).await?;
+        row.map(|(id, name)| Ok(build!(Player { id: parse(&id)?, name }))).transpose()
+    }
+
+    pub(crate) async fn player_named(&self, name_key: &str) -> Result<Option<PlayerRow>> {
+        let select =
+            query_as("SELECT id, name, password_hash, created_at FROM players WHERE name_key = ?");
+        let row: Option<(String, String, _, _)> =
+            select.bind(name_key).fetch_optional(&self.readers).await?;
+        row.map(|(id, name, password_hash, created_at)| {
+            let created_at = Timestamp::from_microsecond(created_at).unwrap_or_default();
+            Ok(PlayerRow {
+                player: build!(Player { id: parse(&id)?, name }),
+                password_hash,
+                created_at,
+            })
+        })
+        .transpose()
+    }
+}

@@ -1,0 +1,99 @@
+//! How far a match has come, and the entries in which that is written.
+//!
+//! An entry is a line of [`Heading`], then the match's inputs from number `from` on, a line each.
+//! Entries may overlap, since a save repeats what the journal has.
+
+use serde::{Deserialize, Serialize};
+use tiltyard_protocol::{MatchId, Tick};
+
+use super::Result;
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Heading<S> {
+    /// First, so that a heading can be told from an input by how its line begins.
+    #[serde(rename = "match")]
+    pub(super) match_id: MatchId,
+    pub(super) from: usize,
+    pub(super) tick: Tick,
+    pub(super) last_seq: S,
+    /// The match has ended or failed, and only waits to be stored.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(super) over: bool,
+}
+
+impl<S: Serialize> Heading<S> {
+    pub(super) fn write(&self, out: &mut Vec<u8>) {
+        // Numbers and an id, into memory: nothing here can fail.
+        let _ = serde_json::to_writer(&mut *out, self);
+        out.push(b'\n');
+    }
+}
+
+/// Each entry in a run of them: its heading, and its lines of input.
+pub(super) fn entries(
+    text: &[u8],
+) -> impl Iterator<Item = Result<(Heading<Vec<u64>>, Vec<&[u8]>)>> {
+    let mut lines = text.split_inclusive(|&byte| byte == b'\n').peekable();
+    std::iter::from_fn(move || {
+        let heading = serde_json::from_slice(lines.next()?);
+        let inputs = std::iter::from_fn(|| lines.next_if(|line| !line.starts_with(br#"{"match""#)));
+        Some(heading.map(|heading| (heading, inputs.collect())).map_err(Into::into))
+    })
+}
+
+#[derive(Default)]
+pub(crate) struct Progress {
+    pub(crate) tick: Tick,
+    pub(crate) last_seq: Vec<u64>,
+    pub(crate) inputs: Vec<u8>,
+    pub(crate) input_count: usize,
+    pub(crate) over: bool,
+}
+
+impl Progress {
+    /// Adds what is new in an entry. One that follows a gap is of no use, and is passed over.
+    pub(super) fn add(&mut self, heading: Heading<Vec<u64>>, inputs: &[&[u8]]) {
+        let Some(known) = self.input_count.checked_sub(heading.from) else { return };
+        for input in inputs.iter().skip(known) {
+            self.inputs.extend_from_slice(input);
+            self.input_count += 1;
+        }
+        if heading.tick >= self.tick {
+            (self.tick, self.last_seq) = (heading.tick, heading.last_seq);
+        }
+        self.over |= heading.over;
+    }
+
+    pub(super) fn to_entry(&self, match_id: MatchId) -> Vec<u8> {
+        let Self { tick, last_seq, over, inputs, .. } = self;
+        let mut entry = Vec::new();
+        Heading { match_id, from: 0, tick: *tick, last_seq, over: *over }.write(&mut entry);
+        entry.extend_from_slice(inputs);
+        entry
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn overlapping_entries_give_each_input_once_and_a_gap_gives_none() {
+        let mut text = Vec::new();
+        for (from, tick, inputs) in
+            [(0, 9, "a\nb\nc\n"), (1, 5, "b\n"), (2, 12, "c\nd\n"), (6, 20, "g\n")]
+        {
+            let match_id = MatchId::default();
+            Heading { match_id, from, tick: Tick(tick), last_seq: [tick], over: false }
+                .write(&mut text);
+            text.extend(inputs.bytes());
+        }
+        let mut progress = Progress::default();
+        for entry in entries(&text) {
+            let (heading, inputs) = entry.unwrap();
+            progress.add(heading, &inputs);
+        }
+        assert_eq!(progress.inputs, b"a\nb\nc\nd\n");
+        assert_eq!((progress.tick, progress.last_seq), (Tick(12), vec![12]));
+    }
+}

@@ -1,0 +1,172 @@
+//! Finished matches: storing one with all that follows from its result, reading it, deleting it.
+
+use std::num::NonZeroU32;
+
+use jiff::Timestamp;
+use sqlx::{SqliteConnection, query, query_as, query_scalar};
+use tiltyard_games::{Mode, Reel};
+use tiltyard_protocol::http::ReplaySummary;
+use tiltyard_protocol::{MatchId, Outcome, Tick, build};
+
+use super::{Result, Store, now, search, standings};
+use crate::charter::Charter;
+
+/// Replays deleted in one transaction, so that the journal never waits long.
+const PRUNED_AT_ONCE: u32 = 100;
+
+pub(crate) struct Finished<'a> {
+    pub(crate) charter: &'a Charter,
+    /// `None` if the server no longer has the match's rules.
+    pub(crate) mode: Option<Mode>,
+    pub(crate) ticks: Tick,
+    pub(crate) outcome: Outcome,
+    pub(crate) rated: bool,
+    pub(crate) board: Option<&'static str>,
+    pub(crate) reels: Vec<Reel>,
+    pub(crate) packed_inputs: Vec<u8>,
+}
+
+/// A replay's summary, and the key to its other parts.
+pub(crate) struct Stored {
+    ended_at: i64,
+    pub(crate) summary: ReplaySummary,
+}
+
+async fn find(db: &mut SqliteConnection, id: MatchId) -> Result<Option<Stored>> {
+    let select =
+        query_as("SELECT ended_at, summary FROM replays WHERE id = ?").bind(id.to_string());
+    let row: Option<(i64, String)> = select.fetch_optional(db).await?;
+    row.map(|(ended_at, json)| Ok(Stored { ended_at, summary: serde_json::from_str(&json)? }))
+        .transpose()
+}
+
+async fn finish(db: &mut SqliteConnection, finished: &Finished<'_>) -> Result<Outcome> {
+    let Finished { charter, mode, ticks, outcome, rated, board, reels, packed_inputs } = finished;
+    // A commit can succeed and still be reported as failed. Its retry must not rate again.
+    if let Some(stored) = find(db, charter.id).await? {
+        return Ok(stored.summary.outcome);
+    }
+    let mut ended_at = now();
+    let taken = "SELECT 1 FROM replays WHERE ended_at = ?";
+    while query(taken).bind(ended_at).fetch_optional(&mut *db).await?.is_some() {
+        ended_at += 1;
+    }
+    let mut summary = build!(ReplaySummary {
+        id: charter.id,
+        game: charter.game.clone(),
+        mode: charter.mode.clone(),
+        rated: *rated,
+        started_at: charter.started_at,
+        ended_at: Timestamp::from_microsecond(ended_at).unwrap_or_default(),
+        ticks: *ticks,
+        players: charter.players.clone(),
+        outcome: outcome.clone(),
+    });
+    insert(db, &mut summary, *mode, *board).await?;
+    let recording = query("INSERT INTO recordings VALUES (?, ?, ?)").bind(ended_at);
+    recording.bind(serde_json::to_string(charter)?).bind(packed_inputs).execute(&mut *db).await?;
+    for Reel { tick, packed, .. } in reels {
+        let reel = query("INSERT INTO reels VALUES (?, ?, ?)").bind(ended_at);
+        reel.bind(tick.0).bind(packed).execute(&mut *db).await?;
+    }
+    query("DELETE FROM unfinished WHERE id = ?").bind(charter.id.to_string()).execute(db).await?;
+    Ok(summary.outcome)
+}
+
+/// Counts a result, which adds any rating changes to it, and files it for search.
+pub(super) async fn insert(
+    db: &mut SqliteConnection,
+    summary: &mut ReplaySummary,
+    mode: Option<Mode>,
+    board: Option<&str>,
+) -> Result<()> {
+    if let Some(mode) = mode {
+        standings::count(db, summary, mode, board).await?;
+    }
+    query("INSERT INTO replays VALUES (?, ?, ?)")
+        .bind(summary.ended_at.as_microsecond())
+        .bind(summary.id.to_string())
+        .bind(serde_json::to_string(summary)?)
+        .execute(&mut *db)
+        .await?;
+    search::file(db, summary).await
+}
+
+async fn delete_before(db: &mut SqliteConnection, time: i64) -> Result<usize> {
+    let deleted: Vec<String> = query_scalar(
+        "DELETE FROM replays WHERE ended_at IN (
+             SELECT ended_at FROM replays WHERE ended_at < ? ORDER BY ended_at LIMIT ?)
+         RETURNING summary",
+    )
+    .bind(time)
+    .bind(PRUNED_AT_ONCE)
+    .fetch_all(&mut *db)
+    .await?;
+    for json in &deleted {
+        search::unfile(db, &serde_json::from_str(json)?).await?;
+    }
+    Ok(deleted.len())
+}
+
+impl Store {
+    /// Stores the replay, the records and the ratings in one transaction.
+    pub(crate) async fn finish(&self, finished: &Finished<'_>) -> Result<Outcome> {
+        self.writer.transact(|db, _| Box::pin(finish(db, finished))).await
+    }
+
+    pub(crate) async fn replay(&self, id: MatchId) -> Result<Option<Stored>> {
+        find(&mut *self.readers.acquire().await?, id).await
+    }
+
+    /// The charter, and the packed inputs.
+    pub(crate) async fn recording(&self, replay: &Stored) -> Result<(Charter, Vec<u8>)> {
+        let select = query_as("SELECT charter, packed_inputs FROM recordings WHERE ended_at = ?");
+        let (charter, inputs): (String, _) =
+            select.bind(replay.ended_at).fetch_one(&self.readers).await?;
+        Ok((serde_json::from_str(&charter)?, inputs))
+    }
+
+    /// The reel that follows the one from `tick`, or the first.
+    pub(crate) async fn reel_after(
+        &self,
+        replay: &Stored,
+        tick: Option<Tick>,
+    ) -> Result<Option<(Tick, Vec<u8>)>> {
+        let select = query_as(
+            "SELECT tick, packed FROM reels WHERE ended_at = ? AND tick > ? ORDER BY tick LIMIT 1",
+        );
+        let select = select.bind(replay.ended_at).bind(tick.map_or(-1, |tick| i64::from(tick.0)));
+        Ok(select.fetch_optional(&self.readers).await?.map(|(tick, packed)| (Tick(tick), packed)))
+    }
+
+    pub(crate) async fn reel_at(&self, replay: &Stored, tick: Tick) -> Result<Option<Vec<u8>>> {
+        let select = query_scalar(
+            "SELECT packed FROM reels WHERE ended_at = ? AND tick <= ? ORDER BY tick DESC LIMIT 1",
+        );
+        Ok(select.bind(replay.ended_at).bind(tick.0).fetch_optional(&self.readers).await?)
+    }
+
+    /// Deletes the replays that are too old or too many, and counts them. Records and ratings stay.
+    pub(crate) async fn prune(
+        &self,
+        before: Option<Timestamp>,
+        beyond: Option<NonZeroU32>,
+    ) -> Result<usize> {
+        let mut oldest_kept = before.map(|time| time.as_microsecond());
+        if let Some(count) = beyond {
+            let select = query_scalar(
+                "SELECT ended_at FROM replays ORDER BY ended_at DESC LIMIT 1 OFFSET ?",
+            );
+            oldest_kept =
+                oldest_kept.max(select.bind(count.get() - 1).fetch_optional(&self.readers).await?);
+        }
+        let Some(time) = oldest_kept else { return Ok(0) };
+        let mut deleted = 0;
+        loop {
+            match self.writer.transact(|db, _| Box::pin(delete_before(db, time))).await? {
+                0 => return Ok(deleted),
+                count => deleted += count,
+            }
+        }
+    }
+}

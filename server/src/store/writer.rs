@@ -1,0 +1,138 @@
+//! The one connection that writes, and whether it can.
+
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::time::Duration;
+
+use futures_util::future::BoxFuture;
+use sqlx::sqlite::SqliteConnectOptions;
+use sqlx::{ConnectOptions, Connection, SqliteConnection, query};
+use tokio::sync::Mutex;
+use tokio::time::{sleep, timeout};
+
+use super::{Result, Store, StoreError};
+
+/// How long a request waits for its turn at the database.
+pub(super) const PATIENCE: Duration = Duration::from_secs(5);
+const FIRST_RETRY: Duration = Duration::from_millis(100);
+const SLOWEST_RETRY: Duration = Duration::from_secs(2);
+
+pub(super) struct Writer {
+    options: SqliteConnectOptions,
+    /// Taken out during a transaction, and put back only after a commit. Dropping it instead
+    /// rolls back whatever state an error or a cancellation left.
+    connection: Mutex<Option<SqliteConnection>>,
+    /// Everyone but the journal queues here first, so the journal waits for one writer at most.
+    turnstile: Mutex<()>,
+    last_failure: parking_lot::Mutex<Failure>,
+    /// Work that has failed and is being tried again.
+    stalled: AtomicUsize,
+}
+
+#[derive(Default)]
+struct Failure {
+    cause: String,
+    current: bool,
+}
+
+/// A transaction's work. The second argument only ties its borrows to the first's lifetime.
+pub(super) trait Work<'a, T>:
+    for<'c> FnOnce(&'c mut SqliteConnection, &'c &'a ()) -> BoxFuture<'c, Result<T>> + Send
+{
+}
+
+impl<'a, T, F> Work<'a, T> for F where
+    F: for<'c> FnOnce(&'c mut SqliteConnection, &'c &'a ()) -> BoxFuture<'c, Result<T>> + Send
+{
+}
+
+impl Writer {
+    pub(super) fn new(options: SqliteConnectOptions) -> Self {
+        Self {
+            options,
+            connection: Mutex::default(),
+            turnstile: Mutex::default(),
+            last_failure: parking_lot::Mutex::default(),
+            stalled: AtomicUsize::new(0),
+        }
+    }
+
+    pub(super) async fn transact<'a, T>(&self, work: impl Work<'a, T>) -> Result<T> {
+        let Ok(_turn) = timeout(PATIENCE, self.turnstile.lock()).await else {
+            let cause = self.trouble().unwrap_or_else(|| "it is too busy".to_owned());
+            return Err(StoreError::Unusable(cause));
+        };
+        self.transact_first(work).await
+    }
+
+    /// For the journal, which goes ahead of the queue.
+    pub(super) async fn transact_first<'a, T>(&self, work: impl Work<'a, T>) -> Result<T> {
+        let mut slot = self.connection.lock().await;
+        let result = async {
+            let mut db = match slot.take() {
+                Some(db) => db,
+                None => self.options.connect().await?,
+            };
+            query("BEGIN IMMEDIATE").execute(&mut db).await?;
+            let value = work(&mut db, &&()).await?;
+            query("COMMIT").execute(&mut db).await?;
+            *slot = Some(db);
+            Ok(value)
+        };
+        let result = result.await;
+        self.note(result.as_ref().err());
+        result
+    }
+
+    fn note(&self, error: Option<&StoreError>) {
+        let mut failure = self.last_failure.lock();
+        match (error, failure.current) {
+            (Some(error), false) => tracing::error!(%error, "the database cannot be written"),
+            (None, true) => tracing::info!("the database can be written again"),
+            _ => {}
+        }
+        failure.current = error.is_some();
+        if let Some(error) = error {
+            failure.cause = error.to_string();
+        }
+    }
+
+    fn trouble(&self) -> Option<String> {
+        let failure = self.last_failure.lock();
+        (failure.current || self.stalled.load(Ordering::Relaxed) > 0).then(|| failure.cause.clone())
+    }
+
+    pub(super) async fn close(&self) {
+        if let Some(db) = self.connection.lock().await.take() {
+            let _ = db.close().await;
+        }
+    }
+}
+
+impl Store {
+    /// Why the database cannot be written, if it cannot.
+    pub(crate) fn trouble(&self) -> Option<String> {
+        self.writer.trouble()
+    }
+
+    /// Tries until it works. The server counts as unhealthy meanwhile, since on a full disk a
+    /// small write may pass while this one does not.
+    pub(crate) async fn insist<T, F: Future<Output = Result<T>>>(
+        &self,
+        attempt: impl Fn() -> F,
+    ) -> T {
+        let mut pause = FIRST_RETRY;
+        loop {
+            let result = attempt().await;
+            if pause > FIRST_RETRY {
+                self.writer.stalled.fetch_sub(1, Ordering::Relaxed);
+            }
+            match result {
+                Ok(value) => return value,
+                Err(error) => self.writer.last_failure.lock().cause = error.to_string(),
+            }
+            self.writer.stalled.fetch_add(1, Ordering::Relaxed);
+            sleep(pause).await;
+            pause = (2 * pause).min(SLOWEST_RETRY);
+        }
+    }
+}
