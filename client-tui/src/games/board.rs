@@ -29,13 +29,21 @@ impl Board {
         &self.stage.state
     }
 
+    pub(crate) fn stage(&self) -> &Stage {
+        &self.stage
+    }
+
     pub(crate) fn listing(&self) -> Option<&'static Listing> {
         find(&self.state().game, &self.state().mode).map(|entry| entry.listing)
     }
 
     /// Takes another snapshot of the same match.
     pub(crate) fn replace(&mut self, snapshot: Snapshot) {
-        self.stage = Stage::new(snapshot);
+        self.restage(Stage::new(snapshot));
+    }
+
+    pub(crate) fn restage(&mut self, stage: Stage) {
+        self.stage = stage;
         self.stale = true;
     }
 

@@ -44,6 +44,26 @@ pub(crate) fn prose<'a>(
     Paragraph::new(lines).wrap(Wrap { trim: false }).render(area.intersection(buffer.area), buffer);
 }
 
+/// Breaks a line into rows of at most `width` columns, between words where it can.
+pub(crate) fn wrap(line: Line, width: usize) -> Vec<Line<'static>> {
+    let mut rows = vec![Line::default()];
+    for span in &line.spans {
+        for word in span.content.split_inclusive(' ') {
+            let pieces =
+                if word.width() > width { word.graphemes(true).collect() } else { vec![word] };
+            for piece in pieces {
+                let span = Span::styled(piece.to_owned(), line.style.patch(span.style));
+                match rows.last_mut().filter(|row| row.width() + piece.trim_end().width() <= width)
+                {
+                    Some(row) => row.push_span(span),
+                    None => rows.push(span.into()),
+                }
+            }
+        }
+    }
+    rows
+}
+
 /// Clears `area`, draws a titled border round it, and gives the inside.
 pub(crate) fn panel<'a>(buffer: &mut Buffer, area: Rect, title: impl Into<Line<'a>>) -> Rect {
     let area = area.intersection(buffer.area);

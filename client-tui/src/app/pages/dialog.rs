@@ -1,0 +1,92 @@
+//! A question before something that cannot be taken back.
+
+use tiltyard_protocol::MatchId;
+use tiltyard_protocol::client::Resign;
+
+use super::prelude::*;
+
+pub(in crate::app) struct Dialog {
+    title: &'static str,
+    text: String,
+    answers: Vec<Binding<Answer>>,
+}
+
+#[derive(Clone, Copy)]
+pub(in crate::app) enum Answer {
+    Resign(MatchId),
+    Park,
+    Quit,
+    Stay,
+}
+
+impl Dialog {
+    pub(in crate::app) fn stop_server(guests: usize) -> Self {
+        let who =
+            if guests == 1 { "1 other is".to_owned() } else { format!("{guests} others are") };
+        Self {
+            title: "Stop the server?",
+            text: format!(
+                "It runs inside this client, and {who} connected. Quitting disconnects them; their matches are saved."
+            ),
+            answers: vec![Binding::new('y', "Quit anyway", Answer::Quit)],
+        }
+    }
+
+    /// `saving` is `None` if others play, and says otherwise whether an older save would be lost.
+    pub(super) fn leave_match(id: MatchId, saving: Option<bool>) -> Self {
+        // No answer lies near the steering keys, since `q` is easily hit on the way to `w`.
+        let save = saving.map(|_| Binding::new(Key::Enter, "Save and leave", Answer::Park));
+        let text = match saving {
+            None => "Others are playing, so it cannot be saved. It goes on while you decide.",
+            Some(false) => "A saved match waits for you in the menu. It goes on while you decide.",
+            Some(true) => "Saving it ends the match of this game that you saved before.",
+        };
+        let answers =
+            save.into_iter().chain([Binding::new('y', "Resign", Answer::Resign(id))]).collect();
+        Self { title: "Leave the match?", text: text.to_owned(), answers }
+    }
+}
+
+impl Keyed for Dialog {
+    type Action = Answer;
+
+    fn keys(&mut self, _: &Context) -> Vec<Binding<Answer>> {
+        let no = Binding::new('n', "Stay", Answer::Stay).unhinted();
+        self.answers.iter().cloned().chain([no]).chain(back("Stay", Answer::Stay)).collect()
+    }
+
+    fn act(&mut self, answer: Answer, context: &mut Context) -> Go {
+        match answer {
+            Answer::Resign(id) => {
+                context.send(ClientMessage::Resign(build!(Resign { match_id: Some(id) })))
+            }
+            Answer::Park => context.send(ClientMessage::Leave),
+            Answer::Quit => context.quit(),
+            Answer::Stay => {}
+        }
+        Go::Back
+    }
+}
+
+impl Page for Dialog {
+    fn layer(&self) -> Layer {
+        Layer::Over
+    }
+
+    fn draw(&mut self, context: &Context, area: Rect, buffer: &mut Buffer) {
+        let rows: Vec<_> = self.keys(context).into_iter().filter(|row| row.hinted).collect();
+        let inside =
+            padded_panel(buffer, paint::centred(area, 56, rows.len() as u16 + 6), self.title);
+        paint::prose(buffer, inside, [Line::raw(&self.text)]);
+        for (y, row) in (4..).zip(rows) {
+            paint::put(
+                buffer,
+                inside,
+                2,
+                y,
+                Span::styled(row.caption(&context.look.keymap), palette::KEY),
+            );
+            paint::put(buffer, inside, 9, y, Span::raw(row.label));
+        }
+    }
+}

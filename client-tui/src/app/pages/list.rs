@@ -1,0 +1,40 @@
+//! A list with a cursor, which scrolls to keep it in sight.
+
+use super::prelude::*;
+
+#[derive(Default)]
+pub(super) struct Cursor {
+    pub(super) index: usize,
+    top: usize,
+}
+
+impl Cursor {
+    pub(super) fn keys<A>(label: &'static str, action: impl Fn(isize) -> A) -> Binding<A> {
+        Binding::group([(Arrow::Up, action(-1)), (Arrow::Down, action(1))], label)
+    }
+
+    pub(super) fn step(&mut self, by: isize, count: usize) {
+        self.index = self.index.saturating_add_signed(by).min(count.saturating_sub(1));
+    }
+
+    pub(super) fn draw<T>(
+        &mut self,
+        items: &[T],
+        area: Rect,
+        buffer: &mut Buffer,
+        row: impl Fn(&T) -> String,
+    ) {
+        self.step(0, items.len());
+        let height = usize::from(area.height);
+        self.top = self.top.min(self.index).max((self.index + 1).saturating_sub(height));
+        for (y, (index, item)) in (0..).zip(items.iter().enumerate().skip(self.top).take(height)) {
+            let (mark, style) = if index == self.index {
+                ("▶", palette::SELECTED)
+            } else {
+                (" ", palette::PLAIN)
+            };
+            let text = paint::pad(&format!("{mark} {}", row(item)), area.width.into());
+            paint::put(buffer, area, 0, y, Span::styled(text, style));
+        }
+    }
+}

@@ -1,0 +1,61 @@
+//! The client's screens, other than the games' own.
+
+mod archive;
+mod dialog;
+mod help;
+mod home;
+mod leaderboards;
+mod list;
+mod live;
+mod play;
+mod profile;
+mod prompt;
+mod result;
+mod sign_in;
+mod table_form;
+mod viewer;
+mod waiting;
+
+pub(super) use archive::Archive;
+pub(super) use dialog::Dialog;
+pub(super) use help::Help;
+pub(super) use home::Home;
+pub(super) use play::Play;
+pub(super) use sign_in::SignIn;
+pub(super) use viewer::Viewer;
+pub(super) use waiting::Waiting;
+
+/// What nearly every page needs.
+mod prelude {
+    pub(super) use std::time::Duration;
+
+    pub(super) use bytes::Bytes;
+    pub(super) use ratatui::buffer::Buffer;
+    pub(super) use ratatui::layout::{Margin, Rect};
+    pub(super) use ratatui::text::{Line, Span};
+    pub(super) use tiltyard_protocol::build;
+    pub(super) use tiltyard_protocol::client::ClientMessage;
+    pub(super) use tiltyard_protocol::server::ServerMessage;
+
+    pub(super) use crate::app::context::Context;
+    pub(super) use crate::app::field::Field;
+    pub(super) use crate::app::loading::Loading;
+    pub(super) use crate::app::page::{Go, Keyed, Layer, Page};
+    pub(super) use crate::app::summary;
+    pub(super) use crate::keys::{Arrow, Binding, Key};
+    pub(super) use crate::look::{paint, palette};
+
+    /// The way out of a page, which ends its key table.
+    pub(super) fn back<A: Clone>(label: &'static str, action: A) -> [Binding<A>; 2] {
+        [Binding::new('q', label, action.clone()).unhinted(), Binding::new(Key::Esc, label, action)]
+    }
+
+    /// A panel with a column of space inside each side.
+    pub(super) fn padded_panel<'a>(
+        buffer: &mut Buffer,
+        area: Rect,
+        title: impl Into<Line<'a>>,
+    ) -> Rect {
+        paint::panel(buffer, area, title).inner(Margin::new(1, 0))
+    }
+}

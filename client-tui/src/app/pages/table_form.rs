@@ -1,0 +1,214 @@
+//! The choices for a new match: which game, its options, how many seats, and which bot.
+
+use tiltyard_protocol::client::{AboutMatch, Create, Queue};
+use tiltyard_protocol::server::Parked;
+use tiltyard_protocol::{BotLevel, Object};
+
+use super::prelude::*;
+use crate::app::Preset;
+use crate::games::{GAMES, Listing};
+
+pub(super) const BOTS: [BotLevel; 3] = [BotLevel::Easy, BotLevel::Normal, BotLevel::Hard];
+
+#[derive(Default)]
+pub(super) struct TableForm {
+    pub(super) game: usize,
+    /// Each of these counts presses, and wraps round its values.
+    variant: usize,
+    bot: usize,
+    extra_seats: usize,
+    preset: Option<Preset>,
+}
+
+#[derive(Clone, Copy)]
+pub(in crate::app) enum Action {
+    Game(usize),
+    Variant(bool),
+    Bot,
+    Seats,
+    Alone,
+    WithBots,
+    Invite,
+    QuickMatch,
+    Continue,
+}
+
+impl TableForm {
+    pub(super) fn new(preset: Option<Preset>) -> Self {
+        let game = GAMES
+            .iter()
+            .position(|entry| preset.as_ref().is_some_and(|p| p.game == entry.listing.game));
+        Self { game: game.unwrap_or(0), preset, ..Self::default() }
+    }
+
+    pub(super) fn listing(&self) -> &'static Listing {
+        GAMES[self.game].listing
+    }
+
+    fn preset(&self) -> Option<&Preset> {
+        self.preset.as_ref().filter(|preset| preset.game == self.listing().game)
+    }
+
+    fn seats(&self) -> u8 {
+        let most = self.listing().seats.1.max(2);
+        2 + (self.extra_seats % usize::from(most - 1)) as u8
+    }
+
+    /// The ways to start, as the panel lists them.
+    fn ways(&self, context: &Context) -> Vec<Binding<Action>> {
+        let (fewest, most) = self.listing().seats;
+        let mut ways = match (fewest, most) {
+            (1, 1) => vec![Binding::new(Key::Enter, "Play", Action::Alone)],
+            (1, _) => vec![
+                Binding::new(Key::Enter, "Play alone", Action::Alone),
+                Binding::new('b', "Play beside the bot", Action::WithBots),
+            ],
+            _ => vec![Binding::new(Key::Enter, "Play the bot", Action::WithBots)],
+        };
+        if most > 1 {
+            ways.push(Binding::new('i', "Invite a friend", Action::Invite));
+            ways.push(Binding::new('m', "Quick match", Action::QuickMatch));
+        }
+        let saved = parked(self.listing(), context)
+            .map(|saved| format!("Continue from {}", paint::clock(saved.tick.0)));
+        ways.extend(saved.map(|label| Binding::new('c', label, Action::Continue)));
+        ways
+    }
+
+    pub(super) fn keys(&self, context: &Context) -> Vec<Binding<Action>> {
+        let (listing, count) = (self.listing(), GAMES.len());
+        let neighbours =
+            [(Arrow::Up, (self.game + count - 1) % count), (Arrow::Down, (self.game + 1) % count)];
+        let mut rows = self.ways(context);
+        rows.push(Binding::group(('1'..='9').zip((0..count).map(Action::Game)), "game"));
+        if !listing.choices.is_empty() {
+            rows.push(
+                Binding::group([(Arrow::Left, false), (Arrow::Right, true)], "option")
+                    .map(Action::Variant),
+            );
+        }
+        rows.extend((listing.seats.1 > 1).then(|| Binding::new('d', "bot's level", Action::Bot)));
+        rows.extend((listing.seats.1 > 2).then(|| Binding::new('n', "seats", Action::Seats)));
+        [Binding::group(neighbours, "game").map(Action::Game)]
+            .into_iter()
+            .chain(rows.into_iter().map(Binding::unhinted))
+            .collect()
+    }
+
+    pub(super) fn act(&mut self, action: Action, context: &mut Context) {
+        let listing = self.listing();
+        let (game, mode) = (listing.game.to_owned(), listing.mode.to_owned());
+        let (seats, bot) = match action {
+            Action::Game(index) => return (self.game, self.variant) = (index, 0),
+            Action::Variant(forward) => {
+                let count = listing.choices.first().map_or(1, |choice| choice.values.len());
+                return self.variant = (self.variant + if forward { 1 } else { count - 1 }) % count;
+            }
+            Action::Bot => return self.bot += 1,
+            Action::Seats => return self.extra_seats += 1,
+            Action::QuickMatch => {
+                return context.send(ClientMessage::Queue(build!(Queue { game, mode })));
+            }
+            Action::Continue => {
+                let match_id =
+                    parked(listing, context).map(|saved| saved.match_id).unwrap_or_default();
+                return context.send(ClientMessage::Resume(build!(AboutMatch { match_id })));
+            }
+            Action::Alone => (1, None),
+            Action::WithBots => (self.seats(), Some(BOTS[self.bot % BOTS.len()])),
+            Action::Invite => (self.seats(), None),
+        };
+        let mut options: Object =
+            self.preset().map(|preset| preset.options.clone()).unwrap_or_default();
+        if let Some(choice) = listing.choices.first() {
+            options.insert(choice.option.to_owned(), choice.values[self.variant].0.into());
+        }
+        context.send(ClientMessage::Create(build!(Create {
+            game,
+            mode,
+            options: Some(options),
+            seats: Some(seats),
+            bot
+        })));
+    }
+
+    pub(super) fn draw(&self, context: &Context, area: Rect, buffer: &mut Buffer) {
+        let (listing, look) = (self.listing(), &context.look);
+        let inside = paint::panel(buffer, area, listing.title);
+        paint::put(
+            buffer,
+            inside,
+            0,
+            0,
+            self.preset().map_or(listing.blurb, |preset| &preset.label),
+        );
+        let join = Binding::new('j', "Join by code", ());
+        let ways = self.ways(context).into_iter().map(|way| way.map(drop)).chain([join]);
+        for (place, way) in (0..).zip(ways) {
+            let caption = Span::styled(format!("{:>6} ", way.caption(&look.keymap)), palette::KEY);
+            paint::put(
+                buffer,
+                inside,
+                place % 2 * 26,
+                2 + place / 2,
+                vec![caption, Span::styled(way.label, palette::STRONG)],
+            );
+        }
+        let setting = |key: String, label: &str, values: Vec<String>, chosen: usize| {
+            let mut line = Line::from(vec![
+                Span::styled(format!("{key:>6} "), palette::KEY),
+                format!("{label}:").into(),
+            ]);
+            line.extend(values.into_iter().enumerate().map(|(index, value)| {
+                match index == chosen {
+                    true => Span::styled(format!(" [{value}]"), palette::GOLD.bold()),
+                    false => Span::styled(format!("  {value} "), palette::FAINT),
+                }
+            }));
+            line
+        };
+        if listing.seats.1 > 1 {
+            let levels = BOTS.map(|level| level.to_string()).into();
+            paint::put(
+                buffer,
+                inside,
+                0,
+                6,
+                setting(look.keymap.label('d'), "Bot", levels, self.bot % BOTS.len()),
+            );
+        }
+        if listing.seats.1 > 2 {
+            paint::put(
+                buffer,
+                inside,
+                36,
+                6,
+                setting(look.keymap.label('n'), "Seats", vec![self.seats().to_string()], 0),
+            );
+        }
+        if let Some(choice) = listing.choices.first() {
+            let values = choice.values.iter().map(|(value, _)| value.replace('_', " ")).collect();
+            paint::put(
+                buffer,
+                inside,
+                0,
+                7,
+                setting("←→".into(), choice.label, values, self.variant),
+            );
+            paint::put_centred(
+                buffer,
+                inside,
+                8,
+                Span::styled(choice.values[self.variant].1, palette::FAINT),
+            );
+        }
+    }
+}
+
+pub(super) fn parked<'a>(listing: &Listing, context: &'a Context) -> Option<&'a Parked> {
+    context
+        .session
+        .parked
+        .iter()
+        .find(|saved| saved.game == listing.game && saved.mode == listing.mode)
+}

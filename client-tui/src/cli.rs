@@ -1,0 +1,198 @@
+//! The `tiltyard` program. All that can go wrong before play is reported here, as plain text.
+
+use std::io::{self, IsTerminal, Write};
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use clap::Parser;
+use jiff::tz::TimeZone;
+use tiltyard_protocol::http::ReplayPage;
+use tiltyard_protocol::{MatchId, Name, Object, PROTOCOL, text};
+
+use crate::address::Address;
+use crate::app::{App, Launch, Preset, Start, summary};
+use crate::embedded::Embedded;
+use crate::look::Look;
+use crate::playback::Playback;
+use crate::settings::{self, Settings};
+use crate::{net, runtime, text_file};
+
+/// As JSON, with its line ends escaped, a village must fit in one message.
+const VILLAGE_BYTES: u64 = 12 << 10;
+
+#[derive(Parser)]
+#[command(name = "tiltyard", version, about, max_term_width = 100)]
+#[command(
+    after_help = "Keys can be rebound in config.toml, in the folder tiltyard under your config \
+    folder ($XDG_CONFIG_HOME). NO_COLOR turns colour off."
+)]
+struct Cli {
+    /// HOST, HOST:PORT, or a ws://, wss://, http:// or https:// URL [default: the server on
+    /// 127.0.0.1:7878, started here if there is none]
+    #[arg(long, env = "TILTYARD_SERVER", global = true, value_name = "URL")]
+    server: Option<Address>,
+
+    /// Play under this name [default: the last one used, or ask]
+    #[arg(long, env = "TILTYARD_NAME")]
+    name: Option<Name>,
+
+    /// Sit down at a friend's table
+    #[arg(long, value_name = "CODE")]
+    join: Option<String>,
+
+    /// Lay siege to the village in this file
+    #[arg(long, value_name = "FILE", conflicts_with = "join")]
+    village: Option<PathBuf>,
+
+    /// Draw with ASCII characters only
+    #[arg(long, global = true)]
+    ascii: bool,
+
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(clap::Subcommand)]
+enum Command {
+    /// Watch a replay, or list them by date and time
+    Replay {
+        /// A replay's id, or a file saved from its /frames
+        #[arg(value_name = "ID_OR_FILE")]
+        replay: Option<PathBuf>,
+    },
+}
+
+/// Runs the program with this process's arguments.
+pub fn main() -> ExitCode {
+    let cli = Cli::parse();
+    // The one worker carries the network and any embedded server, so a slow terminal stalls neither.
+    let runtime =
+        tokio::runtime::Builder::new_multi_thread().worker_threads(1).enable_all().build();
+    let result = runtime.map_err(|error| error.to_string()).and_then(|runtime| {
+        let result = runtime.block_on(run(cli));
+        runtime.shutdown_background();
+        result
+    });
+    let Err(error) = result else { return ExitCode::SUCCESS };
+    // It may quote a server or a file, and the terminal may be gone.
+    let lines: Vec<_> = error.lines().map(text::printable).collect();
+    let _ = writeln!(io::stderr(), "tiltyard: {}", lines.join("\n"));
+    ExitCode::FAILURE
+}
+
+async fn run(cli: Cli) -> Result<(), String> {
+    let address = cli.server.clone().unwrap_or_default();
+    let preset = cli.village.as_deref().map(village).transpose()?;
+    let replay = cli.command.as_ref().and_then(|Command::Replay { replay }| replay.as_deref());
+    let id = replay
+        .filter(|path| !path.is_file())
+        .and_then(|path| path.to_str()?.parse::<MatchId>().ok());
+    if let (Some(file), None) = (replay, id) {
+        let playback = text_file::read(file, Playback::LARGEST).map_err(|error| error.to_string());
+        let playback = playback.and_then(Playback::parse);
+        let playback =
+            playback.map_err(|cause| format!("cannot play {}: {cause}", file.display()))?;
+        return show(&cli, Start::Viewer(Box::new(playback)), None).await;
+    }
+    if cli.server.is_none() && cli.command.is_none() {
+        need_terminal()?;
+    }
+    let embedded = reach(&address, cli.server.is_none()).await?;
+    let start = match (&cli.command, id) {
+        (None, _) => Ok(Start::Hall { name: cli.name.clone(), join: cli.join.clone(), preset }),
+        (Some(_), None) => Ok(Start::Archive),
+        (Some(_), Some(id)) => net::fetch(&address, &format!("/api/v1/replays/{id}/frames"))
+            .await
+            .and_then(|body| Playback::parse(String::from_utf8_lossy(&body).into_owned()))
+            .map(|playback| Start::Viewer(Box::new(playback))),
+    };
+    let result = match start {
+        Ok(Start::Archive) if need_terminal().is_err() => print_replays(&address).await,
+        Ok(start) => show(&cli, start, embedded.as_ref()).await,
+        Err(error) => Err(error),
+    };
+    if let Some(server) = embedded {
+        server.stop().await;
+    }
+    result
+}
+
+fn need_terminal() -> Result<(), String> {
+    if io::stdin().is_terminal() && io::stdout().is_terminal() {
+        return Ok(());
+    }
+    Err("this needs a terminal, and its input or output is not one. With ssh or docker exec, add -t".into())
+}
+
+fn village(file: &Path) -> Result<Preset, String> {
+    let (game, mode) = ("siege", "campaign");
+    let bad = |cause: String| format!("{}: {cause}", file.display());
+    let village = text_file::read(file, VILLAGE_BYTES).map_err(|error| bad(error.to_string()))?;
+    let options = Object::from_iter([("village".to_owned(), village.into())]);
+    Embedded::check_options(game, mode, &options).map_err(bad)?;
+    let name = file.file_name().unwrap_or_default().to_string_lossy();
+    Ok(Preset { game, label: format!("Your village: {name}"), options })
+}
+
+/// Makes sure that a server answers, by starting one if that is allowed.
+async fn reach(address: &Address, may_embed: bool) -> Result<Option<Embedded>, String> {
+    let (mut health, mut embedded) = (net::health(address).await, None);
+    if health.is_err() && may_embed {
+        embedded = Embedded::start(address).await?;
+        health = net::health(address).await;
+    }
+    let health = health.map_err(|cause| match may_embed {
+        true => format!(
+            "cannot use {address}: {cause}. Free that port if it is in use, or give --server"
+        ),
+        false => format!(
+            "cannot reach a server at {address}: {cause}. Check the address, and that it runs"
+        ),
+    })?;
+    if health.protocol < PROTOCOL {
+        return Err(format!(
+            "{address} speaks protocol {}, and this client needs {PROTOCOL}",
+            health.protocol
+        ));
+    }
+    Ok(embedded)
+}
+
+async fn show(cli: &Cli, start: Start, embedded: Option<&Embedded>) -> Result<(), String> {
+    let config = settings::folder()?;
+    let Settings { ascii, keymap, muted } = Settings::load(&config)?;
+    need_terminal()?;
+    let monochrome = std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty());
+    let address = cli.server.clone().unwrap_or_default();
+    let mut app = App::new(Launch {
+        look: Look { ascii: ascii || cli.ascii, monochrome, keymap },
+        address: address.clone(),
+        program: program(),
+        zone: TimeZone::system(),
+        muted,
+        start,
+    });
+    runtime::run(&mut app, address, config, embedded).await
+}
+
+/// How someone at this machine starts the client.
+fn program() -> String {
+    let by_cargo = std::env::var("CARGO_PKG_NAME").is_ok_and(|package| package == "tiltyard");
+    let usual = if by_cargo { "cargo run --release --" } else { "tiltyard" };
+    std::env::var("TILTYARD_PROGRAM").unwrap_or_else(|_| usual.to_owned())
+}
+
+/// The list for a pipe, where there is no screen to choose on.
+async fn print_replays(address: &Address) -> Result<(), String> {
+    let body = net::fetch(address, "/api/v1/replays").await?;
+    let page: ReplayPage = serde_json::from_slice(&body).map_err(|error| error.to_string())?;
+    let zone = TimeZone::system();
+    for replay in &page.replays {
+        let (when, what) = (summary::when(replay, &zone), summary::story(replay));
+        let row = format!("{when}  {}  {}/{}  {what}", replay.id, replay.game, replay.mode);
+        if writeln!(io::stdout(), "{}", text::printable(&row)).is_err() {
+            break;
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,34 @@
+//! The server that runs inside the client when none answers on this machine.
+
+use tiltyard_protocol::Object;
+use tiltyard_server::{Config, Server, StartError};
+
+use crate::address::Address;
+
+pub(crate) struct Embedded(Server);
+
+impl Embedded {
+    /// `None` if another client has just taken the port, and is the server.
+    pub(crate) async fn start(address: &Address) -> Result<Option<Self>, String> {
+        let mut config = Config::from_env().map_err(|error| error.to_string())?;
+        config.listen.set_port(address.port);
+        match Server::start(config).await {
+            Ok(server) => Ok(Some(Self(server))),
+            Err(StartError::PortInUse(_)) => Ok(None),
+            Err(error) => Err(format!("cannot start a server: {error}")),
+        }
+    }
+
+    /// Those connected besides this client.
+    pub(crate) fn guests(&self) -> usize {
+        self.0.visitors().saturating_sub(1)
+    }
+
+    pub(crate) async fn stop(self) {
+        self.0.stop().await;
+    }
+
+    pub(crate) fn check_options(game: &str, mode: &str, options: &Object) -> Result<(), String> {
+        tiltyard_server::check_options(game, mode, options).map_err(|error| error.message)
+    }
+}

@@ -1,0 +1,24 @@
+//! Stands in for `embedded` in a client that was built without a server.
+
+use tiltyard_protocol::Object;
+
+use crate::address::Address;
+
+pub(crate) enum Embedded {}
+
+impl Embedded {
+    pub(crate) async fn start(_: &Address) -> Result<Option<Self>, String> {
+        Ok(None)
+    }
+
+    pub(crate) fn guests(&self) -> usize {
+        match *self {}
+    }
+
+    pub(crate) async fn stop(self) {}
+
+    /// The server will judge them.
+    pub(crate) fn check_options(_: &str, _: &str, _: &Object) -> Result<(), String> {
+        Ok(())
+    }
+}

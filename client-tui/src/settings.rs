@@ -1,0 +1,110 @@
+//! The user's config folder: `config.toml`, which a person edits, and the list of muted names.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+use serde::Deserialize;
+use tiltyard_protocol::Name;
+
+use crate::keys::Keymap;
+use crate::text_file;
+
+const FILE_LIMIT: u64 = 256 << 10;
+
+pub(crate) fn folder() -> Result<PathBuf, String> {
+    let chosen =
+        std::env::var_os("XDG_CONFIG_HOME").map(PathBuf::from).filter(|path| path.is_absolute());
+    let base = chosen.or_else(|| Some(directories::BaseDirs::new()?.config_dir().to_owned()));
+    Ok(base.ok_or("cannot find a config folder: set XDG_CONFIG_HOME")?.join("tiltyard"))
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Settings {
+    pub(crate) ascii: bool,
+    pub(crate) keymap: Keymap,
+    /// The names' keys.
+    pub(crate) muted: BTreeSet<String>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct ConfigFile {
+    ascii: bool,
+    keys: BTreeMap<String, String>,
+}
+
+impl Settings {
+    pub(crate) fn load(folder: &Path) -> Result<Self, String> {
+        let read = |name| match text_file::read(&folder.join(name), FILE_LIMIT) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(String::new()),
+            text => text
+                .map_err(|error| format!("cannot read {}: {error}", folder.join(name).display())),
+        };
+        let path = folder.join("config.toml");
+        let mut settings =
+            Self::parse(&read("config.toml")?).map_err(|e| format!("{}: {e}", path.display()))?;
+        settings.muted =
+            read("muted.txt")?.lines().map(Name::key_of).filter(|key| !key.is_empty()).collect();
+        Ok(settings)
+    }
+
+    fn parse(text: &str) -> Result<Self, String> {
+        // Nothing in the file depends on case.
+        let ConfigFile { ascii, keys } =
+            toml::from_str(&text.to_lowercase()).map_err(|e| e.to_string())?;
+        let (mut keymap, mut taken) = (Keymap::default(), BTreeMap::new());
+        for (default, pressed) in &keys {
+            if let Some(other) = taken.insert(key(pressed)?, default) {
+                return Err(format!(
+                    "under [keys], {other} and {default} are both put on {pressed}"
+                ));
+            }
+            keymap.rebind(key(default)?, key(pressed)?);
+        }
+        Ok(Self { ascii, keymap, muted: BTreeSet::new() })
+    }
+}
+
+fn key(name: &str) -> Result<char, String> {
+    match name.trim() {
+        "space" => Ok(' '),
+        "" if name == " " => Ok(' '),
+        one => one
+            .parse()
+            .map_err(|_| format!("under [keys], {name:?} must be one character, or \"space\"")),
+    }
+}
+
+pub(crate) fn save_muted(folder: &Path, muted: &BTreeSet<String>) -> io::Result<()> {
+    fs::create_dir_all(folder)?;
+    fs::write(
+        folder.join("muted.txt"),
+        muted.iter().map(|key| format!("{key}\n")).collect::<String>(),
+    )
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn keys_are_rebound_in_any_case_and_with_any_line_ends() {
+        let settings =
+            Settings::parse("ASCII = true\r\n\r\n[Keys]\r\nW = \"Z\"\r\nspace = 'é'\r\n").unwrap();
+        assert!(settings.ascii);
+        assert_eq!([' ', 'w', 'z'].map(|key| settings.keymap.label(key)), ["é", "z", "w"]);
+    }
+
+    #[test]
+    fn a_mistake_is_named() {
+        for (text, named) in [
+            ("[keys]\nw = \"up\"", "\"up\" must be one character"),
+            ("[keys]\nw = \"z\"\na = \"z\"", "a and w are both put on z"),
+            ("\nasci = true", "line 2"),
+        ] {
+            let error = Settings::parse(text).unwrap_err();
+            assert!(error.contains(named), "{error}");
+        }
+    }
+}
