@@ -25,7 +25,7 @@ pub(super) const STUMBLE_TICKS: u32 = 12;
 pub(super) const TO_HIT: i32 = 13;
 
 pub(super) const CHARGE_CELLS: i16 = 7;
-pub(super) const CHARGE_COOLDOWN_TICKS: u32 = 70;
+pub(super) const CHARGE_COOLDOWN_TICKS: u32 = 3 * SECOND;
 
 pub(super) const SPELL_CELLS: i16 = 14;
 /// The ticks that a Fireball spends on each cell.

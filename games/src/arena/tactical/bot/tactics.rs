@@ -11,7 +11,7 @@ use crate::arena::tactical::aim::Aim;
 use crate::arena::tactical::figures::{self, CHARGE_CELLS, SPELL_CELLS};
 use crate::dice::Dice;
 
-// How often it attacks an opponent who is free to dodge, each time that it could.
+// How often a patient bot attacks an opponent who is free to dodge, each time that it could.
 const BLOW_PERCENT: u32 = 10;
 const CHARGE_PERCENT: u32 = 80;
 const FIREBALL_PERCENT: u32 = 80;

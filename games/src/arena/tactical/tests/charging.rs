@@ -39,7 +39,7 @@ fn two_who_charge_head_on_both_strike() {
 #[test]
 fn a_charge_has_a_cooldown() {
     let mut duel = Duel::new(FIGHTER, FIGHTER, 15);
-    duel.order(ADA, Command::Charge).wait(55);
+    duel.order(ADA, Command::Charge).wait(45);
     assert_eq!(duel.refusal(ADA, Command::Charge), ErrorCode::NotReady);
     duel.wait(10).order(ADA, Command::Charge);
     assert_eq!(duel.ticks_until(|duel| duel.body(ADA).doing.is_some()), 6);
