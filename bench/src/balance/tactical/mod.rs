@@ -3,6 +3,8 @@
 mod players;
 mod rounds;
 mod table;
+#[cfg(test)]
+mod tests;
 
 use tiltyard_games::lab::tactical::{is_fully_equipped, loadouts};
 use tiltyard_protocol::arena::tactical::{Command, Loadout, Spell};

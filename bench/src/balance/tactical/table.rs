@@ -29,6 +29,12 @@ impl Table {
         Ok(Self(shares))
     }
 
+    #[cfg(test)]
+    pub(super) fn of(share: impl Fn(Loadout, Loadout) -> f64) -> Self {
+        let pairs = loadouts().flat_map(|pick| loadouts().map(move |foe| (pick, foe)));
+        Self(pairs.map(|(pick, foe)| ((pick, foe), share(pick, foe))).collect())
+    }
+
     /// The percentage of rounds that `pick` takes from `foe`. In a mirror match it is seat 0's.
     pub(super) fn share(&self, pick: Loadout, foe: Loadout) -> f64 {
         self.0[&(pick, foe)]
