@@ -4,6 +4,7 @@ use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 use ratatui::style::Style;
 use ratatui::text::{Line, Span};
+use tiltyard_protocol::arena::Armor;
 use tiltyard_protocol::arena::tactical::{Character, Deed, Entity, Event, Mark};
 use tiltyard_protocol::{Cell, TICK_RATE};
 
@@ -125,7 +126,10 @@ impl Field<'_> {
                 Event::Healed(effect) => {
                     (effect, format!("+{}", effect.amount), palette::GOOD.bold())
                 }
-                Event::Blocked(effect) => (effect, "clang".to_owned(), palette::STRONG),
+                Event::Blocked(effect) => {
+                    let bare = scene.side(effect.seat).loadout.armor == Armor::None;
+                    (effect, if bare { "graze" } else { "clang" }.to_owned(), palette::STRONG)
+                }
                 Event::Dodged(effect) => (effect, "miss".to_owned(), palette::PLAIN),
                 _ => continue,
             };

@@ -45,7 +45,7 @@ impl Screen for TacticalScreen {
         game: "arena",
         mode: "tactical",
         title: "Tactical duel",
-        blurb: "Real time, best of three. Pick blind, dodge, strike back.",
+        blurb: "Real time, best of three. Pick blind, dodge, strike.",
         seats: (2, 2),
         choices: &[],
         guide: &[
@@ -117,7 +117,9 @@ impl Screen for TacticalScreen {
         let above_log = body.height - LOG_ROWS;
         let field = field::draw(scene, Rect { height: above_log - 1, ..body }, buffer);
         banner::draw(scene, field, buffer);
-        moves::draw(scene, body, i32::from(above_log) - 1, buffer);
+        if scene.status.result.is_none() {
+            moves::draw(scene, body, i32::from(above_log) - 1, buffer);
+        }
         for (age, line) in (0..LOG_ROWS).zip(scene.log.iter().rev()) {
             let style = if age == 0 { palette::PLAIN } else { palette::FAINT };
             let line = Span::styled(paint::fit(line, body.width.into()), style);
