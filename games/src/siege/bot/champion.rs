@@ -6,7 +6,7 @@ use tiltyard_protocol::siege::{Attack, Command, Entity, Hero, Kind};
 use tiltyard_protocol::{BotLevel, Cell, Direction, Seat, Tick};
 
 use super::survey::{self, Spot, UNDER_FIRE};
-use super::{buildings, hero_of};
+use super::{LEADER, buildings, hero_of};
 use crate::game::{Bot, SECOND, Sight};
 use crate::grid::Grid;
 use crate::siege::Siege;
@@ -21,6 +21,8 @@ pub struct Champion {
     /// The ticks between commands, and between plans.
     reaction: u32,
     patience: u32,
+    /// How many defences' fire it bears at full health.
+    nerve: i32,
     /// The steps and turns that lead to the chosen stand.
     steps: VecDeque<Direction>,
     act_at: Tick,
@@ -39,18 +41,20 @@ struct Stand {
 impl Champion {
     pub fn new(level: BotLevel, seat: Seat) -> Self {
         let (reaction, patience) = match level {
-            BotLevel::Easy => (16, 4 * SECOND),
+            BotLevel::Easy => (8, 4 * SECOND),
             BotLevel::Hard => (1, SECOND),
-            _ => (7, 2 * SECOND),
+            _ => (5, 2 * SECOND),
         };
+        // A slow hero cannot get out in time, and a partner cannot cast Heal.
+        let nerve = if level == BotLevel::Hard && seat == LEADER { 3 } else { 2 };
         let (steps, now) = (VecDeque::new(), Tick(0));
-        Self { seat, reaction, patience, steps, act_at: now, step_at: now, plan_at: now }
+        Self { seat, reaction, patience, nerve, steps, act_at: now, step_at: now, plan_at: now }
     }
 
     fn decide(&mut self, me: &Entity, hero: &Hero, sight: &Sight<Siege>) -> Option<Command> {
         let (now, facing) = (sight.tick + 1, me.facing?);
         if now >= self.plan_at {
-            self.steps = plan(me, hero, sight).unwrap_or_default();
+            self.steps = plan(me, hero, self.nerve, sight).unwrap_or_default();
             self.plan_at = now + self.patience;
         }
         let front = me.cell().step(facing);
@@ -93,7 +97,7 @@ impl Bot<Siege> for Champion {
 }
 
 /// The steps to the best stand or, if none is worth its risk, to safety.
-fn plan(me: &Entity, hero: &Hero, sight: &Sight<Siege>) -> Option<VecDeque<Direction>> {
+fn plan(me: &Entity, hero: &Hero, nerve: i32, sight: &Sight<Siege>) -> Option<VecDeque<Direction>> {
     let spots = survey::spots(sight);
     let breaks_walls = hero.attack.ahead == 1;
     let costs = Costs::spread(&spots, [me.cell()], |spot| match spot.building {
@@ -104,7 +108,9 @@ fn plan(me: &Entity, hero: &Hero, sight: &Sight<Siege>) -> Option<VecDeque<Direc
         }
         Some(_) => None,
     });
-    let Some(stand) = best_stand(me, hero, &spots, &costs, sight) else {
+    let bearable = me.health * (nerve + 1) / me.max_health.max(1) - 1;
+    let too_hot = u64::from(bearable.max(0).unsigned_abs() + 1) * UNDER_FIRE;
+    let Some(stand) = best_stand(me, hero, too_hot, &spots, &costs, sight) else {
         let risk = |cell| Some((spots.get(cell)?.danger, costs.at(cell)?, cell));
         return Some(steps_to(spots.cells().filter_map(risk).min()?.2, &costs));
     };
@@ -119,6 +125,7 @@ fn plan(me: &Entity, hero: &Hero, sight: &Sight<Siege>) -> Option<VecDeque<Direc
 fn best_stand(
     me: &Entity,
     hero: &Hero,
+    too_hot: u64,
     spots: &Grid<Spot>,
     costs: &Costs,
     sight: &Sight<Siege>,
@@ -134,12 +141,11 @@ fn best_stand(
         });
         each.sum()
     };
-    // At full health it bears three defences' fire, and none at a third.
-    let bearable = u64::from((me.health * 4 / me.max_health.max(1) - 1).max(0).unsigned_abs());
+
     let here = costs.at(me.cell())?;
     let judge = |cell: Cell, facing: Direction| {
         let danger = spots.get(cell)?.danger;
-        costs.at(cell).filter(|_| danger < (bearable + 1) * UNDER_FIRE)?;
+        costs.at(cell).filter(|_| danger < too_hot)?;
         let harm = Some(harm(cell, facing)).filter(|&harm| harm > 0)?;
         let front = spots.get(cell.step(facing)).and_then(|spot| spot.building);
         let turns_in_place = front.is_some_and(|building| building.kind != Kind::Wall);

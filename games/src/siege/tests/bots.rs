@@ -28,7 +28,9 @@ fn a_partner_brings_the_other_hero_and_fights_but_leaves_troops_and_spells_to_th
     for (level, hero) in LEVELS.into_iter().zip([Kind::King, Kind::Queen, Kind::King]) {
         let mut field = partnered(level, None, hero);
         assert_ne!(field.entities().last().unwrap().kind, hero);
-        field.run_until(|field| field.status().destroyed > 20);
+        field.run(100 * SECOND);
+        assert!(field.status().destroyed >= 30, "{level:?}");
+        assert!(field.entities().last().unwrap().seat == Some(BRIN), "{level:?} died");
         assert!(field.status().reserves.iter().all(|reserve| reserve.left == reserve.limit));
         assert!(field.status().spells.iter().all(|charge| charge.ready_at == Tick(0)));
     }
