@@ -76,7 +76,7 @@ pub(super) static TROOPS: [TroopArt; 6] = [
         ("b ", [" b/", " b_"]),
         "hits up close",
     ),
-    troop_art(Kind::Archer, "Archer", ['i', 'o', 'p'], ("a ", [" a)", " a}"]), "shoots over walls"),
+    troop_art(Kind::Archer, "Archer", ['i', 'o', 'p'], ("a ", [" a)", " a}"]), "shoots from afar"),
     troop_art(
         Kind::StealthArcher,
         "Stealth archer",

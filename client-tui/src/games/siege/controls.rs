@@ -79,7 +79,8 @@ fn draw_hero(scene: &Scene, area: Rect, buffer: &mut Buffer) {
             paint::put(buffer, area, 35, 0, special);
         }
         None => {
-            let text = "The hero has fallen. The army fights on.";
+            let whose = if scene.seat.is_some() { "Your" } else { "The" };
+            let text = format!("{whose} hero has fallen. The army fights on.");
             paint::put(buffer, area, 0, 0, Span::styled(text, palette::BAD));
         }
     }

@@ -98,7 +98,7 @@ fn draw_eagle(scene: &Scene, blow: &Impact, age: u32, canvas: &mut Canvas) {
     let delay = scene.attacks_of(hero).map_or(0, |attacks| attacks.special.delay);
     if age < delay {
         let (path, style) = ((hero.cell(), blow.area.middle()), palette::GOLD.bold());
-        bracket(canvas, blow.area, THICK_CORNERS, style, scene.look);
+        bracket(canvas, blow.area, THICK_CORNERS, style, scene);
         canvas.missile(path, age, delay, Span::styled(arrowhead(path), style.reversed()));
     }
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use ratatui::style::Style;
 use ratatui::text::{Line, Span};
-use tiltyard_protocol::siege::{Area, Entity, Event, Kind};
+use tiltyard_protocol::siege::{Area, Entity, Event, Kind, Phase};
 use tiltyard_protocol::{Cell, Direction, TICK_RATE};
 
 use super::canvas::{Canvas, map_size};
@@ -92,7 +92,8 @@ fn health(entity: &Entity, width: u16, look: &Look) -> Vec<Span<'static>> {
 
 /// Marks where the featured hero's attacks would land: the special's only when it is ready.
 pub(super) fn draw_sights(scene: &Scene, canvas: &mut Canvas) {
-    let Some(hero) = scene.featured_hero() else { return };
+    let aiming = scene.featured_hero().filter(|_| scene.status.phase == Phase::Battle);
+    let Some(hero) = aiming else { return };
     let (Some(attacks), Some(facing)) = (scene.attacks_of(hero), hero.facing) else { return };
     let style = palette::seat(hero.seat.unwrap_or_default());
     if hero.special_at.is_some_and(|ready_at| scene.wait_for(ready_at) == 0) {
@@ -103,25 +104,25 @@ pub(super) fn draw_sights(scene: &Scene, canvas: &mut Canvas) {
                 canvas.dot(cell, scene.look.glyph("°", "'"), style);
             }
         } else {
-            bracket(canvas, area, THIN_CORNERS, style, scene.look);
+            bracket(canvas, area, THIN_CORNERS, style, scene);
         }
     }
     let area = attacks.attack.aimed(hero.cell(), facing);
     if area.radius > 0 {
-        bracket(canvas, area, THICK_CORNERS, style.bold(), scene.look);
+        bracket(canvas, area, THICK_CORNERS, style.bold(), scene);
     }
     for building in scene.buildings().filter(|b| b.kind != Kind::Wall && area.touches(b)) {
         canvas.cells_of(building).for_each(|cell| canvas.tint(cell, style.bold()));
     }
 }
 
-/// Draws the corners of the part of a square that is on the map.
+/// Draws the corners of the part of a square that is on the map, but none over a building's health.
 pub(super) fn bracket(
     canvas: &mut Canvas,
     area: Area,
     corners: Corners,
     style: Style,
-    look: &Look,
+    scene: &Scene,
 ) {
     let (Some(first), Some(last)) = (canvas.cells_in(area).next(), canvas.cells_in(area).last())
     else {
@@ -130,8 +131,11 @@ pub(super) fn bracket(
     let sides = [(false, false), (true, false), (false, true), (true, true)];
     for ((right, bottom), (unicode, ascii)) in sides.into_iter().zip(corners) {
         let (x, y) = (if right { last.x } else { first.x }, if bottom { last.y } else { first.y });
-        let glyph = Span::styled(look.glyph(unicode, ascii), style);
-        canvas.corner(Cell::new(x, y), (right, bottom), glyph);
+        let cell = Cell::new(x, y);
+        if scene.buildings().all(|b| b.kind == Kind::Wall || b.cell_nearest(cell) != cell) {
+            let glyph = Span::styled(scene.look.glyph(unicode, ascii), style);
+            canvas.corner(cell, (right, bottom), glyph);
+        }
     }
 }
 

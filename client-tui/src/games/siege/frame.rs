@@ -91,7 +91,7 @@ fn news<'a>(scene: &Scene<'a>) -> Option<Span<'a>> {
         Event::Cast(_) => Some(palette::MAGIC.bold()),
         Event::Died(loss) if loss.entity.seat.is_some() => Some(palette::BAD.bold()),
         Event::Destroyed(loss) if loss.entity.kind != Kind::Wall => Some(palette::PLAIN),
-        Event::Withdrew(_) => Some(palette::PLAIN),
+        Event::Withdrew(_) | Event::Won(_) | Event::Lost(_) => Some(palette::PLAIN),
         _ => None,
     })?;
     Some(Span::styled(scene.log.last()?.as_str(), style))

@@ -59,7 +59,7 @@ pub(super) fn draw(scene: &Scene, area: Rect, buffer: &mut Buffer) {
         return;
     }
     let inside = paint::panel(buffer, area, "Legend").inner(Margin::new(1, 0));
-    let roomy = inside.width >= 38;
+    let roomy = inside.width >= 36;
     let entry = |(sample, name, note): Sign| {
         let gap = " ".repeat(5_usize.saturating_sub(sample.width()));
         let note = Span::styled(if roomy { note } else { "" }, palette::FAINT);
