@@ -1,0 +1,42 @@
+FROM rust:1.95-bookworm AS build
+WORKDIR /src
+
+# The dependencies alone, against empty sources, so that a change to the code reuses this layer.
+COPY Cargo.toml Cargo.lock ./
+COPY protocol/Cargo.toml protocol/
+COPY games/Cargo.toml games/
+COPY migrations/Cargo.toml migrations/
+COPY server/Cargo.toml server/
+COPY client-tui/Cargo.toml client-tui/
+COPY tests/Cargo.toml tests/
+COPY bench/Cargo.toml bench/
+RUN for crate in protocol games server client-tui tests bench; do \
+        mkdir $crate/src && touch $crate/src/lib.rs; \
+    done \
+    && touch migrations/lib.rs \
+    && echo 'fn main() {}' > client-tui/src/main.rs \
+    && cargo build --release --locked -p tiltyard -p tiltyard-server
+
+COPY protocol protocol
+COPY games games
+COPY migrations migrations
+COPY server server
+COPY client-tui client-tui
+# Copied files keep their old times, which cargo would take for "unchanged".
+RUN touch */src/*.rs migrations/lib.rs \
+    && cargo build --release --locked -p tiltyard -p tiltyard-server
+
+FROM debian:bookworm-slim
+RUN useradd --uid 10001 --home-dir /data --create-home tiltyard
+COPY --from=build /src/target/release/tiltyard /src/target/release/tiltyard-server /usr/local/bin/
+USER tiltyard
+WORKDIR /data
+# The client's tokens live in the volume too, so a name outlasts the container.
+ENV TILTYARD_LISTEN=0.0.0.0:7878 \
+    TILTYARD_DATABASE=/data/tiltyard.db \
+    XDG_CONFIG_HOME=/data/config \
+    LANG=C.UTF-8
+VOLUME /data
+EXPOSE 7878
+HEALTHCHECK --interval=5s --timeout=4s --start-period=30s CMD ["tiltyard-server", "healthcheck"]
+CMD ["tiltyard-server"]
