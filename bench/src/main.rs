@@ -1,22 +1,71 @@
-//! Tiltyard's measurements: balance tournaments, load tests and the race against Colyseus.
+//! Tiltyard's measurements. Each starts its own servers on loopback, and stops by itself.
 
+mod archive;
 mod balance;
+mod chaos;
+mod floor;
+mod load;
+mod machine;
+mod scale;
 mod targets;
+mod versus;
 
 use std::process::ExitCode;
 
 use clap::Parser;
 
+use crate::targets::Targets;
+
 #[derive(Parser)]
-#[command(about)]
+#[command(about, version)]
 enum Benchmark {
     /// Plays bots against each other, and fails if a game is out of balance
     Balance(balance::Args),
+    /// Races the server against Colyseus, and against a server that does nothing
+    Versus(versus::Args),
+    /// 100 to 1,000 matches, and a mix of all three games
+    Scale,
+    /// 1,000 spectators on one match, and 10,000 idle connections
+    Crowd,
+    /// A restart with 1,000 live matches
+    Restart,
+    /// Matches and players come and go, while memory and the journal are watched
+    Churn {
+        #[arg(long, default_value_t = 20, value_parser = clap::value_parser!(u32).range(4..=240))]
+        minutes: u32,
+    },
+    /// Kills the server at random moments under 200 matches, and counts what was lost
+    Chaos {
+        #[arg(long, default_value_t = 100, value_parser = clap::value_parser!(u32).range(1..=1000))]
+        kills: u32,
+    },
+    /// Searches a large archive, and seeks in the longest replays
+    Archive {
+        #[arg(long, default_value_t = 1_000_000, value_parser = clap::value_parser!(u32).range(10_000..=10_000_000))]
+        replays: u32,
+    },
+    /// The floor's own process, which `versus` starts
+    #[command(hide = true)]
+    Floor(floor::Args),
 }
 
 fn main() -> anyhow::Result<ExitCode> {
-    let met = match Benchmark::parse() {
-        Benchmark::Balance(args) => balance::run(&args)?,
-    };
-    Ok(if met { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+    let benchmark = Benchmark::parse();
+    rlimit::increase_nofile_limit(20_000)?;
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+    let targets = &mut Targets::default();
+    runtime.block_on(async {
+        match benchmark {
+            Benchmark::Balance(args) => balance::run(&args, targets),
+            Benchmark::Versus(args) => versus::run(&args, targets).await,
+            Benchmark::Scale => scale::scale(targets).await,
+            Benchmark::Crowd => scale::crowd(targets).await,
+            Benchmark::Restart => scale::restart(targets).await,
+            Benchmark::Churn { minutes } => scale::churn(minutes, targets).await,
+            Benchmark::Chaos { kills } => chaos::run(kills, targets).await,
+            Benchmark::Archive { replays } => archive::run(replays, targets).await,
+            Benchmark::Floor(args) => floor::serve(args).await,
+        }
+    })?;
+    Ok(if targets.all_met() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }

@@ -21,13 +21,12 @@ enum Game {
     Tactical,
 }
 
-pub(crate) fn run(args: &Args) -> anyhow::Result<bool> {
-    let mut targets = Targets::default();
+pub(crate) fn run(args: &Args, targets: &mut Targets) -> anyhow::Result<()> {
     if args.only != Some(Game::Tactical) {
-        siege::run(args.percent, &mut targets)?;
+        siege::run(args.percent, targets)?;
     }
     if args.only != Some(Game::Siege) {
-        tactical::run(args.percent, &mut targets)?;
+        tactical::run(args.percent, targets)?;
     }
-    Ok(targets.all_met())
+    Ok(())
 }
