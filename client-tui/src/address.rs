@@ -18,12 +18,6 @@ pub(crate) struct Address {
     pub(crate) prefix: String,
 }
 
-impl Default for Address {
-    fn default() -> Self {
-        Self { secure: false, host: "127.0.0.1".into(), port: DEFAULT_PORT, prefix: String::new() }
-    }
-}
-
 impl Address {
     pub(crate) fn host(&self) -> &str {
         self.host.trim_matches(['[', ']'])

@@ -81,7 +81,7 @@ pub fn main() -> ExitCode {
 }
 
 async fn run(cli: Cli) -> Result<(), String> {
-    let address = cli.server.clone().unwrap_or_default();
+    let address = cli.server.clone().map_or_else(Embedded::address, Ok)?;
     let preset = cli.village.as_deref().map(village).transpose()?;
     let replay = cli.command.as_ref().and_then(|Command::Replay { replay }| replay.as_deref());
     let id = replay
@@ -92,7 +92,7 @@ async fn run(cli: Cli) -> Result<(), String> {
         let playback = playback.and_then(Playback::parse);
         let playback =
             playback.map_err(|cause| format!("cannot play {}: {cause}", file.display()))?;
-        return show(&cli, Start::Viewer(Box::new(playback)), None).await;
+        return show(&cli, address, Start::Viewer(Box::new(playback)), None).await;
     }
     if cli.server.is_none() && cli.command.is_none() {
         need_terminal()?;
@@ -108,7 +108,7 @@ async fn run(cli: Cli) -> Result<(), String> {
     };
     let result = match start {
         Ok(Start::Archive) if need_terminal().is_err() => print_replays(&address).await,
-        Ok(start) => show(&cli, start, embedded.as_ref()).await,
+        Ok(start) => show(&cli, address, start, embedded.as_ref()).await,
         Err(error) => Err(error),
     };
     if let Some(server) = embedded {
@@ -138,7 +138,7 @@ fn village(file: &Path) -> Result<Preset, String> {
 async fn reach(address: &Address, may_embed: bool) -> Result<Option<Embedded>, String> {
     let (mut health, mut embedded) = (net::health(address).await, None);
     if health.is_err() && may_embed {
-        embedded = Embedded::start(address).await?;
+        embedded = Embedded::start().await?;
         health = net::health(address).await;
     }
     let health = health.map_err(|cause| match may_embed {
@@ -158,12 +158,16 @@ async fn reach(address: &Address, may_embed: bool) -> Result<Option<Embedded>, S
     Ok(embedded)
 }
 
-async fn show(cli: &Cli, start: Start, embedded: Option<&Embedded>) -> Result<(), String> {
+async fn show(
+    cli: &Cli,
+    address: Address,
+    start: Start,
+    embedded: Option<&Embedded>,
+) -> Result<(), String> {
     let config = settings::folder()?;
     let Settings { ascii, keymap, muted } = Settings::load(&config)?;
     need_terminal()?;
     let monochrome = std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty());
-    let address = cli.server.clone().unwrap_or_default();
     let mut app = App::new(Launch {
         look: Look { ascii: ascii || cli.ascii, monochrome, keymap },
         address: address.clone(),

@@ -1,5 +1,7 @@
 //! The server that runs inside the client when none answers on this machine.
 
+use std::net::Ipv4Addr;
+
 use tiltyard_protocol::Object;
 use tiltyard_server::{Config, Server, StartError};
 
@@ -8,10 +10,18 @@ use crate::address::Address;
 pub(crate) struct Embedded(Server);
 
 impl Embedded {
+    /// Where a server on this machine is found, which `TILTYARD_LISTEN` can change.
+    pub(crate) fn address() -> Result<Address, String> {
+        let mut listen = Config::from_env().map_err(|error| error.to_string())?.listen;
+        if listen.ip().is_unspecified() {
+            listen.set_ip(Ipv4Addr::LOCALHOST.into());
+        }
+        listen.to_string().parse()
+    }
+
     /// `None` if another client has just taken the port, and is the server.
-    pub(crate) async fn start(address: &Address) -> Result<Option<Self>, String> {
-        let mut config = Config::from_env().map_err(|error| error.to_string())?;
-        config.listen.set_port(address.port);
+    pub(crate) async fn start() -> Result<Option<Self>, String> {
+        let config = Config::from_env().map_err(|error| error.to_string())?;
         match Server::start(config).await {
             Ok(server) => Ok(Some(Self(server))),
             Err(StartError::PortInUse(_)) => Ok(None),

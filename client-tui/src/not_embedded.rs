@@ -7,7 +7,11 @@ use crate::address::Address;
 pub(crate) enum Embedded {}
 
 impl Embedded {
-    pub(crate) async fn start(_: &Address) -> Result<Option<Self>, String> {
+    pub(crate) fn address() -> Result<Address, String> {
+        "127.0.0.1".parse()
+    }
+
+    pub(crate) async fn start() -> Result<Option<Self>, String> {
         Ok(None)
     }
 

@@ -64,7 +64,9 @@ fn run(Cli { log, config, command }: Cli, catalog: Catalog) -> Result<(), Box<dy
     let runtime = builder.enable_all().build()?;
     let result = match command {
         None => {
-            tracing_subscriber::fmt().with_max_level(log).with_target(false).init();
+            // Reporting a failed write would panic, and the log may be on the disk that is full.
+            let logs = tracing_subscriber::fmt().log_internal_errors(false);
+            logs.with_max_level(log).with_target(false).init();
             runtime.block_on(serve(config, catalog))
         }
         Some(Command::Backup { file }) => runtime
@@ -95,6 +97,8 @@ async fn serve(config: Config, catalog: Catalog) -> Result<(), Box<dyn Error>> {
 #[cfg(unix)]
 fn stop_signal() -> std::io::Result<impl Future<Output = ()>> {
     use tokio::signal::unix::{SignalKind, signal};
+    // Handling SIGXFSZ makes a limit on file size a failed write, like any full disk, not a death.
+    drop(signal(SignalKind::from_raw(25))?);
     let mut terminate = signal(SignalKind::terminate())?;
     let mut interrupt = signal(SignalKind::interrupt())?;
     Ok(async move {

@@ -41,5 +41,5 @@ pub mod lab {
     pub use crate::cli::main_with;
     pub use crate::http::params::check_search;
     pub use crate::socket::inbound::parse as parse_message;
-    pub use crate::store::stock::stock;
+    pub use crate::store::stock::{stock, stock_played};
 }

@@ -87,6 +87,8 @@ async fn refuse(mut stream: TcpStream, error: Error) -> std::io::Result<()> {
          content-length: {}\r\nretry-after: 5\r\nconnection: close\r\n\r\n{body}",
         body.len()
     );
+    // An answer that comes before its request is a protocol error to most clients.
+    stream.readable().await?;
     stream.write_all(response.as_bytes()).await?;
     stream.shutdown().await?;
     // Closing with the request unread would reset the connection, and the answer with it.

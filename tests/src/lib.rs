@@ -1,1 +1,34 @@
+//! What the end-to-end tests and the benchmarks share: a real server process, and ways to talk to
+//! it. Everything here stays on loopback.
 
+mod faulty;
+mod made_up;
+mod peer;
+mod server;
+mod web;
+
+use std::time::Duration;
+
+pub use faulty::Faulty;
+pub use made_up::{made_up_name, made_up_replays};
+pub use peer::{Peer, Socket};
+pub use server::{Server, signal};
+pub use web::{Reply, Web};
+
+/// How long anything is waited for before it counts as a failure.
+pub const PATIENCE: Duration = Duration::from_secs(30);
+
+/// Asks until the answer is `Some`.
+pub async fn eventually<T>(
+    what: &str,
+    mut ask: impl AsyncFnMut() -> Option<T>,
+) -> anyhow::Result<T> {
+    let deadline = tokio::time::Instant::now() + PATIENCE;
+    loop {
+        if let Some(answer) = ask().await {
+            return Ok(answer);
+        }
+        anyhow::ensure!(tokio::time::Instant::now() < deadline, "gave up waiting for {what}");
+        tokio::time::sleep(Duration::from_millis(20)).await;
+    }
+}

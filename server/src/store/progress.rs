@@ -29,10 +29,11 @@ impl<S: Serialize> Heading<S> {
     }
 }
 
-/// Each entry in a run of them: its heading, and its lines of input.
-pub(super) fn entries(
-    text: &[u8],
-) -> impl Iterator<Item = Result<(Heading<Vec<u64>>, Vec<&[u8]>)>> {
+/// A heading, and its lines of input.
+type Entry<'a> = (Heading<Vec<u64>>, Vec<&'a [u8]>);
+
+/// Each entry in a run of them.
+pub(super) fn entries(text: &[u8]) -> impl Iterator<Item = Result<Entry<'_>>> {
     let mut lines = text.split_inclusive(|&byte| byte == b'\n').peekable();
     std::iter::from_fn(move || {
         let heading = serde_json::from_slice(lines.next()?);

@@ -241,7 +241,7 @@ impl Store {
         let played = played.fetch_all(&self.readers).await?.into_iter();
         let mut modes: Vec<_> =
             played.map(|(game, mode, matches)| build!(ModeStats { game, mode, matches })).collect();
-        let tallies: Vec<(String, String, String, Option<String>, u64, u64, u64)> = query_as(
+        let tallies: Vec<(String, String, _, Option<_>, u64, u64, u64)> = query_as(
             "SELECT game, mode, character, nullif(against, ''), wins, losses, draws FROM tallies",
         )
         .fetch_all(&self.readers)

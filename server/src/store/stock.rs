@@ -1,18 +1,58 @@
-//! Fills a database with made-up results, by the path that real ones take, for tests and
-//! benchmarks of search. They have summaries and no frames.
+//! Fills a database for tests and benchmarks, by the path that real results take.
 
 use std::collections::HashSet;
 use std::path::Path;
 
 use sqlx::{SqliteConnection, query};
-use tiltyard_games::{Catalog, Ranked};
-use tiltyard_protocol::PlayerId;
+use tiltyard_games::{Catalog, Match, Mode, Ranked};
 use tiltyard_protocol::http::ReplaySummary;
+use tiltyard_protocol::{BotLevel, MatchId, Object, PlayerId, Seat, SeatedPlayer, build};
 
-use super::{Result, Store, players, replays};
+use super::{Finished, Result, Store, players, replays};
+use crate::charter::Charter;
+use crate::house_bots;
+use crate::replay::{self, Rerun};
 
 const IN_A_TRANSACTION: usize = 50_000;
 
+/// Plays a whole match with every seat filled, and stores it. `each_tick` plays for the people
+/// who have the seats if no bot does.
+pub async fn stock_played(
+    database: &Path,
+    mode: Mode,
+    bot: Option<BotLevel>,
+    mut each_tick: impl FnMut(&mut Match),
+) -> Result<MatchId, String> {
+    let players = Seat::first((*mode.seats().end()).into()).map(|seat| {
+        let person = || {
+            build!(SeatedPlayer { seat, id: PlayerId::generate(), name: format!("Seat {seat}") })
+        };
+        bot.and_then(|level| house_bots::bot(level, seat.index(), seat)).unwrap_or_else(person)
+    });
+    let charter = &Charter::new(mode, Object::new(), players.collect(), false);
+    let mut play = charter.start(mode).map_err(|refusal| refusal.message)?;
+    let outcome = loop {
+        each_tick(&mut play);
+        play.advance(&mut Vec::new());
+        if let Some(outcome) = play.outcome() {
+            break outcome;
+        }
+    };
+    let (ticks, mut inputs) = (play.tick(), Vec::new());
+    play.write_inputs(0, &mut inputs);
+    let Rerun { reels, board, .. } = Rerun::of(charter, mode, &inputs, ticks);
+    let (mode, packed_inputs) = (Some(mode), replay::pack(&inputs));
+    let finished =
+        Finished { charter, mode, ticks, outcome, rated: false, board, reels, packed_inputs };
+    let stored = async {
+        let store = Store::open(database).await?;
+        store.finish(&finished).await?;
+        store.close().await
+    };
+    stored.await.map(|()| charter.id).map_err(|error| error.to_string())
+}
+
+/// Stores made-up results, which have summaries and no frames.
 pub async fn stock(
     database: &Path,
     mut summaries: impl Iterator<Item = ReplaySummary>,

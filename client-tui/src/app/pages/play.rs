@@ -248,7 +248,7 @@ impl Page for Play {
 
     fn status(&self, _: &Context, _: u16) -> Line<'static> {
         let watching = self.board.state().seat.is_none() && self.end.is_none();
-        Line::styled(if watching { " ● Watching " } else { "" }, palette::GOOD)
+        Span::styled(if watching { " ● Watching " } else { "" }, palette::GOOD).into()
     }
 
     fn receive(&mut self, message: &ServerMessage, context: &mut Context) -> Option<Go> {

@@ -1,0 +1,14 @@
+//! The server, with a faulty game beside the real ones. `REVISED=1` raises every rules version.
+
+use tiltyard_games::{Catalog, Mode};
+use tiltyard_tests::Faulty;
+
+fn main() -> std::process::ExitCode {
+    let mut catalog = Catalog::default().with(Mode::of::<Faulty>());
+    if std::env::var_os("REVISED").is_some() {
+        for mode in catalog.modes().to_vec() {
+            catalog = catalog.with(mode.revised());
+        }
+    }
+    tiltyard_server::lab::main_with(catalog)
+}

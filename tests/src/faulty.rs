@@ -1,0 +1,137 @@
+//! A game that goes wrong on request, to trip each of the server's safeguards. It also shows how
+//! little a new game needs.
+
+use std::sync::atomic::{AtomicU32, Ordering};
+
+use serde::{Deserialize, Serialize};
+use tiltyard_games::lab::{
+    Bot, Dice, Game, Moment, Ranked, Refusal, Rules, Sight, Standing, Verdict,
+};
+use tiltyard_protocol::{BotLevel, EntityId, Reason, Seat};
+
+#[derive(Default)]
+pub struct Faulty {
+    count: u32,
+    doomed: bool,
+    noise: usize,
+    verdict: Option<Verdict>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(tag = "do", rename_all = "snake_case")]
+pub enum Command {
+    Count,
+    /// Is accepted and journaled, and panics in the tick.
+    Panic,
+    /// Does something else each time that it is run.
+    Drift,
+    /// Fills every frame from now on.
+    Shout {
+        bytes: u16,
+    },
+    Win,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Options {}
+
+#[derive(PartialEq, Serialize)]
+pub struct Status {
+    phase: &'static str,
+    count: u32,
+}
+
+#[derive(Serialize)]
+#[serde(tag = "kind", rename = "noise")]
+pub struct Noise {
+    noise: String,
+}
+
+impl Game for Faulty {
+    const RULES: Rules = Rules {
+        game: "test",
+        mode: "faulty",
+        version: 1,
+        seats: (1, 3),
+        real_time: false,
+        versus: true,
+        ranked: Ranked::ByWins,
+    };
+
+    type Options = Options;
+    type Command = Command;
+    type Entity = ();
+    type Status = Status;
+    type Event = Noise;
+
+    fn start(_: Options, _: &[String], _: &mut Dice) -> Result<Self, Refusal> {
+        Ok(Self::default())
+    }
+
+    fn apply(
+        &mut self,
+        seat: Seat,
+        command: &Command,
+        _: &mut Moment<Noise>,
+    ) -> Result<(), Refusal> {
+        static OUTSIDE: AtomicU32 = AtomicU32::new(1);
+        match command {
+            Command::Count => self.count += 1,
+            Command::Panic => self.doomed = true,
+            Command::Drift => self.count += OUTSIDE.fetch_add(1, Ordering::Relaxed),
+            Command::Shout { bytes } => self.noise = usize::from(*bytes),
+            Command::Win => self.verdict = Some(Verdict::won([seat], Reason::PlayedOut)),
+        }
+        Ok(())
+    }
+
+    fn withdraw(&mut self, _: Seat, reason: Reason, _: &mut Moment<Noise>) {
+        self.verdict = Some(Verdict::won([], reason));
+    }
+
+    fn tick(&mut self, moment: &mut Moment<Noise>) {
+        assert!(!self.doomed, "the faulty game was asked to panic");
+        if self.noise > 0 {
+            moment.emit(Noise { noise: "!".repeat(self.noise) });
+        }
+    }
+
+    fn terrain(&self) -> Vec<String> {
+        Vec::new()
+    }
+
+    fn entities(&self, _: &mut Vec<()>) {}
+
+    fn entity_id((): &()) -> EntityId {
+        EntityId(0)
+    }
+
+    fn status(&self) -> Status {
+        Status { phase: "play", count: self.count }
+    }
+
+    fn verdict(&self) -> Option<Verdict> {
+        self.verdict.clone()
+    }
+
+    fn standing(&self, _: Seat) -> Standing {
+        Standing::default()
+    }
+
+    fn bot(_: BotLevel, _: Seat, _: Dice) -> Box<dyn Bot<Self>> {
+        Box::new(Bystander)
+    }
+
+    fn sample_commands() -> Vec<Command> {
+        vec![Command::Count, Command::Win]
+    }
+}
+
+struct Bystander;
+
+impl Bot<Faulty> for Bystander {
+    fn act(&mut self, _: &Sight<Faulty>) -> Option<Command> {
+        None
+    }
+}

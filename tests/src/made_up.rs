@@ -1,0 +1,68 @@
+//! Made-up results for searching, as lopsided as a real archive: one player is in a third of them.
+
+use jiff::Timestamp;
+use tiltyard_games::lab::Dice;
+use tiltyard_protocol::http::ReplaySummary;
+use tiltyard_protocol::{
+    MatchId, Outcome, Seat, SeatOutcome, SeatResult, SeatedPlayer, Tick, build,
+};
+
+/// 2026-01-01, in microseconds.
+const FIRST: i64 = 1_767_225_600_000_000;
+
+const KINDS: [(&str, &str, usize, &[&str]); 8] = [
+    ("arena", "tactical", 2, &["fighter", "wizard"]),
+    ("arena", "tactical", 2, &["fighter", "wizard"]),
+    ("arena", "tactical", 2, &["fighter", "wizard"]),
+    ("arena", "classic", 2, &["fighter", "wizard"]),
+    ("siege", "campaign", 1, &["king", "queen"]),
+    ("siege", "campaign", 2, &["king", "queen"]),
+    ("maze", "solo", 1, &["hero"]),
+    ("maze", "race", 3, &["hero"]),
+];
+
+pub fn made_up_name(number: u32) -> String {
+    format!("Zoë {number}")
+}
+
+/// Oldest first, `step` microseconds apart. `players` must be at least 3.
+pub fn made_up_replays(count: u32, players: u32, step: i64) -> impl Iterator<Item = ReplaySummary> {
+    let mut dice = Dice::new(1.into(), 0);
+    (0..count).map(move |index| {
+        let (game, mode, seats, characters) = KINDS[dice.below(KINDS.len() as u32) as usize];
+        let mut numbers = Vec::new();
+        while numbers.len() < seats {
+            let number = if dice.chance(30) { dice.below(3) / 2 } else { dice.below(players) };
+            numbers.extend((!numbers.contains(&number)).then_some(number));
+        }
+        let winners: Vec<_> = match dice.below(5) {
+            0 => Vec::new(),
+            _ if game == "siege" => Seat::first(seats).collect(),
+            _ => vec![Seat(dice.below(seats as u32) as u8)],
+        };
+        let players = Seat::first(seats).zip(numbers).map(|(seat, number)| {
+            let id = format!("01900000-0000-7000-8000-{number:012}").parse().unwrap_or_default();
+            build!(SeatedPlayer { seat, id, name: made_up_name(number) })
+        });
+        let results = Seat::first(seats).map(|seat| {
+            let result = if winners.contains(&seat) { SeatResult::Win } else { SeatResult::Loss };
+            let characters =
+                dice.pick(characters).map(|name| name.to_string()).into_iter().collect();
+            build!(SeatOutcome { seat, result, characters, score: dice.below(3000).into() })
+        });
+        let outcome = build!(Outcome { seats: results.collect(), winners: winners.clone() });
+        let ended_at =
+            Timestamp::from_microsecond(FIRST + i64::from(index) * step).unwrap_or_default();
+        build!(ReplaySummary {
+            id: MatchId::generate(),
+            game: game.into(),
+            mode: mode.into(),
+            rated: mode == "tactical" && !winners.is_empty() && dice.chance(60),
+            started_at: ended_at,
+            ended_at,
+            ticks: Tick(1200),
+            players: players.collect(),
+            outcome,
+        })
+    })
+}

@@ -1,0 +1,221 @@
+//! Searching the replays.
+
+use tiltyard_games::lab::Dice;
+use tiltyard_protocol::http::{ReplayPage, ReplaySummary};
+use tiltyard_tests::{Web, made_up_name, made_up_replays};
+
+use super::*;
+
+const HOUR: i64 = 3_600_000_000;
+
+async fn stocked(count: u32) -> Result<(Server, Vec<ReplaySummary>)> {
+    let mut server = Server::new([SERVER])?;
+    let replays: Vec<_> = made_up_replays(count, 5, HOUR).collect();
+    tiltyard_server::lab::stock(&server.database(), replays.iter().cloned())
+        .await
+        .map_err(anyhow::Error::msg)?;
+    server.start().await?;
+    Ok((server, replays))
+}
+
+async fn all_pages(
+    web: &mut Web,
+    query: &str,
+    mut between: impl AsyncFnMut(),
+) -> Result<Vec<String>> {
+    let (mut ids, mut cursor) = (Vec::new(), Some(String::new()));
+    while let Some(next) = cursor {
+        let page: ReplayPage = serde_json::from_value(
+            web.json(&format!("/api/v1/replays?{query}&cursor={next}")).await?,
+        )?;
+        assert!(next.is_empty() || !page.replays.is_empty(), "a cursor led to an empty page");
+        ids.extend(page.replays.iter().map(|replay| replay.id.to_string()));
+        cursor = page.next_cursor;
+        between().await;
+    }
+    Ok(ids)
+}
+
+fn fits(replay: &ReplaySummary, filters: &[(&str, String)]) -> bool {
+    let seat_of = |name: &str| {
+        replay.players.iter().find(|player| player.name == name).map(|player| player.seat)
+    };
+    let player = filters.iter().find(|(filter, _)| *filter == "player").map(|(_, name)| name);
+    filters.iter().all(|(filter, value)| match *filter {
+        "player" => seat_of(value).is_some(),
+        "opponent" => seat_of(value).is_some() && Some(value) != player,
+        "winner" => seat_of(value).is_some_and(|seat| replay.outcome.winners.contains(&seat)),
+        "game" => replay.game == *value,
+        "mode" => replay.mode == *value,
+        "character" => replay.outcome.seats.iter().any(|seat| seat.characters.contains(value)),
+        "rated" => replay.rated.to_string() == *value,
+        "since" => replay.ended_at >= value.parse().unwrap(),
+        _ => replay.ended_at < value.parse().unwrap(),
+    })
+}
+
+#[tokio::test]
+async fn any_combination_of_filters_agrees_with_brute_force() -> Result<()> {
+    let (server, replays) = stocked(400).await?;
+    let (mut web, mut dice, mut found) = (server.web(), Dice::new(2.into(), 0), 0);
+    let words = |words: &[&str]| words.iter().map(|word| word.to_string()).collect::<Vec<_>>();
+    let names: Vec<_> = (0..6).map(made_up_name).collect();
+    let times: Vec<_> = replays.iter().map(|replay| replay.ended_at.to_string()).collect();
+    let choices = [
+        ("player", names.clone()),
+        ("opponent", names.clone()),
+        ("winner", names),
+        ("game", words(&["arena", "arena", "siege", "maze"])),
+        ("mode", words(&["tactical", "classic", "campaign", "race"])),
+        ("character", words(&["wizard", "fighter", "queen", "hero", "wiz"])),
+        ("rated", words(&["true", "false"])),
+        ("since", times.clone()),
+        ("until", times),
+    ];
+    for _ in 0..400 {
+        let mut filters = Vec::new();
+        for (index, (filter, values)) in choices.iter().enumerate() {
+            if dice.chance(if index < 3 { 45 } else { 20 }) {
+                filters.push((*filter, dice.pick(values).unwrap().clone()));
+            }
+        }
+        let typed = |(filter, value): &(&str, String)| {
+            format!("{filter}={}&", value.to_uppercase().replace(' ', "+").replace('Ë', "E%CC%88"))
+        };
+        let query: String = filters.iter().map(typed).collect();
+        let expected: Vec<_> = replays
+            .iter()
+            .rev()
+            .filter(|replay| fits(replay, &filters))
+            .map(|replay| replay.id.to_string())
+            .collect();
+        let limit = dice.roll(5..=90);
+        assert_eq!(
+            all_pages(&mut web, &format!("{query}limit={limit}"), async || ()).await?,
+            expected,
+            "{query}"
+        );
+        let exported = web.text(&format!("/api/v1/replays.ndjson?{query}")).await?;
+        assert_eq!(
+            exported.lines().map(|line| &line[7..43]).collect::<Vec<_>>(),
+            expected,
+            "{query}"
+        );
+        found += usize::from(!expected.is_empty());
+    }
+    assert!(found > 120, "too few searches found anything to prove much");
+    Ok(())
+}
+
+#[tokio::test]
+async fn paging_gives_each_row_once_while_new_replays_arrive() -> Result<()> {
+    let (server, replays) = stocked(30).await?;
+    let mut ada = server.player("Ada").await?;
+    let play = async || {
+        ada.ask(table("test/faulty"), "snapshot").await.unwrap();
+        ada.ask(json!({"type": "resign"}), "ended").await.unwrap();
+    };
+    let expected: Vec<_> = replays.iter().rev().map(|replay| replay.id.to_string()).collect();
+    assert_eq!(all_pages(&mut server.web(), "limit=6", play).await?, expected);
+    Ok(())
+}
+
+#[tokio::test]
+async fn dates_are_read_as_people_type_them() -> Result<()> {
+    let (server, _) = stocked(72).await?;
+    for (query, count) in [
+        ("since=2026-01-02&until=2026-01-03", 24),
+        ("until=2026-01-01T05:00:00+02:00", 3),
+        ("until=2026-01-01%2005:00-02:00", 7),
+        ("since=2026-01-03+22:00:00Z", 2),
+        ("since=2026-01-03T22:00:00.0000001Z", 1),
+    ] {
+        assert_eq!(all_pages(&mut server.web(), query, async || ()).await?.len(), count, "{query}");
+    }
+    Ok(())
+}
+
+#[tokio::test]
+async fn a_bad_request_is_a_json_error_that_names_its_cause() -> Result<()> {
+    let server = serve(&[]).await?;
+    for (method, path, status, named) in [
+        ("GET", "/api/v1/replays?palyer=Ada", 400, "`palyer`"),
+        ("GET", "/api/v1/replays.ndjson?since=1767225600", 400, "`since`"),
+        ("GET", "/api/v1/replays?cursor=page2", 400, "`cursor`"),
+        ("GET", "/api/v1/replays?limit=0", 400, "`limit`"),
+        ("GET", "/api/v1/replays?rated=maybe", 400, "`rated`"),
+        ("GET", "/api/v1/replays?game=maze&game=siege", 400, "twice"),
+        ("GET", "/api/v1/stats?player=Ada", 400, "`player`"),
+        ("GET", "/api/v1/replays/latest", 404, "latest"),
+        ("GET", "/api/v1/players/%FF", 404, "UTF-8"),
+        ("GET", "/api/v1/players/Nobody", 404, "Nobody"),
+        ("GET", "/api/v1/leaderboards/chess/blitz", 404, "chess/blitz"),
+        ("GET", "/api/v2", 404, "/api/v2"),
+        ("GET", "/ws", 400, "WebSocket"),
+        ("POST", "/api/v1/replays", 405, "POST"),
+    ] {
+        let reply = server.web().request(method, path, &[]).await?;
+        assert_eq!(reply.status, status, "{path}");
+        assert!(
+            reply.json()["error"]["message"].as_str().unwrap().contains(named),
+            "{path}: {}",
+            reply.text()
+        );
+    }
+    Ok(())
+}
+
+#[tokio::test]
+async fn the_description_names_exactly_the_parameters_that_are_read() -> Result<()> {
+    let server = serve(&[]).await?;
+    let mut web = server.web();
+    let description = web.json("/openapi.json").await?;
+    assert!(description["components"]["schemas"]["ClientMessage"].is_object());
+    for path in ["/api/v1/replays", "/api/v1/replays.ndjson", "/api/v1/stats", "/api/v1/matches"] {
+        let parameters = description["paths"][path]["get"]["parameters"].as_array().unwrap();
+        let mut described: Vec<_> =
+            parameters.iter().map(|parameter| parameter["name"].as_str().unwrap()).collect();
+        described.sort_unstable();
+        let refusal = web.get(&format!("{path}?x=1")).await?.text();
+        assert!(refusal.contains(&format!("takes {}.", described.join(", "))), "{refusal}");
+    }
+    Ok(())
+}
+
+#[tokio::test]
+async fn stats_and_best_scores_agree_with_the_replays() -> Result<()> {
+    let (server, replays) = stocked(300).await?;
+    let mut web = server.web();
+    let stats = web.json("/api/v1/stats?game=arena&mode=classic").await?["modes"][0].take();
+    let duels: Vec<_> = replays
+        .iter()
+        .filter(|replay| replay.mode == "classic")
+        .map(|replay| &replay.outcome)
+        .collect();
+    let upsets = duels
+        .iter()
+        .flat_map(|outcome| outcome.winners.iter().map(move |seat| (seat, &outcome.seats)));
+    let upsets = upsets.filter(|(won, seats)| {
+        seats[won.index()].characters == ["wizard"]
+            && seats[won.other().index()].characters == ["fighter"]
+    });
+    let matchup = stats["matchups"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .find(|m| m["character"] == "wizard" && m["against"] == "fighter");
+    assert_eq!(
+        (&stats["matches"], &matchup.unwrap()["wins"]),
+        (&json!(duels.len()), &json!(upsets.count()))
+    );
+
+    let runs = replays.iter().filter(|replay| replay.mode == "solo");
+    let best = runs.max_by_key(|replay| replay.outcome.seats[0].score).unwrap();
+    let first =
+        web.json("/api/v1/leaderboards/maze/solo?limit=1").await?["boards"][0]["entries"].take();
+    assert_eq!(
+        first,
+        json!([{"rank": 1, "name": best.players[0].name, "value": best.outcome.seats[0].score, "replay": best.id}])
+    );
+    Ok(())
+}

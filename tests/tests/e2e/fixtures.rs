@@ -1,0 +1,124 @@
+//! A checked-in database with a replay of each mode. It must play under every later release, and
+//! verify for as long as its rules version stands.
+//!
+//! After raising a rules version, add that version's replays: `RECORD=1 cargo test fixtures`.
+
+use std::path::{Path, PathBuf};
+
+use tiltyard::lab::Playback;
+use tiltyard_games::{Catalog, Mode};
+use tiltyard_protocol::Tick;
+
+use super::*;
+
+/// Never replace one of these: each stands for what a release stored.
+fn databases() -> Result<Vec<PathBuf>> {
+    let files = std::fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures"))?;
+    Ok(files
+        .flatten()
+        .map(|file| file.path())
+        .filter(|path| path.extension() == Some("db".as_ref()))
+        .collect())
+}
+
+/// Serves a copy, and gives each replay's inputs, which name its mode and rules version.
+async fn open(database: &Path, command: &[&str]) -> Result<(Server, Vec<Value>)> {
+    let mut server = Server::new(command)?;
+    std::fs::copy(database, server.database())?;
+    server.start().await?;
+    let (mut web, mut replays) = (server.web(), Vec::new());
+    for summary in web.json("/api/v1/replays").await?["replays"].as_array().unwrap() {
+        replays.push(
+            web.json(&format!("/api/v1/replays/{}/inputs", summary["id"].as_str().unwrap()))
+                .await?,
+        );
+    }
+    Ok((server, replays))
+}
+
+fn is_current(replay: &Value, mode: &Mode) -> bool {
+    replay["game"] == mode.game()
+        && replay["mode"] == mode.name()
+        && replay["rules_version"] == mode.rules_version()
+}
+
+#[tokio::test]
+async fn a_games_frames_do_not_change_unless_its_rules_version_is_raised() -> Result<()> {
+    let mut uncovered = Catalog::default().modes().to_vec();
+    for database in databases()? {
+        let (server, replays) = open(&database, &[SERVER]).await?;
+        for replay in &replays {
+            let verdict = verification(&server, replay["id"].as_str().unwrap()).await?;
+            assert_ne!(
+                verdict["reason"], "mismatch",
+                "{}/{} changed: raise its rules version",
+                replay["game"], replay["mode"]
+            );
+            uncovered.retain(|mode| !is_current(replay, mode));
+        }
+    }
+    if std::env::var_os("RECORD").is_some() && !uncovered.is_empty() {
+        return record(&uncovered).await;
+    }
+    let uncovered: Vec<_> = uncovered.iter().map(Mode::to_string).collect();
+    assert!(uncovered.is_empty(), "no fixture has the current rules of {uncovered:?}");
+    Ok(())
+}
+
+#[tokio::test]
+async fn every_fixture_plays_and_seeks_after_its_rules_version_is_raised() -> Result<()> {
+    let mut played = 0;
+    for database in databases()? {
+        let (server, replays) = open(&database, &["env", "REVISED=1", SERVER]).await?;
+        let mut web = server.web();
+        for id in replays.iter().map(|replay| replay["id"].as_str().unwrap()) {
+            assert_eq!(
+                verification(&server, id).await?,
+                json!({"verified": false, "reason": "other_rules"})
+            );
+            let playback =
+                Playback::parse(web.text(&format!("/api/v1/replays/{id}/frames")).await?)
+                    .map_err(anyhow::Error::msg)?;
+            for tick in [3, 0, 1, 2].map(|thirds| playback.last_tick().0 * thirds / 3) {
+                let state = web.json(&format!("/api/v1/replays/{id}/state?tick={tick}")).await?;
+                let expected = playback.state_at(Tick(tick));
+                assert_eq!(
+                    (&state["view"], &state["log"]),
+                    (&json!(expected.view), &json!(expected.log))
+                );
+            }
+            let mut client = pty::Client::start(
+                server.folder(),
+                &["--server", &server.address.to_string(), "replay", id],
+                &[],
+            )?;
+            client.sees("seek").await?;
+            client.press_for("\x1b[F", "MATCH OVER").await?;
+            played += 1;
+        }
+    }
+    assert!(played >= Catalog::default().modes().len());
+    Ok(())
+}
+
+async fn record(modes: &[Mode]) -> Result<()> {
+    let server = Server::new([SERVER])?;
+    for mode in modes {
+        let level = tiltyard_protocol::BotLevel::Hard;
+        tiltyard_server::lab::stock_played(&server.database(), *mode, Some(level), |_| {})
+            .await
+            .map_err(anyhow::Error::msg)?;
+    }
+    let name = format!("fixtures/{}.db", jiff::Timestamp::now().strftime("%Y-%m-%d-%H%M"));
+    let copy = Path::new(env!("CARGO_MANIFEST_DIR")).join(name);
+    assert!(
+        std::process::Command::new(SERVER)
+            .arg("backup")
+            .arg(copy)
+            .arg("--database")
+            .arg(server.database())
+            .status()?
+            .success()
+    );
+    Ok(())
+}

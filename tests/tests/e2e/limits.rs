@@ -1,0 +1,139 @@
+//! Each limit, tripped.
+
+use tokio::io::{AsyncReadExt, AsyncWriteExt};
+use tokio::net::TcpStream;
+
+use super::*;
+
+#[tokio::test]
+async fn a_message_over_16_kib_closes_the_socket_with_1009() -> Result<()> {
+    let server = serve(&[]).await?;
+    let mut ada = server.player("Ada").await?;
+    let padded = |bytes: usize| json!({"type": "leave", "x": "x".repeat(bytes - 23)});
+    ada.ask(padded(16_384), "left").await?;
+    assert_eq!(ada.refusal(padded(16_385)).await?, "message_too_large");
+    assert_eq!(ada.expect("closed").await?["code"], 1009);
+    Ok(())
+}
+
+#[tokio::test]
+async fn a_flood_is_refused_then_cut_off_and_counted() -> Result<()> {
+    let server = serve(&["--messages-per-second", "1"]).await?;
+    let mut ada = server.player("Ada").await?;
+    for _ in 0..300 {
+        ada.send(json!({"type": "leave"})).await?;
+    }
+    assert_eq!(ada.expect("error").await?["code"], "rate_limited");
+    let closed = loop {
+        let message = ada.next().await?;
+        if message["type"] == "closed" {
+            break message;
+        }
+    };
+    assert_eq!(closed["code"], 1008);
+    assert!(server.web().metric(r#"refusals_total{kind="rate_limited"}"#).await? >= 200.0);
+    Ok(())
+}
+
+#[tokio::test]
+async fn slow_headers_and_a_missing_hello_are_cut_off() -> Result<()> {
+    let server = serve(&["--header-seconds", "0.5", "--hello-seconds", "0.2"]).await?;
+    let mut slow = TcpStream::connect(server.address).await?;
+    slow.write_all(b"GET /healthz HTTP/1.1\r\nHost: ").await?;
+    let mut mute = Peer::connect(server.address).await?;
+    assert_eq!(mute.expect("error").await?["code"], "hello_required");
+    assert_eq!(mute.expect("closed").await?["code"], 1008);
+    let mut answer = String::new();
+    tokio::time::timeout(tiltyard_tests::PATIENCE, slow.read_to_string(&mut answer)).await??;
+    assert!(!answer.contains("200 OK"));
+    Ok(())
+}
+
+#[tokio::test]
+async fn connections_are_limited_for_an_address_and_in_all() -> Result<()> {
+    for (flag, whose) in
+        [("--connections-per-address", "Your address"), ("--connections", "This server")]
+    {
+        let server = serve(&[flag, "2"]).await?;
+        let held = [server.spectator().await?, server.spectator().await?];
+        let reply = server.web().get("/healthz").await?;
+        let message = format!("{whose} has reached its limit of 2 connections.");
+        assert_eq!((reply.status, &reply.json()["error"]["message"]), (503, &json!(message)));
+        drop(held);
+        eventually("room", async || server.spectator().await.ok()).await?;
+    }
+    Ok(())
+}
+
+#[tokio::test]
+async fn thirty_players_behind_one_address_get_in_and_play() -> Result<()> {
+    let server = serve(&[]).await?;
+    let names: Vec<_> = (0..15).map(|n| [format!("A{n}"), format!("B{n}")]).collect();
+    let duels =
+        futures_util::future::try_join_all(names.iter().map(|[a, b]| short_duel(&server, [a, b])))
+            .await?;
+    assert_eq!(server.web().metric("replays_stored_total").await?, duels.len() as f64);
+    Ok(())
+}
+
+#[tokio::test]
+async fn a_forwarded_address_counts_only_from_a_trusted_proxy() -> Result<()> {
+    for (trusted, expected) in
+        [("127.0.0.1", [true, false, true, false]), ("127.0.0.2", [true, false, false, false])]
+    {
+        let server =
+            serve(&["--names-per-address", "1", "--names", "2", "--trusted-proxies", trusted])
+                .await?;
+        let mut admitted = Vec::new();
+        for (name, caller) in
+            [("A", "127.9.0.1"), ("B", "127.9.0.1"), ("C", "127.9.0.2"), ("D", "127.9.0.3")]
+        {
+            let mut peer = Peer::open(server.address, "/ws", Some(caller)).await?;
+            peer.hello(json!({"name": name})).await?;
+            admitted.push(peer.next().await?["code"] != "rate_limited");
+        }
+        assert_eq!(admitted, expected);
+    }
+    Ok(())
+}
+
+#[tokio::test]
+async fn tables_are_limited_for_an_address_and_in_all() -> Result<()> {
+    let server = serve(&["--tables", "1", "--tables-per-address", "3"]).await?;
+    let (mut ada, mut brin) = (server.player("Ada").await?, server.player("Brin").await?);
+    ada.ask(table("maze/race"), "table").await?;
+    assert_eq!(brin.refusal(table("maze/race")).await?, "limit_reached");
+    ada.ask(json!({"type": "leave"}), "left").await?;
+    brin.ask(table("maze/race"), "table").await?;
+    assert_eq!(brin.refusal(table("maze/race")).await?, "rate_limited");
+    Ok(())
+}
+
+#[tokio::test]
+async fn costly_calls_are_limited_and_cheap_ones_are_not() -> Result<()> {
+    let server = serve(&["--costly-calls-per-address", "1"]).await?;
+    let mut web = server.web();
+    web.text("/api/v1/replays.ndjson").await?;
+    let reply = web.get("/api/v1/replays.ndjson").await?;
+    assert_eq!((reply.status, &reply.json()["error"]["code"]), (429, &json!("rate_limited")));
+    assert!(reply.headers.contains_key("retry-after"));
+    web.text("/api/v1/replays").await.map(drop)
+}
+
+#[tokio::test]
+async fn a_viewer_who_stops_reading_is_dropped_and_the_players_miss_no_frame() -> Result<()> {
+    let server = serve(&["--silence-seconds", "600"]).await?;
+    let mut ada = server.player("Ada").await?;
+    let id = id_of(&ada.ask(table("test/faulty"), "snapshot").await?);
+    let mut stalled = server.spectator().await?;
+    stalled.ask(json!({"type": "watch", "match": id}), "snapshot").await?;
+    let shout = json!({"type": "command", "command": {"do": "shout", "bytes": 65_000}});
+    let mut tick = ada.ask(shout, "frame").await?["tick"].as_u64().unwrap();
+    let mut web = server.web();
+    while web.metric("visitors").await? > 1.0 {
+        tick += 1;
+        assert_eq!(ada.expect("frame").await?["tick"], tick);
+        assert!(tick < 1000, "the stalled viewer was kept");
+    }
+    await_metric(&server, r#"refusals_total{kind="too_slow"}"#, 1.0).await
+}

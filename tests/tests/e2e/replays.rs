@@ -1,0 +1,115 @@
+//! One replay over HTTP, in each of its forms.
+
+use tiltyard::lab::Playback;
+use tiltyard_protocol::Tick;
+
+use super::*;
+
+#[tokio::test]
+async fn the_replay_file_is_what_a_spectator_saw_and_every_tick_can_be_sought() -> Result<()> {
+    let server = serve(&[]).await?;
+    let mut ada = server.player("Ada").await?;
+    let id = id_of(&ada.ask(table("test/faulty"), "snapshot").await?);
+    // Loud enough to fill more than one reel.
+    ada.command(json!({"do": "shout", "bytes": 60_000})).await?;
+    let mut seen = Vec::new();
+    for _ in 0..24 {
+        seen.push(ada.ask(json!({"type": "command", "command": {"do": "count"}}), "frame").await?);
+    }
+    ada.send(json!({"type": "resign"})).await?;
+    while seen.last().unwrap()["type"] != "ended" {
+        seen.push(ada.next().await?);
+    }
+    let mut web = server.web();
+    let file = web.text(&format!("/api/v1/replays/{id}/frames")).await?;
+    let lines: Vec<Value> = file.lines().map(serde_json::from_str).collect::<Result<_, _>>()?;
+    assert_eq!((&lines[0]["type"], &lines[0]["seat"]), (&json!("snapshot"), &Value::Null));
+    assert!(lines[1..] == seen);
+
+    let playback = Playback::parse(file).map_err(anyhow::Error::msg)?;
+    let last = playback.last_tick().0;
+    for tick in 0..=last {
+        let state = web.json(&format!("/api/v1/replays/{id}/state?tick={tick}")).await?;
+        assert_eq!(
+            (&state["tick"], &state["view"]),
+            (&json!(tick), &json!(playback.state_at(Tick(tick)).view))
+        );
+    }
+    for query in ["", &format!("?tick={}", last + 100), "?tick=-1"] {
+        assert_eq!(web.get(&format!("/api/v1/replays/{id}/state{query}")).await?.status, 400);
+    }
+    assert_verifies(&server, &id).await
+}
+
+#[tokio::test]
+async fn tampered_frames_or_inputs_do_not_verify() -> Result<()> {
+    for tampering in [
+        "UPDATE reels SET packed = (SELECT packed FROM reels ORDER BY ended_at DESC)",
+        "UPDATE recordings SET packed_inputs = x'00'",
+    ] {
+        let server = serve(&[]).await?;
+        let id = short_duel(&server, ["Ada", "Brin"]).await?;
+        short_duel(&server, ["Cato", "Dara"]).await?;
+        sql(&server, tampering).await?;
+        assert_eq!(
+            verification(&server, &id).await?,
+            json!({"verified": false, "reason": "mismatch"})
+        );
+    }
+    Ok(())
+}
+
+#[tokio::test]
+async fn replays_are_cacheable_compressed_on_request_and_open_to_other_origins() -> Result<()> {
+    let server = serve(&[]).await?;
+    let id = short_duel(&server, ["Ada", "Brin"]).await?;
+    let mut web = server.web();
+    for part in ["", "/log", "/frames", "/inputs", "/state?tick=1"] {
+        let path = format!("/api/v1/replays/{id}{part}");
+        let reply = web
+            .request(
+                "GET",
+                &path,
+                &[("accept-encoding", "gzip"), ("origin", "https://example.org")],
+            )
+            .await?;
+        assert_eq!(
+            (&reply.headers["content-encoding"], &reply.body[..2]),
+            (&"gzip".parse()?, &b"\x1f\x8b"[..])
+        );
+        assert_eq!(reply.headers["access-control-allow-origin"], "*");
+        assert!(reply.headers["cache-control"].to_str()?.contains("immutable"));
+        let again = web
+            .request("GET", &path, &[("if-none-match", reply.headers["etag"].to_str()?)])
+            .await?;
+        assert_eq!(again.status, 304);
+    }
+    assert!(!web.get("/api/v1/replays").await?.headers.contains_key("cache-control"));
+    Ok(())
+}
+
+#[tokio::test]
+async fn the_pages_show_the_hall_and_keep_players_text_as_text() -> Result<()> {
+    let server = serve(&[]).await?;
+    let create = with(table("arena/classic"), "options", json!({"first_seat": 0}));
+    let (mut ada, mut brin, id) = pair(&server, ["O'Neil", "Brin"], create).await?;
+    for peer in [&mut ada, &mut brin] {
+        peer.command(json!({"do": "choose", "class": "wizard"})).await?;
+        peer.command(json!({"do": "ready"})).await?;
+    }
+    ada.until(|message| message["status"]["turn"] == 0).await?;
+    ada.command(json!({"do": "cast", "spell": "<script>", "target": 1})).await?;
+    assert!(server.web().text("/").await?.contains("O&#39;Neil, Brin"));
+    ada.ask(json!({"type": "resign"}), "ended").await?;
+    let home = server.web().text("/").await?;
+    assert!(
+        home.contains(&format!("tiltyard --server {}", server.address))
+            && home.contains(&format!("href=\"replays/{id}\""))
+    );
+    let page = server.web().text(&format!("/replays/{id}")).await?;
+    assert!(
+        page.contains("casts &#60;script&#62; at Brin") && page.contains("Brin won (resigned)"),
+        "{page}"
+    );
+    Ok(())
+}
