@@ -25,8 +25,9 @@ const LONGEST_LIFE_MS: u32 = 6000;
 /// What the clients were told.
 #[derive(Default)]
 struct Witness {
-    /// Each match seen, with its outcome if that was announced.
-    matches: HashMap<String, Option<Value>>,
+    /// Each match seen. If its end was announced: its outcome, and after how many kills.
+    matches: HashMap<String, Option<(Value, u32)>>,
+    kills: u32,
     resumptions: u64,
     furthest_back: u64,
     losses: BTreeMap<&'static str, u64>,
@@ -51,6 +52,7 @@ impl Player {
     /// Ends with an error when the server dies, and without one when the run is over.
     async fn play(&mut self, address: SocketAddr, witness: &Mutex<Witness>) -> Result<()> {
         let mut peer = Peer::greet(address, json!({ "token": self.token })).await?;
+        let life = witness.lock().kills;
         let queue = json!({ "type": "queue", "game": self.mode.game(), "mode": self.mode.name() });
         if peer.welcome["playing"].is_null() {
             self.playing = None;
@@ -61,7 +63,7 @@ impl Player {
         loop {
             tokio::select! {
                 message = peer.next() => {
-                    if self.hear(message?, &mut resuming, &mut witness.lock()) {
+                    if self.hear(message?, life, &mut resuming, &mut witness.lock()) {
                         peer.send(queue.clone()).await?;
                     }
                 }
@@ -79,7 +81,13 @@ impl Player {
     }
 
     /// Says whether to queue again.
-    fn hear(&mut self, message: Value, resuming: &mut bool, witness: &mut Witness) -> bool {
+    fn hear(
+        &mut self,
+        message: Value,
+        life: u32,
+        resuming: &mut bool,
+        witness: &mut Witness,
+    ) -> bool {
         let (id, tick) =
             (message["match"].as_str().unwrap_or_default(), message["tick"].as_u64().unwrap_or(0));
         match (message["type"].as_str(), &mut self.playing) {
@@ -93,15 +101,16 @@ impl Player {
                     witness.furthest_back = witness.furthest_back.max(back);
                     witness.count_if(back > TICK_RATE.into(), "resumed over a second back");
                 }
-                let announced = witness.matches.entry(id.to_owned()).or_default().is_some();
-                witness.count_if(announced && *resuming, "came back after its end was announced");
+                let ended = witness.matches.entry(id.to_owned()).or_default();
+                let undead = ended.as_ref().is_some_and(|(_, then)| *then < life);
+                witness.count_if(undead, "came back after its end was announced");
                 // Someone who resigned while the other plays on is free to go.
                 (*before, *resuming) =
                     (Some((id.to_owned(), tick)).filter(|_| !message["seat"].is_null()), false);
                 return before.is_none() && !witness.closing;
             }
             (Some("ended"), playing) => {
-                witness.matches.insert(id.to_owned(), Some(message["outcome"].clone()));
+                witness.matches.insert(id.to_owned(), Some((message["outcome"].clone(), life)));
                 *playing = None;
                 return !witness.closing;
             }
@@ -142,6 +151,7 @@ pub(crate) async fn run(kills: u32, targets: &mut Targets) -> Result<()> {
         sleep(Duration::from_millis(dice.below(LONGEST_LIFE_MS).into())).await;
         running += server.web().metric("matches").await?;
         server.kill();
+        witness.lock().kills = kill;
         server.start().await?;
         if kill % 10 == 0 {
             eprintln!("{kill} kills, {} matches seen", witness.lock().matches.len());
@@ -172,7 +182,7 @@ async fn audit(server: &Server, witness: &mut Witness) -> Result<()> {
         witness.count_if(stored.len() != 1, "without exactly one replay");
         let Some(outcome) = stored.first().map(|replay| &replay["outcome"]) else { continue };
         witness.count_if(
-            announced.is_some_and(|announced| announced != *outcome),
+            announced.is_some_and(|(announced, _)| announced != *outcome),
             "stored with another outcome than was announced",
         );
         let reason = outcome["reason"].as_str().unwrap_or_default();

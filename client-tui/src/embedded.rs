@@ -29,9 +29,8 @@ impl Embedded {
         }
     }
 
-    /// Those connected besides this client.
-    pub(crate) fn guests(&self) -> usize {
-        self.0.visitors().saturating_sub(1)
+    pub(crate) fn visitors(&self) -> usize {
+        self.0.visitors()
     }
 
     pub(crate) async fn stop(self) {

@@ -25,4 +25,15 @@ pub use cli::main;
 #[doc(hidden)]
 pub mod lab {
     pub use crate::playback::Playback;
+
+    /// Draws a replay's start, middle and end, for the fuzzer.
+    pub fn leaf_through(playback: Playback) {
+        let (look, last) = (crate::look::Look::default(), playback.last_tick().0);
+        let mut buffer = ratatui::buffer::Buffer::empty(ratatui::layout::Rect::new(0, 0, 80, 23));
+        for tick in [0, last / 2, last].map(tiltyard_protocol::Tick) {
+            let mut board = crate::games::Board::new(playback.stage_at(tick, None));
+            board.draw(tick + 2, &look, buffer.area, &mut buffer);
+            playback.outcome.seats.iter().for_each(|seat| drop(board.sum_up(seat)));
+        }
+    }
 }

@@ -15,7 +15,7 @@ impl Embedded {
         Ok(None)
     }
 
-    pub(crate) fn guests(&self) -> usize {
+    pub(crate) fn visitors(&self) -> usize {
         match *self {}
     }
 

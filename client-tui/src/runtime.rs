@@ -52,7 +52,7 @@ pub(crate) async fn run(
     let (mut event, mut next_draw) = (Event::Wake, start);
     let result = loop {
         let now = Instant::now();
-        app.set_guests(embedded.map_or(0, Embedded::guests));
+        app.set_hosted(embedded.map(Embedded::visitors));
         if let Some(result) = runtime.perform(app, event, now - start) {
             break result;
         }

@@ -6,6 +6,7 @@ mod accounts;
 mod charter;
 mod cli;
 mod config;
+mod doze;
 mod gate;
 mod hall;
 mod house_bots;

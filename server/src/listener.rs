@@ -65,6 +65,9 @@ pub(crate) async fn accept(services: Arc<Services>, listener: TcpListener, route
 
 async fn serve(services: Arc<Services>, stream: TcpStream, peer: Peer, router: Router) {
     let _ = stream.set_nodelay(true);
+    // Hyper has no limit on how long a response may wait to be read.
+    #[cfg(target_os = "linux")]
+    let _ = socket2::SockRef::from(&stream).set_tcp_user_timeout(Some(crate::http::STALL));
     let service = service_fn(move |mut request: hyper::Request<_>| {
         request.extensions_mut().insert(peer.clone());
         router.clone().oneshot(request)

@@ -44,9 +44,9 @@ pub(crate) struct Services {
     pub(crate) hall: Hall,
     pub(crate) metronome: Metronome,
     /// Turns at the blocking pool. Matches have their own, so that no caller can delay a result.
-    pub(crate) match_work: Semaphore,
-    pub(crate) http_work: Semaphore,
-    pub(crate) password_work: Semaphore,
+    pub(crate) match_work: Arc<Semaphore>,
+    pub(crate) http_work: Arc<Semaphore>,
+    pub(crate) password_work: Arc<Semaphore>,
     pub(crate) stopping: CancellationToken,
     pub(crate) match_tasks: TaskTracker,
     pub(crate) socket_tasks: TaskTracker,
@@ -55,7 +55,7 @@ pub(crate) struct Services {
 /// A running server. It needs a tokio runtime.
 pub struct Server {
     address: SocketAddr,
-    services: Arc<Services>,
+    pub(crate) services: Arc<Services>,
 }
 
 impl Server {
@@ -78,9 +78,9 @@ impl Server {
             gate: Gate::new(&config),
             hall: Hall::new(services.clone()),
             metronome: Metronome::new(),
-            match_work: Semaphore::new(2),
-            http_work: Semaphore::new(2),
-            password_work: Semaphore::new(1),
+            match_work: Semaphore::new(2).into(),
+            http_work: Semaphore::new(2).into(),
+            password_work: Semaphore::new(1).into(),
             stopping: CancellationToken::new(),
             match_tasks: TaskTracker::new(),
             socket_tasks: TaskTracker::new(),

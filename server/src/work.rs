@@ -1,15 +1,38 @@
 //! Keeps long computations off the threads that tick the matches.
 
+use std::sync::Arc;
+
 use tiltyard_protocol::ErrorCode;
 use tiltyard_protocol::server::Error;
 use tokio::sync::Semaphore;
 
 /// Runs `work` on the blocking pool once one of `turns` is free. A panic in it is an error.
 pub(crate) async fn off_thread<T: Send + 'static>(
-    turns: &Semaphore,
+    turns: &Arc<Semaphore>,
     work: impl FnOnce() -> T + Send + 'static,
 ) -> Result<T, Error> {
-    let _turn = turns.acquire().await;
+    // The work keeps its turn, since it runs on when its caller has hung up.
+    let turn = turns.clone().acquire_owned().await;
+    let work = move || (work(), turn).0;
     let failed = |_| Error::new(ErrorCode::Internal, "The server failed at that. See its log.");
     tokio::task::spawn_blocking(work).await.map_err(failed)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[tokio::test]
+    async fn work_that_nobody_waits_for_still_holds_its_turn() {
+        let turns = Arc::new(Semaphore::new(1));
+        let ((begun, has_begun), (finish, may_finish)) =
+            (tokio::sync::oneshot::channel(), std::sync::mpsc::channel());
+        tokio::select! {
+            _ = off_thread(&turns, move || (begun.send(()), may_finish.recv())) => {}
+            _ = has_begun => {}
+        }
+        assert_eq!(turns.available_permits(), 0);
+        finish.send(()).unwrap();
+        assert_eq!(off_thread(&turns, || 7).await, Ok(7));
+    }
 }

@@ -3,6 +3,7 @@
 
 mod faulty;
 mod made_up;
+mod parsers;
 mod peer;
 mod server;
 mod web;
@@ -11,6 +12,7 @@ use std::time::Duration;
 
 pub use faulty::Faulty;
 pub use made_up::{made_up_name, made_up_replays};
+pub use parsers::PARSERS;
 pub use peer::{Peer, Socket};
 pub use server::{Server, signal};
 pub use web::{Reply, Web};

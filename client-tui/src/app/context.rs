@@ -7,7 +7,7 @@ use jiff::tz::TimeZone;
 use ratatui::text::{Line, Span};
 use tiltyard_protocol::client::ClientMessage;
 use tiltyard_protocol::server::{Chat, Hall, ServerMessage};
-use tiltyard_protocol::{Name, text};
+use tiltyard_protocol::{BotLevel, Name, text};
 
 use super::Effect;
 use super::page::Go;
@@ -18,7 +18,6 @@ use crate::keys::Key;
 use crate::look::{Look, palette};
 
 const NOTICE_TIME: Duration = Duration::from_secs(4);
-const CHAT_LINES: usize = 100;
 
 pub(super) struct Context {
     pub(super) now: Duration,
@@ -30,7 +29,10 @@ pub(super) struct Context {
     pub(super) hall: Hall,
     pub(super) chat: VecDeque<Chat>,
     pub(super) muted: BTreeSet<String>,
-    pub(super) guests: usize,
+    /// If a server runs inside this client: how many are connected to it.
+    pub(super) hosted: Option<usize>,
+    /// The level chosen in the hall.
+    pub(super) bot: BotLevel,
     pub(super) notice: Option<Notice>,
     /// The key being handled, as the tables name it.
     pub(super) pressed: Key,
@@ -68,7 +70,8 @@ impl Context {
             session: Session::default(),
             hall: Hall::default(),
             chat: VecDeque::new(),
-            guests: 0,
+            hosted: None,
+            bot: BotLevel::Easy,
             notice: None,
             pressed: Key::Esc,
             interrupted: false,
@@ -88,6 +91,11 @@ impl Context {
         if self.session.is_welcomed() {
             self.effects.push(Effect::Send(message));
         }
+    }
+
+    /// Those who would lose their server if this client ended.
+    pub(super) fn guests(&self) -> usize {
+        self.hosted.unwrap_or(0).saturating_sub(self.session.is_welcomed().into())
     }
 
     pub(super) fn quit(&mut self) {
@@ -127,10 +135,7 @@ impl Context {
             ServerMessage::Chat(chat) if self.muted.contains(&Name::key_of(&chat.from)) => {
                 return Some(Go::Stay);
             }
-            ServerMessage::Chat(chat) => {
-                self.chat.push_back(chat.clone());
-                self.chat.drain(..self.chat.len().saturating_sub(CHAT_LINES));
-            }
+
             // News of the hall is not sent to someone at a match, so it is asked for on coming back.
             ServerMessage::Left(_) => {
                 self.send(ClientMessage::FollowHall);

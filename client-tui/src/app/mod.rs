@@ -114,9 +114,9 @@ impl App {
         Self { context, pages: vec![first] }
     }
 
-    /// How many others use the server that runs inside this client.
-    pub(crate) fn set_guests(&mut self, guests: usize) {
-        self.context.guests = guests;
+    /// How many are connected to the server inside this client, if there is one.
+    pub(crate) fn set_hosted(&mut self, visitors: Option<usize>) {
+        self.context.hosted = visitors;
     }
 
     /// `now` is the time since the program began.
@@ -229,6 +229,7 @@ impl App {
             ServerMessage::Error(error) => return self.context.warn(error.message),
             _ => return,
         };
+        self.context.notice = None;
         self.follow(0, go);
     }
 
@@ -264,8 +265,8 @@ impl App {
             Go::Replace(page) => drop(self.pages.splice(1.., [page])),
             Go::Home => self.pages.truncate(1),
             Go::Back if index > 0 => self.pages.truncate(index),
-            Go::Back | Go::Quit if self.context.guests > 0 => {
-                self.pages.push(Box::new(Dialog::stop_server(self.context.guests)));
+            Go::Back | Go::Quit if self.context.guests() > 0 => {
+                self.pages.push(Box::new(Dialog::stop_server(self.context.guests())));
             }
             Go::Back | Go::Quit => self.context.quit(),
         }

@@ -35,7 +35,7 @@ pub(super) struct Session {
 
 #[derive(Default, PartialEq)]
 enum Link {
-    /// This run needs no socket.
+    /// This run needs no socket, or has given its name to another client.
     #[default]
     Unused,
     RetryAt(Duration),
@@ -64,6 +64,10 @@ impl Session {
         Self { link: Link::RetryAt(Duration::ZERO), claim, join, ..Self::default() }
     }
 
+    pub(super) fn is_unused(&self) -> bool {
+        self.link == Link::Unused
+    }
+
     pub(super) fn is_welcomed(&self) -> bool {
         self.link == Link::Welcomed
     }
@@ -82,6 +86,13 @@ impl Session {
 
 impl Context {
     pub(super) fn sign_in(&mut self, name: Name, password: Option<String>) {
+        // Dialling again would drop the socket that is bringing a new name's only token.
+        if matches!(
+            (&self.session.claim, &self.session.link),
+            (Claim::Typed(..), Link::Dialing | Link::Greeting)
+        ) {
+            return;
+        }
         self.session.claim = Claim::Typed(name, password);
         self.dial();
     }
@@ -98,6 +109,9 @@ impl Context {
     }
 
     pub(super) fn disconnected(&mut self, cause: String) {
+        if self.session.is_unused() {
+            return;
+        }
         let session = &mut self.session;
         let wait = (FIRST_RETRY * 2_u32.pow(session.retries.min(8))).min(SLOWEST_RETRY);
         // A little unevenness keeps a restarted server's clients from all calling at once.
@@ -209,6 +223,10 @@ impl Context {
     }
 
     fn refused(&mut self, error: &Error) -> Option<Go> {
+        if error.code == ErrorCode::Replaced && self.hosted.is_some() {
+            self.session = Session::default();
+            return Some(Go::Home);
+        }
         if matches!(error.code, ErrorCode::Replaced | ErrorCode::UnsupportedProtocol) {
             self.effects.push(Effect::Quit(Err(error.message.clone())));
             return Some(Go::Stay);

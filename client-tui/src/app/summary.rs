@@ -2,9 +2,10 @@
 
 use jiff::tz::TimeZone;
 use tiltyard_protocol::http::ReplaySummary;
-use tiltyard_protocol::{Outcome, Reason, SeatResult, SeatedPlayer};
+use tiltyard_protocol::{Name, Outcome, Reason, SeatResult, SeatedPlayer};
 
 use crate::games;
+use crate::look::paint;
 
 pub(super) fn title(game: &str, mode: &str) -> String {
     games::find(game, mode)
@@ -12,7 +13,11 @@ pub(super) fn title(game: &str, mode: &str) -> String {
 }
 
 pub(super) fn names<'a>(players: impl IntoIterator<Item = &'a SeatedPlayer>) -> String {
-    players.into_iter().map(|player| player.name.as_str()).collect::<Vec<_>>().join(", ")
+    players
+        .into_iter()
+        .map(|player| paint::fit(&player.name, Name::MAX_LENGTH))
+        .collect::<Vec<_>>()
+        .join(", ")
 }
 
 pub(crate) fn when(replay: &ReplaySummary, zone: &TimeZone) -> String {

@@ -3,6 +3,9 @@
 use axum::http::header::CONTENT_TYPE;
 use axum::response::IntoResponse;
 use tiltyard_protocol::http::{ReplayPage, ReplaySummary};
+use utoipa::openapi::schema::{
+    AnyOfBuilder, KnownFormat, ObjectBuilder, Schema, SchemaFormat, Type,
+};
 
 use super::params::{self, Costly, Params};
 use super::{Failure, Shared, stream};
@@ -31,15 +34,29 @@ struct Filters {
     /// What any seat played, such as `wizard` or `queen`
     character: Option<String>,
     rated: Option<bool>,
-    /// Ended at or after this date or time. With no offset it is in UTC
-    #[param(pattern = r"^\s*\d{4}-\d\d-\d\d", example = "2026-03-01")]
+    #[param(schema_with = date_or_time)]
     since: Option<String>,
-    /// Ended before this date or time
-    #[param(pattern = r"^\s*\d{4}-\d\d-\d\d", example = "2036-03-01T18:30:00+01:00")]
+    #[param(schema_with = date_or_time)]
     until: Option<String>,
     /// The `next_cursor` of the page before
     #[param(pattern = r"^\s*(c[0-9a-f]{16})?\s*$")]
     cursor: Option<String>,
+}
+
+fn date_or_time() -> Schema {
+    let text = |format| {
+        ObjectBuilder::new()
+            .schema_type(Type::String)
+            .format(Some(SchemaFormat::KnownFormat(format)))
+    };
+    let meaning = "`since` <= `ended_at` < `until`. A date alone is its midnight in UTC";
+    Schema::AnyOf(
+        AnyOfBuilder::new()
+            .item(text(KnownFormat::Date))
+            .item(text(KnownFormat::DateTime))
+            .description(Some(meaning))
+            .build(),
+    )
 }
 
 /// Search the replays, newest first

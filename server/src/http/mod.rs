@@ -25,6 +25,7 @@ use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
 pub(crate) use self::failure::Failure;
+pub(crate) use self::stream::STALL;
 use crate::server::Services;
 use crate::socket;
 

@@ -165,7 +165,7 @@ pub(super) async fn inputs(
     services: Shared,
     _: NoParams,
     replay: Replay,
-    _costly: Costly,
+    costly: Costly,
 ) -> Result<Response, Failure> {
     let respond = async |stored: Stored| {
         let (charter, packed) = services.store.recording(&stored).await?;
@@ -187,9 +187,11 @@ pub(super) async fn inputs(
                 ticks,
                 inputs
             });
-            Ok(Json(body).into_response())
+            Ok(serde_json::to_vec(&body)?)
         };
-        Ok(off_thread(&services.http_work, work).await??)
+        let json = off_thread(&services.http_work, work).await??;
+        let body = stream::body(costly, async move |pieces| pieces.send(json).await);
+        Ok(([(CONTENT_TYPE, "application/json")], body))
     };
     replay.cacheable(respond).await
 }
@@ -204,9 +206,17 @@ pub(super) async fn state(
     replay: Replay,
     _costly: Costly,
 ) -> Result<Response, Failure> {
-    let tick = params.number("tick", 0..=replay.stored.summary.ticks.0)?;
+    let tick = params.number("tick", 0..=u32::MAX)?;
     params.finish()?;
     let tick = Tick(tick.ok_or_else(|| Params::required("tick"))?);
+    let last = replay.stored.summary.ticks;
+    if tick > last {
+        return Err(Error::new(
+            ErrorCode::NotFound,
+            format!("There is no `tick` {tick}: the last is {last}."),
+        )
+        .into());
+    }
     let respond = async |stored| {
         let no_frames =
             || Error::new(ErrorCode::NotFound, "That match was aborted with no frames.");

@@ -11,7 +11,10 @@ use super::Failure;
 use super::params::Costly;
 
 /// A reader who takes nothing for this long loses the rest, and frees the call's place.
-const STALL: Duration = Duration::from_secs(30);
+pub(crate) const STALL: Duration = Duration::from_secs(30);
+
+/// What a stalled connection can go on holding once its call has lost its place.
+const PART_BYTES: usize = 64 << 10;
 
 pub(super) struct Pieces(mpsc::Sender<Option<Bytes>>);
 
@@ -27,7 +30,10 @@ impl<E: Into<Failure>> From<E> for Cut {
 
 impl Pieces {
     pub(super) async fn send(&self, piece: Vec<u8>) -> Result<(), Cut> {
-        self.0.send_timeout(Some(piece.into()), STALL).await.map_err(|_| Cut)
+        for part in piece.chunks(PART_BYTES).map(Bytes::copy_from_slice) {
+            self.0.send_timeout(Some(part), STALL).await.map_err(|_| Cut)?;
+        }
+        Ok(())
     }
 }
 

@@ -1,7 +1,7 @@
 //! Dates and times as people type them into a URL.
 
 use jiff::Timestamp;
-use jiff::civil::DateTime;
+use jiff::fmt::temporal::Pieces;
 use jiff::tz::Offset;
 
 /// A date alone is its midnight, and a time with no offset is in UTC.
@@ -12,7 +12,7 @@ pub(super) fn parse(typed: &str) -> Option<Timestamp> {
         typed.split_at_checked(10).filter(|(date, _)| date.matches('-').count() == 2)?;
     let time = rest.strip_prefix(['T', ' ']).map_or(rest, str::trim_start);
     if rest.is_empty() {
-        return utc(date);
+        return moment(date);
     } else if time == rest {
         return None;
     }
@@ -23,12 +23,20 @@ pub(super) fn parse(typed: &str) -> Option<Timestamp> {
         Some((clock, zone)) => format!("{clock}+{zone}"),
         None => time.to_owned(),
     };
-    let text = format!("{date}T{time}");
-    if time.contains(['Z', '+', '-', '[']) { text.parse().ok() } else { utc(&text) }
+    moment(&format!("{date}T{time}"))
 }
 
-fn utc(text: &str) -> Option<Timestamp> {
-    Offset::UTC.to_timestamp(text.parse::<DateTime>().ok()?).ok()
+fn moment(text: &str) -> Option<Timestamp> {
+    let pieces = Pieces::parse(text).ok().filter(|_| !text.contains('['))?;
+    let time = pieces.date().to_datetime(pieces.time().unwrap_or_default());
+    // 9999-12-31 is a common way to say "for ever", and lies just past the last timestamp.
+    Some(
+        pieces
+            .to_numeric_offset()
+            .unwrap_or(Offset::UTC)
+            .to_timestamp(time)
+            .unwrap_or(Timestamp::MAX),
+    )
 }
 
 #[cfg(test)]
@@ -53,6 +61,11 @@ mod tests {
         ] {
             assert_eq!(parse(typed), "2026-03-01T00:00:00Z".parse().ok(), "{typed}");
         }
+    }
+
+    #[test]
+    fn the_last_date_of_all_is_a_date() {
+        assert_eq!(parse("9999-12-31"), Some(Timestamp::MAX));
     }
 
     #[test]

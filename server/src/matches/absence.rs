@@ -20,6 +20,7 @@ struct Person {
     seat: Seat,
     allowance: Duration,
     away_since: Option<Instant>,
+    returned: bool,
 }
 
 impl Person {
@@ -42,7 +43,9 @@ impl Absence {
         allowance: Duration,
         count: Duration,
     ) -> Self {
-        let people = people.map(|seat| Person { seat, allowance, away_since: None }).collect();
+        let people = people
+            .map(|seat| Person { seat, allowance, away_since: None, returned: false })
+            .collect();
         Self { people, count, resumes_at: None }
     }
 
@@ -66,7 +69,13 @@ impl Absence {
             return;
         };
         if let Some(left) = person.time_left(now) {
-            (person.allowance, person.away_since) = (left, None);
+            // Each count after a seat's first is charged to it, or flickering would stall for ever.
+            let charge = if std::mem::replace(&mut person.returned, true) {
+                self.count
+            } else {
+                Duration::ZERO
+            };
+            (person.allowance, person.away_since) = (left.saturating_sub(charge), None);
             self.start_count(now);
         }
     }
@@ -126,6 +135,18 @@ mod tests {
         assert_eq!(absence.presence(at(105)).absent[0].ms_left, 15_000);
         assert_eq!(absence.rule(at(119)), None);
         assert_eq!(absence.rule(at(120)), Some(Ruling::Forfeit(Seat(1))));
+    }
+
+    #[test]
+    fn a_player_who_flickers_pays_for_the_counts() {
+        let (mut absence, at) = duel();
+        for flicker in 0..=20 {
+            absence.depart(Seat(1), at(3 * flicker));
+            assert_eq!(absence.rule(at(3 * flicker)), None);
+            absence.arrive(Seat(1), at(3 * flicker));
+        }
+        absence.depart(Seat(1), at(63));
+        assert_eq!(absence.rule(at(63)), Some(Ruling::Forfeit(Seat(1))));
     }
 
     #[test]

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use tiltyard_games::{Match, Mode};
 use tiltyard_protocol::server::{Ended, Error, Left, ServerMessage};
-use tiltyard_protocol::{ErrorCode, Outcome, Reason, SeatOutcome, Tick, build};
+use tiltyard_protocol::{ErrorCode, Outcome, Reason, Seat, SeatOutcome, Tick, build};
 
 use super::audience::Audience;
 use super::handle::{Mail, MatchHandle, Order};
@@ -44,12 +44,11 @@ impl Ending {
             let mut mail = Vec::new();
             handle.collect(&mut mail);
             for letter in mail {
+                // Nobody is held at a finished match because the disk is slow.
                 match letter {
-                    // Nobody is held at a finished match because the disk is slow.
-                    Mail::Order(seat, _, Order::Leave) => {
-                        self.audience.release(seat, |_, viewer| {
-                            viewer.dismiss(&line(&ServerMessage::Left(Left::default())));
-                        })
+                    Mail::Order(seat, _, Order::Leave) => self.let_go(seat),
+                    Mail::Order(seat, _, Order::Resign) if services.store.trouble().is_some() => {
+                        self.let_go(seat)
                     }
                     letter => self.answer(letter),
                 }
@@ -64,6 +63,12 @@ impl Ending {
             handle.close().into_iter().for_each(|letter| self.answer(letter));
             self.audience.dismiss(&ended);
             true
+        });
+    }
+
+    fn let_go(&mut self, seat: Seat) {
+        self.audience.release(seat, |_, viewer| {
+            viewer.dismiss(&line(&ServerMessage::Left(Left::default())))
         });
     }
 

@@ -37,8 +37,11 @@ pub(super) struct Live {
     digest: Digest,
     absence: Absence,
     presence_changed: bool,
+    /// Seats that have withdrawn in this tick, while others play on.
+    departing: Vec<Seat>,
     /// One person plays, so absence parks the match instead of pausing it.
     solitary: bool,
+    asked_to_leave: bool,
     /// The save that must be on disk before the match may be parked.
     parking: Option<Position>,
     /// How many inputs the viewers have seen the effects of.
@@ -75,7 +78,9 @@ impl Live {
         Self {
             solitary: audience.handle.charter.keeper().is_some(),
             presence_changed: false,
+            departing: Vec::new(),
             parking: None,
+            asked_to_leave: false,
             mail: Vec::new(),
             frame: Vec::new(),
             audience,
@@ -94,10 +99,11 @@ impl Live {
         let mut timer = pin!(sleep_until(beat));
         let mut beats = 0_u32;
         self.read_mail(Instant::now());
+        // It may have been decided just before a restart, and must then not tick again.
+        if self.inputs_shown == self.play.input_count() && self.play.outcome().is_some() {
+            return Exit::Decided;
+        }
         loop {
-            if self.inputs_shown == self.play.input_count() && self.play.outcome().is_some() {
-                return Exit::Decided;
-            }
             timer.as_mut().await;
             let now = Instant::now();
             services.metrics.tick_lateness.observe((now - beat).as_secs_f64());
@@ -110,6 +116,13 @@ impl Live {
             if std::mem::take(&mut self.presence_changed) {
                 self.audience
                     .broadcast(&line(&ServerMessage::Presence(self.absence.presence(now))));
+            }
+            // Before the journal, which must never hold a decided match as a running one.
+            if self.play.outcome().is_some() {
+                return Exit::Decided;
+            }
+            if !self.departing.is_empty() {
+                self.release_departing();
             }
             beats += 1;
             if beats.is_multiple_of(BEATS_AN_ENTRY) {
@@ -164,7 +177,7 @@ impl Live {
         for letter in mail.drain(..) {
             match letter {
                 Mail::Seat(seat, Some(viewer)) => {
-                    self.parking = None;
+                    (self.parking, self.asked_to_leave) = (None, false);
                     self.change_presence(|absence| absence.arrive(seat, now));
                     self.admit(Some(seat), viewer, now);
                 }
@@ -207,6 +220,7 @@ impl Live {
             }
             Order::Resign => self.withdraw(seat, Match::resign, now),
             Order::Leave if self.solitary => {
+                self.asked_to_leave = true;
                 self.absence.depart(seat, now);
                 Ok(())
             }
@@ -239,10 +253,18 @@ impl Live {
         how(&mut self.play, seat)?;
         if self.play.outcome().is_none() {
             self.change_presence(|absence| absence.excuse(seat, now));
+            self.departing.push(seat);
+        }
+        Ok(())
+    }
+
+    /// Journals first: a crash must not find a player in their next match and still in this one.
+    fn release_departing(&mut self) {
+        self.pen.append(&self.play, &self.audience.last_seq, false);
+        for seat in self.departing.drain(..) {
             self.audience
                 .release(seat, |audience, viewer| audience.admit(None, viewer, Some(&self.play)));
         }
-        Ok(())
     }
 
     fn enforce_absence(&mut self, now: Instant) {
@@ -256,25 +278,25 @@ impl Live {
 
     /// Takes the next step towards parking, and says whether the match has left the hall.
     async fn park(&mut self) -> bool {
-        if self.play.outcome().is_some() {
-            return false;
-        }
         let (services, handle) = (self.audience.services.clone(), self.audience.handle.clone());
         self.parking = self.parking.or_else(|| self.pen.save(&self.play, &self.audience.last_seq));
         if !self.parking.is_some_and(|save| services.store.journal.hurry(save)) {
             return false;
         }
-        // A player has one parked match for each game. A failed read leaves both for next time.
+        // A failed read leaves the older ones for next time.
         let older = services.store.parked_beside(&handle.charter).await.unwrap_or_default();
         let left = build!(Left { parked: Some(handle.charter.parked(self.play.tick())) });
-        older.into_iter().for_each(|charter| services.hall.retire(charter));
-        services.hall.remove_match(&handle.charter, None, || {
+        let parked = services.hall.remove_match(&handle.charter, None, || {
             let quiet = handle.close_if_empty();
             if quiet {
                 self.pen.finish();
                 self.audience.dismiss(&ServerMessage::Left(left));
             }
             quiet
-        })
+        });
+        // A player has one parked match for each game, but a dropped line must not cost them it.
+        let spared = if parked { usize::from(!self.asked_to_leave) } else { older.len() };
+        older.into_iter().skip(spared).for_each(|charter| services.hall.retire(charter));
+        parked
     }
 }

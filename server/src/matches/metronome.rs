@@ -13,6 +13,9 @@ const PHASES: u32 = 5;
 /// A match that has fallen further behind than this skips ahead, rather than race to catch up.
 const CATCH_UP: Duration = Duration::from_millis(250);
 
+/// Tokio rounds a deadline up by as much as this.
+const TIMER_GRAIN: Duration = Duration::from_millis(1);
+
 pub(crate) struct Metronome {
     epoch: Instant,
     matches: AtomicU32,
@@ -21,6 +24,13 @@ pub(crate) struct Metronome {
 impl Metronome {
     pub(crate) fn new() -> Self {
         Self { epoch: Instant::now(), matches: AtomicU32::new(0) }
+    }
+
+    /// The number of the phase whose ticks are due or done, and the time until the next one's are.
+    pub(crate) fn phase(&self) -> (u64, Duration) {
+        let length = (TICK / PHASES).as_micros() as u64;
+        let since = self.epoch.elapsed().saturating_sub(TIMER_GRAIN).as_micros() as u64;
+        (since / length, Duration::from_micros(length - since % length))
     }
 
     pub(super) fn first_beat(&self) -> Instant {

@@ -14,15 +14,20 @@ pub fn parse(json: &str, depth_limit: u32) -> Result<ClientMessage, Error> {
         return Err(bad("A message is one JSON object, such as {\"type\":\"leave\"}.".into()));
     }
     serde_json::from_str(json).map_err(|cause| {
-        #[derive(Deserialize)]
-        struct Numbered {
-            seq: u64,
-        }
         let what = if cause.is_data() { "Bad message" } else { "Malformed JSON" };
         let mut error = bad(format!("{what}: {}.", text::shorten(&cause.to_string(), 300)));
-        error.seq = serde_json::from_str(json).ok().map(|Numbered { seq }| seq);
+        error.seq = seq_of(json);
         error
     })
+}
+
+/// The `seq` of a message that is refused unread.
+pub(super) fn seq_of(json: &str) -> Option<u64> {
+    #[derive(Deserialize)]
+    struct Numbered {
+        seq: u64,
+    }
+    serde_json::from_str(json).ok().map(|Numbered { seq }| seq)
 }
 
 fn depth(json: &str) -> u32 {

@@ -77,7 +77,7 @@ impl Wire {
             (self.silent_beats, self.pinged_at_beat) = (0, None);
             let parsed = match message {
                 Message::Close(_) => return Err(Closed(None)),
-                _ if self.rate.check().is_err() => Err(self.too_fast()?),
+                _ if self.rate.check().is_err() => Err(self.too_fast(&message)?),
                 Message::Text(json) => {
                     self.flood = self.flood.saturating_sub(1);
                     inbound::parse(&json, self.services.config.limits.message_depth.get())
@@ -94,10 +94,11 @@ impl Wire {
         }
     }
 
-    fn too_fast(&mut self) -> Result<Error, Closed> {
+    fn too_fast(&mut self, message: &Message) -> Result<Error, Closed> {
         let most = self.services.config.limits.messages_per_second;
-        let error =
+        let mut error =
             Error::new(ErrorCode::RateLimited, format!("Send at most {most} messages a second."));
+        error.seq = message.to_text().ok().and_then(inbound::seq_of);
         self.flood += 1;
         if self.flood < FLOOD {
             return Ok(error);

@@ -17,7 +17,7 @@ use super::progress::{Heading, Progress};
 use super::{Result, Store, now, unfinished};
 use crate::charter::Charter;
 
-const COMMIT_EVERY: Duration = Duration::from_millis(400);
+const COMMIT_EVERY: Duration = Duration::from_millis(250);
 /// An idle server still tries the database this often, so that `/healthz` is up to date.
 const PROBE_EVERY: Duration = Duration::from_secs(2);
 /// While the disk fails, a batch stops growing here. Matches keep their inputs and catch up later.

@@ -124,10 +124,11 @@ impl Store {
         rows.into_iter().map(parked).collect()
     }
 
-    /// The same player's other parked matches of the same game.
+    /// The same player's other parked matches of the same game, the latest first.
     pub(crate) async fn parked_beside(&self, charter: &Charter) -> Result<Vec<Charter>> {
         let select = query_scalar(
-            "SELECT charter FROM unfinished WHERE keeper = ? AND id != ? AND charter ->> 'game' = ?",
+            "SELECT charter FROM unfinished WHERE keeper = ? AND id != ? AND charter ->> 'game' = ?
+             ORDER BY saved_at DESC",
         )
         .bind(charter.keeper().map(|keeper| keeper.to_string()))
         .bind(charter.id.to_string())

@@ -121,6 +121,19 @@ async fn a_match_for_one_is_parked_and_continued_after_a_restart() -> Result<()>
 }
 
 #[tokio::test]
+async fn a_dropped_line_does_not_cost_a_player_their_saved_game() -> Result<()> {
+    let server = serve(&[]).await?;
+    let mut ada = server.player("Ada").await?;
+    ada.ask(table("maze/solo"), "snapshot").await?;
+    let saved = ada.ask(json!({"type": "leave"}), "left").await?["parked"].take();
+    ada.ask(table("maze/solo"), "snapshot").await?;
+    ada.socket.close(None).await?;
+    await_metric(&server, "matches", 0.0).await?;
+    assert_eq!(server.again(&ada).await?.welcome["parked"][1], saved);
+    Ok(())
+}
+
+#[tokio::test]
 async fn a_parked_match_is_abandoned_for_a_newer_one_or_after_a_week() -> Result<()> {
     let mut server = serve(&[]).await?;
     let mut ada = server.player("Ada").await?;

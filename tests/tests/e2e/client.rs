@@ -157,7 +157,8 @@ async fn the_hall_has_chat_muting_watching_rankings_and_passwords() -> Result<()
     ada.press_for("2l", "1. Champion").await?;
     ada.press_for("\r", "Here since").await?;
     ada.press_for("qqp", "set a password").await?;
-    ada.press_for("pcorrect horse\r", "Password set").await?;
+    ada.press_for("pcorrect horse\rcorrect hose\r", "The two differ").await?;
+    ada.press_for("correct horse\rcorrect horse\r", "Password set").await?;
 
     let elsewhere = tempfile::tempdir()?;
     let mut again = Client::start(

@@ -39,6 +39,18 @@ async fn after_kill_9_every_mode_resumes_at_most_a_second_back() -> Result<()> {
 }
 
 #[tokio::test]
+async fn a_player_who_resigned_and_moved_on_is_not_waited_for_after_a_crash() -> Result<()> {
+    let mut server = serve(&[]).await?;
+    let (mut ada, brin, _) = ada_and_brin(&server, "siege/campaign").await?;
+    ada.ask(json!({"type": "resign"}), "snapshot").await?;
+    ada.ask(table("maze/solo"), "snapshot").await?;
+    server.kill();
+    server.start().await?;
+    assert_eq!(server.again(&brin).await?.expect("presence").await?["absent"], json!([]));
+    Ok(())
+}
+
+#[tokio::test]
 async fn a_rated_duel_that_is_killed_twice_changes_the_ratings_once() -> Result<()> {
     let mut server = serve(&[]).await?;
     let (mut ada, mut brin) = (server.player("Ada").await?, server.player("Brin").await?);
@@ -72,6 +84,31 @@ async fn sigterm_with_sockets_open_exits_0_and_loses_no_move() -> Result<()> {
         (&snapshot["view"]["status"]["count"], &snapshot["last_seq"]),
         (&json!(1), &json!(1))
     );
+    Ok(())
+}
+
+#[tokio::test]
+async fn a_match_decided_while_the_server_stops_keeps_its_result() -> Result<()> {
+    let mut server = serve(&[]).await?;
+    let mut matches = Vec::new();
+    for number in 0..15 {
+        matches.push(
+            pair(&server, [&format!("A{number}"), &format!("B{number}")], table("test/faulty"))
+                .await?,
+        );
+    }
+    tiltyard_tests::signal(server.pid(), rustix::process::Signal::TERM)?;
+    for (host, ..) in &mut matches {
+        // Some of these come too late, and find their match saved.
+        let _ = host.command(json!({"do": "win"})).await;
+    }
+    server.terminate().await?;
+    server.start().await?;
+    for (host, guest, id) in &matches {
+        let (mut host, _guest) = (server.again(host).await?, server.again(guest).await?);
+        host.send(json!({"type": "resign"})).await?;
+        assert_ne!(await_replay(&server, id).await?["outcome"]["reason"], "aborted");
+    }
     Ok(())
 }
 

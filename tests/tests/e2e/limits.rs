@@ -20,10 +20,11 @@ async fn a_message_over_16_kib_closes_the_socket_with_1009() -> Result<()> {
 async fn a_flood_is_refused_then_cut_off_and_counted() -> Result<()> {
     let server = serve(&["--messages-per-second", "1"]).await?;
     let mut ada = server.player("Ada").await?;
-    for _ in 0..300 {
-        ada.send(json!({"type": "leave"})).await?;
+    for seq in 1..=300 {
+        ada.send(json!({"type": "leave", "seq": seq})).await?;
     }
-    assert_eq!(ada.expect("error").await?["code"], "rate_limited");
+    let error = ada.expect("error").await?;
+    assert!(error["code"] == "rate_limited" && error["seq"].as_u64() > Some(3), "{error}");
     let closed = loop {
         let message = ada.next().await?;
         if message["type"] == "closed" {

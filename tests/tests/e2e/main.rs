@@ -12,6 +12,7 @@ mod duel;
 mod fixtures;
 mod hall;
 mod limits;
+mod parsers;
 mod pty;
 mod replays;
 mod storage;

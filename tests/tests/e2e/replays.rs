@@ -35,8 +35,8 @@ async fn the_replay_file_is_what_a_spectator_saw_and_every_tick_can_be_sought() 
             (&json!(tick), &json!(playback.state_at(Tick(tick)).view))
         );
     }
-    for query in ["", &format!("?tick={}", last + 100), "?tick=-1"] {
-        assert_eq!(web.get(&format!("/api/v1/replays/{id}/state{query}")).await?.status, 400);
+    for (query, status) in [("", 400), ("?tick=-1", 400), ("?tick=100000", 404)] {
+        assert_eq!(web.get(&format!("/api/v1/replays/{id}/state{query}")).await?.status, status);
     }
     assert_verifies(&server, &id).await
 }

@@ -37,7 +37,7 @@ async fn outlast(
     assert_eq!(ada.until(|message| message["type"] != "frame").await?["type"], "chat");
     assert_eq!(server.web().get(&format!("/api/v1/replays/{id}")).await?.status, 404);
     assert!(server.web().metric("journal_lag_seconds").await? > 0.0);
-    brin.ask(json!({"type": "leave"}), "left").await?;
+    brin.ask(json!({"type": "resign"}), "left").await?;
     mend().await?;
     assert_eq!(ada.expect("ended").await?["outcome"]["winners"], json!([0]));
     await_health(server, 200).await?;

@@ -202,7 +202,10 @@ async fn the_first_client_hosts_the_second_and_warns_before_quitting() -> Result
     ada.press_for("q", "1 other is").await?;
     ada.press("n")?;
     ada.loses("Stop the server?").await?;
-    ada.press_for("\x03", "Stop the server?").await?;
+    let twin = Client::start(folder.path(), &["--name", "Ada"], &variables)?;
+    twin.sees("Join by code").await?;
+    ada.sees("leave it open").await?;
+    ada.press_for("\x03", "2 others are").await?;
     ada.press("y")?;
     assert_eq!(ada.exit().await?, 0);
     brin.sees("Connection lost").await.map(drop)

@@ -95,7 +95,11 @@ impl Keyed for Archive {
         ];
         let own = [
             Cursor::keys("choose", Action::Move),
-            Binding::new(Key::Enter, "watch", Action::Open),
+            Binding::new(
+                Key::Enter,
+                if self.replays.is_empty() { "look again" } else { "watch" },
+                Action::Open,
+            ),
             Binding::group(games, "game").map(Action::Game),
             Binding::new('f', "filter", Action::Edit),
         ];
@@ -117,6 +121,7 @@ impl Keyed for Archive {
                     self.load(&next, context);
                 }
             }
+            Action::Open if self.replays.is_empty() => self.load("", context),
             Action::Open => {
                 return self
                     .replays

@@ -37,9 +37,13 @@ impl Dialog {
         // No answer lies near the steering keys, since `q` is easily hit on the way to `w`.
         let save = saving.map(|_| Binding::new(Key::Enter, "Save and leave", Answer::Park));
         let text = match saving {
-            None => "Others are playing, so it cannot be saved. It goes on while you decide.",
-            Some(false) => "A saved match waits for you in the menu. It goes on while you decide.",
-            Some(true) => "Saving it ends the match of this game that you saved before.",
+            None => "A match with other people cannot be saved. Play goes on while you decide.",
+            Some(false) => {
+                "You can save it, and continue it from the hall. Play goes on while you decide."
+            }
+            Some(true) => {
+                "Saving replaces your earlier save of this game. Play goes on while you decide."
+            }
         };
         let answers =
             save.into_iter().chain([Binding::new('y', "Resign", Answer::Resign(id))]).collect();

@@ -7,6 +7,7 @@ pub(in crate::app) struct Help {
     /// Each label, with the captions of all its keys.
     keys: Vec<(String, String)>,
     guide: &'static [&'static str],
+    over_play: bool,
 }
 
 impl Help {
@@ -22,7 +23,7 @@ impl Help {
             }
         }
         keys.push(("leave at once".into(), "Ctrl-C".into()));
-        Self { keys, guide: page.guide() }
+        Self { keys, guide: page.guide(), over_play: page.steers() }
     }
 }
 
@@ -43,6 +44,11 @@ impl Keyed for Help {
 }
 
 impl Page for Help {
+    fn status(&self, _: &Context, _: u16) -> Line<'static> {
+        let warning = if self.over_play { " Play goes on behind this page!" } else { "" };
+        Span::styled(warning, palette::BAD.bold()).into()
+    }
+
     fn draw(&mut self, _: &Context, area: Rect, buffer: &mut Buffer) {
         let area = paint::centred(area, 96, 23);
         let guide_width = if self.guide.is_empty() { 0 } else { 54 };

@@ -14,6 +14,8 @@ use crate::app::Preset;
 use crate::app::context::chat_line;
 use crate::games::GAMES;
 
+const CHAT_LINES: usize = 100;
+
 pub(in crate::app) struct Home {
     form: TableForm,
 }
@@ -102,7 +104,14 @@ fn draw_company(context: &Context, area: Rect, buffer: &mut Buffer) {
     let [online, live] =
         Layout::vertical([Constraint::Percentage(45), Constraint::Fill(1)]).areas(area);
     let online = padded_panel(buffer, online, format!("Online: {}", hall.online_count));
-    paint::prose(buffer, online, [Line::raw(hall.online.join(", "))]);
+    paint::prose(
+        buffer,
+        online,
+        [Line::raw(paint::fit(
+            &hall.online.join(", "),
+            usize::from(online.area() as u16).saturating_sub(12),
+        ))],
+    );
     let live = padded_panel(buffer, live, format!("Live matches: {}", hall.match_count));
     for (y, playing) in (0..).zip(&hall.matches) {
         let title = Span::styled(
@@ -121,6 +130,10 @@ impl Keyed for Home {
     type Action = Action;
 
     fn keys(&mut self, context: &Context) -> Vec<Binding<Action>> {
+        let quit = Binding::new('q', "quit", Action::Quit);
+        if context.session.is_unused() {
+            return vec![quit];
+        }
         let form = self.form.keys(context).into_iter().map(|row| row.map(Action::Form));
         let own = [
             Binding::new('j', "Join by code", Action::Join).unhinted(),
@@ -129,7 +142,7 @@ impl Keyed for Home {
             Binding::new('l', "leaderboards", Action::Leaderboards),
             Binding::new('p', "profile", Action::Profile),
             Binding::new('/', "chat", Action::Chat),
-            Binding::new('q', "quit", Action::Quit),
+            quit,
         ];
         form.chain(own).collect()
     }
@@ -159,8 +172,24 @@ impl Page for Home {
         self.form.listing().guide
     }
 
+    fn receive(&mut self, message: &ServerMessage, context: &mut Context) -> Option<Go> {
+        let ServerMessage::Chat(chat) = message else { return None };
+        context.chat.push_back(chat.clone());
+        context.chat.drain(..context.chat.len().saturating_sub(CHAT_LINES));
+        Some(Go::Stay)
+    }
+
     fn draw(&mut self, context: &Context, area: Rect, buffer: &mut Buffer) {
         let area = paint::centred(area, 110, 36);
+        if context.session.is_unused() {
+            paint::put_centred(buffer, area, 9, "You have connected again from somewhere else.");
+            return paint::put_centred(
+                buffer,
+                area,
+                11,
+                "The server runs in this terminal, so leave it open.",
+            );
+        }
         let Some(player) = &context.session.player else {
             return paint::put_centred(
                 buffer,

@@ -1,6 +1,7 @@
 //! The client's screens, other than the games' own.
 
 mod archive;
+mod banner;
 mod dialog;
 mod help;
 mod home;
@@ -10,7 +11,6 @@ mod live;
 mod play;
 mod profile;
 mod prompt;
-mod result;
 mod sign_in;
 mod table_form;
 mod viewer;

@@ -5,10 +5,10 @@ use tiltyard_protocol::http::ReplaySummary;
 use tiltyard_protocol::server::{Presence, Snapshot, Welcome};
 use tiltyard_protocol::{ErrorCode, MatchId, Object, Outcome, Reason, TICK_RATE, Tick};
 
+use super::banner;
 use super::dialog::Dialog;
 use super::prelude::*;
 use super::prompt::Prompt;
-use super::result;
 use super::viewer::{Opening, TICK};
 use crate::app::context::chat_line;
 use crate::games::{Board, Control, step_command};
@@ -150,41 +150,6 @@ impl Play {
         (self.pause, context.notice) = (None, None);
         Go::Front
     }
-
-    fn draw_pause(
-        &self,
-        (presence, since): &(Presence, Duration),
-        context: &Context,
-        area: Rect,
-        buffer: &mut Buffer,
-    ) {
-        let seconds = |ms: u64| {
-            Duration::from_millis(ms)
-                .saturating_sub(context.now - *since)
-                .as_millis()
-                .div_ceil(1000)
-        };
-        let players = &self.board.state().players;
-        let mut lines: Vec<_> = presence
-            .absent
-            .iter()
-            .take(8)
-            .map(|absent| {
-                let name =
-                    summary::names(players.iter().filter(|player| player.seat == absent.seat));
-                format!("{} is away: {} s left", paint::fit(&name, 24), seconds(absent.ms_left))
-            })
-            .collect();
-        lines.extend(presence.resumes_in_ms.map(|ms| format!("Get ready… {}", seconds(ms).max(1))));
-        let inside = paint::panel(
-            buffer,
-            paint::centred(Rect { height: 9, ..area }, 48, lines.len() as u16 + 2),
-            "Paused",
-        );
-        for (y, line) in (0..).zip(lines) {
-            paint::put_centred(buffer, inside, y, Span::styled(line, palette::STRONG));
-        }
-    }
 }
 
 impl Keyed for Play {
@@ -248,7 +213,11 @@ impl Page for Play {
 
     fn status(&self, _: &Context, _: u16) -> Line<'static> {
         let watching = self.board.state().seat.is_none() && self.end.is_none();
-        Span::styled(if watching { " ● Watching " } else { "" }, palette::GOOD).into()
+        Span::styled(
+            if watching { " ● Watching. Only spectators hear you." } else { "" },
+            palette::GOOD,
+        )
+        .into()
     }
 
     fn receive(&mut self, message: &ServerMessage, context: &mut Context) -> Option<Go> {
@@ -349,8 +318,12 @@ impl Page for Play {
 
     fn draw(&mut self, context: &Context, area: Rect, buffer: &mut Buffer) {
         self.board.draw(self.tick(context), &context.look, area, buffer);
-        if let Some(pause) = &self.pause {
-            self.draw_pause(pause, context, area, buffer);
+        if context.session.lost.is_some() && self.end.is_none() {
+            banner::draw_pause(vec!["Reconnecting. Your seat is held.".into()], area, buffer);
+        } else if let Some((presence, since)) = &self.pause {
+            let lines =
+                banner::pause_lines(presence, context.now - *since, &self.board.state().players);
+            banner::draw_pause(lines, area, buffer);
         }
         if let Some(end) =
             self.end.as_ref().filter(|end| end.shown_from <= context.now && !end.hidden)
@@ -363,7 +336,7 @@ impl Page for Play {
                 Line::default(),
                 Line::styled(format!("  {}", end.rematch), palette::GOLD.bold()),
             ];
-            result::draw(&self.board, &end.outcome, footer, area, buffer);
+            banner::draw_result(&self.board, &end.outcome, footer, area, buffer);
         }
     }
 }

@@ -11,6 +11,8 @@ pub(super) struct Prompt {
     purpose: Purpose,
     field: Field,
     problem: String,
+    /// A password that has been typed once.
+    to_confirm: Option<String>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -55,15 +57,30 @@ pub(super) fn draw_form(
 
 impl Prompt {
     pub(super) fn code() -> Self {
-        Self { purpose: Purpose::Code, field: Field::new("", 200), problem: String::new() }
+        Self {
+            purpose: Purpose::Code,
+            field: Field::new("", 200),
+            problem: String::new(),
+            to_confirm: None,
+        }
     }
 
     pub(super) fn password() -> Self {
-        Self { purpose: Purpose::Password, field: Field::password(), problem: String::new() }
+        Self {
+            purpose: Purpose::Password,
+            field: Field::password(),
+            problem: String::new(),
+            to_confirm: None,
+        }
     }
 
     pub(super) fn chat() -> Self {
-        Self { purpose: Purpose::Chat, field: Field::new("", CHAT_LENGTH), problem: String::new() }
+        Self {
+            purpose: Purpose::Chat,
+            field: Field::new("", CHAT_LENGTH),
+            problem: String::new(),
+            to_confirm: None,
+        }
     }
 }
 
@@ -93,7 +110,17 @@ impl Keyed for Prompt {
                 context.send(ClientMessage::Join(build!(Join { code })));
             }
             (Action::Submit, Purpose::Password) => {
-                context.send(ClientMessage::SetPassword(build!(SetPassword { password: text })));
+                self.field.text.clear();
+                self.problem.clear();
+                match self.to_confirm.take() {
+                    None => self.to_confirm = Some(text),
+                    Some(first) if first != text => {
+                        self.problem = "The two differ. Start again.".into()
+                    }
+                    Some(password) => {
+                        context.send(ClientMessage::SetPassword(build!(SetPassword { password })))
+                    }
+                }
             }
         }
         Go::Stay
@@ -115,6 +142,12 @@ fn say(text: &str, context: &mut Context) {
             context.tell(format!("{name} is heard again."));
         }
         _ if text.is_empty() => return,
+        _ if text.trim_start_matches('/').eq_ignore_ascii_case("help") => {
+            return context.tell(format!(
+                "Press {} for help. Here, /mute NAME silences someone.",
+                context.look.keymap.label('?')
+            ));
+        }
         _ => return context.send(ClientMessage::Chat(build!(Say { text: text.to_owned() }))),
     }
     context.effects.push(Effect::SaveMuted(context.muted.clone()));
@@ -161,6 +194,9 @@ impl Page for Prompt {
     fn draw(&mut self, _: &Context, area: Rect, buffer: &mut Buffer) {
         let (title, about) = match self.purpose {
             Purpose::Code => ("Join by code", "Type the code on your friend's screen."),
+            Purpose::Password if self.to_confirm.is_some() => {
+                ("Set a password", "Type it once more.")
+            }
             Purpose::Password => (
                 "Set a password",
                 "It lets you take your name to another machine. You never need it to play here.",

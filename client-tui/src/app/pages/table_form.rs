@@ -8,14 +8,14 @@ use super::prelude::*;
 use crate::app::Preset;
 use crate::games::{GAMES, Listing};
 
-pub(super) const BOTS: [BotLevel; 3] = [BotLevel::Easy, BotLevel::Normal, BotLevel::Hard];
+const BOTS: [BotLevel; 3] = [BotLevel::Easy, BotLevel::Normal, BotLevel::Hard];
 
 #[derive(Default)]
 pub(super) struct TableForm {
     pub(super) game: usize,
     /// Each of these counts presses, and wraps round its values.
     variant: usize,
-    bot: usize,
+
     extra_seats: usize,
     preset: Option<Preset>,
 }
@@ -104,7 +104,7 @@ impl TableForm {
                 let count = listing.choices.first().map_or(1, |choice| choice.values.len());
                 return self.variant = (self.variant + if forward { 1 } else { count - 1 }) % count;
             }
-            Action::Bot => return self.bot += 1,
+            Action::Bot => return context.bot = BOTS[(bot_index(context) + 1) % BOTS.len()],
             Action::Seats => return self.extra_seats += 1,
             Action::QuickMatch => {
                 return context.send(ClientMessage::Queue(build!(Queue { game, mode })));
@@ -115,7 +115,7 @@ impl TableForm {
                 return context.send(ClientMessage::Resume(build!(AboutMatch { match_id })));
             }
             Action::Alone => (1, None),
-            Action::WithBots => (self.seats(), Some(BOTS[self.bot % BOTS.len()])),
+            Action::WithBots => (self.seats(), Some(context.bot)),
             Action::Invite => (self.seats(), None),
         };
         let mut options: Object =
@@ -174,7 +174,7 @@ impl TableForm {
                 inside,
                 0,
                 6,
-                setting(look.keymap.label('d'), "Bot", levels, self.bot % BOTS.len()),
+                setting(look.keymap.label('d'), "Bot", levels, bot_index(context)),
             );
         }
         if listing.seats.1 > 2 {
@@ -203,6 +203,10 @@ impl TableForm {
             );
         }
     }
+}
+
+fn bot_index(context: &Context) -> usize {
+    BOTS.iter().position(|level| *level == context.bot).unwrap_or(0)
 }
 
 pub(super) fn parked<'a>(listing: &Listing, context: &'a Context) -> Option<&'a Parked> {

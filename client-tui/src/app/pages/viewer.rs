@@ -2,8 +2,8 @@
 
 use tiltyard_protocol::{MatchId, TICK_RATE, Tick};
 
+use super::banner;
 use super::prelude::*;
-use super::result;
 use crate::games::Board;
 use crate::playback::Playback;
 
@@ -159,7 +159,7 @@ impl Page for Viewer {
     fn draw(&mut self, context: &Context, area: Rect, buffer: &mut Buffer) {
         self.board.draw(self.tick(), &context.look, area, buffer);
         if self.tick() >= self.last() {
-            result::draw(&self.board, &self.playback.outcome, Vec::new(), area, buffer);
+            banner::draw_result(&self.board, &self.playback.outcome, Vec::new(), area, buffer);
         }
     }
 }

@@ -1,6 +1,5 @@
 //! Waiting for others: at a table with a code, or in the queue for a quick match.
 
-use tiltyard_protocol::BotLevel;
 use tiltyard_protocol::client::{Create, Fill, Queue};
 use tiltyard_protocol::server::{Queued, Table};
 
@@ -99,7 +98,7 @@ impl Keyed for Waiting {
     }
 
     fn act(&mut self, action: Action, context: &mut Context) -> Go {
-        let bot = BotLevel::Normal;
+        let bot = context.bot;
         match (action, &self.place) {
             (Action::Bot, Place::Table(_)) => {
                 context.send(ClientMessage::Fill(build!(Fill { bot })))
@@ -126,7 +125,10 @@ impl Page for Waiting {
         match (message, &self.place) {
             (ServerMessage::Table(table), _) => self.place = Place::Table(table.clone()),
             (ServerMessage::Queued(queued), _) => self.place = Place::Queue(queued.clone()),
-            (ServerMessage::Chat(chat), _) => context.tell(chat_line(chat)),
+            (ServerMessage::Chat(chat), _) => {
+                context.tell(chat_line(chat));
+                return None;
+            }
             (ServerMessage::Left(_), _) => return Some(Go::Home),
             (ServerMessage::Welcome(welcome), _) if welcome.playing.is_some() => {}
             (ServerMessage::Welcome(_), Place::Queue(Queued { game, mode, .. })) => {
@@ -163,7 +165,11 @@ impl Page for Waiting {
                         (context.now - self.since).as_secs()
                     )),
                     Line::styled(
-                        if queued.rated { "This match will be rated." } else { "" },
+                        if queued.rated {
+                            "It is rated, unless it ends before both of you have acted."
+                        } else {
+                            ""
+                        },
                         palette::FAINT,
                     ),
                     Line::default(),

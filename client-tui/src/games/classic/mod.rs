@@ -25,6 +25,8 @@ const HURRY_TICKS: u32 = 10 * TICK_RATE;
 pub(super) struct ClassicScreen {
     /// The next spell goes to the target that it is not meant for.
     aim_swapped: bool,
+    /// A class has been asked for, though the view may not show it yet.
+    chose: bool,
 }
 
 type Duel<'a> = Scene<'a, ClassicScreen>;
@@ -90,7 +92,12 @@ impl Screen for ClassicScreen {
                 None
             }
             _ if !duel.may_act() => None,
-            Action::Send(command) => Some(command),
+            // The Enter that started the match must not send a newcomer in with no class or weapon.
+            Action::Send(Command::Ready) if !self.chose && duel.own().is_none() => None,
+            Action::Send(command) => {
+                self.chose |= matches!(command, Command::Choose { .. });
+                Some(command)
+            }
             Action::Cast(spell) => {
                 let at_self = spell.heals != std::mem::take(&mut self.aim_swapped);
                 let seat = duel.seat?;

@@ -78,6 +78,7 @@ fn draw_hero(scene: &Scene, area: Rect, buffer: &mut Buffer) {
                 charge(scene, SPECIAL_KEY, names.brief, hero.special_at.unwrap_or_default());
             paint::put(buffer, area, 35, 0, special);
         }
+        None if scene.status.phase == Phase::Lost => {}
         None => {
             let whose = if scene.seat.is_some() { "Your" } else { "The" };
             let text = format!("{whose} hero has fallen. The army fights on.");

@@ -48,7 +48,8 @@ impl Screen for SiegeScreen {
             "Destroy every building but the walls before time",
             "runs out. You steer the hero. Troops fight by",
             "themselves, and each kind has a key for each of",
-            "the three numbered spawn points.",
+            "the three numbered spawn points. A digit beside a",
+            "troop counts a stack; on a building it is the level.",
             "",
             "Cannons shoot ground troops. Wizard towers shoot",
             "anything, and splash: keep your army spread out.",
@@ -61,9 +62,9 @@ impl Screen for SiegeScreen {
             "The King hits hard, and needs troops to draw fire.",
             "The Queen outranges every defence: put her sights",
             "on the towers before you send the army in.",
-            "",
+            "Rage doubles damage and speed. Heal adds half again.",
             "A star each for half the buildings, the town hall,",
-            "and all of them. Time left parts equal stars.",
+            "and all of them. Time left breaks a tie.",
         ],
     };
 

@@ -1,12 +1,14 @@
-//! The banner that tells how a match ended. It has no sides, so that its commands can be copied.
+//! What is laid over a game: why it is paused, or how it ended.
 
 use ratatui::widgets::{Clear, Widget};
-use tiltyard_protocol::{Outcome, SeatResult};
+use tiltyard_protocol::server::Presence;
+use tiltyard_protocol::{Outcome, SeatResult, SeatedPlayer};
 
 use super::prelude::*;
 use crate::games::Board;
 
-pub(super) fn draw(
+/// It has no sides, so that the commands in it can be copied.
+pub(super) fn draw_result(
     board: &Board,
     outcome: &Outcome,
     footer: Vec<Line>,
@@ -65,4 +67,32 @@ pub(super) fn draw(
     paint::put(buffer, banner, 0, i32::from(banner.height) - 1, rule);
     paint::put_centred(buffer, banner, 0, Span::styled(format!("  {headline}  "), style.bold()));
     paint::prose(buffer, paint::centred(banner, 80, lines.len() as u16), lines);
+}
+
+/// `age` is how long ago the presence was sent.
+pub(super) fn pause_lines(
+    presence: &Presence,
+    age: Duration,
+    players: &[SeatedPlayer],
+) -> Vec<String> {
+    let seconds =
+        |ms: u64| Duration::from_millis(ms).saturating_sub(age).as_millis().div_ceil(1000);
+    let absent = presence.absent.iter().take(8).map(|absent| {
+        let name = summary::names(players.iter().filter(|player| player.seat == absent.seat));
+        format!("{name} is away: {} s left", seconds(absent.ms_left))
+    });
+    absent
+        .chain(presence.resumes_in_ms.map(|ms| format!("Get ready… {}", seconds(ms).max(1))))
+        .collect()
+}
+
+pub(super) fn draw_pause(lines: Vec<String>, area: Rect, buffer: &mut Buffer) {
+    let inside = paint::panel(
+        buffer,
+        paint::centred(Rect { height: 9, ..area }, 48, lines.len() as u16 + 2),
+        "Paused",
+    );
+    for (y, line) in (0..).zip(lines) {
+        paint::put_centred(buffer, inside, y, Span::styled(line, palette::STRONG));
+    }
 }

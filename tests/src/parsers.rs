@@ -1,0 +1,71 @@
+//! The ways in for outside text, each followed far enough to find a panic behind it. The fuzzer
+//! drives these, and a test runs them on `fixtures/parsers`.
+
+use serde_json::json;
+use tiltyard::lab::Playback;
+use tiltyard_games::{Catalog, Match, Mode, Refusal, Setup};
+use tiltyard_protocol::client::ClientMessage;
+use tiltyard_protocol::{BotLevel, MatchId, Name, Object, Seat, SeatedPlayer, build};
+
+/// Says whether the text was accepted.
+type Parser = fn(&str) -> bool;
+
+pub const PARSERS: [(&str, Parser); 4] =
+    [("message", message), ("village", village), ("replay", replay), ("query", query)];
+
+fn start(mode: Mode, options: Object, bot: Option<BotLevel>) -> Result<Match, Refusal> {
+    let players =
+        Seat::first((*mode.seats().start()).into()).map(|seat| build!(SeatedPlayer { seat, bot }));
+    mode.start(Setup::new(MatchId::default(), 1.into(), options, players.collect()))
+}
+
+/// One message a line. Commands go to the match that the last `create` began, seat by seat.
+fn message(text: &str) -> bool {
+    let (mut play, mut accepted) = (None, true);
+    for (line, seat) in text.lines().zip(Seat::first(2).collect::<Vec<_>>().into_iter().cycle()) {
+        accepted &= match tiltyard_server::lab::parse_message(line, 16) {
+            Ok(ClientMessage::Hello(hello)) => hello.name.is_none_or(|name| name_is_stable(&name)),
+            Ok(ClientMessage::Create(create)) => {
+                let mode = Catalog::default().find(&create.game, &create.mode);
+                play = mode
+                    .and_then(|mode| start(mode, create.options.unwrap_or_default(), None))
+                    .ok();
+                play.is_some()
+            }
+            Ok(ClientMessage::Command(command)) => play.as_mut().is_some_and(|play| {
+                play.advance(&mut Vec::new());
+                play.command(seat, &command.command).is_ok()
+            }),
+            other => other.is_ok(),
+        };
+    }
+    accepted
+}
+
+/// A name that the server has accepted must find its own player when it is typed again.
+fn name_is_stable(typed: &str) -> bool {
+    let Ok(name) = typed.parse::<Name>() else { return false };
+    assert_eq!(name.as_str().parse().as_ref(), Ok(&name));
+    assert_eq!(name.key(), Name::key_of(typed));
+    true
+}
+
+fn village(text: &str) -> bool {
+    let options = Object::from_iter([("village".to_owned(), json!(text))]);
+    let siege = Catalog::default().find("siege", "campaign");
+    let Ok(mut play) = siege.and_then(|mode| start(mode, options, Some(BotLevel::Hard))) else {
+        return false;
+    };
+    for _ in 0..80 {
+        play.advance(&mut Vec::new());
+    }
+    true
+}
+
+fn replay(text: &str) -> bool {
+    Playback::parse(text.to_owned()).map(tiltyard::lab::leaf_through).is_ok()
+}
+
+fn query(text: &str) -> bool {
+    tiltyard_server::lab::check_search(text.trim_end()).is_ok()
+}
