@@ -35,7 +35,7 @@ pub struct Published {
 
 /// Hides which game a referee runs.
 pub(crate) trait Play: Send {
-    fn command(&mut self, seat: Seat, command: &Object) -> Result<(), Refusal>;
+    fn command(&mut self, seat: Seat, json: &str) -> Result<(), Refusal>;
     fn withdraw(&mut self, seat: Seat, kind: InputKind) -> Result<(), Refusal>;
     fn abandon(&mut self);
     fn advance(&mut self, frame: &mut Vec<u8>) -> Published;
@@ -57,7 +57,12 @@ pub struct Match(pub(crate) Box<dyn Play>);
 impl Match {
     /// A refused command changes nothing and is not recorded.
     pub fn command(&mut self, seat: Seat, command: &Object) -> Result<(), Refusal> {
-        self.0.command(seat, command)
+        self.command_json(seat, &serde_json::Value::from(command.clone()).to_string())
+    }
+
+    /// The same, for a command that is still the text that it arrived as.
+    pub fn command_json(&mut self, seat: Seat, json: &str) -> Result<(), Refusal> {
+        self.0.command(seat, json)
     }
 
     pub fn resign(&mut self, seat: Seat) -> Result<(), Refusal> {

@@ -205,8 +205,8 @@ impl<G: Game> Referee<G> {
 }
 
 impl<G: Game> Play for Referee<G> {
-    fn command(&mut self, seat: Seat, command: &Object) -> Result<(), Refusal> {
-        let command = G::Command::deserialize(command).map_err(|error| {
+    fn command(&mut self, seat: Seat, json: &str) -> Result<(), Refusal> {
+        let command = serde_json::from_str(json).map_err(|error| {
             let cause = text::shorten(&error.to_string(), 200);
             Refusal::new(ErrorCode::BadCommand, format!("Bad command: {cause}."))
         })?;

@@ -41,6 +41,6 @@ pub fn check_options(
 pub mod lab {
     pub use crate::cli::main_with;
     pub use crate::http::params::check_search;
-    pub use crate::socket::inbound::parse as parse_message;
+    pub use crate::socket::inbound::{Inbound, RawCommand, parse as parse_message};
     pub use crate::store::stock::{stock, stock_played};
 }

@@ -6,6 +6,7 @@ use tiltyard::lab::Playback;
 use tiltyard_games::{Catalog, Match, Mode, Refusal, Setup};
 use tiltyard_protocol::client::ClientMessage;
 use tiltyard_protocol::{BotLevel, MatchId, Name, Object, Seat, SeatedPlayer, build};
+use tiltyard_server::lab::{Inbound, parse_message};
 
 /// Says whether the text was accepted.
 type Parser = fn(&str) -> bool;
@@ -23,20 +24,23 @@ fn start(mode: Mode, options: Object, bot: Option<BotLevel>) -> Result<Match, Re
 fn message(text: &str) -> bool {
     let (mut play, mut accepted) = (None, true);
     for (line, seat) in text.lines().zip(Seat::first(2).collect::<Vec<_>>().into_iter().cycle()) {
-        accepted &= match tiltyard_server::lab::parse_message(line, 16) {
-            Ok(ClientMessage::Hello(hello)) => hello.name.is_none_or(|name| name_is_stable(&name)),
-            Ok(ClientMessage::Create(create)) => {
-                let mode = Catalog::default().find(&create.game, &create.mode);
-                play = mode
-                    .and_then(|mode| start(mode, create.options.unwrap_or_default(), None))
-                    .ok();
-                play.is_some()
-            }
-            Ok(ClientMessage::Command(command)) => play.as_mut().is_some_and(|play| {
+        accepted &= match parse_message(line, 16) {
+            Ok(Inbound::Command(raw)) => play.as_mut().is_some_and(|play: &mut Match| {
                 play.advance(&mut Vec::new());
-                play.command(seat, &command.command).is_ok()
+                play.command_json(seat, raw.command.get()).is_ok()
             }),
-            other => other.is_ok(),
+            Ok(Inbound::Other(message)) => match *message {
+                ClientMessage::Hello(hello) => hello.name.is_none_or(|name| name_is_stable(&name)),
+                ClientMessage::Create(create) => {
+                    let mode = Catalog::default().find(&create.game, &create.mode);
+                    play = mode
+                        .and_then(|mode| start(mode, create.options.unwrap_or_default(), None))
+                        .ok();
+                    play.is_some()
+                }
+                _ => true,
+            },
+            Err(_) => false,
         };
     }
     accepted

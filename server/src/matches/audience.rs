@@ -74,7 +74,7 @@ impl Audience {
 
     pub(super) fn broadcast(&mut self, line: &Line) {
         for player in self.seats.iter().flatten() {
-            player.send(line);
+            player.send_now(line);
         }
         self.spectators.retain(|spectator| spectator.send(line));
     }

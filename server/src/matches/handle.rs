@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use parking_lot::Mutex;
+use serde_json::value::RawValue;
 use tiltyard_protocol::server::Error;
-use tiltyard_protocol::{ErrorCode, Object, Seat};
+use tiltyard_protocol::{ErrorCode, Seat};
 
 use crate::charter::Charter;
 use crate::link::{Line, Viewer};
@@ -14,7 +15,7 @@ const ROOM_FOR_SPECTATORS: usize = 2048;
 const ROOM_FOR_PLAYERS: usize = 4096;
 
 pub(crate) enum Order {
-    Command { command: Object, seq: Option<u64> },
+    Command { command: Box<RawValue>, seq: Option<u64> },
     Resign,
     Leave,
 }

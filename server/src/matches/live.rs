@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use tiltyard_games::{Match, Mode, Refusal};
 use tiltyard_protocol::server::{Error, Left, ServerMessage};
-use tiltyard_protocol::{ErrorCode, Object, Seat, TICK_RATE, build};
+use tiltyard_protocol::{ErrorCode, Seat, TICK_RATE, build};
 use tokio::time::{Instant, sleep_until};
 
 use super::Opening;
@@ -213,7 +213,7 @@ impl Live {
     fn obey(&mut self, seat: Seat, order: Order, now: Instant) -> Result<(), Error> {
         match order {
             Order::Command { command, seq } => {
-                self.command(seat, &command, seq).map_err(|mut error| {
+                self.command(seat, command.get(), seq).map_err(|mut error| {
                     error.seq = seq;
                     error
                 })
@@ -231,7 +231,7 @@ impl Live {
         }
     }
 
-    fn command(&mut self, seat: Seat, command: &Object, seq: Option<u64>) -> Result<(), Error> {
+    fn command(&mut self, seat: Seat, json: &str, seq: Option<u64>) -> Result<(), Error> {
         let last_seq = &mut self.audience.last_seq[seat.index()];
         if seq.is_some_and(|seq| seq <= *last_seq) {
             return Ok(());
@@ -239,7 +239,7 @@ impl Live {
         if self.absence.is_paused() {
             return Err(Error::new(ErrorCode::Paused, "The match is paused."));
         }
-        self.play.command(seat, command)?;
+        self.play.command_json(seat, json)?;
         *last_seq = seq.unwrap_or(*last_seq);
         Ok(())
     }

@@ -9,7 +9,7 @@ use tokio::time::Instant;
 pub(super) const TICK: Duration = Duration::from_millis(1000 / TICK_RATE as u64);
 /// Matches are spread over this many moments of a tick: enough that no burst is long, and few
 /// enough that one wake-up serves many.
-const PHASES: u32 = 5;
+const PHASES: u32 = 3;
 /// A match that has fallen further behind than this skips ahead, rather than race to catch up.
 const CATCH_UP: Duration = Duration::from_millis(250);
 
@@ -28,9 +28,9 @@ impl Metronome {
 
     /// The number of the phase whose ticks are due or done, and the time until the next one's are.
     pub(crate) fn phase(&self) -> (u64, Duration) {
-        let length = (TICK / PHASES).as_micros() as u64;
-        let since = self.epoch.elapsed().saturating_sub(TIMER_GRAIN).as_micros() as u64;
-        (since / length, Duration::from_micros(length - since % length))
+        let length = TICK.as_nanos() as u64;
+        let since = (self.epoch.elapsed().saturating_sub(TIMER_GRAIN) * PHASES).as_nanos() as u64;
+        (since / length, Duration::from_nanos(length - since % length) / PHASES)
     }
 
     pub(super) fn first_beat(&self) -> Instant {

@@ -1,11 +1,41 @@
 //! Turns a client's text into a message, or into an error that says what is wrong with it.
 
 use serde::Deserialize;
+use serde_json::value::RawValue;
 use tiltyard_protocol::client::ClientMessage;
 use tiltyard_protocol::server::Error;
-use tiltyard_protocol::{ErrorCode, text};
+use tiltyard_protocol::{ErrorCode, MatchId, text};
 
-pub fn parse(json: &str, depth_limit: u32) -> Result<ClientMessage, Error> {
+#[derive(Debug)]
+pub enum Inbound {
+    Command(RawCommand),
+    Other(Box<ClientMessage>),
+}
+
+impl Inbound {
+    pub(super) fn other(self) -> Option<ClientMessage> {
+        if let Self::Other(message) = self { Some(*message) } else { None }
+    }
+}
+
+/// A `command` message. Most messages are these, so the command stays text until its game reads it.
+#[derive(Debug, Deserialize)]
+pub struct RawCommand {
+    #[serde(rename = "type")]
+    _type: CommandType,
+    pub command: Box<RawValue>,
+    pub seq: Option<u64>,
+    #[serde(rename = "match")]
+    pub match_id: Option<MatchId>,
+}
+
+#[derive(Debug, Deserialize)]
+enum CommandType {
+    #[serde(rename = "command")]
+    Command,
+}
+
+pub fn parse(json: &str, depth_limit: u32) -> Result<Inbound, Error> {
     let bad = |message: String| Error::new(ErrorCode::BadMessage, message);
     if depth(json) > depth_limit {
         return Err(bad(format!("A message may nest at most {depth_limit} levels deep.")));
@@ -13,7 +43,11 @@ pub fn parse(json: &str, depth_limit: u32) -> Result<ClientMessage, Error> {
     if !json.trim_start().starts_with('{') {
         return Err(bad("A message is one JSON object, such as {\"type\":\"leave\"}.".into()));
     }
-    serde_json::from_str(json).map_err(|cause| {
+    match serde_json::from_str::<RawCommand>(json) {
+        Ok(raw) if raw.command.get().starts_with('{') => return Ok(Inbound::Command(raw)),
+        _ => {}
+    }
+    serde_json::from_str(json).map(Inbound::Other).map_err(|cause| {
         let what = if cause.is_data() { "Bad message" } else { "Malformed JSON" };
         let mut error = bad(format!("{what}: {}.", text::shorten(&cause.to_string(), 300)));
         error.seq = seq_of(json);

@@ -16,6 +16,7 @@ use tiltyard_protocol::client::ClientMessage;
 use tiltyard_protocol::server::{Error, Welcome};
 use tiltyard_protocol::{ErrorCode, PROTOCOL, build};
 
+use self::inbound::Inbound;
 use self::wire::{Closed, Wire};
 use crate::accounts;
 use crate::gate::Address;
@@ -79,8 +80,10 @@ async fn serve(
 async fn converse(services: &Arc<Services>, wire: &mut Wire, visitor: &Visitor) -> Closed {
     loop {
         let answer = match wire.next().await {
-            Ok(ClientMessage::Command(command)) => requests::command(visitor, command),
-            Ok(message) => Box::pin(requests::answer(services, visitor, message)).await,
+            Ok(Inbound::Command(command)) => requests::command(visitor, command),
+            Ok(Inbound::Other(message)) => {
+                Box::pin(requests::answer(services, visitor, *message)).await
+            }
             Err(closed) => return closed,
         };
         if let Err(error) = answer {
@@ -118,9 +121,9 @@ async fn admit(
     services: &Arc<Services>,
     wire: &mut Wire,
     address: Address,
-    message: ClientMessage,
+    message: Inbound,
 ) -> Result<Visitor, Error> {
-    let ClientMessage::Hello(hello) = message else {
+    let Some(ClientMessage::Hello(hello)) = message.other() else {
         return Err(Error::new(ErrorCode::HelloRequired, "The first message must be hello."));
     };
     if hello.protocol != PROTOCOL {

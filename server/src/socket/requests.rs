@@ -1,10 +1,11 @@
 //! Routes each message of a greeted connection to the part that answers it.
 
-use tiltyard_protocol::client::{ClientMessage, Command, Create, Queue};
+use tiltyard_protocol::client::{ClientMessage, Create, Queue};
 use tiltyard_protocol::server::{Error, ServerMessage};
 use tiltyard_protocol::text::{self, CHAT_LENGTH};
 use tiltyard_protocol::{ErrorCode, MatchId};
 
+use super::inbound::RawCommand;
 use crate::accounts;
 use crate::charter::Charter;
 use crate::hall::Visitor;
@@ -12,8 +13,8 @@ use crate::link::Attendance;
 use crate::matches::{Order, no_such_match};
 use crate::server::Services;
 
-pub(super) fn command(visitor: &Visitor, command: Command) -> Result<(), Error> {
-    let Command { command, seq, match_id, .. } = command;
+pub(super) fn command(visitor: &Visitor, command: RawCommand) -> Result<(), Error> {
+    let RawCommand { command, seq, match_id, .. } = command;
     order(visitor, match_id, Order::Command { command, seq }).map_err(|mut error| {
         error.seq = seq;
         error

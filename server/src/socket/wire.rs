@@ -5,21 +5,19 @@ use std::future::poll_fn;
 use std::num::NonZeroU32;
 use std::pin::Pin;
 use std::sync::Arc;
-use std::task::{Context, Poll, ready};
+use std::task::{Context, Poll};
 use std::time::Duration;
 
 use axum::extract::ws::{CloseFrame, Message, WebSocket, close_code};
-use bytes::Bytes;
 use futures_util::{SinkExt, StreamExt};
 use governor::{DefaultDirectRateLimiter, Quota, RateLimiter};
 use tiltyard_protocol::ErrorCode;
-use tiltyard_protocol::client::ClientMessage;
 use tiltyard_protocol::server::{Error, ServerMessage};
 use tokio::time::{Instant, Sleep, sleep, timeout};
 use tokio_tungstenite::tungstenite;
 
-use super::inbound;
-use crate::link::{Farewell, Link, line};
+use super::inbound::{self, Inbound};
+use crate::link::{Break, Farewell, Link, line};
 use crate::server::Services;
 
 const BURST_SECONDS: NonZeroU32 = NonZeroU32::new(3).unwrap();
@@ -33,13 +31,11 @@ const BEATS: u32 = 5;
 pub(super) struct Closed(pub(super) Option<Farewell>);
 
 pub(super) struct Wire {
-    socket: WebSocket,
     pub(super) link: Arc<Link>,
     services: Arc<Services>,
     rate: DefaultDirectRateLimiter,
     flood: u32,
-    unflushed: bool,
-    ping_due: bool,
+
     beat: Pin<Box<Sleep>>,
     silent_beats: u32,
     pinged_at_beat: Option<u32>,
@@ -52,15 +48,13 @@ impl Wire {
         let quota =
             Quota::per_second(per_second).allow_burst(per_second.saturating_mul(BURST_SECONDS));
         Self {
-            link: Link::new(limits.backlog_bytes.get() as usize),
+            link: Link::new(socket, limits.backlog_bytes.get() as usize),
             rate: RateLimiter::direct(quota),
             beat: Box::pin(sleep(limits.silence_seconds / BEATS)),
             flood: 0,
-            unflushed: false,
-            ping_due: false,
+
             silent_beats: 0,
             pinged_at_beat: None,
-            socket,
             services,
         }
     }
@@ -71,7 +65,7 @@ impl Wire {
     }
 
     /// The next well-formed message. All else that the socket needs is done while waiting for it.
-    pub(super) async fn next(&mut self) -> Result<ClientMessage, Closed> {
+    pub(super) async fn next(&mut self) -> Result<Inbound, Closed> {
         loop {
             let message = poll_fn(|context| self.poll_message(context)).await?;
             (self.silent_beats, self.pinged_at_beat) = (0, None);
@@ -107,38 +101,14 @@ impl Wire {
     }
 
     fn poll_message(&mut self, context: &mut Context) -> Poll<Result<Message, Closed>> {
-        if let Some(farewell) = self.link.listen(context) {
-            return Poll::Ready(Err(Closed(Some(farewell))));
-        }
         while self.beat.as_mut().poll(context).is_ready() {
             self.count_beat()?;
         }
-        // A peer that has stopped reading leaves this pending, and may still be read from.
-        if let Poll::Ready(Err(_)) = self.poll_write(context) {
-            return Poll::Ready(Err(Closed(None)));
-        }
-        Poll::Ready(match ready!(self.socket.poll_next_unpin(context)) {
-            Some(Ok(message)) => Ok(message),
-            Some(Err(error)) => Err(Closed(self.explain(&error))),
-            None => Err(Closed(None)),
+        self.link.poll_message(context).map_err(|cause| match cause {
+            Break::Farewell(farewell) => Closed(Some(farewell)),
+            Break::Failed(error) => Closed(self.explain(&error)),
+            Break::HungUp => Closed(None),
         })
-    }
-
-    /// Queues all that is waiting and flushes once, so that a tick costs a viewer one write.
-    fn poll_write(&mut self, context: &mut Context) -> Poll<Result<(), axum::Error>> {
-        while self.ping_due || self.link.has_backlog() {
-            ready!(self.socket.poll_ready_unpin(context))?;
-            let ping = std::mem::take(&mut self.ping_due).then(|| Message::Ping(Bytes::new()));
-            if let Some(message) = ping.or_else(|| self.link.next_line().map(Message::Text)) {
-                self.socket.start_send_unpin(message)?;
-                self.unflushed = true;
-            }
-        }
-        if self.unflushed {
-            ready!(self.socket.poll_flush_unpin(context))?;
-            self.unflushed = false;
-        }
-        Poll::Ready(Ok(()))
     }
 
     /// Only a player's silence holds others up, so everyone else is pinged less often.
@@ -150,7 +120,8 @@ impl Wire {
         let patience = if seated { 1 } else { 4 };
         match self.pinged_at_beat {
             None if self.silent_beats >= 2 * patience => {
-                (self.ping_due, self.pinged_at_beat) = (true, Some(self.silent_beats));
+                self.link.ping();
+                self.pinged_at_beat = Some(self.silent_beats);
             }
             Some(pinged) if self.silent_beats - pinged >= (BEATS - 2) * patience => {
                 let message = "Nothing was heard from you, not even a pong.";
@@ -182,23 +153,30 @@ impl Wire {
     }
 
     pub(super) async fn close(&mut self, Closed(farewell): Closed) {
-        let _ = timeout(GOODBYE, async {
+        if let Some(farewell) = &farewell {
+            self.services.metrics.refused(farewell.error.code);
+        }
+        let goodbye = async {
+            let mut socket = poll_fn(|context| self.link.poll_release(context)).await?;
             let Some(Farewell { close_code, error }) = farewell else {
-                return self.socket.close().await;
+                return socket.close().await.ok();
             };
-            self.services.metrics.refused(error.code);
-            poll_fn(|context| self.poll_write(context)).await?;
-            let (too_large, reason) =
-                (close_code == close_code::SIZE, error.code.to_string().into());
-            self.socket.feed(Message::Text(line(&ServerMessage::Error(error)))).await?;
-            self.socket.send(Message::Close(Some(CloseFrame { code: close_code, reason }))).await?;
+            let (code, reason) = (close_code, error.code.to_string().into());
+            socket.feed(Message::Text(line(&ServerMessage::Error(error)))).await.ok()?;
+            socket.send(Message::Close(Some(CloseFrame { code, reason }))).await.ok()?;
             // Closing over unread bytes resets the connection, which can destroy the farewell.
-            while let Some(Ok(_)) = self.socket.next().await {}
-            if too_large {
+            while let Some(Ok(_)) = socket.next().await {}
+            if close_code == close_code::SIZE {
                 sleep(GOODBYE).await;
             }
-            Ok(())
-        })
-        .await;
+            Some(())
+        };
+        let _ = timeout(GOODBYE, goodbye).await;
+    }
+}
+
+impl Drop for Wire {
+    fn drop(&mut self) {
+        self.link.sever();
     }
 }

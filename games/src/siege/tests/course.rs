@@ -6,7 +6,6 @@ use tiltyard_protocol::siege::Spell;
 use super::*;
 use crate::game::{Game, Verdict};
 use crate::play::Play;
-use crate::referee::to_object;
 
 fn hero_kinds(field: &Field) -> Vec<Kind> {
     field.entities().iter().filter(|entity| entity.seat.is_some()).map(|hero| hero.kind).collect()
@@ -142,7 +141,7 @@ fn a_partner_plays_on_and_wins_alone_when_the_other_resigns() {
 fn a_missing_or_unknown_value_is_refused_with_the_right_ones() {
     let mut field = Field::choosing(&Options::default(), 1);
     let refusal = |field: &mut Field, command| {
-        field.referee.command(ADA, &to_object(&command)).unwrap_err().message
+        field.referee.command(ADA, &serde_json::Value::to_string(&command)).unwrap_err().message
     };
     assert!(refusal(&mut field, json!({"do": "choose", "hero": "jack"})).contains("king or queen"));
     field.order(Command::choose(Kind::King));

@@ -60,7 +60,7 @@ impl Duel {
     }
 
     fn refusal(&mut self, seat: Seat, command: Value) -> Refusal {
-        let refusal = self.0.command(seat, command.as_object().unwrap()).unwrap_err();
+        let refusal = self.0.command(seat, &command.to_string()).unwrap_err();
         assert_eq!(self.wait(1), [""; 0]);
         refusal
     }

@@ -1,14 +1,17 @@
 //! The way to one connection. Anyone can send on it at once, and nobody ever waits for it.
 
-use std::collections::VecDeque;
-use std::sync::Arc;
-use std::task::{Context, Waker};
+mod outlet;
 
-use axum::extract::ws::{CloseCode, Utf8Bytes, close_code};
+use std::sync::Arc;
+use std::task::{Context, Poll, Waker, ready};
+
+use axum::extract::ws::{CloseCode, Message, Utf8Bytes, WebSocket, close_code};
+use futures_util::StreamExt;
 use parking_lot::Mutex;
 use tiltyard_protocol::server::{Error, ServerMessage};
 use tiltyard_protocol::{ErrorCode, Seat};
 
+use self::outlet::Outlet;
 use crate::matches::MatchHandle;
 
 /// A serialised message. Cloning it copies nothing.
@@ -25,10 +28,10 @@ pub(crate) struct Link {
 
 #[derive(Default)]
 struct State {
-    backlog: VecDeque<Line>,
-    backlog_bytes: usize,
+    outlet: Outlet,
     farewell: Option<Farewell>,
-    writer: Option<Waker>,
+    /// The connection's own task, while it sleeps.
+    task: Option<Waker>,
     attendance: Option<Attendance>,
     /// Rises whenever the attendance changes, which cuts off the match attended before.
     ticket: u64,
@@ -52,6 +55,13 @@ impl Farewell {
     }
 }
 
+/// Why there is nothing more to read.
+pub(crate) enum Break {
+    Farewell(Farewell),
+    Failed(axum::Error),
+    HungUp,
+}
+
 /// The match that a connection plays in or watches.
 #[derive(Clone)]
 pub(crate) struct Attendance {
@@ -61,8 +71,10 @@ pub(crate) struct Attendance {
 }
 
 impl Link {
-    pub(crate) fn new(backlog_limit: usize) -> Arc<Self> {
-        Arc::new(Self { backlog_limit, state: Mutex::default() })
+    pub(crate) fn new(socket: WebSocket, backlog_limit: usize) -> Arc<Self> {
+        let mut state = State::default();
+        state.outlet.socket = Some(socket);
+        Arc::new(Self { backlog_limit, state: Mutex::new(state) })
     }
 
     /// Tells one link from every other that is open.
@@ -118,46 +130,63 @@ impl Link {
         self.state.lock().attendance.clone()
     }
 
-    /// For the connection's own task: has it woken by the next send, and says if it must close.
-    pub(crate) fn listen(&self, context: &Context) -> Option<Farewell> {
-        let mut state = self.state.lock();
-        if state.writer.is_none() {
-            state.writer = Some(context.waker().clone());
+    /// For the connection's own task: writes what is waiting, and reads the next message.
+    pub(crate) fn poll_message(&self, context: &mut Context) -> Poll<Result<Message, Break>> {
+        let state = &mut *self.state.lock();
+        if let Some(farewell) = &state.farewell {
+            return Poll::Ready(Err(Break::Farewell(farewell.clone())));
         }
-        state.farewell.clone()
+        state.task.get_or_insert_with(|| context.waker().clone());
+        // A peer that has stopped reading leaves this pending, and may still be read from.
+        let _ = state.outlet.poll_write(context).map_err(Break::Failed)?;
+        let socket = state.outlet.socket.as_mut().ok_or(Break::HungUp)?;
+        Poll::Ready(
+            ready!(socket.poll_next_unpin(context)).ok_or(Break::HungUp)?.map_err(Break::Failed),
+        )
     }
 
-    pub(crate) fn has_backlog(&self) -> bool {
-        !self.state.lock().backlog.is_empty()
+    pub(crate) fn ping(&self) {
+        self.state.lock().outlet.ping_due = true;
     }
 
-    pub(crate) fn next_line(&self) -> Option<Line> {
-        let mut state = self.state.lock();
-        let line = state.backlog.pop_front()?;
-        state.backlog_bytes -= line.len();
-        Some(line)
+    /// Gives up the socket once all that was waiting has been written.
+    pub(crate) fn poll_release(&self, context: &mut Context) -> Poll<Option<WebSocket>> {
+        let outlet = &mut self.state.lock().outlet;
+        outlet.poll_write(context).map(|written| outlet.socket.take().filter(|_| written.is_ok()))
+    }
+
+    /// Closes the socket now, though a match may hold the link a little longer.
+    pub(crate) fn sever(&self) {
+        self.state.lock().outlet.socket = None;
     }
 }
 
 impl State {
-    fn push(&mut self, line: Line, limit: usize) {
-        if self.farewell.is_some() {
-            return;
-        }
-        if self.backlog_bytes > limit {
-            (self.backlog, self.backlog_bytes) = (VecDeque::new(), 0);
+    fn queue(&mut self, line: Line, limit: usize) {
+        if self.farewell.is_none() && !self.outlet.queue(line, limit) {
             let message = "Your connection fell too far behind. Connect again.";
             self.farewell = Some(Farewell::new(close_code::AGAIN, ErrorCode::TooSlow, message));
-        } else {
-            self.backlog_bytes += line.len();
-            self.backlog.push_back(line);
         }
+    }
+
+    fn push(&mut self, line: Line, limit: usize) {
+        self.queue(line, limit);
         self.wake();
     }
 
+    /// Writes on the caller's thread, and wakes the connection's task only if that would block.
+    fn write_through(&mut self, line: Line, limit: usize) {
+        self.queue(line, limit);
+        let Some(task) = &self.task else { return };
+        let written = self.outlet.poll_write(&mut Context::from_waker(task));
+        if self.farewell.is_some() || !matches!(written, Poll::Ready(Ok(()))) {
+            self.wake();
+        }
+    }
+
     fn wake(&mut self) {
-        if let Some(writer) = self.writer.take() {
-            writer.wake();
+        if let Some(task) = self.task.take() {
+            task.wake();
         }
     }
 
@@ -180,6 +209,11 @@ impl Viewer {
         self.if_present(|state| state.push(line.clone(), self.link.backlog_limit))
     }
 
+    /// Spares a wake-up for each frame. It makes a system call, so it is not for a crowd.
+    pub(crate) fn send_now(&self, line: &Line) {
+        self.if_present(|state| state.write_through(line.clone(), self.link.backlog_limit));
+    }
+
     pub(crate) fn is_present(&self) -> bool {
         self.if_present(|_| {})
     }
@@ -200,23 +234,5 @@ impl Viewer {
     fn if_present(&self, action: impl FnOnce(&mut State)) -> bool {
         let mut state = self.link.state.lock();
         (state.ticket == self.ticket).then(|| action(&mut state)).is_some()
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_backlog_over_its_limit_is_dropped_and_closes_the_link() {
-        let link = Link::new(10);
-        let context = Context::from_waker(Waker::noop());
-        link.send_line("123456".into());
-        link.send_line("123456".into());
-        assert!(link.listen(&context).is_none());
-        link.send_line("1".into());
-        assert_eq!(link.listen(&context).unwrap().error.code, ErrorCode::TooSlow);
-        link.send_line("1".into());
-        assert!(!link.has_backlog());
     }
 }
