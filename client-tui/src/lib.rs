@@ -26,6 +26,11 @@ pub use cli::main;
 pub mod lab {
     pub use crate::playback::Playback;
 
+    /// Runs `work` while the client holds the terminal, to show what a panic leaves of it.
+    pub fn holding_the_terminal(work: impl FnOnce()) -> std::io::Result<()> {
+        crate::terminal::Terminal::take().map(|_terminal| work())
+    }
+
     /// Draws a replay's start, middle and end, for the fuzzer.
     pub fn leaf_through(playback: Playback) {
         let (look, last) = (crate::look::Look::default(), playback.last_tick().0);

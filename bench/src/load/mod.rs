@@ -149,8 +149,9 @@ impl Load {
     }
 
     pub(crate) async fn measure(&self, server: &Server, seconds: u64) -> Result<Sample> {
-        let mut web = server.web();
-        let mut read = async || -> Result<[f64; 4]> {
+        let read = async || -> Result<[f64; 4]> {
+            // A connection kept from the last reading could be closed as idle just as it is used.
+            let mut web = server.web();
             let on_schedule = web.metric("tick_lateness_seconds_bucket{le=\"0.025\"}").await?;
             let ticks = web.metric("tick_lateness_seconds_count").await?;
             Ok([cpu_seconds(server.pid())?, cpu_seconds(std::process::id())?, ticks, on_schedule])

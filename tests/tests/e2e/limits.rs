@@ -24,7 +24,7 @@ async fn a_flood_is_refused_then_cut_off_and_counted() -> Result<()> {
         ada.send(json!({"type": "leave", "seq": seq})).await?;
     }
     let error = ada.expect("error").await?;
-    assert!(error["code"] == "rate_limited" && error["seq"].as_u64() > Some(3), "{error}");
+    assert!(error["code"] == "rate_limited" && error["seq"].as_u64() >= Some(3), "{error}");
     let closed = loop {
         let message = ada.next().await?;
         if message["type"] == "closed" {

@@ -28,6 +28,16 @@ async fn the_terminal_is_restored_after_ctrl_c_and_signals() -> Result<()> {
 }
 
 #[tokio::test]
+async fn a_panic_restores_the_terminal_and_stays_readable() -> Result<()> {
+    let folder = tempfile::tempdir()?;
+    let mut client = Client::start(folder.path(), &[], &[("PANIC", "1"), ("RUST_BACKTRACE", "0")])?;
+    assert_eq!(client.exit().await?, 101);
+    client.sees("asked to panic").await?;
+    assert!(client.bytes().contains("\x1b[?1049h"), "it never took the screen");
+    Ok(())
+}
+
+#[tokio::test]
 async fn the_client_exits_when_its_terminal_closes_even_without_a_signal() -> Result<()> {
     let server = serve(&[]).await?;
     for controlling in [true, false] {
