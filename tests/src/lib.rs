@@ -1,5 +1,6 @@
 //! What the end-to-end tests and the benchmarks share: a real server process, and ways to talk to
-//! it. Everything here stays on loopback.
+//! it. Everything here stays on loopback, and none of it is part of the released interface.
+#![doc(hidden)]
 
 mod faulty;
 mod made_up;
