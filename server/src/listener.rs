@@ -11,7 +11,7 @@ use hyper_util::rt::{TokioIo, TokioTimer};
 use tiltyard_protocol::build;
 use tiltyard_protocol::http::ErrorBody;
 use tiltyard_protocol::server::Error;
-use tokio::io::AsyncWriteExt;
+use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::{TcpListener, TcpStream};
 use tokio::sync::Semaphore;
 use tower::ServiceExt;
@@ -91,7 +91,7 @@ async fn refuse(mut stream: TcpStream, error: Error) -> std::io::Result<()> {
         body.len()
     );
     // An answer that comes before its request is a protocol error to most clients.
-    stream.readable().await?;
+    stream.read_u8().await?;
     stream.write_all(response.as_bytes()).await?;
     stream.shutdown().await?;
     // Closing with the request unread would reset the connection, and the answer with it.
