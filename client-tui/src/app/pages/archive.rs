@@ -2,7 +2,7 @@
 
 use tiltyard_protocol::http::{ReplayPage, ReplaySummary};
 
-use super::list::Cursor;
+use super::list::{Cursor, ring};
 use super::prelude::*;
 use super::viewer::Opening;
 use crate::app::loading::escape;
@@ -88,11 +88,7 @@ impl Keyed for Archive {
                 Binding::new(Key::Esc, "done", Action::Apply),
             ];
         }
-        let count = GAMES.len() + 1;
-        let games = [
-            (Arrow::Left, (self.game + count - 1) % count),
-            (Arrow::Right, (self.game + 1) % count),
-        ];
+        let games = ring([Arrow::Left, Arrow::Right], "game", self.game, GAMES.len() + 1);
         let own = [
             Cursor::keys("choose", Action::Move),
             Binding::new(
@@ -100,7 +96,7 @@ impl Keyed for Archive {
                 if self.replays.is_empty() { "look again" } else { "watch" },
                 Action::Open,
             ),
-            Binding::group(games, "game").map(Action::Game),
+            games.map(Action::Game),
             Binding::new('f', "filter", Action::Edit),
         ];
         own.into_iter().chain(back("back", Action::Back)).collect()

@@ -2,7 +2,7 @@
 
 use tiltyard_protocol::http::{Board, Leaderboard};
 
-use super::list::Cursor;
+use super::list::{Cursor, ring};
 use super::prelude::*;
 use super::profile::Profile;
 use super::viewer::Opening;
@@ -46,12 +46,8 @@ impl Keyed for Leaderboards {
     type Action = Action;
 
     fn keys(&mut self, _: &Context) -> Vec<Binding<Action>> {
-        let count = GAMES.len();
-        let games = [
-            (Arrow::Left, (self.game + count - 1) % count),
-            (Arrow::Right, (self.game + 1) % count),
-        ];
-        let mut rows = vec![Binding::group(games, "game").map(Action::Game)];
+        let games = ring([Arrow::Left, Arrow::Right], "game", self.game, GAMES.len());
+        let mut rows = vec![games.map(Action::Game)];
         rows.extend(
             (self.boards().len() > 1).then(|| Binding::new(Key::Tab, "board", Action::NextBoard)),
         );

@@ -2,6 +2,16 @@
 
 use super::prelude::*;
 
+/// Two keys that go to the choice before this one and the one after, wrapping round the ends.
+pub(super) fn ring(
+    keys: [Arrow; 2],
+    label: &'static str,
+    index: usize,
+    count: usize,
+) -> Binding<usize> {
+    Binding::group(keys.into_iter().zip([(index + count - 1) % count, (index + 1) % count]), label)
+}
+
 #[derive(Default)]
 pub(super) struct Cursor {
     pub(super) index: usize,

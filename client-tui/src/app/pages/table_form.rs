@@ -4,6 +4,7 @@ use tiltyard_protocol::client::{AboutMatch, Create, Queue};
 use tiltyard_protocol::server::Parked;
 use tiltyard_protocol::{BotLevel, Object};
 
+use super::list::ring;
 use super::prelude::*;
 use crate::app::Preset;
 use crate::games::{GAMES, Listing};
@@ -77,8 +78,7 @@ impl TableForm {
 
     pub(super) fn keys(&self, context: &Context) -> Vec<Binding<Action>> {
         let (listing, count) = (self.listing(), GAMES.len());
-        let neighbours =
-            [(Arrow::Up, (self.game + count - 1) % count), (Arrow::Down, (self.game + 1) % count)];
+        let neighbours = ring([Arrow::Up, Arrow::Down], "game", self.game, count);
         let mut rows = self.ways(context);
         rows.push(Binding::group(('1'..='9').zip((0..count).map(Action::Game)), "game"));
         if !listing.choices.is_empty() {
@@ -89,7 +89,7 @@ impl TableForm {
         }
         rows.extend((listing.seats.1 > 1).then(|| Binding::new('d', "bot's level", Action::Bot)));
         rows.extend((listing.seats.1 > 2).then(|| Binding::new('n', "seats", Action::Seats)));
-        [Binding::group(neighbours, "game").map(Action::Game)]
+        [neighbours.map(Action::Game)]
             .into_iter()
             .chain(rows.into_iter().map(Binding::unhinted))
             .collect()
