@@ -9,9 +9,8 @@ use std::time::Duration;
 use axum::extract::ws::{Message, Utf8Bytes, WebSocket, WebSocketUpgrade};
 use axum::routing::get;
 use axum::serve::ListenerExt;
+use tiltyard_protocol::Tick;
 use tokio::time::{Instant, sleep_until};
-
-pub(crate) const TICK: Duration = Duration::from_millis(50);
 
 static TICKS: AtomicU64 = AtomicU64::new(0);
 static ON_SCHEDULE: AtomicU64 = AtomicU64::new(0);
@@ -55,8 +54,9 @@ pub(crate) async fn serve(args: Args) -> anyhow::Result<()> {
 /// A frame goes out on the tick after a command that asks for one, and otherwise when one is owed.
 async fn stream(mut socket: WebSocket, frame: Utf8Bytes, gap: Duration) {
     let start = Instant::now();
-    let tick_after =
-        |time: Instant| start + TICK * ((time - start).as_millis() / TICK.as_millis() + 1) as u32;
+    let tick_after = |time: Instant| {
+        start + Tick::LENGTH * ((time - start).as_millis() / Tick::LENGTH.as_millis() + 1) as u32
+    };
     let mut owed_at = start;
     let mut timer = std::pin::pin!(sleep_until(tick_after(start)));
     loop {
@@ -72,7 +72,7 @@ async fn stream(mut socket: WebSocket, frame: Utf8Bytes, gap: Duration) {
             () = &mut timer => {
                 let now = Instant::now();
                 TICKS.fetch_add(1, Ordering::Relaxed);
-                ON_SCHEDULE.fetch_add((now - timer.deadline() <= TICK / 2).into(), Ordering::Relaxed);
+                ON_SCHEDULE.fetch_add((now - timer.deadline() <= Tick::LENGTH / 2).into(), Ordering::Relaxed);
                 if socket.send(Message::Text(frame.clone())).await.is_err() {
                     return;
                 }

@@ -10,6 +10,7 @@ mod game;
 mod grid;
 mod maze;
 mod play;
+mod prefetch;
 mod recording;
 mod referee;
 mod siege;
@@ -27,6 +28,7 @@ pub use recording::{Recorder, Reel};
 pub mod lab {
     pub use crate::dice::Dice;
     pub use crate::game::*;
+    pub use crate::prefetch::prefetch;
     pub use crate::referee::Referee;
 
     pub mod classic {

@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 
 use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
 use tiltyard_protocol::http::InputKind;
 use tiltyard_protocol::{
     BotLevel, ErrorCode, MatchId, Object, Outcome, Reason, Seat, SeatOutcome, SeatResult,
@@ -12,6 +13,7 @@ use tiltyard_protocol::{
 use crate::dice::{Dice, Seed};
 use crate::game::{Bot, Game, Moment, Refusal, Sight, Standing, Verdict};
 use crate::play::{Play, Published, Setup};
+use crate::prefetch::prefetch;
 use crate::stage::{Stage, write_json};
 
 pub struct Referee<G: Game> {
@@ -20,7 +22,7 @@ pub struct Referee<G: Game> {
     /// The tick that commands now apply to, one after the stage's.
     moment: Moment<G::Event>,
     stage: Stage<G>,
-    seats: Vec<Occupant<G>>,
+    seats: SmallVec<[Occupant<G>; 2]>,
     inputs: Vec<Input<G::Command>>,
     /// While a recording is being run again: its inputs still to come, and its last tick.
     script: VecDeque<Input<G::Command>>,
@@ -231,6 +233,11 @@ impl<G: Game> Play for Referee<G> {
 
     fn write_snapshot(&self, seat: Option<Seat>, last_seq: u64, out: &mut Vec<u8>) {
         self.stage.write_snapshot(&self.setup, seat, last_seq, out);
+    }
+
+    fn prefetch_lists(&self) {
+        self.stage.prefetch();
+        self.inputs.last().into_iter().for_each(prefetch);
     }
 
     fn tick(&self) -> Tick {

@@ -9,6 +9,7 @@ use tiltyard_protocol::{EntityId, MatchId, PROTOCOL, Seat, SeatedPlayer, TICK_RA
 
 use crate::game::{Game, Happening, Moment, Sight};
 use crate::play::{Published, Setup};
+use crate::prefetch::prefetch;
 
 pub(crate) struct Stage<G: Game> {
     pub(crate) sight: Sight<G>,
@@ -30,6 +31,11 @@ impl<G: Game> Stage<G> {
         };
         list_entities(game, &mut sight.entities);
         Self { sight, former: Vec::new(), status_changed: false, log: VecDeque::new() }
+    }
+
+    pub(crate) fn prefetch(&self) {
+        prefetch(&*self.sight.entities);
+        prefetch(&*self.former);
     }
 
     /// Takes in a finished tick, and says whether it began a new scene.

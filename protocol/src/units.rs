@@ -2,6 +2,7 @@
 
 use std::fmt;
 use std::ops::Add;
+use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
@@ -66,6 +67,9 @@ impl fmt::Display for Seat {
 pub struct Tick(pub u32);
 
 impl Tick {
+    /// How long one lasts.
+    pub const LENGTH: Duration = Duration::from_millis(1000 / TICK_RATE as u64);
+
     /// The ticks from `earlier` to this one, or 0 if `earlier` is later.
     pub fn since(self, earlier: Self) -> u32 {
         self.0.saturating_sub(earlier.0)

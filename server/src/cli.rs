@@ -5,7 +5,7 @@ use std::io::{Read, Write};
 use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr, TcpStream};
 use std::path::PathBuf;
 use std::process::ExitCode;
-use std::sync::Arc;
+
 use std::time::Duration;
 
 use clap::Parser;
@@ -13,7 +13,7 @@ use tiltyard_games::Catalog;
 use tokio::runtime;
 
 use crate::config::Config;
-use crate::doze::Doze;
+
 use crate::server::Server;
 use crate::store;
 
@@ -63,15 +63,14 @@ fn run(Cli { log, config, command }: Cli, catalog: Catalog) -> Result<(), Box<dy
         Ok(1) => runtime::Builder::new_current_thread(),
         _ => runtime::Builder::new_multi_thread(),
     };
-    let doze = Arc::new(Doze::default());
-    let dozing = doze.clone();
-    let runtime = builder.on_thread_park(move || dozing.before_park()).enable_all().build()?;
+
+    let runtime = builder.enable_all().build()?;
     let result = match command {
         None => {
             // Reporting a failed write would panic, and the log may be on the disk that is full.
             let logs = tracing_subscriber::fmt().log_internal_errors(false);
             logs.with_max_level(log).with_target(false).init();
-            runtime.block_on(serve(config, catalog, &doze))
+            runtime.block_on(serve(config, catalog))
         }
         Some(Command::Backup { file }) => runtime
             .block_on(store::backup(&config.database, &file))
@@ -83,7 +82,7 @@ fn run(Cli { log, config, command }: Cli, catalog: Catalog) -> Result<(), Box<dy
     result
 }
 
-async fn serve(config: Config, catalog: Catalog, doze: &Doze) -> Result<(), Box<dyn Error>> {
+async fn serve(config: Config, catalog: Catalog) -> Result<(), Box<dyn Error>> {
     let stop_signal = stop_signal()?;
     let wanted = u64::from(config.limits.connections.get()) + 256;
     match rlimit::increase_nofile_limit(wanted) {
@@ -93,7 +92,7 @@ async fn serve(config: Config, catalog: Catalog, doze: &Doze) -> Result<(), Box<
         }
     }
     let server = Server::start_with(config, catalog).await?;
-    doze.watch(&server.services);
+
     stop_signal.await;
     server.stop().await;
     Ok(())

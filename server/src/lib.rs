@@ -6,7 +6,7 @@ mod accounts;
 mod charter;
 mod cli;
 mod config;
-mod doze;
+
 mod gate;
 mod hall;
 mod house_bots;
@@ -16,6 +16,7 @@ mod link;
 mod listener;
 mod matches;
 mod metrics;
+mod metronome;
 mod replay;
 mod server;
 mod socket;
@@ -41,6 +42,6 @@ pub fn check_options(
 pub mod lab {
     pub use crate::cli::main_with;
     pub use crate::http::params::check_search;
-    pub use crate::socket::inbound::{Inbound, RawCommand, parse as parse_message};
+    pub use crate::link::inbound::{Inbound, RawCommand, parse as parse_message};
     pub use crate::store::stock::{stock, stock_played};
 }

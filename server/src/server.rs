@@ -9,14 +9,14 @@ use std::time::Duration;
 use tiltyard_games::Catalog;
 use tokio::net::{TcpListener, TcpSocket};
 use tokio::sync::Semaphore;
-use tokio::time::timeout;
+use tokio::time::{Instant, timeout};
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
 use crate::config::Config;
 use crate::gate::Gate;
 use crate::hall::Hall;
-use crate::matches::Metronome;
+use crate::matches::Lanes;
 use crate::metrics::Metrics;
 use crate::store::Store;
 use crate::{http, janitor, listener};
@@ -42,7 +42,8 @@ pub(crate) struct Services {
     pub(crate) gate: Gate,
     pub(crate) metrics: Metrics,
     pub(crate) hall: Hall,
-    pub(crate) metronome: Metronome,
+    pub(crate) lanes: Lanes,
+    pub(crate) started: Instant,
     /// Turns at the blocking pool. Matches have their own, so that no caller can delay a result.
     pub(crate) match_work: Arc<Semaphore>,
     pub(crate) http_work: Arc<Semaphore>,
@@ -55,7 +56,7 @@ pub(crate) struct Services {
 /// A running server. It needs a tokio runtime.
 pub struct Server {
     address: SocketAddr,
-    pub(crate) services: Arc<Services>,
+    services: Arc<Services>,
 }
 
 impl Server {
@@ -74,14 +75,18 @@ impl Server {
         let store = Store::open(&path).await.map_err(|error| unusable(error.to_string()))?;
         let interrupted = store.recover().await.map_err(|error| unusable(error.to_string()))?;
         let metrics = Metrics::new().map_err(|error| StartError::Settings(error.to_string()))?;
+        let stopping = CancellationToken::new();
+        let lanes = Lanes::start(&metrics, &stopping)
+            .map_err(|error| StartError::Listen(address, error))?;
         let services = Arc::new_cyclic(|services| Services {
             gate: Gate::new(&config),
             hall: Hall::new(services.clone()),
-            metronome: Metronome::new(),
+            lanes,
+            started: Instant::now(),
             match_work: Semaphore::new(2).into(),
             http_work: Semaphore::new(2).into(),
             password_work: Semaphore::new(1).into(),
-            stopping: CancellationToken::new(),
+            stopping,
             match_tasks: TaskTracker::new(),
             socket_tasks: TaskTracker::new(),
             config,

@@ -27,7 +27,7 @@ pub enum Command {
     Drift,
     /// Fills every frame from now on.
     Shout {
-        bytes: u16,
+        bytes: u32,
     },
     Win,
 }
@@ -80,7 +80,7 @@ impl Game for Faulty {
             Command::Count => self.count += 1,
             Command::Panic => self.doomed = true,
             Command::Drift => self.count += OUTSIDE.fetch_add(1, Ordering::Relaxed),
-            Command::Shout { bytes } => self.noise = usize::from(*bytes),
+            Command::Shout { bytes } => self.noise = *bytes as usize,
             Command::Win => self.verdict = Some(Verdict::won([seat], Reason::PlayedOut)),
         }
         Ok(())

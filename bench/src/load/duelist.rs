@@ -10,7 +10,6 @@ use tokio::time::Instant;
 use tokio_tungstenite::tungstenite::Message;
 
 use super::{Driver, Tally};
-use crate::floor::TICK;
 
 pub(super) const RESIGN: &str = r#"{"type":"resign"}"#;
 const WEAPONS: [&str; 4] = ["dagger", "axe", "staff", "sword"];
@@ -118,7 +117,8 @@ impl Driver for Duelist {
         };
 
         // Only a command that the rules will not hold back measures the server.
-        let tick = self.heard.0 + ((now - self.heard.1).as_millis() / TICK.as_millis()) as u32;
+        let tick =
+            self.heard.0 + ((now - self.heard.1).as_millis() / Tick::LENGTH.as_millis()) as u32;
         let unhindered =
             attack || (self.is_floor(own.step(way)) && own.step(way).steps_to(rival) >= 2);
         if self.timing.is_none()

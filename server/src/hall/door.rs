@@ -2,13 +2,12 @@
 
 use std::sync::Arc;
 
-use axum::extract::ws::close_code;
 use tiltyard_protocol::server::{Error, Left, ServerMessage, Welcome};
 use tiltyard_protocol::{ErrorCode, MatchId, Player, PlayerId};
 
 use super::{Floor, Hall, Member};
 use crate::gate::Address;
-use crate::link::{Farewell, Link};
+use crate::link::{CloseCode, Farewell, Link};
 use crate::matches::Order;
 use crate::server::Services;
 
@@ -112,7 +111,7 @@ impl Floor {
         });
         let former = std::mem::replace(&mut member.link, link.clone());
         if !Arc::ptr_eq(&former, link) {
-            former.close(Farewell { close_code: close_code::NORMAL, error: replaced() });
+            former.close(Farewell { close_code: CloseCode::Normal, error: replaced() });
         }
         if let Some(table) = member.table.and_then(|code| self.tables.get(&code)) {
             link.send(&table.message());

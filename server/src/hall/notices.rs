@@ -4,7 +4,7 @@ use tiltyard_protocol::build;
 use tiltyard_protocol::server::{self, Chat, Error, ServerMessage};
 
 use super::{Floor, Hall, Visitor};
-use crate::link::{Line, line};
+use crate::link::Line;
 
 /// The most names, and the most matches, in a `hall` message.
 const LISTED: usize = 30;
@@ -20,7 +20,7 @@ impl Hall {
     pub(crate) fn chat(&self, visitor: &Visitor, text: String) -> Result<(), Error> {
         let floor = self.0.lock();
         let from = floor.member(visitor)?.name;
-        let chat = line(&ServerMessage::Chat(build!(Chat { from, text })));
+        let chat = Line::of(&ServerMessage::Chat(build!(Chat { from, text })));
         if let Some(attendance) = visitor.link.attendance() {
             return attendance.handle.chat(chat, attendance.seat.is_some());
         }
@@ -42,7 +42,7 @@ impl Floor {
         let newest = self.members.values().rev().take(LISTED);
         let mut waiting: Vec<_> = self.queue.iter().map(|waiting| waiting.notice()).collect();
         waiting.dedup();
-        line(&ServerMessage::Hall(build!(server::Hall {
+        Line::of(&ServerMessage::Hall(build!(server::Hall {
             online_count: self.members.len() as u32,
             online: newest.map(|member| member.player.name.clone()).collect(),
             match_count: self.matches.len() as u32,

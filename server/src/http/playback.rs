@@ -19,7 +19,7 @@ use super::params::{Costly, NoParams, Params, Segments};
 use super::stream::{self, Cut, Pieces};
 use super::{Failure, Shared};
 use crate::charter::Charter;
-use crate::link::line;
+
 use crate::replay::{self, Rerun};
 use crate::server::Services;
 use crate::store::Stored;
@@ -151,7 +151,8 @@ pub(super) async fn frames(
             Reels::of(&services, &stored).send(replay::frames, &pieces).await?;
             let ended =
                 build!(Ended { match_id: stored.summary.id, outcome: stored.summary.outcome });
-            pieces.send(format!("{}\n", line(&ServerMessage::Ended(ended)).as_str()).into()).await
+            let last = serde_json::to_string(&ServerMessage::Ended(ended)).unwrap_or_default();
+            pieces.send((last + "\n").into()).await
         });
         Ok(([(CONTENT_TYPE, NDJSON)], body))
     };

@@ -1,65 +1,43 @@
 //! The way to one connection. Anyone can send on it at once, and nobody ever waits for it.
 
+mod channel;
+mod decoder;
+mod farewell;
+pub(crate) mod inbound;
+mod inlet;
+mod line;
 mod outlet;
+mod tcp;
 
+use std::future::poll_fn;
 use std::sync::Arc;
-use std::task::{Context, Poll, Waker, ready};
+use std::task::{Context, Poll};
 
-use axum::extract::ws::{CloseCode, Message, Utf8Bytes, WebSocket, close_code};
-use futures_util::StreamExt;
 use parking_lot::Mutex;
-use tiltyard_protocol::server::{Error, ServerMessage};
-use tiltyard_protocol::{ErrorCode, Seat};
+use tiltyard_games::lab::prefetch;
+use tiltyard_protocol::Seat;
+use tiltyard_protocol::server::ServerMessage;
+use tokio::io::AsyncWriteExt;
+use tokio::net::TcpStream;
+use tokio_tungstenite::tungstenite::protocol::frame::Frame;
+pub(crate) use tokio_tungstenite::tungstenite::protocol::frame::coding::CloseCode;
 
-use self::outlet::Outlet;
+use self::channel::Channel;
+pub(crate) use self::farewell::{Closed, Farewell};
+use self::inbound::RawCommand;
+pub(crate) use self::inlet::Heard;
+pub(crate) use self::line::{Line, frame_text};
+pub(crate) use self::tcp::Berth;
+use crate::config::Limits;
 use crate::matches::MatchHandle;
 
-/// A serialised message. Cloning it copies nothing.
-pub(crate) type Line = Utf8Bytes;
+pub(crate) struct Link(Mutex<State>);
 
-pub(crate) fn line(message: &ServerMessage) -> Line {
-    serde_json::to_string(message).unwrap_or_default().into()
-}
-
-pub(crate) struct Link {
-    backlog_limit: usize,
-    state: Mutex<State>,
-}
-
-#[derive(Default)]
 struct State {
-    outlet: Outlet,
-    farewell: Option<Farewell>,
-    /// The connection's own task, while it sleeps.
-    task: Option<Waker>,
+    channel: Channel,
     attendance: Option<Attendance>,
     /// Rises whenever the attendance changes, which cuts off the match attended before.
     ticket: u64,
-}
-
-/// Why the server closes a connection.
-#[derive(Clone)]
-pub(crate) struct Farewell {
-    pub(crate) close_code: CloseCode,
-    pub(crate) error: Error,
-}
-
-impl Farewell {
-    pub(crate) fn new(close_code: CloseCode, code: ErrorCode, message: impl Into<String>) -> Self {
-        Self { close_code, error: Error::new(code, message) }
-    }
-
-    pub(crate) fn shutting_down() -> Self {
-        let message = "The server is stopping. Matches are saved.";
-        Self::new(close_code::AWAY, ErrorCode::ShuttingDown, message)
-    }
-}
-
-/// Why there is nothing more to read.
-pub(crate) enum Break {
-    Farewell(Farewell),
-    Failed(axum::Error),
-    HungUp,
 }
 
 /// The match that a connection plays in or watches.
@@ -71,10 +49,10 @@ pub(crate) struct Attendance {
 }
 
 impl Link {
-    pub(crate) fn new(socket: WebSocket, backlog_limit: usize) -> Arc<Self> {
-        let mut state = State::default();
-        state.outlet.socket = Some(socket);
-        Arc::new(Self { backlog_limit, state: Mutex::new(state) })
+    /// `unread` is what came in behind the request for the upgrade.
+    pub(crate) fn new(stream: TcpStream, unread: &[u8], limits: &Limits) -> Arc<Self> {
+        let channel = Channel::new(stream, unread, limits);
+        Arc::new(Self(Mutex::new(State { channel, attendance: None, ticket: 0 })))
     }
 
     /// Tells one link from every other that is open.
@@ -83,27 +61,26 @@ impl Link {
     }
 
     pub(crate) fn send(&self, message: &ServerMessage) {
-        self.send_line(line(message));
+        self.send_line(Line::of(message));
     }
 
     pub(crate) fn send_line(&self, line: Line) {
-        self.state.lock().push(line, self.backlog_limit);
+        self.0.lock().channel.send(line);
     }
 
     /// Sends only if the connection is in the hall, not at a match.
     pub(crate) fn send_in_hall(&self, line: &Line) {
-        let mut state = self.state.lock();
+        let mut state = self.0.lock();
         if state.attendance.is_none() {
-            state.push(line.clone(), self.backlog_limit);
+            state.channel.send(line.clone());
         }
     }
 
     /// What was sent before still goes out, then the error, then a close frame.
     pub(crate) fn close(&self, farewell: Farewell) {
-        let mut state = self.state.lock();
-        state.farewell.get_or_insert(farewell);
+        let mut state = self.0.lock();
         state.set_attendance(None);
-        state.wake();
+        state.channel.close(farewell);
     }
 
     pub(crate) fn attend(
@@ -111,7 +88,7 @@ impl Link {
         handle: &Arc<MatchHandle>,
         seat: Option<Seat>,
     ) -> Viewer {
-        let mut state = self.state.lock();
+        let mut state = self.0.lock();
         let viewer = Viewer { link: self.clone(), ticket: state.ticket + 1 };
         state.set_attendance(Some(Attendance {
             handle: handle.clone(),
@@ -123,76 +100,50 @@ impl Link {
 
     /// Nothing more from the match arrives after this.
     pub(crate) fn stop_attending(&self) {
-        self.state.lock().set_attendance(None);
+        self.0.lock().set_attendance(None);
     }
 
     pub(crate) fn attendance(&self) -> Option<Attendance> {
-        self.state.lock().attendance.clone()
+        self.0.lock().attendance.clone()
     }
 
     /// For the connection's own task: writes what is waiting, and reads the next message.
-    pub(crate) fn poll_message(&self, context: &mut Context) -> Poll<Result<Message, Break>> {
-        let state = &mut *self.state.lock();
-        if let Some(farewell) = &state.farewell {
-            return Poll::Ready(Err(Break::Farewell(farewell.clone())));
-        }
-        state.task.get_or_insert_with(|| context.waker().clone());
-        // A peer that has stopped reading leaves this pending, and may still be read from.
-        let _ = state.outlet.poll_write(context).map_err(Break::Failed)?;
-        let socket = state.outlet.socket.as_mut().ok_or(Break::HungUp)?;
-        Poll::Ready(
-            ready!(socket.poll_next_unpin(context)).ok_or(Break::HungUp)?.map_err(Break::Failed),
-        )
+    pub(crate) fn poll_message(&self, context: &mut Context) -> Poll<Heard> {
+        self.0.lock().channel.poll_message(context)
     }
 
     pub(crate) fn ping(&self) {
-        self.state.lock().outlet.ping_due = true;
+        self.send_line(Line::control(Frame::ping(Vec::new())));
     }
 
-    /// Gives up the socket once all that was waiting has been written.
-    pub(crate) fn poll_release(&self, context: &mut Context) -> Poll<Option<WebSocket>> {
-        let outlet = &mut self.state.lock().outlet;
-        outlet.poll_write(context).map(|written| outlet.socket.take().filter(|_| written.is_ok()))
+    /// Whether anything has come since the last call.
+    pub(crate) fn take_sign_of_life(&self) -> bool {
+        self.0.lock().channel.take_sign_of_life()
+    }
+
+    /// Writes what is waiting and the farewell, and waits for the peer to hang up.
+    pub(crate) async fn part(&self, farewell: Option<Farewell>) -> Option<()> {
+        let (mut tcp, mut outlet) = self.0.lock().channel.release();
+        let last_words = farewell.into_iter().flat_map(Farewell::lines);
+        last_words.for_each(|line| outlet.queue_regardless(line));
+        poll_fn(|context| outlet.poll_write(&mut tcp, context)).await.ok()?;
+        let mut stream = tcp.into_stream()?;
+        stream.shutdown().await.ok()?;
+        // Closing over unread bytes resets the connection, which can destroy the farewell.
+        tokio::io::copy(&mut stream, &mut tokio::io::sink()).await.ok().map(drop)
     }
 
     /// Closes the socket now, though a match may hold the link a little longer.
     pub(crate) fn sever(&self) {
-        self.state.lock().outlet.socket = None;
+        drop(self.0.lock().channel.release());
     }
 }
 
 impl State {
-    fn queue(&mut self, line: Line, limit: usize) {
-        if self.farewell.is_none() && !self.outlet.queue(line, limit) {
-            let message = "Your connection fell too far behind. Connect again.";
-            self.farewell = Some(Farewell::new(close_code::AGAIN, ErrorCode::TooSlow, message));
-        }
-    }
-
-    fn push(&mut self, line: Line, limit: usize) {
-        self.queue(line, limit);
-        self.wake();
-    }
-
-    /// Writes on the caller's thread, and wakes the connection's task only if that would block.
-    fn write_through(&mut self, line: Line, limit: usize) {
-        self.queue(line, limit);
-        let Some(task) = &self.task else { return };
-        let written = self.outlet.poll_write(&mut Context::from_waker(task));
-        if self.farewell.is_some() || !matches!(written, Poll::Ready(Ok(()))) {
-            self.wake();
-        }
-    }
-
-    fn wake(&mut self) {
-        if let Some(task) = self.task.take() {
-            task.wake();
-        }
-    }
-
     fn set_attendance(&mut self, attendance: Option<Attendance>) {
         self.ticket += 1;
         self.attendance = attendance;
+        self.channel.set_berth(None);
     }
 }
 
@@ -206,12 +157,26 @@ pub(crate) struct Viewer {
 impl Viewer {
     /// False if the viewer has gone.
     pub(crate) fn send(&self, line: &Line) -> bool {
-        self.if_present(|state| state.push(line.clone(), self.link.backlog_limit))
+        self.if_present(|state| state.channel.send(line.clone()))
     }
 
     /// Spares a wake-up for each frame. It makes a system call, so it is not for a crowd.
-    pub(crate) fn send_now(&self, line: &Line) {
-        self.if_present(|state| state.write_through(line.clone(), self.link.backlog_limit));
+    pub(crate) fn send_now(&self, framed: &[u8]) {
+        self.if_present(|state| state.channel.send_now(framed));
+    }
+
+    /// While it has a berth, a player's commands come only through [`Viewer::hear`] or by mail.
+    pub(crate) fn set_berth(&self, berth: Option<Berth>) {
+        self.if_present(|state| state.channel.set_berth(berth));
+    }
+
+    /// To be called whenever the berth reports the socket, saying if it will not do so again.
+    pub(crate) fn hear(&self, room: &mut [u8], last_report: bool, take: impl FnMut(RawCommand)) {
+        self.if_present(|state| state.channel.hear(room, last_report, take));
+    }
+
+    pub(crate) fn prefetch(&self) {
+        prefetch(&*self.link);
     }
 
     pub(crate) fn is_present(&self) -> bool {
@@ -221,18 +186,21 @@ impl Viewer {
     /// Sends a last message, and returns the viewer to the hall.
     pub(crate) fn dismiss(&self, line: &Line) {
         self.if_present(|state| {
-            state.push(line.clone(), self.link.backlog_limit);
+            state.channel.send(line.clone());
             state.set_attendance(None);
         });
     }
 
     /// Turns a player into a spectator.
     pub(crate) fn unseat(&self) {
-        self.if_present(|state| state.attendance.iter_mut().for_each(|at| at.seat = None));
+        self.if_present(|state| {
+            state.attendance.iter_mut().for_each(|at| at.seat = None);
+            state.channel.set_berth(None);
+        });
     }
 
     fn if_present(&self, action: impl FnOnce(&mut State)) -> bool {
-        let mut state = self.link.state.lock();
+        let mut state = self.link.0.lock();
         (state.ticket == self.ticket).then(|| action(&mut state)).is_some()
     }
 }

@@ -1,55 +1,81 @@
-//! A connection's socket, and the messages that wait to be written to it.
+//! The messages that wait to be written to a connection.
 
 use std::collections::VecDeque;
+use std::io::{self, IoSlice};
 use std::task::{Context, Poll, ready};
 
-use axum::Error;
-use axum::extract::ws::{Message, WebSocket};
-use futures_util::SinkExt;
+use bytes::{Buf, Bytes};
 
 use super::Line;
+use super::tcp::Tcp;
 
-#[derive(Default)]
+const LINES_A_WRITE: usize = 16;
+
 pub(super) struct Outlet {
-    /// `None` once the connection has taken it back to close it.
-    pub(super) socket: Option<WebSocket>,
-    pub(super) ping_due: bool,
-    backlog: VecDeque<Line>,
-    backlog_bytes: usize,
-    unflushed: bool,
+    /// The first may be the rest of a message that has been written in part.
+    backlog: VecDeque<Bytes>,
+    bytes: usize,
+    limit: usize,
+    overrun: bool,
 }
 
 impl Outlet {
-    /// False, with the backlog dropped, if that was already over the limit.
-    pub(super) fn queue(&mut self, line: Line, limit: usize) -> bool {
-        let fits = self.backlog_bytes <= limit;
-        if fits {
-            self.backlog_bytes += line.len();
-            self.backlog.push_back(line);
-        } else {
-            (self.backlog, self.backlog_bytes) = (VecDeque::new(), 0);
-        }
-        fits
+    pub(super) fn new(limit: usize) -> Self {
+        Self { backlog: VecDeque::new(), bytes: 0, limit, overrun: false }
     }
 
-    /// Hands over all that is waiting and flushes once, so that a tick costs a viewer one write.
-    pub(super) fn poll_write(&mut self, context: &mut Context) -> Poll<Result<(), Error>> {
-        let Some(socket) = &mut self.socket else { return Poll::Ready(Ok(())) };
-        while self.ping_due || !self.backlog.is_empty() {
-            ready!(socket.poll_ready_unpin(context))?;
-            if std::mem::take(&mut self.ping_due) {
-                socket.start_send_unpin(Message::Ping(Default::default()))?;
-            } else if let Some(line) = self.backlog.pop_front() {
-                self.backlog_bytes -= line.len();
-                socket.start_send_unpin(Message::Text(line))?;
-            }
-            self.unflushed = true;
+    pub(super) fn is_idle(&self) -> bool {
+        self.backlog.is_empty() && !self.overrun
+    }
+
+    /// The backlog grew past its limit, and was dropped. Nothing has been queued since.
+    pub(super) fn is_overrun(&self) -> bool {
+        self.overrun
+    }
+
+    pub(super) fn queue(&mut self, line: Line) {
+        if self.bytes > self.limit {
+            self.backlog.truncate(1);
+            self.bytes = self.backlog.front().map_or(0, Bytes::len);
+            self.overrun = true;
         }
-        if self.unflushed {
-            ready!(socket.poll_flush_unpin(context))?;
-            self.unflushed = false;
+        if !self.overrun {
+            self.queue_regardless(line);
+        }
+    }
+
+    /// For a connection's last words.
+    pub(super) fn queue_regardless(&mut self, Line(line): Line) {
+        self.bytes += line.len();
+        self.backlog.push_back(line);
+    }
+
+    /// What is waiting goes out together, so that a tick costs a viewer one write.
+    pub(super) fn poll_write(
+        &mut self,
+        tcp: &mut Tcp,
+        context: &mut Context,
+    ) -> Poll<io::Result<()>> {
+        while !self.backlog.is_empty() {
+            let mut parts = [IoSlice::new(&[]); LINES_A_WRITE];
+            parts.iter_mut().zip(&self.backlog).for_each(|(part, line)| *part = IoSlice::new(line));
+            let count = self.backlog.len().min(LINES_A_WRITE);
+            match ready!(tcp.poll_write(context, &parts[..count]))? {
+                0 => return Poll::Ready(Err(io::ErrorKind::WriteZero.into())),
+                written => self.forget(written),
+            }
         }
         Poll::Ready(Ok(()))
+    }
+
+    fn forget(&mut self, mut written: usize) {
+        self.bytes -= written;
+        while let Some(line) = self.backlog.pop_front_if(|line| line.len() <= written) {
+            written -= line.len();
+        }
+        if let Some(line) = self.backlog.front_mut() {
+            line.advance(written);
+        }
     }
 }
 
@@ -58,12 +84,13 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_backlog_over_its_limit_is_dropped() {
-        let mut outlet = Outlet::default();
-        assert_eq!(
-            ["123456", "123456", "1"].map(|line| outlet.queue(line.into(), 10)),
-            [true, true, false]
-        );
-        assert!(outlet.backlog.is_empty());
+    fn a_backlog_over_its_limit_is_dropped_but_for_the_message_begun() {
+        let mut outlet = Outlet::new(10);
+        ["ab", "cdefgh", "ijklmn"].iter().for_each(|line| outlet.queue(Line((*line).into())));
+        outlet.forget(3);
+        assert!(!outlet.is_overrun());
+        ["o", "p"].iter().for_each(|line| outlet.queue(Line((*line).into())));
+        assert!(outlet.is_overrun());
+        assert_eq!(outlet.backlog, ["defgh"]);
     }
 }

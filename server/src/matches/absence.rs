@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use smallvec::SmallVec;
 use tiltyard_protocol::server::{Absent, Presence};
 use tiltyard_protocol::{Seat, build};
 use tokio::time::Instant;
@@ -11,7 +12,7 @@ pub(super) const COUNT: Duration = Duration::from_secs(3);
 
 pub(super) struct Absence {
     /// The people who are still playing.
-    people: Vec<Person>,
+    people: SmallVec<[Person; 2]>,
     count: Duration,
     resumes_at: Option<Instant>,
 }

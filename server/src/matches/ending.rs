@@ -9,8 +9,7 @@ use tiltyard_protocol::{ErrorCode, Outcome, Reason, Seat, SeatOutcome, Tick, bui
 
 use super::audience::Audience;
 use super::handle::{Mail, MatchHandle, Order};
-use super::metronome::TICK;
-use crate::link::line;
+use crate::link::Line;
 use crate::replay::{self, Digest, Rerun};
 use crate::server::Services;
 use crate::store::{Finished, Pen};
@@ -38,12 +37,10 @@ impl Ending {
         let inputs = std::mem::take(&mut self.inputs);
         let mut storing = pin!(store(&services, &handle, inputs, self.ticks, seen));
         let outcome = loop {
-            if let Ok(outcome) = tokio::time::timeout(TICK, &mut storing).await {
+            if let Ok(outcome) = tokio::time::timeout(Tick::LENGTH, &mut storing).await {
                 break outcome;
             }
-            let mut mail = Vec::new();
-            handle.collect(&mut mail);
-            for letter in mail {
+            for letter in handle.collect() {
                 // Nobody is held at a finished match because the disk is slow.
                 match letter {
                     Mail::Order(seat, _, Order::Leave) => self.let_go(seat),
@@ -68,24 +65,16 @@ impl Ending {
 
     fn let_go(&mut self, seat: Seat) {
         self.audience.release(seat, |_, viewer| {
-            viewer.dismiss(&line(&ServerMessage::Left(Left::default())))
+            viewer.dismiss(&Line::of(&ServerMessage::Left(Left::default())))
         });
     }
 
     fn answer(&mut self, letter: Mail) {
         let play = self.played.as_ref().map(|played| &played.play);
-        match letter {
-            Mail::Seat(seat, Some(viewer)) => self.audience.admit(Some(seat), viewer, play),
-            Mail::Seat(seat, None) => drop(self.audience.vacate(seat)),
-            Mail::Watch(viewer) => self.audience.admit(None, viewer, play),
-            Mail::Chat { line, from_player } => self.audience.chat(&line, from_player),
-            Mail::Order(_, sender, Order::Command { seq, .. }) => {
-                let mut error = Error::new(ErrorCode::WrongPhase, "The match is over.");
-                error.seq = seq;
-                self.audience.refuse(&sender, error);
-            }
-            // `ended` is the answer to these.
-            Mail::Order(_, _, Order::Resign | Order::Leave) => {}
+        // `ended` is the answer to any other order.
+        if let Some((_, sender, Order::Command(command))) = self.audience.receive(letter, play) {
+            let error = Error::new(ErrorCode::WrongPhase, "The match is over.");
+            self.audience.refuse(&sender, command.refused(error));
         }
     }
 }
@@ -122,8 +111,9 @@ async fn store(
     });
     let decided = !matches!(outcome.reason, Reason::Aborted | Reason::Abandoned);
     let rated = charter.rated && everyone_acted && decided;
+    let charter = charter.clone();
     let finished = Finished { charter, mode, ticks, outcome, rated, board, reels, packed_inputs };
-    let outcome = services.store.insist(|| services.store.finish(&finished)).await;
+    let outcome = services.store.finish(finished).await;
     services.metrics.replays_stored.inc();
     outcome
 }

@@ -1,13 +1,16 @@
 //! A match's mailbox. The match empties it on each tick, so a message never wakes it.
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use parking_lot::Mutex;
-use serde_json::value::RawValue;
+
+use tiltyard_games::lab::prefetch;
 use tiltyard_protocol::server::Error;
-use tiltyard_protocol::{ErrorCode, Seat};
+use tiltyard_protocol::{ErrorCode, MatchId, Seat};
 
 use crate::charter::Charter;
+use crate::link::inbound::RawCommand;
 use crate::link::{Line, Viewer};
 
 /// Spectators' mail is refused first, so that a crowd cannot keep the players' commands out.
@@ -15,7 +18,7 @@ const ROOM_FOR_SPECTATORS: usize = 2048;
 const ROOM_FOR_PLAYERS: usize = 4096;
 
 pub(crate) enum Order {
-    Command { command: Box<RawValue>, seq: Option<u64> },
+    Command(RawCommand),
     Resign,
     Leave,
 }
@@ -31,15 +34,34 @@ pub(super) enum Mail {
     },
 }
 
+impl Mail {
+    pub(super) fn newcomer(&self) -> Option<&Viewer> {
+        match self {
+            Self::Seat(_, viewer) => viewer.as_ref(),
+            Self::Watch(viewer) => Some(viewer),
+            _ => None,
+        }
+    }
+}
+
 pub(crate) struct MatchHandle {
     pub(crate) charter: Charter,
     /// `None` once the match has left the hall.
     mailbox: Mutex<Option<Vec<Mail>>>,
+    /// Changed only under that lock. Most ticks have no mail, and need not take it.
+    has_mail: AtomicBool,
 }
 
 impl MatchHandle {
     pub(crate) fn new(charter: Charter) -> Arc<Self> {
-        Arc::new(Self { charter, mailbox: Mutex::new(Some(Vec::new())) })
+        Arc::new(Self { charter, mailbox: Mutex::new(Some(Vec::new())), has_mail: false.into() })
+    }
+
+    /// Refuses a message that names another match.
+    pub(crate) fn check_meant(&self, named: Option<MatchId>) -> Result<(), Error> {
+        let Some(other) = named.filter(|named| *named != self.charter.id) else { return Ok(()) };
+        let message = format!("You are in match {}, not {other}.", self.charter.id);
+        Err(Error::new(ErrorCode::WrongMatch, message))
     }
 
     /// Never refused: it replaces any earlier news of the same seat.
@@ -47,6 +69,7 @@ impl MatchHandle {
         if let Some(mailbox) = &mut *self.mailbox.lock() {
             mailbox.retain(|mail| !matches!(mail, Mail::Seat(same, _) if *same == seat));
             mailbox.push(Mail::Seat(seat, viewer));
+            self.has_mail.store(true, Ordering::Relaxed);
         }
     }
 
@@ -70,16 +93,24 @@ impl MatchHandle {
             }
             Some(mailbox) => {
                 mailbox.push(mail);
+                self.has_mail.store(true, Ordering::Relaxed);
                 Ok(())
             }
         }
     }
 
-    /// Swaps the waiting mail for an empty list, whose room is used again.
-    pub(super) fn collect(&self, empty: &mut Vec<Mail>) {
-        if let Some(mailbox) = self.mailbox.lock().as_mut().filter(|mailbox| !mailbox.is_empty()) {
-            std::mem::swap(mailbox, empty);
-        }
+    pub(super) fn prefetch(&self) {
+        prefetch(&self.has_mail);
+    }
+
+    pub(super) fn has_mail(&self) -> bool {
+        self.has_mail.load(Ordering::Relaxed)
+    }
+
+    pub(super) fn collect(&self) -> Vec<Mail> {
+        let mut mailbox = self.mailbox.lock();
+        self.has_mail.store(false, Ordering::Relaxed);
+        mailbox.as_mut().map(std::mem::take).unwrap_or_default()
     }
 
     /// Takes no more mail, and gives what was left.

@@ -1,21 +1,22 @@
-//! The match loop: read the mail, tick, send the frame, journal. It never waits for a socket or
-//! the disk, and knows nothing of any one game.
+//! A running match, and the stages of its tick. It never waits for a socket or the disk, and
+//! knows nothing of any one game.
 
-use std::pin::pin;
+use std::ops::Range;
 use std::time::Duration;
 
 use tiltyard_games::{Match, Mode, Refusal};
 use tiltyard_protocol::server::{Error, Left, ServerMessage};
 use tiltyard_protocol::{ErrorCode, Seat, TICK_RATE, build};
-use tokio::time::{Instant, sleep_until};
+use tokio::time::Instant;
 
 use super::Opening;
 use super::absence::{self, Absence, Ruling};
-use super::audience::{Audience, text_line};
+use super::audience::Audience;
 use super::ending::{Ending, Played};
 use super::handle::{Mail, Order};
-use super::metronome::next_beat;
-use crate::link::{Viewer, line};
+use super::harbour::Mooring;
+use crate::link::inbound::RawCommand;
+use crate::link::{Line, Viewer, frame_text};
 use crate::replay::Digest;
 use crate::store::{Pen, Position};
 
@@ -23,10 +24,29 @@ use crate::store::{Pen, Position};
 const BEATS_AN_ENTRY: u32 = TICK_RATE / 4;
 const BEATS_A_SAVE: u32 = 30 * TICK_RATE;
 
+/// Why a match leaves its lane.
+#[derive(Clone, Copy)]
 pub(super) enum Exit {
     Decided,
-    /// Parked, or the server is stopping. Either way it is on disk, to be carried on.
-    Suspended,
+    /// Its game panicked.
+    Failed,
+    /// Its one player has gone, and it is on disk.
+    Parking,
+    /// The server is stopping, and it is in the journal.
+    Stopping,
+}
+
+/// The frames of one tick of a lane's matches, ready for the wire.
+#[derive(Default)]
+pub(super) struct Frames {
+    framed: Vec<u8>,
+    json: Vec<u8>,
+}
+
+impl Frames {
+    pub(super) fn clear(&mut self) {
+        self.framed.clear();
+    }
 }
 
 pub(super) struct Live {
@@ -46,8 +66,11 @@ pub(super) struct Live {
     parking: Option<Position>,
     /// How many inputs the viewers have seen the effects of.
     inputs_shown: usize,
-    mail: Vec<Mail>,
-    frame: Vec<u8>,
+    beats: u32,
+    /// What this tick has to publish: its part of the lane's frames, and a snapshot.
+    frame: Option<Range<usize>>,
+    new_scene: bool,
+    decided: bool,
 }
 
 impl Live {
@@ -81,8 +104,10 @@ impl Live {
             departing: Vec::new(),
             parking: None,
             asked_to_leave: false,
-            mail: Vec::new(),
-            frame: Vec::new(),
+            beats: 0,
+            frame: None,
+            new_scene: false,
+            decided: false,
             audience,
             pen,
             mode,
@@ -93,53 +118,119 @@ impl Live {
         }
     }
 
-    pub(super) async fn play_out(&mut self) -> Exit {
-        let services = self.audience.services.clone();
-        let mut beat = services.metronome.first_beat();
-        let mut timer = pin!(sleep_until(beat));
-        let mut beats = 0_u32;
+    /// Shows the match to those who wait for it, and says if it is not to tick at all.
+    pub(super) fn raise_curtain(&mut self) -> Option<Exit> {
         self.read_mail(Instant::now());
-        // It may have been decided just before a restart, and must then not tick again.
-        if self.inputs_shown == self.play.input_count() && self.play.outcome().is_some() {
-            return Exit::Decided;
+        // It may have been decided just before a restart.
+        let all_shown = self.inputs_shown == self.play.input_count();
+        (all_shown && self.play.outcome().is_some()).then_some(Exit::Decided)
+    }
+
+    pub(super) fn moor(&mut self, mooring: Option<Mooring>) {
+        self.audience.moor(mooring);
+    }
+
+    pub(super) fn read_mail(&mut self, now: Instant) {
+        if !self.audience.handle.has_mail() {
+            return;
         }
-        loop {
-            timer.as_mut().await;
-            let now = Instant::now();
-            services.metrics.tick_lateness.observe((now - beat).as_secs_f64());
-            self.read_mail(now);
-            self.enforce_absence(now);
-            // A resignation is shown at once, in a pause too.
-            if !self.absence.is_paused() || self.inputs_shown < self.play.input_count() {
-                self.advance();
-            }
-            if std::mem::take(&mut self.presence_changed) {
-                self.audience
-                    .broadcast(&line(&ServerMessage::Presence(self.absence.presence(now))));
-            }
-            // Before the journal, which must never hold a decided match as a running one.
-            if self.play.outcome().is_some() {
-                return Exit::Decided;
-            }
-            if !self.departing.is_empty() {
-                self.release_departing();
-            }
-            beats += 1;
-            if beats.is_multiple_of(BEATS_AN_ENTRY) {
-                self.pen.append(&self.play, &self.audience.last_seq, false);
-                if services.stopping.is_cancelled() {
-                    return Exit::Suspended;
+        for letter in self.audience.handle.collect() {
+            match letter {
+                Mail::Seat(seat, Some(_)) => {
+                    (self.parking, self.asked_to_leave) = (None, false);
+                    self.change_presence(|absence| absence.arrive(seat, now));
                 }
+                Mail::Seat(seat, None) => self.change_presence(|absence| absence.depart(seat, now)),
+                _ => {}
             }
-            if beats.is_multiple_of(BEATS_A_SAVE) {
-                self.pen.save(&self.play, &self.audience.last_seq);
+            let newcomer = letter.newcomer().cloned();
+            if let Some((seat, sender, order)) = self.audience.receive(letter, Some(&self.play))
+                && let Err(error) = self.obey(seat, order, now)
+            {
+                self.audience.refuse(&sender, error);
             }
-            if self.solitary && self.absence.anyone_away() && Box::pin(self.park()).await {
-                return Exit::Suspended;
+            if let Some(viewer) = newcomer.filter(|_| self.absence.is_paused())
+                && !self.presence_changed
+            {
+                viewer.send(&self.presence(now));
             }
-            beat = next_beat(beat, now);
-            timer.as_mut().reset(beat);
         }
+    }
+
+    pub(super) fn player(&self, seat: Seat) -> Option<&Viewer> {
+        self.audience.player(seat)
+    }
+
+    pub(super) fn prefetch(&self) {
+        self.play.prefetch();
+        self.audience.handle.prefetch();
+    }
+
+    pub(super) fn prefetch_lists(&self) {
+        self.play.prefetch_lists();
+    }
+
+    /// For a command that the lane has read from the seat's socket.
+    pub(super) fn take_command(&mut self, seat: Seat, command: &RawCommand) {
+        if let Err(error) = self.command(seat, command)
+            && let Some(player) = self.audience.player(seat)
+        {
+            self.audience.refuse(player, command.refused(error));
+        }
+    }
+
+    pub(super) fn advance(&mut self, frames: &mut Frames, now: Instant) {
+        self.enforce_absence(now);
+        // A resignation is shown at once, in a pause too.
+        if self.absence.is_paused() && self.inputs_shown == self.play.input_count() {
+            return;
+        }
+        frames.json.clear();
+        let published = self.play.advance(&mut frames.json);
+        (self.inputs_shown, self.new_scene) = (self.play.input_count(), published.new_scene);
+        self.decided = self.play.outcome().is_some();
+        if published.frame {
+            self.digest.add(&frames.json);
+            let start = frames.framed.len();
+            frame_text(&frames.json, &mut frames.framed);
+            self.frame = Some(start..frames.framed.len());
+            self.audience.prefetch();
+        }
+    }
+
+    pub(super) fn publish(&mut self, frames: &Frames, now: Instant) {
+        if let Some(frame) = self.frame.take() {
+            self.audience.show_frame(&frames.framed[frame]);
+        }
+        if std::mem::take(&mut self.new_scene) {
+            self.audience.show_new_scene(&self.play);
+        }
+        if std::mem::take(&mut self.presence_changed) {
+            self.audience.broadcast(&self.presence(now));
+        }
+    }
+
+    /// Journals the match, and says if it is to leave its lane.
+    pub(super) fn keep_books(&mut self, stopping: bool) -> Option<Exit> {
+        // Before the journal, which must never hold a decided match as a running one.
+        if self.decided {
+            return Some(Exit::Decided);
+        }
+        if !self.departing.is_empty() {
+            self.release_departing();
+        }
+        self.beats += 1;
+        if stopping || self.beats.is_multiple_of(BEATS_AN_ENTRY) {
+            self.pen.append(&self.play, &self.audience.last_seq, false);
+        }
+        if stopping {
+            return Some(Exit::Stopping);
+        }
+        if self.beats.is_multiple_of(BEATS_A_SAVE) {
+            self.pen.save(&self.play, &self.audience.last_seq);
+        }
+        (self.solitary && self.absence.anyone_away() && self.save_for_parking())
+            .then_some(Exit::Parking)
     }
 
     /// After a panic the game's state is not to be trusted, but its inputs are.
@@ -158,66 +249,19 @@ impl Live {
         }
     }
 
-    fn advance(&mut self) {
-        self.frame.clear();
-        let published = self.play.advance(&mut self.frame);
-        self.inputs_shown = self.play.input_count();
-        if published.frame {
-            self.digest.add(&self.frame);
-            self.audience.broadcast(&text_line(self.frame.clone()));
-        }
-        if published.new_scene {
-            self.audience.show_new_scene(&self.play);
-        }
-    }
-
-    fn read_mail(&mut self, now: Instant) {
-        let mut mail = std::mem::take(&mut self.mail);
-        self.audience.handle.collect(&mut mail);
-        for letter in mail.drain(..) {
-            match letter {
-                Mail::Seat(seat, Some(viewer)) => {
-                    (self.parking, self.asked_to_leave) = (None, false);
-                    self.change_presence(|absence| absence.arrive(seat, now));
-                    self.admit(Some(seat), viewer, now);
-                }
-                Mail::Seat(seat, None) => {
-                    self.audience.vacate(seat);
-                    self.change_presence(|absence| absence.depart(seat, now));
-                }
-                Mail::Watch(viewer) => self.admit(None, viewer, now),
-                Mail::Chat { line, from_player } => self.audience.chat(&line, from_player),
-                Mail::Order(seat, sender, order) => {
-                    if let Err(error) = self.obey(seat, order, now) {
-                        self.audience.refuse(&sender, error);
-                    }
-                }
-            }
-        }
-        self.mail = mail;
-    }
-
     fn change_presence(&mut self, change: impl FnOnce(&mut Absence)) {
         let was_paused = self.absence.is_paused();
         change(&mut self.absence);
         self.presence_changed |= was_paused || self.absence.is_paused();
     }
 
-    fn admit(&mut self, seat: Option<Seat>, viewer: Viewer, now: Instant) {
-        self.audience.admit(seat, viewer.clone(), Some(&self.play));
-        if self.absence.is_paused() && !self.presence_changed {
-            viewer.send(&line(&ServerMessage::Presence(self.absence.presence(now))));
-        }
+    fn presence(&self, now: Instant) -> Line {
+        Line::of(&ServerMessage::Presence(self.absence.presence(now)))
     }
 
     fn obey(&mut self, seat: Seat, order: Order, now: Instant) -> Result<(), Error> {
         match order {
-            Order::Command { command, seq } => {
-                self.command(seat, command.get(), seq).map_err(|mut error| {
-                    error.seq = seq;
-                    error
-                })
-            }
+            Order::Command(command) => self.command(seat, &command).map_err(|e| command.refused(e)),
             Order::Resign => self.withdraw(seat, Match::resign, now),
             Order::Leave if self.solitary => {
                 self.asked_to_leave = true;
@@ -231,7 +275,9 @@ impl Live {
         }
     }
 
-    fn command(&mut self, seat: Seat, json: &str, seq: Option<u64>) -> Result<(), Error> {
+    fn command(&mut self, seat: Seat, raw: &RawCommand) -> Result<(), Error> {
+        self.audience.handle.check_meant(raw.match_id)?;
+        let (json, seq) = (raw.command.get(), raw.seq);
         let last_seq = &mut self.audience.last_seq[seat.index()];
         if seq.is_some_and(|seq| seq <= *last_seq) {
             return Ok(());
@@ -276,13 +322,15 @@ impl Live {
         }
     }
 
-    /// Takes the next step towards parking, and says whether the match has left the hall.
-    async fn park(&mut self) -> bool {
-        let (services, handle) = (self.audience.services.clone(), self.audience.handle.clone());
+    /// Says whether the save is on disk yet.
+    fn save_for_parking(&mut self) -> bool {
         self.parking = self.parking.or_else(|| self.pen.save(&self.play, &self.audience.last_seq));
-        if !self.parking.is_some_and(|save| services.store.journal.hurry(save)) {
-            return false;
-        }
+        self.parking.is_some_and(|save| self.audience.services.store.journal.hurry(save))
+    }
+
+    /// Says whether the match has left the hall. Mail that has come meanwhile keeps it there.
+    pub(super) async fn park(&mut self) -> bool {
+        let (services, handle) = (self.audience.services.clone(), self.audience.handle.clone());
         // A failed read leaves the older ones for next time.
         let older = services.store.parked_beside(&handle.charter).await.unwrap_or_default();
         let left = build!(Left { parked: Some(handle.charter.parked(self.play.tick())) });

@@ -1,17 +1,18 @@
-//! One task a match, from its first snapshot to its stored replay.
+//! A match from its first snapshot to its stored replay. Its own task does the steps that wait for
+//! the disk, and lends it to a lane for all the ticks between.
 
 mod absence;
 mod audience;
 mod ending;
 mod handle;
+mod harbour;
+mod lane;
 mod live;
-mod metronome;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::time::Duration;
 
-use futures_util::FutureExt;
 use tiltyard_games::{Match, Mode};
 use tiltyard_protocol::server::Error;
 use tiltyard_protocol::{ErrorCode, MatchId};
@@ -19,8 +20,8 @@ use tiltyard_protocol::{ErrorCode, MatchId};
 use self::audience::Audience;
 use self::ending::Ending;
 pub(crate) use self::handle::{MatchHandle, Order};
+pub(crate) use self::lane::Lanes;
 use self::live::{Exit, Live};
-pub(crate) use self::metronome::Metronome;
 use crate::charter::Charter;
 use crate::replay::Digest;
 use crate::server::Services;
@@ -51,17 +52,30 @@ pub(crate) fn spawn(services: Arc<Services>, handle: Arc<MatchHandle>, opening: 
 
 async fn run(services: Arc<Services>, handle: Arc<MatchHandle>, opening: Opening) {
     // The rare steps are boxed, or every running match would carry the room that they need.
-    let Some(mut live) = Box::pin(open(services, handle, opening)).await else { return };
-    let ending = match AssertUnwindSafe(live.play_out()).catch_unwind().await {
-        Ok(Exit::Suspended) => return,
-        Ok(Exit::Decided) => live.into_ending(true),
-        Err(_) => live.into_ending(false),
+    let Some(mut live) = Box::pin(open(services.clone(), handle, opening)).await else { return };
+    let mut exit =
+        catch_unwind(AssertUnwindSafe(|| live.raise_curtain())).unwrap_or(Some(Exit::Failed));
+    let sound = loop {
+        match exit {
+            Some(Exit::Decided) => break true,
+            Some(Exit::Failed) => break false,
+            Some(Exit::Stopping) => return,
+            Some(Exit::Parking) if Box::pin(live.park()).await => return,
+            Some(Exit::Parking) | None => {}
+        }
+        let Some((back, why)) = services.lanes.play(live).await else { return };
+        (live, exit) = (back, Some(why));
     };
-    Box::pin(ending.conclude()).await;
+    let ending = Box::pin(live.into_ending(sound).conclude());
+    ending.await;
 }
 
 /// Brings the match to where it was. One that cannot be played is dealt with here.
-async fn open(services: Arc<Services>, handle: Arc<MatchHandle>, opening: Opening) -> Option<Live> {
+async fn open(
+    services: Arc<Services>,
+    handle: Arc<MatchHandle>,
+    opening: Opening,
+) -> Option<Box<Live>> {
     let Services { store, catalog, .. } = &*services;
     let charter = &handle.charter;
     tracing::debug!(id = %charter.id, charter.game, charter.mode, ?opening, "match opens");
@@ -91,7 +105,9 @@ async fn open(services: Arc<Services>, handle: Arc<MatchHandle>, opening: Openin
         }
     };
     match caught_up {
-        Some((mode, play, digest)) => Some(Live::new(audience, pen, mode, play, digest, opening)),
+        Some((mode, play, digest)) => {
+            Some(Live::new(audience, pen, mode, play, digest, opening).into())
+        }
         None => {
             let (inputs, ticks) = (progress.inputs.clone(), progress.tick);
             Ending { audience, pen, inputs, ticks, played: None }.conclude().await;

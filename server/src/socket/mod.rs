@@ -1,74 +1,57 @@
 //! `/ws`: one task a connection, from its `hello` to its close.
 
-pub(crate) mod inbound;
 mod requests;
 mod wire;
 
 use std::sync::Arc;
 
 use axum::Extension;
-use axum::extract::State;
-use axum::extract::ws::rejection::WebSocketUpgradeRejection;
-use axum::extract::ws::{WebSocket, WebSocketUpgrade, close_code};
-use axum::http::HeaderMap;
+use axum::body::Body;
+use axum::extract::{Request, State};
 use axum::response::Response;
+use hyper::upgrade::Parts;
+use hyper_util::rt::TokioIo;
 use tiltyard_protocol::client::ClientMessage;
 use tiltyard_protocol::server::{Error, Welcome};
 use tiltyard_protocol::{ErrorCode, PROTOCOL, build};
+use tokio::net::TcpStream;
+use tokio_tungstenite::tungstenite::handshake::server::create_response_with_body;
 
-use self::inbound::Inbound;
-use self::wire::{Closed, Wire};
+use self::wire::Wire;
 use crate::accounts;
 use crate::gate::Address;
 use crate::hall::Visitor;
 use crate::http::Failure;
-use crate::link::Farewell;
+use crate::link::inbound::Inbound;
+use crate::link::{CloseCode, Closed, Farewell, Link};
 use crate::listener::Peer;
 use crate::server::Services;
 
-/// The read buffer is zeroed before every read, and a command is under 100 bytes.
-const READ_BUFFER: usize = 512;
-const WRITE_BUFFER: usize = 8 << 10;
-/// Room for the largest snapshot. It also bounds the pongs owed to a peer that does not read.
-const WRITE_BUFFER_LIMIT: usize = 1 << 20;
-
+/// Axum's own upgrade would hide the socket, which a lane needs.
 pub(crate) async fn upgrade(
     State(services): State<Arc<Services>>,
     Extension(peer): Extension<Peer>,
-    headers: HeaderMap,
-    upgrade: Result<WebSocketUpgrade, WebSocketUpgradeRejection>,
+    mut request: Request,
 ) -> Result<Response, Failure> {
-    let upgrade = upgrade.map_err(|cause| {
-        Error::new(ErrorCode::BadMessage, format!("/ws is a WebSocket: {}.", cause.body_text()))
+    let response = create_response_with_body(&request, Body::empty).map_err(|cause| {
+        Error::new(ErrorCode::BadMessage, format!("/ws is a WebSocket. {cause}."))
     })?;
-    let address = services.gate.caller(peer.ip, &headers);
+    let address = services.gate.caller(peer.ip, request.headers());
     let pass = services.gate.connect_forwarded(peer.ip, address)?;
-    let message_bytes = services.config.limits.message_bytes.get() as usize;
-    Ok(upgrade
-        .read_buffer_size(READ_BUFFER)
-        .write_buffer_size(WRITE_BUFFER)
-        .max_write_buffer_size(WRITE_BUFFER_LIMIT)
-        .max_message_size(message_bytes)
-        .max_frame_size(message_bytes)
-        .on_upgrade(move |socket| {
-            // A task of its own, so that what the upgrade needed is freed.
-            services.socket_tasks.clone().spawn(serve(
-                services,
-                Box::new(socket),
-                address,
-                (peer, pass),
-            ));
-            std::future::ready(())
-        }))
+    let upgrading = hyper::upgrade::on(&mut request);
+    tokio::spawn(async move {
+        let upgraded = upgrading.await.ok()?;
+        let Parts { io, read_buf, .. } = upgraded.downcast::<TokioIo<TcpStream>>().ok()?;
+        let link = Link::new(io.into_inner(), &read_buf, &services.config.limits);
+        // A task of its own, so that what the upgrade needed is freed.
+        services.socket_tasks.clone().spawn(serve(services, link, address, (peer, pass)));
+        Some(())
+    });
+    Ok(response)
 }
 
-async fn serve(
-    services: Arc<Services>,
-    socket: Box<WebSocket>,
-    address: Address,
-    _held: impl Send,
-) {
-    let mut wire = Wire::new(*socket, services.clone());
+async fn serve(services: Arc<Services>, link: Arc<Link>, address: Address, _held: impl Send) {
+    let mut wire = Wire::new(link, services.clone());
     // The rarer steps are boxed, or every idle connection would carry the room that they need.
     let closed = match Box::pin(greet(&services, &mut wire, address)).await {
         Ok(visitor) => converse(&services, &mut wire, &visitor).await,
@@ -105,7 +88,7 @@ async fn greet(
             () = services.stopping.cancelled() => return Err(Closed(Some(Farewell::shutting_down()))),
             () = tokio::time::sleep_until(deadline) => {
                 let message = format!("Send a good hello within {patience:?} of connecting.");
-                let farewell = Farewell::new(close_code::POLICY, ErrorCode::HelloRequired, message);
+                let farewell = Farewell::new(CloseCode::Policy, ErrorCode::HelloRequired, message);
                 return Err(Closed(Some(farewell)));
             }
             message = wire.next() => message?,

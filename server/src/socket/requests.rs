@@ -5,17 +5,17 @@ use tiltyard_protocol::server::{Error, ServerMessage};
 use tiltyard_protocol::text::{self, CHAT_LENGTH};
 use tiltyard_protocol::{ErrorCode, MatchId};
 
-use super::inbound::RawCommand;
 use crate::accounts;
 use crate::charter::Charter;
 use crate::hall::Visitor;
 use crate::link::Attendance;
+use crate::link::inbound::RawCommand;
 use crate::matches::{Order, no_such_match};
 use crate::server::Services;
 
 pub(super) fn command(visitor: &Visitor, command: RawCommand) -> Result<(), Error> {
-    let RawCommand { command, seq, match_id, .. } = command;
-    order(visitor, match_id, Order::Command { command, seq }).map_err(|mut error| {
+    let RawCommand { seq, match_id, .. } = command;
+    order(visitor, match_id, Order::Command(command)).map_err(|mut error| {
         error.seq = seq;
         error
     })
@@ -70,13 +70,8 @@ fn order(visitor: &Visitor, meant_for: Option<MatchId>, order: Order) -> Result<
     let Some(Attendance { handle, seat: Some(seat), viewer }) = visitor.link.attendance() else {
         return Err(Error::new(ErrorCode::NotInMatch, "You have no seat in a match."));
     };
-    match meant_for {
-        Some(other) if other != handle.charter.id => {
-            let message = format!("You are in match {}, not {other}.", handle.charter.id);
-            Err(Error::new(ErrorCode::WrongMatch, message))
-        }
-        _ => handle.order(seat, viewer, order),
-    }
+    handle.check_meant(meant_for)?;
+    handle.order(seat, viewer, order)
 }
 
 fn create(services: &Services, visitor: &Visitor, request: Create) -> Result<(), Error> {

@@ -1,6 +1,7 @@
 //! Finished matches: storing one with all that follows from its result, reading it, deleting it.
 
 use std::num::NonZeroU32;
+use std::sync::Arc;
 
 use jiff::Timestamp;
 use sqlx::{SqliteConnection, query, query_as, query_scalar};
@@ -14,8 +15,8 @@ use crate::charter::Charter;
 /// Replays deleted in one transaction, so that the journal never waits long.
 const PRUNED_AT_ONCE: u32 = 100;
 
-pub(crate) struct Finished<'a> {
-    pub(crate) charter: &'a Charter,
+pub(crate) struct Finished {
+    pub(crate) charter: Charter,
     /// `None` if the server no longer has the match's rules.
     pub(crate) mode: Option<Mode>,
     pub(crate) ticks: Tick,
@@ -40,10 +41,9 @@ async fn find(db: &mut SqliteConnection, id: MatchId) -> Result<Option<Stored>> 
         .transpose()
 }
 
-async fn finish(db: &mut SqliteConnection, finished: &Finished<'_>) -> Result<Outcome> {
-    let Finished { charter, mode, ticks, outcome, rated, board, reels, packed_inputs } = finished;
+async fn record_once(db: &mut SqliteConnection, finished: &Finished) -> Result<Outcome> {
     // A commit can succeed and still be reported as failed. Its retry must not rate again.
-    if let Some(stored) = find(db, charter.id).await? {
+    if let Some(stored) = find(db, finished.charter.id).await? {
         return Ok(stored.summary.outcome);
     }
     let mut ended_at = now();
@@ -51,6 +51,16 @@ async fn finish(db: &mut SqliteConnection, finished: &Finished<'_>) -> Result<Ou
     while query(taken).bind(ended_at).fetch_optional(&mut *db).await?.is_some() {
         ended_at += 1;
     }
+    record(db, finished, ended_at).await
+}
+
+/// Fails if the match is stored already, or another ended in the same microsecond.
+pub(super) async fn record(
+    db: &mut SqliteConnection,
+    finished: &Finished,
+    ended_at: i64,
+) -> Result<Outcome> {
+    let Finished { charter, mode, ticks, outcome, rated, board, reels, packed_inputs } = finished;
     let mut summary = build!(ReplaySummary {
         id: charter.id,
         game: charter.game.clone(),
@@ -109,9 +119,20 @@ async fn delete_before(db: &mut SqliteConnection, time: i64) -> Result<usize> {
 }
 
 impl Store {
-    /// Stores the replay, the records and the ratings in one transaction.
-    pub(crate) async fn finish(&self, finished: &Finished<'_>) -> Result<Outcome> {
-        self.writer.transact(|db, _| Box::pin(finish(db, finished))).await
+    /// Stores the replay, the records and the ratings in one transaction, however long that takes.
+    pub(crate) async fn finish(&self, finished: Finished) -> Outcome {
+        let finished = Arc::new(finished);
+        if self.trouble().is_none()
+            && let Some(outcome) = self.journal.carry(&finished).await
+        {
+            return outcome;
+        }
+        // Apart, a result that cannot be stored holds up neither the journal nor other results.
+        self.insist(|| self.finish_alone(&finished)).await
+    }
+
+    pub(super) async fn finish_alone(&self, finished: &Finished) -> Result<Outcome> {
+        self.writer.transact(|db, _| Box::pin(record_once(db, finished))).await
     }
 
     pub(crate) async fn replay(&self, id: MatchId) -> Result<Option<Stored>> {

@@ -42,11 +42,19 @@ pub async fn stock_played(
     play.write_inputs(0, &mut inputs);
     let Rerun { reels, board, .. } = Rerun::of(charter, mode, &inputs, ticks);
     let (mode, packed_inputs) = (Some(mode), replay::pack(&inputs));
-    let finished =
-        Finished { charter, mode, ticks, outcome, rated: false, board, reels, packed_inputs };
+    let finished = Finished {
+        charter: charter.clone(),
+        mode,
+        ticks,
+        outcome,
+        rated: false,
+        board,
+        reels,
+        packed_inputs,
+    };
     let stored = async {
         let store = Store::open(database).await?;
-        store.finish(&finished).await?;
+        store.finish_alone(&finished).await?;
         store.close().await
     };
     stored.await.map(|()| charter.id).map_err(|error| error.to_string())

@@ -114,11 +114,6 @@ impl Store {
         self.writer.trouble()
     }
 
-    pub(crate) fn is_in_use(&self) -> bool {
-        self.writer.connection.try_lock().is_err()
-            || self.readers.size() as usize > self.readers.num_idle()
-    }
-
     /// Tries until it works. The server counts as unhealthy meanwhile, since on a full disk a
     /// small write may pass while this one does not.
     pub(crate) async fn insist<T, F: Future<Output = Result<T>>>(

@@ -15,6 +15,7 @@ mod limits;
 mod parsers;
 mod pty;
 mod replays;
+mod seated;
 mod storage;
 mod terminal;
 #[cfg(feature = "tools")]

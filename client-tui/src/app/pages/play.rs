@@ -9,7 +9,7 @@ use super::banner;
 use super::dialog::Dialog;
 use super::prelude::*;
 use super::prompt::Prompt;
-use super::viewer::{Opening, TICK};
+use super::viewer::Opening;
 use crate::app::context::chat_line;
 use crate::games::{Board, Control, step_command};
 use crate::stage::Stage;
@@ -77,11 +77,11 @@ impl Play {
             () if self.is_stopped(context) => Duration::ZERO,
             () => context.now - at,
         };
-        tick + (passed.as_millis() / TICK.as_millis()) as u32
+        tick + (passed.as_millis() / Tick::LENGTH.as_millis()) as u32
     }
 
     fn pace(&mut self, context: &Context) -> Duration {
-        TICK * self.board.step_ticks(self.tick(context), &context.look).clamp(1, TICK_RATE)
+        Tick::LENGTH * self.board.step_ticks(self.tick(context), &context.look).clamp(1, TICK_RATE)
     }
 
     fn command(&mut self, command: Object, context: &mut Context) {
@@ -307,12 +307,12 @@ impl Page for Play {
         let quiet_for = context.now - self.heard.1;
         let redraw = match &self.end {
             Some(end) if context.now >= end.shown_from && quiet_for >= LAST_LOOK => return None,
-            _ if quiet_for < ANIMATION => TICK,
-            _ => 5 * TICK,
+            _ if quiet_for < ANIMATION => Tick::LENGTH,
+            _ => 5 * Tick::LENGTH,
         };
         // In step with the ticks, and a little after them, when a frame would have come.
         let beats = (quiet_for.as_millis() / redraw.as_millis()) as u32 + 1;
-        let redraw = self.heard.1 + redraw * beats + TICK / 5;
+        let redraw = self.heard.1 + redraw * beats + Tick::LENGTH / 5;
         Some(context.walker.next_wake().map_or(redraw, |step| step.min(redraw)))
     }
 

@@ -7,7 +7,6 @@ use super::prelude::*;
 use crate::games::Board;
 use crate::playback::Playback;
 
-pub(super) const TICK: Duration = Duration::from_millis(1000 / TICK_RATE as u64);
 /// In quarters of real time.
 const SPEEDS: [(u32, &str); 7] =
     [(1, "0.25×"), (2, "0.5×"), (4, "1×"), (8, "2×"), (16, "4×"), (32, "8×"), (64, "16×")];
@@ -45,7 +44,7 @@ impl Viewer {
         Self {
             playback,
             board,
-            position: TICK * start.0,
+            position: Tick::LENGTH * start.0,
             moved_at: context.now,
             speed: NORMAL_SPEED,
             paused: false,
@@ -54,7 +53,9 @@ impl Viewer {
     }
 
     fn tick(&self) -> Tick {
-        Tick(u32::try_from(self.position.as_millis() / TICK.as_millis()).unwrap_or(u32::MAX))
+        Tick(
+            u32::try_from(self.position.as_millis() / Tick::LENGTH.as_millis()).unwrap_or(u32::MAX),
+        )
     }
 
     fn last(&self) -> Tick {
@@ -67,7 +68,8 @@ impl Viewer {
 
     fn go_to(&mut self, position: Duration) {
         let before = self.tick();
-        self.position = position.clamp(TICK * self.playback.first_tick().0, TICK * self.last().0);
+        self.position = position
+            .clamp(Tick::LENGTH * self.playback.first_tick().0, Tick::LENGTH * self.last().0);
         if self.playback.after(before) != self.playback.after(self.tick()) {
             self.board.restage(self.playback.stage_at(self.tick(), Some(self.board.stage())));
         }
@@ -103,15 +105,14 @@ impl Keyed for Viewer {
                 self.go_to(Duration::ZERO);
             }
             Action::Pause => self.paused ^= true,
-            Action::Seek(ticks) => {
-                self.go_to(TICK * (i64::from(tick.0) + ticks).clamp(0, u32::MAX.into()) as u32)
-            }
-            Action::Tenth(tenths) => self.go_to(TICK * self.last().0 * tenths / 10),
+            Action::Seek(ticks) => self
+                .go_to(Tick::LENGTH * (i64::from(tick.0) + ticks).clamp(0, u32::MAX.into()) as u32),
+            Action::Tenth(tenths) => self.go_to(Tick::LENGTH * self.last().0 * tenths / 10),
             Action::Step(forward) => {
                 self.paused = true;
                 let next =
                     if forward { self.playback.after(tick) } else { self.playback.before(tick) };
-                self.go_to(TICK * next.unwrap_or(tick).0);
+                self.go_to(Tick::LENGTH * next.unwrap_or(tick).0);
             }
             Action::Speed(by) => {
                 self.speed = self.speed.saturating_add_signed(by).min(SPEEDS.len() - 1)
@@ -140,20 +141,20 @@ impl Page for Viewer {
 
     fn pass_time(&mut self, context: &mut Context) {
         // Time spent behind another page is not played.
-        let passed = (context.now - self.moved_at).min(5 * TICK);
+        let passed = (context.now - self.moved_at).min(5 * Tick::LENGTH);
         self.moved_at = context.now;
         if !self.is_running() {
             return;
         }
         let idle = self.skips_idle && self.tick().since(self.board.state().tick) >= LINGER;
         let next = self.playback.after(self.tick()).filter(|_| idle);
-        self.go_to(
-            next.map_or(self.position + passed * SPEEDS[self.speed].0 / 4, |next| TICK * next.0),
-        );
+        self.go_to(next.map_or(self.position + passed * SPEEDS[self.speed].0 / 4, |next| {
+            Tick::LENGTH * next.0
+        }));
     }
 
     fn next_wake(&self, context: &Context) -> Option<Duration> {
-        self.is_running().then(|| context.now + TICK / 2)
+        self.is_running().then(|| context.now + Tick::LENGTH / 2)
     }
 
     fn draw(&mut self, context: &Context, area: Rect, buffer: &mut Buffer) {

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::cmp::Ordering;
 
+use smallvec::SmallVec;
 use tiltyard_protocol::arena::Class;
 use tiltyard_protocol::arena::tactical::{
     Command, Deed, Entity, Event, Loadout, Options, Phase, Side, Spell, Status,
@@ -32,7 +33,7 @@ pub struct Tactical {
     /// `None` while the seats pick.
     pub(super) round: Option<Round>,
     /// The loadouts of each round that has begun.
-    played: Vec<[Loadout; 2]>,
+    played: SmallVec<[[Loadout; 2]; ROUNDS as usize]>,
     scorer: Scorer,
     verdict: Option<Verdict>,
 }
@@ -142,7 +143,7 @@ impl Game for Tactical {
             picks_close_at: Tick(PICK_TICKS),
             picks: [None; 2],
             round: None,
-            played: Vec::new(),
+            played: SmallVec::new(),
             scorer: Scorer::new(names),
             verdict: None,
         })

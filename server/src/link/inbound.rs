@@ -13,7 +13,7 @@ pub enum Inbound {
 }
 
 impl Inbound {
-    pub(super) fn other(self) -> Option<ClientMessage> {
+    pub(crate) fn other(self) -> Option<ClientMessage> {
         if let Self::Other(message) = self { Some(*message) } else { None }
     }
 }
@@ -27,6 +27,13 @@ pub struct RawCommand {
     pub seq: Option<u64>,
     #[serde(rename = "match")]
     pub match_id: Option<MatchId>,
+}
+
+impl RawCommand {
+    pub(crate) fn refused(&self, mut error: Error) -> Error {
+        error.seq = self.seq;
+        error
+    }
 }
 
 #[derive(Debug, Deserialize)]

@@ -3,21 +3,28 @@
 //! Now and then a match also saves its inputs under its own id. Rows older than every match's
 //! last save are deleted, so the journal holds about half a minute however long the server runs.
 
+mod pen;
+
 use std::collections::HashMap;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use parking_lot::Mutex;
 use sqlx::{SqliteConnection, query};
-use tiltyard_games::Match;
-use tiltyard_protocol::{MatchId, Tick};
-use tokio::sync::{Notify, watch};
 
-use super::progress::{Heading, Progress};
-use super::{Result, Store, now, unfinished};
+use tiltyard_protocol::{MatchId, Outcome, Tick};
+use tokio::sync::{Notify, oneshot, watch};
+use tokio::time::{Instant, sleep, sleep_until, timeout_at};
+
+pub(crate) use self::pen::Pen;
+use super::{Finished, Result, Store, now, replays, unfinished};
 use crate::charter::Charter;
 
 const COMMIT_EVERY: Duration = Duration::from_millis(250);
+/// An early commit waits this long after the last for each running match, up to the usual pace. So
+/// a quiet server answers at once, and a busy one shares each sync of the disk among many.
+const PAUSE_A_MATCH: Duration = Duration::from_micros(500);
+const RESULTS_A_COMMIT: usize = 64;
 /// An idle server still tries the database this often, so that `/healthz` is up to date.
 const PROBE_EVERY: Duration = Duration::from_secs(2);
 /// While the disk fails, a batch stops growing here. Matches keep their inputs and catch up later.
@@ -44,6 +51,8 @@ struct Desk {
     /// The oldest row that each running match still needs.
     needed: HashMap<MatchId, Position>,
     sealed_since: Option<Instant>,
+    /// Finished matches that wait to share a commit. Each is told its outcome as it was stored.
+    results: Vec<(Arc<Finished>, oneshot::Sender<Outcome>)>,
     closed: bool,
 }
 
@@ -95,6 +104,14 @@ impl Journal {
         async move { drop(written.wait_for(|written| *written > position).await) }
     }
 
+    /// Stores a result in the next commit. `None` if that fails, or may have.
+    pub(super) async fn carry(&self, finished: &Arc<Finished>) -> Option<Outcome> {
+        let (tell, stored) = oneshot::channel();
+        Some(self.desk.lock()).filter(|desk| !desk.closed)?.results.push((finished.clone(), tell));
+        self.wanted_now.notify_one();
+        stored.await.ok()
+    }
+
     /// Says whether a batch is on disk, and has it committed early if not.
     pub(crate) fn hurry(&self, position: Position) -> bool {
         let written = *self.written.borrow() > position;
@@ -109,6 +126,18 @@ impl Journal {
         desk.sealed_since.or(desk.batch.since).map_or(Duration::ZERO, |since| since.elapsed())
     }
 
+    /// The least time from one commit to the next. `None` if results are piling up.
+    fn pause(&self) -> Option<Duration> {
+        let desk = self.desk.lock();
+        (desk.results.len() < RESULTS_A_COMMIT)
+            .then(|| COMMIT_EVERY.min(PAUSE_A_MATCH * desk.needed.len() as u32))
+    }
+
+    fn take_results(&self) -> (Vec<Arc<Finished>>, Vec<oneshot::Sender<Outcome>>) {
+        let results = &mut self.desk.lock().results;
+        results.drain(..results.len().min(RESULTS_A_COMMIT)).unzip()
+    }
+
     fn seal(&self, sealed: &mut Sealed) {
         let mut desk = self.desk.lock();
         (sealed.batch, sealed.position) = (std::mem::take(&mut desk.batch), desk.position);
@@ -118,77 +147,24 @@ impl Journal {
     }
 }
 
-/// One match's way into the journal.
-pub(crate) struct Pen {
-    journal: Arc<Journal>,
-    match_id: MatchId,
-    /// How many inputs are in the journal, and up to which tick.
-    appended: (usize, Tick),
-    saved: usize,
-}
-
-impl Pen {
-    pub(crate) fn new(journal: Arc<Journal>, match_id: MatchId, progress: &Progress) -> Self {
-        {
-            let desk = &mut *journal.desk.lock();
-            desk.needed.insert(match_id, desk.position);
-        }
-        let saved = progress.input_count;
-        Self { journal, match_id, appended: (saved, progress.tick), saved }
-    }
-
-    pub(crate) fn append(&mut self, play: &Match, last_seq: &[u64], over: bool) {
-        let reached = (play.input_count(), play.tick());
-        if (reached != self.appended || over)
-            && let Some(batch) = self.journal.desk.lock().batch_with_room()
-        {
-            self.write(play, self.appended.0, last_seq, over, &mut batch.entries);
-            self.appended = reached;
-        }
-    }
-
-    /// Gives the batch that holds the save, unless there was no room for it.
-    pub(crate) fn save(&mut self, play: &Match, last_seq: &[u64]) -> Option<Position> {
-        let mut entry = Vec::new();
-        self.write(play, self.saved, last_seq, false, &mut entry);
-        let desk = &mut *self.journal.desk.lock();
-        let batch = desk.batch_with_room()?;
-        batch.saved_bytes += entry.len();
-        batch.saves.push(Save {
-            match_id: self.match_id,
-            first_input: self.saved,
-            tick: play.tick(),
-            entry,
-        });
-        desk.needed.insert(self.match_id, desk.position);
-        self.saved = play.input_count();
-        Some(desk.position)
-    }
-
-    /// The match is stored elsewhere, as a save or a replay, and needs none of the journal.
-    pub(crate) fn finish(&self) {
-        self.journal.desk.lock().needed.remove(&self.match_id);
-    }
-
-    fn write(&self, play: &Match, from: usize, last_seq: &[u64], over: bool, out: &mut Vec<u8>) {
-        Heading { match_id: self.match_id, from, tick: play.tick(), last_seq, over }.write(out);
-        play.write_inputs(from, out);
-    }
-}
-
 impl Store {
     /// Commits batches until the store is closed.
     pub(crate) async fn keep_journal(&self) {
-        let mut last_tried = Instant::now();
+        let journal = &self.journal;
+        let (mut last_look, mut last_tried) = (Instant::now(), Instant::now());
         loop {
-            let _ = tokio::time::timeout(COMMIT_EVERY, self.journal.wanted_now.notified()).await;
-            if self.journal.desk.lock().closed {
+            if let Some(pause) = journal.pause() {
+                sleep_until(last_look + pause).await;
+                let _ = timeout_at(last_look + COMMIT_EVERY, journal.wanted_now.notified()).await;
+            }
+            if journal.desk.lock().closed {
                 return;
             }
+            last_look = Instant::now();
             match self.commit_batch(last_tried.elapsed() >= PROBE_EVERY).await {
                 Ok(false) => continue,
                 Ok(true) => {}
-                Err(_) => tokio::time::sleep(COMMIT_EVERY).await,
+                Err(_) => sleep(COMMIT_EVERY).await,
             }
             last_tried = Instant::now();
         }
@@ -207,12 +183,18 @@ impl Store {
         if sealed.batch.since.is_none() {
             self.journal.seal(sealed);
         }
-        if sealed.batch.since.is_none() && sealed.keep_from <= sealed.trimmed_to && !probe {
+        let (results, waiting) = self.journal.take_results();
+        let nothing_new = sealed.batch.since.is_none() && results.is_empty();
+        if nothing_new && sealed.keep_from <= sealed.trimmed_to && !probe {
             return Ok(false);
         }
         // An empty transaction finds a lock; only a real write finds that a full disk has room.
         let (to_write, troubled) = (&*sealed, self.trouble().is_some());
-        self.writer.transact_first(|db, _| Box::pin(write(db, to_write, troubled))).await?;
+        let outcomes = self
+            .writer
+            .transact_first(|db, _| Box::pin(write(db, to_write, &results, troubled)))
+            .await?;
+        waiting.into_iter().zip(outcomes).for_each(|(tell, outcome)| drop(tell.send(outcome)));
         if std::mem::take(&mut sealed.batch).since.is_some() {
             self.journal.desk.lock().sealed_since = None;
             self.journal.written.send_replace(Position(sealed.position.0 + 1));
@@ -222,7 +204,12 @@ impl Store {
     }
 }
 
-async fn write(db: &mut SqliteConnection, sealed: &Sealed, troubled: bool) -> Result<()> {
+async fn write(
+    db: &mut SqliteConnection,
+    sealed: &Sealed,
+    results: &[Arc<Finished>],
+    troubled: bool,
+) -> Result<Vec<Outcome>> {
     let Sealed { batch, position, keep_from, trimmed_to } = sealed;
     for charter in &batch.opened {
         unfinished::insert(db, charter).await?;
@@ -238,7 +225,11 @@ async fn write(db: &mut SqliteConnection, sealed: &Sealed, troubled: bool) -> Re
         query("DELETE FROM journal WHERE position < ?").bind(keep_from.0).execute(&mut *db).await?;
     }
     if troubled {
-        query("UPDATE server SET probed_at = ?").bind(now()).execute(db).await?;
+        query("UPDATE server SET probed_at = ?").bind(now()).execute(&mut *db).await?;
     }
-    Ok(())
+    let mut outcomes = Vec::new();
+    for finished in results {
+        outcomes.push(replays::record(db, finished, now()).await?);
+    }
+    Ok(outcomes)
 }
