@@ -28,6 +28,8 @@ RUN touch */src/*.rs migrations/lib.rs \
 
 FROM debian:bookworm-slim
 RUN useradd --uid 10001 --home-dir /data --create-home tiltyard
+# The client needs them to reach an https:// server.
+COPY --from=build /etc/ssl/certs/ca-certificates.crt /etc/ssl/certs/
 COPY --from=build /src/target/release/tiltyard /src/target/release/tiltyard-server /usr/local/bin/
 USER tiltyard
 WORKDIR /data

@@ -1,4 +1,5 @@
 //! The schema of a Tiltyard database. A released migration is never edited: add another.
 
 /// Each migration's name and SQL. Its version is its place in the list, from 1.
+#[doc(hidden)]
 pub const MIGRATIONS: &[(&str, &str)] = &[("hall", include_str!("0001_hall.sql"))];

@@ -10,9 +10,9 @@ use tiltyard_tests::Server;
 /// All the load comes from one address, so the limits for an address are lifted. No others are.
 const ONE_ADDRESS: [&str; 4] = [
     "--connections-per-address=20000",
-    "--names-per-address=1000000",
-    "--tables-per-address=1000000",
-    "--costly-calls-per-address=1000000",
+    "--address-names-per-hour=1000000",
+    "--address-tables-per-minute=1000000",
+    "--address-costly-calls-per-minute=1000000",
 ];
 
 pub(crate) fn project() -> PathBuf {

@@ -1,7 +1,5 @@
 //! The server that runs inside the client when none answers on this machine.
 
-use std::net::Ipv4Addr;
-
 use tiltyard_protocol::Object;
 use tiltyard_server::{Config, Server, StartError};
 
@@ -12,11 +10,7 @@ pub(crate) struct Embedded(Server);
 impl Embedded {
     /// Where a server on this machine is found, which `TILTYARD_LISTEN` can change.
     pub(crate) fn address() -> Result<Address, String> {
-        let mut listen = Config::from_env().map_err(|error| error.to_string())?.listen;
-        if listen.ip().is_unspecified() {
-            listen.set_ip(Ipv4Addr::LOCALHOST.into());
-        }
-        listen.to_string().parse()
+        Config::from_env().map_err(|error| error.to_string())?.local_address().to_string().parse()
     }
 
     /// `None` if another client has just taken the port, and is the server.

@@ -120,6 +120,7 @@ fn translate_key(KeyEvent { code, modifiers, kind, .. }: KeyEvent) -> Option<Eve
         KeyCode::Char(typed) if !control || kind == KeyEventKind::Release => Key::Char(typed),
         KeyCode::Char('c' | 'C') => return Some(Event::Interrupt),
         KeyCode::Char('h') | KeyCode::Backspace => Key::Backspace,
+        KeyCode::Char('u') => Key::ClearLine,
         KeyCode::Char('j') | KeyCode::Enter => Key::Enter,
         KeyCode::Up => Arrow::Up.into(),
         KeyCode::Down => Arrow::Down.into(),

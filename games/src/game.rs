@@ -1,5 +1,7 @@
 //! The one trait between a game's rules and everything else.
 
+use std::fmt::Display;
+
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use tiltyard_protocol::{BotLevel, EntityId, ErrorCode, Object, Reason, Seat, TICK_RATE, Tick};
@@ -121,6 +123,15 @@ impl Refusal {
     pub fn new(code: ErrorCode, message: impl Into<String>) -> Self {
         Self { code, message: message.into() }
     }
+
+    /// For a command whose field is missing, or holds none of its values.
+    pub(crate) fn lacking(field: &str, values: &[impl Display]) -> Self {
+        Self::new(ErrorCode::BadCommand, format!("`{field}` must be one of: {}.", list(values)))
+    }
+}
+
+pub(crate) fn list(values: &[impl Display]) -> String {
+    values.iter().map(ToString::to_string).collect::<Vec<_>>().join(", ")
 }
 
 impl From<Refusal> for tiltyard_protocol::server::Error {

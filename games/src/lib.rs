@@ -8,6 +8,7 @@ mod catalog;
 mod dice;
 mod game;
 mod grid;
+mod ids;
 mod maze;
 mod play;
 mod prefetch;
@@ -20,15 +21,15 @@ pub use catalog::{Catalog, Mode};
 pub use dice::{BadSeed, Seed};
 pub use game::{Ranked, Refusal};
 pub use play::{Match, Published, Setup};
-pub use recording::{Recorder, Reel};
 
-/// The inside of the games, for this workspace's tests and benchmarks. It is no part of the
-/// released interface, and changes without notice.
+/// The inside of the games, for this workspace's server, tests and benchmarks. It is no part of
+/// the released interface, and changes without notice.
 #[doc(hidden)]
 pub mod lab {
     pub use crate::dice::Dice;
     pub use crate::game::*;
     pub use crate::prefetch::prefetch;
+    pub use crate::recording::{Recorder, Reel};
     pub use crate::referee::Referee;
 
     pub mod classic {

@@ -63,6 +63,7 @@ impl Match {
     }
 
     /// The same, for a command that is still the text that it arrived as.
+    #[doc(hidden)]
     pub fn command_json(&mut self, seat: Seat, json: &str) -> Result<(), Refusal> {
         self.0.command(seat, json)
     }
@@ -101,6 +102,7 @@ impl Match {
     }
 
     /// Whether a command has been accepted from every seat.
+    #[doc(hidden)]
     pub fn everyone_acted(&self) -> bool {
         self.0.everyone_acted()
     }
@@ -110,10 +112,12 @@ impl Match {
     }
 
     /// The leaderboard on which this match's scores count.
+    #[doc(hidden)]
     pub fn board(&self) -> Option<&'static str> {
         self.0.board()
     }
 
+    #[doc(hidden)]
     pub fn rematch_options(&self) -> Object {
         self.0.rematch_options()
     }
@@ -130,16 +134,19 @@ impl Match {
         self.0.prefetch_lists();
     }
 
+    #[doc(hidden)]
     pub fn input_count(&self) -> usize {
         self.0.input_count()
     }
 
     /// Appends the recorded inputs from number `from` on, a line of JSON each.
+    #[doc(hidden)]
     pub fn write_inputs(&self, from: usize, out: &mut Vec<u8>) {
         self.0.write_inputs(from, out);
     }
 
     /// Makes a new match follow recorded inputs, with its bots silent, up to the tick `until`.
+    #[doc(hidden)]
     pub fn script(&mut self, inputs: &[u8], until: Tick) -> Result<(), Refusal> {
         self.0.script(inputs, until)
     }

@@ -197,6 +197,8 @@ pub struct Ability {
 pub struct Status {
     pub phase: Phase,
     pub difficulty: Difficulty,
+    /// When a race's count-down ends. A step ordered sooner waits for it.
+    pub starts_at: Tick,
     /// When the match ends, whoever is still exploring.
     pub deadline: Tick,
     /// The fewest ticks from one step to the next.

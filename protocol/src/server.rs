@@ -1,12 +1,12 @@
 //! What the server sends on the socket. A replay file is a run of these, one a line.
 
 use serde::{Deserialize, Serialize};
-use utoipa::ToSchema;
 
 use crate::http::LiveMatch;
 use crate::{ErrorCode, Frame, MatchId, Outcome, Player, Seat, SeatedPlayer, Tick, View};
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[serde(tag = "type", rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum ServerMessage {
@@ -28,7 +28,8 @@ pub enum ServerMessage {
     Unknown,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[non_exhaustive]
 pub struct Welcome {
     /// Null for someone who only watches.
@@ -43,7 +44,8 @@ pub struct Welcome {
 }
 
 /// A saved match, which `resume` carries on.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[non_exhaustive]
 pub struct Parked {
     #[serde(rename = "match")]
@@ -54,7 +56,8 @@ pub struct Parked {
 }
 
 /// A table with a seat still free.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[non_exhaustive]
 pub struct Table {
     pub code: String,
@@ -64,7 +67,8 @@ pub struct Table {
     pub players: Vec<SeatedPlayer>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[non_exhaustive]
 pub struct Queued {
     pub game: String,
@@ -73,7 +77,8 @@ pub struct Queued {
 }
 
 /// The whole state of a match. It replaces whatever the client had.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[non_exhaustive]
 pub struct Snapshot {
     pub protocol: u32,
@@ -106,7 +111,8 @@ impl Snapshot {
     }
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[non_exhaustive]
 pub struct Presence {
     pub paused: bool,
@@ -116,7 +122,8 @@ pub struct Presence {
     pub resumes_in_ms: Option<u64>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[non_exhaustive]
 pub struct Absent {
     pub seat: Seat,
@@ -125,7 +132,8 @@ pub struct Absent {
 }
 
 /// The match is over, and its replay is stored under the same id.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[non_exhaustive]
 pub struct Ended {
     #[serde(rename = "match")]
@@ -133,7 +141,8 @@ pub struct Ended {
     pub outcome: Outcome,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[non_exhaustive]
 pub struct Left {
     /// The match that leaving parked.
@@ -142,7 +151,8 @@ pub struct Left {
 }
 
 /// Someone from the last match wants another. `rematch` accepts, and `leave` declines.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[non_exhaustive]
 pub struct RematchOffered {
     #[serde(rename = "match")]
@@ -150,7 +160,8 @@ pub struct RematchOffered {
     pub from: String,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[non_exhaustive]
 pub struct Chat {
     pub from: String,
@@ -158,7 +169,8 @@ pub struct Chat {
 }
 
 /// Who is here. The lists are cut short on a busy server; the counts are whole.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[non_exhaustive]
 pub struct Hall {
     pub online_count: u32,
@@ -169,7 +181,8 @@ pub struct Hall {
     pub waiting: Vec<Queued>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[non_exhaustive]
 pub struct Error {
     pub code: ErrorCode,

@@ -214,7 +214,7 @@ pub struct Status {
     /// Those of each level so far.
     pub stars: Vec<u8>,
     pub score: u32,
-    pub spells: Vec<Charge>,
+    pub spells: Vec<Cooldown>,
     pub reserves: Vec<Reserve>,
 }
 
@@ -271,7 +271,7 @@ impl Attack {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
 #[non_exhaustive]
-pub struct Charge {
+pub struct Cooldown {
     pub spell: Spell,
     /// In ticks.
     pub cooldown: u32,

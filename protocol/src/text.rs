@@ -4,6 +4,8 @@ use unicode_general_category::{GeneralCategory, get_general_category};
 
 /// The most characters in a line of chat.
 pub const CHAT_LENGTH: usize = 200;
+/// The fewest and the most characters in a password.
+pub const PASSWORD_LENGTH: std::ops::RangeInclusive<usize> = 8..=128;
 
 /// Whether a character only shows itself: no control, direction override or line break.
 pub fn is_printable(character: char) -> bool {

@@ -4,11 +4,11 @@
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
-use utoipa::ToSchema;
 
 use crate::{EntityId, Object, Tick};
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[non_exhaustive]
 pub struct View {
     /// Rows of text, one character a cell. Only a snapshot changes it.
@@ -16,7 +16,7 @@ pub struct View {
     /// In order of id.
     pub entities: Vec<Entity>,
     /// `phase`, and the game's own fields.
-    #[schema(value_type = Object)]
+    #[cfg_attr(feature = "openapi", schema(value_type = Object))]
     pub status: Object,
 }
 
@@ -46,7 +46,8 @@ impl View {
 }
 
 /// What one tick changed.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[non_exhaustive]
 pub struct Frame {
     pub tick: Tick,
@@ -57,20 +58,21 @@ pub struct Frame {
     pub removed: Vec<EntityId>,
     /// The whole status, if any of it changed.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    #[schema(value_type = Option<Object>)]
+    #[cfg_attr(feature = "openapi", schema(value_type = Option<Object>))]
     pub status: Option<Object>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub events: Vec<Event>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[non_exhaustive]
 pub struct Entity {
     pub id: EntityId,
     pub kind: String,
     /// `x`, `y`, `health`, `seat` and the game's own fields, where they apply.
     #[serde(flatten)]
-    #[schema(value_type = std::collections::HashMap<String, Value>)]
+    #[cfg_attr(feature = "openapi", schema(value_type = std::collections::HashMap<String, Value>))]
     pub fields: Object,
 }
 
@@ -81,7 +83,8 @@ impl Entity {
     }
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[non_exhaustive]
 pub struct Event {
     pub kind: String,
@@ -89,7 +92,7 @@ pub struct Event {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub text: Option<String>,
     #[serde(flatten)]
-    #[schema(value_type = std::collections::HashMap<String, Value>)]
+    #[cfg_attr(feature = "openapi", schema(value_type = std::collections::HashMap<String, Value>))]
     pub fields: Object,
 }
 

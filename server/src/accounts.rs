@@ -1,35 +1,23 @@
 //! Who a connection is: new names, tokens and passwords.
 
-use std::ops::RangeInclusive;
-
 use argon2::Argon2;
 use argon2::password_hash::phc::PasswordHash;
 use argon2::password_hash::{PasswordHasher, PasswordVerifier};
-use rand::Rng;
-use rand::rand_core::UnwrapErr;
-use rand::rngs::SysRng;
 use sha2::{Digest, Sha256};
 use tiltyard_protocol::client::Hello;
 use tiltyard_protocol::server::Error;
+use tiltyard_protocol::text::PASSWORD_LENGTH;
 use tiltyard_protocol::{ErrorCode, Name, Player, PlayerId, build};
 
+use crate::entropy::random_bytes;
 use crate::gate::Address;
 use crate::house_bots;
 use crate::server::Services;
 use crate::work::off_thread;
 
-const PASSWORD_LENGTH: RangeInclusive<usize> = 8..=128;
-
 pub(crate) struct Account {
     pub(crate) player: Player,
     pub(crate) token: String,
-}
-
-/// From the operating system. It fails only where no secret could be made at all.
-pub(crate) fn random_bytes<const N: usize>() -> [u8; N] {
-    let mut bytes = [0; N];
-    UnwrapErr(SysRng).fill_bytes(&mut bytes);
-    bytes
 }
 
 /// The account that a `hello` opens, or `None` for someone who only watches.

@@ -7,7 +7,7 @@ use tiltyard_protocol::http::LiveMatch;
 use tiltyard_protocol::server::Parked;
 use tiltyard_protocol::{ErrorCode, MatchId, Object, PlayerId, Seat, SeatedPlayer, Tick, build};
 
-use crate::accounts::random_bytes;
+use crate::entropy::random_bytes;
 
 /// It holds the seed, so it has no `Debug` and is never logged.
 #[derive(Clone, Serialize, Deserialize)]

@@ -2,7 +2,7 @@
 
 use std::error::Error;
 use std::io::{Read, Write};
-use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr, TcpStream};
+use std::net::{SocketAddr, TcpStream};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -12,7 +12,7 @@ use clap::Parser;
 use tiltyard_games::Catalog;
 use tokio::runtime;
 
-use crate::config::Config;
+use crate::settings::Settings;
 
 use crate::server::Server;
 use crate::store;
@@ -25,7 +25,7 @@ struct Cli {
     log: tracing::Level,
 
     #[command(flatten)]
-    config: Config,
+    settings: Settings,
 
     #[command(subcommand)]
     command: Option<Command>,
@@ -57,7 +57,7 @@ pub fn main_with(catalog: Catalog) -> ExitCode {
     }
 }
 
-fn run(Cli { log, config, command }: Cli, catalog: Catalog) -> Result<(), Box<dyn Error>> {
+fn run(Cli { log, settings, command }: Cli, catalog: Catalog) -> Result<(), Box<dyn Error>> {
     // On one core, worker threads would only hand work to each other.
     let mut builder = match std::thread::available_parallelism().map(usize::from) {
         Ok(1) => runtime::Builder::new_current_thread(),
@@ -70,28 +70,28 @@ fn run(Cli { log, config, command }: Cli, catalog: Catalog) -> Result<(), Box<dy
             // Reporting a failed write would panic, and the log may be on the disk that is full.
             let logs = tracing_subscriber::fmt().log_internal_errors(false);
             logs.with_max_level(log).with_target(false).init();
-            runtime.block_on(serve(config, catalog))
+            runtime.block_on(serve(settings, catalog))
         }
         Some(Command::Backup { file }) => runtime
-            .block_on(store::backup(&config.database, &file))
-            .map(|()| println!("Copied {} to {}", config.database.display(), file.display()))
+            .block_on(store::backup(&settings.database, &file))
+            .map(|()| println!("Copied {} to {}", settings.database.display(), file.display()))
             .map_err(Into::into),
-        Some(Command::Healthcheck) => healthcheck(config.listen),
+        Some(Command::Healthcheck) => healthcheck(settings.local_address()),
     };
     runtime.shutdown_background();
     result
 }
 
-async fn serve(config: Config, catalog: Catalog) -> Result<(), Box<dyn Error>> {
+async fn serve(settings: Settings, catalog: Catalog) -> Result<(), Box<dyn Error>> {
     let stop_signal = stop_signal()?;
-    let wanted = u64::from(config.limits.connections.get()) + 256;
+    let wanted = u64::from(settings.limits.connections.get()) + 256;
     match rlimit::increase_nofile_limit(wanted) {
         Ok(files) if files >= wanted => {}
         allowed => {
             tracing::warn!(?allowed, wanted, "the limit on open files is below --connections")
         }
     }
-    let server = Server::start_with(config, catalog).await?;
+    let server = Server::start_with(settings, catalog).await?;
 
     stop_signal.await;
     server.stop().await;
@@ -118,13 +118,8 @@ fn stop_signal() -> std::io::Result<impl Future<Output = ()>> {
     Ok(async { drop(tokio::signal::ctrl_c().await) })
 }
 
-fn healthcheck(mut address: SocketAddr) -> Result<(), Box<dyn Error>> {
+fn healthcheck(address: SocketAddr) -> Result<(), Box<dyn Error>> {
     const PATIENCE: Duration = Duration::from_secs(3);
-    match address {
-        _ if !address.ip().is_unspecified() => {}
-        SocketAddr::V4(_) => address.set_ip(Ipv4Addr::LOCALHOST.into()),
-        SocketAddr::V6(_) => address.set_ip(Ipv6Addr::LOCALHOST.into()),
-    }
     let ask = || {
         let mut stream = TcpStream::connect_timeout(&address, PATIENCE)?;
         stream.set_read_timeout(Some(PATIENCE))?;

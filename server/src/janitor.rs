@@ -19,12 +19,12 @@ pub(crate) async fn run(services: &Services) {
     }
 }
 
-async fn tidy(Services { config, store, hall, gate, .. }: &Services) -> Result<(), StoreError> {
+async fn tidy(Services { settings, store, hall, gate, .. }: &Services) -> Result<(), StoreError> {
     gate.sweep();
-    for charter in store.parked_before(days_ago(config.limits.parked_days)).await? {
+    for charter in store.parked_before(days_ago(settings.limits.parked_days)).await? {
         hall.retire(charter);
     }
-    let deleted = store.prune(config.keep_days.map(days_ago), config.keep_replays).await?;
+    let deleted = store.prune(settings.keep_days.map(days_ago), settings.keep_replays).await?;
     if deleted > 0 {
         tracing::info!(deleted, "old replays deleted");
     }

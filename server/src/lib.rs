@@ -7,6 +7,7 @@ mod charter;
 mod cli;
 mod config;
 
+mod entropy;
 mod gate;
 mod hall;
 mod house_bots;
@@ -19,6 +20,7 @@ mod metrics;
 mod metronome;
 mod replay;
 mod server;
+mod settings;
 mod socket;
 mod store;
 mod work;

@@ -74,7 +74,7 @@ async fn serve(services: Arc<Services>, stream: TcpStream, peer: Peer, router: R
     });
     let connection = http1::Builder::new()
         .timer(TokioTimer::new())
-        .header_read_timeout(services.config.limits.header_seconds)
+        .header_read_timeout(services.settings.limits.header_seconds)
         .max_buf_size(HEAD_BYTES)
         .serve_connection(TokioIo::new(stream), service)
         .with_upgrades();

@@ -3,7 +3,8 @@
 use std::io;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use tiltyard_games::{Mode, Recorder, Reel};
+use tiltyard_games::Mode;
+use tiltyard_games::lab::{Recorder, Reel};
 use tiltyard_protocol::server::Snapshot;
 use tiltyard_protocol::{Frame, Outcome, Tick};
 use xxhash_rust::xxh3::xxh3_64_with_seed;

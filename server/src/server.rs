@@ -18,6 +18,7 @@ use crate::gate::Gate;
 use crate::hall::Hall;
 use crate::matches::Lanes;
 use crate::metrics::Metrics;
+use crate::settings::Settings;
 use crate::store::Store;
 use crate::{http, janitor, listener};
 
@@ -36,7 +37,7 @@ pub enum StartError {
 
 /// What every part of a running server can reach.
 pub(crate) struct Services {
-    pub(crate) config: Config,
+    pub(crate) settings: Settings,
     pub(crate) catalog: Catalog,
     pub(crate) store: Store,
     pub(crate) gate: Gate,
@@ -53,7 +54,8 @@ pub(crate) struct Services {
     pub(crate) socket_tasks: TaskTracker,
 }
 
-/// A running server. It needs a tokio runtime.
+/// A running server. It needs a tokio runtime, and runs until [`Server::stop`] even if dropped.
+#[must_use]
 pub struct Server {
     address: SocketAddr,
     services: Arc<Services>,
@@ -62,15 +64,18 @@ pub struct Server {
 impl Server {
     /// Listens, opens the database, and carries on the matches that were running in it.
     pub async fn start(config: Config) -> Result<Self, StartError> {
-        Self::start_with(config, Catalog::default()).await
+        Self::start_with(config.0, Catalog::default()).await
     }
 
-    pub(crate) async fn start_with(config: Config, catalog: Catalog) -> Result<Self, StartError> {
-        let (socket, address) = listen(config.listen).map_err(|error| match error.kind() {
-            io::ErrorKind::AddrInUse => StartError::PortInUse(config.listen),
-            _ => StartError::Listen(config.listen, error),
+    pub(crate) async fn start_with(
+        settings: Settings,
+        catalog: Catalog,
+    ) -> Result<Self, StartError> {
+        let (socket, address) = listen(settings.listen).map_err(|error| match error.kind() {
+            io::ErrorKind::AddrInUse => StartError::PortInUse(settings.listen),
+            _ => StartError::Listen(settings.listen, error),
         })?;
-        let path = config.database.clone();
+        let path = settings.database.clone();
         let unusable = |cause: String| StartError::Database(path.clone(), cause);
         let store = Store::open(&path).await.map_err(|error| unusable(error.to_string()))?;
         let interrupted = store.recover().await.map_err(|error| unusable(error.to_string()))?;
@@ -79,7 +84,7 @@ impl Server {
         let lanes = Lanes::start(&metrics, &stopping)
             .map_err(|error| StartError::Listen(address, error))?;
         let services = Arc::new_cyclic(|services| Services {
-            gate: Gate::new(&config),
+            gate: Gate::new(&settings),
             hall: Hall::new(services.clone()),
             lanes,
             started: Instant::now(),
@@ -89,7 +94,7 @@ impl Server {
             stopping,
             match_tasks: TaskTracker::new(),
             socket_tasks: TaskTracker::new(),
-            config,
+            settings,
             catalog,
             store,
             metrics,

@@ -21,7 +21,7 @@ impl Field {
     }
 
     pub(super) fn password() -> Self {
-        Self { text: String::new(), limit: 128, secret: true }
+        Self { text: String::new(), limit: *text::PASSWORD_LENGTH.end(), secret: true }
     }
 
     /// Says whether the key was for the field.
@@ -33,6 +33,7 @@ impl Field {
                     self.text.grapheme_indices(true).next_back().map_or(0, |(start, _)| start),
                 );
             }
+            Key::ClearLine => self.text.clear(),
             _ => return false,
         }
         true

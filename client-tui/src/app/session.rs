@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use tiltyard_protocol::client::{ClientMessage, Hello, Join};
 use tiltyard_protocol::server::{Error, Parked, ServerMessage, Welcome};
-use tiltyard_protocol::{ErrorCode, MatchId, Name, PROTOCOL, Player, build};
+use tiltyard_protocol::{ErrorCode, MatchId, Name, PROTOCOL, Player, PlayerId, build};
 
 use super::Effect;
 use super::context::Context;
@@ -31,6 +31,8 @@ pub(super) struct Session {
     /// The identity in use, which outlasts a config folder that cannot be written.
     identity: Option<Identity>,
     join: Option<String>,
+    /// The name whose token the player has been warned about sending to this host.
+    warned_of: Option<PlayerId>,
 }
 
 #[derive(Default, PartialEq)]
@@ -54,7 +56,7 @@ enum Claim {
     Nobody,
     /// A name from the command line.
     Given(Name),
-    /// A name that the player has typed or confirmed for this host.
+    /// A name that the player has typed.
     Typed(Name, Option<String>),
 }
 
@@ -137,15 +139,18 @@ impl Context {
             }
         };
         let host = self.address.machine();
+        let (typed, warned_of) = (matches!(session.claim, Claim::Typed(..)), session.warned_of);
+        let is_trusted = |known: &Identity| {
+            known.hosts.iter().any(|h| h == host) || (typed && warned_of == Some(known.id))
+        };
         let question = match (&session.claim, &session.identity, all_in_use) {
             (Claim::Usual, None, None) => Some(SignIn::new("", "")),
             (Claim::Usual, None, Some(busy)) => Some(SignIn::new(
                 "",
                 &format!("{} is playing in another terminal. Choose a second name.", busy.name),
             )),
-            (Claim::Usual | Claim::Given(_), Some(known), _)
-                if !known.hosts.iter().any(|h| h == host) =>
-            {
+            (_, Some(known), _) if !is_trusted(known) => {
+                session.warned_of = Some(known.id);
                 let note = format!(
                     "{host} says that it is the server where you are {}. Go on only if you trust it.",
                     known.name
@@ -154,11 +159,16 @@ impl Context {
             }
             _ => None,
         };
+
         if question.is_some() {
             (session.claim, session.identity) = (Claim::Nobody, None);
         }
         self.hello();
-        question.map_or(Go::Stay, Go::open)
+        match question {
+            Some(page) if typed => Go::Replace(Box::new(page)),
+            Some(page) => Go::open(page),
+            None => Go::Stay,
+        }
     }
 
     fn hello(&mut self) {
@@ -191,7 +201,7 @@ impl Context {
                 if let Some(saved) = own {
                     parked.retain(|older| older.game != saved.game);
                     parked.insert(0, saved);
-                    self.tell("Saved. You can continue it from this menu for a week.");
+                    self.tell("Saved. You can continue it from this menu.");
                 }
             }
             _ => {}

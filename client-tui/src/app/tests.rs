@@ -12,8 +12,16 @@ struct Session {
 
 impl Session {
     fn start(server: &str) -> Self {
+        Self::start_as(server, None)
+    }
+
+    fn start_as(server: &str, name: Option<&str>) -> Self {
         let app = App::new(Launch {
-            start: Start::Hall { name: None, join: None, preset: None },
+            start: Start::Hall {
+                name: name.map(|name| name.parse().unwrap()),
+                join: None,
+                preset: None,
+            },
             look: Look::default(),
             address: server.parse().unwrap(),
             program: "tiltyard".into(),
@@ -106,6 +114,31 @@ fn a_token_goes_to_a_new_host_only_once_the_player_agrees() {
     assert_eq!(session.send(Event::Press(Key::Enter)), [json!("connect")]);
     assert!(session.send(Event::Press(Key::Enter)).is_empty(), "a second Enter dialled again");
     assert_eq!(session.connect()[0]["token"], "secret");
+}
+
+#[test]
+fn typing_a_kept_name_does_not_send_its_token_to_a_new_host_unasked() {
+    let mut session = Session::start_as("example.org", Some("Bot"));
+    session.connect();
+    session.hear(json!({"type": "error", "code": "bad_name", "message": "Not that one."}));
+    session.send(Event::Press(Key::ClearLine));
+    session.send(Event::Paste("ada".into()));
+    session.send(Event::Press(Key::Enter));
+    assert_eq!(session.connect(), [json!({"type": "hello", "protocol": 1})]);
+    assert!(session.screen(80, 24).contains("example.org says that it is the server"));
+    session.send(Event::Press(Key::Enter));
+    assert_eq!(session.connect()[0]["token"], "secret");
+}
+
+#[test]
+fn a_mute_with_no_name_is_not_said_aloud() {
+    for typed in ["mute", "/MUTE ", "/unmute"] {
+        let mut session = Session::in_hall();
+        session.send(Event::Press('/'.into()));
+        session.send(Event::Paste(typed.into()));
+        assert_eq!(session.send(Event::Press(Key::Enter)), Vec::<Value>::new());
+        assert!(session.screen(80, 24).contains("/mute NAME"));
+    }
 }
 
 #[test]

@@ -18,6 +18,7 @@ pub(crate) enum Key {
     Esc,
     Tab,
     Backspace,
+    ClearLine,
     Home,
     End,
 }
@@ -55,6 +56,7 @@ impl fmt::Display for Key {
             Self::Esc => "Esc",
             Self::Tab => "Tab",
             Self::Backspace => "Backspace",
+            Self::ClearLine => "Ctrl-U",
             Self::Home => "Home",
             Self::End => "End",
         })

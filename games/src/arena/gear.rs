@@ -1,6 +1,6 @@
 //! The figures that both modes share: classes, weapons, armor and spells.
 
-use tiltyard_protocol::arena::{Armor, Class, Weapon};
+use tiltyard_protocol::arena::{Armor, Class, Weapon, tactical};
 
 pub(super) const CLASSES: [Class; 2] = [Class::Fighter, Class::Wizard];
 pub(super) const WEAPONS: [Weapon; 5] =
@@ -21,6 +21,14 @@ pub(super) fn may_wield(class: Class, weapon: Weapon) -> bool {
 
 pub(super) fn may_wear(class: Class, armor: Armor) -> bool {
     class == Class::Fighter || armor == Armor::None
+}
+
+pub(super) fn weapons_for(class: Class) -> Vec<Weapon> {
+    WEAPONS.into_iter().filter(|&weapon| may_wield(class, weapon)).collect()
+}
+
+pub(super) fn armors_for(class: Class) -> Vec<Armor> {
+    ARMORS.into_iter().filter(|&armor| may_wear(class, armor)).collect()
 }
 
 pub(super) fn damage(weapon: Weapon) -> i32 {
@@ -51,11 +59,13 @@ pub(super) enum Spell {
 impl Spell {
     pub(super) const ALL: [Self; 3] = [Self::Fireball, Self::LightningBolt, Self::Heal];
 
-    /// By its printed name in any case, with any spacing or an underscore between the words.
     pub(super) fn named(name: &str) -> Option<Self> {
-        let words: Vec<_> = name.split([' ', '_']).filter(|word| !word.is_empty()).collect();
-        let name = words.join(" ");
-        Self::ALL.into_iter().find(|spell| spell.name().eq_ignore_ascii_case(&name))
+        match tactical::Spell::named(name) {
+            tactical::Spell::Fireball => Some(Self::Fireball),
+            tactical::Spell::LightningBolt => Some(Self::LightningBolt),
+            tactical::Spell::Heal => Some(Self::Heal),
+            _ => None,
+        }
     }
 
     pub(super) fn name(self) -> &'static str {

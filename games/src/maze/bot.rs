@@ -10,8 +10,8 @@ use crate::dice::Dice;
 use crate::game::{Bot, SECOND, Sight};
 use crate::grid::Grid;
 
-/// A person has to find their hero and read the map, so the bot waits too.
-const STUDY: Tick = Tick(3 * SECOND);
+/// A person is still reading the map as the count-down ends, so the bot waits too.
+const STUDY_TICKS: u32 = SECOND;
 const THROW_TICKS: u32 = SECOND;
 /// The normal bot goes for any goblin within this many steps.
 const DETOUR: usize = 8;
@@ -29,7 +29,7 @@ pub(super) struct Explorer {
 
 impl Explorer {
     pub(super) fn new(level: BotLevel, seat: Seat, dice: Dice) -> Self {
-        Self { level, seat, dice, next_action: STUDY, way: Vec::new(), goblins_gone: 0 }
+        Self { level, seat, dice, next_action: Tick(0), way: Vec::new(), goblins_gone: 0 }
     }
 
     fn step_ticks(&self) -> u32 {
@@ -61,7 +61,7 @@ impl Explorer {
 
 impl<const RACE: bool> Bot<Maze<RACE>> for Explorer {
     fn act(&mut self, sight: &Sight<Maze<RACE>>) -> Option<Command> {
-        if sight.tick < self.next_action {
+        if sight.tick < self.next_action.max(sight.status.starts_at + STUDY_TICKS) {
             return None;
         }
         let mut heroes = sight.entities.iter().filter_map(Entity::hero);

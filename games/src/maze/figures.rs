@@ -23,6 +23,8 @@ pub(super) const START_COINS: i32 = 1000;
 pub(super) const HEALTH_PRICE: i32 = 5;
 pub(super) const STEP_TICKS: u32 = SECOND / 10;
 pub(super) const RUN_TICKS: u32 = 30 * 60 * SECOND;
+/// Before a race, in which all can find their hero and read the map.
+pub(super) const COUNT_DOWN_TICKS: u32 = 3 * SECOND;
 pub(super) const FIRST_PRIZE: i32 = 200;
 pub(super) const LAST_CALL_TICKS: u32 = 60 * SECOND;
 

@@ -1,13 +1,10 @@
 //! Chooses a bot's way through the maze. Costs are points of expected score.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
-
 use tiltyard_protocol::maze::{Creature, Hero};
 use tiltyard_protocol::{Cell, Direction};
 
 use super::figures::{FREE, HEALTH_PRICE};
-use crate::grid::Grid;
+use crate::grid::{Costs, Grid};
 
 /// What the time of a step is worth, with a prize for finishing first.
 const HASTE: i32 = 2;
@@ -101,31 +98,20 @@ impl Survey<'_> {
         (HASTE + coins + HEALTH_PRICE * health, health)
     }
 
-    /// A leg to each creature, by Dijkstra's search.
+    /// The cheapest leg to each creature.
     fn legs_from(&self, start: Cell) -> Vec<Leg> {
-        let mut entered_by = Grid::from_fn(self.map.width(), self.map.height(), |_| None);
-        let mut frontier = BinaryHeap::from([Reverse((0, start))]);
-        while let Some(Reverse((cost, cell))) = frontier.pop() {
-            for direction in Direction::ALL {
-                // A cell costs the same from every side, so the first way into it is the cheapest.
-                let next = cell.step(direction);
-                if self.map.get(next) == Some(&FREE) && entered_by.get(next) == Some(&None) {
-                    entered_by.set(next, Some(direction));
-                    frontier.push(Reverse((cost + self.toll(next).0, next)));
-                }
-            }
-        }
+        let toll = |cell| (self.map.get(cell) == Some(&FREE)).then(|| self.toll(cell).0 as u64);
+        let tolls = Grid::from_fn(self.map.width(), self.map.height(), toll);
+        let costs = Costs::spread(&tolls, [start], |toll| *toll);
         let leg_to = |goal: &&Creature| {
             let (mut leg, mut cell) = (Leg::default(), goal.cell);
-            while cell != start
-                && let Some(&Some(direction)) = entered_by.get(cell)
-            {
+            while let Some(back) = costs.downhill(cell, Direction::Up) {
                 let (cost, health) = self.toll(cell);
                 leg.cost += cost;
                 leg.health += health;
                 leg.crossed |= self.set(|other| other.cell == cell && other.id != goal.id);
-                leg.way.push(direction);
-                cell = cell.step(direction.opposite());
+                leg.way.push(back.opposite());
+                cell = cell.step(back);
             }
             leg
         };

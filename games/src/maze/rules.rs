@@ -4,11 +4,11 @@ use serde_json::json;
 use tiltyard_protocol::maze::{
     Command, Difficulty, Entity, Event, HeroState, Move, Options, Status, Throw,
 };
-use tiltyard_protocol::{BotLevel, Direction, EntityId, ErrorCode, Reason, Seat, build};
+use tiltyard_protocol::{BotLevel, Direction, EntityId, ErrorCode, Reason, Seat, Tick, build};
 
 use super::bot::Explorer;
 use super::deal::Deal;
-use super::figures::{STEP_TICKS, step_cost};
+use super::figures::{COUNT_DOWN_TICKS, STEP_TICKS, step_cost};
 use super::meeting::HANDS;
 use super::run::Run;
 use super::runner::Intent;
@@ -47,7 +47,8 @@ impl<const RACE: bool> Game for Maze<RACE> {
             let message = "`difficulty` must be one of: classic, hard.";
             return Err(Refusal::new(ErrorCode::BadOptions, message));
         }
-        Ok(Self(Run::new(difficulty, Deal::new(difficulty, dice), names)))
+        let starts_at = Tick(if RACE { COUNT_DOWN_TICKS } else { 0 });
+        Ok(Self(Run::new(difficulty, Deal::new(difficulty, dice), names, starts_at)))
     }
 
     fn apply(
@@ -93,6 +94,7 @@ impl<const RACE: bool> Game for Maze<RACE> {
         build!(Status {
             phase: self.0.phase(),
             difficulty: self.0.difficulty,
+            starts_at: self.0.starts_at,
             deadline: self.0.deadline,
             step_ticks: STEP_TICKS,
             step_cost: step_cost(self.0.difficulty),

@@ -18,21 +18,30 @@ pub(super) struct Run {
     pub(super) creatures: Vec<Creature>,
     pub(super) gone: Vec<Creature>,
     pub(super) runners: Vec<Runner>,
+    pub(super) starts_at: Tick,
     pub(super) deadline: Tick,
     pub(super) verdict: Option<Verdict>,
     first_finish: Option<Tick>,
 }
 
 impl Run {
-    pub(super) fn new(difficulty: Difficulty, deal: Deal, names: &[String]) -> Self {
+    pub(super) fn new(
+        difficulty: Difficulty,
+        deal: Deal,
+        names: &[String],
+        starts_at: Tick,
+    ) -> Self {
         let seated = Seat::first(names.len()).zip(names);
         Self {
             difficulty,
             map: deal.map,
             creatures: deal.creatures,
             gone: Vec::new(),
-            runners: seated.map(|(seat, name)| Runner::new(name, seat, deal.start)).collect(),
-            deadline: Tick(RUN_TICKS),
+            runners: seated
+                .map(|(seat, name)| Runner::new(name, seat, deal.start, starts_at))
+                .collect(),
+            starts_at,
+            deadline: starts_at + RUN_TICKS,
             verdict: None,
             first_finish: None,
         }
@@ -62,12 +71,16 @@ impl Run {
         }
     }
 
+    /// A run that is over stands, so that nobody has to sit out the others' to keep a result.
     pub(super) fn withdraw(&mut self, seat: Seat, reason: Reason) {
         let runner = &mut self.runners[seat.index()];
+        if !runner.is_exploring() {
+            return;
+        }
         (runner.hero.state, runner.hero.playing, runner.intent) =
             (HeroState::Withdrawn, false, None);
         let rival = self.runners.get(seat.other().index()).filter(|_| self.runners.len() == 2);
-        if rival.is_some_and(|rival| rival.hero.state != HeroState::Dead) {
+        if rival.is_some_and(Runner::is_exploring) {
             self.verdict = Some(Verdict::won([seat.other()], reason));
         } else if !self.runners.iter().any(Runner::is_exploring) {
             self.end(reason);

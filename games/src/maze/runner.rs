@@ -24,7 +24,7 @@ pub(super) struct Runner {
 }
 
 impl Runner {
-    pub(super) fn new(name: &str, seat: Seat, cell: Cell) -> Self {
+    pub(super) fn new(name: &str, seat: Seat, cell: Cell, starts_at: Tick) -> Self {
         let hero = build!(Hero {
             id: EntityId(FIRST_ID + u32::from(seat.0)),
             seat,
@@ -34,7 +34,7 @@ impl Runner {
             coins: START_COINS,
             score: START_COINS,
         });
-        Self { name: name.to_owned(), hero, intent: None, next_step: Tick(0) }
+        Self { name: name.to_owned(), hero, intent: None, next_step: starts_at }
     }
 
     pub(super) fn intend(&mut self, intent: Intent) -> Result<(), Refusal> {

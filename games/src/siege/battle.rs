@@ -1,7 +1,7 @@
 //! One level: the town, those who attack it, and the order of a tick.
 
 use tiltyard_protocol::siege::{
-    Area, Cast, Charge, Entity, Event, Impact, Kind, Loss, Movement, Notice, Reserve, Spell,
+    Area, Cast, Cooldown, Entity, Event, Impact, Kind, Loss, Movement, Notice, Reserve, Spell,
 };
 use tiltyard_protocol::{Cell, EntityId, ErrorCode, Tick, build};
 
@@ -17,17 +17,7 @@ use super::troop::Troop;
 use super::village::Village;
 use crate::dice::Dice;
 use crate::game::{Refusal, SECOND};
-
-/// The ids not yet given out, which one level hands on to the next.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Ids(u32);
-
-impl Ids {
-    pub(super) fn issue(&mut self) -> EntityId {
-        self.0 += 1;
-        EntityId(self.0)
-    }
-}
+use crate::ids::Ids;
 
 pub(super) struct Battle {
     pub(super) village: Village,
@@ -39,7 +29,7 @@ pub(super) struct Battle {
     /// Heroes' attacks that have yet to land.
     pub(super) blows: Vec<Blow>,
     pub(super) reserves: [Reserve; 6],
-    pub(super) spells: [Charge; 2],
+    pub(super) spells: [Cooldown; 2],
 }
 
 impl Battle {
@@ -53,7 +43,7 @@ impl Battle {
             reserves: TROOPS.each_ref().map(|troop| {
                 build!(Reserve { troop: troop.kind, limit: troop.limit, left: troop.limit })
             }),
-            spells: SPELLS.map(|spell| build!(Charge { spell, cooldown: SPELL_COOLDOWN })),
+            spells: SPELLS.map(|spell| build!(Cooldown { spell, cooldown: SPELL_COOLDOWN })),
             village,
             ids,
         }

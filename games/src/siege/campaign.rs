@@ -6,7 +6,7 @@ use tiltyard_protocol::siege::{
 use tiltyard_protocol::{BotLevel, Direction, EntityId, ErrorCode, Reason, Seat, Tick, build};
 
 use super::Moment;
-use super::battle::{Battle, Ids};
+use super::battle::Battle;
 use super::bot::HouseBot;
 use super::figures::{
     CHOICE_TIME_ALONE, CHOICE_TIME_TOGETHER, HeroType, LEVEL_TIME, LINGER, SPELLS, STAR_SCORE,
@@ -16,6 +16,7 @@ use super::hero::Stroke;
 use super::village::{VILLAGES, Village};
 use crate::dice::Dice;
 use crate::game::{Bot, Game, Ranked, Refusal, Rules, SECOND, Standing, Verdict};
+use crate::ids::Ids;
 use crate::referee::to_object;
 
 const AVOID_WALLS: &str = "avoid_walls";

@@ -44,7 +44,7 @@ impl Hero {
     /// Takes the waiting step if its time has come. A blocked step only turns the hero.
     fn walk(&mut self, town: &Town, now: Tick) {
         let Some(direction) = self.waiting_step.take_if(|_| now >= self.step_at) else { return };
-        self.facing = direction;
+
         let next = self.body.cell.step(direction);
         if town.is_open(next) {
             self.body.cell = next;
@@ -85,8 +85,8 @@ impl Battle {
 
     pub(super) fn steer(&mut self, seat: Seat, way: Direction, now: Tick) -> Result<(), Refusal> {
         let hero = living(&mut self.heroes, seat)?;
-        hero.waiting_step = Some(way);
-        // At once if it can, so that an attack sent just after a turn goes the new way.
+        // The turn does not wait for the step, so that an attack sent just after goes the new way.
+        (hero.facing, hero.waiting_step) = (way, Some(way));
         hero.walk(&self.town, now);
         Ok(())
     }

@@ -5,12 +5,12 @@ use std::ops::Index;
 use tiltyard_protocol::Cell;
 use tiltyard_protocol::siege::Kind;
 
-use super::battle::Ids;
 use super::building::Building;
 use super::figures::LEVELS;
 use super::village::Village;
 use crate::dice::Dice;
 use crate::grid::Grid;
+use crate::ids::Ids;
 
 /// A building's place in the town's list, which it keeps when it has fallen.
 #[derive(Clone, Copy, PartialEq, Eq)]

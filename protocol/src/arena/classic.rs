@@ -132,16 +132,16 @@ pub enum Phase {
 #[serde(default)]
 #[non_exhaustive]
 pub struct Armory {
-    pub classes: Vec<ClassFigures>,
-    pub weapons: Vec<WeaponFigures>,
-    pub armors: Vec<ArmorFigures>,
-    pub spells: Vec<SpellFigures>,
+    pub classes: Vec<ClassFacts>,
+    pub weapons: Vec<WeaponFacts>,
+    pub armors: Vec<ArmorFacts>,
+    pub spells: Vec<SpellFacts>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
 #[non_exhaustive]
-pub struct ClassFigures {
+pub struct ClassFacts {
     pub class: Class,
     pub health: i32,
     pub spell_points: i32,
@@ -154,7 +154,7 @@ pub struct ClassFigures {
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
 #[non_exhaustive]
-pub struct WeaponFigures {
+pub struct WeaponFacts {
     pub weapon: Weapon,
     pub damage: i32,
 }
@@ -162,7 +162,7 @@ pub struct WeaponFigures {
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
 #[non_exhaustive]
-pub struct ArmorFigures {
+pub struct ArmorFacts {
     pub armor: Armor,
     pub armor_class: i32,
 }
@@ -170,7 +170,7 @@ pub struct ArmorFigures {
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
 #[non_exhaustive]
-pub struct SpellFigures {
+pub struct SpellFacts {
     /// Its printed name.
     pub spell: String,
     pub cost: i32,

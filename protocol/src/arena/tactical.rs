@@ -96,17 +96,20 @@ pub enum Spell {
     Unknown,
 }
 
-impl<'de> Deserialize<'de> for Spell {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let mut name = String::deserialize(deserializer)?;
-        name.retain(|letter| !matches!(letter, ' ' | '_'));
-        name.make_ascii_lowercase();
-        Ok(match name.as_str() {
+impl Spell {
+    pub fn named(name: &str) -> Self {
+        match name.replace([' ', '_'], "").to_ascii_lowercase().as_str() {
             "fireball" => Self::Fireball,
             "lightningbolt" => Self::LightningBolt,
             "heal" => Self::Heal,
             _ => Self::Unknown,
-        })
+        }
+    }
+}
+
+impl<'de> Deserialize<'de> for Spell {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        String::deserialize(deserializer).map(|name| Self::named(&name))
     }
 }
 

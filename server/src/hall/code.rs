@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::accounts::random_bytes;
+use crate::entropy::random_bytes;
 
 /// No vowels, so no words; nothing that reads like another sign.
 const ALPHABET: &[u8] = b"BCDFGHJKMNPQRSTVWXZ23456789";

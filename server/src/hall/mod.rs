@@ -7,6 +7,7 @@ mod code;
 mod door;
 mod notices;
 mod queue;
+mod rematch;
 mod running;
 mod table;
 
@@ -21,7 +22,8 @@ use tiltyard_protocol::{ErrorCode, MatchId, Player, PlayerId, Seat};
 use self::code::Code;
 pub(crate) use self::door::Visitor;
 use self::queue::Waiting;
-use self::table::{Rematch, Table};
+use self::rematch::Rematch;
+use self::table::Table;
 use crate::link::Link;
 use crate::matches::MatchHandle;
 use crate::server::Services;
@@ -110,7 +112,7 @@ impl Floor {
 
     fn check_room(&self) -> Result<(), Error> {
         let most =
-            self.services.upgrade().map_or(0, |services| services.config.limits.tables.get());
+            self.services.upgrade().map_or(0, |services| services.settings.limits.tables.get());
         if self.tables.len() + self.matches.len() < most as usize {
             return Ok(());
         }

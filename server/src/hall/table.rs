@@ -3,31 +3,23 @@
 use std::sync::Arc;
 
 use tiltyard_games::Mode;
-use tiltyard_protocol::server::{self, Error, Left, RematchOffered, ServerMessage};
+use tiltyard_protocol::server::{self, Error, Left, ServerMessage};
 use tiltyard_protocol::{
-    BotLevel, ErrorCode, MatchId, Object, Player, PlayerId, Seat, SeatedPlayer, build, text,
+    BotLevel, ErrorCode, Object, Player, PlayerId, Seat, SeatedPlayer, build, text,
 };
 
-use super::{Code, Floor, Hall, Visitor};
+use super::{Code, Floor, Hall, Rematch, Visitor};
 use crate::charter::Charter;
 use crate::house_bots;
-use crate::matches::{Opening, no_such_match};
+use crate::matches::Opening;
 
 pub(super) struct Table {
-    code: Code,
-    mode: Mode,
-    options: Object,
-    chairs: Vec<Option<SeatedPlayer>>,
-    /// The match to be played again, which keeps each chair for whoever had it.
-    rematch: Option<Arc<Rematch>>,
-}
-
-/// What is remembered of a match while its players may still want another.
-pub(crate) struct Rematch {
-    pub(super) match_id: MatchId,
+    pub(super) code: Code,
     pub(super) mode: Mode,
     pub(super) options: Object,
-    pub(super) players: Vec<SeatedPlayer>,
+    pub(super) chairs: Vec<Option<SeatedPlayer>>,
+    /// The match to be played again, which keeps each chair for whoever had it.
+    pub(super) rematch: Option<Arc<Rematch>>,
 }
 
 pub(super) fn seated(player: &Player, seat: Seat) -> SeatedPlayer {
@@ -138,39 +130,10 @@ impl Hall {
         }
         Ok(())
     }
-
-    pub(crate) fn rematch(&self, visitor: &Visitor, match_id: MatchId) -> Result<(), Error> {
-        let mut floor = self.0.lock();
-        let player = floor.free_member(visitor)?;
-        let last_match =
-            |id| floor.members.get(&id)?.last_match.clone().filter(|m| m.match_id == match_id);
-        let rematch =
-            last_match(player.id).ok_or_else(|| no_such_match("just finished", match_id))?;
-        let people = || rematch.players.iter().filter(|p| p.bot.is_none());
-        if let Some(gone) = people().find(|person| last_match(person.id).is_none()) {
-            return Err(Error::new(ErrorCode::TableClosed, format!("{} has left.", gone.name)));
-        }
-        let code = match floor.rematch_table(&rematch) {
-            Some(code) => code,
-            None => {
-                floor.check_room()?;
-                let offer = build!(RematchOffered { match_id, from: player.name.clone() });
-                let others = people().filter(|person| person.id != player.id);
-                for other in others.filter_map(|person| floor.members.get(&person.id)) {
-                    other.link.send(&ServerMessage::RematchOffered(offer.clone()));
-                }
-                floor.lay_rematch_table(&rematch)
-            }
-        };
-        if let Some(own) = people().find(|person| person.id == player.id) {
-            floor.sit_down(&player, code, own.seat);
-        }
-        Ok(())
-    }
 }
 
 impl Floor {
-    fn free_code(&self) -> Code {
+    pub(super) fn free_code(&self) -> Code {
         loop {
             let code = Code::random();
             if !self.tables.contains_key(&code) {
@@ -179,7 +142,7 @@ impl Floor {
         }
     }
 
-    fn sit_down(&mut self, player: &Player, code: Code, seat: Seat) {
+    pub(super) fn sit_down(&mut self, player: &Player, code: Code, seat: Seat) {
         let Some(mut table) = self.tables.remove(&code) else { return };
         // Whoever may ask for a rematch has done nothing since the match, so has nothing to leave.
         if table.rematch.is_none() {
@@ -220,18 +183,8 @@ impl Floor {
         }
     }
 
-    pub(super) fn decline_rematch(&mut self, player: PlayerId) {
-        let Some(member) = self.members.get_mut(&player) else { return };
-        let Some(rematch) = member.last_match.take() else { return };
-        let name = member.player.name.clone();
-        if let Some(table) = self.rematch_table(&rematch).and_then(|code| self.tables.remove(&code))
-        {
-            self.clear(&table, &name);
-        }
-    }
-
     /// Sends everyone away from a table that cannot start any more.
-    fn clear(&mut self, table: &Table, leaver: &str) {
+    pub(super) fn clear(&mut self, table: &Table, leaver: &str) {
         for player in table.players() {
             if let Some(member) = self.members.get_mut(&player.id) {
                 member.table = None;
@@ -240,21 +193,5 @@ impl Floor {
                 member.link.send(&ServerMessage::Left(Left::default()));
             }
         }
-    }
-
-    fn rematch_table(&self, rematch: &Arc<Rematch>) -> Option<Code> {
-        let codes = rematch.players.iter().filter_map(|player| self.members.get(&player.id)?.table);
-        let mut tables = codes.filter_map(|code| self.tables.get(&code));
-        let same = |table: &&Table| table.rematch.as_ref().is_some_and(|r| Arc::ptr_eq(r, rematch));
-        tables.find(same).map(|table| table.code)
-    }
-
-    fn lay_rematch_table(&mut self, rematch: &Arc<Rematch>) -> Code {
-        let Rematch { mode, options, players, .. } = &**rematch;
-        let chairs = players.iter().map(|player| player.bot.map(|_| player.clone())).collect();
-        let (code, rematch) = (self.free_code(), Some(rematch.clone()));
-        self.tables
-            .insert(code, Table { code, mode: *mode, options: options.clone(), chairs, rematch });
-        code
     }
 }

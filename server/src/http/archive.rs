@@ -7,7 +7,8 @@ use utoipa::openapi::schema::{
     AnyOfBuilder, KnownFormat, ObjectBuilder, Schema, SchemaFormat, Type,
 };
 
-use super::params::{self, Costly, Params};
+use super::extract::Costly;
+use super::params::{self, Params};
 use super::{Failure, Shared, stream};
 
 pub(super) const NDJSON: &str = "application/x-ndjson";

@@ -1,6 +1,7 @@
 //! The HTTP side: the API, its description, and the pages for people.
 
 mod archive;
+mod extract;
 mod failure;
 mod health;
 mod openapi;

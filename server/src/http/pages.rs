@@ -8,7 +8,7 @@ use tiltyard_protocol::http::{Board, LiveMatch, ReplaySummary};
 use tiltyard_protocol::server::Error;
 use tiltyard_protocol::{ErrorCode, Reason, SeatResult, SeatedPlayer, TICK_RATE};
 
-use super::params::Costly;
+use super::extract::Costly;
 use super::playback::{Reels, Replay};
 use super::{Failure, Shared};
 use crate::replay;
@@ -89,9 +89,9 @@ fn render(page: &impl Template) -> Result<Response, Failure> {
 }
 
 /// What to give the client's `--server`.
-fn address(Services { config, .. }: &Services, headers: &HeaderMap) -> String {
+fn address(Services { settings, .. }: &Services, headers: &HeaderMap) -> String {
     let asked = headers.get(HOST).and_then(|host| host.to_str().ok()).map(str::to_owned);
-    config.public_url.clone().or(asked).unwrap_or_else(|| config.listen.to_string())
+    settings.public_url.clone().or(asked).unwrap_or_else(|| settings.listen.to_string())
 }
 
 fn names(players: &[SeatedPlayer]) -> String {

@@ -1,19 +1,16 @@
-//! What a request asks for: its path's parts and its query, each refused by name if it is wrong.
+//! A request's query, whose parameters are each refused by name if they are wrong.
 
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
-use std::sync::Arc;
 
-use axum::extract::{FromRequestParts, Path};
+use axum::extract::FromRequestParts;
 use axum::http::request::Parts;
-use serde::de::DeserializeOwned;
+
 use tiltyard_protocol::server::Error;
 use tiltyard_protocol::{ErrorCode, Name, text};
 
 use super::{Failure, time};
-use crate::gate::Pass;
-use crate::listener::Peer;
-use crate::server::Services;
+
 use crate::store::Search;
 
 /// The query string. Each parameter is taken out as it is read, and `finish` refuses the rest.
@@ -46,16 +43,19 @@ impl Params {
         expected: &str,
         parse: impl FnOnce(&str) -> Option<T>,
     ) -> Result<Option<T>, Error> {
-        self.known.push(name);
-        let Some(value) = self.given.remove(name) else { return Ok(None) };
+        let Some(value) = self.value(name) else { return Ok(None) };
         let wrong = || bad(name, &format!("must be {expected}, not \"{}\"", text::excerpt(&value)));
         parse(&value).map(Some).ok_or_else(wrong)
     }
 
-    /// A form sends its blank fields too, so an empty text counts as none.
-    fn text(&mut self, name: &'static str, normalise: fn(&str) -> String) -> Option<String> {
+    /// A form sends its blank fields too, so an empty value counts as none.
+    fn value(&mut self, name: &'static str) -> Option<String> {
         self.known.push(name);
-        self.given.remove(name).filter(|value| !value.is_empty()).map(|value| normalise(&value))
+        self.given.remove(name).filter(|value| !value.is_empty())
+    }
+
+    fn text(&mut self, name: &'static str, normalise: fn(&str) -> String) -> Option<String> {
+        self.value(name).map(|value| normalise(&value))
     }
 
     pub(super) fn word(&mut self, name: &'static str) -> Option<String> {
@@ -86,8 +86,7 @@ impl Params {
 
     pub(super) fn search(&mut self) -> Result<Search, Error> {
         let until = self.time("until")?;
-        let cursor =
-            self.take("cursor", "a `next_cursor` from this server", read_cursor)?.flatten();
+        let cursor = self.take("cursor", "a `next_cursor` from this server", read_cursor)?;
         Ok(Search {
             player: self.text("player", Name::key_of),
             opponent: self.text("opponent", Name::key_of),
@@ -115,12 +114,9 @@ pub(super) fn cursor(ended_at: i64) -> String {
     format!("c{ended_at:016x}")
 }
 
-fn read_cursor(text: &str) -> Option<Option<i64>> {
-    if text.is_empty() {
-        return Some(None);
-    }
+fn read_cursor(text: &str) -> Option<i64> {
     let ended_at = u64::from_str_radix(text.strip_prefix('c')?, 16).ok()?.cast_signed();
-    (cursor(ended_at) == text).then_some(Some(ended_at))
+    (cursor(ended_at) == text).then_some(ended_at)
 }
 
 /// The whole way from a query string to a search, for the fuzzer.
@@ -146,34 +142,5 @@ impl<S: Sync> FromRequestParts<S> for NoParams {
 
     async fn from_request_parts(parts: &mut Parts, state: &S) -> Result<Self, Failure> {
         Ok(Params::from_request_parts(parts, state).await?.finish().map(|()| Self)?)
-    }
-}
-
-/// The parts of a path. One that is not even text names nothing that exists.
-pub(super) struct Segments<T>(pub(super) T);
-
-impl<S: Send + Sync, T: DeserializeOwned + Send> FromRequestParts<S> for Segments<T> {
-    type Rejection = Failure;
-
-    async fn from_request_parts(parts: &mut Parts, state: &S) -> Result<Self, Failure> {
-        let path = Path::from_request_parts(parts, state).await;
-        let nothing = |_| Error::new(ErrorCode::NotFound, "The path is not valid UTF-8.").into();
-        path.map(|Path(segments)| Self(segments)).map_err(nothing)
-    }
-}
-
-/// Leave to make a costly call, which is held until its response has been sent.
-pub(super) struct Costly(pub(super) Pass);
-
-impl FromRequestParts<Arc<Services>> for Costly {
-    type Rejection = Failure;
-
-    async fn from_request_parts(
-        parts: &mut Parts,
-        services: &Arc<Services>,
-    ) -> Result<Self, Failure> {
-        let unknown = || Error::new(ErrorCode::Internal, "The request has no peer.");
-        let peer = parts.extensions.get::<Peer>().ok_or_else(unknown)?;
-        Ok(Self(services.gate.costly_call(services.gate.caller(peer.ip, &parts.headers))?))
     }
 }

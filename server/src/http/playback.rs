@@ -15,7 +15,8 @@ use tiltyard_protocol::{ErrorCode, MatchId, Tick, build, text};
 use xxhash_rust::xxh3::Xxh3Default;
 
 use super::archive::NDJSON;
-use super::params::{Costly, NoParams, Params, Segments};
+use super::extract::{Costly, Segments};
+use super::params::{NoParams, Params};
 use super::stream::{self, Cut, Pieces};
 use super::{Failure, Shared};
 use crate::charter::Charter;

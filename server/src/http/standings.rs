@@ -5,7 +5,8 @@ use tiltyard_protocol::http::{Leaderboard, LiveMatches, PlayerPage, Stats};
 use tiltyard_protocol::server::Error;
 use tiltyard_protocol::{ErrorCode, Name, build, text};
 
-use super::params::{NoParams, Params, Segments};
+use super::extract::Segments;
+use super::params::{NoParams, Params};
 use super::{Failure, Shared};
 
 const LISTED: u32 = 100;

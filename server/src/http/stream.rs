@@ -8,7 +8,7 @@ use futures_util::stream;
 use tokio::sync::mpsc;
 
 use super::Failure;
-use super::params::Costly;
+use super::extract::Costly;
 
 /// A reader who takes nothing for this long loses the rest, and frees the call's place.
 pub(crate) const STALL: Duration = Duration::from_secs(30);

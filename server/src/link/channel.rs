@@ -16,7 +16,7 @@ use super::inlet::{Heard, Inlet};
 use super::outlet::Outlet;
 use super::tcp::{Berth, Tcp};
 use super::{Closed, Farewell, Line};
-use crate::config::Limits;
+use crate::settings::Limits;
 
 pub(super) struct Channel {
     tcp: Tcp,

@@ -13,7 +13,7 @@ use super::decoder::Decoder;
 use super::inbound::{self, Inbound};
 use super::outlet::Outlet;
 use super::{CloseCode, Closed, Farewell};
-use crate::config::Limits;
+use crate::settings::Limits;
 
 const BURST_SECONDS: NonZeroU32 = NonZeroU32::new(3).unwrap();
 /// Each refusal for rate counts up and each accepted message down; at this count the socket closes.
@@ -138,10 +138,10 @@ mod tests {
     use tokio_tungstenite::tungstenite::protocol::frame::coding::{Data, OpCode};
 
     use super::*;
-    use crate::config::Config;
+    use crate::settings::Settings;
 
     fn inlet() -> Inlet {
-        Inlet::new(&Config::parse_from(["server", "--message-bytes", "400"]).limits)
+        Inlet::new(&Settings::parse_from(["server", "--message-bytes", "400"]).limits)
     }
 
     fn masked(mut frame: Frame, out: &mut Vec<u8>) {

@@ -28,8 +28,8 @@ use self::inbound::RawCommand;
 pub(crate) use self::inlet::Heard;
 pub(crate) use self::line::{Line, frame_text};
 pub(crate) use self::tcp::Berth;
-use crate::config::Limits;
 use crate::matches::MatchHandle;
+use crate::settings::Limits;
 
 pub(crate) struct Link(Mutex<State>);
 

@@ -87,7 +87,7 @@ impl Live {
         let (playing, withdrawn): (Vec<_>, Vec<_>) =
             people.partition(|seat| play.is_playing(*seat));
         withdrawn.into_iter().for_each(|seat| audience.release(seat, |_, _| {}));
-        let allowance = audience.services.config.limits.absence_seconds;
+        let allowance = audience.services.settings.limits.absence_seconds;
         let allowance = if opening == Opening::Recovered { 2 * allowance } else { allowance };
         let count = if mode.is_real_time() { absence::COUNT } else { Duration::ZERO };
         let mut absence = Absence::new(playing.iter().copied(), allowance, count);

@@ -42,7 +42,7 @@ pub(crate) async fn upgrade(
     tokio::spawn(async move {
         let upgraded = upgrading.await.ok()?;
         let Parts { io, read_buf, .. } = upgraded.downcast::<TokioIo<TcpStream>>().ok()?;
-        let link = Link::new(io.into_inner(), &read_buf, &services.config.limits);
+        let link = Link::new(io.into_inner(), &read_buf, &services.settings.limits);
         // A task of its own, so that what the upgrade needed is freed.
         services.socket_tasks.clone().spawn(serve(services, link, address, (peer, pass)));
         Some(())
@@ -80,7 +80,7 @@ async fn greet(
     wire: &mut Wire,
     address: Address,
 ) -> Result<Visitor, Closed> {
-    let patience = services.config.limits.hello_seconds;
+    let patience = services.settings.limits.hello_seconds;
     let deadline = tokio::time::Instant::now() + patience;
     loop {
         let message = tokio::select! {

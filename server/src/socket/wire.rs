@@ -29,7 +29,7 @@ pub(super) struct Wire {
 }
 
 fn next_beat(services: &Services) -> Instant {
-    let beat = services.config.limits.silence_seconds / BEATS;
+    let beat = services.settings.limits.silence_seconds / BEATS;
     let moment = beat / MOMENTS;
     in_step(services.started, moment, Instant::now() + beat - moment / 2)
 }

@@ -5,6 +5,7 @@ mod journal;
 mod players;
 mod progress;
 mod replays;
+mod scoring;
 mod search;
 mod standings;
 pub(crate) mod stock;

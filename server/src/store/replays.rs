@@ -5,11 +5,12 @@ use std::sync::Arc;
 
 use jiff::Timestamp;
 use sqlx::{SqliteConnection, query, query_as, query_scalar};
-use tiltyard_games::{Mode, Reel};
+use tiltyard_games::Mode;
+use tiltyard_games::lab::Reel;
 use tiltyard_protocol::http::ReplaySummary;
 use tiltyard_protocol::{MatchId, Outcome, Tick, build};
 
-use super::{Result, Store, now, search, standings};
+use super::{Result, Store, now, scoring, search};
 use crate::charter::Charter;
 
 /// Replays deleted in one transaction, so that the journal never waits long.
@@ -91,7 +92,7 @@ pub(super) async fn insert(
     board: Option<&str>,
 ) -> Result<()> {
     if let Some(mode) = mode {
-        standings::count(db, summary, mode, board).await?;
+        scoring::count(db, summary, mode, board).await?;
     }
     query("INSERT INTO replays VALUES (?, ?, ?)")
         .bind(summary.ended_at.as_microsecond())

@@ -1,55 +1,17 @@
-//! Records, ratings, leaderboards and win rates. They are counted as each replay is stored, so
-//! reading them never scans the archive.
+//! Reads the records, ratings, leaderboards and win rates, without ever scanning the archive.
 
-use skillratings::Outcomes;
-use skillratings::glicko2::{Glicko2Config, Glicko2Rating, glicko2};
-use sqlx::{SqliteConnection, query, query_as};
+use skillratings::glicko2::Glicko2Rating;
+use sqlx::{SqliteConnection, query_as};
 use tiltyard_games::{Mode, Ranked};
-use tiltyard_protocol::http::{
-    BestScore, Board, ModeStats, Ranking, Rating, Record, ReplaySummary, WinRate,
-};
-use tiltyard_protocol::{PlayerId, RatingChange, SeatResult, build};
+use tiltyard_protocol::http::{BestScore, Board, ModeStats, Ranking, Rating, Record, WinRate};
+use tiltyard_protocol::{PlayerId, build};
 
 use super::{Result, Store, parse};
 
-const RATING_BOARD: &str = "rating";
-const WINS_BOARD: &str = "wins";
+pub(super) const RATING_BOARD: &str = "rating";
+pub(super) const WINS_BOARD: &str = "wins";
 
-pub(super) async fn count(
-    db: &mut SqliteConnection,
-    summary: &mut ReplaySummary,
-    mode: Mode,
-    board: Option<&str>,
-) -> Result<()> {
-    if summary.rated {
-        rate(db, summary, mode).await?;
-    }
-    let ReplaySummary { players, outcome, .. } = &*summary;
-    for (player, seat) in players.iter().zip(&outcome.seats) {
-        let tally =
-            [SeatResult::Win, SeatResult::Loss, SeatResult::Draw].map(|kind| seat.result == kind);
-        if tally == [false; 3] {
-            continue;
-        }
-        let wins = add_to_record(db, player.id, mode, tally).await?;
-        let rivals =
-            outcome.seats.iter().filter(|other| mode.is_versus() && other.seat != seat.seat);
-        let against = rivals.flat_map(|rival| &rival.characters).map(String::as_str).chain([""]);
-        add_to_tallies(db, mode, &seat.characters, &against.collect::<Vec<_>>(), tally).await?;
-        let place = match (mode.ranked(), seat.rating) {
-            (_, Some(rating)) => Some((RATING_BOARD, rating.after.into())),
-            (Ranked::ByScore(_), _) => board.zip(Some(seat.score).filter(|score| *score > 0)),
-            (Ranked::ByWins, _) => (seat.result == SeatResult::Win).then_some((WINS_BOARD, wins)),
-            _ => None,
-        };
-        if let (Some((board, value)), None) = (place, player.bot) {
-            rank(db, summary, player.id, board, value).await?;
-        }
-    }
-    Ok(())
-}
-
-async fn rating_of(
+pub(super) async fn rating_of(
     db: &mut SqliteConnection,
     player: PlayerId,
     mode: Mode,
@@ -68,103 +30,8 @@ async fn rating_of(
         .unwrap_or_default())
 }
 
-/// Each match is a rating period of its own.
-async fn rate(db: &mut SqliteConnection, summary: &mut ReplaySummary, mode: Mode) -> Result<()> {
-    let ([one, other], [seat, _]) = (&summary.players[..], &summary.outcome.seats[..]) else {
-        return Ok(());
-    };
-    let result = match seat.result {
-        SeatResult::Win => Outcomes::WIN,
-        SeatResult::Loss => Outcomes::LOSS,
-        _ => Outcomes::DRAW,
-    };
-    let before = [rating_of(db, one.id, mode).await?, rating_of(db, other.id, mode).await?];
-    let after: [_; 2] = glicko2(&before[0], &before[1], &result, &Glicko2Config::new()).into();
-    for (index, (before, after)) in before.into_iter().zip(after).enumerate() {
-        query(
-            "INSERT INTO ratings VALUES (?1, ?2, ?3, ?4, ?5, ?6, 1)
-             ON CONFLICT DO UPDATE SET rating = ?4, deviation = ?5, volatility = ?6, games = games + 1",
-        )
-        .bind(summary.players[index].id.to_string())
-        .bind(mode.game())
-        .bind(mode.name())
-        .bind(after.rating)
-        .bind(after.deviation)
-        .bind(after.volatility)
-        .execute(&mut *db)
-        .await?;
-        let change =
-            build!(RatingChange { before: whole(before.rating), after: whole(after.rating) });
-        summary.outcome.seats[index].rating = Some(change);
-    }
-    Ok(())
-}
-
-fn whole(points: f64) -> i32 {
+pub(super) fn whole(points: f64) -> i32 {
     points.round() as i32
-}
-
-/// Gives the player's wins.
-async fn add_to_record(
-    db: &mut SqliteConnection,
-    player: PlayerId,
-    mode: Mode,
-    [win, loss, draw]: [bool; 3],
-) -> Result<i64> {
-    let upsert = query_as(
-        "INSERT INTO records VALUES (?1, ?2, ?3, ?4, ?5, ?6)
-         ON CONFLICT DO UPDATE SET wins = wins + ?4, losses = losses + ?5, draws = draws + ?6
-         RETURNING wins",
-    );
-    let upsert = upsert.bind(player.to_string()).bind(mode.game()).bind(mode.name());
-    let (wins,) = upsert.bind(win).bind(loss).bind(draw).fetch_one(db).await?;
-    Ok(wins)
-}
-
-async fn add_to_tallies(
-    db: &mut SqliteConnection,
-    mode: Mode,
-    characters: &[String],
-    against: &[&str],
-    [win, loss, draw]: [bool; 3],
-) -> Result<()> {
-    let upsert = query(
-        "INSERT INTO tallies
-         SELECT DISTINCT ?1, ?2, own.value, rival.value, ?5, ?6, ?7
-         FROM json_each(?3) AS own, json_each(?4) AS rival WHERE true
-         ON CONFLICT DO UPDATE SET wins = wins + ?5, losses = losses + ?6, draws = draws + ?7",
-    );
-    let upsert = upsert.bind(mode.game()).bind(mode.name());
-    let upsert =
-        upsert.bind(serde_json::to_string(characters)?).bind(serde_json::to_string(against)?);
-    upsert.bind(win).bind(loss).bind(draw).execute(db).await?;
-    Ok(())
-}
-
-/// A rating replaces the one before; anything else must be an improvement.
-async fn rank(
-    db: &mut SqliteConnection,
-    summary: &ReplaySummary,
-    player: PlayerId,
-    board: &str,
-    value: i64,
-) -> Result<()> {
-    let is_score = ![RATING_BOARD, WINS_BOARD].contains(&board);
-    query(
-        "INSERT INTO rankings VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7)
-         ON CONFLICT DO UPDATE SET value = ?5, replay_id = ?6, reached_at = ?7 WHERE ?8 OR ?5 > value",
-    )
-    .bind(player.to_string())
-    .bind(&summary.game)
-    .bind(&summary.mode)
-    .bind(board)
-    .bind(value)
-    .bind(is_score.then(|| summary.id.to_string()))
-    .bind(summary.ended_at.as_microsecond())
-    .bind(board == RATING_BOARD)
-    .execute(db)
-    .await?;
-    Ok(())
 }
 
 impl Store {
@@ -200,11 +67,13 @@ impl Store {
 
     pub(crate) async fn best_scores(&self, player: PlayerId) -> Result<Vec<BestScore>> {
         let select = query_as(
-            "SELECT game, mode, board, value, replay_id FROM rankings WHERE player_id = ? AND replay_id IS NOT NULL",
+            "SELECT game, mode, board, value, (SELECT id FROM replays WHERE id = replay_id)
+             FROM rankings WHERE player_id = ? AND replay_id IS NOT NULL",
         );
         let rows = select.bind(player.to_string()).fetch_all(&self.readers).await?.into_iter();
-        let best = |(game, mode, board, score, id): (_, _, _, _, String)| {
-            Ok(build!(BestScore { game, mode, board, score, replay: parse(&id)? }))
+        let best = |(game, mode, board, score, id): (_, _, _, _, Option<String>)| {
+            let replay = id.as_deref().map(parse).transpose()?;
+            Ok(build!(BestScore { game, mode, board, score, replay }))
         };
         rows.map(best).collect()
     }
@@ -219,7 +88,8 @@ impl Store {
         let mut boards = Vec::new();
         for &name in names {
             let select = query_as(
-                "SELECT name, value, replay_id FROM rankings JOIN players ON id = player_id
+                "SELECT name, value, (SELECT replays.id FROM replays WHERE replays.id = replay_id)
+                 FROM rankings JOIN players ON id = player_id
                  WHERE game = ? AND mode = ? AND board = ? ORDER BY value DESC, reached_at LIMIT ?",
             );
             let select = select.bind(mode.game()).bind(mode.name()).bind(name).bind(limit);

@@ -129,6 +129,7 @@ async fn dates_are_read_as_people_type_them() -> Result<()> {
         ("until=2026-01-01%2005:00-02:00", 7),
         ("since=2026-01-03+22:00:00Z", 2),
         ("since=2026-01-03T22:00:00.0000001Z", 1),
+        ("since=2026-01-03+22:00:00Z&until=&rated=&player=", 2),
     ] {
         assert_eq!(all_pages(&mut server.web(), query, async || ()).await?.len(), count, "{query}");
     }

@@ -91,3 +91,10 @@ async fn a_port_in_use_is_named() -> Result<()> {
     assert!(error.contains(&format!("{}: the port is in use", first.address)), "{error}");
     Ok(())
 }
+
+#[tokio::test]
+async fn a_bad_setting_of_the_server_inside_the_client_is_named_as_its_variable() -> Result<()> {
+    let folder = tempfile::tempdir()?;
+    let client = pty::Client::start(folder.path(), &[], &[("TILTYARD_LISTEN", ":0")])?;
+    client.sees("invalid value ':0' for TILTYARD_LISTEN: say 0.0.0.0:0").await.map(drop)
+}

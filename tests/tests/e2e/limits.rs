@@ -82,9 +82,15 @@ async fn a_forwarded_address_counts_only_from_a_trusted_proxy() -> Result<()> {
     for (trusted, expected) in
         [("127.0.0.1", [true, false, true, false]), ("127.0.0.2", [true, false, false, false])]
     {
-        let server =
-            serve(&["--names-per-address", "1", "--names", "2", "--trusted-proxies", trusted])
-                .await?;
+        let server = serve(&[
+            "--address-names-per-hour",
+            "1",
+            "--names-per-hour",
+            "2",
+            "--trusted-proxies",
+            trusted,
+        ])
+        .await?;
         let mut admitted = Vec::new();
         for (name, caller) in
             [("A", "127.9.0.1"), ("B", "127.9.0.1"), ("C", "127.9.0.2"), ("D", "127.9.0.3")]
@@ -100,7 +106,7 @@ async fn a_forwarded_address_counts_only_from_a_trusted_proxy() -> Result<()> {
 
 #[tokio::test]
 async fn tables_are_limited_for_an_address_and_in_all() -> Result<()> {
-    let server = serve(&["--tables", "1", "--tables-per-address", "3"]).await?;
+    let server = serve(&["--tables", "1", "--address-tables-per-minute", "3"]).await?;
     let (mut ada, mut brin) = (server.player("Ada").await?, server.player("Brin").await?);
     ada.ask(table("maze/race"), "table").await?;
     assert_eq!(brin.refusal(table("maze/race")).await?, "limit_reached");
@@ -112,7 +118,7 @@ async fn tables_are_limited_for_an_address_and_in_all() -> Result<()> {
 
 #[tokio::test]
 async fn costly_calls_are_limited_and_cheap_ones_are_not() -> Result<()> {
-    let server = serve(&["--costly-calls-per-address", "1"]).await?;
+    let server = serve(&["--address-costly-calls-per-minute", "1"]).await?;
     let mut web = server.web();
     web.text("/api/v1/replays.ndjson").await?;
     let reply = web.get("/api/v1/replays.ndjson").await?;

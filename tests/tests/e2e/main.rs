@@ -14,6 +14,7 @@ mod hall;
 mod limits;
 mod parsers;
 mod pty;
+mod releases;
 mod replays;
 mod seated;
 mod storage;

@@ -202,5 +202,9 @@ async fn retention_deletes_old_replays_whole_and_keeps_the_records() -> Result<(
     })
     .await?;
     assert_ne!(server.web().json("/api/v1/players/Zo%C3%AB%200").await?["records"], json!([]));
+    let best = server.web().json("/api/v1/leaderboards/maze/solo").await?["boards"][0]["entries"]
+        [0]
+    .take();
+    assert!(best["value"].is_i64() && best["replay"].is_null(), "{best}");
     assert_verifies(&server, &recent).await
 }

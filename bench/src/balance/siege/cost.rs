@@ -4,9 +4,10 @@ use std::time::{Duration, Instant};
 
 use anyhow::Context;
 use serde::Serialize;
+use tiltyard_games::lab::Recorder;
 use tiltyard_games::lab::Referee;
 use tiltyard_games::lab::siege::{Siege, VILLAGES};
-use tiltyard_games::{Catalog, Match, Recorder, Setup};
+use tiltyard_games::{Catalog, Match, Setup};
 use tiltyard_protocol::siege::{Command, Kind, Movement, Options};
 use tiltyard_protocol::{BotLevel, MatchId, Object, Seat, SeatedPlayer, build};
 

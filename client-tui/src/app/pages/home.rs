@@ -3,6 +3,7 @@
 use ratatui::layout::{Constraint, Layout};
 
 use super::archive::Archive;
+use super::chat::Chat;
 use super::leaderboards::Leaderboards;
 use super::list::Cursor;
 use super::live::Live;
@@ -136,7 +137,7 @@ impl Keyed for Home {
         }
         let form = self.form.keys(context).into_iter().map(|row| row.map(Action::Form));
         let own = [
-            Binding::new('j', "Join by code", Action::Join).unhinted(),
+            super::table_form::join_key(Action::Join).unhinted(),
             Binding::new('w', "watch", Action::Watch),
             Binding::new('r', "replays", Action::Replays),
             Binding::new('l', "leaderboards", Action::Leaderboards),
@@ -161,7 +162,7 @@ impl Keyed for Home {
                 Some(player) => Go::open(Profile::new(&player.name, context)),
                 None => Go::Stay,
             },
-            Action::Chat => Go::open(Prompt::chat()),
+            Action::Chat => Go::open(Chat::new()),
             Action::Quit => Go::Quit,
         }
     }

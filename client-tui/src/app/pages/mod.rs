@@ -2,7 +2,9 @@
 
 mod archive;
 mod banner;
+mod chat;
 mod dialog;
+mod form;
 mod help;
 mod home;
 mod leaderboards;

@@ -6,9 +6,9 @@ use tiltyard_protocol::server::{Presence, Snapshot, Welcome};
 use tiltyard_protocol::{ErrorCode, MatchId, Object, Outcome, Reason, TICK_RATE, Tick};
 
 use super::banner;
+use super::chat::Chat;
 use super::dialog::Dialog;
 use super::prelude::*;
-use super::prompt::Prompt;
 use super::viewer::Opening;
 use crate::app::context::chat_line;
 use crate::games::{Board, Control, step_command};
@@ -24,6 +24,9 @@ pub(in crate::app) struct Play {
     /// A tick, and when it was.
     heard: (Tick, Duration),
     seq: u64,
+    last_command: Object,
+    /// The last command was the same as the one before.
+    repeated: bool,
     /// While the match is paused: why, and since when.
     pause: Option<(Presence, Duration)>,
     /// The match ended while the connection was down, and its result is being fetched.
@@ -55,6 +58,8 @@ impl Play {
             board: Board::new(Stage::new(snapshot)),
             heard,
             seq,
+            last_command: Object::new(),
+            repeated: false,
             pause: None,
             missed_end: None,
             end: None,
@@ -86,6 +91,7 @@ impl Play {
 
     fn command(&mut self, command: Object, context: &mut Context) {
         self.seq = self.seq.saturating_add(1);
+        self.repeated = std::mem::replace(&mut self.last_command, command.clone()) == command;
         context.send(ClientMessage::Command(build!(Command {
             command,
             seq: Some(self.seq),
@@ -190,7 +196,7 @@ impl Keyed for Play {
         match action {
             Action::Game if self.is_stopped(context) => {}
             Action::Game => self.press_game_key(context),
-            Action::Chat => return Go::open(Prompt::chat()),
+            Action::Chat => return Go::open(Chat::new()),
             Action::Leave => return self.leave(context),
             Action::Rematch => {
                 context.send(ClientMessage::Rematch(build!(AboutMatch { match_id: self.id() })))
@@ -242,6 +248,9 @@ impl Page for Play {
             (ServerMessage::Error(error), None) if error.code == ErrorCode::NoSuchMatch => {
                 self.fetch_end(context)
             }
+            // A held key repeats before its cooldown is heard of, and the screen shows cooldowns.
+            (ServerMessage::Error(error), None)
+                if error.code == ErrorCode::NotReady && self.repeated => {}
             (ServerMessage::Left(_), None) => {
                 if self.board.state().seat.is_none() {
                     context.tell("The player has saved that match for later.");

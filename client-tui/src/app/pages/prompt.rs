@@ -1,11 +1,9 @@
-//! Asks for one line of text: a code, a password, or something to say.
+//! Asks for an invite code or a new password.
 
-use tiltyard_protocol::Name;
-use tiltyard_protocol::client::{Join, Say, SetPassword};
-use tiltyard_protocol::text::CHAT_LENGTH;
+use tiltyard_protocol::client::{Join, SetPassword};
 
+use super::form::{Action, draw_form, submit_keys};
 use super::prelude::*;
-use crate::app::Effect;
 
 pub(super) struct Prompt {
     purpose: Purpose,
@@ -19,40 +17,6 @@ pub(super) struct Prompt {
 enum Purpose {
     Code,
     Password,
-    Chat,
-}
-
-#[derive(Clone, Copy)]
-pub(in crate::app) enum Action {
-    Submit,
-    Cancel,
-}
-
-pub(super) fn submit_keys(submit: &'static str, cancel: &'static str) -> Vec<Binding<Action>> {
-    vec![
-        Binding::new(Key::Enter, submit, Action::Submit),
-        Binding::new(Key::Esc, cancel, Action::Cancel),
-    ]
-}
-
-/// A question, its field, and what was wrong with the last answer.
-pub(super) fn draw_form(
-    buffer: &mut Buffer,
-    area: Rect,
-    title: &str,
-    about: &str,
-    field: &Field,
-    problem: &str,
-) {
-    let inside = padded_panel(buffer, paint::centred(area, 62, 9), title);
-    paint::prose(buffer, Rect { height: 2, ..inside }, [Line::raw(about)]);
-    paint::put(buffer, inside, 2, 3, Span::styled("›", palette::KEY));
-    paint::put(buffer, inside, 4, 3, field.line(50));
-    paint::prose(
-        buffer,
-        Rect { y: inside.y + 5, height: 2, ..inside },
-        [Line::styled(problem, palette::BAD)],
-    );
 }
 
 impl Prompt {
@@ -73,15 +37,6 @@ impl Prompt {
             to_confirm: None,
         }
     }
-
-    pub(super) fn chat() -> Self {
-        Self {
-            purpose: Purpose::Chat,
-            field: Field::new("", CHAT_LENGTH),
-            problem: String::new(),
-            to_confirm: None,
-        }
-    }
 }
 
 impl Keyed for Prompt {
@@ -91,7 +46,6 @@ impl Keyed for Prompt {
         let verb = match self.purpose {
             Purpose::Code => "join",
             Purpose::Password => "set",
-            Purpose::Chat => "say",
         };
         submit_keys(verb, "back")
     }
@@ -100,10 +54,7 @@ impl Keyed for Prompt {
         let text = self.field.text.clone();
         match (action, self.purpose) {
             (Action::Cancel, _) => return Go::Back,
-            (Action::Submit, Purpose::Chat) => {
-                say(text.trim(), context);
-                return Go::Back;
-            }
+
             (Action::Submit, Purpose::Code) => {
                 // The whole invitation may have been pasted.
                 let code = text.rsplit("--join").next().unwrap_or_default().to_owned();
@@ -127,32 +78,6 @@ impl Keyed for Prompt {
     }
 }
 
-/// The key that opens chat is the slash, so `/mute Ada` may arrive with or without one.
-fn say(text: &str, context: &mut Context) {
-    let (word, name) = text.trim_start_matches('/').split_once(' ').unwrap_or_default();
-    let key = Name::key_of(name);
-    match word.to_lowercase().as_str() {
-        "mute" => {
-            context.chat.retain(|chat| Name::key_of(&chat.from) != key);
-            context.muted.insert(key);
-            context.tell(format!("{name} is muted. /unmute {name} undoes that."));
-        }
-        "unmute" => {
-            context.muted.remove(&key);
-            context.tell(format!("{name} is heard again."));
-        }
-        _ if text.is_empty() => return,
-        _ if text.trim_start_matches('/').eq_ignore_ascii_case("help") => {
-            return context.tell(format!(
-                "Press {} for help. Here, /mute NAME silences someone.",
-                context.look.keymap.label('?')
-            ));
-        }
-        _ => return context.send(ClientMessage::Chat(build!(Say { text: text.to_owned() }))),
-    }
-    context.effects.push(Effect::SaveMuted(context.muted.clone()));
-}
-
 impl Page for Prompt {
     fn layer(&self) -> Layer {
         Layer::Over
@@ -162,21 +87,9 @@ impl Page for Prompt {
         Some(&mut self.field)
     }
 
-    fn status(&self, _: &Context, width: u16) -> Line<'static> {
-        if self.purpose != Purpose::Chat {
-            return Line::default();
-        }
-        let mut line = self.field.line(usize::from(width).saturating_sub(28));
-        line.spans.insert(0, " Say: ".into());
-        if self.field.text.is_empty() {
-            line.push_span(Span::styled("  or: mute NAME, unmute NAME", palette::FAINT));
-        }
-        line
-    }
-
     fn receive(&mut self, message: &ServerMessage, context: &mut Context) -> Option<Go> {
         match message {
-            ServerMessage::Error(error) if self.purpose != Purpose::Chat => {
+            ServerMessage::Error(error) => {
                 self.problem.clone_from(&error.message);
                 self.field.text.clear();
                 Some(Go::Stay)
@@ -201,7 +114,6 @@ impl Page for Prompt {
                 "Set a password",
                 "It lets you take your name to another machine. You never need it to play here.",
             ),
-            Purpose::Chat => return,
         };
         draw_form(buffer, area, title, about, &self.field, &self.problem);
     }

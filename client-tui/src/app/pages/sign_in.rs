@@ -3,9 +3,9 @@
 use tiltyard_protocol::server::Error;
 use tiltyard_protocol::{ErrorCode, Name};
 
+use super::form::{Action, draw_form, submit_keys};
 use super::home::draw_logo;
 use super::prelude::*;
-use super::prompt::{Action, draw_form, submit_keys};
 
 pub(in crate::app) struct SignIn {
     name: Field,

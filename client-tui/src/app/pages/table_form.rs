@@ -34,6 +34,11 @@ pub(in crate::app) enum Action {
     Continue,
 }
 
+/// The panel lists it among the ways to start, though the hall acts on it.
+pub(super) fn join_key<A: Clone>(action: A) -> Binding<A> {
+    Binding::new('j', "Join by code", action)
+}
+
 impl TableForm {
     pub(super) fn new(preset: Option<Preset>) -> Self {
         let game = GAMES
@@ -68,7 +73,10 @@ impl TableForm {
         };
         if most > 1 {
             ways.push(Binding::new('i', "Invite a friend", Action::Invite));
-            ways.push(Binding::new('m', "Quick match", Action::QuickMatch));
+            // The queue takes no options, and seats two.
+            let standard = self.variant == 0 && self.seats() <= 2 && self.preset().is_none();
+            let label = if standard { "Quick match" } else { "Quick match (usual rules)" };
+            ways.push(Binding::new('m', label, Action::QuickMatch));
         }
         let saved = parked(self.listing(), context)
             .map(|saved| format!("Continue from {}", paint::clock(saved.tick.0)));
@@ -142,8 +150,8 @@ impl TableForm {
             0,
             self.preset().map_or(listing.blurb, |preset| &preset.label),
         );
-        let join = Binding::new('j', "Join by code", ());
-        let ways = self.ways(context).into_iter().map(|way| way.map(drop)).chain([join]);
+
+        let ways = self.ways(context).into_iter().map(|way| way.map(drop)).chain([join_key(())]);
         for (place, way) in (0..).zip(ways) {
             let caption = Span::styled(format!("{:>6} ", way.caption(&look.keymap)), palette::KEY);
             paint::put(

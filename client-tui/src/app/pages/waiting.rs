@@ -3,8 +3,8 @@
 use tiltyard_protocol::client::{Create, Fill, Queue};
 use tiltyard_protocol::server::{Queued, Table};
 
+use super::chat::Chat;
 use super::prelude::*;
-use super::prompt::Prompt;
 use crate::app::context::chat_line;
 
 const OFFER_THE_BOT_AFTER: Duration = Duration::from_secs(10);
@@ -110,7 +110,7 @@ impl Keyed for Waiting {
                     bot: Some(bot)
                 })));
             }
-            (Action::Chat, _) => return Go::open(Prompt::chat()),
+            (Action::Chat, _) => return Go::open(Chat::new()),
             (Action::Leave, _) => {
                 context.send(ClientMessage::Leave);
                 return Go::Home;

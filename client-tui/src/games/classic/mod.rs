@@ -2,6 +2,7 @@
 
 mod actions;
 mod figure;
+mod menu;
 mod sheet;
 #[cfg(test)]
 mod tests;
@@ -116,8 +117,8 @@ impl Screen for ClassicScreen {
         paint::put_centred(buffer, yard, 0, banner(duel));
         sheet::draw(duel, Seat(0), left, buffer);
         sheet::draw(duel, Seat(1), right, buffer);
-        actions::draw_menu(duel, self.aim_swapped, middle, buffer);
-        actions::draw_rack(duel, rack, buffer);
+        menu::draw_menu(duel, self.aim_swapped, middle, buffer);
+        menu::draw_rack(duel, rack, buffer);
         draw_log(duel, log, buffer);
     }
 

@@ -11,8 +11,8 @@ mod view;
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Constraint, Layout, Rect};
 use ratatui::text::Span;
-use tiltyard_protocol::SeatOutcome;
 use tiltyard_protocol::maze::{Command, Entity, Event, Hand, HeroState, Phase, Status};
+use tiltyard_protocol::{SeatOutcome, TICK_RATE};
 
 use self::view::MazeView;
 use super::{Choice, Control, Listing, Scene, Screen};
@@ -151,7 +151,14 @@ fn draw_messages(view: &MazeView, log: &[String], area: Rect, buffer: &mut Buffe
     // Each line begins with its hero's name. A racer's own must not be pushed out by the others'.
     let racing = view.own().filter(|hero| hero.state == HeroState::Exploring);
     let prefix = racing.map(|hero| format!("{} ", view.name(hero.seat))).unwrap_or_default();
-    let lines: Vec<_> = log.iter().filter(|line| line.starts_with(&prefix)).collect();
+    // A line about Ada Lee is not about Ada.
+    let prefixes = view.heroes.iter().map(|hero| format!("{} ", view.name(hero.seat)));
+    let longer: Vec<_> =
+        prefixes.filter(|other| racing.is_some() && other.len() > prefix.len()).collect();
+    let is_own = |line: &&String| {
+        line.starts_with(&prefix) && !longer.iter().any(|other| line.starts_with(other))
+    };
+    let lines: Vec<_> = log.iter().filter(is_own).collect();
     if lines.is_empty() && racing.is_some() {
         let goal = "Step onto every monster (M) and live. Goblins (G) bring coins and health.";
         paint::put(buffer, area, 2, 1, goal);
@@ -166,8 +173,12 @@ fn draw_messages(view: &MazeView, log: &[String], area: Rect, buffer: &mut Buffe
 fn headline(view: &MazeView) -> Span<'static> {
     let left = paint::clock(view.status.deadline.since(view.now));
     let (words, style) = match (view.status.phase, view.own().map(|hero| hero.state)) {
+        (Phase::Explore, _) if view.now < view.status.starts_at => {
+            let seconds = view.status.starts_at.since(view.now).div_ceil(TICK_RATE);
+            (format!("The race starts in {seconds}"), palette::GOLD)
+        }
         (Phase::LastCall, Some(HeroState::Finished)) => {
-            (format!("You are through. The others have {left}"), palette::GOOD)
+            (format!("You are through, and may leave. The others have {left}"), palette::GOOD)
         }
         (Phase::LastCall, _) => (format!("A racer has finished! {left} left"), palette::BAD),
         (Phase::Explore, Some(HeroState::Dead)) => {

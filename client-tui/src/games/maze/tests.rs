@@ -124,12 +124,34 @@ fn tab_marks_each_creature_in_turn_on_the_map_and_in_the_list() {
 #[test]
 fn each_racer_sees_only_their_own_hero_highlighted() {
     let mut rig = Rig::new("maze/race", json!({}), &[("Ada", None), ("Brin", None)], 1);
+    rig.advance(60);
     let start = hero(&rig).cell;
     rig.press(key_towards(&rig, creatures(&rig)[0].cell)).unwrap();
     let ahead = hero(&rig).cell;
     assert_eq!([ahead, start].map(|cell| drawn_at(&mut rig, cell)), [('H', true), ('H', false)]);
     rig.sit(Some(Seat(1)));
     assert_eq!([ahead, start].map(|cell| drawn_at(&mut rig, cell)), [('H', false), ('H', true)]);
+}
+
+#[test]
+fn a_race_counts_down() {
+    let mut rig = Rig::new("maze/race", json!({}), &[("Ada", None), ("Brin", None)], 1);
+    for words in ["starts in 3", "starts in 2", "starts in 1", "30:00 left"] {
+        assert!(rig.screen().contains(words), "{}", rig.screen());
+        rig.advance(20);
+    }
+}
+
+#[test]
+fn a_racer_is_not_shown_the_lines_of_a_rival_whose_name_begins_with_their_own() {
+    let seats = [("Ada", None), ("Ada Lee", Some(BotLevel::Hard))];
+    let mut rig = Rig::new("maze/race", json!({}), &seats, 1);
+    while rig.board.state().log.is_empty() {
+        rig.advance(1);
+    }
+    assert!(!rig.screen().contains("Ada Lee meets"));
+    rig.sit(Some(Seat(1)));
+    assert!(rig.screen().contains("Ada Lee meets"));
 }
 
 #[test]

@@ -100,7 +100,10 @@ fn news<'a>(scene: &Scene<'a>) -> Option<Span<'a>> {
 pub(super) fn draw_banner(scene: &Scene, area: Rect, buffer: &mut Buffer) {
     let status = scene.status;
     let (headline, style) = match status.phase {
-        Phase::Won => (format!("{} is taken!", status.village), palette::GOLD),
+        // A siege can be resigned just after a level is won.
+        Phase::Won | Phase::Lost if status.destroyed == 100 => {
+            (format!("{} is taken!", status.village), palette::GOLD)
+        }
         Phase::Lost => (format!("{} holds.", status.village), palette::BAD),
         _ => return,
     };

@@ -139,7 +139,9 @@ impl Screen for SiegeScreen {
             serde_json::from_value(seat.details.clone().into()).unwrap_or_default();
         let all_stars = u32::from(levels) * u32::from(frame::STARS);
         let end = match u32::from(levels_won) + 1 {
-            level if level <= levels.into() => format!(", {destroyed}% of level {level}"),
+            level if level <= levels.into() && destroyed < 100 => {
+                format!(", {destroyed}% of level {level}")
+            }
             _ => String::new(),
         };
         format!("{stars} of {all_stars} stars{end}, score {}", seat.score)

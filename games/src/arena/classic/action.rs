@@ -111,10 +111,7 @@ fn one_of<T: Display + PartialEq>(
     given: Option<T>,
     known: &[T],
 ) -> Result<T, Refusal> {
-    given.filter(|value| known.contains(value)).ok_or_else(|| {
-        let known: Vec<_> = known.iter().map(T::to_string).collect();
-        bad_command(format!("`{field}` must be one of: {}.", known.join(", ")))
-    })
+    given.filter(|value| known.contains(value)).ok_or_else(|| Refusal::lacking(field, known))
 }
 
 fn bad_command(message: impl Into<String>) -> Refusal {

@@ -2,29 +2,27 @@
 
 use std::sync::LazyLock;
 
-use tiltyard_protocol::arena::classic::{
-    ArmorFigures, Armory, ClassFigures, SpellFigures, WeaponFigures,
-};
+use tiltyard_protocol::arena::classic::{ArmorFacts, Armory, ClassFacts, SpellFacts, WeaponFacts};
 use tiltyard_protocol::build;
 
 use crate::arena::gear::{self, ARMORS, CLASSES, Spell, WEAPONS};
 
 pub(super) static ARMORY: LazyLock<Armory> = LazyLock::new(|| {
     let classes = CLASSES.map(|class| {
-        build!(ClassFigures {
+        build!(ClassFacts {
             class,
             health: gear::max_health(class),
             spell_points: gear::max_spell_points(class),
-            weapons: WEAPONS.into_iter().filter(|&one| gear::may_wield(class, one)).collect(),
-            armors: ARMORS.into_iter().filter(|&one| gear::may_wear(class, one)).collect(),
+            weapons: gear::weapons_for(class),
+            armors: gear::armors_for(class),
         })
     });
     let weapons =
-        WEAPONS.map(|weapon| build!(WeaponFigures { weapon, damage: gear::damage(weapon) }));
+        WEAPONS.map(|weapon| build!(WeaponFacts { weapon, damage: gear::damage(weapon) }));
     let armors =
-        ARMORS.map(|armor| build!(ArmorFigures { armor, armor_class: gear::armor_class(armor) }));
+        ARMORS.map(|armor| build!(ArmorFacts { armor, armor_class: gear::armor_class(armor) }));
     let spells = Spell::ALL.map(|spell| {
-        build!(SpellFigures {
+        build!(SpellFacts {
             spell: spell.name().to_owned(),
             cost: spell.cost(),
             power: spell.power(),

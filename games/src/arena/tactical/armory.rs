@@ -13,7 +13,7 @@ use super::aim::Aim;
 use super::figures;
 use super::ground::{CENTRE, Ground};
 use crate::arena::gear::{self, ARMORS, CLASSES, WEAPONS};
-use crate::game::Refusal;
+use crate::game::{Refusal, list};
 
 pub(super) const SPELLS: [Spell; 3] = [Spell::Fireball, Spell::LightningBolt, Spell::Heal];
 
@@ -50,7 +50,7 @@ pub fn is_fully_equipped(loadout: Loadout) -> bool {
 pub(super) fn check(loadout: Loadout) -> Result<(), Refusal> {
     let Loadout { class, weapon, armor, .. } = loadout;
     let facts = ARMORY.classes.iter().find(|facts| facts.class == class);
-    let facts = facts.ok_or_else(|| lacking("class", &CLASSES))?;
+    let facts = facts.ok_or_else(|| Refusal::lacking("class", &CLASSES))?;
     check_part(class, "weapon", weapon, &WEAPONS, &facts.weapons)?;
     check_part(class, "armor", armor, &ARMORS, &facts.armors)
 }
@@ -63,22 +63,13 @@ fn check_part<T: Display + PartialEq>(
     allowed: &[T],
 ) -> Result<(), Refusal> {
     if !known.contains(&part) {
-        Err(lacking(field, known))
+        Err(Refusal::lacking(field, known))
     } else if !allowed.contains(&part) {
         let message = format!("A {class}'s {field} must be one of: {}.", list(allowed));
         Err(Refusal::new(ErrorCode::NotAllowed, message))
     } else {
         Ok(())
     }
-}
-
-/// For a command whose field is missing, or holds none of its values.
-pub(super) fn lacking(field: &str, values: &[impl Display]) -> Refusal {
-    Refusal::new(ErrorCode::BadCommand, format!("`{field}` must be one of: {}.", list(values)))
-}
-
-fn list(values: &[impl Display]) -> String {
-    values.iter().map(ToString::to_string).collect::<Vec<_>>().join(", ")
 }
 
 fn class_facts(class: Class) -> ClassFacts {
@@ -91,8 +82,8 @@ fn class_facts(class: Class) -> ClassFacts {
         health: gear::max_health(class),
         spell_points: gear::max_spell_points(class),
         step_ticks: figures::pace(class),
-        weapons: WEAPONS.into_iter().filter(|&weapon| gear::may_wield(class, weapon)).collect(),
-        armors: ARMORS.into_iter().filter(|&armor| gear::may_wear(class, armor)).collect(),
+        weapons: gear::weapons_for(class),
+        armors: gear::armors_for(class),
         note: note.to_owned(),
     })
 }

@@ -64,7 +64,7 @@ impl Tactical {
 
     fn order_step(&mut self, seat: Seat, way: Option<Direction>, now: Tick) -> Result<(), Refusal> {
         let ways = ["up", "down", "left", "right"];
-        let direction = way.ok_or_else(|| armory::lacking("direction", &ways))?;
+        let direction = way.ok_or_else(|| Refusal::lacking("direction", &ways))?;
         let round = self.round_mut()?;
         if now >= round.starts_at {
             round.duelists[seat.index()].order_step(direction);
@@ -156,10 +156,10 @@ impl Game for Tactical {
             Command::Attack => self.order_deed(seat, Deed::Blow, moment.now),
             Command::Charge => self.order_deed(seat, Deed::Charge, moment.now),
             Command::Cast(cast) if cast.spell == Spell::Unknown => {
-                Err(armory::lacking("spell", &SPELLS))
+                Err(Refusal::lacking("spell", &SPELLS))
             }
             Command::Cast(cast) => self.order_deed(seat, cast.spell.into(), moment.now),
-            _ => Err(armory::lacking("do", &["choose", "move", "attack", "charge", "cast"])),
+            _ => Err(Refusal::lacking("do", &["choose", "move", "attack", "charge", "cast"])),
         }
     }
 

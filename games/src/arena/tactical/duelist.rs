@@ -107,8 +107,9 @@ impl Duelist {
             _ => (None, lands_at),
         };
         let owner = self.body.seat;
-        self.mark = cells
-            .map(|cells| build!(Mark { id: by.new_id(), owner, deed, cells, lands_at, ends_at }));
+        self.mark = cells.map(|cells| {
+            build!(Mark { id: by.ids.issue(), owner, deed, cells, lands_at, ends_at })
+        });
         self.body.doing = Some(build!(Doing { deed, began_at: now, lands_at }));
         self.body.ready_at = ends_at + timing.recovery;
     }

@@ -24,9 +24,9 @@ impl Flight {
     pub(super) fn new(owner: Seat, aim: Aim, floor: &Ground, now: Tick, by: &mut Scorer) -> Self {
         let cells: Cells = aim.line(SPELL_CELLS, floor).collect();
         let ends_at = now + (cells.len() as u32 * FIREBALL_PACE).saturating_sub(1);
-        let (id, deed) = (by.new_id(), Deed::Fireball);
+        let (id, deed) = (by.ids.issue(), Deed::Fireball);
         let path = build!(Mark { id, owner, deed, cells, lands_at: now, ends_at });
-        Self { id: by.new_id(), path, cell: aim.from }
+        Self { id: by.ids.issue(), path, cell: aim.from }
     }
 
     pub(super) fn entities(&self) -> [Entity; 2] {

@@ -33,7 +33,7 @@ impl Round {
     pub(super) fn new(floor: Ground, loadouts: [Loadout; 2], now: Tick, by: &mut Scorer) -> Self {
         let starts_at = now + figures::COUNT_DOWN_TICKS;
         let duelists =
-            SEATS.map(|seat| Duelist::new(by.new_id(), seat, loadouts[seat.index()], starts_at));
+            SEATS.map(|seat| Duelist::new(by.ids.issue(), seat, loadouts[seat.index()], starts_at));
         let fire = fire::at(now, starts_at);
         Self { floor, duelists, starts_at, fire, result: None, flights: Vec::new() }
     }

@@ -4,25 +4,21 @@ use std::fmt::Display;
 
 use tiltyard_protocol::arena::tactical::{Deed, Details, Effect, Event, Loadout, RoundResult};
 use tiltyard_protocol::arena::{Armor, Weapon};
-use tiltyard_protocol::{EntityId, Reason, Seat, build};
+use tiltyard_protocol::{Reason, Seat, build};
 
 use super::{Moment, figures};
 use crate::game::Verdict;
+use crate::ids::Ids;
 
 pub(super) struct Scorer {
     names: [String; 2],
     tallies: [Details; 2],
-    ids_used: u32,
+    pub(super) ids: Ids,
 }
 
 impl Scorer {
     pub(super) fn new(names: [String; 2]) -> Self {
-        Self { names, tallies: Default::default(), ids_used: 0 }
-    }
-
-    pub(super) fn new_id(&mut self) -> EntityId {
-        self.ids_used += 1;
-        EntityId(self.ids_used)
+        Self { names, tallies: Default::default(), ids: Ids::default() }
     }
 
     pub(super) fn tally(&self, seat: Seat) -> Details {

@@ -11,7 +11,7 @@ use tiltyard_protocol::maze::CreatureKind::*;
 use tiltyard_protocol::maze::{
     Ability, Command, Creature, CreatureKind, Difficulty, Hand, Hero, HeroState, Options,
 };
-use tiltyard_protocol::{Cell, Direction, EntityId, ErrorCode, Reason, Seat, build};
+use tiltyard_protocol::{Cell, Direction, EntityId, ErrorCode, Reason, Seat, Tick, build};
 
 use super::deal::Deal;
 use super::run::Run;
@@ -57,7 +57,7 @@ impl<const RACE: bool> Corridor<RACE> {
             creatures: creatures.collect(),
         };
         let names: Vec<_> = names.iter().map(|&name| name.to_owned()).collect();
-        referee.game_mut().0 = Run::new(difficulty, deal, &names);
+        referee.game_mut().0 = Run::new(difficulty, deal, &names, Tick(0));
         Self(referee)
     }
 

@@ -97,12 +97,47 @@ fn resigning_a_race_for_two_hands_the_other_the_win() {
 }
 
 #[test]
-fn a_larger_race_goes_on_without_a_racer_who_resigns_even_after_finishing() {
+fn a_larger_race_goes_on_without_a_racer_who_resigns() {
     let mut maze = race(3, &[HARMLESS; 5]);
-    maze.walk(ADA, Right, 5);
+    maze.walk(ADA, Right, 4);
     maze.0.withdraw(ADA, InputKind::Resign).unwrap();
     maze.walk(BRIN, Right, 5);
     assert_eq!(maze.0.verdict(), None);
     maze.0.withdraw(CATO, InputKind::Forfeit).unwrap();
     assert_eq!(maze.0.verdict(), Some(Verdict::won([BRIN], Reason::PlayedOut)));
+}
+
+#[test]
+fn a_racer_who_has_finished_may_leave_and_still_win() {
+    let mut maze = race(2, &[HARMLESS; 5]);
+    maze.walk(ADA, Right, 5);
+    maze.0.withdraw(ADA, InputKind::Resign).unwrap();
+    assert_eq!(maze.0.verdict(), None);
+    maze.walk(BRIN, Right, 5);
+    assert_eq!(maze.0.verdict(), Some(Verdict::won([ADA], Reason::PlayedOut)));
+    assert_eq!(maze.score(ADA), 1200);
+}
+
+#[test]
+fn a_dead_racer_who_leaves_does_not_cut_the_others_run_short() {
+    let mut maze = race(2, &[(FighterMonster, 0, 100, Some(100))]);
+    maze.walk(ADA, Right, 1);
+    maze.0.withdraw(ADA, InputKind::Resign).unwrap();
+    assert_eq!(maze.0.verdict(), None);
+    maze.0.withdraw(BRIN, InputKind::Resign).unwrap();
+    assert_eq!(maze.0.verdict(), Some(Verdict::won([], Reason::Resigned)));
+}
+
+#[test]
+fn nobody_steps_before_a_count_of_three() {
+    let seats = [("Ada", None), ("Brin", None)];
+    let mut maze = Corridor(Referee::<Race>::trial(&Options::default(), &seats, 1).unwrap());
+    let start = maze.hero(ADA).cell;
+    let is_open = |way: &Direction| maze.run().map.get(start.step(*way)) == Some(&'-');
+    let way = Direction::ALL.into_iter().find(is_open).unwrap();
+    maze.0.apply(ADA, Command::step(way)).unwrap();
+    maze.wait(3 * SECOND - 1);
+    assert_eq!(maze.hero(ADA).cell, start);
+    maze.wait(1);
+    assert_eq!(maze.hero(ADA).cell, start.step(way));
 }

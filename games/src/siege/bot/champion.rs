@@ -8,13 +8,15 @@ use tiltyard_protocol::{BotLevel, Cell, Direction, Seat, Tick};
 use super::survey::{self, Spot, UNDER_FIRE};
 use super::{LEADER, buildings, hero_of};
 use crate::game::{Bot, SECOND, Sight};
-use crate::grid::Grid;
+use crate::grid::{Costs, Grid};
 use crate::siege::Siege;
-use crate::siege::route::Costs;
+use crate::siege::figures::HERO_STEP;
 
 /// A stand is judged by the harm done in this many ticks, set against those spent in reaching it.
 const STAY: u64 = 8 * SECOND as u64;
-const STEP: u64 = 4;
+const STEP: u64 = HERO_STEP as u64;
+/// With this many ticks left, staying safe only loses on time.
+const LAST_CHANCE: u32 = 30 * SECOND;
 
 pub struct Champion {
     seat: Seat,
@@ -109,7 +111,10 @@ fn plan(me: &Entity, hero: &Hero, nerve: i32, sight: &Sight<Siege>) -> Option<Ve
         Some(_) => None,
     });
     let bearable = me.health * (nerve + 1) / me.max_health.max(1) - 1;
-    let too_hot = u64::from(bearable.max(0).unsigned_abs() + 1) * UNDER_FIRE;
+    let too_hot = match sight.status.deadline.since(sight.tick) {
+        ..LAST_CHANCE => u64::MAX,
+        _ => u64::from(bearable.max(0).unsigned_abs() + 1) * UNDER_FIRE,
+    };
     let Some(stand) = best_stand(me, hero, too_hot, &spots, &costs, sight) else {
         let risk = |cell| Some((spots.get(cell)?.danger, costs.at(cell)?, cell));
         return Some(steps_to(spots.cells().filter_map(risk).min()?.2, &costs));

@@ -33,7 +33,10 @@ impl HouseBot {
     fn choose(&mut self, sight: &Sight<Siege>) -> Option<Kind> {
         if self.seat != LEADER {
             // A partner waits to see the leader's hero, and brings the other.
-            let taken = hero_of(LEADER, sight)?.kind;
+            // A leader whose time runs out is given the King.
+            let time_is_up = sight.status.deadline.since(sight.tick) <= 1;
+            let taken =
+                hero_of(LEADER, sight).map(|hero| hero.kind).or(time_is_up.then_some(Kind::King))?;
             return Some(if taken == Kind::King { Kind::Queen } else { Kind::King });
         }
         // The King is quicker, but cannot live long among many wizard towers.

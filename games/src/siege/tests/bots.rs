@@ -60,3 +60,26 @@ fn a_partner_does_not_set_off_a_wall_beside_the_leader() {
     field.run(100 * SECOND);
     assert_eq!(field.health(king), 200);
 }
+
+#[test]
+fn a_partner_brings_the_queen_when_the_leader_lets_the_choice_lapse() {
+    let seats = [("Ada", None), ("Bot", Some(BotLevel::Easy))];
+    let referee = Referee::trial(&Options::default(), &seats, 1).unwrap();
+    let mut field = Field { referee, events: Vec::new() };
+    field.run_until(|field| field.status().phase == Phase::Battle);
+    let hero = |seat| field.entities().iter().find(|unit| unit.seat == Some(seat)).unwrap().kind;
+    assert_eq!([hero(ADA), hero(BRIN)], [Kind::King, Kind::Queen]);
+}
+
+#[test]
+fn a_wounded_hero_attacks_a_defence_rather_than_lose_on_time() {
+    let mut field =
+        partnered(BotLevel::Normal, Some(village(&[(Kind::Cannon, 5, 5, 1)])), Kind::Queen);
+    let king = field.entities().last().unwrap().id;
+    field.body(king).health = 120;
+    for troop in field.referee.game_mut().battle.reserves.iter_mut() {
+        troop.left = 0;
+    }
+    field.run_until(|field| field.status().phase != Phase::Battle);
+    assert_eq!(field.status().destroyed, 100);
+}

@@ -42,6 +42,18 @@ fn walls_buildings_and_the_edge_block_a_hero_who_still_turns() {
 }
 
 #[test]
+fn a_hero_turns_at_once_though_the_step_must_wait() {
+    let mut field = Field::new(&[]);
+    let king = field.put_hero(5, 5, Direction::Up);
+    field.order(Command::step(Direction::Right));
+    field.order(Command::step(Direction::Down));
+    assert_eq!(
+        (field.place(king), field.find(king).unwrap().facing),
+        ((6, 5), Some(Direction::Down))
+    );
+}
+
+#[test]
 fn the_king_strikes_the_cell_he_faces_twice_a_second() {
     let mut field =
         Field::new(&[(Kind::Wall, 1, 0, 1), (Kind::Wall, 2, 0, 1), (Kind::Hut, 0, 1, 1)]);

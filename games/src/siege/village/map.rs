@@ -31,18 +31,10 @@ struct Row {
 }
 
 impl Map {
-    pub(super) fn add_row(&mut self, line: usize, text: &str) -> Result<(), String> {
+    pub(super) fn add_row(&mut self, line: usize, text: &str) {
         let glyphs: Vec<_> = text.trim().chars().map(|glyph| glyph.to_ascii_uppercase()).collect();
-        if glyphs.len() > MAX_WIDTH {
-            let width = glyphs.len();
-            return Err(format!("the map is too large: {width} columns, and {MAX_WIDTH} at most"));
-        }
-        if self.rows.len() == MAX_HEIGHT {
-            return Err(format!("the map is too large: it has over {MAX_HEIGHT} rows"));
-        }
         let indent = text.chars().take_while(|character| character.is_whitespace()).count();
         self.rows.push(Row { line, indent, glyphs });
-        Ok(())
     }
 
     pub(super) fn survey(&self, legend: &Legend) -> Result<Village, BadVillage> {
@@ -71,13 +63,13 @@ impl Map {
         Ok(Village { name: legend.name.clone(), terrain, plots, spawn_points, hero_start })
     }
 
-    /// The rows as a grid, if they are of one length and every glyph is known.
+    /// The rows as a grid, if every glyph is known and they are of one length and not too many.
     fn rectangle(&self, legend: &Legend) -> Result<Grid<char>, BadVillage> {
         let known: Vec<_> = [GROUND].into_iter().chain(MARKS).chain(legend.glyphs()).collect();
         let Some(first) = self.rows.first() else {
             return Err(BadVillage { line: 1, cause: "the file has no map".to_owned() });
         };
-        for Row { line, indent, glyphs } in &self.rows {
+        for (y, Row { line, indent, glyphs }) in self.rows.iter().enumerate() {
             let fault = |cause| Err(BadVillage { line: *line, cause });
             if let Some((x, &glyph)) = glyphs.iter().enumerate().find(|(_, g)| !known.contains(g)) {
                 let shown = if is_printable(glyph) {
@@ -89,6 +81,14 @@ impl Map {
                 return fault(format!("unknown glyph `{shown}` in column {column}; use {known}"));
             }
             let (width, expected) = (glyphs.len(), first.glyphs.len());
+            if width > MAX_WIDTH {
+                return fault(format!(
+                    "the map is too large: {width} columns, and {MAX_WIDTH} at most"
+                ));
+            }
+            if y == MAX_HEIGHT {
+                return fault(format!("the map is too large: it has over {MAX_HEIGHT} rows"));
+            }
             if width != expected {
                 return fault(format!("this row has {width} cells, but the first has {expected}"));
             }

@@ -63,11 +63,17 @@ impl FromStr for Village {
         for (line, text) in (1..).zip(text.split(['\n', '\r'])) {
             let content = without_comment(text);
             let read = match content.split_once(':') {
+                _ if content.contains('\x1b') => {
+                    Err("it has colour codes; save it as plain text".into())
+                }
                 // No row of a map has a colon, so this is a setting that was commented out.
-                Some(_) if content.trim_start().starts_with('#') => Ok(()),
+                Some((key, _)) if key.trim().len() > 1 && key.trim().starts_with('#') => Ok(()),
                 Some((key, value)) => legend.set(key.trim(), value.trim()),
                 None if content.trim().is_empty() => Ok(()),
-                None => map.add_row(line, content),
+                None => {
+                    map.add_row(line, content);
+                    Ok(())
+                }
             };
             read.map_err(|cause| BadVillage { line, cause })?;
         }

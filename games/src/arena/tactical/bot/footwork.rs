@@ -6,7 +6,7 @@ use tiltyard_protocol::{Cell, Direction};
 
 use super::eyes::Situation;
 use super::tactics::wants_healing;
-
+use crate::arena::gear;
 use crate::arena::tactical::figures;
 use crate::arena::tactical::ground::{CENTRE, Ground};
 use crate::dice::Dice;
@@ -18,11 +18,14 @@ const STEP_INSIDE_THE_FIRE: i32 = -70;
 const POISE: i32 = 5;
 const COVER: i32 = 12;
 const CLEAR_SHOT: i32 = 6;
+const STEP_FROM_A_SHOT: i32 = -25;
 /// Chance breaks ties, so that no two rounds take the same path.
 const WHIM: u32 = 6;
 
 /// The steps that a Wizard likes between itself and its opponent.
 const CASTING_DISTANCE: i32 = 7;
+/// The nearest that it will come to get a shot.
+const SHOOTING_GAP: u32 = 4;
 
 /// The best step, or `None` to stand.
 pub(super) fn step(at: &Situation, dice: &mut Dice) -> Option<Direction> {
@@ -34,10 +37,14 @@ pub(super) fn step(at: &Situation, dice: &mut Dice) -> Option<Direction> {
     let to_safety = at.steps_to_safety(cells);
     let to_safe_ground = Ground::of(at.safe).steps_from(cells, at.floor);
 
+    let to_a_shot = steps_to_a_shot(at, cells);
+
     let open = |&way: &usize| at.floor.contains(cells[way]) && cells[way] != at.foe.cell();
     let best = (0..ways.len()).filter(open).max_by_key(|&way| {
         let stance = match at.mine.class {
-            Class::Wizard => kiting(at, cells[way], to_foe[way]),
+            Class::Wizard => {
+                kiting(at, cells[way], to_foe[way]) + STEP_FROM_A_SHOT * to_a_shot[way]
+            }
             _ => closing(at, cells[way], to_foe[way]),
         };
         let hazards =
@@ -45,6 +52,17 @@ pub(super) fn step(at: &Situation, dice: &mut Dice) -> Option<Direction> {
         stance + hazards + dice.below(WHIM) as i32
     });
     ways[best?]
+}
+
+/// A Wizard whose points are full gains nothing by waiting behind a pillar, and walks round it.
+fn steps_to_a_shot(at: &Situation, cells: [Cell; 5]) -> [i32; 5] {
+    let flush = at.me.spell_points == gear::max_spell_points(Class::Wizard);
+    if !flush || wants_healing(at) || at.sees_foe_from(at.me.cell()) {
+        return [0; 5];
+    }
+    let has_a_shot =
+        |cell: &Cell| cell.rings_to(at.foe.cell()) >= SHOOTING_GAP && at.sees_foe_from(*cell);
+    Ground::from_iter(at.floor.cells().filter(has_a_shot)).steps_from(cells, at.floor)
 }
 
 /// A Fighter wants the opponent at the very end of its weapon.

@@ -76,6 +76,20 @@ fn a_wounded_wizard_bot_heals_out_of_sight_of_another_wizard() {
 }
 
 #[test]
+fn a_wizard_bot_walks_round_a_wall_to_get_a_shot() {
+    let mut walled = 0;
+    for (seed, level) in (0..60).zip([Easy, Normal, Hard].into_iter().cycle()) {
+        let mut duel = against(level, FIGHTER, WIZARD, seed);
+        if duel.status().map == "The Gates" {
+            walled += 1;
+            duel.place(ADA, 5, 6).place(BRIN, 8, 6).wait(160);
+            assert!(duel.health(ADA) < 40, "{level:?} on seed {seed}");
+        }
+    }
+    assert!(walled >= 5);
+}
+
+#[test]
 fn bots_vary_their_picks() {
     let duel = Duel::picking(1);
     let picks = (0..300).filter_map(|seed| match house(Normal, seed).act(duel.referee.sight()) {

@@ -89,7 +89,7 @@ fn a_missing_or_unknown_value_is_refused_with_the_right_ones() {
 
 #[test]
 fn a_spell_answers_to_the_same_names_as_in_the_classic_duel() {
-    for name in ["Fireball", "FIREBALL", "lightning bolt", " Lightning_Bolt ", "heal"] {
+    for name in ["Fireball", "FIREBALL", "fire ball", "LightningBolt", " Lightning_Bolt ", "heal"] {
         let spell: Spell = serde_json::from_value(json!(name)).unwrap();
         assert_eq!(spell.to_string(), gear::Spell::named(name).unwrap().name());
     }

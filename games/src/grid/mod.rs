@@ -1,8 +1,12 @@
 //! A rectangle of cells, and the distances across it.
 
+mod costs;
+
 use std::collections::VecDeque;
 
 use tiltyard_protocol::{Cell, Direction};
+
+pub(crate) use self::costs::Costs;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Grid<T> {

@@ -1,0 +1,43 @@
+//! What a route needs of a request besides its query.
+
+use std::sync::Arc;
+
+use axum::extract::{FromRequestParts, Path};
+use axum::http::request::Parts;
+use serde::de::DeserializeOwned;
+use tiltyard_protocol::ErrorCode;
+use tiltyard_protocol::server::Error;
+
+use super::Failure;
+use crate::gate::Pass;
+use crate::listener::Peer;
+use crate::server::Services;
+
+/// The parts of a path. One that is not even text names nothing that exists.
+pub(super) struct Segments<T>(pub(super) T);
+
+impl<S: Send + Sync, T: DeserializeOwned + Send> FromRequestParts<S> for Segments<T> {
+    type Rejection = Failure;
+
+    async fn from_request_parts(parts: &mut Parts, state: &S) -> Result<Self, Failure> {
+        let path = Path::from_request_parts(parts, state).await;
+        let nothing = |_| Error::new(ErrorCode::NotFound, "The path is not valid UTF-8.").into();
+        path.map(|Path(segments)| Self(segments)).map_err(nothing)
+    }
+}
+
+/// Leave to make a costly call, which is held until its response has been sent.
+pub(super) struct Costly(pub(super) Pass);
+
+impl FromRequestParts<Arc<Services>> for Costly {
+    type Rejection = Failure;
+
+    async fn from_request_parts(
+        parts: &mut Parts,
+        services: &Arc<Services>,
+    ) -> Result<Self, Failure> {
+        let unknown = || Error::new(ErrorCode::Internal, "The request has no peer.");
+        let peer = parts.extensions.get::<Peer>().ok_or_else(unknown)?;
+        Ok(Self(services.gate.costly_call(services.gate.caller(peer.ip, &parts.headers))?))
+    }
+}
