@@ -82,7 +82,7 @@ impl Server {
         let metrics = Metrics::new().map_err(|error| StartError::Settings(error.to_string()))?;
         let stopping = CancellationToken::new();
         let lanes = Lanes::start(&metrics, &stopping)
-            .map_err(|error| StartError::Listen(address, error))?;
+            .map_err(|error| StartError::Settings(format!("cannot watch sockets: {error}")))?;
         let services = Arc::new_cyclic(|services| Services {
             gate: Gate::new(&settings),
             hall: Hall::new(services.clone()),

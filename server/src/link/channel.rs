@@ -2,10 +2,11 @@
 //!
 //! A command does nothing until its match ticks, so waking a task for each one buys no latency. A
 //! seated player's socket therefore lies in a berth, where the lane reads its commands and writes
-//! its frames. Anything else (another message, a full socket, a hang-up) recalls it to its task,
-//! which deals with that and berths it again.
+//! its frames. Anything else (another message, a long one, a hang-up) recalls the task, which reads
+//! on until the socket is drained. A socket too full to write to leaves its berth until it has room.
 
-use std::io::{self, Read, Write};
+use std::io::{self, Read};
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::task::{Context, Poll, Waker};
 
 use bytes::{Buf, Bytes};
@@ -27,6 +28,9 @@ pub(super) struct Channel {
     /// What the lane heard and left for the task.
     held: Option<Box<Heard>>,
     berth: Option<Berth>,
+    /// The socket may lie in a berth that is no longer its own.
+    moved: bool,
+    /// It is the task's turn to read, and the lane keeps off.
     recalled: bool,
     farewell: Option<Box<Farewell>>,
     /// The connection's own task, while it sleeps.
@@ -42,6 +46,7 @@ impl Channel {
             unread: Bytes::copy_from_slice(unread),
             held: None,
             berth: None,
+            moved: false,
             recalled: false,
             farewell: None,
             task: None,
@@ -62,7 +67,7 @@ impl Channel {
 
     pub(super) fn set_berth(&mut self, berth: Option<Berth>) {
         if self.berth.is_some() || berth.is_some() {
-            self.berth = berth;
+            (self.berth, self.moved) = (berth, true);
             self.recall();
         }
     }
@@ -84,22 +89,30 @@ impl Channel {
 
     /// For the lane: writes at once, and leaves to the task only what the socket does not take.
     pub(super) fn send_now(&mut self, mut framed: &[u8]) {
-        if let Some(stream) = self.tcp.berthed().filter(|_| !self.recalled && self.outlet.is_idle())
-        {
-            framed = &framed[stream.write(framed).unwrap_or(0)..];
+        if self.outlet.is_idle() {
+            framed = &framed[self.tcp.try_write(framed)..];
         }
         if !framed.is_empty() {
             self.send(Line::framed(framed));
         }
     }
 
-    /// For the lane: takes the commands that have come, with a single read.
+    /// For the lane: takes the commands that have come, and says if it has left the task any more.
     pub(super) fn hear(
         &mut self,
         room: &mut [u8],
         last_report: bool,
-        mut take: impl FnMut(RawCommand),
-    ) {
+        take: impl FnMut(RawCommand),
+    ) -> bool {
+        // A panic in a parser must cost one connection, not the lane.
+        if catch_unwind(AssertUnwindSafe(|| self.read_once(room, last_report, take))).is_err() {
+            self.held = Some(Err(Closed(None)).into());
+            self.recall();
+        }
+        self.recalled
+    }
+
+    fn read_once(&mut self, room: &mut [u8], last_report: bool, mut take: impl FnMut(RawCommand)) {
         let Some(stream) = self.tcp.berthed().filter(|_| !self.recalled) else { return };
         let count = match stream.read(room) {
             Ok(count) if count > 0 => count,
@@ -128,7 +141,7 @@ impl Channel {
             return Poll::Ready(Err(Closed(Some(*farewell))));
         }
         self.task.get_or_insert_with(|| context.waker().clone());
-        if std::mem::take(&mut self.recalled) {
+        if std::mem::take(&mut self.moved) {
             self.tcp.unberth()?;
         }
         if let Some(heard) = self.held.take() {
@@ -136,11 +149,13 @@ impl Channel {
         }
         // A peer that has stopped reading leaves this pending, and may still be read from.
         let _ = self.outlet.poll_write(&mut self.tcp, context)?;
-        if self.tcp.berthed().is_none() {
-            let source = Read::chain((&mut self.unread).reader(), self.tcp.reader(context));
+        if self.recalled || self.tcp.berthed().is_none() {
+            let mut socket = self.tcp.reader(context);
+            let source = Read::chain((&mut self.unread).reader(), &mut socket);
             if let Poll::Ready(heard) = self.inlet.next(source, &mut self.outlet) {
                 return Poll::Ready(heard);
             }
+            self.recalled = socket.yielded;
             let written = self.outlet.poll_write(&mut self.tcp, context)?;
             if let Some(berth) = self.berth.as_ref().filter(|_| written.is_ready()) {
                 self.tcp.berth(berth)?;

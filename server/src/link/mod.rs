@@ -171,8 +171,16 @@ impl Viewer {
     }
 
     /// To be called whenever the berth reports the socket, saying if it will not do so again.
-    pub(crate) fn hear(&self, room: &mut [u8], last_report: bool, take: impl FnMut(RawCommand)) {
-        self.if_present(|state| state.channel.hear(room, last_report, take));
+    /// Nothing else is read from it while `take` runs. True if the task was left something.
+    pub(crate) fn hear(
+        &self,
+        room: &mut [u8],
+        last_report: bool,
+        take: impl FnMut(RawCommand),
+    ) -> bool {
+        let mut recalled = false;
+        self.if_present(|state| recalled = state.channel.hear(room, last_report, take));
+        recalled
     }
 
     pub(crate) fn prefetch(&self) {

@@ -7,6 +7,7 @@ use std::task::{Context, Poll};
 
 use mio::{Interest, Registry, Token};
 use tokio::io::{AsyncRead, AsyncWrite, ReadBuf};
+use tokio::task::coop;
 
 /// A place among the sockets that a lane looks at once a tick.
 #[derive(Clone)]
@@ -60,19 +61,17 @@ impl Tcp {
         }
     }
 
-    /// Reads as blocking code expects. After `WouldBlock`, the context is woken when more comes.
-    pub(super) fn reader<'a>(&'a mut self, context: &'a mut Context) -> impl Read {
-        struct Reader<'a, 'c>(&'a mut Tcp, &'a mut Context<'c>);
-        impl Read for Reader<'_, '_> {
-            fn read(&mut self, room: &mut [u8]) -> io::Result<usize> {
-                let mut room = ReadBuf::new(room);
-                match self.0.waking()?.poll_read(self.1, &mut room)? {
-                    Poll::Ready(()) => Ok(room.filled().len()),
-                    Poll::Pending => Err(io::ErrorKind::WouldBlock.into()),
-                }
-            }
+    pub(super) fn reader<'a, 'c>(&'a mut self, context: &'a mut Context<'c>) -> Reader<'a, 'c> {
+        Reader { tcp: self, context, yielded: false }
+    }
+
+    /// Writes what the socket takes now, and says how much that was.
+    pub(super) fn try_write(&mut self, bytes: &[u8]) -> usize {
+        match self {
+            Self::Waking(stream) => stream.try_write(bytes).unwrap_or(0),
+            Self::Berthed(stream, _) => stream.write(bytes).unwrap_or(0),
+            Self::Closed => 0,
         }
-        Reader(self, context)
     }
 
     /// A socket leaves its berth if it must be waited for.
@@ -93,5 +92,31 @@ impl Tcp {
     pub(super) fn into_stream(mut self) -> Option<tokio::net::TcpStream> {
         self.unberth().ok()?;
         if let Self::Waking(stream) = self { Some(stream) } else { None }
+    }
+}
+
+/// Reads as blocking code expects. After `WouldBlock`, news of more goes to the context or the berth.
+pub(super) struct Reader<'a, 'c> {
+    tcp: &'a mut Tcp,
+    context: &'a mut Context<'c>,
+    /// It stopped to give other tasks a turn, with a berthed socket not yet drained.
+    pub(super) yielded: bool,
+}
+
+impl Read for Reader<'_, '_> {
+    fn read(&mut self, room: &mut [u8]) -> io::Result<usize> {
+        if let Some(stream) = self.tcp.berthed() {
+            let Poll::Ready(turn) = coop::poll_proceed(self.context) else {
+                self.yielded = true;
+                return Err(io::ErrorKind::WouldBlock.into());
+            };
+            turn.made_progress();
+            return stream.read(room);
+        }
+        let mut room = ReadBuf::new(room);
+        match self.tcp.waking()?.poll_read(self.context, &mut room)? {
+            Poll::Ready(()) => Ok(room.filled().len()),
+            Poll::Pending => Err(io::ErrorKind::WouldBlock.into()),
+        }
     }
 }

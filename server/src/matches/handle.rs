@@ -77,6 +77,11 @@ impl MatchHandle {
         self.post(Mail::Order(seat, from, order), ROOM_FOR_PLAYERS)
     }
 
+    /// For the match's own lane, which reads little and empties the mailbox next.
+    pub(super) fn forward(&self, seat: Seat, from: Viewer, command: RawCommand) {
+        let _ = self.post(Mail::Order(seat, from, Order::Command(command)), usize::MAX);
+    }
+
     pub(crate) fn watch(&self, viewer: Viewer) -> Result<(), Error> {
         self.post(Mail::Watch(viewer), ROOM_FOR_SPECTATORS)
     }

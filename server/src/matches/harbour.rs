@@ -7,6 +7,7 @@ use std::time::Duration;
 use mio::{Events, Poll, Registry, Token};
 use tiltyard_protocol::Seat;
 
+use super::MatchHandle;
 use crate::link::inbound::RawCommand;
 use crate::link::{Berth, Viewer};
 
@@ -54,13 +55,14 @@ impl Harbour {
         Mooring { registry: self.registry.clone(), slot }
     }
 
-    /// Reads the commands that have come. Sockets are reported in the order in which their bytes
-    /// came, so no seat is favoured.
+    /// Reads the commands that have come, socket by socket in the order of their first bytes.
+    /// True if a connection's task was left a message to deal with.
     pub(super) fn hear<'a>(
         &mut self,
         matches: usize,
-        player: impl Fn(usize, Seat) -> Option<&'a Viewer>,
-    ) {
+        player: impl Fn(usize, Seat) -> Option<(&'a MatchHandle, &'a Viewer)>,
+    ) -> bool {
+        let mut recalled = false;
         let (commands, mut room) = (&mut self.commands, [0; BYTES_A_READ]);
         // Enough looks for four seats a match. Any socket beyond them is heard on the next tick.
         for _ in 0..=4 * matches / SOCKETS_A_LOOK {
@@ -71,16 +73,27 @@ impl Harbour {
                 let (slot, seat) = slot_and_seat(report.token());
                 Some((report, slot, seat, player(slot, seat)?))
             });
-            reports.clone().for_each(|(.., player)| player.prefetch());
-            for (report, slot, seat, player) in reports {
+            for (.., (handle, player)) in reports.clone() {
+                handle.prefetch();
+                player.prefetch();
+            }
+            for (report, slot, seat, (handle, player)) in reports {
                 // Only Unix reports a socket again that has not been read until it would block.
                 let last = report.is_read_closed() || report.is_error() || !cfg!(unix);
-                player.hear(&mut room, last, |command| commands.push((slot, seat, command)));
+                recalled |= player.hear(&mut room, last, |command| {
+                    // These are applied before the mail, so one that comes after some mail joins it.
+                    if handle.has_mail() {
+                        handle.forward(seat, player.clone(), command);
+                    } else {
+                        commands.push((slot, seat, command));
+                    }
+                });
             }
             if self.readable.iter().count() < SOCKETS_A_LOOK {
                 break;
             }
         }
+        recalled
     }
 
     /// Each with its match's slot and its seat.

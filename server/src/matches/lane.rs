@@ -102,7 +102,7 @@ impl Lane {
                     Some(arrival) = arrivals.recv() => self.admit(arrival),
                     () = sleep_until(beat) => {
                         let now = Instant::now();
-                        self.tick(now, beat);
+                        self.tick(now, beat).await;
                         beat = next_beat(beat, now);
                         // A lane that is behind must not shut out the other tasks.
                         if beat <= Instant::now() {
@@ -120,16 +120,21 @@ impl Lane {
         self.slots.insert(Slot { live: *live, exit: None, way_back });
     }
 
-    fn tick(&mut self, now: Instant, due: Instant) {
+    async fn tick(&mut self, now: Instant, due: Instant) {
         let slots = &self.slots;
-        self.harbour.hear(slots.len(), |key, seat| slots.get(key)?.live.player(seat));
+        let recalled =
+            self.harbour.hear(slots.len(), |key, seat| slots.get(key)?.live.player(seat));
         self.each(|live, _| live.prefetch());
         self.each(|live, _| live.prefetch_lists());
-        // Mail comes first, since it may hold commands from before a socket was berthed.
-        self.each(|live, _| live.read_mail(now));
+
         for (key, seat, command) in self.harbour.take_commands() {
             self.slots[key].step(|live| live.take_command(seat, &command));
         }
+        // A resignation or a line of chat comes by way of its task, which gets a turn to post it.
+        if recalled {
+            tokio::task::yield_now().await;
+        }
+        self.each(|live, _| live.read_mail(now));
         self.frames.clear();
         self.each(|live, frames| live.advance(frames, now));
         self.each(|live, frames| live.publish(frames, now));

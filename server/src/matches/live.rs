@@ -13,7 +13,7 @@ use super::Opening;
 use super::absence::{self, Absence, Ruling};
 use super::audience::Audience;
 use super::ending::{Ending, Played};
-use super::handle::{Mail, Order};
+use super::handle::{Mail, MatchHandle, Order};
 use super::harbour::Mooring;
 use crate::link::inbound::RawCommand;
 use crate::link::{Line, Viewer, frame_text};
@@ -157,8 +157,8 @@ impl Live {
         }
     }
 
-    pub(super) fn player(&self, seat: Seat) -> Option<&Viewer> {
-        self.audience.player(seat)
+    pub(super) fn player(&self, seat: Seat) -> Option<(&MatchHandle, &Viewer)> {
+        Some((&self.audience.handle, self.audience.player(seat)?))
     }
 
     pub(super) fn prefetch(&self) {

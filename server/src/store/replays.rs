@@ -128,7 +128,7 @@ impl Store {
         {
             return outcome;
         }
-        // Apart, a result that cannot be stored holds up neither the journal nor other results.
+        // Its retries must hold up neither the journal nor other results.
         self.insist(|| self.finish_alone(&finished)).await
     }
 

@@ -56,13 +56,34 @@ async fn a_ping_is_answered_and_a_message_too_large_closes_the_socket() -> Resul
 }
 
 #[tokio::test]
-async fn a_hang_up_right_behind_a_command_is_noticed() -> Result<()> {
-    let server = serve(&["--silence-seconds", "600"]).await?;
-    let (mut ada, mut brin, _) = seated(&server).await?;
-    ada.command(json!({"do": "ready"})).await?;
-    ada.socket.get_mut().shutdown().await?;
-    assert_eq!(brin.expect("presence").await?["absent"][0]["seat"], 0);
+async fn a_hang_up_is_noticed_alone_or_right_behind_a_message() -> Result<()> {
+    for last_words in [None, Some(json!({"type": "command", "seq": 0, "command": {}}))] {
+        let server = serve(&["--silence-seconds", "600"]).await?;
+        let (mut ada, mut brin, _) = seated(&server).await?;
+        if let Some(unanswered) = last_words {
+            ada.send(unanswered).await?;
+        }
+        ada.socket.get_mut().shutdown().await?;
+        assert_eq!(brin.expect("presence").await?["absent"][0]["seat"], 0);
+    }
     Ok(())
+}
+
+#[tokio::test]
+async fn a_command_is_applied_before_the_resignation_that_follows_it() -> Result<()> {
+    let server = serve(&[]).await?;
+    let duels = (0..12).map(async |number| -> Result<()> {
+        let names = [format!("A{number}"), format!("B{number}")];
+        let (mut ada, _brin, _) =
+            pair(&server, [&names[0], &names[1]], table("arena/classic")).await?;
+        ada.command(json!({"do": "choose", "class": "fighter"})).await?;
+        ada.expect("frame").await?;
+        let wield = json!({"type": "command", "command": {"do": "wield", "weapon": "axe"}});
+        ada.socket.feed(Message::text(wield.to_string())).await?;
+        ada.ask(json!({"type": "resign"}), "ended").await.map(drop)
+    });
+    // A command that came second would be refused, which fails the wait for `ended`.
+    futures_util::future::try_join_all(duels).await.map(drop)
 }
 
 #[tokio::test]

@@ -138,6 +138,11 @@ impl Journal {
         results.drain(..results.len().min(RESULTS_A_COMMIT)).unzip()
     }
 
+    /// A replay may not fit on a disk that has room for the journal. Each then tries alone.
+    fn turn_results_away(&self) {
+        self.desk.lock().results.clear();
+    }
+
     fn seal(&self, sealed: &mut Sealed) {
         let mut desk = self.desk.lock();
         (sealed.batch, sealed.position) = (std::mem::take(&mut desk.batch), desk.position);
@@ -164,7 +169,10 @@ impl Store {
             match self.commit_batch(last_tried.elapsed() >= PROBE_EVERY).await {
                 Ok(false) => continue,
                 Ok(true) => {}
-                Err(_) => sleep(COMMIT_EVERY).await,
+                Err(_) => {
+                    journal.turn_results_away();
+                    sleep(COMMIT_EVERY).await;
+                }
             }
             last_tried = Instant::now();
         }
@@ -172,6 +180,7 @@ impl Store {
 
     pub(super) async fn close_journal(&self) -> Result<()> {
         self.journal.desk.lock().closed = true;
+        self.journal.turn_results_away();
         // The first may be one that failed before; the second is then the last.
         self.commit_batch(false).await?;
         self.commit_batch(false).await.map(drop)
