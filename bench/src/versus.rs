@@ -167,6 +167,9 @@ pub(crate) async fn run(args: &Args, targets: &mut Targets) -> Result<()> {
         ("capacity_vs_colyseus", capacity[0] / capacity[1], 1.6..=f64::MAX, "at least 1.6"),
         ("cpu_vs_floor", cpu[0] / cpu[2], 0.0..=1.2, "at most 1.2"),
     ] {
+        if args.quick && name == "capacity_vs_colyseus" {
+            continue;
+        }
         targets.check(name, format!("{ratio:.2}"), target, allowed.contains(&ratio));
         ratios.insert(name.to_owned(), ((ratio * 1000.0).round() / 1000.0).into());
     }
