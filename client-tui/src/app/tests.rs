@@ -4,6 +4,7 @@ use serde_json::{Value, json};
 use tiltyard_protocol::PlayerId;
 
 use super::*;
+use crate::games::rig::Rig;
 
 struct Session {
     app: App,
@@ -167,6 +168,23 @@ fn a_game_and_messages_from_a_later_release_are_tolerated() {
     assert!(session.screen(80, 24).contains("Ada is unhorsed!"));
     session.hear(json!({"type": "ended", "match": PlayerId::default(), "outcome": {"winners": [], "reason": "rained_off", "seats": []}}));
     assert!(session.screen(80, 24).contains("Ada: no result"));
+}
+
+#[test]
+fn a_finished_racer_leaves_for_the_hall_and_is_not_asked_to_resign() {
+    let mut rig = Rig::new("maze/race", json!({}), &[("Ada", None), ("Brin", None)], 1);
+    rig.advance(60);
+    let mut snapshot = json!(ServerMessage::Snapshot(rig.board.state().clone()));
+    let entities = snapshot["view"]["entities"].as_array_mut().unwrap();
+    entities.iter_mut().find(|entity| entity["seat"] == 0).unwrap()["state"] = json!("finished");
+    let mut session = Session::in_hall();
+    session.hear(snapshot);
+    session.send(Event::Press('q'.into()));
+    let question = session.screen(80, 24);
+    assert!(question.contains("Your result stands") && !question.contains("Resign"), "{question}");
+    let sent = session.send(Event::Press('y'.into()));
+    assert_eq!([&sent[0]["type"], &sent[1]["type"]], ["resign", "leave"]);
+    assert!(session.screen(80, 24).contains("Join by code"));
 }
 
 #[test]

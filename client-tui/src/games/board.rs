@@ -67,6 +67,11 @@ impl Board {
         screen.step_ticks(viewing)
     }
 
+    pub(crate) fn result_stands(&mut self, now: Tick, look: &Look) -> bool {
+        let (screen, viewing) = self.viewing(now, look);
+        screen.result_stands(viewing)
+    }
+
     pub(crate) fn draw(&mut self, now: Tick, look: &Look, area: Rect, buffer: &mut Buffer) {
         let (screen, viewing) = self.viewing(now, look);
         screen.draw(viewing, area, buffer);
@@ -109,6 +114,10 @@ pub(super) trait AnyScreen {
 
     fn step_ticks(&self, _viewing: Viewing) -> u32 {
         1
+    }
+
+    fn result_stands(&self, _viewing: Viewing) -> bool {
+        false
     }
 
     fn draw(&self, viewing: Viewing, area: Rect, buffer: &mut Buffer);
@@ -192,6 +201,10 @@ impl<S: Screen> AnyScreen for Typed<S> {
 
     fn step_ticks(&self, viewing: Viewing) -> u32 {
         S::step_ticks(&self.decoded.scene(viewing))
+    }
+
+    fn result_stands(&self, viewing: Viewing) -> bool {
+        S::result_stands(&self.decoded.scene(viewing))
     }
 
     fn draw(&self, viewing: Viewing, area: Rect, buffer: &mut Buffer) {

@@ -32,6 +32,11 @@ pub(crate) trait Screen: Default + 'static {
         4
     }
 
+    /// Whether the player's own part is over, so that resigning would cost them nothing.
+    fn result_stands(_scene: &Scene<Self>) -> bool {
+        false
+    }
+
     /// `area` is at least 80×23. The scene comes from outside, so no value in it may panic this.
     fn draw(&self, scene: &Scene<Self>, area: Rect, buffer: &mut Buffer);
 

@@ -105,6 +105,14 @@ pub(crate) fn clock(ticks: u32) -> String {
     format!("{}:{:02}", seconds / 60, seconds % 60)
 }
 
+/// A number with its noun: `1 step`, `2 steps`.
+pub(crate) fn count(number: impl Into<i64>, noun: &str) -> String {
+    match number.into() {
+        1 => format!("1 {noun}"),
+        number => format!("{number} {noun}s"),
+    }
+}
+
 /// The text in at most `width` columns, ending in an ellipsis if it was cut.
 pub(crate) fn fit(text: &str, width: usize) -> String {
     if text.width() <= width {

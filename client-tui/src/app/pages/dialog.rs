@@ -14,6 +14,8 @@ pub(in crate::app) struct Dialog {
 #[derive(Clone, Copy)]
 pub(in crate::app) enum Answer {
     Resign(MatchId),
+    /// Gives up a seat whose result stands, and goes to the hall.
+    Retire(MatchId),
     Park,
     Quit,
     Stay,
@@ -49,6 +51,16 @@ impl Dialog {
             save.into_iter().chain([Binding::new('y', "Resign", Answer::Resign(id))]).collect();
         Self { title: "Leave the match?", text: text.to_owned(), answers }
     }
+
+    /// For a player whose own part is over, while the match goes on.
+    pub(super) fn leave_early(id: MatchId, alone: bool) -> Self {
+        let (text, label, answer) = match alone {
+            true => ("Your result stands, and the bots stop here.", "Finish", Answer::Resign(id)),
+            false => ("Your result stands. The others play on.", "Leave", Answer::Retire(id)),
+        };
+        let answers = vec![Binding::new('y', label, answer)];
+        Self { title: "Leave the match?", text: text.to_owned(), answers }
+    }
 }
 
 impl Keyed for Dialog {
@@ -60,9 +72,13 @@ impl Keyed for Dialog {
     }
 
     fn act(&mut self, answer: Answer, context: &mut Context) -> Go {
+        let resign = |id| ClientMessage::Resign(build!(Resign { match_id: Some(id) }));
         match answer {
-            Answer::Resign(id) => {
-                context.send(ClientMessage::Resign(build!(Resign { match_id: Some(id) })))
+            Answer::Resign(id) => context.send(resign(id)),
+            Answer::Retire(id) => {
+                context.send(resign(id));
+                context.send(ClientMessage::Leave);
+                return Go::Home;
             }
             Answer::Park => context.send(ClientMessage::Leave),
             Answer::Quit => context.quit(),

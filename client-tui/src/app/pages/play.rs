@@ -117,13 +117,17 @@ impl Play {
         }
     }
 
-    fn leave(&self, context: &mut Context) -> Go {
+    fn leave(&mut self, context: &mut Context) -> Go {
+        let result_stands = self.board.result_stands(self.tick(context), &context.look);
         let state = self.board.state();
         if state.seat.is_none() || self.end.is_some() || !context.session.is_welcomed() {
             context.send(ClientMessage::Leave);
             return Go::Home;
         }
         let alone = state.players.iter().filter(|player| player.bot.is_none()).count() == 1;
+        if result_stands {
+            return Go::open(Dialog::leave_early(self.id(), alone));
+        }
         let saved_before = context.session.parked.iter().any(|saved| saved.game == state.game);
         Go::open(Dialog::leave_match(self.id(), alone.then_some(saved_before)))
     }

@@ -113,6 +113,10 @@ impl<const RACE: bool> Screen for MazeScreen<RACE> {
         scene.status.step_ticks
     }
 
+    fn result_stands(scene: &Scene<Self>) -> bool {
+        MazeView::of(scene).own().is_some_and(|hero| hero.state != HeroState::Exploring)
+    }
+
     fn draw(&self, scene: &Scene<Self>, area: Rect, buffer: &mut Buffer) {
         use Constraint::{Fill, Length};
         let view = MazeView::of(scene);
@@ -139,7 +143,8 @@ impl<const RACE: bool> Screen for MazeScreen<RACE> {
             _ => format!("met {}", figure("monsters_met")),
         };
         let [coins, health, steps] = ["coins", "health", "steps"].map(figure);
-        format!("{result}: {coins} coins, {health} health, {steps} steps")
+        let (coins, steps) = (paint::count(coins, "coin"), paint::count(steps, "step"));
+        format!("{result}: {coins}, {health} health, {steps}")
     }
 }
 

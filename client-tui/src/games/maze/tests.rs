@@ -58,6 +58,15 @@ fn walk_to_a(rig: &mut Rig, kind: CreatureKind) -> Cell {
     cell
 }
 
+fn meet_every_monster(rig: &mut Rig) {
+    for monster in creatures(rig).iter().filter(|creature| creature.kind.is_monster()) {
+        walk_to(rig, monster.cell);
+    }
+    while hero(rig).playing {
+        rig.press('2').unwrap();
+    }
+}
+
 /// The symbol on the map, and whether it is highlighted.
 fn drawn_at(rig: &mut Rig, Cell { x, y }: Cell) -> (char, bool) {
     let drawn = &rig.buffer(80, 23)[(3 + 2 * x as u16, 1 + y as u16)];
@@ -155,14 +164,29 @@ fn a_racer_is_not_shown_the_lines_of_a_rival_whose_name_begins_with_their_own() 
 }
 
 #[test]
+fn a_racers_result_stands_once_they_have_finished() {
+    let mut rig = Rig::new("maze/race", json!({}), &[("Ada", None), ("Brin", None)], 1);
+    rig.advance(60);
+    assert!(!rig.board.result_stands(rig.play.tick(), &rig.look));
+    meet_every_monster(&mut rig);
+    assert!(rig.board.result_stands(rig.play.tick(), &rig.look));
+    rig.sit(Some(Seat(1)));
+    assert!(!rig.board.result_stands(rig.play.tick(), &rig.look));
+}
+
+#[test]
+fn one_coin_and_one_step_are_singular() {
+    let details = json!({"state": "dead", "coins": 1, "health": 0, "steps": 1});
+    let seat =
+        json!({"seat": 0, "result": "loss", "characters": [], "score": 0, "details": details});
+    let seat = serde_json::from_value(seat).unwrap();
+    assert_eq!(solo().board.sum_up(&seat), "died: 1 coin, 0 health, 1 step");
+}
+
+#[test]
 fn a_run_is_won_by_keys_alone() {
     let mut rig = solo();
-    for monster in creatures(&rig).iter().filter(|creature| creature.kind.is_monster()) {
-        walk_to(&mut rig, monster.cell);
-    }
-    while hero(&rig).playing {
-        rig.press('2').unwrap();
-    }
+    meet_every_monster(&mut rig);
     let outcome = rig.play.outcome().unwrap();
     assert_eq!(outcome.winners, [Seat(0)]);
     let summary = rig.board.sum_up(&outcome.seats[0]);
