@@ -178,12 +178,13 @@ fn a_finished_racer_leaves_for_the_hall_and_is_not_asked_to_resign() {
     let entities = snapshot["view"]["entities"].as_array_mut().unwrap();
     entities.iter_mut().find(|entity| entity["seat"] == 0).unwrap()["state"] = json!("finished");
     let mut session = Session::in_hall();
-    session.hear(snapshot);
+    session.hear(snapshot.clone());
     session.send(Event::Press('q'.into()));
     let question = session.screen(80, 24);
     assert!(question.contains("Your result stands") && !question.contains("Resign"), "{question}");
-    let sent = session.send(Event::Press('y'.into()));
-    assert_eq!([&sent[0]["type"], &sent[1]["type"]], ["resign", "leave"]);
+    assert_eq!(session.send(Event::Press('y'.into()))[0]["type"], "resign");
+    snapshot["seat"] = Value::Null;
+    assert_eq!(session.hear(snapshot), [json!({"type": "leave"})]);
     assert!(session.screen(80, 24).contains("Join by code"));
 }
 

@@ -14,8 +14,6 @@ pub(in crate::app) struct Dialog {
 #[derive(Clone, Copy)]
 pub(in crate::app) enum Answer {
     Resign(MatchId),
-    /// Gives up a seat whose result stands, and goes to the hall.
-    Retire(MatchId),
     Park,
     Quit,
     Stay,
@@ -54,11 +52,11 @@ impl Dialog {
 
     /// For a player whose own part is over, while the match goes on.
     pub(super) fn leave_early(id: MatchId, alone: bool) -> Self {
-        let (text, label, answer) = match alone {
-            true => ("Your result stands, and the bots stop here.", "Finish", Answer::Resign(id)),
-            false => ("Your result stands. The others play on.", "Leave", Answer::Retire(id)),
+        let (text, label) = match alone {
+            true => ("Your result stands, and the bots stop here.", "Finish"),
+            false => ("Your result stands. The others play on.", "Leave"),
         };
-        let answers = vec![Binding::new('y', label, answer)];
+        let answers = vec![Binding::new('y', label, Answer::Resign(id))];
         Self { title: "Leave the match?", text: text.to_owned(), answers }
     }
 }
@@ -72,13 +70,9 @@ impl Keyed for Dialog {
     }
 
     fn act(&mut self, answer: Answer, context: &mut Context) -> Go {
-        let resign = |id| ClientMessage::Resign(build!(Resign { match_id: Some(id) }));
         match answer {
-            Answer::Resign(id) => context.send(resign(id)),
-            Answer::Retire(id) => {
-                context.send(resign(id));
-                context.send(ClientMessage::Leave);
-                return Go::Home;
+            Answer::Resign(id) => {
+                context.send(ClientMessage::Resign(build!(Resign { match_id: Some(id) })))
             }
             Answer::Park => context.send(ClientMessage::Leave),
             Answer::Quit => context.quit(),

@@ -234,6 +234,12 @@ impl Page for Play {
         let id = self.id();
         match (message, &mut self.end) {
             (ServerMessage::Snapshot(snapshot), None) if snapshot.match_id == id => {
+                // Whoever gave up a seat after their part was over could have watched from it.
+                let now = self.tick(context);
+                if snapshot.seat.is_none() && self.board.result_stands(now, &context.look) {
+                    context.send(ClientMessage::Leave);
+                    return Some(Go::Home);
+                }
                 (self.heard, self.pause) = ((snapshot.tick, context.now), None);
                 self.seq = self.seq.max(snapshot.last_seq);
                 self.board.replace(snapshot.clone());
