@@ -234,7 +234,7 @@ impl Page for Play {
         let id = self.id();
         match (message, &mut self.end) {
             (ServerMessage::Snapshot(snapshot), None) if snapshot.match_id == id => {
-                // Whoever gave up a seat after their part was over could have watched from it.
+                // The server seats a resigner among the spectators, but this one asked to leave.
                 let now = self.tick(context);
                 if snapshot.seat.is_none() && self.board.result_stands(now, &context.look) {
                     context.send(ClientMessage::Leave);
