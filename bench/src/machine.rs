@@ -34,9 +34,12 @@ impl Machine {
 
     /// The same, with servers on one core and this process on another.
     pub(crate) fn divided() -> Result<Self> {
-        let machine = Self::shared()?;
+        Self::divided_for(Self::shared()?.binary)
+    }
+
+    pub(crate) fn divided_for(binary: String) -> Result<Self> {
         let core = claim_second_core()?;
-        Ok(Self { pinned: vec!["taskset".into(), "-c".into(), core.to_string()], ..machine })
+        Ok(Self { binary, pinned: vec!["taskset".into(), "-c".into(), core.to_string()] })
     }
 
     pub(crate) fn server(&self, command: &[&str]) -> Result<Server> {
@@ -45,7 +48,11 @@ impl Machine {
 
     /// Not yet started.
     pub(crate) fn tiltyard(&self) -> Result<Server> {
-        self.server(&[&[self.binary.as_str()][..], &ONE_ADDRESS].concat())
+        self.build_of_tiltyard(&self.binary)
+    }
+
+    pub(crate) fn build_of_tiltyard(&self, binary: &str) -> Result<Server> {
+        self.server(&[&[binary][..], &ONE_ADDRESS].concat())
     }
 }
 

@@ -6,6 +6,7 @@ mod chaos;
 mod floor;
 mod load;
 mod machine;
+mod paired;
 mod scale;
 mod targets;
 mod versus;
@@ -23,6 +24,8 @@ enum Benchmark {
     Balance(balance::Args),
     /// Races the server against Colyseus, and against a server that does nothing
     Versus(versus::Args),
+    /// Compares the CPU of builds of the server, side by side
+    Paired(paired::Args),
     /// 100 to 1,000 matches, and a mix of all three games
     Scale,
     /// 1,000 spectators on one match, and 10,000 idle connections
@@ -58,6 +61,7 @@ fn main() -> anyhow::Result<ExitCode> {
         match benchmark {
             Benchmark::Balance(args) => balance::run(&args, targets),
             Benchmark::Versus(args) => versus::run(&args, targets).await,
+            Benchmark::Paired(args) => paired::run(&args).await,
             Benchmark::Scale => scale::scale(targets).await,
             Benchmark::Crowd => scale::crowd(targets).await,
             Benchmark::Restart => scale::restart(targets).await,
