@@ -7,10 +7,11 @@ COPY protocol/Cargo.toml protocol/
 COPY games/Cargo.toml games/
 COPY migrations/Cargo.toml migrations/
 COPY server/Cargo.toml server/
+COPY screens/Cargo.toml screens/
 COPY client-tui/Cargo.toml client-tui/
 COPY tests/Cargo.toml tests/
 COPY bench/Cargo.toml bench/
-RUN for crate in protocol games server client-tui tests bench; do \
+RUN for crate in protocol games server screens client-tui tests bench; do \
         mkdir $crate/src && touch $crate/src/lib.rs; \
     done \
     && touch migrations/lib.rs \
@@ -21,6 +22,7 @@ COPY protocol protocol
 COPY games games
 COPY migrations migrations
 COPY server server
+COPY screens screens
 COPY client-tui client-tui
 # Copied files keep their old times, which cargo would take for "unchanged".
 RUN touch */src/*.rs migrations/lib.rs \

@@ -3,11 +3,11 @@
 
 use anyhow::{Error, Result};
 use serde_json::json;
-use tiltyard::lab::Playback;
 use tiltyard_games::{Catalog, Match};
 use tiltyard_protocol::{BotLevel, Direction, Seat, Tick};
-use tiltyard_server::lab::{stock, stock_played};
+use tiltyard_screens::Playback;
 use tiltyard_tests::{Server, Web, made_up_replays};
+use tiltyard_tests::{seed, seed_played};
 use tokio::time::Instant;
 
 use crate::machine::{Machine, resident_kib};
@@ -37,7 +37,7 @@ async fn archive(machine: &Machine, replays: u32) -> Result<Server> {
     // Players grow with the archive, so that an ordinary one has as many replays in each.
     let summaries =
         made_up_replays(replays, (replays / 100).max(100), SPAN_MICROSECONDS / i64::from(replays));
-    stock(&server.database(), summaries).await.map_err(Error::msg)?;
+    seed(&server.database(), summaries).await?;
     eprintln!(
         "{replays} replays stored in {:.0?}, {} MB",
         start.elapsed(),
@@ -136,10 +136,8 @@ fn pace(play: &mut Match) {
 async fn seek(machine: &Machine, targets: &mut Targets) -> Result<()> {
     let (mut server, catalog) = (machine.tiltyard()?, Catalog::default());
     let (siege, race) = (catalog.find("siege", "campaign")?, catalog.find("maze", "race")?);
-    let siege = stock_played(&server.database(), siege, Some(BotLevel::Normal), |_| {})
-        .await
-        .map_err(Error::msg)?;
-    let race = stock_played(&server.database(), race, None, pace).await.map_err(Error::msg)?;
+    let siege = seed_played(&server.database(), siege, Some(BotLevel::Normal), |_| {}).await?;
+    let race = seed_played(&server.database(), race, None, pace).await?;
     server.start().await?;
     let mut web = server.web();
     for (name, id) in [("siege", siege), ("race", race)] {

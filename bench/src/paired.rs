@@ -50,10 +50,14 @@ async fn one_run(machine: &Machine, args: &Args) -> Result<Vec<f64>> {
     }))
     .await?;
     tokio::time::sleep(Duration::from_secs(15)).await;
-    let samples = try_join_all(loaded.iter().map(|(server, load)| load.measure(server, 30))).await?;
+    let samples =
+        try_join_all(loaded.iter().map(|(server, load)| load.measure(server, 30))).await?;
     for sample in &samples {
         eprintln!("{sample}");
-        ensure!(sample.keeps_up(), "a server fell behind, and so skipped work. Use fewer --matches");
+        ensure!(
+            sample.keeps_up(),
+            "a server fell behind, and so skipped work. Use fewer --matches"
+        );
     }
     Ok(samples.iter().map(|sample| sample.cpu).collect())
 }

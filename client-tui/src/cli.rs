@@ -8,14 +8,12 @@ use clap::Parser;
 use jiff::tz::TimeZone;
 use tiltyard_protocol::http::ReplayPage;
 use tiltyard_protocol::{MatchId, Name, Object, PROTOCOL, text};
+use tiltyard_screens::{Address, App, Launch, Look, Playback, Preset, Start, listing};
 
-use crate::address::Address;
-use crate::app::{App, Launch, Preset, Start, summary};
 use crate::embedded::Embedded;
-use crate::look::Look;
-use crate::playback::Playback;
+use crate::net::Remote;
 use crate::settings::{self, Settings};
-use crate::{net, runtime, text_file};
+use crate::{runtime, text_file};
 
 /// As JSON, with its line ends escaped, a village must fit in one message.
 const VILLAGE_BYTES: u64 = 12 << 10;
@@ -81,7 +79,7 @@ pub fn main() -> ExitCode {
 }
 
 async fn run(cli: Cli) -> Result<(), String> {
-    let address = cli.server.clone().map_or_else(Embedded::address, Ok)?;
+    let remote = Remote::new(cli.server.clone().map_or_else(Embedded::address, Ok)?)?;
     let preset = cli.village.as_deref().map(village).transpose()?;
     let replay = cli.command.as_ref().and_then(|Command::Replay { replay }| replay.as_deref());
     let id = replay
@@ -92,23 +90,24 @@ async fn run(cli: Cli) -> Result<(), String> {
         let playback = playback.and_then(Playback::parse);
         let playback =
             playback.map_err(|cause| format!("cannot play {}: {cause}", file.display()))?;
-        return show(&cli, address, Start::Viewer(Box::new(playback)), None).await;
+        return show(&cli, remote, Start::Viewer(Box::new(playback)), None).await;
     }
     if cli.server.is_none() && cli.command.is_none() {
         need_terminal()?;
     }
-    let embedded = reach(&address, cli.server.is_none()).await?;
+    let embedded = reach(&remote, cli.server.is_none()).await?;
     let start = match (&cli.command, id) {
         (None, _) => Ok(Start::Hall { name: cli.name.clone(), join: cli.join.clone(), preset }),
         (Some(_), None) => Ok(Start::Archive),
-        (Some(_), Some(id)) => net::fetch(&address, &format!("/api/v1/replays/{id}/frames"))
+        (Some(_), Some(id)) => remote
+            .fetch(&format!("/api/v1/replays/{id}/frames"))
             .await
             .and_then(|body| Playback::parse(String::from_utf8_lossy(&body).into_owned()))
             .map(|playback| Start::Viewer(Box::new(playback))),
     };
     let result = match start {
-        Ok(Start::Archive) if need_terminal().is_err() => print_replays(&address).await,
-        Ok(start) => show(&cli, address, start, embedded.as_ref()).await,
+        Ok(Start::Archive) if need_terminal().is_err() => print_replays(&remote).await,
+        Ok(start) => show(&cli, remote, start, embedded.as_ref()).await,
         Err(error) => Err(error),
     };
     if let Some(server) = embedded {
@@ -135,11 +134,12 @@ fn village(file: &Path) -> Result<Preset, String> {
 }
 
 /// Makes sure that a server answers, by starting one if that is allowed.
-async fn reach(address: &Address, may_embed: bool) -> Result<Option<Embedded>, String> {
-    let (mut health, mut embedded) = (net::health(address).await, None);
+async fn reach(remote: &Remote, may_embed: bool) -> Result<Option<Embedded>, String> {
+    let address = &remote.address;
+    let (mut health, mut embedded) = (remote.health().await, None);
     if health.is_err() && may_embed {
         embedded = Embedded::start().await?;
-        health = net::health(address).await;
+        health = remote.health().await;
     }
     let health = health.map_err(|cause| match may_embed {
         true => format!(
@@ -160,7 +160,7 @@ async fn reach(address: &Address, may_embed: bool) -> Result<Option<Embedded>, S
 
 async fn show(
     cli: &Cli,
-    address: Address,
+    remote: Remote,
     start: Start,
     embedded: Option<&Embedded>,
 ) -> Result<(), String> {
@@ -170,31 +170,33 @@ async fn show(
     let monochrome = std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty());
     let mut app = App::new(Launch {
         look: Look { ascii: ascii || cli.ascii, monochrome, keymap },
-        address: address.clone(),
+        address: remote.address.clone(),
         program: program(),
         zone: TimeZone::system(),
         muted,
         start,
     });
-    runtime::run(&mut app, address, config, embedded).await
+    runtime::run(&mut app, remote, config, embedded).await
 }
 
 /// How someone at this machine starts the client.
 fn program() -> String {
     let by_cargo = std::env::var("CARGO_PKG_NAME").is_ok_and(|package| package == "tiltyard");
-    let usual = if by_cargo { "cargo run --release --" } else { "tiltyard" };
+    let usual = match (by_cargo, cfg!(debug_assertions)) {
+        (false, _) => "tiltyard",
+        (true, true) => "cargo run --",
+        (true, false) => "cargo run --release --",
+    };
     std::env::var("TILTYARD_PROGRAM").unwrap_or_else(|_| usual.to_owned())
 }
 
 /// The list for a pipe, where there is no screen to choose on.
-async fn print_replays(address: &Address) -> Result<(), String> {
-    let body = net::fetch(address, "/api/v1/replays").await?;
+async fn print_replays(remote: &Remote) -> Result<(), String> {
+    let body = remote.fetch("/api/v1/replays").await?;
     let page: ReplayPage = serde_json::from_slice(&body).map_err(|error| error.to_string())?;
     let zone = TimeZone::system();
     for replay in &page.replays {
-        let (when, what) = (summary::when(replay, &zone), summary::story(replay));
-        let row = format!("{when}  {}  {}/{}  {what}", replay.id, replay.game, replay.mode);
-        if writeln!(io::stdout(), "{}", text::printable(&row)).is_err() {
+        if writeln!(io::stdout(), "{}", listing(replay, &zone)).is_err() {
             break;
         }
     }

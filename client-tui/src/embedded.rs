@@ -1,9 +1,8 @@
 //! The server that runs inside the client when none answers on this machine.
 
 use tiltyard_protocol::Object;
+use tiltyard_screens::Address;
 use tiltyard_server::{Config, Server, StartError};
-
-use crate::address::Address;
 
 pub(crate) struct Embedded(Server);
 

@@ -7,20 +7,7 @@ use std::fs::{self, File, TryLockError};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use serde::{Deserialize, Serialize};
-use tiltyard_protocol::PlayerId;
-
-#[derive(Clone, Serialize, Deserialize)]
-pub(crate) struct Identity {
-    pub(crate) id: PlayerId,
-    pub(crate) name: String,
-    pub(crate) token: String,
-    /// Where the token has been used. A server's id is public, so any other host must be vouched for.
-    pub(crate) hosts: Vec<String>,
-    /// Another client on this machine is playing under it.
-    #[serde(skip)]
-    pub(crate) in_use: bool,
-}
+use tiltyard_screens::Identity;
 
 pub(crate) struct Identities {
     folder: PathBuf,
@@ -81,6 +68,8 @@ impl Identities {
 
 #[cfg(test)]
 mod tests {
+    use tiltyard_protocol::PlayerId;
+
     use super::*;
 
     fn identity(name: &str) -> Identity {

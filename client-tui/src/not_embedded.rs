@@ -1,8 +1,7 @@
 //! Stands in for `embedded` in a client that was built without a server.
 
 use tiltyard_protocol::Object;
-
-use crate::address::Address;
+use tiltyard_screens::Address;
 
 pub(crate) enum Embedded {}
 

@@ -1,18 +1,17 @@
-//! Feeds the core its events, carries out its effects, and draws it.
+//! Feeds the screens their events, carries out their effects, and draws them.
 
 use std::io;
 use std::path::PathBuf;
 use std::time::Duration;
 
+use tiltyard_screens::{App, Effect, Event};
 use tokio::sync::mpsc;
 use tokio::task::JoinSet;
 use tokio::time::{Instant, sleep_until};
 
-use crate::address::Address;
-use crate::app::{App, Effect, Event};
 use crate::embedded::Embedded;
 use crate::identities::Identities;
-use crate::net::{self, Socket, SocketEvent};
+use crate::net::{Remote, Socket, SocketEvent};
 use crate::settings;
 use crate::terminal::{self, Terminal};
 
@@ -21,7 +20,7 @@ const SHORTEST_FRAME: Duration = Duration::from_millis(12);
 const FETCHES_AT_ONCE: usize = 8;
 
 struct Runtime {
-    address: Address,
+    remote: Remote,
     config: PathBuf,
     identities: Identities,
     socket: Option<Socket>,
@@ -32,7 +31,7 @@ struct Runtime {
 /// Runs until the player leaves. An error is to be printed, now that the terminal is restored.
 pub(crate) async fn run(
     app: &mut App,
-    address: Address,
+    remote: Remote,
     config: PathBuf,
     embedded: Option<&Embedded>,
 ) -> Result<(), String> {
@@ -41,7 +40,7 @@ pub(crate) async fn run(
     let mut terminal = Terminal::take().map_err(lost)?;
     let identities = Identities::new(&config);
     let mut runtime = Runtime {
-        address,
+        remote,
         config,
         identities,
         socket: None,
@@ -108,7 +107,7 @@ impl Runtime {
                 Effect::Keep { server_id, identity } => self.identities.keep(&server_id, &identity),
                 Effect::SaveMuted(muted) => settings::save_muted(&self.config, &muted),
                 Effect::Connect => {
-                    self.socket = Some(Socket::open(self.address.clone()));
+                    self.socket = Some(Socket::open(self.remote.clone()));
                     continue;
                 }
                 Effect::Send(message) => {
@@ -132,10 +131,9 @@ impl Runtime {
         if self.fetches.len() >= FETCHES_AT_ONCE {
             self.fetches = JoinSet::new();
         }
-        let address = self.address.clone();
-        self.fetches.spawn(async move {
-            Event::Fetched { result: net::fetch(&address, &path).await, path }
-        });
+        let remote = self.remote.clone();
+        self.fetches
+            .spawn(async move { Event::Fetched { result: remote.fetch(&path).await, path } });
     }
 }
 

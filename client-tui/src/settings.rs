@@ -6,8 +6,8 @@ use std::{fs, io};
 
 use serde::Deserialize;
 use tiltyard_protocol::Name;
+use tiltyard_screens::Keymap;
 
-use crate::keys::Keymap;
 use crate::text_file;
 
 const FILE_LIMIT: u64 = 256 << 10;

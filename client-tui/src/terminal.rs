@@ -12,10 +12,8 @@ use crossterm::terminal::{
 use crossterm::{cursor, execute, style};
 use ratatui::backend::CrosstermBackend;
 use ratatui::buffer::Buffer;
+use tiltyard_screens::{Arrow, Event, Key};
 use tokio::sync::mpsc;
-
-use crate::app::Event;
-use crate::keys::{Arrow, Key};
 
 const INPUT_QUEUE: usize = 256;
 

@@ -53,7 +53,7 @@ impl Catalog {
 #[derive(Clone, Copy)]
 pub struct Mode {
     rules: Rules,
-    start: fn(Setup) -> Result<Match, Refusal>,
+    start: fn(Setup, u32) -> Result<Match, Refusal>,
     samples: fn() -> (Vec<Object>, Vec<Object>),
 }
 
@@ -62,7 +62,7 @@ impl Mode {
     pub fn of<G: Game>() -> Self {
         Self {
             rules: G::RULES,
-            start: |setup| Ok(Match(Box::new(Referee::<G>::start(setup)?))),
+            start: |setup, version| Ok(Match(Box::new(Referee::<G>::start(setup, version)?))),
             samples: || {
                 let options = G::sample_options().iter().map(to_object).collect();
                 (options, G::sample_commands().iter().map(to_object).collect())
@@ -96,6 +96,13 @@ impl Mode {
         self.rules.version
     }
 
+    /// The same mode under this version of its rules, which may be any that came before.
+    pub fn under_rules(mut self, version: u32) -> Option<Self> {
+        let known = (1..=self.rules.version).contains(&version);
+        self.rules.version = version;
+        known.then_some(self)
+    }
+
     pub fn seats(&self) -> RangeInclusive<u8> {
         self.rules.seats.0..=self.rules.seats.1
     }
@@ -116,7 +123,7 @@ impl Mode {
     pub fn start(&self, setup: Setup) -> Result<Match, Refusal> {
         let seats = setup.players.len();
         if u8::try_from(seats).is_ok_and(|seats| self.seats().contains(&seats)) {
-            return (self.start)(setup);
+            return (self.start)(setup, self.rules.version);
         }
         let allowed = match self.rules.seats {
             (1, 1) => "1 seat".to_owned(),

@@ -24,8 +24,14 @@ pub trait Game: Sized + Send + 'static {
     /// Tagged by `kind`. Its `text` is given beside it, through [`Moment::say`].
     type Event: Serialize + Send;
 
-    /// `names` has one name a seat, and as many as [`Rules::seats`] allows.
-    fn start(options: Self::Options, names: &[String], dice: &mut Dice) -> Result<Self, Refusal>;
+    /// `version` is from 1 to [`Rules::version`], and each must play for ever as it did when it was
+    /// released. `names` has one name a seat, and as many as [`Rules::seats`] allows.
+    fn start(
+        version: u32,
+        options: Self::Options,
+        names: &[String],
+        dice: &mut Dice,
+    ) -> Result<Self, Refusal>;
 
     /// A refusal must change nothing, roll no dice and emit no event.
     fn apply(
@@ -89,7 +95,7 @@ pub trait Game: Sized + Send + 'static {
 pub struct Rules {
     pub game: &'static str,
     pub mode: &'static str,
-    /// Raise it with any change to what the game sends.
+    /// The version that new matches get. Raise it with any change to what the game sends.
     pub version: u32,
     /// The fewest and the most.
     pub seats: (u8, u8),

@@ -11,11 +11,9 @@ mod grid;
 mod ids;
 mod maze;
 mod play;
-mod prefetch;
-mod recording;
+mod publisher;
 mod referee;
 mod siege;
-mod stage;
 
 pub use catalog::{Catalog, Mode};
 pub use dice::{BadSeed, Seed};
@@ -28,8 +26,6 @@ pub use play::{Match, Published, Setup};
 pub mod lab {
     pub use crate::dice::Dice;
     pub use crate::game::*;
-    pub use crate::prefetch::prefetch;
-    pub use crate::recording::{Recorder, Reel};
     pub use crate::referee::Referee;
 
     pub mod classic {

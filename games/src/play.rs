@@ -5,7 +5,6 @@ use tiltyard_protocol::{MatchId, Object, Outcome, Seat, SeatedPlayer, Tick};
 
 use crate::dice::Seed;
 use crate::game::Refusal;
-use crate::prefetch::prefetch;
 
 /// All that is settled before a match's first tick.
 #[derive(Clone, Debug)]
@@ -41,7 +40,6 @@ pub(crate) trait Play: Send {
     fn abandon(&mut self);
     fn advance(&mut self, frame: &mut Vec<u8>) -> Published;
     fn write_snapshot(&self, seat: Option<Seat>, last_seq: u64, out: &mut Vec<u8>);
-    fn prefetch_lists(&self);
     fn tick(&self) -> Tick;
     fn is_playing(&self, seat: Seat) -> bool;
     fn everyone_acted(&self) -> bool;
@@ -120,18 +118,6 @@ impl Match {
     #[doc(hidden)]
     pub fn rematch_options(&self) -> Object {
         self.0.rematch_options()
-    }
-
-    /// Readies the match's own memory for a tick.
-    #[doc(hidden)]
-    pub fn prefetch(&self) {
-        prefetch(&*self.0);
-    }
-
-    /// Readies the lists that it points to. This reads what [`Match::prefetch`] fetches.
-    #[doc(hidden)]
-    pub fn prefetch_lists(&self) {
-        self.0.prefetch_lists();
     }
 
     #[doc(hidden)]

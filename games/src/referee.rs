@@ -13,15 +13,14 @@ use tiltyard_protocol::{
 use crate::dice::{Dice, Seed};
 use crate::game::{Bot, Game, Moment, Refusal, Sight, Standing, Verdict};
 use crate::play::{Play, Published, Setup};
-use crate::prefetch::prefetch;
-use crate::stage::{Stage, write_json};
+use crate::publisher::{Publisher, write_json};
 
 pub struct Referee<G: Game> {
     setup: Setup,
     game: G,
-    /// The tick that commands now apply to, one after the stage's.
+    /// The tick that commands now apply to, one after the publisher's.
     moment: Moment<G::Event>,
-    stage: Stage<G>,
+    publisher: Publisher<G>,
     seats: SmallVec<[Occupant<G>; 2]>,
     inputs: Vec<Input<G::Command>>,
     /// While a recording is being run again: its inputs still to come, and its last tick.
@@ -48,14 +47,14 @@ struct Input<C> {
 }
 
 impl<G: Game> Referee<G> {
-    pub(crate) fn start(setup: Setup) -> Result<Self, Refusal> {
+    pub(crate) fn start(setup: Setup, version: u32) -> Result<Self, Refusal> {
         let options = G::Options::deserialize(&setup.options).map_err(|error| {
             let cause = text::shorten(&error.to_string(), 160);
             Refusal::new(ErrorCode::BadOptions, format!("Bad options: {cause}."))
         })?;
         let names: Vec<_> = setup.players.iter().map(|player| player.name.clone()).collect();
         let mut dice = Dice::new(setup.seed, 0);
-        let game = G::start(options, &names, &mut dice)?;
+        let game = G::start(version, options, &names, &mut dice)?;
         let occupant = |SeatedPlayer { seat, bot, .. }: &SeatedPlayer| Occupant {
             bot: bot.map(|level| G::bot(level, *seat, Dice::new(setup.seed, seat.0 + 1))),
             withdrawn: false,
@@ -63,7 +62,7 @@ impl<G: Game> Referee<G> {
         };
         Ok(Self {
             moment: Moment { now: Tick(1), dice, events: Vec::new() },
-            stage: Stage::new(&game),
+            publisher: Publisher::new(&game),
             seats: setup.players.iter().map(occupant).collect(),
             inputs: Vec::new(),
             script: VecDeque::new(),
@@ -84,7 +83,8 @@ impl<G: Game> Referee<G> {
             .zip(seats)
             .map(|(seat, &(name, bot))| build!(SeatedPlayer { seat, name: name.to_owned(), bot }));
         let seed = Seed::from(u128::from(seed));
-        Self::start(Setup::new(MatchId::default(), seed, to_object(options), players.collect()))
+        let setup = Setup::new(MatchId::default(), seed, to_object(options), players.collect());
+        Self::start(setup, G::RULES.version)
     }
 
     /// Hands a seat to a scripted player.
@@ -104,7 +104,7 @@ impl<G: Game> Referee<G> {
     }
 
     pub fn sight(&self) -> &Sight<G> {
-        &self.stage.sight
+        &self.publisher.sight
     }
 
     pub fn apply(&mut self, seat: Seat, command: G::Command) -> Result<(), Refusal> {
@@ -125,7 +125,7 @@ impl<G: Game> Referee<G> {
         if self.verdict().is_none() {
             self.game.tick(&mut self.moment);
         }
-        let new_scene = self.stage.observe(&self.game, &mut self.moment);
+        let new_scene = self.publisher.observe(&self.game, &mut self.moment);
         self.moment.now = self.moment.now + 1;
         new_scene
     }
@@ -177,7 +177,7 @@ impl<G: Game> Referee<G> {
             let Occupant { bot: Some(bot), withdrawn: false, .. } = &mut self.seats[index] else {
                 continue;
             };
-            if let Some(command) = bot.act(&self.stage.sight) {
+            if let Some(command) = bot.act(&self.publisher.sight) {
                 // A refused bot reads the view again on the next tick.
                 let _ = self.apply(Seat(index as u8), command);
             }
@@ -228,20 +228,15 @@ impl<G: Game> Play for Referee<G> {
 
     fn advance(&mut self, frame: &mut Vec<u8>) -> Published {
         let new_scene = self.step();
-        self.stage.write_frame(new_scene, frame)
+        self.publisher.write_frame(new_scene, frame)
     }
 
     fn write_snapshot(&self, seat: Option<Seat>, last_seq: u64, out: &mut Vec<u8>) {
-        self.stage.write_snapshot(&self.setup, seat, last_seq, out);
-    }
-
-    fn prefetch_lists(&self) {
-        self.stage.prefetch();
-        self.inputs.last().into_iter().for_each(prefetch);
+        self.publisher.write_snapshot(&self.setup, seat, last_seq, out);
     }
 
     fn tick(&self) -> Tick {
-        self.stage.sight.tick
+        self.publisher.sight.tick
     }
 
     fn is_playing(&self, seat: Seat) -> bool {

@@ -1,6 +1,7 @@
 //! What must hold for every mode in the catalog, under random play beside the house bots.
 #![allow(clippy::unwrap_used, clippy::panic)]
 
+use std::cell::Cell;
 use std::collections::BTreeSet;
 
 use proptest::prelude::*;
@@ -16,20 +17,25 @@ use tiltyard_protocol::{
 /// Runs a property on seeded cases of every mode. `MODE=siege` keeps to those that match.
 fn for_every_mode(cases: u32, property: impl Fn(RandomPlay)) {
     let only = std::env::var("MODE").unwrap_or_default();
-    for mode in Catalog::default().modes().iter().filter(|m| m.to_string().contains(&only)) {
-        let config = Config {
-            cases,
-            rng_seed: RngSeed::Fixed(1),
-            failure_persistence: None,
-            max_shrink_iters: 0,
-            ..Config::default()
-        };
-        let result = TestRunner::new(config).run(&any::<u64>(), |seed| {
-            property(RandomPlay::new(*mode, seed));
-            Ok(())
-        });
-        result.unwrap_or_else(|failure| panic!("{mode}: {failure}"));
-    }
+    let mut modes = Catalog::default().modes().to_vec();
+    modes.retain(|mode| mode.to_string().contains(&only));
+    assert!(!modes.is_empty(), "no mode matches {only}");
+    modes.into_iter().for_each(|mode| for_cases(mode, cases, &property));
+}
+
+fn for_cases(mode: Mode, cases: u32, property: impl Fn(RandomPlay)) {
+    let config = Config {
+        cases,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        max_shrink_iters: 0,
+        ..Config::default()
+    };
+    let result = TestRunner::new(config).run(&any::<u64>(), |seed| {
+        property(RandomPlay::new(mode, seed));
+        Ok(())
+    });
+    result.unwrap_or_else(|failure| panic!("{mode}: {failure}"));
 }
 
 struct RandomPlay {
@@ -165,27 +171,34 @@ fn running_the_inputs_again_gives_the_same_frames() {
 /// A legal command takes effect. Any other is refused, or fails in the open with a `failed` event.
 #[test]
 fn the_legal_commands_are_those_that_take_effect() {
-    for_every_mode(24, |mut random| {
-        let mut view = snapshot(&random.play).view;
-        if !view.status.contains_key("legal") {
-            return;
-        }
-        while random.play.outcome().is_none() && random.play.tick().0 < 2500 {
-            let (seat, command) = (random.any_seat(), random.any_command());
-            let turn = view.status.get("turn").and_then(Value::as_u64);
-            let legal = turn == Some(seat.0.into())
-                && view.status["legal"].as_array().unwrap().contains(&command.clone().into());
-            let is_person = random.setup.players[seat.index()].bot.is_none();
-            let accepted = is_person && random.play.command(seat, &command).is_ok();
-            let mut failed = false;
-            for line in advance(&mut random.play) {
-                let frame: Frame = serde_json::from_str(&line).unwrap();
-                failed |= frame.events.iter().any(|event| event.kind == "failed");
-                view.fold(&frame);
+    let lists_them =
+        |mode: &Mode| snapshot(&RandomPlay::new(*mode, 0).play).view.status.contains_key("legal");
+    let modes: Vec<_> = Catalog::default().modes().iter().copied().filter(lists_them).collect();
+    assert_eq!(modes.iter().map(Mode::to_string).collect::<Vec<_>>(), ["arena/classic"]);
+    for mode in modes {
+        let (legal_tried, others_tried) = (Cell::new(0), Cell::new(0));
+        for_cases(mode, 24, |mut random| {
+            let mut view = snapshot(&random.play).view;
+            while random.play.outcome().is_none() && random.play.tick().0 < 2500 {
+                let (seat, command) = (random.any_seat(), random.any_command());
+                let turn = view.status.get("turn").and_then(Value::as_u64);
+                let legal = turn == Some(seat.0.into())
+                    && view.status["legal"].as_array().unwrap().contains(&command.clone().into());
+                let is_person = random.setup.players[seat.index()].bot.is_none();
+                let accepted = is_person && random.play.command(seat, &command).is_ok();
+                let mut failed = false;
+                for line in advance(&mut random.play) {
+                    let frame: Frame = serde_json::from_str(&line).unwrap();
+                    failed |= frame.events.iter().any(|event| event.kind == "failed");
+                    view.fold(&frame);
+                }
+                if is_person && turn.is_some() {
+                    assert_eq!(accepted && !failed, legal, "seat {seat} sent {command:?}");
+                    if legal { &legal_tried } else { &others_tried }.update(|count| count + 1);
+                }
             }
-            if is_person && turn.is_some() {
-                assert_eq!(accepted && !failed, legal, "seat {seat} sent {command:?}");
-            }
-        }
-    });
+        });
+        let tried = [legal_tried.get(), others_tried.get()];
+        assert!(tried.iter().all(|count| *count >= 50), "{mode} tried only {tried:?}");
+    }
 }

@@ -3,7 +3,7 @@
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize, Serializer};
 
-use crate::server::Error;
+use crate::error::Error;
 use crate::{MatchId, Object, Outcome, PlayerId, Seat, SeatedPlayer, Tick};
 
 /// Always six decimals, so that times sort as text.

@@ -10,8 +10,10 @@ pub mod maze;
 pub mod server;
 pub mod siege;
 pub mod text;
+#[doc(hidden)]
+pub mod wording;
 
-mod error_code;
+mod error;
 mod id;
 mod name;
 mod outcome;
@@ -19,7 +21,7 @@ mod player;
 mod units;
 mod view;
 
-pub use error_code::ErrorCode;
+pub use error::ErrorCode;
 pub use id::{BadId, MatchId, PlayerId};
 pub use name::{BadName, Name};
 pub use outcome::{Outcome, RatingChange, Reason, SeatOutcome, SeatResult};

@@ -2,8 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
+pub use crate::error::Error;
 use crate::http::LiveMatch;
-use crate::{ErrorCode, Frame, MatchId, Outcome, Player, Seat, SeatedPlayer, Tick, View};
+use crate::{Frame, MatchId, Outcome, Player, Seat, SeatedPlayer, Tick, View};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
@@ -180,29 +181,3 @@ pub struct Hall {
     /// The modes in which someone waits for a quick match.
     pub waiting: Vec<Queued>,
 }
-
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
-#[non_exhaustive]
-pub struct Error {
-    pub code: ErrorCode,
-    /// For people.
-    pub message: String,
-    /// The `seq` of the command that caused it.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub seq: Option<u64>,
-}
-
-impl Error {
-    pub fn new(code: ErrorCode, message: impl Into<String>) -> Self {
-        Self { code, message: message.into(), seq: None }
-    }
-}
-
-impl std::fmt::Display for Error {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        self.message.fmt(f)
-    }
-}
-
-impl std::error::Error for Error {}

@@ -5,16 +5,14 @@ use std::io::{Read, Write};
 use std::net::{SocketAddr, TcpStream};
 use std::path::PathBuf;
 use std::process::ExitCode;
-
 use std::time::Duration;
 
 use clap::Parser;
 use tiltyard_games::Catalog;
 use tokio::runtime;
 
-use crate::settings::Settings;
-
 use crate::server::Server;
+use crate::settings::Settings;
 use crate::store;
 
 #[derive(Parser)]
@@ -91,11 +89,7 @@ async fn serve(settings: Settings, catalog: Catalog) -> Result<(), Box<dyn Error
             tracing::warn!(?allowed, wanted, "the limit on open files is below --connections")
         }
     }
-    let server = Server::start_with(settings, catalog).await?;
-
-    stop_signal.await;
-    server.stop().await;
-    Ok(())
+    Ok(Server::start_with(settings, catalog).await?.run_until(stop_signal).await?)
 }
 
 #[cfg(unix)]

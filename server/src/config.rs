@@ -1,12 +1,13 @@
 //! The settings, as a program that runs a server inside itself gives them.
 
+use std::error::Error;
 use std::net::SocketAddr;
 use std::path::PathBuf;
 
-use clap::Parser;
 use clap::error::ContextKind;
+use clap::{CommandFactory, Parser};
 
-use crate::server::StartError;
+use crate::error::StartError;
 use crate::settings::Settings;
 
 #[derive(Clone, Debug)]
@@ -15,14 +16,9 @@ pub struct Config(pub(crate) Settings);
 impl Config {
     /// The defaults, changed by any `TILTYARD_*` variables.
     pub fn from_env() -> Result<Self, StartError> {
-        Settings::try_parse_from(["tiltyard-server"]).map(Self).map_err(|error| {
-            let flag =
-                error.get(ContextKind::InvalidArg).map(ToString::to_string).unwrap_or_default();
-            let name = flag.trim_start_matches('-').split(' ').next().unwrap_or_default();
-            let variable = format!("TILTYARD_{}", name.replace('-', "_").to_uppercase());
-            let report = error.to_string().replace(&format!("'{flag}'"), &variable);
-            let first_line = report.lines().next().unwrap_or_default();
-            StartError::Settings(first_line.trim_start_matches("error: ").to_owned())
+        let settings = Settings::try_parse_from(["tiltyard-server"]);
+        settings.map(Self).map_err(|error| {
+            StartError::Settings(blame_variable(&error).unwrap_or_else(|| error.to_string()))
         })
     }
 
@@ -42,4 +38,14 @@ impl Config {
     pub fn local_address(&self) -> SocketAddr {
         self.0.local_address()
     }
+}
+
+/// Clap would name the flag, which the program around the server does not have.
+fn blame_variable(error: &clap::Error) -> Option<String> {
+    let mut command = Settings::command();
+    command.build();
+    let flag = error.get(ContextKind::InvalidArg)?.to_string();
+    let variable = command.get_arguments().find(|arg| arg.to_string() == flag)?.get_env()?;
+    let (value, cause) = (error.get(ContextKind::InvalidValue)?, error.source()?);
+    Some(format!("invalid value '{value}' for {}: {cause}", variable.display()))
 }

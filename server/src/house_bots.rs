@@ -8,7 +8,7 @@ const LEVELS: [(BotLevel, &str); 3] =
 const OF_A_LEVEL: usize = 8;
 
 /// The table's bot number `ordinal` (from 0) of this level, or `None` if there is no such bot.
-pub(crate) fn bot(level: BotLevel, ordinal: usize, seat: Seat) -> Option<SeatedPlayer> {
+pub fn bot(level: BotLevel, ordinal: usize, seat: Seat) -> Option<SeatedPlayer> {
     let rank = LEVELS.iter().position(|(known, _)| *known == level)?;
     let name = match ordinal {
         0 => LEVELS[rank].1.to_owned(),

@@ -5,24 +5,26 @@ use std::time::Duration;
 
 use jiff::Timestamp;
 
-use crate::server::Services;
-use crate::store::StoreError;
+use crate::limits::Limiter;
+use crate::matches::Host;
+use crate::settings::Settings;
+use crate::store::{Store, StoreError};
 
-const ROUNDS: Duration = Duration::from_secs(60);
+const INTERVAL: Duration = Duration::from_secs(60);
 
-pub(crate) async fn run(services: &Services) {
+pub(crate) async fn run(settings: &Settings, store: &Store, hall: &dyn Host, limiter: &Limiter) {
     loop {
-        if let Err(error) = tidy(services).await {
+        limiter.sweep();
+        if let Err(error) = tidy(settings, store, hall).await {
             tracing::warn!(%error, "tidying failed, and is tried again in a minute");
         }
-        tokio::time::sleep(ROUNDS).await;
+        tokio::time::sleep(INTERVAL).await;
     }
 }
 
-async fn tidy(Services { settings, store, hall, gate, .. }: &Services) -> Result<(), StoreError> {
-    gate.sweep();
-    for charter in store.parked_before(days_ago(settings.limits.parked_days)).await? {
-        hall.retire(charter);
+async fn tidy(settings: &Settings, store: &Store, hall: &dyn Host) -> Result<(), StoreError> {
+    for setup in store.parked_before(days_ago(settings.limits.parked_days)).await? {
+        hall.retire(setup);
     }
     let deleted = store.prune(settings.keep_days.map(days_ago), settings.keep_replays).await?;
     if deleted > 0 {

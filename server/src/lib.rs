@@ -3,31 +3,33 @@
 //! [`main`] is the whole program. To run a server inside another one, see [`Server`].
 
 mod accounts;
-mod charter;
 mod cli;
+mod clock;
 mod config;
-
+mod connection;
 mod entropy;
-mod gate;
+mod error;
 mod hall;
 mod house_bots;
 mod http;
 mod janitor;
-mod link;
-mod listener;
+mod limits;
 mod matches;
 mod metrics;
-mod metronome;
 mod replay;
 mod server;
+mod services;
+mod session;
 mod settings;
-mod socket;
+mod setup;
 mod store;
+mod supervisor;
 mod work;
 
 pub use cli::main;
 pub use config::Config;
-pub use server::{Server, StartError};
+pub use error::StartError;
+pub use server::Server;
 
 /// What a server would say to a table with these options, without starting one.
 pub fn check_options(
@@ -36,14 +38,17 @@ pub fn check_options(
     options: &tiltyard_protocol::Object,
 ) -> Result<(), tiltyard_protocol::server::Error> {
     let mode = tiltyard_games::Catalog::default().find(game, mode)?;
-    Ok(charter::Charter::rehearse(mode, options, (*mode.seats().start()).into())?)
+    Ok(setup::MatchSetup::check_options(mode, options, (*mode.seats().start()).into())?)
 }
 
 /// For this workspace's tests and benchmarks. It is no part of the released interface.
 #[doc(hidden)]
 pub mod lab {
     pub use crate::cli::main_with;
+    pub use crate::connection::inbound::{Inbound, RawCommand, parse as parse_message};
+    pub use crate::house_bots::bot as house_bot;
     pub use crate::http::params::check_search;
-    pub use crate::link::inbound::{Inbound, RawCommand, parse as parse_message};
-    pub use crate::store::stock::{stock, stock_played};
+    pub use crate::replay::{Recorder, Recording, pack};
+    pub use crate::setup::MatchSetup;
+    pub use crate::store::{Finished, Store, insert_player, insert_result};
 }

@@ -6,8 +6,6 @@ use prometheus::{
 };
 use tiltyard_protocol::ErrorCode;
 
-use crate::server::Services;
-
 pub(crate) struct Metrics {
     registry: Registry,
     refusals: IntCounterVec,
@@ -40,39 +38,19 @@ impl Metrics {
     pub(crate) fn refused(&self, code: ErrorCode) {
         self.refusals.with_label_values(&[code.to_string()]).inc();
     }
+
+    /// The counters and these gauges, each a name, its help and its value, as Prometheus text.
+    pub(crate) fn render(&self, gauges: &[(&str, &str, f64)]) -> prometheus::Result<String> {
+        let mut families = self.registry.gather();
+        for (name, help, value) in gauges {
+            let gauge = Gauge::new(format!("tiltyard_{name}"), *help)?;
+            gauge.set(*value);
+            families.extend(gauge.collect());
+        }
+        TextEncoder::new().encode_to_string(&families)
+    }
 }
 
 fn register<C: Collector + Clone + 'static>(to: &Registry, metric: C) -> prometheus::Result<C> {
     to.register(Box::new(metric.clone())).map(|()| metric)
-}
-
-/// The counters, and gauges read from the parts that own them, as Prometheus text.
-pub(crate) fn render(services: &Services) -> prometheus::Result<String> {
-    let Services { metrics, hall, gate, store, .. } = services;
-    let census = hall.census();
-    let tasks = tokio::runtime::Handle::current().metrics().num_alive_tasks();
-    let mut families = metrics.registry.gather();
-    for (name, help, value) in [
-        ("connections", "Open connections, HTTP and WebSocket", gate.connections().into()),
-        ("visitors", "Sockets that have said hello", census.visitors as f64),
-        ("matches", "Running matches", census.matches as f64),
-        ("tables", "Tables with a free seat", census.tables as f64),
-        ("queued", "Players waiting for a quick match", census.queued as f64),
-        ("tasks", "Live tasks", tasks as f64),
-        (
-            "journal_lag_seconds",
-            "Age of the oldest unwritten input",
-            store.journal.lag().as_secs_f64(),
-        ),
-        (
-            "storage_healthy",
-            "1 while the database can be written",
-            store.trouble().is_none().into(),
-        ),
-    ] {
-        let gauge = Gauge::new(format!("tiltyard_{name}"), help)?;
-        gauge.set(value);
-        families.extend(gauge.collect());
-    }
-    TextEncoder::new().encode_to_string(&families)
 }

@@ -2,63 +2,38 @@
 
 use std::io;
 use std::net::SocketAddr;
-use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
 use tiltyard_games::Catalog;
 use tokio::net::{TcpListener, TcpSocket};
 use tokio::sync::Semaphore;
+use tokio::task::JoinHandle;
 use tokio::time::{Instant, timeout};
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
+use crate::accounts::Accounts;
 use crate::config::Config;
-use crate::gate::Gate;
+use crate::error::StartError;
 use crate::hall::Hall;
-use crate::matches::Lanes;
+use crate::limits::Limiter;
+use crate::matches::Matches;
 use crate::metrics::Metrics;
+use crate::services::Services;
 use crate::settings::Settings;
 use crate::store::Store;
-use crate::{http, janitor, listener};
-
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-pub enum StartError {
-    #[error("cannot listen on {0}: the port is in use. Stop what holds it, or choose another")]
-    PortInUse(SocketAddr),
-    #[error("cannot listen on {0}: {1}")]
-    Listen(SocketAddr, io::Error),
-    #[error("cannot use the database {path}: {cause}", path = .0.display(), cause = .1)]
-    Database(PathBuf, String),
-    #[error("{0}")]
-    Settings(String),
-}
-
-/// What every part of a running server can reach.
-pub(crate) struct Services {
-    pub(crate) settings: Settings,
-    pub(crate) catalog: Catalog,
-    pub(crate) store: Store,
-    pub(crate) gate: Gate,
-    pub(crate) metrics: Metrics,
-    pub(crate) hall: Hall,
-    pub(crate) lanes: Lanes,
-    pub(crate) started: Instant,
-    /// Turns at the blocking pool. Matches have their own, so that no caller can delay a result.
-    pub(crate) match_work: Arc<Semaphore>,
-    pub(crate) http_work: Arc<Semaphore>,
-    pub(crate) password_work: Arc<Semaphore>,
-    pub(crate) stopping: CancellationToken,
-    pub(crate) match_tasks: TaskTracker,
-    pub(crate) socket_tasks: TaskTracker,
-}
+use crate::supervisor::Supervisor;
+use crate::{http, janitor};
 
 /// A running server. It needs a tokio runtime, and runs until [`Server::stop`] even if dropped.
+///
+/// If a task that it cannot do without dies, it saves its matches and stops by itself.
 #[must_use]
 pub struct Server {
     address: SocketAddr,
     services: Arc<Services>,
+    running: JoinHandle<Result<(), String>>,
 }
 
 impl Server {
@@ -77,33 +52,43 @@ impl Server {
         })?;
         let path = settings.database.clone();
         let unusable = |cause: String| StartError::Database(path.clone(), cause);
-        let store = Store::open(&path).await.map_err(|error| unusable(error.to_string()))?;
+        let store =
+            Arc::new(Store::open(&path).await.map_err(|error| unusable(error.to_string()))?);
         let interrupted = store.recover().await.map_err(|error| unusable(error.to_string()))?;
         let metrics = Metrics::new().map_err(|error| StartError::Settings(error.to_string()))?;
-        let stopping = CancellationToken::new();
-        let lanes = Lanes::start(&metrics, &stopping)
-            .map_err(|error| StartError::Settings(format!("cannot watch sockets: {error}")))?;
-        let services = Arc::new_cyclic(|services| Services {
-            gate: Gate::new(&settings),
-            hall: Hall::new(services.clone()),
-            lanes,
+        let (metrics, limiter) = (Arc::new(metrics), Arc::new(Limiter::new(&settings)));
+        let (mut supervisor, absence) = (Supervisor::default(), settings.limits.absence_seconds);
+        let matches = Matches::start(
+            store.clone(),
+            catalog.clone(),
+            metrics.clone(),
+            absence,
+            &mut supervisor,
+        )
+        .map_err(|error| StartError::Settings(format!("cannot watch sockets: {error}")))?;
+        let services = Arc::new(Services {
+            hall: Hall::new(
+                matches.clone(),
+                limiter.clone(),
+                settings.limits.tables.get() as usize,
+            ),
+            accounts: Accounts::new(store.clone(), limiter.clone()),
             started: Instant::now(),
-            match_work: Semaphore::new(2).into(),
             http_work: Semaphore::new(2).into(),
-            password_work: Semaphore::new(1).into(),
-            stopping,
-            match_tasks: TaskTracker::new(),
-            socket_tasks: TaskTracker::new(),
+            stopping: CancellationToken::new(),
+            sessions: TaskTracker::new(),
             settings,
             catalog,
             store,
+            limiter,
             metrics,
         });
         let resumed = interrupted.len();
-        interrupted.into_iter().for_each(|charter| services.hall.recover(charter));
-        tokio::spawn(chores(services.clone(), socket));
+        interrupted.into_iter().for_each(|setup| services.hall.recover(setup));
+        spawn_tasks(&mut supervisor, &services, socket);
+        let running = tokio::spawn(run(services.clone(), matches, supervisor));
         tracing::info!(database = %path.display(), resumed, "listening on {address}");
-        Ok(Self { address, services })
+        Ok(Self { address, services, running })
     }
 
     /// Where it listens, with the port that it was given if it asked for port 0.
@@ -113,28 +98,20 @@ impl Server {
 
     /// How many players and spectators are connected.
     pub fn visitors(&self) -> usize {
-        self.services.hall.census().visitors
+        self.services.hall.counts().visitors
     }
 
     /// Saves every match and closes every connection, in under 5 seconds.
     pub async fn stop(self) {
-        let services = &self.services;
-        tracing::info!("stopping");
-        services.stopping.cancel();
-        services.match_tasks.close();
-        services.socket_tasks.close();
-        // A result that is not stored by then is in the journal, and is stored at the next start.
-        let _ = timeout(Duration::from_millis(1500), services.match_tasks.wait()).await;
-        services.hall.close();
-        let (saved, _) = tokio::join!(
-            timeout(Duration::from_millis(2500), services.store.close()),
-            timeout(Duration::from_secs(1), services.socket_tasks.wait()),
-        );
-        match saved {
-            Ok(Ok(())) => tracing::info!("stopped"),
-            Ok(Err(error)) => tracing::error!(%error, "the last moves could not be saved"),
-            Err(_) => tracing::error!("the database did not close in time"),
-        }
+        // What went wrong is in the log.
+        let _ = self.run_until(async {}).await;
+    }
+
+    /// Stops at the signal, if it has not had to before. An error says what went wrong.
+    pub(crate) async fn run_until(self, signal: impl Future<Output = ()>) -> Result<(), String> {
+        self.services.stopping.run_until_cancelled(signal).await;
+        self.services.stopping.cancel();
+        self.running.await.map_err(|error| error.to_string())?
     }
 }
 
@@ -148,16 +125,65 @@ fn listen(address: SocketAddr) -> io::Result<(TcpListener, SocketAddr)> {
     Ok((listener, address))
 }
 
-async fn chores(services: Arc<Services>, socket: TcpListener) {
-    let router = http::router(services.clone());
-    let accepting = tokio::spawn(listener::accept(services.clone(), socket, router));
-    let journaling = tokio::spawn({
-        let services = services.clone();
-        async move { services.store.keep_journal().await }
+fn spawn_tasks(supervisor: &mut Supervisor, services: &Arc<Services>, socket: TcpListener) {
+    let (store, hall, all) = (services.store.clone(), services.hall.clone(), services.clone());
+    supervisor.spawn("the listener", http::serve(services.clone(), socket));
+    supervisor.spawn("the journal", async move { store.run_journal().await });
+    let stopping = services.stopping.clone();
+    supervisor.spawn("the hall", async move { stopping.run_until_cancelled(hall.run()).await });
+    supervisor.spawn("the janitor", async move {
+        let Services { settings, store, hall, limiter, stopping, .. } = &*all;
+        stopping.run_until_cancelled(janitor::run(settings, store, &**hall, limiter)).await
     });
-    let tidying = async { tokio::join!(services.hall.keep_order(), janitor::run(&services)) };
-    services.stopping.run_until_cancelled(tidying).await;
-    accepting.abort();
-    // Matches still write their last entries; `Store::close` ends the journal.
-    drop(journaling);
+}
+
+/// Waits for a reason to stop, and stops.
+async fn run(
+    services: Arc<Services>,
+    matches: Arc<Matches>,
+    mut supervisor: Supervisor,
+) -> Result<(), String> {
+    let first = supervisor.first_to_end().await;
+    let asked = services.stopping.is_cancelled();
+    let failure = (!asked).then(|| format!("{first} has died, so the server stops"));
+    match &failure {
+        Some(failure) => tracing::error!("{failure}"),
+        None => tracing::info!("stopping"),
+    }
+    services.stopping.cancel();
+    services.sessions.close();
+    // A result that is not stored by then is in the journal, and is stored at the next start.
+    let _ = timeout(Duration::from_millis(1500), matches.stop()).await;
+    services.hall.close();
+    let (saved, _) = tokio::join!(
+        timeout(Duration::from_millis(2500), services.store.close()),
+        timeout(Duration::from_secs(1), services.sessions.wait()),
+    );
+    match saved {
+        Ok(Ok(())) => tracing::info!("stopped"),
+        Ok(Err(error)) => tracing::error!(%error, "the last moves could not be saved"),
+        Err(_) => tracing::error!("the database did not close in time"),
+    }
+    failure.map_or(Ok(()), Err)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[tokio::test]
+    async fn a_server_whose_journal_has_died_stops_and_says_why() {
+        let folder = tempfile::tempdir().unwrap();
+        let config = Config::from_env().unwrap().with_database(folder.path().join("hall.db"));
+        let server = Server::start(config.with_listen(([127, 0, 0, 1], 0).into())).await.unwrap();
+        let address = server.address();
+        // This ends the journal's task, with no stop asked for.
+        server.services.store.close().await.unwrap();
+        let stopped = timeout(Duration::from_secs(30), server.run_until(std::future::pending()));
+        assert_eq!(
+            stopped.await.unwrap().unwrap_err(),
+            "the journal has died, so the server stops"
+        );
+        assert!(tokio::net::TcpStream::connect(address).await.is_err());
+    }
 }

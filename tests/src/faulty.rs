@@ -1,5 +1,5 @@
 //! A game that goes wrong on request, to trip each of the server's safeguards. It also shows how
-//! little a new game needs.
+//! little a new game needs, and how a rule changes: from version 2 it counts in tens.
 
 use std::sync::atomic::{AtomicU32, Ordering};
 
@@ -12,6 +12,7 @@ use tiltyard_protocol::{BotLevel, EntityId, Reason, Seat};
 #[derive(Default)]
 pub struct Faulty {
     count: u32,
+    step: u32,
     doomed: bool,
     noise: usize,
     verdict: Option<Verdict>,
@@ -65,8 +66,8 @@ impl Game for Faulty {
     type Status = Status;
     type Event = Noise;
 
-    fn start(_: Options, _: &[String], _: &mut Dice) -> Result<Self, Refusal> {
-        Ok(Self::default())
+    fn start(version: u32, _: Options, _: &[String], _: &mut Dice) -> Result<Self, Refusal> {
+        Ok(Self { step: if version >= 2 { 10 } else { 1 }, ..Self::default() })
     }
 
     fn apply(
@@ -77,7 +78,7 @@ impl Game for Faulty {
     ) -> Result<(), Refusal> {
         static OUTSIDE: AtomicU32 = AtomicU32::new(1);
         match command {
-            Command::Count => self.count += 1,
+            Command::Count => self.count += self.step,
             Command::Panic => self.doomed = true,
             Command::Drift => self.count += OUTSIDE.fetch_add(1, Ordering::Relaxed),
             Command::Shout { bytes } => self.noise = *bytes as usize,

@@ -6,6 +6,7 @@ mod faulty;
 mod made_up;
 mod parsers;
 mod peer;
+mod seed;
 mod server;
 mod web;
 
@@ -15,6 +16,7 @@ pub use faulty::Faulty;
 pub use made_up::{made_up_name, made_up_replays};
 pub use parsers::PARSERS;
 pub use peer::{Peer, Socket};
+pub use seed::{seed, seed_played};
 pub use server::{Server, signal};
 pub use web::{Reply, Web};
 

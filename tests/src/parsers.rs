@@ -2,10 +2,10 @@
 //! drives these, and a test runs them on `fixtures/parsers`.
 
 use serde_json::json;
-use tiltyard::lab::Playback;
 use tiltyard_games::{Catalog, Match, Mode, Refusal, Setup};
 use tiltyard_protocol::client::ClientMessage;
 use tiltyard_protocol::{BotLevel, MatchId, Name, Object, Seat, SeatedPlayer, build};
+use tiltyard_screens::Playback;
 use tiltyard_server::lab::{Inbound, parse_message};
 
 /// Says whether the text was accepted.
@@ -67,7 +67,7 @@ fn village(text: &str) -> bool {
 }
 
 fn replay(text: &str) -> bool {
-    Playback::parse(text.to_owned()).map(tiltyard::lab::leaf_through).is_ok()
+    Playback::parse(text.to_owned()).map(tiltyard_screens::leaf_through).is_ok()
 }
 
 fn query(text: &str) -> bool {

@@ -1,8 +1,7 @@
 //! The client's side of the network. Every error is a phrase that can be shown as it is.
 
-mod dial;
-mod fetch;
+mod remote;
 mod socket;
 
-pub(crate) use fetch::{fetch, health};
+pub(crate) use remote::Remote;
 pub(crate) use socket::{Socket, SocketEvent};

@@ -1,4 +1,4 @@
-//! One attempt at the WebSocket, as a task. When to try again is the core's decision.
+//! One attempt at the WebSocket, as a task. When to try again is for the screens to say.
 
 use std::time::Duration;
 
@@ -7,13 +7,11 @@ use tiltyard_protocol::client::ClientMessage;
 use tiltyard_protocol::server::ServerMessage;
 use tokio::sync::mpsc;
 use tokio::time::{Instant, sleep_until};
-use tokio_tungstenite::client_async_with_config;
-use tokio_tungstenite::tungstenite::protocol::WebSocketConfig;
+use tokio_tungstenite::WebSocketStream;
+use tokio_tungstenite::tungstenite::protocol::{Role, WebSocketConfig};
 use tokio_tungstenite::tungstenite::{self, Message};
 
-use super::dial::{PATIENCE, dial, within};
-use super::fetch::{complaint, health};
-use crate::address::Address;
+use super::remote::{PATIENCE, Remote, within};
 
 const QUEUE: usize = 256;
 const LARGEST_MESSAGE: usize = 4 << 20;
@@ -33,18 +31,18 @@ pub(crate) struct Socket {
 }
 
 impl Socket {
-    pub(crate) fn open(address: Address) -> Self {
+    pub(crate) fn open(remote: Remote) -> Self {
         let (outgoing, to_send) = mpsc::channel(QUEUE);
         let (report, events) = mpsc::channel(QUEUE);
         tokio::spawn(async move {
-            if let Err(cause) = converse(&address, to_send, &report).await {
+            if let Err(cause) = converse(&remote, to_send, &report).await {
                 let _ = report.send(SocketEvent::Closed(cause)).await;
             }
         });
         Self { outgoing, events }
     }
 
-    /// With the queue full the link is as good as dead, and is soon found to be.
+    /// With the queue full the connection is as good as dead, and is soon found to be.
     pub(crate) fn send(&self, message: ClientMessage) {
         let _ = self.outgoing.try_send(message);
     }
@@ -59,19 +57,16 @@ impl Socket {
 }
 
 async fn converse(
-    address: &Address,
+    remote: &Remote,
     mut to_send: mpsc::Receiver<ClientMessage>,
     report: &mpsc::Sender<SocketEvent>,
 ) -> Result<(), String> {
-    let server_id = health(address).await?.server_id;
-    let url = format!("ws://{}{}/ws", address.authority(), address.prefix);
+    let server_id = remote.health().await?.server_id;
     let config = WebSocketConfig::default()
         .read_buffer_size(8 << 10)
         .max_message_size(Some(LARGEST_MESSAGE));
-    let stream = within(PATIENCE, dial(address)).await?;
-    let handshake =
-        async { client_async_with_config(url, stream, Some(config)).await.map_err(describe) };
-    let (mut socket, _) = within(PATIENCE, handshake).await?;
+    let stream = remote.upgrade().await?;
+    let mut socket = WebSocketStream::from_raw_socket(stream, Role::Client, Some(config)).await;
     let _ = report.send(SocketEvent::Opened { server_id }).await;
     let (mut deadline, mut pinged) = (Instant::now() + QUIET, false);
     loop {
@@ -106,9 +101,6 @@ async fn converse(
 
 fn describe(error: tungstenite::Error) -> String {
     match error {
-        tungstenite::Error::Http(response) => {
-            complaint(response.status(), response.body().as_deref().unwrap_or_default())
-        }
         tungstenite::Error::Io(error) => error.to_string(),
         _ => "the connection broke".into(),
     }

@@ -41,7 +41,12 @@ impl<const RACE: bool> Game for Maze<RACE> {
     type Status = Status;
     type Event = Event;
 
-    fn start(options: Options, names: &[String], dice: &mut Dice) -> Result<Self, Refusal> {
+    fn start(
+        _version: u32,
+        options: Options,
+        names: &[String],
+        dice: &mut Dice,
+    ) -> Result<Self, Refusal> {
         let difficulty = options.difficulty;
         if !DIFFICULTIES.contains(&difficulty) {
             let message = "`difficulty` must be one of: classic, hard.";

@@ -59,7 +59,12 @@ impl Game for Siege {
     type Status = Status;
     type Event = Event;
 
-    fn start(options: Options, names: &[String], dice: &mut Dice) -> Result<Self, Refusal> {
+    fn start(
+        _version: u32,
+        options: Options,
+        names: &[String],
+        dice: &mut Dice,
+    ) -> Result<Self, Refusal> {
         let board = match options.movement {
             Movement::AvoidWalls => AVOID_WALLS,
             Movement::BreakWalls => BREAK_WALLS,

@@ -4,8 +4,8 @@
 //! messages that announce it go out in the order in which things happened.
 
 mod code;
-mod door;
 mod notices;
+mod presence;
 mod queue;
 mod rematch;
 mod running;
@@ -20,25 +20,29 @@ use tiltyard_protocol::server::Error;
 use tiltyard_protocol::{ErrorCode, MatchId, Player, PlayerId, Seat};
 
 use self::code::Code;
-pub(crate) use self::door::Visitor;
+pub(crate) use self::presence::Visitor;
 use self::queue::Waiting;
 use self::rematch::Rematch;
 use self::table::Table;
-use crate::link::Link;
-use crate::matches::MatchHandle;
-use crate::server::Services;
+use crate::connection::Connection;
+use crate::limits::Limiter;
+use crate::matches::{MatchHandle, Matches};
 
 /// How often the queues are paired again, and followers told of changes.
-const ROUNDS: Duration = Duration::from_millis(500);
+const INTERVAL: Duration = Duration::from_millis(500);
 
-pub(crate) struct Hall(Mutex<Floor>);
+pub(crate) struct Hall(Mutex<State>);
 
-#[derive(Default)]
-struct Floor {
-    services: Weak<Services>,
-    /// Everyone who has said hello, by link id.
-    links: HashMap<usize, Arc<Link>>,
-    followers: HashMap<usize, Arc<Link>>,
+struct State {
+    /// The hall itself, which each match reports to.
+    hall: Weak<Hall>,
+    runner: Arc<Matches>,
+    limiter: Arc<Limiter>,
+    /// Open tables and running matches together.
+    most_tables: usize,
+    /// Everyone who has said hello, by connection id.
+    connections: HashMap<usize, Arc<Connection>>,
+    followers: HashMap<usize, Arc<Connection>>,
     /// Those of them who have a name.
     members: BTreeMap<PlayerId, Member>,
     tables: HashMap<Code, Table>,
@@ -53,12 +57,12 @@ struct Floor {
 
 struct Member {
     player: Player,
-    link: Arc<Link>,
+    connection: Arc<Connection>,
     table: Option<Code>,
     last_match: Option<Arc<Rematch>>,
 }
 
-pub(crate) struct Census {
+pub(crate) struct Counts {
     pub(crate) visitors: usize,
     pub(crate) matches: usize,
     pub(crate) tables: usize,
@@ -66,36 +70,56 @@ pub(crate) struct Census {
 }
 
 impl Hall {
-    pub(crate) fn new(services: Weak<Services>) -> Self {
-        Self(Mutex::new(Floor { services, ..Floor::default() }))
+    pub(crate) fn new(
+        runner: Arc<Matches>,
+        limiter: Arc<Limiter>,
+        most_tables: usize,
+    ) -> Arc<Self> {
+        Arc::new_cyclic(|hall| {
+            Self(Mutex::new(State {
+                hall: hall.clone(),
+                runner,
+                limiter,
+                most_tables,
+                connections: HashMap::new(),
+                followers: HashMap::new(),
+                members: BTreeMap::new(),
+                tables: HashMap::new(),
+                queue: Vec::new(),
+                matches: BTreeMap::new(),
+                seats: HashMap::new(),
+                news: false,
+                closed: false,
+            }))
+        })
     }
 
-    pub(crate) fn census(&self) -> Census {
-        let floor = self.0.lock();
-        Census {
-            visitors: floor.links.len(),
-            matches: floor.matches.len(),
-            tables: floor.tables.len(),
-            queued: floor.queue.len(),
+    pub(crate) fn counts(&self) -> Counts {
+        let state = self.0.lock();
+        Counts {
+            visitors: state.connections.len(),
+            matches: state.matches.len(),
+            tables: state.tables.len(),
+            queued: state.queue.len(),
         }
     }
 
-    pub(crate) async fn keep_order(&self) {
+    pub(crate) async fn run(&self) {
         loop {
-            tokio::time::sleep(ROUNDS).await;
-            let mut floor = self.0.lock();
-            floor.pair_queue();
-            floor.spread_news();
+            tokio::time::sleep(INTERVAL).await;
+            let mut state = self.0.lock();
+            state.pair_queue();
+            state.spread_news();
         }
     }
 }
 
-impl Floor {
+impl State {
     /// The visitor's player, unless a newer connection has taken over.
     fn member(&self, visitor: &Visitor) -> Result<Player, Error> {
         let member = self.members.get(&visitor.named()?.id);
-        let current = member.filter(|member| Arc::ptr_eq(&member.link, &visitor.link));
-        current.map(|member| member.player.clone()).ok_or_else(door::replaced)
+        let current = member.filter(|member| Arc::ptr_eq(&member.connection, &visitor.connection));
+        current.map(|member| member.player.clone()).ok_or_else(presence::replaced)
     }
 
     /// The visitor's player, if it may take a seat.
@@ -111,9 +135,8 @@ impl Floor {
     }
 
     fn check_room(&self) -> Result<(), Error> {
-        let most =
-            self.services.upgrade().map_or(0, |services| services.settings.limits.tables.get());
-        if self.tables.len() + self.matches.len() < most as usize {
+        let most = self.most_tables;
+        if self.tables.len() + self.matches.len() < most {
             return Ok(());
         }
         let message =
@@ -127,7 +150,7 @@ impl Floor {
         self.leave_table(player);
         self.decline_rematch(player);
         if let Some(member) = self.members.get(&player) {
-            member.link.stop_attending();
+            member.connection.stop_attending();
         }
         self.news = true;
     }

@@ -8,9 +8,9 @@ use tiltyard_protocol::{Object, Player, Seat, build};
 use tokio::time::Instant;
 
 use super::table::seated;
-use super::{Floor, Hall, Visitor};
-use crate::charter::Charter;
+use super::{Hall, State, Visitor};
 use crate::matches::Opening;
+use crate::setup::MatchSetup;
 
 pub(super) struct Waiting {
     pub(super) player: Player,
@@ -48,20 +48,20 @@ impl Hall {
         mode: Mode,
         rating: Option<i32>,
     ) -> Result<(), Error> {
-        let mut floor = self.0.lock();
-        let player = floor.free_member(visitor)?;
-        floor.check_room()?;
+        let mut state = self.0.lock();
+        let player = state.free_member(visitor)?;
+        state.check_room()?;
         // This also ends any earlier wait, so nobody is in the queue twice to meet themselves.
-        floor.stand_up(player.id);
+        state.stand_up(player.id);
         let waiting = Waiting { player, mode, rating, since: Instant::now() };
-        visitor.link.send(&ServerMessage::Queued(waiting.notice()));
-        floor.queue.push(waiting);
-        floor.pair_queue();
+        visitor.connection.send(&ServerMessage::Queued(waiting.notice()));
+        state.queue.push(waiting);
+        state.pair_queue();
         Ok(())
     }
 }
 
-impl Floor {
+impl State {
     pub(super) fn pair_queue(&mut self) {
         let mut queue = std::mem::take(&mut self.queue);
         queue.sort_by_key(|waiting| (waiting.mode_key(), waiting.rating));
@@ -75,8 +75,8 @@ impl Floor {
             let (first, second) =
                 if one.since <= other.since { (one, other) } else { (other, one) };
             let players = vec![seated(&first.player, Seat(0)), seated(&second.player, Seat(1))];
-            let charter = Charter::new(first.mode, Object::new(), players, first.rating.is_some());
-            self.launch(charter, Opening::New);
+            let setup = MatchSetup::new(first.mode, Object::new(), players, first.rating.is_some());
+            self.launch(setup, Opening::New);
         }
     }
 }

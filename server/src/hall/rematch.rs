@@ -6,7 +6,7 @@ use tiltyard_games::Mode;
 use tiltyard_protocol::server::{Error, RematchOffered, ServerMessage};
 use tiltyard_protocol::{ErrorCode, MatchId, Object, PlayerId, SeatedPlayer, build};
 
-use super::{Code, Floor, Hall, Table, Visitor};
+use super::{Code, Hall, State, Table, Visitor};
 use crate::matches::no_such_match;
 
 /// What is remembered of a match while its players may still want another.
@@ -19,36 +19,36 @@ pub(crate) struct Rematch {
 
 impl Hall {
     pub(crate) fn rematch(&self, visitor: &Visitor, match_id: MatchId) -> Result<(), Error> {
-        let mut floor = self.0.lock();
-        let player = floor.free_member(visitor)?;
+        let mut state = self.0.lock();
+        let player = state.free_member(visitor)?;
         let last_match =
-            |id| floor.members.get(&id)?.last_match.clone().filter(|m| m.match_id == match_id);
+            |id| state.members.get(&id)?.last_match.clone().filter(|m| m.match_id == match_id);
         let rematch =
             last_match(player.id).ok_or_else(|| no_such_match("just finished", match_id))?;
         let people = || rematch.players.iter().filter(|p| p.bot.is_none());
         if let Some(gone) = people().find(|person| last_match(person.id).is_none()) {
             return Err(Error::new(ErrorCode::TableClosed, format!("{} has left.", gone.name)));
         }
-        let code = match floor.rematch_table(&rematch) {
+        let code = match state.rematch_table(&rematch) {
             Some(code) => code,
             None => {
-                floor.check_room()?;
+                state.check_room()?;
                 let offer = build!(RematchOffered { match_id, from: player.name.clone() });
                 let others = people().filter(|person| person.id != player.id);
-                for other in others.filter_map(|person| floor.members.get(&person.id)) {
-                    other.link.send(&ServerMessage::RematchOffered(offer.clone()));
+                for other in others.filter_map(|person| state.members.get(&person.id)) {
+                    other.connection.send(&ServerMessage::RematchOffered(offer.clone()));
                 }
-                floor.lay_rematch_table(&rematch)
+                state.lay_rematch_table(&rematch)
             }
         };
         if let Some(own) = people().find(|person| person.id == player.id) {
-            floor.sit_down(&player, code, own.seat);
+            state.sit_down(&player, code, own.seat);
         }
         Ok(())
     }
 }
 
-impl Floor {
+impl State {
     pub(super) fn decline_rematch(&mut self, player: PlayerId) {
         let Some(member) = self.members.get_mut(&player) else { return };
         let Some(rematch) = member.last_match.take() else { return };

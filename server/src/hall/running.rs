@@ -2,51 +2,43 @@
 
 use std::sync::Arc;
 
-use tiltyard_games::Mode;
 use tiltyard_protocol::http::LiveMatch;
 use tiltyard_protocol::server::Error;
-use tiltyard_protocol::{MatchId, Object, PlayerId};
+use tiltyard_protocol::{ErrorCode, MatchId, PlayerId, Seat};
 
-use super::{Floor, Hall, Rematch, Visitor};
-use crate::charter::Charter;
-use crate::matches::{self, Opening, no_such_match};
+use super::{Hall, Rematch, State, Visitor};
+use crate::connection::Viewer;
+use crate::matches::{Closing, Host, MatchHandle, Opening, Request, no_such_match};
+use crate::setup::MatchSetup;
 
 impl Hall {
     /// Carries on a match that was running when the server stopped.
-    pub(crate) fn recover(&self, charter: Charter) {
-        self.0.lock().launch(charter, Opening::Recovered);
+    pub(crate) fn recover(&self, setup: MatchSetup) {
+        self.0.lock().launch(setup, Opening::Recovered);
     }
 
-    /// Ends a parked match as abandoned, unless it has been resumed.
-    pub(crate) fn retire(&self, charter: Charter) {
-        let mut floor = self.0.lock();
-        if !floor.matches.contains_key(&charter.id) {
-            floor.launch(charter, Opening::Retired);
+    pub(crate) fn resume(&self, visitor: &Visitor, setup: MatchSetup) -> Result<(), Error> {
+        let mut state = self.0.lock();
+        let player = state.free_member(visitor)?;
+        if state.matches.contains_key(&setup.id) {
+            return Err(no_such_match("parked", setup.id));
         }
-    }
-
-    pub(crate) fn resume(&self, visitor: &Visitor, charter: Charter) -> Result<(), Error> {
-        let mut floor = self.0.lock();
-        let player = floor.free_member(visitor)?;
-        if floor.matches.contains_key(&charter.id) {
-            return Err(no_such_match("parked", charter.id));
-        }
-        floor.check_room()?;
-        floor.stand_up(player.id);
-        floor.launch(charter, Opening::Resumed);
+        state.check_room()?;
+        state.stand_up(player.id);
+        state.launch(setup, Opening::Resumed);
         Ok(())
     }
 
     pub(crate) fn watch(&self, visitor: &Visitor, id: MatchId) -> Result<(), Error> {
-        let mut floor = self.0.lock();
-        let player = visitor.player.as_ref().map(|_| floor.free_member(visitor)).transpose()?;
-        let handle = floor.matches.get(&id).cloned().ok_or_else(|| no_such_match("running", id))?;
+        let mut state = self.0.lock();
+        let player = visitor.player.as_ref().map(|_| state.free_member(visitor)).transpose()?;
+        let handle = state.matches.get(&id).cloned().ok_or_else(|| no_such_match("running", id))?;
         if let Some(player) = player {
-            floor.stand_up(player.id);
+            state.stand_up(player.id);
         }
         handle
-            .watch(visitor.link.attend(&handle, None))
-            .inspect_err(|_| visitor.link.stop_attending())
+            .watch(visitor.connection.attend(id, None))
+            .inspect_err(|_| visitor.connection.stop_attending())
     }
 
     /// The newest first.
@@ -54,68 +46,89 @@ impl Hall {
         self.0.lock().live_matches(most)
     }
 
-    /// Frees a player whose match goes on without them.
-    pub(crate) fn release(&self, id: MatchId, player: PlayerId, announce: impl FnOnce()) {
-        let mut floor = self.0.lock();
-        floor.release(id, player);
-        announce();
+    /// Passes a request to the match in which the visitor has a seat.
+    pub(crate) fn request(
+        &self,
+        visitor: &Visitor,
+        meant_for: Option<MatchId>,
+        request: Request,
+    ) -> Result<(), Error> {
+        let state = self.0.lock();
+        let Some((handle, Some(seat), viewer)) = state.attended(visitor) else {
+            return Err(Error::new(ErrorCode::NotInMatch, "You have no seat in a match."));
+        };
+        handle.check_meant(meant_for)?;
+        handle.request(seat, viewer, request)
+    }
+}
+
+impl Host for Hall {
+    fn release(&self, match_id: MatchId, player: PlayerId) {
+        self.0.lock().release(match_id, player);
     }
 
-    /// Takes a match out of the hall, if `last_words` agrees. No mail reaches the match while
-    /// that runs or after, and its players can do nothing else until they have been told.
-    pub(crate) fn remove_match(
-        &self,
-        charter: &Charter,
-        rematch: Option<(Mode, Object)>,
-        last_words: impl FnOnce() -> bool,
-    ) -> bool {
-        let mut floor = self.0.lock();
-        if !last_words() {
+    fn retire(&self, setup: MatchSetup) {
+        let mut state = self.0.lock();
+        if !state.matches.contains_key(&setup.id) {
+            state.launch(setup, Opening::Retired);
+        }
+    }
+
+    /// Under the lock, so that its players can do nothing else until they have been told.
+    fn remove(&self, handle: &MatchHandle, closing: &Closing) -> bool {
+        let mut state = self.0.lock();
+        if !handle.close(closing) {
             return false;
         }
-        let rematch = rematch.map(|(mode, options)| {
-            Arc::new(Rematch {
-                match_id: charter.id,
-                mode,
-                options,
-                players: charter.players.clone(),
-            })
+        let setup = &handle.setup;
+        let rematch = closing.rematch.clone().map(|(mode, options)| {
+            Arc::new(Rematch { match_id: setup.id, mode, options, players: setup.players.clone() })
         });
-        for person in charter.people() {
-            if floor.release(charter.id, person.id)
-                && let Some(member) = floor.members.get_mut(&person.id)
+        for person in setup.people() {
+            if state.release(setup.id, person.id)
+                && let Some(member) = state.members.get_mut(&person.id)
             {
                 member.last_match = rematch.clone();
             }
         }
-        floor.matches.remove(&charter.id);
-        floor.news = true;
+        state.matches.remove(&setup.id);
+        state.news = true;
         true
     }
 }
 
-impl Floor {
-    pub(super) fn launch(&mut self, charter: Charter, opening: Opening) {
-        let Some(services) = self.services.upgrade() else { return };
-        let handle = matches::MatchHandle::new(charter);
-        for person in handle.charter.people().filter(|_| opening != Opening::Retired) {
+impl State {
+    pub(super) fn launch(&mut self, setup: MatchSetup, opening: Opening) {
+        let Some(hall) = self.hall.upgrade() else { return };
+        let handle = MatchHandle::new(setup);
+        for person in handle.setup.people().filter(|_| opening != Opening::Retired) {
             self.seats.insert(person.id, (handle.clone(), person.seat));
             if let Some(member) = self.members.get_mut(&person.id) {
                 member.last_match = None;
-                handle.seat(person.seat, Some(member.link.attend(&handle, Some(person.seat))));
+                let viewer = member.connection.attend(handle.setup.id, Some(person.seat));
+                handle.seat(person.seat, Some(viewer));
             }
         }
-        self.matches.insert(handle.charter.id, handle.clone());
+        self.matches.insert(handle.setup.id, handle.clone());
         self.news = true;
-        matches::spawn(services, handle, opening);
+        self.runner.spawn(hall, handle, opening);
+    }
+
+    /// The match that the visitor plays in or watches.
+    pub(super) fn attended(
+        &self,
+        visitor: &Visitor,
+    ) -> Option<(&MatchHandle, Option<Seat>, Viewer)> {
+        let (at, viewer) = visitor.connection.attendance()?;
+        Some((self.matches.get(&at.match_id)?, at.seat, viewer))
     }
 
     fn release(&mut self, id: MatchId, player: PlayerId) -> bool {
-        let here = self.seats.get(&player).is_some_and(|(handle, _)| handle.charter.id == id);
+        let here = self.seats.get(&player).is_some_and(|(handle, _)| handle.setup.id == id);
         here && self.seats.remove(&player).is_some()
     }
 
     pub(super) fn live_matches(&self, most: usize) -> Vec<LiveMatch> {
-        self.matches.values().rev().take(most).map(|handle| handle.charter.listing()).collect()
+        self.matches.values().rev().take(most).map(|handle| handle.setup.listing()).collect()
     }
 }

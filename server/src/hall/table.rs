@@ -8,10 +8,10 @@ use tiltyard_protocol::{
     BotLevel, ErrorCode, Object, Player, PlayerId, Seat, SeatedPlayer, build, text,
 };
 
-use super::{Code, Floor, Hall, Rematch, Visitor};
-use crate::charter::Charter;
+use super::{Code, Hall, Rematch, State, Visitor};
 use crate::house_bots;
 use crate::matches::Opening;
+use crate::setup::MatchSetup;
 
 pub(super) struct Table {
     pub(super) code: Code,
@@ -68,12 +68,12 @@ impl Hall {
         seats: usize,
         bot: Option<BotLevel>,
     ) -> Result<(), Error> {
-        let mut floor = self.0.lock();
-        let host = floor.free_member(visitor)?;
-        floor.check_room()?;
+        let mut state = self.0.lock();
+        let host = state.free_member(visitor)?;
+        state.check_room()?;
         let chairs = Seat::first(seats).map(|seat| (seat == Seat(0)).then(|| seated(&host, seat)));
         let mut table = Table {
-            code: floor.free_code(),
+            code: state.free_code(),
             mode,
             options,
             chairs: chairs.collect(),
@@ -89,14 +89,14 @@ impl Hall {
             Some(level) => table.add_bots(level)?,
             None => {}
         }
-        floor.stand_up(host.id);
-        floor.settle(table);
+        state.stand_up(host.id);
+        state.settle(table);
         Ok(())
     }
 
     pub(crate) fn join(&self, visitor: &Visitor, typed: &str) -> Result<(), Error> {
-        let mut floor = self.0.lock();
-        let guest = floor.free_member(visitor)?;
+        let mut state = self.0.lock();
+        let guest = state.free_member(visitor)?;
         let unknown = || {
             let code = text::excerpt(typed.trim());
             let message =
@@ -104,35 +104,35 @@ impl Hall {
             Error::new(ErrorCode::BadCode, message)
         };
         let table =
-            Code::parse(typed).and_then(|code| floor.tables.get(&code)).ok_or_else(unknown)?;
+            Code::parse(typed).and_then(|code| state.tables.get(&code)).ok_or_else(unknown)?;
         if table.players().any(|player| player.id == guest.id) {
             let message = "You are at that table already. Your friend needs a name of their own.";
             return Err(Error::new(ErrorCode::AlreadyInMatch, message));
         }
         let (code, seat) = (table.code, table.chair_for(guest.id).ok_or_else(unknown)?);
-        floor.sit_down(&guest, code, seat);
+        state.sit_down(&guest, code, seat);
         Ok(())
     }
 
     pub(crate) fn fill(&self, visitor: &Visitor, level: BotLevel) -> Result<(), Error> {
-        let mut floor = self.0.lock();
-        let host = floor.free_member(visitor)?.id;
-        let code = floor.members.get(&host).and_then(|member| member.table);
-        let table = code.and_then(|code| floor.tables.get_mut(&code));
+        let mut state = self.0.lock();
+        let host = state.free_member(visitor)?.id;
+        let code = state.members.get(&host).and_then(|member| member.table);
+        let table = code.and_then(|code| state.tables.get_mut(&code));
         let own = table.filter(|table| {
             table.rematch.is_none() && table.players().take(1).any(|p| p.id == host)
         });
         let not_host =
             || Error::new(ErrorCode::NotAllowed, "Only a table's host can call the bots.");
         own.ok_or_else(not_host)?.add_bots(level)?;
-        if let Some(table) = code.and_then(|code| floor.tables.remove(&code)) {
-            floor.settle(table);
+        if let Some(table) = code.and_then(|code| state.tables.remove(&code)) {
+            state.settle(table);
         }
         Ok(())
     }
 }
 
-impl Floor {
+impl State {
     pub(super) fn free_code(&self) -> Code {
         loop {
             let code = Code::random();
@@ -159,13 +159,13 @@ impl Floor {
             if let Some(member) = self.members.get_mut(&player.id) {
                 member.table = (!full).then_some(table.code);
                 if !full {
-                    member.link.send(&table.message());
+                    member.connection.send(&table.message());
                 }
             }
         }
         if full {
             let players = table.chairs.into_iter().flatten().collect();
-            self.launch(Charter::new(table.mode, table.options, players, false), Opening::New);
+            self.launch(MatchSetup::new(table.mode, table.options, players, false), Opening::New);
         } else {
             self.tables.insert(table.code, table);
         }
@@ -189,8 +189,8 @@ impl Floor {
             if let Some(member) = self.members.get_mut(&player.id) {
                 member.table = None;
                 let error = Error::new(ErrorCode::TableClosed, format!("{leaver} has left."));
-                member.link.send(&ServerMessage::Error(error));
-                member.link.send(&ServerMessage::Left(Left::default()));
+                member.connection.send(&ServerMessage::Error(error));
+                member.connection.send(&ServerMessage::Left(Left::default()));
             }
         }
     }

@@ -9,9 +9,9 @@ use tiltyard_protocol::ErrorCode;
 use tiltyard_protocol::server::Error;
 
 use super::Failure;
-use crate::gate::Pass;
-use crate::listener::Peer;
-use crate::server::Services;
+use super::listener::Peer;
+use crate::limits::Permit;
+use crate::services::Services;
 
 /// The parts of a path. One that is not even text names nothing that exists.
 pub(super) struct Segments<T>(pub(super) T);
@@ -27,7 +27,7 @@ impl<S: Send + Sync, T: DeserializeOwned + Send> FromRequestParts<S> for Segment
 }
 
 /// Leave to make a costly call, which is held until its response has been sent.
-pub(super) struct Costly(pub(super) Pass);
+pub(super) struct Costly(pub(super) Permit);
 
 impl FromRequestParts<Arc<Services>> for Costly {
     type Rejection = Failure;
@@ -38,6 +38,6 @@ impl FromRequestParts<Arc<Services>> for Costly {
     ) -> Result<Self, Failure> {
         let unknown = || Error::new(ErrorCode::Internal, "The request has no peer.");
         let peer = parts.extensions.get::<Peer>().ok_or_else(unknown)?;
-        Ok(Self(services.gate.costly_call(services.gate.caller(peer.ip, &parts.headers))?))
+        Ok(Self(services.limiter.costly_call(services.limiter.caller(peer.ip, &parts.headers))?))
     }
 }

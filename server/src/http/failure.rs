@@ -13,7 +13,7 @@ use super::Shared;
 use crate::store::StoreError;
 
 #[derive(Debug)]
-pub(crate) struct Failure(pub(super) Error);
+pub(super) struct Failure(pub(super) Error);
 
 impl From<Error> for Failure {
     fn from(error: Error) -> Self {

@@ -9,6 +9,7 @@ use tiltyard_protocol::server::Error;
 use tiltyard_protocol::{ErrorCode, PROTOCOL, build};
 
 use super::{Failure, Shared};
+use crate::services::Services;
 
 /// Health, version and the server's id
 #[utoipa::path(get, path = "/healthz", tag = "server", responses(
@@ -36,7 +37,24 @@ pub(super) async fn health(services: Shared) -> impl IntoResponse {
 #[utoipa::path(get, path = "/metrics", tag = "server",
     responses((status = OK, description = "Prometheus text", body = String, content_type = "text/plain")))]
 pub(super) async fn metrics(services: Shared) -> Result<impl IntoResponse, Failure> {
-    let text = crate::metrics::render(&services)
-        .map_err(|error| Error::new(ErrorCode::Internal, error.to_string()))?;
+    let Services { metrics, hall, limiter, store, .. } = &**services;
+    let counts = hall.counts();
+    let tasks = tokio::runtime::Handle::current().metrics().num_alive_tasks();
+    let lag = store.journal.lag().as_secs_f64();
+    let text = metrics.render(&[
+        ("connections", "Open connections, HTTP and WebSocket", limiter.connections().into()),
+        ("visitors", "Sockets that have said hello", counts.visitors as f64),
+        ("matches", "Running matches", counts.matches as f64),
+        ("tables", "Tables with a free seat", counts.tables as f64),
+        ("queued", "Players waiting for a quick match", counts.queued as f64),
+        ("tasks", "Live tasks", tasks as f64),
+        ("journal_lag_seconds", "Age of the oldest unwritten input", lag),
+        (
+            "storage_healthy",
+            "1 while the database can be written",
+            store.trouble().is_none().into(),
+        ),
+    ]);
+    let text = text.map_err(|error| Error::new(ErrorCode::Internal, error.to_string()))?;
     Ok(([(CONTENT_TYPE, prometheus::TEXT_FORMAT)], text))
 }

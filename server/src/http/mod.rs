@@ -4,6 +4,7 @@ mod archive;
 mod extract;
 mod failure;
 mod health;
+mod listener;
 mod openapi;
 mod pages;
 pub(crate) mod params;
@@ -11,6 +12,7 @@ mod playback;
 mod standings;
 mod stream;
 mod time;
+mod upgrade;
 
 use std::sync::Arc;
 
@@ -20,19 +22,24 @@ use axum::middleware::from_fn_with_state;
 use axum::routing::get;
 use tiltyard_protocol::server::Error;
 use tiltyard_protocol::{ErrorCode, text};
+use tokio::net::TcpListener;
 use tower_http::compression::{CompressionLayer, CompressionLevel};
 use tower_http::cors::{Any, CorsLayer};
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
-pub(crate) use self::failure::Failure;
-pub(crate) use self::stream::STALL;
-use crate::server::Services;
-use crate::socket;
+use self::failure::Failure;
+use crate::services::Services;
 
 type Shared = axum::extract::State<Arc<Services>>;
 
-pub(crate) fn router(services: Arc<Services>) -> Router {
+/// Serves until the server stops.
+pub(crate) async fn serve(services: Arc<Services>, socket: TcpListener) {
+    let accepting = listener::accept(services.clone(), socket, router(services.clone()));
+    services.stopping.run_until_cancelled(accepting).await;
+}
+
+fn router(services: Arc<Services>) -> Router {
     let (api, description) = OpenApiRouter::with_openapi(openapi::base())
         .routes(routes!(health::health))
         .routes(routes!(health::metrics))
@@ -58,7 +65,7 @@ pub(crate) fn router(services: Arc<Services>) -> Router {
         .method_not_allowed_fallback(not_allowed)
         .layer(CompressionLayer::new().quality(CompressionLevel::Fastest))
         .layer(cors.expose_headers(Any))
-        .route("/ws", get(socket::upgrade).fallback(not_allowed))
+        .route("/ws", get(upgrade::upgrade).fallback(not_allowed))
         .layer(from_fn_with_state(services.clone(), failure::count))
         .with_state(services)
 }

@@ -6,13 +6,13 @@ use axum::http::header::{CONTENT_SECURITY_POLICY, HOST};
 use axum::response::{Html, IntoResponse, Response};
 use tiltyard_protocol::http::{Board, LiveMatch, ReplaySummary};
 use tiltyard_protocol::server::Error;
-use tiltyard_protocol::{ErrorCode, Reason, SeatResult, SeatedPlayer, TICK_RATE};
+use tiltyard_protocol::{ErrorCode, SeatedPlayer, TICK_RATE, wording};
 
 use super::extract::Costly;
-use super::playback::{Reels, Replay};
+use super::playback::{Chunks, Replay};
 use super::{Failure, Shared};
 use crate::replay;
-use crate::server::Services;
+use crate::services::Services;
 use crate::store::{Search, StoreError};
 
 const ROWS: u32 = 12;
@@ -53,7 +53,7 @@ pub(super) async fn home(services: Shared, headers: HeaderMap) -> Result<Respons
     let replays = rows.iter().map(|(_, json)| serde_json::from_str(json).map_err(StoreError::from));
     render(&Home {
         address: address(&services, &headers),
-        visitors: services.hall.census().visitors,
+        visitors: services.hall.counts().visitors,
         matches: services.hall.live_matches(ROWS as usize),
         replays: replays.collect::<Result<_, _>>()?,
         boards,
@@ -66,9 +66,9 @@ pub(super) async fn replay(
     Replay { stored, .. }: Replay,
     _costly: Costly,
 ) -> Result<Response, Failure> {
-    let (mut reels, mut transcript) = (Reels::of(&services, &stored), Vec::new());
+    let (mut chunks, mut transcript) = (Chunks::of(&services, &stored), Vec::new());
     while transcript.len() <= TRANSCRIPT_LINES
-        && let Some(lines) = reels.next(|_, packed| replay::transcript(packed)).await?
+        && let Some(lines) = chunks.next(|_, packed| replay::transcript(packed)).await?
     {
         transcript.extend(String::from_utf8_lossy(&lines).lines().map(str::to_owned));
     }
@@ -95,7 +95,7 @@ fn address(Services { settings, .. }: &Services, headers: &HeaderMap) -> String 
 }
 
 fn names(players: &[SeatedPlayer]) -> String {
-    players.iter().map(|player| player.name.as_str()).collect::<Vec<_>>().join(", ")
+    wording::names(players, str::to_owned)
 }
 
 fn length(replay: &ReplaySummary) -> String {
@@ -104,15 +104,5 @@ fn length(replay: &ReplaySummary) -> String {
 }
 
 fn result(replay: &ReplaySummary) -> String {
-    let ReplaySummary { players, outcome, .. } = replay;
-    let winners: Vec<_> =
-        players.iter().filter(|p| outcome.winners.contains(&p.seat)).cloned().collect();
-    let how = outcome.reason.to_string().replace('_', " ");
-    let what = match outcome.seats.first().map(|seat| seat.result) {
-        _ if !winners.is_empty() => format!("{} won", names(&winners)),
-        Some(SeatResult::Draw) => "Drawn".to_owned(),
-        Some(SeatResult::Loss) => "Defeat".to_owned(),
-        _ => "No result".to_owned(),
-    };
-    if outcome.reason == Reason::PlayedOut { what } else { format!("{what} ({how})") }
+    wording::result(&replay.players, &replay.outcome, str::to_owned).headline
 }

@@ -5,12 +5,10 @@ use std::ops::RangeInclusive;
 
 use axum::extract::FromRequestParts;
 use axum::http::request::Parts;
-
 use tiltyard_protocol::server::Error;
 use tiltyard_protocol::{ErrorCode, Name, text};
 
 use super::{Failure, time};
-
 use crate::store::Search;
 
 /// The query string. Each parameter is taken out as it is read, and `finish` refuses the rest.

@@ -19,10 +19,9 @@ use super::extract::{Costly, Segments};
 use super::params::{NoParams, Params};
 use super::stream::{self, Cut, Pieces};
 use super::{Failure, Shared};
-use crate::charter::Charter;
-
-use crate::replay::{self, Rerun};
-use crate::server::Services;
+use crate::replay::{self, Recording};
+use crate::services::Services;
+use crate::setup::MatchSetup;
 use crate::store::Stored;
 use crate::work::off_thread;
 
@@ -81,21 +80,21 @@ impl Replay {
     }
 }
 
-/// Reads a replay's reels in turn, each through `read`.
-pub(super) struct Reels<'a> {
+/// Reads a replay's chunks in turn, each through `read`.
+pub(super) struct Chunks<'a> {
     services: &'a Services,
     stored: &'a Stored,
     last: Option<Tick>,
 }
 
-impl<'a> Reels<'a> {
+impl<'a> Chunks<'a> {
     pub(super) fn of(services: &'a Services, stored: &'a Stored) -> Self {
         Self { services, stored, last: None }
     }
 
     pub(super) async fn next(&mut self, read: Reader) -> Result<Option<Vec<u8>>, Failure> {
-        let reel = self.services.store.reel_after(self.stored, self.last).await?;
-        let Some((tick, packed)) = reel else { return Ok(None) };
+        let chunk = self.services.store.chunk_after(self.stored, self.last).await?;
+        let Some((tick, packed)) = chunk else { return Ok(None) };
         self.last = Some(tick);
         Ok(Some(off_thread(&self.services.http_work, move || read(tick, &packed)).await??))
     }
@@ -128,7 +127,7 @@ pub(super) async fn log(
 ) -> Result<Response, Failure> {
     let respond = async |stored| {
         let body = stream::body(costly, async move |pieces| {
-            Reels::of(&services, &stored)
+            Chunks::of(&services, &stored)
                 .send(|_, packed| replay::transcript(packed), &pieces)
                 .await
         });
@@ -149,7 +148,7 @@ pub(super) async fn frames(
 ) -> Result<Response, Failure> {
     let respond = async |stored: Stored| {
         let body = stream::body(costly, async move |pieces| {
-            Reels::of(&services, &stored).send(replay::frames, &pieces).await?;
+            Chunks::of(&services, &stored).send(replay::frames, &pieces).await?;
             let ended =
                 build!(Ended { match_id: stored.summary.id, outcome: stored.summary.outcome });
             let last = serde_json::to_string(&ServerMessage::Ended(ended)).unwrap_or_default();
@@ -170,9 +169,9 @@ pub(super) async fn inputs(
     costly: Costly,
 ) -> Result<Response, Failure> {
     let respond = async |stored: Stored| {
-        let (charter, packed) = services.store.recording(&stored).await?;
+        let (setup, packed) = services.store.recording(&stored).await?;
         let work = move || -> io::Result<_> {
-            let Charter { id, game, mode, rules_version, seed, options, players, .. } = charter;
+            let MatchSetup { id, game, mode, rules_version, seed, options, players, .. } = setup;
             let lines = replay::unpack(&packed)?;
             let inputs = serde_json::Deserializer::from_slice(&lines)
                 .into_iter()
@@ -222,8 +221,9 @@ pub(super) async fn state(
     let respond = async |stored| {
         let no_frames =
             || Error::new(ErrorCode::NotFound, "That match was aborted with no frames.");
-        let reel = services.store.reel_at(&stored, tick).await?.ok_or_else(no_frames)?;
-        let snapshot = off_thread(&services.http_work, move || replay::seek(&reel, tick)).await??;
+        let chunk = services.store.chunk_at(&stored, tick).await?.ok_or_else(no_frames)?;
+        let snapshot =
+            off_thread(&services.http_work, move || replay::seek(&chunk, tick)).await??;
         Ok(Json(ServerMessage::Snapshot(snapshot)))
     };
     replay.cacheable(respond).await
@@ -240,24 +240,24 @@ pub(super) async fn verify(
 ) -> Result<Json<Verification>, Failure> {
     let verdict =
         |reason: Option<_>| Ok(Json(build!(Verification { verified: reason.is_none(), reason })));
-    let (charter, packed) = services.store.recording(&replay.stored).await?;
-    let Some(mode) = charter.rules(&services.catalog) else {
+    let (setup, packed) = services.store.recording(&replay.stored).await?;
+    let Some(mode) = setup.rules(&services.catalog) else {
         return verdict(Some(Unverified::OtherRules));
     };
     let ticks = replay.stored.summary.ticks;
     let again = off_thread(&services.http_work, move || -> io::Result<_> {
         let mut hash = Xxh3Default::new();
-        for reel in Rerun::of(&charter, mode, &replay::unpack(&packed)?, ticks).reels {
-            hash.update(&replay::frames(reel.tick, &reel.packed)?);
+        for chunk in Recording::of(&setup, Some(mode), &replay::unpack(&packed)?, ticks).chunks {
+            hash.update(&replay::frames(chunk.tick, &chunk.packed)?);
         }
         Ok(hash.digest128())
     });
     let again = again.await?.ok();
-    let (mut reels, mut stored) =
-        (Reels::of(&services, &replay.stored), Box::new(Xxh3Default::new()));
-    // A reel that does not unpack is a mismatch, not a failure of the check.
+    let (mut chunks, mut stored) =
+        (Chunks::of(&services, &replay.stored), Box::new(Xxh3Default::new()));
+    // A chunk that does not unpack is a mismatch, not a failure of the check.
     while let Some(frames) =
-        reels.next(|tick, packed| Ok(replay::frames(tick, packed).unwrap_or_default())).await?
+        chunks.next(|tick, packed| Ok(replay::frames(tick, packed).unwrap_or_default())).await?
     {
         stored.update(&frames);
     }

@@ -11,7 +11,7 @@ use super::Failure;
 use super::extract::Costly;
 
 /// A reader who takes nothing for this long loses the rest, and frees the call's place.
-pub(crate) const STALL: Duration = Duration::from_secs(30);
+pub(super) const STALL: Duration = Duration::from_secs(30);
 
 /// What a stalled connection can go on holding once its call has lost its place.
 const PART_BYTES: usize = 64 << 10;
@@ -38,7 +38,7 @@ impl Pieces {
 }
 
 /// A body that stops early ends in an error, so that nobody takes a part for the whole.
-pub(super) fn body<F>(Costly(pass): Costly, produce: impl FnOnce(Pieces) -> F) -> Body
+pub(super) fn body<F>(Costly(permit): Costly, produce: impl FnOnce(Pieces) -> F) -> Body
 where
     F: Future<Output = Result<(), Cut>> + Send + 'static,
 {
@@ -48,7 +48,7 @@ where
         if producing.await.is_ok() {
             let _ = sender.send_timeout(None, STALL).await;
         }
-        drop(pass);
+        drop(permit);
     });
     Body::from_stream(futures_util::StreamExt::fuse(stream::try_unfold(
         receiver,

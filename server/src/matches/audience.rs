@@ -3,34 +3,40 @@
 use std::sync::Arc;
 
 use smallvec::{SmallVec, smallvec};
-use tiltyard_games::Match;
-use tiltyard_protocol::Seat;
+use tiltyard_games::{Match, Mode};
 use tiltyard_protocol::server::{Error, Left, ServerMessage};
+use tiltyard_protocol::{Object, Seat};
 
-use super::handle::{Mail, MatchHandle, Order};
-use super::harbour::Mooring;
-use crate::link::{Line, Viewer};
-use crate::server::Services;
+use super::handle::{Mail, MatchHandle, Request};
+use super::poller::PollSlot;
+use super::{Closing, Host, Matches};
+use crate::connection::{Encoded, Viewer};
 
 pub(super) struct Audience {
-    pub(super) services: Arc<Services>,
+    pub(super) matches: Arc<Matches>,
+    pub(super) host: Arc<dyn Host>,
     pub(super) handle: Arc<MatchHandle>,
     seats: SmallVec<[Option<Viewer>; 2]>,
     pub(super) last_seq: SmallVec<[u64; 2]>,
     spectators: Vec<Viewer>,
     /// `None` while no lane plays the match.
-    mooring: Option<Mooring>,
+    poll_slot: Option<PollSlot>,
 }
 
 impl Audience {
-    pub(super) fn new(services: Arc<Services>, handle: Arc<MatchHandle>) -> Self {
-        let count = handle.charter.players.len();
+    pub(super) fn new(
+        matches: Arc<Matches>,
+        host: Arc<dyn Host>,
+        handle: Arc<MatchHandle>,
+    ) -> Self {
+        let count = handle.setup.players.len();
         Self {
-            services,
+            matches,
+            host,
             handle,
             seats: smallvec![None; count],
             last_seq: smallvec![0; count],
-            mooring: None,
+            poll_slot: None,
             spectators: Vec::new(),
         }
     }
@@ -39,14 +45,16 @@ impl Audience {
         self.last_seq.iter_mut().zip(saved).for_each(|(seq, saved)| *seq = *saved);
     }
 
-    pub(super) fn moor(&mut self, mooring: Option<Mooring>) {
-        self.mooring = mooring;
-        Seat::first(self.seats.len()).for_each(|seat| self.berth(seat));
+    pub(super) fn set_poll_slot(&mut self, poll_slot: Option<PollSlot>) {
+        self.poll_slot = poll_slot;
+        Seat::first(self.seats.len()).for_each(|seat| self.register(seat));
     }
 
-    fn berth(&self, seat: Seat) {
+    fn register(&self, seat: Seat) {
         if let Some(player) = self.player(seat) {
-            player.set_berth(self.mooring.as_ref().map(|mooring| mooring.berth(seat)));
+            player.set_registration(
+                self.poll_slot.as_ref().map(|poll_slot| poll_slot.registration(seat)),
+            );
         }
     }
 
@@ -54,20 +62,20 @@ impl Audience {
         self.seats.get(seat.index())?.as_ref()
     }
 
-    /// Deals with comings, goings and chat. An order is handed back, with its seat and sender.
+    /// Deals with comings, goings and chat. A request is handed back, with its seat and sender.
     pub(super) fn receive(
         &mut self,
-        letter: Mail,
+        mail: Mail,
         play: Option<&Match>,
-    ) -> Option<(Seat, Viewer, Order)> {
-        match letter {
+    ) -> Option<(Seat, Viewer, Request)> {
+        match mail {
             Mail::Seat(seat, Some(viewer)) => self.admit(Some(seat), viewer, play),
             Mail::Seat(seat, None) => drop(self.vacate(seat)),
             Mail::Watch(viewer) => self.admit(None, viewer, play),
-            Mail::Chat { line, from_player: true } => self.broadcast(&line),
+            Mail::Chat { message, from_player: true } => self.broadcast(&message),
             // Spectators hear the players, but cannot prompt them.
-            Mail::Chat { line, from_player: false } => self.tell_spectators(&line),
-            Mail::Order(seat, sender, order) => return Some((seat, sender, order)),
+            Mail::Chat { message, from_player: false } => self.tell_spectators(&message),
+            Mail::Request(seat, sender, request) => return Some((seat, sender, request)),
         }
         None
     }
@@ -81,7 +89,7 @@ impl Audience {
         match seat {
             Some(seat) => {
                 self.seats[seat.index()] = Some(viewer);
-                self.berth(seat);
+                self.register(seat);
             }
             None => {
                 // Frames sweep out those who have gone, but a paused match sends none.
@@ -98,35 +106,28 @@ impl Audience {
         self.seats[seat.index()].take()
     }
 
-    /// Lets a seat's player do other things, and tells them so in the same breath.
-    pub(super) fn release(&mut self, seat: Seat, announce: impl FnOnce(&mut Self, Viewer)) {
-        let (services, charter) = (self.services.clone(), &self.handle.charter);
-        services.hall.release(charter.id, charter.players[seat.index()].id, || {
-            if let Some(viewer) = self.vacate(seat) {
-                announce(self, viewer);
-            }
-        });
+    /// Lets a seat's player do other things, and gives their connection, which is to be told so.
+    pub(super) fn release(&mut self, seat: Seat) -> Option<Viewer> {
+        let setup = &self.handle.setup;
+        self.host.release(setup.id, setup.players[seat.index()].id);
+        self.vacate(seat)
     }
 
-    pub(super) fn broadcast(&mut self, line: &Line) {
+    pub(super) fn broadcast(&mut self, message: &Encoded) {
         for player in self.seats.iter().flatten() {
-            player.send(line);
+            player.send(message);
         }
-        self.tell_spectators(line);
+        self.tell_spectators(message);
     }
 
-    fn tell_spectators(&mut self, line: &Line) {
-        self.spectators.retain(|spectator| spectator.send(line));
-    }
-
-    pub(super) fn prefetch(&self) {
-        self.seats.iter().flatten().for_each(Viewer::prefetch);
+    fn tell_spectators(&mut self, message: &Encoded) {
+        self.spectators.retain(|spectator| spectator.send(message));
     }
 
     pub(super) fn show_frame(&mut self, framed: &[u8]) {
         self.seats.iter().flatten().for_each(|player| player.send_now(framed));
         if !self.spectators.is_empty() {
-            self.tell_spectators(&Line::framed(framed));
+            self.tell_spectators(&Encoded::framed(framed));
         }
     }
 
@@ -141,35 +142,31 @@ impl Audience {
         }
     }
 
-    fn snapshot(&self, play: &Match, seat: Option<Seat>) -> Line {
+    fn snapshot(&self, play: &Match, seat: Option<Seat>) -> Encoded {
         let mut json = Vec::new();
         play.write_snapshot(seat, seat.map_or(0, |seat| self.last_seq[seat.index()]), &mut json);
-        Line::text(&json)
+        Encoded::text(&json)
     }
 
     pub(super) fn refuse(&self, viewer: &Viewer, error: Error) {
-        self.services.metrics.refused(error.code);
-        viewer.send(&Line::of(&ServerMessage::Error(error)));
+        self.matches.metrics.refused(error.code);
+        viewer.send(&Encoded::of(&ServerMessage::Error(error)));
     }
 
-    /// Sends everyone a last message, and returns them to the hall.
-    pub(super) fn dismiss(&mut self, message: &ServerMessage) {
-        let last = Line::of(message);
-        let players = self.seats.iter_mut().filter_map(Option::take);
-        players.chain(self.spectators.drain(..)).for_each(|viewer| viewer.dismiss(&last));
+    /// Takes the match out of the hall with a last message, unless there is mail to deal with first.
+    pub(super) fn close(&self, message: &ServerMessage, rematch: Option<(Mode, Object)>) -> bool {
+        let viewers = self.seats.iter().flatten().chain(&self.spectators).cloned().collect();
+        let closing = Closing { viewers, last_message: Encoded::of(message), rematch };
+        self.host.remove(&self.handle, &closing)
     }
 
     /// For a match that turned out to have ended already.
-    pub(super) fn turn_away(&mut self, error: Error) {
-        let (services, handle) = (self.services.clone(), self.handle.clone());
-        services.hall.remove_match(&handle.charter, None, || {
-            for mail in handle.close() {
-                if let Some(viewer) = mail.newcomer() {
-                    self.refuse(viewer, error.clone());
-                    viewer.dismiss(&Line::of(&ServerMessage::Left(Left::default())));
-                }
+    pub(super) fn turn_away(&mut self, error: &Error) {
+        while !self.close(&ServerMessage::Left(Left::default()), None) {
+            for mail in self.handle.collect() {
+                mail.newcomer().into_iter().for_each(|viewer| self.refuse(viewer, error.clone()));
+                self.receive(mail, None);
             }
-            true
-        });
+        }
     }
 }

@@ -4,20 +4,21 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use parking_lot::Mutex;
-
-use tiltyard_games::lab::prefetch;
+use smallvec::SmallVec;
 use tiltyard_protocol::server::Error;
 use tiltyard_protocol::{ErrorCode, MatchId, Seat};
 
-use crate::charter::Charter;
-use crate::link::inbound::RawCommand;
-use crate::link::{Line, Viewer};
+use super::Closing;
+use crate::connection::inbound::RawCommand;
+use crate::connection::{Encoded, Viewer};
+use crate::setup::MatchSetup;
 
 /// Spectators' mail is refused first, so that a crowd cannot keep the players' commands out.
 const ROOM_FOR_SPECTATORS: usize = 2048;
 const ROOM_FOR_PLAYERS: usize = 4096;
 
-pub(crate) enum Order {
+/// What a seated player asks of the match.
+pub(crate) enum Request {
     Command(RawCommand),
     Resign,
     Leave,
@@ -26,10 +27,10 @@ pub(crate) enum Order {
 pub(super) enum Mail {
     /// The seat's connection has changed, or gone.
     Seat(Seat, Option<Viewer>),
-    Order(Seat, Viewer, Order),
+    Request(Seat, Viewer, Request),
     Watch(Viewer),
     Chat {
-        line: Line,
+        message: Encoded,
         from_player: bool,
     },
 }
@@ -44,23 +45,26 @@ impl Mail {
     }
 }
 
+/// A command from each of two seats needs no allocation.
+type Mailbox = SmallVec<[Mail; 2]>;
+
 pub(crate) struct MatchHandle {
-    pub(crate) charter: Charter,
+    pub(crate) setup: MatchSetup,
     /// `None` once the match has left the hall.
-    mailbox: Mutex<Option<Vec<Mail>>>,
+    mailbox: Mutex<Option<Mailbox>>,
     /// Changed only under that lock. Most ticks have no mail, and need not take it.
     has_mail: AtomicBool,
 }
 
 impl MatchHandle {
-    pub(crate) fn new(charter: Charter) -> Arc<Self> {
-        Arc::new(Self { charter, mailbox: Mutex::new(Some(Vec::new())), has_mail: false.into() })
+    pub(crate) fn new(setup: MatchSetup) -> Arc<Self> {
+        Arc::new(Self { setup, mailbox: Mutex::new(Some(Mailbox::new())), has_mail: false.into() })
     }
 
     /// Refuses a message that names another match.
     pub(crate) fn check_meant(&self, named: Option<MatchId>) -> Result<(), Error> {
-        let Some(other) = named.filter(|named| *named != self.charter.id) else { return Ok(()) };
-        let message = format!("You are in match {}, not {other}.", self.charter.id);
+        let Some(other) = named.filter(|named| *named != self.setup.id) else { return Ok(()) };
+        let message = format!("You are in match {}, not {other}.", self.setup.id);
         Err(Error::new(ErrorCode::WrongMatch, message))
     }
 
@@ -73,21 +77,20 @@ impl MatchHandle {
         }
     }
 
-    pub(crate) fn order(&self, seat: Seat, from: Viewer, order: Order) -> Result<(), Error> {
-        self.post(Mail::Order(seat, from, order), ROOM_FOR_PLAYERS)
-    }
-
-    /// For the match's own lane, which reads little and empties the mailbox next.
-    pub(super) fn forward(&self, seat: Seat, from: Viewer, command: RawCommand) {
-        let _ = self.post(Mail::Order(seat, from, Order::Command(command)), usize::MAX);
+    pub(crate) fn request(&self, seat: Seat, from: Viewer, request: Request) -> Result<(), Error> {
+        let seq = if let Request::Command(command) = &request { command.seq } else { None };
+        self.post(Mail::Request(seat, from, request), ROOM_FOR_PLAYERS).map_err(|mut error| {
+            error.seq = seq;
+            error
+        })
     }
 
     pub(crate) fn watch(&self, viewer: Viewer) -> Result<(), Error> {
         self.post(Mail::Watch(viewer), ROOM_FOR_SPECTATORS)
     }
 
-    pub(crate) fn chat(&self, line: Line, from_player: bool) -> Result<(), Error> {
-        self.post(Mail::Chat { line, from_player }, ROOM_FOR_SPECTATORS)
+    pub(crate) fn chat(&self, message: Encoded, from_player: bool) -> Result<(), Error> {
+        self.post(Mail::Chat { message, from_player }, ROOM_FOR_SPECTATORS)
     }
 
     fn post(&self, mail: Mail, room: usize) -> Result<(), Error> {
@@ -104,26 +107,22 @@ impl MatchHandle {
         }
     }
 
-    pub(super) fn prefetch(&self) {
-        prefetch(&self.has_mail);
-    }
-
-    pub(super) fn has_mail(&self) -> bool {
-        self.has_mail.load(Ordering::Relaxed)
-    }
-
-    pub(super) fn collect(&self) -> Vec<Mail> {
+    pub(super) fn collect(&self) -> Mailbox {
+        if !self.has_mail.load(Ordering::Relaxed) {
+            return Mailbox::new();
+        }
         let mut mailbox = self.mailbox.lock();
         self.has_mail.store(false, Ordering::Relaxed);
         mailbox.as_mut().map(std::mem::take).unwrap_or_default()
     }
 
-    /// Takes no more mail, and gives what was left.
-    pub(super) fn close(&self) -> Vec<Mail> {
-        self.mailbox.lock().take().unwrap_or_default()
-    }
-
-    pub(super) fn close_if_empty(&self) -> bool {
-        self.mailbox.lock().take_if(|mailbox| mailbox.is_empty()).is_some()
+    /// Takes no more mail, and sends the viewers back to the hall. If mail has come since the match
+    /// last looked, it does neither, and gives false.
+    pub(crate) fn close(&self, closing: &Closing) -> bool {
+        let closed = self.mailbox.lock().take_if(|mailbox| mailbox.is_empty()).is_some();
+        if closed {
+            closing.viewers.iter().for_each(|viewer| viewer.dismiss(&closing.last_message));
+        }
+        closed
     }
 }

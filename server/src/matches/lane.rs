@@ -1,11 +1,10 @@
 //! A lane is a task that ticks many matches together.
 //!
-//! It does each stage of a tick (read, play, send, journal) for all of them before the next, so
-//! that one wake-up serves them all and each stage's code stays in the processor's cache.
+//! It does each step of a tick (read, play, send, journal) for all of them before the next, so
+//! that one wake-up serves them all and each step's code stays in the processor's cache.
 
 use std::io;
 use std::panic::{AssertUnwindSafe, catch_unwind};
-
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use prometheus::local::LocalHistogram;
@@ -15,11 +14,11 @@ use tokio::sync::{mpsc, oneshot};
 use tokio::time::{Instant, sleep_until};
 use tokio_util::sync::CancellationToken;
 
-use super::harbour::Harbour;
 use super::live::{Exit, Frames, Live};
-use crate::metronome::{in_step, next_beat};
-
+use super::poller::Poller;
+use crate::clock::{in_step, next_beat};
 use crate::metrics::Metrics;
+use crate::supervisor::Supervisor;
 
 /// Each core's matches are spread over this many moments of a tick: enough that no burst is long,
 /// and few enough that one wake-up serves many.
@@ -27,38 +26,42 @@ const PHASES: usize = 3;
 const MOST_CORES: usize = 8;
 const ARRIVALS: usize = 64;
 
-pub(crate) struct Lanes {
-    doors: Vec<mpsc::Sender<Arrival>>,
+pub(super) struct Lanes {
+    senders: Vec<mpsc::Sender<Arrival>>,
     next: AtomicUsize,
 }
 
 type Arrival = (Box<Live>, oneshot::Sender<(Box<Live>, Exit)>);
 
 impl Lanes {
-    pub(crate) fn start(metrics: &Metrics, stopping: &CancellationToken) -> io::Result<Self> {
+    pub(super) fn start(
+        metrics: &Metrics,
+        stopping: &CancellationToken,
+        supervisor: &mut Supervisor,
+    ) -> io::Result<Self> {
         let cores = tokio::runtime::Handle::current().metrics().num_workers().min(MOST_CORES);
         let (count, epoch) = ((PHASES * cores) as u32, Instant::now());
         let start = |number| {
-            let (door, arrivals) = mpsc::channel(ARRIVALS);
+            let (sender, arrivals) = mpsc::channel(ARRIVALS);
             let lane = Lane::new(metrics, stopping.clone())?;
-            tokio::spawn(lane.run(arrivals, epoch + Tick::LENGTH * number / count));
-            Ok(door)
+            supervisor.spawn("a lane", lane.run(arrivals, epoch + Tick::LENGTH * number / count));
+            Ok(sender)
         };
-        Ok(Self { doors: (0..count).map(start).collect::<io::Result<_>>()?, next: 0.into() })
+        Ok(Self { senders: (0..count).map(start).collect::<io::Result<_>>()?, next: 0.into() })
     }
 
     /// Has a lane play the match until it needs its own task again.
     pub(super) async fn play(&self, live: Box<Live>) -> Option<(Box<Live>, Exit)> {
-        let door = &self.doors[self.next.fetch_add(1, Ordering::Relaxed) % self.doors.len()];
-        let (way_back, back) = oneshot::channel();
-        door.send((live, way_back)).await.ok()?;
+        let sender = &self.senders[self.next.fetch_add(1, Ordering::Relaxed) % self.senders.len()];
+        let (reply, back) = oneshot::channel();
+        sender.send((live, reply)).await.ok()?;
         back.await.ok()
     }
 }
 
 struct Lane {
     slots: Slab<Slot>,
-    harbour: Harbour,
+    poller: Poller,
     frames: Frames,
     lateness: LocalHistogram,
     stopping: CancellationToken,
@@ -67,14 +70,13 @@ struct Lane {
 struct Slot {
     live: Live,
     exit: Option<Exit>,
-    way_back: oneshot::Sender<(Box<Live>, Exit)>,
+    reply: oneshot::Sender<(Box<Live>, Exit)>,
 }
 
 impl Slot {
     /// A panic ends this match alone.
-    fn step(&mut self, stage: impl FnOnce(&mut Live)) {
-        if self.exit.is_none() && catch_unwind(AssertUnwindSafe(|| stage(&mut self.live))).is_err()
-        {
+    fn step(&mut self, step: impl FnOnce(&mut Live)) {
+        if self.exit.is_none() && catch_unwind(AssertUnwindSafe(|| step(&mut self.live))).is_err() {
             self.exit = Some(Exit::Failed);
         }
     }
@@ -84,7 +86,7 @@ impl Lane {
     fn new(metrics: &Metrics, stopping: CancellationToken) -> io::Result<Self> {
         Ok(Self {
             slots: Slab::new(),
-            harbour: Harbour::new()?,
+            poller: Poller::new()?,
             frames: Frames::default(),
             lateness: metrics.tick_lateness.local(),
             stopping,
@@ -115,23 +117,17 @@ impl Lane {
         }
     }
 
-    fn admit(&mut self, (mut live, way_back): Arrival) {
-        live.moor(Some(self.harbour.mooring(self.slots.vacant_key())));
-        self.slots.insert(Slot { live: *live, exit: None, way_back });
+    fn admit(&mut self, (mut live, reply): Arrival) {
+        live.set_poll_slot(Some(self.poller.poll_slot(self.slots.vacant_key())));
+        self.slots.insert(Slot { live: *live, exit: None, reply });
     }
 
     async fn tick(&mut self, now: Instant, due: Instant) {
         let slots = &self.slots;
-        let recalled =
-            self.harbour.hear(slots.len(), |key, seat| slots.get(key)?.live.player(seat));
-        self.each(|live, _| live.prefetch());
-        self.each(|live, _| live.prefetch_lists());
-
-        for (key, seat, command) in self.harbour.take_commands() {
-            self.slots[key].step(|live| live.take_command(seat, &command));
-        }
+        let for_tasks =
+            self.poller.read_commands(slots.len(), |key, seat| slots.get(key)?.live.player(seat));
         // A resignation or a line of chat comes by way of its task, which gets a turn to post it.
-        if recalled {
+        if for_tasks {
             tokio::task::yield_now().await;
         }
         self.each(|live, _| live.read_mail(now));
@@ -145,19 +141,19 @@ impl Lane {
         let (stopping, mut leaving) = (self.stopping.is_cancelled(), Vec::new());
         for (key, slot) in &mut self.slots {
             let mut exit = None;
-            slot.step(|live| exit = live.keep_books(stopping));
+            slot.step(|live| exit = live.write_journal(stopping));
             leaving.extend(slot.exit.or(exit).map(|exit| (key, exit)));
         }
         for (key, exit) in leaving {
-            let Slot { mut live, way_back, .. } = self.slots.remove(key);
-            live.moor(None);
-            let _ = way_back.send((Box::new(live), exit));
+            let Slot { mut live, reply, .. } = self.slots.remove(key);
+            live.set_poll_slot(None);
+            let _ = reply.send((Box::new(live), exit));
         }
     }
 
-    fn each(&mut self, stage: impl Fn(&mut Live, &mut Frames)) {
+    fn each(&mut self, step: impl Fn(&mut Live, &mut Frames)) {
         for (_, slot) in &mut self.slots {
-            slot.step(|live| stage(live, &mut self.frames));
+            slot.step(|live| step(live, &mut self.frames));
         }
     }
 }

@@ -1,4 +1,4 @@
-//! A running match, and the stages of its tick. It never waits for a socket or the disk, and
+//! A running match, and the steps of its tick. It never waits for a socket or the disk, and
 //! knows nothing of any one game.
 
 use std::ops::Range;
@@ -13,12 +13,12 @@ use super::Opening;
 use super::absence::{self, Absence, Ruling};
 use super::audience::Audience;
 use super::ending::{Ending, Played};
-use super::handle::{Mail, MatchHandle, Order};
-use super::harbour::Mooring;
-use crate::link::inbound::RawCommand;
-use crate::link::{Line, Viewer, frame_text};
+use super::handle::{Mail, MatchHandle, Request};
+use super::poller::PollSlot;
+use crate::connection::inbound::RawCommand;
+use crate::connection::{Encoded, Viewer, frame_text};
 use crate::replay::Digest;
-use crate::store::{Pen, Position};
+use crate::store::{MatchJournal, Position};
 
 /// With the journal's own pace, this keeps what a crash can lose under a second.
 const BEATS_AN_ENTRY: u32 = TICK_RATE / 4;
@@ -51,8 +51,7 @@ impl Frames {
 
 pub(super) struct Live {
     audience: Audience,
-    pen: Pen,
-    mode: Mode,
+    journal: MatchJournal,
     play: Match,
     digest: Digest,
     absence: Absence,
@@ -60,7 +59,7 @@ pub(super) struct Live {
     /// Seats that have withdrawn in this tick, while others play on.
     departing: Vec<Seat>,
     /// One person plays, so absence parks the match instead of pausing it.
-    solitary: bool,
+    solo: bool,
     asked_to_leave: bool,
     /// The save that must be on disk before the match may be parked.
     parking: Option<Position>,
@@ -76,18 +75,18 @@ pub(super) struct Live {
 impl Live {
     pub(super) fn new(
         mut audience: Audience,
-        pen: Pen,
+        journal: MatchJournal,
         mode: Mode,
         mut play: Match,
         digest: Digest,
         opening: Opening,
     ) -> Self {
         let now = Instant::now();
-        let people = audience.handle.charter.people().map(|person| person.seat);
+        let people = audience.handle.setup.people().map(|person| person.seat);
         let (playing, withdrawn): (Vec<_>, Vec<_>) =
             people.partition(|seat| play.is_playing(*seat));
-        withdrawn.into_iter().for_each(|seat| audience.release(seat, |_, _| {}));
-        let allowance = audience.services.settings.limits.absence_seconds;
+        withdrawn.into_iter().for_each(|seat| drop(audience.release(seat)));
+        let allowance = audience.matches.absence_allowance;
         let allowance = if opening == Opening::Recovered { 2 * allowance } else { allowance };
         let count = if mode.is_real_time() { absence::COUNT } else { Duration::ZERO };
         let mut absence = Absence::new(playing.iter().copied(), allowance, count);
@@ -99,7 +98,7 @@ impl Live {
             Opening::Retired => play.abandon(),
         }
         Self {
-            solitary: audience.handle.charter.keeper().is_some(),
+            solo: audience.handle.setup.solo_player().is_some(),
             presence_changed: false,
             departing: Vec::new(),
             parking: None,
@@ -109,8 +108,7 @@ impl Live {
             new_scene: false,
             decided: false,
             audience,
-            pen,
-            mode,
+            journal,
             play,
             digest,
             absence,
@@ -119,23 +117,20 @@ impl Live {
     }
 
     /// Shows the match to those who wait for it, and says if it is not to tick at all.
-    pub(super) fn raise_curtain(&mut self) -> Option<Exit> {
+    pub(super) fn greet(&mut self) -> Option<Exit> {
         self.read_mail(Instant::now());
         // It may have been decided just before a restart.
         let all_shown = self.inputs_shown == self.play.input_count();
         (all_shown && self.play.outcome().is_some()).then_some(Exit::Decided)
     }
 
-    pub(super) fn moor(&mut self, mooring: Option<Mooring>) {
-        self.audience.moor(mooring);
+    pub(super) fn set_poll_slot(&mut self, poll_slot: Option<PollSlot>) {
+        self.audience.set_poll_slot(poll_slot);
     }
 
     pub(super) fn read_mail(&mut self, now: Instant) {
-        if !self.audience.handle.has_mail() {
-            return;
-        }
-        for letter in self.audience.handle.collect() {
-            match letter {
+        for mail in self.audience.handle.collect() {
+            match mail {
                 Mail::Seat(seat, Some(_)) => {
                     (self.parking, self.asked_to_leave) = (None, false);
                     self.change_presence(|absence| absence.arrive(seat, now));
@@ -143,9 +138,9 @@ impl Live {
                 Mail::Seat(seat, None) => self.change_presence(|absence| absence.depart(seat, now)),
                 _ => {}
             }
-            let newcomer = letter.newcomer().cloned();
-            if let Some((seat, sender, order)) = self.audience.receive(letter, Some(&self.play))
-                && let Err(error) = self.obey(seat, order, now)
+            let newcomer = mail.newcomer().cloned();
+            if let Some((seat, sender, request)) = self.audience.receive(mail, Some(&self.play))
+                && let Err(error) = self.obey(seat, request, now)
             {
                 self.audience.refuse(&sender, error);
             }
@@ -159,24 +154,6 @@ impl Live {
 
     pub(super) fn player(&self, seat: Seat) -> Option<(&MatchHandle, &Viewer)> {
         Some((&self.audience.handle, self.audience.player(seat)?))
-    }
-
-    pub(super) fn prefetch(&self) {
-        self.play.prefetch();
-        self.audience.handle.prefetch();
-    }
-
-    pub(super) fn prefetch_lists(&self) {
-        self.play.prefetch_lists();
-    }
-
-    /// For a command that the lane has read from the seat's socket.
-    pub(super) fn take_command(&mut self, seat: Seat, command: &RawCommand) {
-        if let Err(error) = self.command(seat, command)
-            && let Some(player) = self.audience.player(seat)
-        {
-            self.audience.refuse(player, command.refused(error));
-        }
     }
 
     pub(super) fn advance(&mut self, frames: &mut Frames, now: Instant) {
@@ -194,7 +171,6 @@ impl Live {
             let start = frames.framed.len();
             frame_text(&frames.json, &mut frames.framed);
             self.frame = Some(start..frames.framed.len());
-            self.audience.prefetch();
         }
     }
 
@@ -211,7 +187,7 @@ impl Live {
     }
 
     /// Journals the match, and says if it is to leave its lane.
-    pub(super) fn keep_books(&mut self, stopping: bool) -> Option<Exit> {
+    pub(super) fn write_journal(&mut self, stopping: bool) -> Option<Exit> {
         // Before the journal, which must never hold a decided match as a running one.
         if self.decided {
             return Some(Exit::Decided);
@@ -221,31 +197,31 @@ impl Live {
         }
         self.beats += 1;
         if stopping || self.beats.is_multiple_of(BEATS_AN_ENTRY) {
-            self.pen.append(&self.play, &self.audience.last_seq, false);
+            self.journal.append(&self.play, &self.audience.last_seq, false);
         }
         if stopping {
             return Some(Exit::Stopping);
         }
         if self.beats.is_multiple_of(BEATS_A_SAVE) {
-            self.pen.save(&self.play, &self.audience.last_seq);
+            self.journal.save(&self.play, &self.audience.last_seq);
         }
-        (self.solitary && self.absence.anyone_away() && self.save_for_parking())
+        (self.solo && self.absence.anyone_away() && self.save_for_parking())
             .then_some(Exit::Parking)
     }
 
     /// After a panic the game's state is not to be trusted, but its inputs are.
     pub(super) fn into_ending(self, sound: bool) -> Ending {
-        let Self { audience, mut pen, mode, play, digest, .. } = self;
-        pen.append(&play, &audience.last_seq, true);
+        let Self { audience, mut journal, play, digest, .. } = self;
+        journal.append(&play, &audience.last_seq, true);
         let mut inputs = Vec::new();
         play.write_inputs(0, &mut inputs);
         let ticks = play.tick();
         Ending {
             audience,
-            pen,
+            journal,
             inputs,
             ticks,
-            played: sound.then_some(Played { mode, play, digest }),
+            played: sound.then_some(Played { play, digest }),
         }
     }
 
@@ -255,20 +231,22 @@ impl Live {
         self.presence_changed |= was_paused || self.absence.is_paused();
     }
 
-    fn presence(&self, now: Instant) -> Line {
-        Line::of(&ServerMessage::Presence(self.absence.presence(now)))
+    fn presence(&self, now: Instant) -> Encoded {
+        Encoded::of(&ServerMessage::Presence(self.absence.presence(now)))
     }
 
-    fn obey(&mut self, seat: Seat, order: Order, now: Instant) -> Result<(), Error> {
-        match order {
-            Order::Command(command) => self.command(seat, &command).map_err(|e| command.refused(e)),
-            Order::Resign => self.withdraw(seat, Match::resign, now),
-            Order::Leave if self.solitary => {
+    fn obey(&mut self, seat: Seat, request: Request, now: Instant) -> Result<(), Error> {
+        match request {
+            Request::Command(command) => {
+                self.command(seat, &command).map_err(|e| command.refused(e))
+            }
+            Request::Resign => self.withdraw(seat, Match::resign, now),
+            Request::Leave if self.solo => {
                 self.asked_to_leave = true;
                 self.absence.depart(seat, now);
                 Ok(())
             }
-            Order::Leave => Err(Error::new(
+            Request::Leave => Err(Error::new(
                 ErrorCode::AlreadyInMatch,
                 "Others are playing, so this match cannot be saved. Resign to leave it.",
             )),
@@ -306,10 +284,11 @@ impl Live {
 
     /// Journals first: a crash must not find a player in their next match and still in this one.
     fn release_departing(&mut self) {
-        self.pen.append(&self.play, &self.audience.last_seq, false);
+        self.journal.append(&self.play, &self.audience.last_seq, false);
         for seat in self.departing.drain(..) {
-            self.audience
-                .release(seat, |audience, viewer| audience.admit(None, viewer, Some(&self.play)));
+            if let Some(viewer) = self.audience.release(seat) {
+                self.audience.admit(None, viewer, Some(&self.play));
+            }
         }
     }
 
@@ -317,34 +296,31 @@ impl Live {
         match self.absence.rule(now) {
             Some(Ruling::Resume) => self.presence_changed = true,
             Some(Ruling::Forfeit(seat)) => drop(self.withdraw(seat, Match::forfeit, now)),
-            Some(Ruling::Abandon) if !self.solitary => self.play.abandon(),
+            Some(Ruling::Abandon) if !self.solo => self.play.abandon(),
             _ => {}
         }
     }
 
     /// Says whether the save is on disk yet.
     fn save_for_parking(&mut self) -> bool {
-        self.parking = self.parking.or_else(|| self.pen.save(&self.play, &self.audience.last_seq));
-        self.parking.is_some_and(|save| self.audience.services.store.journal.hurry(save))
+        self.parking =
+            self.parking.or_else(|| self.journal.save(&self.play, &self.audience.last_seq));
+        self.parking.is_some_and(|save| self.audience.matches.store.journal.hurry(save))
     }
 
-    /// Says whether the match has left the hall. Mail that has come meanwhile keeps it there.
-    pub(super) async fn park(&mut self) -> bool {
-        let (services, handle) = (self.audience.services.clone(), self.audience.handle.clone());
+    /// Gives the match back if mail has come meanwhile, which keeps it in the hall.
+    pub(super) async fn park(self: Box<Self>) -> Option<Box<Self>> {
+        let Audience { matches, host, handle, .. } = &self.audience;
         // A failed read leaves the older ones for next time.
-        let older = services.store.parked_beside(&handle.charter).await.unwrap_or_default();
-        let left = build!(Left { parked: Some(handle.charter.parked(self.play.tick())) });
-        let parked = services.hall.remove_match(&handle.charter, None, || {
-            let quiet = handle.close_if_empty();
-            if quiet {
-                self.pen.finish();
-                self.audience.dismiss(&ServerMessage::Left(left));
-            }
-            quiet
-        });
+        let older = matches.store.parked_beside(&handle.setup).await.unwrap_or_default();
+        let left = build!(Left { parked: Some(handle.setup.parked(self.play.tick())) });
+        if !self.audience.close(&ServerMessage::Left(left), None) {
+            return Some(self);
+        }
         // A player has one parked match for each game, but a dropped line must not cost them it.
-        let spared = if parked { usize::from(!self.asked_to_leave) } else { older.len() };
-        older.into_iter().skip(spared).for_each(|charter| services.hall.retire(charter));
-        parked
+        let spared = usize::from(!self.asked_to_leave);
+        older.into_iter().skip(spared).for_each(|setup| host.retire(setup));
+        self.journal.finish();
+        None
     }
 }

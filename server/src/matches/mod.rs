@@ -5,27 +5,34 @@ mod absence;
 mod audience;
 mod ending;
 mod handle;
-mod harbour;
+mod host;
 mod lane;
 mod live;
+mod poller;
 
+use std::io;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::time::Duration;
 
-use tiltyard_games::{Match, Mode};
+use tiltyard_games::{Catalog, Match, Mode};
 use tiltyard_protocol::server::Error;
 use tiltyard_protocol::{ErrorCode, MatchId};
+use tokio::sync::Semaphore;
+use tokio_util::sync::CancellationToken;
+use tokio_util::task::TaskTracker;
 
 use self::audience::Audience;
 use self::ending::Ending;
-pub(crate) use self::handle::{MatchHandle, Order};
-pub(crate) use self::lane::Lanes;
+pub(crate) use self::handle::{MatchHandle, Request};
+pub(crate) use self::host::{Closing, Host};
+use self::lane::Lanes;
 use self::live::{Exit, Live};
-use crate::charter::Charter;
+use crate::metrics::Metrics;
 use crate::replay::Digest;
-use crate::server::Services;
-use crate::store::{Pen, Progress};
+use crate::setup::MatchSetup;
+use crate::store::{MatchJournal, Progress, Store};
+use crate::supervisor::Supervisor;
 use crate::work::off_thread;
 
 /// How long a new match waits to be on disk, so that no crash can lose one that has been seen.
@@ -46,80 +53,118 @@ pub(crate) fn no_such_match(kind: &str, id: MatchId) -> Error {
     Error::new(ErrorCode::NoSuchMatch, format!("There is no {kind} match {id} for you."))
 }
 
-pub(crate) fn spawn(services: Arc<Services>, handle: Arc<MatchHandle>, opening: Opening) {
-    services.match_tasks.clone().spawn(run(services, handle, opening));
+/// What every match runs on.
+pub(crate) struct Matches {
+    store: Arc<Store>,
+    catalog: Catalog,
+    metrics: Arc<Metrics>,
+    /// How long a seat may be away in one match.
+    absence_allowance: Duration,
+    lanes: Lanes,
+    /// Turns at the blocking pool. Matches have their own, so that no caller can delay a result.
+    work: Arc<Semaphore>,
+    tasks: TaskTracker,
+    stopping: CancellationToken,
 }
 
-async fn run(services: Arc<Services>, handle: Arc<MatchHandle>, opening: Opening) {
+impl Matches {
+    pub(crate) fn start(
+        store: Arc<Store>,
+        catalog: Catalog,
+        metrics: Arc<Metrics>,
+        absence_allowance: Duration,
+        supervisor: &mut Supervisor,
+    ) -> io::Result<Arc<Self>> {
+        let stopping = CancellationToken::new();
+        let lanes = Lanes::start(&metrics, &stopping, supervisor)?;
+        let (work, tasks) = (Semaphore::new(2).into(), TaskTracker::new());
+        Ok(Self { store, catalog, metrics, absence_allowance, lanes, work, tasks, stopping }.into())
+    }
+
+    pub(crate) fn spawn(
+        self: &Arc<Self>,
+        host: Arc<dyn Host>,
+        handle: Arc<MatchHandle>,
+        opening: Opening,
+    ) {
+        self.tasks.spawn(run(Audience::new(self.clone(), host, handle).into(), opening));
+    }
+
+    /// Returns once every match is in the journal, or stored.
+    pub(crate) async fn stop(&self) {
+        self.stopping.cancel();
+        self.tasks.close();
+        self.tasks.wait().await;
+    }
+}
+
+async fn run(audience: Box<Audience>, opening: Opening) -> Option<()> {
+    let matches = audience.matches.clone();
     // The rare steps are boxed, or every running match would carry the room that they need.
-    let Some(mut live) = Box::pin(open(services.clone(), handle, opening)).await else { return };
-    let mut exit =
-        catch_unwind(AssertUnwindSafe(|| live.raise_curtain())).unwrap_or(Some(Exit::Failed));
+    let mut live = Box::pin(open(*audience, opening)).await?;
+    let mut exit = catch_unwind(AssertUnwindSafe(|| live.greet())).unwrap_or(Some(Exit::Failed));
     let sound = loop {
         match exit {
             Some(Exit::Decided) => break true,
             Some(Exit::Failed) => break false,
-            Some(Exit::Stopping) => return,
-            Some(Exit::Parking) if Box::pin(live.park()).await => return,
-            Some(Exit::Parking) | None => {}
+            Some(Exit::Stopping) => return None,
+            Some(Exit::Parking) => live = Box::pin(live.park()).await?,
+            None => {}
         }
-        let Some((back, why)) = services.lanes.play(live).await else { return };
+        let (back, why) = matches.lanes.play(live).await?;
         (live, exit) = (back, Some(why));
     };
     let ending = Box::pin(live.into_ending(sound).conclude());
     ending.await;
+    Some(())
 }
 
 /// Brings the match to where it was. One that cannot be played is dealt with here.
-async fn open(
-    services: Arc<Services>,
-    handle: Arc<MatchHandle>,
-    opening: Opening,
-) -> Option<Box<Live>> {
-    let Services { store, catalog, .. } = &*services;
-    let charter = &handle.charter;
-    tracing::debug!(id = %charter.id, charter.game, charter.mode, ?opening, "match opens");
+async fn open(mut audience: Audience, opening: Opening) -> Option<Box<Live>> {
+    let (matches, handle) = (audience.matches.clone(), audience.handle.clone());
+    let Matches { store, catalog, .. } = &*matches;
+    let setup = &handle.setup;
+    tracing::debug!(id = %setup.id, setup.game, setup.mode, ?opening, "match opens");
     let progress = if opening == Opening::New {
-        let written = store.journal.open(charter);
+        let written = store.journal.open(setup);
         if store.trouble().is_none() {
             let _ = tokio::time::timeout(OPENING_PATIENCE, written).await;
         }
         Some(Progress::default())
     } else {
-        store.insist(|| store.progress(charter.id)).await
+        store.retry(|| store.progress(setup.id)).await
     };
-    let mut audience = Audience::new(services.clone(), handle.clone());
     let Some(progress) = progress.map(Arc::new) else {
-        audience.turn_away(no_such_match("parked", charter.id));
+        audience.turn_away(&no_such_match("parked", setup.id));
         return None;
     };
     audience.restore_last_seq(&progress.last_seq);
-    let pen = Pen::new(store.journal.clone(), charter.id, &progress);
-    let caught_up = match charter.rules(catalog) {
+    let journal = MatchJournal::new(store.journal.clone(), setup.id, &progress);
+    let caught_up = match setup.rules(catalog) {
         None => None,
-        Some(mode) if opening == Opening::New => catch_up(charter, mode, &progress),
+        Some(mode) if opening == Opening::New => catch_up(setup, mode, &progress),
         Some(mode) => {
             let (handle, progress) = (handle.clone(), progress.clone());
-            let work = move || catch_up(&handle.charter, mode, &progress);
-            off_thread(&services.match_work, work).await.ok().flatten()
+            let work = move || catch_up(&handle.setup, mode, &progress);
+            off_thread(&matches.work, work).await.ok().flatten()
         }
     };
     match caught_up {
         Some((mode, play, digest)) => {
-            Some(Live::new(audience, pen, mode, play, digest, opening).into())
+            Some(Live::new(audience, journal, mode, play, digest, opening).into())
         }
         None => {
             let (inputs, ticks) = (progress.inputs.clone(), progress.tick);
-            Ending { audience, pen, inputs, ticks, played: None }.conclude().await;
+            Ending { audience, journal, inputs, ticks, played: None }.conclude().await;
             None
         }
     }
 }
 
 /// `None` if the inputs do not lead to where the journal says that they did.
-fn catch_up(charter: &Charter, mode: Mode, progress: &Progress) -> Option<(Mode, Match, Digest)> {
+fn catch_up(setup: &MatchSetup, mode: Mode, progress: &Progress) -> Option<(Mode, Match, Digest)> {
     let replayed = catch_unwind(AssertUnwindSafe(|| {
-        let mut play = charter.start(mode).ok()?;
+        let mut play = setup.start(mode).ok()?;
         play.script(&progress.inputs, progress.tick).ok()?;
         let (mut digest, mut frame) = (Digest::default(), Vec::new());
         while play.tick() < progress.tick {

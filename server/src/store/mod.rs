@@ -8,7 +8,6 @@ mod replays;
 mod scoring;
 mod search;
 mod standings;
-pub(crate) mod stock;
 mod unfinished;
 mod writer;
 
@@ -22,16 +21,18 @@ use tiltyard_protocol::server::Error;
 
 pub(crate) use self::file::backup;
 use self::journal::Journal;
-pub(crate) use self::journal::{Pen, Position};
+pub(crate) use self::journal::{MatchJournal, Position};
+pub use self::players::insert as insert_player;
 pub(crate) use self::progress::Progress;
-pub(crate) use self::replays::{Finished, Stored};
+pub(crate) use self::replays::Stored;
+pub use self::replays::{Finished, insert as insert_result};
 pub(crate) use self::search::Search;
 use self::writer::Writer;
 
 const READERS: u32 = 4;
 
 #[derive(Debug, thiserror::Error)]
-pub(crate) enum StoreError {
+pub enum StoreError {
     #[error("{}", describe(.0))]
     Sql(#[from] sqlx::Error),
     #[error("it holds a row that cannot be read: {0}")]
@@ -56,7 +57,7 @@ impl From<StoreError> for Error {
 
 type Result<T, E = StoreError> = std::result::Result<T, E>;
 
-pub(crate) struct Store {
+pub struct Store {
     pub(crate) server_id: String,
     pub(crate) journal: Arc<Journal>,
     writer: Writer,
@@ -66,7 +67,7 @@ pub(crate) struct Store {
 
 impl Store {
     /// Refuses a file that is in use, damaged, foreign or newer, before changing a byte of it.
-    pub(crate) async fn open(path: &Path) -> Result<Self> {
+    pub async fn open(path: &Path) -> Result<Self> {
         let lock = file::lock(path)?;
         file::inspect(path).await?;
         let writer = Writer::new(file::migrate(path).await?);
@@ -82,7 +83,7 @@ impl Store {
     }
 
     /// Writes what is left of the journal, and lets go of the file.
-    pub(crate) async fn close(&self) -> Result<()> {
+    pub async fn close(&self) -> Result<()> {
         let saved = self.close_journal().await;
         self.readers.close().await;
         self.writer.close().await;

@@ -17,7 +17,7 @@ pub(crate) struct PlayerRow {
 }
 
 /// False if the name is taken.
-pub(super) async fn insert(db: &mut SqliteConnection, id: PlayerId, name: &str) -> Result<bool> {
+pub async fn insert(db: &mut SqliteConnection, id: PlayerId, name: &str) -> Result<bool> {
     let insert = query("INSERT OR IGNORE INTO players VALUES (?, ?, ?, NULL, ?)");
     let insert = insert.bind(id.to_string()).bind(name).bind(Name::key_of(name)).bind(now());
     Ok(insert.execute(db).await?.rows_affected() > 0)

@@ -6,26 +6,24 @@ use std::sync::Arc;
 use jiff::Timestamp;
 use sqlx::{SqliteConnection, query, query_as, query_scalar};
 use tiltyard_games::Mode;
-use tiltyard_games::lab::Reel;
 use tiltyard_protocol::http::ReplaySummary;
 use tiltyard_protocol::{MatchId, Outcome, Tick, build};
 
 use super::{Result, Store, now, scoring, search};
-use crate::charter::Charter;
+use crate::replay::{Chunk, Recording};
+use crate::setup::MatchSetup;
 
 /// Replays deleted in one transaction, so that the journal never waits long.
 const PRUNED_AT_ONCE: u32 = 100;
 
-pub(crate) struct Finished {
-    pub(crate) charter: Charter,
-    /// `None` if the server no longer has the match's rules.
-    pub(crate) mode: Option<Mode>,
-    pub(crate) ticks: Tick,
-    pub(crate) outcome: Outcome,
-    pub(crate) rated: bool,
-    pub(crate) board: Option<&'static str>,
-    pub(crate) reels: Vec<Reel>,
-    pub(crate) packed_inputs: Vec<u8>,
+pub struct Finished {
+    pub setup: MatchSetup,
+    /// `None` if the server does not have the match's rules.
+    pub mode: Option<Mode>,
+    pub ticks: Tick,
+    pub outcome: Outcome,
+    pub rated: bool,
+    pub recording: Recording,
 }
 
 /// A replay's summary, and the key to its other parts.
@@ -44,7 +42,7 @@ async fn find(db: &mut SqliteConnection, id: MatchId) -> Result<Option<Stored>> 
 
 async fn record_once(db: &mut SqliteConnection, finished: &Finished) -> Result<Outcome> {
     // A commit can succeed and still be reported as failed. Its retry must not rate again.
-    if let Some(stored) = find(db, finished.charter.id).await? {
+    if let Some(stored) = find(db, finished.setup.id).await? {
         return Ok(stored.summary.outcome);
     }
     let mut ended_at = now();
@@ -61,31 +59,32 @@ pub(super) async fn record(
     finished: &Finished,
     ended_at: i64,
 ) -> Result<Outcome> {
-    let Finished { charter, mode, ticks, outcome, rated, board, reels, packed_inputs } = finished;
+    let Finished { setup, mode, ticks, outcome, rated, recording } = finished;
+    let Recording { chunks, packed_inputs, board, .. } = recording;
     let mut summary = build!(ReplaySummary {
-        id: charter.id,
-        game: charter.game.clone(),
-        mode: charter.mode.clone(),
+        id: setup.id,
+        game: setup.game.clone(),
+        mode: setup.mode.clone(),
         rated: *rated,
-        started_at: charter.started_at,
+        started_at: setup.started_at,
         ended_at: Timestamp::from_microsecond(ended_at).unwrap_or_default(),
         ticks: *ticks,
-        players: charter.players.clone(),
+        players: setup.players.clone(),
         outcome: outcome.clone(),
     });
     insert(db, &mut summary, *mode, *board).await?;
     let recording = query("INSERT INTO recordings VALUES (?, ?, ?)").bind(ended_at);
-    recording.bind(serde_json::to_string(charter)?).bind(packed_inputs).execute(&mut *db).await?;
-    for Reel { tick, packed, .. } in reels {
-        let reel = query("INSERT INTO reels VALUES (?, ?, ?)").bind(ended_at);
-        reel.bind(tick.0).bind(packed).execute(&mut *db).await?;
+    recording.bind(serde_json::to_string(setup)?).bind(packed_inputs).execute(&mut *db).await?;
+    for Chunk { tick, packed } in chunks {
+        let chunk = query("INSERT INTO reels VALUES (?, ?, ?)").bind(ended_at);
+        chunk.bind(tick.0).bind(packed).execute(&mut *db).await?;
     }
-    query("DELETE FROM unfinished WHERE id = ?").bind(charter.id.to_string()).execute(db).await?;
+    query("DELETE FROM unfinished WHERE id = ?").bind(setup.id.to_string()).execute(db).await?;
     Ok(summary.outcome)
 }
 
 /// Counts a result, which adds any rating changes to it, and files it for search.
-pub(super) async fn insert(
+pub async fn insert(
     db: &mut SqliteConnection,
     summary: &mut ReplaySummary,
     mode: Option<Mode>,
@@ -129,10 +128,10 @@ impl Store {
             return outcome;
         }
         // Its retries must hold up neither the journal nor other results.
-        self.insist(|| self.finish_alone(&finished)).await
+        self.retry(|| self.finish_alone(&finished)).await
     }
 
-    pub(super) async fn finish_alone(&self, finished: &Finished) -> Result<Outcome> {
+    pub async fn finish_alone(&self, finished: &Finished) -> Result<Outcome> {
         self.writer.transact(|db, _| Box::pin(record_once(db, finished))).await
     }
 
@@ -140,16 +139,16 @@ impl Store {
         find(&mut *self.readers.acquire().await?, id).await
     }
 
-    /// The charter, and the packed inputs.
-    pub(crate) async fn recording(&self, replay: &Stored) -> Result<(Charter, Vec<u8>)> {
+    /// The setup, and the packed inputs.
+    pub(crate) async fn recording(&self, replay: &Stored) -> Result<(MatchSetup, Vec<u8>)> {
         let select = query_as("SELECT charter, packed_inputs FROM recordings WHERE ended_at = ?");
-        let (charter, inputs): (String, _) =
+        let (setup, inputs): (String, _) =
             select.bind(replay.ended_at).fetch_one(&self.readers).await?;
-        Ok((serde_json::from_str(&charter)?, inputs))
+        Ok((serde_json::from_str(&setup)?, inputs))
     }
 
-    /// The reel that follows the one from `tick`, or the first.
-    pub(crate) async fn reel_after(
+    /// The chunk that follows the one from `tick`, or the first.
+    pub(crate) async fn chunk_after(
         &self,
         replay: &Stored,
         tick: Option<Tick>,
@@ -161,7 +160,7 @@ impl Store {
         Ok(select.fetch_optional(&self.readers).await?.map(|(tick, packed)| (Tick(tick), packed)))
     }
 
-    pub(crate) async fn reel_at(&self, replay: &Stored, tick: Tick) -> Result<Option<Vec<u8>>> {
+    pub(crate) async fn chunk_at(&self, replay: &Stored, tick: Tick) -> Result<Option<Vec<u8>>> {
         let select = query_scalar(
             "SELECT packed FROM reels WHERE ended_at = ? AND tick <= ? ORDER BY tick DESC LIMIT 1",
         );

@@ -1,8 +1,9 @@
 //! Finds replays by any combination of filters, in a time that does not grow with the archive.
 //!
-//! The filters with few values (game, mode, rated, character) select a few shelves. Those that
-//! name players select one term. Each replay is posted under its shelf and every term that fits
-//! it, in order of time, so a page is the merge of a few short index scans.
+//! The filters with few values (game, mode, rated, character) select a few facets. Those that
+//! name players select one term. Each replay is posted under its facet and every term that fits
+//! it, in order of time, so a page is the merge of a few short index scans. The schema's name for a
+//! facet is `shelf`.
 
 use std::collections::BTreeSet;
 
@@ -87,7 +88,7 @@ fn characters_of(summary: &ReplaySummary) -> String {
     characters.into_iter().fold(",".to_owned(), |list, character| list + character + ",")
 }
 
-async fn shelf_of(db: &mut SqliteConnection, summary: &ReplaySummary, added: u32) -> Result<i64> {
+async fn facet_of(db: &mut SqliteConnection, summary: &ReplaySummary, added: u32) -> Result<i64> {
     let upsert = query_scalar(
         "INSERT INTO shelves VALUES (NULL, ?, ?, ?, ?, ?)
          ON CONFLICT DO UPDATE SET matches = matches + excluded.matches RETURNING id",
@@ -98,7 +99,7 @@ async fn shelf_of(db: &mut SqliteConnection, summary: &ReplaySummary, added: u32
 
 pub(super) async fn file(db: &mut SqliteConnection, summary: &ReplaySummary) -> Result<()> {
     query("INSERT INTO postings SELECT value, ?, ? FROM json_each(?)")
-        .bind(shelf_of(db, summary, 1).await?)
+        .bind(facet_of(db, summary, 1).await?)
         .bind(summary.ended_at.as_microsecond())
         .bind(terms_of(summary)?)
         .execute(db)
@@ -108,7 +109,7 @@ pub(super) async fn file(db: &mut SqliteConnection, summary: &ReplaySummary) -> 
 
 pub(super) async fn unfile(db: &mut SqliteConnection, summary: &ReplaySummary) -> Result<()> {
     query("DELETE FROM postings WHERE shelf = ? AND ended_at = ? AND term IN (SELECT value FROM json_each(?))")
-        .bind(shelf_of(db, summary, 0).await?)
+        .bind(facet_of(db, summary, 0).await?)
         .bind(summary.ended_at.as_microsecond())
         .bind(terms_of(summary)?)
         .execute(db)

@@ -11,20 +11,20 @@ use tiltyard_protocol::{MatchId, PlayerId, Tick};
 use super::journal::Save;
 use super::progress::{Progress, entries};
 use super::{Result, Store, now};
-use crate::charter::Charter;
+use crate::setup::MatchSetup;
 
 /// The most parked matches that are retired in one round of tidying.
 const RETIRED_AT_ONCE: u32 = 200;
 
 /// A short match may be stored as a replay before its opening is committed.
-pub(super) async fn insert(db: &mut SqliteConnection, charter: &Charter) -> Result<()> {
+pub(super) async fn insert(db: &mut SqliteConnection, setup: &MatchSetup) -> Result<()> {
     query(
         "INSERT OR IGNORE INTO unfinished SELECT ?1, ?2, ?3, 0, 0, ?4
          WHERE NOT EXISTS (SELECT 1 FROM replays WHERE id = ?1)",
     )
-    .bind(charter.id.to_string())
-    .bind(charter.keeper().map(|keeper| keeper.to_string()))
-    .bind(serde_json::to_string(charter)?)
+    .bind(setup.id.to_string())
+    .bind(setup.solo_player().map(|solo_player| solo_player.to_string()))
+    .bind(serde_json::to_string(setup)?)
     .bind(now())
     .execute(db)
     .await?;
@@ -87,17 +87,17 @@ async fn absorb_journal(db: &mut SqliteConnection) -> Result<()> {
     Ok(())
 }
 
-fn charters(rows: &[String]) -> Result<Vec<Charter>> {
+fn setups(rows: &[String]) -> Result<Vec<MatchSetup>> {
     rows.iter().map(|json| Ok(serde_json::from_str(json)?)).collect()
 }
 
 impl Store {
     /// At start: gives the matches to carry on, oldest first. The rest stay parked.
-    pub(crate) async fn recover(&self) -> Result<Vec<Charter>> {
+    pub(crate) async fn recover(&self) -> Result<Vec<MatchSetup>> {
         self.writer.transact(|db, _| Box::pin(absorb_journal(db))).await?;
         let running =
             query_scalar("SELECT charter FROM unfinished WHERE keeper IS NULL OR over ORDER BY id");
-        charters(&running.fetch_all(&self.readers).await?)
+        setups(&running.fetch_all(&self.readers).await?)
     }
 
     /// `None` if the match has ended.
@@ -105,42 +105,42 @@ impl Store {
         saved_progress(&mut *self.readers.acquire().await?, id).await
     }
 
-    pub(crate) async fn unfinished_charter(&self, id: MatchId) -> Result<Option<Charter>> {
+    pub(crate) async fn unfinished_setup(&self, id: MatchId) -> Result<Option<MatchSetup>> {
         let select =
             query_scalar("SELECT charter FROM unfinished WHERE id = ?").bind(id.to_string());
-        Ok(charters(&select.fetch_all(&self.readers).await?)?.pop())
+        Ok(setups(&select.fetch_all(&self.readers).await?)?.pop())
     }
 
     /// The latest first. It includes one that is being played.
-    pub(crate) async fn parked(&self, keeper: PlayerId) -> Result<Vec<Parked>> {
+    pub(crate) async fn parked(&self, solo_player: PlayerId) -> Result<Vec<Parked>> {
         let select = query_as(
             "SELECT charter, tick FROM unfinished WHERE keeper = ? ORDER BY saved_at DESC",
         );
         let rows: Vec<(String, u32)> =
-            select.bind(keeper.to_string()).fetch_all(&self.readers).await?;
+            select.bind(solo_player.to_string()).fetch_all(&self.readers).await?;
         let parked = |(json, tick): (String, _)| {
-            Ok(serde_json::from_str::<Charter>(&json)?.parked(Tick(tick)))
+            Ok(serde_json::from_str::<MatchSetup>(&json)?.parked(Tick(tick)))
         };
         rows.into_iter().map(parked).collect()
     }
 
     /// The same player's other parked matches of the same game, the latest first.
-    pub(crate) async fn parked_beside(&self, charter: &Charter) -> Result<Vec<Charter>> {
+    pub(crate) async fn parked_beside(&self, setup: &MatchSetup) -> Result<Vec<MatchSetup>> {
         let select = query_scalar(
             "SELECT charter FROM unfinished WHERE keeper = ? AND id != ? AND charter ->> 'game' = ?
              ORDER BY saved_at DESC",
         )
-        .bind(charter.keeper().map(|keeper| keeper.to_string()))
-        .bind(charter.id.to_string())
-        .bind(&charter.game);
-        charters(&select.fetch_all(&self.readers).await?)
+        .bind(setup.solo_player().map(|solo_player| solo_player.to_string()))
+        .bind(setup.id.to_string())
+        .bind(&setup.game);
+        setups(&select.fetch_all(&self.readers).await?)
     }
 
-    pub(crate) async fn parked_before(&self, time: Timestamp) -> Result<Vec<Charter>> {
+    pub(crate) async fn parked_before(&self, time: Timestamp) -> Result<Vec<MatchSetup>> {
         let select = query_scalar(
             "SELECT charter FROM unfinished WHERE keeper IS NOT NULL AND saved_at < ? LIMIT ?",
         );
-        charters(
+        setups(
             &select
                 .bind(time.as_microsecond())
                 .bind(RETIRED_AT_ONCE)

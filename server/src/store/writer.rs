@@ -22,7 +22,7 @@ pub(super) struct Writer {
     /// rolls back whatever state an error or a cancellation left.
     connection: Mutex<Option<SqliteConnection>>,
     /// Everyone but the journal queues here first, so the journal waits for one writer at most.
-    turnstile: Mutex<()>,
+    queue: Mutex<()>,
     last_failure: parking_lot::Mutex<Failure>,
     /// Work that has failed and is being tried again.
     stalled: AtomicUsize,
@@ -50,14 +50,14 @@ impl Writer {
         Self {
             options,
             connection: Mutex::default(),
-            turnstile: Mutex::default(),
+            queue: Mutex::default(),
             last_failure: parking_lot::Mutex::default(),
             stalled: AtomicUsize::new(0),
         }
     }
 
     pub(super) async fn transact<'a, T>(&self, work: impl Work<'a, T>) -> Result<T> {
-        let Ok(_turn) = timeout(PATIENCE, self.turnstile.lock()).await else {
+        let Ok(_turn) = timeout(PATIENCE, self.queue.lock()).await else {
             let cause = self.trouble().unwrap_or_else(|| "it is too busy".to_owned());
             return Err(StoreError::Unusable(cause));
         };
@@ -116,7 +116,7 @@ impl Store {
 
     /// Tries until it works. The server counts as unhealthy meanwhile, since on a full disk a
     /// small write may pass while this one does not.
-    pub(crate) async fn insist<T, F: Future<Output = Result<T>>>(
+    pub(crate) async fn retry<T, F: Future<Output = Result<T>>>(
         &self,
         attempt: impl Fn() -> F,
     ) -> T {

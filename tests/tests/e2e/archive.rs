@@ -8,12 +8,10 @@ use super::*;
 
 const HOUR: i64 = 3_600_000_000;
 
-async fn stocked(count: u32) -> Result<(Server, Vec<ReplaySummary>)> {
+async fn seeded(count: u32) -> Result<(Server, Vec<ReplaySummary>)> {
     let mut server = Server::new([SERVER])?;
     let replays: Vec<_> = made_up_replays(count, 5, HOUR).collect();
-    tiltyard_server::lab::stock(&server.database(), replays.iter().cloned())
-        .await
-        .map_err(anyhow::Error::msg)?;
+    tiltyard_tests::seed(&server.database(), replays.iter().cloned()).await?;
     server.start().await?;
     Ok((server, replays))
 }
@@ -56,7 +54,7 @@ fn fits(replay: &ReplaySummary, filters: &[(&str, String)]) -> bool {
 
 #[tokio::test]
 async fn any_combination_of_filters_agrees_with_brute_force() -> Result<()> {
-    let (server, replays) = stocked(400).await?;
+    let (server, replays) = seeded(400).await?;
     let (mut web, mut dice, mut found) = (server.web(), Dice::new(2.into(), 0), 0);
     let words = |words: &[&str]| words.iter().map(|word| word.to_string()).collect::<Vec<_>>();
     let names: Vec<_> = (0..6).map(made_up_name).collect();
@@ -109,7 +107,7 @@ async fn any_combination_of_filters_agrees_with_brute_force() -> Result<()> {
 
 #[tokio::test]
 async fn paging_gives_each_row_once_while_new_replays_arrive() -> Result<()> {
-    let (server, replays) = stocked(30).await?;
+    let (server, replays) = seeded(30).await?;
     let mut ada = server.player("Ada").await?;
     let play = async || {
         ada.ask(table("test/faulty"), "snapshot").await.unwrap();
@@ -122,7 +120,7 @@ async fn paging_gives_each_row_once_while_new_replays_arrive() -> Result<()> {
 
 #[tokio::test]
 async fn dates_are_read_as_people_type_them() -> Result<()> {
-    let (server, _) = stocked(72).await?;
+    let (server, _) = seeded(72).await?;
     for (query, count) in [
         ("since=2026-01-02&until=2026-01-03", 24),
         ("until=2026-01-01T05:00:00+02:00", 3),
@@ -185,7 +183,7 @@ async fn the_description_names_exactly_the_parameters_that_are_read() -> Result<
 
 #[tokio::test]
 async fn stats_and_best_scores_agree_with_the_replays() -> Result<()> {
-    let (server, replays) = stocked(300).await?;
+    let (server, replays) = seeded(300).await?;
     let mut web = server.web();
     let stats = web.json("/api/v1/stats?game=arena&mode=classic").await?["modes"][0].take();
     let duels: Vec<_> = replays

@@ -146,19 +146,3 @@ async fn a_match_that_goes_differently_when_run_again_is_aborted() -> Result<()>
     assert_eq!(verification(&server, &id).await?, json!({"verified": false, "reason": "mismatch"}));
     Ok(())
 }
-
-#[tokio::test]
-async fn a_match_begun_under_other_rules_is_aborted_with_its_inputs_kept() -> Result<()> {
-    let mut server = serve(&[]).await?;
-    let (mut ada, _brin, id) = ada_and_brin(&server, "test/faulty").await?;
-    ada.ask(json!({"type": "command", "command": {"do": "count"}}), "frame").await?;
-    server.terminate().await?;
-    server.command = ["env", "REVISED=1", SERVER].map(String::from).into();
-    server.start().await?;
-    assert_eq!(await_replay(&server, &id).await?["outcome"]["reason"], "aborted");
-    assert_eq!(
-        server.web().json(&format!("/api/v1/replays/{id}/inputs")).await?["inputs"][0]["command"]["do"],
-        "count"
-    );
-    server.again(&ada).await?.ask(table("maze/solo"), "snapshot").await.map(drop)
-}

@@ -1,13 +1,13 @@
-//! A checked-in database with a replay of each mode. It must play under every later release, and
-//! verify for as long as its rules version stands.
+//! Checked-in databases with a replay of each mode under each version of its rules. They must play
+//! and verify under every later release.
 //!
 //! After raising a rules version, add that version's replays: `RECORD=1 cargo test fixtures`.
 
 use std::path::{Path, PathBuf};
 
-use tiltyard::lab::Playback;
 use tiltyard_games::{Catalog, Mode};
 use tiltyard_protocol::Tick;
+use tiltyard_screens::Playback;
 
 use super::*;
 
@@ -36,7 +36,7 @@ async fn open(database: &Path, command: &[&str]) -> Result<(Server, Vec<Value>)>
     Ok((server, replays))
 }
 
-fn is_current(replay: &Value, mode: &Mode) -> bool {
+fn was_played_under(replay: &Value, mode: &Mode) -> bool {
     replay["game"] == mode.game()
         && replay["mode"] == mode.name()
         && replay["rules_version"] == mode.rules_version()
@@ -44,38 +44,37 @@ fn is_current(replay: &Value, mode: &Mode) -> bool {
 
 #[tokio::test]
 async fn a_games_frames_do_not_change_unless_its_rules_version_is_raised() -> Result<()> {
-    let mut uncovered = Catalog::default().modes().to_vec();
+    let versions = |mode: Mode| (1..).map_while(move |version| mode.under_rules(version));
+    let mut uncovered: Vec<_> =
+        Catalog::default().modes().iter().copied().flat_map(versions).collect();
     for database in databases()? {
         let (server, replays) = open(&database, &[SERVER]).await?;
         for replay in &replays {
             let verdict = verification(&server, replay["id"].as_str().unwrap()).await?;
-            assert_ne!(
-                verdict["reason"], "mismatch",
-                "{}/{} changed: raise its rules version",
+            assert_eq!(
+                verdict["verified"], true,
+                "{}/{} changed: keep this version as it was, and make the change in a new one",
                 replay["game"], replay["mode"]
             );
-            uncovered.retain(|mode| !is_current(replay, mode));
+            uncovered.retain(|mode| !was_played_under(replay, mode));
         }
     }
     if std::env::var_os("RECORD").is_some() && !uncovered.is_empty() {
         return record(&uncovered).await;
     }
     let uncovered: Vec<_> = uncovered.iter().map(Mode::to_string).collect();
-    assert!(uncovered.is_empty(), "no fixture has the current rules of {uncovered:?}");
+    assert!(uncovered.is_empty(), "a version of the rules has no fixture in {uncovered:?}");
     Ok(())
 }
 
 #[tokio::test]
-async fn every_fixture_plays_and_seeks_after_its_rules_version_is_raised() -> Result<()> {
+async fn every_fixture_verifies_plays_and_seeks_after_its_rules_version_is_raised() -> Result<()> {
     let mut played = 0;
     for database in databases()? {
         let (server, replays) = open(&database, &["env", "REVISED=1", SERVER]).await?;
         let mut web = server.web();
         for id in replays.iter().map(|replay| replay["id"].as_str().unwrap()) {
-            assert_eq!(
-                verification(&server, id).await?,
-                json!({"verified": false, "reason": "other_rules"})
-            );
+            assert_verifies(&server, id).await?;
             let playback =
                 Playback::parse(web.text(&format!("/api/v1/replays/{id}/frames")).await?)
                     .map_err(anyhow::Error::msg)?;
@@ -105,9 +104,7 @@ async fn record(modes: &[Mode]) -> Result<()> {
     let server = Server::new([SERVER])?;
     for mode in modes {
         let level = tiltyard_protocol::BotLevel::Hard;
-        tiltyard_server::lab::stock_played(&server.database(), *mode, Some(level), |_| {})
-            .await
-            .map_err(anyhow::Error::msg)?;
+        tiltyard_tests::seed_played(&server.database(), *mode, Some(level), |_| {}).await?;
     }
     let name = format!("fixtures/{}.db", jiff::Timestamp::now().strftime("%Y-%m-%d-%H%M"));
     let copy = Path::new(env!("CARGO_MANIFEST_DIR")).join(name);

@@ -1,10 +1,13 @@
-//! What each release stored besides replays, checked in as it left it. All of it must still open.
+//! What each release stored, checked in as it left it. All of it must still open.
 //!
-//! After a release that changes a stored format, add its folder: `RECORD=1 cargo test releases`.
+//! With each release, add its folder: `RECORD=1 cargo test release`.
 
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+
+use tiltyard_games::lab::Dice;
+use tiltyard_games::{Catalog, Mode};
 
 use super::hall::{both_act, quick_match};
 use super::pty::Client;
@@ -14,6 +17,23 @@ const PASSWORD: &str = "a fixture's password";
 
 fn releases() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures/releases")
+}
+
+pub(super) fn folders() -> Result<Vec<PathBuf>> {
+    let folders: Vec<_> = fs::read_dir(releases())?.flatten().map(|entry| entry.path()).collect();
+    assert!(!folders.is_empty());
+    Ok(folders)
+}
+
+/// This version's folder, if it lacks the file and recording is asked for.
+pub(super) fn to_record(file: &str) -> Option<PathBuf> {
+    let folder = releases().join(env!("CARGO_PKG_VERSION"));
+    let wanted = std::env::var_os("RECORD").is_some() && !folder.join(file).exists();
+    (wanted && fs::create_dir_all(&folder).is_ok()).then_some(folder)
+}
+
+fn back_up(server: &Server, copy: &Path) -> Result<()> {
+    succeed(Command::new(SERVER).arg("backup").arg(copy).arg("--database").arg(server.database()))
 }
 
 fn succeed(command: &mut Command) -> Result<()> {
@@ -28,34 +48,21 @@ async fn with_password(server: &Server, name: &str) -> Result<Peer> {
 #[tokio::test]
 async fn names_ratings_saves_running_matches_and_client_files_outlast_their_release() -> Result<()>
 {
-    let current = releases().join(env!("CARGO_PKG_VERSION"));
-    if std::env::var_os("RECORD").is_some() && !current.exists() {
-        record(&current).await?;
+    if let Some(folder) = to_record("hall.db") {
+        record(&folder).await?;
     }
-    let folders: Vec<_> = fs::read_dir(releases())?.flatten().map(|entry| entry.path()).collect();
-    assert!(!folders.is_empty());
-    for folder in folders {
+    for folder in folders()? {
         let mut server = Server::new([SERVER, "--parked-days", "100000"])?;
         succeed(Command::new("cp").arg("-R").arg(folder.join(".")).arg(server.folder()))?;
         server.start().await?;
         let page = server.web().json("/api/v1/players/Ada").await?;
         assert_eq!(page["ratings"][0]["rating"], 1662);
 
-        // A match whose rules have changed since is aborted, which is also a way of opening it.
-        let is_aborted = |message: &Value| message["outcome"]["reason"] == "aborted";
-        let opens = |message: &Value| message["type"] == "snapshot" || is_aborted(message);
         let mut ada = with_password(&server, "Ada").await?;
-        ada.send(json!({"type": "resume", "match": ada.welcome["parked"][0]["match"]})).await?;
-        let maze = ada.until(opens).await?;
-        assert!(maze["last_seq"] == 5 || is_aborted(&maze), "{maze}");
-        let mut brin = with_password(&server, "Brin").await?;
-        if brin.welcome["playing"].is_null() {
-            let last = server.web().json("/api/v1/replays?player=Brin&mode=classic").await?;
-            assert!(is_aborted(&last["replays"][0]), "{last}");
-        } else {
-            let duel = brin.until(opens).await?;
-            assert!(duel["view"]["entities"][0]["kind"] == "wizard" || is_aborted(&duel), "{duel}");
-        }
+        let resume = json!({"type": "resume", "match": ada.welcome["parked"][0]["match"]});
+        assert_eq!(ada.ask(resume, "snapshot").await?["last_seq"], 5);
+        let duel = with_password(&server, "Brin").await?.expect("snapshot").await?;
+        assert_eq!(duel["view"]["entities"][0]["kind"], "wizard");
 
         let mut dara =
             Client::start(server.folder(), &["--server", &server.address.to_string()], &[])?;
@@ -96,13 +103,118 @@ async fn record(folder: &Path) -> Result<()> {
     dara.press("\x03")?;
     dara.exit().await?;
 
-    fs::create_dir_all(folder)?;
     succeed(Command::new("cp").arg("-R").arg(server.file("tiltyard")).arg(folder))?;
     fs::write(folder.join("tiltyard/config.toml"), "ascii = true\n\n[keys]\nr = \"x\"\n")?;
     let frames = server.web().text(&format!("/api/v1/replays/{rated}/frames")).await?;
     fs::write(folder.join("replay.ndjson"), frames)?;
-    let mut backup = Command::new(SERVER);
-    succeed(
-        backup.arg("backup").arg(folder.join("hall.db")).arg("--database").arg(server.database()),
-    )
+    back_up(&server, &folder.join("hall.db"))
+}
+
+#[tokio::test]
+async fn every_match_that_a_release_stored_resumes_and_every_replay_verifies() -> Result<()> {
+    if let Some(folder) = to_record("unfinished.db") {
+        record_unfinished(&folder).await?;
+    }
+    for folder in folders()? {
+        let seen: Value = serde_json::from_slice(&fs::read(folder.join("unfinished.json"))?)?;
+        let mut compared = 0;
+        for file in ["hall.db", "unfinished.db"] {
+            let mut server = Server::new([SERVER, "--parked-days", "100000"])?;
+            fs::copy(folder.join(file), server.database())?;
+            let stored = "SELECT id, charter ->> '$.players[0].name' FROM unfinished";
+            let stored: Vec<(String, String)> =
+                sqlx::query_as(stored).fetch_all(&mut database(&server).await?).await?;
+            assert!(!stored.is_empty());
+            server.start().await?;
+            for (id, name) in &stored {
+                let mut player = with_password(&server, name).await?;
+                if player.welcome["playing"].is_null() {
+                    player.send(json!({"type": "resume", "match": id})).await?;
+                }
+                let snapshot = player.expect("snapshot").await?;
+                assert_eq!(id_of(&snapshot), *id);
+                if let Some(then) = seen.get(id).and_then(Value::as_object) {
+                    then.iter()
+                        .for_each(|(field, value)| assert_eq!(snapshot[field], *value, "{name}"));
+                    compared += 1;
+                }
+                player.send(json!({"type": "resign"})).await?;
+                // A siege goes on until both have left it.
+                if snapshot["game"] == "siege" && snapshot["players"][1]["name"] == partner(name) {
+                    with_password(&server, &partner(name))
+                        .await?
+                        .send(json!({"type": "resign"}))
+                        .await?;
+                }
+                assert_eq!(await_replay(&server, id).await?["outcome"]["reason"], "resigned");
+            }
+            for summary in server.web().text("/api/v1/replays.ndjson").await?.lines() {
+                let summary: Value = serde_json::from_str(summary)?;
+                assert_verifies(&server, summary["id"].as_str().unwrap()).await?;
+            }
+        }
+        assert_eq!(compared, seen.as_object().unwrap().len());
+    }
+    Ok(())
+}
+
+fn partner(name: &str) -> String {
+    format!("{name} 2")
+}
+
+/// Each mode in mid-play, parked and running, and what its player saw of it last.
+async fn record_unfinished(folder: &Path) -> Result<()> {
+    let mut server = serve(&[]).await?;
+    let (catalog, mut players) = (Catalog::default(), Vec::new());
+    for mode in catalog.modes() {
+        players.push(play_a_little(&server, *mode, false).await?);
+        if mode.seats().contains(&2) {
+            players.push(play_a_little(&server, *mode, true).await?);
+        }
+    }
+    server.terminate().await?;
+    back_up(&server, &folder.join("unfinished.db"))?;
+    server.start().await?;
+    let mut seen = json!({});
+    for (player, id) in players {
+        let mut player = server.again(&player).await?;
+        if player.welcome["playing"].is_null() {
+            player.send(json!({"type": "resume", "match": id})).await?;
+        }
+        let snapshot = player.expect("snapshot").await?;
+        seen[id] = ["tick", "last_seq", "log", "view"]
+            .map(|f| (f, snapshot[f].clone()))
+            .into_iter()
+            .collect();
+    }
+    Ok(fs::write(folder.join("unfinished.json"), seen.to_string() + "\n")?)
+}
+
+/// Sends commands at random for some seconds, against a bot or with a partner, and then leaves.
+async fn play_a_little(server: &Server, mode: Mode, with_partner: bool) -> Result<(Peer, String)> {
+    let name = format!("{} {}", mode.name(), if with_partner { "running" } else { "parked" });
+    let (mut peers, create) = (Vec::new(), table(&mode.to_string()));
+    for name in [name.clone(), partner(&name)].into_iter().take(1 + usize::from(with_partner)) {
+        let mut peer = server.player(&name).await?;
+        peer.ask(json!({"type": "set_password", "password": PASSWORD}), "password_set").await?;
+        peers.push(peer);
+    }
+    let snapshot = match &mut peers[..] {
+        [host, guest] => host.host(guest, create).await?,
+        alone if mode.seats().contains(&2) => {
+            alone[0].ask(with(create, "bot", "easy"), "snapshot").await?
+        }
+        alone => alone[0].ask(create, "snapshot").await?,
+    };
+    let (commands, mut dice) = (mode.samples().1, Dice::new(1.into(), 0));
+    for seq in 1..=if mode.is_real_time() { 150 } else { 25 } {
+        for peer in &mut peers {
+            peer.send(json!({"type": "command", "seq": seq, "command": dice.pick(&commands)}))
+                .await?;
+        }
+        tokio::time::sleep(tiltyard_protocol::Tick::LENGTH).await;
+    }
+    let mut player = peers.swap_remove(0);
+    player.socket.close(None).await?;
+    Ok((player, id_of(&snapshot)))
 }

@@ -1,7 +1,7 @@
 //! One replay over HTTP, in each of its forms.
 
-use tiltyard::lab::Playback;
 use tiltyard_protocol::Tick;
+use tiltyard_screens::Playback;
 
 use super::*;
 

@@ -160,7 +160,7 @@ async fn two_hundred_matches_that_end_during_a_long_export_are_all_stored() -> R
         replay.outcome.seats[0].details.insert("padding".into(), "x".repeat(12_000).into());
         replay
     });
-    tiltyard_server::lab::stock(&server.database(), padded).await.map_err(anyhow::Error::msg)?;
+    tiltyard_tests::seed(&server.database(), padded).await?;
     server.start().await?;
     let mut web = server.web();
     let export = web.begin("GET", "/api/v1/replays.ndjson?until=2026-01-02", &[]).await?;
@@ -182,9 +182,7 @@ async fn two_hundred_matches_that_end_during_a_long_export_are_all_stored() -> R
 #[tokio::test]
 async fn retention_deletes_old_replays_whole_and_keeps_the_records() -> Result<()> {
     let mut server = Server::new([SERVER, "--keep-replays", "120"])?;
-    tiltyard_server::lab::stock(&server.database(), made_up_replays(300, 3, 1))
-        .await
-        .map_err(anyhow::Error::msg)?;
+    tiltyard_tests::seed(&server.database(), made_up_replays(300, 3, 1)).await?;
     server.start().await?;
     let mut web = server.web();
     eventually("pruning", async || {

@@ -4,12 +4,12 @@ use std::time::{Duration, Instant};
 
 use anyhow::Context;
 use serde::Serialize;
-use tiltyard_games::lab::Recorder;
 use tiltyard_games::lab::Referee;
 use tiltyard_games::lab::siege::{Siege, VILLAGES};
 use tiltyard_games::{Catalog, Match, Setup};
 use tiltyard_protocol::siege::{Command, Kind, Movement, Options};
 use tiltyard_protocol::{BotLevel, MatchId, Object, Seat, SeatedPlayer, build};
+use tiltyard_server::lab::{Recorder, pack};
 
 use super::MOVEMENTS;
 use crate::targets::Targets;
@@ -68,7 +68,7 @@ fn full_army_ticks(movement: Movement, seed: u64) -> anyhow::Result<Vec<Duration
     }
 }
 
-/// The reels and the packed inputs of a campaign, if it gets as far as level 3.
+/// The chunks and the packed inputs of a campaign, if it gets as far as level 3.
 fn campaign_bytes(
     movement: Movement,
     bots: &[Option<BotLevel>],
@@ -84,8 +84,8 @@ fn campaign_bytes(
     };
     let mut inputs = Vec::new();
     play.write_inputs(0, &mut inputs);
-    let reels: usize = recorder.finish()?.iter().map(|reel| reel.packed.len()).sum();
-    let bytes = reels + zstd::bulk::compress(&inputs, 3)?.len();
+    let chunks: usize = recorder.finish()?.iter().map(|chunk| chunk.packed.len()).sum();
+    let bytes = chunks + pack(&inputs).len();
     let whole = outcome.seats.iter().any(|seat| seat.details["levels_won"].as_u64() >= Some(2));
     Ok(whole.then_some(bytes))
 }

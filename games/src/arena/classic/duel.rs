@@ -28,12 +28,12 @@ const FAILURES_A_TURN: u32 = 10;
 pub struct Classic {
     characters: [Character; 2],
     first: Seat,
-    stage: Stage,
+    progress: Progress,
     deadline: Tick,
     turns_played: u32,
 }
 
-enum Stage {
+enum Progress {
     Prepare,
     Turn(Seat),
     Over(Verdict),
@@ -80,7 +80,7 @@ impl Classic {
 
     fn begin_turn(&mut self, seat: Seat, now: Tick) {
         self.characters[seat.index()].counted_actions = 0;
-        self.stage = Stage::Turn(seat);
+        self.progress = Progress::Turn(seat);
         self.deadline = now + TURN_TICKS;
     }
 
@@ -110,13 +110,15 @@ impl Classic {
         self.turns_played += 1;
         match Seat::first(2).find(|seat| self.characters[seat.index()].is_defeated()) {
             Some(fallen) => self.lose(fallen, Reason::PlayedOut),
-            None if self.turns_played == TURN_LIMIT => self.stage = Stage::Over(Verdict::draw()),
+            None if self.turns_played == TURN_LIMIT => {
+                self.progress = Progress::Over(Verdict::draw())
+            }
             None => self.begin_turn(seat.other(), now),
         }
     }
 
     fn lose(&mut self, loser: Seat, reason: Reason) {
-        self.stage = Stage::Over(Verdict::won([loser.other()], reason));
+        self.progress = Progress::Over(Verdict::won([loser.other()], reason));
     }
 
     fn legal(&self, seat: Seat) -> Vec<Command> {
@@ -144,7 +146,12 @@ impl Game for Classic {
     type Status = Status;
     type Event = Event;
 
-    fn start(options: Options, names: &[String], dice: &mut Dice) -> Result<Self, Refusal> {
+    fn start(
+        _version: u32,
+        options: Options,
+        names: &[String],
+        dice: &mut Dice,
+    ) -> Result<Self, Refusal> {
         let bad_options = |message: String| Refusal::new(ErrorCode::BadOptions, message);
         let [one, other] = names else {
             return Err(bad_options(format!("A duel has 2 seats, not {}.", names.len())));
@@ -156,7 +163,7 @@ impl Game for Classic {
         Ok(Self {
             characters: [Character::named(one), Character::named(other)],
             first,
-            stage: Stage::Prepare,
+            progress: Progress::Prepare,
             deadline: Tick(PREPARATION_TICKS),
             turns_played: 0,
         })
@@ -168,12 +175,12 @@ impl Game for Classic {
         command: &Command,
         moment: &mut Moment<Event>,
     ) -> Result<(), Refusal> {
-        match (&self.stage, Order::read(command)?) {
-            (Stage::Prepare, order) => self.prepare(seat, order, moment),
-            (Stage::Turn(turn), Order::Act(action)) if *turn == seat => {
+        match (&self.progress, Order::read(command)?) {
+            (Progress::Prepare, order) => self.prepare(seat, order, moment),
+            (Progress::Turn(turn), Order::Act(action)) if *turn == seat => {
                 self.take_turn(seat, action, moment)
             }
-            (Stage::Turn(_), Order::Act(_)) => {
+            (Progress::Turn(_), Order::Act(_)) => {
                 Err(Refusal::new(ErrorCode::NotYourTurn, "It is not your turn."))
             }
             _ => Err(Refusal::new(ErrorCode::WrongPhase, "The preparation is over.")),
@@ -185,11 +192,11 @@ impl Game for Classic {
     }
 
     fn tick(&mut self, moment: &mut Moment<Event>) {
-        match self.stage {
+        match self.progress {
             _ if moment.now < self.deadline => {}
-            Stage::Prepare => self.begin_battle(moment),
-            Stage::Turn(seat) => self.lose(seat, Reason::TimedOut),
-            Stage::Over(_) => {}
+            Progress::Prepare => self.begin_battle(moment),
+            Progress::Turn(seat) => self.lose(seat, Reason::TimedOut),
+            Progress::Over(_) => {}
         }
     }
 
@@ -207,10 +214,10 @@ impl Game for Classic {
     }
 
     fn status(&self) -> Status {
-        let (phase, turn) = match self.stage {
-            Stage::Prepare => (Phase::Prepare, None),
-            Stage::Turn(seat) => (Phase::Battle, Some(seat)),
-            Stage::Over(_) => (Phase::Over, None),
+        let (phase, turn) = match self.progress {
+            Progress::Prepare => (Phase::Prepare, None),
+            Progress::Turn(seat) => (Phase::Battle, Some(seat)),
+            Progress::Over(_) => (Phase::Over, None),
         };
         build!(Status {
             phase,
@@ -224,8 +231,8 @@ impl Game for Classic {
     }
 
     fn verdict(&self) -> Option<Verdict> {
-        match &self.stage {
-            Stage::Over(verdict) => Some(verdict.clone()),
+        match &self.progress {
+            Progress::Over(verdict) => Some(verdict.clone()),
             _ => None,
         }
     }

@@ -133,7 +133,12 @@ impl Game for Tactical {
     type Status = Status;
     type Event = Event;
 
-    fn start(_options: Options, names: &[String], dice: &mut Dice) -> Result<Self, Refusal> {
+    fn start(
+        _version: u32,
+        _options: Options,
+        names: &[String],
+        dice: &mut Dice,
+    ) -> Result<Self, Refusal> {
         let mut maps = MAPS.each_ref();
         dice.shuffle(&mut maps);
         let names = SEATS.map(|seat| names.get(seat.index()).cloned().unwrap_or_default());

@@ -3,22 +3,21 @@
 //! Now and then a match also saves its inputs under its own id. Rows older than every match's
 //! last save are deleted, so the journal holds about half a minute however long the server runs.
 
-mod pen;
+mod match_journal;
 
-use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::Duration;
 
 use parking_lot::Mutex;
+use slab::Slab;
 use sqlx::{SqliteConnection, query};
-
 use tiltyard_protocol::{MatchId, Outcome, Tick};
 use tokio::sync::{Notify, oneshot, watch};
 use tokio::time::{Instant, sleep, sleep_until, timeout_at};
 
-pub(crate) use self::pen::Pen;
+pub(crate) use self::match_journal::MatchJournal;
 use super::{Finished, Result, Store, now, replays, unfinished};
-use crate::charter::Charter;
+use crate::setup::MatchSetup;
 
 const COMMIT_EVERY: Duration = Duration::from_millis(250);
 /// An early commit waits this long after the last for each running match, up to the usual pace. So
@@ -36,7 +35,7 @@ pub(crate) struct Position(i64);
 
 #[derive(Default)]
 pub(crate) struct Journal {
-    desk: Mutex<Desk>,
+    pending: Mutex<Pending>,
     /// Every batch before this one is on disk.
     written: watch::Sender<Position>,
     wanted_now: Notify,
@@ -45,11 +44,11 @@ pub(crate) struct Journal {
 }
 
 #[derive(Default)]
-struct Desk {
+struct Pending {
     batch: Batch,
     position: Position,
     /// The oldest row that each running match still needs.
-    needed: HashMap<MatchId, Position>,
+    needed: Slab<Position>,
     sealed_since: Option<Instant>,
     /// Finished matches that wait to share a commit. Each is told its outcome as it was stored.
     results: Vec<(Arc<Finished>, oneshot::Sender<Outcome>)>,
@@ -59,7 +58,7 @@ struct Desk {
 #[derive(Default)]
 struct Batch {
     since: Option<Instant>,
-    opened: Vec<Charter>,
+    opened: Vec<MatchSetup>,
     entries: Vec<u8>,
     saves: Vec<Save>,
     saved_bytes: usize,
@@ -80,7 +79,7 @@ struct Sealed {
     trimmed_to: Position,
 }
 
-impl Desk {
+impl Pending {
     fn batch(&mut self) -> &mut Batch {
         self.batch.since.get_or_insert_with(Instant::now);
         &mut self.batch
@@ -93,11 +92,11 @@ impl Desk {
 
 impl Journal {
     /// Records a new match. The future only tells when that is on disk.
-    pub(crate) fn open(&self, charter: &Charter) -> impl Future<Output = ()> + use<> {
+    pub(crate) fn open(&self, setup: &MatchSetup) -> impl Future<Output = ()> + use<> {
         let position = {
-            let mut desk = self.desk.lock();
-            desk.batch().opened.push(charter.clone());
-            desk.position
+            let mut pending = self.pending.lock();
+            pending.batch().opened.push(setup.clone());
+            pending.position
         };
         self.hurry(position);
         let mut written = self.written.subscribe();
@@ -107,7 +106,10 @@ impl Journal {
     /// Stores a result in the next commit. `None` if that fails, or may have.
     pub(super) async fn carry(&self, finished: &Arc<Finished>) -> Option<Outcome> {
         let (tell, stored) = oneshot::channel();
-        Some(self.desk.lock()).filter(|desk| !desk.closed)?.results.push((finished.clone(), tell));
+        Some(self.pending.lock())
+            .filter(|pending| !pending.closed)?
+            .results
+            .push((finished.clone(), tell));
         self.wanted_now.notify_one();
         stored.await.ok()
     }
@@ -122,39 +124,40 @@ impl Journal {
     }
 
     pub(crate) fn lag(&self) -> Duration {
-        let desk = self.desk.lock();
-        desk.sealed_since.or(desk.batch.since).map_or(Duration::ZERO, |since| since.elapsed())
+        let pending = self.pending.lock();
+        pending.sealed_since.or(pending.batch.since).map_or(Duration::ZERO, |since| since.elapsed())
     }
 
     /// The least time from one commit to the next. `None` if results are piling up.
     fn pause(&self) -> Option<Duration> {
-        let desk = self.desk.lock();
-        (desk.results.len() < RESULTS_A_COMMIT)
-            .then(|| COMMIT_EVERY.min(PAUSE_A_MATCH * desk.needed.len() as u32))
+        let pending = self.pending.lock();
+        (pending.results.len() < RESULTS_A_COMMIT)
+            .then(|| COMMIT_EVERY.min(PAUSE_A_MATCH * pending.needed.len() as u32))
     }
 
     fn take_results(&self) -> (Vec<Arc<Finished>>, Vec<oneshot::Sender<Outcome>>) {
-        let results = &mut self.desk.lock().results;
+        let results = &mut self.pending.lock().results;
         results.drain(..results.len().min(RESULTS_A_COMMIT)).unzip()
     }
 
     /// A replay may not fit on a disk that has room for the journal. Each then tries alone.
     fn turn_results_away(&self) {
-        self.desk.lock().results.clear();
+        self.pending.lock().results.clear();
     }
 
     fn seal(&self, sealed: &mut Sealed) {
-        let mut desk = self.desk.lock();
-        (sealed.batch, sealed.position) = (std::mem::take(&mut desk.batch), desk.position);
-        desk.position.0 += i64::from(sealed.batch.since.is_some());
-        desk.sealed_since = sealed.batch.since;
-        sealed.keep_from = desk.needed.values().copied().min().unwrap_or(desk.position);
+        let mut pending = self.pending.lock();
+        (sealed.batch, sealed.position) = (std::mem::take(&mut pending.batch), pending.position);
+        pending.position.0 += i64::from(sealed.batch.since.is_some());
+        pending.sealed_since = sealed.batch.since;
+        sealed.keep_from =
+            pending.needed.iter().map(|(_, row)| *row).min().unwrap_or(pending.position);
     }
 }
 
 impl Store {
     /// Commits batches until the store is closed.
-    pub(crate) async fn keep_journal(&self) {
+    pub(crate) async fn run_journal(&self) {
         let journal = &self.journal;
         let (mut last_look, mut last_tried) = (Instant::now(), Instant::now());
         loop {
@@ -162,7 +165,7 @@ impl Store {
                 sleep_until(last_look + pause).await;
                 let _ = timeout_at(last_look + COMMIT_EVERY, journal.wanted_now.notified()).await;
             }
-            if journal.desk.lock().closed {
+            if journal.pending.lock().closed {
                 return;
             }
             last_look = Instant::now();
@@ -179,7 +182,7 @@ impl Store {
     }
 
     pub(super) async fn close_journal(&self) -> Result<()> {
-        self.journal.desk.lock().closed = true;
+        self.journal.pending.lock().closed = true;
         self.journal.turn_results_away();
         // The first may be one that failed before; the second is then the last.
         self.commit_batch(false).await?;
@@ -205,7 +208,7 @@ impl Store {
             .await?;
         waiting.into_iter().zip(outcomes).for_each(|(tell, outcome)| drop(tell.send(outcome)));
         if std::mem::take(&mut sealed.batch).since.is_some() {
-            self.journal.desk.lock().sealed_since = None;
+            self.journal.pending.lock().sealed_since = None;
             self.journal.written.send_replace(Position(sealed.position.0 + 1));
         }
         sealed.trimmed_to = sealed.keep_from;
@@ -220,8 +223,8 @@ async fn write(
     troubled: bool,
 ) -> Result<Vec<Outcome>> {
     let Sealed { batch, position, keep_from, trimmed_to } = sealed;
-    for charter in &batch.opened {
-        unfinished::insert(db, charter).await?;
+    for setup in &batch.opened {
+        unfinished::insert(db, setup).await?;
     }
     if !batch.entries.is_empty() {
         let insert = query("INSERT OR REPLACE INTO journal VALUES (?, ?)");

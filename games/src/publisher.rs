@@ -1,0 +1,174 @@
+//! Publishes a game: keeps the view that was last sent, and writes snapshots and frames from it.
+
+use std::collections::VecDeque;
+use std::mem;
+
+use serde::Serialize;
+use tiltyard_protocol::server::Snapshot;
+use tiltyard_protocol::{EntityId, MatchId, PROTOCOL, Seat, SeatedPlayer, TICK_RATE, Tick};
+
+use crate::game::{Game, Happening, Moment, Sight};
+use crate::play::{Published, Setup};
+
+pub(crate) struct Publisher<G: Game> {
+    pub(crate) sight: Sight<G>,
+    /// The entities of the tick before.
+    former: Vec<G::Entity>,
+    status_changed: bool,
+    log: VecDeque<String>,
+}
+
+impl<G: Game> Publisher<G> {
+    pub(crate) fn new(game: &G) -> Self {
+        let mut sight = Sight {
+            tick: Tick(0),
+            scene: game.scene(),
+            terrain: game.terrain(),
+            entities: Vec::new(),
+            status: game.status(),
+            events: Vec::new(),
+        };
+        list_entities(game, &mut sight.entities);
+        Self { sight, former: Vec::new(), status_changed: false, log: VecDeque::new() }
+    }
+
+    /// Takes in a finished tick, and says whether it began a new scene.
+    pub(crate) fn observe(&mut self, game: &G, moment: &mut Moment<G::Event>) -> bool {
+        let sight = &mut self.sight;
+        sight.tick = moment.now;
+        sight.events.clear();
+        mem::swap(&mut sight.events, &mut moment.events);
+        for line in sight.events.iter().filter_map(|event| event.text.clone()) {
+            if self.log.len() == Snapshot::LOG_LINES {
+                self.log.pop_front();
+            }
+            self.log.push_back(line);
+        }
+        mem::swap(&mut self.former, &mut sight.entities);
+        list_entities(game, &mut sight.entities);
+        let status = game.status();
+        self.status_changed = status != sight.status;
+        sight.status = status;
+        let new_scene = game.scene() != sight.scene;
+        if new_scene {
+            sight.scene = game.scene();
+            sight.terrain = game.terrain();
+        }
+        new_scene
+    }
+
+    /// Appends the frame of the tick last observed, if it has anything to tell.
+    pub(crate) fn write_frame(&self, new_scene: bool, out: &mut Vec<u8>) -> Published {
+        let mut frame = FrameLine::<G> {
+            tick: self.sight.tick,
+            changed: Vec::new(),
+            removed: Vec::new(),
+            status: None,
+            events: &self.sight.events,
+        };
+        // A new scene's state belongs to its new terrain, so it travels in the snapshot alone.
+        if !new_scene {
+            frame.status = self.status_changed.then_some(&self.sight.status);
+            self.compare(&mut frame);
+        }
+        let quiet = frame.changed.is_empty()
+            && frame.removed.is_empty()
+            && frame.status.is_none()
+            && frame.events.is_empty();
+        if !quiet {
+            write_json(out, &frame);
+        }
+        Published { frame: !quiet, new_scene }
+    }
+
+    fn compare<'a>(&'a self, frame: &mut FrameLine<'a, G>) {
+        let mut former = self.former.iter().peekable();
+        for entity in &self.sight.entities {
+            let id = G::entity_id(entity);
+            while let Some(gone) = former.next_if(|old| G::entity_id(old) < id) {
+                frame.removed.push(G::entity_id(gone));
+            }
+            if former.next_if(|old| G::entity_id(old) == id) != Some(entity) {
+                frame.changed.push(entity);
+            }
+        }
+        frame.removed.extend(former.map(G::entity_id));
+    }
+
+    pub(crate) fn write_snapshot(
+        &self,
+        setup: &Setup,
+        seat: Option<Seat>,
+        last_seq: u64,
+        out: &mut Vec<u8>,
+    ) {
+        let Sight { tick, terrain, entities, status, .. } = &self.sight;
+        let snapshot = SnapshotLine::<G> {
+            tick: *tick,
+            protocol: PROTOCOL,
+            match_id: setup.id,
+            game: G::RULES.game,
+            mode: G::RULES.mode,
+            seat,
+            players: &setup.players,
+            tick_rate: TICK_RATE,
+            last_seq,
+            log: &self.log,
+            view: ViewLine { terrain, entities, status },
+        };
+        write_json(out, &snapshot);
+    }
+}
+
+fn list_entities<G: Game>(game: &G, entities: &mut Vec<G::Entity>) {
+    entities.clear();
+    game.entities(entities);
+    entities.sort_unstable_by_key(G::entity_id);
+}
+
+pub(crate) fn write_json(out: &mut Vec<u8>, value: &impl Serialize) {
+    let written = serde_json::to_writer(out, value);
+    // Only a map whose keys are not strings can fail, and the property tests would meet it.
+    debug_assert!(written.is_ok(), "{written:?}");
+}
+
+// The protocol's `Frame` and `Snapshot`, borrowed from typed state so that a tick copies nothing.
+
+#[derive(Serialize)]
+#[serde(tag = "type", rename = "frame", bound = "")]
+struct FrameLine<'a, G: Game> {
+    tick: Tick,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    changed: Vec<&'a G::Entity>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    removed: Vec<EntityId>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    status: Option<&'a G::Status>,
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    events: &'a [Happening<G::Event>],
+}
+
+#[derive(Serialize)]
+#[serde(tag = "type", rename = "snapshot", bound = "")]
+struct SnapshotLine<'a, G: Game> {
+    tick: Tick,
+    protocol: u32,
+    #[serde(rename = "match")]
+    match_id: MatchId,
+    game: &'a str,
+    mode: &'a str,
+    seat: Option<Seat>,
+    players: &'a [SeatedPlayer],
+    tick_rate: u32,
+    last_seq: u64,
+    log: &'a VecDeque<String>,
+    view: ViewLine<'a, G>,
+}
+
+#[derive(Serialize)]
+#[serde(bound = "")]
+struct ViewLine<'a, G: Game> {
+    terrain: &'a [String],
+    entities: &'a [G::Entity],
+    status: &'a G::Status,
+}

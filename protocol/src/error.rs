@@ -1,0 +1,85 @@
+//! Errors and their stable names, on the socket and over HTTP.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum ErrorCode {
+    BadMessage,
+    MessageTooLarge,
+    HelloRequired,
+    UnsupportedProtocol,
+    BadName,
+    NameTaken,
+    NameRequired,
+    BadToken,
+    BadPassword,
+    Replaced,
+    UnknownGame,
+    BadOptions,
+    BadCode,
+    TableClosed,
+    AlreadyInMatch,
+    NotInMatch,
+    NoSuchMatch,
+    WrongMatch,
+    BadCommand,
+    WrongPhase,
+    NotYourTurn,
+    /// The rules forbid the command as things stand.
+    NotAllowed,
+    /// A cooldown has not run out.
+    NotReady,
+    Paused,
+    BadChat,
+    RateLimited,
+    /// A limit on connections, names, tables or matches is reached.
+    LimitReached,
+    TooSlow,
+    StorageFailed,
+    ShuttingDown,
+    BadParameter,
+    NotFound,
+    MethodNotAllowed,
+    Internal,
+    /// A code from a later release.
+    #[default]
+    #[serde(other)]
+    Unknown,
+}
+
+impl fmt::Display for ErrorCode {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[non_exhaustive]
+pub struct Error {
+    pub code: ErrorCode,
+    /// For people.
+    pub message: String,
+    /// The `seq` of the command that caused it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub seq: Option<u64>,
+}
+
+impl Error {
+    pub fn new(code: ErrorCode, message: impl Into<String>) -> Self {
+        Self { code, message: message.into(), seq: None }
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.message.fmt(f)
+    }
+}
+
+impl std::error::Error for Error {}

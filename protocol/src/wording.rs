@@ -1,0 +1,49 @@
+//! A result in words, for the client's screens and the server's pages alike.
+
+use crate::{Outcome, Reason, SeatResult, SeatedPlayer};
+
+/// The same result at two lengths.
+pub struct Told {
+    /// Such as "Ada beat Brin".
+    pub sentence: String,
+    /// For where the players are listed beside it, such as "Ada won (resigned)".
+    pub headline: String,
+}
+
+/// `show` gives each name as it is to appear.
+pub fn result(players: &[SeatedPlayer], outcome: &Outcome, show: fn(&str) -> String) -> Told {
+    let side =
+        |won| names(players.iter().filter(|p| outcome.winners.contains(&p.seat) == won), show);
+    let (winners, others) = (side(true), side(false));
+    let first = outcome.seats.first().map(|seat| seat.result);
+    let (sentence, mut headline) = match (winners.is_empty(), others.is_empty(), first) {
+        (false, false, _) => (format!("{winners} beat {others}"), format!("{winners} won")),
+        (false, true, _) => (format!("{winners} won"), format!("{winners} won")),
+        (true, _, Some(SeatResult::Draw)) => (format!("{others} drew"), "Drawn".into()),
+        (true, _, Some(SeatResult::Loss)) => (format!("{others} lost"), "Defeat".into()),
+        _ => (format!("{others}: no result"), "No result".into()),
+    };
+    if outcome.reason != Reason::PlayedOut {
+        headline += &format!(" ({})", outcome.reason.to_string().replace('_', " "));
+    }
+    Told { sentence, headline }
+}
+
+pub fn names<'a>(
+    players: impl IntoIterator<Item = &'a SeatedPlayer>,
+    show: fn(&str) -> String,
+) -> String {
+    players.into_iter().map(|player| show(&player.name)).collect::<Vec<_>>().join(", ")
+}
+
+/// What may follow the sentence, if the match did not end by play.
+pub fn manner(reason: Reason) -> &'static str {
+    match reason {
+        Reason::Resigned => " by resignation",
+        Reason::TimedOut => " on time",
+        Reason::Forfeited => " by forfeit",
+        Reason::Abandoned => ", as it was abandoned",
+        Reason::Aborted => ", as the server had to abort it",
+        Reason::PlayedOut | Reason::Unknown => "",
+    }
+}

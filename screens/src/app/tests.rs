@@ -1,0 +1,214 @@
+//! The core, driven by events alone, on a clock of the test's own.
+
+use serde_json::{Value, json};
+use tiltyard_protocol::PlayerId;
+
+use super::*;
+use crate::games::rig::Rig;
+
+struct Session {
+    app: App,
+    now: Duration,
+}
+
+impl Session {
+    fn start(server: &str) -> Self {
+        Self::start_as(server, None)
+    }
+
+    fn start_as(server: &str, name: Option<&str>) -> Self {
+        let app = App::new(Launch {
+            start: Start::Hall {
+                name: name.map(|name| name.parse().unwrap()),
+                join: None,
+                preset: None,
+            },
+            look: Look::default(),
+            address: server.parse().unwrap(),
+            program: "tiltyard".into(),
+            zone: TimeZone::UTC,
+            muted: BTreeSet::new(),
+        });
+        Self { app, now: Duration::ZERO }
+    }
+
+    /// Connected, as someone who has played on `localhost` before.
+    fn connect(&mut self) -> Vec<Value> {
+        let (name, token, hosts) = ("Ada".into(), "secret".into(), vec!["localhost".into()]);
+        let identities =
+            vec![Identity { id: PlayerId::default(), name, token, hosts, in_use: false }];
+        self.send(Event::Connected { server_id: "one".into(), identities })
+    }
+
+    fn in_hall() -> Self {
+        let mut session = Self::start("localhost");
+        session.connect();
+        let player = json!({"id": PlayerId::default(), "name": "Ada"});
+        session.hear(json!({"type": "welcome", "player": player, "token": "secret", "parked": []}));
+        session
+    }
+
+    /// Gives the messages that the event had sent, and `"connect"` for a new attempt.
+    fn send(&mut self, event: Event) -> Vec<Value> {
+        let describe = |effect| match effect {
+            Effect::Send(message) => Some(json!(message)),
+            Effect::Connect => Some(json!("connect")),
+            _ => None,
+        };
+        self.app.handle(event, self.now).into_iter().filter_map(describe).collect()
+    }
+
+    fn hear(&mut self, message: Value) -> Vec<Value> {
+        self.send(Event::Message(serde_json::from_value(message).unwrap()))
+    }
+
+    fn sleep(&mut self) -> Vec<Value> {
+        self.now = self.app.next_wake().unwrap();
+        self.send(Event::Wake)
+    }
+
+    fn screen(&mut self, width: u16, height: u16) -> String {
+        let mut buffer = Buffer::empty(Rect::new(0, 0, width, height));
+        self.app.draw(&mut buffer);
+        paint::text_of(&buffer)
+    }
+}
+
+#[test]
+fn the_hall_asks_for_no_wake_up_and_keeps_its_layout_under_wide_text() {
+    let mut session = Session::in_hall();
+    let names = ["孫悟空".repeat(8), "Zoe\u{308}".into(), "Ada".into()];
+    session.hear(json!({"type": "hall", "online_count": 3, "online": names, "match_count": 0, "matches": [], "waiting": []}));
+    session.hear(
+        json!({"type": "chat", "from": names[0], "text": "こんにちは、世界。\u{1b}[2J".repeat(3)}),
+    );
+    assert_eq!(session.app.next_wake(), None);
+    let screen = session.screen(80, 24);
+    assert!(screen.lines().skip(3).take(20).all(|row| Line::raw(row).width() == 80));
+    insta::assert_snapshot!(screen);
+}
+
+#[test]
+fn the_screens_carry_on_in_another_thread() {
+    let mut session = Session::in_hall();
+    session.send(Event::Press('j'.into()));
+    let before = session.screen(80, 24);
+    assert_eq!(std::thread::spawn(move || session.screen(80, 24)).join().unwrap(), before);
+}
+
+#[test]
+fn a_lost_connection_is_shown_and_retried_ever_more_slowly() {
+    let mut session = Session::in_hall();
+    let mut waits = Vec::new();
+    for _ in 0..7 {
+        session.send(Event::Disconnected("Connection refused".into()));
+        assert!(
+            session.screen(80, 24).contains("Connection lost: Connection refused. Trying again in")
+        );
+        let lost_at = session.now;
+        while session.sleep() != [json!("connect")] {}
+        waits.push((session.now - lost_at).as_millis());
+    }
+    assert_eq!(waits, [250, 500, 1000, 2000, 4000, 5000, 5000]);
+    assert_eq!(session.connect(), [json!({"type": "hello", "protocol": 1, "token": "secret"})]);
+}
+
+#[test]
+fn a_token_goes_to_a_new_host_only_once_the_player_agrees() {
+    let mut session = Session::start("example.org");
+    assert_eq!(session.connect(), [json!({"type": "hello", "protocol": 1})]);
+    assert!(
+        session.screen(80, 24).contains("example.org says that it is the server where you are Ada")
+    );
+    assert_eq!(session.send(Event::Press(Key::Enter)), [json!("connect")]);
+    assert!(session.send(Event::Press(Key::Enter)).is_empty(), "a second Enter dialled again");
+    assert_eq!(session.connect()[0]["token"], "secret");
+}
+
+#[test]
+fn typing_a_kept_name_does_not_send_its_token_to_a_new_host_unasked() {
+    let mut session = Session::start_as("example.org", Some("Bot"));
+    session.connect();
+    session.hear(json!({"type": "error", "code": "bad_name", "message": "Not that one."}));
+    session.send(Event::Press(Key::ClearLine));
+    session.send(Event::Paste("ada".into()));
+    session.send(Event::Press(Key::Enter));
+    assert_eq!(session.connect(), [json!({"type": "hello", "protocol": 1})]);
+    assert!(session.screen(80, 24).contains("example.org says that it is the server"));
+    session.send(Event::Press(Key::Enter));
+    assert_eq!(session.connect()[0]["token"], "secret");
+}
+
+#[test]
+fn a_mute_with_no_name_is_not_said_aloud() {
+    for typed in ["mute", "/MUTE ", "/unmute"] {
+        let mut session = Session::in_hall();
+        session.send(Event::Press('/'.into()));
+        session.send(Event::Paste(typed.into()));
+        assert_eq!(session.send(Event::Press(Key::Enter)), Vec::<Value>::new());
+        assert!(session.screen(80, 24).contains("/mute NAME"));
+    }
+}
+
+#[test]
+fn the_queue_offers_the_bot_after_ten_seconds() {
+    let mut session = Session::in_hall();
+    session.hear(json!({"type": "queued", "game": "arena", "mode": "tactical", "rated": true}));
+    while !session.screen(80, 24).contains("play the bot") {
+        assert_eq!(session.send(Event::Press('b'.into())), Vec::<Value>::new());
+        session.sleep();
+    }
+    assert_eq!(session.now, Duration::from_secs(10));
+    assert_eq!(session.send(Event::Press('B'.into()))[0]["bot"], "easy");
+}
+
+#[test]
+fn a_game_and_messages_from_a_later_release_are_tolerated() {
+    let mut session = Session::in_hall();
+    session.hear(json!({"type": "tournament", "round": 1}));
+    session.hear(json!({
+        "type": "snapshot", "protocol": 1, "match": PlayerId::default(), "game": "joust", "mode": "lance",
+        "seat": 0, "players": [{"seat": 0, "id": PlayerId::default(), "name": "Ada", "bot": "uncanny"}],
+        "tick": 0, "tick_rate": 20, "last_seq": 0, "log": [], "weather": "fair",
+        "view": {"terrain": [], "entities": [{"id": 1, "kind": "horse"}], "status": {"phase": "gallop"}},
+    }));
+    session.hear(json!({"type": "frame", "tick": 1, "events": [{"kind": "unhorsed", "text": "Ada is unhorsed!"}]}));
+    assert!(session.screen(80, 24).contains("Ada is unhorsed!"));
+    session.hear(json!({"type": "ended", "match": PlayerId::default(), "outcome": {"winners": [], "reason": "rained_off", "seats": []}}));
+    assert!(session.screen(80, 24).contains("Ada: no result"));
+}
+
+#[test]
+fn a_finished_racer_leaves_for_the_hall_and_is_not_asked_to_resign() {
+    let mut rig = Rig::new("maze/race", json!({}), &[("Ada", None), ("Brin", None)], 1);
+    rig.advance(60);
+    let mut snapshot = json!(ServerMessage::Snapshot(rig.board.state().clone()));
+    let entities = snapshot["view"]["entities"].as_array_mut().unwrap();
+    entities.iter_mut().find(|entity| entity["seat"] == 0).unwrap()["state"] = json!("finished");
+    let mut session = Session::in_hall();
+    session.hear(snapshot.clone());
+    session.send(Event::Press('q'.into()));
+    let question = session.screen(80, 24);
+    assert!(question.contains("Your result stands") && !question.contains("Resign"), "{question}");
+    assert_eq!(session.send(Event::Press('y'.into()))[0]["type"], "resign");
+    snapshot["seat"] = Value::Null;
+    assert_eq!(session.hear(snapshot), [json!({"type": "leave"})]);
+    assert!(session.screen(80, 24).contains("Join by code"));
+}
+
+#[test]
+fn every_page_draws_at_any_size_and_shows_its_way_out() {
+    for keys in ["", "?", "j", "w", "r", "rf", "r?", "l", "p", "pp", "pn", "/"] {
+        let mut session = Session::in_hall();
+        for key in keys.chars() {
+            session.send(Event::Press(key.into()));
+        }
+        for (width, height) in [(0, 0), (1, 1), (2, 90), (300, 1), (300, 90)] {
+            session.screen(width, height);
+        }
+        assert!(session.screen(79, 24).starts_with("Too small"));
+        let screen = session.screen(80, 24);
+        let bar = screen.lines().last().unwrap();
+        assert!(bar.contains("Esc") || bar.ends_with("q quit"), "{keys}: {bar}");
+    }
+}

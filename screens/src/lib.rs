@@ -1,0 +1,35 @@
+//! Tiltyard's screens: the pages, the key tables, each game's drawing, and playback. They know no
+//! rules, and do no I/O.
+//!
+//! Give an [`App`] each [`Event`], carry out the [`Effect`]s that it returns, and have it draw.
+//!
+//! This crate serves Tiltyard's own programs. None of it is part of the released interface.
+#![doc(hidden)]
+
+mod address;
+mod app;
+mod games;
+mod identity;
+mod keys;
+mod look;
+mod match_state;
+mod playback;
+
+pub use address::Address;
+pub use app::summary::listing;
+pub use app::{App, Effect, Event, Launch, Preset, Start};
+pub use identity::Identity;
+pub use keys::{Arrow, Key, Keymap};
+pub use look::Look;
+pub use playback::Playback;
+
+/// Draws a replay's start, middle and end, for the fuzzer.
+pub fn leaf_through(playback: Playback) {
+    let (look, last) = (Look::default(), playback.last_tick().0);
+    let mut buffer = ratatui::buffer::Buffer::empty(ratatui::layout::Rect::new(0, 0, 80, 23));
+    for tick in [0, last / 2, last].map(tiltyard_protocol::Tick) {
+        let mut board = games::Board::new(playback.known_at(tick, None));
+        board.draw(tick + 2, &look, buffer.area, &mut buffer);
+        playback.outcome.seats.iter().for_each(|seat| drop(board.sum_up(seat)));
+    }
+}

@@ -1,0 +1,31 @@
+//! A match as this viewer knows it: the last snapshot, with every frame since folded in.
+
+use std::collections::VecDeque;
+
+use tiltyard_protocol::server::Snapshot;
+use tiltyard_protocol::{Event, Frame, TICK_RATE, Tick};
+
+/// How long, and how many, events stay at hand for animation.
+const RECENT_TICKS: u32 = 3 * TICK_RATE;
+const RECENT_EVENTS: usize = 1024;
+
+#[derive(Clone, Debug)]
+pub(crate) struct MatchState {
+    /// Its `tick`, `view` and `log` are kept up to date.
+    pub(crate) state: Snapshot,
+    pub(crate) recent: VecDeque<(Tick, Event)>,
+}
+
+impl MatchState {
+    pub(crate) fn new(mut state: Snapshot) -> Self {
+        state.view.entities.sort_by_key(|entity| entity.id);
+        Self { state, recent: VecDeque::new() }
+    }
+
+    pub(crate) fn fold(&mut self, frame: &Frame) {
+        self.state.fold(frame);
+        self.recent.extend(frame.events.iter().map(|event| (frame.tick, event.clone())));
+        let stale = self.recent.partition_point(|(at, _)| frame.tick.since(*at) > RECENT_TICKS);
+        self.recent.drain(..stale.max(self.recent.len().saturating_sub(RECENT_EVENTS)));
+    }
+}

@@ -1,0 +1,148 @@
+//! A replay file, checked and indexed so that any tick of it is quick to reach.
+
+use std::ops::Range;
+
+use tiltyard_protocol::http::ErrorBody;
+use tiltyard_protocol::server::{ServerMessage, Snapshot};
+use tiltyard_protocol::{Outcome, Tick, text};
+
+use crate::match_state::MatchState;
+
+/// A seek reads about this much of the file at most.
+const BYTES_BETWEEN_KEYFRAMES: usize = 128 << 10;
+const MOST_ENTITIES: usize = 10_000;
+
+pub struct Playback {
+    text: String,
+    /// Each snapshot and frame, in order of tick.
+    cues: Vec<Cue>,
+    /// The state after that many cues. The first is the opening snapshot.
+    keyframes: Vec<(usize, MatchState)>,
+    pub(crate) outcome: Outcome,
+}
+
+struct Cue {
+    tick: Tick,
+    line: Range<usize>,
+}
+
+impl Playback {
+    /// In bytes.
+    pub const LARGEST: u64 = 128 << 20;
+
+    pub fn parse(text: String) -> Result<Self, String> {
+        let (mut cues, mut keyframes) = (Vec::new(), Vec::new());
+        let (mut folded, mut end, mut next_keyframe) = (None::<MatchState>, 0, 0);
+        for (number, line) in (1..).zip(text.split_inclusive('\n')) {
+            let range = end..end + line.len();
+            end = range.end;
+            if line.trim().is_empty() {
+                continue;
+            }
+            let before = folded.as_ref().map(|folded| folded.state.tick);
+            let message =
+                serde_json::from_str(line).map_err(|error| unreadable(number, line, &error))?;
+            let current = match (message, &mut folded) {
+                (ServerMessage::Snapshot(snapshot), folded) => {
+                    folded.insert(MatchState::new(snapshot))
+                }
+                (ServerMessage::Frame(frame), Some(folded)) => {
+                    folded.fold(&frame);
+                    folded
+                }
+                (ServerMessage::Ended(ended), Some(_)) => {
+                    return Ok(Self { text, cues, keyframes, outcome: ended.outcome });
+                }
+                (ServerMessage::Ended(_), None) => {
+                    return Err("the match was aborted with no frames".into());
+                }
+                (ServerMessage::Frame(_), None) => {
+                    return Err(format!(
+                        "it is corrupt: line {number} is a frame before any snapshot"
+                    ));
+                }
+                _ => continue,
+            };
+            if Some(current.state.tick) < before
+                || current.state.view.entities.len() > MOST_ENTITIES
+            {
+                return Err(format!("it is corrupt: line {number} cannot follow the one before"));
+            }
+            cues.push(Cue { tick: current.state.tick, line: range });
+            if end >= next_keyframe {
+                // Keyframes never take much more room than the text between them.
+                let size = serde_json::to_vec(&(&current.state, &current.recent))
+                    .map_or(0, |json| json.len());
+                next_keyframe = end + BYTES_BETWEEN_KEYFRAMES.max(size);
+                keyframes.push((cues.len(), current.clone()));
+            }
+        }
+        Err(match cues.last() {
+            Some(cue) => format!("it is cut off after tick {}. Download it again", cue.tick),
+            None => "it holds no snapshot, so it is not a replay file".into(),
+        })
+    }
+
+    pub(crate) fn first_tick(&self) -> Tick {
+        self.cues.first().map_or(Tick(0), |cue| cue.tick)
+    }
+
+    pub fn last_tick(&self) -> Tick {
+        self.cues.last().map_or(Tick(0), |cue| cue.tick)
+    }
+
+    /// The first tick after this one in which something happens.
+    pub(crate) fn after(&self, tick: Tick) -> Option<Tick> {
+        self.cues.get(self.cues_up_to(tick)).map(|cue| cue.tick)
+    }
+
+    /// The last tick before this one in which something happened.
+    pub(crate) fn before(&self, tick: Tick) -> Option<Tick> {
+        self.cues[..self.cues.partition_point(|cue| cue.tick < tick)].last().map(|cue| cue.tick)
+    }
+
+    pub fn state_at(&self, tick: Tick) -> Snapshot {
+        self.known_at(tick, None).state
+    }
+
+    /// Goes on from `known` if that is nearer than a keyframe, as it is in ordinary play.
+    pub(crate) fn known_at(&self, tick: Tick, known: Option<&MatchState>) -> MatchState {
+        let wanted = self.cues_up_to(tick);
+        let nearest =
+            self.keyframes.partition_point(|(played, _)| *played <= wanted).saturating_sub(1);
+        let (played, keyframe) = &self.keyframes[nearest];
+        let known = known.map(|folded| (self.cues_up_to(folded.state.tick), folded));
+        let (played, start) = known
+            .filter(|(known, _)| (*played..=wanted).contains(known))
+            .unwrap_or((*played, keyframe));
+        let mut folded = start.clone();
+        for cue in self.cues.get(played..wanted).unwrap_or_default() {
+            match serde_json::from_str(&self.text[cue.line.clone()]) {
+                Ok(ServerMessage::Snapshot(snapshot)) => folded = MatchState::new(snapshot),
+                Ok(ServerMessage::Frame(frame)) => folded.fold(&frame),
+                _ => {}
+            }
+        }
+        folded
+    }
+
+    fn cues_up_to(&self, tick: Tick) -> usize {
+        self.cues.partition_point(|cue| cue.tick <= tick)
+    }
+}
+
+fn unreadable(number: usize, line: &str, error: &serde_json::Error) -> String {
+    match serde_json::from_str::<ErrorBody>(line) {
+        Ok(body) => format!(
+            "it holds a server's error, not a replay: {}",
+            text::shorten(&body.error.message, 200)
+        ),
+        Err(_) if error.is_eof() && !line.ends_with('\n') => {
+            format!("it is cut off in line {number}. Download it again")
+        }
+        Err(_) if number == 1 => {
+            "it is corrupt in line 1, or not a replay file: save one from a replay's /frames".into()
+        }
+        Err(_) => format!("it is corrupt in line {number}"),
+    }
+}

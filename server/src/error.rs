@@ -1,0 +1,18 @@
+//! Why a server does not start.
+
+use std::io;
+use std::net::SocketAddr;
+use std::path::PathBuf;
+
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum StartError {
+    #[error("cannot listen on {0}: the port is in use. Stop what holds it, or choose another")]
+    PortInUse(SocketAddr),
+    #[error("cannot listen on {0}: {1}")]
+    Listen(SocketAddr, io::Error),
+    #[error("cannot use the database {path}: {cause}", path = .0.display(), cause = .1)]
+    Database(PathBuf, String),
+    #[error("{0}")]
+    Settings(String),
+}

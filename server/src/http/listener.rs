@@ -1,0 +1,99 @@
+//! Accepts connections, within the limits, and serves HTTP on each.
+
+use std::net::IpAddr;
+use std::sync::Arc;
+use std::time::Duration;
+
+use axum::Router;
+use hyper::server::conn::http1;
+use hyper::service::service_fn;
+use hyper_util::rt::{TokioIo, TokioTimer};
+use tiltyard_protocol::build;
+use tiltyard_protocol::http::ErrorBody;
+use tiltyard_protocol::server::Error;
+use tokio::io::{AsyncReadExt, AsyncWriteExt};
+use tokio::net::{TcpListener, TcpStream};
+use tokio::sync::Semaphore;
+use tower::ServiceExt;
+
+use crate::limits::Permit;
+use crate::services::Services;
+
+/// The most that a request's line and headers may take.
+const HEAD_BYTES: usize = 32 << 10;
+/// Connections being told why they are refused. Any beyond these are just closed.
+const REFUSALS_AT_ONCE: usize = 64;
+
+/// The other end of a connection. It travels with each request, and outlives an upgrade.
+#[derive(Clone)]
+pub(super) struct Peer {
+    pub(super) ip: IpAddr,
+    _permit: Arc<Permit>,
+}
+
+pub(super) async fn accept(services: Arc<Services>, listener: TcpListener, router: Router) {
+    let refusing = Arc::new(Semaphore::new(REFUSALS_AT_ONCE));
+    loop {
+        let (stream, from) = match listener.accept().await {
+            Ok(accepted) => accepted,
+            Err(error) => {
+                // Most likely no file descriptor is free, which trying at once would not change.
+                tracing::warn!(%error, "cannot accept a connection");
+                tokio::time::sleep(Duration::from_millis(100)).await;
+                continue;
+            }
+        };
+        let ip = from.ip().to_canonical();
+        match services.limiter.connect(ip) {
+            Ok(permit) => {
+                let peer = Peer { ip, _permit: Arc::new(permit) };
+                tokio::spawn(serve(services.clone(), stream, peer, router.clone()));
+            }
+            Err(error) => {
+                services.metrics.refused(error.code);
+                if let Ok(turn) = refusing.clone().try_acquire_owned() {
+                    tokio::spawn(async move {
+                        let _ = tokio::time::timeout(Duration::from_secs(1), refuse(stream, error))
+                            .await;
+                        drop(turn);
+                    });
+                }
+            }
+        }
+    }
+}
+
+async fn serve(services: Arc<Services>, stream: TcpStream, peer: Peer, router: Router) {
+    let _ = stream.set_nodelay(true);
+    // Hyper has no limit on how long a response may wait to be read.
+    #[cfg(target_os = "linux")]
+    let _ = socket2::SockRef::from(&stream).set_tcp_user_timeout(Some(super::stream::STALL));
+    let service = service_fn(move |mut request: hyper::Request<_>| {
+        request.extensions_mut().insert(peer.clone());
+        router.clone().oneshot(request)
+    });
+    let connection = http1::Builder::new()
+        .timer(TokioTimer::new())
+        .header_read_timeout(services.settings.limits.header_seconds)
+        .max_buf_size(HEAD_BYTES)
+        .serve_connection(TokioIo::new(stream), service)
+        .with_upgrades();
+    if let Some(Err(error)) = services.stopping.run_until_cancelled(connection).await {
+        tracing::debug!(%error, "a connection ended badly");
+    }
+}
+
+async fn refuse(mut stream: TcpStream, error: Error) -> std::io::Result<()> {
+    let body = serde_json::to_string(&build!(ErrorBody { error }))?;
+    let response = format!(
+        "HTTP/1.1 503 Service Unavailable\r\ncontent-type: application/json\r\n\
+         content-length: {}\r\nretry-after: 5\r\nconnection: close\r\n\r\n{body}",
+        body.len()
+    );
+    // An answer that comes before its request is a protocol error to most clients.
+    stream.read_u8().await?;
+    stream.write_all(response.as_bytes()).await?;
+    stream.shutdown().await?;
+    // Closing with the request unread would reset the connection, and the answer with it.
+    tokio::io::copy(&mut stream, &mut tokio::io::sink()).await.map(drop)
+}

@@ -1,0 +1,82 @@
+//! Who a request is from.
+
+use std::fmt;
+use std::net::{IpAddr, Ipv6Addr};
+
+use axum::http::HeaderMap;
+
+use super::Limiter;
+
+/// Whom a limit counts against: an IPv4 address, or an IPv6 network, since one host has a whole /64.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Address(IpAddr);
+
+impl From<IpAddr> for Address {
+    fn from(ip: IpAddr) -> Self {
+        Self(match ip.to_canonical() {
+            IpAddr::V6(ip) => Ipv6Addr::from_bits(ip.to_bits() >> 64 << 64).into(),
+            ip => ip,
+        })
+    }
+}
+
+impl fmt::Display for Address {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+impl Limiter {
+    pub(super) fn is_proxy(&self, ip: IpAddr) -> bool {
+        self.trusted_proxies.iter().any(|network| network.contains(&ip.to_canonical()))
+    }
+
+    /// Who a request is from. Each proxy appends whom it received, so the caller is the last one
+    /// named by a trusted proxy; whatever stands before that, the caller may have made up.
+    pub(crate) fn caller(&self, peer: IpAddr, headers: &HeaderMap) -> Address {
+        let values = headers.get_all("x-forwarded-for").iter().rev();
+        let mut hops = values.flat_map(|value| value.as_bytes().rsplit(|&byte| byte == b','));
+        let mut caller = peer;
+        while self.is_proxy(caller)
+            && let Some(Ok(ip)) = hops.next().map(|hop| String::from_utf8_lossy(hop).trim().parse())
+        {
+            caller = ip;
+        }
+        caller.into()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use clap::Parser;
+
+    use super::*;
+    use crate::settings::Settings;
+
+    fn caller(peer: &str, forwarded: &str) -> String {
+        let settings =
+            Settings::parse_from(["server", "--trusted-proxies", "127.0.0.1, 127.1.0.0/16"]);
+        let headers = HeaderMap::from_iter([(
+            "x-forwarded-for".parse().unwrap(),
+            forwarded.parse().unwrap(),
+        )]);
+        Limiter::new(&settings).caller(peer.parse().unwrap(), &headers).to_string()
+    }
+
+    #[test]
+    fn a_forwarded_address_counts_only_from_a_trusted_proxy() {
+        assert_eq!(caller("127.0.0.1", "192.0.2.7"), "192.0.2.7");
+        assert_eq!(caller("127.0.0.2", "192.0.2.7"), "127.0.0.2");
+    }
+
+    #[test]
+    fn what_the_caller_wrote_before_the_proxies_is_ignored() {
+        assert_eq!(caller("127.0.0.1", "192.0.2.1, 192.0.2.7, 127.1.2.3"), "192.0.2.7");
+        assert_eq!(caller("127.0.0.1", "192.0.2.1, nonsense"), "127.0.0.1");
+    }
+
+    #[test]
+    fn an_ipv6_network_is_one_address() {
+        assert_eq!(caller("127.0.0.1", "2001:db8:1:2:3:4:5:6"), "2001:db8:1:2::");
+    }
+}

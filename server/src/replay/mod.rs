@@ -1,0 +1,130 @@
+//! Makes a replay by running a match's inputs again, and reads the chunks that result.
+
+mod recorder;
+
+use std::io;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use tiltyard_games::Mode;
+use tiltyard_protocol::server::Snapshot;
+use tiltyard_protocol::{Frame, Outcome, Tick};
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
+pub(crate) use self::recorder::Chunk;
+pub use self::recorder::Recorder;
+use crate::setup::MatchSetup;
+
+/// The most that a stored chunk or list of inputs may unpack to.
+const UNPACKED_LIMIT: u64 = 64 << 20;
+
+/// A running hash of a match's frames.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) struct Digest(u64);
+
+impl Digest {
+    pub(crate) fn add(&mut self, frame: &[u8]) {
+        if !frame.is_empty() {
+            self.0 = xxh3_64_with_seed(frame, self.0);
+        }
+    }
+}
+
+/// What running a match again gives.
+#[derive(Default)]
+pub struct Recording {
+    pub(crate) packed_inputs: Vec<u8>,
+    pub(crate) chunks: Vec<Chunk>,
+    pub(crate) digest: Digest,
+    /// `None` unless the inputs led to an end.
+    pub(crate) outcome: Option<Outcome>,
+    pub(crate) board: Option<&'static str>,
+    pub(crate) everyone_acted: bool,
+}
+
+impl Recording {
+    /// If the game fails on the way, the frames up to there are kept. With no mode there are none.
+    pub fn of(setup: &MatchSetup, mode: Option<Mode>, inputs: &[u8], ticks: Tick) -> Self {
+        let (mut rerun, mut recorder) =
+            (Self { packed_inputs: pack(inputs), ..Self::default() }, None);
+        let _ = catch_unwind(AssertUnwindSafe(|| {
+            let mut play = setup.start(mode?).ok()?;
+            let recorder = recorder.insert(Recorder::new(&play));
+            play.script(inputs, ticks).ok()?;
+            while play.tick() < ticks {
+                rerun.digest.add(recorder.advance(&mut play).ok()?);
+            }
+            (rerun.board, rerun.everyone_acted) = (play.board(), play.everyone_acted());
+            rerun.outcome = play.outcome();
+            Some(())
+        }));
+        rerun.chunks = recorder.and_then(|recorder| recorder.finish().ok()).unwrap_or_default();
+        rerun
+    }
+}
+
+pub fn pack(inputs: &[u8]) -> Vec<u8> {
+    // Compressing into memory fails only where allocating does.
+    zstd::bulk::compress(inputs, if inputs.len() < 128 << 10 { 1 } else { 3 }).unwrap_or_default()
+}
+
+pub(crate) fn unpack(packed: &[u8]) -> io::Result<Vec<u8>> {
+    use io::Read;
+    let mut text = Vec::new();
+    zstd::Decoder::with_buffer(packed)?.take(UNPACKED_LIMIT).read_to_end(&mut text)?;
+    if text.len() as u64 == UNPACKED_LIMIT {
+        return Err(io::Error::other("it unpacks to more than a replay can hold"));
+    }
+    Ok(text)
+}
+
+/// A chunk's part of the replay file. The snapshot that opens a later chunk is only for seeking.
+pub(crate) fn frames(tick: Tick, packed: &[u8]) -> io::Result<Vec<u8>> {
+    let mut text = unpack(packed)?;
+    if tick > Tick(0) {
+        text.drain(..text.iter().position(|&byte| byte == b'\n').map_or(0, |end| end + 1));
+    }
+    Ok(text)
+}
+
+/// The transcript's lines in a chunk.
+pub(crate) fn transcript(packed: &[u8]) -> io::Result<Vec<u8>> {
+    #[derive(serde::Deserialize)]
+    struct Message {
+        #[serde(default)]
+        events: Vec<Event>,
+    }
+    #[derive(serde::Deserialize)]
+    struct Event {
+        text: Option<String>,
+    }
+    let mut transcript = Vec::new();
+    for message in serde_json::Deserializer::from_slice(&unpack(packed)?).into_iter::<Message>() {
+        for text in message?.events.into_iter().filter_map(|event| event.text) {
+            transcript.extend(text.bytes().chain([b'\n']));
+        }
+    }
+    Ok(transcript)
+}
+
+/// The snapshot at a tick that lies within this chunk.
+pub(crate) fn seek(packed: &[u8], tick: Tick) -> io::Result<Snapshot> {
+    let mut state = Snapshot::default();
+    for line in unpack(packed)?.split_inclusive(|&byte| byte == b'\n') {
+        // The server wrote these lines, with the tag first.
+        if line.starts_with(br#"{"type":"snapshot""#) {
+            let snapshot: Snapshot = serde_json::from_slice(line)?;
+            if snapshot.tick > tick {
+                break;
+            }
+            state = snapshot;
+        } else {
+            let frame: Frame = serde_json::from_slice(line)?;
+            if frame.tick > tick {
+                break;
+            }
+            state.fold(&frame);
+        }
+    }
+    state.tick = tick;
+    Ok(state)
+}

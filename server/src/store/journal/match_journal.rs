@@ -1,0 +1,68 @@
+//! One match's way into the journal.
+
+use std::sync::Arc;
+
+use tiltyard_games::Match;
+use tiltyard_protocol::{MatchId, Tick};
+
+use super::{Journal, Position, Save};
+use crate::store::progress::{Heading, Progress};
+
+pub(crate) struct MatchJournal {
+    journal: Arc<Journal>,
+    match_id: MatchId,
+    /// Its place among the matches that need the journal.
+    key: usize,
+    /// How many inputs are in the journal, and up to which tick.
+    appended: (usize, Tick),
+    saved: usize,
+}
+
+impl MatchJournal {
+    pub(crate) fn new(journal: Arc<Journal>, match_id: MatchId, progress: &Progress) -> Self {
+        let key = {
+            let pending = &mut *journal.pending.lock();
+            pending.needed.insert(pending.position)
+        };
+        let saved = progress.input_count;
+        Self { journal, match_id, key, appended: (saved, progress.tick), saved }
+    }
+
+    pub(crate) fn append(&mut self, play: &Match, last_seq: &[u64], over: bool) {
+        let reached = (play.input_count(), play.tick());
+        if (reached != self.appended || over)
+            && let Some(batch) = self.journal.pending.lock().batch_with_room()
+        {
+            self.write(play, self.appended.0, last_seq, over, &mut batch.entries);
+            self.appended = reached;
+        }
+    }
+
+    /// Gives the batch that holds the save, unless there was no room for it.
+    pub(crate) fn save(&mut self, play: &Match, last_seq: &[u64]) -> Option<Position> {
+        let mut entry = Vec::new();
+        self.write(play, self.saved, last_seq, false, &mut entry);
+        let pending = &mut *self.journal.pending.lock();
+        let batch = pending.batch_with_room()?;
+        batch.saved_bytes += entry.len();
+        batch.saves.push(Save {
+            match_id: self.match_id,
+            first_input: self.saved,
+            tick: play.tick(),
+            entry,
+        });
+        pending.needed[self.key] = pending.position;
+        self.saved = play.input_count();
+        Some(pending.position)
+    }
+
+    /// The match is stored elsewhere, as a save or a replay, and needs none of the journal.
+    pub(crate) fn finish(self) {
+        self.journal.pending.lock().needed.remove(self.key);
+    }
+
+    fn write(&self, play: &Match, from: usize, last_seq: &[u64], over: bool, out: &mut Vec<u8>) {
+        Heading { match_id: self.match_id, from, tick: play.tick(), last_seq, over }.write(out);
+        play.write_inputs(from, out);
+    }
+}
