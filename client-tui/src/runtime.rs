@@ -105,7 +105,7 @@ impl Runtime {
             let saved = match effect {
                 Effect::Quit(result) => return Some(result),
                 Effect::Keep { server_id, identity } => self.identities.keep(&server_id, &identity),
-                Effect::SaveMuted(muted) => settings::save_muted(&self.config, &muted),
+                Effect::SaveMute { key, muted } => settings::save_mute(&self.config, key, muted),
                 Effect::Connect => {
                     self.socket = Some(Socket::open(self.remote.clone()));
                     continue;

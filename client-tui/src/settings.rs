@@ -36,16 +36,14 @@ struct ConfigFile {
 
 impl Settings {
     pub(crate) fn load(folder: &Path) -> Result<Self, String> {
-        let read = |name| match text_file::read(&folder.join(name), FILE_LIMIT) {
-            Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(String::new()),
-            text => text
-                .map_err(|error| format!("cannot read {}: {error}", folder.join(name).display())),
+        let read = |name| {
+            let path = folder.join(name);
+            read_if_there(&path).map_err(|error| format!("cannot read {}: {error}", path.display()))
         };
         let path = folder.join("config.toml");
         let mut settings =
             Self::parse(&read("config.toml")?).map_err(|e| format!("{}: {e}", path.display()))?;
-        settings.muted =
-            read("muted.txt")?.lines().map(Name::key_of).filter(|key| !key.is_empty()).collect();
+        settings.muted = muted_keys(&read("muted.txt")?);
         Ok(settings)
     }
 
@@ -76,12 +74,28 @@ fn key(name: &str) -> Result<char, String> {
     }
 }
 
-pub(crate) fn save_muted(folder: &Path, muted: &BTreeSet<String>) -> io::Result<()> {
+fn muted_keys(text: &str) -> BTreeSet<String> {
+    text.lines().map(Name::key_of).filter(|key| !key.is_empty()).collect()
+}
+
+/// Changes one name in the list as it is now, since another client may have changed others.
+pub(crate) fn save_mute(folder: &Path, key: String, muted: bool) -> io::Result<()> {
     fs::create_dir_all(folder)?;
-    fs::write(
-        folder.join("muted.txt"),
-        muted.iter().map(|key| format!("{key}\n")).collect::<String>(),
-    )
+    let lock = fs::File::create(folder.join("muted.lock"))?;
+    lock.lock()?;
+    let (path, partial) = (folder.join("muted.txt"), folder.join("muted.partial"));
+    let mut keys = muted_keys(&read_if_there(&path)?);
+    keys.retain(|known| *known != key);
+    keys.extend(muted.then_some(key));
+    fs::write(&partial, keys.iter().map(|key| format!("{key}\n")).collect::<String>())?;
+    fs::rename(partial, path)
+}
+
+fn read_if_there(path: &Path) -> io::Result<String> {
+    match text_file::read(path, FILE_LIMIT) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(String::new()),
+        text => text,
+    }
 }
 
 #[cfg(test)]
@@ -94,6 +108,15 @@ mod tests {
             Settings::parse("ASCII = true\r\n\r\n[Keys]\r\nW = \"Z\"\r\nspace = 'é'\r\n").unwrap();
         assert!(settings.ascii);
         assert_eq!([' ', 'w', 'z'].map(|key| settings.keymap.label(key)), ["é", "z", "w"]);
+    }
+
+    #[test]
+    fn a_mute_keeps_what_another_client_has_saved_since() {
+        let folder = tempfile::tempdir().unwrap();
+        for (key, muted) in [("ada", true), ("brin", true), ("cato", true), ("brin", false)] {
+            save_mute(folder.path(), key.into(), muted).unwrap();
+        }
+        assert_eq!(Vec::from_iter(Settings::load(folder.path()).unwrap().muted), ["ada", "cato"]);
     }
 
     #[test]

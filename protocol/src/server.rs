@@ -24,6 +24,7 @@ pub enum ServerMessage {
     Hall(Hall),
     PasswordSet,
     Error(Error),
+    RematchWithdrawn(RematchWithdrawn),
     /// A message from a later release.
     #[serde(other)]
     Unknown,
@@ -156,6 +157,16 @@ pub struct Left {
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[non_exhaustive]
 pub struct RematchOffered {
+    #[serde(rename = "match")]
+    pub match_id: MatchId,
+    pub from: String,
+}
+
+/// The rematch that was offered cannot be had any more, since `from` has left.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[non_exhaustive]
+pub struct RematchWithdrawn {
     #[serde(rename = "match")]
     pub match_id: MatchId,
     pub from: String,

@@ -67,7 +67,11 @@ pub enum Effect {
         server_id: String,
         identity: Identity,
     },
-    SaveMuted(BTreeSet<String>),
+    /// One name's key joins or leaves the stored list.
+    SaveMute {
+        key: String,
+        muted: bool,
+    },
     Quit(Result<(), String>),
 }
 

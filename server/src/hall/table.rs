@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use tiltyard_games::Mode;
-use tiltyard_protocol::server::{self, Error, Left, ServerMessage};
+use tiltyard_protocol::server::{self, Error, Left, RematchWithdrawn, ServerMessage};
 use tiltyard_protocol::{
     BotLevel, ErrorCode, Object, Player, PlayerId, Seat, SeatedPlayer, build, text,
 };
@@ -185,6 +185,16 @@ impl State {
 
     /// Sends everyone away from a table that cannot start any more.
     pub(super) fn clear(&mut self, table: &Table, leaver: &str) {
+        if let Some(Rematch { match_id, players, .. }) = table.rematch.as_deref() {
+            let withdrawn =
+                build!(RematchWithdrawn { match_id: *match_id, from: leaver.to_owned() });
+            let asked = players
+                .iter()
+                .filter(|p| table.chairs[p.seat.index()].is_none() && p.name != leaver);
+            for member in asked.filter_map(|player| self.members.get(&player.id)) {
+                member.connection.send(&ServerMessage::RematchWithdrawn(withdrawn.clone()));
+            }
+        }
         for player in table.players() {
             if let Some(member) = self.members.get_mut(&player.id) {
                 member.table = None;

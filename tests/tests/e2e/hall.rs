@@ -115,3 +115,22 @@ async fn chat_stays_where_it_is_said_and_is_limited() -> Result<()> {
     assert_eq!(idler.refusal(say("two")).await?, "rate_limited");
     Ok(())
 }
+
+#[tokio::test]
+async fn an_offer_of_a_rematch_is_withdrawn_when_its_maker_leaves_or_hangs_up() -> Result<()> {
+    let server = serve(&[]).await?;
+    for (names, hangs_up) in [(["Ada", "Brin"], false), (["Cato", "Dara"], true)] {
+        let (mut maker, mut asked, id) = pair(&server, names, table("arena/classic")).await?;
+        maker.ask(json!({"type": "resign"}), "ended").await?;
+        maker.ask(json!({"type": "rematch", "match": id}), "table").await?;
+        asked.expect("rematch_offered").await?;
+        if hangs_up {
+            drop(maker);
+        } else {
+            maker.ask(json!({"type": "leave"}), "left").await?;
+        }
+        let withdrawn = json!({"type": "rematch_withdrawn", "match": id, "from": names[0]});
+        assert_eq!(asked.next().await?, withdrawn);
+    }
+    Ok(())
+}

@@ -44,7 +44,7 @@ fn say(text: &str, context: &mut Context) {
         }
         ("mute", _) => {
             context.chat.retain(|chat| Name::key_of(&chat.from) != key);
-            context.muted.insert(key);
+            context.muted.insert(key.clone());
             context.tell(format!("{name} is muted. /unmute {name} undoes that."));
         }
         ("unmute", _) => {
@@ -54,7 +54,7 @@ fn say(text: &str, context: &mut Context) {
         _ if text.is_empty() => return,
         _ => return context.send(ClientMessage::Chat(build!(Say { text: text.to_owned() }))),
     }
-    context.effects.push(Effect::SaveMuted(context.muted.clone()));
+    context.effects.push(Effect::SaveMute { muted: context.muted.contains(&key), key });
 }
 
 impl Page for Chat {
