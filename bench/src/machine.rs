@@ -51,6 +51,11 @@ impl Machine {
         self.build_of_tiltyard(&self.binary)
     }
 
+    /// With these flags, and no limit lifted.
+    pub(crate) fn tiltyard_with(&self, flags: &[&str]) -> Result<Server> {
+        self.server(&[&[self.binary.as_str()], flags].concat())
+    }
+
     pub(crate) fn build_of_tiltyard(&self, binary: &str) -> Result<Server> {
         self.server(&[&[binary][..], &ONE_ADDRESS].concat())
     }
@@ -102,7 +107,16 @@ pub(crate) fn cpu_seconds(pid: u32) -> Result<f64> {
 }
 
 pub(crate) fn resident_kib(pid: u32) -> Result<f64> {
+    status_kib(pid, "VmRSS:")
+}
+
+pub(crate) fn peak_resident_kib(pid: u32) -> Result<f64> {
+    status_kib(pid, "VmHWM:")
+}
+
+fn status_kib(pid: u32, field: &str) -> Result<f64> {
     let status = fs::read_to_string(format!("/proc/{pid}/status"))?;
-    let line = status.lines().find_map(|line| line.strip_prefix("VmRSS:")).context("no VmRSS")?;
+    let line =
+        status.lines().find_map(|line| line.strip_prefix(field)).context("no such figure")?;
     Ok(line.trim().trim_end_matches(" kB").parse()?)
 }

@@ -1,5 +1,6 @@
 //! Tiltyard's measurements. Each starts its own servers on loopback, and stops by itself.
 
+mod abuse;
 mod archive;
 mod balance;
 mod chaos;
@@ -30,6 +31,8 @@ enum Benchmark {
     Scale,
     /// 1,000 spectators on one match, and 10,000 idle connections
     Crowd,
+    /// Clients that ask for all they can get, beside 200 honest duels
+    Abuse,
     /// A restart with 1,000 live matches
     Restart,
     /// Matches and players come and go, while memory and the journal are watched
@@ -64,6 +67,7 @@ fn main() -> anyhow::Result<ExitCode> {
             Benchmark::Paired(args) => paired::run(&args).await,
             Benchmark::Scale => scale::scale(targets).await,
             Benchmark::Crowd => scale::crowd(targets).await,
+            Benchmark::Abuse => abuse::run(targets).await,
             Benchmark::Restart => scale::restart(targets).await,
             Benchmark::Churn { minutes } => scale::churn(minutes, targets).await,
             Benchmark::Chaos { kills } => chaos::run(kills, targets).await,

@@ -65,6 +65,16 @@ pub trait Game: Sized + Send + 'static {
 
     fn verdict(&self) -> Option<Verdict>;
 
+    /// Whether the seat's own part is over, so that nobody need wait for it.
+    fn result_stands(&self, _seat: Seat) -> bool {
+        false
+    }
+
+    /// Whether house bots play on once every person has left. The verdict must then come soon.
+    fn bots_play_on(&self) -> bool {
+        false
+    }
+
     /// May be asked at any time, since a match can be abandoned.
     fn standing(&self, seat: Seat) -> Standing;
 

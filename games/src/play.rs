@@ -42,6 +42,7 @@ pub(crate) trait Play: Send {
     fn write_snapshot(&self, seat: Option<Seat>, last_seq: u64, out: &mut Vec<u8>);
     fn tick(&self) -> Tick;
     fn is_playing(&self, seat: Seat) -> bool;
+    fn result_stands(&self, seat: Seat) -> bool;
     fn everyone_acted(&self) -> bool;
     fn outcome(&self) -> Option<Outcome>;
     fn board(&self) -> Option<&'static str>;
@@ -49,6 +50,8 @@ pub(crate) trait Play: Send {
     fn input_count(&self) -> usize;
     fn write_inputs(&self, from: usize, out: &mut Vec<u8>);
     fn script(&mut self, inputs: &[u8], until: Tick) -> Result<(), Refusal>;
+    fn needs_script(&self) -> bool;
+    fn forget_inputs(&mut self);
 }
 
 /// Inputs take effect in the order given, and viewers see them at the next [`Match::advance`].
@@ -99,6 +102,12 @@ impl Match {
         self.0.is_playing(seat)
     }
 
+    /// Whether the seat's own part is over, as a racer's is who has finished.
+    #[doc(hidden)]
+    pub fn result_stands(&self, seat: Seat) -> bool {
+        self.0.result_stands(seat)
+    }
+
     /// Whether a command has been accepted from every seat.
     #[doc(hidden)]
     pub fn everyone_acted(&self) -> bool {
@@ -132,8 +141,21 @@ impl Match {
     }
 
     /// Makes a new match follow recorded inputs, with its bots silent, up to the tick `until`.
+    /// They may be given in parts.
     #[doc(hidden)]
     pub fn script(&mut self, inputs: &[u8], until: Tick) -> Result<(), Refusal> {
         self.0.script(inputs, until)
+    }
+
+    /// Whether the next part of the script could hold an input for the next tick.
+    #[doc(hidden)]
+    pub fn needs_script(&self) -> bool {
+        self.0.needs_script()
+    }
+
+    /// Frees the inputs recorded so far, for a match that is only being checked.
+    #[doc(hidden)]
+    pub fn forget_inputs(&mut self) {
+        self.0.forget_inputs();
     }
 }

@@ -15,6 +15,9 @@ use crate::game::{Bot, Game, Moment, Refusal, Sight, Standing, Verdict};
 use crate::play::{Play, Published, Setup};
 use crate::publisher::{Publisher, write_json};
 
+/// More than a seat can send in the longest match, at the server's usual limit of 60 a second.
+const MOST_COMMANDS: u32 = 120_000;
+
 pub struct Referee<G: Game> {
     setup: Setup,
     game: G,
@@ -32,7 +35,7 @@ pub struct Referee<G: Game> {
 struct Occupant<G: Game> {
     bot: Option<Box<dyn Bot<G>>>,
     withdrawn: bool,
-    acted: bool,
+    commands: u32,
 }
 
 /// The protocol's `Input`, with its command kept typed: a tenth of the memory of its JSON.
@@ -58,7 +61,7 @@ impl<G: Game> Referee<G> {
         let occupant = |SeatedPlayer { seat, bot, .. }: &SeatedPlayer| Occupant {
             bot: bot.map(|level| G::bot(level, *seat, Dice::new(setup.seed, seat.0 + 1))),
             withdrawn: false,
-            acted: false,
+            commands: 0,
         };
         Ok(Self {
             moment: Moment { now: Tick(1), dice, events: Vec::new() },
@@ -110,7 +113,7 @@ impl<G: Game> Referee<G> {
     pub fn apply(&mut self, seat: Seat, command: G::Command) -> Result<(), Refusal> {
         self.check_playing(seat)?;
         self.game.apply(seat, &command, &mut self.moment)?;
-        self.seats[seat.index()].acted = true;
+        self.seats[seat.index()].commands += 1;
         self.record(InputKind::Command, Some(seat), Some(command));
         Ok(())
     }
@@ -140,8 +143,9 @@ impl<G: Game> Referee<G> {
         let reason = if kind == InputKind::Resign { Reason::Resigned } else { Reason::Forfeited };
         self.record(kind, Some(seat), None);
         self.remove(seat, reason);
-        // House bots do not play on by themselves.
-        if self.seats.iter().all(|occupant| occupant.withdrawn || occupant.bot.is_some()) {
+        let deserted =
+            self.seats.iter().all(|occupant| occupant.withdrawn || occupant.bot.is_some());
+        if deserted && !self.game.bots_play_on() {
             for seat in Seat::first(self.seats.len()) {
                 if self.check_playing(seat).is_ok() {
                     self.remove(seat, reason);
@@ -208,6 +212,10 @@ impl<G: Game> Referee<G> {
 
 impl<G: Game> Play for Referee<G> {
     fn command(&mut self, seat: Seat, json: &str) -> Result<(), Refusal> {
+        if self.seats.get(seat.index()).is_some_and(|occupant| occupant.commands >= MOST_COMMANDS) {
+            let message = format!("A seat may send {MOST_COMMANDS} commands in one match.");
+            return Err(Refusal::new(ErrorCode::LimitReached, message));
+        }
         let command = serde_json::from_str(json).map_err(|error| {
             let cause = text::shorten(&error.to_string(), 200);
             Refusal::new(ErrorCode::BadCommand, format!("Bad command: {cause}."))
@@ -243,8 +251,12 @@ impl<G: Game> Play for Referee<G> {
         self.seats.get(seat.index()).is_some_and(|occupant| !occupant.withdrawn)
     }
 
+    fn result_stands(&self, seat: Seat) -> bool {
+        seat.index() < self.seats.len() && self.game.result_stands(seat)
+    }
+
     fn everyone_acted(&self) -> bool {
-        self.seats.iter().all(|occupant| occupant.acted)
+        self.seats.iter().all(|occupant| occupant.commands > 0)
     }
 
     fn outcome(&self) -> Option<Outcome> {
@@ -282,12 +294,21 @@ impl<G: Game> Play for Referee<G> {
     }
 
     fn script(&mut self, inputs: &[u8], until: Tick) -> Result<(), Refusal> {
-        let inputs = serde_json::Deserializer::from_slice(inputs).into_iter();
-        self.script = inputs.collect::<Result<_, _>>().map_err(|error| {
-            Refusal::new(ErrorCode::BadCommand, format!("Unreadable inputs: {error}."))
-        })?;
+        for input in serde_json::Deserializer::from_slice(inputs).into_iter() {
+            self.script.push_back(input.map_err(|error| {
+                Refusal::new(ErrorCode::BadCommand, format!("Unreadable inputs: {error}."))
+            })?);
+        }
         self.scripted_until = until;
         Ok(())
+    }
+
+    fn needs_script(&self) -> bool {
+        self.script.back().is_none_or(|last| last.tick <= self.moment.now)
+    }
+
+    fn forget_inputs(&mut self) {
+        self.inputs.clear();
     }
 }
 

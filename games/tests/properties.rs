@@ -202,3 +202,14 @@ fn the_legal_commands_are_those_that_take_effect() {
         assert!(tried.iter().all(|count| *count >= 50), "{mode} tried only {tried:?}");
     }
 }
+
+#[test]
+fn a_seat_s_commands_are_bounded_and_it_can_still_resign() {
+    let players = Seat::first(2).map(|seat| build!(SeatedPlayer { seat })).collect();
+    let setup = Setup::new(MatchId::default(), 1.into(), Object::new(), players);
+    let mut race = Catalog::default().find("maze", "race").unwrap().start(setup).unwrap();
+    let step = r#"{"do":"move","direction":"up"}"#;
+    assert_eq!((0..130_000).filter(|_| race.command_json(Seat(0), step).is_ok()).count(), 120_000);
+    assert_eq!(race.command_json(Seat(0), step).unwrap_err().code.to_string(), "limit_reached");
+    assert!(race.command_json(Seat(1), step).is_ok() && race.resign(Seat(0)).is_ok());
+}

@@ -1,9 +1,9 @@
-//! The `tiltyard-server` program: serve, back up, or probe.
+//! The `tiltyard-server` program: serve, back up, restore, or probe.
 
 use std::error::Error;
 use std::io::{Read, Write};
 use std::net::{SocketAddr, TcpStream};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::Duration;
 
@@ -34,6 +34,11 @@ enum Command {
     /// Write a consistent copy of the database, also while the server runs
     Backup {
         /// Where to put the copy; it must not exist yet
+        file: PathBuf,
+    },
+    /// Put a backup in place of a stopped server's database, which is kept beside it
+    Restore {
+        /// The backup, or - to read it from standard input
         file: PathBuf,
     },
     /// Exit 0 if the server at --listen is healthy
@@ -74,6 +79,7 @@ fn run(Cli { log, settings, command }: Cli, catalog: Catalog) -> Result<(), Box<
             .block_on(store::backup(&settings.database, &file))
             .map(|()| println!("Copied {} to {}", settings.database.display(), file.display()))
             .map_err(Into::into),
+        Some(Command::Restore { file }) => runtime.block_on(restore(&settings.database, &file)),
         Some(Command::Healthcheck) => healthcheck(settings.local_address()),
     };
     runtime.shutdown_background();
@@ -90,6 +96,15 @@ async fn serve(settings: Settings, catalog: Catalog) -> Result<(), Box<dyn Error
         }
     }
     Ok(Server::start_with(settings, catalog).await?.run_until(stop_signal).await?)
+}
+
+async fn restore(database: &Path, backup: &Path) -> Result<(), Box<dyn Error>> {
+    let former = store::restore(database, backup).await?;
+    println!("Restored {}", database.display());
+    if let Some(former) = former {
+        println!("The database that was there is now {}", former.display());
+    }
+    Ok(())
 }
 
 #[cfg(unix)]

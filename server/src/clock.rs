@@ -1,12 +1,65 @@
-//! Deadlines on a grid, so that many things that fall due wake the server once.
+//! Deadlines on a grid, so that many things that fall due wake the server once, and the time that
+//! players are charged for.
 
 use std::time::Duration;
 
+use parking_lot::Mutex;
 use tiltyard_protocol::Tick;
 use tokio::time::Instant;
 
 /// A lane that has fallen further behind than this skips ahead, rather than race to catch up.
 const CATCH_UP: Duration = Duration::from_millis(250);
+
+/// A running server looks at its clock this often. Four times as long is taken for a stall.
+const WATCH: Duration = Duration::from_millis(250);
+
+/// Stands still while the server does, as when it is suspended, or starved of the processor.
+pub(crate) struct Clock(Mutex<Watch>);
+
+struct Watch {
+    last_look: Instant,
+    stalled: Duration,
+}
+
+impl Clock {
+    pub(crate) fn new() -> Self {
+        Self(Mutex::new(Watch { last_look: Instant::now(), stalled: Duration::ZERO }))
+    }
+
+    pub(crate) fn now(&self) -> Instant {
+        let (now, stalled) = self.look();
+        now - stalled
+    }
+
+    /// All the time that the server has lost.
+    pub(crate) fn stalled(&self) -> Duration {
+        self.look().1
+    }
+
+    fn look(&self) -> (Instant, Duration) {
+        let mut watch = self.0.lock();
+        let now = Instant::now();
+        let gap = now - std::mem::replace(&mut watch.last_look, now);
+        if gap > 4 * WATCH {
+            watch.stalled += gap;
+        }
+        (now, watch.stalled)
+    }
+
+    pub(crate) async fn sleep_until(&self, deadline: Instant) {
+        while let Some(left) = deadline.checked_duration_since(self.now()).filter(|d| !d.is_zero())
+        {
+            tokio::time::sleep(left).await;
+        }
+    }
+
+    pub(crate) async fn run(&self) {
+        loop {
+            self.look();
+            tokio::time::sleep(WATCH).await;
+        }
+    }
+}
 
 /// Deadlines are absolute, so that lateness never adds up.
 pub(crate) fn next_beat(beat: Instant, now: Instant) -> Instant {
@@ -22,6 +75,16 @@ pub(crate) fn in_step(beat: Instant, step: Duration, now: Instant) -> Instant {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[tokio::test(start_paused = true)]
+    async fn the_clock_counts_the_time_in_which_the_server_ran_and_no_other() {
+        let (clock, second) = (Clock::new(), Duration::from_secs(1));
+        let start = clock.now();
+        let _ = tokio::time::timeout(5 * second, clock.run()).await;
+        tokio::time::advance(70 * second).await;
+        assert_eq!((clock.now() - start + second / 2).as_secs(), 5);
+        assert_eq!(clock.stalled().as_secs(), 70);
+    }
 
     #[test]
     fn a_late_lane_catches_up_and_a_stalled_one_skips_ahead_in_phase() {

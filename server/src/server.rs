@@ -14,11 +14,12 @@ use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
 use crate::accounts::Accounts;
+use crate::clock::Clock;
 use crate::config::Config;
 use crate::error::StartError;
 use crate::hall::Hall;
 use crate::limits::Limiter;
-use crate::matches::Matches;
+use crate::matches::{Host, Matches};
 use crate::metrics::Metrics;
 use crate::services::Services;
 use crate::settings::Settings;
@@ -52,16 +53,18 @@ impl Server {
         })?;
         let path = settings.database.clone();
         let unusable = |cause: String| StartError::Database(path.clone(), cause);
-        let store =
-            Arc::new(Store::open(&path).await.map_err(|error| unusable(error.to_string()))?);
-        let interrupted = store.recover().await.map_err(|error| unusable(error.to_string()))?;
+        let store = Store::open(&path).await.map_err(|error| unusable(error.to_string()))?;
+        let (interrupted, surplus) =
+            store.recover().await.map_err(|error| unusable(error.to_string()))?;
         let metrics = Metrics::new().map_err(|error| StartError::Settings(error.to_string()))?;
         let (metrics, limiter) = (Arc::new(metrics), Arc::new(Limiter::new(&settings)));
         let (mut supervisor, absence) = (Supervisor::default(), settings.limits.absence_seconds);
+        let clock = Arc::new(Clock::new());
         let matches = Matches::start(
             store.clone(),
             catalog.clone(),
             metrics.clone(),
+            clock.clone(),
             absence,
             &mut supervisor,
         )
@@ -79,12 +82,14 @@ impl Server {
             sessions: TaskTracker::new(),
             settings,
             catalog,
+            clock,
             store,
             limiter,
             metrics,
         });
         let resumed = interrupted.len();
         interrupted.into_iter().for_each(|setup| services.hall.recover(setup));
+        surplus.into_iter().for_each(|setup| services.hall.retire(setup));
         spawn_tasks(&mut supervisor, &services, socket);
         let running = tokio::spawn(run(services.clone(), matches, supervisor));
         tracing::info!(database = %path.display(), resumed, "listening on {address}");
@@ -129,7 +134,8 @@ fn spawn_tasks(supervisor: &mut Supervisor, services: &Arc<Services>, socket: Tc
     let (store, hall, all) = (services.store.clone(), services.hall.clone(), services.clone());
     supervisor.spawn("the listener", http::serve(services.clone(), socket));
     supervisor.spawn("the journal", async move { store.run_journal().await });
-    let stopping = services.stopping.clone();
+    let (clock, stopping) = (services.clock.clone(), services.stopping.clone());
+    supervisor.spawn("the clock", async move { clock.run().await });
     supervisor.spawn("the hall", async move { stopping.run_until_cancelled(hall.run()).await });
     supervisor.spawn("the janitor", async move {
         let Services { settings, store, hall, limiter, stopping, .. } = &*all;
@@ -159,12 +165,18 @@ async fn run(
         timeout(Duration::from_millis(2500), services.store.close()),
         timeout(Duration::from_secs(1), services.sessions.wait()),
     );
-    match saved {
-        Ok(Ok(())) => tracing::info!("stopped"),
-        Ok(Err(error)) => tracing::error!(%error, "the last moves could not be saved"),
-        Err(_) => tracing::error!("the database did not close in time"),
+    let unsaved = match saved {
+        Ok(saved) => saved.err().map(|error| error.to_string()),
+        Err(_) => {
+            Some(services.store.trouble().unwrap_or("the database did not close in time".into()))
+        }
+    };
+    let unsaved = unsaved.map(|cause| format!("the last moves could not be saved: {cause}"));
+    match &unsaved {
+        Some(unsaved) => tracing::error!("{unsaved}"),
+        None => tracing::info!("stopped"),
     }
-    failure.map_or(Ok(()), Err)
+    failure.or(unsaved).map_or(Ok(()), Err)
 }
 
 #[cfg(test)]

@@ -9,6 +9,7 @@ use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
 use crate::accounts::Accounts;
+use crate::clock::Clock;
 use crate::hall::Hall;
 use crate::limits::Limiter;
 use crate::metrics::Metrics;
@@ -23,6 +24,7 @@ pub(crate) struct Services {
     pub(crate) metrics: Arc<Metrics>,
     pub(crate) hall: Arc<Hall>,
     pub(crate) accounts: Accounts,
+    pub(crate) clock: Arc<Clock>,
     pub(crate) started: Instant,
     /// The routes' turns at the blocking pool.
     pub(crate) http_work: Arc<Semaphore>,

@@ -51,7 +51,7 @@ pub(crate) struct Limits {
     #[arg(long, env = "TILTYARD_MESSAGE_DEPTH", value_name = "N", default_value = "16")]
     pub(crate) message_depth: NonZeroU32,
 
-    /// Messages a second on one connection; three seconds' worth may come at once
+    /// Messages a second from one player; three seconds' worth may come at once
     #[arg(long, env = "TILTYARD_MESSAGES_PER_SECOND", value_name = "N", default_value = "60")]
     pub(crate) messages_per_second: NonZeroU32,
 

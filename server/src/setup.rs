@@ -5,7 +5,10 @@ use serde::{Deserialize, Serialize};
 use tiltyard_games::{Catalog, Match, Mode, Refusal, Setup};
 use tiltyard_protocol::http::LiveMatch;
 use tiltyard_protocol::server::Parked;
-use tiltyard_protocol::{ErrorCode, MatchId, Object, PlayerId, Seat, SeatedPlayer, Tick, build};
+use tiltyard_protocol::{
+    ErrorCode, MatchId, Object, Outcome, PlayerId, Reason, Seat, SeatOutcome, SeatedPlayer, Tick,
+    build,
+};
 
 use crate::entropy::random_bytes;
 
@@ -63,6 +66,15 @@ impl MatchSetup {
     pub fn start(&self, mode: Mode) -> Result<Match, Refusal> {
         let seed = self.seed.parse().map_err(|_| Refusal::new(ErrorCode::Internal, "Bad seed."))?;
         mode.start(Setup::new(self.id, seed, self.options.clone(), self.players.clone()))
+    }
+
+    pub(crate) fn is_rated(&self, everyone_acted: bool, reason: Reason) -> bool {
+        self.rated && everyone_acted && !matches!(reason, Reason::Aborted | Reason::Abandoned)
+    }
+
+    pub(crate) fn aborted(&self) -> Outcome {
+        let seats = self.players.iter().map(|player| build!(SeatOutcome { seat: player.seat }));
+        build!(Outcome { reason: Reason::Aborted, seats: seats.collect() })
     }
 
     pub(crate) fn listing(&self) -> LiveMatch {

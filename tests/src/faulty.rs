@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicU32, Ordering};
 
 use serde::{Deserialize, Serialize};
 use tiltyard_games::lab::{
-    Bot, Dice, Game, Moment, Ranked, Refusal, Rules, Sight, Standing, Verdict,
+    Bot, Dice, Game, Moment, Ranked, Refusal, Rules, SECOND, Sight, Standing, Verdict,
 };
 use tiltyard_protocol::{BotLevel, EntityId, Reason, Seat};
 
@@ -15,6 +15,8 @@ pub struct Faulty {
     step: u32,
     doomed: bool,
     noise: usize,
+    /// Who has finished, and the ticks left to the others.
+    finished: Option<(Seat, u32)>,
     verdict: Option<Verdict>,
 }
 
@@ -31,6 +33,8 @@ pub enum Command {
         bytes: u32,
     },
     Win,
+    /// Wins in a minute, as the first in a race may.
+    Finish,
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -82,17 +86,25 @@ impl Game for Faulty {
             Command::Panic => self.doomed = true,
             Command::Drift => self.count += OUTSIDE.fetch_add(1, Ordering::Relaxed),
             Command::Shout { bytes } => self.noise = *bytes as usize,
+            Command::Finish => self.finished = Some((seat, 60 * SECOND)),
             Command::Win => self.verdict = Some(Verdict::won([seat], Reason::PlayedOut)),
         }
         Ok(())
     }
 
-    fn withdraw(&mut self, _: Seat, reason: Reason, _: &mut Moment<Noise>) {
-        self.verdict = Some(Verdict::won([], reason));
+    fn withdraw(&mut self, seat: Seat, reason: Reason, _: &mut Moment<Noise>) {
+        if !self.result_stands(seat) {
+            self.verdict = Some(Verdict::won([], reason));
+        }
     }
 
     fn tick(&mut self, moment: &mut Moment<Noise>) {
         assert!(!self.doomed, "the faulty game was asked to panic");
+        match &mut self.finished {
+            Some((seat, 0)) => self.verdict = Some(Verdict::won([*seat], Reason::PlayedOut)),
+            Some((_, left)) => *left -= 1,
+            None => {}
+        }
         if self.noise > 0 {
             moment.emit(Noise { noise: "!".repeat(self.noise) });
         }
@@ -109,11 +121,22 @@ impl Game for Faulty {
     }
 
     fn status(&self) -> Status {
-        Status { phase: "play", count: self.count }
+        Status {
+            phase: if self.finished.is_some() { "last_call" } else { "play" },
+            count: self.count,
+        }
     }
 
     fn verdict(&self) -> Option<Verdict> {
         self.verdict.clone()
+    }
+
+    fn result_stands(&self, seat: Seat) -> bool {
+        self.finished.is_some_and(|(finisher, _)| finisher == seat)
+    }
+
+    fn bots_play_on(&self) -> bool {
+        self.finished.is_some()
     }
 
     fn standing(&self, _: Seat) -> Standing {

@@ -8,6 +8,7 @@ mod parsers;
 mod peer;
 mod seed;
 mod server;
+mod village;
 mod web;
 
 use std::time::Duration;
@@ -18,6 +19,7 @@ pub use parsers::PARSERS;
 pub use peer::{Peer, Socket};
 pub use seed::{seed, seed_played};
 pub use server::{Server, signal};
+pub use village::largest_village;
 pub use web::{Reply, Web};
 
 /// How long anything is waited for before it counts as a failure.

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 use tiltyard_protocol::maze::{
-    Command, Difficulty, Entity, Event, HeroState, Move, Options, Status, Throw,
+    Command, Difficulty, Entity, Event, HeroState, Move, Options, Phase, Status, Throw,
 };
 use tiltyard_protocol::{BotLevel, Direction, EntityId, ErrorCode, Reason, Seat, Tick, build};
 
@@ -18,7 +18,9 @@ use crate::referee::to_object;
 
 const DIFFICULTIES: [Difficulty; 2] = [Difficulty::Classic, Difficulty::Hard];
 
-pub struct Maze<const RACE: bool>(pub(super) Run);
+pub struct Maze<const RACE: bool>(pub(super) Run, pub(super) RulesVersion);
+
+type RulesVersion = u32;
 
 pub type Solo = Maze<false>;
 pub type Race = Maze<true>;
@@ -27,7 +29,7 @@ impl<const RACE: bool> Game for Maze<RACE> {
     const RULES: Rules = Rules {
         game: "maze",
         mode: if RACE { "race" } else { "solo" },
-        version: 1,
+        version: if RACE { 2 } else { 1 },
         seats: if RACE { (2, 4) } else { (1, 1) },
         // Alone, nothing moves but the hero, so he needs no count to resume.
         real_time: RACE,
@@ -42,7 +44,7 @@ impl<const RACE: bool> Game for Maze<RACE> {
     type Event = Event;
 
     fn start(
-        _version: u32,
+        version: u32,
         options: Options,
         names: &[String],
         dice: &mut Dice,
@@ -53,7 +55,7 @@ impl<const RACE: bool> Game for Maze<RACE> {
             return Err(Refusal::new(ErrorCode::BadOptions, message));
         }
         let starts_at = Tick(if RACE { COUNT_DOWN_TICKS } else { 0 });
-        Ok(Self(Run::new(difficulty, Deal::new(difficulty, dice), names, starts_at)))
+        Ok(Self(Run::new(difficulty, Deal::new(difficulty, dice), names, starts_at), version))
     }
 
     fn apply(
@@ -109,6 +111,15 @@ impl<const RACE: bool> Game for Maze<RACE> {
 
     fn verdict(&self) -> Option<Verdict> {
         self.0.verdict.clone()
+    }
+
+    fn result_stands(&self, seat: Seat) -> bool {
+        RACE && !self.0.runners[seat.index()].is_exploring()
+    }
+
+    /// Leaving must not rob them of the last call, in which they could do better.
+    fn bots_play_on(&self) -> bool {
+        self.1 >= 2 && self.0.phase() == Phase::LastCall
     }
 
     fn standing(&self, seat: Seat) -> Standing {

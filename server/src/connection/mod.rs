@@ -23,9 +23,12 @@ pub(crate) use tokio_tungstenite::tungstenite::protocol::frame::coding::CloseCod
 pub(crate) use self::close::{CloseReason, Closed};
 pub(crate) use self::encoded::{Encoded, frame_text};
 use self::inbound::RawCommand;
+use self::reader::Reader;
 pub(crate) use self::reader::Received;
 pub(crate) use self::tcp::Registration;
 use self::transport::Transport;
+use crate::clock::Clock;
+use crate::limits::Budget;
 use crate::settings::Limits;
 
 pub(crate) struct Connection(Mutex<State>);
@@ -46,8 +49,14 @@ pub(crate) struct Attendance {
 
 impl Connection {
     /// `unread` is what came in behind the request for the upgrade.
-    pub(crate) fn new(stream: TcpStream, unread: &[u8], limits: &Limits) -> Arc<Self> {
-        let transport = Transport::new(stream, unread, limits);
+    pub(crate) fn new(
+        stream: TcpStream,
+        unread: &[u8],
+        limits: &Limits,
+        budget: Budget,
+        clock: Arc<Clock>,
+    ) -> Arc<Self> {
+        let transport = Transport::new(stream, unread, limits, Reader::new(limits, budget, clock));
         Arc::new(Self(Mutex::new(State { transport, attendance: None, generation: 0 })))
     }
 
@@ -56,11 +65,24 @@ impl Connection {
         std::ptr::from_ref(self).addr()
     }
 
+    pub(crate) fn budget(&self) -> Budget {
+        self.0.lock().transport.reader.budget.clone()
+    }
+
+    pub(crate) fn set_budget(&self, budget: Budget) {
+        self.0.lock().transport.reader.budget = budget;
+    }
+
+    /// For what is large and was asked for, and so is charged for.
+    pub(crate) fn send_snapshot(&self, message: &Encoded) {
+        self.0.lock().send_snapshot(message);
+    }
+
     pub(crate) fn send(&self, message: &ServerMessage) {
         self.send_encoded(Encoded::of(message));
     }
 
-    pub(crate) fn send_encoded(&self, message: Encoded) {
+    fn send_encoded(&self, message: Encoded) {
         self.0.lock().transport.send(message);
     }
 
@@ -106,7 +128,7 @@ impl Connection {
 
     /// Whether anything has come since the last call.
     pub(crate) fn take_sign_of_life(&self) -> bool {
-        self.0.lock().transport.take_sign_of_life()
+        std::mem::take(&mut self.0.lock().transport.reader.sign_of_life)
     }
 
     /// Writes what is waiting and the reason, and waits for the peer to hang up.
@@ -130,6 +152,11 @@ impl Connection {
 }
 
 impl State {
+    fn send_snapshot(&mut self, message: &Encoded) {
+        self.transport.reader.budget.charge_snapshot(message.0.len());
+        self.transport.send(message.clone());
+    }
+
     fn set_attendance(&mut self, attendance: Option<Attendance>) {
         self.generation += 1;
         self.attendance = attendance;
@@ -148,6 +175,11 @@ impl Viewer {
     /// False if the viewer has gone.
     pub(crate) fn send(&self, message: &Encoded) -> bool {
         self.if_present(|state| state.transport.send(message.clone()))
+    }
+
+    /// As [`Connection::send_snapshot`].
+    pub(crate) fn send_snapshot(&self, message: &Encoded) {
+        self.if_present(|state| state.send_snapshot(message));
     }
 
     /// Spares a wake-up for each frame. It makes a system call, so it is not for a crowd.

@@ -1,25 +1,30 @@
 //! Turns what a connection sends into messages, within the limits on their size and rate.
 
 use std::io::{self, Read, Write};
-use std::num::NonZeroU32;
+use std::sync::Arc;
 use std::task::Poll;
+use std::time::Duration;
 
-use governor::{DefaultDirectRateLimiter, Quota, RateLimiter};
 use tiltyard_protocol::ErrorCode;
 use tiltyard_protocol::server::Error;
+use tokio_tungstenite::tungstenite::error::ProtocolError;
 use tokio_tungstenite::tungstenite::protocol::{Role, WebSocketConfig, WebSocketContext};
 use tokio_tungstenite::tungstenite::{self, Message};
 
 use super::inbound::{self, Inbound};
 use super::send_queue::SendQueue;
 use super::{CloseCode, CloseReason, Closed, Encoded};
+use crate::clock::Clock;
+use crate::limits::{Budget, Excess};
 use crate::settings::Limits;
 
 /// It is zeroed before every read, and most messages are under 100 bytes.
 const READ_BUFFER: usize = 256;
-const BURST_SECONDS: NonZeroU32 = NonZeroU32::new(3).unwrap();
-/// Each refusal for rate counts up and each accepted message down; at this count the socket closes.
-const FLOOD: u32 = 200;
+/// Frame headers are no part of a message, and empty frames are nothing else. This many bytes of
+/// them count as a message more,
+const HEADERS_A_MESSAGE: usize = 256;
+/// and this many within one message make it too large.
+const MOST_HEADERS: usize = 16 << 10;
 
 /// A message, or what is wrong with it, or the end of the connection.
 pub(crate) type Received = Result<Result<Inbound, Error>, Closed>;
@@ -27,9 +32,13 @@ pub(crate) type Received = Result<Result<Inbound, Error>, Closed>;
 pub(super) struct Reader {
     websocket: WebSocketContext,
     most_bytes: usize,
-    rate: DefaultDirectRateLimiter,
-    flood: u32,
-    most_a_second: NonZeroU32,
+    /// Bytes read since the last message.
+    pending_bytes: usize,
+    pub(super) budget: Budget,
+    /// Messages that do not count: the first, and those that may have piled up in a stall.
+    excused: u64,
+    clock: Arc<Clock>,
+    stalled: Duration,
     deepest: u32,
     /// Set by every message, a pong too.
     pub(super) sign_of_life: bool,
@@ -39,11 +48,16 @@ pub(super) struct Reader {
 struct Duplex<'a, R> {
     source: R,
     queue: &'a mut SendQueue,
+    pending_bytes: &'a mut usize,
+    most_pending: usize,
 }
 
 impl<R: Read> Read for Duplex<'_, R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.source.read(buffer)
+        if *self.pending_bytes > self.most_pending {
+            return Err(io::ErrorKind::FileTooLarge.into());
+        }
+        self.source.read(buffer).inspect(|count| *self.pending_bytes += count)
     }
 }
 
@@ -67,9 +81,7 @@ impl Read for NoMoreYet {
 }
 
 impl Reader {
-    pub(super) fn new(limits: &Limits) -> Self {
-        let most_a_second = limits.messages_per_second;
-        let burst = most_a_second.saturating_mul(BURST_SECONDS);
+    pub(super) fn new(limits: &Limits, budget: Budget, clock: Arc<Clock>) -> Self {
         let most_bytes = limits.message_bytes.get() as usize;
         let config = WebSocketConfig::default()
             .read_buffer_size(READ_BUFFER)
@@ -78,25 +90,30 @@ impl Reader {
         Self {
             websocket: WebSocketContext::new(Role::Server, Some(config)),
             most_bytes,
-            rate: RateLimiter::direct(Quota::per_second(most_a_second).allow_burst(burst)),
-            flood: 0,
-            most_a_second,
+            pending_bytes: 0,
+            budget,
+            excused: 1,
+            stalled: clock.stalled(),
+            clock,
             deepest: limits.message_depth.get(),
             sign_of_life: false,
         }
     }
 
     /// Pending once `source` would block.
-    pub(super) fn next(&mut self, source: impl Read, queue: &mut SendQueue) -> Poll<Received> {
-        let stream = &mut Duplex { source, queue };
+    pub(super) fn next(&mut self, mut source: impl Read, queue: &mut SendQueue) -> Poll<Received> {
         loop {
-            let message = self.websocket.read(stream);
-            if let Ok(Message::Ping(_) | Message::Close(_)) = message {
-                let _ = self.websocket.flush(stream);
-            }
-            let message = match message {
-                Ok(Message::Text(json)) => return Poll::Ready(self.judge(&json)),
-                Ok(Message::Close(_)) => return Poll::Ready(Err(Closed(None))),
+            let message = match self.read(&mut source, queue) {
+                Ok(Message::Text(json)) => {
+                    let refusal = self.count(&json);
+                    return Poll::Ready(
+                        refusal.unwrap_or_else(|| Ok(inbound::parse(&json, self.deepest))),
+                    );
+                }
+                Ok(Message::Close(_)) => {
+                    queue.seal();
+                    return Poll::Ready(Err(Closed(None)));
+                }
                 Ok(message) => message,
                 Err(tungstenite::Error::Io(error)) if error.kind() == io::ErrorKind::WouldBlock => {
                     return Poll::Pending;
@@ -118,40 +135,74 @@ impl Reader {
         self.next(bytes.chain(NoMoreYet), queue)
     }
 
-    fn judge(&mut self, json: &str) -> Received {
-        self.count(json).unwrap_or_else(|| {
-            self.flood = self.flood.saturating_sub(1);
-            Ok(inbound::parse(json, self.deepest))
-        })
+    fn read(&mut self, source: impl Read, queue: &mut SendQueue) -> tungstenite::Result<Message> {
+        let (pending_bytes, most_pending) =
+            (&mut self.pending_bytes, self.most_bytes + MOST_HEADERS);
+        let stream = &mut Duplex { source, queue, pending_bytes, most_pending };
+        let message = self.websocket.read(stream)?;
+        if message.is_ping() || message.is_close() {
+            let _ = self.websocket.flush(stream);
+        }
+        // Tungstenite reads ahead, and what it has of the next message is not headers.
+        let headers =
+            std::mem::take(&mut self.pending_bytes).saturating_sub(message.len() + READ_BUFFER);
+        for _ in 0..headers / HEADERS_A_MESSAGE {
+            // If there is none left, the message itself is refused.
+            let _ = self.budget.take_message();
+        }
+        Ok(message)
     }
 
     /// Gives a refusal if the message is one too many.
     fn count(&mut self, json: &str) -> Option<Received> {
         self.sign_of_life = true;
-        self.rate.check().err()?;
-        let advice = format!("Send at most {} messages a second.", self.most_a_second);
+        if let Some(left) = self.excused.checked_sub(1) {
+            self.excused = left;
+            return None;
+        }
+        let excess = self.budget.take_message().err()?;
+        let (most, stalled) = (self.budget.messages_a_second, self.clock.stalled());
+        if stalled > self.stalled {
+            let lost = stalled - std::mem::replace(&mut self.stalled, stalled);
+            self.excused = (lost.as_secs_f64() * most as f64) as u64;
+            return None;
+        }
+        let advice = match excess {
+            Excess::Address => "Your address is sending too many messages.".to_owned(),
+            Excess::Own | Excess::Flood => format!("Send at most {most} messages a second."),
+        };
         let mut error = Error::new(ErrorCode::RateLimited, advice);
         error.seq = inbound::seq_of(json);
-        self.flood += 1;
-        if self.flood < FLOOD {
-            return Some(Ok(Err(error)));
-        }
-        Some(Err(Closed(Some(CloseReason { close_code: CloseCode::Policy, error }))))
+        Some(match excess {
+            Excess::Flood => {
+                Err(Closed(Some(CloseReason { close_code: CloseCode::Policy, error })))
+            }
+            Excess::Own | Excess::Address => Ok(Err(error)),
+        })
     }
 
     fn explain(&self, error: &tungstenite::Error) -> Closed {
-        Closed(match error {
-            tungstenite::Error::Capacity(_) => {
-                let message = format!("A message may have at most {} bytes.", self.most_bytes);
-                Some(CloseReason::new(CloseCode::Size, ErrorCode::MessageTooLarge, message))
+        use tungstenite::Error::{Capacity, Io, Protocol, Utf8};
+        let too_large = |message| (CloseCode::Size, ErrorCode::MessageTooLarge, message);
+        let (close_code, code, message) = match error {
+            Capacity(_) => {
+                too_large(format!("A message may have at most {} bytes.", self.most_bytes))
             }
-            tungstenite::Error::Utf8(_) => Some(CloseReason::new(
-                CloseCode::Invalid,
+            Io(error) if error.kind() == io::ErrorKind::FileTooLarge => {
+                too_large("A message is cut into too many frames.".to_owned())
+            }
+            Utf8(_) => {
+                (CloseCode::Invalid, ErrorCode::BadMessage, "Text must be UTF-8.".to_owned())
+            }
+            Protocol(ProtocolError::ResetWithoutClosingHandshake) => return Closed(None),
+            Protocol(cause) => (
+                CloseCode::Protocol,
                 ErrorCode::BadMessage,
-                "Text must be UTF-8.",
-            )),
-            _ => None,
-        })
+                format!("Bad WebSocket frame: {cause}."),
+            ),
+            _ => return Closed(None),
+        };
+        Closed(Some(CloseReason::new(close_code, code, message)))
     }
 }
 
@@ -163,10 +214,14 @@ mod tests {
     use tokio_tungstenite::tungstenite::protocol::frame::coding::{Data, OpCode};
 
     use super::*;
+    use crate::limits::Limiter;
     use crate::settings::Settings;
 
     fn reader() -> Reader {
-        Reader::new(&Settings::parse_from(["server", "--message-bytes", "400"]).limits)
+        let settings = Settings::parse_from(["server", "--message-bytes", "400"]);
+        let budget =
+            Limiter::new(&settings).budget(std::net::IpAddr::from([127, 0, 0, 1]).into(), None);
+        Reader::new(&settings.limits, budget, Clock::new().into())
     }
 
     fn masked(mut frame: Frame, out: &mut Vec<u8>) {
@@ -216,8 +271,8 @@ mod tests {
         for (frames, close_code) in [
             (vec![text(&[b' '; 401])], Some(CloseCode::Size)),
             (vec![text(b"\xff")], Some(CloseCode::Invalid)),
-            (vec![reserved], None),
-            (vec![part(b"{", Data::Text, false), text(b"{}")], None),
+            (vec![reserved], Some(CloseCode::Protocol)),
+            (vec![part(b"{", Data::Text, false), text(b"{}")], Some(CloseCode::Protocol)),
         ] {
             let (mut reader, mut queue, mut last) = (reader(), SendQueue::new(1000), Poll::Pending);
             for frame in frames {

@@ -17,15 +17,17 @@ pub(super) struct SendQueue {
     bytes: usize,
     limit: usize,
     overrun: bool,
+    /// It ends with a close frame, which nothing may follow.
+    sealed: bool,
 }
 
 impl SendQueue {
     pub(super) fn new(limit: usize) -> Self {
-        Self { backlog: VecDeque::new(), bytes: 0, limit, overrun: false }
+        Self { backlog: VecDeque::new(), bytes: 0, limit, overrun: false, sealed: false }
     }
 
     pub(super) fn is_idle(&self) -> bool {
-        self.backlog.is_empty() && !self.overrun
+        self.backlog.is_empty() && !self.overrun && !self.sealed
     }
 
     /// The backlog grew past its limit, and was dropped. Nothing has been queued since.
@@ -46,8 +48,14 @@ impl SendQueue {
 
     /// For a connection's last words.
     pub(super) fn push_regardless(&mut self, Encoded(message): Encoded) {
-        self.bytes += message.len();
-        self.backlog.push_back(message);
+        if !self.sealed {
+            self.bytes += message.len();
+            self.backlog.push_back(message);
+        }
+    }
+
+    pub(super) fn seal(&mut self) {
+        self.sealed = true;
     }
 
     /// What is waiting goes out together, so that a tick costs a viewer one write.

@@ -24,7 +24,7 @@ use crate::settings::Limits;
 pub(super) struct Transport {
     tcp: Tcp,
     queue: SendQueue,
-    reader: Reader,
+    pub(super) reader: Reader,
     /// Read from the socket, and not yet decoded.
     unread: Bytes,
     /// What the lane read and left for the task.
@@ -40,11 +40,11 @@ pub(super) struct Transport {
 }
 
 impl Transport {
-    pub(super) fn new(stream: TcpStream, unread: &[u8], limits: &Limits) -> Self {
+    pub(super) fn new(stream: TcpStream, unread: &[u8], limits: &Limits, reader: Reader) -> Self {
         Self {
             tcp: Tcp::Async(stream),
             queue: SendQueue::new(limits.backlog_bytes.get() as usize),
-            reader: Reader::new(limits),
+            reader,
             unread: Bytes::copy_from_slice(unread),
             held: None,
             registration: None,
@@ -72,10 +72,6 @@ impl Transport {
             (self.registration, self.moved) = (registration, true);
             self.hand_to_task();
         }
-    }
-
-    pub(super) fn take_sign_of_life(&mut self) -> bool {
-        std::mem::take(&mut self.reader.sign_of_life)
     }
 
     fn hand_to_task(&mut self) {

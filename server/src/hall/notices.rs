@@ -13,7 +13,7 @@ impl Hall {
     pub(crate) fn follow(&self, visitor: &Visitor) {
         let mut state = self.0.lock();
         state.followers.insert(visitor.connection.id(), visitor.connection.clone());
-        visitor.connection.send_encoded(state.notice());
+        visitor.connection.send_snapshot(&state.notice());
     }
 
     /// Chat is heard where the speaker is: at a match, or in the hall.

@@ -41,6 +41,7 @@ pub(super) async fn metrics(services: Shared) -> Result<impl IntoResponse, Failu
     let counts = hall.counts();
     let tasks = tokio::runtime::Handle::current().metrics().num_alive_tasks();
     let lag = store.journal.lag().as_secs_f64();
+    let set_aside = store.records_set_aside().await.map_or(f64::NAN, f64::from);
     let text = metrics.render(&[
         ("connections", "Open connections, HTTP and WebSocket", limiter.connections().into()),
         ("visitors", "Sockets that have said hello", counts.visitors as f64),
@@ -48,6 +49,7 @@ pub(super) async fn metrics(services: Shared) -> Result<impl IntoResponse, Failu
         ("tables", "Tables with a free seat", counts.tables as f64),
         ("queued", "Players waiting for a quick match", counts.queued as f64),
         ("tasks", "Live tasks", tasks as f64),
+        ("records_set_aside", "Stored records that could not be read", set_aside),
         ("journal_lag_seconds", "Age of the oldest unwritten input", lag),
         (
             "storage_healthy",

@@ -76,6 +76,7 @@ async fn serve(services: Arc<Services>, stream: TcpStream, peer: Peer, router: R
         .timer(TokioTimer::new())
         .header_read_timeout(services.settings.limits.header_seconds)
         .max_buf_size(HEAD_BYTES)
+        .max_header_size(HEAD_BYTES)
         .serve_connection(TokioIo::new(stream), service)
         .with_upgrades();
     if let Some(Err(error)) = services.stopping.run_until_cancelled(connection).await {
@@ -87,7 +88,8 @@ async fn refuse(mut stream: TcpStream, error: Error) -> std::io::Result<()> {
     let body = serde_json::to_string(&build!(ErrorBody { error }))?;
     let response = format!(
         "HTTP/1.1 503 Service Unavailable\r\ncontent-type: application/json\r\n\
-         content-length: {}\r\nretry-after: 5\r\nconnection: close\r\n\r\n{body}",
+         content-length: {}\r\nretry-after: 5\r\naccess-control-allow-origin: *\r\n\
+         access-control-expose-headers: *\r\nconnection: close\r\n\r\n{body}",
         body.len()
     );
     // An answer that comes before its request is a protocol error to most clients.

@@ -6,6 +6,7 @@ mod failure;
 mod health;
 mod listener;
 mod openapi;
+mod pace;
 mod pages;
 pub(crate) mod params;
 mod playback;
@@ -17,6 +18,8 @@ mod upgrade;
 use std::sync::Arc;
 
 use axum::Router;
+use axum::body::Bytes;
+use axum::http::header::CONTENT_TYPE;
 use axum::http::{Method, Uri};
 use axum::middleware::from_fn_with_state;
 use axum::routing::get;
@@ -56,16 +59,19 @@ fn router(services: Arc<Services>) -> Router {
         .routes(routes!(standings::leaderboard))
         .routes(routes!(standings::stats))
         .split_for_parts();
-    let description = Arc::new(openapi::with_errors(description));
+    let description = Bytes::from(openapi::with_errors(description).to_json().unwrap_or_default());
+    let describe = async move || ([(CONTENT_TYPE, "application/json")], description);
+    let pace = from_fn_with_state(services.clone(), pace::pace);
     let cors = CorsLayer::new().allow_origin(Any).allow_methods([Method::GET]).allow_headers(Any);
-    api.route("/openapi.json", get(async move || axum::Json(description.as_ref().clone())))
+    api.route("/openapi.json", get(describe))
         .route("/", get(pages::home))
         .route("/replays/{id}", get(pages::replay))
         .fallback(not_found)
         .method_not_allowed_fallback(not_allowed)
+        .layer(pace.clone())
         .layer(CompressionLayer::new().quality(CompressionLevel::Fastest))
         .layer(cors.expose_headers(Any))
-        .route("/ws", get(upgrade::upgrade).fallback(not_allowed))
+        .route("/ws", get(upgrade::upgrade).fallback(not_allowed).layer(pace))
         .layer(from_fn_with_state(services.clone(), failure::count))
         .with_state(services)
 }

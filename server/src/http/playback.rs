@@ -6,7 +6,7 @@ use std::sync::Arc;
 use axum::Json;
 use axum::extract::FromRequestParts;
 use axum::http::StatusCode;
-use axum::http::header::{CACHE_CONTROL, CONTENT_TYPE, ETAG, IF_NONE_MATCH};
+use axum::http::header::{CACHE_CONTROL, CONTENT_TYPE, ETAG, IF_NONE_MATCH, VARY};
 use axum::http::request::Parts;
 use axum::response::{IntoResponse, Response};
 use tiltyard_protocol::http::{ReplayInputs, ReplaySummary, Unverified, Verification};
@@ -19,7 +19,7 @@ use super::extract::{Costly, Segments};
 use super::params::{NoParams, Params};
 use super::stream::{self, Cut, Pieces};
 use super::{Failure, Shared};
-use crate::replay::{self, Recording};
+use crate::replay::{self, Inputs};
 use crate::services::Services;
 use crate::setup::MatchSetup;
 use crate::store::Stored;
@@ -61,7 +61,11 @@ impl FromRequestParts<Arc<Services>> for Replay {
             stored.ok_or_else(|| missing("a match has one only once it has ended".into()))?;
         let tag = format!("W/\"{id}\"");
         let held = parts.headers.get(IF_NONE_MATCH).and_then(|tags| tags.to_str().ok());
-        Ok(Self { stored, unchanged: held.is_some_and(|tags| tags.contains(&tag[2..])), tag })
+        Ok(Self {
+            stored,
+            unchanged: held.is_some_and(|tags| tags == "*" || tags.contains(&tag[2..])),
+            tag,
+        })
     }
 }
 
@@ -74,7 +78,9 @@ impl Replay {
         let headers =
             [(ETAG, self.tag), (CACHE_CONTROL, "public, max-age=31536000, immutable".into())];
         if self.unchanged {
-            return Ok((StatusCode::NOT_MODIFIED, headers).into_response());
+            return Ok(
+                (StatusCode::NOT_MODIFIED, headers, [(VARY, "accept-encoding")]).into_response()
+            );
         }
         Ok((headers, respond(self.stored).await?).into_response())
     }
@@ -170,28 +176,26 @@ pub(super) async fn inputs(
 ) -> Result<Response, Failure> {
     let respond = async |stored: Stored| {
         let (setup, packed) = services.store.recording(&stored).await?;
-        let work = move || -> io::Result<_> {
-            let MatchSetup { id, game, mode, rules_version, seed, options, players, .. } = setup;
-            let lines = replay::unpack(&packed)?;
-            let inputs = serde_json::Deserializer::from_slice(&lines)
-                .into_iter()
-                .collect::<Result<_, _>>()?;
-            let ticks = stored.summary.ticks;
-            let body = build!(ReplayInputs {
-                id,
-                game,
-                mode,
-                rules_version,
-                seed,
-                options,
-                players,
-                ticks,
-                inputs
-            });
-            Ok(serde_json::to_vec(&body)?)
-        };
-        let json = off_thread(&services.http_work, work).await??;
-        let body = stream::body(costly, async move |pieces| pieces.send(json).await);
+        let MatchSetup { id, game, mode, rules_version, seed, options, players, .. } = setup;
+        let ticks = stored.summary.ticks;
+        let head =
+            build!(ReplayInputs { id, game, mode, rules_version, seed, options, players, ticks });
+        let mut piece = serde_json::to_vec(&head).map_err(io::Error::from)?;
+        // The empty list of inputs comes last, and is left open for them.
+        let end = piece.split_off(piece.len() - b"]}".len());
+        let mut inputs = Inputs::new(packed)?;
+        // Read before the answer begins, so that what is damaged gets an error.
+        let mut batch = inputs.next_batch()?;
+        let body = stream::body(costly, async move |pieces| {
+            while let Some(lines) = batch {
+                let list = lines.trim_ascii_end().iter();
+                piece.extend(list.map(|&byte| if byte == b'\n' { b',' } else { byte }));
+                pieces.send(std::mem::replace(&mut piece, b",".to_vec())).await?;
+                batch = inputs.next_batch()?;
+            }
+            piece.pop_if(|last| *last == b',');
+            pieces.send([piece, end].concat()).await
+        });
         Ok(([(CONTENT_TYPE, "application/json")], body))
     };
     replay.cacheable(respond).await
@@ -229,7 +233,7 @@ pub(super) async fn state(
     replay.cacheable(respond).await
 }
 
-/// Run a replay's inputs again, and compare the frames
+/// Run a replay's inputs again, and compare the frames and the result
 #[utoipa::path(get, path = "/api/v1/replays/{id}/verify", tag = "replays", params(Id),
     responses((status = OK, description = "Whether they are the same", body = Verification)))]
 pub(super) async fn verify(
@@ -244,15 +248,9 @@ pub(super) async fn verify(
     let Some(mode) = setup.rules(&services.catalog) else {
         return verdict(Some(Unverified::OtherRules));
     };
-    let ticks = replay.stored.summary.ticks;
-    let again = off_thread(&services.http_work, move || -> io::Result<_> {
-        let mut hash = Xxh3Default::new();
-        for chunk in Recording::of(&setup, Some(mode), &replay::unpack(&packed)?, ticks).chunks {
-            hash.update(&replay::frames(chunk.tick, &chunk.packed)?);
-        }
-        Ok(hash.digest128())
-    });
-    let again = again.await?.ok();
+    let summary = replay.stored.summary.clone();
+    let again = move || replay::hash_of_rerun(&setup, mode, packed, &summary);
+    let again = off_thread(&services.http_work, again).await?;
     let (mut chunks, mut stored) =
         (Chunks::of(&services, &replay.stored), Box::new(Xxh3Default::new()));
     // A chunk that does not unpack is a mismatch, not a failure of the check.

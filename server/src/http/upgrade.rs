@@ -3,7 +3,8 @@
 use axum::Extension;
 use axum::body::Body;
 use axum::extract::{Request, State};
-use axum::response::Response;
+use axum::http::header::SEC_WEBSOCKET_VERSION;
+use axum::response::{IntoResponse, Response};
 use hyper::upgrade::Parts;
 use hyper_util::rt::TokioIo;
 use tiltyard_protocol::ErrorCode;
@@ -22,16 +23,22 @@ pub(super) async fn upgrade(
     Extension(peer): Extension<Peer>,
     mut request: Request,
 ) -> Result<Response, Failure> {
-    let response = create_response_with_body(&request, Body::empty).map_err(|cause| {
-        Error::new(ErrorCode::BadMessage, format!("/ws is a WebSocket. {cause}."))
-    })?;
+    let response = match create_response_with_body(&request, Body::empty) {
+        Ok(response) => response,
+        Err(cause) => {
+            let error = Error::new(ErrorCode::BadMessage, format!("/ws is a WebSocket. {cause}."));
+            return Ok(([(SEC_WEBSOCKET_VERSION, "13")], Failure(error)).into_response());
+        }
+    };
     let address = services.limiter.caller(peer.ip, request.headers());
     let permit = services.limiter.connect_forwarded(peer.ip, address)?;
     let upgrading = hyper::upgrade::on(&mut request);
     tokio::spawn(async move {
         let upgraded = upgrading.await.ok()?;
         let Parts { io, read_buf, .. } = upgraded.downcast::<TokioIo<TcpStream>>().ok()?;
-        let connection = Connection::new(io.into_inner(), &read_buf, &services.settings.limits);
+        let (budget, clock) = (services.limiter.budget(address, None), services.clock.clone());
+        let connection =
+            Connection::new(io.into_inner(), &read_buf, &services.settings.limits, budget, clock);
         // A task of its own, so that what the upgrade needed is freed.
         let sessions = services.sessions.clone();
         sessions.spawn(session::serve(services, connection, address, (peer, permit)));

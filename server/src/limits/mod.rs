@@ -1,6 +1,8 @@
 //! Who may do how much: the limits for one address, one name, and the server in all.
 
 mod address;
+mod allowance;
+mod budget;
 mod occupancy;
 
 use std::net::IpAddr;
@@ -14,6 +16,9 @@ use tiltyard_protocol::server::Error;
 use tiltyard_protocol::{ErrorCode, PlayerId};
 
 pub(crate) use self::address::Address;
+pub(crate) use self::allowance::Allowance;
+use self::budget::Budgets;
+pub(crate) use self::budget::{AddressBudget, Budget, Excess};
 use self::occupancy::Occupancy;
 pub(crate) use self::occupancy::Permit;
 use crate::settings::Settings;
@@ -26,6 +31,7 @@ const FOUR: NonZeroU32 = NonZeroU32::new(4).unwrap();
 
 pub(crate) struct Limiter {
     trusted_proxies: Vec<IpNet>,
+    budgets: Budgets,
     connections: Arc<Occupancy>,
     costly_calls: Arc<Occupancy>,
     names: DefaultDirectRateLimiter,
@@ -50,6 +56,7 @@ impl Limiter {
         let (in_all, each) = (limits.connections.get(), limits.connections_per_address.get());
         Self {
             trusted_proxies: trusted_proxies.clone(),
+            budgets: Budgets::new(limits),
             connections: Occupancy::new("connections", in_all, each),
             costly_calls: Occupancy::new("costly calls at once", costly, costly.div_ceil(2)),
             names: RateLimiter::direct(quota(limits.names_per_hour, HOUR)),
@@ -80,6 +87,15 @@ impl Limiter {
 
     pub(crate) fn connections(&self) -> u32 {
         self.connections.in_all()
+    }
+
+    /// For a connection, before it has a name and after.
+    pub(crate) fn budget(&self, from: Address, player: Option<PlayerId>) -> Budget {
+        self.budgets.of(from, player)
+    }
+
+    pub(crate) fn http_budget(&self, from: Address) -> Arc<AddressBudget> {
+        self.budgets.of_address(from)
     }
 
     pub(crate) fn new_name(&self, from: Address) -> Result<(), Error> {
@@ -115,6 +131,7 @@ impl Limiter {
 
     /// Forgets everyone whose allowance is full again.
     pub(crate) fn sweep(&self) {
+        self.budgets.sweep();
         for limiter in [
             &self.names_by_address,
             &self.tables_by_address,

@@ -51,7 +51,12 @@ impl Absence {
     }
 
     pub(super) fn is_paused(&self) -> bool {
-        self.resumes_at.is_some() || self.anyone_away()
+        (self.resumes_at.is_some() && !self.is_deserted()) || self.anyone_away()
+    }
+
+    /// Every person has left the match.
+    pub(super) fn is_deserted(&self) -> bool {
+        self.people.is_empty()
     }
 
     pub(super) fn anyone_away(&self) -> bool {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use smallvec::{SmallVec, smallvec};
 use tiltyard_games::{Match, Mode};
 use tiltyard_protocol::server::{Error, Left, ServerMessage};
-use tiltyard_protocol::{Object, Seat};
+use tiltyard_protocol::{Object, Seat, Tick};
 
 use super::handle::{Mail, MatchHandle, Request};
 use super::poller::PollSlot;
@@ -19,6 +19,8 @@ pub(super) struct Audience {
     seats: SmallVec<[Option<Viewer>; 2]>,
     pub(super) last_seq: SmallVec<[u64; 2]>,
     spectators: Vec<Viewer>,
+    /// The snapshot of one tick, for all who come to watch during it.
+    for_spectators: Option<(Tick, Encoded)>,
     /// `None` while no lane plays the match.
     poll_slot: Option<PollSlot>,
 }
@@ -38,6 +40,7 @@ impl Audience {
             last_seq: smallvec![0; count],
             poll_slot: None,
             spectators: Vec::new(),
+            for_spectators: None,
         }
     }
 
@@ -83,8 +86,18 @@ impl Audience {
     /// Takes in a player's connection, or a spectator's, and shows it the match.
     pub(super) fn admit(&mut self, seat: Option<Seat>, viewer: Viewer, play: Option<&Match>) {
         let seat = seat.filter(|seat| play.is_none_or(|play| play.is_playing(*seat)));
-        if let Some(play) = play {
-            viewer.send(&self.snapshot(play, seat));
+        // Someone who asks over and over in one tick has left all but the last of them.
+        if let Some(play) = play.filter(|_| viewer.is_present()) {
+            match (seat, &self.for_spectators) {
+                (None, Some((tick, shared))) if *tick == play.tick() => {
+                    viewer.send_snapshot(shared)
+                }
+                _ => {
+                    let snapshot = self.snapshot(play, seat);
+                    viewer.send_snapshot(&snapshot);
+                    self.for_spectators = seat.is_none().then(|| (play.tick(), snapshot));
+                }
+            }
         }
         match seat {
             Some(seat) => {

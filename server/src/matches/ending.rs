@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use tiltyard_games::Match;
 use tiltyard_protocol::server::{Ended, Error, Left, ServerMessage};
-use tiltyard_protocol::{ErrorCode, Outcome, Reason, Seat, SeatOutcome, Tick, build};
+use tiltyard_protocol::{ErrorCode, Outcome, Seat, Tick, build};
 
 use super::Matches;
 use super::audience::Audience;
@@ -89,11 +89,12 @@ async fn store(
 ) -> Outcome {
     let setup = &handle.setup;
     let mode = setup.rules(&matches.catalog);
+    let turns = matches.work.for_length(ticks, inputs.len());
     let work = {
         let handle = handle.clone();
         move || Recording::of(&handle.setup, mode, &inputs, ticks)
     };
-    let mut recording = off_thread(&matches.work, work).await.unwrap_or_default();
+    let mut recording = off_thread(turns, work).await.unwrap_or_default();
     let outcome = recording.outcome.take().filter(|_| seen == Some(recording.digest));
     let outcome = outcome.unwrap_or_else(|| {
         let cause = match (mode, seen) {
@@ -103,11 +104,9 @@ async fn store(
         };
         tracing::error!(id = %setup.id, setup.game, setup.mode, "match aborted: {cause}");
         matches.metrics.matches_aborted.inc();
-        let seats = setup.players.iter().map(|player| build!(SeatOutcome { seat: player.seat }));
-        build!(Outcome { reason: Reason::Aborted, seats: seats.collect() })
+        setup.aborted()
     });
-    let decided = !matches!(outcome.reason, Reason::Aborted | Reason::Abandoned);
-    let rated = setup.rated && recording.everyone_acted && decided;
+    let rated = setup.is_rated(recording.everyone_acted, outcome.reason);
     let finished = Finished { setup: setup.clone(), mode, ticks, outcome, rated, recording };
     let outcome = matches.store.finish(finished).await;
     matches.metrics.replays_stored.inc();

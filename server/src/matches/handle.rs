@@ -7,15 +7,19 @@ use parking_lot::Mutex;
 use smallvec::SmallVec;
 use tiltyard_protocol::server::Error;
 use tiltyard_protocol::{ErrorCode, MatchId, Seat};
+use tokio::time::Instant;
 
 use super::Closing;
 use crate::connection::inbound::RawCommand;
 use crate::connection::{Encoded, Viewer};
+use crate::limits::Allowance;
 use crate::setup::MatchSetup;
 
 /// Spectators' mail is refused first, so that a crowd cannot keep the players' commands out.
 const ROOM_FOR_SPECTATORS: usize = 2048;
 const ROOM_FOR_PLAYERS: usize = 4096;
+/// Each line goes to all of them, so they have a limit together.
+const SPECTATORS_LINES_A_SECOND: u64 = 10;
 
 /// What a seated player asks of the match.
 pub(crate) enum Request {
@@ -54,11 +58,20 @@ pub(crate) struct MatchHandle {
     mailbox: Mutex<Option<Mailbox>>,
     /// Changed only under that lock. Most ticks have no mail, and need not take it.
     has_mail: AtomicBool,
+    spectators_chat: Allowance,
 }
 
 impl MatchHandle {
     pub(crate) fn new(setup: MatchSetup) -> Arc<Self> {
-        Arc::new(Self { setup, mailbox: Mutex::new(Some(Mailbox::new())), has_mail: false.into() })
+        Arc::new(Self {
+            setup,
+            mailbox: Mutex::new(Some(Mailbox::new())),
+            has_mail: false.into(),
+            spectators_chat: Allowance::new(
+                SPECTATORS_LINES_A_SECOND,
+                5 * SPECTATORS_LINES_A_SECOND,
+            ),
+        })
     }
 
     /// Refuses a message that names another match.
@@ -90,6 +103,10 @@ impl MatchHandle {
     }
 
     pub(crate) fn chat(&self, message: Encoded, from_player: bool) -> Result<(), Error> {
+        if !from_player && !self.spectators_chat.take(Instant::now()) {
+            let message = "The spectators are too loud just now. Wait a moment.";
+            return Err(Error::new(ErrorCode::RateLimited, message));
+        }
         self.post(Mail::Chat { message, from_player }, ROOM_FOR_SPECTATORS)
     }
 

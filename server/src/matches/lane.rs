@@ -5,6 +5,7 @@
 
 use std::io;
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use prometheus::local::LocalHistogram;
@@ -16,7 +17,7 @@ use tokio_util::sync::CancellationToken;
 
 use super::live::{Exit, Frames, Live};
 use super::poller::Poller;
-use crate::clock::{in_step, next_beat};
+use crate::clock::{Clock, in_step, next_beat};
 use crate::metrics::Metrics;
 use crate::supervisor::Supervisor;
 
@@ -36,6 +37,7 @@ type Arrival = (Box<Live>, oneshot::Sender<(Box<Live>, Exit)>);
 impl Lanes {
     pub(super) fn start(
         metrics: &Metrics,
+        clock: &Arc<Clock>,
         stopping: &CancellationToken,
         supervisor: &mut Supervisor,
     ) -> io::Result<Self> {
@@ -43,7 +45,7 @@ impl Lanes {
         let (count, epoch) = ((PHASES * cores) as u32, Instant::now());
         let start = |number| {
             let (sender, arrivals) = mpsc::channel(ARRIVALS);
-            let lane = Lane::new(metrics, stopping.clone())?;
+            let lane = Lane::new(metrics, clock.clone(), stopping.clone())?;
             supervisor.spawn("a lane", lane.run(arrivals, epoch + Tick::LENGTH * number / count));
             Ok(sender)
         };
@@ -63,6 +65,7 @@ struct Lane {
     slots: Slab<Slot>,
     poller: Poller,
     frames: Frames,
+    clock: Arc<Clock>,
     lateness: LocalHistogram,
     stopping: CancellationToken,
 }
@@ -83,12 +86,13 @@ impl Slot {
 }
 
 impl Lane {
-    fn new(metrics: &Metrics, stopping: CancellationToken) -> io::Result<Self> {
+    fn new(metrics: &Metrics, clock: Arc<Clock>, stopping: CancellationToken) -> io::Result<Self> {
         Ok(Self {
             slots: Slab::new(),
             poller: Poller::new()?,
             frames: Frames::default(),
             lateness: metrics.tick_lateness.local(),
+            clock,
             stopping,
         })
     }
@@ -104,7 +108,7 @@ impl Lane {
                     Some(arrival) = arrivals.recv() => self.admit(arrival),
                     () = sleep_until(beat) => {
                         let now = Instant::now();
-                        self.tick(now, beat).await;
+                        self.tick(beat).await;
                         beat = next_beat(beat, now);
                         // A lane that is behind must not shut out the other tasks.
                         if beat <= Instant::now() {
@@ -122,7 +126,8 @@ impl Lane {
         self.slots.insert(Slot { live: *live, exit: None, reply });
     }
 
-    async fn tick(&mut self, now: Instant, due: Instant) {
+    async fn tick(&mut self, due: Instant) {
+        let now = self.clock.now();
         let slots = &self.slots;
         let for_tasks =
             self.poller.read_commands(slots.len(), |key, seat| slots.get(key)?.live.player(seat));
@@ -130,9 +135,11 @@ impl Lane {
         if for_tasks {
             tokio::task::yield_now().await;
         }
-        self.each(|live, _| live.read_mail(now));
         self.frames.clear();
-        self.each(|live, frames| live.advance(frames, now));
+        self.each(|live, frames| {
+            live.read_mail(now);
+            live.advance(frames, now);
+        });
         self.each(|live, frames| live.publish(frames, now));
         let late = due.elapsed().as_secs_f64();
         self.slots.iter().for_each(|_| self.lateness.observe(late));

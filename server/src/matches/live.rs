@@ -23,6 +23,8 @@ use crate::store::{MatchJournal, Position};
 /// With the journal's own pace, this keeps what a crash can lose under a second.
 const BEATS_AN_ENTRY: u32 = TICK_RATE / 4;
 const BEATS_A_SAVE: u32 = 30 * TICK_RATE;
+/// House bots that have been left to finish alone play this many ticks at a time.
+const BOTS_TICKS_A_BEAT: u32 = 40;
 
 /// Why a match leaves its lane.
 #[derive(Clone, Copy)]
@@ -81,7 +83,7 @@ impl Live {
         digest: Digest,
         opening: Opening,
     ) -> Self {
-        let now = Instant::now();
+        let now = audience.matches.clock.now();
         let people = audience.handle.setup.people().map(|person| person.seat);
         let (playing, withdrawn): (Vec<_>, Vec<_>) =
             people.partition(|seat| play.is_playing(*seat));
@@ -94,7 +96,10 @@ impl Live {
         match opening {
             Opening::New => {}
             Opening::Resumed => absence.start_count(now),
-            Opening::Recovered => playing.into_iter().for_each(|seat| absence.depart(seat, now)),
+            Opening::Recovered => {
+                let awaited = playing.into_iter().filter(|seat| !play.result_stands(*seat));
+                awaited.for_each(|seat| absence.depart(seat, now));
+            }
             Opening::Retired => play.abandon(),
         }
         Self {
@@ -118,7 +123,7 @@ impl Live {
 
     /// Shows the match to those who wait for it, and says if it is not to tick at all.
     pub(super) fn greet(&mut self) -> Option<Exit> {
-        self.read_mail(Instant::now());
+        self.read_mail(self.audience.matches.clock.now());
         // It may have been decided just before a restart.
         let all_shown = self.inputs_shown == self.play.input_count();
         (all_shown && self.play.outcome().is_some()).then_some(Exit::Decided)
@@ -135,6 +140,8 @@ impl Live {
                     (self.parking, self.asked_to_leave) = (None, false);
                     self.change_presence(|absence| absence.arrive(seat, now));
                 }
+                // Nobody waits for a player who has nothing left to do.
+                Mail::Seat(seat, None) if !self.solo && self.play.result_stands(seat) => {}
                 Mail::Seat(seat, None) => self.change_presence(|absence| absence.depart(seat, now)),
                 _ => {}
             }
@@ -162,15 +169,20 @@ impl Live {
         if self.absence.is_paused() && self.inputs_shown == self.play.input_count() {
             return;
         }
-        frames.json.clear();
-        let published = self.play.advance(&mut frames.json);
-        (self.inputs_shown, self.new_scene) = (self.play.input_count(), published.new_scene);
-        self.decided = self.play.outcome().is_some();
-        if published.frame {
-            self.digest.add(&frames.json);
-            let start = frames.framed.len();
-            frame_text(&frames.json, &mut frames.framed);
-            self.frame = Some(start..frames.framed.len());
+        let start = frames.framed.len();
+        for _ in 0..if self.absence.is_deserted() { BOTS_TICKS_A_BEAT } else { 1 } {
+            frames.json.clear();
+            let published = self.play.advance(&mut frames.json);
+            (self.inputs_shown, self.new_scene) = (self.play.input_count(), published.new_scene);
+            self.decided = self.play.outcome().is_some();
+            if published.frame {
+                self.digest.add(&frames.json);
+                frame_text(&frames.json, &mut frames.framed);
+                self.frame = Some(start..frames.framed.len());
+            }
+            if self.decided || self.new_scene {
+                break;
+            }
         }
     }
 
@@ -277,7 +289,8 @@ impl Live {
         how(&mut self.play, seat)?;
         if self.play.outcome().is_none() {
             self.change_presence(|absence| absence.excuse(seat, now));
-            self.departing.push(seat);
+            // The last person to leave is about to be told the result.
+            self.departing.extend((!self.absence.is_deserted()).then_some(seat));
         }
         Ok(())
     }

@@ -17,7 +17,7 @@ use std::time::Duration;
 
 use tiltyard_games::{Catalog, Match, Mode};
 use tiltyard_protocol::server::Error;
-use tiltyard_protocol::{ErrorCode, MatchId};
+use tiltyard_protocol::{ErrorCode, MatchId, TICK_RATE, Tick};
 use tokio::sync::Semaphore;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
@@ -28,15 +28,19 @@ pub(crate) use self::handle::{MatchHandle, Request};
 pub(crate) use self::host::{Closing, Host};
 use self::lane::Lanes;
 use self::live::{Exit, Live};
+use crate::clock::Clock;
 use crate::metrics::Metrics;
 use crate::replay::Digest;
 use crate::setup::MatchSetup;
-use crate::store::{MatchJournal, Progress, Store};
+use crate::store::{MatchJournal, Missing, Progress, Store};
 use crate::supervisor::Supervisor;
 use crate::work::off_thread;
 
 /// How long a new match waits to be on disk, so that no crash can lose one that has been seen.
 const OPENING_PATIENCE: Duration = Duration::from_secs(2);
+
+const SHORT_TICKS: Tick = Tick(5 * 60 * TICK_RATE);
+const SHORT_BYTES: usize = 1 << 20;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Opening {
@@ -53,6 +57,25 @@ pub(crate) fn no_such_match(kind: &str, id: MatchId) -> Error {
     Error::new(ErrorCode::NoSuchMatch, format!("There is no {kind} match {id} for you."))
 }
 
+/// Turns at running matches again. Each kind of work has its own, so that a result waits neither
+/// for those who resume, nor for a match far longer than its own.
+struct Work {
+    short: Arc<Semaphore>,
+    long: Arc<Semaphore>,
+    parked: Arc<Semaphore>,
+}
+
+impl Work {
+    fn new() -> Self {
+        let turns = |count| Semaphore::new(count).into();
+        Self { short: turns(2), long: turns(1), parked: turns(1) }
+    }
+
+    fn for_length(&self, ticks: Tick, input_bytes: usize) -> &Arc<Semaphore> {
+        if ticks <= SHORT_TICKS && input_bytes <= SHORT_BYTES { &self.short } else { &self.long }
+    }
+}
+
 /// What every match runs on.
 pub(crate) struct Matches {
     store: Arc<Store>,
@@ -61,8 +84,8 @@ pub(crate) struct Matches {
     /// How long a seat may be away in one match.
     absence_allowance: Duration,
     lanes: Lanes,
-    /// Turns at the blocking pool. Matches have their own, so that no caller can delay a result.
-    work: Arc<Semaphore>,
+    work: Work,
+    clock: Arc<Clock>,
     tasks: TaskTracker,
     stopping: CancellationToken,
 }
@@ -72,13 +95,15 @@ impl Matches {
         store: Arc<Store>,
         catalog: Catalog,
         metrics: Arc<Metrics>,
+        clock: Arc<Clock>,
         absence_allowance: Duration,
         supervisor: &mut Supervisor,
     ) -> io::Result<Arc<Self>> {
         let stopping = CancellationToken::new();
-        let lanes = Lanes::start(&metrics, &stopping, supervisor)?;
-        let (work, tasks) = (Semaphore::new(2).into(), TaskTracker::new());
-        Ok(Self { store, catalog, metrics, absence_allowance, lanes, work, tasks, stopping }.into())
+        let lanes = Lanes::start(&metrics, &clock, &stopping, supervisor)?;
+        let (work, tasks) = (Work::new(), TaskTracker::new());
+        Ok(Self { store, catalog, metrics, absence_allowance, lanes, work, clock, tasks, stopping }
+            .into())
     }
 
     pub(crate) fn spawn(
@@ -130,13 +155,20 @@ async fn open(mut audience: Audience, opening: Opening) -> Option<Box<Live>> {
         if store.trouble().is_none() {
             let _ = tokio::time::timeout(OPENING_PATIENCE, written).await;
         }
-        Some(Progress::default())
+        Ok(Progress::default())
     } else {
         store.retry(|| store.progress(setup.id)).await
     };
-    let Some(progress) = progress.map(Arc::new) else {
-        audience.turn_away(&no_such_match("parked", setup.id));
-        return None;
+    let progress = match progress {
+        Ok(progress) => Arc::new(progress),
+        Err(missing) => {
+            let damaged = "That match's save is damaged, so it has been set aside for the host.";
+            audience.turn_away(&match missing {
+                Missing::Ended => no_such_match("parked", setup.id),
+                Missing::SetAside => Error::new(ErrorCode::NoSuchMatch, damaged),
+            });
+            return None;
+        }
     };
     audience.restore_last_seq(&progress.last_seq);
     let journal = MatchJournal::new(store.journal.clone(), setup.id, &progress);
@@ -144,9 +176,13 @@ async fn open(mut audience: Audience, opening: Opening) -> Option<Box<Live>> {
         None => None,
         Some(mode) if opening == Opening::New => catch_up(setup, mode, &progress),
         Some(mode) => {
+            let turns = match opening {
+                Opening::Recovered => matches.work.for_length(progress.tick, progress.inputs.len()),
+                _ => &matches.work.parked,
+            };
             let (handle, progress) = (handle.clone(), progress.clone());
             let work = move || catch_up(&handle.setup, mode, &progress);
-            off_thread(&matches.work, work).await.ok().flatten()
+            off_thread(turns, work).await.ok().flatten()
         }
     };
     match caught_up {

@@ -1,6 +1,8 @@
 //! Makes a replay by running a match's inputs again, and reads the chunks that result.
 
+mod inputs;
 mod recorder;
+mod verify;
 
 use std::io;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -10,11 +12,13 @@ use tiltyard_protocol::server::Snapshot;
 use tiltyard_protocol::{Frame, Outcome, Tick};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
+pub(crate) use self::inputs::Inputs;
 pub(crate) use self::recorder::Chunk;
 pub use self::recorder::Recorder;
+pub(crate) use self::verify::hash_of_rerun;
 use crate::setup::MatchSetup;
 
-/// The most that a stored chunk or list of inputs may unpack to.
+/// The most that a stored chunk may unpack to.
 const UNPACKED_LIMIT: u64 = 64 << 20;
 
 /// A running hash of a match's frames.
@@ -67,7 +71,7 @@ pub fn pack(inputs: &[u8]) -> Vec<u8> {
     zstd::bulk::compress(inputs, if inputs.len() < 128 << 10 { 1 } else { 3 }).unwrap_or_default()
 }
 
-pub(crate) fn unpack(packed: &[u8]) -> io::Result<Vec<u8>> {
+fn unpack(packed: &[u8]) -> io::Result<Vec<u8>> {
     use io::Read;
     let mut text = Vec::new();
     zstd::Decoder::with_buffer(packed)?.take(UNPACKED_LIMIT).read_to_end(&mut text)?;

@@ -1,6 +1,7 @@
 //! A match's frames as they are stored: compressed chunks, each of which can be read alone.
 
 use std::io;
+use std::ops::Range;
 
 use tiltyard_games::Match;
 use tiltyard_protocol::Tick;
@@ -27,7 +28,7 @@ pub struct Recorder {
 impl Recorder {
     pub fn new(play: &Match) -> Self {
         let mut recorder = Self { chunks: Vec::new(), since: play.tick(), lines: Vec::new() };
-        recorder.add_snapshot(play);
+        write_snapshot(play, &mut recorder.lines);
         recorder
     }
 
@@ -36,18 +37,10 @@ impl Recorder {
         if self.lines.len() >= CHUNK_BYTES {
             self.close_chunk()?;
             self.since = play.tick();
-            self.add_snapshot(play);
+            write_snapshot(play, &mut self.lines);
         }
-        let start = self.lines.len();
-        let published = play.advance(&mut self.lines);
-        let end = self.lines.len();
-        if published.frame {
-            self.lines.push(b'\n');
-        }
-        if published.new_scene {
-            self.add_snapshot(play);
-        }
-        Ok(&self.lines[start..end])
+        let frame = write_tick(play, &mut self.lines);
+        Ok(&self.lines[frame])
     }
 
     pub fn finish(mut self) -> io::Result<Vec<Chunk>> {
@@ -60,11 +53,6 @@ impl Recorder {
         Ok(self.chunks)
     }
 
-    fn add_snapshot(&mut self, play: &Match) {
-        play.write_snapshot(None, 0, &mut self.lines);
-        self.lines.push(b'\n');
-    }
-
     fn close_chunk(&mut self) -> io::Result<()> {
         let small = self.chunks.is_empty() && self.lines.len() < SMALL_CHUNK_BYTES;
         let packed = zstd::bulk::compress(&self.lines, if small { 1 } else { 9 })?;
@@ -72,4 +60,23 @@ impl Recorder {
         self.lines.clear();
         Ok(())
     }
+}
+
+pub(super) fn write_snapshot(play: &Match, lines: &mut Vec<u8>) {
+    play.write_snapshot(None, 0, lines);
+    lines.push(b'\n');
+}
+
+/// Plays a tick, appends the lines that a spectator is sent, and says where its frame is.
+pub(super) fn write_tick(play: &mut Match, lines: &mut Vec<u8>) -> Range<usize> {
+    let start = lines.len();
+    let published = play.advance(lines);
+    let end = lines.len();
+    if published.frame {
+        lines.push(b'\n');
+    }
+    if published.new_scene {
+        write_snapshot(play, lines);
+    }
+    start..end
 }

@@ -49,12 +49,13 @@ impl Session {
     async fn greet(&mut self) -> Result<Visitor, Closed> {
         let (patience, stopping) =
             (self.services.settings.limits.hello_seconds, self.services.stopping.clone());
-        let deadline = tokio::time::Instant::now() + patience;
+        let clock = self.services.clock.clone();
+        let deadline = clock.now() + patience;
         loop {
             let message = tokio::select! {
                 biased;
                 () = stopping.cancelled() => return Err(Closed(Some(CloseReason::shutting_down()))),
-                () = tokio::time::sleep_until(deadline) => {
+                () = clock.sleep_until(deadline) => {
                     let message = format!("Send a good hello within {patience:?} of connecting.");
                     let reason = CloseReason::new(CloseCode::Policy, ErrorCode::HelloRequired, message);
                     return Err(Closed(Some(reason)));
@@ -69,7 +70,7 @@ impl Session {
     }
 
     async fn admit(&self, message: Inbound) -> Result<Visitor, Error> {
-        let Services { accounts, hall, store, .. } = &*self.services;
+        let Services { accounts, hall, limiter, store, .. } = &*self.services;
         let Some(ClientMessage::Hello(hello)) = message.other() else {
             return Err(Error::new(ErrorCode::HelloRequired, "The first message must be hello."));
         };
@@ -82,6 +83,11 @@ impl Session {
         }
         let account = accounts.identify(self.address, hello).await?;
         let (player, token) = account.map(|account| (account.player, account.token)).unzip();
+        if let Some(player) = &player {
+            let budget = limiter.budget(self.address, Some(player.id));
+            budget.check_own_snapshots()?;
+            self.connection.set_budget(budget);
+        }
         let visitor =
             Visitor::new(hall.clone(), self.connection.clone(), self.address, player.clone());
         let mut welcome = build!(Welcome { player, token, server_id: store.server_id.clone() });

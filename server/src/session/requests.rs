@@ -30,6 +30,13 @@ pub(super) async fn answer(
         visitor.named()?;
         limiter.table(visitor.address)?;
     }
+    let budget = visitor.connection.budget();
+    if matches!(
+        message,
+        Create(_) | Join(_) | Queue(_) | Resume(_) | Rematch(_) | Watch(_) | FollowHall
+    ) {
+        budget.check_snapshots()?;
+    }
     match message {
         Create(request) => create(services, visitor, request),
         Join(join) => hall.join(visitor, &join.code),
@@ -40,9 +47,11 @@ pub(super) async fn answer(
         Leave => hall.leave(visitor),
         Resume(about) => {
             let solo_player = Some(visitor.named()?.id);
-            let setup = store.unfinished_setup(about.match_id).await?;
-            let own = setup.filter(|setup| setup.solo_player() == solo_player);
-            hall.resume(visitor, own.ok_or_else(|| no_such_match("parked", about.match_id))?)
+            let saved = store.unfinished(about.match_id).await?;
+            let own = saved.filter(|(setup, _)| setup.solo_player() == solo_player);
+            let (setup, ticks) = own.ok_or_else(|| no_such_match("parked", about.match_id))?;
+            budget.resume(ticks)?;
+            hall.resume(visitor, setup)
         }
         Rematch(about) => hall.rematch(visitor, about.match_id),
         Chat(say) => {

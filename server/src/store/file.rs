@@ -1,12 +1,13 @@
-//! The database as a file: locking it, checking it, bringing it up to date, and copying it.
+//! The database as a file: locking it, checking it, and bringing it up to date.
 
 use std::fs::{self, File, TryLockError};
+use std::io;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use sqlx::migrate::{Migration, MigrationType, Migrator};
 use sqlx::sqlite::{SqliteConnectOptions, SqliteJournalMode, SqliteSynchronous};
-use sqlx::{ConnectOptions, Connection, SqlSafeStr, SqliteConnection, query, query_scalar};
+use sqlx::{ConnectOptions, Connection, SqlSafeStr, SqliteConnection, query_scalar};
 use tiltyard_migrations::MIGRATIONS;
 
 use super::{Result, StoreError};
@@ -16,11 +17,11 @@ const APPLICATION_ID: i64 = i32::from_be_bytes(*b"TILT") as i64;
 const CHECKED_WHOLE: u64 = 256 << 20;
 const TABLES_FOR_PLAY: [&str; 5] = ["players", "tokens", "unfinished", "journal", "saves"];
 
-fn unusable<T>(cause: impl Into<String>) -> Result<T> {
+pub(super) fn unusable<T>(cause: impl Into<String>) -> Result<T> {
     Err(StoreError::Unusable(cause.into()))
 }
 
-fn beside(path: &Path, suffix: &str) -> PathBuf {
+pub(super) fn beside(path: &Path, suffix: &str) -> PathBuf {
     let mut name = path.as_os_str().to_owned();
     name.push(suffix);
     name.into()
@@ -117,6 +118,7 @@ pub(super) async fn migrate(path: &Path) -> Result<SqliteConnectOptions> {
     let migrations = (1..).zip(MIGRATIONS).map(|(version, (name, sql))| {
         Migration::new(version, (*name).into(), MigrationType::Simple, sql.into_sql_str(), false)
     });
+    make_private(path)?;
     let mut db = writing.clone().create_if_missing(true).connect().await?;
     let migrator = Migrator::with_migrations(migrations.collect());
     migrator.run_direct(None, &mut db, false).await.or_else(|error| unusable(error.to_string()))?;
@@ -124,25 +126,28 @@ pub(super) async fn migrate(path: &Path) -> Result<SqliteConnectOptions> {
     Ok(writing)
 }
 
-/// The copy appears whole or not at all.
-pub(crate) async fn backup(database: &Path, copy: &Path) -> Result<()> {
-    let (from, to) = (database.display(), copy.display());
-    if !database.is_file() {
-        return unusable(format!("there is no database at {from}. Name it with --database"));
+/// For this user alone, since a database holds the hashes of tokens and passwords.
+pub(super) fn create_private(path: &Path) -> io::Result<File> {
+    let mut options = File::options();
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+    options.write(true).create_new(true).open(path)
+}
+
+/// Makes the file if it is missing. One that every user may read is closed
+/// to them. SQLite gives the same rights to the files that it adds.
+fn make_private(path: &Path) -> io::Result<()> {
+    if !path.exists() && !path.is_symlink() {
+        create_private(path)?;
     }
-    if copy.exists() {
-        return unusable(format!("{to} exists already. Choose another name, or delete it first"));
+    #[cfg(unix)]
+    for file in ["", "-wal", "-shm"].map(|suffix| beside(path, suffix)) {
+        use std::os::unix::fs::PermissionsExt;
+        if file.metadata().is_ok_and(|file| file.permissions().mode() & 0o007 != 0)
+            && let Err(error) = fs::set_permissions(&file, fs::Permissions::from_mode(0o600))
+        {
+            tracing::warn!(%error, file = %file.display(), "other users can read the database");
+        }
     }
-    let partial = beside(copy, &format!(".{}.partial", std::process::id()));
-    let written = async {
-        let mut db = read_only(database).connect().await?;
-        query("VACUUM INTO ?").bind(partial.to_string_lossy()).execute(&mut db).await?;
-        db.close().await?;
-        File::options().write(true).open(&partial)?.sync_all()?;
-        Ok(fs::rename(&partial, copy)?)
-    };
-    written.await.or_else(|error: StoreError| {
-        let _ = fs::remove_file(&partial);
-        unusable(format!("cannot copy {from} to {to}: {error}"))
-    })
+    Ok(())
 }

@@ -1,12 +1,15 @@
 //! The database. All SQL lives under this module.
 
+mod backup;
 mod file;
+mod file_watch;
 mod journal;
 mod players;
 mod progress;
 mod replays;
 mod scoring;
 mod search;
+mod set_aside;
 mod standings;
 mod unfinished;
 mod writer;
@@ -19,7 +22,8 @@ use sqlx::sqlite::SqlitePoolOptions;
 use tiltyard_protocol::ErrorCode;
 use tiltyard_protocol::server::Error;
 
-pub(crate) use self::file::backup;
+pub(crate) use self::backup::{backup, restore};
+use self::file_watch::FileWatch;
 use self::journal::Journal;
 pub(crate) use self::journal::{MatchJournal, Position};
 pub use self::players::insert as insert_player;
@@ -27,6 +31,7 @@ pub(crate) use self::progress::Progress;
 pub(crate) use self::replays::Stored;
 pub use self::replays::{Finished, insert as insert_result};
 pub(crate) use self::search::Search;
+pub(crate) use self::unfinished::Missing;
 use self::writer::Writer;
 
 const READERS: u32 = 4;
@@ -67,24 +72,32 @@ pub struct Store {
 
 impl Store {
     /// Refuses a file that is in use, damaged, foreign or newer, before changing a byte of it.
-    pub async fn open(path: &Path) -> Result<Self> {
+    pub async fn open(path: &Path) -> Result<Arc<Self>> {
         let lock = file::lock(path)?;
         file::inspect(path).await?;
-        let writer = Writer::new(file::migrate(path).await?);
+        let writing = file::migrate(path).await?;
         let readers = SqlitePoolOptions::new()
             .max_connections(READERS)
             .test_before_acquire(false)
             .acquire_timeout(writer::PATIENCE)
             .connect_lazy_with(file::read_only(path));
-        let server_id = sqlx::query_scalar("SELECT id FROM server").fetch_one(&readers).await?;
+        let server_id: String =
+            sqlx::query_scalar("SELECT id FROM server").fetch_one(&readers).await?;
+        let writer = Writer::new(writing, FileWatch::new(path, server_id.clone())?);
         let store = Self { server_id, journal: Arc::default(), writer, readers, lock };
         store.add_house_bots().await?;
-        Ok(store)
+        Ok(Arc::new(store))
     }
 
     /// Writes what is left of the journal, and lets go of the file.
-    pub async fn close(&self) -> Result<()> {
+    pub async fn close(self: &Arc<Self>) -> Result<()> {
         let saved = self.close_journal().await;
+        if let Err(lost) = self.writer.check().await {
+            // The last connection to close would write its log into whatever file is there now.
+            std::mem::forget(self.clone());
+            self.lock.unlock()?;
+            return Err(lost);
+        }
         self.readers.close().await;
         self.writer.close().await;
         self.lock.unlock()?;

@@ -9,6 +9,7 @@ use tiltyard_games::Mode;
 use tiltyard_protocol::http::ReplaySummary;
 use tiltyard_protocol::{MatchId, Outcome, Tick, build};
 
+use super::set_aside::{REPLAY, set_aside};
 use super::{Result, Store, now, scoring, search};
 use crate::replay::{Chunk, Recording};
 use crate::setup::MatchSetup;
@@ -45,20 +46,14 @@ async fn record_once(db: &mut SqliteConnection, finished: &Finished) -> Result<O
     if let Some(stored) = find(db, finished.setup.id).await? {
         return Ok(stored.summary.outcome);
     }
-    let mut ended_at = now();
-    let taken = "SELECT 1 FROM replays WHERE ended_at = ?";
-    while query(taken).bind(ended_at).fetch_optional(&mut *db).await?.is_some() {
-        ended_at += 1;
-    }
-    record(db, finished, ended_at).await
+    record(db, finished).await
 }
 
-/// Fails if the match is stored already, or another ended in the same microsecond.
-pub(super) async fn record(
-    db: &mut SqliteConnection,
-    finished: &Finished,
-    ended_at: i64,
-) -> Result<Outcome> {
+/// Fails if the match is stored already.
+pub(super) async fn record(db: &mut SqliteConnection, finished: &Finished) -> Result<Outcome> {
+    // Paging and retention need the newest replay to be the last, even if the clock is set back.
+    let later = query_scalar("SELECT max(?, ifnull(max(ended_at), 0) + 1) FROM replays");
+    let ended_at: i64 = later.bind(now()).fetch_one(&mut *db).await?;
     let Finished { setup, mode, ticks, outcome, rated, recording } = finished;
     let Recording { chunks, packed_inputs, board, .. } = recording;
     let mut summary = build!(ReplaySummary {
@@ -103,19 +98,17 @@ pub async fn insert(
 }
 
 async fn delete_before(db: &mut SqliteConnection, time: i64) -> Result<usize> {
-    let deleted: Vec<String> = query_scalar(
-        "DELETE FROM replays WHERE ended_at IN (
-             SELECT ended_at FROM replays WHERE ended_at < ? ORDER BY ended_at LIMIT ?)
-         RETURNING summary",
-    )
-    .bind(time)
-    .bind(PRUNED_AT_ONCE)
-    .fetch_all(&mut *db)
-    .await?;
-    for json in &deleted {
-        search::unfile(db, &serde_json::from_str(json)?).await?;
+    let oldest = "SELECT ended_at, CAST(summary AS BLOB) FROM replays WHERE ended_at < ? ORDER BY ended_at LIMIT ?";
+    let rows: Vec<(i64, Vec<u8>)> =
+        query_as(oldest).bind(time).bind(PRUNED_AT_ONCE).fetch_all(&mut *db).await?;
+    for (ended_at, json) in &rows {
+        match serde_json::from_slice(json) {
+            Ok(summary) => search::unfile(db, &summary).await?,
+            Err(cause) => set_aside(db, REPLAY, &ended_at.to_string(), &cause.to_string()).await?,
+        }
+        query("DELETE FROM replays WHERE ended_at = ?").bind(ended_at).execute(&mut *db).await?;
     }
-    Ok(deleted.len())
+    Ok(rows.len())
 }
 
 impl Store {

@@ -11,6 +11,7 @@ use sqlx::{SqliteConnection, query, query_as, query_scalar};
 use tiltyard_protocol::Name;
 use tiltyard_protocol::http::ReplaySummary;
 
+use super::set_aside::REPLAY;
 use super::{Result, Store};
 
 /// Names are keys, and the other texts are in lower case. Times are in microseconds.
@@ -123,9 +124,27 @@ impl Store {
         if search.names_nobody() {
             return Ok(Vec::new());
         }
+        loop {
+            let (mut found, mut whole) = (Vec::new(), true);
+            for (ended_at, bytes) in self.rows(search, limit).await? {
+                match serde_json::from_slice::<ReplaySummary>(&bytes) {
+                    Ok(_) => found.push((ended_at, String::from_utf8_lossy(&bytes).into_owned())),
+                    Err(cause) => {
+                        self.set_aside(REPLAY, &ended_at.to_string(), &cause.to_string()).await?;
+                        whole = false;
+                    }
+                }
+            }
+            if whole {
+                return Ok(found);
+            }
+        }
+    }
+
+    async fn rows(&self, search: &Search, limit: u32) -> Result<Vec<(i64, Vec<u8>)>> {
         let (term, also) = search.terms();
         let select = query_as(
-            "SELECT ended_at, summary FROM replays WHERE ended_at IN (
+            "SELECT ended_at, CAST(summary AS BLOB) FROM replays WHERE ended_at IN (
                  SELECT ended_at FROM postings AS found
                  WHERE term = ?1 AND ended_at >= ?2 AND ended_at < ?3
                    AND shelf IN (

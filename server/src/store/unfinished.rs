@@ -3,23 +3,30 @@
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 
+use futures_util::TryStreamExt;
 use jiff::Timestamp;
-use sqlx::{SqliteConnection, query, query_as, query_scalar};
+use sqlx::{AssertSqlSafe, Encode, Sqlite, SqliteConnection, Type, query, query_as, query_scalar};
 use tiltyard_protocol::server::Parked;
 use tiltyard_protocol::{MatchId, PlayerId, Tick};
 
 use super::journal::Save;
 use super::progress::{Progress, entries};
+use super::set_aside::{JOURNAL_ROW, MATCH, set_aside};
 use super::{Result, Store, now};
 use crate::setup::MatchSetup;
 
-/// The most parked matches that are retired in one round of tidying.
-const RETIRED_AT_ONCE: u32 = 200;
+/// For one player and one game.
+const MOST_PARKED: u32 = 2;
+/// In bytes. A match within its bound on commands has under a sixth of this.
+const MOST_SAVED: f64 = 256e6;
 
 /// A short match may be stored as a replay before its opening is committed.
+///
+/// Here and in `save`, a player's matches keep their order if the clock is set back.
 pub(super) async fn insert(db: &mut SqliteConnection, setup: &MatchSetup) -> Result<()> {
     query(
-        "INSERT OR IGNORE INTO unfinished SELECT ?1, ?2, ?3, 0, 0, ?4
+        "INSERT OR IGNORE INTO unfinished SELECT ?1, ?2, ?3, 0, 0,
+             max(?4, (SELECT ifnull(max(saved_at), 0) + 1 FROM unfinished WHERE keeper = ?2))
          WHERE NOT EXISTS (SELECT 1 FROM replays WHERE id = ?1)",
     )
     .bind(setup.id.to_string())
@@ -33,7 +40,11 @@ pub(super) async fn insert(db: &mut SqliteConnection, setup: &MatchSetup) -> Res
 
 pub(super) async fn save(db: &mut SqliteConnection, save: &Save) -> Result<()> {
     let id = save.match_id.to_string();
-    let update = query("UPDATE unfinished SET tick = ?, saved_at = ? WHERE id = ?");
+    let update = query(
+        "UPDATE unfinished AS own SET tick = ?, saved_at =
+             max(?, (SELECT ifnull(max(saved_at), 0) + 1 FROM unfinished WHERE keeper = own.keeper))
+         WHERE id = ?",
+    );
     if update.bind(save.tick.0).bind(now()).bind(&id).execute(&mut *db).await?.rows_affected() > 0 {
         let insert = query("INSERT OR REPLACE INTO saves VALUES (?, ?, ?)");
         insert.bind(&id).bind(save.first_input as i64).bind(&save.entry).execute(db).await?;
@@ -41,37 +52,71 @@ pub(super) async fn save(db: &mut SqliteConnection, save: &Save) -> Result<()> {
     Ok(())
 }
 
-async fn saved_progress(db: &mut SqliteConnection, id: MatchId) -> Result<Option<Progress>> {
-    let saves: Vec<Option<Vec<u8>>> = query_scalar(
-        "SELECT entry FROM unfinished LEFT JOIN saves ON match_id = id
-         WHERE id = ? ORDER BY first_input",
-    )
-    .bind(id.to_string())
-    .fetch_all(db)
-    .await?;
-    let mut progress = Progress::default();
-    for entry in saves.iter().flatten().flat_map(|save| entries(save)) {
-        let (heading, inputs) = entry?;
-        progress.add(heading, &inputs);
+/// Why a match has no progress to give.
+#[derive(Clone, Copy)]
+pub(crate) enum Missing {
+    Ended,
+    SetAside,
+}
+
+async fn saved_progress(
+    db: &mut SqliteConnection,
+    id: &str,
+) -> Result<Result<Option<Progress>, String>> {
+    let size = "SELECT (SELECT total(length(entry)) FROM saves WHERE match_id = id) FROM unfinished WHERE id = ?";
+    match query_scalar::<_, f64>(size).bind(id).fetch_optional(&mut *db).await? {
+        None => return Ok(Ok(None)),
+        Some(bytes) if bytes > MOST_SAVED => {
+            return Ok(Err(format!("it has {bytes} bytes of inputs")));
+        }
+        Some(_) => {}
     }
-    Ok((!saves.is_empty()).then_some(progress))
+    let select = "SELECT entry FROM saves WHERE match_id = ? ORDER BY first_input";
+    let (mut saves, mut progress) =
+        (query_scalar::<_, Vec<u8>>(select).bind(id).fetch(db), Progress::default());
+    while let Some(save) = saves.try_next().await? {
+        for entry in entries(&save) {
+            match entry {
+                Ok((heading, inputs)) => progress.add(heading, &inputs),
+                Err(cause) => return Ok(Err(cause.to_string())),
+            }
+        }
+    }
+    Ok(Ok(Some(progress)))
+}
+
+/// As `saved_progress`, but what cannot be read is set aside.
+async fn take_up(db: &mut SqliteConnection, id: &str) -> Result<Option<Progress>> {
+    match saved_progress(db, id).await? {
+        Ok(progress) => Ok(progress),
+        Err(cause) => set_aside(db, MATCH, id, &cause).await.map(|()| None),
+    }
 }
 
 /// Moves all that the journal holds into its matches' saves.
 async fn absorb_journal(db: &mut SqliteConnection) -> Result<()> {
-    let rows: Vec<Vec<u8>> =
-        query_scalar("SELECT entries FROM journal ORDER BY position").fetch_all(&mut *db).await?;
+    let rows: Vec<(i64, Vec<u8>)> =
+        query_as("SELECT position, entries FROM journal ORDER BY position")
+            .fetch_all(&mut *db)
+            .await?;
     let mut matches = HashMap::new();
-    for row in rows {
+    for (position, row) in rows {
+        let mut damage = None;
         for entry in entries(&row) {
-            let (heading, inputs) = entry?;
+            let Ok((heading, inputs)) = entry.map_err(|cause| damage = Some(cause.to_string()))
+            else {
+                continue;
+            };
             let progress = match matches.entry(heading.match_id) {
                 Entry::Occupied(known) => known.into_mut(),
-                Entry::Vacant(new) => new.insert(saved_progress(db, heading.match_id).await?),
+                Entry::Vacant(new) => new.insert(take_up(db, &heading.match_id.to_string()).await?),
             };
             if let Some(progress) = progress {
                 progress.add(heading, &inputs);
             }
+        }
+        if let Some(cause) = damage {
+            set_aside(db, JOURNAL_ROW, &position.to_string(), &cause).await?;
         }
     }
     for (match_id, progress) in matches {
@@ -87,65 +132,93 @@ async fn absorb_journal(db: &mut SqliteConnection) -> Result<()> {
     Ok(())
 }
 
-fn setups(rows: &[String]) -> Result<Vec<MatchSetup>> {
-    rows.iter().map(|json| Ok(serde_json::from_str(json)?)).collect()
+fn read_setup(id: &str, json: &[u8], tick: i64) -> Result<(MatchSetup, Tick), String> {
+    let setup: MatchSetup = serde_json::from_slice(json).map_err(|error| error.to_string())?;
+    let seats = setup.players.iter().map(|player| player.seat.index());
+    let sound = setup.id.to_string() == id && seats.eq(0..setup.players.len().max(1));
+    let tick =
+        u32::try_from(tick).ok().filter(|_| sound).ok_or("its id, seats or tick are wrong")?;
+    Ok((setup, Tick(tick)))
 }
 
 impl Store {
-    /// At start: gives the matches to carry on, oldest first. The rest stay parked.
-    pub(crate) async fn recover(&self) -> Result<Vec<MatchSetup>> {
+    /// The matches that fit the end of a query, which takes one value, each with its saved tick.
+    async fn unfinished_where<T>(
+        &self,
+        condition: &str,
+        value: T,
+    ) -> Result<Vec<(MatchSetup, Tick)>>
+    where
+        T: for<'q> Encode<'q, Sqlite> + Type<Sqlite>,
+    {
+        let sql =
+            format!("SELECT id, CAST(charter AS BLOB), tick FROM unfinished WHERE {condition}");
+        let rows: Vec<(String, Vec<u8>, i64)> =
+            query_as(AssertSqlSafe(sql)).bind(value).fetch_all(&self.readers).await?;
+        let mut found = Vec::new();
+        for (id, json, tick) in rows {
+            match read_setup(&id, &json, tick) {
+                Ok(setup) => found.push(setup),
+                // If the disk is full it stays where it is, and is passed over again.
+                Err(cause) => drop(self.set_aside(MATCH, &id, &cause).await),
+            }
+        }
+        Ok(found)
+    }
+
+    /// At start: gives the matches to carry on, oldest first, and the parked ones that are too many.
+    pub(crate) async fn recover(&self) -> Result<(Vec<MatchSetup>, Vec<MatchSetup>)> {
         self.writer.transact(|db, _| Box::pin(absorb_journal(db))).await?;
-        let running =
-            query_scalar("SELECT charter FROM unfinished WHERE keeper IS NULL OR over ORDER BY id");
-        setups(&running.fetch_all(&self.readers).await?)
+        let running = self.unfinished_where("keeper IS NULL OR over = ? ORDER BY id", true).await?;
+        // A crash parks a match without looking at the player's others.
+        let crowded = "NOT over AND keeper IN (SELECT keeper FROM unfinished GROUP BY keeper HAVING count(*) > ?)
+             ORDER BY saved_at DESC";
+        let (mut surplus, mut counts) =
+            (self.unfinished_where(crowded, MOST_PARKED).await?, HashMap::new());
+        surplus.retain(|(setup, _)| {
+            let count = counts.entry((setup.solo_player(), setup.game.clone())).or_insert(0);
+            *count += 1;
+            *count > MOST_PARKED
+        });
+        Ok((setups(running), setups(surplus)))
     }
 
-    /// `None` if the match has ended.
-    pub(crate) async fn progress(&self, id: MatchId) -> Result<Option<Progress>> {
-        saved_progress(&mut *self.readers.acquire().await?, id).await
+    pub(crate) async fn progress(&self, id: MatchId) -> Result<Result<Progress, Missing>> {
+        let id = id.to_string();
+        let saved = saved_progress(&mut *self.readers.acquire().await?, &id).await?;
+        match saved {
+            Ok(progress) => Ok(progress.ok_or(Missing::Ended)),
+            Err(cause) => self.set_aside(MATCH, &id, &cause).await.map(|()| Err(Missing::SetAside)),
+        }
     }
 
-    pub(crate) async fn unfinished_setup(&self, id: MatchId) -> Result<Option<MatchSetup>> {
-        let select =
-            query_scalar("SELECT charter FROM unfinished WHERE id = ?").bind(id.to_string());
-        Ok(setups(&select.fetch_all(&self.readers).await?)?.pop())
+    pub(crate) async fn unfinished(&self, id: MatchId) -> Result<Option<(MatchSetup, Tick)>> {
+        Ok(self.unfinished_where("id = ?", id.to_string()).await?.pop())
+    }
+
+    async fn of_player(&self, player: PlayerId) -> Result<Vec<(MatchSetup, Tick)>> {
+        self.unfinished_where("keeper = ? ORDER BY saved_at DESC", player.to_string()).await
     }
 
     /// The latest first. It includes one that is being played.
-    pub(crate) async fn parked(&self, solo_player: PlayerId) -> Result<Vec<Parked>> {
-        let select = query_as(
-            "SELECT charter, tick FROM unfinished WHERE keeper = ? ORDER BY saved_at DESC",
-        );
-        let rows: Vec<(String, u32)> =
-            select.bind(solo_player.to_string()).fetch_all(&self.readers).await?;
-        let parked = |(json, tick): (String, _)| {
-            Ok(serde_json::from_str::<MatchSetup>(&json)?.parked(Tick(tick)))
-        };
-        rows.into_iter().map(parked).collect()
+    pub(crate) async fn parked(&self, player: PlayerId) -> Result<Vec<Parked>> {
+        Ok(self.of_player(player).await?.iter().map(|(setup, tick)| setup.parked(*tick)).collect())
     }
 
     /// The same player's other parked matches of the same game, the latest first.
     pub(crate) async fn parked_beside(&self, setup: &MatchSetup) -> Result<Vec<MatchSetup>> {
-        let select = query_scalar(
-            "SELECT charter FROM unfinished WHERE keeper = ? AND id != ? AND charter ->> 'game' = ?
-             ORDER BY saved_at DESC",
-        )
-        .bind(setup.solo_player().map(|solo_player| solo_player.to_string()))
-        .bind(setup.id.to_string())
-        .bind(&setup.game);
-        setups(&select.fetch_all(&self.readers).await?)
+        let mut others = setups(self.of_player(setup.solo_player().unwrap_or_default()).await?);
+        others.retain(|other| other.id != setup.id && other.game == setup.game);
+        Ok(others)
     }
 
+    /// A few hundred at most.
     pub(crate) async fn parked_before(&self, time: Timestamp) -> Result<Vec<MatchSetup>> {
-        let select = query_scalar(
-            "SELECT charter FROM unfinished WHERE keeper IS NOT NULL AND saved_at < ? LIMIT ?",
-        );
-        setups(
-            &select
-                .bind(time.as_microsecond())
-                .bind(RETIRED_AT_ONCE)
-                .fetch_all(&self.readers)
-                .await?,
-        )
+        let old = "keeper IS NOT NULL AND saved_at < ? LIMIT 200";
+        self.unfinished_where(old, time.as_microsecond()).await.map(setups)
     }
+}
+
+fn setups(found: Vec<(MatchSetup, Tick)>) -> Vec<MatchSetup> {
+    found.into_iter().map(|(setup, _)| setup).collect()
 }

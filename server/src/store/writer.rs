@@ -1,5 +1,6 @@
 //! The one connection that writes, and whether it can.
 
+use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
@@ -9,6 +10,7 @@ use sqlx::{ConnectOptions, Connection, SqliteConnection, query};
 use tokio::sync::Mutex;
 use tokio::time::{sleep, timeout};
 
+use super::file_watch::FileWatch;
 use super::{Result, Store, StoreError};
 
 /// How long a request waits for its turn at the database.
@@ -18,14 +20,21 @@ const SLOWEST_RETRY: Duration = Duration::from_secs(2);
 
 pub(super) struct Writer {
     options: SqliteConnectOptions,
-    /// Taken out during a transaction, and put back only after a commit. Dropping it instead
-    /// rolls back whatever state an error or a cancellation left.
-    connection: Mutex<Option<SqliteConnection>>,
+    slot: Mutex<Slot>,
+    /// Why nothing can be written until the server is restarted.
+    lost: OnceLock<String>,
     /// Everyone but the journal queues here first, so the journal waits for one writer at most.
     queue: Mutex<()>,
     last_failure: parking_lot::Mutex<Failure>,
     /// Work that has failed and is being tried again.
     stalled: AtomicUsize,
+}
+
+struct Slot {
+    /// Taken out during a transaction, and put back only after a commit. Dropping it instead
+    /// rolls back whatever state an error or a cancellation left.
+    connection: Option<SqliteConnection>,
+    watch: FileWatch,
 }
 
 #[derive(Default)]
@@ -46,10 +55,11 @@ impl<'a, T, F> Work<'a, T> for F where
 }
 
 impl Writer {
-    pub(super) fn new(options: SqliteConnectOptions) -> Self {
+    pub(super) fn new(options: SqliteConnectOptions, watch: FileWatch) -> Self {
         Self {
             options,
-            connection: Mutex::default(),
+            slot: Mutex::new(Slot { connection: None, watch }),
+            lost: OnceLock::new(),
             queue: Mutex::default(),
             last_failure: parking_lot::Mutex::default(),
             stalled: AtomicUsize::new(0),
@@ -66,21 +76,38 @@ impl Writer {
 
     /// For the journal, which goes ahead of the queue.
     pub(super) async fn transact_first<'a, T>(&self, work: impl Work<'a, T>) -> Result<T> {
-        let mut slot = self.connection.lock().await;
+        let slot = &mut *self.slot.lock().await;
         let result = async {
-            let mut db = match slot.take() {
+            self.check_file(slot).await?;
+            let mut db = match slot.connection.take() {
                 Some(db) => db,
                 None => self.options.connect().await?,
             };
             query("BEGIN IMMEDIATE").execute(&mut db).await?;
             let value = work(&mut db, &&()).await?;
             query("COMMIT").execute(&mut db).await?;
-            *slot = Some(db);
+            slot.watch.note_log();
+            slot.connection = Some(db);
             Ok(value)
         };
         let result = result.await;
         self.note(result.as_ref().err());
         result
+    }
+
+    async fn check_file(&self, Slot { connection, watch }: &mut Slot) -> Result<()> {
+        if self.lost.get().is_none()
+            && let Some(loss) = watch.loss(connection.is_some())
+        {
+            let advice = watch.salvage(connection.as_mut()).await;
+            let _ = self.lost.set(format!("{loss} while the server ran. {advice}"));
+        }
+        self.lost.get().map_or(Ok(()), |lost| Err(StoreError::Unusable(lost.clone())))
+    }
+
+    /// Fails if the file is not the one that was opened.
+    pub(super) async fn check(&self) -> Result<()> {
+        self.check_file(&mut *self.slot.lock().await).await
     }
 
     fn note(&self, error: Option<&StoreError>) {
@@ -102,7 +129,7 @@ impl Writer {
     }
 
     pub(super) async fn close(&self) {
-        if let Some(db) = self.connection.lock().await.take() {
+        if let Some(db) = self.slot.lock().await.connection.take() {
             let _ = db.close().await;
         }
     }

@@ -150,3 +150,73 @@ async fn a_parked_match_is_abandoned_for_a_newer_one_or_after_a_week() -> Result
     assert_eq!(await_replay(&server, &ids[1]).await?["outcome"]["reason"], "abandoned");
     assert_verifies(&server, &ids[1]).await
 }
+
+#[tokio::test]
+async fn crashes_leave_a_player_two_parked_matches_of_a_game() -> Result<()> {
+    let mut server = serve(&[]).await?;
+    let (mut ada, mut ids) = (server.player("Ada").await?, Vec::new());
+    for _ in 0..4 {
+        ids.push(id_of(&ada.ask(table("maze/solo"), "snapshot").await?));
+        server.kill();
+        // As though the clock had then been set back.
+        sql(&server, "UPDATE unfinished SET saved_at = saved_at + 3600000000").await?;
+        server.start().await?;
+        ada = server.again(&ada).await?;
+    }
+    let parked: Vec<_> = ada.welcome["parked"].as_array().unwrap().iter().map(id_of).collect();
+    assert_eq!(parked, [&*ids[3], &*ids[2]]);
+    assert_eq!(await_replay(&server, &ids[1]).await?["outcome"]["reason"], "abandoned");
+    Ok(())
+}
+
+#[tokio::test]
+async fn nobody_waits_for_a_player_who_has_finished_even_after_a_restart() -> Result<()> {
+    let mut server = serve(&[]).await?;
+    let (mut ada, mut brin, _) = ada_and_brin(&server, "test/faulty").await?;
+    ada.ask(json!({"type": "command", "command": {"do": "finish"}}), "frame").await?;
+    drop(ada);
+    await_metric(&server, "visitors", 1.0).await?;
+    for count in 1..=2 {
+        brin.command(json!({"do": "count"})).await?;
+        brin.until(|message| message["status"]["count"] == count).await?;
+        server.terminate().await?;
+        server.start().await?;
+        brin = server.again(&brin).await?;
+        assert_eq!(brin.expect("presence").await?["paused"], false);
+    }
+    Ok(())
+}
+
+#[tokio::test]
+async fn bots_finish_at_once_when_the_last_person_leaves_with_a_result() -> Result<()> {
+    let server = serve(&[]).await?;
+    let mut ada = server.player("Ada").await?;
+    ada.ask(with(table("test/faulty"), "bot", "easy"), "snapshot").await?;
+    ada.ask(json!({"type": "command", "command": {"do": "finish"}}), "frame").await?;
+    ada.send(json!({"type": "resign"})).await?;
+    let ended = ada.until(|message| message["type"] != "frame").await?;
+    assert_eq!((&ended["type"], &ended["outcome"]["winners"]), (&json!("ended"), &json!([0])));
+    assert!(await_replay(&server, &id_of(&ended)).await?["ticks"].as_u64() > Some(1200));
+    assert_verifies(&server, &id_of(&ended)).await
+}
+
+#[tokio::test]
+async fn the_time_for_which_the_server_is_frozen_is_charged_to_nobody() -> Result<()> {
+    use rustix::process::Signal;
+    let server = serve(&["--absence-seconds", "4", "--messages-per-second", "10"]).await?;
+    let (mut ada, brin, _) = ada_and_brin(&server, "test/faulty").await?;
+    let (mut cato, _dara, _) = pair(&server, ["Cato", "Dara"], table("test/faulty")).await?;
+    let hello = json!({"token": brin.welcome["token"]});
+    drop(brin);
+    ada.expect("presence").await?;
+    tiltyard_tests::signal(server.pid(), Signal::STOP)?;
+    for _ in 0..45 {
+        cato.command(json!({"do": "count"})).await?;
+        tokio::time::sleep(std::time::Duration::from_millis(100)).await;
+    }
+    tiltyard_tests::signal(server.pid(), Signal::CONT)?;
+    cato.until(|message| message["status"]["count"] == 45).await?;
+    let _brin = Peer::greet(server.address, hello).await?;
+    assert_eq!(ada.next().await?["paused"], false);
+    Ok(())
+}

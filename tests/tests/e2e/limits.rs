@@ -60,6 +60,7 @@ async fn connections_are_limited_for_an_address_and_in_all() -> Result<()> {
         let reply = server.web().get("/healthz").await?;
         let message = format!("{whose} has reached its limit of 2 connections.");
         assert_eq!((reply.status, &reply.json()["error"]["message"]), (503, &json!(message)));
+        assert_eq!(reply.headers["access-control-allow-origin"], "*");
         drop(held);
         eventually("room", async || server.spectator().await.ok()).await?;
     }
@@ -143,4 +144,84 @@ async fn a_viewer_who_stops_reading_is_dropped_and_the_players_miss_no_frame() -
         assert!(tick < 1000, "the stalled viewer was kept");
     }
     await_metric(&server, r#"refusals_total{kind="too_slow"}"#, 1.0).await
+}
+
+#[tokio::test]
+async fn a_reconnect_does_not_reset_the_limit_on_messages() -> Result<()> {
+    let server = serve(&["--messages-per-second", "1"]).await?;
+    let token = server.player("Ada").await?.welcome["token"].take();
+    for hello in [json!({"token": token}), json!({})] {
+        let (mut answered, start) = (0, std::time::Instant::now());
+        for _ in 0..10 {
+            await_metric(&server, "connections", 1.0).await?;
+            let mut peer = Peer::greet(server.address, hello.clone()).await?;
+            for _ in 0..3 {
+                peer.send(json!({"type": "leave"})).await?;
+                answered += u64::from(peer.next().await?["type"] == "left");
+            }
+        }
+        assert!((3..=4 + start.elapsed().as_secs()).contains(&answered), "{answered} for {hello}");
+    }
+    Ok(())
+}
+
+#[tokio::test]
+async fn watching_a_large_match_over_and_over_is_refused_by_its_size() -> Result<()> {
+    let server = serve(&[]).await?;
+    let options = json!({"village": tiltyard_tests::largest_village()});
+    let (mut ada, mut brin) = (server.player("Ada").await?, server.player("Brin").await?);
+    let id = id_of(&ada.ask(with(table("siege/campaign"), "options", options), "snapshot").await?);
+    let (watch, mut bytes) = (json!({"type": "watch", "match": id}), 0);
+    let refusal = loop {
+        brin.send(watch.clone()).await?;
+        match brin.until(|message| message["type"] != "frame").await? {
+            error if error["type"] == "error" => break error,
+            snapshot => bytes += snapshot.to_string().len(),
+        }
+        assert!(bytes < 20 << 20, "it was never refused");
+    };
+    assert!(refusal["code"] == "rate_limited" && bytes >= 2 << 20, "{refusal} after {bytes} bytes");
+    server.spectator().await?.ask(watch, "snapshot").await.map(drop)
+}
+
+#[tokio::test]
+async fn resuming_is_charged_by_the_length_of_the_match() -> Result<()> {
+    let server = serve(&[]).await?;
+    let mut ada = server.player("Ada").await?;
+    let resume =
+        json!({"type": "resume", "match": id_of(&ada.ask(table("maze/solo"), "snapshot").await?)});
+    for _ in 0..3 {
+        ada.ask(json!({"type": "leave"}), "left").await?;
+        ada.ask(resume.clone(), "snapshot").await?;
+    }
+    ada.ask(json!({"type": "leave"}), "left").await?;
+    sql(&server, "UPDATE unfinished SET tick = 200000").await?;
+    ada.ask(resume.clone(), "snapshot").await?;
+    ada.ask(json!({"type": "leave"}), "left").await?;
+    assert_eq!(server.again(&ada).await?.refusal(resume).await?, "rate_limited");
+    Ok(())
+}
+
+#[tokio::test]
+async fn a_crowd_of_spectators_has_one_limit_on_chat() -> Result<()> {
+    let server = serve(&["--chat-lines", "1000"]).await?;
+    let (_ada, _brin, id) = ada_and_brin(&server, "test/faulty").await?;
+    let mut cato = server.player("Cato").await?;
+    cato.ask(json!({"type": "watch", "match": id}), "snapshot").await?;
+    for _ in 0..100 {
+        cato.send(json!({"type": "chat", "text": "go on"})).await?;
+    }
+    assert!(cato.expect("error").await?["message"].to_string().contains("spectators"));
+    Ok(())
+}
+
+#[tokio::test]
+async fn a_request_s_head_may_have_32_kib() -> Result<()> {
+    let server = serve(&[]).await?;
+    for (bytes, status) in [(32_000, 200), (33_000, 431), (40_000, 431)] {
+        let reply =
+            server.web().request("GET", "/healthz", &[("padding", &"x".repeat(bytes))]).await?;
+        assert_eq!(reply.status, status, "{bytes}");
+    }
+    Ok(())
 }

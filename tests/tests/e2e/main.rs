@@ -9,6 +9,7 @@ mod bad_input;
 mod client;
 mod conversation;
 mod crashes;
+mod damage;
 mod duel;
 mod fixtures;
 mod hall;
@@ -17,12 +18,14 @@ mod parsers;
 mod pty;
 mod releases;
 mod replays;
+mod restore;
 mod rules;
 mod seated;
 mod storage;
 mod terminal;
 #[cfg(feature = "tools")]
 mod tools;
+mod websocket;
 
 use anyhow::Result;
 use serde_json::{Value, json};

@@ -10,7 +10,7 @@ async fn the_replay_file_is_what_a_spectator_saw_and_every_tick_can_be_sought() 
     let server = serve(&[]).await?;
     let mut ada = server.player("Ada").await?;
     let id = id_of(&ada.ask(table("test/faulty"), "snapshot").await?);
-    // Loud enough to fill more than one reel.
+    // Loud enough to fill more than one chunk.
     ada.command(json!({"do": "shout", "bytes": 60_000})).await?;
     let mut seen = Vec::new();
     for _ in 0..24 {
@@ -42,10 +42,16 @@ async fn the_replay_file_is_what_a_spectator_saw_and_every_tick_can_be_sought() 
 }
 
 #[tokio::test]
-async fn tampered_frames_or_inputs_do_not_verify() -> Result<()> {
+async fn tampered_frames_inputs_or_results_do_not_verify() -> Result<()> {
     for tampering in [
         "UPDATE reels SET packed = (SELECT packed FROM reels ORDER BY ended_at DESC)",
         "UPDATE recordings SET packed_inputs = x'00'",
+        "UPDATE replays SET summary = json_set(summary, '$.outcome.winners[0]', 1)",
+        "UPDATE replays SET summary = json_set(summary, '$.outcome.reason', 'aborted')",
+        "UPDATE replays SET summary = json_set(summary, '$.outcome.seats[1].score', 99)",
+        "UPDATE replays SET summary = json_set(summary, '$.players[0].name', 'Eve')",
+        "UPDATE replays SET summary = json_set(summary, '$.rated', json('true'))",
+        "UPDATE replays SET summary = json_set(summary, '$.ticks', 4000000000)",
     ] {
         let server = serve(&[]).await?;
         let id = short_duel(&server, ["Ada", "Brin"]).await?;
@@ -83,6 +89,12 @@ async fn replays_are_cacheable_compressed_on_request_and_open_to_other_origins()
             .request("GET", &path, &[("if-none-match", reply.headers["etag"].to_str()?)])
             .await?;
         assert_eq!(again.status, 304);
+        let vary = |reply: &tiltyard_tests::Reply| {
+            format!("{:?}", Vec::from_iter(reply.headers.get_all("vary")))
+        };
+        assert!(
+            vary(&again).contains("accept-encoding") && vary(&reply).contains("accept-encoding")
+        );
     }
     assert!(!web.get("/api/v1/replays").await?.headers.contains_key("cache-control"));
     Ok(())
@@ -112,4 +124,24 @@ async fn the_pages_show_the_hall_and_keep_players_text_as_text() -> Result<()> {
         "{page}"
     );
     Ok(())
+}
+
+#[tokio::test]
+async fn inputs_of_any_number_are_served_whole_and_verify() -> Result<()> {
+    let mut server = Server::new([SERVER])?;
+    let mode = tiltyard_games::Mode::of::<tiltyard_tests::Faulty>();
+    let play = |play: &mut tiltyard_games::Match| {
+        let (count, what) = if play.tick() < Tick(3) { (3000, "count") } else { (1, "win") };
+        let command = json!({"do": what}).to_string();
+        (0..count).for_each(|_| play.command_json(tiltyard_protocol::Seat(0), &command).unwrap());
+    };
+    let id = tiltyard_tests::seed_played(&server.database(), mode, None, play).await?;
+    server.start().await?;
+    let inputs = server.web().json(&format!("/api/v1/replays/{id}/inputs")).await?["inputs"].take();
+    assert_eq!(inputs.as_array().unwrap().len(), 9001);
+    assert_eq!(
+        inputs[9000],
+        json!({"tick": 4, "kind": "command", "seat": 0, "command": {"do": "win"}})
+    );
+    assert_verifies(&server, &id.to_string()).await
 }

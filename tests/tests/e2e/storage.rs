@@ -9,7 +9,7 @@ use tiltyard_tests::made_up_replays;
 
 use super::*;
 
-async fn await_health(server: &Server, status: u16) -> Result<Value> {
+pub(super) async fn await_health(server: &Server, status: u16) -> Result<Value> {
     let mut web = server.web();
     eventually("/healthz", async || {
         Some(web.get("/healthz").await.ok().filter(|reply| reply.status == status)?.json())
@@ -205,4 +205,40 @@ async fn retention_deletes_old_replays_whole_and_keeps_the_records() -> Result<(
     .take();
     assert!(best["value"].is_i64() && best["replay"].is_null(), "{best}");
     assert_verifies(&server, &recent).await
+}
+
+#[cfg(target_os = "linux")]
+#[tokio::test]
+async fn a_stop_that_cannot_save_exits_1_and_says_so() -> Result<()> {
+    let mut server = serve(&[]).await?;
+    let (mut ada, _brin, _) = ada_and_brin(&server, "test/faulty").await?;
+    // The log is far smaller than this, and the database's own is past it.
+    let limit = rustix::process::Rlimit { current: Some(8192), maximum: None };
+    let pid = rustix::process::Pid::from_raw(server.pid().cast_signed());
+    rustix::process::prlimit(pid, rustix::process::Resource::Fsize, limit)?;
+    ada.ask(json!({"type": "command", "command": {"do": "count"}}), "frame").await?;
+    assert_eq!(server.terminate().await?.code(), Some(1));
+    assert!(server.log().contains("tiltyard-server: the last moves could not be saved"));
+    Ok(())
+}
+
+#[tokio::test]
+async fn with_the_clock_set_back_the_newest_replay_is_still_the_one_kept() -> Result<()> {
+    let mut server = Server::new([SERVER])?;
+    let ahead = made_up_replays(3, 3, 1).map(|mut replay| {
+        replay.ended_at += jiff::SignedDuration::from_hours(24 * 365 * 100);
+        replay
+    });
+    tiltyard_tests::seed(&server.database(), ahead).await?;
+    server.start().await?;
+    let newest = short_duel(&server, ["Ada", "Brin"]).await?;
+    server.terminate().await?;
+    server.command.extend(["--keep-replays".into(), "1".into()]);
+    server.start().await?;
+    let mut web = server.web();
+    let one = async || {
+        web.text("/api/v1/replays.ndjson").await.ok().filter(|all| all.lines().count() == 1)
+    };
+    assert!(eventually("pruning", one).await?.contains(&newest));
+    Ok(())
 }

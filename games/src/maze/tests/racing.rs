@@ -2,6 +2,7 @@ use tiltyard_protocol::http::InputKind;
 use tiltyard_protocol::maze::Phase;
 
 use super::*;
+use crate::game::{Bot, Game, Sight};
 
 const CATO: Seat = Seat(2);
 
@@ -140,4 +141,34 @@ fn nobody_steps_before_a_count_of_three() {
     assert_eq!(maze.hero(ADA).cell, start);
     maze.wait(1);
     assert_eq!(maze.hero(ADA).cell, start.step(way));
+}
+
+#[test]
+fn only_a_racer_who_has_finished_or_died_is_not_waited_for() {
+    for creatures in [&[HARMLESS; 5][..], &[(FighterMonster, 0, 100, Some(100))]] {
+        let mut maze = race(2, creatures);
+        assert!(!maze.0.game().result_stands(ADA));
+        maze.walk(ADA, Right, creatures.len() as _);
+        assert_eq!([ADA, BRIN].map(|seat| maze.0.game().result_stands(seat)), [true, false]);
+    }
+}
+
+#[test]
+fn finishing_first_and_leaving_does_not_beat_a_bot_that_would_do_better() {
+    struct Walker;
+    impl Bot<Race> for Walker {
+        fn act(&mut self, _: &Sight<Race>) -> Option<Command> {
+            Some(Command::step(Right))
+        }
+    }
+    for (version, winner) in [(1, ADA), (2, BRIN)] {
+        let mut maze = race(2, &[HARMLESS; 5]);
+        maze.0.game_mut().1 = version;
+        maze.0.game_mut().0.runners[1].gain(201, 0);
+        maze.walk(ADA, Right, 5);
+        maze.0.seat_bot(BRIN, Box::new(Walker));
+        maze.0.withdraw(ADA, InputKind::Resign).unwrap();
+        maze.wait(SECOND);
+        assert_eq!(maze.0.verdict(), Some(Verdict::won([winner], Reason::PlayedOut)));
+    }
 }

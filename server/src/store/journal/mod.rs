@@ -241,7 +241,7 @@ async fn write(
     }
     let mut outcomes = Vec::new();
     for finished in results {
-        outcomes.push(replays::record(db, finished, now()).await?);
+        outcomes.push(replays::record(db, finished).await?);
     }
     Ok(outcomes)
 }

@@ -1,0 +1,28 @@
+//! Charges an address for its requests and their answers, and slows one that asks for too much.
+
+use axum::Extension;
+use axum::body::HttpBody;
+use axum::extract::Request;
+use axum::middleware::Next;
+use axum::response::Response;
+
+use super::Shared;
+use super::listener::Peer;
+
+/// A streamed answer has no size yet, and is limited as a costly call.
+pub(super) async fn pace(
+    services: Shared,
+    Extension(peer): Extension<Peer>,
+    request: Request,
+    next: Next,
+) -> Response {
+    // A monitor must not take a busy neighbour for a sick server.
+    if request.uri().path() == "/healthz" {
+        return next.run(request).await;
+    }
+    let budget = services.limiter.http_budget(services.limiter.caller(peer.ip, request.headers()));
+    budget.begin_request().await;
+    let response = next.run(request).await;
+    budget.charge_answer(response.body().size_hint().lower());
+    response
+}

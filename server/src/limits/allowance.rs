@@ -1,0 +1,62 @@
+//! An amount that can be spent at once, and comes back evenly.
+//!
+//! It can be overdrawn, so work whose cost is known only afterwards can be charged in full.
+
+use std::time::Duration;
+
+use parking_lot::Mutex;
+use tokio::time::Instant;
+
+pub(crate) struct Allowance {
+    seconds_a_unit: f64,
+    /// How far ahead `full_at` may be while a unit is left. Half a unit covers rounding.
+    slack: Duration,
+    full_at: Mutex<Instant>,
+}
+
+impl Allowance {
+    pub(crate) fn new(a_second: u64, at_once: u64) -> Self {
+        let seconds_a_unit = 1.0 / a_second.max(1) as f64;
+        let slack = Duration::from_secs_f64(seconds_a_unit * (at_once.max(1) as f64 - 0.5));
+        Self { seconds_a_unit, slack, full_at: Mutex::new(Instant::now()) }
+    }
+
+    /// How long it is until there is something to spend.
+    pub(crate) fn wait(&self, now: Instant) -> Duration {
+        self.full_at.lock().duration_since(now + self.slack)
+    }
+
+    pub(crate) fn charge(&self, units: u64, now: Instant) {
+        let mut full_at = self.full_at.lock();
+        *full_at = now.max(*full_at) + Duration::from_secs_f64(self.seconds_a_unit * units as f64);
+    }
+
+    /// Spends one unit, if there is one.
+    pub(crate) fn take(&self, now: Instant) -> bool {
+        let allowed = self.wait(now).is_zero();
+        if allowed {
+            self.charge(1, now);
+        }
+        allowed
+    }
+
+    pub(super) fn is_full(&self, now: Instant) -> bool {
+        *self.full_at.lock() <= now
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn it_is_spent_at_once_comes_back_evenly_and_remembers_a_debt() {
+        let (allowance, start) = (Allowance::new(4, 12), Instant::now());
+        let taken_at = |second| {
+            (0..).take_while(|_| allowance.take(start + Duration::from_secs(second))).count()
+        };
+        assert_eq!([0, 0, 1, 60].map(taken_at), [12, 0, 4, 12]);
+        allowance.charge(40, start + Duration::from_secs(60));
+        assert_eq!([70, 71].map(taken_at), [0, 4]);
+    }
+}

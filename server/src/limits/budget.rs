@@ -1,0 +1,254 @@
+//! What a player and an address may have the server do. A reconnect finds it as it was left.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use parking_lot::Mutex;
+use tiltyard_protocol::server::Error;
+use tiltyard_protocol::{ErrorCode, PlayerId, Tick};
+use tokio::time::{Instant, sleep};
+
+use super::{Address, Allowance};
+use crate::settings::Limits;
+
+const BURST_SECONDS: u64 = 3;
+/// A connection closes once this many messages have been refused for their rate.
+const REFUSALS: u64 = 200;
+/// Each a player's rate a second, and what can be spent at once.
+const SNAPSHOT_BYTES: (u64, u64) = (128 << 10, 2 << 20);
+const RESUMED_TICKS: (u64, u64) = (200, 150_000);
+/// An address gets one player's messages for this many of its connections,
+const CONNECTIONS_A_MESSAGE_SHARE: u64 = 4;
+/// and one player's share of everything else for this many.
+const CONNECTIONS_A_SHARE: u64 = 16;
+/// A lower limit on an address's connections does not shrink its shares.
+const FEWEST_CONNECTIONS: u64 = 512;
+const HTTP_BYTES_A_SHARE: (u64, u64) = (512 << 10, 2 << 20);
+/// What a request costs before its answer is counted.
+const REQUEST_BYTES: u64 = 16 << 10;
+
+pub(super) struct Budgets {
+    messages_a_second: u64,
+    connections_an_address: u64,
+    players: Mutex<HashMap<PlayerId, Arc<Allowances>>>,
+    addresses: Mutex<HashMap<Address, Arc<AddressBudget>>>,
+}
+
+struct Allowances {
+    messages: Allowance,
+    refusals: Allowance,
+    snapshot_bytes: Allowance,
+    resumed_ticks: Allowance,
+}
+
+pub(crate) struct AddressBudget {
+    shared: Allowances,
+    /// For connections with no name. Each takes one that no other holds, however much it has left.
+    nameless: Mutex<Vec<Arc<Allowances>>>,
+    http_bytes: Allowance,
+    http_queue: tokio::sync::Mutex<()>,
+}
+
+/// What one connection draws on.
+#[derive(Clone)]
+pub(crate) struct Budget {
+    pub(crate) messages_a_second: u64,
+    own: Arc<Allowances>,
+    address: Arc<AddressBudget>,
+}
+
+pub(crate) enum Excess {
+    Own,
+    Address,
+    /// So far beyond its own rate that the connection is to close.
+    Flood,
+}
+
+fn shares((a_second, at_once): (u64, u64), count: u64) -> Allowance {
+    Allowance::new(a_second * count, at_once * count)
+}
+
+impl Allowances {
+    fn new(messages_a_second: u64, count: u64) -> Self {
+        Self {
+            messages: Allowance::new(messages_a_second, messages_a_second * BURST_SECONDS),
+            refusals: Allowance::new(messages_a_second, REFUSALS),
+            snapshot_bytes: shares(SNAPSHOT_BYTES, count),
+            resumed_ticks: shares(RESUMED_TICKS, count),
+        }
+    }
+
+    fn is_full(&self, now: Instant) -> bool {
+        let Self { messages, refusals, snapshot_bytes, resumed_ticks } = self;
+        [messages, refusals, snapshot_bytes, resumed_ticks].iter().all(|one| one.is_full(now))
+    }
+}
+
+impl Budgets {
+    pub(super) fn new(limits: &Limits) -> Self {
+        Self {
+            messages_a_second: limits.messages_per_second.get().into(),
+            connections_an_address: FEWEST_CONNECTIONS
+                .max(limits.connections_per_address.get().into()),
+            players: Mutex::default(),
+            addresses: Mutex::default(),
+        }
+    }
+
+    pub(super) fn of_address(&self, address: Address) -> Arc<AddressBudget> {
+        let count = self.connections_an_address / CONNECTIONS_A_SHARE;
+        let messages =
+            self.connections_an_address / CONNECTIONS_A_MESSAGE_SHARE * self.messages_a_second;
+        let new = || AddressBudget {
+            shared: Allowances::new(messages, count),
+            nameless: Mutex::default(),
+            http_bytes: shares(HTTP_BYTES_A_SHARE, count),
+            http_queue: tokio::sync::Mutex::default(),
+        };
+        self.addresses.lock().entry(address).or_insert_with(|| new().into()).clone()
+    }
+
+    pub(super) fn of(&self, address: Address, player: Option<PlayerId>) -> Budget {
+        let (address, messages_a_second) = (self.of_address(address), self.messages_a_second);
+        let new = || Arc::new(Allowances::new(messages_a_second, 1));
+        let own = match player {
+            Some(player) => self.players.lock().entry(player).or_insert_with(new).clone(),
+            None => {
+                let mut nameless = address.nameless.lock();
+                let free = nameless.iter().find(|one| Arc::strong_count(one) == 1).cloned();
+                free.unwrap_or_else(|| nameless.push_mut(new()).clone())
+            }
+        };
+        Budget { messages_a_second, own, address }
+    }
+
+    /// Forgets whoever has gone, and has all their allowance back.
+    pub(super) fn sweep(&self) {
+        let now = Instant::now();
+        let counts = |one: &Arc<Allowances>| Arc::strong_count(one) > 1 || !one.is_full(now);
+        self.players.lock().retain(|_, player| counts(player));
+        self.addresses.lock().retain(|_, address| {
+            address.nameless.lock().retain(counts);
+            let spent = !(address.shared.is_full(now) && address.http_bytes.is_full(now));
+            Arc::strong_count(address) > 1 || spent || !address.nameless.lock().is_empty()
+        });
+    }
+}
+
+impl AddressBudget {
+    /// Waits for a request's turn. HTTP is slowed, not refused, so no program has to try again.
+    pub(crate) async fn begin_request(&self) {
+        let _turn = self.http_queue.lock().await;
+        let wait = self.http_bytes.wait(Instant::now());
+        if !wait.is_zero() {
+            sleep(wait).await;
+        }
+        self.charge_answer(REQUEST_BYTES);
+    }
+
+    pub(crate) fn charge_answer(&self, bytes: u64) {
+        self.http_bytes.charge(bytes, Instant::now());
+    }
+}
+
+impl Budget {
+    /// What is refused costs the address nothing, so one flood does not silence its neighbours.
+    pub(crate) fn take_message(&self) -> Result<(), Excess> {
+        let now = Instant::now();
+        if !self.own.messages.take(now) {
+            return Err(if self.own.refusals.take(now) { Excess::Own } else { Excess::Flood });
+        }
+        if self.address.shared.messages.take(now) { Ok(()) } else { Err(Excess::Address) }
+    }
+
+    /// Before a request that is answered with a snapshot, or the like.
+    pub(crate) fn check_snapshots(&self) -> Result<(), Error> {
+        self.check_own_snapshots()?;
+        check(&self.address.shared.snapshot_bytes, "Your address has opened too many matches")
+    }
+
+    /// Before a return to a seat, which a neighbour must not be able to prevent.
+    pub(crate) fn check_own_snapshots(&self) -> Result<(), Error> {
+        check(&self.own.snapshot_bytes, "You have opened too many matches")
+    }
+
+    pub(crate) fn charge_snapshot(&self, bytes: usize) {
+        for allowances in [&*self.own, &self.address.shared] {
+            allowances.snapshot_bytes.charge(bytes as u64, Instant::now());
+        }
+    }
+
+    /// A saved match is resumed by playing all of it again.
+    pub(crate) fn resume(&self, Tick(ticks): Tick) -> Result<(), Error> {
+        check(&self.own.resumed_ticks, "You have resumed too much play")?;
+        check(&self.address.shared.resumed_ticks, "Your address has resumed too much play")?;
+        for allowances in [&*self.own, &self.address.shared] {
+            allowances.resumed_ticks.charge(ticks.into(), Instant::now());
+        }
+        Ok(())
+    }
+}
+
+fn check(allowance: &Allowance, excess: &str) -> Result<(), Error> {
+    match allowance.wait(Instant::now()) {
+        wait if wait.is_zero() => Ok(()),
+        wait => {
+            let message = format!("{excess} just now. Try again in {} s.", wait.as_secs() + 1);
+            Err(Error::new(ErrorCode::RateLimited, message))
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::net::IpAddr;
+    use std::time::Duration;
+
+    use clap::Parser;
+
+    use super::*;
+    use crate::settings::Settings;
+
+    fn budgets() -> (Budgets, [Address; 2]) {
+        let addresses = [1, 2].map(|last| IpAddr::from([127, 0, 0, last]).into());
+        (Budgets::new(&Settings::parse_from(["server"]).limits), addresses)
+    }
+
+    fn messages(budget: &Budget) -> usize {
+        (0..).take_while(|_| budget.take_message().is_ok()).count()
+    }
+
+    #[tokio::test(start_paused = true)]
+    async fn a_budget_outlasts_its_connection_until_it_is_full_again() {
+        let ((budgets, [home, away]), ada) = (budgets(), Some(PlayerId::generate()));
+        assert_eq!([messages(&budgets.of(home, ada)), messages(&budgets.of(home, None))], [180; 2]);
+        budgets.sweep();
+        assert_eq!([messages(&budgets.of(away, ada)), messages(&budgets.of(home, None))], [0; 2]);
+        tokio::time::advance(Duration::from_secs(4)).await;
+        budgets.sweep();
+        assert_eq!((budgets.players.lock().len(), budgets.addresses.lock().len()), (0, 0));
+    }
+
+    #[tokio::test(start_paused = true)]
+    async fn many_names_share_their_address_s_budget() {
+        let (budgets, [home, away]) = budgets();
+        let new_player = |address| budgets.of(address, Some(PlayerId::generate()));
+        assert_eq!((0..200).map(|_| messages(&new_player(home))).sum::<usize>(), 3 * 7680);
+        let resumes = (0..200).filter(|_| new_player(home).resume(Tick(48_000)).is_ok());
+        assert_eq!(resumes.count(), 100);
+        (0..32).for_each(|_| new_player(home).charge_snapshot(3 << 20));
+        assert!(new_player(home).check_snapshots().is_err());
+        assert!(new_player(home).check_own_snapshots().is_ok());
+        assert!(messages(&new_player(away)) == 180 && new_player(away).check_snapshots().is_ok());
+    }
+
+    #[tokio::test(start_paused = true)]
+    async fn an_address_s_requests_wait_for_what_it_has_been_sent() {
+        let ((budgets, [home, away]), start) = (budgets(), Instant::now());
+        budgets.of_address(home).charge_answer(96 << 20);
+        budgets.of_address(away).begin_request().await;
+        assert_eq!(start.elapsed(), Duration::ZERO);
+        budgets.of_address(home).begin_request().await;
+        assert_eq!(start.elapsed().as_secs(), 2);
+    }
+}

@@ -1,0 +1,67 @@
+//! Holds a stored replay against what its inputs give.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use tiltyard_games::{Match, Mode};
+use tiltyard_protocol::http::ReplaySummary;
+use xxhash_rust::xxh3::Xxh3Default;
+
+use super::Inputs;
+use super::recorder::{write_snapshot, write_tick};
+use crate::setup::MatchSetup;
+
+/// The hash of the replay file that the inputs give, less its `ended`. `None` if they cannot be
+/// read, or do not lead to this summary.
+pub(crate) fn hash_of_rerun(
+    setup: &MatchSetup,
+    mode: Mode,
+    packed_inputs: Vec<u8>,
+    summary: &ReplaySummary,
+) -> Option<u128> {
+    let (mut inputs, mut hash) = (Inputs::new(packed_inputs).ok()?, Box::new(Xxh3Default::new()));
+    let ended = catch_unwind(AssertUnwindSafe(|| {
+        let (mut play, mut lines) = (setup.start(mode).ok()?, Vec::new());
+        write_snapshot(&play, &mut lines);
+        hash.update(&lines);
+        play.script(&[], summary.ticks).ok()?;
+        while play.tick() < summary.ticks && play.outcome().is_none() {
+            while play.needs_script()
+                && let Some(batch) = inputs.next_batch().ok()?
+            {
+                play.script(&batch, summary.ticks).ok()?;
+                play.forget_inputs();
+            }
+            lines.clear();
+            write_tick(&mut play, &mut lines);
+            hash.update(&lines);
+        }
+        Some(play)
+    }));
+    let play = match ended {
+        Ok(play) => Some(play?),
+        Err(_) => None,
+    };
+    (is_of(summary, setup) && ends_as(summary, setup, play.as_ref())).then(|| hash.digest128())
+}
+
+fn is_of(summary: &ReplaySummary, setup: &MatchSetup) -> bool {
+    (summary.id, &summary.game, &summary.mode, &summary.players)
+        == (setup.id, &setup.game, &setup.mode, &setup.players)
+        && summary.started_at.as_microsecond() == setup.started_at.as_microsecond()
+}
+
+/// `play` is `None` if the game panicked. A rating's figures follow from other matches too, so
+/// only its presence is checked.
+fn ends_as(summary: &ReplaySummary, setup: &MatchSetup, play: Option<&Match>) -> bool {
+    let mut stored = summary.outcome.clone();
+    if stored.seats.iter_mut().any(|seat| seat.rating.take().is_some() != summary.rated) {
+        return false;
+    }
+    match play.and_then(|play| Some((play, play.outcome()?))) {
+        Some((play, outcome)) => {
+            let rated = setup.is_rated(play.everyone_acted(), outcome.reason);
+            (outcome, rated, play.tick()) == (stored, summary.rated, summary.ticks)
+        }
+        None => stored == setup.aborted() && !summary.rated,
+    }
+}
