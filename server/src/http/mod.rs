@@ -59,7 +59,7 @@ fn router(services: Arc<Services>) -> Router {
         .routes(routes!(standings::leaderboard))
         .routes(routes!(standings::stats))
         .split_for_parts();
-    let description = Bytes::from(openapi::with_errors(description).to_json().unwrap_or_default());
+    let description = Bytes::from(openapi::finish(description));
     let describe = async move || ([(CONTENT_TYPE, "application/json")], description);
     let pace = from_fn_with_state(services.clone(), pace::pace);
     let cors = CorsLayer::new().allow_origin(Any).allow_methods([Method::GET]).allow_headers(Any);

@@ -1,5 +1,6 @@
 //! What `/openapi.json` says beyond the routes' own descriptions.
 
+use serde_json::{Value, json};
 use tiltyard_protocol::client::ClientMessage;
 use tiltyard_protocol::http::ErrorBody;
 use tiltyard_protocol::server::ServerMessage;
@@ -23,8 +24,34 @@ pub(super) fn base() -> openapi::OpenApi {
     Description::openapi()
 }
 
+/// The document, as JSON.
+pub(super) fn finish(description: openapi::OpenApi) -> String {
+    let mut document = json!(with_errors(description));
+    for side in ["Client", "Server"] {
+        name_messages(&mut document["components"]["schemas"], side);
+    }
+    document.to_string()
+}
+
+/// Gives each message a schema of its own, such as `ServerSnapshot`. Generators of clients cannot
+/// make types of them where they stand, inside the list of all messages.
+fn name_messages(schemas: &mut Value, side: &str) -> Option<()> {
+    let union = format!("{side}Message");
+    let mut messages = schemas[&union]["oneOf"].take();
+    for message in messages.as_array_mut()? {
+        let tag = ["/allOf/1/properties/type/enum/0", "/properties/type/enum/0"];
+        let words = tag.iter().find_map(|at| message.pointer(at)?.as_str())?.split('_');
+        let name =
+            words.fold(side.to_owned(), |name, word| name + &word[..1].to_uppercase() + &word[1..]);
+        let reference = json!({ "$ref": format!("#/components/schemas/{name}") });
+        schemas[name] = std::mem::replace(message, reference);
+    }
+    schemas[&union]["oneOf"] = messages;
+    Some(())
+}
+
 /// Adds the errors that every route of the API can give.
-pub(super) fn with_errors(mut description: openapi::OpenApi) -> openapi::OpenApi {
+fn with_errors(mut description: openapi::OpenApi) -> openapi::OpenApi {
     for (path, item) in &mut description.paths.paths {
         let Some(operation) = item.get.as_mut().filter(|_| path.starts_with("/api/")) else {
             continue;

@@ -204,7 +204,7 @@ pub(super) async fn inputs(
 /// The state of a replay at one tick
 #[utoipa::path(get, path = "/api/v1/replays/{id}/state", tag = "replays",
     params(Id, ("tick" = u32, Query, description = "From 0 to the replay's `ticks`")),
-    responses((status = OK, description = "A spectator's `snapshot` message", body = ServerMessage)))]
+    responses((status = OK, description = "A spectator's `snapshot` message", body = ref("#/components/schemas/ServerSnapshot"))))]
 pub(super) async fn state(
     services: Shared,
     mut params: Params,

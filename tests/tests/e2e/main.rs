@@ -14,6 +14,8 @@ mod duel;
 mod fixtures;
 mod hall;
 mod limits;
+#[cfg(feature = "tools")]
+mod openapi_tools;
 mod parsers;
 mod pty;
 mod releases;
