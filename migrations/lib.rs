@@ -2,5 +2,8 @@
 
 /// Each migration's name and SQL. Its version is its place in the list, from 1.
 #[doc(hidden)]
-pub const MIGRATIONS: &[(&str, &str)] =
-    &[("hall", include_str!("0001_hall.sql")), ("set aside", include_str!("0003_set_aside.sql"))];
+pub const MIGRATIONS: &[(&str, &str)] = &[
+    ("hall", include_str!("0001_hall.sql")),
+    ("looks", include_str!("0002_looks.sql")),
+    ("set aside", include_str!("0003_set_aside.sql")),
+];

@@ -4,16 +4,17 @@ use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::error::{ContextKind, ContextValue};
+use clap::{CommandFactory, FromArgMatches, Parser};
 use jiff::tz::TimeZone;
 use tiltyard_protocol::http::ReplayPage;
 use tiltyard_protocol::{MatchId, Name, Object, PROTOCOL, text};
 use tiltyard_screens::{Address, App, Launch, Look, Playback, Preset, Start, listing};
 
 use crate::embedded::Embedded;
-use crate::net::Remote;
+use crate::net::{Remote, Trouble};
 use crate::settings::{self, Settings};
-use crate::{runtime, text_file};
+use crate::{runtime, text_file, variables};
 
 /// As JSON, with its line ends escaped, a village must fit in one message.
 const VILLAGE_BYTES: u64 = 12 << 10;
@@ -21,13 +22,14 @@ const VILLAGE_BYTES: u64 = 12 << 10;
 #[derive(Parser)]
 #[command(name = "tiltyard", version, about, max_term_width = 100)]
 #[command(
-    after_help = "Keys can be rebound in config.toml, in the folder tiltyard under your config \
-    folder ($XDG_CONFIG_HOME). NO_COLOR turns colour off."
+    after_help = "A server can be named and keys rebound in config.toml, in the folder tiltyard \
+    under your config folder ($XDG_CONFIG_HOME). NO_COLOR turns colour off."
 )]
 struct Cli {
-    /// HOST, HOST:PORT, or a ws://, wss://, http:// or https:// URL [default: the server on
-    /// 127.0.0.1:7878, started here if there is none]
+    /// HOST, HOST:PORT, or a ws://, wss://, http:// or https:// URL [default: the one in
+    /// config.toml, or else the server on 127.0.0.1:7878, started here if there is none]
     #[arg(long, env = "TILTYARD_SERVER", global = true, value_name = "URL")]
+    #[arg(hide_env_values = true)]
     server: Option<Address>,
 
     /// Play under this name [default: the last one used, or ask]
@@ -54,15 +56,15 @@ struct Cli {
 enum Command {
     /// Watch a replay, or list them by date and time
     Replay {
-        /// A replay's id, or a file saved from its /frames
-        #[arg(value_name = "ID_OR_FILE")]
+        /// A replay's id or link, or a file saved from its /frames, gzipped or not
+        #[arg(value_name = "ID_LINK_OR_FILE")]
         replay: Option<PathBuf>,
     },
 }
 
 /// Runs the program with this process's arguments.
 pub fn main() -> ExitCode {
-    let cli = Cli::parse();
+    let cli = arguments().unwrap_or_else(|error| error.exit());
     // The one worker carries the network and any embedded server, so a slow terminal stalls neither.
     let runtime =
         tokio::runtime::Builder::new_multi_thread().worker_threads(1).enable_all().build();
@@ -78,24 +80,44 @@ pub fn main() -> ExitCode {
     ExitCode::FAILURE
 }
 
+fn arguments() -> Result<Cli, clap::Error> {
+    let matches =
+        variables::without_blanks(Cli::command()).try_get_matches().map_err(|mut error| {
+            // Clap quotes a bad value, and a URL may hold a password.
+            let value = error.get(ContextKind::InvalidValue).map(ToString::to_string);
+            if let Some((_, host)) =
+                value.as_deref().filter(|v| v.contains(':')).and_then(|v| v.rsplit_once('@'))
+            {
+                error.insert(ContextKind::InvalidValue, ContextValue::String(format!("…@{host}")));
+            }
+            error
+        });
+    Cli::from_arg_matches(&matches?)
+}
+
 async fn run(cli: Cli) -> Result<(), String> {
-    let remote = Remote::new(cli.server.clone().map_or_else(Embedded::address, Ok)?)?;
-    let preset = cli.village.as_deref().map(village).transpose()?;
     let replay = cli.command.as_ref().and_then(|Command::Replay { replay }| replay.as_deref());
-    let id = replay
-        .filter(|path| !path.is_file())
-        .and_then(|path| path.to_str()?.parse::<MatchId>().ok());
+    let typed = replay.filter(|path| !path.is_file()).and_then(Path::to_str).unwrap_or_default();
+    let (linked, id) = match Address::of_replay(typed) {
+        Some((address, id)) => (Some(address), Some(id)),
+        None if typed.contains("://") => {
+            return Err("that is not a replay's link, which has /replays/ and then its id".into());
+        }
+        None => (None, typed.parse::<MatchId>().ok()),
+    };
+    let server = server(&cli, linked)?;
+    let may_embed = server.is_none();
+    let remote = Remote::new(server.map_or_else(Embedded::address, Ok)?)?;
+    let preset = cli.village.as_deref().map(village).transpose()?;
     if let (Some(file), None) = (replay, id) {
-        let playback = text_file::read(file, Playback::LARGEST).map_err(|error| error.to_string());
-        let playback = playback.and_then(Playback::parse);
         let playback =
-            playback.map_err(|cause| format!("cannot play {}: {cause}", file.display()))?;
+            playback(file).map_err(|cause| format!("cannot play {}: {cause}", file.display()))?;
         return show(&cli, remote, Start::Viewer(Box::new(playback)), None).await;
     }
-    if cli.server.is_none() && cli.command.is_none() {
+    if may_embed && cli.command.is_none() {
         need_terminal()?;
     }
-    let embedded = reach(&remote, cli.server.is_none()).await?;
+    let embedded = reach(&remote, may_embed).await?;
     let start = match (&cli.command, id) {
         (None, _) => Ok(Start::Hall { name: cli.name.clone(), join: cli.join.clone(), preset }),
         (Some(_), None) => Ok(Start::Archive),
@@ -116,6 +138,30 @@ async fn run(cli: Cli) -> Result<(), String> {
     result
 }
 
+/// The one that a link names, or else the flag, the variable or config.toml.
+fn server(cli: &Cli, linked: Option<Address>) -> Result<Option<Address>, String> {
+    let usual = match (&cli.server, settings::folder()) {
+        (None, Ok(folder)) => Settings::load(&folder)?.server,
+        (given, _) => given.clone(),
+    };
+    Ok(match (linked, usual) {
+        // A link to the usual server lacks the credentials for it.
+        (Some(linked), Some(usual))
+            if linked.credentials.is_none() && linked.url("") == usual.url("") =>
+        {
+            Some(usual)
+        }
+        (linked, usual) => linked.or(usual),
+    })
+}
+
+fn playback(file: &Path) -> Result<Playback, String> {
+    let text = text_file::read(file, Playback::LARGEST).map_err(|error| error.to_string())?;
+    // A file that is cut off or is no replay may be garbled too, which is then the lesser fault.
+    let encoding = text.check_encoding();
+    Playback::parse(text.lossy).and_then(|playback| encoding.map(|()| playback))
+}
+
 fn need_terminal() -> Result<(), String> {
     if io::stdin().is_terminal() && io::stdout().is_terminal() {
         return Ok(());
@@ -127,7 +173,8 @@ fn village(file: &Path) -> Result<Preset, String> {
     let (game, mode) = ("siege", "campaign");
     let bad = |cause: String| format!("{}: {cause}", file.display());
     let village = text_file::read(file, VILLAGE_BYTES).map_err(|error| bad(error.to_string()))?;
-    let options = Object::from_iter([("village".to_owned(), village.into())]);
+    village.check_encoding().map_err(bad)?;
+    let options = Object::from_iter([("village".to_owned(), village.lossy.into())]);
     Embedded::check_options(game, mode, &options).map_err(bad)?;
     let name = file.file_name().unwrap_or_default().to_string_lossy();
     Ok(Preset { game, label: format!("Your village: {name}"), options })
@@ -141,12 +188,15 @@ async fn reach(remote: &Remote, may_embed: bool) -> Result<Option<Embedded>, Str
         embedded = Embedded::start().await?;
         health = remote.health().await;
     }
-    let health = health.map_err(|cause| match may_embed {
+    let through = remote.proxy_variable().map(|name| format!(" through the proxy in {name}"));
+    let through = through.unwrap_or_default();
+    let health = health.map_err(|Trouble { cause, advice }| match may_embed {
         true => format!(
             "cannot use {address}: {cause}. Free that port if it is in use, or give --server"
         ),
         false => format!(
-            "cannot reach a server at {address}: {cause}. Check the address, and that it runs"
+            "cannot reach a server at {address}{through}: {}. {advice}",
+            cause.trim_end_matches('.')
         ),
     })?;
     if health.protocol < PROTOCOL {
@@ -165,9 +215,11 @@ async fn show(
     embedded: Option<&Embedded>,
 ) -> Result<(), String> {
     let config = settings::folder()?;
-    let Settings { ascii, keymap, muted } = Settings::load(&config)?;
+    let Settings { ascii, keymap, muted, .. } = Settings::load(&config)?;
     need_terminal()?;
-    let monochrome = std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty());
+    let monochrome = variables::get("NO_COLOR").is_some();
+    // Crossterm reads the variable too, and would take spaces for a value.
+    crossterm::style::force_color_output(!monochrome);
     let mut app = App::new(Launch {
         look: Look { ascii: ascii || cli.ascii, monochrome, keymap },
         address: remote.address.clone(),
@@ -187,7 +239,7 @@ fn program() -> String {
         (true, true) => "cargo run --",
         (true, false) => "cargo run --release --",
     };
-    std::env::var("TILTYARD_PROGRAM").unwrap_or_else(|_| usual.to_owned())
+    variables::get("TILTYARD_PROGRAM").unwrap_or_else(|| usual.to_owned())
 }
 
 /// The list for a pipe, where there is no screen to choose on.

@@ -9,6 +9,7 @@ mod runtime;
 mod settings;
 mod terminal;
 mod text_file;
+mod variables;
 
 pub use cli::main;
 

@@ -6,9 +6,10 @@ use std::{fs, io};
 
 use serde::Deserialize;
 use tiltyard_protocol::Name;
-use tiltyard_screens::Keymap;
+use tiltyard_screens::{Address, Keymap};
+use toml::Spanned;
 
-use crate::text_file;
+use crate::text_file::{self, Text};
 
 const FILE_LIMIT: u64 = 256 << 10;
 
@@ -21,6 +22,7 @@ pub(crate) fn folder() -> Result<PathBuf, String> {
 
 #[derive(Debug, Default)]
 pub(crate) struct Settings {
+    pub(crate) server: Option<Address>,
     pub(crate) ascii: bool,
     pub(crate) keymap: Keymap,
     /// The names' keys.
@@ -30,6 +32,7 @@ pub(crate) struct Settings {
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 struct ConfigFile {
+    server: Option<Spanned<String>>,
     ascii: bool,
     keys: BTreeMap<String, String>,
 }
@@ -41,16 +44,29 @@ impl Settings {
             read_if_there(&path).map_err(|error| format!("cannot read {}: {error}", path.display()))
         };
         let path = folder.join("config.toml");
-        let mut settings =
-            Self::parse(&read("config.toml")?).map_err(|e| format!("{}: {e}", path.display()))?;
-        settings.muted = muted_keys(&read("muted.txt")?);
+        let config = read("config.toml")?;
+        let settings = config.check_encoding().and_then(|()| Self::parse(&config.lossy));
+        let mut settings = settings.map_err(|e| format!("{}: {e}", path.display()))?;
+        settings.muted = muted_keys(&read("muted.txt")?.lossy);
         Ok(settings)
     }
 
     fn parse(text: &str) -> Result<Self, String> {
-        // Nothing in the file depends on case.
-        let ConfigFile { ascii, keys } =
-            toml::from_str(&text.to_lowercase()).map_err(|e| e.to_string())?;
+        // The parser's own message would quote the line, which may hold a password.
+        let located = |error: toml::de::Error| {
+            let before = error.span().and_then(|span| text.get(..span.start)).unwrap_or_default();
+            format!("line {}: {}", before.split('\n').count(), error.message())
+        };
+        // Only the server's URL depends on case, and it is read again from its place in the text.
+        let ConfigFile { server, ascii, keys } =
+            toml::from_str(&text.to_ascii_lowercase()).map_err(located)?;
+        let server = server.and_then(|url| text.get(url.span())?.parse::<toml::Value>().ok());
+        let server =
+            server.as_ref().and_then(toml::Value::as_str).filter(|url| !url.trim().is_empty());
+        let server = server.map(str::parse).transpose().map_err(|e| format!("for server, {e}"))?;
+        if keys.contains_key("server") {
+            return Err("server must stand above [keys]".into());
+        }
         let (mut keymap, mut taken) = (Keymap::default(), BTreeMap::new());
         for (default, pressed) in &keys {
             if let Some(other) = taken.insert(key(pressed)?, default) {
@@ -60,12 +76,12 @@ impl Settings {
             }
             keymap.rebind(key(default)?, key(pressed)?);
         }
-        Ok(Self { ascii, keymap, muted: BTreeSet::new() })
+        Ok(Self { server, ascii, keymap, muted: BTreeSet::new() })
     }
 }
 
 fn key(name: &str) -> Result<char, String> {
-    match name.trim() {
+    match name.trim().to_lowercase().as_str() {
         "space" => Ok(' '),
         "" if name == " " => Ok(' '),
         one => one
@@ -84,16 +100,16 @@ pub(crate) fn save_mute(folder: &Path, key: String, muted: bool) -> io::Result<(
     let lock = fs::File::create(folder.join("muted.lock"))?;
     lock.lock()?;
     let (path, partial) = (folder.join("muted.txt"), folder.join("muted.partial"));
-    let mut keys = muted_keys(&read_if_there(&path)?);
+    let mut keys = muted_keys(&read_if_there(&path)?.lossy);
     keys.retain(|known| *known != key);
     keys.extend(muted.then_some(key));
     fs::write(&partial, keys.iter().map(|key| format!("{key}\n")).collect::<String>())?;
     fs::rename(partial, path)
 }
 
-fn read_if_there(path: &Path) -> io::Result<String> {
+fn read_if_there(path: &Path) -> io::Result<Text> {
     match text_file::read(path, FILE_LIMIT) {
-        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(String::new()),
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(Text::default()),
         text => text,
     }
 }

@@ -1,29 +1,56 @@
 //! Reads a file that a person made, in whatever way their editor or shell saved it.
 
 use std::fs::File;
-use std::io::{self, Read};
+use std::io::{self, BufRead, BufReader, Read};
 use std::path::Path;
 
-/// UTF-8 or UTF-16, with or without a byte-order mark, and at most `limit` bytes.
-pub(crate) fn read(path: &Path, limit: u64) -> io::Result<String> {
-    let mut bytes = Vec::new();
-    File::open(path)?.take(limit + 1).read_to_end(&mut bytes)?;
+use flate2::bufread::MultiGzDecoder;
+
+const GZIP: [u8; 2] = [0x1f, 0x8b];
+
+#[derive(Default)]
+pub(crate) struct Text {
+    /// With U+FFFD for whatever could not be read.
+    pub(crate) lossy: String,
+    garbled: bool,
+}
+
+impl Text {
+    /// Refuses a file that is in another encoding, unless only its comments show that.
+    pub(crate) fn check_encoding(&self) -> Result<(), String> {
+        let is_garbled = |line: &str| {
+            let before_comment = line.split("# ").next().unwrap_or_default();
+            !line.trim_start().starts_with('#')
+                && before_comment.contains(char::REPLACEMENT_CHARACTER)
+        };
+        match self.garbled.then(|| self.lossy.lines().position(is_garbled)).flatten() {
+            Some(index) => Err(format!(
+                "line {} is not UTF-8, but perhaps Windows-1252. Save the file as UTF-8",
+                index + 1
+            )),
+            None => Ok(()),
+        }
+    }
+}
+
+/// UTF-8, or UTF-16 with a byte-order mark, gzipped or not, and at most `limit` bytes once unpacked.
+pub(crate) fn read(path: &Path, limit: u64) -> io::Result<Text> {
+    let (mut file, mut bytes) = (BufReader::new(File::open(path)?), Vec::new());
+    if file.fill_buf()?.starts_with(&GZIP) {
+        let damaged = |error| io::Error::other(format!("its gzip is cut off or corrupt ({error})"));
+        MultiGzDecoder::new(file).take(limit + 1).read_to_end(&mut bytes).map_err(damaged)?;
+    } else {
+        file.take(limit + 1).read_to_end(&mut bytes)?;
+    }
     if bytes.len() as u64 > limit {
         return Err(io::Error::other(format!("it is too large: the limit is {} KiB", limit >> 10)));
     }
-    decode(&bytes)
+    Ok(decode(&bytes))
 }
 
-fn decode(bytes: &[u8]) -> io::Result<String> {
-    let wide = |pairs: &[u8], unit: fn([u8; 2]) -> u16| {
-        String::from_utf16_lossy(&pairs.as_chunks().0.iter().copied().map(unit).collect::<Vec<_>>())
-    };
-    Ok(match bytes {
-        [0x1f, 0x8b, ..] => return Err(io::Error::other("it is compressed: gunzip it first")),
-        [0xff, 0xfe, pairs @ ..] => wide(pairs, u16::from_le_bytes),
-        [0xfe, 0xff, pairs @ ..] => wide(pairs, u16::from_be_bytes),
-        [0xef, 0xbb, 0xbf, text @ ..] | text => String::from_utf8_lossy(text).into_owned(),
-    })
+fn decode(bytes: &[u8]) -> Text {
+    let (text, _, garbled) = encoding_rs::UTF_8.decode(bytes);
+    Text { lossy: text.into_owned(), garbled }
 }
 
 #[cfg(test)]
@@ -38,7 +65,7 @@ mod tests {
             b"\xff\xfe\xe9\0#\0",
             b"\xfe\xff\0\xe9\0#",
         ] {
-            assert_eq!(decode(bytes).unwrap(), "é#");
+            assert_eq!(decode(bytes).lossy, "é#");
         }
     }
 }

@@ -59,6 +59,9 @@ pub struct ReplayPage {
     pub replays: Vec<ReplaySummary>,
     /// Null on the last page.
     pub next_cursor: Option<String>,
+    /// Why the list is empty, if the filters can match nothing.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub hint: Option<String>,
 }
 
 /// All that is needed to run a match again.
@@ -237,6 +240,9 @@ pub struct Ranking {
 #[non_exhaustive]
 pub struct Stats {
     pub modes: Vec<ModeStats>,
+    /// Why the list is empty, if the filters can match nothing.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub hint: Option<String>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

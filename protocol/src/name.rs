@@ -1,4 +1,4 @@
-//! A player's name: what is allowed, and when two names are the same.
+//! A player's name: what is allowed, and when two names are the same or look it.
 
 use std::fmt;
 use std::str::FromStr;
@@ -6,9 +6,17 @@ use std::str::FromStr;
 use unicode_general_category::{GeneralCategory, get_general_category};
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
+use unicode_security::general_security_profile::IdentifierType;
+use unicode_security::mixed_script::AugmentedScriptSet;
+use unicode_security::{GeneralSecurityProfile, skeleton};
 
 /// Real scripts stack a few marks on a letter; more only smears the lines around it.
 const MARKS_IN_A_ROW: usize = 4;
+/// They change how the letters beside them are drawn, and people often leave them out.
+const JOINERS: [char; 2] = ['\u{200c}', '\u{200d}'];
+/// Letters that are typed in place of another of their own script: the Turkish i, and the Arabic
+/// and Persian forms of kaf and yeh.
+const INTERCHANGED: [char; 4] = ['ı', '\u{6a9}', '\u{64a}', '\u{6cc}'];
 
 /// A trimmed, normalised name that the rules allow.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -39,7 +47,14 @@ impl Name {
 
     /// The key of any text, also one that is not an allowed name.
     pub fn key_of(text: &str) -> String {
-        caseless::default_case_fold_str(&normalise(text)).nfkc().collect()
+        caseless::default_case_fold_str(&normalise(&text.replace(JOINERS, ""))).nfkc().collect()
+    }
+
+    /// How a text looks as it is written, and in lower case. One name would pass for another if
+    /// either is equal. It takes both, since a Cyrillic `В` looks like `B`, but `в` not like `b`.
+    #[doc(hidden)]
+    pub fn looks_of(text: &str) -> [String; 2] {
+        [look(&normalise(text)), look(&Self::key_of(text))]
     }
 }
 
@@ -48,6 +63,46 @@ fn normalise(text: &str) -> String {
     let composed: String = text.nfkc().map(|c| if c == '’' { '\'' } else { c }).collect();
     let words: Vec<_> = composed.trim().split(' ').filter(|word| !word.is_empty()).collect();
     words.join(" ")
+}
+
+/// The skeleton of UTS 39, without case, and without the likenesses that honest names have.
+fn look(text: &str) -> String {
+    let mut look = String::new();
+    for character in text.nfd() {
+        let after_small = look.ends_with(char::is_lowercase);
+        match skeleton(&character.to_string()).collect::<String>() {
+            model if is_told_apart(character, &model) => look.push(character),
+            // UTS 39 has one model for `l` and `I`, and a reader goes by the letter before.
+            model if model == "l" && character.is_uppercase() && !after_small => look.push('I'),
+            model => look.push_str(&model),
+        }
+    }
+    // The Turkish `İ` keeps its dot when it is folded.
+    caseless::default_case_fold_str(&look).replace("i\u{307}", "i")
+}
+
+/// Readers know the everyday letters of their own script: `m` from `rn`, `æ` from `ae`, `ด` from `ต`.
+fn is_told_apart(character: char, model: &str) -> bool {
+    let script = AugmentedScriptSet::for_char;
+    let is_kin = |other: char| other.is_alphabetic() && script(other) == script(character);
+    // The second range holds the parts of Korean syllables.
+    matches!(character, ' '..='~' | '\u{1100}'..='\u{11ff}')
+        || (character.identifier_allowed()
+            && character.is_alphabetic()
+            && model.starts_with(is_kin)
+            && !INTERCHANGED.contains(&character))
+}
+
+/// What other scripts have for a hyphen, an apostrophe or the gap between names, such as `・`.
+fn is_separator(character: char) -> bool {
+    const HEBREW_HYPHEN: char = '\u{5be}';
+    let is_listed = character.identifier_type() == Some(IdentifierType::Inclusion);
+    (is_listed && !character.is_ascii()) || character == HEBREW_HYPHEN
+}
+
+/// The scripts that are spelled with joiners: Arabic to Sinhala, Myanmar, and Khmer.
+fn takes_joiner(character: char) -> bool {
+    matches!(character, '\u{620}'..='\u{dff}' | '\u{1000}'..='\u{109f}' | '\u{1780}'..='\u{17ff}')
 }
 
 /// Letters and marks by category that draw nothing, and so would let one name pass for another.
@@ -66,15 +121,20 @@ impl FromStr for Name {
 
     fn from_str(text: &str) -> Result<Self, BadName> {
         let name = normalise(text);
-        let mut room_for_marks = 0;
+        let (mut room_for_marks, mut previous) = (0, ' ');
         for character in name.chars() {
             room_for_marks = match character {
                 _ if is_invisible(character) => None,
                 ' ' | '_' | '-' | '.' | '\'' => Some(0),
                 _ if is_combining_mark(character) => usize::checked_sub(room_for_marks, 1),
-                _ => is_letter_or_digit(character).then_some(MARKS_IN_A_ROW),
+                _ if is_letter_or_digit(character) => Some(MARKS_IN_A_ROW),
+                _ if JOINERS.contains(&character) => {
+                    takes_joiner(previous).then_some(room_for_marks)
+                }
+                _ => is_separator(character).then_some(0),
             }
             .ok_or(BadName::Character(character))?;
+            previous = character;
         }
         match name.chars().count() {
             length if length > Self::MAX_LENGTH => Err(BadName::TooLong(length)),
@@ -128,6 +188,16 @@ mod tests {
         }
         assert!(parse("\u{301}a").is_err());
         assert!(parse(&format!("x{}", "\u{336}".repeat(5))).is_err());
+    }
+
+    #[test]
+    fn a_joiner_may_follow_a_letter_that_takes_one_and_makes_no_other_name() {
+        assert_eq!(parse("علی\u{200c}رضا").unwrap(), "علی\u{200c}رضا");
+        assert_eq!(Name::key_of("علی\u{200c}رضا"), Name::key_of("علیرضا"));
+        for bad in ["\u{200c}علی", "علی\u{200c}\u{200c}رضا", "علی \u{200c}رضا", "A\u{200c}da"]
+        {
+            assert_eq!(parse(bad), Err(BadName::Character('\u{200c}')));
+        }
     }
 
     #[test]

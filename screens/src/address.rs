@@ -5,10 +5,12 @@ use std::net::IpAddr;
 use std::str::FromStr;
 
 use http::Uri;
+use percent_encoding::percent_decode_str;
+use tiltyard_protocol::MatchId;
 
 const DEFAULT_PORT: u16 = 7878;
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq)]
 pub struct Address {
     secure: bool,
     /// An IPv6 address keeps its brackets.
@@ -16,9 +18,21 @@ pub struct Address {
     port: u16,
     /// Empty, or a path with a leading slash and no trailing one.
     prefix: String,
+    /// For a proxy in front of the server. They are in no URL or text that is made from this.
+    pub credentials: Option<(String, String)>,
 }
 
 impl Address {
+    /// The server and the replay in a link to its page, or to any of its routes in the API.
+    pub fn of_replay(link: &str) -> Option<(Self, MatchId)> {
+        let link = link.trim_matches(|c: char| c.is_whitespace() || "<>()\"'`.,".contains(c));
+        let (base, rest) = link.split(['?', '#']).next()?.rsplit_once("/replays/")?;
+        // With neither a scheme nor a port, it is a file's path.
+        let base =
+            Some(base.strip_suffix("/api/v1").unwrap_or(base)).filter(|b| b.contains(':'))?;
+        Some((base.parse().ok()?, rest.split('/').next()?.parse().ok()?))
+    }
+
     fn host(&self) -> &str {
         self.host.trim_matches(['[', ']'])
     }
@@ -58,6 +72,14 @@ impl FromStr for Address {
             "wss" | "https" => (true, 443),
             _ => return Err(bad()),
         };
+        let decoded = |text| percent_decode_str(text).decode_utf8_lossy().into_owned();
+        let (credentials, rest) = match rest.split('/').next().and_then(|start| start.rfind('@')) {
+            Some(at) => {
+                let (user, password) = rest[..at].split_once(':').unwrap_or((&rest[..at], ""));
+                (Some((decoded(user), decoded(password))), &rest[at + 1..])
+            }
+            None => (None, rest),
+        };
         let rest =
             if rest.parse::<std::net::Ipv6Addr>().is_ok() { &format!("[{rest}]") } else { rest };
         let uri: Uri = format!("http://{rest}").parse().map_err(|_| bad())?;
@@ -71,7 +93,7 @@ impl FromStr for Address {
         // People paste the socket's own URL too.
         let path = uri.path().trim_end_matches('/');
         let prefix = path.strip_suffix("/ws").unwrap_or(path).to_owned();
-        Ok(Self { secure, host: host.to_ascii_lowercase(), port, prefix })
+        Ok(Self { secure, host: host.to_ascii_lowercase(), port, prefix, credentials })
     }
 }
 
@@ -85,6 +107,12 @@ impl fmt::Display for Address {
             self.authority(),
             self.prefix
         )
+    }
+}
+
+impl fmt::Debug for Address {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
     }
 }
 

@@ -2,21 +2,19 @@
 
 use std::sync::Arc;
 
-use argon2::Argon2;
-use argon2::password_hash::phc::PasswordHash;
-use argon2::password_hash::{PasswordHasher, PasswordVerifier};
 use sha2::{Digest, Sha256};
 use tiltyard_protocol::client::Hello;
 use tiltyard_protocol::server::Error;
 use tiltyard_protocol::text::PASSWORD_LENGTH;
 use tiltyard_protocol::{ErrorCode, Name, Player, PlayerId, build};
 use tokio::sync::Semaphore;
+use unicode_normalization::UnicodeNormalization;
 
 use crate::entropy::random_bytes;
-use crate::house_bots;
 use crate::limits::{Address, Limiter};
 use crate::store::Store;
 use crate::work::off_thread;
+use crate::{house_bots, password};
 
 pub(crate) struct Account {
     pub(crate) player: Player,
@@ -66,6 +64,10 @@ impl Accounts {
         if self.store.player_named(&name.key()).await?.is_some() {
             return Err(taken("taken"));
         }
+        if let Some(other) = self.store.name_like(name).await? {
+            let message = format!("The name {name} looks too much like {other}, which is taken.");
+            return Err(Error::new(ErrorCode::NameTaken, message));
+        }
         self.limiter.new_name(from)?;
         let player = build!(Player { id: PlayerId::generate(), name: name.to_string() });
         let token = new_token();
@@ -88,12 +90,7 @@ impl Accounts {
             return Err(wrong(format!("No password is set for the name {name}.")));
         };
         self.limiter.password_attempt(from, player.id)?;
-        let matches = off_thread(&self.work, move || {
-            let verify =
-                |hash| Argon2::default().verify_password(password.as_bytes(), &hash).is_ok();
-            PasswordHash::new(&hash).is_ok_and(verify)
-        });
-        if !matches.await? {
+        if !off_thread(&self.work, move || password::verify(&password, &hash)).await? {
             return Err(wrong(format!("That is not the password of {name}.")));
         }
         // Only the hash of the first token is kept, so this machine gets a token of its own.
@@ -108,17 +105,13 @@ impl Accounts {
         player: PlayerId,
         password: String,
     ) -> Result<(), Error> {
-        if !PASSWORD_LENGTH.contains(&password.chars().count()) {
+        if !PASSWORD_LENGTH.contains(&password.nfc().count()) {
             let (fewest, most) = PASSWORD_LENGTH.into_inner();
             let message = format!("A password has {fewest} to {most} characters.");
             return Err(Error::new(ErrorCode::BadPassword, message));
         }
         self.limiter.password_attempt(from, player)?;
-        let hash = off_thread(&self.work, move || {
-            let hash = Argon2::default()
-                .hash_password_with_salt(password.as_bytes(), &random_bytes::<16>());
-            hash.map(|hash| hash.to_string())
-        });
+        let hash = off_thread(&self.work, move || password::hash(&password));
         let hash =
             hash.await?.map_err(|error| Error::new(ErrorCode::Internal, error.to_string()))?;
         Ok(self.store.set_password(player, &hash).await?)

@@ -51,7 +51,7 @@ pub fn main() -> ExitCode {
 }
 
 pub fn main_with(catalog: Catalog) -> ExitCode {
-    match run(Cli::parse(), catalog) {
+    match run(crate::config::parse(std::env::args_os()).unwrap_or_else(|e| e.exit()), catalog) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             eprintln!("tiltyard-server: {error}");

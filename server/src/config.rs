@@ -1,11 +1,12 @@
 //! The settings, as a program that runs a server inside itself gives them.
 
 use std::error::Error;
+use std::ffi::OsString;
 use std::net::SocketAddr;
 use std::path::PathBuf;
 
 use clap::error::ContextKind;
-use clap::{CommandFactory, Parser};
+use clap::{Arg, CommandFactory, Parser};
 
 use crate::error::StartError;
 use crate::settings::Settings;
@@ -16,7 +17,7 @@ pub struct Config(pub(crate) Settings);
 impl Config {
     /// The defaults, changed by any `TILTYARD_*` variables.
     pub fn from_env() -> Result<Self, StartError> {
-        let settings = Settings::try_parse_from(["tiltyard-server"]);
+        let settings = parse::<Settings>(["tiltyard-server".into()]);
         settings.map(Self).map_err(|error| {
             StartError::Settings(blame_variable(&error).unwrap_or_else(|| error.to_string()))
         })
@@ -38,6 +39,18 @@ impl Config {
     pub fn local_address(&self) -> SocketAddr {
         self.0.local_address()
     }
+}
+
+/// As clap parses, but a blank variable counts as unset: compose and env files write them so.
+pub(crate) fn parse<T: Parser>(
+    arguments: impl IntoIterator<Item = OsString>,
+) -> Result<T, clap::Error> {
+    let is_blank = |arg: &Arg| {
+        let value = arg.get_env().and_then(std::env::var_os);
+        value.is_some_and(|value| value.to_string_lossy().trim().is_empty())
+    };
+    let command = T::command().mut_args(|arg| if is_blank(&arg) { arg.env(None) } else { arg });
+    T::from_arg_matches(&command.try_get_matches_from(arguments)?)
 }
 
 /// Clap would name the flag, which the program around the server does not have.

@@ -1,6 +1,7 @@
 //! The house bots as players: their names and ids, which are the same on every server.
 
 use tiltyard_protocol::{BotLevel, Name, PlayerId, Seat, SeatedPlayer, build};
+use unicode_security::skeleton;
 
 const LEVELS: [(BotLevel, &str); 3] =
     [(BotLevel::Easy, "Easy Bot"), (BotLevel::Normal, "Normal Bot"), (BotLevel::Hard, "Hard Bot")];
@@ -24,7 +25,15 @@ pub(crate) fn all() -> impl Iterator<Item = SeatedPlayer> {
     LEVELS.into_iter().flat_map(of_level)
 }
 
+/// Whether the name is a house bot's, or would pass for one. Nobody is honestly named `Hard B0t`,
+/// so here the likenesses among Latin letters and digits count too.
 pub(crate) fn is_reserved(name: &Name) -> bool {
-    let key = name.key();
-    key == "house bot" || all().any(|bot| Name::key_of(&bot.name) == key)
+    let looks = |name: &str| {
+        let [written, lower] = Name::looks_of(name);
+        let any_case = skeleton(name).collect::<String>().to_lowercase();
+        [written, lower, skeleton(&any_case).collect()]
+    };
+    let own = looks(name.as_str());
+    let is_like = |kept: &str| looks(kept).iter().zip(&own).any(|(one, other)| one == other);
+    is_like("House Bot") || all().any(|bot| is_like(&bot.name))
 }

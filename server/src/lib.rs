@@ -16,6 +16,7 @@ mod janitor;
 mod limits;
 mod matches;
 mod metrics;
+mod password;
 mod replay;
 mod server;
 mod services;

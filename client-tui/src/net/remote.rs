@@ -6,11 +6,20 @@ use std::time::Duration;
 
 use bytes::Bytes;
 use http_body_util::{BodyExt, Limited};
-use reqwest::{Client, RequestBuilder, Response, StatusCode, Upgraded};
+use reqwest::header::LOCATION;
+use reqwest::redirect::Policy;
+use reqwest::{Client, Method, RequestBuilder, Response, StatusCode, Upgraded};
 use rustls::{ClientConfig, RootCertStore};
-use tiltyard_protocol::http::{ErrorBody, Health};
+use tiltyard_protocol::http::Health;
 use tiltyard_screens::{Address, Playback};
+use tokio_tungstenite::tungstenite::client::IntoClientRequest;
 use tokio_tungstenite::tungstenite::handshake::client::generate_key;
+use tokio_tungstenite::tungstenite::protocol::{Role, WebSocketConfig};
+use tokio_tungstenite::{WebSocketStream, client_async_with_config};
+
+use super::proxy::Proxy;
+use super::trouble::Trouble;
+use crate::variables;
 
 pub(super) const PATIENCE: Duration = Duration::from_secs(5);
 const BODY_PATIENCE: Duration = Duration::from_secs(120);
@@ -18,6 +27,7 @@ const BODY_PATIENCE: Duration = Duration::from_secs(120);
 #[derive(Clone)]
 pub(crate) struct Remote {
     pub(crate) address: Address,
+    proxy: Option<Proxy>,
     client: Client,
 }
 
@@ -25,75 +35,108 @@ impl Remote {
     pub(crate) fn new(address: Address) -> Result<Self, String> {
         // A connection that is kept could be closed as idle just as it is used.
         let client = Client::builder().pool_max_idle_per_host(0);
-        let client = if address.is_this_machine() { client.no_proxy() } else { client };
-        let client = client.tls_backend_preconfigured(tls().map_err(cause)?).build();
-        Ok(Self { address, client: client.map_err(cause)? })
+        // Tokens are trusted to the host that the player named, so only the player may name another.
+        let client = client.redirect(Policy::none());
+        let proxy = Proxy::to(&address)?;
+        let client = match &proxy {
+            Some(proxy) => client.proxy(proxy.route.clone()),
+            None => client.no_proxy(),
+        };
+        let client = client.tls_backend_preconfigured(tls().map_err(Trouble::of_error)?).build();
+        Ok(Self { address, proxy, client: client.map_err(Trouble::of_error)? })
+    }
+
+    /// The variable that names the proxy in use.
+    pub(crate) fn proxy_variable(&self) -> Option<&'static str> {
+        self.proxy.as_ref().map(|proxy| proxy.variable)
     }
 
     pub(crate) async fn fetch(&self, path: &str) -> Result<Bytes, String> {
         let (status, body) = read(send(self.get(path)).await?, BODY_PATIENCE).await?;
-        if status.is_success() { Ok(body) } else { Err(complaint(status, &body)) }
+        if status.is_success() { Ok(body) } else { Err(Trouble::of_answer(status, &body).into()) }
     }
 
     /// A server that cannot store is still worth joining: its matches go on.
-    pub(crate) async fn health(&self) -> Result<Health, String> {
-        let (status, body) = read(send(self.get("/healthz")).await?, PATIENCE).await?;
-        serde_json::from_slice(&body).map_err(|_| complaint(status, &body))
+    pub(crate) async fn health(&self) -> Result<Health, Trouble> {
+        let response = send(self.get("/healthz")).await?;
+        if let Some(moved) = moved_to(&response) {
+            let cause = format!("it redirects to {moved} (HTTP {})", response.status());
+            return Err(Trouble::new(cause, "If you trust that address, give it to --server"));
+        }
+        let (status, body) = read(response, PATIENCE).await?;
+        serde_json::from_slice(&body).map_err(|_| Trouble::of_answer(status, &body))
     }
 
-    /// A connection on which the server now expects WebSocket frames.
-    pub(super) async fn upgrade(&self) -> Result<Upgraded, String> {
-        let request =
-            self.get("/ws").header("connection", "Upgrade").header("upgrade", "websocket");
+    pub(super) async fn socket(
+        &self,
+        config: WebSocketConfig,
+    ) -> Result<WebSocketStream<Upgraded>, Trouble> {
+        let request = self.get("/ws");
+        if let Some(tunnel) = self.tunnel().await {
+            let url = self.address.url("/ws").replacen("http", "ws", 1);
+            let mut handshake = url.into_client_request().map_err(Trouble::of_error)?;
+            handshake
+                .headers_mut()
+                .extend(request.build().map_err(Trouble::of_error)?.headers().clone());
+            return Ok(within(PATIENCE, client_async_with_config(handshake, tunnel, Some(config)))
+                .await?
+                .0);
+        }
+        let request = request.header("connection", "Upgrade").header("upgrade", "websocket");
         let request = request.header("sec-websocket-version", "13");
         let response = send(request.header("sec-websocket-key", generate_key())).await?;
         if response.status() == StatusCode::SWITCHING_PROTOCOLS {
-            return within(PATIENCE, response.upgrade()).await;
+            let stream = within(PATIENCE, response.upgrade()).await?;
+            return Ok(WebSocketStream::from_raw_socket(stream, Role::Client, Some(config)).await);
         }
         let (status, body) = read(response, PATIENCE).await?;
-        Err(complaint(status, &body))
+        Err(Trouble::of_answer(status, &body))
+    }
+
+    /// Most proxies drop an `Upgrade` that they are handed, so a tunnel is asked for first.
+    async fn tunnel(&self) -> Option<Upgraded> {
+        self.proxy.as_ref().filter(|proxy| proxy.reads_requests)?;
+        let response =
+            send(self.client.request(Method::CONNECT, self.address.url("/"))).await.ok()?;
+        within(PATIENCE, response.error_for_status().ok()?.upgrade()).await.ok()
     }
 
     fn get(&self, path: &str) -> RequestBuilder {
-        self.client.get(self.address.url(path))
+        let request = self.client.get(self.address.url(path));
+        match &self.address.credentials {
+            Some((user, password)) => request.basic_auth(user, Some(password)),
+            None => request,
+        }
     }
 }
 
-async fn send(request: RequestBuilder) -> Result<Response, String> {
+/// Where a redirect of `/healthz` puts the server.
+fn moved_to(response: &Response) -> Option<Address> {
+    let location =
+        response.headers().get(LOCATION).filter(|_| response.status().is_redirection())?;
+    let mut url = response.url().join(location.to_str().ok()?).ok()?;
+    url.set_query(None);
+    url.as_str().trim_end_matches('/').trim_end_matches("/healthz").parse().ok()
+}
+
+async fn send(request: RequestBuilder) -> Result<Response, Trouble> {
     within(PATIENCE, request.send()).await
 }
 
-async fn read(response: Response, patience: Duration) -> Result<(StatusCode, Bytes), String> {
+async fn read(response: Response, patience: Duration) -> Result<(StatusCode, Bytes), Trouble> {
     let status = response.status();
     let body = Limited::new(reqwest::Body::from(response), Playback::LARGEST as usize);
     Ok((status, within(patience, body.collect()).await?.to_bytes()))
 }
 
-fn complaint(status: StatusCode, body: &[u8]) -> String {
-    match serde_json::from_slice::<ErrorBody>(body) {
-        Ok(body) => body.error.message,
-        Err(_) => format!("what answers there is not a Tiltyard server (HTTP {status})"),
-    }
-}
-
 pub(super) async fn within<T, E: Into<Box<dyn Error + Send + Sync>>>(
     patience: Duration,
     work: impl Future<Output = Result<T, E>>,
-) -> Result<T, String> {
+) -> Result<T, Trouble> {
     match tokio::time::timeout(patience, work).await {
-        Ok(result) => result.map_err(cause),
-        Err(_) => Err(format!("no answer in {} seconds", patience.as_secs())),
+        Ok(result) => result.map_err(Trouble::of_error),
+        Err(_) => Err(Trouble::silence(patience.as_secs())),
     }
-}
-
-/// The innermost error. Those around it only say which layer passed it on.
-fn cause(error: impl Into<Box<dyn Error + Send + Sync>>) -> String {
-    let error = error.into();
-    let mut innermost: &dyn Error = &*error;
-    while let Some(source) = innermost.source() {
-        innermost = source;
-    }
-    innermost.to_string()
 }
 
 /// Trusts what the system trusts, or what `SSL_CERT_FILE` names. Reqwest's own choice would refuse
@@ -102,6 +145,13 @@ fn cause(error: impl Into<Box<dyn Error + Send + Sync>>) -> String {
 fn tls() -> Result<ClientConfig, rustls::Error> {
     let mut roots = RootCertStore::empty();
     roots.add_parsable_certificates(rustls_native_certs::load_native_certs().certs);
+    // That takes a blank variable for a path, and then finds nothing.
+    if roots.is_empty() && ["SSL_CERT_FILE", "SSL_CERT_DIR"].map(variables::get) == [None, None] {
+        let usual = openssl_probe::probe().cert_file;
+        roots.add_parsable_certificates(
+            rustls_native_certs::load_certs_from_paths(usual.as_deref(), None).certs,
+        );
+    }
     let ring = Arc::new(rustls::crypto::ring::default_provider());
     let config = ClientConfig::builder_with_provider(ring).with_safe_default_protocol_versions()?;
     Ok(config.with_root_certificates(roots).with_no_client_auth())

@@ -7,8 +7,7 @@ use tiltyard_protocol::client::ClientMessage;
 use tiltyard_protocol::server::ServerMessage;
 use tokio::sync::mpsc;
 use tokio::time::{Instant, sleep_until};
-use tokio_tungstenite::WebSocketStream;
-use tokio_tungstenite::tungstenite::protocol::{Role, WebSocketConfig};
+use tokio_tungstenite::tungstenite::protocol::WebSocketConfig;
 use tokio_tungstenite::tungstenite::{self, Message};
 
 use super::remote::{PATIENCE, Remote, within};
@@ -65,15 +64,14 @@ async fn converse(
     let config = WebSocketConfig::default()
         .read_buffer_size(8 << 10)
         .max_message_size(Some(LARGEST_MESSAGE));
-    let stream = remote.upgrade().await?;
-    let mut socket = WebSocketStream::from_raw_socket(stream, Role::Client, Some(config)).await;
+    let mut socket = remote.socket(config).await?;
     let _ = report.send(SocketEvent::Opened { server_id }).await;
     let (mut deadline, mut pinged) = (Instant::now() + QUIET, false);
     loop {
         tokio::select! {
             biased;
             message = to_send.recv() => {
-                let Some(message) = message else { return within(PATIENCE, socket.close(None)).await };
+                let Some(message) = message else { return Ok(within(PATIENCE, socket.close(None)).await?) };
                 let json = serde_json::to_string(&message).map_err(|error| error.to_string())?;
                 within(PATIENCE, socket.send(Message::text(json))).await?;
             }

@@ -2,10 +2,12 @@
 
 use std::fmt;
 
+use tiltyard_protocol::Name;
+
 use crate::entropy::random_bytes;
 
 /// No vowels, so no words; nothing that reads like another sign.
-const ALPHABET: &[u8] = b"BCDFGHJKMNPQRSTVWXZ23456789";
+const ALPHABET: &[u8] = b"BCDFGHJKMNPQRSTVWXZ3479";
 const LENGTH: usize = 5;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -16,10 +18,19 @@ impl Code {
         Self(random_bytes().map(|byte| ALPHABET[usize::from(byte) % ALPHABET.len()]))
     }
 
-    /// Ignores case, spaces and hyphens.
+    /// Ignores case, and all but letters and digits. A sign that no code has is read as the one that
+    /// it looks like.
     pub(super) fn parse(typed: &str) -> Option<Self> {
-        let signs = typed.bytes().filter(|byte| !byte.is_ascii_whitespace() && *byte != b'-');
-        let signs: Vec<_> = signs.map(|byte| byte.to_ascii_uppercase()).collect();
+        let [look, _] = Name::looks_of(&typed.to_uppercase());
+        let signs = look.chars().filter(|sign| sign.is_alphanumeric()).map(|sign| match sign {
+            '2' => b'Z',
+            '5' => b'S',
+            '6' => b'G',
+            '8' => b'B',
+            'u' => b'V',
+            _ => u8::try_from(sign).unwrap_or_default().to_ascii_uppercase(),
+        });
+        let signs: Vec<_> = signs.collect();
         signs.try_into().ok().map(Self)
     }
 }

@@ -1,13 +1,15 @@
 //! Searching the replays: a page at a time, or all at once.
 
 use axum::http::header::CONTENT_TYPE;
-use axum::response::IntoResponse;
+use axum::response::{AppendHeaders, IntoResponse};
+use serde_json::Value;
 use tiltyard_protocol::http::{ReplayPage, ReplaySummary};
 use utoipa::openapi::schema::{
     AnyOfBuilder, KnownFormat, ObjectBuilder, Schema, SchemaFormat, Type,
 };
 
 use super::extract::Costly;
+use super::hint::hint;
 use super::params::{self, Params};
 use super::{Failure, Shared, stream};
 
@@ -77,15 +79,17 @@ pub(super) async fn list(
     let next = rows.last().filter(|_| more).map(|(ended_at, _)| params::cursor(*ended_at));
     // Summaries are stored as the JSON that is sent.
     let replays = rows.iter().map(|(_, summary)| summary.as_str()).collect::<Vec<_>>().join(",");
-    let page =
-        format!(r#"{{"replays":[{replays}],"next_cursor":{}}}"#, serde_json::Value::from(next));
+    let hint = if rows.is_empty() { hint(&services, &search).await? } else { None };
+    let hint = hint.map(|hint| format!(r#","hint":{}"#, Value::from(hint))).unwrap_or_default();
+    let page = format!(r#"{{"replays":[{replays}],"next_cursor":{}{hint}}}"#, Value::from(next));
     Ok(([(CONTENT_TYPE, "application/json")], page))
 }
 
 /// Export every summary that matches, a line each
 #[utoipa::path(get, path = "/api/v1/replays.ndjson", tag = "replays",
     params(Filters, ("limit" = Option<u32>, Query, minimum = 1, maximum = 4294967295_u32, description = "All if left out")),
-    responses((status = OK, description = "Newest first", body = ReplaySummary, content_type = "application/x-ndjson")))]
+    responses((status = OK, description = "Newest first", body = ReplaySummary, content_type = "application/x-ndjson",
+        headers(("Tiltyard-Hint" = String, description = "Why the export is empty, if the filters can match nothing")))))]
 pub(super) async fn export(
     services: Shared,
     mut params: Params,
@@ -94,6 +98,10 @@ pub(super) async fn export(
     let (mut search, mut left) =
         (params.search()?, params.number("limit", 1..=u32::MAX)?.unwrap_or(u32::MAX));
     params.finish()?;
+    let is_empty = services.store.search(&search, 1).await?.is_empty();
+    let hint = if is_empty { hint(&services, &search).await? } else { None };
+    // In the body, it would be taken for a replay.
+    let hint = AppendHeaders(hint.map(|hint| ("tiltyard-hint", ascii(&hint))));
     let body = stream::body(costly, async move |pieces| {
         loop {
             let rows = services.store.search(&search, left.min(EXPORT_PAGE)).await?;
@@ -107,5 +115,12 @@ pub(super) async fn export(
                 .await?;
         }
     });
-    Ok(([(CONTENT_TYPE, NDJSON)], body))
+    Ok(([(CONTENT_TYPE, NDJSON)], hint, body))
+}
+
+/// A header has no agreed encoding for anything else.
+fn ascii(text: &str) -> String {
+    text.chars()
+        .map(|c| if c.is_ascii() { c.into() } else { c.escape_unicode().to_string() })
+        .collect()
 }

@@ -4,6 +4,7 @@ mod archive;
 mod extract;
 mod failure;
 mod health;
+mod hint;
 mod listener;
 mod openapi;
 mod pace;

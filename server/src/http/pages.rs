@@ -3,6 +3,7 @@
 use askama::Template;
 use axum::http::HeaderMap;
 use axum::http::header::{CONTENT_SECURITY_POLICY, HOST};
+use axum::http::uri::Authority;
 use axum::response::{Html, IntoResponse, Response};
 use tiltyard_protocol::http::{Board, LiveMatch, ReplaySummary};
 use tiltyard_protocol::server::Error;
@@ -88,9 +89,18 @@ fn render(page: &impl Template) -> Result<Response, Failure> {
         .into_response())
 }
 
-/// What to give the client's `--server`.
+/// What to give the client's `--server`. To a browser a host alone means port 80 or 443, and to
+/// the client 7878, so it needs its scheme.
 fn address(Services { settings, .. }: &Services, headers: &HeaderMap) -> String {
-    let asked = headers.get(HOST).and_then(|host| host.to_str().ok()).map(str::to_owned);
+    let header = |name: &str| headers.get(name)?.to_str().ok();
+    let scheme = header("x-forwarded-proto").and_then(|list| list.split(',').next());
+    let secure = scheme.is_some_and(|scheme| scheme.trim().eq_ignore_ascii_case("https"));
+    let host = header(HOST.as_str()).and_then(|host| host.parse::<Authority>().ok());
+    let asked = host.map(|host| match (secure, host.port()) {
+        (true, _) => format!("https://{host}"),
+        (false, None) => format!("http://{host}"),
+        (false, Some(_)) => host.to_string(),
+    });
     settings.public_url.clone().or(asked).unwrap_or_else(|| settings.listen.to_string())
 }
 

@@ -28,6 +28,11 @@ impl Params {
     fn parse(query: &str) -> Result<Self, Error> {
         let mut given = BTreeMap::new();
         for (name, value) in form_urlencoded::parse(query.as_bytes()) {
+            if name.contains(char::REPLACEMENT_CHARACTER)
+                || value.contains(char::REPLACEMENT_CHARACTER)
+            {
+                return Err(bad(&name, "is not UTF-8, in which é is %C3%A9 and not %E9"));
+            }
             if given.insert(name.to_string(), value.trim().to_owned()).is_some() {
                 return Err(bad(&name, "is given twice"));
             }

@@ -6,8 +6,10 @@ use tiltyard_protocol::server::Error;
 use tiltyard_protocol::{ErrorCode, Name, build, text};
 
 use super::extract::Segments;
+use super::hint::hint;
 use super::params::{NoParams, Params};
 use super::{Failure, Shared};
+use crate::store::Search;
 
 const LISTED: u32 = 100;
 const MOST_LISTED: u32 = 1000;
@@ -80,5 +82,7 @@ pub(super) async fn stats(services: Shared, mut params: Params) -> Result<Json<S
         wanted.as_ref().is_none_or(|wanted| wanted == actual)
     };
     modes.retain(|stats| fits(&game, &stats.game) && fits(&mode, &stats.mode));
-    Ok(Json(build!(Stats { modes })))
+    let search = Search { game, mode, ..Search::default() };
+    let hint = if modes.is_empty() { hint(&services, &search).await? } else { None };
+    Ok(Json(build!(Stats { modes, hint })))
 }

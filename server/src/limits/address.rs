@@ -35,15 +35,23 @@ impl Limiter {
     /// named by a trusted proxy; whatever stands before that, the caller may have made up.
     pub(crate) fn caller(&self, peer: IpAddr, headers: &HeaderMap) -> Address {
         let values = headers.get_all("x-forwarded-for").iter().rev();
-        let mut hops = values.flat_map(|value| value.as_bytes().rsplit(|&byte| byte == b','));
+        let hops = values.flat_map(|value| value.as_bytes().rsplit(|&byte| byte == b','));
+        let mut hops = hops.map(<[u8]>::trim_ascii).filter(|hop| !hop.is_empty());
         let mut caller = peer;
         while self.is_proxy(caller)
-            && let Some(Ok(ip)) = hops.next().map(|hop| String::from_utf8_lossy(hop).trim().parse())
+            && let Some(ip) = hops.next().and_then(forwarded_ip)
         {
             caller = ip;
         }
         caller.into()
     }
+}
+
+/// Proxies variously add a port, brackets, quotes and a zone.
+fn forwarded_ip(hop: &[u8]) -> Option<IpAddr> {
+    let hop = str::from_utf8(hop).ok()?;
+    let ip = |host: &str| host.trim_matches(['"', '[', ']']).split('%').next()?.parse().ok();
+    ip(hop).or_else(|| ip(hop.rsplit_once(':')?.0))
 }
 
 #[cfg(test)]

@@ -1,7 +1,7 @@
 //! Players, their tokens and their passwords.
 
 use jiff::Timestamp;
-use sqlx::{SqliteConnection, query, query_as};
+use sqlx::{SqliteConnection, SqliteExecutor, query, query_as, query_scalar};
 use tiltyard_protocol::{Name, Player, PlayerId, build};
 
 use super::{Result, Store, now, parse};
@@ -18,9 +18,32 @@ pub(crate) struct PlayerRow {
 
 /// False if the name is taken.
 pub async fn insert(db: &mut SqliteConnection, id: PlayerId, name: &str) -> Result<bool> {
-    let insert = query("INSERT OR IGNORE INTO players VALUES (?, ?, ?, NULL, ?)");
+    let [look, lower_look] = Name::looks_of(name);
+    let insert = query(
+        "INSERT OR IGNORE INTO players (id, name, name_key, created_at, look, lower_look)
+         VALUES (?, ?, ?, ?, ?, ?)",
+    );
     let insert = insert.bind(id.to_string()).bind(name).bind(Name::key_of(name)).bind(now());
-    Ok(insert.execute(db).await?.rows_affected() > 0)
+    Ok(insert.bind(look).bind(lower_look).execute(db).await?.rows_affected() > 0)
+}
+
+/// A stored name that this one would pass for.
+async fn name_like(db: impl SqliteExecutor<'_>, name: &str) -> Result<Option<String>> {
+    let [look, lower_look] = Name::looks_of(name);
+    let select = query_scalar("SELECT name FROM players WHERE look = ? OR lower_look = ? LIMIT 1");
+    Ok(select.bind(look).bind(lower_look).fetch_optional(db).await?)
+}
+
+/// A migration cannot do this, since SQL does not know how a name looks.
+async fn fill_in_looks(db: &mut SqliteConnection) -> Result<()> {
+    let select = query_as("SELECT id, name FROM players WHERE look IS NULL");
+    let players: Vec<(String, String)> = select.fetch_all(&mut *db).await?;
+    for (id, name) in players {
+        let [look, lower_look] = Name::looks_of(&name);
+        let update = query("UPDATE players SET look = ?, lower_look = ? WHERE id = ?");
+        update.bind(look).bind(lower_look).bind(id).execute(&mut *db).await?;
+    }
+    Ok(())
 }
 
 async fn insert_token(db: &mut SqliteConnection, player: PlayerId, hash: &[u8]) -> Result<()> {
@@ -30,6 +53,7 @@ async fn insert_token(db: &mut SqliteConnection, player: PlayerId, hash: &[u8]) 
 }
 
 impl Store {
+    /// Also gives their looks to the names that an older release stored.
     pub(super) async fn add_house_bots(&self) -> Result<()> {
         self.writer
             .transact(|db, _| {
@@ -37,18 +61,23 @@ impl Store {
                     for bot in house_bots::all().collect::<Vec<_>>() {
                         insert(db, bot.id, &bot.name).await?;
                     }
-                    Ok(())
+                    fill_in_looks(db).await
                 })
             })
             .await
     }
 
-    /// False if the name is taken.
+    pub(crate) async fn name_like(&self, name: &Name) -> Result<Option<String>> {
+        name_like(&self.readers, name.as_str()).await
+    }
+
+    /// False if the name is taken, or would pass for one that is.
     pub(crate) async fn register(&self, player: &Player, token_hash: &[u8]) -> Result<bool> {
         self.writer
             .transact(|db, _| {
                 Box::pin(async move {
-                    let free = insert(db, player.id, &player.name).await?;
+                    let free = name_like(&mut *db, &player.name).await?.is_none()
+                        && insert(db, player.id, &player.name).await?;
                     if free {
                         insert_token(db, player.id, token_hash).await?;
                     }

@@ -92,3 +92,70 @@ async fn no_secret_is_sent_logged_or_stored_in_the_clear() -> Result<()> {
     }
     Ok(())
 }
+
+#[tokio::test]
+async fn a_new_name_is_refused_only_if_it_would_pass_for_another() -> Result<()> {
+    let server = serve(&[]).await?;
+    for (first, like) in [
+        ("Ada", "\u{410}da"),
+        ("Tom", "\u{3a4}\u{39f}\u{39c}"),
+        ("Ivan", "\u{406}van"),
+        ("Paul", "Pau\u{406}"),
+        ("\u{421}\u{43e}\u{441}\u{43e}", "Coco"),
+        ("Вова", "ВOВA"),
+        ("Нина", "Hина"),
+        ("Gina", "\u{261}ina"),
+        ("ışık", "IŞIK"),
+        ("İpek", "ipek"),
+        ("Ştefan", "Ștefan"),
+        ("O'Neil", "O\u{2bc}Neil"),
+        ("\u{6a9}اوه", "\u{643}اوه"),
+        ("カナ", "力ナ"),
+        ("ジョン・スミス", "ジョン·スミス"),
+    ] {
+        server.player(first).await?;
+        let error = refused_hello(&server, json!({"name": like})).await?;
+        assert_eq!(error["code"], "name_taken", "{like}");
+        assert!(error["message"].as_str().unwrap().contains(&format!("like {first}")), "{error}");
+    }
+    for like in ["H\u{430}rd Bot", "\u{41d}OUSE BOT", "NormaI Bot 2", "EASY B0T"] {
+        let error = refused_hello(&server, json!({"name": like})).await?;
+        assert_eq!(error["message"], format!("The name {like} is kept for a house bot."));
+    }
+    let honest = "Sam Sarn Ilse llse Al1 All Bot0 BotO Zoe Zoë Kjær Kjaer Søren Soren Anna Αννα \
+        Ада ดา ตา ثریا پریا 악가 아까 土 士 Lee孫1 Lee孫l Ωmega Мишa Gal·la ג׳ורג׳ בן־דוד \
+        علی\u{200c}رضا ශ්\u{200d}රී";
+    for name in honest.split(' ') {
+        assert_eq!(server.player(name).await?.welcome["player"]["name"], name);
+    }
+    Ok(())
+}
+
+#[tokio::test]
+async fn names_and_passwords_that_an_older_release_stored_keep_working() -> Result<()> {
+    let mut server = Server::new([SERVER])?;
+    let released = concat!(env!("CARGO_MANIFEST_DIR"), "/fixtures/releases/0.1.0/hall.db");
+    std::fs::write(server.database(), std::fs::read(released)?)?;
+    // Release 0.1.0 made these of the password below: composed, and then decomposed.
+    let players = "INSERT INTO players VALUES
+        ('01900000-0000-7000-8000-000000000001', '\u{410}da', '\u{430}da',
+         '$argon2id$v=19$m=19456,t=2,p=1$qwVxlO6ANktjkWqEZLcrRA$1DTUVih+kF17KuwNg1wqAMaDjai0Ie3z79WaOdZqBA0', 0),
+        ('01900000-0000-7000-8000-000000000002', 'H\u{430}rd Bot', 'h\u{430}rd bot',
+         '$argon2id$v=19$m=19456,t=2,p=1$SK3ttpiG5fS1vxSo3JIVdg$pgvHgFwbkwTD80T/VkTJBE/DzaJzIbotn0jKR1mxSAI', 0)";
+    sql(&server, players).await?;
+    server.start().await?;
+    let forms = ["cr\u{e8}me br\u{fb}l\u{e9}e", "cre\u{300}me bru\u{302}le\u{301}e"];
+    let set = json!({"type": "set_password", "password": forms[1]});
+    server.player("Newcomer").await?.ask(set, "password_set").await?;
+    for name in ["\u{410}da", "H\u{430}rd Bot", "Newcomer"] {
+        for password in forms {
+            let peer = Peer::greet(server.address, json!({"name": name, "password": password}));
+            assert_eq!(peer.await?.welcome["player"]["name"], name);
+        }
+        let unaccented = json!({"name": name, "password": "creme brulee"});
+        assert_eq!(refused_hello(&server, unaccented).await?["code"], "bad_password");
+    }
+    assert_eq!(server.web().json("/api/v1/players/ada").await?["name"], "Ada");
+    assert_eq!(refused_hello(&server, json!({"name": "\u{412}rin"})).await?["code"], "name_taken");
+    Ok(())
+}

@@ -144,6 +144,8 @@ async fn a_bad_request_is_a_json_error_that_names_its_cause() -> Result<()> {
         ("GET", "/api/v1/replays?limit=0", 400, "`limit`"),
         ("GET", "/api/v1/replays?rated=maybe", 400, "`rated`"),
         ("GET", "/api/v1/replays?game=maze&game=siege", 400, "twice"),
+        ("GET", "/api/v1/replays?player=Ren%E9", 400, "`player` is not UTF-8"),
+        ("GET", "/api/v1/stats?g%E9me=maze", 400, "not UTF-8"),
         ("GET", "/api/v1/stats?player=Ada", 400, "`player`"),
         ("GET", "/api/v1/replays/latest", 404, "latest"),
         ("GET", "/api/v1/players/%FF", 404, "UTF-8"),
@@ -216,5 +218,47 @@ async fn stats_and_best_scores_agree_with_the_replays() -> Result<()> {
         first,
         json!([{"rank": 1, "name": best.players[0].name, "value": best.outcome.seats[0].score, "replay": best.id}])
     );
+    Ok(())
+}
+
+#[tokio::test]
+async fn filters_that_can_match_nothing_get_a_hint() -> Result<()> {
+    let server = serve(&[]).await?;
+    let mut web = server.web();
+    server.player("Ada").await?;
+    for (query, advice) in [
+        ("game=tactical", "Try game=arena&mode=tactical."),
+        ("game=maze/solo", "Try game=maze&mode=solo."),
+        ("game=maze&mode=campaign", "Try game=siege&mode=campaign."),
+        ("mode=Siege", "Try game=siege."),
+        ("game=chess", "arena/classic, arena/tactical"),
+        ("game=maze%E2%80%8B", r#""maze\u{200b}""#),
+        ("character=wizzard", "fighter, wizard, king, queen, hero."),
+        ("game=siege&character=wizard", ": king, queen."),
+        ("game=maze&rated=true", "Only arena/tactical is rated."),
+        ("since=2026-03-01&until=2026-03-01", "`since` must be before `until`"),
+        ("player=Ada&opponent=ADA", "the same name"),
+        ("winner=Zo%C3%AB%0D%0Ax", "No player is named"),
+    ] {
+        let page = web.json(&format!("/api/v1/replays?{query}")).await?;
+        assert_eq!(page["replays"], json!([]));
+        assert!(page["hint"].as_str().unwrap().contains(advice), "{query}: {page}");
+        let export = web.get(&format!("/api/v1/replays.ndjson?{query}")).await?;
+        assert_eq!((export.status, export.body.len()), (200, 0));
+        assert!(export.headers["tiltyard-hint"].to_str()?.contains(advice), "{query}");
+    }
+    let stats = web.json("/api/v1/stats?game=tactical").await?;
+    assert_eq!(stats["hint"], web.json("/api/v1/replays?game=tactical").await?["hint"]);
+    assert_eq!(web.json("/api/v1/stats?game=maze").await?, json!({"modes": []}));
+    for sound in ["player=ada&opponent=hard+bot&rated=true", "mode=race&character=HERO"] {
+        let page = web.json(&format!("/api/v1/replays?{sound}")).await?;
+        assert_eq!(page, json!({"replays": [], "next_cursor": null}));
+    }
+    let description = web.json("/openapi.json").await?;
+    for body in ["ReplayPage", "Stats"] {
+        assert!(description["components"]["schemas"][body]["properties"]["hint"].is_object());
+    }
+    let export = &description["paths"]["/api/v1/replays.ndjson"]["get"]["responses"]["200"];
+    assert!(export["headers"]["Tiltyard-Hint"].is_object());
     Ok(())
 }

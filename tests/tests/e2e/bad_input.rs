@@ -98,3 +98,76 @@ async fn a_bad_setting_of_the_server_inside_the_client_is_named_as_its_variable(
     let client = pty::Client::start(folder.path(), &[], &[("TILTYARD_LISTEN", ":0")])?;
     client.sees("invalid value ':0' for TILTYARD_LISTEN: say 0.0.0.0:0").await.map(drop)
 }
+
+#[tokio::test]
+async fn a_code_is_read_as_it_is_pasted_or_misread() -> Result<()> {
+    let server = serve(&[]).await?;
+    let (mut ada, mut unseen) = (server.player("Ada").await?, "SZBGV".to_owned());
+    while !unseen.is_empty() {
+        let table = ada.ask(table("arena/classic"), "table").await?;
+        let code = table["code"].as_str().unwrap();
+        let misread =
+            [("S", "5"), ("Z", "2"), ("B", "8"), ("G", "6"), ("V", "u"), ("K", "\u{43a}")];
+        let misread = misread.iter().fold(code.to_owned(), |code, (a, b)| code.replace(a, b));
+        let pasted = format!("\u{a0}“`{}–{}`”\u{200b}.", &code[..2], &code[2..]);
+        let wide = code.chars().filter_map(|sign| char::from_u32(u32::from(sign) + 0xfee0));
+        for typed in [misread, pasted, wide.collect()] {
+            // Only a code that finds her own table gets this refusal.
+            let join = json!({"type": "join", "code": typed});
+            assert_eq!(ada.refusal(join).await?, "already_in_match", "{typed} for {code}");
+        }
+        unseen.retain(|sign| !code.contains(sign));
+    }
+    Ok(())
+}
+
+#[tokio::test]
+async fn a_blank_variable_is_unset() -> Result<()> {
+    let help = std::process::Command::new(SERVER).arg("--help").output()?.stdout;
+    let help = String::from_utf8(help)?;
+    let mut names: Vec<_> = help
+        .split(|c: char| c.is_whitespace() || c == '=')
+        .filter(|w| w.starts_with("TILTYARD_"))
+        .collect();
+    assert!(names.contains(&"TILTYARD_KEEP_DAYS") && names.contains(&"TILTYARD_LOG"));
+    names.extend(["TILTYARD_SERVER", "TILTYARD_NAME", "TILTYARD_PROGRAM", "NO_COLOR"]);
+    for blank in ["", " \t"] {
+        let assignments = names.iter().map(|name| format!("{name}={blank}"));
+        let mut server =
+            Server::new(["env".into()].into_iter().chain(assignments).chain([SERVER.into()]))?;
+        server.start().await?;
+
+        let mut variables: Vec<_> = names.iter().map(|name| (*name, blank)).collect();
+        let listen = std::net::TcpListener::bind("127.0.0.1:0")?.local_addr()?.to_string();
+        let data = server.folder().to_str().unwrap();
+        variables.extend([
+            ("TILTYARD_LISTEN", &*listen),
+            ("XDG_DATA_HOME", data),
+            ("CARGO_PKG_NAME", ""),
+        ]);
+        let mut client = pty::Client::start(server.folder(), &[], &variables)?;
+        client.sees("What is your name?").await?;
+        client.press_for("Ada\r", "Join by code").await?;
+        assert!(!client.press_for("2i", "waiting…").await?.contains("another terminal"));
+        assert!(client.bytes().contains("[38;") && server.file("tiltyard/tiltyard.db").exists());
+    }
+    Ok(())
+}
+
+#[tokio::test]
+async fn a_file_in_another_encoding_is_refused_unless_only_its_comments_show_it() -> Result<()> {
+    let server = serve(&[]).await?;
+    let village = include_str!("../../../examples/outpost.village");
+    let latin = |text: &str| text.chars().map(|c| u8::try_from(c).unwrap()).collect::<Vec<_>>();
+    let play = |text: String| {
+        std::fs::write(server.file("my.village"), latin(&text))?;
+        let address = server.address.to_string();
+        let arguments = ["--server", &address, "--name", "Ada", "--village", "my.village"];
+        pty::Client::start(server.folder(), &arguments, &[])
+    };
+    play(village.replace("Outpost", "Café"))?.sees("line 2 is not UTF-8").await?;
+    play(village.replace("Outpost", "Outpost # café"))?.sees("Your village").await?;
+    std::fs::create_dir_all(server.file("tiltyard"))?;
+    std::fs::write(server.file("tiltyard/config.toml"), latin("# café\n[keys]\nw = 'é'"))?;
+    play(village.into())?.sees("line 3 is not UTF-8").await.map(drop)
+}

@@ -14,6 +14,7 @@ mod duel;
 mod fixtures;
 mod hall;
 mod limits;
+mod networks;
 #[cfg(feature = "tools")]
 mod openapi_tools;
 mod parsers;

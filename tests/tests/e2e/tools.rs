@@ -95,6 +95,14 @@ async fn behind_nginx_with_tls_and_a_prefix_an_idle_client_stays_connected() -> 
     let mut distrustful = Client::start(server.folder(), &arguments, &[])?;
     assert_eq!(distrustful.exit().await?, 1);
     distrustful.sees("certificate").await?;
+    eventually("advice", async || distrustful.bytes().contains("SSL_CERT_FILE").then_some(()))
+        .await?;
+    let by_number = ["--server", &format!("https://127.0.0.1:{port}/tiltyard")];
+    let misnamed = Client::start(server.folder(), &by_number, &[("SSL_CERT_FILE", "cert.pem")])?;
+    eventually("the name to be blamed", async || {
+        misnamed.bytes().contains("its certificate is for another name").then_some(())
+    })
+    .await?;
     let mut client = Client::start(server.folder(), &arguments, &[("SSL_CERT_FILE", "cert.pem")])?;
     client.sees("Join by code").await?;
     tokio::time::sleep(std::time::Duration::from_secs(7)).await;

@@ -83,6 +83,46 @@ fn a_broken_file_gets_its_line_and_the_cause() {
 }
 
 #[test]
+fn a_refusal_says_how_to_write_what_the_line_seems_to_mean() {
+    let comment = "If that is a comment, begin it with `#` and a space.";
+    for (right, wrong, line, advice) in [
+        ("# A comment.", "#my village", 1, comment),
+        ("# A comment.", "// note: mine", 1, comment),
+        ("# A comment.", "######", 1, comment),
+        ("hall: 2", "hall: 2 #weak", 3, comment),
+        ("W..3", "W..3 #south", 9, comment),
+        ("# A comment.", "My village", 1, "a comment begins with `#` and a space."),
+        ("# A comment.", "cannon = 1", 1, "A setting takes a colon: `cannon: 1`."),
+        ("hall: 2", "hall 2", 3, "`town hall: 2`."),
+        ("name: ", "name：", 2, "`name: Thorp`."),
+        ("x: wall", "x=wall", 4, "`x: wall 4`."),
+        (
+            "@.TTT.W..3",
+            "@ . T T T . W . . 3",
+            9,
+            "where ground is `.`; a comment begins with `#` and a space.",
+        ),
+        ("#x..", "#x…", 8, "of three dots."),
+        ("#x..", "#:..", 8, "cannot hold a colon."),
+        ("#x..", "#x\u{fffd}.", 8, "not saved as UTF-8."),
+        ("name", "n\0a\0m\0e\0", 2, "UTF-16: save it as UTF-8."),
+        ("HH.2", "HH2", 6, "this row has 9 cells, but the next has 10."),
+        ("#x", "#%", 8, "use .123@#CHTWX."),
+    ] {
+        let error = SMALL.replace(right, wrong).parse::<Village>().unwrap_err();
+        assert_eq!(error.line, line, "{wrong}");
+        let message = crate::Refusal::from(error).message;
+        assert!(message.ends_with(advice), "{message}");
+    }
+}
+
+#[test]
+fn a_garbled_name_is_kept_since_stored_matches_have_them() {
+    let village: Village = SMALL.replace("Thorp", "Caf\u{fffd}").parse().unwrap();
+    assert_eq!(village.name, "Caf\u{fffd}");
+}
+
+#[test]
 fn a_map_over_36_by_18_is_too_large() {
     assert!(fault(&".".repeat(37)).contains("line 1: the map is too large"));
     assert!(fault(&"..\n".repeat(19)).contains("line 19: the map is too large"));

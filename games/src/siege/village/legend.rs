@@ -78,6 +78,11 @@ impl Legend {
     }
 }
 
+/// Whether a line with a colon between these two would be a setting.
+pub(super) fn is_setting(key: &str, value: &str) -> bool {
+    Legend::default().set(key, value).is_ok()
+}
+
 fn building(name: &str) -> Option<&'static BuildingType> {
     BUILDINGS.iter().find(|figures| folded(figures.name) == folded(name))
 }

@@ -37,14 +37,17 @@ impl Map {
         self.rows.push(Row { line, indent, glyphs });
     }
 
-    pub(super) fn survey(&self, legend: &Legend) -> Result<Village, BadVillage> {
-        let glyphs = self.rectangle(legend)?;
+    pub(super) fn survey(
+        &self,
+        glyphs: &Grid<char>,
+        legend: &Legend,
+    ) -> Result<Village, BadVillage> {
         let mut terrain = Grid::from_fn(glyphs.width(), glyphs.height(), |_| GROUND);
         let mut plots = Vec::new();
         for cell in glyphs.cells() {
             let design = glyphs.get(cell).and_then(|&glyph| legend.design(glyph));
             if let Some(design) = design.filter(|_| terrain.get(cell) == Some(&GROUND)) {
-                plots.push(self.claim(cell, design, &glyphs, &mut terrain, legend)?);
+                plots.push(self.claim(cell, design, glyphs, &mut terrain, legend)?);
             }
         }
         let halls = plots.iter().filter(|plot| plot.figures.kind == Kind::TownHall);
@@ -64,13 +67,13 @@ impl Map {
     }
 
     /// The rows as a grid, if every glyph is known and they are of one length and not too many.
-    fn rectangle(&self, legend: &Legend) -> Result<Grid<char>, BadVillage> {
+    pub(super) fn rectangle(&self, legend: &Legend) -> Result<Grid<char>, BadVillage> {
         let known: Vec<_> = [GROUND].into_iter().chain(MARKS).chain(legend.glyphs()).collect();
         let Some(first) = self.rows.first() else {
-            return Err(BadVillage { line: 1, cause: "the file has no map".to_owned() });
+            return Err(BadVillage::new(1, "the file has no map".to_owned()));
         };
         for (y, Row { line, indent, glyphs }) in self.rows.iter().enumerate() {
-            let fault = |cause| Err(BadVillage { line: *line, cause });
+            let fault = |cause| Err(BadVillage::new(*line, cause));
             if let Some((x, &glyph)) = glyphs.iter().enumerate().find(|(_, g)| !known.contains(g)) {
                 let shown = if is_printable(glyph) {
                     glyph.into()
@@ -90,6 +93,11 @@ impl Map {
                 return fault(format!("the map is too large: it has over {MAX_HEIGHT} rows"));
             }
             if width != expected {
+                // When the next two agree, it is the first that is out of line.
+                if y == 1 && self.rows.get(2).is_some_and(|third| third.glyphs.len() == width) {
+                    let cause = format!("this row has {expected} cells, but the next has {width}");
+                    return Err(BadVillage::new(first.line, cause));
+                }
                 return fault(format!("this row has {width} cells, but the first has {expected}"));
             }
         }
@@ -125,7 +133,7 @@ impl Map {
             let ((line, column), (width, height)) = (self.place(corner), figures.size);
             let cause =
                 format!("the {width}x{height} {} in column {column} {trouble}", figures.name);
-            return Err(BadVillage { line, cause });
+            return Err(BadVillage::new(line, cause));
         }
         Ok(Plot { figures, footprint, level })
     }
@@ -136,11 +144,11 @@ impl Map {
             (Some(cell), None) => Ok(cell),
             (_, Some(second)) => {
                 let (line, column) = self.place(second);
-                Err(BadVillage { line, cause: format!("a second {what} in column {column}") })
+                Err(BadVillage::new(line, format!("a second {what} in column {column}")))
             }
             (None, None) => {
                 let (line, _) = self.place(Cell::default());
-                Err(BadVillage { line, cause: format!("the map that starts here has no {what}") })
+                Err(BadVillage::new(line, format!("the map that starts here has no {what}")))
             }
         }
     }

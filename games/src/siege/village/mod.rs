@@ -1,5 +1,6 @@
 //! Villages, and the text files that describe them: settings, comments and a drawn map.
 
+mod advice;
 mod legend;
 mod map;
 
@@ -7,6 +8,7 @@ use std::str::FromStr;
 
 use tiltyard_protocol::{Cell, ErrorCode};
 
+use self::advice::advice;
 use self::legend::Legend;
 use self::map::Map;
 use super::figures::BuildingType;
@@ -46,11 +48,20 @@ pub struct BadVillage {
     /// From 1, counting blank lines and comments as an editor does.
     pub line: usize,
     pub cause: String,
+    /// What the line's writer may have meant, if it was not read as that.
+    pub advice: Option<String>,
+}
+
+impl BadVillage {
+    fn new(line: usize, cause: String) -> Self {
+        Self { line, cause, advice: None }
+    }
 }
 
 impl From<BadVillage> for Refusal {
     fn from(error: BadVillage) -> Self {
-        Self::new(ErrorCode::BadOptions, error.to_string())
+        let advice = error.advice.as_ref().map(|advice| format!(" {advice}.")).unwrap_or_default();
+        Self::new(ErrorCode::BadOptions, format!("{error}{advice}"))
     }
 }
 
@@ -60,8 +71,12 @@ impl FromStr for Village {
     fn from_str(text: &str) -> Result<Self, BadVillage> {
         let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
         let (mut legend, mut map) = (Legend::default(), Map::default());
-        for (line, text) in (1..).zip(text.split(['\n', '\r'])) {
-            let content = without_comment(text);
+        let lines: Vec<_> = text.split(['\n', '\r']).map(without_comment).collect();
+        let advised = |error: BadVillage| BadVillage {
+            advice: lines.get(error.line - 1).and_then(|line| advice(line.trim())),
+            ..error
+        };
+        for (line, &content) in (1..).zip(&lines) {
             let read = match content.split_once(':') {
                 _ if content.contains('\x1b') => {
                     Err("it has colour codes; save it as plain text".into())
@@ -75,9 +90,9 @@ impl FromStr for Village {
                     Ok(())
                 }
             };
-            read.map_err(|cause| BadVillage { line, cause })?;
+            read.map_err(|cause| advised(BadVillage::new(line, cause)))?;
         }
-        map.survey(&legend)
+        map.survey(&map.rectangle(&legend).map_err(advised)?, &legend)
     }
 }
 
