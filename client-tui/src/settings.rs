@@ -8,6 +8,7 @@ use serde::Deserialize;
 use tiltyard_protocol::Name;
 use tiltyard_screens::{Address, Keymap};
 use toml::Spanned;
+use unicode_normalization::UnicodeNormalization;
 
 use crate::text_file::{self, Text};
 
@@ -86,6 +87,7 @@ fn key(name: &str) -> Result<char, String> {
         "" if name == " " => Ok(' '),
         one => one
             .parse()
+            .or_else(|_| one.nfc().collect::<String>().parse())
             .map_err(|_| format!("under [keys], {name:?} must be one character, or \"space\"")),
     }
 }
@@ -124,6 +126,14 @@ mod tests {
             Settings::parse("ASCII = true\r\n\r\n[Keys]\r\nW = \"Z\"\r\nspace = 'é'\r\n").unwrap();
         assert!(settings.ascii);
         assert_eq!([' ', 'w', 'z'].map(|key| settings.keymap.label(key)), ["é", "z", "w"]);
+    }
+
+    #[test]
+    fn an_accented_key_is_read_in_upper_case_and_decomposed() {
+        for typed in ["É", "e\u{301}"] {
+            let settings = Settings::parse(&format!("[keys]\nw = '{typed}'")).unwrap();
+            assert_eq!(settings.keymap.label('w'), "é");
+        }
     }
 
     #[test]

@@ -18,12 +18,15 @@ pub(crate) struct Text {
 impl Text {
     /// Refuses a file that is in another encoding, unless only its comments show that.
     pub(crate) fn check_encoding(&self) -> Result<(), String> {
+        if !self.garbled {
+            return Ok(());
+        }
         let is_garbled = |line: &str| {
             let before_comment = line.split("# ").next().unwrap_or_default();
             !line.trim_start().starts_with('#')
                 && before_comment.contains(char::REPLACEMENT_CHARACTER)
         };
-        match self.garbled.then(|| self.lossy.lines().position(is_garbled)).flatten() {
+        match self.lossy.replace("\r\n", "\n").split(['\n', '\r']).position(is_garbled) {
             Some(index) => Err(format!(
                 "line {} is not UTF-8, but perhaps Windows-1252. Save the file as UTF-8",
                 index + 1

@@ -58,7 +58,9 @@ impl Remote {
 
     /// A server that cannot store is still worth joining: its matches go on.
     pub(crate) async fn health(&self) -> Result<Health, Trouble> {
-        let response = send(self.get("/healthz")).await?;
+        let response = send(self.get("/healthz")).await;
+        let response =
+            if self.proxy.is_some() { response.map_err(Trouble::behind_proxy)? } else { response? };
         if let Some(moved) = moved_to(&response) {
             let cause = format!("it redirects to {moved} (HTTP {})", response.status());
             return Err(Trouble::new(cause, "If you trust that address, give it to --server"));

@@ -33,6 +33,15 @@ impl Trouble {
         Self::new(format!("no answer in {seconds} seconds"), CHECK)
     }
 
+    /// With a proxy in between, a connection that fails may be the one to the proxy.
+    pub(super) fn behind_proxy(self) -> Self {
+        if self.advice == CHECK {
+            Self::new(self.cause, "Check that proxy, and the address")
+        } else {
+            self
+        }
+    }
+
     /// Of an answer that is not the one asked for.
     pub(super) fn of_answer(status: StatusCode, body: &[u8]) -> Self {
         if let Ok(body) = serde_json::from_slice::<ErrorBody>(body) {
@@ -77,7 +86,10 @@ impl Trouble {
             CertificateError::NotValidForNameContext { .. } => {
                 ("is for another name".into(), "Use the name that its host gives out")
             }
-            CertificateError::UnknownIssuer => (
+            // The last two come of an issuer that only has the name of a trusted one.
+            CertificateError::UnknownIssuer
+            | CertificateError::BadSignature
+            | CertificateError::UnsupportedSignatureAlgorithmForPublicKeyContext { .. } => (
                 "is not signed by anyone that this machine trusts".into(),
                 "If you trust it, set SSL_CERT_FILE to its issuer's certificate",
             ),

@@ -165,7 +165,10 @@ async fn a_file_in_another_encoding_is_refused_unless_only_its_comments_show_it(
         let arguments = ["--server", &address, "--name", "Ada", "--village", "my.village"];
         pty::Client::start(server.folder(), &arguments, &[])
     };
-    play(village.replace("Outpost", "Café"))?.sees("line 2 is not UTF-8").await?;
+    for line_end in ["\r\n", "\r"] {
+        let text = village.replace("Outpost", "Café").replace('\n', line_end);
+        play(text)?.sees("line 2 is not UTF-8").await?;
+    }
     play(village.replace("Outpost", "Outpost # café"))?.sees("Your village").await?;
     std::fs::create_dir_all(server.file("tiltyard"))?;
     std::fs::write(server.file("tiltyard/config.toml"), latin("# café\n[keys]\nw = 'é'"))?;

@@ -107,6 +107,7 @@ fn a_refusal_says_how_to_write_what_the_line_seems_to_mean() {
         ("#x..", "#x\u{fffd}.", 8, "not saved as UTF-8."),
         ("name", "n\0a\0m\0e\0", 2, "UTF-16: save it as UTF-8."),
         ("HH.2", "HH2", 6, "this row has 9 cells, but the next has 10."),
+        ("#x", "#\x1b[0m x", 8, "save it as plain text."),
         ("#x", "#%", 8, "use .123@#CHTWX."),
     ] {
         let error = SMALL.replace(right, wrong).parse::<Village>().unwrap_err();

@@ -5,6 +5,10 @@ use tiltyard_protocol::text::excerpt;
 use super::legend::is_setting;
 
 pub(super) fn advice(line: &str) -> Option<String> {
+    // The cause says all about these.
+    if line.is_empty() || line.contains('\x1b') {
+        return None;
+    }
     if let Some(setting) = as_setting(line) {
         return Some(format!("A setting takes a colon: `{}`", excerpt(&setting)));
     }
