@@ -2,6 +2,8 @@
 //!
 //! These types hold any game. Each game's module has the typed form, reached through `decode`.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
@@ -23,16 +25,21 @@ pub struct View {
 impl View {
     /// Brings the view up to the frame's tick.
     pub fn fold(&mut self, frame: &Frame) {
+        // Entities come and go in one pass each, since a frame can name any number in any order.
+        let mut added = BTreeMap::new();
         for entity in &frame.changed {
             match self.entities.binary_search_by_key(&entity.id, |known| known.id) {
                 Ok(place) => self.entities[place].clone_from(entity),
-                Err(place) => self.entities.insert(place, entity.clone()),
+                Err(_) => drop(added.insert(entity.id, entity)),
             }
         }
-        for id in &frame.removed {
-            if let Ok(place) = self.entities.binary_search_by_key(id, |known| known.id) {
-                self.entities.remove(place);
-            }
+        if !added.is_empty() {
+            self.entities.extend(added.into_values().cloned());
+            self.entities.sort_by_key(|entity| entity.id);
+        }
+        if !frame.removed.is_empty() {
+            let removed = BTreeSet::from_iter(&frame.removed);
+            self.entities.retain(|entity| !removed.contains(&entity.id));
         }
         if let Some(status) = &frame.status {
             self.status.clone_from(status);
@@ -105,4 +112,36 @@ impl Event {
 
 fn decode<T: DeserializeOwned>(loose: &impl Serialize) -> Option<T> {
     serde_json::to_value(loose).and_then(serde_json::from_value).ok()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn entity(id: u32, kind: &str) -> Entity {
+        Entity { id: EntityId(id), kind: kind.into(), fields: Object::new() }
+    }
+
+    #[test]
+    fn the_last_change_to_an_entity_counts_and_removal_comes_after_it() {
+        let mut view = View { entities: vec![entity(2, "a"), entity(4, "a")], ..View::default() };
+        let changed = [(3, "a"), (4, "b"), (1, "a"), (3, "b"), (5, "a")];
+        view.fold(&Frame {
+            changed: changed.map(|(id, kind)| entity(id, kind)).into(),
+            removed: [5, 9, 2].map(EntityId).into(),
+            ..Frame::default()
+        });
+        assert_eq!(view.entities, [entity(1, "a"), entity(3, "b"), entity(4, "b")]);
+    }
+
+    /// Moving the rest along for each of these would take many minutes.
+    #[test]
+    fn a_huge_frame_folds_in_the_worst_order() {
+        let (ids, mut view) = (0..300_000, View::default());
+        let changed = ids.clone().rev().map(|id| entity(id, "")).collect();
+        view.fold(&Frame { changed, ..Frame::default() });
+        assert!(view.entities.iter().map(|entity| entity.id.0).eq(ids.clone()));
+        view.fold(&Frame { removed: ids.map(EntityId).collect(), ..Frame::default() });
+        assert_eq!(view.entities, []);
+    }
 }
