@@ -217,6 +217,7 @@ async fn show(
     let config = settings::folder()?;
     let Settings { ascii, keymap, muted, .. } = Settings::load(&config)?;
     need_terminal()?;
+    let ascii = ascii || !crate::terminal::has_unicode();
     let monochrome = variables::get("NO_COLOR").is_some();
     // Crossterm reads the variable too, and would take spaces for a value.
     crossterm::style::force_color_output(!monochrome);

@@ -5,7 +5,6 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use tiltyard_screens::{App, Effect, Event};
-use tokio::sync::mpsc;
 use tokio::task::JoinSet;
 use tokio::time::{Instant, sleep_until};
 
@@ -13,7 +12,7 @@ use crate::embedded::Embedded;
 use crate::identities::Identities;
 use crate::net::{Remote, Socket, SocketEvent};
 use crate::settings;
-use crate::terminal::{self, Terminal};
+use crate::terminal::{self, Input, Terminal};
 
 /// A burst of events is drawn once.
 const SHORTEST_FRAME: Duration = Duration::from_millis(12);
@@ -25,7 +24,6 @@ struct Runtime {
     identities: Identities,
     socket: Option<Socket>,
     fetches: JoinSet<Event>,
-    input: mpsc::Receiver<Event>,
 }
 
 /// Runs until the player leaves. An error is to be printed, now that the terminal is restored.
@@ -36,17 +34,11 @@ pub(crate) async fn run(
     embedded: Option<&Embedded>,
 ) -> Result<(), String> {
     let lost = |error: io::Error| format!("the terminal failed: {error}");
-    let mut ended = std::pin::pin!(end_signal().map_err(lost)?);
+    terminal::check_kind()?;
+    let mut input = Input::start().map_err(lost)?;
     let mut terminal = Terminal::take().map_err(lost)?;
     let identities = Identities::new(&config);
-    let mut runtime = Runtime {
-        remote,
-        config,
-        identities,
-        socket: None,
-        fetches: JoinSet::new(),
-        input: terminal::input(),
-    };
+    let mut runtime = Runtime { remote, config, identities, socket: None, fetches: JoinSet::new() };
     let start = Instant::now();
     let (mut event, mut next_draw) = (Event::Wake, start);
     let result = loop {
@@ -65,7 +57,10 @@ pub(crate) async fn run(
         }
         event = tokio::select! {
             biased;
-            () = &mut ended => break Ok(()),
+            event = input.next(&mut terminal) => match event {
+                Some(event) => event,
+                None => break Ok(()),
+            },
             Some(event) = runtime.next_event() => event,
             () = sleep_until(wake.unwrap_or(now)), if wake.is_some() => Event::Wake,
         };
@@ -82,7 +77,6 @@ impl Runtime {
         let socket = async { self.socket.as_mut()?.events.recv().await };
         Some(tokio::select! {
             biased;
-            event = self.input.recv() => event.unwrap_or(Event::Interrupt),
             Some(Ok(event)) = self.fetches.join_next() => event,
             Some(event) = socket => match event {
                 SocketEvent::Opened { server_id } => {
@@ -91,6 +85,7 @@ impl Runtime {
                 SocketEvent::Message(message) => Event::Message(message),
                 SocketEvent::Closed(cause) => Event::Disconnected(cause),
             },
+            else => return None,
         })
     }
 
@@ -114,6 +109,10 @@ impl Runtime {
                     self.socket.iter().for_each(|socket| socket.send(message.clone()));
                     continue;
                 }
+                Effect::Suspend => {
+                    terminal::suspend();
+                    continue;
+                }
                 Effect::Fetch(path) => {
                     self.fetch(path);
                     continue;
@@ -135,33 +134,4 @@ impl Runtime {
         self.fetches
             .spawn(async move { Event::Fetched { result: remote.fetch(&path).await, path } });
     }
-}
-
-/// A signal to end, or the terminal going away without one.
-#[cfg(unix)]
-fn end_signal() -> io::Result<impl Future<Output = ()>> {
-    use std::io::IsTerminal;
-
-    use tokio::signal::unix::{SignalKind, signal};
-    let [terminate, hangup, interrupt] =
-        [SignalKind::terminate(), SignalKind::hangup(), SignalKind::interrupt()].map(signal);
-    let (mut terminate, mut hangup, mut interrupt) = (terminate?, hangup?, interrupt?);
-    let gone = async {
-        while io::stdout().is_terminal() {
-            tokio::time::sleep(Duration::from_millis(500)).await;
-        }
-    };
-    Ok(async move {
-        tokio::select! {
-            _ = terminate.recv() => {}
-            _ = hangup.recv() => {}
-            _ = interrupt.recv() => {}
-            () = gone => {}
-        }
-    })
-}
-
-#[cfg(not(unix))]
-fn end_signal() -> io::Result<impl Future<Output = ()>> {
-    Ok(async { drop(tokio::signal::ctrl_c().await) })
 }

@@ -8,12 +8,14 @@
 
 mod address;
 mod app;
+mod bounds;
 mod games;
 mod identity;
 mod keys;
 mod look;
 mod match_state;
 mod playback;
+mod tty;
 
 pub use address::Address;
 pub use app::summary::listing;
@@ -22,6 +24,7 @@ pub use identity::Identity;
 pub use keys::{Arrow, Key, Keymap};
 pub use look::Look;
 pub use playback::Playback;
+pub use tty::{Keyboard, changes};
 
 /// Draws a replay's start, middle and end, for the fuzzer.
 pub fn leaf_through(playback: Playback) {

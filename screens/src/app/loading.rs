@@ -3,9 +3,11 @@
 use bytes::Bytes;
 use ratatui::text::Line;
 use serde::de::DeserializeOwned;
+use tiltyard_protocol::text;
 
 use super::Effect;
 use super::context::Context;
+use crate::bounds;
 use crate::look::palette;
 
 pub(super) enum Loading<T> {
@@ -41,7 +43,9 @@ impl<T> Loading<T> {
     pub(super) fn excuse(&self) -> Option<Line<'static>> {
         match self {
             Self::Waiting(_) => Some(Line::styled("Loading…", palette::FAINT)),
-            Self::Failed(cause) => Some(Line::styled(cause.clone(), palette::BAD)),
+            Self::Failed(cause) => {
+                Some(Line::styled(text::shorten(cause, bounds::LINE), palette::BAD))
+            }
             Self::Ready(_) => None,
         }
     }
@@ -50,7 +54,10 @@ impl<T> Loading<T> {
 impl<T: DeserializeOwned> Loading<T> {
     pub(super) fn take(&mut self, path: &str, result: &Result<Bytes, String>) -> Option<()> {
         let unreadable = |error| format!("The server's answer cannot be read: {error}");
-        self.take_with(path, result, |body| serde_json::from_slice(body).map_err(unreadable))
+        self.take_with(path, result, |body| match body.len() {
+            ..=bounds::ANSWER_BYTES => serde_json::from_slice(body).map_err(unreadable),
+            _ => Err("The server's answer is too large to show.".into()),
+        })
     }
 }
 

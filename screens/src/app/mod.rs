@@ -8,6 +8,7 @@ mod page;
 mod pages;
 mod session;
 pub(crate) mod summary;
+mod taps;
 #[cfg(test)]
 mod tests;
 mod walker;
@@ -29,6 +30,7 @@ use self::page::{AnyPage, Go, Layer};
 use self::pages::{Archive, Dialog, Help, Home, Play, Viewer, Waiting};
 use self::session::Session;
 use crate::address::Address;
+use crate::bounds;
 use crate::identity::Identity;
 use crate::keys::Key;
 use crate::look::{Look, paint};
@@ -38,10 +40,18 @@ const SMALLEST: (u16, u16) = (80, 24);
 
 pub enum Event {
     Press(Key),
+    /// A key that types another character, under Shift or in another script. It does the job of
+    /// `typed` where that has one.
+    PressTyping {
+        key: char,
+        typed: char,
+    },
     Release(Key),
     Paste(String),
     /// Ctrl-C.
     Interrupt,
+    /// Ctrl-Z.
+    Suspend,
     FocusLost,
     /// Time has passed, or the terminal's size has changed.
     Wake,
@@ -72,6 +82,8 @@ pub enum Effect {
         key: String,
         muted: bool,
     },
+    /// Gives the terminal back to the shell for now, if there is one.
+    Suspend,
     Quit(Result<(), String>),
 }
 
@@ -127,7 +139,8 @@ impl App {
     pub fn handle(&mut self, event: Event, now: Duration) -> Vec<Effect> {
         self.context.now = now;
         match event {
-            Event::Press(key) => self.press(key),
+            Event::Press(key) => self.press(key, key),
+            Event::PressTyping { key, typed } => self.press(key.into(), typed.into()),
             Event::Paste(text) => self.on_front(|page, _| {
                 page.field().into_iter().for_each(|field| field.paste(&text));
                 Go::Stay
@@ -141,13 +154,17 @@ impl App {
                 self.context.quit()
             }
             Event::Interrupt => self.on_front(|_, _| Go::Quit),
+            Event::Suspend if self.context.guests() > 0 => {
+                self.context.warn("Others are on the server inside this client, so it must run on.")
+            }
+            Event::Suspend => self.context.effects.push(Effect::Suspend),
             Event::Wake => {}
             Event::Connected { server_id, identities } => {
                 let go = self.context.connected(server_id, identities);
                 self.on_front(|_, _| go);
             }
             Event::Disconnected(cause) => self.context.disconnected(cause),
-            Event::Message(message) => self.receive(*message),
+            Event::Message(message) => self.receive(bounds::trim(*message)),
             Event::Fetched { path, result } => {
                 self.offer(|page, context| page.fetched(&path, &result, context));
             }
@@ -203,19 +220,19 @@ impl App {
             ..self.pages.len()
     }
 
-    fn press(&mut self, key: Key) {
+    fn press(&mut self, key: Key, typed: Key) {
         self.context.interrupted = false;
         self.context.dismiss_warning();
         self.on_front(|page, context| {
-            if page.field().is_some_and(|field| field.press(key)) {
+            if page.field().is_some_and(|field| field.press(typed)) {
                 return Go::Stay;
             }
-            context.pressed = context.look.keymap.translate(key);
-            match page.press(context) {
-                Some(go) => go,
-                None if context.pressed == Key::Char('?') => Go::open(Help::new(page, context)),
-                None => Go::Stay,
-            }
+            let go = [typed, key].into_iter().find_map(|key| {
+                context.pressed = context.look.keymap.translate(key);
+                let help = context.pressed == Key::Char('?');
+                page.press(context).or_else(|| help.then(|| Go::open(Help::new(page, context))))
+            });
+            go.unwrap_or(Go::Stay)
         });
     }
 

@@ -10,6 +10,7 @@ use super::Effect;
 use super::context::Context;
 use super::page::Go;
 use super::pages::SignIn;
+use crate::bounds;
 use crate::identity::Identity;
 
 const FIRST_RETRY: Duration = Duration::from_millis(250);
@@ -201,6 +202,7 @@ impl Context {
                 if let Some(saved) = own {
                     parked.retain(|older| older.game != saved.game);
                     parked.insert(0, saved);
+                    parked.truncate(bounds::LISTED);
                     self.tell("Saved. You can continue it from this menu.");
                 }
             }

@@ -1,7 +1,7 @@
 //! The core, driven by events alone, on a clock of the test's own.
 
 use serde_json::{Value, json};
-use tiltyard_protocol::PlayerId;
+use tiltyard_protocol::{PlayerId, Seat};
 
 use super::*;
 use crate::games::rig::Rig;
@@ -45,6 +45,13 @@ impl Session {
         session.connect();
         let player = json!({"id": PlayerId::default(), "name": "Ada"});
         session.hear(json!({"type": "welcome", "player": player, "token": "secret", "parked": []}));
+        session
+    }
+
+    /// In the rig's match, as it now stands.
+    fn at(rig: &Rig) -> Self {
+        let mut session = Self::in_hall();
+        session.hear(json!(ServerMessage::Snapshot(rig.board.state().clone())));
         session
     }
 
@@ -198,7 +205,7 @@ fn a_finished_racer_leaves_for_the_hall_and_is_not_asked_to_resign() {
 
 #[test]
 fn every_page_draws_at_any_size_and_shows_its_way_out() {
-    for keys in ["", "?", "j", "w", "r", "rf", "r?", "l", "p", "pp", "pn", "/"] {
+    for keys in ["", "?", "j", "w", "r", "rf", "r?", "l", "p", "pp", "pn", "/", "q", "3i"] {
         let mut session = Session::in_hall();
         for key in keys.chars() {
             session.send(Event::Press(key.into()));
@@ -211,4 +218,161 @@ fn every_page_draws_at_any_size_and_shows_its_way_out() {
         let bar = screen.lines().last().unwrap();
         assert!(bar.contains("Esc") || bar.ends_with("q quit"), "{keys}: {bar}");
     }
+}
+
+#[test]
+fn quitting_from_the_hall_takes_a_yes() {
+    let quits = |keys: &str| {
+        let mut session = Session::in_hall();
+        let mut effects = keys
+            .chars()
+            .flat_map(|key| session.app.handle(Event::Press(key.into()), Duration::ZERO));
+        effects.any(|effect| matches!(effect, Effect::Quit(_)))
+    };
+    assert_eq!(["q", "qqq", "qny", "qy"].map(quits), [false, false, false, true]);
+}
+
+#[test]
+fn talk_is_never_obeyed_and_a_command_is_never_said() {
+    for (line, said, muted, shown) in [
+        ("mute button is broken", true, false, "Join by code"),
+        ("cute", true, false, "Join by code"),
+        (" /shrug", true, false, "Join by code"),
+        ("/mute Old Bore", false, true, "is muted"),
+        ("/mute Someone Gone", false, true, "is muted"),
+        ("mute old bore", false, true, "is muted"),
+        ("/mtue Old Bore", false, false, "Nothing was sent"),
+        ("/kick Old Bore", false, false, "Nothing was sent"),
+        ("mtue Old Bore", false, false, "Enter says it aloud"),
+        ("mute me", false, false, "Enter says it aloud"),
+    ] {
+        let mut session = Session::in_hall();
+        session.hear(json!({"type": "chat", "from": "Old Bore", "text": "hello"}));
+        session.send(Event::Press('/'.into()));
+        session.send(Event::Paste(line.into()));
+        let sent = session.send(Event::Press(Key::Enter));
+        assert_eq!(
+            (sent.len(), session.app.context.muted.len()),
+            (said.into(), muted.into()),
+            "{line}"
+        );
+        assert!(session.screen(80, 24).contains(shown), "{line}");
+        if shown.contains("aloud") {
+            assert_eq!(session.send(Event::Press(Key::Enter))[0]["text"], line);
+        }
+    }
+}
+
+#[test]
+fn a_siege_asks_how_troops_move_unless_the_player_has_just_said() {
+    let right = Key::from(crate::keys::Arrow::Right);
+    for (keys, movement) in [
+        ([Key::Enter, Key::Enter], "avoid_walls"),
+        (['i'.into(), '2'.into()], "break_walls"),
+        (['b'.into(), '1'.into()], "avoid_walls"),
+        ([right, Key::Enter], "break_walls"),
+    ] {
+        let mut session = Session::in_hall();
+        session.send(Event::Press('3'.into()));
+        assert!(session.send(Event::Press(keys[0])).is_empty());
+        assert_eq!(
+            session.screen(80, 24).contains("How should your troops move?"),
+            keys[0] != right
+        );
+        assert_eq!(session.send(Event::Press(keys[1]))[0]["options"]["movement"], movement);
+    }
+}
+
+#[test]
+fn an_offer_of_a_rematch_survives_enter_and_goes_when_it_is_dead() {
+    let about = |kind| json!({"type": kind, "match": PlayerId::default(), "from": "Brin"});
+    let withdrawn = Event::Message(serde_json::from_value(about("rematch_withdrawn")).unwrap());
+    for (death, cause) in
+        [(withdrawn, "Brin has left"), (Event::Disconnected("reset".into()), "was lost")]
+    {
+        let rig = Rig::new("arena/classic", json!({}), &[("Ada", None), ("Brin", None)], 1);
+        let mut session = Session::at(&rig);
+        let outcome = json!({"winners": [], "reason": "resigned", "seats": []});
+        session.hear(json!({"type": "ended", "match": PlayerId::default(), "outcome": outcome}));
+        session.send(Event::Press(Key::Tab));
+        session.hear(about("rematch_offered"));
+        assert!(session.send(Event::Press(Key::Enter)).is_empty());
+        assert!(session.screen(80, 24).contains("Brin wants a rematch"));
+        session.send(death);
+        let screen = session.screen(80, 24);
+        assert!(screen.contains(cause) && !screen.contains("wants a rematch"), "{screen}");
+        session.send(Event::Press(Key::Enter));
+        assert!(session.screen(80, 24).contains("Join by code"));
+    }
+}
+
+/// Presses each key at its millisecond, and gives the hero's count of steps once all is still.
+fn steps_in_the_maze(presses: impl IntoIterator<Item = (u64, char)>) -> Value {
+    let mut rig = Rig::new("maze/solo", json!({}), &[("Ada", None)], MAZE_SEED);
+    let (mut session, mut presses) = (Session::at(&rig), presses.into_iter().peekable());
+    for now in 0..6000 {
+        session.now = Duration::from_millis(now);
+        let mut sent = Vec::new();
+        while let Some((_, key)) = presses.next_if(|(at, _)| *at == now) {
+            sent.extend(session.send(Event::Press(key.into())));
+        }
+        let mut frame = Vec::new();
+        if now % 50 == 49 && rig.play.advance(&mut frame).frame {
+            sent.extend(
+                session.hear(json!(ServerMessage::Frame(serde_json::from_slice(&frame).unwrap()))),
+            );
+        }
+        for message in sent {
+            rig.play.command(Seat(0), message["command"].as_object().unwrap()).unwrap();
+        }
+    }
+    rig.sit(None);
+    rig.board.state().view.entities.last().unwrap().fields["steps"].clone()
+}
+
+/// Its hero has a wall above him, and a long empty corridor to his right.
+const MAZE_SEED: u128 = 12;
+
+#[test]
+fn taps_in_the_maze_lose_no_step_and_a_held_key_piles_none_up() {
+    for gap in [0, 20, 60, 90, 130] {
+        let taps = (0..).map(|count| count * gap).zip("wdddaaadadda".chars());
+        assert_eq!(steps_in_the_maze(taps), 11, "{gap} ms apart");
+    }
+    let held = [0, 300, 330, 360, 390, 420].map(|at| (at, 'd'));
+    assert_eq!(steps_in_the_maze(held), 3);
+}
+
+#[test]
+fn a_match_that_grows_without_bound_is_dropped_with_a_message() {
+    let long = "x".repeat(1 << 20);
+    let crowd = |first| (first..first + 6000).map(|id| json!({"id": id, "kind": "hut"}));
+    let crowds = [100, 7000, 14_000].map(|first| json!({"changed": Vec::from_iter(crowd(first))}));
+    for (frames, cause) in [
+        (crowds.to_vec(), "over 10,000 entities"),
+        (vec![json!({"changed": [{"id": 99, "kind": "hut", "x": [[long]]}]})], "a huge entity"),
+        (vec![json!({"events": [{"kind": "said", "text": long}]})], "a huge event"),
+        (vec![json!({"status": {"phase": long}})], "a huge status"),
+    ] {
+        let mut rig = Rig::new("maze/solo", json!({}), &[("Ada", None)], 1);
+        for mut frame in frames {
+            frame["tick"] = json!(1);
+            rig.board.fold(&serde_json::from_value(frame).unwrap());
+        }
+        assert!(rig.screen().contains(cause), "{cause}");
+        assert!(json!((rig.board.state(), &rig.board.known().recent)).to_string().len() < 400_000);
+    }
+    let mut session = Session::in_hall();
+    session.hear(json!({"type": "chat", "from": long, "text": long}));
+    assert!(json!(session.app.context.chat).to_string().len() < 1000);
+    let rig = Rig::new("maze/solo", json!({}), &[("Ada", None)], 1);
+    let mut snapshot = json!(ServerMessage::Snapshot(rig.board.state().clone()));
+    snapshot["view"]["terrain"] = json!([long]);
+    session.hear(snapshot);
+    assert!(session.screen(80, 24).contains("a huge map"));
+    let mut session = Session::in_hall();
+    let effects = session.app.handle(Event::Press('r'.into()), Duration::ZERO);
+    let Some(Effect::Fetch(path)) = effects.into_iter().next() else { panic!("no fetch") };
+    session.send(Event::Fetched { path, result: Ok(long.repeat(2).into()) });
+    assert!(session.screen(80, 24).contains("too large to show"));
 }

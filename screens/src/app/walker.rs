@@ -5,6 +5,7 @@
 
 use std::time::Duration;
 
+use super::taps::Taps;
 use crate::keys::Key;
 
 /// Repeats closer together than a tick could only replace each other.
@@ -18,6 +19,7 @@ pub(super) struct Walker {
     held: Vec<Key>,
     next_step: Duration,
     last_press: Option<(Key, Duration)>,
+    pub(super) taps: Taps,
 }
 
 impl Walker {
@@ -51,6 +53,7 @@ impl Walker {
 
     pub(super) fn stop(&mut self) {
         self.held.clear();
+        self.taps.clear();
     }
 
     pub(super) fn next_wake(&self) -> Option<Duration> {

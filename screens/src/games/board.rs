@@ -6,7 +6,7 @@ use ratatui::text::Line;
 use tiltyard_protocol::server::Snapshot;
 use tiltyard_protocol::{Frame, Object, SeatOutcome, Tick};
 
-use super::{Control, Listing, Scene, Screen, find};
+use super::{Control, Foothold, Listing, Scene, Screen, find};
 use crate::keys::{Binding, Key, lookup};
 use crate::look::{Look, paint};
 use crate::match_state::MatchState;
@@ -67,12 +67,23 @@ impl Board {
         screen.step_ticks(viewing)
     }
 
+    pub(crate) fn foothold(&mut self, now: Tick, look: &Look) -> Option<Foothold> {
+        let (screen, viewing) = self.viewing(now, look);
+        screen.foothold(viewing)
+    }
+
     pub(crate) fn result_stands(&mut self, now: Tick, look: &Look) -> bool {
         let (screen, viewing) = self.viewing(now, look);
         screen.result_stands(viewing)
     }
 
     pub(crate) fn draw(&mut self, now: Tick, look: &Look, area: Rect, buffer: &mut Buffer) {
+        if let Some(excess) = self.known.excess {
+            let inside = paint::panel(buffer, area, "This match is too large to show");
+            let text =
+                format!("It has {excess}, which no Tiltyard game has. Its source is at fault.");
+            return paint::prose(buffer, inside, [Line::raw(text)]);
+        }
         let (screen, viewing) = self.viewing(now, look);
         screen.draw(viewing, area, buffer);
     }
@@ -86,7 +97,7 @@ impl Board {
         now: Tick,
         look: &'a Look,
     ) -> (&'a mut dyn AnyScreen, Viewing<'a>) {
-        if std::mem::take(&mut self.stale) {
+        if std::mem::take(&mut self.stale) && self.known.excess.is_none() {
             self.screen.decode(&self.known);
         }
         (&mut *self.screen, Viewing { state: &self.known.state, now, look })
@@ -114,6 +125,10 @@ pub(super) trait AnyScreen: Send {
 
     fn step_ticks(&self, _viewing: Viewing) -> u32 {
         1
+    }
+
+    fn foothold(&self, _viewing: Viewing) -> Option<Foothold> {
+        None
     }
 
     fn result_stands(&self, _viewing: Viewing) -> bool {
@@ -174,7 +189,7 @@ impl<S: Screen> Decoded<S> {
 }
 
 impl<S: Screen> AnyScreen for Typed<S> {
-    fn decode(&mut self, MatchState { state, recent }: &MatchState) {
+    fn decode(&mut self, MatchState { state, recent, .. }: &MatchState) {
         self.decoded = Decoded {
             entities: state.view.entities.iter().filter_map(|entity| entity.decode()).collect(),
             status: state.view.decode_status().unwrap_or_default(),
@@ -201,6 +216,10 @@ impl<S: Screen> AnyScreen for Typed<S> {
 
     fn step_ticks(&self, viewing: Viewing) -> u32 {
         S::step_ticks(&self.decoded.scene(viewing))
+    }
+
+    fn foothold(&self, viewing: Viewing) -> Option<Foothold> {
+        S::foothold(&self.decoded.scene(viewing))
     }
 
     fn result_stands(&self, viewing: Viewing) -> bool {

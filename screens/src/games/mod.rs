@@ -12,7 +12,7 @@ mod tactical;
 mod tests;
 
 pub(crate) use board::{Board, step_command};
-pub(crate) use screen::{Choice, Control, Listing, Scene, Screen};
+pub(crate) use screen::{Choice, Control, Foothold, Listing, Scene, Screen};
 
 /// In the menu's order.
 pub(crate) const GAMES: &[Entry] = &[

@@ -32,6 +32,12 @@ pub(crate) trait Screen: Default + Send + 'static {
         4
     }
 
+    /// For a game in which every tap must be a step, while the hero is free to walk. Taps then wait
+    /// their turn. Otherwise the newest takes the place of one that is not yet walked.
+    fn foothold(_scene: &Scene<Self>) -> Option<Foothold> {
+        None
+    }
+
     /// Whether the player's own part is over, so that resigning would cost them nothing.
     fn result_stands(_scene: &Scene<Self>) -> bool {
         false
@@ -49,6 +55,13 @@ pub(crate) enum Control<A> {
     /// Sends `move`: once for a tap, and at the scene's pace while the key is held.
     Walk(Direction),
     Do(A),
+}
+
+pub(crate) struct Foothold {
+    /// How many the hero has taken.
+    pub(crate) steps: u32,
+    /// The ways in which no wall stands next to him.
+    pub(crate) open: Vec<Direction>,
 }
 
 /// All that a screen draws from.
@@ -102,6 +115,8 @@ pub(crate) struct Listing {
 pub(crate) struct Choice {
     pub(crate) option: &'static str,
     pub(crate) label: &'static str,
+    /// For a choice that nobody should miss: what to ask before the match starts.
+    pub(crate) question: Option<&'static str>,
     /// Each value, the default first, with what it means in at most 56 columns.
     pub(crate) values: &'static [(&'static str, &'static str)],
 }

@@ -18,6 +18,7 @@ fn during_every_game(names: [&str; 4], mut visit: impl FnMut(&Listing, &mut Rig)
         let mut rig = Rig::new(&mode, json!({}), &seats[..listing.seats.1.into()], 3);
         for ticks in [0, 1, 30, 47, 61, 73, 89, 101, 113, 127] {
             rig.advance(ticks);
+            assert_eq!(rig.board.known().excess, None, "{mode}");
             visit(listing, &mut rig);
         }
     }

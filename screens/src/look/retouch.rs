@@ -14,6 +14,11 @@ impl Look {
                 let safe = text::printable(cell.symbol());
                 cell.set_symbol(if safe.is_empty() { " " } else { &safe });
             }
+            // Some terminals would join the next cell that is written, wherever it is, to this one.
+            if cell.symbol().ends_with('\u{200d}') {
+                let unjoined = cell.symbol().trim_end_matches('\u{200d}').to_owned();
+                cell.set_symbol(if unjoined.is_empty() { " " } else { &unjoined });
+            }
             if self.ascii && !cell.symbol().is_ascii() {
                 let plain = cell.symbol().chars().next().map_or('?', to_ascii);
                 cell.set_char(plain);

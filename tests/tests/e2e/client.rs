@@ -54,7 +54,8 @@ async fn two_clients_fight_a_duel_and_a_rematch() -> Result<()> {
     ada.press_for("q", "Leave the match?").await?;
     ada.press_for("y", "by resignation").await?;
     ada.press_for("\x1b", "Join by code").await?;
-    ada.press("q")?;
+    ada.press_for("q", "Quit Tiltyard?").await?;
+    ada.press("y")?;
     assert_eq!(ada.exit().await?, 0);
     start()?.sees("Join by code").await.map(drop)
 }
@@ -187,8 +188,28 @@ async fn a_village_file_is_played_or_refused_with_its_line() -> Result<()> {
     };
     let mut client = play(format!("\u{feff}{}", village.replace('\n', "  \r\n")))?;
     client.sees("Your village: my.village").await?;
-    client.press_for("\r", "Outpost").await?;
+    client.press_for("\r", "How should your troops move?").await?;
+    assert!(client.press_for("2", "Troops break through walls").await?.contains("Outpost"));
     let mut broken = play(format!("\n\nnonsense\n{village}"))?;
     assert_eq!(broken.exit().await?, 1);
     broken.sees("line 3").await.map(drop)
+}
+
+#[tokio::test]
+async fn a_spectator_is_told_who_hears_and_follows_the_players_into_a_rematch() -> Result<()> {
+    let server = serve(&[]).await?;
+    let (mut ada, mut brin, id) = ada_and_brin(&server, "arena/classic").await?;
+    let mut cato = Client::named(&server, "Cato").await?;
+    cato.press_for("w", "Ada, Brin").await?;
+    cato.press_for("\r", "Watching").await?;
+    cato.press_for("/", "Say to spectators only:").await?;
+    cato.press_for("duck\r", "(spectators only) Cato: duck").await?;
+    ada.send(json!({"type": "chat", "text": "hello"})).await?;
+    assert!(!cato.sees("Ada: hello").await?.contains("spectators only"));
+    ada.ask(json!({"type": "resign"}), "ended").await?;
+    cato.sees("by resignation").await?;
+    ada.ask(json!({"type": "rematch", "match": id}), "table").await?;
+    brin.ask(json!({"type": "rematch", "match": id}), "snapshot").await?;
+    cato.sees("Watching").await?;
+    cato.loses("by resignation").await
 }

@@ -13,6 +13,7 @@ mod damage;
 mod duel;
 mod fixtures;
 mod hall;
+mod keys;
 mod limits;
 mod networks;
 #[cfg(feature = "tools")]

@@ -25,11 +25,23 @@ impl Client {
         arguments: &[&str],
         variables: &[(&str, &str)],
     ) -> Result<Self> {
+        Self::run(CLIENT, config, arguments, variables)
+    }
+
+    pub(super) fn run(
+        program: &str,
+        config: &Path,
+        arguments: &[&str],
+        variables: &[(&str, &str)],
+    ) -> Result<Self> {
         let pty = native_pty_system().openpty(PtySize::default())?;
-        let mut command = CommandBuilder::new(CLIENT);
+        let mut command = CommandBuilder::new(program);
         command.args(arguments);
         command.cwd(config);
         command.env_remove("NO_COLOR");
+        command.env_remove("SSH_TTY");
+        command.env("LC_ALL", "C.UTF-8");
+        command.env("TERM", "xterm");
         command.env("XDG_CONFIG_HOME", config);
         variables.iter().for_each(|(name, value)| command.env(name, value));
         let child = pty.slave.spawn_command(command)?;
@@ -73,6 +85,10 @@ impl Client {
         self.output.lock().unwrap().0.screen().contents()
     }
 
+    pub(super) fn cell(&self, row: u16, column: u16) -> String {
+        self.output.lock().unwrap().0.screen().cell(row, column).unwrap().contents().to_owned()
+    }
+
     pub(super) fn bytes(&self) -> String {
         String::from_utf8_lossy(&self.output.lock().unwrap().1).into_owned()
     }
@@ -94,6 +110,11 @@ impl Client {
         self.master.resize(PtySize { rows, cols, ..PtySize::default() })
     }
 
+    /// The process that leads the job in front, which under a shell is the client.
+    pub(super) fn job(&self) -> u32 {
+        self.master.process_group_leader().unwrap().unsigned_abs()
+    }
+
     pub(super) fn pid(&self) -> u32 {
         self.child.process_id().unwrap()
     }
@@ -101,6 +122,11 @@ impl Client {
     /// Waits for the exit, checks that the terminal was given back, and gives the exit code.
     pub(super) async fn exit(&mut self) -> Result<u32> {
         let status = eventually("the client to exit", async || self.child.try_wait().ok()?).await?;
+        self.has_given_the_terminal_back().await?;
+        Ok(status.exit_code())
+    }
+
+    pub(super) async fn has_given_the_terminal_back(&self) -> Result<()> {
         let restored = async || {
             let (parser, _) = &*self.output.lock().unwrap();
             let screen = parser.screen();
@@ -108,11 +134,9 @@ impl Client {
                 .then_some(())
         };
         eventually("the screen to be restored", restored).await?;
-        assert!(
-            format!("{:?}", self.master.get_termios()).contains("ICANON"),
-            "the terminal was left raw"
-        );
-        Ok(status.exit_code())
+        let cooked =
+            async || format!("{:?}", self.master.get_termios()).contains("ICANON").then_some(());
+        eventually("the terminal to stop being raw", cooked).await
     }
 }
 

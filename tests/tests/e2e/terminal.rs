@@ -161,7 +161,7 @@ async fn escapes_in_a_replay_file_never_reach_the_terminal() -> Result<()> {
 async fn a_held_key_walks_until_its_release_is_reported() -> Result<()> {
     let server = serve(&[]).await?;
     let mut client = Client::named(&server, "Ada").await?;
-    client.press_for("3\r", "King").await?;
+    client.press_for("3\r\r", "King").await?;
     let id = server.web().json("/api/v1/matches").await?["matches"][0]["id"].take();
     let mut watcher = server.spectator().await?;
     watcher.ask(json!({"type": "watch", "match": id}), "snapshot").await?;
@@ -219,4 +219,102 @@ async fn the_first_client_hosts_the_second_and_warns_before_quitting() -> Result
     ada.press("y")?;
     assert_eq!(ada.exit().await?, 0);
     brin.sees("Connection lost").await.map(drop)
+}
+
+#[tokio::test]
+async fn the_locale_chooses_ascii_and_a_dumb_terminal_is_told_so() -> Result<()> {
+    let server = serve(&[]).await?;
+    let address = server.address.to_string();
+    for (name, locale, ascii) in [
+        ("A", ["C", "", "en_GB.UTF-8"], true),
+        ("B", ["", "de_DE.ISO-8859-1", "en_GB.UTF-8"], true),
+        ("C", ["", "", ""], true),
+        ("D", ["", "", "sr_RS.utf8@latin"], false),
+        ("E", ["", "UTF-8", "C"], false),
+    ] {
+        let variables: Vec<_> = ["LC_ALL", "LC_CTYPE", "LANG"].into_iter().zip(locale).collect();
+        let client =
+            Client::start(server.folder(), &["--server", &address, "--name", name], &variables)?;
+        client.sees("Join by code").await?;
+        assert_eq!(client.bytes().is_ascii(), ascii, "{locale:?}");
+    }
+    let mut dumb = Client::start(server.folder(), &["--server", &address], &[("TERM", "dumb")])?;
+    assert_eq!(dumb.exit().await?, 1);
+    dumb.sees("cannot draw a screen (TERM=dumb)").await?;
+    assert!(!dumb.bytes().contains('\x1b'));
+    Ok(())
+}
+
+#[tokio::test]
+async fn a_stopped_client_gives_way_to_the_shell_and_comes_back_whole() -> Result<()> {
+    let server = serve(&[]).await?;
+    let arguments = ["--norc", "--noediting", "-i"];
+    let mut shell = Client::run("bash", server.folder(), &arguments, &[("HISTFILE", "")])?;
+    let start = format!("'{CLIENT}' --server {} --name Ada\r", server.address);
+    shell.press_for(&start, "Join by code").await?;
+    shell.press_for("4\r", "Monsters met").await?;
+    for signal in [None, Some(Signal::TSTP), Some(Signal::STOP)] {
+        let job = shell.job();
+        match signal {
+            Some(signal) => tiltyard_tests::signal(job, signal)?,
+            None => shell.press("\x1b[122;5u")?,
+        }
+        eventually("the shell", async || (shell.job() != job).then_some(())).await?;
+        if signal != Some(Signal::STOP) {
+            shell.has_given_the_terminal_back().await?;
+            assert!(shell.bytes().rfind("\x1b[<") > shell.bytes().rfind("\x1b[>"));
+        }
+        shell.press_for("printf '\\033[2Jlit%s' ter\r", "litter").await?;
+        shell.press_for("fg\r", "Monsters met").await?;
+        shell.loses("litter").await?;
+        // With no Enter, this shows that the terminal is raw again.
+        shell.press_for("?", "Play goes on").await?;
+        shell.press_for("?", "Monsters met").await?;
+    }
+    shell.press_for("\x1a", "litter").await?;
+    shell.sees("Stopped").await?;
+    shell.press("kill %1\r")?;
+    await_metric(&server, "visitors", 0.0).await
+}
+
+#[tokio::test]
+async fn with_no_shell_to_return_to_ctrl_z_stops_nothing() -> Result<()> {
+    let server = serve(&[]).await?;
+    let mut client = Client::named(&server, "Ada").await?;
+    client.press_for("\x1a/still here\r", "Ada: still here").await.map(drop)
+}
+
+#[tokio::test]
+async fn in_a_container_the_client_ends_once_its_terminal_stops_answering() -> Result<()> {
+    let server = serve(&[]).await?;
+    let start = async |name| {
+        let arguments = ["--server", &server.address.to_string(), "--name", name];
+        let client = Client::start(server.folder(), &arguments, &[("container", "docker")])?;
+        client.sees("Join by code").await.map(|_| client)
+    };
+    let (mut never_answered, mut closed) = (start("Ada").await?, start("Brin").await?);
+    eventually("a question", async || closed.bytes().contains("\x1b[5n").then_some(())).await?;
+    closed.press("\x1b[0n")?;
+    assert_eq!(closed.exit().await?, 0);
+    never_answered.press_for("/still here\r", "Ada: still here").await.map(drop)
+}
+
+/// This test's terminal, like many, gives these letters other widths than the client does.
+#[tokio::test]
+async fn text_in_any_script_leaves_the_rest_of_the_screen_in_place() -> Result<()> {
+    let server = serve(&[]).await?;
+    let (client, mut poet) = (Client::named(&server, "Ada").await?, server.player("Poet").await?);
+    let lines = ["রাধারাণী", "ரொம்ப நன்றி கௌரி", "क्षत्रिय ﷽ لا", "👩\u{200d}🚀 ❤\u{fe0f} 🇯🇵 ｶﾞ"];
+    for (number, line) in lines.iter().enumerate() {
+        poet.send(json!({"type": "chat", "text": format!("{line} {line} ={number}=")})).await?;
+        client.sees(&format!("={number}=")).await?;
+        let framed = async || {
+            let is_border =
+                |row, column| client.cell(row, column).starts_with(['│', '╭', '╮', '╰', '╯']);
+            let whole = |row| [0, 39, 40, 79].iter().all(|&column| is_border(row, column));
+            (14..23).all(whole).then_some(())
+        };
+        eventually(line, framed).await?;
+    }
+    Ok(())
 }

@@ -6,6 +6,7 @@ use super::list::{Cursor, ring};
 use super::prelude::*;
 use super::viewer::Opening;
 use crate::app::loading::escape;
+use crate::bounds;
 use crate::games::GAMES;
 
 /// The list stops growing here. A filter by date reaches further back.
@@ -17,6 +18,8 @@ pub(in crate::app) struct Archive {
     /// An index into the games, or one past them for all.
     game: usize,
     replays: Vec<ReplaySummary>,
+    /// The bytes of the answers that those came in.
+    held: usize,
     /// The last page asked for.
     page: Loading<ReplayPage>,
     cursor: Cursor,
@@ -54,6 +57,7 @@ impl Archive {
             editing: false,
             game: GAMES.len(),
             replays: Vec::new(),
+            held: 0,
             page,
             cursor: Cursor::default(),
         };
@@ -63,7 +67,7 @@ impl Archive {
 
     fn load(&mut self, cursor: &str, context: &mut Context) {
         if cursor.is_empty() {
-            (self.replays, self.cursor) = Default::default();
+            (self.replays, self.held, self.cursor) = Default::default();
         }
         let game = GAMES
             .get(self.game)
@@ -166,7 +170,10 @@ impl Page for Archive {
         _: &mut Context,
     ) -> Option<Go> {
         self.page.take(path, result)?;
-        if let Loading::Ready(page) = &mut self.page {
+        self.held += result.as_ref().map_or(0, Bytes::len);
+        if self.held > bounds::ARCHIVE_BYTES {
+            self.page = Loading::Failed("The list is full. Use a filter to see the rest.".into());
+        } else if let Loading::Ready(page) = &mut self.page {
             self.replays.append(&mut page.replays);
         }
         Some(Go::Stay)

@@ -1,4 +1,4 @@
-//! A line of chat being typed in the status row, which can also mute someone.
+//! A line of chat being typed in the status row. One that begins with a slash is a command.
 
 use tiltyard_protocol::Name;
 use tiltyard_protocol::client::Say;
@@ -8,51 +8,95 @@ use super::form::{Action, submit_keys};
 use super::prelude::*;
 use crate::app::Effect;
 
-pub(super) struct Chat(Field);
+const COMMANDS: &str = "/mute NAME, /unmute NAME";
+
+pub(super) struct Chat {
+    field: Field,
+    prompt: &'static str,
+    /// A line that was held back for looking like a command. Another Enter says it.
+    doubted: Option<String>,
+}
+
+enum Meaning<'a> {
+    Talk,
+    /// The key that opens the line is a slash too, so a command is easily typed without its own.
+    Doubtful,
+    Command(String, &'a str),
+}
 
 impl Chat {
     pub(super) fn new() -> Self {
-        Self(Field::new("", CHAT_LENGTH))
+        Self { field: Field::new("", CHAT_LENGTH), prompt: " Say: ", doubted: None }
     }
+
+    pub(super) fn among_spectators() -> Self {
+        Self { prompt: " Say to spectators only: ", ..Self::new() }
+    }
+
+    fn is_doubted(&self) -> bool {
+        self.doubted.as_ref() == Some(&self.field.text)
+    }
+
+    fn meaning(&self, context: &Context) -> Meaning<'_> {
+        let order = self.field.text.strip_prefix('/');
+        let line = order.unwrap_or(&self.field.text).trim();
+        let (word, name) = line.split_once(' ').unwrap_or((line, ""));
+        let (word, name) = (word.to_lowercase(), name.trim());
+        let slips = strsim::osa_distance(&word, "mute").min(strsim::osa_distance(&word, "unmute"));
+        let known = slips <= 1 && is_known(name, context);
+        // A word alone, such as "cute", is too likely to be meant.
+        let resembles = if name.is_empty() { slips == 0 || word == "help" } else { slips <= 1 };
+        match () {
+            () if order.is_some() || (slips == 0 && known) => Meaning::Command(word, name),
+            () if known || (resembles && !name.contains(' ')) => Meaning::Doubtful,
+            () => Meaning::Talk,
+        }
+    }
+}
+
+fn is_known(name: &str, context: &Context) -> bool {
+    let key = Name::key_of(name);
+    let mut names = context.hall.online.iter().chain(context.chat.iter().map(|chat| &chat.from));
+    context.muted.contains(&key) || names.any(|name| Name::key_of(name) == key)
 }
 
 impl Keyed for Chat {
     type Action = Action;
 
-    fn keys(&mut self, _: &Context) -> Vec<Binding<Action>> {
-        submit_keys("say", "back")
+    fn keys(&mut self, context: &Context) -> Vec<Binding<Action>> {
+        let is_command = matches!(self.meaning(context), Meaning::Command(..));
+        submit_keys(if is_command { "do" } else { "say" }, "back")
     }
 
     fn act(&mut self, action: Action, context: &mut Context) -> Go {
-        if let Action::Submit = action {
-            say(self.0.text.trim(), context);
+        let text = self.field.text.trim().to_owned();
+        match (action, self.meaning(context)) {
+            (Action::Cancel, _) => {}
+            (_, Meaning::Command(word, name)) => obey(&word, name, context),
+            (_, Meaning::Doubtful) if !self.is_doubted() => {
+                self.doubted = Some(self.field.text.clone());
+                return Go::Stay;
+            }
+            _ if text.is_empty() => {}
+            _ => context.send(ClientMessage::Chat(build!(Say { text }))),
         }
         Go::Back
     }
 }
 
-/// The key that opens chat is the slash, so `/mute Ada` may arrive with or without one.
-fn say(text: &str, context: &mut Context) {
-    let order = text.trim_start_matches('/');
-    let (word, name) = order.split_once(' ').unwrap_or((order, ""));
+fn obey(word: &str, name: &str, context: &mut Context) {
     let key = Name::key_of(name);
-    match (word.to_lowercase().as_str(), name) {
-        ("mute" | "unmute" | "help", "") => {
-            let help = context.look.keymap.label('?');
-            return context
-                .tell(format!("Press {help} for help. Here, /mute NAME silences someone."));
-        }
-        ("mute", _) => {
+    match word {
+        "mute" if !name.is_empty() => {
             context.chat.retain(|chat| Name::key_of(&chat.from) != key);
             context.muted.insert(key.clone());
             context.tell(format!("{name} is muted. /unmute {name} undoes that."));
         }
-        ("unmute", _) => {
+        "unmute" if !name.is_empty() => {
             context.muted.remove(&key);
             context.tell(format!("{name} is heard again."));
         }
-        _ if text.is_empty() => return,
-        _ => return context.send(ClientMessage::Chat(build!(Say { text: text.to_owned() }))),
+        _ => return context.warn(format!("Nothing was sent. The commands are {COMMANDS}.")),
     }
     context.effects.push(Effect::SaveMute { muted: context.muted.contains(&key), key });
 }
@@ -63,17 +107,28 @@ impl Page for Chat {
     }
 
     fn field(&mut self) -> Option<&mut Field> {
-        Some(&mut self.0)
+        Some(&mut self.field)
     }
 
-    fn status(&self, _: &Context, width: u16) -> Line<'static> {
-        let mut line = self.0.line(usize::from(width).saturating_sub(28));
-        line.spans.insert(0, " Say: ".into());
-        if self.0.text.is_empty() {
-            line.push_span(Span::styled("  or: mute NAME, unmute NAME", palette::FAINT));
+    fn status(&self, context: &Context, width: u16) -> Line<'static> {
+        let prompt = match self.meaning(context) {
+            Meaning::Command(..) => Span::styled(" Command: ", palette::GOLD.bold()),
+            _ => self.prompt.into(),
+        };
+        let mut line = self.field.line(usize::from(width).saturating_sub(22 + prompt.width()));
+        line.spans.insert(0, prompt);
+        if matches!(&self.field.text[..], "" | "/") {
+            line.push_span(Span::styled(format!("  {COMMANDS}"), palette::FAINT));
         }
         line
     }
 
-    fn draw(&mut self, _: &Context, _: Rect, _: &mut Buffer) {}
+    fn draw(&mut self, _: &Context, area: Rect, buffer: &mut Buffer) {
+        if self.is_doubted() {
+            let text = format!(" Not sent. Enter says it aloud. The commands are {COMMANDS}.");
+            let text = paint::pad(&text, area.width.into());
+            let style = ratatui::style::Style::reset().patch(palette::GOLD.bold());
+            paint::put(buffer, area, 0, i32::from(area.height) - 1, Span::styled(text, style));
+        }
+    }
 }

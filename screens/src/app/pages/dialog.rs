@@ -1,9 +1,10 @@
 //! A question before something that cannot be taken back.
 
 use tiltyard_protocol::MatchId;
-use tiltyard_protocol::client::Resign;
+use tiltyard_protocol::client::{Create, Resign};
 
 use super::prelude::*;
+use crate::games::Choice;
 
 pub(in crate::app) struct Dialog {
     title: &'static str,
@@ -11,8 +12,9 @@ pub(in crate::app) struct Dialog {
     answers: Vec<Binding<Answer>>,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub(in crate::app) enum Answer {
+    Create(Create),
     Resign(MatchId),
     Park,
     Quit,
@@ -20,6 +22,28 @@ pub(in crate::app) enum Answer {
 }
 
 impl Dialog {
+    pub(super) fn quit() -> Self {
+        Self {
+            title: "Quit Tiltyard?",
+            text: "Your name and your saved games are kept for next time.".into(),
+            answers: vec![Binding::new('y', "Quit", Answer::Quit)],
+        }
+    }
+
+    /// Starts a match with whichever of the choice's values is picked.
+    pub(super) fn choose(question: &'static str, choice: &Choice, create: &Create) -> Self {
+        let answers = ('1'..='9').zip(choice.values).map(|(key, &(value, meaning))| {
+            let mut create = create.clone();
+            create.options.get_or_insert_default().insert(choice.option.into(), value.into());
+            Binding::new(key, meaning, Answer::Create(create))
+        });
+        let mut answers: Vec<_> = answers.collect();
+        let usual = Binding::new(Key::Enter, "The usual way", Answer::Create(create.clone()));
+        answers.push(usual.unhinted());
+        let text = "It holds for the whole match. Enter takes the first.".into();
+        Self { title: question, text, answers }
+    }
+
     pub(in crate::app) fn stop_server(guests: usize) -> Self {
         let who =
             if guests == 1 { "1 other is".to_owned() } else { format!("{guests} others are") };
@@ -71,6 +95,7 @@ impl Keyed for Dialog {
 
     fn act(&mut self, answer: Answer, context: &mut Context) -> Go {
         match answer {
+            Answer::Create(create) => context.send(ClientMessage::Create(create)),
             Answer::Resign(id) => {
                 context.send(ClientMessage::Resign(build!(Resign { match_id: Some(id) })))
             }
@@ -89,8 +114,9 @@ impl Page for Dialog {
 
     fn draw(&mut self, context: &Context, area: Rect, buffer: &mut Buffer) {
         let rows: Vec<_> = self.keys(context).into_iter().filter(|row| row.hinted).collect();
+        let width = rows.iter().map(|row| row.label.len() as u16 + 13).fold(56, u16::max);
         let inside =
-            padded_panel(buffer, paint::centred(area, 56, rows.len() as u16 + 6), self.title);
+            padded_panel(buffer, paint::centred(area, width, rows.len() as u16 + 6), self.title);
         paint::prose(buffer, inside, [Line::raw(&self.text)]);
         for (y, row) in (4..).zip(rows) {
             paint::put(

@@ -4,6 +4,7 @@ use ratatui::layout::{Constraint, Layout};
 
 use super::archive::Archive;
 use super::chat::Chat;
+use super::dialog::Dialog;
 use super::leaderboards::Leaderboards;
 use super::list::Cursor;
 use super::live::Live;
@@ -150,10 +151,7 @@ impl Keyed for Home {
 
     fn act(&mut self, action: Action, context: &mut Context) -> Go {
         match action {
-            Action::Form(action) => {
-                self.form.act(action, context);
-                Go::Stay
-            }
+            Action::Form(action) => self.form.act(action, context),
             Action::Join => Go::open(Prompt::code()),
             Action::Watch => Go::open(Live::default()),
             Action::Replays => Go::open(Archive::new("", context)),
@@ -163,7 +161,9 @@ impl Keyed for Home {
                 None => Go::Stay,
             },
             Action::Chat => Go::open(Chat::new()),
-            Action::Quit => Go::Quit,
+            // Where others would lose their server, quitting brings a question of its own.
+            Action::Quit if context.guests() > 0 => Go::Quit,
+            Action::Quit => Go::open(Dialog::quit()),
         }
     }
 }

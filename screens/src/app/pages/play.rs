@@ -1,9 +1,11 @@
 //! A live match, for a player or a spectator, and what follows its end.
 
 use tiltyard_protocol::client::{AboutMatch, Command};
-use tiltyard_protocol::http::ReplaySummary;
-use tiltyard_protocol::server::{Presence, Snapshot, Welcome};
-use tiltyard_protocol::{ErrorCode, MatchId, Object, Outcome, Reason, TICK_RATE, Tick};
+use tiltyard_protocol::http::{LiveMatch, ReplaySummary};
+use tiltyard_protocol::server::{Chat as Said, Presence, Snapshot, Welcome};
+use tiltyard_protocol::{
+    Direction, ErrorCode, MatchId, Object, Outcome, Reason, SeatedPlayer, TICK_RATE, Tick,
+};
 
 use super::banner;
 use super::chat::Chat;
@@ -38,7 +40,25 @@ struct End {
     outcome: Outcome,
     shown_from: Duration,
     hidden: bool,
+    /// The latest news of a rematch.
     rematch: String,
+    /// Either side's offer is waiting for an answer.
+    offered: bool,
+    /// The rematch that this spectator has asked to watch.
+    followed: Option<MatchId>,
+}
+
+impl End {
+    fn announce(&mut self, rematch: String, offered: bool) {
+        (self.rematch, self.offered, self.hidden) = (rematch, offered, false);
+    }
+
+    /// The server forgets an offer when either player's connection goes.
+    fn lose_offer(&mut self) {
+        if self.offered {
+            self.announce("The rematch was lost with the connection.".into(), false);
+        }
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -68,6 +88,21 @@ impl Play {
 
     fn id(&self) -> MatchId {
         self.board.state().match_id
+    }
+
+    fn is_watching(&self) -> bool {
+        self.board.state().seat.is_none() && self.end.is_none()
+    }
+
+    /// Marks what the players did not hear. One who has resigned speaks as a spectator too.
+    fn chat_line(&self, chat: &Said, context: &Context) -> Line<'static> {
+        let own = context.session.player.as_ref().is_some_and(|own| own.name == chat.from);
+        let seated = self.board.state().players.iter().any(|player| player.name == chat.from);
+        let mut line = chat_line(chat);
+        if self.is_watching() && (own || !seated) {
+            line.spans.insert(0, Span::styled("(spectators only) ", palette::GOOD));
+        }
+        line
     }
 
     fn is_stopped(&self, context: &Context) -> bool {
@@ -103,17 +138,53 @@ impl Play {
         let (key, pace) = (context.pressed, self.pace(context));
         match self.board.press(key, self.tick(context), &context.look) {
             Some(Control::Do(command)) => self.command(command, context),
-            Some(Control::Walk(direction))
-                if context.walker.press(
-                    key,
-                    context.now,
-                    context.terminal_reports_releases,
-                    pace,
-                ) =>
-            {
-                self.command(step_command(direction), context);
+            Some(Control::Walk(direction)) => {
+                let (now, releases) = (context.now, context.terminal_reports_releases);
+                let fresh = context.walker.press(key, now, releases, pace);
+                let counted = self.board.foothold(self.tick(context), &context.look).is_some();
+                let tapped = if releases { fresh } else { context.walker.taps.is_tap(key, now) };
+                if counted && tapped {
+                    context.walker.taps.push(direction);
+                } else if fresh {
+                    self.walk_on(direction, context);
+                }
             }
-            _ => {}
+            None => {}
+        }
+    }
+
+    /// A held key's step must not take the place of a tap's.
+    fn walk_on(&mut self, direction: Direction, context: &mut Context) {
+        if context.walker.taps.is_empty() {
+            self.command(step_command(direction), context);
+        }
+    }
+
+    fn walk_taps(&mut self, context: &mut Context) {
+        if context.walker.taps.is_empty() {
+            return;
+        }
+        let foothold = self.board.foothold(self.tick(context), &context.look);
+        let foothold = foothold.filter(|_| !self.is_stopped(context));
+        if let Some(direction) = context.walker.taps.next(foothold, context.now) {
+            self.command(step_command(direction), context);
+        }
+    }
+
+    /// A spectator hears the hall's news again once the match is over, and a rematch is in it.
+    fn follow_rematch(&mut self, context: &mut Context) {
+        let state = self.board.state();
+        let Some(end) = self.end.as_mut().filter(|_| state.seat.is_none()) else { return };
+        let who = |player: &SeatedPlayer| player.bot.map_or(Ok(player.id), Err);
+        let is_rematch = |live: &&LiveMatch| {
+            live.id > state.match_id
+                && (&live.game, &live.mode) == (&state.game, &state.mode)
+                && live.players.iter().map(who).eq(state.players.iter().map(who))
+        };
+        if let Some(match_id) = context.hall.matches.iter().find(is_rematch).map(|live| live.id)
+            && end.followed.replace(match_id) != Some(match_id)
+        {
+            context.send(ClientMessage::Watch(build!(AboutMatch { match_id })));
         }
     }
 
@@ -135,6 +206,7 @@ impl Play {
     /// After a break in the connection, finds the match wherever it now is.
     fn rejoin(&mut self, welcome: &Welcome, context: &mut Context) {
         let about = build!(AboutMatch { match_id: self.id() });
+        self.end.iter_mut().for_each(End::lose_offer);
         match () {
             () if self.end.is_some() || welcome.playing.is_some() => {}
             () if welcome.parked.iter().any(|saved| saved.match_id == self.id()) => {
@@ -151,11 +223,14 @@ impl Play {
 
     fn finish(&mut self, outcome: Outcome, context: &mut Context) -> Go {
         let delay = if outcome.reason == Reason::PlayedOut { LAST_LOOK } else { Duration::ZERO };
+        let watching = self.board.state().seat.is_none();
         self.end = Some(End {
             outcome,
             shown_from: context.now + delay,
             hidden: false,
-            rematch: String::new(),
+            rematch: if watching { "Stay, and you will see any rematch." } else { "" }.into(),
+            offered: false,
+            followed: None,
         });
         (self.pause, context.notice) = (None, None);
         Go::Front
@@ -190,7 +265,10 @@ impl Keyed for Play {
                 if end.hidden { "result" } else { "see the board" },
                 Action::Peek,
             ));
-            rows.extend([chat, Binding::new(Key::Enter, "hall", Action::Leave).unhinted()]);
+            rows.push(chat);
+            // Leaving declines an offer, and Enter is as likely to have meant yes.
+            let enter = Binding::new(Key::Enter, "hall", Action::Leave).unhinted();
+            rows.extend((!end.offered).then_some(enter));
         }
         rows.extend(back("hall", Action::Leave));
         rows
@@ -200,6 +278,7 @@ impl Keyed for Play {
         match action {
             Action::Game if self.is_stopped(context) => {}
             Action::Game => self.press_game_key(context),
+            Action::Chat if self.is_watching() => return Go::open(Chat::among_spectators()),
             Action::Chat => return Go::open(Chat::new()),
             Action::Leave => return self.leave(context),
             Action::Rematch => {
@@ -222,9 +301,8 @@ impl Page for Play {
     }
 
     fn status(&self, _: &Context, _: u16) -> Line<'static> {
-        let watching = self.board.state().seat.is_none() && self.end.is_none();
         Span::styled(
-            if watching { " ● Watching. Only spectators hear you." } else { "" },
+            if self.is_watching() { " ● Watching. Only spectators hear you." } else { "" },
             palette::GOOD,
         )
         .into()
@@ -268,21 +346,24 @@ impl Page for Play {
                 return Some(Go::Home);
             }
             (ServerMessage::Welcome(welcome), _) => self.rejoin(welcome, context),
-            (ServerMessage::Chat(chat), _) => context.tell(chat_line(chat)),
+            (ServerMessage::Chat(chat), _) => context.tell(self.chat_line(chat, context)),
             (ServerMessage::Table(_), Some(end)) => {
-                end.rematch = "Rematch offered. Waiting for an answer…".into()
+                end.announce("Rematch offered. Waiting for an answer…".into(), true)
             }
-            (ServerMessage::RematchOffered(offer), Some(end)) => {
-                end.rematch = format!(
-                    "{} wants a rematch. Press {} to accept.",
-                    offer.from,
-                    context.look.keymap.label('r')
-                );
+            (ServerMessage::RematchOffered(offer), Some(end)) if offer.match_id == id => {
+                let (from, key) = (&offer.from, context.look.keymap.label('r'));
+                let news =
+                    format!("{from} wants a rematch. Press {key} to accept, or Esc to decline.");
+                end.announce(news, true);
+            }
+            (ServerMessage::RematchWithdrawn(offer), Some(end)) if offer.match_id == id => {
+                end.announce(format!("{} has left, so there is no rematch.", offer.from), false);
             }
             (ServerMessage::Error(error), Some(end)) if error.code == ErrorCode::TableClosed => {
-                end.rematch.clone_from(&error.message)
+                end.announce(error.message.clone(), false)
             }
-            (ServerMessage::Error(error), Some(_)) if error.code == ErrorCode::NoSuchMatch => {
+            (ServerMessage::Error(error), Some(end)) if error.code == ErrorCode::NoSuchMatch => {
+                end.announce(String::new(), false);
                 context.warn("The rematch has lapsed. Start a new match from the hall.");
             }
             // A command that was on its way when the match ended.
@@ -309,6 +390,12 @@ impl Page for Play {
     }
 
     fn pass_time(&mut self, context: &mut Context) {
+        if context.session.is_welcomed() {
+            self.follow_rematch(context);
+        } else {
+            self.end.iter_mut().for_each(End::lose_offer);
+        }
+        self.walk_taps(context);
         if context.walker.next_wake().is_none_or(|at| at > context.now) {
             return;
         }
@@ -318,7 +405,7 @@ impl Page for Play {
             && let Some(Control::Walk(direction)) =
                 self.board.press(key, self.tick(context), &context.look)
         {
-            self.command(step_command(direction), context);
+            self.walk_on(direction, context);
         }
     }
 

@@ -4,6 +4,7 @@ use tiltyard_protocol::client::{AboutMatch, Create, Queue};
 use tiltyard_protocol::server::Parked;
 use tiltyard_protocol::{BotLevel, Object};
 
+use super::dialog::Dialog;
 use super::list::ring;
 use super::prelude::*;
 use crate::app::Preset;
@@ -16,8 +17,9 @@ pub(super) struct TableForm {
     pub(super) game: usize,
     /// Each of these counts presses, and wraps round its values.
     variant: usize,
-
     extra_seats: usize,
+    /// The player has set the option here, and need not be asked about it.
+    noticed: bool,
     preset: Option<Preset>,
 }
 
@@ -103,41 +105,54 @@ impl TableForm {
             .collect()
     }
 
-    pub(super) fn act(&mut self, action: Action, context: &mut Context) {
+    pub(super) fn act(&mut self, action: Action, context: &mut Context) -> Go {
         let listing = self.listing();
-        let (game, mode) = (listing.game.to_owned(), listing.mode.to_owned());
-        let (seats, bot) = match action {
-            Action::Game(index) => return (self.game, self.variant) = (index, 0),
+        match action {
+            Action::Game(index) => (self.game, self.variant, self.noticed) = (index, 0, false),
             Action::Variant(forward) => {
                 let count = listing.choices.first().map_or(1, |choice| choice.values.len());
-                return self.variant = (self.variant + if forward { 1 } else { count - 1 }) % count;
+                self.variant = (self.variant + if forward { 1 } else { count - 1 }) % count;
+                self.noticed = true;
             }
-            Action::Bot => return context.bot = BOTS[(bot_index(context) + 1) % BOTS.len()],
-            Action::Seats => return self.extra_seats += 1,
+            Action::Bot => context.bot = BOTS[(bot_index(context) + 1) % BOTS.len()],
+            Action::Seats => self.extra_seats += 1,
             Action::QuickMatch => {
-                return context.send(ClientMessage::Queue(build!(Queue { game, mode })));
+                let (game, mode) = (listing.game.to_owned(), listing.mode.to_owned());
+                context.send(ClientMessage::Queue(build!(Queue { game, mode })));
             }
             Action::Continue => {
                 let match_id =
                     parked(listing, context).map(|saved| saved.match_id).unwrap_or_default();
-                return context.send(ClientMessage::Resume(build!(AboutMatch { match_id })));
+                context.send(ClientMessage::Resume(build!(AboutMatch { match_id })));
             }
-            Action::Alone => (1, None),
-            Action::WithBots => (self.seats(), Some(context.bot)),
-            Action::Invite => (self.seats(), None),
-        };
+            Action::Alone => return self.create(1, None, context),
+            Action::WithBots => return self.create(self.seats(), Some(context.bot), context),
+            Action::Invite => return self.create(self.seats(), None, context),
+        }
+        Go::Stay
+    }
+
+    fn create(&self, seats: u8, bot: Option<BotLevel>, context: &mut Context) -> Go {
+        let listing = self.listing();
         let mut options: Object =
             self.preset().map(|preset| preset.options.clone()).unwrap_or_default();
         if let Some(choice) = listing.choices.first() {
             options.insert(choice.option.to_owned(), choice.values[self.variant].0.into());
         }
-        context.send(ClientMessage::Create(build!(Create {
-            game,
-            mode,
+        let create = build!(Create {
+            game: listing.game.to_owned(),
+            mode: listing.mode.to_owned(),
             options: Some(options),
             seats: Some(seats),
             bot
-        })));
+        });
+        if let Some(choice) = listing.choices.first().filter(|_| !self.noticed)
+            && let Some(question) = choice.question
+        {
+            return Go::open(Dialog::choose(question, choice, &create));
+        }
+        context.send(ClientMessage::Create(create));
+        Go::Stay
     }
 
     pub(super) fn draw(&self, context: &Context, area: Rect, buffer: &mut Buffer) {

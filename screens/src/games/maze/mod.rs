@@ -12,10 +12,10 @@ use ratatui::buffer::Buffer;
 use ratatui::layout::{Constraint, Layout, Rect};
 use ratatui::text::Span;
 use tiltyard_protocol::maze::{Command, Entity, Event, Hand, HeroState, Phase, Status};
-use tiltyard_protocol::{SeatOutcome, TICK_RATE};
+use tiltyard_protocol::{Direction, SeatOutcome, TICK_RATE};
 
 use self::view::MazeView;
-use super::{Choice, Control, Listing, Scene, Screen};
+use super::{Choice, Control, Foothold, Listing, Scene, Screen};
 use crate::keys::{Binding, Key, steering};
 use crate::look::{paint, palette};
 
@@ -37,6 +37,7 @@ pub(super) enum Action {
 const DIFFICULTY: Choice = Choice {
     option: "difficulty",
     label: "Difficulty",
+    question: None,
     values: &[
         ("classic", "Walking is free. It is hard to lose: play for score."),
         ("hard", "Each step costs 1 health, so plan your route."),
@@ -111,6 +112,15 @@ impl<const RACE: bool> Screen for MazeScreen<RACE> {
 
     fn step_ticks(scene: &Scene<Self>) -> u32 {
         scene.status.step_ticks
+    }
+
+    fn foothold(scene: &Scene<Self>) -> Option<Foothold> {
+        let view = MazeView::of(scene);
+        let started = scene.now >= scene.status.starts_at;
+        let hero =
+            view.own().filter(|h| started && h.state == HeroState::Exploring && !h.playing)?;
+        let open = Direction::ALL.into_iter().filter(|&way| view.is_free(hero.cell.step(way)));
+        Some(Foothold { steps: hero.steps, open: open.collect() })
     }
 
     fn result_stands(scene: &Scene<Self>) -> bool {

@@ -1,7 +1,7 @@
 //! A scene of either mode, sorted into what the parts of the screen ask about.
 
 use tiltyard_protocol::maze::{Creature, Entity, Event, Hero, HeroState, Status};
-use tiltyard_protocol::{EntityId, Seat, SeatedPlayer, Tick};
+use tiltyard_protocol::{Cell, EntityId, Seat, SeatedPlayer, Tick};
 
 use super::MazeScreen;
 use crate::games::Scene;
@@ -32,6 +32,11 @@ impl<'a> MazeView<'a> {
 
     pub(super) fn name(&self, seat: Seat) -> &'a str {
         self.players.get(seat.index()).map_or("", |player| &player.name)
+    }
+
+    pub(super) fn is_free(&self, Cell { x, y }: Cell) -> bool {
+        let symbol = || self.terrain.get(usize::try_from(y).ok()?)?.chars().nth(x.try_into().ok()?);
+        symbol().is_some_and(|symbol| symbol != '#')
     }
 
     pub(super) fn own(&self) -> Option<&'a Hero> {

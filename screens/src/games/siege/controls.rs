@@ -3,7 +3,7 @@
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 use ratatui::text::{Line, Span};
-use tiltyard_protocol::siege::{Attack, Kind, Phase};
+use tiltyard_protocol::siege::{Attack, Kind, Movement, Phase};
 use tiltyard_protocol::{TICK_RATE, Tick};
 
 use super::art::{self, SPELLS, TROOPS, TroopArt};
@@ -14,13 +14,13 @@ use crate::look::{paint, palette};
 pub(super) const WIDTH: u16 = 78;
 pub(super) const HEIGHT: u16 = 3;
 
-pub(super) fn draw(scene: &Scene, area: Rect, buffer: &mut Buffer) {
+pub(super) fn draw(scene: &Scene, large: bool, area: Rect, buffer: &mut Buffer) {
     if scene.status.phase == Phase::Choose {
         return draw_choice(scene, area, buffer);
     }
     draw_hero(scene, area, buffer);
     for (index, troop) in (0..).zip(&TROOPS) {
-        paint::put(buffer, area, index % 3 * 26, 1 + index / 3, troop_line(scene, troop));
+        paint::put(buffer, area, index % 3 * 26, 1 + index / 3, troop_line(scene, troop, large));
     }
 }
 
@@ -34,6 +34,12 @@ fn draw_choice(scene: &Scene, area: Rect, buffer: &mut Buffer) {
         None => String::new(),
     };
     paint::put(buffer, area, 0, 0, Span::styled(prompt, palette::STRONG));
+    let movement = match scene.status.movement {
+        Movement::AvoidWalls => "Troops go round walls",
+        Movement::BreakWalls => "Troops break through walls",
+        _ => "",
+    };
+    paint::put(buffer, area, 46, 0, Span::styled(movement, palette::GOLD));
     let left = scene.status.deadline.since(scene.now);
     if left <= 60 * TICK_RATE {
         paint::put_right(buffer, area, 0, paint::clock(left));
@@ -100,7 +106,7 @@ fn charge(scene: &Scene, key: char, name: &'static str, ready_at: Tick) -> Line<
     keyed(scene, &[key], spans)
 }
 
-fn troop_line(scene: &Scene, troop: &TroopArt) -> Line<'static> {
+fn troop_line(scene: &Scene, troop: &TroopArt, large: bool) -> Line<'static> {
     let reserve = scene.status.reserves.iter().find(|reserve| reserve.troop == troop.kind);
     let left = reserve.map_or(0, |reserve| reserve.left);
     let style = if left > 0 { palette::PLAIN } else { palette::FAINT };
@@ -108,13 +114,14 @@ fn troop_line(scene: &Scene, troop: &TroopArt) -> Line<'static> {
     keyed(
         scene,
         &troop.keys,
-        [troop_badge(troop), name, Span::styled(format!("×{left}"), style.bold())],
+        [troop_badge(troop, large), name, Span::styled(format!("×{left}"), style.bold())],
     )
 }
 
-pub(super) fn troop_badge(troop: &TroopArt) -> Span<'static> {
+pub(super) fn troop_badge(troop: &TroopArt, large: bool) -> Span<'static> {
     let hidden = troop.kind == Kind::StealthArcher;
-    Span::styled(troop.small, troop_style(troop.small.ends_with('^'), hidden))
+    let picture = if large { troop.large[0].trim_start() } else { troop.small };
+    Span::styled(picture, troop_style(troop.small.ends_with('^'), hidden))
 }
 
 /// Puts keys before a label, for one who can press them.

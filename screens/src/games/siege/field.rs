@@ -13,6 +13,8 @@ use crate::look::{Look, paint, palette};
 
 pub(super) const IN_RANGE: (&str, Style) = ("·", palette::BAD.dim());
 pub(super) const SPAWN_POINT: Style = palette::SELECTED.bold();
+/// Red is kept for harm. The line shows it where there is no colour.
+pub(super) const RAGING: Style = palette::GOLD.bold().underlined();
 
 /// In reading order, each with its ASCII form.
 type Corners = [(&'static str, &'static str); 4];
@@ -165,8 +167,7 @@ pub(super) fn hero_badge(hero: &Entity, large: bool) -> Span<'static> {
         Direction::Up => format!("{name}▲"),
         Direction::Down => format!("{name}▼"),
     };
-    let style =
-        if hero.raging { palette::BAD } else { palette::seat(hero.seat.unwrap_or_default()) };
+    let style = if hero.raging { RAGING } else { palette::seat(hero.seat.unwrap_or_default()) };
     Span::styled(text, style.bold().reversed())
 }
 
@@ -188,7 +189,7 @@ pub(super) fn troop_style(air: bool, hidden: bool) -> Style {
 fn draw_troop(scene: &Scene, troop: &Entity, stacked: usize, canvas: &mut Canvas) {
     let mut style = troop_style(troop.air, troop.hidden);
     if troop.raging {
-        style = style.patch(palette::BAD);
+        style = style.patch(RAGING);
     }
     let (small, large) = art::troop(troop).map_or(("? ", [" ??"; 2]), |art| (art.small, art.large));
     let wounded = troop.health < troop.max_health;

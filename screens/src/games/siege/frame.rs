@@ -16,7 +16,7 @@ pub(super) const MIN_WIDTH: u16 = 74;
 pub(super) const STARS: u8 = 3;
 const HURRY: u32 = 30 * TICK_RATE;
 
-pub(super) fn draw(scene: &Scene, area: Rect, buffer: &mut Buffer) {
+pub(super) fn draw(scene: &Scene, large: bool, area: Rect, buffer: &mut Buffer) {
     let status = scene.status;
     let title = match status.levels {
         1 => status.village.clone(),
@@ -32,8 +32,9 @@ pub(super) fn draw(scene: &Scene, area: Rect, buffer: &mut Buffer) {
     let (bottom, room) =
         (i32::from(area.height) - 1, edges.width.saturating_sub(partner.width() as u16));
     let note = warning(scene).or_else(|| news(scene)).map(|note| vec![note]);
-    let note =
-        note.unwrap_or_else(|| sidebar::short_legend(scene, usize::from(room).saturating_sub(2)));
+    let note = note.unwrap_or_else(|| {
+        sidebar::short_legend(scene, large, usize::from(room).saturating_sub(2))
+    });
     paint::put(buffer, Rect { width: room, ..edges }, 0, bottom, padded(note));
     paint::put_right(buffer, edges, bottom, partner);
 }

@@ -39,6 +39,7 @@ impl Screen for SiegeScreen {
         choices: &[Choice {
             option: "movement",
             label: "Troops",
+            question: Some("How should your troops move?"),
             values: &[
                 ("avoid_walls", "Ground troops go round walls, or through the weakest"),
                 ("break_walls", "Ground troops go straight, and break what is in the way"),
@@ -120,7 +121,8 @@ impl Screen for SiegeScreen {
 
     fn draw(&self, scene: &Scene, area: Rect, buffer: &mut Buffer) {
         let plan = Plan::new(scene, area);
-        frame::draw(scene, plan.frame, buffer);
+        let large = plan.zoom > 1;
+        frame::draw(scene, large, plan.frame, buffer);
         let mut canvas = Canvas::new(scene, plan.frame.inner(Margin::new(1, 1)), plan.zoom, buffer);
         field::draw_ground(scene, &mut canvas);
         field::draw_buildings(scene, &mut canvas);
@@ -129,8 +131,8 @@ impl Screen for SiegeScreen {
         field::draw_units(scene, &mut canvas);
         effects::draw_over_units(scene, &mut canvas);
         frame::draw_banner(scene, plan.frame, buffer);
-        controls::draw(scene, plan.controls, buffer);
-        sidebar::draw(scene, plan.sidebar, buffer);
+        controls::draw(scene, large, plan.controls, buffer);
+        sidebar::draw(scene, large, plan.sidebar, buffer);
         sidebar::draw_log(scene, plan.log, buffer);
     }
 
@@ -214,7 +216,7 @@ impl Plan {
         let main_width = width.max(controls::WIDTH + 2);
 
         let spare = area.width.saturating_sub(main_width);
-        let sidebar_width = if spare >= sidebar::MIN_WIDTH { spare.min(46) } else { 0 };
+        let sidebar_width = if spare >= sidebar::min_width(zoom > 1) { spare.min(46) } else { 0 };
         let log_height = Some(area.height.saturating_sub(height).min(10)).filter(|&rows| rows >= 4);
         let whole =
             paint::centred(area, main_width + sidebar_width, height + log_height.unwrap_or(0));

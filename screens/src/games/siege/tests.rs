@@ -124,3 +124,68 @@ fn a_won_level_shows_its_stars_and_the_result_sums_them() {
     let seat = &rig.play.outcome().unwrap().seats[0];
     assert_eq!(rig.board.sum_up(seat), "0 of 9 stars, 0% of level 1, score 0");
 }
+
+/// Whether a hero who stands where he starts is hit, with any of many throws of the dice.
+fn starts_under_fire(village: &str) -> bool {
+    (0..40).any(|seed| {
+        let seats = [ADA, ("Brin", None)];
+        let mut rig = Rig::new("siege/campaign", json!({"village": village}), &seats, seed);
+        (0..2).for_each(|seat| rig.command(seat, json!({"do": "choose", "hero": "king"})));
+        rig.advance(60);
+        entities(&rig).iter().any(|hero| hero.seat.is_some() && hero.health < hero.max_health)
+    })
+}
+
+#[test]
+fn only_twinford_can_start_a_hero_under_fire() {
+    assert!(!starts_under_fire(include_str!("../../../../examples/outpost.village")));
+    // A cannon of level 4 or 5 reaches Twinford's start. To move either takes a new rules version.
+    assert_eq!(tiltyard_games::lab::siege::VILLAGES.map(starts_under_fire), [false, true, false]);
+}
+
+#[test]
+fn the_legend_shows_things_as_the_map_does_at_either_zoom() {
+    for ((width, height), map_width, ascii) in
+        [((126, 23), 80, false), ((192, 41), 146, false), ((192, 41), 146, true)]
+    {
+        let mut rig = siege(json!({}));
+        rig.look.ascii = ascii;
+        type_keys(&mut rig, "1");
+        for key in "zivj7".chars() {
+            rig.press(key).unwrap();
+            rig.advance(20);
+        }
+        let screen = paint::text_of(&rig.buffer(width, height));
+        let rows = screen.lines().map(|row| row.chars().collect::<Vec<_>>());
+        let part = |row: &[char], from, to| String::from_iter(row.iter().take(to).skip(from));
+        let (map, legend): (Vec<_>, Vec<_>) =
+            rows.map(|row| (part(&row, 0, map_width), part(&row, map_width + 2, 999))).unzip();
+        let map = map[..map.len() - 4].join("\n");
+        for name in
+            ["explosive wall", "wizard tower", "cannon", "in range", "wall  ", "hut", "balloon"]
+        {
+            let sample = legend
+                .iter()
+                .find_map(|row| {
+                    row.split_once(&format!(" {name}"))
+                        .filter(|(sample, _)| !sample.contains("explosive"))
+                })
+                .unwrap()
+                .0
+                .trim();
+            assert!(!sample.is_empty() && map.contains(sample), "{name} is {sample}:\n{screen}");
+        }
+    }
+}
+
+#[test]
+fn rage_is_not_the_colour_of_harm_and_shows_without_colour() {
+    let mut rig = siege(json!({}));
+    type_keys(&mut rig, "1zr");
+    let buffer = rig.buffer(80, 23);
+    for symbol in ["K", "b"] {
+        let unit = buffer.content[80..80 * 19].iter().find(|cell| cell.symbol() == symbol).unwrap();
+        assert_ne!(Some(unit.fg), crate::look::palette::BAD.fg);
+        assert!(unit.modifier.contains(ratatui::style::Modifier::UNDERLINED));
+    }
+}
