@@ -10,7 +10,7 @@ use crate::match_state::MatchState;
 
 /// A seek reads about this much of the file at most.
 const BYTES_BETWEEN_KEYFRAMES: usize = 128 << 10;
-const MOST_ENTITIES: usize = 10_000;
+const LONGEST_LINE: usize = 4 << 20;
 
 pub struct Playback {
     text: String,
@@ -39,6 +39,9 @@ impl Playback {
             if line.trim().is_empty() {
                 continue;
             }
+            if line.len() > LONGEST_LINE {
+                return Err(format!("it is too large to show: line {number} has over 4 MiB"));
+            }
             let before = folded.as_ref().map(|folded| folded.state.tick);
             let message =
                 serde_json::from_str(line).map_err(|error| unreadable(number, line, &error))?;
@@ -63,9 +66,10 @@ impl Playback {
                 }
                 _ => continue,
             };
-            if Some(current.state.tick) < before
-                || current.state.view.entities.len() > MOST_ENTITIES
-            {
+            if let Some(excess) = current.excess {
+                return Err(format!("it is too large to show: line {number} has {excess}"));
+            }
+            if Some(current.state.tick) < before {
                 return Err(format!("it is corrupt: line {number} cannot follow the one before"));
             }
             cues.push(Cue { tick: current.state.tick, line: range });
@@ -73,7 +77,7 @@ impl Playback {
                 // Keyframes never take much more room than the text between them.
                 let size = serde_json::to_vec(&(&current.state, &current.recent))
                     .map_or(0, |json| json.len());
-                next_keyframe = end + BYTES_BETWEEN_KEYFRAMES.max(size);
+                next_keyframe = end + BYTES_BETWEEN_KEYFRAMES.max(size).max(text.len() / 128);
                 keyframes.push((cues.len(), current.clone()));
             }
         }
@@ -144,5 +148,23 @@ fn unreadable(number: usize, line: &str, error: &serde_json::Error) -> String {
             "it is corrupt in line 1, or not a replay file: save one from a replay's /frames".into()
         }
         Err(_) => format!("it is corrupt in line {number}"),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn a_file_with_too_much_in_it_is_refused_with_the_cause() {
+        let snapshot = json!(ServerMessage::Snapshot(Snapshot::default()));
+        let crowd: Vec<_> = (0..10_001).map(|id| json!({"id": id, "kind": "hut"})).collect();
+        let crowded = json!({"type": "frame", "tick": 1, "changed": crowd}).to_string();
+        for (line, cause) in [(crowded, "entities"), ("x".repeat(5 << 20), "4 MiB")] {
+            let error = Playback::parse(format!("{snapshot}\n{line}\n")).err().unwrap();
+            assert!(error.contains("line 2") && error.contains(cause), "{error}");
+        }
     }
 }

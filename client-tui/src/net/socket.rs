@@ -12,7 +12,9 @@ use tokio_tungstenite::tungstenite::{self, Message};
 
 use super::remote::{PATIENCE, Remote, within};
 
-const QUEUE: usize = 256;
+const TO_SEND: usize = 256;
+/// Few, since each may be as large as `LARGEST_MESSAGE`.
+const RECEIVED: usize = 8;
 const LARGEST_MESSAGE: usize = 4 << 20;
 /// After this much silence a ping goes out, and after as much again the server counts as gone.
 const QUIET: Duration = Duration::from_secs(5);
@@ -31,8 +33,8 @@ pub(crate) struct Socket {
 
 impl Socket {
     pub(crate) fn open(remote: Remote) -> Self {
-        let (outgoing, to_send) = mpsc::channel(QUEUE);
-        let (report, events) = mpsc::channel(QUEUE);
+        let (outgoing, to_send) = mpsc::channel(TO_SEND);
+        let (report, events) = mpsc::channel(RECEIVED);
         tokio::spawn(async move {
             if let Err(cause) = converse(&remote, to_send, &report).await {
                 let _ = report.send(SocketEvent::Closed(cause)).await;

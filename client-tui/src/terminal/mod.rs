@@ -22,11 +22,11 @@ pub(crate) use self::input::{Input, suspend};
 static TAKEN: AtomicBool = AtomicBool::new(false);
 static REPORTING_RELEASES: AtomicBool = AtomicBool::new(false);
 
-/// By the locale. With none set it is `C`, which is ASCII.
+/// By the locale. Containers often set none, whatever the terminal, so that alone says nothing.
 pub(crate) fn has_unicode() -> bool {
-    let set = |name| std::env::var(name).ok().filter(|locale| !locale.is_empty());
-    let locale = ["LC_ALL", "LC_CTYPE", "LANG"].into_iter().find_map(set).unwrap_or_default();
-    cfg!(not(unix)) || locale.to_lowercase().replace('-', "").contains("utf8")
+    let locale = ["LC_ALL", "LC_CTYPE", "LANG"].into_iter().find_map(crate::variables::get);
+    cfg!(not(unix))
+        || locale.is_none_or(|name| name.to_lowercase().replace('-', "").contains("utf8"))
 }
 
 pub(crate) fn check_kind() -> Result<(), String> {

@@ -85,7 +85,7 @@ impl Store {
             sqlx::query_scalar("SELECT id FROM server").fetch_one(&readers).await?;
         let writer = Writer::new(writing, FileWatch::new(path, server_id.clone())?);
         let store = Self { server_id, journal: Arc::default(), writer, readers, lock };
-        store.add_house_bots().await?;
+        store.complete_players().await?;
         Ok(Arc::new(store))
     }
 

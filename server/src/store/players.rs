@@ -46,15 +46,19 @@ async fn fill_in_looks(db: &mut SqliteConnection) -> Result<()> {
     Ok(())
 }
 
+/// A player's tokens keep their order if the clock is set back.
 async fn insert_token(db: &mut SqliteConnection, player: PlayerId, hash: &[u8]) -> Result<()> {
-    let insert = query("INSERT INTO tokens VALUES (?, ?, ?)");
+    let insert = query(
+        "INSERT INTO tokens
+         SELECT ?1, ?2, max(?3, ifnull(max(issued_at), 0) + 1) FROM tokens WHERE player_id = ?2",
+    );
     insert.bind(hash).bind(player.to_string()).bind(now()).execute(db).await?;
     Ok(())
 }
 
 impl Store {
-    /// Also gives their looks to the names that an older release stored.
-    pub(super) async fn add_house_bots(&self) -> Result<()> {
+    /// Adds the house bots, and gives their looks to the names that an older release stored.
+    pub(super) async fn complete_players(&self) -> Result<()> {
         self.writer
             .transact(|db, _| {
                 Box::pin(async move {

@@ -159,3 +159,16 @@ async fn names_and_passwords_that_an_older_release_stored_keep_working() -> Resu
     assert_eq!(refused_hello(&server, json!({"name": "\u{412}rin"})).await?["code"], "name_taken");
     Ok(())
 }
+
+#[tokio::test]
+async fn with_the_clock_set_back_the_first_token_and_the_newest_are_kept() -> Result<()> {
+    let server = serve(&[]).await?;
+    let mut ada = server.player("Ada").await?;
+    ada.ask(json!({"type": "set_password", "password": "correct horse"}), "password_set").await?;
+    sql(&server, "UPDATE tokens SET issued_at = issued_at + 3600000000").await?;
+    sql(&server, "INSERT INTO tokens SELECT randomblob(32), player_id, issued_at + key + 1 FROM tokens, json_each('[0,0,0,0,0,0,0,0,0,0,0,0,0,0,0]')").await?;
+    let newest =
+        Peer::greet(server.address, json!({"name": "Ada", "password": "correct horse"})).await?;
+    server.again(&newest).await?;
+    server.again(&ada).await.map(drop)
+}

@@ -228,7 +228,7 @@ async fn the_locale_chooses_ascii_and_a_dumb_terminal_is_told_so() -> Result<()>
     for (name, locale, ascii) in [
         ("A", ["C", "", "en_GB.UTF-8"], true),
         ("B", ["", "de_DE.ISO-8859-1", "en_GB.UTF-8"], true),
-        ("C", ["", "", ""], true),
+        ("C", ["", "", ""], false),
         ("D", ["", "", "sr_RS.utf8@latin"], false),
         ("E", ["", "UTF-8", "C"], false),
     ] {

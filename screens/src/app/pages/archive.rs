@@ -198,11 +198,9 @@ impl Page for Archive {
         paint::put(buffer, inside, 8, 0, filter);
         let rows = Rect { y: inside.y + 2, height: inside.height - 3, ..inside };
         let Some(chosen) = self.replays.get(self.cursor.index) else {
-            return paint::prose(
-                buffer,
-                rows,
-                [self.page.excuse().unwrap_or_else(|| "No replay fits that.".into())],
-            );
+            let hint = self.page.ready().and_then(|page| page.hint.clone());
+            let why = self.page.excuse().unwrap_or_else(|| "No replay fits that.".into());
+            return paint::prose(buffer, rows, [why, hint.unwrap_or_default().into()]);
         };
         let foot = self
             .page

@@ -59,7 +59,7 @@ fn invitation(table: &Table, context: &Context) -> Vec<Line<'static>> {
     ];
     if address.is_this_machine() {
         if context.program != "tiltyard" {
-            let again = command(format!("{} --join {code}", context.program));
+            let again = command(format!("{} --server {address} --join {code}", context.program));
             lines.extend([
                 "Or, in another terminal here:".into(),
                 Line::default(),
