@@ -51,9 +51,9 @@ impl Machine {
         self.build_of_tiltyard(&self.binary)
     }
 
-    /// With these flags, and no limit lifted.
-    pub(crate) fn tiltyard_with(&self, flags: &[&str]) -> Result<Server> {
-        self.server(&[&[self.binary.as_str()], flags].concat())
+    /// With no limit lifted.
+    pub(crate) fn tiltyard_as_shipped(&self) -> Result<Server> {
+        self.server(&[&self.binary])
     }
 
     pub(crate) fn build_of_tiltyard(&self, binary: &str) -> Result<Server> {

@@ -13,9 +13,19 @@ pub(crate) async fn off_thread<T: Send + 'static>(
 ) -> Result<T, Error> {
     // The work keeps its turn, since it runs on when its caller has hung up.
     let turn = turns.clone().acquire_owned().await;
-    let work = move || (work(), turn).0;
+    let work = move || {
+        give_way();
+        (work(), turn).0
+    };
     let failed = |_| Error::new(ErrorCode::Internal, "The server failed at that. See its log.");
     tokio::task::spawn_blocking(work).await.map_err(failed)
+}
+
+/// Where cores are few, the lanes must not have to share one equally with each of these threads.
+fn give_way() {
+    // Elsewhere this would lower the whole process.
+    #[cfg(target_os = "linux")]
+    let _ = rustix::process::setpriority_process(None, 10);
 }
 
 #[cfg(test)]

@@ -11,7 +11,10 @@ mod server;
 mod village;
 mod web;
 
+use std::net::{Ipv4Addr, SocketAddr};
 use std::time::Duration;
+
+use tokio::net::{TcpSocket, TcpStream};
 
 pub use faulty::Faulty;
 pub use made_up::{made_up_name, made_up_replays};
@@ -24,6 +27,16 @@ pub use web::{Reply, Web};
 
 /// How long anything is waited for before it counts as a failure.
 pub const PATIENCE: Duration = Duration::from_secs(30);
+
+/// `from` is another of this machine's loopback addresses, for a client that is to count as another's.
+async fn dial(address: SocketAddr, from: Option<Ipv4Addr>) -> anyhow::Result<TcpStream> {
+    anyhow::ensure!(address.ip().is_loopback(), "{address} is not on this machine");
+    let socket = if address.is_ipv4() { TcpSocket::new_v4() } else { TcpSocket::new_v6() }?;
+    from.map(|ip| socket.bind((ip, 0).into())).transpose()?;
+    let stream = socket.connect(address).await?;
+    stream.set_nodelay(true)?;
+    Ok(stream)
+}
 
 /// Asks until the answer is `Some`.
 pub async fn eventually<T>(

@@ -1,8 +1,8 @@
 //! A WebSocket client that speaks plain JSON, as an outside program would.
 
-use std::net::SocketAddr;
+use std::net::{Ipv4Addr, SocketAddr};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, bail};
 use futures_util::{SinkExt, StreamExt};
 use serde_json::{Value, json};
 use tokio::net::TcpStream;
@@ -11,7 +11,7 @@ use tokio_tungstenite::tungstenite::client::IntoClientRequest;
 use tokio_tungstenite::tungstenite::protocol::WebSocketConfig;
 use tokio_tungstenite::{WebSocketStream, client_async_with_config};
 
-use crate::PATIENCE;
+use crate::{PATIENCE, dial};
 
 pub type Socket = WebSocketStream<TcpStream>;
 
@@ -31,10 +31,15 @@ impl Peer {
         path: &str,
         forwarded_for: Option<&str>,
     ) -> Result<Self> {
-        ensure!(address.ip().is_loopback(), "{address} is not on this machine");
-        let stream = TcpStream::connect(address).await?;
-        stream.set_nodelay(true)?;
-        let mut request = format!("ws://{address}{path}").into_client_request()?;
+        Self::upgrade(dial(address, None).await?, path, forwarded_for).await
+    }
+
+    pub async fn connect_from(address: SocketAddr, from: Ipv4Addr) -> Result<Self> {
+        Self::upgrade(dial(address, Some(from)).await?, "/ws", None).await
+    }
+
+    async fn upgrade(stream: TcpStream, path: &str, forwarded_for: Option<&str>) -> Result<Self> {
+        let mut request = format!("ws://{}{path}", stream.peer_addr()?).into_client_request()?;
         if let Some(caller) = forwarded_for {
             request.headers_mut().insert("x-forwarded-for", caller.parse()?);
         }

@@ -1,6 +1,6 @@
 //! An HTTP client that keeps its connection.
 
-use std::net::SocketAddr;
+use std::net::{Ipv4Addr, SocketAddr};
 
 use anyhow::{Context, Result, ensure};
 use bytes::Bytes;
@@ -10,10 +10,10 @@ use hyper::body::Incoming;
 use hyper::client::conn::http1::{SendRequest, handshake};
 use hyper_util::rt::TokioIo;
 use serde_json::Value;
-use tokio::net::TcpStream;
 
 pub struct Web {
     address: SocketAddr,
+    from: Option<Ipv4Addr>,
     connection: Option<SendRequest<Full<Bytes>>>,
 }
 
@@ -36,7 +36,11 @@ impl Reply {
 
 impl Web {
     pub fn new(address: SocketAddr) -> Self {
-        Self { address, connection: None }
+        Self { address, from: None, connection: None }
+    }
+
+    pub fn calling_from(self, from: Ipv4Addr) -> Self {
+        Self { from: Some(from), ..self }
     }
 
     /// Gives the response with its body unread.
@@ -46,7 +50,6 @@ impl Web {
         path: &str,
         headers: &[(&str, &str)],
     ) -> Result<Response<Incoming>> {
-        ensure!(self.address.ip().is_loopback(), "{} is not on this machine", self.address);
         // The one POST that is ever made, to join Colyseus, takes an empty object.
         let body = if method == "POST" { "{}" } else { "" };
         let mut request =
@@ -63,8 +66,7 @@ impl Web {
         let sender = match kept {
             Some(sender) => sender,
             None => {
-                let stream = TcpStream::connect(self.address).await?;
-                stream.set_nodelay(true)?;
+                let stream = crate::dial(self.address, self.from).await?;
                 let (sender, connection) = handshake(TokioIo::new(stream)).await?;
                 tokio::spawn(connection);
                 sender

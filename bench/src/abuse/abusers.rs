@@ -1,7 +1,7 @@
 //! Each way to cost the server more than a player does.
 
 use std::cell::Cell;
-use std::net::SocketAddr;
+use std::net::{Ipv4Addr, SocketAddr};
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
@@ -72,26 +72,17 @@ impl Props {
     }
 }
 
-/// Counts their attempts. They have a thread of low priority, so as not to delay the honest clients.
-pub(super) fn run(props: &Props, abuses: &[Abuse], round: u8, seconds: u64) -> Result<u64> {
+/// Counts its attempts. It lowers its thread's priority, so as not to delay the honest clients.
+pub(super) fn run(props: &Props, abuse: Abuse, round: u8, seconds: u64) -> Result<u64> {
     rustix::process::setpriority_process(None, 10)?;
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
-    let abusers: Vec<_> = abuses
-        .iter()
-        .map(|&abuse| Abuser {
-            props,
-            abuse,
-            address: format!("127.1.{round}.{}", abuse as u8),
-            attempts: Cell::new(0),
-        })
-        .collect();
-    let all = async {
-        timeout(Duration::from_secs(seconds), join_all(abusers.iter().map(Abuser::run))).await
-    };
-    runtime.block_on(all).into_iter().flatten().collect::<Result<()>>()?;
-    let counts = abusers.iter().map(|abuser| abuser.attempts.get());
-    ensure!(counts.clone().all(|count| count > 0), "an abuser never got going");
-    Ok(counts.sum())
+    let address = Ipv4Addr::new(127, 1, round, 1 + abuse as u8);
+    let abuser = Abuser { props, abuse, address, attempts: Cell::new(0) };
+    runtime.block_on(async {
+        timeout(Duration::from_secs(seconds), abuser.run()).await.unwrap_or(Ok(()))
+    })?;
+    ensure!(abuser.attempts.get() > 0, "{} never got going", abuse.name());
+    Ok(abuser.attempts.get())
 }
 
 impl Abuse {
@@ -128,7 +119,7 @@ impl Abuse {
 struct Abuser<'a> {
     props: &'a Props,
     abuse: Abuse,
-    address: String,
+    address: Ipv4Addr,
     attempts: Cell<u64>,
 }
 
@@ -150,7 +141,7 @@ impl Abuser<'_> {
     }
 
     async fn greet(&self, hello: Value) -> Result<Peer> {
-        let mut peer = Peer::open(self.props.server, "/ws", Some(&self.address)).await?;
+        let mut peer = Peer::connect_from(self.props.server, self.address).await?;
         peer.hello(hello).await?;
         peer.welcome = peer.expect("welcome").await?;
         Ok(peer)
@@ -185,7 +176,7 @@ impl Abuser<'_> {
             Abuse::Searches => self.get("/api/v1/replays?limit=1000", "").await,
             Abuse::Headers => self.get("/", &"x".repeat(40_000)).await,
             Abuse::Watching => {
-                self.repeat(self.greet(json!({})).await?, &[watch.clone()], 17).await
+                self.repeat(self.greet(json!({})).await?, std::slice::from_ref(watch), 17).await
             }
             Abuse::Resuming => {
                 let (token, id) = &self.props.parked[number];
@@ -208,13 +199,13 @@ impl Abuser<'_> {
     }
 
     async fn get(&self, path: &str, padding: &str) -> Result<()> {
-        let headers = [
-            ("x-forwarded-for", &*self.address),
-            ("accept-encoding", "gzip"),
-            ("padding", padding),
-        ];
+        let headers = [("accept-encoding", "gzip"), ("padding", padding)];
         self.count();
-        Web::new(self.props.server).request("GET", path, &headers).await.map(drop)
+        Web::new(self.props.server)
+            .calling_from(self.address)
+            .request("GET", path, &headers)
+            .await
+            .map(drop)
     }
 
     /// Sends the messages in turn, one every so many milliseconds, and reads all that comes.

@@ -5,6 +5,7 @@ mod abusers;
 use std::time::Duration;
 
 use anyhow::Result;
+use futures_util::future::try_join_all;
 use serde_json::json;
 use tiltyard_tests::Server;
 use tokio::time::{Instant, sleep};
@@ -19,8 +20,7 @@ const SECONDS: u64 = 10;
 const MOST_MIB: f64 = 150.0;
 
 pub(crate) async fn run(targets: &mut Targets) -> Result<()> {
-    // Each abuser's address is forwarded, so that it is not the honest players'.
-    let mut server = Machine::divided()?.tiltyard_with(&["--trusted-proxies=127.0.0.1"])?;
+    let mut server = Machine::divided()?.tiltyard_as_shipped()?;
     let props = Props::prepare(&mut server).await?;
     let mut load = Load::new(&server, Kind::Duels);
     load.grow_to(DUELS).await?;
@@ -30,18 +30,21 @@ pub(crate) async fn run(targets: &mut Targets) -> Result<()> {
     let rounds =
         [("none", Vec::new())].into_iter().chain(alone).chain([("all at once", Abuse::ALL.into())]);
     for (round, (name, abuses)) in (0..).zip(rounds) {
-        let props = props.clone();
-        let abusers =
-            tokio::task::spawn_blocking(move || abusers::run(&props, &abuses, round, SECONDS));
+        let start = |abuse| {
+            let props = props.clone();
+            tokio::task::spawn_blocking(move || abusers::run(&props, abuse, round, SECONDS))
+        };
+        let abusers: Vec<_> = abuses.into_iter().map(start).collect();
         let (sample, result) =
             tokio::try_join!(load.measure(&server, SECONDS), slowest_result(&server, round))?;
-        let (attempts, peak) = (abusers.await??, peak_resident_kib(server.pid())? / 1024.0);
+        let attempts = try_join_all(abusers).await?.into_iter().sum::<Result<u64>>()?;
+        let peak = peak_resident_kib(server.pid())? / 1024.0;
         let (p99, on_schedule) = (sample.p99, 100.0 * sample.on_schedule);
         println!(
             "{name:<14} {attempts:>7} attempts: p99 {p99:.0} ms, {on_schedule:.1}% on schedule, slowest result {result:.0} ms, peak {peak:.0} MiB"
         );
         (worst_p99, worst_result) = (worst_p99.max(p99), worst_result.max(result));
-        kept_up &= sample.keeps_up();
+        kept_up &= p99 < 100.0 && sample.dropped == 0;
     }
     let peak = peak_resident_kib(server.pid())? / 1024.0;
     targets.check(
@@ -75,5 +78,5 @@ async fn slowest_result(server: &Server, round: u8) -> Result<f64> {
         player.ask(json!({"type": "resign"}), "ended").await?;
         waits.push(start.elapsed().as_secs_f64() * 1000.0);
     }
-    Ok(quantile(waits.into_iter(), 1.0))
+    Ok(quantile(waits, 1.0))
 }

@@ -86,7 +86,7 @@ pub(crate) struct Sample {
     pub(crate) ended: u64,
     /// The share of its own core that the load took.
     pub(crate) load_cpu: f64,
-    dropped: u64,
+    pub(crate) dropped: u64,
 }
 
 impl Sample {

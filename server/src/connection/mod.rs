@@ -15,7 +15,7 @@ use std::task::{Context, Poll};
 use parking_lot::Mutex;
 use tiltyard_protocol::server::{Error, ServerMessage};
 use tiltyard_protocol::{MatchId, Seat};
-use tokio::io::AsyncWriteExt;
+use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::TcpStream;
 use tokio_tungstenite::tungstenite::protocol::frame::Frame;
 pub(crate) use tokio_tungstenite::tungstenite::protocol::frame::coding::CloseCode;
@@ -30,6 +30,8 @@ use self::transport::Transport;
 use crate::clock::Clock;
 use crate::limits::Budget;
 use crate::settings::Limits;
+
+const DRAINED_BYTES: u64 = 1 << 20;
 
 pub(crate) struct Connection(Mutex<State>);
 
@@ -139,16 +141,26 @@ impl Connection {
             .flat_map(CloseReason::encode)
             .for_each(|last| queue.push_regardless(last));
         poll_fn(|context| queue.poll_write(&mut tcp, context)).await.ok()?;
-        let mut stream = tcp.into_stream()?;
-        stream.shutdown().await.ok()?;
-        // Closing over unread bytes resets the connection, which can destroy the close frame.
-        tokio::io::copy(&mut stream, &mut tokio::io::sink()).await.ok().map(drop)
+        let stream = tcp.into_stream()?;
+        drain(stream).await.ok()
     }
 
     /// Closes the socket now, though a match may hold the connection a little longer.
     pub(crate) fn abort(&self) {
         drop(self.0.lock().transport.release());
     }
+}
+
+/// Ends our side, and waits for the peer to end its own. Closing over unread bytes would reset the
+/// connection, which can destroy what was sent last. A peer that sends on and on is
+/// left to the caller's time-out.
+pub(crate) async fn drain(mut stream: TcpStream) -> std::io::Result<()> {
+    stream.shutdown().await?;
+    let mut rest = (&mut stream).take(DRAINED_BYTES);
+    if tokio::io::copy(&mut rest, &mut tokio::io::sink()).await? == DRAINED_BYTES {
+        std::future::pending().await
+    }
+    Ok(())
 }
 
 impl State {

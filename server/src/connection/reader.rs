@@ -19,7 +19,7 @@ use crate::limits::{Budget, Excess};
 use crate::settings::Limits;
 
 /// It is zeroed before every read, and most messages are under 100 bytes.
-const READ_BUFFER: usize = 256;
+const READ_BUFFER: usize = 128;
 /// Frame headers are no part of a message, and empty frames are nothing else. This many bytes of
 /// them count as a message more,
 const HEADERS_A_MESSAGE: usize = 256;
@@ -35,8 +35,8 @@ pub(super) struct Reader {
     /// Bytes read since the last message.
     pending_bytes: usize,
     pub(super) budget: Budget,
-    /// Messages that do not count: the first, and those that may have piled up in a stall.
-    excused: u64,
+    /// Messages that are paid for, or free: the first, and those that may have piled up in a stall.
+    credit: u64,
     clock: Arc<Clock>,
     stalled: Duration,
     deepest: u32,
@@ -92,7 +92,7 @@ impl Reader {
             most_bytes,
             pending_bytes: 0,
             budget,
-            excused: 1,
+            credit: 1,
             stalled: clock.stalled(),
             clock,
             deepest: limits.message_depth.get(),
@@ -148,23 +148,27 @@ impl Reader {
             std::mem::take(&mut self.pending_bytes).saturating_sub(message.len() + READ_BUFFER);
         for _ in 0..headers / HEADERS_A_MESSAGE {
             // If there is none left, the message itself is refused.
-            let _ = self.budget.take_message();
+            let _ = self.pay();
         }
         Ok(message)
+    }
+
+    fn pay(&mut self) -> Result<(), Excess> {
+        if self.credit == 0 {
+            self.credit = self.budget.take_messages()?;
+        }
+        self.credit -= 1;
+        Ok(())
     }
 
     /// Gives a refusal if the message is one too many.
     fn count(&mut self, json: &str) -> Option<Received> {
         self.sign_of_life = true;
-        if let Some(left) = self.excused.checked_sub(1) {
-            self.excused = left;
-            return None;
-        }
-        let excess = self.budget.take_message().err()?;
+        let excess = self.pay().err()?;
         let (most, stalled) = (self.budget.messages_a_second, self.clock.stalled());
         if stalled > self.stalled {
             let lost = stalled - std::mem::replace(&mut self.stalled, stalled);
-            self.excused = (lost.as_secs_f64() * most as f64) as u64;
+            self.credit = (lost.as_secs_f64() * most as f64) as u64;
             return None;
         }
         let advice = match excess {

@@ -64,6 +64,7 @@ pub(super) async fn accept(services: Arc<Services>, listener: TcpListener, route
 }
 
 async fn serve(services: Arc<Services>, stream: TcpStream, peer: Peer, router: Router) {
+    services.limiter.pace_connection(peer.ip).await;
     let _ = stream.set_nodelay(true);
     // Hyper has no limit on how long a response may wait to be read.
     #[cfg(target_os = "linux")]
@@ -95,7 +96,5 @@ async fn refuse(mut stream: TcpStream, error: Error) -> std::io::Result<()> {
     // An answer that comes before its request is a protocol error to most clients.
     stream.read_u8().await?;
     stream.write_all(response.as_bytes()).await?;
-    stream.shutdown().await?;
-    // Closing with the request unread would reset the connection, and the answer with it.
-    tokio::io::copy(&mut stream, &mut tokio::io::sink()).await.map(drop)
+    crate::connection::drain(stream).await
 }

@@ -16,10 +16,6 @@ pub(super) async fn pace(
     request: Request,
     next: Next,
 ) -> Response {
-    // A monitor must not take a busy neighbour for a sick server.
-    if request.uri().path() == "/healthz" {
-        return next.run(request).await;
-    }
     let budget = services.limiter.http_budget(services.limiter.caller(peer.ip, request.headers()));
     budget.begin_request().await;
     let response = next.run(request).await;

@@ -12,6 +12,8 @@ use super::{Address, Allowance};
 use crate::settings::Limits;
 
 const BURST_SECONDS: u64 = 3;
+/// A connection at its full rate pays for its messages this often.
+const PAYMENTS_A_SECOND: u64 = 10;
 /// A connection closes once this many messages have been refused for their rate.
 const REFUSALS: u64 = 200;
 /// Each a player's rate a second, and what can be spent at once.
@@ -23,9 +25,9 @@ const CONNECTIONS_A_MESSAGE_SHARE: u64 = 4;
 const CONNECTIONS_A_SHARE: u64 = 16;
 /// A lower limit on an address's connections does not shrink its shares.
 const FEWEST_CONNECTIONS: u64 = 512;
-const HTTP_BYTES_A_SHARE: (u64, u64) = (512 << 10, 2 << 20);
+const HTTP_BYTES_A_SHARE: (u64, u64) = (256 << 10, 1 << 20);
 /// What a request costs before its answer is counted.
-const REQUEST_BYTES: u64 = 16 << 10;
+const REQUEST_BYTES: u64 = 8 << 10;
 
 pub(super) struct Budgets {
     messages_a_second: u64,
@@ -152,13 +154,21 @@ impl AddressBudget {
 }
 
 impl Budget {
-    /// What is refused costs the address nothing, so one flood does not silence its neighbours.
-    pub(crate) fn take_message(&self) -> Result<(), Excess> {
-        let now = Instant::now();
-        if !self.own.messages.take(now) {
+    /// Pays for the next few messages, and says how many. That spares most of them a look at memory
+    /// that is shared. What is refused costs the address nothing, so a flood silences no neighbour.
+    pub(crate) fn take_messages(&self) -> Result<u64, Excess> {
+        let (now, count) = (Instant::now(), self.messages_a_second.div_ceil(PAYMENTS_A_SECOND));
+        let (own, shared) = (&self.own.messages, &self.address.shared.messages);
+        if !own.wait(now).is_zero() {
             return Err(if self.own.refusals.take(now) { Excess::Own } else { Excess::Flood });
         }
-        if self.address.shared.messages.take(now) { Ok(()) } else { Err(Excess::Address) }
+        if !shared.wait(now).is_zero() {
+            own.charge(1, now);
+            return Err(Excess::Address);
+        }
+        own.charge(count, now);
+        shared.charge(count, now);
+        Ok(count)
     }
 
     /// Before a request that is answered with a snapshot, or the like.
@@ -214,8 +224,8 @@ mod tests {
         (Budgets::new(&Settings::parse_from(["server"]).limits), addresses)
     }
 
-    fn messages(budget: &Budget) -> usize {
-        (0..).take_while(|_| budget.take_message().is_ok()).count()
+    fn messages(budget: &Budget) -> u64 {
+        (0..).map_while(|_| budget.take_messages().ok()).sum()
     }
 
     #[tokio::test(start_paused = true)]
@@ -233,7 +243,7 @@ mod tests {
     async fn many_names_share_their_address_s_budget() {
         let (budgets, [home, away]) = budgets();
         let new_player = |address| budgets.of(address, Some(PlayerId::generate()));
-        assert_eq!((0..200).map(|_| messages(&new_player(home))).sum::<usize>(), 3 * 7680);
+        assert_eq!((0..200).map(|_| messages(&new_player(home))).sum::<u64>(), 3 * 7680);
         let resumes = (0..200).filter(|_| new_player(home).resume(Tick(48_000)).is_ok());
         assert_eq!(resumes.count(), 100);
         (0..32).for_each(|_| new_player(home).charge_snapshot(3 << 20));
@@ -245,7 +255,7 @@ mod tests {
     #[tokio::test(start_paused = true)]
     async fn an_address_s_requests_wait_for_what_it_has_been_sent() {
         let ((budgets, [home, away]), start) = (budgets(), Instant::now());
-        budgets.of_address(home).charge_answer(96 << 20);
+        budgets.of_address(home).charge_answer(48 << 20);
         budgets.of_address(away).begin_request().await;
         assert_eq!(start.elapsed(), Duration::ZERO);
         budgets.of_address(home).begin_request().await;

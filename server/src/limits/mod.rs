@@ -81,6 +81,13 @@ impl Limiter {
         self.connections.enter(true, (!self.is_proxy(peer)).then(|| peer.into()))
     }
 
+    /// A connection costs its address what a request does, whether or not it makes one.
+    pub(crate) async fn pace_connection(&self, peer: IpAddr) {
+        if !self.is_proxy(peer) {
+            self.http_budget(peer.into()).begin_request().await;
+        }
+    }
+
     pub(crate) fn connect_forwarded(&self, peer: IpAddr, caller: Address) -> Result<Permit, Error> {
         self.connections.enter(false, self.is_proxy(peer).then_some(caller))
     }

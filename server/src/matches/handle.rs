@@ -124,10 +124,11 @@ impl MatchHandle {
         }
     }
 
+    pub(super) fn has_mail(&self) -> bool {
+        self.has_mail.load(Ordering::Relaxed)
+    }
+
     pub(super) fn collect(&self) -> Mailbox {
-        if !self.has_mail.load(Ordering::Relaxed) {
-            return Mailbox::new();
-        }
         let mut mailbox = self.mailbox.lock();
         self.has_mail.store(false, Ordering::Relaxed);
         mailbox.as_mut().map(std::mem::take).unwrap_or_default()

@@ -135,11 +135,11 @@ impl Lane {
         if for_tasks {
             tokio::task::yield_now().await;
         }
+        for (_, slot) in self.slots.iter_mut().filter(|(_, slot)| slot.live.has_mail()) {
+            slot.step(|live| live.read_mail(now));
+        }
         self.frames.clear();
-        self.each(|live, frames| {
-            live.read_mail(now);
-            live.advance(frames, now);
-        });
+        self.each(|live, frames| live.advance(frames, now));
         self.each(|live, frames| live.publish(frames, now));
         let late = due.elapsed().as_secs_f64();
         self.slots.iter().for_each(|_| self.lateness.observe(late));

@@ -133,6 +133,10 @@ impl Live {
         self.audience.set_poll_slot(poll_slot);
     }
 
+    pub(super) fn has_mail(&self) -> bool {
+        self.audience.handle.has_mail()
+    }
+
     pub(super) fn read_mail(&mut self, now: Instant) {
         for mail in self.audience.handle.collect() {
             match mail {

@@ -125,18 +125,21 @@ impl Store {
             return Ok(Vec::new());
         }
         loop {
-            let (mut found, mut whole) = (Vec::new(), true);
-            for (ended_at, bytes) in self.rows(search, limit).await? {
-                match serde_json::from_slice::<ReplaySummary>(&bytes) {
-                    Ok(_) => found.push((ended_at, String::from_utf8_lossy(&bytes).into_owned())),
-                    Err(cause) => {
-                        self.set_aside(REPLAY, &ended_at.to_string(), &cause.to_string()).await?;
-                        whole = false;
-                    }
+            let rows = self.rows(search, limit).await?;
+            let read = |(ended_at, bytes): (i64, Vec<u8>)| match serde_json::from_slice::<
+                ReplaySummary,
+            >(&bytes)
+            {
+                Ok(_) => Ok((ended_at, String::from_utf8_lossy(&bytes).into_owned())),
+                Err(cause) => Err((ended_at, cause)),
+            };
+            // A full page takes milliseconds to check, which a lane must not wait for.
+            let checked = tokio::task::spawn_blocking(move || rows.into_iter().map(read).collect());
+            match checked.await.map_err(std::io::Error::other)? {
+                Ok(found) => return Ok(found),
+                Err((key, cause)) => {
+                    self.set_aside(REPLAY, &key.to_string(), &cause.to_string()).await?
                 }
-            }
-            if whole {
-                return Ok(found);
             }
         }
     }
