@@ -13,17 +13,24 @@ const CATCH_UP: Duration = Duration::from_millis(250);
 /// A running server looks at its clock this often. Four times as long is taken for a stall.
 const WATCH: Duration = Duration::from_millis(250);
 
+const BACKLOG: Duration = Duration::from_secs(10);
+
 /// Stands still while the server does, as when it is suspended, or starved of the processor.
 pub(crate) struct Clock(Mutex<Watch>);
 
 struct Watch {
     last_look: Instant,
     stalled: Duration,
+    last_stall_ended: Instant,
 }
 
 impl Clock {
     pub(crate) fn new() -> Self {
-        Self(Mutex::new(Watch { last_look: Instant::now(), stalled: Duration::ZERO }))
+        Self(Mutex::new(Watch {
+            last_look: Instant::now(),
+            stalled: Duration::ZERO,
+            last_stall_ended: Instant::now(),
+        }))
     }
 
     pub(crate) fn now(&self) -> Instant {
@@ -36,12 +43,17 @@ impl Clock {
         self.look().1
     }
 
+    /// Whether what piled up during a stall may still be arriving.
+    pub(crate) fn is_catching_up(&self) -> bool {
+        self.0.lock().last_stall_ended.elapsed() < BACKLOG
+    }
+
     fn look(&self) -> (Instant, Duration) {
         let mut watch = self.0.lock();
         let now = Instant::now();
         let gap = now - std::mem::replace(&mut watch.last_look, now);
         if gap > 4 * WATCH {
-            watch.stalled += gap;
+            (watch.stalled, watch.last_stall_ended) = (watch.stalled + gap, now);
         }
         (now, watch.stalled)
     }
@@ -83,7 +95,9 @@ mod tests {
         let _ = tokio::time::timeout(5 * second, clock.run()).await;
         tokio::time::advance(70 * second).await;
         assert_eq!((clock.now() - start + second / 2).as_secs(), 5);
-        assert_eq!(clock.stalled().as_secs(), 70);
+        assert_eq!((clock.stalled().as_secs(), clock.is_catching_up()), (70, true));
+        let _ = tokio::time::timeout(11 * second, clock.run()).await;
+        assert!(!clock.is_catching_up());
     }
 
     #[test]

@@ -78,6 +78,7 @@ impl Server {
             accounts: Accounts::new(store.clone(), limiter.clone()),
             started: Instant::now(),
             http_work: Semaphore::new(2).into(),
+            verify_work: Semaphore::new(1).into(),
             stopping: CancellationToken::new(),
             sessions: TaskTracker::new(),
             settings,

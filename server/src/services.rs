@@ -28,6 +28,8 @@ pub(crate) struct Services {
     pub(crate) started: Instant,
     /// The routes' turns at the blocking pool.
     pub(crate) http_work: Arc<Semaphore>,
+    /// Verifying runs a whole match, and must not hold up those who only read one.
+    pub(crate) verify_work: Arc<Semaphore>,
     pub(crate) stopping: CancellationToken,
     pub(crate) sessions: TaskTracker,
 }

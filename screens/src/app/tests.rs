@@ -376,3 +376,23 @@ fn a_match_that_grows_without_bound_is_dropped_with_a_message() {
     session.send(Event::Fetched { path, result: Ok(long.repeat(2).into()) });
     assert!(session.screen(80, 24).contains("too large to show"));
 }
+
+#[test]
+fn a_match_that_cannot_be_resumed_just_now_leads_to_the_hall_where_it_is_saved() {
+    let rig = Rig::new("maze/solo", json!({}), &[("Ada", None)], 1);
+    let snapshot = json!(ServerMessage::Snapshot(rig.board.state().clone()));
+    let parked = json!([{"match": snapshot["match"], "game": "maze", "mode": "solo", "tick": 9}]);
+    let player = json!({"id": PlayerId::default(), "name": "Ada"});
+    let welcome = json!({"type": "welcome", "player": player, "token": "secret", "parked": parked});
+    let refusal = json!({"type": "error", "code": "rate_limited", "message": "Try again in 9 s."});
+    let mut session = Session::in_hall();
+    session.hear(snapshot.clone());
+    for (answers, shown) in
+        [(vec![snapshot, refusal.clone()], "Monsters met"), (vec![refusal], "Saved: Maze")]
+    {
+        assert!(session.hear(welcome.clone()).iter().any(|sent| sent["type"] == "resume"));
+        answers.into_iter().for_each(|answer| drop(session.hear(answer)));
+        let screen = session.screen(80, 24);
+        assert!(screen.contains(shown) && screen.contains("Try again in 9 s."), "{screen}");
+    }
+}

@@ -166,8 +166,8 @@ impl Reader {
         self.sign_of_life = true;
         let excess = self.pay().err()?;
         let (most, stalled) = (self.budget.messages_a_second, self.clock.stalled());
-        if stalled > self.stalled {
-            let lost = stalled - std::mem::replace(&mut self.stalled, stalled);
+        let lost = stalled - std::mem::replace(&mut self.stalled, stalled);
+        if !lost.is_zero() && self.clock.is_catching_up() {
             self.credit = (lost.as_secs_f64() * most as f64) as u64;
             return None;
         }

@@ -17,6 +17,10 @@ pub(super) async fn pace(
     next: Next,
 ) -> Response {
     let budget = services.limiter.http_budget(services.limiter.caller(peer.ip, request.headers()));
+    if matches!(request.uri().path(), "/healthz" | "/ws") {
+        budget.begin_connection().await;
+        return next.run(request).await;
+    }
     budget.begin_request().await;
     let response = next.run(request).await;
     budget.charge_answer(response.body().size_hint().lower());

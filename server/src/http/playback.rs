@@ -248,16 +248,17 @@ pub(super) async fn verify(
     let Some(mode) = setup.rules(&services.catalog) else {
         return verdict(Some(Unverified::OtherRules));
     };
-    let summary = replay.stored.summary.clone();
-    let again = move || replay::hash_of_rerun(&setup, mode, packed, &summary);
-    let again = off_thread(&services.http_work, again).await?;
-    let (mut chunks, mut stored) =
-        (Chunks::of(&services, &replay.stored), Box::new(Xxh3Default::new()));
+    let (mut chunks, mut ticks) = (Chunks::of(&services, &replay.stored), Vec::new());
+    let mut stored = Box::new(Xxh3Default::new());
     // A chunk that does not unpack is a mismatch, not a failure of the check.
-    while let Some(frames) =
-        chunks.next(|tick, packed| Ok(replay::frames(tick, packed).unwrap_or_default())).await?
+    while let Some(text) =
+        chunks.next(|_, packed| Ok(replay::unpack(packed).unwrap_or_default())).await?
     {
-        stored.update(&frames);
+        stored.update(&text);
+        ticks.extend(chunks.last);
     }
-    verdict((again != Some(stored.digest128())).then_some(Unverified::Mismatch))
+    let summary = replay.stored.summary.clone();
+    let again = move || replay::hash_of_rerun(&setup, mode, packed, &summary, &ticks);
+    let same = off_thread(&services.verify_work, again).await? == Some(stored.digest128());
+    verdict((!same || !replay.stored.is_in_its_place()).then_some(Unverified::Mismatch))
 }

@@ -45,6 +45,27 @@ impl Allowance {
     }
 }
 
+/// Has those who find an allowance spent wait in turn, so that no program has to try again.
+pub(super) struct Throttle {
+    pub(super) allowance: Allowance,
+    queue: tokio::sync::Mutex<()>,
+}
+
+impl Throttle {
+    pub(super) fn new(allowance: Allowance) -> Self {
+        Self { allowance, queue: tokio::sync::Mutex::default() }
+    }
+
+    pub(super) async fn pass(&self, units: u64) {
+        let _turn = self.queue.lock().await;
+        let wait = self.allowance.wait(Instant::now());
+        if !wait.is_zero() {
+            tokio::time::sleep(wait).await;
+        }
+        self.allowance.charge(units, Instant::now());
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

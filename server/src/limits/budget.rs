@@ -6,8 +6,9 @@ use std::sync::Arc;
 use parking_lot::Mutex;
 use tiltyard_protocol::server::Error;
 use tiltyard_protocol::{ErrorCode, PlayerId, Tick};
-use tokio::time::{Instant, sleep};
+use tokio::time::Instant;
 
+use super::allowance::Throttle;
 use super::{Address, Allowance};
 use crate::settings::Limits;
 
@@ -26,6 +27,7 @@ const CONNECTIONS_A_SHARE: u64 = 16;
 /// A lower limit on an address's connections does not shrink its shares.
 const FEWEST_CONNECTIONS: u64 = 512;
 const HTTP_BYTES_A_SHARE: (u64, u64) = (256 << 10, 1 << 20);
+const OPENINGS_A_SHARE: (u64, u64) = (32, 128);
 /// What a request costs before its answer is counted.
 const REQUEST_BYTES: u64 = 8 << 10;
 
@@ -47,8 +49,8 @@ pub(crate) struct AddressBudget {
     shared: Allowances,
     /// For connections with no name. Each takes one that no other holds, however much it has left.
     nameless: Mutex<Vec<Arc<Allowances>>>,
-    http_bytes: Allowance,
-    http_queue: tokio::sync::Mutex<()>,
+    connections: Throttle,
+    http_bytes: Throttle,
 }
 
 /// What one connection draws on.
@@ -104,8 +106,8 @@ impl Budgets {
         let new = || AddressBudget {
             shared: Allowances::new(messages, count),
             nameless: Mutex::default(),
-            http_bytes: shares(HTTP_BYTES_A_SHARE, count),
-            http_queue: tokio::sync::Mutex::default(),
+            connections: Throttle::new(shares(OPENINGS_A_SHARE, count)),
+            http_bytes: Throttle::new(shares(HTTP_BYTES_A_SHARE, count)),
         };
         self.addresses.lock().entry(address).or_insert_with(|| new().into()).clone()
     }
@@ -131,25 +133,28 @@ impl Budgets {
         self.players.lock().retain(|_, player| counts(player));
         self.addresses.lock().retain(|_, address| {
             address.nameless.lock().retain(counts);
-            let spent = !(address.shared.is_full(now) && address.http_bytes.is_full(now));
+            let spent = !address.shared.is_full(now)
+                || [&address.connections, &address.http_bytes]
+                    .iter()
+                    .any(|one| !one.allowance.is_full(now));
             Arc::strong_count(address) > 1 || spent || !address.nameless.lock().is_empty()
         });
     }
 }
 
 impl AddressBudget {
-    /// Waits for a request's turn. HTTP is slowed, not refused, so no program has to try again.
+    /// For a new connection, and the requests that lead back to a seat. They have a line of their
+    /// own, so that a neighbour's downloads cannot cost a player a match.
+    pub(crate) async fn begin_connection(&self) {
+        self.connections.pass(1).await;
+    }
+
     pub(crate) async fn begin_request(&self) {
-        let _turn = self.http_queue.lock().await;
-        let wait = self.http_bytes.wait(Instant::now());
-        if !wait.is_zero() {
-            sleep(wait).await;
-        }
-        self.charge_answer(REQUEST_BYTES);
+        self.http_bytes.pass(REQUEST_BYTES).await;
     }
 
     pub(crate) fn charge_answer(&self, bytes: u64) {
-        self.http_bytes.charge(bytes, Instant::now());
+        self.http_bytes.allowance.charge(bytes, Instant::now());
     }
 }
 
@@ -257,6 +262,7 @@ mod tests {
         let ((budgets, [home, away]), start) = (budgets(), Instant::now());
         budgets.of_address(home).charge_answer(48 << 20);
         budgets.of_address(away).begin_request().await;
+        budgets.of_address(home).begin_connection().await;
         assert_eq!(start.elapsed(), Duration::ZERO);
         budgets.of_address(home).begin_request().await;
         assert_eq!(start.elapsed().as_secs(), 2);

@@ -81,10 +81,10 @@ impl Limiter {
         self.connections.enter(true, (!self.is_proxy(peer)).then(|| peer.into()))
     }
 
-    /// A connection costs its address what a request does, whether or not it makes one.
+    /// A connection counts whether or not it makes a request. A proxy's count by their requests.
     pub(crate) async fn pace_connection(&self, peer: IpAddr) {
         if !self.is_proxy(peer) {
-            self.http_budget(peer.into()).begin_request().await;
+            self.http_budget(peer.into()).begin_connection().await;
         }
     }
 

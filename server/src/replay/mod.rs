@@ -71,7 +71,7 @@ pub fn pack(inputs: &[u8]) -> Vec<u8> {
     zstd::bulk::compress(inputs, if inputs.len() < 128 << 10 { 1 } else { 3 }).unwrap_or_default()
 }
 
-fn unpack(packed: &[u8]) -> io::Result<Vec<u8>> {
+pub(crate) fn unpack(packed: &[u8]) -> io::Result<Vec<u8>> {
     use io::Read;
     let mut text = Vec::new();
     zstd::Decoder::with_buffer(packed)?.take(UNPACKED_LIMIT).read_to_end(&mut text)?;

@@ -3,6 +3,7 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use tiltyard_games::{Match, Mode};
+use tiltyard_protocol::Tick;
 use tiltyard_protocol::http::ReplaySummary;
 use xxhash_rust::xxh3::Xxh3Default;
 
@@ -10,14 +11,16 @@ use super::Inputs;
 use super::recorder::{write_snapshot, write_tick};
 use crate::setup::MatchSetup;
 
-/// The hash of the replay file that the inputs give, less its `ended`. `None` if they cannot be
-/// read, or do not lead to this summary.
+/// The hash of the text that the inputs give, if it is cut into chunks at these ticks. `None` if they
+/// cannot be read, or do not lead to this summary.
 pub(crate) fn hash_of_rerun(
     setup: &MatchSetup,
     mode: Mode,
     packed_inputs: Vec<u8>,
     summary: &ReplaySummary,
+    chunks_at: &[Tick],
 ) -> Option<u128> {
+    let later_chunks = chunks_at.strip_prefix(&[Tick(0)])?;
     let (mut inputs, mut hash) = (Inputs::new(packed_inputs).ok()?, Box::new(Xxh3Default::new()));
     let ended = catch_unwind(AssertUnwindSafe(|| {
         let (mut play, mut lines) = (setup.start(mode).ok()?, Vec::new());
@@ -32,6 +35,10 @@ pub(crate) fn hash_of_rerun(
                 play.forget_inputs();
             }
             lines.clear();
+            if later_chunks.contains(&play.tick()) {
+                write_snapshot(&play, &mut lines);
+                hash.update(&std::mem::take(&mut lines));
+            }
             write_tick(&mut play, &mut lines);
             hash.update(&lines);
         }

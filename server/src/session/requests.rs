@@ -31,10 +31,7 @@ pub(super) async fn answer(
         limiter.table(visitor.address)?;
     }
     let budget = visitor.connection.budget();
-    if matches!(
-        message,
-        Create(_) | Join(_) | Queue(_) | Resume(_) | Rematch(_) | Watch(_) | FollowHall
-    ) {
+    if matches!(message, Create(_) | Join(_) | Queue(_) | Rematch(_) | Watch(_) | FollowHall) {
         budget.check_snapshots()?;
     }
     match message {
@@ -50,6 +47,7 @@ pub(super) async fn answer(
             let saved = store.unfinished(about.match_id).await?;
             let own = saved.filter(|(setup, _)| setup.solo_player() == solo_player);
             let (setup, ticks) = own.ok_or_else(|| no_such_match("parked", about.match_id))?;
+            budget.check_own_snapshots()?;
             budget.resume(ticks)?;
             hall.resume(visitor, setup)
         }

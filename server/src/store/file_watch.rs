@@ -43,7 +43,7 @@ impl FileWatch {
         Ok(Self { path: path.canonicalize()?, file: File::open(path)?, server_id, log: None })
     }
 
-    /// To be called after each commit.
+    /// To be called after each transaction.
     pub(super) fn note_log(&mut self) {
         self.log = beside(&self.path, "-wal").metadata().ok().or(self.log.take());
     }
@@ -75,6 +75,7 @@ impl FileWatch {
     pub(super) async fn salvage(&self, db: Option<&mut SqliteConnection>) -> String {
         let mut advice = "Restart the server".to_owned();
         if let Some(db) = db.filter(|_| !self.is_overwritten()) {
+            let _ = self.path.parent().map(fs::create_dir_all);
             let rescued = backup::dated(&self.path, "rescued");
             match backup::copy(db, &rescued).await {
                 Ok(()) => tracing::error!("all that was stored is now in {}", rescued.display()),

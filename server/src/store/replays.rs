@@ -33,6 +33,13 @@ pub(crate) struct Stored {
     pub(crate) summary: ReplaySummary,
 }
 
+impl Stored {
+    /// Whether it says that it ended when it was filed.
+    pub(crate) fn is_in_its_place(&self) -> bool {
+        self.summary.ended_at.as_microsecond() == self.ended_at
+    }
+}
+
 async fn find(db: &mut SqliteConnection, id: MatchId) -> Result<Option<Stored>> {
     let select =
         query_as("SELECT ended_at, summary FROM replays WHERE id = ?").bind(id.to_string());

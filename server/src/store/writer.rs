@@ -31,8 +31,7 @@ pub(super) struct Writer {
 }
 
 struct Slot {
-    /// Taken out during a transaction, and put back only after a commit. Dropping it instead
-    /// rolls back whatever state an error or a cancellation left.
+    /// Taken out during a transaction, so that one which is cancelled is dropped and rolled back.
     connection: Option<SqliteConnection>,
     watch: FileWatch,
 }
@@ -83,12 +82,21 @@ impl Writer {
                 Some(db) => db,
                 None => self.options.connect().await?,
             };
-            query("BEGIN IMMEDIATE").execute(&mut db).await?;
-            let value = work(&mut db, &&()).await?;
-            query("COMMIT").execute(&mut db).await?;
+            let committed = async {
+                query("BEGIN IMMEDIATE").execute(&mut db).await?;
+                let value = work(&mut db, &&()).await?;
+                query("COMMIT").execute(&mut db).await?;
+                Ok(value)
+            };
+            let committed = committed.await;
+            if committed.is_err() {
+                // SQLite may have done so already.
+                let _ = query("ROLLBACK").execute(&mut db).await;
+            }
+            // Kept after a failure too: if the file is deleted, only this connection can rescue it.
             slot.watch.note_log();
             slot.connection = Some(db);
-            Ok(value)
+            committed
         };
         let result = result.await;
         self.note(result.as_ref().err());
@@ -99,6 +107,7 @@ impl Writer {
         if self.lost.get().is_none()
             && let Some(loss) = watch.loss(connection.is_some())
         {
+            self.note(Some(&StoreError::Unusable(loss.to_owned())));
             let advice = watch.salvage(connection.as_mut()).await;
             let _ = self.lost.set(format!("{loss} while the server ran. {advice}"));
         }

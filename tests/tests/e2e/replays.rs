@@ -38,7 +38,10 @@ async fn the_replay_file_is_what_a_spectator_saw_and_every_tick_can_be_sought() 
     for (query, status) in [("", 400), ("?tick=-1", 400), ("?tick=100000", 404)] {
         assert_eq!(web.get(&format!("/api/v1/replays/{id}/state{query}")).await?.status, status);
     }
-    assert_verifies(&server, &id).await
+    assert_verifies(&server, &id).await?;
+    sql(&server, "UPDATE reels SET tick = tick - 1 WHERE tick > 0").await?;
+    assert_eq!(verification(&server, &id).await?["reason"], "mismatch");
+    Ok(())
 }
 
 #[tokio::test]
@@ -51,6 +54,8 @@ async fn tampered_frames_inputs_or_results_do_not_verify() -> Result<()> {
         "UPDATE replays SET summary = json_set(summary, '$.outcome.seats[1].score', 99)",
         "UPDATE replays SET summary = json_set(summary, '$.players[0].name', 'Eve')",
         "UPDATE replays SET summary = json_set(summary, '$.rated', json('true'))",
+        "UPDATE replays SET summary = json_set(summary, '$.ended_at', '2020-01-01T00:00:00Z')",
+        "UPDATE reels SET tick = 1",
         "UPDATE replays SET summary = json_set(summary, '$.ticks', 4000000000)",
     ] {
         let server = serve(&[]).await?;

@@ -113,3 +113,18 @@ async fn a_database_that_goes_from_under_the_server_is_noticed_and_nothing_is_sp
     });
     futures_util::future::try_join_all(cases).await.map(drop)
 }
+
+#[tokio::test]
+async fn a_database_is_rescued_that_is_deleted_while_it_cannot_be_written() -> Result<()> {
+    let mut server = serve(&[]).await?;
+    short_duel(&server, ["Ada", "Brin"]).await?;
+    let mut other_program = database(&server).await?;
+    sqlx::query("BEGIN IMMEDIATE").execute(&mut other_program).await?;
+    await_health(&server, 503).await?;
+    fs::remove_file(server.database())?;
+    eventually("a rescue", async || server.log().contains("is now in ").then_some(())).await?;
+    server.kill();
+    restore(&server, pty::word_after(&server.log(), "is now in "))?;
+    assert_eq!(replays(&mut server).await?, 1);
+    Ok(())
+}

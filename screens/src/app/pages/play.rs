@@ -33,6 +33,8 @@ pub(in crate::app) struct Play {
     pause: Option<(Presence, Duration)>,
     /// The match ended while the connection was down, and its result is being fetched.
     missed_end: Option<Loading<ReplaySummary>>,
+    /// The match has been asked for again, and has not come yet.
+    rejoining: bool,
     end: Option<End>,
 }
 
@@ -82,6 +84,7 @@ impl Play {
             repeated: false,
             pause: None,
             missed_end: None,
+            rejoining: false,
             end: None,
         }
     }
@@ -210,9 +213,13 @@ impl Play {
         match () {
             () if self.end.is_some() || welcome.playing.is_some() => {}
             () if welcome.parked.iter().any(|saved| saved.match_id == self.id()) => {
+                self.rejoining = true;
                 context.send(ClientMessage::Resume(about))
             }
-            () if self.board.state().seat.is_none() => context.send(ClientMessage::Watch(about)),
+            () if self.board.state().seat.is_none() => {
+                self.rejoining = true;
+                context.send(ClientMessage::Watch(about))
+            }
             () => self.fetch_end(context),
         }
     }
@@ -312,6 +319,7 @@ impl Page for Play {
         let id = self.id();
         match (message, &mut self.end) {
             (ServerMessage::Snapshot(snapshot), None) if snapshot.match_id == id => {
+                self.rejoining = false;
                 // The server seats a resigner among the spectators, but this one asked to leave.
                 let now = self.tick(context);
                 if snapshot.seat.is_none() && self.board.result_stands(now, &context.look) {
@@ -335,6 +343,10 @@ impl Page for Play {
             }
             (ServerMessage::Error(error), None) if error.code == ErrorCode::NoSuchMatch => {
                 self.fetch_end(context)
+            }
+            (ServerMessage::Error(error), None) if self.rejoining && error.seq.is_none() => {
+                context.warn(&error.message);
+                return Some(Go::Home);
             }
             // A held key repeats before its cooldown is heard of, and the screen shows cooldowns.
             (ServerMessage::Error(error), None)
