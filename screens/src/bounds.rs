@@ -5,6 +5,8 @@ use serde_json::Value;
 use tiltyard_protocol::server::{ServerMessage, Snapshot};
 use tiltyard_protocol::{Entity, Frame, Object, View, text};
 
+/// One message from a server, or one line of a replay file.
+pub const MESSAGE_BYTES: usize = 4 << 20;
 /// An answer over HTTP, other than a replay.
 pub(crate) const ANSWER_BYTES: usize = 1 << 20;
 /// All the pages of one list of replays.

@@ -20,6 +20,7 @@ mod tty;
 pub use address::Address;
 pub use app::summary::listing;
 pub use app::{App, Effect, Event, Launch, Preset, Start};
+pub use bounds::MESSAGE_BYTES;
 pub use identity::Identity;
 pub use keys::{Arrow, Key, Keymap};
 pub use look::Look;

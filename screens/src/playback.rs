@@ -6,11 +6,11 @@ use tiltyard_protocol::http::ErrorBody;
 use tiltyard_protocol::server::{ServerMessage, Snapshot};
 use tiltyard_protocol::{Outcome, Tick, text};
 
+use crate::bounds::MESSAGE_BYTES;
 use crate::match_state::MatchState;
 
 /// A seek reads about this much of the file at most.
 const BYTES_BETWEEN_KEYFRAMES: usize = 128 << 10;
-const LONGEST_LINE: usize = 4 << 20;
 
 pub struct Playback {
     text: String,
@@ -39,7 +39,7 @@ impl Playback {
             if line.trim().is_empty() {
                 continue;
             }
-            if line.len() > LONGEST_LINE {
+            if line.len() > MESSAGE_BYTES {
                 return Err(format!("it is too large to show: line {number} has over 4 MiB"));
             }
             let before = folded.as_ref().map(|folded| folded.state.tick);

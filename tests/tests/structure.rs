@@ -162,7 +162,7 @@ fn a_circle_is_found_however_its_last_import_is_written() {
         ("c", "use crate::{d::D, a};"),
         ("c", "use crate::Exported;"),
         ("c", "fn f(x: super::a::A) {}"),
-        ("c/inner", "fn f() { dbg!(super::super::a::f()) }"),
+        ("c/inner", "fn f() { assert!(super::super::a::f()) }"),
         ("c", "mod inner { use super::super::a; }"),
     ] {
         assert_eq!(with(file, text), "abc", "{text}");

@@ -5,6 +5,7 @@ use std::time::Duration;
 use futures_util::{SinkExt, StreamExt};
 use tiltyard_protocol::client::ClientMessage;
 use tiltyard_protocol::server::ServerMessage;
+use tiltyard_screens::MESSAGE_BYTES;
 use tokio::sync::mpsc;
 use tokio::time::{Instant, sleep_until};
 use tokio_tungstenite::tungstenite::protocol::WebSocketConfig;
@@ -13,9 +14,8 @@ use tokio_tungstenite::tungstenite::{self, Message};
 use super::remote::{PATIENCE, Remote, within};
 
 const TO_SEND: usize = 256;
-/// Few, since each may be as large as `LARGEST_MESSAGE`.
+/// Few, since each may be as large as `MESSAGE_BYTES`.
 const RECEIVED: usize = 8;
-const LARGEST_MESSAGE: usize = 4 << 20;
 /// After this much silence a ping goes out, and after as much again the server counts as gone.
 const QUIET: Duration = Duration::from_secs(5);
 
@@ -63,9 +63,8 @@ async fn converse(
     report: &mpsc::Sender<SocketEvent>,
 ) -> Result<(), String> {
     let server_id = remote.health().await?.server_id;
-    let config = WebSocketConfig::default()
-        .read_buffer_size(8 << 10)
-        .max_message_size(Some(LARGEST_MESSAGE));
+    let config =
+        WebSocketConfig::default().read_buffer_size(8 << 10).max_message_size(Some(MESSAGE_BYTES));
     let mut socket = remote.socket(config).await?;
     let _ = report.send(SocketEvent::Opened { server_id }).await;
     let (mut deadline, mut pinged) = (Instant::now() + QUIET, false);
