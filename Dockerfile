@@ -8,25 +8,27 @@ COPY games/Cargo.toml games/
 COPY migrations/Cargo.toml migrations/
 COPY server/Cargo.toml server/
 COPY screens/Cargo.toml screens/
+COPY doors/Cargo.toml doors/
 COPY client-tui/Cargo.toml client-tui/
 COPY tests/Cargo.toml tests/
 COPY bench/Cargo.toml bench/
-RUN for crate in protocol games server screens client-tui tests bench; do \
+RUN for crate in protocol games server screens doors client-tui tests bench; do \
         mkdir $crate/src && touch $crate/src/lib.rs; \
     done \
     && touch migrations/lib.rs \
     && echo 'fn main() {}' > client-tui/src/main.rs \
-    && cargo build --release --locked -p tiltyard -p tiltyard-server
+    && cargo build --release --locked -p tiltyard -p tiltyard-server --features cluster
 
 COPY protocol protocol
 COPY games games
 COPY migrations migrations
 COPY server server
 COPY screens screens
+COPY doors doors
 COPY client-tui client-tui
 # Copied files keep their old times, which cargo would take for "unchanged".
 RUN touch */src/*.rs migrations/lib.rs \
-    && cargo build --release --locked -p tiltyard -p tiltyard-server
+    && cargo build --release --locked -p tiltyard -p tiltyard-server --features cluster
 
 FROM debian:bookworm-slim
 RUN useradd --uid 10001 --home-dir /data --create-home tiltyard
@@ -41,6 +43,6 @@ ENV TILTYARD_LISTEN=0.0.0.0:7878 \
     XDG_CONFIG_HOME=/data/config \
     LANG=C.UTF-8
 VOLUME /data
-EXPOSE 7878
+EXPOSE 7878 7822
 HEALTHCHECK --interval=5s --timeout=4s --start-period=30s CMD ["tiltyard-server", "healthcheck"]
 CMD ["tiltyard-server"]

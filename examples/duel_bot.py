@@ -17,7 +17,7 @@ with connect(url) as socket:
         send(type="command", command={"do": do, **fields})
 
     # A bot that wants its name again keeps welcome["token"], and sends that instead.
-    send(type="hello", protocol=1, name=name)
+    send(type="hello", protocol=1, name=name, program=True)
     for text in socket:
         message = json.loads(text)
         if message["type"] == "error":

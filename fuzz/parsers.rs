@@ -5,12 +5,12 @@ use std::sync::LazyLock;
 
 use tiltyard_tests::PARSERS;
 
-static PARSER: LazyLock<fn(&str) -> bool> = LazyLock::new(|| {
+static PARSER: LazyLock<fn(&[u8]) -> bool> = LazyLock::new(|| {
     let name = std::env::var("PARSER").unwrap_or_default();
     let found = PARSERS.iter().find(|(known, _)| *known == name);
-    found.expect("set PARSER to message, village, replay or query").1
+    found.expect("set PARSER to message, village, replay, query, keys or compact").1
 });
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    PARSER(&String::from_utf8_lossy(bytes));
+    PARSER(bytes);
 });

@@ -6,4 +6,15 @@ pub const MIGRATIONS: &[(&str, &str)] = &[
     ("hall", include_str!("0001_hall.sql")),
     ("looks", include_str!("0002_looks.sql")),
     ("set aside", include_str!("0003_set_aside.sql")),
+    ("doors", include_str!("0004_doors.sql")),
+    ("facets", include_str!("0005_facets.sql")),
+    ("hosts", include_str!("0006_hosts.sql")),
+    ("meeting", include_str!("0007_meeting.sql")),
+    ("villages", include_str!("0008_villages.sql")),
+    ("nodes", include_str!("0009_nodes.sql")),
 ];
+
+/// The same for PostgreSQL. Each table has the columns that it has in SQLite, in the same order.
+#[doc(hidden)]
+pub const POSTGRES_MIGRATIONS: &[(&str, &str)] =
+    &[("hall", include_str!("postgres/0001_hall.sql"))];

@@ -1,62 +1,122 @@
-// The Colyseus side of `versus`: a 20 Hz room with two characters and no persistence.
+// The Colyseus side of `versus`. Each room streams a tape of Tiltyard's duels, and acknowledges
+// commands. It has no rules, and stores nothing.
+import { readFileSync } from "node:fs";
 import { parseArgs } from "node:util";
 import { Room, Server } from "@colyseus/core";
 import { schema, t } from "@colyseus/schema";
-import { WebSocketTransport } from "@colyseus/ws-transport";
 
 const TICK_MS = 50;
-const STEPS = { up: [0, -1], down: [0, 1], left: [-1, 0], right: [1, 0] };
+/** Rooms share this many timers, as Tiltyard's matches do, which is cheaper than one each. */
+const LANES = 3;
 const option = { type: "string" };
-const { values: flags } = parseArgs({ options: { listen: option, frames: option, database: option } });
-const framesPerTick = (Number(flags.frames) * TICK_MS) / 1000;
-const ticks = { all: 0, onSchedule: 0 };
+const { values: flags } = parseArgs({
+  options: { listen: option, tape: option, database: option },
+});
 
-const Character = schema({ x: t.int16(), y: t.int16(), health: t.int16(), stamp: t.uint32() }, "Character");
-const State = schema({ characters: t.map(Character), effects: t.uint8() }, "State");
+/**
+ * @typedef {[group: string, key: string, fields: object | null]} Change
+ * @type {{types: Record<string, Record<string, string>>, ticks: Change[][], firsts: number[], stride: number}}
+ */
+const tape = JSON.parse(readFileSync(flags.tape, "utf8"));
+const ticks = { all: 0, onSchedule: 0 };
+/** @type {Set<Duel>[]} */
+const lanes = Array.from({ length: LANES }, () => new Set());
+let roomCount = 0;
+
+/**
+ * @template From, To
+ * @param {Record<string, From>} object
+ * @param {(value: From, key: string) => To} change
+ * @returns {Record<string, To>}
+ */
+function mapValues(object, change) {
+  return Object.fromEntries(Object.entries(object).map(([key, it]) => [key, change(it, key)]));
+}
+
+const records = mapValues(tape.types, (fields, group) =>
+  schema(
+    mapValues(fields, (type) => t[type]()),
+    group,
+  ),
+);
+const groups = mapValues(records, (record) => t.map(record));
+const State = schema({ place: t.uint16(), ack0: t.uint8(), ack1: t.uint8(), ...groups }, "State");
 
 class Duel extends Room {
   maxClients = 2;
-  // The patch goes out at the end of each tick, which is quicker than on a timer of its own.
-  patchRate = null;
-  state = new State({ effects: 0 });
-  waiting = new Map();
-  owed = 0;
+  state = new State({ place: 0, ack0: 0, ack1: 0 });
+  lane = lanes[roomCount % LANES];
+  place = (roomCount++ * tape.stride) % tape.ticks.length;
+  seqs = [0, 0];
 
   onCreate() {
-    this.onMessage("command", (client, command) => this.waiting.set(client.sessionId, command));
-    this.setSimulationInterval((elapsed) => this.tick(elapsed), TICK_MS);
+    // A room that has neither a timestep nor a patch rate starts a timer at 60 Hz.
+    this.setTimestep(() => {}, 2 ** 30);
+    this.patchRate = null;
+    const first = tape.firsts.findLast((place) => place <= this.place);
+    for (const changes of tape.ticks.slice(first, this.place + 1)) this.apply(changes);
+    this.onMessage("command", (client, { seq }) => {
+      this.seqs[this.clients.indexOf(client)] = seq;
+    });
+    this.lane.add(this);
   }
 
-  onJoin(client) {
-    this.state.characters.set(client.sessionId, new Character({ x: 3, y: 6, health: 40, stamp: 0 }));
+  onDispose() {
+    this.lane.delete(this);
   }
 
-  tick(elapsed) {
-    ticks.all += 1;
-    ticks.onSchedule += elapsed < 1.5 * TICK_MS;
-    let changed = false;
-    for (const [id, { direction, stamp }] of this.waiting) {
-      // A command with no stamp stands for one that Tiltyard's rules give no frame of its own.
-      if (!stamp) continue;
-      const character = this.state.characters.get(id);
-      character.x += STEPS[direction][0];
-      character.y += STEPS[direction][1];
-      character.stamp = stamp;
-      changed = true;
+  tick() {
+    this.place = (this.place + 1) % tape.ticks.length;
+    const { state, seqs } = this;
+    const changes = tape.ticks[this.place];
+    if (changes.length > 0) {
+      // An ack that rides in the patch costs no write of its own.
+      state.place = this.place;
+      state.ack0 = seqs[0] || state.ack0;
+      state.ack1 = seqs[1] || state.ack1;
+      this.apply(changes);
+      this.broadcastPatch();
+    } else {
+      if (seqs[0]) this.acknowledge(0);
+      if (seqs[1]) this.acknowledge(1);
     }
-    this.waiting.clear();
-    // Blows land and fires burn in a real duel. This makes up the same number of frames.
-    this.owed += framesPerTick;
-    if (!changed && this.owed >= 1) {
-      this.state.effects = (this.state.effects + 1) % 256;
-      changed = true;
+    seqs[0] = seqs[1] = 0;
+  }
+
+  /** @param {number} seat */
+  acknowledge(seat) {
+    const bytes = Uint8Array.of(this.place, this.place >> 8, this.seqs[seat]);
+    this.clients[seat]?.sendBytes(0, bytes);
+  }
+
+  /** @param {Change[]} changes */
+  apply(changes) {
+    for (const [group, key, fields] of changes) {
+      const map = this.state[group];
+      const record = map.get(key);
+      if (!fields) map.delete(key);
+      else if (record) Object.assign(record, fields);
+      else map.set(key, new records[group](fields));
     }
-    this.owed -= changed;
-    this.broadcastPatch();
   }
 }
 
-const transport = new WebSocketTransport();
+/**
+ * Each tick is due on a fixed grid, so the timer does not drift.
+ * @param {Set<Duel>} rooms
+ * @param {number} due
+ */
+function beat(rooms, due) {
+  for (const room of rooms) room.tick();
+  const late = performance.now() - due;
+  ticks.all += rooms.size;
+  if (late <= TICK_MS / 2) ticks.onSchedule += rooms.size;
+  setTimeout(beat, Math.max(0, TICK_MS - late), rooms, due + TICK_MS);
+}
+
+const transport = process.versions.bun
+  ? new (await import("@colyseus/bun-websockets")).BunWebSockets()
+  : new (await import("@colyseus/ws-transport")).WebSocketTransport();
 const server = new Server({
   transport,
   greet: false,
@@ -71,4 +131,6 @@ const server = new Server({
 server.define("duel", Duel);
 const [host, port] = flags.listen.split(":");
 await server.listen(Number(port), host);
-console.log(`listening on ${host}:${transport.server.address().port}`);
+const start = performance.now();
+for (const [number, rooms] of lanes.entries()) beat(rooms, start + (number * TICK_MS) / LANES);
+console.log(`listening on ${host}:${transport._server?.port ?? transport.server.address().port}`);

@@ -7,13 +7,18 @@ use std::process::Command;
 use anyhow::{Context, Result, ensure};
 use tiltyard_tests::Server;
 
-/// All the load comes from one address, so the limits for an address are lifted. No others are.
-const ONE_ADDRESS: [&str; 4] = [
+/// All the load comes from one address, and a core may hold more matches than the default allows.
+const LIFTED: [&str; 6] = [
+    "--tables=10000",
+    "--connections=19000",
     "--connections-per-address=20000",
     "--address-names-per-hour=1000000",
     "--address-tables-per-minute=1000000",
     "--address-costly-calls-per-minute=1000000",
 ];
+
+/// The unit of times in `/proc`, on every kind of Linux that Rust builds for.
+const USER_HZ: f64 = 100.0;
 
 pub(crate) fn project() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("..")
@@ -28,7 +33,15 @@ pub(crate) struct Machine {
 impl Machine {
     /// Builds the release server, unless `TILTYARD_SERVER_BINARY` names one.
     pub(crate) fn shared() -> Result<Self> {
-        let binary = std::env::var("TILTYARD_SERVER_BINARY").or_else(|_| build())?;
+        Self::built_with("tiltyard-server")
+    }
+
+    pub(crate) fn for_nodes() -> Result<Self> {
+        Self::built_with("tiltyard-server --features tiltyard-server/cluster")
+    }
+
+    fn built_with(words: &str) -> Result<Self> {
+        let binary = std::env::var("TILTYARD_SERVER_BINARY").or_else(|_| build(words))?;
         Ok(Self { binary, pinned: Vec::new() })
     }
 
@@ -57,20 +70,22 @@ impl Machine {
     }
 
     pub(crate) fn build_of_tiltyard(&self, binary: &str) -> Result<Server> {
-        self.server(&[&[binary][..], &ONE_ADDRESS].concat())
+        self.server(&[&[binary][..], &LIFTED].concat())
     }
 }
 
-fn build() -> Result<String> {
-    // With the client, as it is shipped; that also shares the dependencies built for this program.
-    let arguments = "build --release --workspace --bin tiltyard-server --message-format=json-render-diagnostics";
+/// Gives the path of a program's release build. Its name may be followed by flags for cargo.
+pub(crate) fn build(program: &str) -> Result<String> {
+    // With the others, as it is shipped; that also shares the dependencies built for this program.
+    let arguments = "build --release --workspace --message-format=json-render-diagnostics --bin";
     let mut cargo = Command::new(env!("CARGO"));
     let output = cargo
         .args(arguments.split(' '))
+        .args(program.split(' '))
         .current_dir(project())
         .stderr(std::process::Stdio::inherit())
         .output()?;
-    ensure!(output.status.success(), "the server does not build");
+    ensure!(output.status.success(), "{program} does not build");
     let mut messages = serde_json::Deserializer::from_slice(&output.stdout)
         .into_iter::<serde_json::Value>()
         .flatten();
@@ -100,21 +115,58 @@ fn claim_second_core() -> Result<usize> {
 
 /// In user and kernel mode, over all of a process's threads.
 pub(crate) fn cpu_seconds(pid: u32) -> Result<f64> {
+    stat_seconds(pid, 2)
+}
+
+/// With that of its children, living and dead.
+#[cfg(unix)]
+pub(crate) fn family_cpu_seconds(pid: u32) -> Result<f64> {
+    let children = fs::read_to_string(format!("/proc/{pid}/task/{pid}/children"))?;
+    let living = children.split_whitespace().filter_map(|it| cpu_seconds(it.parse().ok()?).ok());
+    Ok(living.sum::<f64>() + stat_seconds(pid, 4)?)
+}
+
+#[cfg(unix)]
+pub(crate) fn bytes_read(pid: u32) -> Result<f64> {
+    let io = fs::read_to_string(format!("/proc/{pid}/io"))?;
+    Ok(io.lines().find_map(|line| line.strip_prefix("rchar: ")).context("no rchar")?.parse()?)
+}
+
+fn stat_seconds(pid: u32, times: usize) -> Result<f64> {
     let stat = fs::read_to_string(format!("/proc/{pid}/stat"))?;
     let fields = stat.rsplit(')').next().unwrap_or_default().split_whitespace();
-    let ticks: Result<f64, _> = fields.skip(11).take(2).map(str::parse::<f64>).sum();
-    Ok(ticks? / rustix::param::clock_ticks_per_second() as f64)
+    let ticks: Result<f64, _> = fields.skip(11).take(times).map(str::parse::<f64>).sum();
+    Ok(ticks? / USER_HZ)
+}
+
+/// The same to the nanosecond, but only of the threads that still run, and whose names begin so.
+pub(crate) fn thread_seconds(pid: u32, name: &str) -> Result<f64> {
+    let threads = fs::read_dir(format!("/proc/{pid}/task"))?.flatten();
+    let nanoseconds = threads.filter_map(|thread| {
+        let read = |file| fs::read_to_string(thread.path().join(file)).ok();
+        read("comm").filter(|own| own.starts_with(name))?;
+        read("schedstat")?.split(' ').next()?.parse::<f64>().ok()
+    });
+    Ok(nanoseconds.sum::<f64>() / 1e9)
+}
+
+/// Of the one core that this process and its children are kept on.
+pub(crate) fn idle_seconds() -> Result<f64> {
+    let core = format!("\ncpu{} ", status(std::process::id(), "Cpus_allowed_list:")?);
+    let stat = fs::read_to_string("/proc/stat")?;
+    let idle = stat.split_once(&core).and_then(|(_, times)| times.split(' ').nth(3));
+    Ok(idle.context("no such core")?.parse::<f64>()? / USER_HZ)
 }
 
 pub(crate) fn resident_kib(pid: u32) -> Result<f64> {
-    status_kib(pid, "VmRSS:")
+    status(pid, "VmRSS:")
 }
 
 pub(crate) fn peak_resident_kib(pid: u32) -> Result<f64> {
-    status_kib(pid, "VmHWM:")
+    status(pid, "VmHWM:")
 }
 
-fn status_kib(pid: u32, field: &str) -> Result<f64> {
+fn status(pid: u32, field: &str) -> Result<f64> {
     let status = fs::read_to_string(format!("/proc/{pid}/status"))?;
     let line =
         status.lines().find_map(|line| line.strip_prefix(field)).context("no such figure")?;

@@ -4,12 +4,18 @@ mod abuse;
 mod archive;
 mod balance;
 mod chaos;
-mod floor;
+mod doors;
+mod feel;
+mod ladder;
 mod load;
 mod machine;
+#[cfg(unix)]
+mod nodes;
 mod paired;
 mod scale;
+mod screen;
 mod targets;
+mod tournament;
 mod versus;
 
 use std::process::ExitCode;
@@ -23,6 +29,8 @@ use crate::targets::Targets;
 enum Benchmark {
     /// Plays bots against each other, and fails if a game is out of balance
     Balance(balance::Args),
+    /// Simulates cheats and classrooms on the ladder of ratings
+    Ladder,
     /// Races the server against Colyseus, and against a server that does nothing
     Versus(versus::Args),
     /// Compares the CPU of builds of the server, side by side
@@ -33,6 +41,10 @@ enum Benchmark {
     Crowd,
     /// Clients that ask for all they can get, beside 200 honest duels
     Abuse,
+    /// Visitors in a browser and over SSH
+    Doors(doors::Args),
+    /// From a key to the screen, on slow lines
+    Feel(feel::Args),
     /// A restart with 1,000 live matches
     Restart,
     /// Matches and players come and go, while memory and the journal are watched
@@ -40,11 +52,13 @@ enum Benchmark {
         #[arg(long, default_value_t = 20, value_parser = clap::value_parser!(u32).range(4..=240))]
         minutes: u32,
     },
-    /// Kills the server at random moments under 200 matches, and counts what was lost
-    Chaos {
-        #[arg(long, default_value_t = 100, value_parser = clap::value_parser!(u32).range(1..=1000))]
-        kills: u32,
-    },
+    /// How long 500 players in one tournament wait for each match
+    Tournament,
+    /// Breaks the server at random moments under 200 matches, and counts what was lost
+    Chaos(chaos::Args),
+    /// What a match costs in a hall of 1, 2 and 4 nodes
+    #[cfg(unix)]
+    Nodes,
     /// Searches a large archive, and seeks in the longest replays
     Archive {
         #[arg(long, default_value_t = 1_000_000, value_parser = clap::value_parser!(u32).range(10_000..=10_000_000))]
@@ -52,7 +66,7 @@ enum Benchmark {
     },
     /// The floor's own process, which `versus` starts
     #[command(hide = true)]
-    Floor(floor::Args),
+    Floor(versus::floor::Args),
 }
 
 fn main() -> anyhow::Result<ExitCode> {
@@ -63,16 +77,22 @@ fn main() -> anyhow::Result<ExitCode> {
     runtime.block_on(async {
         match benchmark {
             Benchmark::Balance(args) => balance::run(&args, targets),
+            Benchmark::Ladder => ladder::run(targets).await,
             Benchmark::Versus(args) => versus::run(&args, targets).await,
             Benchmark::Paired(args) => paired::run(&args).await,
             Benchmark::Scale => scale::scale(targets).await,
             Benchmark::Crowd => scale::crowd(targets).await,
             Benchmark::Abuse => abuse::run(targets).await,
+            Benchmark::Doors(args) => doors::run(&args, targets).await,
+            Benchmark::Feel(args) => feel::run(&args, targets).await,
             Benchmark::Restart => scale::restart(targets).await,
             Benchmark::Churn { minutes } => scale::churn(minutes, targets).await,
-            Benchmark::Chaos { kills } => chaos::run(kills, targets).await,
+            Benchmark::Tournament => tournament::run(targets).await,
+            Benchmark::Chaos(args) => chaos::run(&args, targets).await,
+            #[cfg(unix)]
+            Benchmark::Nodes => nodes::run(targets).await,
             Benchmark::Archive { replays } => archive::run(replays, targets).await,
-            Benchmark::Floor(args) => floor::serve(args).await,
+            Benchmark::Floor(args) => versus::floor::serve(&args),
         }
     })?;
     Ok(if targets.all_met() { ExitCode::SUCCESS } else { ExitCode::FAILURE })

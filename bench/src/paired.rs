@@ -55,7 +55,8 @@ async fn one_run(machine: &Machine, args: &Args) -> Result<Vec<f64>> {
     for sample in &samples {
         eprintln!("{sample}");
         ensure!(
-            sample.keeps_up(),
+            // A build that sends no acks has no latency to judge.
+            sample.on_schedule >= 0.95 && sample.dropped == 0,
             "a server fell behind, and so skipped work. Use fewer --matches"
         );
     }

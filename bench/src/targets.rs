@@ -20,6 +20,10 @@ impl Targets {
     }
 }
 
+pub(crate) fn percent(share: f64) -> String {
+    format!("{share:.1}%")
+}
+
 /// The value below which this share of them lies, or NaN of none, which meets no target.
 pub(crate) fn quantile(values: impl IntoIterator<Item = f64>, share: f64) -> f64 {
     let mut values: Vec<_> = values.into_iter().collect();

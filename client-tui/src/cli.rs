@@ -3,21 +3,22 @@
 use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
+use std::time::Duration;
 
 use clap::error::{ContextKind, ContextValue};
 use clap::{CommandFactory, FromArgMatches, Parser};
 use jiff::tz::TimeZone;
-use tiltyard_protocol::http::ReplayPage;
-use tiltyard_protocol::{MatchId, Name, Object, PROTOCOL, text};
-use tiltyard_screens::{Address, App, Launch, Look, Playback, Preset, Start, listing};
+use tiltyard_protocol::http::{Health, ReplayPage};
+use tiltyard_protocol::{MatchId, Name, Object, PROTOCOL, Tick, text};
+use tiltyard_screens::{
+    Address, App, Destination, Event, Launch, Look, Playback, Preset, Start, Way, listing,
+};
 
 use crate::embedded::Embedded;
+use crate::identities::Identities;
 use crate::net::{Remote, Trouble};
 use crate::settings::{self, Settings};
 use crate::{runtime, text_file, variables};
-
-/// As JSON, with its line ends escaped, a village must fit in one message.
-const VILLAGE_BYTES: u64 = 12 << 10;
 
 #[derive(Parser)]
 #[command(name = "tiltyard", version, about, max_term_width = 100)]
@@ -26,6 +27,10 @@ const VILLAGE_BYTES: u64 = 12 << 10;
     under your config folder ($XDG_CONFIG_HOME). NO_COLOR turns colour off."
 )]
 struct Cli {
+    /// A link to a hall, or to a table, match, replay or anything else in it
+    #[arg(conflicts_with = "join")]
+    link: Option<String>,
+
     /// HOST, HOST:PORT, or a ws://, wss://, http:// or https:// URL [default: the one in
     /// config.toml, or else the server on 127.0.0.1:7878, started here if there is none]
     #[arg(long, env = "TILTYARD_SERVER", global = true, value_name = "URL")]
@@ -35,6 +40,11 @@ struct Cli {
     /// Play under this name [default: the last one used, or ask]
     #[arg(long, env = "TILTYARD_NAME")]
     name: Option<Name>,
+
+    /// The code of a private hall, if you have no name there yet [default: ask]
+    #[arg(long, env = "TILTYARD_ENTRY_CODE", global = true, value_name = "CODE")]
+    #[arg(hide_env_values = true)]
+    entry_code: Option<String>,
 
     /// Sit down at a friend's table
     #[arg(long, value_name = "CODE")]
@@ -98,34 +108,26 @@ fn arguments() -> Result<Cli, clap::Error> {
 async fn run(cli: Cli) -> Result<(), String> {
     let replay = cli.command.as_ref().and_then(|Command::Replay { replay }| replay.as_deref());
     let typed = replay.filter(|path| !path.is_file()).and_then(Path::to_str).unwrap_or_default();
-    let (linked, id) = match Address::of_replay(typed) {
-        Some((address, id)) => (Some(address), Some(id)),
-        None if typed.contains("://") => {
-            return Err("that is not a replay's link, which has /replays/ and then its id".into());
-        }
-        None => (None, typed.parse::<MatchId>().ok()),
-    };
+    let (linked, destination) = destination(&cli, typed)?;
     let server = server(&cli, linked)?;
     let may_embed = server.is_none();
-    let remote = Remote::new(server.map_or_else(Embedded::address, Ok)?)?;
+    let mut remote = Remote::new(server.map_or_else(Embedded::address, Ok)?)?;
     let preset = cli.village.as_deref().map(village).transpose()?;
-    if let (Some(file), None) = (replay, id) {
+    if let (Some(file), Destination::Hall) = (replay, &destination) {
         let playback =
             playback(file).map_err(|cause| format!("cannot play {}: {cause}", file.display()))?;
-        return show(&cli, remote, Start::Viewer(Box::new(playback)), None).await;
+        return show(&cli, remote, Start::Viewer(playback.into()), None).await;
     }
     if may_embed && cli.command.is_none() {
         need_terminal()?;
     }
-    let embedded = reach(&remote, may_embed).await?;
-    let start = match (&cli.command, id) {
-        (None, _) => Ok(Start::Hall { name: cli.name.clone(), join: cli.join.clone(), preset }),
-        (Some(_), None) => Ok(Start::Archive),
-        (Some(_), Some(id)) => remote
-            .fetch(&format!("/api/v1/replays/{id}/frames"))
-            .await
-            .and_then(|body| Playback::parse(String::from_utf8_lossy(&body).into_owned()))
-            .map(|playback| Start::Viewer(Box::new(playback))),
+    let (health, embedded) = reach(&remote, may_embed).await?;
+    remote.bearer =
+        health.private.then(|| bearer(&cli, &remote.address, &health).unwrap_or_default());
+    let start = match (&cli.command, destination) {
+        (_, Destination::Replay(id)) => remote.replay(id).await.map(Start::Viewer),
+        (Some(_), _) => Ok(Start::Archive),
+        (None, destination) => Ok(Start::Hall { name: cli.name.clone(), destination, preset }),
     };
     let result = match start {
         Ok(Start::Archive) if need_terminal().is_err() => print_replays(&remote).await,
@@ -136,6 +138,28 @@ async fn run(cli: Cli) -> Result<(), String> {
         server.stop().await;
     }
     result
+}
+
+/// Where to start, and on which server if a link says. `replay` is what follows that word.
+fn destination(cli: &Cli, replay: &str) -> Result<(Option<Address>, Destination), String> {
+    if let Some(link) = &cli.link {
+        let advice = "that is neither a command nor a link, such as http://example.org:7878/join/CODE. See --help";
+        let (address, destination) = Destination::of_link(link).ok_or(advice)?;
+        return Ok((Some(address), destination));
+    }
+    Ok(match (Destination::of_link(replay), replay.parse::<MatchId>(), &cli.join) {
+        (Some((address, Destination::Replay(id) | Destination::Watch(id))), ..) => {
+            (Some(address), Destination::Replay(id))
+        }
+        _ if replay.contains("://") => {
+            return Err("that is not a replay's link, which has /replays/ and then its id".into());
+        }
+        (_, Ok(id), _) => (None, Destination::Replay(id)),
+        (.., Some(code)) if cli.command.is_none() => {
+            (None, Destination::Join(Destination::code_in(code)))
+        }
+        _ => (None, Destination::Hall),
+    })
 }
 
 /// The one that a link names, or else the flag, the variable or config.toml.
@@ -172,16 +196,15 @@ fn need_terminal() -> Result<(), String> {
 fn village(file: &Path) -> Result<Preset, String> {
     let (game, mode) = ("siege", "campaign");
     let bad = |cause: String| format!("{}: {cause}", file.display());
-    let village = text_file::read(file, VILLAGE_BYTES).map_err(|error| bad(error.to_string()))?;
-    village.check_encoding().map_err(bad)?;
-    let options = Object::from_iter([("village".to_owned(), village.lossy.into())]);
+    let village = crate::village_file::open(file).map_err(bad)?;
+    let options = Object::from_iter([("village".to_owned(), village.into())]);
     Embedded::check_options(game, mode, &options).map_err(bad)?;
     let name = file.file_name().unwrap_or_default().to_string_lossy();
     Ok(Preset { game, label: format!("Your village: {name}"), options })
 }
 
 /// Makes sure that a server answers, by starting one if that is allowed.
-async fn reach(remote: &Remote, may_embed: bool) -> Result<Option<Embedded>, String> {
+async fn reach(remote: &Remote, may_embed: bool) -> Result<(Health, Option<Embedded>), String> {
     let address = &remote.address;
     let (mut health, mut embedded) = (remote.health().await, None);
     if health.is_err() && may_embed {
@@ -205,7 +228,14 @@ async fn reach(remote: &Remote, may_embed: bool) -> Result<Option<Embedded>, Str
             health.protocol
         ));
     }
-    Ok(embedded)
+    Ok((health, embedded))
+}
+
+fn bearer(cli: &Cli, address: &Address, health: &Health) -> Option<String> {
+    cli.entry_code.clone().or_else(|| {
+        let kept = Identities::new(&settings::folder().ok()?).list(&health.server_id);
+        Some(kept.into_iter().find(|identity| identity.has_been_used_at(address))?.token)
+    })
 }
 
 async fn show(
@@ -219,17 +249,27 @@ async fn show(
     need_terminal()?;
     let ascii = ascii || !crate::terminal::has_unicode();
     let monochrome = variables::get("NO_COLOR").is_some();
-    // Crossterm reads the variable too, and would take spaces for a value.
-    crossterm::style::force_color_output(!monochrome);
     let mut app = App::new(Launch {
         look: Look { ascii: ascii || cli.ascii, monochrome, keymap },
         address: remote.address.clone(),
-        program: program(),
+        way: Way::Terminal { program: program() },
         zone: TimeZone::system(),
         muted,
         start,
     });
+    app.set_entry_code(cli.entry_code.clone());
+    if let Some(tick) = moment(cli) {
+        app.handle(Event::Seek { tick, paused: true }, Duration::ZERO);
+    }
     runtime::run(&mut app, remote, config, embedded).await
+}
+
+/// The one that a link to a replay names.
+fn moment(cli: &Cli) -> Option<Tick> {
+    let replay =
+        cli.command.as_ref().and_then(|Command::Replay { replay }| replay.as_ref()?.to_str());
+    let (_, query) = cli.link.as_deref().or(replay)?.split_once('?')?;
+    query.split(['&', '#']).find_map(|pair| pair.strip_prefix("tick=")?.parse().ok()).map(Tick)
 }
 
 /// How someone at this machine starts the client.

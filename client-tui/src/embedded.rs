@@ -9,7 +9,7 @@ pub(crate) struct Embedded(Server);
 impl Embedded {
     /// Where a server on this machine is found, which `TILTYARD_LISTEN` can change.
     pub(crate) fn address() -> Result<Address, String> {
-        Config::from_env().map_err(|error| error.to_string())?.local_address().to_string().parse()
+        Ok(Config::from_env().map_err(|error| error.to_string())?.local_address().into())
     }
 
     /// `None` if another client has just taken the port, and is the server.
@@ -24,6 +24,11 @@ impl Embedded {
 
     pub(crate) fn visitors(&self) -> usize {
         self.0.visitors()
+    }
+
+    pub(crate) fn open_to_network(&self) -> Result<Address, String> {
+        let opened = self.0.open_to_network();
+        opened.map(Address::from).map_err(|error| format!("Cannot open it to a network: {error}"))
     }
 
     pub(crate) async fn stop(self) {

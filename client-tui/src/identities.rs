@@ -7,6 +7,7 @@ use std::fs::{self, File, TryLockError};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+use tiltyard_protocol::PlayerId;
 use tiltyard_screens::Identity;
 
 pub(crate) struct Identities {
@@ -47,6 +48,10 @@ impl Identities {
         found.into_iter().map(|(_, identity)| identity).collect()
     }
 
+    pub(crate) fn forget(&self, server_id: &str, player: PlayerId) -> io::Result<()> {
+        fs::remove_file(self.of_server(server_id).join(format!("{player}.toml")))
+    }
+
     /// Stores an identity, and marks it as this client's.
     pub(crate) fn keep(&mut self, server_id: &str, identity: &Identity) -> io::Result<()> {
         let path = self.of_server(server_id).join(format!("{}.toml", identity.id));
@@ -68,8 +73,6 @@ impl Identities {
 
 #[cfg(test)]
 mod tests {
-    use tiltyard_protocol::PlayerId;
-
     use super::*;
 
     fn identity(name: &str) -> Identity {

@@ -10,6 +10,7 @@ mod settings;
 mod terminal;
 mod text_file;
 mod variables;
+mod village_file;
 
 pub use cli::main;
 

@@ -18,6 +18,10 @@ impl Embedded {
         match *self {}
     }
 
+    pub(crate) fn open_to_network(&self) -> Result<Address, String> {
+        match *self {}
+    }
+
     pub(crate) async fn stop(self) {}
 
     /// The server will judge them.

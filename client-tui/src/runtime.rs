@@ -4,21 +4,22 @@ use std::io;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use tiltyard_screens::{App, Effect, Event};
+use tiltyard_screens::{App, Effect, Event, ansi};
 use tokio::task::JoinSet;
 use tokio::time::{Instant, sleep_until};
 
 use crate::embedded::Embedded;
 use crate::identities::Identities;
 use crate::net::{Remote, Socket, SocketEvent};
-use crate::settings;
 use crate::terminal::{self, Input, Terminal};
+use crate::{settings, village_file};
 
 /// A burst of events is drawn once.
 const SHORTEST_FRAME: Duration = Duration::from_millis(12);
 const FETCHES_AT_ONCE: usize = 8;
 
-struct Runtime {
+struct Runtime<'a> {
+    embedded: Option<&'a Embedded>,
     remote: Remote,
     config: PathBuf,
     identities: Identities,
@@ -38,7 +39,8 @@ pub(crate) async fn run(
     let mut input = Input::start().map_err(lost)?;
     let mut terminal = Terminal::take().map_err(lost)?;
     let identities = Identities::new(&config);
-    let mut runtime = Runtime { remote, config, identities, socket: None, fetches: JoinSet::new() };
+    let mut runtime =
+        Runtime { embedded, remote, config, identities, socket: None, fetches: JoinSet::new() };
     let start = Instant::now();
     let (mut event, mut next_draw) = (Event::Wake, start);
     let result = loop {
@@ -48,17 +50,17 @@ pub(crate) async fn run(
             break result;
         }
         terminal.report_releases(app.wants_releases());
-        let mut wake = app.next_wake().map(|at| start + at);
-        if now < next_draw {
-            wake = Some(wake.map_or(next_draw, |wake| wake.min(next_draw)));
-        } else {
-            terminal.draw(|buffer| app.draw(buffer)).map_err(lost)?;
+        let stale = !terminal.is_up_to_date(app);
+        let put_off = (stale && now < next_draw).then_some(next_draw);
+        if stale && put_off.is_none() {
+            terminal.draw(app).map_err(lost)?;
             next_draw = Instant::now() + SHORTEST_FRAME;
         }
+        let wake = app.next_wake().map(|at| start + at).into_iter().chain(put_off).min();
         event = tokio::select! {
             biased;
             event = input.next(&mut terminal) => match event {
-                Some(event) => event,
+                Some(event) => terminal.aim(event),
                 None => break Ok(()),
             },
             Some(event) = runtime.next_event() => event,
@@ -72,7 +74,7 @@ pub(crate) async fn run(
     result
 }
 
-impl Runtime {
+impl Runtime<'_> {
     async fn next_event(&mut self) -> Option<Event> {
         let socket = async { self.socket.as_mut()?.events.recv().await };
         Some(tokio::select! {
@@ -83,6 +85,7 @@ impl Runtime {
                     Event::Connected { identities: self.identities.list(&server_id), server_id }
                 }
                 SocketEvent::Message(message) => Event::Message(message),
+                SocketEvent::Pong(time) => Event::Pong(time),
                 SocketEvent::Closed(cause) => Event::Disconnected(cause),
             },
             else => return None,
@@ -97,27 +100,51 @@ impl Runtime {
         now: Duration,
     ) -> Option<Result<(), String>> {
         for effect in app.handle(event, now) {
-            let saved = match effect {
+            let mut saved = Ok(());
+            match effect {
                 Effect::Quit(result) => return Some(result),
-                Effect::Keep { server_id, identity } => self.identities.keep(&server_id, &identity),
-                Effect::SaveMute { key, muted } => settings::save_mute(&self.config, key, muted),
-                Effect::Connect => {
-                    self.socket = Some(Socket::open(self.remote.clone()));
-                    continue;
+                Effect::Keep { server_id, identity } => {
+                    saved = self.identities.keep(&server_id, &identity);
+                    self.remote.bearer.iter_mut().for_each(|old| old.clone_from(&identity.token));
                 }
+                Effect::Forget { server_id, player } => {
+                    saved = self.identities.forget(&server_id, player)
+                }
+                Effect::SaveMute { key, muted } => {
+                    saved = settings::save_mute(&self.config, key, muted)
+                }
+                Effect::Connect => self.socket = Some(Socket::open(self.remote.clone())),
                 Effect::Send(message) => {
-                    self.socket.iter().for_each(|socket| socket.send(message.clone()));
-                    continue;
+                    self.socket.iter().for_each(|socket| socket.send(message.clone()))
                 }
-                Effect::Suspend => {
-                    terminal::suspend();
-                    continue;
+                Effect::Suspend => terminal::suspend(),
+                Effect::Fetch(path) => self.fetch(async move |remote| Event::Fetched {
+                    result: remote.fetch(&path).await,
+                    path,
+                }),
+                Effect::FetchReplay(id) => self.fetch(async move |remote| Event::FetchedReplay {
+                    result: remote.replay(id).await,
+                    id,
+                }),
+                // A terminal that has failed is found so at the next drawing.
+                Effect::Copy(text) => drop(terminal::send(&ansi::copy(&text))),
+                Effect::OpenToNetwork => {
+                    let opened = self.embedded.map(Embedded::open_to_network);
+                    opened
+                        .into_iter()
+                        .for_each(|at| drop(app.handle(Event::OpenedToNetwork(at), now)));
                 }
-                Effect::Fetch(path) => {
-                    self.fetch(path);
-                    continue;
+                Effect::OpenFile(path) => {
+                    let result = village_file::open(&village_file::typed(&path)).map(Some);
+                    self.perform(app, Event::Filed { path, result }, now);
                 }
-            };
+                Effect::SaveFile { path, text, overwrite } => {
+                    let result = village_file::save(&village_file::typed(&path), &text, overwrite)
+                        .map(|()| None);
+                    self.perform(app, Event::Filed { path, result }, now);
+                }
+                Effect::Announce(_) => {}
+            }
             if let Err(error) = saved {
                 app.handle(Event::NotSaved(format!("{}: {error}", self.config.display())), now);
             }
@@ -125,13 +152,11 @@ impl Runtime {
         None
     }
 
-    fn fetch(&mut self, path: String) {
+    fn fetch<F: Future<Output = Event> + Send + 'static>(&mut self, ask: impl FnOnce(Remote) -> F) {
         // Only the newest answer is still wanted by someone leafing through pages this fast.
         if self.fetches.len() >= FETCHES_AT_ONCE {
             self.fetches = JoinSet::new();
         }
-        let remote = self.remote.clone();
-        self.fetches
-            .spawn(async move { Event::Fetched { result: remote.fetch(&path).await, path } });
+        self.fetches.spawn(ask(self.remote.clone()));
     }
 }

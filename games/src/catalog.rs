@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use tiltyard_protocol::{ErrorCode, Object, text};
+use tiltyard_protocol::{ErrorCode, Object, Outcome, text};
 
 use crate::game::{Game, Ranked, Refusal, Rules};
 use crate::play::{Match, Setup};
@@ -19,6 +19,8 @@ impl Default for Catalog {
             Mode::of::<crate::siege::Siege>(),
             Mode::of::<crate::maze::Solo>(),
             Mode::of::<crate::maze::Race>(),
+            Mode::of::<crate::arena::feint::Feint>(),
+            Mode::of::<crate::siege::Raid>(),
         ])
     }
 }
@@ -53,6 +55,8 @@ impl Catalog {
 #[derive(Clone, Copy)]
 pub struct Mode {
     rules: Rules,
+    effort: Option<(&'static str, i64)>,
+    is_own_ground: fn(&Object) -> bool,
     start: fn(Setup, u32) -> Result<Match, Refusal>,
     samples: fn() -> (Vec<Object>, Vec<Object>),
 }
@@ -62,6 +66,8 @@ impl Mode {
     pub fn of<G: Game>() -> Self {
         Self {
             rules: G::RULES,
+            effort: G::EFFORT,
+            is_own_ground: G::is_own_ground,
             start: |setup, version| Ok(Match(Box::new(Referee::<G>::start(setup, version)?))),
             samples: || {
                 let options = G::sample_options().iter().map(to_object).collect();
@@ -118,6 +124,20 @@ impl Mode {
 
     pub fn ranked(&self) -> Ranked {
         self.rules.ranked
+    }
+
+    /// Whether every seat really played, and did not just stand there or give up.
+    #[doc(hidden)]
+    pub fn was_contested(&self, outcome: &Outcome) -> bool {
+        self.effort.is_none_or(|(figure, least)| {
+            let mut efforts = outcome.seats.iter().map(|seat| seat.details.get(figure)?.as_i64());
+            efforts.all(|effort| effort >= Some(least))
+        })
+    }
+
+    #[doc(hidden)]
+    pub fn is_own_ground(&self, options: &Object) -> bool {
+        (self.is_own_ground)(options)
     }
 
     pub fn start(&self, setup: Setup) -> Result<Match, Refusal> {

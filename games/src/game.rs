@@ -4,7 +4,9 @@ use std::fmt::Display;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use tiltyard_protocol::{BotLevel, EntityId, ErrorCode, Object, Reason, Seat, TICK_RATE, Tick};
+use tiltyard_protocol::{
+    BotLevel, Cell, EntityId, ErrorCode, Object, Reason, Revealed, Seat, TICK_RATE, Tick, build,
+};
 
 use crate::dice::Dice;
 
@@ -14,6 +16,10 @@ pub const SECOND: u32 = TICK_RATE;
 /// One mode of one game. It uses no clock, I/O, floats or hash-map order.
 pub trait Game: Sized + Send + 'static {
     const RULES: Rules;
+
+    /// A figure in a seat's [`Standing::details`], and the least of it that shows that the seat
+    /// really played.
+    const EFFORT: Option<(&str, i64)> = None;
 
     /// Must refuse unknown fields, and default the missing ones.
     type Options: Serialize + DeserializeOwned + Default;
@@ -48,6 +54,18 @@ pub trait Game: Sized + Send + 'static {
     /// Runs after that tick's commands, unless there is a verdict already.
     fn tick(&mut self, moment: &mut Moment<Self::Event>);
 
+    /// Whether the next tick shows what the seats chose unseen. It is not played until those choices
+    /// are on disk, so that a crash gives nobody a second guess.
+    fn is_about_to_reveal(&self) -> bool {
+        false
+    }
+
+    /// The first tick, from `now` on, that may change the view or decide the match if no input comes.
+    /// The server may put off the ticks before it, and play them together.
+    fn next_change(&self, now: Tick) -> Tick {
+        now
+    }
+
     /// Rises with each new level or round, which sends viewers a snapshot.
     fn scene(&self) -> u32 {
         0
@@ -81,6 +99,11 @@ pub trait Game: Sized + Send + 'static {
     /// Which of [`Ranked::ByScore`]'s boards this match counts on, if any.
     fn board(&self) -> Option<&'static str> {
         None
+    }
+
+    /// Whether the player has made the ground, or is being taught, so that a result proves nothing.
+    fn is_own_ground(_options: &Object) -> bool {
+        false
     }
 
     /// The options of a rematch, if they differ from this match's.
@@ -124,6 +147,8 @@ pub enum Ranked {
     /// By best score, on each of these boards.
     ByScore(&'static [&'static str]),
     ByWins,
+    /// By the stars of raids, on each of these boards.
+    ByStars(&'static [&'static str]),
 }
 
 /// Why a command or a table's options were not accepted.
@@ -190,9 +215,15 @@ pub struct Moment<E> {
     pub now: Tick,
     pub dice: Dice,
     pub(crate) events: Vec<Happening<E>>,
+    pub(crate) revealed: Vec<Revealed>,
 }
 
 impl<E> Moment<E> {
+    /// Fills in a cell of the terrain that viewers have.
+    pub fn reveal(&mut self, Cell { x, y }: Cell, cell: char) {
+        self.revealed.push(build!(Revealed { x, y, cell }));
+    }
+
     /// An event for screens and bots.
     pub fn emit(&mut self, event: E) {
         self.events.push(Happening { event, text: None });
@@ -212,16 +243,19 @@ pub struct Happening<E> {
     pub text: Option<String>,
 }
 
-/// What every viewer knows after a tick, and all that a bot may know.
-pub struct Sight<G: Game> {
+/// What every viewer knows after a tick, and all that a bot may know. Modes that share their types
+/// can share a bot.
+pub type Sight<G> = Seen<<G as Game>::Entity, <G as Game>::Status, <G as Game>::Event>;
+
+pub struct Seen<Entity, Status, Event> {
     pub tick: Tick,
     pub scene: u32,
     pub terrain: Vec<String>,
     /// In order of id.
-    pub entities: Vec<G::Entity>,
-    pub status: G::Status,
+    pub entities: Vec<Entity>,
+    pub status: Status,
     /// Those of this tick.
-    pub events: Vec<Happening<G::Event>>,
+    pub events: Vec<Happening<Event>>,
 }
 
 /// A player inside the server. It is asked once a tick, and may be refused like anyone.

@@ -14,6 +14,7 @@ mod play;
 mod publisher;
 mod referee;
 mod siege;
+mod words;
 
 pub use catalog::{Catalog, Mode};
 pub use dice::{BadSeed, Seed};
@@ -27,9 +28,14 @@ pub mod lab {
     pub use crate::dice::Dice;
     pub use crate::game::*;
     pub use crate::referee::Referee;
+    pub use crate::words::WORDS;
 
     pub mod classic {
         pub use crate::arena::classic::*;
+    }
+
+    pub mod feint {
+        pub use crate::arena::feint::*;
     }
 
     pub mod tactical {

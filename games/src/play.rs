@@ -43,7 +43,11 @@ pub(crate) trait Play: Send {
     fn tick(&self) -> Tick;
     fn is_playing(&self, seat: Seat) -> bool;
     fn result_stands(&self, seat: Seat) -> bool;
+    fn is_about_to_reveal(&self) -> bool;
+    fn quiet_ticks(&self) -> u32;
     fn everyone_acted(&self) -> bool;
+    fn has_acted(&self, seat: Seat) -> bool;
+    fn withdrawals(&self) -> Vec<(Seat, InputKind)>;
     fn outcome(&self) -> Option<Outcome>;
     fn board(&self) -> Option<&'static str>;
     fn rematch_options(&self) -> Object;
@@ -108,10 +112,34 @@ impl Match {
         self.0.result_stands(seat)
     }
 
+    /// Whether the next tick must wait until the match so far is on disk.
+    #[doc(hidden)]
+    pub fn is_about_to_reveal(&self) -> bool {
+        self.0.is_about_to_reveal()
+    }
+
+    /// How many ticks are sure to write no frame, unless an input comes.
+    #[doc(hidden)]
+    pub fn quiet_ticks(&self) -> u32 {
+        self.0.quiet_ticks()
+    }
+
     /// Whether a command has been accepted from every seat.
     #[doc(hidden)]
     pub fn everyone_acted(&self) -> bool {
         self.0.everyone_acted()
+    }
+
+    /// Whether a command has been accepted from the seat.
+    #[doc(hidden)]
+    pub fn has_acted(&self, seat: Seat) -> bool {
+        self.0.has_acted(seat)
+    }
+
+    /// The seats that have resigned or forfeited, and which they did.
+    #[doc(hidden)]
+    pub fn withdrawals(&self) -> Vec<(Seat, InputKind)> {
+        self.0.withdrawals()
     }
 
     pub fn outcome(&self) -> Option<Outcome> {

@@ -5,9 +5,11 @@ use std::mem;
 
 use serde::Serialize;
 use tiltyard_protocol::server::Snapshot;
-use tiltyard_protocol::{EntityId, MatchId, PROTOCOL, Seat, SeatedPlayer, TICK_RATE, Tick};
+use tiltyard_protocol::{
+    EntityId, MatchId, PROTOCOL, Revealed, Seat, SeatedPlayer, TICK_RATE, Tick,
+};
 
-use crate::game::{Game, Happening, Moment, Sight};
+use crate::game::{Game, Happening, Moment, Seen, Sight};
 use crate::play::{Published, Setup};
 
 pub(crate) struct Publisher<G: Game> {
@@ -15,12 +17,13 @@ pub(crate) struct Publisher<G: Game> {
     /// The entities of the tick before.
     former: Vec<G::Entity>,
     status_changed: bool,
+    revealed: Vec<Revealed>,
     log: VecDeque<String>,
 }
 
 impl<G: Game> Publisher<G> {
     pub(crate) fn new(game: &G) -> Self {
-        let mut sight = Sight {
+        let mut sight = Seen {
             tick: Tick(0),
             scene: game.scene(),
             terrain: game.terrain(),
@@ -29,7 +32,13 @@ impl<G: Game> Publisher<G> {
             events: Vec::new(),
         };
         list_entities(game, &mut sight.entities);
-        Self { sight, former: Vec::new(), status_changed: false, log: VecDeque::new() }
+        Self {
+            sight,
+            former: Vec::new(),
+            status_changed: false,
+            revealed: Vec::new(),
+            log: VecDeque::new(),
+        }
     }
 
     /// Takes in a finished tick, and says whether it began a new scene.
@@ -49,6 +58,8 @@ impl<G: Game> Publisher<G> {
         let status = game.status();
         self.status_changed = status != sight.status;
         sight.status = status;
+        self.revealed = mem::take(&mut moment.revealed);
+        self.revealed.iter().for_each(|revealed| revealed.fill_in(&mut sight.terrain));
         let new_scene = game.scene() != sight.scene;
         if new_scene {
             sight.scene = game.scene();
@@ -65,6 +76,7 @@ impl<G: Game> Publisher<G> {
             removed: Vec::new(),
             status: None,
             events: &self.sight.events,
+            revealed: &self.revealed,
         };
         // A new scene's state belongs to its new terrain, so it travels in the snapshot alone.
         if !new_scene {
@@ -74,7 +86,8 @@ impl<G: Game> Publisher<G> {
         let quiet = frame.changed.is_empty()
             && frame.removed.is_empty()
             && frame.status.is_none()
-            && frame.events.is_empty();
+            && frame.events.is_empty()
+            && frame.revealed.is_empty();
         if !quiet {
             write_json(out, &frame);
         }
@@ -102,7 +115,7 @@ impl<G: Game> Publisher<G> {
         last_seq: u64,
         out: &mut Vec<u8>,
     ) {
-        let Sight { tick, terrain, entities, status, .. } = &self.sight;
+        let Seen { tick, terrain, entities, status, .. } = &self.sight;
         let snapshot = SnapshotLine::<G> {
             tick: *tick,
             protocol: PROTOCOL,
@@ -146,6 +159,8 @@ struct FrameLine<'a, G: Game> {
     status: Option<&'a G::Status>,
     #[serde(skip_serializing_if = "<[_]>::is_empty")]
     events: &'a [Happening<G::Event>],
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    revealed: &'a [Revealed],
 }
 
 #[derive(Serialize)]

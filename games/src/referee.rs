@@ -64,7 +64,7 @@ impl<G: Game> Referee<G> {
             commands: 0,
         };
         Ok(Self {
-            moment: Moment { now: Tick(1), dice, events: Vec::new() },
+            moment: Moment { now: Tick(1), dice, events: Vec::new(), revealed: Vec::new() },
             publisher: Publisher::new(&game),
             seats: setup.players.iter().map(occupant).collect(),
             inputs: Vec::new(),
@@ -255,8 +255,26 @@ impl<G: Game> Play for Referee<G> {
         seat.index() < self.seats.len() && self.game.result_stands(seat)
     }
 
+    fn is_about_to_reveal(&self) -> bool {
+        !self.abandoned && self.game.is_about_to_reveal()
+    }
+
+    fn quiet_ticks(&self) -> u32 {
+        let (now, has_bots) = (self.moment.now, self.seats.iter().any(|it| it.bot.is_some()));
+        if has_bots { 0 } else { self.game.next_change(now).since(now) }
+    }
+
     fn everyone_acted(&self) -> bool {
         self.seats.iter().all(|occupant| occupant.commands > 0)
+    }
+
+    fn has_acted(&self, seat: Seat) -> bool {
+        self.seats.get(seat.index()).is_some_and(|occupant| occupant.commands > 0)
+    }
+
+    fn withdrawals(&self) -> Vec<(Seat, InputKind)> {
+        let others = self.inputs.iter().filter(|input| input.kind != InputKind::Command);
+        others.filter_map(|input| Some((input.seat?, input.kind))).collect()
     }
 
     fn outcome(&self) -> Option<Outcome> {

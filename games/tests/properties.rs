@@ -7,8 +7,9 @@ use std::collections::BTreeSet;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
 use serde_json::Value;
-use tiltyard_games::lab::Dice;
+use tiltyard_games::lab::{Dice, WORDS};
 use tiltyard_games::{Catalog, Match, Mode, Seed, Setup};
+use tiltyard_protocol::compact::{Decoder, Encoder};
 use tiltyard_protocol::server::{ServerMessage, Snapshot};
 use tiltyard_protocol::{
     BotLevel, EntityId, Frame, MatchId, Object, Seat, SeatedPlayer, View, build,
@@ -136,6 +137,38 @@ fn folding_the_frames_gives_the_servers_view() {
     });
 }
 
+/// The same text folds to the same state. A viewer may come at any tick.
+#[test]
+fn compact_messages_decode_to_the_json_that_they_stand_for() {
+    let welcome = format!(r#"{{"type":"welcome","words":{}}}"#, Value::from(WORDS.list.clone()));
+    let newcomer = |snapshot: &str| {
+        let (mut decoder, mut bytes) = (Decoder::default(), Vec::new());
+        decoder.text(welcome.as_bytes());
+        WORDS.write_whole(snapshot.as_bytes(), &mut bytes);
+        assert_eq!(decoder.binary(&bytes).unwrap(), snapshot.as_bytes());
+        decoder
+    };
+    for_every_mode(4, |mut random| {
+        let first = snapshot_line(&random.play);
+        let (mut encoder, mut decoder) = (Encoder::after(first.as_bytes()), newcomer(&first));
+        while random.play.outcome().is_none() {
+            for line in random.tick() {
+                let mut bytes = Vec::new();
+                if line.starts_with(r#"{"type":"snapshot""#) {
+                    encoder = Encoder::after(line.as_bytes());
+                    encoder.write_whole(&WORDS, line.as_bytes(), &mut bytes);
+                } else {
+                    encoder.write_frame(&WORDS, line.as_bytes(), &mut bytes);
+                }
+                assert_eq!(String::from_utf8(decoder.binary(&bytes).unwrap()).unwrap(), line);
+            }
+            if random.play.tick().0 % 200 == 199 {
+                decoder = newcomer(&snapshot_line(&random.play));
+            }
+        }
+    });
+}
+
 fn assert_well_formed(view: &View, retired: &BTreeSet<EntityId>) {
     assert!(view.status["phase"].is_string());
     assert!(view.entities.is_sorted_by(|one, next| one.id < next.id), "two entities share an id");
@@ -145,6 +178,23 @@ fn assert_well_formed(view: &View, retired: &BTreeSet<EntityId>) {
         assert_eq!(has("health"), has("max_health"), "{entity:?}");
         assert_eq!(has("x"), has("y"), "{entity:?}");
     }
+}
+
+#[test]
+fn a_tick_that_is_said_to_be_quiet_is() {
+    let quiet = Cell::new(0);
+    for_cases(Catalog::default().find("arena", "tactical").unwrap(), 120, |mut random| {
+        while random.play.outcome().is_none() {
+            random.tick();
+            for _ in 0..random.play.quiet_ticks().min(random.dice.below(12)) {
+                let was_over = random.play.outcome().is_some();
+                assert!(was_over || advance(&mut random.play).is_empty());
+                assert_eq!(random.play.outcome().is_some(), was_over);
+                quiet.update(|count| count + 1);
+            }
+        }
+    });
+    assert!(quiet.get() > 2000, "{quiet:?}");
 }
 
 /// Refused commands are not among the inputs, so this also shows that they change nothing.
@@ -201,6 +251,22 @@ fn the_legal_commands_are_those_that_take_effect() {
         let tried = [legal_tried.get(), others_tried.get()];
         assert!(tried.iter().all(|count| *count >= 50), "{mode} tried only {tried:?}");
     }
+}
+
+#[test]
+fn a_feint_duel_takes_just_the_choices_that_it_lists() {
+    let counts = [Cell::new(0), Cell::new(0)];
+    for_cases(Catalog::default().find("arena", "feint").unwrap(), 8, |mut random| {
+        while random.play.outcome().is_none() {
+            let (seat, command) = (random.any_seat(), random.any_command());
+            let choices = snapshot(&random.play).view.status["choices"][seat.index()].clone();
+            let is_listed = choices.as_array().unwrap().contains(&command.clone().into());
+            assert_eq!(random.play.command(seat, &command).is_ok(), is_listed, "{command:?}");
+            counts[usize::from(is_listed)].update(|count| count + 1);
+            (0..3).for_each(|_| drop(advance(&mut random.play)));
+        }
+    });
+    assert!(counts.iter().all(|count| count.get() >= 50), "{counts:?}");
 }
 
 #[test]

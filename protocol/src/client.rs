@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{BotLevel, MatchId, Object};
+use crate::{Alerts, BotLevel, MatchId, Object, TournamentId};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
@@ -25,6 +25,30 @@ pub enum ClientMessage {
     /// Asks for `hall` now, and again whenever it changes.
     FollowHall,
     SetPassword(SetPassword),
+    /// Asks for `sign_ins`.
+    ListSignIns,
+    EndSignIns(EndSignIns),
+    DeleteAccount(DeleteAccount),
+    SetAlerts(Alerts),
+    Challenge(Challenge),
+    Decline(Decline),
+    Daily(Daily),
+    CreateTournament(CreateTournament),
+    /// Asks for `tournament` now, and again whenever it changes.
+    FollowTournament(AboutTournament),
+    Enter(AboutTournament),
+    /// Stops being paired, also in the middle of a match.
+    StepOut,
+    CancelTournament(AboutTournament),
+    /// In a match with one person in it.
+    Pause,
+    Unpause,
+    /// Asks for `draft`.
+    OpenDraft,
+    SaveDraft(VillageText),
+    PublishVillage(VillageText),
+    /// The raids on the sender's village are no longer news.
+    SeeRaids,
 }
 
 /// The first message: a new `name`, a `token`, a `name` with its `password`, or none to watch.
@@ -39,6 +63,33 @@ pub struct Hello {
     pub token: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub password: Option<String>,
+    /// For a private hall: its entry code, a player's token, or an invitation with its pass.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub entry: Option<String>,
+    /// Marks the account as a program, for good.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub program: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub encoding: Option<Encoding>,
+    /// With the compact encoding: acks and snapshots are binary too.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub all_compact: bool,
+    /// Asks for an `ack` of each accepted command that has a `seq`.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub acks: bool,
+}
+
+/// How frames are sent.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Encoding {
+    /// As binary messages, which a [`Decoder`](crate::compact::Decoder) reads.
+    Compact,
+    /// It is also what a client gets that asks for an encoding of a later release.
+    #[serde(other)]
+    Json,
 }
 
 /// Opens a table, with the sender in seat 0.
@@ -57,6 +108,9 @@ pub struct Create {
     /// Fills the other seats with house bots.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub bot: Option<BotLevel>,
+    /// Fixes the dice, for practice alone or against house bots. The match is not ranked.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub seed: Option<String>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -64,6 +118,9 @@ pub struct Create {
 #[non_exhaustive]
 pub struct Join {
     pub code: String,
+    /// Accepts a rated challenge, but not its rating.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub unrated: bool,
 }
 
 /// Gives the free seats of the sender's own table to house bots.
@@ -80,6 +137,12 @@ pub struct Fill {
 pub struct Queue {
     pub game: String,
     pub mode: String,
+    /// A person is willing to meet a program, unrated.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub programs: bool,
+    /// The place is kept while playing alone or watching.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub keep: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -102,6 +165,9 @@ pub struct Command {
     pub seq: Option<u64>,
     #[serde(rename = "match", default, skip_serializing_if = "Option::is_none")]
     pub match_id: Option<MatchId>,
+    /// The seat's next command that has a `pace` is held until this many ticks after this one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub pace: Option<u8>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -124,4 +190,83 @@ pub struct Say {
 #[non_exhaustive]
 pub struct SetPassword {
     pub password: String,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[non_exhaustive]
+pub struct EndSignIns {
+    /// If left out: all but the one in use.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub id: Option<String>,
+}
+
+/// Deletes the sender and the sender's replays.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[non_exhaustive]
+pub struct DeleteAccount {
+    /// The sender's own, to confirm.
+    pub name: String,
+}
+
+/// Opens a table for two, whose other seat is for one player.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[non_exhaustive]
+pub struct Challenge {
+    /// A name.
+    pub to: String,
+    pub game: String,
+    pub mode: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "openapi", schema(value_type = Option<Object>))]
+    pub options: Option<Object>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub rated: bool,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[non_exhaustive]
+pub struct Decline {
+    pub code: String,
+}
+
+/// Begins today's one try.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[non_exhaustive]
+pub struct Daily {
+    pub game: String,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[non_exhaustive]
+pub struct CreateTournament {
+    pub name: String,
+    pub game: String,
+    pub mode: String,
+    pub minutes: f64,
+    #[serde(default)]
+    pub starts_in_minutes: f64,
+    /// Programs may enter. They always may if a program makes it.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub programs: bool,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[non_exhaustive]
+pub struct AboutTournament {
+    pub tournament: TournamentId,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[non_exhaustive]
+pub struct VillageText {
+    /// A village file's text.
+    pub village: String,
 }

@@ -46,10 +46,19 @@ pub enum ErrorCode {
     NotFound,
     MethodNotAllowed,
     Internal,
+    // A released program may count on the number of `Unknown`.
+    Banned = 35,
+    Muted,
+    Kicked,
+    Deleted,
+    EntryRequired,
+    Declined,
+    Busy,
+    AlreadyPlayed,
     /// A code from a later release.
     #[default]
     #[serde(other)]
-    Unknown,
+    Unknown = 34,
 }
 
 impl fmt::Display for ErrorCode {

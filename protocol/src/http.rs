@@ -1,15 +1,15 @@
 //! The bodies of the HTTP API.
 
+use std::fmt;
+
 use jiff::Timestamp;
-use serde::{Deserialize, Serialize, Serializer};
+use jiff::civil::Date;
+use serde::{Deserialize, Serialize};
 
 use crate::error::Error;
-use crate::{MatchId, Object, Outcome, PlayerId, Seat, SeatedPlayer, Tick};
-
-/// Always six decimals, so that times sort as text.
-fn fixed_width<S: Serializer>(time: &Timestamp, serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.collect_str(&format_args!("{time:.6}"))
-}
+use crate::tournament::Podium;
+use crate::units::fixed_width;
+use crate::{MatchId, Object, Outcome, PlayerId, Seat, SeatedPlayer, Tick, TournamentId};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
@@ -28,6 +28,9 @@ pub struct Health {
     pub protocol: u32,
     /// Made with the database. Clients keep their tokens under it.
     pub server_id: String,
+    /// Every other route needs the entry code or a token.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub private: bool,
     /// Why the server is degraded.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub error: Option<Error>,
@@ -50,6 +53,60 @@ pub struct ReplaySummary {
     pub ticks: Tick,
     pub players: Vec<SeatedPlayer>,
     pub outcome: Outcome,
+    #[serde(default)]
+    pub origin: Origin,
+    /// It was given up before any play.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub unplayed: bool,
+    /// In a duel, by round and then by seat.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub loadouts: Vec<Loadout>,
+    /// The day whose daily game it is.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "openapi", schema(value_type = Option<String>, format = Date))]
+    pub day: Option<Date>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub tournament: Option<TournamentId>,
+}
+
+/// Where a match came from.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Origin {
+    /// Made by a player, alone, with bots or with friends. A rematch is one too.
+    #[default]
+    Table,
+    Queue,
+    /// Its player chose the seed.
+    Practice,
+    Challenge,
+    Daily,
+    Tournament,
+    Raid,
+    /// An origin from a later release.
+    #[serde(other)]
+    Unknown,
+}
+
+impl fmt::Display for Origin {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
+}
+
+/// What a seat wore and wielded. In a duel without rounds, it is what the seat had at the end.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[non_exhaustive]
+pub struct Loadout {
+    pub seat: Seat,
+    /// From 1.
+    pub round: u32,
+    pub class: String,
+    pub weapon: String,
+    pub armor: String,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -150,6 +207,12 @@ pub struct LiveMatch {
     #[serde(serialize_with = "fixed_width")]
     pub started_at: Timestamp,
     pub players: Vec<SeatedPlayer>,
+    /// The day whose daily game it is.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "openapi", schema(value_type = Option<String>, format = Date))]
+    pub day: Option<Date>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub tournament: Option<TournamentId>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -162,9 +225,21 @@ pub struct PlayerPage {
     #[serde(serialize_with = "fixed_width")]
     pub created_at: Timestamp,
     pub online: bool,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub program: bool,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub moderator: bool,
     pub records: Vec<Record>,
     pub ratings: Vec<Rating>,
     pub best_scores: Vec<BestScore>,
+    /// Days in a row with a ranked try at the daily game, up to today or yesterday.
+    #[serde(default)]
+    pub daily_streak: u32,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub conquests: Vec<crate::village::Conquest>,
+    /// The latest 20.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub podiums: Vec<Podium>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -178,6 +253,44 @@ pub struct Record {
     pub draws: u32,
 }
 
+/// One player's results against another.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[non_exhaustive]
+pub struct HeadToHead {
+    pub player: String,
+    pub opponent: String,
+    /// The opponent is one.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub program: bool,
+    pub wins: u32,
+    pub losses: u32,
+    pub draws: u32,
+    pub modes: Vec<Record>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[non_exhaustive]
+pub struct RatingHistory {
+    /// Oldest first.
+    pub history: Vec<RatingPoint>,
+    /// For the points before these. Null if there are none.
+    pub next_cursor: Option<String>,
+}
+
+/// A rating as one match left it.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[non_exhaustive]
+pub struct RatingPoint {
+    #[cfg_attr(feature = "openapi", schema(value_type = String, format = DateTime))]
+    #[serde(serialize_with = "fixed_width")]
+    pub at: Timestamp,
+    pub rating: i32,
+    pub replay: MatchId,
+}
+
 /// A Glicko-2 rating.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
@@ -186,8 +299,12 @@ pub struct Rating {
     pub game: String,
     pub mode: String,
     pub rating: i32,
+    /// It grows again without play.
     pub deviation: i32,
     pub games: u32,
+    /// Until 10 played matches against 3 opponents.
+    #[serde(default)]
+    pub provisional: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -221,6 +338,12 @@ pub struct Board {
     /// What an entry's `value` is: `rating`, `score` or `wins`.
     pub measure: String,
     pub entries: Vec<Ranking>,
+    /// It ranks programs, and its name begins with `programs_`.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub programs: bool,
+    /// The entry of the `player` that was asked about, however low it ranks.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub own: Option<Ranking>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -230,6 +353,9 @@ pub struct Ranking {
     pub rank: u32,
     pub name: String,
     pub value: i64,
+    /// Only for a rating. These rank below the others.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub provisional: Option<bool>,
     /// The match that made a score.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub replay: Option<MatchId>,
@@ -254,6 +380,24 @@ pub struct ModeStats {
     pub matches: u64,
     pub characters: Vec<WinRate>,
     pub matchups: Vec<WinRate>,
+    /// Only in a duel.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub loadouts: Vec<LoadoutRate>,
+}
+
+/// The results of the matches in which a seat had this loadout, in any round.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[non_exhaustive]
+pub struct LoadoutRate {
+    pub class: String,
+    pub weapon: String,
+    pub armor: String,
+    pub wins: u64,
+    pub losses: u64,
+    pub draws: u64,
+    /// Wins as a share of all three, from 0 to 1.
+    pub win_rate: f64,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -269,4 +413,26 @@ pub struct WinRate {
     pub draws: u64,
     /// Wins as a share of all three, from 0 to 1.
     pub win_rate: f64,
+}
+
+/// One day's board.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[non_exhaustive]
+pub struct DailyBoard {
+    pub game: String,
+    #[cfg_attr(feature = "openapi", schema(value_type = String, format = Date))]
+    pub date: Date,
+    /// Its runs are still secret.
+    pub open: bool,
+    pub player_count: u32,
+    pub entries: Vec<Ranking>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub program_entries: Vec<Ranking>,
+    /// The entry of the `player` that was asked about.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub own: Option<Ranking>,
+    /// That player's days in a row, up to this one or the one before.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub streak: Option<u32>,
 }

@@ -1,4 +1,4 @@
-//! The ids of matches and players: UUIDv7, written as strings.
+//! The ids of matches, players and tournaments: UUIDv7, written as strings.
 
 use std::fmt;
 use std::str::FromStr;
@@ -51,4 +51,9 @@ id! {
 id! {
     /// Names a player on one server.
     PlayerId
+}
+
+id! {
+    /// Names a tournament.
+    TournamentId
 }

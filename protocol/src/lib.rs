@@ -5,11 +5,14 @@
 
 pub mod arena;
 pub mod client;
+pub mod compact;
 pub mod http;
 pub mod maze;
 pub mod server;
 pub mod siege;
 pub mod text;
+pub mod tournament;
+pub mod village;
 #[doc(hidden)]
 pub mod wording;
 
@@ -22,12 +25,12 @@ mod units;
 mod view;
 
 pub use error::ErrorCode;
-pub use id::{BadId, MatchId, PlayerId};
+pub use id::{BadId, MatchId, PlayerId, TournamentId};
 pub use name::{BadName, Name};
 pub use outcome::{Outcome, RatingChange, Reason, SeatOutcome, SeatResult};
-pub use player::{BotLevel, Player, SeatedPlayer};
+pub use player::{Alerts, BotLevel, Player, SeatedPlayer};
 pub use units::{Cell, Direction, EntityId, Seat, TICK_RATE, Tick};
-pub use view::{Entity, Event, Frame, View};
+pub use view::{Entity, Event, Frame, Revealed, View};
 
 /// The version that `hello` names.
 pub const PROTOCOL: u32 = 1;

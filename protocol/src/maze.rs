@@ -19,9 +19,11 @@ pub enum Difficulty {
     Classic,
     /// Each step costs health.
     Hard,
+    /// Only what has been seen is sent, and stalkers roam unseen.
+    Dark = 3,
     /// A difficulty from a later release.
     #[serde(other)]
-    Unknown,
+    Unknown = 2, // A released program may count on its number.
 }
 
 /// The fields of a command are optional only so that the rules can say what a missing one may be.
@@ -128,6 +130,37 @@ pub struct Hero {
     /// A gamer waits for his hand.
     pub playing: bool,
     pub state: HeroState,
+    /// In the dark. The nearest comes first.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub hears: Vec<Sound>,
+}
+
+/// Something near that cannot be seen.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Sound {
+    pub source: Source,
+    /// The first step of the shortest way to it.
+    pub direction: Direction,
+    pub steps: u32,
+}
+
+impl Sound {
+    pub fn new(source: Source, direction: Direction, steps: u32) -> Self {
+        Self { source, direction, steps }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Source {
+    /// One of those that are to be met.
+    Monster,
+    Stalker,
+    /// A source from a later release.
+    #[serde(other)]
+    Unknown,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -207,6 +240,9 @@ pub struct Status {
     pub step_cost: i32,
     /// The goblins that have vanished, as they were.
     pub gone: Vec<Creature>,
+    /// In the dark: how many monsters nobody has seen yet.
+    #[serde(skip_serializing_if = "is_zero")]
+    pub unseen_monsters: i32,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -255,10 +291,12 @@ pub enum EventKind {
     MeetingEnded,
     Died,
     Finished,
+    /// By a stalker.
+    Bitten = 6,
     /// An event from a later release.
     #[default]
     #[serde(other)]
-    Unknown,
+    Unknown = 5, // A released program may count on its number.
 }
 
 fn is_zero(amount: &i32) -> bool {

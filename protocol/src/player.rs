@@ -12,6 +12,10 @@ use crate::{PlayerId, Seat};
 pub struct Player {
     pub id: PlayerId,
     pub name: String,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub program: bool,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub moderator: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -23,6 +27,9 @@ pub struct SeatedPlayer {
     pub name: String,
     /// The house bot's level, or null for anyone else.
     pub bot: Option<BotLevel>,
+    /// A player that has declared itself a program.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub program: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -42,5 +49,21 @@ pub enum BotLevel {
 impl fmt::Display for BotLevel {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.serialize(f)
+    }
+}
+
+/// How a player's screens may call for attention. Both are on at first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[non_exhaustive]
+pub struct Alerts {
+    pub bell: bool,
+    /// The window's.
+    pub title: bool,
+}
+
+impl Default for Alerts {
+    fn default() -> Self {
+        Self { bell: true, title: true }
     }
 }

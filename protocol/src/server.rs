@@ -1,10 +1,18 @@
 //! What the server sends on the socket. A replay file is a run of these, one a line.
 
+use jiff::Timestamp;
+use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 
+use crate::client::Encoding;
 pub use crate::error::Error;
 use crate::http::LiveMatch;
-use crate::{Frame, MatchId, Outcome, Player, Seat, SeatedPlayer, Tick, View};
+use crate::tournament::Tournament;
+use crate::units::fixed_width;
+use crate::village::{Draft, Published};
+use crate::{
+    Alerts, BotLevel, Frame, MatchId, Outcome, Player, Seat, SeatedPlayer, Tick, TournamentId, View,
+};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
@@ -25,6 +33,21 @@ pub enum ServerMessage {
     PasswordSet,
     Error(Error),
     RematchWithdrawn(RematchWithdrawn),
+    Notice(Notice),
+    SignIns(SignIns),
+    /// The host has changed your name or your role.
+    Account(Player),
+    Challenged(Challenged),
+    ChallengeWithdrawn(ChallengeWithdrawn),
+    /// A place in the queue that was being kept has been given up.
+    Unqueued,
+    MatchInfo(MatchInfo),
+    Tournament(Box<Tournament>),
+    Draft(Box<Draft>),
+    VillagePublished(Published),
+    /// A raid on your village has ended.
+    Raided,
+    Ack(Ack),
     /// A message from a later release.
     #[serde(other)]
     Unknown,
@@ -43,6 +66,64 @@ pub struct Welcome {
     pub playing: Option<MatchId>,
     #[serde(default)]
     pub server_id: String,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub has_password: bool,
+    /// Left out by a server that has no pages to play in.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub doors: Option<Doors>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub hall_name: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub greeting: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub alerts: Option<Alerts>,
+    /// For each mode that the player has played. Left out by a server that has no lesson, pause or raids.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub progress: Option<Vec<Progress>>,
+    /// The raids on the player's village since `see_raids`, if there are any.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub new_raids: Option<u32>,
+    /// If the hello asked for one: the encoding that frames will have.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub encoding: Option<Encoding>,
+    /// The JSON texts that compact messages name by their place in this list.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub words: Vec<String>,
+    /// Commands will be acknowledged.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub acks: bool,
+}
+
+/// A command was accepted. It comes before the frame of its tick.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[non_exhaustive]
+pub struct Ack {
+    pub seq: u64,
+    /// The tick to which it applied.
+    pub tick: Tick,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[non_exhaustive]
+pub struct Progress {
+    pub game: String,
+    pub mode: String,
+    /// The house bots that the player has beaten, other than in practice.
+    pub beaten: Vec<BotLevel>,
+}
+
+/// How someone who has installed nothing gets in.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[non_exhaustive]
+pub struct Doors {
+    /// What the hall's links begin with, if its host has said.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub url: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub ssh_port: Option<u16>,
 }
 
 /// A saved match, which `resume` carries on.
@@ -55,6 +136,13 @@ pub struct Parked {
     pub game: String,
     pub mode: String,
     pub tick: Tick,
+    /// The day whose daily game it is.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "openapi", schema(value_type = Option<String>, format = Date))]
+    pub day: Option<Date>,
+    /// Its place among the game's saves, if that is not the usual one: `level`, `village` or `lesson`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub slot: Option<String>,
 }
 
 /// A table with a seat still free.
@@ -67,6 +155,11 @@ pub struct Table {
     pub mode: String,
     pub seats: u8,
     pub players: Vec<SeatedPlayer>,
+    /// The invitation's link.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub url: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub challenge: Option<Terms>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -76,6 +169,11 @@ pub struct Queued {
     pub game: String,
     pub mode: String,
     pub rated: bool,
+    /// A program may be the opponent.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub programs: bool,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub keep: bool,
 }
 
 /// The whole state of a match. It replaces whatever the client had.
@@ -122,6 +220,9 @@ pub struct Presence {
     /// Everyone is back, and play goes on after this long.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub resumes_in_ms: Option<u64>,
+    /// The seat that asked for the pause.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub paused_by: Option<Seat>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -178,6 +279,44 @@ pub struct RematchWithdrawn {
 pub struct Chat {
     pub from: String,
     pub text: String,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub moderator: bool,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub program: bool,
+}
+
+/// From the hall itself. No player can send one.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[non_exhaustive]
+pub struct Notice {
+    pub text: String,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[non_exhaustive]
+pub struct SignIns {
+    /// The last used comes first.
+    pub sign_ins: Vec<SignIn>,
+}
+
+/// A token or an SSH key that opens an account.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[non_exhaustive]
+pub struct SignIn {
+    pub id: String,
+    /// `client`, `browser`, `ssh` or `ssh_key`.
+    pub way: String,
+    #[cfg_attr(feature = "openapi", schema(value_type = String, format = DateTime))]
+    #[serde(serialize_with = "fixed_width")]
+    pub used_at: Timestamp,
+    /// Where it was last used from.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub address: Option<String>,
+    /// It opened this connection.
+    pub current: bool,
 }
 
 /// Who is here. The lists are cut short on a busy server; the counts are whole.
@@ -191,4 +330,74 @@ pub struct Hall {
     pub matches: Vec<LiveMatch>,
     /// The modes in which someone waits for a quick match.
     pub waiting: Vec<Queued>,
+    /// Those of `online` that are programs.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub programs: Vec<String>,
+    /// As `waiting`, which is for people alone.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub programs_waiting: Vec<Queued>,
+    /// Only in the answer to `follow_hall`. The oldest comes first.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub recent_chat: Option<Vec<Chat>>,
+    /// The one most worth entering, without its standings.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub tournament: Option<Box<Tournament>>,
+}
+
+/// A challenge, as one of its two sides sees it.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[non_exhaustive]
+pub struct Terms {
+    pub opponent: String,
+    pub rated: bool,
+    /// Yours against that opponent, in all games.
+    pub wins: u32,
+    pub losses: u32,
+    pub draws: u32,
+}
+
+/// It is accepted with `join`, and refused with `decline`.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[non_exhaustive]
+pub struct Challenged {
+    pub from: String,
+    pub code: String,
+    pub game: String,
+    pub mode: String,
+    #[cfg_attr(feature = "openapi", schema(value_type = Object))]
+    #[serde(default)]
+    pub options: crate::Object,
+    #[serde(default)]
+    pub challenge: Terms,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[non_exhaustive]
+pub struct ChallengeWithdrawn {
+    pub code: String,
+}
+
+/// What a snapshot does not say. It comes when there is anything to tell, and at each change.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[non_exhaustive]
+pub struct MatchInfo {
+    #[serde(rename = "match")]
+    pub match_id: MatchId,
+    pub watchers: u32,
+    /// The day whose daily game it is.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "openapi", schema(value_type = Option<String>, format = Date))]
+    pub day: Option<Date>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub tournament: Option<TournamentId>,
+    /// In a tournament, a seat that has had no command accepted by this tick forfeits.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub act_by: Option<Tick>,
+    /// As in a parked match.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub slot: Option<String>,
 }

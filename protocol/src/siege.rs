@@ -14,6 +14,18 @@ pub struct Options {
     /// The text of a village file, which is then the only level.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub village: Option<String>,
+    /// One built-in village alone, from 1.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub level: Option<u8>,
+    /// Each of two players has half of the troops.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub split_army: bool,
+    /// With `village`: seat 0 only watches its partner attack.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub onlooker: bool,
+    /// In a raid: whose village it is.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub defender: Option<String>,
 }
 
 /// How ground troops get past walls.
@@ -216,6 +228,13 @@ pub struct Status {
     pub score: u32,
     pub spells: Vec<Cooldown>,
     pub reserves: Vec<Reserve>,
+    /// The option `level`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub number: Option<u8>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub onlooker: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub defender: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -286,6 +305,16 @@ pub struct Reserve {
     pub troop: Kind,
     pub limit: u8,
     pub left: u8,
+    /// If the army is split: how many of those left are each seat's.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub shares: Option<[u8; 2]>,
+}
+
+impl Reserve {
+    /// How many this seat may still spawn.
+    pub fn left_for(&self, seat: Seat) -> u8 {
+        self.shares.and_then(|shares| shares.get(seat.index()).copied()).unwrap_or(self.left)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -403,4 +432,7 @@ pub struct Details {
     pub seconds_left: u32,
     /// The percentage of the last village played.
     pub destroyed: u8,
+    /// The option `level`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub number: Option<u8>,
 }

@@ -1,13 +1,22 @@
-//! The measures that every game shares: seats, ticks, cells and directions.
+//! The measures that every game shares: seats, ticks, times, cells and directions.
 
 use std::fmt;
 use std::ops::Add;
 use std::time::Duration;
 
-use serde::{Deserialize, Serialize};
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize, Serializer};
 
 /// Ticks a second, in every game.
 pub const TICK_RATE: u32 = 20;
+
+/// Always six decimals, so that times sort as text.
+pub(crate) fn fixed_width<S: Serializer>(
+    time: &Timestamp,
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
+    serializer.collect_str(&format_args!("{time:.6}"))
+}
 
 /// A player's place in a match, from 0.
 #[derive(

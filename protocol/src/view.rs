@@ -13,7 +13,7 @@ use crate::{EntityId, Object, Tick};
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[non_exhaustive]
 pub struct View {
-    /// Rows of text, one character a cell. Only a snapshot changes it.
+    /// Rows of text, one character a cell. A frame changes it only by its `revealed`.
     pub terrain: Vec<String>,
     /// In order of id.
     pub entities: Vec<Entity>,
@@ -44,11 +44,12 @@ impl View {
         if let Some(status) = &frame.status {
             self.status.clone_from(status);
         }
+        frame.revealed.iter().for_each(|revealed| revealed.fill_in(&mut self.terrain));
     }
 
     /// The status as one game's type, if it has that shape.
     pub fn decode_status<T: DeserializeOwned>(&self) -> Option<T> {
-        decode(&self.status)
+        T::deserialize(&self.status).ok()
     }
 }
 
@@ -69,6 +70,30 @@ pub struct Frame {
     pub status: Option<Object>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub events: Vec<Event>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub revealed: Vec<Revealed>,
+}
+
+/// A cell of the terrain that was not known until now.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[non_exhaustive]
+pub struct Revealed {
+    pub x: i16,
+    pub y: i16,
+    pub cell: char,
+}
+
+impl Revealed {
+    /// A cell that is outside the terrain changes nothing.
+    pub fn fill_in(self, terrain: &mut [String]) {
+        if let (Ok(x), Ok(y)) = (usize::try_from(self.x), usize::try_from(self.y))
+            && let Some(row) = terrain.get_mut(y)
+            && let Some((start, old)) = row.char_indices().nth(x)
+        {
+            row.replace_range(start..start + old.len_utf8(), self.cell.encode_utf8(&mut [0; 4]));
+        }
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -132,6 +157,14 @@ mod tests {
             ..Frame::default()
         });
         assert_eq!(view.entities, [entity(1, "a"), entity(3, "b"), entity(4, "b")]);
+    }
+
+    #[test]
+    fn a_revealed_cell_is_counted_in_characters_and_one_outside_is_ignored() {
+        let mut view = View { terrain: vec!["é??".into()], ..View::default() };
+        let revealed = [(1, 0), (3, 0), (0, 1), (-1, 0)].map(|(x, y)| Revealed { x, y, cell: '#' });
+        view.fold(&Frame { revealed: revealed.into(), ..Frame::default() });
+        assert_eq!(view.terrain, ["é#?"]);
     }
 
     /// Moving the rest along for each of these would take many minutes.

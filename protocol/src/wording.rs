@@ -1,4 +1,6 @@
-//! A result in words, for the client's screens and the server's pages alike.
+//! Words that the client's screens and the server share.
+
+use jiff::{SignedDuration, Timestamp};
 
 use crate::{Outcome, Reason, SeatResult, SeatedPlayer};
 
@@ -33,7 +35,16 @@ pub fn names<'a>(
     players: impl IntoIterator<Item = &'a SeatedPlayer>,
     show: fn(&str) -> String,
 ) -> String {
-    players.into_iter().map(|player| show(&player.name)).collect::<Vec<_>>().join(", ")
+    players
+        .into_iter()
+        .map(|player| show(&player.name) + mark(player.program))
+        .collect::<Vec<_>>()
+        .join(", ")
+}
+
+/// What follows a program's name. No name can hold it.
+pub fn mark(program: bool) -> &'static str {
+    if program { " [program]" } else { "" }
 }
 
 /// What may follow the sentence, if the match did not end by play.
@@ -46,4 +57,10 @@ pub fn manner(reason: Reason) -> &'static str {
         Reason::Aborted => ", as the server had to abort it",
         Reason::PlayedOut | Reason::Unknown => "",
     }
+}
+
+/// The end of a ban or a mute. It is rounded up, so that whoever comes then is not too early.
+pub fn minute(time: Timestamp) -> String {
+    let later = time.saturating_add(SignedDuration::from_secs(59)).unwrap_or(time);
+    later.strftime("%Y-%m-%d %H:%M UTC").to_string()
 }

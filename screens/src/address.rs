@@ -1,12 +1,11 @@
 //! Where a server is, from any of the ways that people write it.
 
 use std::fmt;
-use std::net::IpAddr;
+use std::net::{IpAddr, SocketAddr};
 use std::str::FromStr;
 
 use http::Uri;
 use percent_encoding::percent_decode_str;
-use tiltyard_protocol::MatchId;
 
 const DEFAULT_PORT: u16 = 7878;
 
@@ -23,14 +22,11 @@ pub struct Address {
 }
 
 impl Address {
-    /// The server and the replay in a link to its page, or to any of its routes in the API.
-    pub fn of_replay(link: &str) -> Option<(Self, MatchId)> {
-        let link = link.trim_matches(|c: char| c.is_whitespace() || "<>()\"'`.,".contains(c));
-        let (base, rest) = link.split(['?', '#']).next()?.rsplit_once("/replays/")?;
-        // With neither a scheme nor a port, it is a file's path.
-        let base =
-            Some(base.strip_suffix("/api/v1").unwrap_or(base)).filter(|b| b.contains(':'))?;
-        Some((base.parse().ok()?, rest.split('/').next()?.parse().ok()?))
+    /// The command that opens this server's SSH door, with `words` as its command.
+    pub fn ssh_line(&self, port: u16, words: &str) -> String {
+        let terminal = if words.is_empty() { "" } else { " -t" };
+        let port = if port == 22 { String::new() } else { format!(" -p {port}") };
+        format!("ssh{terminal}{port} {} {words}", self.host()).trim_end().to_owned()
     }
 
     fn host(&self) -> &str {
@@ -54,9 +50,19 @@ impl Address {
 
     fn authority(&self) -> String {
         match (self.secure, self.port) {
-            (true, 443) => self.host.clone(),
+            (true, 443) | (false, 80) => self.host.clone(),
             (_, port) => format!("{}:{port}", self.host),
         }
+    }
+}
+
+impl From<SocketAddr> for Address {
+    fn from(address: SocketAddr) -> Self {
+        let host = match address.ip() {
+            IpAddr::V4(ip) => ip.to_string(),
+            IpAddr::V6(ip) => format!("[{ip}]"),
+        };
+        Self { secure: false, host, port: address.port(), prefix: String::new(), credentials: None }
     }
 }
 
@@ -64,7 +70,7 @@ impl FromStr for Address {
     type Err = String;
 
     fn from_str(typed: &str) -> Result<Self, String> {
-        let bad = || "give a host, host:port, or a URL such as https://example.org/play".to_owned();
+        let bad = || "give a host, host:port, or a URL such as https://example.org/hall".to_owned();
         let (scheme, rest) = typed.trim().split_once("://").unwrap_or(("", typed.trim()));
         let (secure, usual_port) = match scheme.to_ascii_lowercase().as_str() {
             "" => (false, DEFAULT_PORT),
@@ -100,13 +106,10 @@ impl FromStr for Address {
 /// The shortest form that both `--server` and curl read.
 impl fmt::Display for Address {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(
-            f,
-            "{}{}{}",
-            if self.secure { "https://" } else { "" },
-            self.authority(),
-            self.prefix
-        )
+        match self.secure || self.port == 80 {
+            true => f.write_str(&self.url("")),
+            false => write!(f, "{}{}", self.authority(), self.prefix),
+        }
     }
 }
 
@@ -127,7 +130,7 @@ mod tests {
             ("example.org:9000", "example.org:9000"),
             ("example.org/play/", "example.org:7878/play"),
             ("ws://example.org:9000/ws", "example.org:9000"),
-            ("HTTP://example.org/", "example.org:80"),
+            ("HTTP://example.org/", "http://example.org"),
             ("wss://example.org/play/ws", "https://example.org/play"),
             ("https://example.org:8443/play", "https://example.org:8443/play"),
             ("::1", "[::1]:7878"),

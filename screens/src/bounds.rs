@@ -2,7 +2,8 @@
 //! what any game needs.
 
 use serde_json::Value;
-use tiltyard_protocol::server::{ServerMessage, Snapshot};
+use tiltyard_protocol::server::{Chat, ServerMessage, Snapshot};
+use tiltyard_protocol::village::{Design, Plan};
 use tiltyard_protocol::{Entity, Frame, Object, View, text};
 
 /// One message from a server, or one line of a replay file.
@@ -17,6 +18,7 @@ pub(crate) const LINE: usize = 500;
 pub(crate) const LISTED: usize = 200;
 const NAME: usize = 64;
 const ENTITIES: usize = 10_000;
+const REVEALED: usize = 1000;
 /// These are in bytes of memory, roughly.
 const ENTITY: usize = 8 << 10;
 const EVENT: usize = 64 << 10;
@@ -26,10 +28,32 @@ const TEXT: usize = 64 << 10;
 /// Cuts short what piles up from one message to the next, or is laid out at every drawing.
 pub(crate) fn trim(mut message: ServerMessage) -> ServerMessage {
     let shorten = |text: &mut String, limit| *text = text::shorten(text, limit);
+    let trim_chat = |chat: &mut Chat| {
+        shorten(&mut chat.from, NAME);
+        shorten(&mut chat.text, LINE);
+    };
     match &mut message {
-        ServerMessage::Chat(chat) => {
-            shorten(&mut chat.from, NAME);
-            shorten(&mut chat.text, LINE);
+        ServerMessage::Chat(chat) => trim_chat(chat),
+        ServerMessage::Notice(notice) => shorten(&mut notice.text, LINE),
+        ServerMessage::Account(player) => shorten(&mut player.name, NAME),
+        ServerMessage::Challenged(challenge) => {
+            [&mut challenge.from, &mut challenge.code, &mut challenge.game, &mut challenge.mode]
+                .into_iter()
+                .for_each(|text| shorten(text, NAME));
+        }
+        ServerMessage::Tournament(about) => {
+            shorten(&mut about.name, NAME);
+            about.standings.truncate(LISTED);
+        }
+        ServerMessage::Draft(draft) => {
+            trim_plan(&mut draft.plan, &mut draft.designs);
+            draft.fault.iter_mut().for_each(|fault| shorten(fault, LINE));
+        }
+        ServerMessage::SignIns(list) => list.sign_ins.truncate(LISTED),
+        ServerMessage::Welcome(welcome) => {
+            welcome.hall_name.iter_mut().for_each(|name| shorten(name, NAME));
+            welcome.progress.iter_mut().for_each(|modes| modes.truncate(LISTED));
+            welcome.greeting.iter_mut().for_each(|greeting| shorten(greeting, LINE));
         }
         ServerMessage::Error(error) => shorten(&mut error.message, LINE),
         ServerMessage::RematchOffered(offer) => shorten(&mut offer.from, NAME),
@@ -37,16 +61,30 @@ pub(crate) fn trim(mut message: ServerMessage) -> ServerMessage {
         ServerMessage::Left(left) => left.parked.iter_mut().for_each(|saved| {
             shorten(&mut saved.game, NAME);
             shorten(&mut saved.mode, NAME);
+            saved.slot.iter_mut().for_each(|slot| shorten(slot, NAME));
         }),
         ServerMessage::Hall(hall) => {
             hall.online.truncate(LISTED);
             hall.online.iter_mut().for_each(|name| shorten(name, NAME));
             hall.matches.truncate(LISTED);
             hall.waiting.truncate(LISTED);
+            if let Some(recent) = &mut hall.recent_chat {
+                recent.truncate(LISTED);
+                recent.iter_mut().for_each(trim_chat);
+            }
+            hall.programs.truncate(LISTED);
+            hall.programs_waiting.truncate(LISTED);
         }
         _ => {}
     }
     message
+}
+
+pub(crate) fn trim_plan(plan: &mut Plan, designs: &mut Vec<Design>) {
+    plan.name = text::shorten(&plan.name, NAME);
+    (plan.width, plan.height) = (plan.width.clamp(1, 36), plan.height.clamp(1, 18));
+    plan.plots.truncate(36 * 18);
+    designs.truncate(LISTED);
 }
 
 /// Like the two below, says what there is too much of, if anything.
@@ -64,7 +102,11 @@ pub(crate) fn in_frame(frame: &Frame) -> Option<&'static str> {
     let huge = frame.events.iter().any(|event| {
         event.kind.len() + event.text.as_ref().map_or(0, String::len) + size(&event.fields) > EVENT
     });
-    huge.then_some("a huge event").or_else(|| in_parts(&frame.changed, frame.status.as_ref()))
+    let blinding =
+        (frame.revealed.len() > REVEALED).then_some("a huge part of its map in one frame");
+    huge.then_some("a huge event")
+        .or(blinding)
+        .or_else(|| in_parts(&frame.changed, frame.status.as_ref()))
 }
 
 pub(crate) fn in_number(view: &View) -> Option<&'static str> {

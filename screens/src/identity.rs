@@ -3,6 +3,8 @@
 use serde::{Deserialize, Serialize};
 use tiltyard_protocol::PlayerId;
 
+use crate::address::Address;
+
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Identity {
     pub id: PlayerId,
@@ -13,4 +15,10 @@ pub struct Identity {
     /// Another client on this machine is playing under it.
     #[serde(skip)]
     pub in_use: bool,
+}
+
+impl Identity {
+    pub fn has_been_used_at(&self, address: &Address) -> bool {
+        self.hosts.iter().any(|host| host == address.machine())
+    }
 }

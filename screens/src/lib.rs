@@ -8,7 +8,9 @@
 
 mod address;
 mod app;
+mod blueprint;
 mod bounds;
+mod destination;
 mod games;
 mod identity;
 mod keys;
@@ -18,14 +20,15 @@ mod playback;
 mod tty;
 
 pub use address::Address;
-pub use app::summary::listing;
-pub use app::{App, Effect, Event, Launch, Preset, Start};
+pub use app::summary::{invitation, listing, progress, title};
+pub use app::{App, Effect, Event, Frontage, Launch, Preset, Start, Way};
 pub use bounds::MESSAGE_BYTES;
+pub use destination::{Destination, escape, unescape};
 pub use identity::Identity;
 pub use keys::{Arrow, Key, Keymap};
-pub use look::Look;
+pub use look::{Look, Target};
 pub use playback::Playback;
-pub use tty::{Keyboard, changes};
+pub use tty::{Display, Keyboard, Update, ansi};
 
 /// Draws a replay's start, middle and end, for the fuzzer.
 pub fn leaf_through(playback: Playback) {

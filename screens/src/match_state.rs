@@ -1,9 +1,7 @@
 //! A match as this viewer knows it: the last snapshot, with every frame since folded in.
 
-use std::collections::VecDeque;
-
 use tiltyard_protocol::server::Snapshot;
-use tiltyard_protocol::{Event, Frame, TICK_RATE, Tick};
+use tiltyard_protocol::{Event, Frame, SeatedPlayer, TICK_RATE, Tick, text, wording};
 
 use crate::bounds;
 
@@ -15,7 +13,9 @@ const RECENT_EVENTS: usize = 1024;
 pub(crate) struct MatchState {
     /// Its `tick`, `view` and `log` are kept up to date.
     pub(crate) state: Snapshot,
-    pub(crate) recent: VecDeque<(Tick, Event)>,
+    /// Under the names that a game draws.
+    pub(crate) players: Vec<SeatedPlayer>,
+    pub(crate) recent: Vec<(Tick, Event)>,
     /// What there was too much of. Nothing more is folded in, and the match is not drawn.
     pub(crate) excess: Option<&'static str>,
 }
@@ -23,7 +23,12 @@ pub(crate) struct MatchState {
 impl MatchState {
     pub(crate) fn new(mut state: Snapshot) -> Self {
         state.view.entities.sort_by_key(|entity| entity.id);
-        Self { excess: bounds::in_snapshot(&state), state, recent: VecDeque::new() }
+        let mut players = state.players.clone();
+        for player in players.iter_mut().filter(|player| player.program) {
+            // A long name must not push the mark off the screen.
+            player.name = text::shorten(&player.name, 9) + wording::mark(true);
+        }
+        Self { excess: bounds::in_snapshot(&state), state, players, recent: Vec::new() }
     }
 
     pub(crate) fn fold(&mut self, frame: &Frame) {
@@ -35,7 +40,11 @@ impl MatchState {
         self.state.fold(frame);
         self.excess = bounds::in_number(&self.state.view);
         self.recent.extend(frame.events.iter().map(|event| (frame.tick, event.clone())));
-        let stale = self.recent.partition_point(|(at, _)| frame.tick.since(*at) > RECENT_TICKS);
-        self.recent.drain(..stale.max(self.recent.len().saturating_sub(RECENT_EVENTS)));
+        forget_old(&mut self.recent, frame.tick);
     }
+}
+
+pub(crate) fn forget_old<E>(events: &mut Vec<(Tick, E)>, now: Tick) {
+    let stale = events.partition_point(|(at, _)| now.since(*at) > RECENT_TICKS);
+    events.drain(..stale.max(events.len().saturating_sub(RECENT_EVENTS)));
 }

@@ -87,6 +87,17 @@ impl Playback {
         })
     }
 
+    /// In bytes of its file.
+    pub fn size(&self) -> usize {
+        self.text.len()
+    }
+
+    /// From the body of a replay's `/frames`.
+    pub fn of_answer(body: &[u8]) -> Result<Self, String> {
+        Self::parse(String::from_utf8_lossy(body).into_owned())
+            .map_err(|cause| format!("Cannot play it: {cause}."))
+    }
+
     pub(crate) fn first_tick(&self) -> Tick {
         self.cues.first().map_or(Tick(0), |cue| cue.tick)
     }

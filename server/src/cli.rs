@@ -1,4 +1,4 @@
-//! The `tiltyard-server` program: serve, back up, restore, or probe.
+//! The `tiltyard-server` program: serve, back up, restore, import, probe, or do a host's bidding.
 
 use std::error::Error;
 use std::io::{Read, Write};
@@ -9,9 +9,13 @@ use std::time::Duration;
 
 use clap::Parser;
 use tiltyard_games::Catalog;
-use tokio::runtime;
+use tokio::runtime::{self, Runtime};
+use tracing_subscriber::filter::{LevelFilter, Targets};
+use tracing_subscriber::prelude::*;
 
-use crate::server::Server;
+use crate::database::Database;
+use crate::host_commands::{self, HostCommand};
+use crate::server::{Server, Stop};
 use crate::settings::Settings;
 use crate::store;
 
@@ -31,6 +35,8 @@ struct Cli {
 
 #[derive(clap::Subcommand)]
 enum Command {
+    #[command(flatten)]
+    Host(HostCommand),
     /// Write a consistent copy of the database, also while the server runs
     Backup {
         /// Where to put the copy; it must not exist yet
@@ -39,6 +45,11 @@ enum Command {
     /// Put a backup in place of a stopped server's database, which is kept beside it
     Restore {
         /// The backup, or - to read it from standard input
+        file: PathBuf,
+    },
+    /// Copy the hall in a SQLite file into the empty PostgreSQL database at --database
+    Import {
+        /// No server may be running on it
         file: PathBuf,
     },
     /// Exit 0 if the server at --listen is healthy
@@ -60,34 +71,82 @@ pub fn main_with(catalog: Catalog) -> ExitCode {
     }
 }
 
-fn run(Cli { log, settings, command }: Cli, catalog: Catalog) -> Result<(), Box<dyn Error>> {
+fn runtime() -> std::io::Result<Runtime> {
     // On one core, worker threads would only hand work to each other.
     let mut builder = match std::thread::available_parallelism().map(usize::from) {
         Ok(1) => runtime::Builder::new_current_thread(),
         _ => runtime::Builder::new_multi_thread(),
     };
+    builder.enable_all().build()
+}
 
-    let runtime = builder.enable_all().build()?;
-    let result = match command {
-        None => {
-            // Reporting a failed write would panic, and the log may be on the disk that is full.
-            let logs = tracing_subscriber::fmt().log_internal_errors(false);
-            logs.with_max_level(log).with_target(false).init();
-            runtime.block_on(serve(settings, catalog))
-        }
-        Some(Command::Backup { file }) => runtime
-            .block_on(store::backup(&settings.database, &file))
-            .map(|()| println!("Copied {} to {}", settings.database.display(), file.display()))
-            .map_err(Into::into),
-        Some(Command::Restore { file }) => runtime.block_on(restore(&settings.database, &file)),
-        Some(Command::Healthcheck) => healthcheck(settings.local_address()),
-    };
+/// Whatever tasks it has started end with it.
+fn block_on<T>(work: impl Future<Output = Result<T, Box<dyn Error>>>) -> Result<T, Box<dyn Error>> {
+    let runtime = runtime()?;
+    let result = runtime.block_on(work);
     runtime.shutdown_background();
     result
 }
 
-async fn serve(settings: Settings, catalog: Catalog) -> Result<(), Box<dyn Error>> {
-    let stop_signal = stop_signal()?;
+fn run(Cli { log, mut settings, command }: Cli, catalog: Catalog) -> Result<(), Box<dyn Error>> {
+    let database = &settings.database;
+    match command {
+        None => {
+            // Reporting a failed write would panic, and the log may be on the disk that is full.
+            let logs = tracing_subscriber::fmt().log_internal_errors(false);
+            // These two report each try and each notice, of which the server says what matters.
+            let quiet = ["async_nats", "sqlx"].map(|name| (name, LevelFilter::OFF));
+            let levels = Targets::new().with_default(log).with_targets(quiet);
+            logs.with_max_level(log).with_target(false).finish().with(levels).init();
+            let mut is_rejoining = false;
+            while let Stop::LostLease = block_on(serve(&mut settings, &catalog, is_rejoining))? {
+                is_rejoining = true;
+            }
+            Ok(())
+        }
+        Some(Command::Host(command)) => block_on(host_commands::run(database, command)),
+        Some(Command::Backup { file }) => block_on(async {
+            store::backup(file_of(database)?, &file).await?;
+            println!("Copied {database} to {}", file.display());
+            Ok(())
+        }),
+        Some(Command::Restore { file }) => block_on(restore(file_of(database)?, &file)),
+        Some(Command::Import { file }) => block_on(import(database, &file)),
+        Some(Command::Healthcheck) => healthcheck(settings.local_address()),
+    }
+}
+
+fn file_of(database: &Database) -> Result<&Path, &'static str> {
+    match database {
+        Database::File(path) => Ok(path),
+        Database::Url(_) => Err("that is for SQLite. For PostgreSQL, use pg_dump and pg_restore"),
+    }
+}
+
+async fn import(database: &Database, _file: &Path) -> Result<(), Box<dyn Error>> {
+    let cause = match database {
+        Database::File(_) => "name a PostgreSQL database with --database postgres://…".to_owned(),
+        #[cfg(not(feature = "cluster"))]
+        Database::Url(_) => store::NEEDS_FEATURE.to_owned(),
+        #[cfg(feature = "cluster")]
+        Database::Url(url) => match store::import(url, _file).await {
+            Ok((players, replays)) => {
+                println!("Imported {players} players and {replays} replays into {url}");
+                return Ok(());
+            }
+            Err(error) => error.to_string(),
+        },
+    };
+    Err(format!("cannot import into {database}: {cause}").into())
+}
+
+/// A node that is rejoining waits for its services, and keeps the port that it was given.
+async fn serve(
+    settings: &mut Settings,
+    catalog: &Catalog,
+    is_rejoining: bool,
+) -> Result<Stop, Box<dyn Error>> {
+    let mut stop_signal = std::pin::pin!(stop_signal()?);
     let wanted = u64::from(settings.limits.connections.get()) + 256;
     match rlimit::increase_nofile_limit(wanted) {
         Ok(files) if files >= wanted => {}
@@ -95,7 +154,23 @@ async fn serve(settings: Settings, catalog: Catalog) -> Result<(), Box<dyn Error
             tracing::warn!(?allowed, wanted, "the limit on open files is below --connections")
         }
     }
-    Ok(Server::start_with(settings, catalog).await?.run_until(stop_signal).await?)
+    let starting = async {
+        loop {
+            match Server::start_with(settings.clone(), catalog.clone()).await {
+                Err(error) if is_rejoining => tracing::warn!(%error, "cannot join the others yet"),
+                started => break started,
+            }
+            tokio::time::sleep(Duration::from_secs(1)).await;
+        }
+    };
+    // Starting may take minutes after an upgrade, and can be given up at any point.
+    let server = tokio::select! {
+        biased;
+        server = starting => server?,
+        () = &mut stop_signal => return Ok(Stop::ForGood),
+    };
+    settings.listen = server.address();
+    Ok(server.run_until(stop_signal).await?)
 }
 
 async fn restore(database: &Path, backup: &Path) -> Result<(), Box<dyn Error>> {

@@ -22,6 +22,7 @@ struct Watch {
     last_look: Instant,
     stalled: Duration,
     last_stall_ended: Instant,
+    is_halted: bool,
 }
 
 impl Clock {
@@ -30,6 +31,7 @@ impl Clock {
             last_look: Instant::now(),
             stalled: Duration::ZERO,
             last_stall_ended: Instant::now(),
+            is_halted: false,
         }))
     }
 
@@ -48,12 +50,20 @@ impl Clock {
         self.0.lock().last_stall_ended.elapsed() < BACKLOG
     }
 
+    /// For a node that is cut off from the others.
+    pub(crate) fn halt(&self, is_halted: bool) {
+        self.look();
+        self.0.lock().is_halted = is_halted;
+    }
+
     fn look(&self) -> (Instant, Duration) {
         let mut watch = self.0.lock();
         let now = Instant::now();
         let gap = now - std::mem::replace(&mut watch.last_look, now);
         if gap > 4 * WATCH {
             (watch.stalled, watch.last_stall_ended) = (watch.stalled + gap, now);
+        } else if watch.is_halted {
+            watch.stalled += gap;
         }
         (now, watch.stalled)
     }

@@ -8,6 +8,7 @@ use std::path::PathBuf;
 use clap::error::ContextKind;
 use clap::{Arg, CommandFactory, Parser};
 
+use crate::database::Database;
 use crate::error::StartError;
 use crate::settings::Settings;
 
@@ -31,7 +32,7 @@ impl Config {
 
     #[must_use]
     pub fn with_database(mut self, file: impl Into<PathBuf>) -> Self {
-        self.0.database = file.into();
+        self.0.database = Database::File(file.into());
         self
     }
 

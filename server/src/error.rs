@@ -4,6 +4,8 @@ use std::io;
 use std::net::SocketAddr;
 use std::path::PathBuf;
 
+use crate::database::Database;
+
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum StartError {
@@ -15,4 +17,11 @@ pub enum StartError {
     Database(PathBuf, String),
     #[error("{0}")]
     Settings(String),
+}
+
+impl StartError {
+    pub(crate) fn database<E: ToString>(database: &Database) -> impl Fn(E) -> Self + use<E> {
+        let shown = PathBuf::from(database.to_string());
+        move |cause| Self::Database(shown.clone(), cause.to_string())
+    }
 }

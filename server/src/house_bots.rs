@@ -1,12 +1,13 @@
 //! The house bots as players: their names and ids, which are the same on every server.
 
-use tiltyard_protocol::{BotLevel, Name, PlayerId, Seat, SeatedPlayer, build};
-use unicode_security::skeleton;
+use tiltyard_protocol::{BotLevel, PlayerId, Seat, SeatedPlayer, build};
 
-const LEVELS: [(BotLevel, &str); 3] =
+pub(crate) const LEVELS: [(BotLevel, &str); 3] =
     [(BotLevel::Easy, "Easy Bot"), (BotLevel::Normal, "Normal Bot"), (BotLevel::Hard, "Hard Bot")];
 /// How many bots of one level a table can hold.
 const OF_A_LEVEL: usize = 8;
+/// All but the last two digits.
+const ID: &str = "00000000-0000-7000-8000-00000000b0";
 
 /// The table's bot number `ordinal` (from 0) of this level, or `None` if there is no such bot.
 pub fn bot(level: BotLevel, ordinal: usize, seat: Seat) -> Option<SeatedPlayer> {
@@ -16,7 +17,7 @@ pub fn bot(level: BotLevel, ordinal: usize, seat: Seat) -> Option<SeatedPlayer> 
         1..OF_A_LEVEL => format!("{} {}", LEVELS[rank].1, ordinal + 1),
         _ => return None,
     };
-    let id: PlayerId = format!("00000000-0000-7000-8000-00000000b0{rank}{ordinal}").parse().ok()?;
+    let id: PlayerId = format!("{ID}{rank}{ordinal}").parse().ok()?;
     Some(build!(SeatedPlayer { seat, id, name, bot: Some(level) }))
 }
 
@@ -25,15 +26,6 @@ pub(crate) fn all() -> impl Iterator<Item = SeatedPlayer> {
     LEVELS.into_iter().flat_map(of_level)
 }
 
-/// Whether the name is a house bot's, or would pass for one. Nobody is honestly named `Hard B0t`,
-/// so here the likenesses among Latin letters and digits count too.
-pub(crate) fn is_reserved(name: &Name) -> bool {
-    let looks = |name: &str| {
-        let [written, lower] = Name::looks_of(name);
-        let any_case = skeleton(name).collect::<String>().to_lowercase();
-        [written, lower, skeleton(&any_case).collect()]
-    };
-    let own = looks(name.as_str());
-    let is_like = |kept: &str| looks(kept).iter().zip(&own).any(|(one, other)| one == other);
-    is_like("House Bot") || all().any(|bot| is_like(&bot.name))
+pub(crate) fn is_one(player: PlayerId) -> bool {
+    player.to_string().starts_with(ID)
 }

@@ -5,16 +5,14 @@ use std::time::Duration;
 
 use jiff::Timestamp;
 
-use crate::limits::Limiter;
 use crate::matches::Host;
 use crate::settings::Settings;
 use crate::store::{Store, StoreError};
 
 const INTERVAL: Duration = Duration::from_secs(60);
 
-pub(crate) async fn run(settings: &Settings, store: &Store, hall: &dyn Host, limiter: &Limiter) {
+pub(crate) async fn run(settings: &Settings, store: &Store, hall: &dyn Host) {
     loop {
-        limiter.sweep();
         if let Err(error) = tidy(settings, store, hall).await {
             tracing::warn!(%error, "tidying failed, and is tried again in a minute");
         }

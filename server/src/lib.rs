@@ -2,22 +2,35 @@
 //!
 //! [`main`] is the whole program. To run a server inside another one, see [`Server`].
 
+// The parts that only a node uses are checked with the feature.
+#![cfg_attr(not(feature = "cluster"), allow(dead_code))]
+
 mod accounts;
 mod cli;
 mod clock;
+#[cfg(feature = "cluster")]
+mod cluster;
 mod config;
 mod connection;
+mod database;
+mod day;
+mod doors;
 mod entropy;
+mod entry_code;
 mod error;
 mod hall;
+mod host_commands;
 mod house_bots;
 mod http;
 mod janitor;
 mod limits;
 mod matches;
 mod metrics;
+mod moderation;
+mod node;
 mod password;
 mod replay;
+mod reserved;
 mod server;
 mod services;
 mod session;
@@ -25,6 +38,8 @@ mod settings;
 mod setup;
 mod store;
 mod supervisor;
+mod tournaments;
+mod upkeep;
 mod work;
 
 pub use cli::main;
@@ -51,5 +66,5 @@ pub mod lab {
     pub use crate::http::params::check_search;
     pub use crate::replay::{Recorder, Recording, pack};
     pub use crate::setup::MatchSetup;
-    pub use crate::store::{Finished, Store, insert_player, insert_result};
+    pub use crate::store::{Db, Finished, Store, insert_player, insert_result};
 }

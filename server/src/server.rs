@@ -1,31 +1,29 @@
 //! Starts the parts of a server in order, and stops them in order.
 
 use std::io;
-use std::net::SocketAddr;
+use std::net::{SocketAddr, UdpSocket};
+use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
+use axum::Router;
 use tiltyard_games::Catalog;
+use tiltyard_protocol::ErrorCode;
+use tiltyard_protocol::server::Error;
 use tokio::net::{TcpListener, TcpSocket};
-use tokio::sync::Semaphore;
+use tokio::runtime::Handle;
 use tokio::task::JoinHandle;
 use tokio::time::{Instant, timeout};
-use tokio_util::sync::CancellationToken;
-use tokio_util::task::TaskTracker;
 
-use crate::accounts::Accounts;
-use crate::clock::Clock;
 use crate::config::Config;
+use crate::database::Database;
 use crate::error::StartError;
-use crate::hall::Hall;
-use crate::limits::Limiter;
-use crate::matches::{Host, Matches};
-use crate::metrics::Metrics;
+use crate::matches::Host;
 use crate::services::Services;
 use crate::settings::Settings;
-use crate::store::Store;
+use crate::store::{Store, StoreError};
 use crate::supervisor::Supervisor;
-use crate::{http, janitor};
+use crate::{doors, http, upkeep};
 
 /// A running server. It needs a tokio runtime, and runs until [`Server::stop`] even if dropped.
 ///
@@ -34,7 +32,15 @@ use crate::{http, janitor};
 pub struct Server {
     address: SocketAddr,
     services: Arc<Services>,
-    running: JoinHandle<Result<(), String>>,
+    router: Router,
+    running: JoinHandle<Result<Stop, String>>,
+}
+
+#[derive(Debug)]
+pub(crate) enum Stop {
+    ForGood,
+    /// The other nodes have gone on without it. It can join them again as a new one.
+    LostLease,
 }
 
 impl Server {
@@ -44,57 +50,45 @@ impl Server {
     }
 
     pub(crate) async fn start_with(
-        settings: Settings,
+        mut settings: Settings,
         catalog: Catalog,
     ) -> Result<Self, StartError> {
         let (socket, address) = listen(settings.listen).map_err(|error| match error.kind() {
             io::ErrorKind::AddrInUse => StartError::PortInUse(settings.listen),
             _ => StartError::Listen(settings.listen, error),
         })?;
-        let path = settings.database.clone();
-        let unusable = |cause: String| StartError::Database(path.clone(), cause);
-        let store = Store::open(&path).await.map_err(|error| unusable(error.to_string()))?;
-        let (interrupted, surplus) =
-            store.recover().await.map_err(|error| unusable(error.to_string()))?;
-        let metrics = Metrics::new().map_err(|error| StartError::Settings(error.to_string()))?;
-        let (metrics, limiter) = (Arc::new(metrics), Arc::new(Limiter::new(&settings)));
-        let (mut supervisor, absence) = (Supervisor::default(), settings.limits.absence_seconds);
-        let clock = Arc::new(Clock::new());
-        let matches = Matches::start(
-            store.clone(),
-            catalog.clone(),
-            metrics.clone(),
-            clock.clone(),
-            absence,
-            &mut supervisor,
-        )
-        .map_err(|error| StartError::Settings(format!("cannot watch sockets: {error}")))?;
-        let services = Arc::new(Services {
-            hall: Hall::new(
-                matches.clone(),
-                limiter.clone(),
-                settings.limits.tables.get() as usize,
+        let ssh_socket = settings.ssh.map(|at| listen(at).map_err(|e| StartError::Listen(at, e)));
+        let (ssh_socket, ssh_address) = ssh_socket.transpose()?.unzip();
+        (settings.listen, settings.ssh) = (address, ssh_address);
+        let (threads, door_threads) = doors::Threads::start()
+            .map_err(|error| StartError::Settings(format!("cannot start threads: {error}")))?;
+        let mut supervisor = Supervisor::default();
+        let (services, resumed) = match settings.database.clone() {
+            Database::File(path) => {
+                open_file(&path, &socket, settings, catalog, door_threads, &mut supervisor).await?
+            }
+            #[cfg(feature = "cluster")]
+            Database::Url(url) => (
+                crate::cluster::join(&url, settings, catalog, door_threads, &mut supervisor)
+                    .await?,
+                0,
             ),
-            accounts: Accounts::new(store.clone(), limiter.clone()),
-            started: Instant::now(),
-            http_work: Semaphore::new(2).into(),
-            verify_work: Semaphore::new(1).into(),
-            stopping: CancellationToken::new(),
-            sessions: TaskTracker::new(),
-            settings,
-            catalog,
-            clock,
-            store,
-            limiter,
-            metrics,
-        });
-        let resumed = interrupted.len();
-        interrupted.into_iter().for_each(|setup| services.hall.recover(setup));
-        surplus.into_iter().for_each(|setup| services.hall.retire(setup));
-        spawn_tasks(&mut supervisor, &services, socket);
-        let running = tokio::spawn(run(services.clone(), matches, supervisor));
-        tracing::info!(database = %path.display(), resumed, "listening on {address}");
-        Ok(Self { address, services, running })
+            #[cfg(not(feature = "cluster"))]
+            url => return Err(StartError::database(&url)(crate::store::NEEDS_FEATURE)),
+        };
+        let router = http::router(services.clone());
+        supervisor.spawn("the listener", http::serve(services.clone(), socket, router.clone()));
+        if let Some((socket, address)) = ssh_socket.zip(ssh_address) {
+            let serving = doors::serve_ssh(services.clone(), socket, router.clone());
+            supervisor.spawn(
+                "the SSH listener",
+                services.stopping.clone().run_until_cancelled_owned(serving),
+            );
+            tracing::info!("serving SSH on {address}");
+        }
+        let running = tokio::spawn(run(services.clone(), supervisor, threads));
+        tracing::info!(database = %services.settings.database, resumed, "listening on {address}");
+        Ok(Self { address, services, router, running })
     }
 
     /// Where it listens, with the port that it was given if it asked for port 0.
@@ -107,6 +101,19 @@ impl Server {
         self.services.hall.counts().visitors
     }
 
+    /// Listens at this machine's address on its network too, and gives that address.
+    pub fn open_to_network(&self) -> io::Result<SocketAddr> {
+        // Connecting sends nothing. It only has the system pick the interface of its default route.
+        let probe = UdpSocket::bind("0.0.0.0:0")?;
+        probe.connect("203.0.113.1:9")?;
+        let address = SocketAddr::new(probe.local_addr()?.ip(), self.address.port());
+        if !self.address.ip().is_unspecified() {
+            let (socket, _) = listen(address)?;
+            tokio::spawn(http::serve(self.services.clone(), socket, self.router.clone()));
+        }
+        Ok(address)
+    }
+
     /// Saves every match and closes every connection, in under 5 seconds.
     pub async fn stop(self) {
         // What went wrong is in the log.
@@ -114,7 +121,7 @@ impl Server {
     }
 
     /// Stops at the signal, if it has not had to before. An error says what went wrong.
-    pub(crate) async fn run_until(self, signal: impl Future<Output = ()>) -> Result<(), String> {
+    pub(crate) async fn run_until(self, signal: impl Future<Output = ()>) -> Result<Stop, String> {
         self.services.stopping.run_until_cancelled(signal).await;
         self.services.stopping.cancel();
         self.running.await.map_err(|error| error.to_string())?
@@ -131,27 +138,77 @@ fn listen(address: SocketAddr) -> io::Result<(TcpListener, SocketAddr)> {
     Ok((listener, address))
 }
 
-fn spawn_tasks(supervisor: &mut Supervisor, services: &Arc<Services>, socket: TcpListener) {
-    let (store, hall, all) = (services.store.clone(), services.hall.clone(), services.clone());
-    supervisor.spawn("the listener", http::serve(services.clone(), socket));
-    supervisor.spawn("the journal", async move { store.run_journal().await });
-    let (clock, stopping) = (services.clock.clone(), services.stopping.clone());
-    supervisor.spawn("the clock", async move { clock.run().await });
-    supervisor.spawn("the hall", async move { stopping.run_until_cancelled(hall.run()).await });
-    supervisor.spawn("the janitor", async move {
-        let Services { settings, store, hall, limiter, stopping, .. } = &*all;
-        stopping.run_until_cancelled(janitor::run(settings, store, &**hall, limiter)).await
+/// For a server that is the whole hall. Gives the number of matches that it carries on.
+async fn open_file(
+    path: &Path,
+    socket: &TcpListener,
+    settings: Settings,
+    catalog: Catalog,
+    door_threads: Handle,
+    supervisor: &mut Supervisor,
+) -> Result<(Arc<Services>, usize), StartError> {
+    if settings.nats.is_some() {
+        return Err(StartError::Settings(
+            "--nats needs --database postgres://…, which all the nodes share".into(),
+        ));
+    }
+    let unusable = StartError::database(&settings.database);
+    let store = Store::open(path).await.map_err(&unusable)?;
+    upgrade_archive(&store, socket).await.map_err(&unusable)?;
+    let (interrupted, surplus) = store.recover().await.map_err(&unusable)?;
+    let services =
+        Services::start(settings, catalog, store, None, door_threads, supervisor).await?;
+    let resumed = interrupted.len();
+    interrupted.into_iter().for_each(|setup| services.hall.recover(setup));
+    surplus.into_iter().for_each(|setup| services.hall.retire(setup));
+    upkeep::open(&services).await.map_err(&unusable)?;
+    let own = services.clone();
+    supervisor.spawn("the hall", async move { upkeep::run(&own).await });
+    Ok((services, resumed))
+}
+
+/// Says how far it is in the log, and to whoever calls, if it takes more than a moment.
+async fn upgrade_archive(store: &Store, socket: &TcpListener) -> Result<(), StoreError> {
+    const LOGGED_EVERY: Duration = Duration::from_secs(5);
+    let (news, mut next_log) = (parking_lot::Mutex::new(String::new()), Instant::now());
+    let upgrading = store.upgrade_archive(|done, all| {
+        let progress = format!("upgrading the archive: {done} of {all} replays done");
+        if Instant::now() >= next_log {
+            tracing::info!(
+                "{progress}. It is safe to stop, and goes on from here at the next start"
+            );
+            next_log = Instant::now() + LOGGED_EVERY;
+        }
+        *news.lock() = progress;
     });
+    let explaining = async {
+        tokio::time::sleep(Duration::from_secs(1)).await;
+        let why =
+            || Error::new(ErrorCode::StorageFailed, format!("The server is {}.", news.lock()));
+        http::turn_away(socket, why).await
+    };
+    tokio::select! {
+        upgraded = upgrading => upgraded,
+        never = explaining => match never {},
+    }
 }
 
 /// Waits for a reason to stop, and stops.
 async fn run(
     services: Arc<Services>,
-    matches: Arc<Matches>,
     mut supervisor: Supervisor,
-) -> Result<(), String> {
+    _door_threads: doors::Threads,
+) -> Result<Stop, String> {
     let first = supervisor.first_to_end().await;
     let asked = services.stopping.is_cancelled();
+    let node = services.directory.node.as_ref();
+    if let Some(node) = node.filter(|node| node.has_lost_lease() && !asked) {
+        services.stopping.cancel();
+        services.sessions.close();
+        node.close();
+        let _ = timeout(Duration::from_millis(200), services.sessions.wait()).await;
+        return Ok(Stop::LostLease);
+    }
     let failure = (!asked).then(|| format!("{first} has died, so the server stops"));
     match &failure {
         Some(failure) => tracing::error!("{failure}"),
@@ -159,9 +216,15 @@ async fn run(
     }
     services.stopping.cancel();
     services.sessions.close();
+    let is_drained = asked && services.hall.is_draining();
+    node.inspect(|node| node.leave(is_drained));
+    if is_drained {
+        let _ = timeout(Duration::from_millis(500), services.store.end_drain()).await;
+    }
     // A result that is not stored by then is in the journal, and is stored at the next start.
-    let _ = timeout(Duration::from_millis(1500), matches.stop()).await;
+    let _ = timeout(Duration::from_millis(1500), services.matches.stop()).await;
     services.hall.close();
+    node.inspect(|node| node.close());
     let (saved, _) = tokio::join!(
         timeout(Duration::from_millis(2500), services.store.close()),
         timeout(Duration::from_secs(1), services.sessions.wait()),
@@ -177,7 +240,7 @@ async fn run(
         Some(unsaved) => tracing::error!("{unsaved}"),
         None => tracing::info!("stopped"),
     }
-    failure.or(unsaved).map_or(Ok(()), Err)
+    failure.or(unsaved).map_or(Ok(Stop::ForGood), Err)
 }
 
 #[cfg(test)]

@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
+use tiltyard_doors::{Library, ssh};
 use tiltyard_games::Catalog;
+use tokio::runtime::Handle;
 use tokio::sync::Semaphore;
 use tokio::time::Instant;
 use tokio_util::sync::CancellationToken;
@@ -10,21 +12,33 @@ use tokio_util::task::TaskTracker;
 
 use crate::accounts::Accounts;
 use crate::clock::Clock;
+use crate::entropy::random_bytes;
+use crate::error::StartError;
 use crate::hall::Hall;
 use crate::limits::Limiter;
+use crate::matches::{Matches, Runner};
 use crate::metrics::Metrics;
+use crate::node::{Directory, Node};
 use crate::settings::Settings;
 use crate::store::Store;
+use crate::supervisor::Supervisor;
 
 pub(crate) struct Services {
+    /// With the ports that were given, where it asks for port 0.
     pub(crate) settings: Settings,
     pub(crate) catalog: Catalog,
     pub(crate) store: Arc<Store>,
     pub(crate) limiter: Arc<Limiter>,
     pub(crate) metrics: Arc<Metrics>,
+    /// On a node of several, it stays empty until that node is given the hall.
     pub(crate) hall: Arc<Hall>,
+    pub(crate) directory: Directory,
+    pub(crate) matches: Arc<Matches>,
     pub(crate) accounts: Accounts,
     pub(crate) clock: Arc<Clock>,
+    pub(crate) door_threads: Handle,
+    pub(crate) library: Library,
+    pub(crate) ssh: Option<ssh::Door>,
     pub(crate) started: Instant,
     /// The routes' turns at the blocking pool.
     pub(crate) http_work: Arc<Semaphore>,
@@ -32,4 +46,66 @@ pub(crate) struct Services {
     pub(crate) verify_work: Arc<Semaphore>,
     pub(crate) stopping: CancellationToken,
     pub(crate) sessions: TaskTracker,
+}
+
+impl Services {
+    /// Starts the tasks that every server has, whether or not the hall runs on it.
+    pub(crate) async fn start(
+        settings: Settings,
+        catalog: Catalog,
+        store: Arc<Store>,
+        node: Option<Arc<dyn Node>>,
+        door_threads: Handle,
+        supervisor: &mut Supervisor,
+    ) -> Result<Arc<Self>, StartError> {
+        let ssh = match settings.ssh {
+            Some(_) => Some(store.ssh_seed(random_bytes()).await.map(|seed| ssh::Door::new(&seed))),
+            None => None,
+        };
+        let ssh = ssh.transpose().map_err(StartError::database(&settings.database))?;
+        let metrics = Metrics::new().map_err(|error| StartError::Settings(error.to_string()))?;
+        let (metrics, limiter) = (Arc::new(metrics), Arc::new(Limiter::new(&settings)));
+        let clock = Arc::new(Clock::new());
+        let matches = Matches::start(
+            store.clone(),
+            catalog.clone(),
+            metrics.clone(),
+            clock.clone(),
+            &settings.limits,
+            supervisor,
+        )
+        .map_err(|error| StartError::Settings(format!("cannot watch sockets: {error}")))?;
+        let runner = node.clone().map_or(matches.clone() as Arc<dyn Runner>, |node| node);
+        let hall = Hall::new(runner, limiter.clone(), &settings);
+        let directory = Directory { hall: hall.clone(), node };
+        let services = Arc::new(Self {
+            accounts: Accounts::new(
+                store.clone(),
+                limiter.clone(),
+                directory.clone(),
+                settings.entry_code.clone(),
+            ),
+            hall,
+            directory,
+            matches,
+            library: Library::default(),
+            door_threads,
+            ssh,
+            started: Instant::now(),
+            http_work: Semaphore::new(2).into(),
+            verify_work: Semaphore::new(1).into(),
+            stopping: CancellationToken::new(),
+            sessions: TaskTracker::new(),
+            settings,
+            catalog,
+            clock: clock.clone(),
+            store: store.clone(),
+            limiter: limiter.clone(),
+            metrics,
+        });
+        supervisor.spawn("the journal", async move { store.run_journal().await });
+        supervisor.spawn("the clock", async move { clock.run().await });
+        supervisor.spawn("the limits", async move { limiter.run().await });
+        Ok(services)
+    }
 }

@@ -2,11 +2,15 @@
 
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, ToSocketAddrs};
 use std::num::NonZeroU32;
-use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::Parser;
 use ipnet::IpNet;
+use tiltyard_protocol::text::{self, CHAT_LENGTH};
+use tiltyard_screens::Address;
+
+use crate::database::{Database, ServiceUrl};
+use crate::entry_code::EntryCode;
 
 #[derive(Clone, Debug, Parser)]
 pub(crate) struct Settings {
@@ -15,14 +19,34 @@ pub(crate) struct Settings {
     #[arg(default_value = "127.0.0.1:7878", value_parser = socket_address)]
     pub(crate) listen: SocketAddr,
 
-    /// The SQLite file, made if it is missing
+    /// The SQLite file, made if it is missing; or, for a node of several, a postgres:// URL
     #[arg(long, env = "TILTYARD_DATABASE", global = true, value_name = "FILE")]
-    #[arg(default_value_os_t = default_database())]
-    pub(crate) database: PathBuf,
+    #[arg(default_value_os_t = default_database(), hide_env_values = true)]
+    pub(crate) database: Database,
 
-    /// The address that the web page tells players to connect to [default: the one asked for]
+    /// For a node of several: the NATS server through which they talk
+    #[arg(long, env = "TILTYARD_NATS", global = true, value_name = "URL", hide_env_values = true)]
+    pub(crate) nats: Option<ServiceUrl>,
+
+    /// Serve the hall over SSH too, at HOST:PORT [default: off]
+    #[arg(long, env = "TILTYARD_SSH", value_name = "ADDR", value_parser = socket_address)]
+    pub(crate) ssh: Option<SocketAddr>,
+
+    /// The address in invitations and other links [default: the one asked for]
     #[arg(long, env = "TILTYARD_PUBLIC_URL", value_name = "URL")]
-    pub(crate) public_url: Option<String>,
+    pub(crate) public_url: Option<Address>,
+
+    /// What the hall is called, in its pages and on its screens
+    #[arg(long, env = "TILTYARD_HALL_NAME", value_name = "TEXT", value_parser = line::<32>)]
+    pub(crate) hall_name: Option<String>,
+
+    /// A line for everyone who comes in
+    #[arg(long, env = "TILTYARD_GREETING", value_name = "TEXT", value_parser = line::<CHAT_LENGTH>)]
+    pub(crate) greeting: Option<String>,
+
+    /// Make the hall private: a newcomer needs this code, or an invitation [default: open to all]
+    #[arg(long, env = "TILTYARD_ENTRY_CODE", value_name = "CODE", hide_env_values = true)]
+    pub(crate) entry_code: Option<EntryCode>,
 
     /// Proxies whose X-Forwarded-For is believed: addresses or networks, with commas between
     #[arg(long, env = "TILTYARD_TRUSTED_PROXIES", value_name = "LIST")]
@@ -66,6 +90,10 @@ pub(crate) struct Limits {
     /// Open connections from one address
     #[arg(long, env = "TILTYARD_CONNECTIONS_PER_ADDRESS", value_name = "N", default_value = "512")]
     pub(crate) connections_per_address: NonZeroU32,
+
+    /// SSH and browser visitors at once
+    #[arg(long, env = "TILTYARD_SCREENS", value_name = "N", default_value = "1000")]
+    pub(crate) screens: u32,
 
     /// New names an hour in all
     #[arg(long, env = "TILTYARD_NAMES_PER_HOUR", value_name = "N", default_value = "20000")]
@@ -129,12 +157,32 @@ pub(crate) struct Limits {
     #[arg(value_parser = seconds)]
     pub(crate) absence_seconds: Duration,
 
+    /// Seconds that a table made in a browser or over SSH outlives its host's connection
+    #[arg(long, env = "TILTYARD_TABLE_SECONDS", value_name = "S", default_value = "600")]
+    #[arg(value_parser = seconds)]
+    pub(crate) table_seconds: Duration,
+
+    /// Seconds that a challenge waits for its answer
+    #[arg(long, env = "TILTYARD_CHALLENGE_SECONDS", value_name = "S", default_value = "60")]
+    #[arg(value_parser = seconds)]
+    pub(crate) challenge_seconds: Duration,
+
+    /// Seconds for a first move in a tournament's match, and that a seat may be away in one
+    #[arg(long, env = "TILTYARD_SHOW_UP_SECONDS", value_name = "S", default_value = "20")]
+    #[arg(value_parser = seconds)]
+    pub(crate) show_up_seconds: Duration,
+
     /// Days that a parked match waits
     #[arg(long, env = "TILTYARD_PARKED_DAYS", value_name = "DAYS", default_value = "7")]
     pub(crate) parked_days: NonZeroU32,
 }
 
 impl Settings {
+    /// The address for links, where no request says how the server was reached.
+    pub(crate) fn address(&self) -> Address {
+        self.public_url.clone().unwrap_or_else(|| self.local_address().into())
+    }
+
     /// Where a program on this machine reaches the server.
     pub(crate) fn local_address(&self) -> SocketAddr {
         let ip = match self.listen.ip() {
@@ -146,9 +194,10 @@ impl Settings {
     }
 }
 
-fn default_database() -> PathBuf {
+fn default_database() -> Database {
     let folders = directories::ProjectDirs::from("", "", "tiltyard");
-    folders.map(|folders| folders.data_dir().to_owned()).unwrap_or_default().join("tiltyard.db")
+    let folder = folders.map(|folders| folders.data_dir().to_owned()).unwrap_or_default();
+    Database::File(folder.join("tiltyard.db"))
 }
 
 fn socket_address(text: &str) -> Result<SocketAddr, String> {
@@ -168,6 +217,15 @@ fn network(text: &str) -> Result<IpNet, &'static str> {
     let text = text.trim();
     let network = text.parse().or_else(|_| text.parse::<IpAddr>().map(IpNet::from));
     network.map_err(|_| "give an address such as 127.0.0.1, or a network such as 172.16.0.0/12")
+}
+
+/// A host's words, as they will be shown.
+pub(crate) fn line<const LONGEST: usize>(typed: &str) -> Result<String, String> {
+    let line = text::printable(typed).trim().to_owned();
+    match line.chars().count() {
+        length if (1..=LONGEST).contains(&length) => Ok(line),
+        length => Err(format!("give 1 to {LONGEST} characters, not {length}")),
+    }
 }
 
 fn seconds(text: &str) -> Result<Duration, &'static str> {

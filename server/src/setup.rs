@@ -1,16 +1,25 @@
 //! What is settled about a match before its first tick. It is stored with the match, as JSON.
 
 use jiff::Timestamp;
+use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
-use tiltyard_games::{Catalog, Match, Mode, Refusal, Setup};
-use tiltyard_protocol::http::LiveMatch;
+use sha2::{Digest, Sha256};
+use tiltyard_games::{Catalog, Match, Mode, Ranked, Refusal, Setup};
+use tiltyard_protocol::http::{LiveMatch, Origin};
 use tiltyard_protocol::server::Parked;
 use tiltyard_protocol::{
     ErrorCode, MatchId, Object, Outcome, PlayerId, Reason, Seat, SeatOutcome, SeatedPlayer, Tick,
-    build,
+    TournamentId, build,
 };
 
 use crate::entropy::random_bytes;
+
+const SEED_BYTES: usize = 16;
+
+/// All people or all programs, and so on one ladder.
+pub(crate) fn are_alike(players: &[SeatedPlayer]) -> bool {
+    players.iter().all(|player| player.bot.is_none() && player.program == players[0].program)
+}
 
 /// It holds the seed, so it has no `Debug` and is never logged.
 #[derive(Clone, Serialize, Deserialize)]
@@ -25,37 +34,104 @@ pub struct MatchSetup {
     /// Whether the result will be rated, if everyone gets to act.
     pub(crate) rated: bool,
     pub(crate) started_at: Timestamp,
+    /// Release 0.1.0 stored none.
+    #[serde(default)]
+    origin: Option<Origin>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) day: Option<Date>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) tournament: Option<TournamentId>,
+    /// In a raid: the village's owner.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) defender: Option<PlayerId>,
 }
 
 impl MatchSetup {
-    pub fn new(mode: Mode, options: Object, players: Vec<SeatedPlayer>, rated: bool) -> Self {
+    pub fn new(mode: Mode, options: Object, players: Vec<SeatedPlayer>, origin: Origin) -> Self {
         Self {
             id: MatchId::generate(),
             game: mode.game().to_owned(),
             mode: mode.name().to_owned(),
             rules_version: mode.rules_version(),
-            seed: hex::encode(random_bytes::<16>()),
+            seed: hex::encode(random_bytes::<SEED_BYTES>()),
             started_at: Timestamp::now(),
+            rated: matches!(origin, Origin::Queue | Origin::Tournament | Origin::Challenge)
+                && mode.ranked() == Ranked::ByRating
+                && are_alike(&players)
+                && !mode.is_own_ground(&options),
             options,
             players,
-            rated,
+            origin: Some(origin),
+            day: None,
+            tournament: None,
+            defender: None,
         }
+    }
+
+    /// Nobody without the secret can tell a day's seed, whatever other seeds they have seen.
+    pub(crate) fn daily(mode: Mode, player: SeatedPlayer, day: Date, secret: &[u8]) -> Self {
+        let seed = Sha256::new().chain_update(secret).chain_update(day.to_string()).finalize();
+        let options = Object::from_iter([("difficulty".to_owned(), "dark".into())]);
+        let setup = Self::new(mode, options, vec![player], Origin::Daily);
+        Self { seed: hex::encode(&seed[..SEED_BYTES]), day: Some(day), ..setup }
+    }
+
+    /// A player has one parked match for each of these.
+    pub(crate) fn save_slot(&self) -> (String, Option<Date>, Option<String>) {
+        (self.game.clone(), self.day, self.slot())
+    }
+
+    /// The option that keeps its save apart from the game's usual one.
+    pub(crate) fn slot(&self) -> Option<String> {
+        let is_set = |option: &&str| {
+            self.options.get(*option).is_some_and(|it| !it.is_null() && *it != false)
+        };
+        ["level", "village", "lesson"]
+            .into_iter()
+            .find(is_set)
+            .filter(|_| self.defender.is_none())
+            .map(str::to_owned)
+    }
+
+    /// A replay's seed is taken as it is, and any other text stands for one.
+    pub(crate) fn practise(&mut self, seed: &str) {
+        let seed = seed.trim();
+        let bytes = hex::decode(seed).ok().filter(|bytes| bytes.len() == SEED_BYTES);
+        self.seed = hex::encode(bytes.unwrap_or_else(|| Sha256::digest(seed)[..SEED_BYTES].into()));
+        self.origin = Some(Origin::Practice);
+    }
+
+    /// Whether the result goes into records and boards.
+    pub(crate) fn is_scored(&self, mode: Mode) -> bool {
+        !matches!(self.origin(), Origin::Practice | Origin::Daily)
+            && !mode.is_own_ground(&self.options)
+    }
+
+    pub(crate) fn origin(&self) -> Origin {
+        // Only the queue has ever rated a match.
+        self.origin.unwrap_or(if self.rated { Origin::Queue } else { Origin::Table })
     }
 
     /// Only a game can judge its options, and it does so by starting.
     pub(crate) fn check_options(mode: Mode, options: &Object, seats: usize) -> Result<(), Refusal> {
         let stand_ins = Seat::first(seats).map(|seat| build!(SeatedPlayer { seat })).collect();
-        Self::new(mode, options.clone(), stand_ins, false).start(mode).map(drop)
+        Self::new(mode, options.clone(), stand_ins, Origin::Table).start(mode).map(drop)
     }
 
     pub(crate) fn people(&self) -> impl Iterator<Item = &SeatedPlayer> {
         self.players.iter().filter(|player| player.bot.is_none())
     }
 
-    /// The player of a match with one person in it, which can be parked.
+    /// The player of a match with one person in it, which can be parked. A raid cannot, or a raider
+    /// could put a lost one aside and try again.
     pub(crate) fn solo_player(&self) -> Option<PlayerId> {
-        let mut people = self.people();
+        let mut people = self.people().filter(|_| self.defender.is_none());
         people.next().filter(|_| people.next().is_none()).map(|person| person.id)
+    }
+
+    /// Its pupil can be challenged.
+    pub(crate) fn is_lesson(&self) -> bool {
+        self.solo_player().is_some() && self.slot().as_deref() == Some("lesson")
     }
 
     /// The mode, under the rules that the match began with. `None` if those are a later release's.
@@ -78,11 +154,18 @@ impl MatchSetup {
     }
 
     pub(crate) fn listing(&self) -> LiveMatch {
-        let Self { id, game, mode, rated, started_at, players, .. } = self.clone();
-        build!(LiveMatch { id, game, mode, rated, started_at, players })
+        let Self { id, game, mode, rated, started_at, players, day, tournament, .. } = self.clone();
+        build!(LiveMatch { id, game, mode, rated, started_at, players, day, tournament })
     }
 
     pub(crate) fn parked(&self, tick: Tick) -> Parked {
-        build!(Parked { match_id: self.id, game: self.game.clone(), mode: self.mode.clone(), tick })
+        build!(Parked {
+            match_id: self.id,
+            game: self.game.clone(),
+            mode: self.mode.clone(),
+            tick,
+            day: self.day,
+            slot: self.slot(),
+        })
     }
 }

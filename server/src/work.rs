@@ -22,7 +22,7 @@ pub(crate) async fn off_thread<T: Send + 'static>(
 }
 
 /// Where cores are few, the lanes must not have to share one equally with each of these threads.
-fn give_way() {
+pub(crate) fn give_way() {
     // Elsewhere this would lower the whole process.
     #[cfg(target_os = "linux")]
     let _ = rustix::process::setpriority_process(None, 10);

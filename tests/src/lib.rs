@@ -2,12 +2,19 @@
 //! it. Everything here stays on loopback, and none of it is part of the released interface.
 #![doc(hidden)]
 
+#[cfg(unix)]
+mod cluster;
 mod faulty;
 mod made_up;
+mod page;
 mod parsers;
 mod peer;
+mod process;
 mod seed;
 mod server;
+#[cfg(unix)]
+mod services;
+mod urls;
 mod village;
 mod web;
 
@@ -18,12 +25,16 @@ use tokio::net::{TcpSocket, TcpStream};
 
 pub use faulty::Faulty;
 pub use made_up::{made_up_name, made_up_replays};
+pub use page::{Heard, Page};
 pub use parsers::PARSERS;
 pub use peer::{Peer, Socket};
-pub use seed::{seed, seed_played};
-pub use server::{Server, signal};
+pub use seed::{seed, seed_as_released, seed_played};
+pub use server::Server;
+pub use urls::Urls;
 pub use village::largest_village;
 pub use web::{Reply, Web};
+#[cfg(unix)]
+pub use {cluster::Cluster, process::signal, services::Services};
 
 /// How long anything is waited for before it counts as a failure.
 pub const PATIENCE: Duration = Duration::from_secs(30);

@@ -2,9 +2,9 @@
 
 use jiff::Timestamp;
 use tiltyard_games::lab::Dice;
-use tiltyard_protocol::http::ReplaySummary;
+use tiltyard_protocol::http::{Loadout, Origin, ReplaySummary};
 use tiltyard_protocol::{
-    MatchId, Outcome, Seat, SeatOutcome, SeatResult, SeatedPlayer, Tick, build,
+    BotLevel, MatchId, Outcome, Reason, Seat, SeatOutcome, SeatResult, SeatedPlayer, Tick, build,
 };
 
 /// 2026-01-01, in microseconds.
@@ -20,6 +20,9 @@ const KINDS: [(&str, &str, usize, &[&str]); 8] = [
     ("maze", "solo", 1, &["hero"]),
     ("maze", "race", 3, &["hero"]),
 ];
+
+const GEAR: [[&str; 4]; 2] =
+    [["dagger", "axe", "staff", "sword"], ["plate", "chain", "leather", "none"]];
 
 pub fn made_up_name(number: u32) -> String {
     format!("Zoë {number}")
@@ -42,22 +45,47 @@ pub fn made_up_replays(count: u32, players: u32, step: i64) -> impl Iterator<Ite
         };
         let players = Seat::first(seats).zip(numbers).map(|(seat, number)| {
             let id = format!("01900000-0000-7000-8000-{number:012}").parse().unwrap_or_default();
-            build!(SeatedPlayer { seat, id, name: made_up_name(number) })
+            let bot = (number == 2).then_some(BotLevel::Easy);
+            build!(SeatedPlayer { seat, id, name: made_up_name(number), bot })
         });
         let results = Seat::first(seats).map(|seat| {
             let result = if winners.contains(&seat) { SeatResult::Win } else { SeatResult::Loss };
             let characters =
                 dice.pick(characters).map(|name| name.to_string()).into_iter().collect();
-            build!(SeatOutcome { seat, result, characters, score: dice.below(3000).into() })
+            let details = ["damage_dealt", "steps"]
+                .map(|effort| (effort.into(), 40.into()))
+                .into_iter()
+                .collect();
+            build!(SeatOutcome {
+                seat,
+                result,
+                characters,
+                details,
+                score: dice.below(3000).into()
+            })
         });
-        let outcome = build!(Outcome { seats: results.collect(), winners: winners.clone() });
+        let mut outcome = build!(Outcome { seats: results.collect(), winners: winners.clone() });
+        let unplayed = dice.chance(10);
+        if unplayed {
+            outcome.reason = Reason::Resigned;
+        }
+        let duelists = outcome.seats.iter().filter(|_| game == "arena");
+        let loadouts = duelists.map(|SeatOutcome { seat, characters, .. }| {
+            let [weapon, armor] = GEAR.map(|gear| dice.pick(&gear).unwrap_or(&"").to_string());
+            build!(Loadout { seat: *seat, round: 1, class: characters.concat(), weapon, armor })
+        });
+        let loadouts = loadouts.collect();
+        let rated = mode == "tactical" && !winners.is_empty() && dice.chance(60);
         let ended_at =
             Timestamp::from_microsecond(FIRST + i64::from(index) * step).unwrap_or_default();
         build!(ReplaySummary {
             id: MatchId::generate(),
             game: game.into(),
             mode: mode.into(),
-            rated: mode == "tactical" && !winners.is_empty() && dice.chance(60),
+            rated,
+            origin: if rated { Origin::Queue } else { Origin::Table },
+            unplayed,
+            loadouts,
             started_at: ended_at,
             ended_at,
             ticks: Tick(1200),

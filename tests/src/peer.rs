@@ -5,6 +5,7 @@ use std::net::{Ipv4Addr, SocketAddr};
 use anyhow::{Context, Result, bail};
 use futures_util::{SinkExt, StreamExt};
 use serde_json::{Value, json};
+use tiltyard_protocol::compact::Decoder;
 use tokio::net::TcpStream;
 use tokio_tungstenite::tungstenite::Message;
 use tokio_tungstenite::tungstenite::client::IntoClientRequest;
@@ -18,6 +19,8 @@ pub type Socket = WebSocketStream<TcpStream>;
 pub struct Peer {
     pub socket: Socket,
     pub welcome: Value,
+    /// From a welcome that has `words`.
+    pub decoder: Option<Decoder>,
 }
 
 impl Peer {
@@ -38,14 +41,18 @@ impl Peer {
         Self::upgrade(dial(address, Some(from)).await?, "/ws", None).await
     }
 
-    async fn upgrade(stream: TcpStream, path: &str, forwarded_for: Option<&str>) -> Result<Self> {
+    pub(crate) async fn upgrade(
+        stream: TcpStream,
+        path: &str,
+        forwarded_for: Option<&str>,
+    ) -> Result<Self> {
         let mut request = format!("ws://{}{path}", stream.peer_addr()?).into_client_request()?;
         if let Some(caller) = forwarded_for {
             request.headers_mut().insert("x-forwarded-for", caller.parse()?);
         }
         let config = WebSocketConfig::default().read_buffer_size(2048);
         let (socket, _) = client_async_with_config(request, stream, Some(config)).await?;
-        Ok(Self { socket, welcome: Value::Null })
+        Ok(Self { socket, welcome: Value::Null, decoder: None })
     }
 
     /// Connects, and says hello with these fields.
@@ -69,12 +76,25 @@ impl Peer {
         self.send(json!({ "type": "command", "command": command })).await
     }
 
-    /// A close frame is given as `{"type":"closed","code":…}`.
+    /// A close frame is given as `{"type":"closed","code":…}`, and a binary message gains `"compact":true`.
     pub async fn next(&mut self) -> Result<Value> {
         let next = async {
             loop {
                 match self.socket.next().await.context("the connection ended")?? {
-                    Message::Text(text) => return Ok(serde_json::from_str(&text)?),
+                    Message::Text(text) => {
+                        let message: Value = serde_json::from_str(&text)?;
+                        if message.get("words").is_some() {
+                            self.decoder = Some(Decoder::default());
+                        }
+                        self.decoder.iter_mut().for_each(|decoder| decoder.text(text.as_bytes()));
+                        return Ok(message);
+                    }
+                    Message::Binary(bytes) => {
+                        let json = self.decoder.as_mut().context("binary")?.binary(&bytes)?;
+                        let mut message: Value = serde_json::from_slice(&json)?;
+                        message["compact"] = true.into();
+                        return Ok(message);
+                    }
                     Message::Close(frame) => {
                         return Ok(
                             json!({ "type": "closed", "code": frame.map(|f| u16::from(f.code)) }),

@@ -3,14 +3,14 @@
 use std::collections::HashSet;
 use std::path::Path;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use sqlx::sqlite::SqliteConnectOptions;
 use sqlx::{ConnectOptions, Connection, query};
 use tiltyard_games::{Catalog, Match, Mode, Ranked};
-use tiltyard_protocol::http::ReplaySummary;
+use tiltyard_protocol::http::{Origin, ReplaySummary};
 use tiltyard_protocol::{BotLevel, MatchId, Object, PlayerId, Seat, SeatedPlayer, build};
 use tiltyard_server::lab::{
-    Finished, MatchSetup, Recording, Store, house_bot, insert_player, insert_result,
+    Db, Finished, MatchSetup, Recording, Store, house_bot, insert_player, insert_result,
 };
 
 const IN_A_TRANSACTION: usize = 50_000;
@@ -20,6 +20,7 @@ const IN_A_TRANSACTION: usize = 50_000;
 pub async fn seed_played(
     database: &Path,
     mode: Mode,
+    options: Object,
     bot: Option<BotLevel>,
     mut each_tick: impl FnMut(&mut Match),
 ) -> Result<MatchId> {
@@ -29,7 +30,7 @@ pub async fn seed_played(
         };
         bot.and_then(|level| house_bot(level, seat.index(), seat)).unwrap_or_else(person)
     });
-    let setup = MatchSetup::new(mode, Object::new(), players.collect(), false);
+    let setup = MatchSetup::new(mode, options, players.collect(), Origin::Table);
     let mut play = setup.start(mode)?;
     let outcome = loop {
         each_tick(&mut play);
@@ -57,22 +58,54 @@ pub async fn seed(database: &Path, summaries: impl Iterator<Item = ReplaySummary
         .connect()
         .await?;
     query("PRAGMA cache_size = -500000").execute(&mut db).await?;
+    let mut db = Db::from(db);
     let (catalog, mut known, mut summaries) =
         (Catalog::default(), HashSet::new(), summaries.peekable());
     while summaries.peek().is_some() {
-        let mut transaction = db.begin().await?;
+        query("BEGIN").execute(db.sqlite().context("not SQLite")?).await?;
         for mut summary in summaries.by_ref().take(IN_A_TRANSACTION) {
             for player in summary.players.iter().filter(|player| known.insert(player.id)) {
-                insert_player(&mut transaction, player.id, &player.name).await?;
+                insert_player(&mut db, player.id, &player.name).await?;
             }
             let mode = catalog.find(&summary.game, &summary.mode).ok();
             let board = match mode.map(|mode| mode.ranked()) {
                 Some(Ranked::ByScore(boards)) => boards.first().copied(),
                 _ => None,
             };
-            insert_result(&mut transaction, &mut summary, mode, board).await?;
+            insert_result(&mut db, &mut summary, mode, board).await?;
         }
-        transaction.commit().await?;
+        query("COMMIT").execute(db.sqlite().context("not SQLite")?).await?;
     }
+    Ok(db.close().await?)
+}
+
+/// Makes `database` a copy of the archive in `source`, as release 0.1.0 would have stored it. One
+/// tactical duel in `one_in` gets the frames of the longest that `source` has.
+pub async fn seed_as_released(database: &Path, source: &Path, one_in: u32) -> Result<()> {
+    let released = concat!(env!("CARGO_MANIFEST_DIR"), "/fixtures/releases/0.1.0/hall.db");
+    std::fs::write(database, std::fs::read(released)?)?;
+    let options = SqliteConnectOptions::new().filename(database).disable_statement_logging();
+    let mut db = options.pragma("cache_size", "-500000").connect().await?;
+    query("ATTACH ? AS today").bind(source.to_string_lossy()).execute(&mut db).await?;
+    let copy = "
+        DELETE FROM main.replays; DELETE FROM main.postings; DELETE FROM shelves; DELETE FROM tallies;
+        INSERT OR IGNORE INTO main.players SELECT id, name, name_key, NULL, created_at FROM today.players;
+        INSERT INTO main.replays
+        SELECT ended_at, id, json_remove(summary, '$.origin', '$.unplayed', '$.loadouts') FROM today.replays;
+        INSERT INTO shelves
+        SELECT NULL, game, mode, rated, characters, sum((
+            SELECT count(*) FROM today.postings WHERE term = '' AND shelf = id))
+        FROM facets GROUP BY game, mode, rated, characters;
+        INSERT INTO main.postings
+        SELECT term, shelves.id, ended_at FROM today.postings
+        JOIN facets ON facets.id = shelf JOIN shelves USING (game, mode, rated, characters)";
+    sqlx::raw_sql(copy).execute(&mut db).await?;
+    let frames = "
+        INSERT INTO main.reels
+        SELECT ended_at, 0, (SELECT packed FROM today.reels ORDER BY length(packed) DESC)
+        FROM (SELECT ended_at, row_number() OVER () AS number FROM main.replays
+              WHERE summary ->> 'mode' = 'tactical')
+        WHERE number % ? = 0";
+    query(frames).bind(one_in).execute(&mut db).await?;
     Ok(db.close().await?)
 }

@@ -6,47 +6,78 @@ use std::path::{Path, PathBuf};
 use std::process::{Child, Command, ExitStatus, Stdio};
 
 use anyhow::{Context, Result, bail};
-use rustix::process::{Pid, Signal, kill_process};
+#[cfg(unix)]
+use rustix::process::Signal;
 use tempfile::TempDir;
 
-use crate::{Peer, Web, eventually};
+use crate::process::output;
+use crate::{Peer, Urls, Web, eventually};
 
 pub struct Server {
     /// The program and its arguments, less `--listen` and `--database`.
     pub command: Vec<String>,
     pub address: SocketAddr,
+    /// Without them it runs on its file. With them, it imports that, if there is one, when it first starts.
+    pub urls: Option<Urls>,
     folder: TempDir,
     child: Option<Child>,
 }
 
-pub fn signal(pid: u32, signal: Signal) -> Result<()> {
-    Ok(kill_process(Pid::from_raw(pid.cast_signed()).context("no such process")?, signal)?)
-}
-
 impl Server {
-    /// Not yet running, so that its database can be prepared.
+    /// Not yet running, so that its database can be prepared. With `TEST_ON_POSTGRES` set, it is a node.
     pub fn new(command: impl IntoIterator<Item = impl ToString>) -> Result<Self> {
+        let server = Self::on_file(command)?;
+        #[cfg(unix)]
+        if std::env::var_os("TEST_ON_POSTGRES").is_some() {
+            let mut node = server;
+            node.urls = Some(crate::Services::shared()?.new_hall()?);
+            return Ok(node);
+        }
+        Ok(server)
+    }
+
+    pub fn on_file(command: impl IntoIterator<Item = impl ToString>) -> Result<Self> {
         Ok(Self {
             command: command.into_iter().map(|word| word.to_string()).collect(),
             address: ([127, 0, 0, 1], 0).into(),
+            urls: None,
             folder: tempfile::tempdir()?,
             child: None,
         })
     }
 
+    /// With its flags and its database.
+    pub fn program(&self) -> Command {
+        let mut program = Command::new(&self.command[0]);
+        program.args(&self.command[1..]);
+        match &self.urls {
+            Some(urls) => program.args(urls.flags()),
+            None => program.arg("--database").arg(self.database()),
+        };
+        program
+    }
+
+    /// Starts it, and waits for nothing.
+    pub fn spawn(&mut self) -> Result<&mut Child> {
+        if self.urls.is_some() && self.database().exists() {
+            output(self.program().arg("import").arg(self.database()))?;
+            fs::rename(self.database(), self.file("imported.db"))?;
+        }
+        let log = File::options().create(true).append(true).open(self.file("log"))?;
+        let child = self
+            .program()
+            .args(["--listen", &self.address.to_string()])
+            .stdin(Stdio::null())
+            .stdout(log.try_clone()?)
+            .stderr(log)
+            .spawn()?;
+        Ok(self.child.insert(child))
+    }
+
     /// After the first time, it listens where it did before. An error holds the server's output.
     pub async fn start(&mut self) -> Result<()> {
         let (log, already_logged) = (self.file("log"), self.log().len());
-        let output = File::options().create(true).append(true).open(&log)?;
-        let child = Command::new(&self.command[0])
-            .args(&self.command[1..])
-            .args(["--listen", &self.address.to_string(), "--database"])
-            .arg(self.database())
-            .stdin(Stdio::null())
-            .stdout(output.try_clone()?)
-            .stderr(output)
-            .spawn()?;
-        let child = self.child.insert(child);
+        let child = self.spawn()?;
         let started = eventually("the server to listen", async || {
             let exited = child.try_wait().ok()?.is_some();
             let text = fs::read_to_string(&log).ok()?.split_off(already_logged);
@@ -74,9 +105,16 @@ impl Server {
         }
     }
 
-    /// SIGTERM, and the wait for its exit.
+    /// SIGTERM where there is such a thing, and the wait for its exit.
     pub async fn terminate(&mut self) -> Result<ExitStatus> {
-        signal(self.pid(), Signal::TERM)?;
+        #[cfg(unix)]
+        crate::signal(self.pid(), Signal::TERM)?;
+        #[cfg(not(unix))]
+        self.child.as_mut().map(Child::kill).transpose()?;
+        self.exit().await
+    }
+
+    pub async fn exit(&mut self) -> Result<ExitStatus> {
         let child = self.child.as_mut().context("the server is not running")?;
         let status = eventually("the server to exit", async || child.try_wait().ok()?).await?;
         self.child = None;
@@ -97,6 +135,13 @@ impl Server {
 
     pub fn log(&self) -> String {
         fs::read_to_string(self.file("log")).unwrap_or_default()
+    }
+
+    /// Where it last said that it serves SSH.
+    pub fn ssh_address(&self) -> Result<SocketAddr> {
+        let log = self.log();
+        let (_, rest) = log.rsplit_once("serving SSH on ").context("it has no --ssh")?;
+        Ok(rest.lines().next().unwrap_or_default().parse()?)
     }
 
     pub fn web(&self) -> Web {

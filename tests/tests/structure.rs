@@ -124,7 +124,7 @@ fn io_in(sources: &Sources) -> Vec<String> {
         "tokio",
         "crossterm",
     ];
-    let code = sources.iter().filter(|(file, _)| !file.ends_with("tests"));
+    let code = sources.iter().filter(|(file, _)| !file.split('/').any(|part| part == "tests"));
     let named = code.flat_map(|(file, text)| {
         paths_in(text).into_iter().map(move |(path, _)| format!("{file} ::{}", path.join("::")))
     });

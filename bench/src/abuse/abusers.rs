@@ -53,7 +53,8 @@ impl Props {
                 .for_each(|seat| (0..4).for_each(|_| drop(play.command_json(seat, STEP))));
         };
         let race = Catalog::default().find("maze", "race")?;
-        let fullest_replay = seed_played(&server.database(), race, None, spam).await?;
+        let fullest_replay =
+            seed_played(&server.database(), race, Default::default(), None, spam).await?;
         server.start().await?;
         let mut parked = Vec::new();
         for number in 0..RESUMERS {
@@ -74,6 +75,7 @@ impl Props {
 
 /// Counts its attempts. It lowers its thread's priority, so as not to delay the honest clients.
 pub(super) fn run(props: &Props, abuse: Abuse, round: u8, seconds: u64) -> Result<u64> {
+    #[cfg(unix)]
     rustix::process::setpriority_process(None, 10)?;
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
     let address = Ipv4Addr::new(127, 1, round, 1 + abuse as u8);

@@ -1,7 +1,13 @@
 //! Tournaments that show whether skill decides each game.
 
+mod feint;
+mod maze;
+mod parallel;
 mod siege;
+mod table;
 mod tactical;
+
+use clap::ValueEnum;
 
 use crate::targets::Targets;
 
@@ -15,18 +21,24 @@ pub(crate) struct Args {
     percent: u64,
 }
 
-#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum Game {
     Siege,
     Tactical,
+    Feint,
+    Maze,
 }
 
 pub(crate) fn run(args: &Args, targets: &mut Targets) -> anyhow::Result<()> {
-    if args.only != Some(Game::Tactical) {
-        siege::run(args.percent, targets)?;
-    }
-    if args.only != Some(Game::Siege) {
-        tactical::run(args.percent, targets)?;
+    for &game in
+        Game::value_variants().iter().filter(|&&it| args.only.is_none_or(|only| only == it))
+    {
+        match game {
+            Game::Siege => siege::run(args.percent, targets)?,
+            Game::Tactical => tactical::run(args.percent, targets)?,
+            Game::Feint => feint::run(args.percent, targets)?,
+            Game::Maze => maze::run(args.percent, targets)?,
+        }
     }
     Ok(())
 }

@@ -1,31 +1,53 @@
 //! A client that really fights a tactical duel: it closes in, circles and strikes.
 //!
-//! It finds what it needs in a frame without parsing all of it, since the load must stay cheaper
-//! than the server that it measures.
+//! It sends as the real client does with a key always down: one command each time that its character
+//! is ready. It finds what it needs in a frame without parsing all of it, since the load must stay
+//! cheaper than the server that it measures.
 
+use serde::Deserialize;
 use tiltyard_games::lab::Dice;
-use tiltyard_protocol::server::Snapshot;
 use tiltyard_protocol::{Cell, Direction, Tick};
 use tokio::time::Instant;
 use tokio_tungstenite::tungstenite::Message;
 
-use super::{Driver, Tally};
+use super::beat::Beat;
+use super::{Driver, Tally, Unanswered};
 
 pub(super) const RESIGN: &str = r#"{"type":"resign"}"#;
 const WEAPONS: [&str; 4] = ["dagger", "axe", "staff", "sword"];
+/// How long a pick takes, and how long a step that came to nothing is waited for.
+const PICK_TICKS: u32 = 4;
+const RETRY_TICKS: u32 = 4;
+/// A Fighter's in leather.
+const STEP_TICKS: u32 = 4;
 
-pub(super) struct Duelist {
+pub(crate) struct Duelist {
     dice: Dice,
     resign_at: Option<Instant>,
-    seat: Option<usize>,
+    seat: usize,
+    /// The part that every command of this match ends with.
+    suffix: String,
+    seq: u64,
     terrain: Vec<String>,
-    picked: bool,
-    /// The ticks in which commands have an effect.
-    fighting: Option<Tick>,
-    characters: [(Cell, Tick); 2],
-    heard: (Tick, Instant),
-    /// A command that must show in the next frame, and when it was sent.
-    timing: Option<Instant>,
+    pub(crate) is_fighting: bool,
+    /// Each seat's cell, and when it is ready.
+    pub(crate) characters: [(Cell, Tick); 2],
+    due: Option<Instant>,
+    unanswered: Unanswered,
+}
+
+#[derive(Deserialize)]
+struct Snapshot {
+    tick: Tick,
+    #[serde(rename = "match")]
+    id: String,
+    seat: usize,
+    view: View,
+}
+
+#[derive(Deserialize)]
+struct View {
+    terrain: Vec<String>,
 }
 
 /// The number after `key`, and the text after that.
@@ -36,18 +58,18 @@ fn number_after<'a>(text: &'a str, key: &str) -> Option<(u32, &'a str)> {
 }
 
 impl Duelist {
-    pub(super) fn new(dice: Dice, resign_at: Option<Instant>) -> Self {
-        let heard = (Tick(0), Instant::now());
+    pub(crate) fn new(dice: Dice, resign_at: Option<Instant>) -> Self {
         Self {
             dice,
             resign_at,
-            heard,
-            seat: None,
+            seat: 0,
+            suffix: String::new(),
+            seq: 0,
             terrain: Vec::new(),
-            picked: false,
-            fighting: None,
+            is_fighting: false,
             characters: Default::default(),
-            timing: None,
+            due: None,
+            unanswered: Unanswered::default(),
         }
     }
 
@@ -57,16 +79,12 @@ impl Duelist {
             .is_some_and(|(row, x)| row.as_bytes().get(x) == Some(&b'.'))
     }
 
-    fn read_frame(&mut self, frame: &str, now: Instant, tally: &mut Tally) -> Option<()> {
+    fn read_frame(&mut self, frame: &str, now: Instant) -> Option<()> {
         let (tick, mut rest) = number_after(frame, "\"tick\":")?;
-        self.heard = (Tick(tick), now);
         if let Some((changed, status)) = rest.split_once("\"status\":") {
-            let fighting =
-                status.starts_with(r#"{"phase":"battle""#) && !status.contains("\"result\"");
-            self.fighting = number_after(status, "\"deadline\":")
-                .filter(|_| fighting)
-                .map(|(from, _)| Tick(from));
-            self.timing = self.timing.filter(|_| fighting);
+            let is_battle = status.starts_with(r#"{"phase":"battle""#);
+            self.is_fighting = is_battle && !status.contains("\"result\"");
+            self.due = self.due.filter(|_| self.is_fighting || !is_battle);
             rest = changed;
         }
         loop {
@@ -75,79 +93,70 @@ impl Duelist {
             let (y, after) = number_after(after, "\"y\":")?;
             let (ready_at, after) = number_after(after, "\"ready_at\":")?;
             let known = self.characters.get_mut(seat as usize)?;
-            if self.seat == Some(seat as usize) && known.1 != Tick(ready_at) {
-                self.timing.take().into_iter().for_each(|sent| tally.latency(sent, now));
+            if self.is_fighting && self.seat == seat as usize && known.1 != Tick(ready_at) {
+                self.due = Some(Beat(Tick(tick), now).time_for(Tick(ready_at), &mut self.dice));
             }
             (*known, rest) = ((Cell::new(x as i16, y as i16), Tick(ready_at)), after);
         }
     }
+
+    /// The fields of its next command in a fight.
+    fn choose(&mut self) -> Option<String> {
+        let ((own, _), (rival, _)) = (self.characters[self.seat], self.characters[1 - self.seat]);
+        if own.rings_to(rival) <= 1 && self.dice.chance(40) {
+            return Some(r#""attack""#.into());
+        }
+        let mut ways = Direction::ALL;
+        self.dice.shuffle(&mut ways);
+        let closing = u32::from(self.dice.chance(70));
+        let cost = |to: Cell| (!self.is_floor(to) || to == rival, closing * to.steps_to(rival));
+        let way = ways.into_iter().min_by_key(|way| cost(own.step(*way)))?;
+        Some(format!(r#""move","direction":{}"#, serde_json::json!(way)))
+    }
 }
 
 impl Driver for Duelist {
-    fn command(&mut self, now: Instant) -> Option<Message> {
-        let seat = self.seat?;
+    fn due(&self) -> Option<Instant> {
+        self.due
+    }
+
+    fn command(&mut self, now: Instant, tally: &mut Tally) -> Option<Message> {
+        self.due = self.is_fighting.then(|| now + Tick::LENGTH * RETRY_TICKS);
         if self.resign_at.take_if(|at| *at <= now).is_some() {
             return Some(Message::text(RESIGN));
         }
-        let wrap = |fields: &str| {
-            Some(Message::text(format!(r#"{{"type":"command","command":{{"do":{fields}}}}}"#)))
-        };
-        if !std::mem::replace(&mut self.picked, true) {
+        let fields = if self.is_fighting {
+            self.choose()?
+        } else {
             let weapon = self.dice.pick(&WEAPONS)?;
-            return wrap(&format!(
-                r#""choose","class":"fighter","weapon":"{weapon}","armor":"leather""#
-            ));
-        }
-        let ((own, ready_at), (rival, _)) = (self.characters[seat], self.characters[1 - seat]);
-        let attack = own.rings_to(rival) <= 1 && self.dice.chance(40);
-        let mut ways = Direction::ALL;
-        self.dice.shuffle(&mut ways);
-        let closing = self.dice.chance(70);
-        let cost = |to: Cell| {
-            (
-                !self.is_floor(to) || to.steps_to(rival) < 2,
-                if closing { to.steps_to(rival) } else { 0 },
-            )
+            format!(r#""choose","class":"fighter","weapon":"{weapon}","armor":"leather""#)
         };
-        let way = ways.into_iter().min_by_key(|way| cost(own.step(*way)))?;
-        let way = if own.steps_to(rival) == 2 && closing {
-            ways.into_iter().min_by_key(|way| own.step(*way).steps_to(rival))?
-        } else {
-            way
-        };
-
-        // Only a command that the rules will not hold back measures the server.
-        let tick =
-            self.heard.0 + ((now - self.heard.1).as_millis() / Tick::LENGTH.as_millis()) as u32;
-        let unhindered =
-            attack || (self.is_floor(own.step(way)) && own.step(way).steps_to(rival) >= 2);
-        if self.timing.is_none()
-            && unhindered
-            && ready_at <= tick + 1
-            && self.fighting.is_some_and(|from| from < tick)
-        {
-            self.timing = Some(now);
-        }
-        if attack {
-            wrap(r#""attack""#)
-        } else {
-            wrap(&format!(r#""move","direction":{}"#, serde_json::json!(way)))
-        }
+        self.seq += 1;
+        self.unanswered.add(self.seq, now, tally);
+        let Self { seq, suffix, .. } = self;
+        Some(
+            format!(r#"{{"type":"command","command":{{"do":{fields}}},"seq":{seq}{suffix}"#).into(),
+        )
     }
 
     fn hear(&mut self, message: &[u8], now: Instant, tally: &mut Tally) -> Option<Message> {
         let text = std::str::from_utf8(message).ok()?;
         if text.starts_with(r#"{"type":"frame""#) {
-            tally.frame(message);
-            self.read_frame(text, now, tally);
+            tally.frames += 1;
+            self.read_frame(text, now);
         } else if text.starts_with(r#"{"type":"snapshot""#) {
-            let snapshot: Snapshot = serde_json::from_str(text).ok()?;
-            (self.seat, self.terrain) =
-                (snapshot.seat.map(|seat| seat.index()), snapshot.view.terrain);
-            (self.picked, self.fighting, self.timing) = (false, None, None);
+            let Snapshot { tick, id, seat, view } = serde_json::from_str(text).ok()?;
+            (self.seat, self.terrain, self.suffix) =
+                (seat, view.terrain, format!(r#","match":"{id}","pace":{STEP_TICKS}}}"#));
+            (self.is_fighting, self.characters) = Default::default();
+            self.due = Some(Beat(tick, now).time_for(tick + PICK_TICKS, &mut self.dice));
         } else if text.starts_with(r#"{"type":"ended""#) {
-            (self.seat, self.resign_at, self.timing) = (None, None, None);
+            (self.due, self.resign_at, self.seq) = (None, None, 0);
+            self.unanswered = Unanswered::default();
             return tally.rematch(message);
+        } else if let Some((seq, _)) = number_after(text, "\"seq\":") {
+            // An ack, or a refusal.
+            self.unanswered.answer(|sent| sent == u64::from(seq), now, tally);
         }
         None
     }

@@ -1,9 +1,12 @@
-//! The load: pairs of clients that each send 5 commands a second, and what they observe.
+//! The load: pairs of clients that play, and what they observe.
 
+mod beat;
 mod duelist;
 mod masher;
 mod rivals;
+pub(crate) mod tape;
 
+use std::collections::VecDeque;
 use std::net::SocketAddr;
 use std::sync::Arc;
 use std::time::Duration;
@@ -13,15 +16,16 @@ use futures_util::{SinkExt, StreamExt, TryStreamExt, stream};
 use parking_lot::Mutex;
 use serde_json::json;
 use tiltyard_games::lab::Dice;
-use tiltyard_tests::{Peer, Server, Socket};
+use tiltyard_tests::{Peer, Server};
 use tokio::task::JoinSet;
-use tokio::time::{Instant, MissedTickBehavior, interval_at, sleep};
+use tokio::time::{Instant, sleep, sleep_until};
 use tokio_tungstenite::tungstenite::Message;
 
+pub(crate) use self::duelist::Duelist;
+use self::tape::Moment;
 use crate::machine::{cpu_seconds, resident_kib};
 use crate::targets::quantile;
 
-const BETWEEN_COMMANDS: Duration = Duration::from_millis(200);
 /// About as long as one of the load's duels. Each pair's first match is cut to a random part of
 /// this, so that matches end at an even rate from the start.
 const MATCH_SECONDS: u32 = 45;
@@ -29,20 +33,20 @@ const JOINING_AT_ONCE: usize = 32;
 const MIX: [&str; 5] =
     ["arena/tactical", "arena/classic", "siege/campaign", "maze/race", "arena/tactical"];
 
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub(crate) enum Kind {
     Duels,
     /// Two duels, a classic duel, a siege and a race in every five.
     Mix,
-    /// With the share of commands that are answered by a frame.
-    Colyseus(f64),
-    Floor(f64),
+    Colyseus(Arc<[Moment]>),
+    Floor(Arc<[Moment]>),
 }
 
 #[derive(Default)]
-struct Tally {
+pub(crate) struct Tally {
     commands: u64,
     frames: u64,
+    /// Of all that is received, with WebSocket's headers.
     bytes: u64,
     ended: u64,
     dropped: u64,
@@ -51,22 +55,43 @@ struct Tally {
 }
 
 /// One client's mind.
-trait Driver: Send {
-    /// Called 5 times a second.
-    fn command(&mut self, now: Instant) -> Option<Message>;
+pub(crate) trait Driver: Send {
+    /// When it next has a command to send.
+    fn due(&self) -> Option<Instant>;
+
+    fn command(&mut self, now: Instant, tally: &mut Tally) -> Option<Message>;
 
     /// May answer at once.
     fn hear(&mut self, message: &[u8], now: Instant, tally: &mut Tally) -> Option<Message>;
 }
 
+type Pair = [(Peer, Box<dyn Driver>); 2];
+
+/// Each command's `seq`, and when it was sent.
+#[derive(Default)]
+struct Unanswered(VecDeque<(u64, Instant)>);
+
+impl Unanswered {
+    fn add(&mut self, seq: u64, now: Instant, tally: &mut Tally) {
+        tally.commands += 1;
+        self.0.push_back((seq, now));
+    }
+
+    /// An answer stands for the commands before it too.
+    fn answer(&mut self, is_answered: impl Fn(u64) -> bool, now: Instant, tally: &mut Tally) {
+        let count = self.0.iter().position(|(seq, _)| is_answered(*seq)).map_or(0, |at| at + 1);
+        let waits = self.0.drain(..count).map(|(_, sent)| (now - sent).as_secs_f64() * 1000.0);
+        tally.latencies.extend(waits);
+    }
+}
+
 pub(crate) struct Load {
-    address: SocketAddr,
+    addresses: Vec<SocketAddr>,
     kind: Kind,
     pub(crate) matches: usize,
     pub(crate) tokens: Vec<serde_json::Value>,
     tally: Arc<Mutex<Tally>>,
     clients: JoinSet<()>,
-    dice: Dice,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -74,11 +99,11 @@ pub(crate) struct Sample {
     /// CPU milliseconds for each second of each match.
     pub(crate) cpu: f64,
     pub(crate) resident_kib: f64,
-    pub(crate) bytes_a_frame: f64,
     /// A second, for each client.
+    pub(crate) bytes: f64,
     pub(crate) frames: f64,
     pub(crate) commands: f64,
-    /// The share of commands whose latency could be timed.
+    /// The share of commands that were answered, and so timed.
     pub(crate) timed: f64,
     pub(crate) p50: f64,
     pub(crate) p99: f64,
@@ -91,18 +116,18 @@ pub(crate) struct Sample {
 
 impl Sample {
     pub(crate) fn keeps_up(&self) -> bool {
-        self.p99 < 100.0 && self.on_schedule >= 0.95 && self.dropped == 0
+        self.p99 < 100.0 && self.timed >= 0.9 && self.on_schedule >= 0.95 && self.dropped == 0
     }
 }
 
 impl std::fmt::Display for Sample {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let Self { cpu, frames, commands, bytes_a_frame, p50, p99, ended, dropped, .. } = self;
+        let Self { cpu, frames, commands, bytes, p50, p99, ended, dropped, .. } = self;
         let (megabytes, on_schedule, load) =
             (self.resident_kib / 1024.0, self.on_schedule * 100.0, self.load_cpu * 100.0);
         write!(
             f,
-            "{cpu:.3} ms CPU, {megabytes:.0} MiB, {commands:.1} commands and {frames:.1} frames/s of {bytes_a_frame:.0} B, "
+            "{cpu:.3} ms CPU, {megabytes:.0} MiB, {commands:.1} commands, {frames:.1} frames and {bytes:.0} B/s, "
         )?;
         write!(
             f,
@@ -113,48 +138,51 @@ impl std::fmt::Display for Sample {
 
 impl Load {
     pub(crate) fn new(server: &Server, kind: Kind) -> Self {
-        let (tally, dice) = (Arc::default(), Dice::new(1.into(), 0));
-        Self {
-            address: server.address,
-            kind,
-            matches: 0,
-            tokens: Vec::new(),
-            tally,
-            clients: JoinSet::new(),
-            dice,
-        }
+        Self::over(std::slice::from_ref(server), kind)
+    }
+
+    /// Each client goes to any of the nodes, whichever its opponent is on.
+    pub(crate) fn over(nodes: &[Server], kind: Kind) -> Self {
+        let addresses = nodes.iter().map(|node| node.address).collect();
+        let (tally, clients) = (Arc::default(), JoinSet::new());
+        Self { addresses, kind, matches: 0, tokens: Vec::new(), tally, clients }
     }
 
     pub(crate) async fn grow_to(&mut self, matches: usize) -> Result<()> {
-        let (address, kind) = (self.address, self.kind);
-        let pairs = stream::iter(self.matches..matches).map(|number| pair(address, kind, number));
+        let (all, kind) = (&self.addresses, &self.kind);
+        let both = |number: usize| [number, number / all.len()].map(|at| all[at % all.len()]);
+        let pairs =
+            stream::iter(self.matches..matches).map(|number| pair(both(number), kind, number));
         let mut pairs = pairs.buffer_unordered(JOINING_AT_ONCE);
         while let Some(pair) = pairs.try_next().await? {
-            for (peer, driver) in pair {
+            for (peer, mut driver) in pair {
+                let tally = self.tally.clone();
                 self.tokens.push(peer.welcome["token"].clone());
-                self.add(peer.socket, driver);
+                self.clients.spawn(async move {
+                    drive(peer, &mut *driver, &tally).await;
+                    tally.lock().dropped += 1;
+                });
             }
             self.matches += 1;
         }
         Ok(())
     }
 
-    fn add(&mut self, socket: Socket, driver: Box<dyn Driver>) {
-        let (tally, dice) =
-            (self.tally.clone(), Dice::new(u128::from(self.dice.below(u32::MAX)).into(), 0));
-        self.clients.spawn(async move {
-            drive(socket, driver, dice, &tally).await;
-            tally.lock().dropped += 1;
-        });
+    pub(crate) async fn measure(&self, server: &Server, seconds: u64) -> Result<Sample> {
+        self.measure_all(std::slice::from_ref(server), seconds).await
     }
 
-    pub(crate) async fn measure(&self, server: &Server, seconds: u64) -> Result<Sample> {
+    pub(crate) async fn measure_all(&self, nodes: &[Server], seconds: u64) -> Result<Sample> {
         let read = async || -> Result<[f64; 4]> {
-            // A connection kept from the last reading could be closed as idle just as it is used.
-            let mut web = server.web();
-            let on_schedule = web.metric("tick_lateness_seconds_bucket{le=\"0.025\"}").await?;
-            let ticks = web.metric("tick_lateness_seconds_count").await?;
-            Ok([cpu_seconds(server.pid())?, cpu_seconds(std::process::id())?, ticks, on_schedule])
+            let [mut cpu, mut ticks, mut on_schedule] = [0.0; 3];
+            for node in nodes {
+                // A connection kept from the last reading could be closed as idle just as it is used.
+                let mut web = node.web();
+                on_schedule += web.metric("tick_lateness_seconds_bucket{le=\"0.025\"}").await?;
+                ticks += web.metric("tick_lateness_seconds_count").await?;
+                cpu += cpu_seconds(node.pid())?;
+            }
+            Ok([cpu, cpu_seconds(std::process::id())?, ticks, on_schedule])
         };
         let before = read().await?;
         let (start, dropped) = (Instant::now(), std::mem::take(&mut *self.tally.lock()).dropped);
@@ -164,14 +192,13 @@ impl Load {
         let [cpu, load_cpu, ticks, on_schedule] =
             std::array::from_fn(|index| after[index] - before[index]);
         let match_seconds = self.matches as f64 * seconds;
-        // A tick that never ran is not on schedule. The floor has only the ticks that send.
-        let due =
-            if let Kind::Floor(_) = self.kind { ticks } else { ticks.max(20.0 * match_seconds) };
+        // A tick that never ran is not on schedule.
+        let due = ticks.max(20.0 * match_seconds);
         let tally = self.tally.lock();
         Ok(Sample {
             cpu: 1000.0 * cpu / match_seconds,
-            resident_kib: resident_kib(server.pid())?,
-            bytes_a_frame: tally.bytes as f64 / tally.frames as f64,
+            resident_kib: nodes.iter().map(|node| resident_kib(node.pid())).sum::<Result<_>>()?,
+            bytes: tally.bytes as f64 / match_seconds / 2.0,
             frames: tally.frames as f64 / match_seconds / 2.0,
             commands: tally.commands as f64 / match_seconds / 2.0,
             timed: tally.latencies.len() as f64 / tally.commands as f64,
@@ -185,20 +212,21 @@ impl Load {
     }
 }
 
-async fn pair(
-    address: SocketAddr,
-    kind: Kind,
-    number: usize,
-) -> Result<[(Peer, Box<dyn Driver>); 2]> {
+async fn pair([address, other]: [SocketAddr; 2], kind: &Kind, number: usize) -> Result<Pair> {
     let mode = match kind {
-        Kind::Colyseus(answered) => return rivals::colyseus(address, answered).await,
-        Kind::Floor(answered) => return rivals::floor(address, answered).await,
+        Kind::Colyseus(tape) => return rivals::colyseus(address, tape, number).await,
+        Kind::Floor(tape) => return rivals::floor(address, tape, number).await,
         Kind::Duels => MIX[0],
         Kind::Mix => MIX[number % MIX.len()],
     };
     let (game, name) = mode.split_once('/').context("a mode has a game")?;
-    let greet = |seat| Peer::greet(address, json!({ "name": format!("Load {number} {seat}") }));
-    let (mut host, mut guest) = tokio::try_join!(greet("a"), greet("b"))?;
+    let greet = |seat, address| {
+        let name = format!("Load {number} {seat}");
+        let hello =
+            json!({ "name": name, "encoding": "compact", "all_compact": true, "acks": true });
+        Peer::greet(address, hello)
+    };
+    let (mut host, mut guest) = tokio::try_join!(greet("a", address), greet("b", other))?;
     let table = host
         .ask(json!({ "type": "create", "game": game, "mode": name, "seats": 2 }), "table")
         .await?;
@@ -208,32 +236,33 @@ async fn pair(
     let driver = |seat: u8, resign_at| -> Result<Box<dyn Driver>> {
         let dice = Dice::new((number as u128).into(), 2 + seat);
         Ok(match name {
-            "tactical" => Box::new(duelist::Duelist::new(dice, resign_at)),
+            "tactical" => Box::new(Duelist::new(dice, resign_at)),
             _ => Box::new(masher::Masher::new(game, name, dice, resign_at)?),
         })
     };
     Ok([(host, driver(0, Some(resign_at))?), (guest, driver(1, None)?)])
 }
 
-async fn drive(
-    mut socket: Socket,
-    mut driver: Box<dyn Driver>,
-    mut dice: Dice,
-    tally: &Mutex<Tally>,
-) -> Option<()> {
-    // People's clocks are not in step with the server's, nor with each other's.
-    let period = BETWEEN_COMMANDS - Duration::from_millis(2)
-        + Duration::from_micros(dice.below(4000).into());
-    let mut beat = interval_at(Instant::now() + period * dice.below(1000) / 1000, period);
-    beat.set_missed_tick_behavior(MissedTickBehavior::Skip);
+/// Returns once the connection is lost.
+pub(crate) async fn drive(peer: Peer, driver: &mut dyn Driver, tally: &Mutex<Tally>) -> Option<()> {
+    let Peer { mut socket, mut decoder, .. } = peer;
+    let mut timer = std::pin::pin!(sleep_until(Instant::now()));
     loop {
+        let due = driver.due();
+        if let Some(due) = due.filter(|due| *due != timer.deadline()) {
+            timer.as_mut().reset(due);
+        }
         let answer = tokio::select! {
             biased;
-            message = socket.next() => match message?.ok()? {
-                message @ (Message::Text(_) | Message::Binary(_)) => driver.hear(&message.into_data(), Instant::now(), &mut tally.lock()),
-                _ => None,
-            },
-            _ = beat.tick() => driver.command(Instant::now()).inspect(|_| tally.lock().commands += 1),
+            message = socket.next() => {
+                let (message, tally) = (message?.ok()?, &mut *tally.lock());
+                tally.bytes += message.len() as u64 + if message.len() < 126 { 2 } else { 4 };
+                match (message, &mut decoder) {
+                    (Message::Binary(bytes), Some(decoder)) => driver.hear(&decoder.binary(&bytes).ok()?, Instant::now(), tally),
+                    (message, _) => driver.hear(&message.into_data(), Instant::now(), tally),
+                }
+            }
+            () = &mut timer, if due.is_some() => driver.command(Instant::now(), &mut tally.lock()),
         };
         if let Some(message) = answer {
             socket.send(message).await.ok()?;
@@ -242,15 +271,6 @@ async fn drive(
 }
 
 impl Tally {
-    fn frame(&mut self, message: &[u8]) {
-        self.frames += 1;
-        self.bytes += message.len() as u64;
-    }
-
-    fn latency(&mut self, sent: Instant, now: Instant) {
-        self.latencies.push((now - sent).as_secs_f64() * 1000.0);
-    }
-
     /// Counts a match's end, and asks for the next.
     fn rematch(&mut self, ended: &[u8]) -> Option<Message> {
         self.ended += 1;

@@ -10,6 +10,7 @@ use reqwest::header::LOCATION;
 use reqwest::redirect::Policy;
 use reqwest::{Client, Method, RequestBuilder, Response, StatusCode, Upgraded};
 use rustls::{ClientConfig, RootCertStore};
+use tiltyard_protocol::MatchId;
 use tiltyard_protocol::http::Health;
 use tiltyard_screens::{Address, Playback};
 use tokio_tungstenite::tungstenite::client::IntoClientRequest;
@@ -27,6 +28,8 @@ const BODY_PATIENCE: Duration = Duration::from_secs(120);
 #[derive(Clone)]
 pub(crate) struct Remote {
     pub(crate) address: Address,
+    /// For a private hall: its code or a token, and empty until there is one.
+    pub(crate) bearer: Option<String>,
     proxy: Option<Proxy>,
     client: Client,
 }
@@ -43,7 +46,7 @@ impl Remote {
             None => client.no_proxy(),
         };
         let client = client.tls_backend_preconfigured(tls().map_err(Trouble::of_error)?).build();
-        Ok(Self { address, proxy, client: client.map_err(Trouble::of_error)? })
+        Ok(Self { address, bearer: None, proxy, client: client.map_err(Trouble::of_error)? })
     }
 
     /// The variable that names the proxy in use.
@@ -54,6 +57,11 @@ impl Remote {
     pub(crate) async fn fetch(&self, path: &str) -> Result<Bytes, String> {
         let (status, body) = read(send(self.get(path)).await?, BODY_PATIENCE).await?;
         if status.is_success() { Ok(body) } else { Err(Trouble::of_answer(status, &body).into()) }
+    }
+
+    pub(crate) async fn replay(&self, id: MatchId) -> Result<Arc<Playback>, String> {
+        let frames = self.fetch(&format!("/api/v1/replays/{id}/frames")).await?;
+        Playback::of_answer(&frames).map(Arc::new)
     }
 
     /// A server that cannot store is still worth joining: its matches go on.
@@ -105,9 +113,10 @@ impl Remote {
 
     fn get(&self, path: &str) -> RequestBuilder {
         let request = self.client.get(self.address.url(path));
-        match &self.address.credentials {
-            Some((user, password)) => request.basic_auth(user, Some(password)),
-            None => request,
+        match (&self.address.credentials, &self.bearer) {
+            (Some((user, password)), _) => request.basic_auth(user, Some(password)),
+            (None, Some(bearer)) if path.starts_with("/api/") => request.bearer_auth(bearer),
+            _ => request,
         }
     }
 }

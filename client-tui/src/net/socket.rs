@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use futures_util::{SinkExt, StreamExt};
 use tiltyard_protocol::client::ClientMessage;
+use tiltyard_protocol::compact::Decoder;
 use tiltyard_protocol::server::ServerMessage;
 use tiltyard_screens::MESSAGE_BYTES;
 use tokio::sync::mpsc;
@@ -16,12 +17,16 @@ use super::remote::{PATIENCE, Remote, within};
 const TO_SEND: usize = 256;
 /// Few, since each may be as large as `MESSAGE_BYTES`.
 const RECEIVED: usize = 8;
-/// After this much silence a ping goes out, and after as much again the server counts as gone.
+/// After this much silence either way a ping goes out. After twice as much from the server, it counts
+/// as gone.
 const QUIET: Duration = Duration::from_secs(5);
+/// For the server's silence while others may be waiting, when another node may be there to go to.
+const QUIET_IN_A_SEAT: Duration = Duration::from_millis(2500);
 
 pub(crate) enum SocketEvent {
     Opened { server_id: String },
     Message(Box<ServerMessage>),
+    Pong(Duration),
     Closed(String),
 }
 
@@ -67,32 +72,59 @@ async fn converse(
         WebSocketConfig::default().read_buffer_size(8 << 10).max_message_size(Some(MESSAGE_BYTES));
     let mut socket = remote.socket(config).await?;
     let _ = report.send(SocketEvent::Opened { server_id }).await;
-    let (mut deadline, mut pinged) = (Instant::now() + QUIET, false);
+    let mut decoder = Decoder::default();
+    let (mut ping_at, mut heard_at) = (Instant::now(), Instant::now());
+    // The last ping, until anything comes, and until its own answer does.
+    let (mut unheard_since, mut pinged_at) = (None, None);
+    let mut quiet = QUIET;
     loop {
+        let deadline = match unheard_since {
+            None => ping_at.min(heard_at + quiet),
+            Some(since) => (heard_at + quiet).max(since) + quiet,
+        };
         tokio::select! {
             biased;
             message = to_send.recv() => {
                 let Some(message) = message else { return Ok(within(PATIENCE, socket.close(None)).await?) };
                 let json = serde_json::to_string(&message).map_err(|error| error.to_string())?;
                 within(PATIENCE, socket.send(Message::text(json))).await?;
+                // Its ack measures the line as well as a ping would.
+                if let ClientMessage::Command(_) = message {
+                    ping_at = Instant::now() + QUIET;
+                }
             }
             message = socket.next() => {
-                (deadline, pinged) = (Instant::now() + QUIET, false);
-                match message.transpose().map_err(describe)? {
+                (heard_at, unheard_since) = (Instant::now(), None);
+                // What this client cannot read comes from a later release, and is passed over.
+                let parse = |json: &[u8]| serde_json::from_slice(json).ok().map(SocketEvent::Message);
+                let event = match message.transpose().map_err(describe)? {
                     None | Some(Message::Close(_)) => return Err("the server closed the connection".into()),
-                    // What this client cannot read comes from a later release, and is passed over.
-                    Some(Message::Text(json)) => if let Ok(message) = serde_json::from_str(&json) {
-                        let _ = report.send(SocketEvent::Message(message)).await;
-                    },
-                    Some(_) => {}
+                    Some(Message::Text(json)) => {
+                        decoder.text(json.as_bytes());
+                        parse(json.as_bytes())
+                    }
+                    Some(Message::Binary(bytes)) => parse(&decoder.binary(&bytes).map_err(|error| error.to_string())?),
+                    Some(Message::Pong(_)) => pinged_at.take().map(|at| SocketEvent::Pong(heard_at - at)),
+                    Some(_) => None,
+                };
+                if let Some(SocketEvent::Message(message)) = &event {
+                    match &**message {
+                        ServerMessage::Snapshot(it) if it.seat.is_some() => quiet = QUIET_IN_A_SEAT,
+                        ServerMessage::Ended(_) | ServerMessage::Left(_) => quiet = QUIET,
+                        _ => {}
+                    }
+                }
+                if let Some(event) = event {
+                    let _ = report.send(event).await;
                 }
             }
             () = sleep_until(deadline) => {
-                if std::mem::replace(&mut pinged, true) {
+                let now = Instant::now();
+                if unheard_since.replace(now).is_some() {
                     return Err("the server has gone silent".into());
                 }
+                (pinged_at, ping_at) = (Some(now), now + QUIET);
                 within(PATIENCE, socket.send(Message::Ping(bytes::Bytes::new()))).await?;
-                deadline = Instant::now() + QUIET;
             }
         }
     }

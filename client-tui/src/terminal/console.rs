@@ -26,9 +26,15 @@ impl Input {
     }
 
     /// `None` when the client is to end.
-    pub(crate) async fn next(&mut self, _: &mut Terminal) -> Option<Event> {
+    pub(crate) async fn next(&mut self, terminal: &mut Terminal) -> Option<Event> {
         tokio::select! {
-            event = self.0.recv() => event,
+            event = self.0.recv() => {
+                // Only a new size is sent as this.
+                if matches!(event, Some(Event::Wake)) {
+                    terminal.display = Default::default();
+                }
+                event
+            }
             _ = tokio::signal::ctrl_c() => None,
         }
     }

@@ -73,7 +73,7 @@ impl Input {
                     let _ = process::kill_process(process::getpid(), Signal::STOP);
                 }
                 _ = self.resized.recv() => {
-                    terminal.shown = Default::default();
+                    terminal.display = Default::default();
                     return Some(Event::Wake);
                 }
                 // Before the deadline's branch: bytes that waited for a busy client were not late.

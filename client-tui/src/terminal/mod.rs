@@ -5,44 +5,29 @@ mod input;
 #[cfg(unix)]
 mod probe;
 
-use std::io::{self, BufWriter, Stdout};
+use std::io::{self, Write};
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use crossterm::event::{self, KeyboardEnhancementFlags};
-use crossterm::terminal::{
-    DisableLineWrap, EnableLineWrap, EnterAlternateScreen, LeaveAlternateScreen, disable_raw_mode,
-    enable_raw_mode,
-};
-use crossterm::{cursor, execute, style};
-use ratatui::backend::{Backend, CrosstermBackend};
-use ratatui::buffer::Buffer;
+use crossterm::terminal::{disable_raw_mode, enable_raw_mode};
+use tiltyard_screens::{App, Display, Event, ansi};
 
 pub(crate) use self::input::{Input, suspend};
 
 static TAKEN: AtomicBool = AtomicBool::new(false);
 static REPORTING_RELEASES: AtomicBool = AtomicBool::new(false);
 
-/// By the locale. Containers often set none, whatever the terminal, so that alone says nothing.
 pub(crate) fn has_unicode() -> bool {
-    let locale = ["LC_ALL", "LC_CTYPE", "LANG"].into_iter().find_map(crate::variables::get);
-    cfg!(not(unix))
-        || locale.is_none_or(|name| name.to_lowercase().replace('-', "").contains("utf8"))
+    let locale = ansi::LOCALES.into_iter().find_map(crate::variables::get);
+    cfg!(not(unix)) || ansi::has_unicode(locale.as_deref())
 }
 
 pub(crate) fn check_kind() -> Result<(), String> {
-    match std::env::var("TERM").as_deref() {
-        Ok(kind @ ("dumb" | "unknown")) => Err(format!(
-            "this terminal cannot draw a screen (TERM={kind}). Use another, or set TERM=xterm if it can"
-        )),
-        _ => Ok(()),
-    }
+    ansi::check_terminal(&std::env::var("TERM").unwrap_or_default())
 }
 
 /// Dropping it restores the terminal, and so does a panic on its thread.
 pub(crate) struct Terminal {
-    backend: CrosstermBackend<BufWriter<Stdout>>,
-    /// What is on the screen. It is empty if that is not known.
-    shown: Buffer,
+    display: Display,
 }
 
 impl Terminal {
@@ -55,40 +40,35 @@ impl Terminal {
                 report(panic);
             }
         }));
-        let backend = CrosstermBackend::new(BufWriter::with_capacity(64 << 10, io::stdout()));
-        let mut terminal = Self { backend, shown: Buffer::default() };
+        let mut terminal = Self { display: Display::default() };
         terminal.enter().map(|()| terminal)
     }
 
     fn enter(&mut self) -> io::Result<()> {
-        self.shown = Buffer::default();
+        self.display = Display::default();
         enable_raw_mode()?;
+        // Asking turns them on.
+        #[cfg(windows)]
+        crossterm::ansi_support::supports_ansi();
         TAKEN.store(true, Ordering::Relaxed);
-        execute!(io::stdout(), EnterAlternateScreen, DisableLineWrap, cursor::Hide)?;
-        let _ = execute!(io::stdout(), event::EnableBracketedPaste, event::EnableFocusChange);
-        Ok(())
+        send(ansi::ENTER)
     }
 
-    /// Draws nothing while the shell has the terminal.
-    pub(crate) fn draw(&mut self, paint: impl FnOnce(&mut Buffer)) -> io::Result<()> {
-        if !is_taken() {
-            return Ok(());
-        }
-        let mut next = Buffer::empty(self.backend.size()?.into());
-        paint(&mut next);
-        if self.shown.area != next.area {
-            self.backend.clear()?;
-            self.shown = Buffer::empty(next.area);
-        }
-        for run in tiltyard_screens::changes(&self.shown, &next) {
-            self.backend.draw(run.into_iter())?;
-        }
-        self.shown = next;
-        self.backend.flush()
+    /// The shell has the terminal, or the screen shows the app as it is.
+    pub(crate) fn is_up_to_date(&self, app: &App) -> bool {
+        !is_taken() || (self.display.size() != (0, 0) && app.is_as_drawn())
     }
 
-    /// Asks for key releases, from terminals that speak the kitty protocol; others ignore this.
-    /// It is off except in play, since it also stops dead keys and input methods from composing.
+    pub(crate) fn draw(&mut self, app: &mut App) -> io::Result<()> {
+        let (size, mut text) = (crossterm::terminal::size()?, String::new());
+        self.display.update(size, |buffer| app.draw(buffer), |new| ansi::write(new, &mut text));
+        send(&(text + &self.display.signal(app)))
+    }
+
+    pub(crate) fn aim(&self, event: Event) -> Event {
+        self.display.aim(event)
+    }
+
     pub(crate) fn report_releases(&mut self, wanted: bool) {
         report_releases(wanted && is_taken());
     }
@@ -104,28 +84,22 @@ fn is_taken() -> bool {
     TAKEN.load(Ordering::Relaxed)
 }
 
+pub(crate) fn send(text: &str) -> io::Result<()> {
+    let mut stdout = io::stdout().lock();
+    stdout.write_all(text.as_bytes())?;
+    stdout.flush()
+}
+
 fn report_releases(wanted: bool) {
-    let _ = match (REPORTING_RELEASES.swap(wanted, Ordering::Relaxed), wanted) {
-        (false, true) => execute!(
-            io::stdout(),
-            event::PushKeyboardEnhancementFlags(KeyboardEnhancementFlags::all())
-        ),
-        (true, false) => execute!(io::stdout(), event::PopKeyboardEnhancementFlags),
-        _ => Ok(()),
-    };
+    if REPORTING_RELEASES.swap(wanted, Ordering::Relaxed) != wanted {
+        let _ = send(ansi::report_releases(wanted));
+    }
 }
 
 fn restore() {
     if TAKEN.swap(false, Ordering::Relaxed) {
         report_releases(false);
-        let _ = execute!(io::stdout(), event::DisableBracketedPaste, event::DisableFocusChange);
-        let _ = execute!(
-            io::stdout(),
-            style::SetAttribute(style::Attribute::Reset),
-            EnableLineWrap,
-            LeaveAlternateScreen,
-            cursor::Show
-        );
+        let _ = send(ansi::LEAVE);
         let _ = disable_raw_mode();
     }
 }

@@ -1,4 +1,4 @@
-//! The figures that both modes share: classes, weapons, armor and spells.
+//! The figures that all modes share: classes, weapons, armor and spells.
 
 use tiltyard_protocol::arena::{Armor, Class, Weapon, tactical};
 

@@ -1,5 +1,11 @@
 //! The arena: a duel between two characters, turn by turn or in real time.
 
 pub(crate) mod classic;
+pub(crate) mod feint;
 mod gear;
+mod loadout;
 pub(crate) mod tactical;
+
+use tiltyard_protocol::Seat;
+
+const SEATS: [Seat; 2] = [Seat(0), Seat(1)];

@@ -1,11 +1,12 @@
 //! The house racer. The levels differ in their pace, and in how they choose where to go.
 
-use tiltyard_protocol::maze::{Command, Entity, Hero, HeroState};
+use tiltyard_protocol::maze::{Command, Difficulty, Entity, Hero, HeroState};
 use tiltyard_protocol::{BotLevel, Direction, Seat, Tick};
 
-use super::Maze;
 use super::meeting::HANDS;
 use super::route::Survey;
+use super::scout::Scout;
+use super::{Maze, Solo};
 use crate::dice::Dice;
 use crate::game::{Bot, SECOND, Sight};
 use crate::grid::Grid;
@@ -16,7 +17,7 @@ const THROW_TICKS: u32 = SECOND;
 /// The normal bot goes for any goblin within this many steps.
 const DETOUR: usize = 8;
 
-pub(super) struct Explorer {
+pub struct Explorer {
     level: BotLevel,
     seat: Seat,
     dice: Dice,
@@ -25,11 +26,18 @@ pub(super) struct Explorer {
     way: Vec<Direction>,
     /// How many goblins were gone when the way was chosen. One more calls for a new plan.
     goblins_gone: usize,
+    scout: Scout,
 }
 
 impl Explorer {
-    pub(super) fn new(level: BotLevel, seat: Seat, dice: Dice) -> Self {
-        Self { level, seat, dice, next_action: Tick(0), way: Vec::new(), goblins_gone: 0 }
+    pub fn new(level: BotLevel, seat: Seat, dice: Dice) -> Self {
+        let scout = Scout::new(if level == BotLevel::Easy { 1 } else { 2 });
+        Self { level, seat, dice, next_action: Tick(0), way: Vec::new(), goblins_gone: 0, scout }
+    }
+
+    /// Makes it ignore all that it hears in the dark.
+    pub fn deaf(self) -> Self {
+        Self { scout: Scout::new(0), ..self }
     }
 
     fn step_ticks(&self) -> u32 {
@@ -40,7 +48,7 @@ impl Explorer {
         }
     }
 
-    fn plan<const RACE: bool>(&self, hero: &Hero, sight: &Sight<Maze<RACE>>) -> Vec<Direction> {
+    fn plan(&self, hero: &Hero, sight: &Sight<Solo>) -> Vec<Direction> {
         let heroes = sight.entities.iter().filter_map(Entity::hero);
         let is_taken = |cell| heroes.clone().any(|other| other.cell == cell);
         let creatures = sight.entities.iter().filter_map(Entity::creature);
@@ -71,7 +79,9 @@ impl<const RACE: bool> Bot<Maze<RACE>> for Explorer {
             self.next_action = sight.tick + THROW_TICKS;
             return self.dice.pick(&HANDS).copied().map(Command::throw);
         }
-        if self.way.is_empty() || self.goblins_gone != sight.status.gone.len() {
+        if sight.status.difficulty == Difficulty::Dark {
+            self.way = Vec::from_iter(self.scout.next_step(hero, sight));
+        } else if self.way.is_empty() || self.goblins_gone != sight.status.gone.len() {
             self.way = self.plan(hero, sight);
             self.goblins_gone = sight.status.gone.len();
         }

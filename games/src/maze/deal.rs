@@ -3,7 +3,7 @@
 use tiltyard_protocol::maze::{Ability, Creature, Difficulty};
 use tiltyard_protocol::{Cell, Direction, EntityId, build};
 
-use super::figures::{Breed, FREE, GOBLINS, HARD_TOUR, HEADCOUNT, LOOPS, MONSTERS, SIDE, WALL};
+use super::figures::{Breed, FREE, GOBLINS, HARD_TOUR, HEADCOUNT, MONSTERS, SIDE, WALL, loops};
 use crate::dice::Dice;
 use crate::grid::Grid;
 
@@ -17,16 +17,16 @@ pub(super) struct Deal {
 impl Deal {
     pub(super) fn new(difficulty: Difficulty, dice: &mut Dice) -> Self {
         loop {
-            let deal = Self::any(dice);
+            let deal = Self::any(loops(difficulty), dice);
             if difficulty != Difficulty::Hard || deal.shortest_tour() <= HARD_TOUR {
                 return deal;
             }
         }
     }
 
-    fn any(dice: &mut Dice) -> Self {
+    fn any(loops: usize, dice: &mut Dice) -> Self {
         let mut map = dig(dice);
-        open_loops(&mut map, dice);
+        open_loops(&mut map, loops, dice);
         let mut free: Vec<_> = map.cells().filter(|&cell| map.get(cell) == Some(&FREE)).collect();
         dice.shuffle(&mut free);
         let start = free.pop().unwrap_or_default();
@@ -81,13 +81,13 @@ fn dig(dice: &mut Dice) -> Grid<char> {
     map
 }
 
-fn open_loops(map: &mut Grid<char>, dice: &mut Dice) {
+fn open_loops(map: &mut Grid<char>, count: usize, dice: &mut Dice) {
     let inner = 1..SIDE - 1;
     let parts_rooms = |Cell { x, y }| inner.contains(&x) && inner.contains(&y) && (x + y) % 2 == 1;
     let mut walls: Vec<_> =
         map.cells().filter(|&cell| parts_rooms(cell) && map.get(cell) == Some(&WALL)).collect();
     dice.shuffle(&mut walls);
-    walls.into_iter().take(LOOPS).for_each(|wall| map.set(wall, FREE));
+    walls.into_iter().take(count).for_each(|wall| map.set(wall, FREE));
 }
 
 /// One of each breed and the rest at random, in the table's order.

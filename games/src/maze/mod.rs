@@ -1,6 +1,7 @@
 //! The maze: meet every monster and live, alone for a score or in a race.
 
 mod bot;
+mod dark;
 mod deal;
 mod figures;
 mod meeting;
@@ -8,7 +9,9 @@ mod route;
 mod rules;
 mod run;
 mod runner;
+mod scout;
 #[cfg(test)]
 mod tests;
 
+pub use bot::Explorer;
 pub use rules::{Maze, Race, Solo};

@@ -8,7 +8,7 @@ use tiltyard_protocol::{BotLevel, Direction, EntityId, ErrorCode, Reason, Seat, 
 
 use super::bot::Explorer;
 use super::deal::Deal;
-use super::figures::{COUNT_DOWN_TICKS, STEP_TICKS, step_cost};
+use super::figures::{COUNT_DOWN_TICKS, step_cost, step_ticks};
 use super::meeting::HANDS;
 use super::run::Run;
 use super::runner::Intent;
@@ -16,7 +16,7 @@ use crate::dice::Dice;
 use crate::game::{Bot, Game, Moment, Ranked, Refusal, Rules, Standing, Verdict};
 use crate::referee::to_object;
 
-const DIFFICULTIES: [Difficulty; 2] = [Difficulty::Classic, Difficulty::Hard];
+const DIFFICULTIES: [Difficulty; 3] = [Difficulty::Classic, Difficulty::Hard, Difficulty::Dark];
 
 pub struct Maze<const RACE: bool>(pub(super) Run, pub(super) RulesVersion);
 
@@ -34,8 +34,10 @@ impl<const RACE: bool> Game for Maze<RACE> {
         // Alone, nothing moves but the hero, so he needs no count to resume.
         real_time: RACE,
         versus: RACE,
-        ranked: if RACE { Ranked::ByWins } else { Ranked::ByScore(&["classic", "hard"]) },
+        ranked: if RACE { Ranked::ByWins } else { Ranked::ByScore(&["classic", "hard", "dark"]) },
     };
+
+    const EFFORT: Option<(&str, i64)> = Some(("steps", 10));
 
     type Options = Options;
     type Command = Command;
@@ -51,11 +53,12 @@ impl<const RACE: bool> Game for Maze<RACE> {
     ) -> Result<Self, Refusal> {
         let difficulty = options.difficulty;
         if !DIFFICULTIES.contains(&difficulty) {
-            let message = "`difficulty` must be one of: classic, hard.";
+            let message = "`difficulty` must be one of: classic, hard, dark.";
             return Err(Refusal::new(ErrorCode::BadOptions, message));
         }
         let starts_at = Tick(if RACE { COUNT_DOWN_TICKS } else { 0 });
-        Ok(Self(Run::new(difficulty, Deal::new(difficulty, dice), names, starts_at), version))
+        let deal = Deal::new(difficulty, dice);
+        Ok(Self(Run::new(difficulty, deal, names, starts_at, dice), version))
     }
 
     fn apply(
@@ -85,11 +88,12 @@ impl<const RACE: bool> Game for Maze<RACE> {
     }
 
     fn terrain(&self) -> Vec<String> {
-        self.0.map.rows(|&glyph| glyph)
+        self.0.dark.as_ref().map_or(&self.0.map, |dark| &dark.known).rows(|&glyph| glyph)
     }
 
     fn entities(&self, entities: &mut Vec<Entity>) {
-        entities.extend(self.0.creatures.iter().copied().map(Entity::Creature));
+        let seen = self.0.creatures.iter().filter(|creature| self.0.is_seen(creature));
+        entities.extend(seen.copied().map(Entity::Creature));
         entities.extend(self.0.runners.iter().map(|runner| Entity::Hero(runner.hero.clone())));
     }
 
@@ -98,14 +102,16 @@ impl<const RACE: bool> Game for Maze<RACE> {
     }
 
     fn status(&self) -> Status {
+        let monsters = self.0.creatures.iter().filter(|creature| creature.kind.is_monster());
         build!(Status {
             phase: self.0.phase(),
             difficulty: self.0.difficulty,
             starts_at: self.0.starts_at,
             deadline: self.0.deadline,
-            step_ticks: STEP_TICKS,
+            step_ticks: step_ticks(self.0.difficulty),
             step_cost: step_cost(self.0.difficulty),
             gone: self.0.gone.clone(),
+            unseen_monsters: monsters.filter(|monster| !self.0.is_seen(monster)).count() as i32,
         })
     }
 
@@ -141,7 +147,11 @@ impl<const RACE: bool> Game for Maze<RACE> {
     }
 
     fn board(&self) -> Option<&'static str> {
-        (!RACE).then_some(if self.0.difficulty == Difficulty::Hard { "hard" } else { "classic" })
+        (!RACE).then_some(match self.0.difficulty {
+            Difficulty::Hard => "hard",
+            Difficulty::Dark => "dark",
+            _ => "classic",
+        })
     }
 
     fn bot(level: BotLevel, seat: Seat, dice: Dice) -> Box<dyn Bot<Self>> {

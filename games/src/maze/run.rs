@@ -3,18 +3,21 @@
 use tiltyard_protocol::maze::{Creature, Difficulty, Event, EventKind, HeroState, Phase};
 use tiltyard_protocol::{Direction, Reason, Seat, Tick, build};
 
+use super::dark::Dark;
 use super::deal::Deal;
 use super::figures::{
-    FIRST_PRIZE, FREE, HEADCOUNT, LAST_CALL_TICKS, RUN_TICKS, STEP_TICKS, step_cost,
+    BITE, FIRST_PRIZE, FREE, HEADCOUNT, LAST_CALL_TICKS, RUN_TICKS, step_cost, step_ticks,
 };
 use super::meeting::Meeting;
 use super::runner::{Intent, Runner};
+use crate::dice::Dice;
 use crate::game::{Moment, Verdict};
 use crate::grid::Grid;
 
 pub(super) struct Run {
     pub(super) difficulty: Difficulty,
     pub(super) map: Grid<char>,
+    pub(super) dark: Option<Dark>,
     pub(super) creatures: Vec<Creature>,
     pub(super) gone: Vec<Creature>,
     pub(super) runners: Vec<Runner>,
@@ -30,10 +33,12 @@ impl Run {
         deal: Deal,
         names: &[String],
         starts_at: Tick,
+        dice: &mut Dice,
     ) -> Self {
         let seated = Seat::first(names.len()).zip(names);
-        Self {
+        let mut run = Self {
             difficulty,
+            dark: (difficulty == Difficulty::Dark).then(|| Dark::new(&deal.map, deal.start, dice)),
             map: deal.map,
             creatures: deal.creatures,
             gone: Vec::new(),
@@ -44,7 +49,13 @@ impl Run {
             deadline: starts_at + RUN_TICKS,
             verdict: None,
             first_finish: None,
-        }
+        };
+        run.listen();
+        run
+    }
+
+    pub(super) fn is_seen(&self, creature: &Creature) -> bool {
+        self.dark.as_ref().is_none_or(|dark| dark.has_seen(creature.cell))
     }
 
     pub(super) fn phase(&self) -> Phase {
@@ -90,7 +101,7 @@ impl Run {
     fn carry_out(&mut self, seat: Seat, moment: &mut Moment<Event>) {
         let Some(intent) = self.runners[seat.index()].intent.take() else { return };
         if let Intent::Step(direction) = intent
-            && !self.step(seat, direction, moment.now)
+            && !self.step(seat, direction, moment)
         {
             return;
         }
@@ -113,7 +124,7 @@ impl Run {
     }
 
     /// Says whether the hero reached a new cell alive.
-    fn step(&mut self, seat: Seat, direction: Direction, now: Tick) -> bool {
+    fn step(&mut self, seat: Seat, direction: Direction, moment: &mut Moment<Event>) -> bool {
         let runner = &mut self.runners[seat.index()];
         let ahead = runner.hero.cell.step(direction);
         if self.map.get(ahead) != Some(&FREE) {
@@ -121,9 +132,33 @@ impl Run {
         }
         runner.hero.cell = ahead;
         runner.hero.steps += 1;
-        runner.next_step = now + STEP_TICKS;
+        runner.next_step = moment.now + step_ticks(self.difficulty);
         runner.gain(0, -step_cost(self.difficulty));
-        runner.hero.health > 0
+        self.stir_the_dark(seat, moment);
+        self.runners[seat.index()].hero.health > 0
+    }
+
+    fn stir_the_dark(&mut self, seat: Seat, moment: &mut Moment<Event>) {
+        let Some(dark) = &mut self.dark else { return };
+        let cell = self.runners[seat.index()].hero.cell;
+        dark.light(&self.map, cell).into_iter().for_each(|(at, glyph)| moment.reveal(at, glyph));
+        let rivals = self.runners.iter().filter(|it| it.is_exploring() && it.hero.seat != seat);
+        let rivals: Vec<_> = rivals.map(|rival| rival.hero.cell).collect();
+        let runner = &mut self.runners[seat.index()];
+        for _ in 0..dark.stalk(&self.map, cell, &rivals, &mut moment.dice) {
+            let (_, health) = runner.gain(0, -BITE);
+            let line =
+                format!("{} is bitten for {}, and the stalker slips away.", runner.name, -health);
+            moment.say(build!(Event { kind: EventKind::Bitten, seat, health }), line);
+        }
+        self.listen();
+    }
+
+    fn listen(&mut self) {
+        let Some(dark) = &self.dark else { return };
+        for runner in self.runners.iter_mut().filter(|runner| runner.is_exploring()) {
+            runner.hero.hears = dark.sounds(&self.map, runner.hero.cell, &self.creatures);
+        }
     }
 
     /// Death is looked for before victory.

@@ -49,6 +49,16 @@ impl Battle {
         }
     }
 
+    /// The seats take turns at having the odd one.
+    pub(super) fn split_army(&mut self) {
+        let mut odd_one = 0;
+        for reserve in &mut self.reserves {
+            let shares = reserve.shares.insert([reserve.left / 2; 2]);
+            shares[odd_one] += reserve.left % 2;
+            odd_one ^= usize::from(reserve.left % 2);
+        }
+    }
+
     pub(super) fn tick(&mut self, moment: &mut Moment) {
         self.walk_heroes(moment.now);
         self.land_blows(moment);

@@ -13,16 +13,19 @@ use super::figures::{
     TROOPS, heroes,
 };
 use super::hero::Stroke;
+use super::terms::{BOARDS, Terms};
 use super::village::{VILLAGES, Village};
 use crate::dice::Dice;
 use crate::game::{Bot, Game, Ranked, Refusal, Rules, SECOND, Standing, Verdict};
 use crate::ids::Ids;
 use crate::referee::to_object;
 
-const AVOID_WALLS: &str = "avoid_walls";
-const BREAK_WALLS: &str = "break_walls";
+/// One player against another's village. Whoever leaves it keeps no stars.
+pub type Raid = Siege<true>;
 
-pub struct Siege {
+pub struct Siege<const RAID: bool = false> {
+    /// Without the village's text.
+    options: Options,
     pub(super) battle: Battle,
     players: Vec<Player>,
     villages_ahead: std::vec::IntoIter<Village>,
@@ -42,15 +45,19 @@ struct Player {
     withdrawn: bool,
 }
 
-impl Game for Siege {
+impl<const RAID: bool> Game for Siege<RAID> {
     const RULES: Rules = Rules {
         game: "siege",
-        mode: "campaign",
+        mode: if RAID { "raid" } else { "campaign" },
         version: 1,
-        seats: (1, 2),
+        seats: if RAID { (1, 1) } else { (1, 2) },
         real_time: true,
         versus: false,
-        ranked: Ranked::ByScore(&[AVOID_WALLS, BREAK_WALLS]),
+        ranked: if RAID {
+            Ranked::ByStars(&["attack", "defence"])
+        } else {
+            Ranked::ByScore(&BOARDS)
+        },
     };
 
     type Options = Options;
@@ -61,36 +68,26 @@ impl Game for Siege {
 
     fn start(
         _version: u32,
-        options: Options,
+        mut options: Options,
         names: &[String],
         dice: &mut Dice,
     ) -> Result<Self, Refusal> {
-        let board = match options.movement {
-            Movement::AvoidWalls => AVOID_WALLS,
-            Movement::BreakWalls => BREAK_WALLS,
-            _ => {
-                let message = format!("The movement must be {AVOID_WALLS} or {BREAK_WALLS}.");
-                return Err(Refusal::new(ErrorCode::BadOptions, message));
-            }
-        };
-        let [first, later @ ..] = VILLAGES;
-        let (first, later) =
-            options.village.as_deref().map_or((first, &later[..]), |own| (own, &[]));
-        let later: Vec<Village> =
-            later.iter().map(|text| text.parse()).collect::<Result<_, _>>()?;
+        let Terms { first, later, board } = Terms::read(&options, RAID, names.len())?;
         let player =
             |name: &String| Player { name: name.clone(), heroes_played: vec![], withdrawn: false };
+        options.village = None;
         let mut siege = Self {
-            battle: Battle::new(first.parse()?, options.movement, Ids::default(), dice),
+            battle: Battle::new(first, options.movement, Ids::default(), dice),
             players: names.iter().map(player).collect(),
             villages_ahead: later.into_iter(),
             past_stars: Vec::new(),
             seconds_left: 0,
-            board: (options.village.is_none() && names.len() == 1).then_some(board),
+            board,
             phase: Phase::Choose,
             deadline: Tick(0),
             now: Tick(0),
             verdict: None,
+            options,
         };
         siege.open_choice();
         Ok(siege)
@@ -101,6 +98,9 @@ impl Game for Siege {
         let wrong_phase = |message| Err(Refusal::new(ErrorCode::WrongPhase, message));
         let battle = &mut self.battle;
         match (self.phase, command) {
+            _ if self.options.onlooker && seat == Seat(0) => {
+                Err(Refusal::new(ErrorCode::NotAllowed, "You only watch this siege."))
+            }
             (Phase::Choose, Command::Choose(choice)) => self.choose(seat, choice.hero, moment),
             (Phase::Choose, _) => wrong_phase("The battle begins once every hero is chosen."),
             (Phase::Battle, Command::Move(step)) => {
@@ -109,7 +109,7 @@ impl Game for Siege {
             }
             (Phase::Battle, Command::Attack) => battle.attack(seat, Stroke::Normal, moment),
             (Phase::Battle, Command::Special) => battle.attack(seat, Stroke::Special, moment),
-            (Phase::Battle, Command::Spawn(order)) => battle.spawn(order, moment.now),
+            (Phase::Battle, Command::Spawn(order)) => battle.spawn(seat, order, moment.now),
             (Phase::Battle, Command::Cast(cast)) => {
                 battle.cast(cast.spell, &self.players[seat.index()].name, moment)
             }
@@ -124,6 +124,7 @@ impl Game for Siege {
         let notice = build!(Notice { seat: Some(seat) });
         moment.say(Event::Withdrew(notice), format!("{} leaves the siege.", player.name));
         self.battle.heroes.retain(|hero| hero.seat != seat);
+        self.battle.reserves.iter_mut().for_each(|reserve| reserve.shares = None);
         if self.playing().next().is_none() {
             self.lose(reason, "the siege is lifted", moment);
         }
@@ -181,6 +182,9 @@ impl Game for Siege {
             score: score(&details),
             spells: self.battle.spells.into(),
             reserves: self.battle.reserves.into(),
+            number: self.options.level,
+            onlooker: self.options.onlooker,
+            defender: self.options.defender.clone(),
         })
     }
 
@@ -201,6 +205,10 @@ impl Game for Siege {
         self.board
     }
 
+    fn is_own_ground(options: &tiltyard_protocol::Object) -> bool {
+        !RAID && options.get("village").is_some_and(|village| !village.is_null())
+    }
+
     fn bot(level: BotLevel, seat: Seat, dice: Dice) -> Box<dyn Bot<Self>> {
         Box::new(HouseBot::new(level, seat, dice))
     }
@@ -217,13 +225,19 @@ impl Game for Siege {
     fn sample_options() -> Vec<Options> {
         let villages = [None, Some(VILLAGES[2].to_owned())];
         let with = |movement| villages.clone().map(|village| build!(Options { movement, village }));
-        [Movement::AvoidWalls, Movement::BreakWalls].into_iter().flat_map(with).collect()
+        let split = (!RAID).then(|| build!(Options { level: Some(9), split_army: true }));
+        [Movement::AvoidWalls, Movement::BreakWalls]
+            .into_iter()
+            .flat_map(with)
+            .chain(split)
+            .collect()
     }
 }
 
-impl Siege {
+impl<const RAID: bool> Siege<RAID> {
     fn playing(&self) -> impl Iterator<Item = Seat> {
-        Seat::first(self.players.len()).filter(|seat| !self.players[seat.index()].withdrawn)
+        let attackers = Seat::first(self.players.len()).skip(self.options.onlooker.into());
+        attackers.filter(|seat| !self.players[seat.index()].withdrawn)
     }
 
     fn has_hero(&self, seat: Seat) -> bool {
@@ -239,7 +253,9 @@ impl Siege {
     }
 
     fn stars(&self) -> impl Iterator<Item = u8> {
-        self.past_stars.iter().copied().chain([self.battle.town.stars().count() as u8])
+        let has_fled = RAID && self.playing().next().is_none();
+        let now = if has_fled { 0 } else { self.battle.town.stars().count() as u8 };
+        self.past_stars.iter().copied().chain([now])
     }
 
     fn details(&self) -> Details {
@@ -249,11 +265,15 @@ impl Siege {
             levels_won: self.level() - u8::from(!self.battle.town.is_razed()),
             seconds_left: self.seconds_left,
             destroyed: self.battle.town.percent_destroyed(),
+            number: self.options.level,
         })
     }
 
     fn open_choice(&mut self) {
         let alone = self.playing().count() == 1;
+        if self.options.split_army && !alone {
+            self.battle.split_army();
+        }
         self.phase = Phase::Choose;
         self.deadline = self.now + if alone { CHOICE_TIME_ALONE } else { CHOICE_TIME_TOGETHER };
     }
@@ -289,7 +309,13 @@ impl Siege {
         }
         (self.phase, self.deadline) = (Phase::Battle, moment.now + LEVEL_TIME);
         let (level, village) = (self.level(), &self.battle.village.name);
-        let text = format!("Level {level}: the siege of {village} begins.");
+        let text = match &self.options.defender {
+            Some(defender) => format!("The raid on {defender}'s {village} begins."),
+            None => format!(
+                "Level {}: the siege of {village} begins.",
+                self.options.level.unwrap_or(level)
+            ),
+        };
         moment.say(Event::Began(Notice::default()), text);
     }
 
@@ -314,7 +340,8 @@ impl Siege {
 
     fn lose(&mut self, reason: Reason, cause: &str, moment: &mut Moment) {
         self.phase = Phase::Lost;
-        self.verdict = Some(Verdict::won([], reason));
+        let has_held = self.options.onlooker && !self.players[0].withdrawn;
+        self.verdict = Some(Verdict::won(has_held.then_some(Seat(0)), reason));
         moment.say(Event::Lost(Notice::default()), format!("Defeat: {cause}."));
     }
 }

@@ -7,7 +7,7 @@ use tiltyard_protocol::siege::{Attack, Kind, Spell};
 
 use crate::game::SECOND;
 
-pub(super) const LEVEL_TIME: u32 = 180 * SECOND;
+pub const LEVEL_TIME: u32 = 180 * SECOND;
 pub(super) const CHOICE_TIME_TOGETHER: u32 = 30 * SECOND;
 /// Nobody waits for a lone player, but the match must still end by itself.
 pub(super) const CHOICE_TIME_ALONE: u32 = 600 * SECOND;
@@ -159,6 +159,8 @@ pub(super) struct BuildingType {
     pub(super) size: (u8, u8),
     /// A base, and so much more for each level.
     pub(super) health: (i32, i32),
+    /// Likewise, out of a published village's budget.
+    pub(super) cost: (u32, u32),
     pub(super) weapon: Option<Weapon>,
 }
 
@@ -176,6 +178,7 @@ pub(super) static BUILDINGS: [BuildingType; 5] = [
         glyph: 'T',
         size: (3, 4),
         health: (200, 40),
+        cost: (0, 6),
         weapon: None,
     },
     BuildingType {
@@ -184,6 +187,7 @@ pub(super) static BUILDINGS: [BuildingType; 5] = [
         glyph: 'H',
         size: (2, 2),
         health: (40, 10),
+        cost: (6, 2),
         weapon: None,
     },
     BuildingType {
@@ -192,6 +196,7 @@ pub(super) static BUILDINGS: [BuildingType; 5] = [
         glyph: '#',
         size: (1, 1),
         health: (100, 40),
+        cost: (0, 1),
         weapon: None,
     },
     BuildingType {
@@ -200,6 +205,7 @@ pub(super) static BUILDINGS: [BuildingType; 5] = [
         glyph: 'C',
         size: (2, 2),
         health: (60, 30),
+        cost: (10, 5),
         weapon: Some(Weapon { hits_air: false, splash: None }),
     },
     BuildingType {
@@ -208,6 +214,7 @@ pub(super) static BUILDINGS: [BuildingType; 5] = [
         glyph: 'W',
         size: (1, 1),
         health: (60, 30),
+        cost: (40, 15),
         weapon: Some(Weapon { hits_air: true, splash: Some(1) }),
     },
 ];

@@ -1,4 +1,4 @@
-//! The siege: one or two heroes and an army against three villages, in real time.
+//! The siege: one or two heroes and an army against villages, in real time.
 
 mod battle;
 mod body;
@@ -11,6 +11,7 @@ mod footprint;
 mod healer;
 mod hero;
 mod route;
+mod terms;
 #[cfg(test)]
 mod tests;
 mod town;
@@ -18,7 +19,8 @@ mod troop;
 mod village;
 
 pub use bot::Champion;
-pub use campaign::Siege;
-pub use village::{BadVillage, VILLAGES, Village};
+pub use campaign::{Raid, Siege};
+pub use figures::LEVEL_TIME;
+pub use village::{BUDGET, BadVillage, HOUSE_VILLAGES, LATER_VILLAGES, VILLAGES, Village, designs};
 
 type Moment = crate::game::Moment<tiltyard_protocol::siege::Event>;

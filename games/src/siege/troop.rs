@@ -1,7 +1,7 @@
 //! Troops: spawning them, and how those that fight pick a building, reach it and strike it.
 
 use tiltyard_protocol::siege::{Entity, Event, Group, Spawn};
-use tiltyard_protocol::{Cell, ErrorCode, Tick, build};
+use tiltyard_protocol::{Cell, ErrorCode, Seat, Tick, build};
 
 use super::Moment;
 use super::battle::{Battle, is_due};
@@ -80,7 +80,7 @@ impl Troop {
 }
 
 impl Battle {
-    pub(super) fn spawn(&mut self, order: &Spawn, now: Tick) -> Result<(), Refusal> {
+    pub(super) fn spawn(&mut self, seat: Seat, order: &Spawn, now: Tick) -> Result<(), Refusal> {
         let mut roster = TROOPS.iter().zip(&mut self.reserves);
         let Some((figures, reserve)) = roster.find(|(troop, _)| troop.kind == order.troop) else {
             let kinds = TROOPS.each_ref().map(|troop| troop.kind.to_string()).join(", ");
@@ -91,10 +91,15 @@ impl Battle {
         else {
             return Err(Refusal::new(ErrorCode::BadCommand, "The point must be 1, 2 or 3."));
         };
-        reserve.left = reserve.left.checked_sub(1).ok_or_else(|| {
-            let message = format!("All {} {}s of this level are out.", figures.limit, figures.name);
-            Refusal::new(ErrorCode::NotAllowed, message)
-        })?;
+        if reserve.left_for(seat) == 0 {
+            let message = match reserve.left {
+                0 => format!("All {} {}s of this level are out.", figures.limit, figures.name),
+                _ => format!("The {}s that are left are your partner's.", figures.name),
+            };
+            return Err(Refusal::new(ErrorCode::NotAllowed, message));
+        }
+        reserve.left -= 1;
+        reserve.shares.iter_mut().for_each(|shares| shares[seat.index()] -= 1);
         let mut body = Body::new(self.ids.issue(), figures.kind, cell, figures.health);
         body.air = figures.air;
         body.hidden_until = now + figures.stealth;

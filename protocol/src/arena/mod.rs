@@ -1,6 +1,7 @@
-//! The arena: the classes and gear that both of its modes use.
+//! The arena: the classes and gear that all its modes use.
 
 pub mod classic;
+pub mod feint;
 pub mod tactical;
 
 use std::fmt;

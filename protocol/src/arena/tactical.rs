@@ -11,9 +11,13 @@ use super::{Armor, Class, Weapon};
 use crate::{Cell, Direction, EntityId, Seat, Tick};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
-pub struct Options {}
+pub struct Options {
+    /// Drills for seat 0, and then one round.
+    #[serde(skip_serializing_if = "is_default")]
+    pub lesson: bool,
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(tag = "do", rename_all = "snake_case")]
@@ -292,6 +296,38 @@ pub struct Status {
     /// In `battle`, once the round is decided.
     #[serde(skip_serializing_if = "is_default")]
     pub result: Option<RoundResult>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub lesson: Option<Lesson>,
+}
+
+/// How far a lesson has come.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Lesson {
+    pub drill: Drill,
+    /// How often it has been done, and how often it is to be.
+    pub done: u8,
+    pub needed: u8,
+    pub began_at: Tick,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Drill {
+    #[default]
+    Walk,
+    Strike,
+    Dodge,
+    /// A dodge, and then a blow.
+    Answer,
+    Charge,
+    /// The round that ends the lesson.
+    Fight,
+    /// A drill from a later release.
+    #[serde(other)]
+    Unknown,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

@@ -7,7 +7,7 @@ use ratatui::widgets::{Clear, Widget};
 
 use super::context::Context;
 use super::page::AnyPage;
-use crate::keys::{Binding, Key};
+use crate::keys::Binding;
 use crate::look::{paint, palette};
 
 pub(super) fn draw(page: &mut dyn AnyPage, context: &Context, area: Rect, buffer: &mut Buffer) {
@@ -16,20 +16,15 @@ pub(super) fn draw(page: &mut dyn AnyPage, context: &Context, area: Rect, buffer
     let hidden_while_typing = typing && line.width() > 0;
     if let Some(pressing) = pressing(context).filter(|_| !hidden_while_typing) {
         // A long message takes the row above as well.
-        let rows = if pressing.width() < usize::from(area.width) { 1 } else { 2 };
-        let area = Rect { y: area.bottom() - rows, height: rows, ..area };
+        let mut rows = paint::hang(pressing, usize::from(area.width) - 1);
+        rows.truncate(2);
+        let area = Rect { y: area.bottom() - rows.len() as u16, height: rows.len() as u16, ..area };
         Clear.render(area, buffer);
-        return paint::prose(
-            buffer,
-            Rect { x: area.x + 1, width: area.width - 1, ..area },
-            [pressing],
-        );
+        return (0..).zip(rows).for_each(|(y, row)| paint::put(buffer, area, 1, y, row));
     }
-    let mut rows: Vec<_> = page.bindings(context).into_iter().filter(|row| row.hinted).collect();
-    if !typing && !rows.iter().any(|row| row.keys.contains(&(Key::Char('?'), ()))) {
-        rows.insert(rows.len().saturating_sub(1), Binding::new('?', "help", ()));
-    }
-    let mut hints: Vec<_> = rows.iter().map(|row| hint(row, context)).collect();
+    let rows = page.bindings_and_help(context);
+    let mut hints: Vec<_> =
+        rows.iter().filter(|row| row.hinted).map(|row| hint(row, context)).collect();
     // Help and the way out come last, and are the last to be dropped for lack of room.
     let always =
         Line::from_iter(hints.split_off(hints.len().saturating_sub(2)).into_iter().flatten());
@@ -43,10 +38,12 @@ pub(super) fn draw(page: &mut dyn AnyPage, context: &Context, area: Rect, buffer
     paint::put_right(buffer, area, 0, always);
 }
 
-fn hint(row: &Binding<()>, context: &Context) -> [Span<'static>; 2] {
+fn hint(row: &Binding<()>, context: &Context) -> [Span<'static>; 3] {
+    let target = context.look.presses_row(row);
     [
-        Span::styled(format!(" {}", row.caption(&context.look.keymap)), palette::KEY),
-        format!(" {} ", row.label).into(),
+        " ".into(),
+        Span::styled(row.caption(&context.look.keymap), target.patch(palette::KEY)),
+        Span::styled(format!(" {} ", row.label), target),
     ]
 }
 

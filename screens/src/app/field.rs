@@ -11,8 +11,8 @@ use crate::look::palette;
 pub(super) struct Field {
     pub(super) text: String,
     /// In characters.
-    limit: usize,
-    secret: bool,
+    pub(super) limit: usize,
+    pub(super) secret: bool,
 }
 
 impl Field {

@@ -22,19 +22,6 @@ impl<T> Loading<T> {
         Self::Waiting(path)
     }
 
-    /// `None` if the answer is for someone else.
-    pub(super) fn take_with(
-        &mut self,
-        path: &str,
-        result: &Result<Bytes, String>,
-        parse: impl FnOnce(&[u8]) -> Result<T, String>,
-    ) -> Option<()> {
-        matches!(self, Self::Waiting(awaited) if awaited == path).then(|| {
-            *self =
-                result.clone().and_then(|body| parse(&body)).map_or_else(Self::Failed, Self::Ready);
-        })
-    }
-
     pub(super) fn ready(&self) -> Option<&T> {
         if let Self::Ready(value) = self { Some(value) } else { None }
     }
@@ -52,16 +39,14 @@ impl<T> Loading<T> {
 }
 
 impl<T: DeserializeOwned> Loading<T> {
+    /// `None` if the answer is for someone else.
     pub(super) fn take(&mut self, path: &str, result: &Result<Bytes, String>) -> Option<()> {
         let unreadable = |error| format!("The server's answer cannot be read: {error}");
-        self.take_with(path, result, |body| match body.len() {
-            ..=bounds::ANSWER_BYTES => serde_json::from_slice(body).map_err(unreadable),
+        let parse = |body: Bytes| match body.len() {
+            ..=bounds::ANSWER_BYTES => serde_json::from_slice(&body).map_err(unreadable),
             _ => Err("The server's answer is too large to show.".into()),
-        })
+        };
+        matches!(self, Self::Waiting(awaited) if awaited == path)
+            .then(|| *self = result.clone().and_then(parse).map_or_else(Self::Failed, Self::Ready))
     }
-}
-
-/// Text as one part of a URL's path or query.
-pub(super) fn escape(text: &str) -> String {
-    form_urlencoded::byte_serialize(text.as_bytes()).collect::<String>().replace('+', "%20")
 }

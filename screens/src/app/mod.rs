@@ -2,18 +2,29 @@
 
 mod bar;
 mod context;
+mod draft;
+mod engagements;
 mod field;
+mod frontage;
+mod ladder;
+mod links;
 mod loading;
 mod page;
 mod pages;
+mod round_trip;
 mod session;
+mod sieges;
+mod signals;
+mod steering;
 pub(crate) mod summary;
-mod taps;
+mod talk;
 #[cfg(test)]
 mod tests;
+mod unsettled;
 mod walker;
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 use std::time::Duration;
 
 use bytes::Bytes;
@@ -23,17 +34,23 @@ use ratatui::layout::Rect;
 use ratatui::text::Line;
 use tiltyard_protocol::client::ClientMessage;
 use tiltyard_protocol::server::ServerMessage;
-use tiltyard_protocol::{Name, Object};
+use tiltyard_protocol::{MatchId, Name, Object, PlayerId, Tick};
 
 use self::context::Context;
-use self::page::{AnyPage, Go, Layer};
-use self::pages::{Archive, Dialog, Help, Home, Play, Viewer, Waiting};
+pub use self::frontage::Frontage;
+use self::page::{AnyPage, Go, HELP, Layer};
+use self::pages::{
+    Archive, Challenged, Daily, Dialog, Editor, Help, Home, InQueue, Map, Opening, Play, Raids,
+    Standings, Viewer, Waiting,
+};
 use self::session::Session;
+pub(crate) use self::signals::Signals;
 use crate::address::Address;
 use crate::bounds;
+use crate::destination::Destination;
 use crate::identity::Identity;
 use crate::keys::Key;
-use crate::look::{Look, paint};
+use crate::look::{Look, Target, paint};
 use crate::playback::Playback;
 
 const SMALLEST: (u16, u16) = (80, 24);
@@ -48,12 +65,24 @@ pub enum Event {
     },
     Release(Key),
     Paste(String),
+    Click(Target),
+    /// A terminal's click, for its `Display` to turn into the above.
+    ClickAt(u16, u16),
+    /// What came of `Effect::OpenFile`, or with no text of `Effect::SaveFile`.
+    Filed {
+        path: String,
+        result: Result<Option<String>, String>,
+    },
+    Seek {
+        tick: Tick,
+        paused: bool,
+    },
     /// Ctrl-C.
     Interrupt,
     /// Ctrl-Z.
     Suspend,
     FocusLost,
-    /// Time has passed, or the terminal's size has changed.
+    /// Time has passed.
     Wake,
     Connected {
         server_id: String,
@@ -61,11 +90,19 @@ pub enum Event {
     },
     Disconnected(String),
     Message(Box<ServerMessage>),
+    /// How long a ping between the player's machine and the server took.
+    Pong(Duration),
     Fetched {
         path: String,
         result: Result<Bytes, String>,
     },
+    FetchedReplay {
+        id: MatchId,
+        result: Result<Arc<Playback>, String>,
+    },
     NotSaved(String),
+    /// Where other machines now reach the server inside this client.
+    OpenedToNetwork(Result<Address, String>),
 }
 
 pub enum Effect {
@@ -73,9 +110,27 @@ pub enum Effect {
     Connect,
     Send(ClientMessage),
     Fetch(String),
+    FetchReplay(MatchId),
+    /// To the clipboard.
+    Copy(String),
+    /// A line for a screen reader. Only a browser gets these.
+    Announce(String),
+    OpenToNetwork,
+    /// A village file. Only a terminal gets these two.
+    OpenFile(String),
+    SaveFile {
+        path: String,
+        text: String,
+        overwrite: bool,
+    },
     Keep {
         server_id: String,
         identity: Identity,
+    },
+    /// The player has been deleted.
+    Forget {
+        server_id: String,
+        player: PlayerId,
     },
     /// One name's key joins or leaves the stored list.
     SaveMute {
@@ -91,16 +146,35 @@ pub struct Launch {
     pub start: Start,
     pub look: Look,
     pub address: Address,
-    /// How someone at this machine starts the client.
-    pub program: String,
+    pub way: Way,
     pub zone: TimeZone,
     pub muted: BTreeSet<String>,
 }
 
+/// How the player has come in.
+#[derive(Clone, PartialEq, Eq)]
+pub enum Way {
+    /// `program` is how someone at this machine starts the client.
+    Terminal {
+        program: String,
+    },
+    Ssh {
+        user: String,
+        has_key: bool,
+    },
+    Browser,
+}
+
 pub enum Start {
-    Hall { name: Option<Name>, join: Option<String>, preset: Option<Preset> },
+    Hall {
+        name: Option<Name>,
+        destination: Destination,
+        preset: Option<Preset>,
+    },
+    /// A match or a replay alone, for a part of a page that has its own controls.
+    Framed(Destination),
     Archive,
-    Viewer(Box<Playback>),
+    Viewer(Arc<Playback>),
 }
 
 /// Options that the command line adds to every table of one game.
@@ -114,20 +188,49 @@ pub struct App {
     context: Context,
     /// The last is in front. Going back from the first ends the program.
     pages: Vec<Box<dyn AnyPage>>,
+    /// Another page was in front of the first, after the last event.
+    was_away: bool,
 }
 
 impl App {
-    pub fn new(Launch { start, look, address, program, zone, muted }: Launch) -> Self {
-        let mut context = Context::new(look, address, program, zone, muted);
-        let first: Box<dyn AnyPage> = match start {
-            Start::Hall { name, join, preset } => {
-                context.session = Session::new(name, join);
-                Box::new(Home::new(preset))
+    pub fn new(Launch { start, look, address, way, zone, muted }: Launch) -> Self {
+        let mut context = Context::new(look, address, way, zone, muted);
+        let mut pages: Vec<Box<dyn AnyPage>> = Vec::new();
+        match start {
+            Start::Hall { name, destination, preset } => {
+                pages.push(Box::new(Home::new(preset)));
+                match destination {
+                    Destination::Watch(id) => pages.push(Box::new(Opening::live(id))),
+                    Destination::Replay(id) => pages.push(Box::new(Opening::new(id, &mut context))),
+                    _ => {}
+                }
+                context.session = Session::new(name, destination);
             }
-            Start::Archive => Box::new(Archive::new("", &mut context)),
-            Start::Viewer(playback) => Box::new(Viewer::new(*playback, &context)),
-        };
-        Self { context, pages: vec![first] }
+            Start::Framed(destination) => {
+                context.framed = true;
+                match destination {
+                    Destination::Replay(id) => pages.push(Box::new(Opening::new(id, &mut context))),
+                    Destination::Watch(id) => {
+                        pages.push(Box::new(Opening::live(id)));
+                        context.session = Session::new(None, destination);
+                    }
+                    _ => context.quit(),
+                }
+            }
+            Start::Archive => pages.push(Box::new(Archive::new("", &mut context))),
+            Start::Viewer(playback) => pages.push(Box::new(Viewer::new(playback, &context))),
+        }
+        Self { context, pages, was_away: false }
+    }
+
+    /// The keys of the names whose chat is hidden.
+    pub fn set_muted(&mut self, muted: BTreeSet<String>) {
+        self.context.muted = muted;
+    }
+
+    /// For a hall that turns out to be private.
+    pub fn set_entry_code(&mut self, code: Option<String>) {
+        self.context.session.entry_code = code;
     }
 
     /// How many are connected to the server inside this client, if there is one.
@@ -138,17 +241,37 @@ impl App {
     /// `now` is the time since the program began.
     pub fn handle(&mut self, event: Event, now: Duration) -> Vec<Effect> {
         self.context.now = now;
+        self.context.stale |= !self.is_left_to_pages(&event);
         match event {
             Event::Press(key) => self.press(key, key),
             Event::PressTyping { key, typed } => self.press(key.into(), typed.into()),
-            Event::Paste(text) => self.on_front(|page, _| {
-                page.field().into_iter().for_each(|field| field.paste(&text));
-                Go::Stay
-            }),
+            Event::Paste(text) => self.on_front(|page, context| page.paste(&text, context)),
+            Event::Filed { path, result: Err(cause) } => {
+                self.context.warn(format!("{path}: {cause}."))
+            }
+            Event::Filed { path, result: Ok(Some(text)) } => {
+                self.context.import_draft(text, Some(path))
+            }
+            Event::Filed { path, result: Ok(None) } => {
+                self.context.tell(format!("Saved to {path}."));
+                self.context.draft.file = Some(path);
+            }
             Event::Release(key) => {
                 self.context.terminal_reports_releases = true;
-                self.context.walker.release(self.context.look.keymap.translate(key));
+                self.release(key);
             }
+            Event::Click(Target::Key(key)) => {
+                self.press(key, key);
+                self.release(key);
+            }
+            Event::Click(Target::Item(item)) => {
+                self.on_front(|page, context| page.click(item.into(), context))
+            }
+            Event::Click(Target::Link) | Event::ClickAt(..) => {}
+            Event::Seek { tick, paused } => self.on_front(|page, _| {
+                page.seek(tick, paused);
+                Go::Stay
+            }),
             Event::FocusLost => self.context.walker.stop(),
             Event::Interrupt if std::mem::replace(&mut self.context.interrupted, true) => {
                 self.context.quit()
@@ -159,6 +282,7 @@ impl App {
             }
             Event::Suspend => self.context.effects.push(Effect::Suspend),
             Event::Wake => {}
+            Event::Pong(time) => self.context.note_pong(time),
             Event::Connected { server_id, identities } => {
                 let go = self.context.connected(server_id, identities);
                 self.on_front(|_, _| go);
@@ -168,14 +292,68 @@ impl App {
             Event::Fetched { path, result } => {
                 self.offer(|page, context| page.fetched(&path, &result, context));
             }
+            Event::FetchedReplay { id, result } => {
+                self.offer(|page, context| page.fetched_replay(id, &result, context));
+            }
             Event::NotSaved(cause) => self.context.warn(format!("Cannot save to {cause}")),
+            Event::OpenedToNetwork(Ok(address)) => self.context.public_address = Some(address),
+            Event::OpenedToNetwork(Err(cause)) => self.context.warn(cause),
         }
+        if self.pages.len() == 1 && !self.context.framed {
+            self.context.enter_hall();
+        }
+        self.open_what_is_due();
         self.context.pass_time();
         self.on_front(|page, context| {
             page.pass_time(context);
             Go::Stay
         });
+        for (depth, page) in self.pages.iter_mut().rev().enumerate() {
+            page.set_covered(depth > 0, &mut self.context);
+        }
+        self.context.stale |=
+            !self.pages[self.visible()].iter().all(|page| page.is_as_drawn(&self.context));
         std::mem::take(&mut self.context.effects)
+    }
+
+    fn open_what_is_due(&mut self) {
+        let back = self.context.came_from.take_if(|_| self.pages.len() == 1 && self.was_away);
+        self.was_away = self.pages.len() > 1;
+        let arrival = match self.context.session.arrival.take().or(back) {
+            Some(Destination::Map) => Go::open(Map::new(&mut self.context)),
+            Some(Destination::Editor) => Go::open(Editor::new(&mut self.context)),
+            Some(Destination::Raids) => Go::open(Raids::new(&mut self.context)),
+            Some(Destination::Tournament(id)) => Go::open(Standings::new(id, &mut self.context)),
+            Some(_) => Go::open(Daily::new(&mut self.context)),
+            None => Go::Stay,
+        };
+        self.follow(0, arrival);
+        if let Some(challenge) = self.context.engagements.challenges.first().cloned()
+            && !self.pages.iter().any(|page| page.is_challenge())
+        {
+            // Someone who is typing would answer it by accident.
+            self.on_front(|page, _| {
+                if page.field().is_some() { Go::Stay } else { Go::open(Challenged(challenge)) }
+            });
+        }
+    }
+
+    pub(crate) fn signals(&mut self) -> Signals {
+        Signals::of(&mut self.pages, &self.context)
+    }
+
+    /// The events that come many times a second, and often change nothing that shows.
+    fn is_left_to_pages(&self, event: &Event) -> bool {
+        match event {
+            Event::Wake | Event::Pong(_) | Event::Release(_) | Event::FocusLost => true,
+            Event::Press(_) | Event::PressTyping { .. } => self.wants_releases(),
+            Event::Message(message) => match &**message {
+                ServerMessage::Frame(_) | ServerMessage::Ack(_) => true,
+                ServerMessage::Error(error) => error.seq.is_some(),
+                _ => false,
+            },
+            _ => false,
+        }
     }
 
     /// When the core next has something to do or to draw, if no event comes first.
@@ -184,11 +362,21 @@ impl App {
         pages.chain(self.context.next_wake()).min()
     }
 
+    /// Drawing again, at the same size, would change nothing.
+    pub fn is_as_drawn(&self) -> bool {
+        !self.context.stale
+    }
+
+    pub fn frontage(&mut self) -> Frontage {
+        Frontage::of(&mut self.pages, &self.context)
+    }
+
     pub fn wants_releases(&self) -> bool {
         self.pages.last().is_some_and(|page| page.steers())
     }
 
     pub fn draw(&mut self, buffer: &mut Buffer) {
+        self.context.stale = false;
         let whole = buffer.area;
         if whole.width < SMALLEST.0 || whole.height < SMALLEST.1 {
             let (width, height) = SMALLEST;
@@ -200,6 +388,9 @@ impl App {
         } else {
             let area = Rect { height: whole.height - 1, ..whole };
             for index in self.visible() {
+                if self.pages[index].layer() == Layer::Over {
+                    buffer.content.iter_mut().for_each(Target::clear);
+                }
                 self.pages[index].draw(&self.context, area, buffer);
             }
             if let Some(page) = self.pages.last_mut() {
@@ -229,28 +420,40 @@ impl App {
             }
             let go = [typed, key].into_iter().find_map(|key| {
                 context.pressed = context.look.keymap.translate(key);
-                let help = context.pressed == Key::Char('?');
+                let help = context.pressed == HELP;
                 page.press(context).or_else(|| help.then(|| Go::open(Help::new(page, context))))
             });
             go.unwrap_or(Go::Stay)
         });
     }
 
+    fn release(&mut self, key: Key) {
+        self.context.walker.release(self.context.look.keymap.translate(key));
+    }
+
     fn receive(&mut self, message: ServerMessage) {
         if let Some(go) = self.context.receive(&message) {
             return self.on_front(|_, _| go);
         }
+        // A place that the server has kept through a new connection is news too.
+        let shows_queue =
+            self.context.engagements.is_queueing || self.context.engagements.queue.is_none();
+        self.context.receive_for_engagements(&message);
         if self.offer(|page, context| page.receive(&message, context)) {
             return;
         }
         let go = match message {
-            ServerMessage::Snapshot(snapshot) => Go::open(Play::new(snapshot, &self.context)),
-            ServerMessage::Table(table) => Go::open(Waiting::at_table(table, &self.context)),
-            ServerMessage::Queued(queued) => Go::open(Waiting::in_queue(queued, &self.context)),
+            ServerMessage::Snapshot(snapshot) => Go::open(Play::new(snapshot, &mut self.context)),
+            ServerMessage::Table(table) => Go::open(Waiting(table)),
+            ServerMessage::Queued(_) if shows_queue => Go::open(InQueue),
             ServerMessage::Error(error) => return self.context.warn(error.message),
             _ => return,
         };
-        self.context.notice = None;
+        (self.context.notice, self.context.engagements.is_queueing) = (None, false);
+        if let Destination::Join(_) = self.context.session.destination {
+            self.context
+                .tell("You are in a match. Leave it or finish it, and you will join your friend.");
+        }
         self.follow(0, go);
     }
 
@@ -278,6 +481,7 @@ impl App {
             return;
         }
         self.context.walker.stop();
+        self.context.stale = true;
         self.pages.truncate(index + 1);
         match go {
             Go::Stay | Go::Front => {}

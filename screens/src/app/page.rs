@@ -1,16 +1,30 @@
 //! A page: one screen of the client, with its own state and its own key table.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use bytes::Bytes;
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 use ratatui::text::Line;
+use serde::Serialize;
 use tiltyard_protocol::server::ServerMessage;
+use tiltyard_protocol::{MatchId, Tick};
 
 use super::context::Context;
 use super::field::Field;
-use crate::keys::{Binding, lookup};
+use crate::destination::Destination;
+use crate::keys::{Binding, Key, lookup};
+use crate::playback::Playback;
+
+pub(super) const HELP: Key = Key::Char('?');
+
+#[derive(Clone, PartialEq, Serialize)]
+pub struct Playhead {
+    pub tick: Tick,
+    pub running: bool,
+    pub speed: &'static str,
+}
 
 /// Where to go next.
 pub(super) enum Go {
@@ -64,10 +78,64 @@ pub(super) trait Page: Send {
         None
     }
 
+    fn paste(&mut self, text: &str, _context: &mut Context) -> Go {
+        self.field().into_iter().for_each(|field| field.paste(text));
+        Go::Stay
+    }
+
+    /// Whether a terminal is to report clicks, which keeps it from selecting text.
+    fn wants_mouse(&self) -> bool {
+        false
+    }
+
+    /// For the window. `None`, here and for the place, leaves it to the pages behind.
+    fn title(&mut self, _context: &Context) -> Option<String> {
+        None
+    }
+
+    /// Where a reload returns to.
+    fn place(&self, _context: &Context) -> Option<Destination> {
+        None
+    }
+
+    /// The link that it shows.
+    fn link(&self, _context: &Context) -> Option<String> {
+        None
+    }
+
+    /// Where a replay is.
+    fn playhead(&self) -> Option<Playhead> {
+        None
+    }
+
+    fn seek(&mut self, _tick: Tick, _paused: bool) {}
+
+    /// A click on what it drew as a `Target::Item`.
+    fn click(&mut self, _item: usize, _context: &mut Context) -> Go {
+        Go::Stay
+    }
+
+    /// False if time, a frame, or a key pressed while it steers has changed what it would draw.
+    fn is_as_drawn(&self, _context: &Context) -> bool {
+        true
+    }
+
+    fn is_challenge(&self) -> bool {
+        false
+    }
+
     /// Whether keys are held down here.
     fn steers(&self) -> bool {
         false
     }
+
+    /// Whether it stands still while another page is in front.
+    fn pauses(&self, _context: &Context) -> bool {
+        false
+    }
+
+    /// Called on every page after every event, with whether another is in front.
+    fn set_covered(&mut self, _covered: bool, _context: &mut Context) {}
 
     /// `None` leaves the message to the pages behind.
     fn receive(&mut self, _message: &ServerMessage, _context: &mut Context) -> Option<Go> {
@@ -78,6 +146,15 @@ pub(super) trait Page: Send {
         &mut self,
         _path: &str,
         _result: &Result<Bytes, String>,
+        _context: &mut Context,
+    ) -> Option<Go> {
+        None
+    }
+
+    fn fetched_replay(
+        &mut self,
+        _id: MatchId,
+        _result: &Result<Arc<Playback>, String>,
         _context: &mut Context,
     ) -> Option<Go> {
         None
@@ -103,6 +180,19 @@ pub(super) trait Keyed {
 /// Hides what a page's actions are.
 pub(super) trait AnyPage: Page {
     fn bindings(&mut self, context: &Context) -> Vec<Binding<()>>;
+
+    /// With help before the way out, wherever `?` opens it.
+    fn bindings_and_help(&mut self, context: &Context) -> Vec<Binding<()>> {
+        if context.framed {
+            return Vec::new();
+        }
+        let mut rows = self.bindings(context);
+        if self.field().is_none() && !rows.iter().any(|row| row.keys.contains(&(HELP, ()))) {
+            let last = rows.iter().rposition(|row| row.hinted).unwrap_or(0);
+            rows.insert(last, Binding::new(HELP, "help", ()));
+        }
+        rows
+    }
 
     /// `None` if the key that was pressed does nothing here.
     fn press(&mut self, context: &mut Context) -> Option<Go>;

@@ -1,54 +1,66 @@
-//! Turns presses of the steering keys into steps.
+//! What the steering keys ask for: a step for each tap, and more for as long as one is held.
 //!
-//! Most terminals report only presses, and repeat a held key: each is then a step, and the server
-//! keeps at most one waiting. A terminal that reports releases lets the client walk by itself.
+//! Most terminals report only presses, so there a held key is known by its rhythm: a pause, and
+//! then a quick run of repeats.
 
+use std::collections::VecDeque;
+use std::ops::Range;
 use std::time::Duration;
 
-use super::taps::Taps;
+use tiltyard_protocol::Direction;
+
 use crate::keys::Key;
 
-/// Repeats closer together than a tick could only replace each other.
-const SHORTEST_REPEAT: Duration = Duration::from_millis(45);
 /// A tap is shorter than this, and must be one step at any pace.
 const LONGEST_TAP: Duration = Duration::from_millis(170);
+const MOST_TAPS: usize = 128;
+/// In milliseconds: how long keyboards wait before they repeat a key, and then between repeats.
+const REPEAT_DELAY: Range<u128> = 180..800;
+const REPEAT_GAP: Range<u128> = 5..100;
 
 #[derive(Default)]
 pub(super) struct Walker {
+    /// Not yet walked.
+    pub(super) taps: VecDeque<Direction>,
+    pub(super) tapped_at: Duration,
     /// The newest decides the way.
-    held: Vec<Key>,
-    next_step: Duration,
+    held: Vec<Held>,
     last_press: Option<(Key, Duration)>,
-    pub(super) taps: Taps,
+    may_be_held: bool,
+}
+
+struct Held {
+    key: Key,
+    direction: Direction,
+    /// When it counts as held.
+    during: Range<Duration>,
 }
 
 impl Walker {
-    /// Says whether to step now.
-    pub(super) fn press(
-        &mut self,
-        key: Key,
-        now: Duration,
-        releases: bool,
-        pace: Duration,
-    ) -> bool {
-        if releases {
-            let repeat = self.held.contains(&key);
-            if !repeat {
-                self.held.push(key);
-                self.next_step = now + pace.max(LONGEST_TAP);
-            }
-            return !repeat;
+    /// `releases` says whether the key's release will be reported.
+    pub(super) fn press(&mut self, key: Key, direction: Direction, now: Duration, releases: bool) {
+        self.held.retain(|held| releases && held.during.end == Duration::MAX);
+        if self.held.iter().any(|held| held.key == key) {
+            return;
+        } else if releases {
+            self.held.push(Held { key, direction, during: now + LONGEST_TAP..Duration::MAX });
+        } else if let Some(gap) = self.gap_of_repeat(key, now) {
+            return self.held.push(Held { key, direction, during: now..now + gap * 3 / 2 });
         }
-        let too_soon =
-            self.last_press.is_some_and(|(last, at)| last == key && now < at + SHORTEST_REPEAT);
-        if !too_soon {
-            self.last_press = Some((key, now));
-        }
-        !too_soon
+        self.tapped_at = now;
+        self.taps.push_back(direction);
+        self.taps.truncate(MOST_TAPS);
+    }
+
+    fn gap_of_repeat(&mut self, key: Key, now: Duration) -> Option<Duration> {
+        let last = self.last_press.replace((key, now)).filter(|(last, _)| *last == key);
+        let gap = last.map_or(u128::MAX, |(_, at)| now.saturating_sub(at).as_millis());
+        self.may_be_held = REPEAT_DELAY.contains(&gap) || self.may_be_held && gap < REPEAT_GAP.end;
+        (self.may_be_held && REPEAT_GAP.contains(&gap)).then(|| Duration::from_millis(gap as u64))
     }
 
     pub(super) fn release(&mut self, key: Key) {
-        self.held.retain(|held| *held != key);
+        self.held.retain(|held| held.key != key);
     }
 
     pub(super) fn stop(&mut self) {
@@ -56,23 +68,20 @@ impl Walker {
         self.taps.clear();
     }
 
-    pub(super) fn next_wake(&self) -> Option<Duration> {
-        self.held.last().map(|_| self.next_step)
-    }
-
-    /// The held key whose step is due, if any.
-    pub(super) fn due(&mut self, now: Duration, pace: Duration) -> Option<Key> {
-        let key = *self.held.last().filter(|_| self.next_step <= now)?;
-        self.next_step = (self.next_step + pace).max(now + pace / 2);
-        Some(key)
+    /// The way of the next step, and from when it is wanted.
+    pub(super) fn wish(&self, now: Duration) -> Option<(Direction, Duration)> {
+        let held = self.held.last().filter(|held| now < held.during.end);
+        let tap = self.taps.front().map(|direction| (*direction, now));
+        tap.or(held.map(|held| (held.direction, held.during.start)))
     }
 }
 
 #[cfg(test)]
 mod tests {
+    use Direction::{Right, Up};
+
     use super::*;
 
-    const PACE: Duration = Duration::from_millis(200);
     const D: Key = Key::Char('d');
     const W: Key = Key::Char('w');
 
@@ -81,34 +90,23 @@ mod tests {
     }
 
     #[test]
-    fn without_releases_nothing_walks_on_by_itself_and_a_burst_is_one_step() {
+    fn without_releases_a_key_is_held_only_while_it_repeats() {
         let mut walker = Walker::default();
-        let steps = (0..20).filter(|_| walker.press(D, ms(5), false, PACE)).count();
-        assert_eq!((steps, walker.due(ms(1000), PACE)), (1, None));
-        assert!(walker.press(W, ms(6), false, PACE));
+        [0, 300, 330, 360].into_iter().for_each(|at| walker.press(D, Right, ms(at), false));
+        assert_eq!(walker.taps.drain(..).count(), 2);
+        assert_eq!([400, 420].map(|at| walker.wish(ms(at))), [Some((Right, ms(360))), None]);
     }
 
     #[test]
-    fn a_tap_is_one_step_even_at_a_quick_pace() {
+    fn a_held_key_is_one_tap_and_then_walks_on_and_the_newest_one_leads() {
         let mut walker = Walker::default();
-        assert!(walker.press(D, ms(0), true, ms(100)));
-        assert_eq!(walker.due(ms(120), ms(100)), None);
-        walker.release(D);
-        assert_eq!(walker.due(ms(500), ms(100)), None);
-    }
-
-    #[test]
-    fn a_held_key_walks_at_the_pace_and_the_newest_one_leads() {
-        let mut walker = Walker::default();
-        walker.press(D, ms(0), true, PACE);
-        assert!(!walker.press(D, ms(30), true, PACE));
-        assert_eq!(
-            [199, 200, 399, 400].map(|at| walker.due(ms(at), PACE)),
-            [None, Some(D), None, Some(D)]
-        );
-        walker.press(W, ms(450), true, PACE);
-        assert_eq!(walker.due(ms(650), PACE), Some(W));
+        [0, 30].into_iter().for_each(|at| walker.press(D, Right, ms(at), true));
+        walker.press(W, Up, ms(450), true);
+        assert_eq!(Vec::from_iter(walker.taps.drain(..)), [Right, Up]);
+        assert_eq!(walker.wish(ms(500)), Some((Up, ms(620))));
         walker.release(W);
-        assert_eq!(walker.due(ms(850), PACE), Some(D));
+        assert_eq!(walker.wish(ms(500)), Some((Right, ms(170))));
+        walker.release(D);
+        assert_eq!(walker.wish(ms(500)), None);
     }
 }

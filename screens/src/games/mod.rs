@@ -2,6 +2,11 @@
 
 mod board;
 mod classic;
+mod clock;
+mod decoded;
+mod feint;
+mod figure;
+mod half;
 mod maze;
 #[cfg(test)]
 pub(crate) mod rig;
@@ -11,8 +16,10 @@ mod tactical;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use board::{Board, step_command};
-pub(crate) use screen::{Choice, Control, Foothold, Listing, Scene, Screen};
+pub(crate) use board::{Board, Lead, step_command};
+use clock::Clock;
+pub(crate) use screen::{Choice, Control, Footing, Ground, Listing, Scene, Screen, Stance};
+pub(crate) use siege::{NINE, draw_plan, stars};
 
 /// In the menu's order.
 pub(crate) const GAMES: &[Entry] = &[
@@ -21,6 +28,8 @@ pub(crate) const GAMES: &[Entry] = &[
     entry::<siege::SiegeScreen>(),
     entry::<maze::SoloScreen>(),
     entry::<maze::RaceScreen>(),
+    entry::<feint::FeintScreen>(),
+    entry::<siege::RaidScreen>(),
 ];
 
 pub(crate) struct Entry {

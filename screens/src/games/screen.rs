@@ -4,15 +4,16 @@ use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use tiltyard_protocol::{Direction, Seat, SeatOutcome, SeatedPlayer, Tick};
+use tiltyard_protocol::{Cell, Direction, Seat, SeatOutcome, SeatedPlayer, TICK_RATE, Tick};
 
+use super::Clock;
 use crate::keys::Binding;
 use crate::look::Look;
 
 /// Draws one mode, live and in replays, and turns keys into its commands. It knows no rules.
 ///
 /// The state is the screen's own, such as a cursor. It starts afresh for each match.
-pub(crate) trait Screen: Default + Send + 'static {
+pub(crate) trait Screen: Clone + Default + PartialEq + Send + 'static {
     const LISTING: Listing;
 
     /// Entities and events of any other shape are left out of the scene.
@@ -22,21 +23,28 @@ pub(crate) trait Screen: Default + Send + 'static {
     type Command: Serialize;
     type Action;
 
-    /// What the seated player can press now. `q`, `?`, `/` and Esc are taken.
+    /// What the seated player can press now. `q`, `?`, `/`, `.` and Esc are taken.
     fn keys(&self, scene: &Scene<Self>) -> Vec<Binding<Control<Self::Action>>>;
 
     fn act(&mut self, action: Self::Action, scene: &Scene<Self>) -> Option<Self::Command>;
 
-    /// The ticks that one step takes now, which paces a held key.
-    fn step_ticks(_scene: &Scene<Self>) -> u32 {
-        4
-    }
+    /// A click on something that was drawn as this `Target::Item`, perhaps in an earlier scene.
+    fn click(&mut self, _item: u16, _scene: &Scene<Self>) {}
 
-    /// For a game in which every tap must be a step, while the hero is free to walk. Taps then wait
-    /// their turn. Otherwise the newest takes the place of one that is not yet walked.
-    fn foothold(_scene: &Scene<Self>) -> Option<Foothold> {
+    /// Whether the match wants something of the seated player now.
+    fn awaits_viewer(scene: &Scene<Self>) -> bool;
+
+    /// The seated player's character, while it is free to walk.
+    fn footing(_scene: &Scene<Self>) -> Option<Footing> {
         None
     }
+
+    fn ground(_scene: &Scene<Self>, _cell: Cell) -> Ground {
+        Ground::Barred
+    }
+
+    /// Puts the entity there, if it is that seat's character.
+    fn place(_entity: &mut Self::Entity, _seat: Seat, _stance: Stance) {}
 
     /// Whether the player's own part is over, so that resigning would cost them nothing.
     fn result_stands(_scene: &Scene<Self>) -> bool {
@@ -55,19 +63,52 @@ pub(crate) enum Control<A> {
     /// Sends `move`: once for a tap, and at the scene's pace while the key is held.
     Walk(Direction),
     Do(A),
+    /// Something that cannot be done again at once, such as an attack.
+    Deed(A),
 }
 
-pub(crate) struct Foothold {
-    /// How many the hero has taken.
-    pub(crate) steps: u32,
-    /// The ways in which no wall stands next to him.
-    pub(crate) open: Vec<Direction>,
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Stance {
+    pub(crate) cell: Cell,
+    /// In a game where a character faces a way, and even a blocked step turns it.
+    pub(crate) facing: Option<Direction>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Footing {
+    pub(crate) stance: Stance,
+    /// From 1 to 20.
+    pub(crate) step_ticks: u32,
+    /// When it can next step, if the view says so.
+    pub(crate) ready_at: Option<Tick>,
+    /// A deed takes the place of a step, and holds up the next.
+    pub(crate) deeds_root: bool,
+    /// Every tap is a step. Otherwise the newest takes the place of one that is not yet walked.
+    pub(crate) keeps_taps: bool,
+}
+
+impl Footing {
+    pub(super) fn new(cell: Cell, facing: Option<Direction>, step_ticks: u32) -> Self {
+        let (stance, step_ticks) = (Stance { cell, facing }, step_ticks.clamp(1, TICK_RATE));
+        Self { stance, step_ticks, ready_at: None, deeds_root: false, keeps_taps: false }
+    }
+}
+
+/// What a cell is to the seated player's character.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Ground {
+    Open,
+    Barred,
+    /// An attack is to strike it.
+    Marked,
+    /// Only the server can tell whether there is a way on from it.
+    Halting,
 }
 
 /// All that a screen draws from.
 pub(crate) struct Scene<'a, S: Screen> {
     /// Runs on between frames, so that clocks and animations do.
-    pub(crate) now: Tick,
+    pub(crate) clock: &'a Clock,
     /// `None` for a spectator, and in a replay.
     pub(crate) seat: Option<Seat>,
     pub(crate) players: &'a [SeatedPlayer],
@@ -79,6 +120,8 @@ pub(crate) struct Scene<'a, S: Screen> {
     /// The transcript's latest lines, oldest first.
     pub(crate) log: &'a [String],
     pub(crate) look: &'a Look,
+    /// Where the player's character is going, while it is shown on a mark that it has yet to leave.
+    pub(crate) bound_for: Option<Cell>,
 }
 
 impl<S: Screen> Scene<'_, S> {
@@ -86,10 +129,14 @@ impl<S: Screen> Scene<'_, S> {
         self.players.iter().find(|player| player.seat == seat).map_or("?", |player| &player.name)
     }
 
-    /// The events less than `ticks` old, oldest first, each with its age.
-    pub(crate) fn fresh(&self, ticks: u32) -> impl DoubleEndedIterator<Item = (u32, &S::Event)> {
-        let aged = self.events.iter().map(|(at, event)| (self.now.since(*at), event));
-        aged.filter(move |(age, _)| *age < ticks)
+    pub(crate) fn terrain_at(&self, Cell { x, y }: Cell) -> Option<char> {
+        let row = self.terrain.get(usize::try_from(y).ok()?)?;
+        row.as_bytes().get(usize::try_from(x).ok()?).copied().map(char::from)
+    }
+
+    /// The events less than `ticks` old, oldest first, each with its tick.
+    pub(crate) fn fresh(&self, ticks: u32) -> impl DoubleEndedIterator<Item = &(Tick, S::Event)> {
+        self.events.iter().filter(move |(at, _)| !self.clock.has_reached(*at + ticks))
     }
 }
 
@@ -104,6 +151,9 @@ pub(crate) struct Listing {
     pub(crate) blurb: &'static str,
     /// The fewest and the most.
     pub(crate) seats: (u8, u8),
+    pub(crate) is_rated: bool,
+    /// The seats play against each other.
+    pub(crate) is_versus: bool,
     pub(crate) choices: &'static [Choice],
     /// How to play, for the help screen: at most 20 lines of 52 columns. It names no keys, since
     /// they can be rebound and are listed beside it.

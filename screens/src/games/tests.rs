@@ -1,24 +1,32 @@
 //! What must hold for every game's screen.
 
+use std::collections::BTreeSet;
+
+use ratatui::buffer::Buffer;
+use ratatui::layout::Rect;
 use serde_json::{Value, json};
 use tiltyard_games::Catalog;
 use tiltyard_games::lab::Dice;
-use tiltyard_protocol::{BotLevel, Frame, Seat};
+use tiltyard_protocol::{BotLevel, Frame, Seat, TICK_RATE, Tick};
 use unicode_width::UnicodeWidthStr;
 
 use super::rig::Rig;
-use super::{GAMES, Listing};
+use super::{Board, GAMES, Listing, find};
 use crate::keys::Key;
+use crate::look::Look;
+
+fn among_bots(listing: &Listing, names: [&str; 4]) -> Rig {
+    let seats = &names.map(|name| (name, Some(BotLevel::Hard)))[..listing.seats.1.into()];
+    Rig::new(&format!("{}/{}", listing.game, listing.mode), json!({}), seats, 3)
+}
 
 /// Calls `visit` at moments spread over a match between house bots, for every listed mode.
 fn during_every_game(names: [&str; 4], mut visit: impl FnMut(&Listing, &mut Rig)) {
     for listing in GAMES.iter().map(|entry| entry.listing) {
-        let seats = names.map(|name| (name, Some(BotLevel::Hard)));
-        let mode = format!("{}/{}", listing.game, listing.mode);
-        let mut rig = Rig::new(&mode, json!({}), &seats[..listing.seats.1.into()], 3);
+        let mut rig = among_bots(listing, names);
         for ticks in [0, 1, 30, 47, 61, 73, 89, 101, 113, 127] {
             rig.advance(ticks);
-            assert_eq!(rig.board.known().excess, None, "{mode}");
+            assert_eq!(rig.board.known().excess, None, "{}", listing.title);
             visit(listing, &mut rig);
         }
     }
@@ -33,6 +41,8 @@ fn the_menu_agrees_with_the_servers_catalog_and_fits_its_columns() {
     for listing in GAMES.iter().map(|entry| entry.listing) {
         let mode = catalog.find(listing.game, listing.mode).unwrap();
         assert_eq!(mode.seats(), listing.seats.0..=listing.seats.1);
+        let is_rated = mode.ranked() == tiltyard_games::Ranked::ByRating;
+        assert_eq!((listing.is_rated, listing.is_versus), (is_rated, mode.is_versus()), "{mode}");
         assert!(listing.title.width() <= 16 && listing.blurb.width() <= 56, "{mode}");
         assert!(
             listing.guide.len() <= 20 && listing.guide.iter().all(|l| l.width() <= 52),
@@ -51,7 +61,7 @@ fn the_menu_agrees_with_the_servers_catalog_and_fits_its_columns() {
 #[test]
 fn no_game_binds_a_key_twice_or_one_that_the_client_needs() {
     during_every_game(NAMES, |listing, rig| {
-        let mut taken = vec![Key::Char('q'), Key::Char('?'), Key::Char('/'), Key::Esc];
+        let mut taken = Vec::from_iter("q?/.".chars().map(Key::Char).chain([Key::Esc]));
         for (key, ()) in rig.board.keys(rig.play.tick(), &rig.look).into_iter().flat_map(|r| r.keys)
         {
             assert!(!taken.contains(&key), "{} binds {key}", listing.title);
@@ -123,6 +133,139 @@ fn no_number_in_a_view_breaks_a_screen() {
             rig.board.fold(&serde_json::from_value(parts).unwrap());
             rig.board.keys(rig.play.tick(), &rig.look);
             assert_eq!(rig.screen().split('\n').count(), 23, "{}", listing.title);
+        }
+    });
+}
+
+/// The drawing and the keys, as far as they can be told apart.
+fn appearance(board: &mut Board, now: Tick, (width, height): (u16, u16)) -> (Buffer, String) {
+    let (mut buffer, look) = (Buffer::empty(Rect::new(0, 0, width, height)), Look::default());
+    board.draw(now, &look, buffer.area, &mut buffer);
+    (buffer, format!("{:?}", board.keys(now, &look)))
+}
+
+#[test]
+fn a_board_that_says_it_is_as_drawn_looks_as_a_new_one_would() {
+    let mut dice = Dice::new(2.into(), 0);
+    during_every_game(NAMES, |listing, rig| {
+        let size = if dice.chance(20) { (146, 41) } else { (80, 23) };
+        let mut now = rig.play.tick();
+        let mut shown = appearance(&mut rig.board, now, size);
+        // The match plays on, and then its frames stop while the time does not.
+        for step in 0..40 {
+            rig.advance((step < 10).into());
+            now = now + 1;
+            if rig.board.is_as_drawn(now) {
+                let anew = appearance(&mut Board::new(rig.board.known().clone()), now, size);
+                assert!(anew == shown, "{} at tick {now}", listing.title);
+            } else {
+                shown = appearance(&mut rig.board, now, size);
+            }
+        }
+    });
+}
+
+#[test]
+fn a_board_that_has_folded_frames_looks_as_one_made_from_their_sum() {
+    during_every_game(NAMES, |listing, rig| {
+        let (now, mut anew) = (rig.play.tick(), Board::new(rig.board.known().clone()));
+        let same =
+            appearance(&mut rig.board, now, (80, 23)) == appearance(&mut anew, now, (80, 23));
+        assert!(same, "{} at tick {now}", listing.title);
+    });
+}
+
+#[test]
+fn a_quiet_match_is_drawn_only_when_its_clock_shows_another_second() {
+    for listing in GAMES.iter().map(|entry| entry.listing) {
+        let mut rig = among_people(listing);
+        // These start the tactical duel's fight and the siege's battle.
+        for seat in Seat::first(listing.seats.0.into()) {
+            rig.sit(Some(seat));
+            rig.press(if listing.game == "siege" { Key::Char('2') } else { Key::Enter }).unwrap();
+        }
+        rig.advance(5 * TICK_RATE);
+        rig.screen();
+        let mut drawings = 0;
+        for _ in 0..5 * TICK_RATE {
+            rig.advance(1);
+            if !rig.board.is_as_drawn(rig.play.tick()) {
+                assert_eq!(rig.board.next_change(), Some(rig.play.tick()));
+                rig.screen();
+                drawings += 1;
+            }
+        }
+        assert_eq!(drawings, 5, "{}", listing.title);
+    }
+}
+
+fn among_people(listing: &Listing) -> Rig {
+    let seats = &NAMES.map(|name| (name, None))[..listing.seats.0.into()];
+    Rig::new(&format!("{}/{}", listing.game, listing.mode), json!({}), seats, 1)
+}
+
+#[test]
+fn only_a_press_that_changes_the_screen_itself_costs_a_drawing() {
+    let mut rig = among_people(find("maze", "solo").unwrap().listing);
+    let now = rig.play.tick();
+    assert_eq!((rig.board.is_as_drawn(now), rig.board.next_change()), (false, None));
+    for (key, stands) in [(Key::Char('d'), true), (Key::Char('#'), true), (Key::Tab, false)] {
+        rig.screen();
+        rig.board.press(key, now, &rig.look);
+        assert_eq!(rig.board.is_as_drawn(now), stands, "{key}");
+    }
+}
+
+#[test]
+fn a_match_played_to_its_end_awaits_nobody_and_comes_to_rest() {
+    for listing in GAMES.iter().map(|entry| entry.listing) {
+        let mut rig = among_bots(listing, NAMES);
+        while rig.play.outcome().is_none() {
+            rig.advance(1);
+        }
+        let later = rig.play.tick() + 3600 * TICK_RATE;
+        assert!(!rig.board.awaits_viewer(later, &rig.look), "{}", listing.title);
+        appearance(&mut rig.board, later, (80, 23));
+        // Fire flickers on, and troops on one cell still take turns.
+        let may_move = matches!(listing.mode, "tactical" | "campaign" | "raid");
+        assert!(may_move || rig.board.next_change().is_none(), "{}", listing.title);
+    }
+}
+
+#[test]
+fn a_new_match_awaits_its_players_and_no_spectator() {
+    for listing in GAMES.iter().map(|entry| entry.listing) {
+        let mut rig = among_people(listing);
+        assert!(rig.awaits_viewer(), "{}", listing.title);
+        rig.sit(None);
+        assert!(!rig.awaits_viewer(), "{}", listing.title);
+    }
+}
+
+#[test]
+fn no_two_of_a_phones_buttons_have_the_same_name_and_none_a_long_one() {
+    during_every_game(NAMES, |listing, rig| {
+        let buttons = rig.buttons();
+        let names: BTreeSet<_> = buttons.iter().map(|(name, _)| name).collect();
+        assert_eq!(names.len(), buttons.len(), "{}: {buttons:?}", listing.title);
+        assert!(names.iter().all(|name| name.width() <= 20), "{names:?}");
+    });
+}
+
+/// The classic duel leaves some keys without one, and has a test of its own.
+#[test]
+fn the_pad_and_the_buttons_give_every_command_that_the_keyboard_does() {
+    during_every_game(NAMES, |listing, rig| {
+        let (now, look) = (rig.play.tick(), Look::default());
+        let mut board = Board::new(rig.board.known().clone());
+        let mut control = |key| board.press(key, now, &look);
+        let keys: Vec<_> =
+            rig.board.keys(now, &look).into_iter().flat_map(|row| row.keys).collect();
+        let pad = keys.iter().map(|(key, ())| *key).filter(|key| matches!(key, Key::Arrow(_)));
+        let phone: Vec<_> =
+            pad.chain(rig.buttons().into_iter().map(|(_, key)| key)).map(&mut control).collect();
+        for (key, ()) in keys.into_iter().filter(|_| listing.mode != "classic") {
+            assert!(phone.contains(&control(key)), "{}: {key}", listing.title);
         }
     });
 }

@@ -31,9 +31,14 @@ impl Keymap {
 
     /// What to show for a key in a table.
     pub fn label(&self, key: impl Into<Key>) -> String {
-        match key.into() {
-            Key::Char(default) => Key::Char(self.pressed_for(default)).to_string(),
-            other => other.to_string(),
+        self.bound(key.into()).to_string()
+    }
+
+    /// What to press for a key in a table.
+    pub(crate) fn bound(&self, key: Key) -> Key {
+        match key {
+            Key::Char(default) => Key::Char(self.pressed_for(default)),
+            other => other,
         }
     }
 

@@ -3,10 +3,13 @@
 pub(crate) mod paint;
 pub(crate) mod palette;
 mod retouch;
+mod target;
 
+use ratatui::style::Style;
 use ratatui::text::Span;
 
-use crate::keys::{Key, Keymap};
+pub use self::target::Target;
+use crate::keys::{Binding, Key, Keymap};
 
 #[derive(Clone, Debug, Default)]
 pub struct Look {
@@ -24,6 +27,17 @@ impl Look {
 
     /// A default key, as this player has bound it.
     pub(crate) fn key(&self, key: impl Into<Key>) -> Span<'static> {
-        Span::styled(self.keymap.label(key), palette::KEY)
+        let key = key.into();
+        Span::styled(self.keymap.label(key), self.presses(key).patch(palette::KEY))
+    }
+
+    /// For a row's caption and label, which take a click if they stand for one key.
+    pub(crate) fn presses_row<A>(&self, row: &Binding<A>) -> Style {
+        if let [(key, _)] = row.keys[..] { self.presses(key) } else { Style::new() }
+    }
+
+    /// For text on which a click does what a default key does.
+    pub(crate) fn presses(&self, key: impl Into<Key>) -> Style {
+        Target::Key(self.keymap.bound(key.into())).style()
     }
 }

@@ -1,31 +1,37 @@
 //! The last pass over a drawn screen. Whatever a screen drew, only safe text leaves here, in the
 //! characters and colours that the terminal was said to have.
 
-use ratatui::buffer::Buffer;
+use ratatui::buffer::{Buffer, Cell};
 use ratatui::style::Color;
 use tiltyard_protocol::text;
 
-use super::Look;
+use super::{Look, paint};
 
 impl Look {
     pub(crate) fn retouch(&self, buffer: &mut Buffer) {
         for cell in &mut buffer.content {
-            if !cell.symbol().chars().all(text::is_printable) {
-                let safe = text::printable(cell.symbol());
-                cell.set_symbol(if safe.is_empty() { " " } else { &safe });
-            }
-            // Some terminals would join the next cell that is written, wherever it is, to this one.
-            if cell.symbol().ends_with('\u{200d}') {
-                let unjoined = cell.symbol().trim_end_matches('\u{200d}').to_owned();
-                cell.set_symbol(if unjoined.is_empty() { " " } else { &unjoined });
-            }
-            if self.ascii && !cell.symbol().is_ascii() {
-                let plain = cell.symbol().chars().next().map_or('?', to_ascii);
-                cell.set_char(plain);
+            if !matches!(cell.symbol().as_bytes(), [b' '..=b'~']) {
+                self.retouch_symbol(cell);
             }
             if self.monochrome {
                 cell.set_fg(Color::Reset).set_bg(Color::Reset);
             }
+        }
+    }
+
+    fn retouch_symbol(&self, cell: &mut Cell) {
+        if !cell.symbol().chars().all(paint::is_simple) {
+            let safe = match cell.symbol().chars().all(text::is_printable) {
+                true => cell.symbol().to_owned(),
+                false => text::printable(cell.symbol()),
+            };
+            // Some terminals would join the next cell that is written, wherever it is, to this one.
+            let safe = safe.trim_end_matches('\u{200d}');
+            cell.set_symbol(if safe.is_empty() { " " } else { safe });
+        }
+        if self.ascii && !cell.symbol().is_ascii() {
+            let plain = cell.symbol().chars().next().map_or('?', to_ascii);
+            cell.set_char(plain);
         }
     }
 }

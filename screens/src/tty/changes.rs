@@ -1,9 +1,12 @@
 //! The cells to write so that a terminal shows a new buffer, however wide it draws their text.
 
 use ratatui::buffer::{Buffer, Cell, CellWidth};
+use ratatui::style::Color::Reset;
+
+use crate::look::paint;
 
 /// Cells with their column and row. The cursor must be placed afresh at the start of each run.
-type Run<'a> = Vec<(u16, u16, &'a Cell)>;
+pub(super) type Run<'a> = Vec<(u16, u16, &'a Cell)>;
 
 static BLANK: Cell = Cell::EMPTY;
 
@@ -11,17 +14,17 @@ static BLANK: Cell = Cell::EMPTY;
 ///
 /// Terminals disagree on the width of most scripts. So a row that holds any is written whole, with
 /// the cursor placed after each such cell, and what overflowed is then written over.
-pub fn changes<'a>(shown: &Buffer, next: &'a Buffer) -> Vec<Run<'a>> {
+pub(super) fn changes<'a>(shown: &Buffer, next: &'a Buffer) -> Vec<Run<'a>> {
     let width = usize::from(next.area.width.max(1));
     let (mut runs, mut run) = (Vec::new(), Run::new());
     for (y, (old, new)) in (0..).zip(shown.content.chunks(width).zip(next.content.chunks(width))) {
-        if old == new {
+        if old.iter().zip(new).all(|(old, new)| is_same(old, new)) {
             continue;
         }
         let whole = !old.iter().chain(new).all(is_one_column);
         let mut covered = 0;
         for (x, (old, cell)) in (0_u16..=u16::MAX).zip(old.iter().zip(new)) {
-            if x < covered || (!whole && old == cell) {
+            if x < covered || (!whole && is_same(old, cell)) {
                 continue;
             }
             if is_one_column(cell) {
@@ -38,12 +41,17 @@ pub fn changes<'a>(shown: &Buffer, next: &'a Buffer) -> Vec<Run<'a>> {
     runs
 }
 
-/// Latin, Greek and Cyrillic letters, and the punctuation and shapes that the screens draw with.
+/// Most of a large window is blank, and `==` takes several times as long to find that out.
+#[inline(always)]
+fn is_same(old: &Cell, new: &Cell) -> bool {
+    let is_blank = |cell: &Cell| {
+        matches!((cell.fg, cell.bg, cell.underline_color), (Reset, Reset, Reset))
+            && cell.modifier.is_empty()
+            && cell.symbol() == " "
+    };
+    (is_blank(old) && is_blank(new)) || old == new
+}
+
 fn is_one_column(cell: &Cell) -> bool {
-    let mut characters = cell.symbol().chars();
-    let known = matches!(
-        characters.next(),
-        Some(' '..='\u{2ff}' | 'Α'..='ҁ' | '‐'..='›' | '←'..='⋿' | '─'..='◿' | '★' | '☆')
-    );
-    known && characters.next().is_none() && cell.cell_width() == 1
+    cell.symbol().len() == 1 || cell.symbol().parse().is_ok_and(paint::is_simple)
 }

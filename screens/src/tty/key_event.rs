@@ -6,15 +6,23 @@ use crate::app::Event;
 use crate::keys::{Arrow, Key};
 
 pub(super) fn decode(bytes: &[u8]) -> Vec<Event> {
-    // Mouse reports are never asked for, and terminput panics on some.
+    // Terminput panics on some mouse reports.
     if matches!(bytes, [_, b'[', b'<' | b'M', ..] | [_, b'[', .., b'M']) {
-        return Vec::new();
+        return Vec::from_iter(click(bytes));
     }
     match terminput::Event::parse_from(bytes) {
         Ok(Some(terminput::Event::Key(key))) => events(key, unshifted(bytes)),
         Ok(Some(terminput::Event::FocusLost)) => vec![Event::FocusLost],
         _ => Vec::new(),
     }
+}
+
+/// A press of the left button, `CSI < 0 ; column ; row M`.
+fn click(bytes: &[u8]) -> Option<Event> {
+    let (x, y) =
+        str::from_utf8(bytes).ok()?.strip_prefix("\x1b[<0;")?.strip_suffix('M')?.split_once(';')?;
+    let from_zero = |number: &str| number.parse::<u16>().ok()?.checked_sub(1);
+    Some(Event::ClickAt(from_zero(x)?, from_zero(y)?))
 }
 
 /// The key itself in a kitty report, `CSI key:shifted:latin;… u`, which terminput does not keep.

@@ -4,7 +4,8 @@ use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 use tiltyard_games::lab::Dice;
 
-use super::{Keyboard, changes};
+use super::Keyboard;
+use super::changes::changes;
 use crate::app::Event;
 use crate::look::paint;
 

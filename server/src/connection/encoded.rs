@@ -7,23 +7,42 @@ use tokio_tungstenite::tungstenite::protocol::frame::{Frame, FrameHeader};
 
 /// WebSocket frames. Cloning it copies nothing.
 #[derive(Clone)]
+#[cfg_attr(feature = "cluster", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Encoded(pub(super) Bytes);
+
+/// What a client asked for in its hello.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "cluster", derive(serde::Serialize, serde::Deserialize))]
+pub(crate) struct Wants {
+    pub(crate) compact_frames: bool,
+    /// Acks and snapshots too.
+    pub(crate) all_compact: bool,
+    pub(crate) acks: bool,
+}
 
 impl Encoded {
     pub(crate) fn of(message: &ServerMessage) -> Self {
-        Self::text(&serde_json::to_vec(message).unwrap_or_default())
+        Self::data(Data::Text, &serde_json::to_vec(message).unwrap_or_default())
     }
 
-    /// For JSON that a match has written.
-    pub(crate) fn text(json: &[u8]) -> Self {
+    pub(crate) fn data(kind: Data, message: &[u8]) -> Self {
         let mut framed = Vec::new();
-        frame_text(json, &mut framed);
+        frame(kind, message, &mut framed);
         Self(framed.into())
     }
 
-    /// For what [`frame_text`] has written.
+    /// For what [`frame`] has written.
     pub(crate) fn framed(bytes: &[u8]) -> Self {
         Self(Bytes::copy_from_slice(bytes))
+    }
+
+    /// Whether both are the one message, and not merely alike.
+    pub(crate) fn is(&self, other: &Self) -> bool {
+        std::ptr::eq(&*self.0, &*other.0)
+    }
+
+    pub(crate) fn bytes(&self) -> &[u8] {
+        &self.0
     }
 
     pub(super) fn control(frame: Frame) -> Self {
@@ -33,11 +52,11 @@ impl Encoded {
     }
 }
 
-/// Appends `json` as one text frame.
-pub(crate) fn frame_text(json: &[u8], out: &mut Vec<u8>) {
-    let header = FrameHeader { opcode: OpCode::Data(Data::Text), ..FrameHeader::default() };
-    out.reserve(header.len(json.len() as u64) + json.len());
+/// Appends the message as one WebSocket frame.
+pub(crate) fn frame(kind: Data, message: &[u8], out: &mut Vec<u8>) {
+    let header = FrameHeader { opcode: OpCode::Data(kind), ..FrameHeader::default() };
+    out.reserve(header.len(message.len() as u64) + message.len());
     // Writing to memory cannot fail.
-    let _ = header.format(json.len() as u64, out);
-    out.extend_from_slice(json);
+    let _ = header.format(message.len() as u64, out);
+    out.extend_from_slice(message);
 }

@@ -1,12 +1,12 @@
 //! Turns a client's text into a message, or into an error that says what is wrong with it.
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 use tiltyard_protocol::client::ClientMessage;
 use tiltyard_protocol::server::Error;
 use tiltyard_protocol::{ErrorCode, MatchId, text};
 
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub enum Inbound {
     Command(RawCommand),
     Other(Box<ClientMessage>),
@@ -19,7 +19,7 @@ impl Inbound {
 }
 
 /// A `command` message. Most messages are these, so the command stays text until its game reads it.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Serialize, Deserialize)]
 pub struct RawCommand {
     #[serde(rename = "type")]
     _type: CommandType,
@@ -27,6 +27,7 @@ pub struct RawCommand {
     pub seq: Option<u64>,
     #[serde(rename = "match")]
     pub match_id: Option<MatchId>,
+    pub pace: Option<u8>,
 }
 
 impl RawCommand {
@@ -36,7 +37,7 @@ impl RawCommand {
     }
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Serialize, Deserialize)]
 enum CommandType {
     #[serde(rename = "command")]
     Command,

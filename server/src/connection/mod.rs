@@ -4,28 +4,33 @@ mod close;
 mod encoded;
 pub(crate) mod inbound;
 mod reader;
+mod relay;
 mod send_queue;
-mod tcp;
+mod stream;
 mod transport;
 
 use std::future::poll_fn;
+use std::net::IpAddr;
 use std::sync::Arc;
 use std::task::{Context, Poll};
+use std::time::Duration;
 
 use parking_lot::Mutex;
+use serde::{Deserialize, Serialize};
 use tiltyard_protocol::server::{Error, ServerMessage};
 use tiltyard_protocol::{MatchId, Seat};
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
-use tokio::net::TcpStream;
+use tokio::net::{TcpListener, TcpStream};
 use tokio_tungstenite::tungstenite::protocol::frame::Frame;
-pub(crate) use tokio_tungstenite::tungstenite::protocol::frame::coding::CloseCode;
+pub(crate) use tokio_tungstenite::tungstenite::protocol::frame::coding::{CloseCode, Data};
 
 pub(crate) use self::close::{CloseReason, Closed};
-pub(crate) use self::encoded::{Encoded, frame_text};
+pub(crate) use self::encoded::{Encoded, Wants, frame};
 use self::inbound::RawCommand;
 use self::reader::Reader;
 pub(crate) use self::reader::Received;
-pub(crate) use self::tcp::Registration;
+pub(crate) use self::relay::{Change, ConnectionId, Relay};
+pub(crate) use self::stream::{Registration, Stream};
 use self::transport::Transport;
 use crate::clock::Clock;
 use crate::limits::Budget;
@@ -40,10 +45,11 @@ struct State {
     attendance: Option<Attendance>,
     /// Rises whenever the attendance changes, which cuts off the match attended before.
     generation: u64,
+    wants: Wants,
 }
 
 /// The match that a connection plays in or watches.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub(crate) struct Attendance {
     pub(crate) match_id: MatchId,
     pub(crate) seat: Option<Seat>,
@@ -52,14 +58,31 @@ pub(crate) struct Attendance {
 impl Connection {
     /// `unread` is what came in behind the request for the upgrade.
     pub(crate) fn new(
-        stream: TcpStream,
+        stream: Stream,
         unread: &[u8],
         limits: &Limits,
         budget: Budget,
         clock: Arc<Clock>,
     ) -> Arc<Self> {
         let transport = Transport::new(stream, unread, limits, Reader::new(limits, budget, clock));
-        Arc::new(Self(Mutex::new(State { transport, attendance: None, generation: 0 })))
+        let wants = Wants::default();
+        Arc::new(Self(Mutex::new(State { transport, attendance: None, generation: 0, wants })))
+    }
+
+    pub(crate) fn relayed(
+        relay: impl Relay + 'static,
+        generation: u64,
+        limits: &Limits,
+        budget: Budget,
+        clock: Arc<Clock>,
+    ) -> Arc<Self> {
+        let connection = Self::new(Stream::Closed, &[], limits, budget, clock);
+        {
+            let mut state = connection.0.lock();
+            state.transport.relay = Some(Box::new(relay));
+            state.generation = generation;
+        }
+        connection
     }
 
     /// Tells one connection from every other that is open.
@@ -75,16 +98,22 @@ impl Connection {
         self.0.lock().transport.reader.budget = budget;
     }
 
+    pub(crate) fn set_wants(&self, wants: Wants) {
+        self.0.lock().wants = wants;
+    }
+
     /// For what is large and was asked for, and so is charged for.
     pub(crate) fn send_snapshot(&self, message: &Encoded) {
-        self.0.lock().send_snapshot(message);
+        self.0.lock().send_snapshot(message, message.0.len());
     }
 
     pub(crate) fn send(&self, message: &ServerMessage) {
-        self.send_encoded(Encoded::of(message));
+        if !self.0.lock().transport.report(Change::Told(message)) {
+            self.send_encoded(Encoded::of(message));
+        }
     }
 
-    fn send_encoded(&self, message: Encoded) {
+    pub(crate) fn send_encoded(&self, message: Encoded) {
         self.0.lock().transport.send(message);
     }
 
@@ -106,7 +135,11 @@ impl Connection {
     pub(crate) fn attend(self: &Arc<Self>, match_id: MatchId, seat: Option<Seat>) -> Viewer {
         let mut state = self.0.lock();
         state.set_attendance(Some(Attendance { match_id, seat }));
-        Viewer { connection: self.clone(), generation: state.generation }
+        self.viewer(&state)
+    }
+
+    fn viewer(self: &Arc<Self>, state: &State) -> Viewer {
+        Viewer { connection: self.clone(), generation: state.generation, wants: state.wants }
     }
 
     /// Nothing more from the match arrives after this.
@@ -114,9 +147,14 @@ impl Connection {
         self.0.lock().set_attendance(None);
     }
 
+    /// For a relay whose socket has known another hall.
+    pub(crate) fn repeat_attendance(&self) {
+        self.0.lock().note_attendance();
+    }
+
     pub(crate) fn attendance(self: &Arc<Self>) -> Option<(Attendance, Viewer)> {
         let state = self.0.lock();
-        Some((state.attendance?, Viewer { connection: self.clone(), generation: state.generation }))
+        Some((state.attendance?, self.viewer(&state)))
     }
 
     /// For the connection's own task: writes what is waiting, and reads the next message.
@@ -130,24 +168,32 @@ impl Connection {
 
     /// Whether anything has come since the last call.
     pub(crate) fn take_sign_of_life(&self) -> bool {
-        std::mem::take(&mut self.0.lock().transport.reader.sign_of_life)
+        let transport = &mut self.0.lock().transport;
+        std::mem::take(&mut transport.reader.sign_of_life) || transport.relay.is_some()
     }
 
     /// Writes what is waiting and the reason, and waits for the peer to hang up.
     pub(crate) async fn shut_down(&self, reason: Option<CloseReason>) -> Option<()> {
-        let (mut tcp, mut queue) = self.0.lock().transport.release();
-        reason
-            .into_iter()
-            .flat_map(CloseReason::encode)
-            .for_each(|last| queue.push_regardless(last));
-        poll_fn(|context| queue.poll_write(&mut tcp, context)).await.ok()?;
-        let stream = tcp.into_stream()?;
-        drain(stream).await.ok()
+        let (mut stream, mut queue) = self.0.lock().transport.release(reason);
+        poll_fn(|context| queue.poll_write(&mut stream, context)).await.ok()?;
+        drain(stream.into_tcp()?).await.ok()
     }
 
     /// Closes the socket now, though a match may hold the connection a little longer.
     pub(crate) fn abort(&self) {
-        drop(self.0.lock().transport.release());
+        drop(self.0.lock().transport.release(None));
+    }
+}
+
+/// The next connection, and whom it is from.
+pub(crate) async fn accept(listener: &TcpListener) -> (TcpStream, IpAddr) {
+    loop {
+        match listener.accept().await {
+            Ok((stream, from)) => return (stream, from.ip().to_canonical()),
+            Err(error) => tracing::warn!(%error, "cannot accept a connection"),
+        }
+        // Most likely no file descriptor is free, which trying at once would not change.
+        tokio::time::sleep(Duration::from_millis(100)).await;
     }
 }
 
@@ -164,15 +210,21 @@ pub(crate) async fn drain(mut stream: TcpStream) -> std::io::Result<()> {
 }
 
 impl State {
-    fn send_snapshot(&mut self, message: &Encoded) {
-        self.transport.reader.budget.charge_snapshot(message.0.len());
+    fn send_snapshot(&mut self, message: &Encoded, json_bytes: usize) {
+        self.transport.reader.budget.charge_snapshot(json_bytes);
+        self.transport.report(Change::Charged(json_bytes));
         self.transport.send(message.clone());
     }
 
     fn set_attendance(&mut self, attendance: Option<Attendance>) {
         self.generation += 1;
         self.attendance = attendance;
+        self.note_attendance();
+    }
+
+    fn note_attendance(&mut self) {
         self.transport.set_registration(None);
+        self.transport.report(Change::Attends(self.generation, self.attendance));
     }
 }
 
@@ -181,6 +233,7 @@ impl State {
 pub(crate) struct Viewer {
     connection: Arc<Connection>,
     generation: u64,
+    pub(crate) wants: Wants,
 }
 
 impl Viewer {
@@ -189,9 +242,9 @@ impl Viewer {
         self.if_present(|state| state.transport.send(message.clone()))
     }
 
-    /// As [`Connection::send_snapshot`].
-    pub(crate) fn send_snapshot(&self, message: &Encoded) {
-        self.if_present(|state| state.send_snapshot(message));
+    /// As [`Connection::send_snapshot`]. A compact one costs as much to make as its JSON.
+    pub(crate) fn send_snapshot(&self, message: &Encoded, json_bytes: usize) {
+        self.if_present(|state| state.send_snapshot(message, json_bytes));
     }
 
     /// Spares a wake-up for each frame. It makes a system call, so it is not for a crowd.
@@ -231,12 +284,31 @@ impl Viewer {
         });
     }
 
+    pub(crate) fn dismiss_silently(&self) {
+        self.if_present(|state| state.set_attendance(None));
+    }
+
     /// Turns a player into a spectator.
     pub(crate) fn unseat(&self) {
         self.if_present(|state| {
             state.attendance.iter_mut().for_each(|at| at.seat = None);
-            state.transport.set_registration(None);
+            state.note_attendance();
         });
+    }
+
+    /// Cuts off whatever has sent the match so far, and gives the new way in with its seat.
+    pub(crate) fn renew(&self) -> Option<(Self, Option<Seat>)> {
+        let mut renewed = None;
+        self.if_present(|state| {
+            state.set_attendance(state.attendance);
+            renewed = state.attendance.map(|at| (self.connection.viewer(state), at.seat));
+        });
+        renewed
+    }
+
+    /// With its generation. `None` unless it is relayed.
+    pub(crate) fn id(&self) -> Option<(ConnectionId, u64)> {
+        Some((self.connection.0.lock().transport.relay.as_ref()?.id(), self.generation))
     }
 
     fn if_present(&self, action: impl FnOnce(&mut State)) -> bool {

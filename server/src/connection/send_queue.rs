@@ -7,7 +7,7 @@ use std::task::{Context, Poll, ready};
 use bytes::{Buf, Bytes};
 
 use super::Encoded;
-use super::tcp::Tcp;
+use super::stream::Stream;
 
 const MESSAGES_A_WRITE: usize = 16;
 
@@ -61,7 +61,7 @@ impl SendQueue {
     /// What is waiting goes out together, so that a tick costs a viewer one write.
     pub(super) fn poll_write(
         &mut self,
-        tcp: &mut Tcp,
+        stream: &mut Stream,
         context: &mut Context,
     ) -> Poll<io::Result<()>> {
         while !self.backlog.is_empty() {
@@ -71,7 +71,7 @@ impl SendQueue {
                 .zip(&self.backlog)
                 .for_each(|(part, message)| *part = IoSlice::new(message));
             let count = self.backlog.len().min(MESSAGES_A_WRITE);
-            match ready!(tcp.poll_write(context, &parts[..count]))? {
+            match ready!(stream.poll_write(context, &parts[..count]))? {
                 0 => return Poll::Ready(Err(io::ErrorKind::WriteZero.into())),
                 written => self.forget(written),
             }

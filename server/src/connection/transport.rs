@@ -12,17 +12,17 @@ use std::task::{Context, Poll, Waker};
 
 use bytes::{Buf, Bytes};
 use tiltyard_protocol::server::Error;
-use tokio::net::TcpStream;
 
 use super::inbound::{Inbound, RawCommand};
 use super::reader::{Reader, Received};
+use super::relay::{Change, Relay};
 use super::send_queue::SendQueue;
-use super::tcp::{Registration, Tcp};
+use super::stream::{Registration, Stream};
 use super::{CloseReason, Closed, Encoded};
 use crate::settings::Limits;
 
 pub(super) struct Transport {
-    tcp: Tcp,
+    stream: Stream,
     queue: SendQueue,
     pub(super) reader: Reader,
     /// Read from the socket, and not yet decoded.
@@ -37,12 +37,14 @@ pub(super) struct Transport {
     closing: Option<Box<CloseReason>>,
     /// The connection's own task, while it sleeps.
     task: Option<Waker>,
+    /// In place of the stream.
+    pub(super) relay: Option<Box<dyn Relay>>,
 }
 
 impl Transport {
-    pub(super) fn new(stream: TcpStream, unread: &[u8], limits: &Limits, reader: Reader) -> Self {
+    pub(super) fn new(stream: Stream, unread: &[u8], limits: &Limits, reader: Reader) -> Self {
         Self {
-            tcp: Tcp::Async(stream),
+            stream,
             queue: SendQueue::new(limits.backlog_bytes.get() as usize),
             reader,
             unread: Bytes::copy_from_slice(unread),
@@ -52,14 +54,26 @@ impl Transport {
             tasks_turn: false,
             closing: None,
             task: None,
+            relay: None,
         }
     }
 
     pub(super) fn send(&mut self, message: Encoded) {
-        if self.closing.is_none() {
-            self.queue.push(message);
-            self.wake();
+        if self.closing.is_some() {
+            return;
         }
+        match &mut self.relay {
+            Some(relay) => relay.report(Change::Sent(message)),
+            None => {
+                self.queue.push(message);
+                self.wake();
+            }
+        }
+    }
+
+    /// False if there is no relay to take it.
+    pub(super) fn report(&mut self, change: Change) -> bool {
+        self.relay.as_mut().filter(|_| self.closing.is_none()).map(|it| it.report(change)).is_some()
     }
 
     pub(super) fn close(&mut self, reason: CloseReason) {
@@ -88,7 +102,7 @@ impl Transport {
     /// For the lane: writes at once, and leaves to the task only what the socket does not take.
     pub(super) fn send_now(&mut self, mut framed: &[u8]) {
         if self.queue.is_idle() {
-            framed = &framed[self.tcp.try_write(framed)..];
+            framed = &framed[self.stream.try_write(framed)..];
         }
         if !framed.is_empty() {
             self.send(Encoded::framed(framed));
@@ -116,7 +130,7 @@ impl Transport {
         last_report: bool,
         mut take: impl FnMut(RawCommand) -> Result<(), Error>,
     ) {
-        let Some(stream) = self.tcp.polled().filter(|_| !self.tasks_turn) else { return };
+        let Some(stream) = self.stream.polled().filter(|_| !self.tasks_turn) else { return };
         let count = match stream.read(buffer) {
             Ok(count) if count > 0 => count,
             Err(error) if error.kind() == io::ErrorKind::WouldBlock && !last_report => return,
@@ -147,24 +161,27 @@ impl Transport {
             return Poll::Ready(Err(Closed(Some(*reason))));
         }
         self.task.get_or_insert_with(|| context.waker().clone());
+        if let Some(relay) = &mut self.relay {
+            return relay.poll_message(context);
+        }
         if std::mem::take(&mut self.moved) {
-            self.tcp.deregister()?;
+            self.stream.deregister()?;
         }
         if let Some(received) = self.held.take() {
             return Poll::Ready(*received);
         }
         // A peer that has stopped reading leaves this pending, and may still be read from.
-        let _ = self.queue.poll_write(&mut self.tcp, context)?;
-        if self.tasks_turn || self.tcp.polled().is_none() {
-            let mut socket = self.tcp.source(context);
+        let _ = self.queue.poll_write(&mut self.stream, context)?;
+        if self.tasks_turn || self.stream.polled().is_none() {
+            let mut socket = self.stream.source(context);
             let source = Read::chain((&mut self.unread).reader(), &mut socket);
             if let Poll::Ready(received) = self.reader.next(source, &mut self.queue) {
                 return Poll::Ready(received);
             }
             self.tasks_turn = socket.yielded;
-            let written = self.queue.poll_write(&mut self.tcp, context)?;
+            let written = self.queue.poll_write(&mut self.stream, context)?;
             if let Some(registration) = self.registration.as_ref().filter(|_| written.is_ready()) {
-                self.tcp.register(registration)?;
+                self.stream.register(registration)?;
             }
         }
         if self.queue.is_overrun() {
@@ -175,9 +192,16 @@ impl Transport {
         Poll::Pending
     }
 
-    /// Gives up the socket, with all that is still to be written to it.
-    pub(super) fn release(&mut self) -> (Tcp, SendQueue) {
+    /// Gives up the socket, with all that is still to be written to it, and the reason.
+    pub(super) fn release(&mut self, reason: Option<CloseReason>) -> (Stream, SendQueue) {
         self.task = None;
-        (std::mem::take(&mut self.tcp), std::mem::replace(&mut self.queue, SendQueue::new(0)))
+        match self.relay.take() {
+            Some(mut relay) => relay.report(Change::Closed(reason)),
+            None => reason
+                .into_iter()
+                .flat_map(CloseReason::encode)
+                .for_each(|last| self.queue.push_regardless(last)),
+        }
+        (std::mem::take(&mut self.stream), std::mem::replace(&mut self.queue, SendQueue::new(0)))
     }
 }

@@ -3,30 +3,46 @@
 //! All of it sits behind one lock, under which nothing waits. So each change is whole, and the
 //! messages that announce it go out in the order in which things happened.
 
+mod challenge;
 mod code;
+mod handover;
+mod invitation;
+mod kept_table;
 mod notices;
+mod pairing;
 mod presence;
+mod questions;
 mod queue;
 mod rematch;
+mod rulings;
 mod running;
 mod table;
+mod tournament;
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, VecDeque};
 use std::sync::{Arc, Weak};
 use std::time::Duration;
 
 use parking_lot::Mutex;
-use tiltyard_protocol::server::Error;
-use tiltyard_protocol::{ErrorCode, MatchId, Player, PlayerId, Seat};
+use tiltyard_protocol::server::{Chat, Error, ServerMessage};
+use tiltyard_protocol::{ErrorCode, MatchId, Player, PlayerId, Seat, TournamentId};
+use tokio::time::Instant;
 
 use self::code::Code;
-pub(crate) use self::presence::Visitor;
+use self::handover::Awaited;
+use self::kept_table::KeptTable;
+pub(crate) use self::presence::{Caller, Visitor, Way};
+pub(crate) use self::questions::Question;
 use self::queue::Waiting;
 use self::rematch::Rematch;
 use self::table::Table;
+pub(crate) use self::table::{no_table, seated};
+use self::tournament::Contest;
 use crate::connection::Connection;
 use crate::limits::Limiter;
-use crate::matches::{MatchHandle, Matches};
+use crate::matches::{MatchHandle, Runner};
+use crate::settings::Settings;
+use crate::store::Visit;
 
 /// How often the queues are paired again, and followers told of changes.
 const INTERVAL: Duration = Duration::from_millis(500);
@@ -36,30 +52,50 @@ pub(crate) struct Hall(Mutex<State>);
 struct State {
     /// The hall itself, which each match reports to.
     hall: Weak<Hall>,
-    runner: Arc<Matches>,
+    runner: Arc<dyn Runner>,
     limiter: Arc<Limiter>,
     /// Open tables and running matches together.
     most_tables: usize,
+    /// How long a table made through a door waits for its host.
+    keeping: Duration,
+    challenge_time: Duration,
+    is_private: bool,
     /// Everyone who has said hello, by connection id.
     connections: HashMap<usize, Arc<Connection>>,
     followers: HashMap<usize, Arc<Connection>>,
+    /// Those of them who watch a private hall on a player's token.
+    sponsors: HashMap<usize, Visit>,
     /// Those of them who have a name.
     members: BTreeMap<PlayerId, Member>,
     tables: HashMap<Code, Table>,
+    /// By their hosts.
+    kept_tables: HashMap<PlayerId, KeptTable>,
     queue: Vec<Waiting>,
+    awaited: Awaited,
+    /// The tournaments that have not ended.
+    contests: BTreeMap<TournamentId, Contest>,
+    recent_chat: VecDeque<(PlayerId, Chat)>,
     matches: BTreeMap<MatchId, Arc<MatchHandle>>,
     /// Everyone with a seat in a running match, connected or not.
     seats: HashMap<PlayerId, (Arc<MatchHandle>, Seat)>,
     /// Something that followers see has changed.
     news: bool,
+    /// Comings and goings that are yet to be stored.
+    visits: HashMap<PlayerId, Visit>,
+    /// Rises whenever a player's account is acted on.
+    rulings: u64,
+    draining: bool,
     closed: bool,
 }
 
 struct Member {
     player: Player,
     connection: Arc<Connection>,
+    caller: Arc<Caller>,
     table: Option<Code>,
     last_match: Option<Arc<Rematch>>,
+    /// When the player came, or last left a seat or a tournament.
+    idle_since: Instant,
 }
 
 pub(crate) struct Counts {
@@ -71,24 +107,35 @@ pub(crate) struct Counts {
 
 impl Hall {
     pub(crate) fn new(
-        runner: Arc<Matches>,
+        runner: Arc<dyn Runner>,
         limiter: Arc<Limiter>,
-        most_tables: usize,
+        settings: &Settings,
     ) -> Arc<Self> {
         Arc::new_cyclic(|hall| {
             Self(Mutex::new(State {
                 hall: hall.clone(),
                 runner,
                 limiter,
-                most_tables,
+                most_tables: settings.limits.tables.get() as usize,
+                keeping: settings.limits.table_seconds,
+                challenge_time: settings.limits.challenge_seconds,
+                is_private: settings.entry_code.is_some(),
+                sponsors: HashMap::new(),
                 connections: HashMap::new(),
                 followers: HashMap::new(),
                 members: BTreeMap::new(),
                 tables: HashMap::new(),
+                kept_tables: HashMap::new(),
                 queue: Vec::new(),
+                awaited: Awaited::default(),
+                contests: BTreeMap::new(),
+                recent_chat: VecDeque::new(),
                 matches: BTreeMap::new(),
                 seats: HashMap::new(),
                 news: false,
+                visits: HashMap::new(),
+                rulings: 0,
+                draining: false,
                 closed: false,
             }))
         })
@@ -108,6 +155,8 @@ impl Hall {
         loop {
             tokio::time::sleep(INTERVAL).await;
             let mut state = self.0.lock();
+            state.close_kept_tables();
+            state.close_challenges();
             state.pair_queue();
             state.spread_news();
         }
@@ -135,6 +184,9 @@ impl State {
     }
 
     fn check_room(&self) -> Result<(), Error> {
+        if self.draining {
+            return Err(rulings::draining());
+        }
         let most = self.most_tables;
         if self.tables.len() + self.matches.len() < most {
             return Ok(());
@@ -146,7 +198,16 @@ impl State {
 
     /// Takes a player out of whatever they were waiting for or watching.
     fn stand_up(&mut self, player: PlayerId) {
-        self.queue.retain(|waiting| waiting.player.id != player);
+        let was_kept = self.queue.extract_if(.., |it| it.player.id == player).any(|it| it.keep);
+        if let Some(member) = self.members.get(&player).filter(|_| was_kept) {
+            member.connection.send(&ServerMessage::Unqueued);
+        }
+        self.stand_aside(player);
+    }
+
+    /// The same, to play alone or to watch, for which a place in the queue may be kept.
+    fn stand_aside(&mut self, player: PlayerId) {
+        self.queue.retain(|waiting| waiting.player.id != player || waiting.keep);
         self.leave_table(player);
         self.decline_rematch(player);
         if let Some(member) = self.members.get(&player) {

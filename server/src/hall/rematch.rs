@@ -71,7 +71,7 @@ impl State {
         let chairs = players.iter().map(|player| player.bot.map(|_| player.clone())).collect();
         let (code, rematch) = (self.free_code(), Some(rematch.clone()));
         self.tables
-            .insert(code, Table { code, mode: *mode, options: options.clone(), chairs, rematch });
+            .insert(code, Table { rematch, ..Table::new(code, *mode, options.clone(), chairs) });
         code
     }
 }

@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
-use tiltyard_protocol::http::LiveMatch;
-use tiltyard_protocol::server::Error;
-use tiltyard_protocol::{ErrorCode, MatchId, PlayerId, Seat};
+use tiltyard_protocol::http::{LiveMatch, Origin};
+use tiltyard_protocol::server::{Error, ServerMessage};
+use tiltyard_protocol::{ErrorCode, MatchId, Player, PlayerId, Seat};
+use tokio::time::Instant;
 
 use super::{Hall, Rematch, State, Visitor};
 use crate::connection::Viewer;
@@ -17,16 +18,29 @@ impl Hall {
         self.0.lock().launch(setup, Opening::Recovered);
     }
 
-    pub(crate) fn resume(&self, visitor: &Visitor, setup: MatchSetup) -> Result<(), Error> {
+    /// For a match that needs no table: a parked one, a daily run or a raid.
+    pub(crate) fn play_alone(
+        &self,
+        visitor: &Visitor,
+        setup: MatchSetup,
+        opening: Opening,
+    ) -> Result<(), Error> {
         let mut state = self.0.lock();
         let player = state.free_member(visitor)?;
         if state.matches.contains_key(&setup.id) {
             return Err(no_such_match("parked", setup.id));
         }
         state.check_room()?;
-        state.stand_up(player.id);
-        state.launch(setup, Opening::Resumed);
+        state.stand_aside(player.id);
+        state.launch(setup, opening);
         Ok(())
+    }
+
+    /// The visitor's player, if a match could begin for it now.
+    pub(crate) fn ready_player(&self, visitor: &Visitor) -> Result<Player, Error> {
+        let state = self.0.lock();
+        state.check_room()?;
+        state.free_member(visitor)
     }
 
     pub(crate) fn watch(&self, visitor: &Visitor, id: MatchId) -> Result<(), Error> {
@@ -34,16 +48,15 @@ impl Hall {
         let player = visitor.player.as_ref().map(|_| state.free_member(visitor)).transpose()?;
         let handle = state.matches.get(&id).cloned().ok_or_else(|| no_such_match("running", id))?;
         if let Some(player) = player {
-            state.stand_up(player.id);
+            state.stand_aside(player.id);
         }
         handle
             .watch(visitor.connection.attend(id, None))
             .inspect_err(|_| visitor.connection.stop_attending())
     }
 
-    /// The newest first.
-    pub(crate) fn live_matches(&self, most: usize) -> Vec<LiveMatch> {
-        self.0.lock().live_matches(most)
+    pub(crate) fn live_match(&self, id: MatchId) -> Option<LiveMatch> {
+        self.0.lock().matches.get(&id).map(|handle| handle.setup.listing())
     }
 
     /// Passes a request to the match in which the visitor has a seat.
@@ -81,17 +94,35 @@ impl Host for Hall {
             return false;
         }
         let setup = &handle.setup;
-        let rematch = closing.rematch.clone().map(|(mode, options)| {
-            Arc::new(Rematch { match_id: setup.id, mode, options, players: setup.players.clone() })
-        });
+        let rematch = closing
+            .rematch
+            .clone()
+            .filter(|_| setup.tournament.is_none() && setup.defender.is_none())
+            .map(|(mode, options)| {
+                Arc::new(Rematch {
+                    match_id: setup.id,
+                    mode,
+                    options,
+                    players: setup.players.clone(),
+                })
+            });
+        // Those of one match have waited equally long.
+        let now = Instant::now();
         for person in setup.people() {
             if state.release(setup.id, person.id)
                 && let Some(member) = state.members.get_mut(&person.id)
             {
-                member.last_match = rematch.clone();
+                (member.last_match, member.idle_since) = (rematch.clone(), now);
             }
         }
+        let raided = setup
+            .defender
+            .filter(|id| setup.origin() == Origin::Raid && setup.people().all(|it| it.id != *id));
+        if let Some(owner) = raided.and_then(|id| state.members.get(&id)) {
+            owner.connection.send(&ServerMessage::Raided);
+        }
         state.matches.remove(&setup.id);
+        setup.tournament.inspect(|id| state.touch(*id));
         state.news = true;
         true
     }
@@ -100,8 +131,17 @@ impl Host for Hall {
 impl State {
     pub(super) fn launch(&mut self, setup: MatchSetup, opening: Opening) {
         let Some(hall) = self.hall.upgrade() else { return };
+        let handle = self.enrol(setup, |_| opening != Opening::Retired);
+        self.runner.clone().spawn(hall, handle, opening);
+    }
+
+    pub(super) fn enrol(
+        &mut self,
+        setup: MatchSetup,
+        is_held: impl Fn(Seat) -> bool,
+    ) -> Arc<MatchHandle> {
         let handle = MatchHandle::new(setup);
-        for person in handle.setup.people().filter(|_| opening != Opening::Retired) {
+        for person in handle.setup.people().filter(|person| is_held(person.seat)) {
             self.seats.insert(person.id, (handle.clone(), person.seat));
             if let Some(member) = self.members.get_mut(&person.id) {
                 member.last_match = None;
@@ -111,7 +151,7 @@ impl State {
         }
         self.matches.insert(handle.setup.id, handle.clone());
         self.news = true;
-        self.runner.spawn(hall, handle, opening);
+        handle
     }
 
     /// The match that the visitor plays in or watches.
@@ -125,9 +165,21 @@ impl State {
 
     fn release(&mut self, id: MatchId, player: PlayerId) -> bool {
         let here = self.seats.get(&player).is_some_and(|(handle, _)| handle.setup.id == id);
+        if let Some(member) = self.members.get_mut(&player).filter(|_| here) {
+            member.idle_since = Instant::now();
+        }
         here && self.seats.remove(&player).is_some()
     }
 
+    /// Frees a player who has been paired. A match that they were playing alone is parked.
+    pub(super) fn summon(&mut self, player: PlayerId) {
+        self.stand_up(player);
+        if let Some((handle, seat)) = self.seats.remove(&player) {
+            handle.seat(seat, None);
+        }
+    }
+
+    /// The newest first.
     pub(super) fn live_matches(&self, most: usize) -> Vec<LiveMatch> {
         self.matches.values().rev().take(most).map(|handle| handle.setup.listing()).collect()
     }

@@ -3,46 +3,81 @@
 use std::sync::Arc;
 
 use tiltyard_games::Mode;
+use tiltyard_protocol::http::Origin;
 use tiltyard_protocol::server::{self, Error, Left, RematchWithdrawn, ServerMessage};
 use tiltyard_protocol::{
     BotLevel, ErrorCode, Object, Player, PlayerId, Seat, SeatedPlayer, build, text,
 };
+use tokio::time::Instant;
 
-use super::{Code, Hall, Rematch, State, Visitor};
+use super::challenge::Challenge;
+use super::code::{self, Pass};
+use super::{Caller, Code, Hall, Rematch, State, Visitor};
 use crate::house_bots;
 use crate::matches::Opening;
 use crate::setup::MatchSetup;
 
 pub(super) struct Table {
     pub(super) code: Code,
+    pub(super) pass: Option<Pass>,
+    /// Its host's, for practice.
+    pub(super) seed: Option<String>,
     pub(super) mode: Mode,
     pub(super) options: Object,
     pub(super) chairs: Vec<Option<SeatedPlayer>>,
     /// The match to be played again, which keeps each chair for whoever had it.
     pub(super) rematch: Option<Arc<Rematch>>,
+    pub(super) challenge: Option<Challenge>,
 }
 
-pub(super) fn seated(player: &Player, seat: Seat) -> SeatedPlayer {
-    build!(SeatedPlayer { seat, id: player.id, name: player.name.clone() })
+pub(crate) fn seated(player: &Player, seat: Seat) -> SeatedPlayer {
+    build!(SeatedPlayer { seat, id: player.id, name: player.name.clone(), program: player.program })
+}
+
+pub(crate) fn no_table(typed: &str) -> String {
+    let code = text::excerpt(typed.trim());
+    format!("No open table has the code {code}. It may have started or closed.")
 }
 
 impl Table {
-    pub(super) fn message(&self) -> ServerMessage {
-        ServerMessage::Table(build!(server::Table {
+    pub(super) fn new(
+        code: Code,
+        mode: Mode,
+        options: Object,
+        chairs: Vec<Option<SeatedPlayer>>,
+    ) -> Self {
+        Self { code, pass: None, seed: None, mode, options, chairs, rematch: None, challenge: None }
+    }
+
+    /// Whether its free seats are for anyone with its code.
+    pub(super) fn is_open(&self) -> bool {
+        self.rematch.is_none() && self.challenge.is_none()
+    }
+
+    pub(super) fn message(&self, to: &Caller) -> ServerMessage {
+        ServerMessage::Table(self.describe(&to.home))
+    }
+
+    pub(super) fn describe(&self, home: &str) -> server::Table {
+        let pass = self.pass.map(|pass| format!("-{pass}")).unwrap_or_default();
+        build!(server::Table {
             code: self.code.to_string(),
             game: self.mode.game().to_owned(),
             mode: self.mode.name().to_owned(),
             seats: self.chairs.len() as u8,
             players: self.players().cloned().collect(),
-        }))
+            challenge: self.challenge.as_ref().map(|challenge| challenge.terms.clone()),
+            url: self.is_open().then(|| format!("{home}/join/{}{pass}", self.code)),
+        })
     }
 
-    fn players(&self) -> impl Iterator<Item = &SeatedPlayer> {
+    pub(super) fn players(&self) -> impl Iterator<Item = &SeatedPlayer> {
         self.chairs.iter().flatten()
     }
 
     fn chair_for(&self, player: PlayerId) -> Option<Seat> {
         match &self.rematch {
+            _ if self.challenge.as_ref().is_some_and(|challenge| challenge.to != player) => None,
             Some(rematch) => rematch.players.iter().find(|p| p.id == player).map(|p| p.seat),
             None => Seat::first(self.chairs.len()).find(|seat| self.chairs[seat.index()].is_none()),
         }
@@ -67,18 +102,14 @@ impl Hall {
         options: Object,
         seats: usize,
         bot: Option<BotLevel>,
+        seed: Option<String>,
     ) -> Result<(), Error> {
         let mut state = self.0.lock();
         let host = state.free_member(visitor)?;
         state.check_room()?;
         let chairs = Seat::first(seats).map(|seat| (seat == Seat(0)).then(|| seated(&host, seat)));
-        let mut table = Table {
-            code: state.free_code(),
-            mode,
-            options,
-            chairs: chairs.collect(),
-            rematch: None,
-        };
+        let table = Table::new(state.free_code(), mode, options, chairs.collect());
+        let mut table = Table { pass: state.is_private.then(Pass::random), seed, ..table };
         match bot {
             Some(_) if seats == 1 => {
                 return Err(Error::new(
@@ -89,27 +120,34 @@ impl Hall {
             Some(level) => table.add_bots(level)?,
             None => {}
         }
-        state.stand_up(host.id);
+        if table.seed.is_some() && table.chairs.contains(&None) {
+            let message = "A seed is for practice: play alone, or give `bot` for the other seats.";
+            return Err(Error::new(ErrorCode::BadOptions, message));
+        }
+        match table.chairs.contains(&None) {
+            true => state.stand_up(host.id),
+            false => state.stand_aside(host.id),
+        }
         state.settle(table);
         Ok(())
     }
 
-    pub(crate) fn join(&self, visitor: &Visitor, typed: &str) -> Result<(), Error> {
+    pub(crate) fn join(&self, visitor: &Visitor, typed: &str, unrated: bool) -> Result<(), Error> {
         let mut state = self.0.lock();
         let guest = state.free_member(visitor)?;
-        let unknown = || {
-            let code = text::excerpt(typed.trim());
-            let message =
-                format!("No open table has the code {code}. It may have started or closed.");
-            Error::new(ErrorCode::BadCode, message)
-        };
+        let unknown = || Error::new(ErrorCode::BadCode, no_table(typed));
         let table =
-            Code::parse(typed).and_then(|code| state.tables.get(&code)).ok_or_else(unknown)?;
+            code::parse(typed).and_then(|(code, _)| state.tables.get(&code)).ok_or_else(unknown)?;
         if table.players().any(|player| player.id == guest.id) {
             let message = "You are at that table already. Your friend needs a name of their own.";
             return Err(Error::new(ErrorCode::AlreadyInMatch, message));
         }
         let (code, seat) = (table.code, table.chair_for(guest.id).ok_or_else(unknown)?);
+        if let Some(challenge) =
+            state.tables.get_mut(&code).and_then(|table| table.challenge.as_mut())
+        {
+            challenge.terms.rated &= !unrated;
+        }
         state.sit_down(&guest, code, seat);
         Ok(())
     }
@@ -119,9 +157,8 @@ impl Hall {
         let host = state.free_member(visitor)?.id;
         let code = state.members.get(&host).and_then(|member| member.table);
         let table = code.and_then(|code| state.tables.get_mut(&code));
-        let own = table.filter(|table| {
-            table.rematch.is_none() && table.players().take(1).any(|p| p.id == host)
-        });
+        let own =
+            table.filter(|table| table.is_open() && table.players().take(1).any(|p| p.id == host));
         let not_host =
             || Error::new(ErrorCode::NotAllowed, "Only a table's host can call the bots.");
         own.ok_or_else(not_host)?.add_bots(level)?;
@@ -153,19 +190,25 @@ impl State {
     }
 
     /// Starts a full table. Any other is put back, and shown to those at it.
-    fn settle(&mut self, table: Table) {
+    pub(super) fn settle(&mut self, table: Table) {
         let full = table.chairs.iter().all(Option::is_some);
         for player in table.players() {
             if let Some(member) = self.members.get_mut(&player.id) {
                 member.table = (!full).then_some(table.code);
                 if !full {
-                    member.connection.send(&table.message());
+                    member.connection.send(&table.message(&member.caller));
                 }
             }
         }
         if full {
+            let kept = table.players().next().and_then(|host| self.kept_tables.remove(&host.id));
+            let host_wait = kept.map(|kept| kept.closes_at - Instant::now());
             let players = table.chairs.into_iter().flatten().collect();
-            self.launch(MatchSetup::new(table.mode, table.options, players, false), Opening::New);
+            let origin = if table.challenge.is_some() { Origin::Challenge } else { Origin::Table };
+            let mut setup = MatchSetup::new(table.mode, table.options, players, origin);
+            setup.rated &= table.challenge.is_some_and(|challenge| challenge.terms.rated);
+            table.seed.inspect(|seed| setup.practise(seed));
+            self.launch(setup, Opening::New { host_wait });
         } else {
             self.tables.insert(table.code, table);
         }
@@ -185,6 +228,7 @@ impl State {
 
     /// Sends everyone away from a table that cannot start any more.
     pub(super) fn clear(&mut self, table: &Table, leaver: &str) {
+        self.withdraw_challenge(table);
         if let Some(Rematch { match_id, players, .. }) = table.rematch.as_deref() {
             let withdrawn =
                 build!(RematchWithdrawn { match_id: *match_id, from: leaver.to_owned() });
@@ -195,11 +239,17 @@ impl State {
                 member.connection.send(&ServerMessage::RematchWithdrawn(withdrawn.clone()));
             }
         }
-        for player in table.players() {
-            if let Some(member) = self.members.get_mut(&player.id) {
-                member.table = None;
-                let error = Error::new(ErrorCode::TableClosed, format!("{leaver} has left."));
-                member.connection.send(&ServerMessage::Error(error));
+        let error = Error::new(ErrorCode::TableClosed, format!("{leaver} has left."));
+        table.players().for_each(|player| self.send_back(player.id, &error));
+    }
+
+    /// Tells someone who was waiting why the wait is over.
+    pub(super) fn send_back(&mut self, player: PlayerId, why: &Error) {
+        if let Some(member) = self.members.get_mut(&player) {
+            member.table = None;
+            member.connection.send(&ServerMessage::Error(why.clone()));
+            // One who has kept a place in a queue may be at a match, which goes on.
+            if member.connection.attendance().is_none() {
                 member.connection.send(&ServerMessage::Left(Left::default()));
             }
         }

@@ -1,9 +1,13 @@
 //! Searching the replays: a page at a time, or all at once.
 
-use axum::http::header::CONTENT_TYPE;
+use std::io;
+
+use axum::http::header::{CONTENT_DISPOSITION, CONTENT_TYPE};
 use axum::response::{AppendHeaders, IntoResponse};
 use serde_json::Value;
+use tiltyard_protocol::TournamentId;
 use tiltyard_protocol::http::{ReplayPage, ReplaySummary};
+use tiltyard_protocol::server::Error;
 use utoipa::openapi::schema::{
     AnyOfBuilder, KnownFormat, ObjectBuilder, Schema, SchemaFormat, Type,
 };
@@ -11,7 +15,10 @@ use utoipa::openapi::schema::{
 use super::extract::Costly;
 use super::hint::hint;
 use super::params::{self, Params};
-use super::{Failure, Shared, stream};
+use super::{Failure, Shared, spreadsheet, stream};
+use crate::services::Services;
+use crate::store::{Found, Search, StoreError};
+use crate::work::off_thread;
 
 pub(super) const NDJSON: &str = "application/x-ndjson";
 const PAGE: u32 = 50;
@@ -32,11 +39,19 @@ struct Filters {
     winner: Option<String>,
     /// `arena`, `siege` or `maze`
     game: Option<String>,
-    /// `classic`, `tactical`, `campaign`, `solo` or `race`
+    /// `classic`, `tactical`, `feint`, `campaign`, `raid`, `solo` or `race`
     mode: Option<String>,
     /// What any seat played, such as `wizard` or `queen`
     character: Option<String>,
     rated: Option<bool>,
+    /// Whether a house bot had a seat
+    bots: Option<bool>,
+    /// `table`, `queue`, `challenge`, `tournament`, `daily` or `practice`
+    origin: Option<String>,
+    /// A tournament's id
+    tournament: Option<TournamentId>,
+    /// False for a match that was given up before any play
+    played: Option<bool>,
     #[param(schema_with = date_or_time)]
     since: Option<String>,
     #[param(schema_with = date_or_time)]
@@ -46,7 +61,7 @@ struct Filters {
     cursor: Option<String>,
 }
 
-fn date_or_time() -> Schema {
+pub(super) fn date_or_time() -> Schema {
     let text = |format| {
         ObjectBuilder::new()
             .schema_type(Type::String)
@@ -62,23 +77,34 @@ fn date_or_time() -> Schema {
     )
 }
 
+/// A search, and how many replays of it.
+pub(super) fn asked(mut params: Params, usual: u32) -> Result<(Search, u32), Error> {
+    let asked = (params.search()?, params.number("limit", 1..=LARGEST_PAGE)?.unwrap_or(usual));
+    params.finish().map(|()| asked)
+}
+
+/// With the cursor of the next page, if there is one.
+pub(super) async fn page(
+    services: &Services,
+    search: &Search,
+    limit: u32,
+) -> Result<(Vec<Found>, Option<String>), StoreError> {
+    let mut rows = services.store.search(search, limit + 1).await?;
+    let more = rows.len() > limit as usize;
+    rows.truncate(limit as usize);
+    let next = rows.last().filter(|_| more).map(|last| params::cursor(last.ended_at));
+    Ok((rows, next))
+}
+
 /// Search the replays, newest first
 #[utoipa::path(get, path = "/api/v1/replays", tag = "replays",
     params(Filters, ("limit" = Option<u32>, Query, minimum = 1, maximum = 1000, description = "50 if left out")),
     responses((status = OK, description = "One page", body = ReplayPage)))]
-pub(super) async fn list(
-    services: Shared,
-    mut params: Params,
-) -> Result<impl IntoResponse, Failure> {
-    let (search, limit) =
-        (params.search()?, params.number("limit", 1..=LARGEST_PAGE)?.unwrap_or(PAGE));
-    params.finish()?;
-    let mut rows = services.store.search(&search, limit + 1).await?;
-    let more = rows.len() > limit as usize;
-    rows.truncate(limit as usize);
-    let next = rows.last().filter(|_| more).map(|(ended_at, _)| params::cursor(*ended_at));
+pub(super) async fn list(services: Shared, params: Params) -> Result<impl IntoResponse, Failure> {
+    let (search, limit) = asked(params, PAGE)?;
+    let (rows, next) = page(&services, &search, limit).await?;
     // Summaries are stored as the JSON that is sent.
-    let replays = rows.iter().map(|(_, summary)| summary.as_str()).collect::<Vec<_>>().join(",");
+    let replays = rows.iter().map(|row| row.json.as_str()).collect::<Vec<_>>().join(",");
     let hint = if rows.is_empty() { hint(&services, &search).await? } else { None };
     let hint = hint.map(|hint| format!(r#","hint":{}"#, Value::from(hint))).unwrap_or_default();
     let page = format!(r#"{{"replays":[{replays}],"next_cursor":{}{hint}}}"#, Value::from(next));
@@ -92,8 +118,39 @@ pub(super) async fn list(
         headers(("Tiltyard-Hint" = String, description = "Why the export is empty, if the filters can match nothing")))))]
 pub(super) async fn export(
     services: Shared,
+    params: Params,
+    costly: Costly,
+) -> Result<impl IntoResponse, Failure> {
+    let lines = |rows: &[Found]| {
+        Ok(rows.iter().flat_map(|row| [&row.json, "\n"]).collect::<String>().into())
+    };
+    Ok(([(CONTENT_TYPE, NDJSON)], stream_all(services, params, costly, Vec::new(), lines).await?))
+}
+
+/// Export every replay that matches as CSV, a row for each seat
+#[utoipa::path(get, path = "/api/v1/replays.csv", tag = "replays",
+    params(Filters, ("limit" = Option<u32>, Query, minimum = 1, maximum = 4294967295_u32, description = "In replays. All if left out")),
+    responses((status = OK, description = "A header, then the newest first", body = String, content_type = "text/csv",
+        headers(("Tiltyard-Hint" = String, description = "Why the export is empty, if the filters can match nothing")))))]
+pub(super) async fn export_csv(
+    services: Shared,
+    params: Params,
+    costly: Costly,
+) -> Result<impl IntoResponse, Failure> {
+    let headers = [
+        (CONTENT_TYPE, "text/csv; charset=utf-8"),
+        (CONTENT_DISPOSITION, r#"attachment; filename="replays.csv""#),
+    ];
+    let rows = |rows: &[Found]| spreadsheet::rows(rows.iter().map(|row| &row.summary));
+    Ok((headers, stream_all(services, params, costly, spreadsheet::head(), rows).await?))
+}
+
+async fn stream_all(
+    services: Shared,
     mut params: Params,
     costly: Costly,
+    head: Vec<u8>,
+    write: fn(&[Found]) -> io::Result<Vec<u8>>,
 ) -> Result<impl IntoResponse, Failure> {
     let (mut search, mut left) =
         (params.search()?, params.number("limit", 1..=u32::MAX)?.unwrap_or(u32::MAX));
@@ -103,19 +160,16 @@ pub(super) async fn export(
     // In the body, it would be taken for a replay.
     let hint = AppendHeaders(hint.map(|hint| ("tiltyard-hint", ascii(&hint))));
     let body = stream::body(costly, async move |pieces| {
+        pieces.send(head).await?;
         loop {
             let rows = services.store.search(&search, left.min(EXPORT_PAGE)).await?;
-            let Some((oldest, _)) = rows.last() else { return Ok(()) };
-            search.until = Some(*oldest);
+            let Some(oldest) = rows.last() else { return Ok(()) };
+            search.until = Some(oldest.ended_at);
             left -= rows.len() as u32;
-            pieces
-                .send(
-                    rows.into_iter().map(|(_, summary)| summary + "\n").collect::<String>().into(),
-                )
-                .await?;
+            pieces.send(off_thread(&services.http_work, move || write(&rows)).await??).await?;
         }
     });
-    Ok(([(CONTENT_TYPE, NDJSON)], hint, body))
+    Ok((hint, body))
 }
 
 /// A header has no agreed encoding for anything else.

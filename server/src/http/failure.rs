@@ -37,23 +37,25 @@ impl From<std::io::Error> for Failure {
 impl IntoResponse for Failure {
     fn into_response(self) -> Response {
         let Self(error) = self;
-        let code = error.code;
-        let status = match code {
+        let status = match error.code {
             ErrorCode::NotFound | ErrorCode::UnknownGame => StatusCode::NOT_FOUND,
+            ErrorCode::EntryRequired => StatusCode::UNAUTHORIZED,
+            ErrorCode::Banned | ErrorCode::NotAllowed => StatusCode::FORBIDDEN,
             ErrorCode::MethodNotAllowed => StatusCode::METHOD_NOT_ALLOWED,
             ErrorCode::RateLimited | ErrorCode::LimitReached => StatusCode::TOO_MANY_REQUESTS,
             ErrorCode::StorageFailed => StatusCode::SERVICE_UNAVAILABLE,
             ErrorCode::Internal => StatusCode::INTERNAL_SERVER_ERROR,
             _ => StatusCode::BAD_REQUEST,
         };
-        let mut response = (status, Json(build!(ErrorBody { error }))).into_response();
+        let mut response =
+            (status, Json(build!(ErrorBody { error: error.clone() }))).into_response();
         if matches!(status, StatusCode::TOO_MANY_REQUESTS | StatusCode::SERVICE_UNAVAILABLE) {
             response.headers_mut().insert(header::RETRY_AFTER, HeaderValue::from_static("5"));
         }
         response
             .headers_mut()
             .insert(header::ACCESS_CONTROL_ALLOW_ORIGIN, HeaderValue::from_static("*"));
-        response.extensions_mut().insert(code);
+        response.extensions_mut().insert(error);
         response
     }
 }
@@ -61,8 +63,8 @@ impl IntoResponse for Failure {
 /// Counts failures for `/metrics`, and stops a browser from guessing that any text is a page.
 pub(super) async fn count(services: Shared, request: Request, next: Next) -> Response {
     let mut response = next.run(request).await;
-    if let Some(code) = response.extensions().get() {
-        services.metrics.refused(*code);
+    if let Some(error) = response.extensions().get::<Error>() {
+        services.metrics.refused(error.code);
     }
     response
         .headers_mut()

@@ -14,11 +14,13 @@ use crate::services::Services;
 /// Health, version and the server's id
 #[utoipa::path(get, path = "/healthz", tag = "server", responses(
     (status = OK, description = "All is well", body = Health),
-    (status = SERVICE_UNAVAILABLE, description = "Play goes on, but nothing can be stored", body = Health)))]
+    (status = SERVICE_UNAVAILABLE, description = "Nothing can be stored, though play goes on; or this node cannot reach NATS", body = Health)))]
 pub(super) async fn health(services: Shared) -> impl IntoResponse {
     let error = services.store.trouble().map(|cause| {
         Error::new(ErrorCode::StorageFailed, format!("The database cannot be written: {cause}."))
     });
+    let cut_off = services.directory.node.as_ref().filter(|node| node.is_cut_off());
+    let error = error.or(cut_off.map(|_| Error::new(ErrorCode::Paused, "NATS cannot be reached.")));
     let (code, status) = match error {
         None => (StatusCode::OK, "ok"),
         Some(_) => (StatusCode::SERVICE_UNAVAILABLE, "degraded"),
@@ -28,6 +30,7 @@ pub(super) async fn health(services: Shared) -> impl IntoResponse {
         version: env!("CARGO_PKG_VERSION").into(),
         protocol: PROTOCOL,
         server_id: services.store.server_id.clone(),
+        private: services.settings.entry_code.is_some(),
         error,
     });
     (code, [(CACHE_CONTROL, "no-store")], Json(health))
@@ -45,6 +48,7 @@ pub(super) async fn metrics(services: Shared) -> Result<impl IntoResponse, Failu
     let text = metrics.render(&[
         ("connections", "Open connections, HTTP and WebSocket", limiter.connections().into()),
         ("visitors", "Sockets that have said hello", counts.visitors as f64),
+        ("screens", "Visitors in a browser or over SSH", limiter.screens().into()),
         ("matches", "Running matches", counts.matches as f64),
         ("tables", "Tables with a free seat", counts.tables as f64),
         ("queued", "Players waiting for a quick match", counts.queued as f64),

@@ -5,8 +5,10 @@ use tiltyard_games::{Mode, Ranked};
 use crate::services::Services;
 use crate::store::{Search, StoreError};
 
+pub(super) const ORIGINS: [&str; 7] =
+    ["table", "queue", "challenge", "tournament", "daily", "raid", "practice"];
 /// What a seat of each game can play.
-const CHARACTERS: [(&str, &[&str]); 3] =
+pub(super) const CHARACTERS: [(&str, &[&str]); 3] =
     [("arena", &["fighter", "wizard"]), ("siege", &["king", "queen"]), ("maze", &["hero"])];
 
 /// For a search that found nothing. `None` if the filters are sound, and nothing has fitted them yet.
@@ -41,9 +43,12 @@ fn contradiction(all: &[Mode], search: &Search) -> Option<String> {
         let (character, known) = (quoted(character), list(characters));
         return Some(format!("The character {character} is none of these: {known}."));
     }
+    if let Some(origin) = search.origin.as_deref().filter(|origin| !ORIGINS.contains(origin)) {
+        return Some(format!("The origin {} is none of these: {}.", quoted(origin), list(ORIGINS)));
+    }
     let is_rated = |mode: &&Mode| mode.ranked() == Ranked::ByRating;
     if search.rated == Some(true) && !modes.iter().any(is_rated) {
-        return Some(format!("Only {} is rated.", list(all.iter().filter(is_rated))));
+        return Some(format!("Only these are rated: {}.", list(all.iter().filter(is_rated))));
     }
     if search.since.zip(search.until).is_some_and(|(since, until)| since >= until) {
         return Some(

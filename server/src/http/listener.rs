@@ -1,6 +1,6 @@
 //! Accepts connections, within the limits, and serves HTTP on each.
 
-use std::net::IpAddr;
+use std::convert::Infallible;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -16,7 +16,8 @@ use tokio::net::{TcpListener, TcpStream};
 use tokio::sync::Semaphore;
 use tower::ServiceExt;
 
-use crate::limits::Permit;
+use crate::connection;
+use crate::limits::Peer;
 use crate::services::Services;
 
 /// The most that a request's line and headers may take.
@@ -24,42 +25,37 @@ const HEAD_BYTES: usize = 32 << 10;
 /// Connections being told why they are refused. Any beyond these are just closed.
 const REFUSALS_AT_ONCE: usize = 64;
 
-/// The other end of a connection. It travels with each request, and outlives an upgrade.
-#[derive(Clone)]
-pub(super) struct Peer {
-    pub(super) ip: IpAddr,
-    _permit: Arc<Permit>,
-}
-
 pub(super) async fn accept(services: Arc<Services>, listener: TcpListener, router: Router) {
     let refusing = Arc::new(Semaphore::new(REFUSALS_AT_ONCE));
     loop {
-        let (stream, from) = match listener.accept().await {
-            Ok(accepted) => accepted,
-            Err(error) => {
-                // Most likely no file descriptor is free, which trying at once would not change.
-                tracing::warn!(%error, "cannot accept a connection");
-                tokio::time::sleep(Duration::from_millis(100)).await;
-                continue;
-            }
-        };
-        let ip = from.ip().to_canonical();
+        let (stream, ip) = connection::accept(&listener).await;
         match services.limiter.connect(ip) {
-            Ok(permit) => {
-                let peer = Peer { ip, _permit: Arc::new(permit) };
+            Ok(peer) => {
                 tokio::spawn(serve(services.clone(), stream, peer, router.clone()));
             }
             Err(error) => {
                 services.metrics.refused(error.code);
-                if let Ok(turn) = refusing.clone().try_acquire_owned() {
-                    tokio::spawn(async move {
-                        let _ = tokio::time::timeout(Duration::from_secs(1), refuse(stream, error))
-                            .await;
-                        drop(turn);
-                    });
-                }
+                start_refusing(&refusing, stream, error);
             }
         }
+    }
+}
+
+/// Answers every request with an error, while the server cannot yet serve.
+pub(crate) async fn turn_away(listener: &TcpListener, why: impl Fn() -> Error) -> Infallible {
+    let refusing = Arc::new(Semaphore::new(REFUSALS_AT_ONCE));
+    loop {
+        let (stream, _) = connection::accept(listener).await;
+        start_refusing(&refusing, stream, why());
+    }
+}
+
+fn start_refusing(turns: &Arc<Semaphore>, stream: TcpStream, error: Error) {
+    if let Ok(turn) = turns.clone().try_acquire_owned() {
+        tokio::spawn(async move {
+            let _ = tokio::time::timeout(Duration::from_secs(1), refuse(stream, error)).await;
+            drop(turn);
+        });
     }
 }
 
@@ -71,6 +67,8 @@ async fn serve(services: Arc<Services>, stream: TcpStream, peer: Peer, router: R
     let _ = socket2::SockRef::from(&stream).set_tcp_user_timeout(Some(super::stream::STALL));
     let service = service_fn(move |mut request: hyper::Request<_>| {
         request.extensions_mut().insert(peer.clone());
+        // A page that plays reads the archive through it.
+        request.extensions_mut().insert(router.clone());
         router.clone().oneshot(request)
     });
     let connection = http1::Builder::new()
@@ -96,5 +94,5 @@ async fn refuse(mut stream: TcpStream, error: Error) -> std::io::Result<()> {
     // An answer that comes before its request is a protocol error to most clients.
     stream.read_u8().await?;
     stream.write_all(response.as_bytes()).await?;
-    crate::connection::drain(stream).await
+    connection::drain(stream).await
 }

@@ -3,6 +3,7 @@
 mod archive;
 mod extract;
 mod failure;
+mod gate;
 mod health;
 mod hint;
 mod listener;
@@ -11,44 +12,51 @@ mod pace;
 mod pages;
 pub(crate) mod params;
 mod playback;
+mod players;
+mod spreadsheet;
 mod standings;
 mod stream;
 mod time;
+mod tournaments;
 mod upgrade;
+mod villages;
 
 use std::sync::Arc;
 
 use axum::Router;
 use axum::body::Bytes;
 use axum::http::header::CONTENT_TYPE;
-use axum::http::{Method, Uri};
+use axum::http::{HeaderMap, Method, Uri};
 use axum::middleware::from_fn_with_state;
+use axum::response::{IntoResponse, Response};
 use axum::routing::get;
 use tiltyard_protocol::server::Error;
 use tiltyard_protocol::{ErrorCode, text};
 use tokio::net::TcpListener;
 use tower_http::compression::{CompressionLayer, CompressionLevel};
-use tower_http::cors::{Any, CorsLayer};
+use tower_http::cors::{AllowHeaders, Any, CorsLayer};
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
 use self::failure::Failure;
+pub(crate) use self::listener::turn_away;
 use crate::services::Services;
 
 type Shared = axum::extract::State<Arc<Services>>;
 
 /// Serves until the server stops.
-pub(crate) async fn serve(services: Arc<Services>, socket: TcpListener) {
-    let accepting = listener::accept(services.clone(), socket, router(services.clone()));
+pub(crate) async fn serve(services: Arc<Services>, socket: TcpListener, router: Router) {
+    let accepting = listener::accept(services.clone(), socket, router);
     services.stopping.run_until_cancelled(accepting).await;
 }
 
-fn router(services: Arc<Services>) -> Router {
+pub(crate) fn router(services: Arc<Services>) -> Router {
     let (api, description) = OpenApiRouter::with_openapi(openapi::base())
         .routes(routes!(health::health))
         .routes(routes!(health::metrics))
         .routes(routes!(archive::list))
         .routes(routes!(archive::export))
+        .routes(routes!(archive::export_csv))
         .routes(routes!(playback::summary))
         .routes(routes!(playback::log))
         .routes(routes!(playback::frames))
@@ -56,34 +64,50 @@ fn router(services: Arc<Services>) -> Router {
         .routes(routes!(playback::state))
         .routes(routes!(playback::verify))
         .routes(routes!(standings::matches))
-        .routes(routes!(standings::player))
+        .routes(routes!(standings::table))
+        .routes(routes!(players::player))
+        .routes(routes!(players::versus))
+        .routes(routes!(players::ratings))
         .routes(routes!(standings::leaderboard))
+        .routes(routes!(standings::daily))
         .routes(routes!(standings::stats))
+        .routes(routes!(tournaments::tournaments))
+        .routes(routes!(tournaments::tournament))
+        .routes(routes!(villages::villages))
+        .routes(routes!(villages::village))
         .split_for_parts();
     let description = Bytes::from(openapi::finish(description));
     let describe = async move || ([(CONTENT_TYPE, "application/json")], description);
     let pace = from_fn_with_state(services.clone(), pace::pace);
-    let cors = CorsLayer::new().allow_origin(Any).allow_methods([Method::GET]).allow_headers(Any);
+    let cors = CorsLayer::new().allow_origin(Any).allow_methods([Method::GET]);
+    // To a browser, `*` is every header but `Authorization`.
+    let cors = cors.allow_headers(AllowHeaders::mirror_request());
     api.route("/openapi.json", get(describe))
-        .route("/", get(pages::home))
-        .route("/replays/{id}", get(pages::replay))
+        .merge(pages::router())
+        .route("/assets/{version}/{name}", get(pages::asset))
         .fallback(not_found)
         .method_not_allowed_fallback(not_allowed)
+        .layer(from_fn_with_state(services.clone(), gate::guard))
         .layer(pace.clone())
         .layer(CompressionLayer::new().quality(CompressionLevel::Fastest))
         .layer(cors.expose_headers(Any))
-        .route("/ws", get(upgrade::upgrade).fallback(not_allowed).layer(pace))
+        .route("/ws", get(upgrade::client).fallback(not_allowed).layer(pace.clone()))
+        .route("/play/socket", get(upgrade::page).fallback(not_allowed).layer(pace))
         .layer(from_fn_with_state(services.clone(), failure::count))
         .with_state(services)
 }
 
-async fn not_found(uri: Uri) -> Failure {
+async fn not_found(uri: Uri, headers: HeaderMap) -> Response {
     let path = text::shorten(uri.path(), 80);
-    Error::new(
+    if pages::is_wanted(&uri, &headers) {
+        let failure = Failure(Error::new(ErrorCode::NotFound, format!("Nothing is at {path}.")));
+        return pages::explain(&uri, failure.into_response(), Vec::new());
+    }
+    Failure(Error::new(
         ErrorCode::NotFound,
         format!("Nothing is at {path}. /openapi.json lists the routes."),
-    )
-    .into()
+    ))
+    .into_response()
 }
 
 async fn not_allowed(method: Method) -> Failure {

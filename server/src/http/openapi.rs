@@ -58,13 +58,17 @@ fn with_errors(mut description: openapi::OpenApi) -> openapi::OpenApi {
         };
         let errors = [
             ("400", "A parameter is unknown or wrong; the message names it"),
+            ("401", "The hall is private: send its entry code or a token as a bearer token"),
+            ("403", "It is a run of the daily game, whose day is still open"),
             ("404", "There is no such thing"),
             ("429", "A limit is reached"),
             ("503", "The database cannot be read, or the server is full"),
         ];
-        for (status, meaning) in
-            errors.into_iter().filter(|(status, _)| *status != "404" || path.contains('{'))
-        {
+        for (status, meaning) in errors.into_iter().filter(|(status, _)| match *status {
+            "403" => path.contains("/replays/{id}/"),
+            "404" => path.contains('{'),
+            _ => true,
+        }) {
             let body = Content::new(Some(Ref::from_schema_name("ErrorBody")));
             let response =
                 ResponseBuilder::new().description(meaning).content("application/json", body);

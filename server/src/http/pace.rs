@@ -7,7 +7,7 @@ use axum::middleware::Next;
 use axum::response::Response;
 
 use super::Shared;
-use super::listener::Peer;
+use crate::limits::Peer;
 
 /// A streamed answer has no size yet, and is limited as a costly call.
 pub(super) async fn pace(
@@ -17,7 +17,7 @@ pub(super) async fn pace(
     next: Next,
 ) -> Response {
     let budget = services.limiter.http_budget(services.limiter.caller(peer.ip, request.headers()));
-    if matches!(request.uri().path(), "/healthz" | "/ws") {
+    if matches!(request.uri().path(), "/healthz" | "/ws" | "/play" | "/play/socket") {
         budget.begin_connection().await;
         return next.run(request).await;
     }

@@ -5,10 +5,12 @@ use std::ops::RangeInclusive;
 
 use axum::extract::FromRequestParts;
 use axum::http::request::Parts;
+use jiff::civil::Date;
 use tiltyard_protocol::server::Error;
 use tiltyard_protocol::{ErrorCode, Name, text};
 
 use super::{Failure, time};
+use crate::day;
 use crate::store::Search;
 
 /// The query string. Each parameter is taken out as it is read, and `finish` refuses the rest.
@@ -25,7 +27,7 @@ fn bad(name: &str, problem: &str) -> Error {
 }
 
 impl Params {
-    fn parse(query: &str) -> Result<Self, Error> {
+    pub(super) fn parse(query: &str) -> Result<Self, Error> {
         let mut given = BTreeMap::new();
         for (name, value) in form_urlencoded::parse(query.as_bytes()) {
             if name.contains(char::REPLACEMENT_CHARACTER)
@@ -52,13 +54,25 @@ impl Params {
     }
 
     /// A form sends its blank fields too, so an empty value counts as none.
-    fn value(&mut self, name: &'static str) -> Option<String> {
+    pub(super) fn value(&mut self, name: &'static str) -> Option<String> {
         self.known.push(name);
         self.given.remove(name).filter(|value| !value.is_empty())
     }
 
     fn text(&mut self, name: &'static str, normalise: fn(&str) -> String) -> Option<String> {
         self.value(name).map(|value| normalise(&value))
+    }
+
+    /// What was given and is not blank, as it was typed.
+    pub(super) fn given(&self) -> impl Iterator<Item = (&str, &str)> {
+        let given = self.given.iter().filter(|(_, value)| !value.is_empty());
+        given.map(|(name, value)| (&name[..], &value[..]))
+    }
+
+    /// Chat and social sites add these to any link.
+    pub(super) fn without_trackers(mut self) -> Self {
+        self.given.retain(|name, _| !name.starts_with("utm_") && !name.ends_with("clid"));
+        self
     }
 
     pub(super) fn word(&mut self, name: &'static str) -> Option<String> {
@@ -88,20 +102,43 @@ impl Params {
     }
 
     pub(super) fn search(&mut self) -> Result<Search, Error> {
-        let until = self.time("until")?;
-        let cursor = self.take("cursor", "a `next_cursor` from this server", read_cursor)?;
+        let shared = self.stats()?;
         Ok(Search {
-            player: self.text("player", Name::key_of),
             opponent: self.text("opponent", Name::key_of),
             winner: self.text("winner", Name::key_of),
+            character: self.word("character"),
+            origin: self.word("origin"),
+            played: self.flag("played")?,
+            tournament: self.take("tournament", "a tournament's id", |id| id.parse().ok())?,
+            until: shared.until.into_iter().chain(self.cursor()?).min(),
+            ..shared
+        })
+    }
+
+    /// The filters that statistics take too.
+    pub(super) fn stats(&mut self) -> Result<Search, Error> {
+        Ok(Search {
+            player: self.text("player", Name::key_of),
             game: self.word("game"),
             mode: self.word("mode"),
-            character: self.word("character"),
-            rated: self
-                .take("rated", "true or false", |value| value.to_lowercase().parse().ok())?,
+            rated: self.flag("rated")?,
+            bots: self.flag("bots")?,
             since: self.time("since")?,
-            until: until.into_iter().chain(cursor).min(),
+            until: self.time("until")?,
+            ..Search::default()
         })
+    }
+
+    pub(super) fn date(&mut self, name: &'static str) -> Result<Option<Date>, Error> {
+        self.take(name, "a date such as 2026-03-01", |value| time::parse(value).map(day::of))
+    }
+
+    pub(super) fn cursor(&mut self) -> Result<Option<i64>, Error> {
+        self.take("cursor", "a `next_cursor` from this server", read_cursor)
+    }
+
+    pub(super) fn flag(&mut self, name: &'static str) -> Result<Option<bool>, Error> {
+        self.take(name, "true or false", |value| value.to_lowercase().parse().ok())
     }
 
     pub(super) fn finish(mut self) -> Result<(), Error> {

@@ -19,6 +19,7 @@ use super::extract::{Costly, Segments};
 use super::params::{NoParams, Params};
 use super::stream::{self, Cut, Pieces};
 use super::{Failure, Shared};
+use crate::day;
 use crate::replay::{self, Inputs};
 use crate::services::Services;
 use crate::setup::MatchSetup;
@@ -41,7 +42,30 @@ struct Id {
     id: MatchId,
 }
 
+/// The same, even if its day is still open.
+pub(super) struct Listed(Replay);
+
 impl FromRequestParts<Arc<Services>> for Replay {
+    type Rejection = Failure;
+
+    async fn from_request_parts(
+        parts: &mut Parts,
+        services: &Arc<Services>,
+    ) -> Result<Self, Failure> {
+        let Listed(replay) = Listed::from_request_parts(parts, services).await?;
+        match replay.stored.summary.day.filter(|it| day::is_open(*it)) {
+            Some(day) => {
+                let message = format!(
+                    "This is a run of the daily maze of {day}. It can be seen from 00:30 UTC on the day after."
+                );
+                Err(Error::new(ErrorCode::NotAllowed, message).into())
+            }
+            None => Ok(replay),
+        }
+    }
+}
+
+impl FromRequestParts<Arc<Services>> for Listed {
     type Rejection = Failure;
 
     async fn from_request_parts(
@@ -61,22 +85,21 @@ impl FromRequestParts<Arc<Services>> for Replay {
             stored.ok_or_else(|| missing("a match has one only once it has ended".into()))?;
         let tag = format!("W/\"{id}\"");
         let held = parts.headers.get(IF_NONE_MATCH).and_then(|tags| tags.to_str().ok());
-        Ok(Self {
+        Ok(Self(Replay {
             stored,
             unchanged: held.is_some_and(|tags| tags == "*" || tags.contains(&tag[2..])),
             tag,
-        })
+        }))
     }
 }
 
 impl Replay {
-    /// A finished replay never changes.
+    /// A finished replay never changes, but it may be deleted, so a cache has to ask each time.
     async fn cacheable<R: IntoResponse>(
         self,
         respond: impl AsyncFnOnce(Stored) -> Result<R, Failure>,
     ) -> Result<Response, Failure> {
-        let headers =
-            [(ETAG, self.tag), (CACHE_CONTROL, "public, max-age=31536000, immutable".into())];
+        let headers = [(ETAG, self.tag), (CACHE_CONTROL, "no-cache".into())];
         if self.unchanged {
             return Ok(
                 (StatusCode::NOT_MODIFIED, headers, [(VARY, "accept-encoding")]).into_response()
@@ -98,14 +121,17 @@ impl<'a> Chunks<'a> {
         Self { services, stored, last: None }
     }
 
-    pub(super) async fn next(&mut self, read: Reader) -> Result<Option<Vec<u8>>, Failure> {
+    pub(super) async fn next<T: Send + 'static>(
+        &mut self,
+        read: Reader<T>,
+    ) -> Result<Option<T>, Failure> {
         let chunk = self.services.store.chunk_after(self.stored, self.last).await?;
         let Some((tick, packed)) = chunk else { return Ok(None) };
         self.last = Some(tick);
         Ok(Some(off_thread(&self.services.http_work, move || read(tick, &packed)).await??))
     }
 
-    async fn send(mut self, read: Reader, pieces: &Pieces) -> Result<(), Cut> {
+    async fn send(mut self, read: Reader<Vec<u8>>, pieces: &Pieces) -> Result<(), Cut> {
         while let Some(piece) = self.next(read).await? {
             pieces.send(piece).await?;
         }
@@ -113,12 +139,12 @@ impl<'a> Chunks<'a> {
     }
 }
 
-type Reader = fn(Tick, &[u8]) -> io::Result<Vec<u8>>;
+type Reader<T> = fn(Tick, &[u8]) -> io::Result<T>;
 
 /// A replay's summary
 #[utoipa::path(get, path = "/api/v1/replays/{id}", tag = "replays", params(Id),
     responses((status = OK, description = "Who played, and how it ended", body = ReplaySummary)))]
-pub(super) async fn summary(_: NoParams, replay: Replay) -> Result<Response, Failure> {
+pub(super) async fn summary(_: NoParams, Listed(replay): Listed) -> Result<Response, Failure> {
     replay.cacheable(async |stored| Ok(Json(stored.summary))).await
 }
 
@@ -242,13 +268,17 @@ pub(super) async fn verify(
     replay: Replay,
     _costly: Costly,
 ) -> Result<Json<Verification>, Failure> {
+    Ok(Json(check(&services, &replay.stored).await?))
+}
+
+pub(super) async fn check(services: &Services, replay: &Stored) -> Result<Verification, Failure> {
     let verdict =
-        |reason: Option<_>| Ok(Json(build!(Verification { verified: reason.is_none(), reason })));
-    let (setup, packed) = services.store.recording(&replay.stored).await?;
+        |reason: Option<_>| Ok(build!(Verification { verified: reason.is_none(), reason }));
+    let (setup, packed) = services.store.recording(replay).await?;
     let Some(mode) = setup.rules(&services.catalog) else {
         return verdict(Some(Unverified::OtherRules));
     };
-    let (mut chunks, mut ticks) = (Chunks::of(&services, &replay.stored), Vec::new());
+    let (mut chunks, mut ticks) = (Chunks::of(services, replay), Vec::new());
     let mut stored = Box::new(Xxh3Default::new());
     // A chunk that does not unpack is a mismatch, not a failure of the check.
     while let Some(text) =
@@ -257,8 +287,8 @@ pub(super) async fn verify(
         stored.update(&text);
         ticks.extend(chunks.last);
     }
-    let summary = replay.stored.summary.clone();
+    let summary = replay.summary.clone();
     let again = move || replay::hash_of_rerun(&setup, mode, packed, &summary, &ticks);
     let same = off_thread(&services.verify_work, again).await? == Some(stored.digest128());
-    verdict((!same || !replay.stored.is_in_its_place()).then_some(Unverified::Mismatch))
+    verdict((!same || !replay.is_in_its_place()).then_some(Unverified::Mismatch))
 }

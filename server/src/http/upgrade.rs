@@ -1,10 +1,10 @@
-//! `/ws`: turns a request into a WebSocket, and starts its session.
+//! Turns a request into a WebSocket: a client's at `/ws`, or a page's at `/play/socket`.
 
-use axum::Extension;
-use axum::body::Body;
+use axum::body::{Body, Bytes};
 use axum::extract::{Request, State};
 use axum::http::header::SEC_WEBSOCKET_VERSION;
 use axum::response::{IntoResponse, Response};
+use axum::{Extension, Router};
 use hyper::upgrade::Parts;
 use hyper_util::rt::TokioIo;
 use tiltyard_protocol::ErrorCode;
@@ -12,37 +12,56 @@ use tiltyard_protocol::server::Error;
 use tokio::net::TcpStream;
 use tokio_tungstenite::tungstenite::handshake::server::create_response_with_body;
 
-use super::listener::Peer;
+use super::extract::{Asker, Home};
 use super::{Failure, Shared};
-use crate::connection::Connection;
+use crate::connection::Stream;
+use crate::doors::Entrance;
+use crate::hall::{Caller, Way};
+use crate::limits::Peer;
 use crate::session;
 
-/// Axum's own upgrade would hide the socket, which a lane needs.
-pub(super) async fn upgrade(
+pub(super) async fn client(
     State(services): Shared,
     Extension(peer): Extension<Peer>,
-    mut request: Request,
+    Asker(address): Asker,
+    Home(home): Home,
+    request: Request,
 ) -> Result<Response, Failure> {
+    let permit = services.limiter.connect_forwarded(peer.ip, address)?;
+    let caller = Caller { address, home: home.url("").into(), way: Way::Client, key: None };
+    Ok(upgrade(request, move |stream, unread| {
+        session::start(services, Stream::Async(stream), &unread, caller, (peer, permit))
+    }))
+}
+
+/// Any site may open one, but only as a stranger: a page sends its own token, and no cookie counts.
+pub(super) async fn page(
+    State(services): Shared,
+    Extension(peer): Extension<Peer>,
+    Extension(router): Extension<Router>,
+    Asker(address): Asker,
+    request: Request,
+) -> Result<Response, Failure> {
+    let permit = services.limiter.connect_forwarded(peer.ip, address)?;
+    let entrance = Entrance::new(&services, router, peer, address, Way::Browser, Some(permit));
+    Ok(upgrade(request, |stream, unread| entrance.open_page(stream, unread.into())))
+}
+
+/// Axum's own upgrade would hide the socket, which a lane and the door threads need.
+fn upgrade(mut request: Request, take: impl FnOnce(TcpStream, Bytes) + Send + 'static) -> Response {
     let response = match create_response_with_body(&request, Body::empty) {
         Ok(response) => response,
         Err(cause) => {
-            let error = Error::new(ErrorCode::BadMessage, format!("/ws is a WebSocket. {cause}."));
-            return Ok(([(SEC_WEBSOCKET_VERSION, "13")], Failure(error)).into_response());
+            let message = format!("{} is a WebSocket. {cause}.", request.uri().path());
+            let failure = Failure(Error::new(ErrorCode::BadMessage, message));
+            return ([(SEC_WEBSOCKET_VERSION, "13")], failure).into_response();
         }
     };
-    let address = services.limiter.caller(peer.ip, request.headers());
-    let permit = services.limiter.connect_forwarded(peer.ip, address)?;
     let upgrading = hyper::upgrade::on(&mut request);
     tokio::spawn(async move {
-        let upgraded = upgrading.await.ok()?;
-        let Parts { io, read_buf, .. } = upgraded.downcast::<TokioIo<TcpStream>>().ok()?;
-        let (budget, clock) = (services.limiter.budget(address, None), services.clock.clone());
-        let connection =
-            Connection::new(io.into_inner(), &read_buf, &services.settings.limits, budget, clock);
-        // A task of its own, so that what the upgrade needed is freed.
-        let sessions = services.sessions.clone();
-        sessions.spawn(session::serve(services, connection, address, (peer, permit)));
+        let Parts { io, read_buf, .. } = upgrading.await.ok()?.downcast::<TokioIo<_>>().ok()?;
+        take(io.into_inner(), read_buf);
         Some(())
     });
-    Ok(response)
+    response
 }

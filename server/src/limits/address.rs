@@ -2,13 +2,15 @@
 
 use std::fmt;
 use std::net::{IpAddr, Ipv6Addr};
+use std::sync::Arc;
 
 use axum::http::HeaderMap;
 
-use super::Limiter;
+use super::{Limiter, Permit};
 
 /// Whom a limit counts against: an IPv4 address, or an IPv6 network, since one host has a whole /64.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "cluster", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Address(IpAddr);
 
 impl From<IpAddr> for Address {
@@ -18,6 +20,19 @@ impl From<IpAddr> for Address {
             ip => ip,
         })
     }
+}
+
+impl From<Address> for IpAddr {
+    fn from(Address(ip): Address) -> Self {
+        ip
+    }
+}
+
+/// The other end of a connection. It travels with each request, and outlives an upgrade.
+#[derive(Clone)]
+pub(crate) struct Peer {
+    pub(crate) ip: IpAddr,
+    pub(super) _permit: Arc<Permit>,
 }
 
 impl fmt::Display for Address {

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 use std::sync::Arc;
+use std::time::Duration;
 
 use parking_lot::Mutex;
 use tiltyard_protocol::server::Error;
@@ -20,6 +21,14 @@ const REFUSALS: u64 = 200;
 /// Each a player's rate a second, and what can be spent at once.
 const SNAPSHOT_BYTES: (u64, u64) = (128 << 10, 2 << 20);
 const RESUMED_TICKS: (u64, u64) = (200, 150_000);
+/// An unoptimised build draws this much more slowly.
+const SLOWNESS: u64 = if cfg!(debug_assertions) { 15 } else { 1 };
+/// The time that a door spends on a visitor: a twentieth of a core, and two fifths for an address.
+const SCREEN_MICROS: (u64, u64) = (50_000 * SLOWNESS, 250_000 * SLOWNESS);
+const SCREEN_MICROS_A_SHARE: (u64, u64) = (12_500 * SLOWNESS, 62_500 * SLOWNESS);
+const WRONG_CODES: (u64, u64) = (10, 600);
+/// A person chose the entry code, so it is easier to guess than a table's.
+const WRONG_ENTRIES: (u64, u64) = (1, 60);
 /// An address gets one player's messages for this many of its connections,
 const CONNECTIONS_A_MESSAGE_SHARE: u64 = 4;
 /// and one player's share of everything else for this many.
@@ -43,6 +52,7 @@ struct Allowances {
     refusals: Allowance,
     snapshot_bytes: Allowance,
     resumed_ticks: Allowance,
+    screen_micros: Allowance,
 }
 
 pub(crate) struct AddressBudget {
@@ -51,6 +61,8 @@ pub(crate) struct AddressBudget {
     nameless: Mutex<Vec<Arc<Allowances>>>,
     connections: Throttle,
     http_bytes: Throttle,
+    wrong_codes: Allowance,
+    wrong_entries: Allowance,
 }
 
 /// What one connection draws on.
@@ -73,18 +85,21 @@ fn shares((a_second, at_once): (u64, u64), count: u64) -> Allowance {
 }
 
 impl Allowances {
-    fn new(messages_a_second: u64, count: u64) -> Self {
+    fn new(messages_a_second: u64, count: u64, screen_micros: (u64, u64)) -> Self {
         Self {
             messages: Allowance::new(messages_a_second, messages_a_second * BURST_SECONDS),
             refusals: Allowance::new(messages_a_second, REFUSALS),
             snapshot_bytes: shares(SNAPSHOT_BYTES, count),
             resumed_ticks: shares(RESUMED_TICKS, count),
+            screen_micros: shares(screen_micros, count),
         }
     }
 
     fn is_full(&self, now: Instant) -> bool {
-        let Self { messages, refusals, snapshot_bytes, resumed_ticks } = self;
-        [messages, refusals, snapshot_bytes, resumed_ticks].iter().all(|one| one.is_full(now))
+        let Self { messages, refusals, snapshot_bytes, resumed_ticks, screen_micros } = self;
+        [messages, refusals, snapshot_bytes, resumed_ticks, screen_micros]
+            .iter()
+            .all(|one| one.is_full(now))
     }
 }
 
@@ -104,17 +119,19 @@ impl Budgets {
         let messages =
             self.connections_an_address / CONNECTIONS_A_MESSAGE_SHARE * self.messages_a_second;
         let new = || AddressBudget {
-            shared: Allowances::new(messages, count),
+            shared: Allowances::new(messages, count, SCREEN_MICROS_A_SHARE),
             nameless: Mutex::default(),
             connections: Throttle::new(shares(OPENINGS_A_SHARE, count)),
             http_bytes: Throttle::new(shares(HTTP_BYTES_A_SHARE, count)),
+            wrong_codes: shares(WRONG_CODES, 1),
+            wrong_entries: shares(WRONG_ENTRIES, 1),
         };
         self.addresses.lock().entry(address).or_insert_with(|| new().into()).clone()
     }
 
     pub(super) fn of(&self, address: Address, player: Option<PlayerId>) -> Budget {
         let (address, messages_a_second) = (self.of_address(address), self.messages_a_second);
-        let new = || Arc::new(Allowances::new(messages_a_second, 1));
+        let new = || Arc::new(Allowances::new(messages_a_second, 1, SCREEN_MICROS));
         let own = match player {
             Some(player) => self.players.lock().entry(player).or_insert_with(new).clone(),
             None => {
@@ -134,6 +151,8 @@ impl Budgets {
         self.addresses.lock().retain(|_, address| {
             address.nameless.lock().retain(counts);
             let spent = !address.shared.is_full(now)
+                || !address.wrong_codes.is_full(now)
+                || !address.wrong_entries.is_full(now)
                 || [&address.connections, &address.http_bytes]
                     .iter()
                     .any(|one| !one.allowance.is_full(now));
@@ -151,6 +170,19 @@ impl AddressBudget {
 
     pub(crate) async fn begin_request(&self) {
         self.http_bytes.pass(REQUEST_BYTES).await;
+    }
+
+    /// Looks for something by its code. Only a miss is counted, so a link's previews cost nothing.
+    pub(crate) fn try_code<T>(&self, find: impl FnOnce() -> Option<T>) -> Result<Option<T>, Error> {
+        guess(&self.wrong_codes, find)
+    }
+
+    /// As [`Self::try_code`], for the way into a private hall.
+    pub(crate) fn try_entry<T>(
+        &self,
+        find: impl FnOnce() -> Option<T>,
+    ) -> Result<Option<T>, Error> {
+        guess(&self.wrong_entries, find)
     }
 
     pub(crate) fn charge_answer(&self, bytes: u64) {
@@ -193,6 +225,16 @@ impl Budget {
         }
     }
 
+    /// Says how long it is until there is time to spend again.
+    pub(crate) fn charge_screen(&self, busy: Duration) -> Duration {
+        let now = Instant::now();
+        let [own, shared] = [&*self.own, &self.address.shared].map(|allowances| {
+            allowances.screen_micros.charge(busy.as_micros() as u64, now);
+            allowances.screen_micros.wait(now)
+        });
+        own.max(shared)
+    }
+
     /// A saved match is resumed by playing all of it again.
     pub(crate) fn resume(&self, Tick(ticks): Tick) -> Result<(), Error> {
         check(&self.own.resumed_ticks, "You have resumed too much play")?;
@@ -202,6 +244,13 @@ impl Budget {
         }
         Ok(())
     }
+}
+
+fn guess<T>(misses: &Allowance, find: impl FnOnce() -> Option<T>) -> Result<Option<T>, Error> {
+    check(misses, "Your address has tried too many wrong codes")?;
+    let found = find();
+    misses.charge(found.is_none().into(), Instant::now());
+    Ok(found)
 }
 
 fn check(allowance: &Allowance, excess: &str) -> Result<(), Error> {
@@ -217,7 +266,6 @@ fn check(allowance: &Allowance, excess: &str) -> Result<(), Error> {
 #[cfg(test)]
 mod tests {
     use std::net::IpAddr;
-    use std::time::Duration;
 
     use clap::Parser;
 

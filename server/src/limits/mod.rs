@@ -3,8 +3,10 @@
 mod address;
 mod allowance;
 mod budget;
+mod chat;
 mod occupancy;
 
+use std::hash::Hash;
 use std::net::IpAddr;
 use std::num::NonZeroU32;
 use std::sync::Arc;
@@ -15,24 +17,28 @@ use ipnet::IpNet;
 use tiltyard_protocol::server::Error;
 use tiltyard_protocol::{ErrorCode, PlayerId};
 
-pub(crate) use self::address::Address;
+pub(crate) use self::address::{Address, Peer};
 pub(crate) use self::allowance::Allowance;
 use self::budget::Budgets;
 pub(crate) use self::budget::{AddressBudget, Budget, Excess};
+use self::chat::ChatLimits;
 use self::occupancy::Occupancy;
 pub(crate) use self::occupancy::Permit;
 use crate::settings::Settings;
 
 const MINUTE: Duration = Duration::from_secs(60);
 const HOUR: Duration = Duration::from_secs(3600);
-/// Each line of hall chat is sent to everyone there, so the hall has a limit of its own.
-const HALL_LINES_IN_5_SECONDS: NonZeroU32 = NonZeroU32::new(50).unwrap();
+const CHALLENGES_A_MINUTE: NonZeroU32 = NonZeroU32::new(6).unwrap();
+const TOURNAMENTS_AN_HOUR: NonZeroU32 = NonZeroU32::new(30).unwrap();
+/// Twice the pace at which the editor saves.
+const VILLAGES_IN_TEN_SECONDS: NonZeroU32 = NonZeroU32::new(40).unwrap();
 const FOUR: NonZeroU32 = NonZeroU32::new(4).unwrap();
 
 pub(crate) struct Limiter {
     trusted_proxies: Vec<IpNet>,
     budgets: Budgets,
     connections: Arc<Occupancy>,
+    screens: Arc<Occupancy>,
     costly_calls: Arc<Occupancy>,
     names: DefaultDirectRateLimiter,
     names_by_address: DefaultKeyedRateLimiter<Address>,
@@ -40,8 +46,10 @@ pub(crate) struct Limiter {
     costly_calls_by_address: DefaultKeyedRateLimiter<Address>,
     passwords_by_address: DefaultKeyedRateLimiter<Address>,
     passwords_by_player: DefaultKeyedRateLimiter<PlayerId>,
-    chat_by_player: DefaultKeyedRateLimiter<PlayerId>,
-    hall_chat: DefaultDirectRateLimiter,
+    challenges_by_player: DefaultKeyedRateLimiter<PlayerId>,
+    villages_by_player: DefaultKeyedRateLimiter<PlayerId>,
+    tournaments_by_address: DefaultKeyedRateLimiter<Address>,
+    pub(crate) chat: ChatLimits,
 }
 
 /// `count` at once, coming back evenly over `period`.
@@ -51,13 +59,18 @@ fn quota(count: NonZeroU32, period: Duration) -> Quota {
 
 impl Limiter {
     pub(crate) fn new(Settings { limits, trusted_proxies, .. }: &Settings) -> Self {
-        let (chat_period, password_period) = (Duration::from_secs(5), 10 * MINUTE);
+        let password_period = 10 * MINUTE;
         let (costly, attempts) = (limits.costly_calls.get(), limits.password_attempts);
         let (in_all, each) = (limits.connections.get(), limits.connections_per_address.get());
         Self {
             trusted_proxies: trusted_proxies.clone(),
             budgets: Budgets::new(limits),
             connections: Occupancy::new("connections", in_all, each),
+            screens: Occupancy::new(
+                "visitors in a browser or over SSH",
+                limits.screens,
+                each.max(512) / 2,
+            ),
             costly_calls: Occupancy::new("costly calls at once", costly, costly.div_ceil(2)),
             names: RateLimiter::direct(quota(limits.names_per_hour, HOUR)),
             names_by_address: RateLimiter::keyed(quota(limits.address_names_per_hour, HOUR)),
@@ -71,14 +84,17 @@ impl Limiter {
                 password_period,
             )),
             passwords_by_player: RateLimiter::keyed(quota(attempts, password_period)),
-            chat_by_player: RateLimiter::keyed(quota(limits.chat_lines, chat_period)),
-            hall_chat: RateLimiter::direct(quota(HALL_LINES_IN_5_SECONDS, chat_period)),
+            challenges_by_player: RateLimiter::keyed(quota(CHALLENGES_A_MINUTE, MINUTE)),
+            villages_by_player: RateLimiter::keyed(quota(VILLAGES_IN_TEN_SECONDS, MINUTE / 6)),
+            tournaments_by_address: RateLimiter::keyed(quota(TOURNAMENTS_AN_HOUR, HOUR)),
+            chat: ChatLimits::new(limits.chat_lines),
         }
     }
 
     /// A proxy's connections count in all here, and against their callers once those are known.
-    pub(crate) fn connect(&self, peer: IpAddr) -> Result<Permit, Error> {
-        self.connections.enter(true, (!self.is_proxy(peer)).then(|| peer.into()))
+    pub(crate) fn connect(&self, ip: IpAddr) -> Result<Peer, Error> {
+        let permit = self.connections.enter(true, (!self.is_proxy(ip)).then(|| ip.into()))?;
+        Ok(Peer { ip, _permit: permit.into() })
     }
 
     /// A connection counts whether or not it makes a request. A proxy's count by their requests.
@@ -94,6 +110,14 @@ impl Limiter {
 
     pub(crate) fn connections(&self) -> u32 {
         self.connections.in_all()
+    }
+
+    pub(crate) fn screen(&self, from: Address) -> Result<Permit, Error> {
+        self.screens.enter(true, Some(from))
+    }
+
+    pub(crate) fn screens(&self) -> u32 {
+        self.screens.in_all()
     }
 
     /// For a connection, before it has a name and after.
@@ -116,6 +140,22 @@ impl Limiter {
         allow(own, "Too many tables from your address. Try again in a minute.")
     }
 
+    pub(crate) fn challenge(&self, player: PlayerId) -> Result<(), Error> {
+        allow(self.challenges_by_player.check_key(&player), "Too many challenges. Wait a moment.")
+    }
+
+    pub(crate) fn village(&self, player: PlayerId) -> Result<(), Error> {
+        allow(
+            self.villages_by_player.check_key(&player),
+            "Too many saves of a village. Wait a moment.",
+        )
+    }
+
+    pub(crate) fn tournament(&self, from: Address) -> Result<(), Error> {
+        let own = self.tournaments_by_address.check_key(&from);
+        allow(own, "Too many tournaments from your address. Try again in a few minutes.")
+    }
+
     pub(crate) fn costly_call(&self, from: Address) -> Result<Permit, Error> {
         let own = self.costly_calls_by_address.check_key(&from);
         allow(own, "Too many costly calls from your address. Try again in a minute.")?;
@@ -128,30 +168,36 @@ impl Limiter {
         allow(self.passwords_by_player.check_key(&player), message)
     }
 
-    pub(crate) fn chat(&self, player: PlayerId) -> Result<(), Error> {
-        allow(self.chat_by_player.check_key(&player), "You are chatting too fast. Wait a moment.")
-    }
-
-    pub(crate) fn hall_chat(&self) -> Result<(), Error> {
-        allow(self.hall_chat.check(), "The hall is too loud just now. Wait a moment.")
+    pub(crate) async fn run(&self) {
+        loop {
+            tokio::time::sleep(MINUTE).await;
+            self.sweep();
+        }
     }
 
     /// Forgets everyone whose allowance is full again.
-    pub(crate) fn sweep(&self) {
+    fn sweep(&self) {
         self.budgets.sweep();
-        for limiter in [
+        self.chat.sweep();
+        forget_idle([
+            &self.passwords_by_player,
+            &self.challenges_by_player,
+            &self.villages_by_player,
+        ]);
+        forget_idle([
             &self.names_by_address,
             &self.tables_by_address,
+            &self.tournaments_by_address,
             &self.costly_calls_by_address,
             &self.passwords_by_address,
-        ] {
-            limiter.retain_recent();
-            limiter.shrink_to_fit();
-        }
-        for limiter in [&self.passwords_by_player, &self.chat_by_player] {
-            limiter.retain_recent();
-            limiter.shrink_to_fit();
-        }
+        ]);
+    }
+}
+
+fn forget_idle<K: Clone + Eq + Hash, const N: usize>(limiters: [&DefaultKeyedRateLimiter<K>; N]) {
+    for limiter in limiters {
+        limiter.retain_recent();
+        limiter.shrink_to_fit();
     }
 }
 

@@ -1,4 +1,4 @@
-//! Who is away, for how much longer the others wait, and when play goes on.
+//! Who is away or has paused, for how much longer the others wait, and when play goes on.
 
 use std::time::Duration;
 
@@ -9,24 +9,34 @@ use tokio::time::Instant;
 
 /// The count before real-time play goes on.
 pub(super) const COUNT: Duration = Duration::from_secs(3);
+/// After a change of nodes, for which nobody has left their keys.
+const MOVE_COUNT: Duration = Duration::from_millis(500);
+/// A match that its player keeps paused for this long is taken to have been left.
+const LONGEST_PAUSE: Duration = Duration::from_mins(15);
 
 pub(super) struct Absence {
     /// The people who are still playing.
     people: SmallVec<[Person; 2]>,
     count: Duration,
     resumes_at: Option<Instant>,
+    /// By whom, and since when.
+    held: Option<(Seat, Instant)>,
+    is_cut_off: bool,
+    is_moving: bool,
 }
 
 struct Person {
     seat: Seat,
     allowance: Duration,
+    /// Added to the allowance until the person first arrives.
+    grace: Duration,
     away_since: Option<Instant>,
     returned: bool,
 }
 
 impl Person {
     fn time_left(&self, now: Instant) -> Option<Duration> {
-        self.away_since.map(|since| self.allowance.saturating_sub(now - since))
+        self.away_since.map(|since| (self.allowance + self.grace).saturating_sub(now - since))
     }
 }
 
@@ -36,6 +46,8 @@ pub(super) enum Ruling {
     Abandon,
     /// The count has run out.
     Resume,
+    /// The seat has held its pause too long.
+    Park(Seat),
 }
 
 impl Absence {
@@ -45,13 +57,43 @@ impl Absence {
         count: Duration,
     ) -> Self {
         let people = people
-            .map(|seat| Person { seat, allowance, away_since: None, returned: false })
+            .map(|seat| Person {
+                seat,
+                allowance,
+                grace: Duration::ZERO,
+                away_since: None,
+                returned: false,
+            })
             .collect();
-        Self { people, count, resumes_at: None }
+        Self { people, count, resumes_at: None, held: None, is_cut_off: false, is_moving: false }
     }
 
     pub(super) fn is_paused(&self) -> bool {
-        (self.resumes_at.is_some() && !self.is_deserted()) || self.anyone_away()
+        let is_stopped = self.resumes_at.is_some() || self.held.is_some() || self.is_cut_off;
+        (is_stopped && !self.is_deserted()) || self.anyone_away()
+    }
+
+    pub(super) fn hold(&mut self, seat: Seat, now: Instant) {
+        self.held.get_or_insert((seat, now));
+        self.resumes_at = None;
+    }
+
+    pub(super) fn release_hold(&mut self, now: Instant) {
+        if self.held.take().is_some() {
+            self.start_count(now);
+        }
+    }
+
+    pub(super) fn cut_off(&mut self, is_cut_off: bool, now: Instant) {
+        (self.is_cut_off, self.resumes_at) = (is_cut_off, None);
+        if !is_cut_off && self.held.is_none() {
+            self.start_count(now);
+        }
+    }
+
+    /// The next count is short, and nobody pays for it.
+    pub(super) fn expect_move(&mut self) {
+        self.is_moving = true;
     }
 
     /// Every person has left the match.
@@ -70,18 +112,29 @@ impl Absence {
         }
     }
 
+    /// For a seat that is empty at the start, which gets `wait` if that is more than its allowance.
+    pub(super) fn await_first_arrival(&mut self, seat: Seat, wait: Duration, now: Instant) {
+        self.depart(seat, now);
+        for person in self.people.iter_mut().filter(|person| person.seat == seat) {
+            person.grace = wait.saturating_sub(person.allowance);
+        }
+    }
+
+    /// A new connection ends a pause, since its client may not know how to.
     pub(super) fn arrive(&mut self, seat: Seat, now: Instant) {
+        self.release_hold(now);
         let Some(person) = self.people.iter_mut().find(|person| person.seat == seat) else {
             return;
         };
         if let Some(left) = person.time_left(now) {
             // Each count after a seat's first is charged to it, or flickering would stall for ever.
-            let charge = if std::mem::replace(&mut person.returned, true) {
+            let charge = if !self.is_moving && std::mem::replace(&mut person.returned, true) {
                 self.count
             } else {
                 Duration::ZERO
             };
-            (person.allowance, person.away_since) = (left.saturating_sub(charge), None);
+            person.allowance = person.allowance.min(left).saturating_sub(charge);
+            (person.grace, person.away_since) = (Duration::ZERO, None);
             self.start_count(now);
         }
     }
@@ -96,13 +149,21 @@ impl Absence {
     }
 
     pub(super) fn start_count(&mut self, now: Instant) {
-        self.resumes_at = (!self.anyone_away() && !self.count.is_zero()).then(|| now + self.count);
+        self.resumes_at = None;
+        if !self.anyone_away() {
+            let is_short = std::mem::take(&mut self.is_moving);
+            self.resumes_at = (!self.count.is_zero())
+                .then(|| now + if is_short { MOVE_COUNT } else { self.count });
+        }
     }
 
     /// Nobody forfeits to an empty room: while all are away, the match waits for the last of them.
     pub(super) fn rule(&mut self, now: Instant) -> Option<Ruling> {
         if self.resumes_at.take_if(|at| *at <= now).is_some() {
             return Some(Ruling::Resume);
+        }
+        if let Some((seat, _)) = self.held.take_if(|(_, since)| *since + LONGEST_PAUSE <= now) {
+            return Some(Ruling::Park(seat));
         }
         let expired = |person: &Person| person.time_left(now) == Some(Duration::ZERO);
         let first = self.people.iter().find(|person| expired(person))?;
@@ -118,7 +179,8 @@ impl Absence {
             Some(build!(Absent { seat: person.seat, ms_left }))
         });
         let resumes_in_ms = self.resumes_at.map(|at| at.duration_since(now).as_millis() as u64);
-        build!(Presence { paused: self.is_paused(), absent: absent.collect(), resumes_in_ms })
+        let (paused, paused_by) = (self.is_paused(), self.held.map(|(seat, _)| seat));
+        build!(Presence { paused, absent: absent.collect(), resumes_in_ms, paused_by })
     }
 }
 
@@ -162,6 +224,15 @@ mod tests {
         absence.arrive(Seat(0), at(10));
         assert_eq!((absence.rule(at(12)), absence.is_paused()), (None, true));
         assert_eq!((absence.rule(at(13)), absence.is_paused()), (Some(Ruling::Resume), false));
+    }
+
+    #[test]
+    fn a_pause_that_is_asked_for_again_still_ends_after_a_quarter_of_an_hour() {
+        let (mut absence, at) = duel();
+        absence.hold(Seat(0), at(0));
+        absence.hold(Seat(0), at(600));
+        assert_eq!((absence.rule(at(899)), absence.is_paused()), (None, true));
+        assert_eq!(absence.rule(at(900)), Some(Ruling::Park(Seat(0))));
     }
 
     #[test]

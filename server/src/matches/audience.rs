@@ -4,13 +4,15 @@ use std::sync::Arc;
 
 use smallvec::{SmallVec, smallvec};
 use tiltyard_games::{Match, Mode};
-use tiltyard_protocol::server::{Error, Left, ServerMessage};
-use tiltyard_protocol::{Object, Seat, Tick};
+use tiltyard_protocol::server::{Ack, Error, Left, MatchInfo, ServerMessage};
+use tiltyard_protocol::{Object, Seat, Tick, build};
 
+use super::encodings::{Encodings, Frames, Part};
 use super::handle::{Mail, MatchHandle, Request};
 use super::poller::PollSlot;
 use super::{Closing, Host, Matches};
 use crate::connection::{Encoded, Viewer};
+use crate::setup::MatchSetup;
 
 pub(super) struct Audience {
     pub(super) matches: Arc<Matches>,
@@ -19,8 +21,12 @@ pub(super) struct Audience {
     seats: SmallVec<[Option<Viewer>; 2]>,
     pub(super) last_seq: SmallVec<[u64; 2]>,
     spectators: Vec<Viewer>,
-    /// The snapshot of one tick, for all who come to watch during it.
-    for_spectators: Option<(Tick, Encoded)>,
+    /// As everyone was last told.
+    watchers: u32,
+    encodings: Encodings,
+    /// What this tick has to show.
+    part: Part,
+    acks: SmallVec<[(Seat, Ack); 2]>,
     /// `None` while no lane plays the match.
     poll_slot: Option<PollSlot>,
 }
@@ -40,7 +46,10 @@ impl Audience {
             last_seq: smallvec![0; count],
             poll_slot: None,
             spectators: Vec::new(),
-            for_spectators: None,
+            watchers: 0,
+            encodings: Encodings::default(),
+            part: Part::default(),
+            acks: SmallVec::new(),
         }
     }
 
@@ -73,12 +82,13 @@ impl Audience {
     ) -> Option<(Seat, Viewer, Request)> {
         match mail {
             Mail::Seat(seat, Some(viewer)) => self.admit(Some(seat), viewer, play),
-            Mail::Seat(seat, None) => drop(self.vacate(seat)),
+            Mail::Seat(seat, None) | Mail::Expel(seat) => drop(self.vacate(seat)),
             Mail::Watch(viewer) => self.admit(None, viewer, play),
             Mail::Chat { message, from_player: true } => self.broadcast(&message),
             // Spectators hear the players, but cannot prompt them.
             Mail::Chat { message, from_player: false } => self.tell_spectators(&message),
             Mail::Request(seat, sender, request) => return Some((seat, sender, request)),
+            Mail::CutOff(_) | Mail::Moving => {}
         }
         None
     }
@@ -88,30 +98,60 @@ impl Audience {
         let seat = seat.filter(|seat| play.is_none_or(|play| play.is_playing(*seat)));
         // Someone who asks over and over in one tick has left all but the last of them.
         if let Some(play) = play.filter(|_| viewer.is_present()) {
-            match (seat, &self.for_spectators) {
-                (None, Some((tick, shared))) if *tick == play.tick() => {
-                    viewer.send_snapshot(shared)
-                }
-                _ => {
-                    let snapshot = self.snapshot(play, seat);
-                    viewer.send_snapshot(&snapshot);
-                    self.for_spectators = seat.is_none().then(|| (play.tick(), snapshot));
-                }
+            let seated = seat.map(|seat| (seat, self.last_seq[seat.index()]));
+            let (snapshot, json_bytes) = self.encodings.snapshot(play, seated, viewer.wants);
+            viewer.send_snapshot(&snapshot, json_bytes);
+            let setup = &self.handle.setup;
+            if self.watchers > 0
+                || setup.day.is_some()
+                || setup.tournament.is_some()
+                || setup.slot().is_some()
+            {
+                viewer.send(&self.info());
             }
         }
         match seat {
             Some(seat) => {
+                self.acks.retain(|(to, _)| *to != seat);
                 self.seats[seat.index()] = Some(viewer);
                 self.register(seat);
             }
             None => {
-                // Frames sweep out those who have gone, but a paused match sends none.
+                // A paused match sends no frames, which would sweep out those who have gone.
                 if self.spectators.len() == self.spectators.capacity() {
                     self.spectators.retain(Viewer::is_present);
                 }
                 viewer.unseat();
-                self.spectators.push(viewer);
+                // Grouped by encoding, those on another node share one copy of each frame.
+                let place = if viewer.wants.compact_frames { self.spectators.len() } else { 0 };
+                self.spectators.insert(place, viewer);
             }
+        }
+    }
+
+    /// In a tournament: the tick by which each seat must have made a move.
+    pub(super) fn act_by(&self) -> Option<Tick> {
+        let ticks = self.matches.show_up.div_duration_f32(Tick::LENGTH);
+        self.handle.setup.tournament.map(|_| Tick(ticks as u32))
+    }
+
+    fn info(&self) -> Encoded {
+        let MatchSetup { id: match_id, day, tournament, .. } = self.handle.setup;
+        Encoded::of(&ServerMessage::MatchInfo(build!(MatchInfo {
+            match_id,
+            watchers: self.watchers,
+            day,
+            tournament,
+            act_by: self.act_by(),
+            slot: self.handle.setup.slot(),
+        })))
+    }
+
+    pub(super) fn count_watchers(&mut self) {
+        self.spectators.retain(Viewer::is_present);
+        let watchers = self.spectators.len() as u32;
+        if std::mem::replace(&mut self.watchers, watchers) != watchers {
+            self.broadcast(&self.info());
         }
     }
 
@@ -137,28 +177,44 @@ impl Audience {
         self.spectators.retain(|spectator| spectator.send(message));
     }
 
-    pub(super) fn show_frame(&mut self, framed: &[u8]) {
-        self.seats.iter().flatten().for_each(|player| player.send_now(framed));
-        if !self.spectators.is_empty() {
-            self.tell_spectators(&Encoded::framed(framed));
+    /// It goes out with the tick's frame.
+    pub(super) fn acknowledge(&mut self, seat: Seat, ack: Ack) {
+        if self.player(seat).is_some_and(|player| player.wants.acks) {
+            self.acks.push((seat, ack));
+        }
+    }
+
+    /// Takes in `frames.json`.
+    pub(super) fn add_frame(&mut self, frames: &mut Frames) {
+        self.encodings.add_frame(frames, &mut self.part);
+    }
+
+    pub(super) fn show_tick(&mut self, frames: &mut Frames) {
+        let has_frames = !self.part[0].is_empty();
+        if !has_frames && self.acks.is_empty() {
+            return;
+        }
+        let (part, acks) = (std::mem::take(&mut self.part), std::mem::take(&mut self.acks));
+        for (seat, player) in Seat::first(self.seats.len()).zip(&self.seats) {
+            let Some(player) = player else { continue };
+            let own = acks.iter().filter(|(to, _)| *to == seat).map(|(_, ack)| *ack);
+            let bytes = frames.with_acks(own, &part, player.wants);
+            if !bytes.is_empty() {
+                player.send_now(bytes);
+            }
+        }
+        if has_frames && !self.spectators.is_empty() {
+            let shared = [false, true].map(|compact| Encoded::framed(frames.get(&part, compact)));
+            self.spectators.retain(|it| it.send(&shared[usize::from(it.wants.compact_frames)]));
         }
     }
 
     pub(super) fn show_new_scene(&mut self, play: &Match) {
-        for (seat, player) in Seat::first(self.seats.len()).zip(&self.seats) {
-            if let Some(player) = player {
-                player.send(&self.snapshot(play, Some(seat)));
-            }
-        }
-        if !self.spectators.is_empty() {
-            self.tell_spectators(&self.snapshot(play, None));
-        }
-    }
-
-    fn snapshot(&self, play: &Match, seat: Option<Seat>) -> Encoded {
-        let mut json = Vec::new();
-        play.write_snapshot(seat, seat.map_or(0, |seat| self.last_seq[seat.index()]), &mut json);
-        Encoded::text(&json)
+        let seated = Seat::first(self.seats.len()).zip(self.last_seq.iter().copied());
+        let players =
+            self.seats.iter().zip(seated).filter_map(|(it, at)| Some((it.as_ref()?, Some(at))));
+        let spectators = self.spectators.iter().map(|spectator| (spectator, None));
+        self.encodings.show_new_scene(play, players.chain(spectators));
     }
 
     pub(super) fn refuse(&self, viewer: &Viewer, error: Error) {

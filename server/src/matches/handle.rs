@@ -1,7 +1,7 @@
 //! A match's mailbox. The match empties it on each tick, so a message never wakes it.
 
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, OnceLock};
 
 use parking_lot::Mutex;
 use smallvec::SmallVec;
@@ -22,25 +22,34 @@ const ROOM_FOR_PLAYERS: usize = 4096;
 const SPECTATORS_LINES_A_SECOND: u64 = 10;
 
 /// What a seated player asks of the match.
+#[cfg_attr(feature = "cluster", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) enum Request {
     Command(RawCommand),
     Resign,
     Leave,
+    Pause,
+    Unpause,
 }
 
-pub(super) enum Mail {
+pub(crate) enum Mail {
     /// The seat's connection has changed, or gone.
     Seat(Seat, Option<Viewer>),
     Request(Seat, Viewer, Request),
+    /// The seat's player may not come back.
+    Expel(Seat),
     Watch(Viewer),
     Chat {
         message: Encoded,
         from_player: bool,
     },
+    /// Its node has lost the others, or has them again.
+    CutOff(bool),
+    /// It, or a player, is only changing nodes.
+    Moving,
 }
 
 impl Mail {
-    pub(super) fn newcomer(&self) -> Option<&Viewer> {
+    pub(crate) fn newcomer(&self) -> Option<&Viewer> {
         match self {
             Self::Seat(_, viewer) => viewer.as_ref(),
             Self::Watch(viewer) => Some(viewer),
@@ -59,6 +68,8 @@ pub(crate) struct MatchHandle {
     /// Changed only under that lock. Most ticks have no mail, and need not take it.
     has_mail: AtomicBool,
     spectators_chat: Allowance,
+    /// Rung for new mail, if that has to be sent on to another node.
+    pub(crate) bell: OnceLock<Box<dyn Fn() + Send + Sync>>,
 }
 
 impl MatchHandle {
@@ -67,6 +78,7 @@ impl MatchHandle {
             setup,
             mailbox: Mutex::new(Some(Mailbox::new())),
             has_mail: false.into(),
+            bell: OnceLock::new(),
             spectators_chat: Allowance::new(
                 SPECTATORS_LINES_A_SECOND,
                 5 * SPECTATORS_LINES_A_SECOND,
@@ -85,9 +97,18 @@ impl MatchHandle {
     pub(crate) fn seat(&self, seat: Seat, viewer: Option<Viewer>) {
         if let Some(mailbox) = &mut *self.mailbox.lock() {
             mailbox.retain(|mail| !matches!(mail, Mail::Seat(same, _) if *same == seat));
-            mailbox.push(Mail::Seat(seat, viewer));
-            self.has_mail.store(true, Ordering::Relaxed);
+            self.put(Mail::Seat(seat, viewer), mailbox);
         }
+    }
+
+    /// The seat forfeits at once, so that nobody waits for it.
+    pub(crate) fn expel(&self, seat: Seat) {
+        self.deliver(Mail::Expel(seat));
+    }
+
+    /// For mail that is never refused, unless the match is over.
+    pub(crate) fn deliver(&self, mail: Mail) {
+        let _ = self.post(mail, usize::MAX);
     }
 
     pub(crate) fn request(&self, seat: Seat, from: Viewer, request: Request) -> Result<(), Error> {
@@ -117,18 +138,23 @@ impl MatchHandle {
                 Err(Error::new(ErrorCode::LimitReached, "The match is busy. Try again."))
             }
             Some(mailbox) => {
-                mailbox.push(mail);
-                self.has_mail.store(true, Ordering::Relaxed);
+                self.put(mail, mailbox);
                 Ok(())
             }
         }
+    }
+
+    fn put(&self, mail: Mail, mailbox: &mut Mailbox) {
+        mailbox.push(mail);
+        self.has_mail.store(true, Ordering::Relaxed);
+        self.bell.get().inspect(|ring| ring());
     }
 
     pub(super) fn has_mail(&self) -> bool {
         self.has_mail.load(Ordering::Relaxed)
     }
 
-    pub(super) fn collect(&self) -> Mailbox {
+    pub(crate) fn collect(&self) -> Mailbox {
         let mut mailbox = self.mailbox.lock();
         self.has_mail.store(false, Ordering::Relaxed);
         mailbox.as_mut().map(std::mem::take).unwrap_or_default()

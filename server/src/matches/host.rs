@@ -1,11 +1,17 @@
-//! All that a match tells the hall.
+//! All that passes between the hall and its matches, but for mail.
+
+use std::sync::Arc;
 
 use tiltyard_games::Mode;
 use tiltyard_protocol::{MatchId, Object, PlayerId};
 
-use super::MatchHandle;
+use super::{MatchHandle, Opening};
 use crate::connection::{Encoded, Viewer};
 use crate::setup::MatchSetup;
+
+pub(crate) trait Runner: Send + Sync {
+    fn spawn(self: Arc<Self>, host: Arc<dyn Host>, handle: Arc<MatchHandle>, opening: Opening);
+}
 
 pub(crate) trait Host: Send + Sync {
     /// The match goes on without this player.
@@ -20,8 +26,8 @@ pub(crate) trait Host: Send + Sync {
 
 /// How a match leaves the hall.
 pub(crate) struct Closing {
-    pub(super) viewers: Vec<Viewer>,
-    pub(super) last_message: Encoded,
+    pub(crate) viewers: Vec<Viewer>,
+    pub(crate) last_message: Encoded,
     /// The mode and options with which it can be played again, if it can.
     pub(crate) rematch: Option<(Mode, Object)>,
 }

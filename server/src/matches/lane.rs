@@ -1,7 +1,8 @@
 //! A lane is a task that ticks many matches together.
 //!
 //! It does each step of a tick (read, play, send, journal) for all of them before the next, so
-//! that one wake-up serves them all and each step's code stays in the processor's cache.
+//! that one wake-up serves them all and each step's code stays in the processor's cache. Most of
+//! a quiet tick's cost is in fetching the match from memory, so a match that has nothing to do rests.
 
 use std::io;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -15,7 +16,9 @@ use tokio::sync::{mpsc, oneshot};
 use tokio::time::{Instant, sleep_until};
 use tokio_util::sync::CancellationToken;
 
-use super::live::{Exit, Frames, Live};
+use super::MatchHandle;
+use super::encodings::Frames;
+use super::live::{Exit, Live};
 use super::poller::Poller;
 use crate::clock::{Clock, in_step, next_beat};
 use crate::metrics::Metrics;
@@ -63,6 +66,8 @@ impl Lanes {
 
 struct Lane {
     slots: Slab<Slot>,
+    /// The slots that do not rest in this beat.
+    awake: Vec<usize>,
     poller: Poller,
     frames: Frames,
     clock: Arc<Clock>,
@@ -71,7 +76,11 @@ struct Lane {
 }
 
 struct Slot {
-    live: Live,
+    live: Box<Live>,
+    handle: Arc<MatchHandle>,
+    /// For how many beats it has rested, and how many it may.
+    rested: u32,
+    rest: u32,
     exit: Option<Exit>,
     reply: oneshot::Sender<(Box<Live>, Exit)>,
 }
@@ -89,6 +98,7 @@ impl Lane {
     fn new(metrics: &Metrics, clock: Arc<Clock>, stopping: CancellationToken) -> io::Result<Self> {
         Ok(Self {
             slots: Slab::new(),
+            awake: Vec::new(),
             poller: Poller::new()?,
             frames: Frames::default(),
             lateness: metrics.tick_lateness.local(),
@@ -123,7 +133,8 @@ impl Lane {
 
     fn admit(&mut self, (mut live, reply): Arrival) {
         live.set_poll_slot(Some(self.poller.poll_slot(self.slots.vacant_key())));
-        self.slots.insert(Slot { live: *live, exit: None, reply });
+        let handle = live.handle().clone();
+        self.slots.insert(Slot { live, handle, rested: 0, rest: 0, exit: None, reply });
     }
 
     async fn tick(&mut self, due: Instant) {
@@ -135,32 +146,41 @@ impl Lane {
         if for_tasks {
             tokio::task::yield_now().await;
         }
-        for (_, slot) in self.slots.iter_mut().filter(|(_, slot)| slot.live.has_mail()) {
-            slot.step(|live| live.read_mail(now));
-        }
         self.frames.clear();
-        self.each(|live, frames| live.advance(frames, now));
-        self.each(|live, frames| live.publish(frames, now));
+        self.awake.clear();
+        let stopping = self.stopping.is_cancelled();
+        for (key, slot) in &mut self.slots {
+            let has_mail = slot.handle.has_mail();
+            if slot.rested < slot.rest && !has_mail && !stopping {
+                slot.rested += 1;
+                continue;
+            }
+            self.awake.push(key);
+            let rested = std::mem::take(&mut slot.rested);
+            slot.step(|live| {
+                live.wake(rested, &mut self.frames, now);
+                if has_mail {
+                    live.read_mail(now);
+                }
+                live.advance(&mut self.frames, now);
+            });
+        }
+        for &key in &self.awake {
+            self.slots[key].step(|live| live.publish(&mut self.frames, now));
+        }
         let late = due.elapsed().as_secs_f64();
-        self.slots.iter().for_each(|_| self.lateness.observe(late));
+        (0..self.slots.len()).for_each(|_| self.lateness.observe(late));
         self.lateness.flush();
 
-        let (stopping, mut leaving) = (self.stopping.is_cancelled(), Vec::new());
-        for (key, slot) in &mut self.slots {
-            let mut exit = None;
-            slot.step(|live| exit = live.write_journal(stopping));
-            leaving.extend(slot.exit.or(exit).map(|exit| (key, exit)));
-        }
-        for (key, exit) in leaving {
-            let Slot { mut live, reply, .. } = self.slots.remove(key);
-            live.set_poll_slot(None);
-            let _ = reply.send((Box::new(live), exit));
-        }
-    }
-
-    fn each(&mut self, step: impl Fn(&mut Live, &mut Frames)) {
-        for (_, slot) in &mut self.slots {
-            slot.step(|live| step(live, &mut self.frames));
+        for &key in &self.awake {
+            let (slot, mut exit, mut rest) = (&mut self.slots[key], None, 0);
+            slot.step(|live| (exit, rest) = (live.write_journal(stopping), live.rest()));
+            slot.rest = rest;
+            if let Some(exit) = slot.exit.or(exit) {
+                let Slot { mut live, reply, .. } = self.slots.remove(key);
+                live.set_poll_slot(None);
+                let _ = reply.send((live, exit));
+            }
         }
     }
 }

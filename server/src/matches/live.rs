@@ -1,22 +1,25 @@
 //! A running match, and the steps of its tick. It never waits for a socket or the disk, and
 //! knows nothing of any one game.
 
-use std::ops::Range;
+use std::sync::Arc;
 use std::time::Duration;
 
+use smallvec::SmallVec;
 use tiltyard_games::{Match, Mode, Refusal};
-use tiltyard_protocol::server::{Error, Left, ServerMessage};
-use tiltyard_protocol::{ErrorCode, Seat, TICK_RATE, build};
+use tiltyard_protocol::server::{Ack, Error, Left, ServerMessage};
+use tiltyard_protocol::{ErrorCode, Seat, TICK_RATE, Tick, build};
 use tokio::time::Instant;
 
 use super::Opening;
 use super::absence::{self, Absence, Ruling};
 use super::audience::Audience;
+use super::encodings::Frames;
 use super::ending::{Ending, Played};
 use super::handle::{Mail, MatchHandle, Request};
+use super::pacing::Pacing;
 use super::poller::PollSlot;
 use crate::connection::inbound::RawCommand;
-use crate::connection::{Encoded, Viewer, frame_text};
+use crate::connection::{Encoded, Viewer};
 use crate::replay::Digest;
 use crate::store::{MatchJournal, Position};
 
@@ -38,38 +41,26 @@ pub(super) enum Exit {
     Stopping,
 }
 
-/// The frames of one tick of a lane's matches, ready for the wire.
-#[derive(Default)]
-pub(super) struct Frames {
-    framed: Vec<u8>,
-    json: Vec<u8>,
-}
-
-impl Frames {
-    pub(super) fn clear(&mut self) {
-        self.framed.clear();
-    }
-}
-
 pub(super) struct Live {
     audience: Audience,
     journal: MatchJournal,
     play: Match,
     digest: Digest,
     absence: Absence,
+    pacing: SmallVec<[Pacing; 2]>,
     presence_changed: bool,
     /// Seats that have withdrawn in this tick, while others play on.
     departing: Vec<Seat>,
     /// One person plays, so absence parks the match instead of pausing it.
     solo: bool,
     asked_to_leave: bool,
+    act_by: Option<Tick>,
     /// The save that must be on disk before the match may be parked.
     parking: Option<Position>,
     /// How many inputs the viewers have seen the effects of.
     inputs_shown: usize,
     beats: u32,
-    /// What this tick has to publish: its part of the lane's frames, and a snapshot.
-    frame: Option<Range<usize>>,
+    /// This tick has a snapshot to publish.
     new_scene: bool,
     decided: bool,
 }
@@ -88,13 +79,18 @@ impl Live {
         let (playing, withdrawn): (Vec<_>, Vec<_>) =
             people.partition(|seat| play.is_playing(*seat));
         withdrawn.into_iter().for_each(|seat| drop(audience.release(seat)));
-        let allowance = audience.matches.absence_allowance;
+        let act_by = audience.act_by();
+        let show_up = act_by.map(|_| audience.matches.show_up);
+        let allowance = show_up.unwrap_or(audience.matches.absence_allowance);
         let allowance = if opening == Opening::Recovered { 2 * allowance } else { allowance };
         let count = if mode.is_real_time() { absence::COUNT } else { Duration::ZERO };
         let mut absence = Absence::new(playing.iter().copied(), allowance, count);
         let inputs_shown = play.input_count();
         match opening {
-            Opening::New => {}
+            Opening::New { host_wait: None } => {}
+            Opening::New { host_wait: Some(wait) } => {
+                absence.await_first_arrival(Seat(0), wait, now)
+            }
             Opening::Resumed => absence.start_count(now),
             Opening::Recovered => {
                 let awaited = playing.into_iter().filter(|seat| !play.result_stands(*seat));
@@ -104,12 +100,13 @@ impl Live {
         }
         Self {
             solo: audience.handle.setup.solo_player().is_some(),
+            pacing: audience.handle.setup.players.iter().map(|_| Pacing::default()).collect(),
             presence_changed: false,
             departing: Vec::new(),
             parking: None,
             asked_to_leave: false,
+            act_by,
             beats: 0,
-            frame: None,
             new_scene: false,
             decided: false,
             audience,
@@ -133,20 +130,26 @@ impl Live {
         self.audience.set_poll_slot(poll_slot);
     }
 
-    pub(super) fn has_mail(&self) -> bool {
-        self.audience.handle.has_mail()
+    pub(super) fn handle(&self) -> &Arc<MatchHandle> {
+        &self.audience.handle
     }
 
     pub(super) fn read_mail(&mut self, now: Instant) {
         for mail in self.audience.handle.collect() {
             match mail {
                 Mail::Seat(seat, Some(_)) => {
+                    self.pacing[seat.index()] = Pacing::default();
                     (self.parking, self.asked_to_leave) = (None, false);
                     self.change_presence(|absence| absence.arrive(seat, now));
                 }
                 // Nobody waits for a player who has nothing left to do.
                 Mail::Seat(seat, None) if !self.solo && self.play.result_stands(seat) => {}
                 Mail::Seat(seat, None) => self.change_presence(|absence| absence.depart(seat, now)),
+                Mail::Expel(seat) if !self.solo && !self.play.result_stands(seat) => {
+                    drop(self.withdraw(seat, Match::forfeit, now))
+                }
+                Mail::CutOff(is) => self.change_presence(|absence| absence.cut_off(is, now)),
+                Mail::Moving => self.absence.expect_move(),
                 _ => {}
             }
             let newcomer = mail.newcomer().cloned();
@@ -169,36 +172,66 @@ impl Live {
 
     pub(super) fn advance(&mut self, frames: &mut Frames, now: Instant) {
         self.enforce_absence(now);
+        if self.act_by.take_if(|tick| *tick <= self.play.tick()).is_some() {
+            self.forfeit_idle(now);
+        }
         // A resignation is shown at once, in a pause too.
         if self.absence.is_paused() && self.inputs_shown == self.play.input_count() {
             return;
         }
-        let start = frames.framed.len();
+        self.release_held_commands();
+        if self.play.is_about_to_reveal()
+            && !self.journal.is_on_disk(&self.play, &self.audience.last_seq)
+        {
+            return;
+        }
         for _ in 0..if self.absence.is_deserted() { BOTS_TICKS_A_BEAT } else { 1 } {
-            frames.json.clear();
-            let published = self.play.advance(&mut frames.json);
-            (self.inputs_shown, self.new_scene) = (self.play.input_count(), published.new_scene);
-            self.decided = self.play.outcome().is_some();
-            if published.frame {
-                self.digest.add(&frames.json);
-                frame_text(&frames.json, &mut frames.framed);
-                self.frame = Some(start..frames.framed.len());
-            }
+            self.play_tick(frames);
             if self.decided || self.new_scene {
                 break;
             }
         }
     }
 
-    pub(super) fn publish(&mut self, frames: &Frames, now: Instant) {
-        if let Some(frame) = self.frame.take() {
-            self.audience.show_frame(&frames.framed[frame]);
+    fn play_tick(&mut self, frames: &mut Frames) {
+        frames.json.clear();
+        let published = self.play.advance(&mut frames.json);
+        (self.inputs_shown, self.new_scene) = (self.play.input_count(), published.new_scene);
+        self.decided = self.play.outcome().is_some();
+        if published.frame {
+            self.digest.add(&frames.json);
+            self.audience.add_frame(frames);
         }
+    }
+
+    /// For how many beats the lane may leave it alone, unless mail comes.
+    pub(super) fn rest(&self) -> u32 {
+        let is_busy = self.absence.is_paused()
+            || self.act_by.is_some()
+            || !self.pacing.iter().all(Pacing::is_empty);
+        let before_entry = BEATS_AN_ENTRY - 1 - self.beats % BEATS_AN_ENTRY;
+        if is_busy { 0 } else { self.play.quiet_ticks().min(before_entry) }
+    }
+
+    /// Plays the ticks of those beats.
+    pub(super) fn wake(&mut self, rested: u32, frames: &mut Frames, now: Instant) {
+        for _ in 0..rested {
+            self.play_tick(frames);
+            self.publish(frames, now);
+            self.beats += 1;
+        }
+    }
+
+    pub(super) fn publish(&mut self, frames: &mut Frames, now: Instant) {
+        self.audience.show_tick(frames);
         if std::mem::take(&mut self.new_scene) {
             self.audience.show_new_scene(&self.play);
         }
         if std::mem::take(&mut self.presence_changed) {
             self.audience.broadcast(&self.presence(now));
+        }
+        if (self.beats + 1).is_multiple_of(TICK_RATE) {
+            self.audience.count_watchers();
         }
     }
 
@@ -241,6 +274,10 @@ impl Live {
         }
     }
 
+    fn is_raid(&self) -> bool {
+        self.audience.handle.setup.defender.is_some()
+    }
+
     fn change_presence(&mut self, change: impl FnOnce(&mut Absence)) {
         let was_paused = self.absence.is_paused();
         change(&mut self.absence);
@@ -254,7 +291,8 @@ impl Live {
     fn obey(&mut self, seat: Seat, request: Request, now: Instant) -> Result<(), Error> {
         match request {
             Request::Command(command) => {
-                self.command(seat, &command).map_err(|e| command.refused(e))
+                let due = self.pacing[seat.index()].admit(command, self.play.tick() + 1)?;
+                due.map_or(Ok(()), |due| self.command(seat, &due).map_err(|e| due.refused(e)))
             }
             Request::Resign => self.withdraw(seat, Match::resign, now),
             Request::Leave if self.solo => {
@@ -262,10 +300,34 @@ impl Live {
                 self.absence.depart(seat, now);
                 Ok(())
             }
+            Request::Leave if self.is_raid() => self.withdraw(seat, Match::resign, now),
+            Request::Pause if self.solo || self.is_raid() => {
+                self.change_presence(|absence| absence.hold(seat, now));
+                Ok(())
+            }
+            Request::Pause => {
+                Err(Error::new(ErrorCode::NotAllowed, "Others are playing, so you cannot pause."))
+            }
+            Request::Unpause => {
+                self.change_presence(|absence| absence.release_hold(now));
+                Ok(())
+            }
             Request::Leave => Err(Error::new(
                 ErrorCode::AlreadyInMatch,
                 "Others are playing, so this match cannot be saved. Resign to leave it.",
             )),
+        }
+    }
+
+    fn release_held_commands(&mut self) {
+        for seat in Seat::first(self.pacing.len()) {
+            while let Some(due) = self.pacing[seat.index()].next(self.play.tick() + 1) {
+                if let Err(error) = self.command(seat, &due)
+                    && let Some(player) = self.audience.player(seat)
+                {
+                    self.audience.refuse(player, due.refused(error));
+                }
+            }
         }
     }
 
@@ -280,7 +342,12 @@ impl Live {
             return Err(Error::new(ErrorCode::Paused, "The match is paused."));
         }
         self.play.command_json(seat, json)?;
-        *last_seq = seq.unwrap_or(*last_seq);
+        let tick = self.play.tick() + 1;
+        self.pacing[seat.index()].accepted(raw, tick);
+        if let Some(seq) = seq {
+            *last_seq = seq;
+            self.audience.acknowledge(seat, build!(Ack { seq, tick }));
+        }
         Ok(())
     }
 
@@ -312,9 +379,22 @@ impl Live {
     fn enforce_absence(&mut self, now: Instant) {
         match self.absence.rule(now) {
             Some(Ruling::Resume) => self.presence_changed = true,
+            Some(Ruling::Park(seat)) => self.absence.depart(seat, now),
             Some(Ruling::Forfeit(seat)) => drop(self.withdraw(seat, Match::forfeit, now)),
+            Some(Ruling::Abandon) if self.is_raid() => {
+                drop(self.withdraw(Seat(0), Match::forfeit, now))
+            }
             Some(Ruling::Abandon) if !self.solo => self.play.abandon(),
             _ => {}
+        }
+    }
+
+    fn forfeit_idle(&mut self, now: Instant) {
+        let seats = Seat::first(self.audience.handle.setup.players.len());
+        match seats.filter(|seat| !self.play.has_acted(*seat)).collect::<Vec<_>>()[..] {
+            [] => {}
+            [seat] => drop(self.withdraw(seat, Match::forfeit, now)),
+            _ => self.play.abandon(),
         }
     }
 
@@ -329,14 +409,17 @@ impl Live {
     pub(super) async fn park(self: Box<Self>) -> Option<Box<Self>> {
         let Audience { matches, host, handle, .. } = &self.audience;
         // A failed read leaves the older ones for next time.
-        let older = matches.store.parked_beside(&handle.setup).await.unwrap_or_default();
+        let mut older = matches.store.parked_beside(&handle.setup).await.unwrap_or_default();
         let left = build!(Left { parked: Some(handle.setup.parked(self.play.tick())) });
+        matches.store.own_match(handle.setup.id, false).await;
         if !self.audience.close(&ServerMessage::Left(left), None) {
+            matches.store.own_match(handle.setup.id, true).await;
             return Some(self);
         }
-        // A player has one parked match for each game, but a dropped line must not cost them it.
-        let spared = usize::from(!self.asked_to_leave);
-        older.into_iter().skip(spared).for_each(|setup| host.retire(setup));
+        // A player has one parked match for each game, but no number of dropped lines or pairings
+        // may cost them it.
+        older.pop_if(|_| !self.asked_to_leave);
+        older.into_iter().for_each(|setup| host.retire(setup));
         self.journal.finish();
         None
     }

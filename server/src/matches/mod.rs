@@ -3,11 +3,13 @@
 
 mod absence;
 mod audience;
+mod encodings;
 mod ending;
 mod handle;
 mod host;
 mod lane;
 mod live;
+mod pacing;
 mod poller;
 
 use std::io;
@@ -24,13 +26,15 @@ use tokio_util::task::TaskTracker;
 
 use self::audience::Audience;
 use self::ending::Ending;
-pub(crate) use self::handle::{MatchHandle, Request};
-pub(crate) use self::host::{Closing, Host};
+#[cfg_attr(not(feature = "cluster"), allow(unused_imports))]
+pub(crate) use self::handle::{Mail, MatchHandle, Request};
+pub(crate) use self::host::{Closing, Host, Runner};
 use self::lane::Lanes;
 use self::live::{Exit, Live};
 use crate::clock::Clock;
 use crate::metrics::Metrics;
 use crate::replay::Digest;
+use crate::settings::Limits;
 use crate::setup::MatchSetup;
 use crate::store::{MatchJournal, Missing, Progress, Store};
 use crate::supervisor::Supervisor;
@@ -43,8 +47,10 @@ const SHORT_TICKS: Tick = Tick(5 * 60 * TICK_RATE);
 const SHORT_BYTES: usize = 1 << 20;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "cluster", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) enum Opening {
-    New,
+    /// If its table filled while the host was away: how much longer that would have waited.
+    New { host_wait: Option<Duration> },
     /// It was parked, and its player is back.
     Resumed,
     /// It was running when the server stopped.
@@ -83,6 +89,8 @@ pub(crate) struct Matches {
     metrics: Arc<Metrics>,
     /// How long a seat may be away in one match.
     absence_allowance: Duration,
+    /// The same in a tournament, where it is also the time for a first move.
+    show_up: Duration,
     lanes: Lanes,
     work: Work,
     clock: Arc<Clock>,
@@ -96,23 +104,26 @@ impl Matches {
         catalog: Catalog,
         metrics: Arc<Metrics>,
         clock: Arc<Clock>,
-        absence_allowance: Duration,
+        limits: &Limits,
         supervisor: &mut Supervisor,
     ) -> io::Result<Arc<Self>> {
         let stopping = CancellationToken::new();
         let lanes = Lanes::start(&metrics, &clock, &stopping, supervisor)?;
+        let (absence_allowance, show_up) = (limits.absence_seconds, limits.show_up_seconds);
         let (work, tasks) = (Work::new(), TaskTracker::new());
-        Ok(Self { store, catalog, metrics, absence_allowance, lanes, work, clock, tasks, stopping }
-            .into())
-    }
-
-    pub(crate) fn spawn(
-        self: &Arc<Self>,
-        host: Arc<dyn Host>,
-        handle: Arc<MatchHandle>,
-        opening: Opening,
-    ) {
-        self.tasks.spawn(run(Audience::new(self.clone(), host, handle).into(), opening));
+        Ok(Self {
+            store,
+            catalog,
+            metrics,
+            absence_allowance,
+            show_up,
+            lanes,
+            work,
+            clock,
+            tasks,
+            stopping,
+        }
+        .into())
     }
 
     /// Returns once every match is in the journal, or stored.
@@ -120,6 +131,12 @@ impl Matches {
         self.stopping.cancel();
         self.tasks.close();
         self.tasks.wait().await;
+    }
+}
+
+impl Runner for Matches {
+    fn spawn(self: Arc<Self>, host: Arc<dyn Host>, handle: Arc<MatchHandle>, opening: Opening) {
+        self.tasks.spawn(run(Audience::new(self.clone(), host, handle).into(), opening));
     }
 }
 
@@ -150,13 +167,18 @@ async fn open(mut audience: Audience, opening: Opening) -> Option<Box<Live>> {
     let Matches { store, catalog, .. } = &*matches;
     let setup = &handle.setup;
     tracing::debug!(id = %setup.id, setup.game, setup.mode, ?opening, "match opens");
-    let progress = if opening == Opening::New {
+    let is_new = matches!(opening, Opening::New { .. });
+    let progress = if is_new {
         let written = store.journal.open(setup);
-        if store.trouble().is_none() {
+        // A node that cannot write may have lost its lease, and the match would go with it.
+        if store.is_of_a_node() {
+            let _ = written.await;
+        } else if store.trouble().is_none() {
             let _ = tokio::time::timeout(OPENING_PATIENCE, written).await;
         }
         Ok(Progress::default())
     } else {
+        store.own_match(setup.id, true).await;
         store.retry(|| store.progress(setup.id)).await
     };
     let progress = match progress {
@@ -174,7 +196,7 @@ async fn open(mut audience: Audience, opening: Opening) -> Option<Box<Live>> {
     let journal = MatchJournal::new(store.journal.clone(), setup.id, &progress);
     let caught_up = match setup.rules(catalog) {
         None => None,
-        Some(mode) if opening == Opening::New => catch_up(setup, mode, &progress),
+        Some(mode) if is_new => catch_up(setup, mode, &progress),
         Some(mode) => {
             let turns = match opening {
                 Opening::Recovered => matches.work.for_length(progress.tick, progress.inputs.len()),

@@ -1,20 +1,27 @@
 //! Makes a replay by running a match's inputs again, and reads the chunks that result.
 
 mod inputs;
+mod loadouts;
 mod recorder;
+mod story;
+mod unplayed;
 mod verify;
 
 use std::io;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use tiltyard_games::Mode;
+use tiltyard_protocol::http::{InputKind, Loadout};
 use tiltyard_protocol::server::Snapshot;
-use tiltyard_protocol::{Frame, Outcome, Tick};
+use tiltyard_protocol::{Frame, Outcome, Seat, Tick};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 pub(crate) use self::inputs::Inputs;
+pub(crate) use self::loadouts::Loadouts;
 pub(crate) use self::recorder::Chunk;
 pub use self::recorder::Recorder;
+pub(crate) use self::story::{Line, Mark, Story};
+pub(crate) use self::unplayed::{has_play, is_given_up};
 pub(crate) use self::verify::hash_of_rerun;
 use crate::setup::MatchSetup;
 
@@ -43,6 +50,10 @@ pub struct Recording {
     pub(crate) outcome: Option<Outcome>,
     pub(crate) board: Option<&'static str>,
     pub(crate) everyone_acted: bool,
+    pub(crate) loadouts: Vec<Loadout>,
+    pub(crate) unplayed: bool,
+    /// The seats that resigned or forfeited, and which they did.
+    pub(crate) withdrawals: Vec<(Seat, InputKind)>,
 }
 
 impl Recording {
@@ -57,11 +68,19 @@ impl Recording {
             while play.tick() < ticks {
                 rerun.digest.add(recorder.advance(&mut play).ok()?);
             }
-            (rerun.board, rerun.everyone_acted) = (play.board(), play.everyone_acted());
+            rerun.board = play.board();
+            rerun.everyone_acted = play.everyone_acted();
             rerun.outcome = play.outcome();
+            rerun.withdrawals = play.withdrawals();
             Some(())
         }));
         rerun.chunks = recorder.and_then(|recorder| recorder.finish().ok()).unwrap_or_default();
+        if let Some(outcome) = &rerun.outcome {
+            let chunks = rerun.chunks.iter().map(|chunk| &chunk.packed[..]);
+            rerun.loadouts = Loadouts::of(&setup.mode, outcome, chunks);
+            rerun.unplayed = is_given_up(outcome.reason)
+                && has_play(&setup.players, rerun.packed_inputs.clone()) == Some(false);
+        }
         rerun
     }
 }
@@ -92,22 +111,8 @@ pub(crate) fn frames(tick: Tick, packed: &[u8]) -> io::Result<Vec<u8>> {
 
 /// The transcript's lines in a chunk.
 pub(crate) fn transcript(packed: &[u8]) -> io::Result<Vec<u8>> {
-    #[derive(serde::Deserialize)]
-    struct Message {
-        #[serde(default)]
-        events: Vec<Event>,
-    }
-    #[derive(serde::Deserialize)]
-    struct Event {
-        text: Option<String>,
-    }
-    let mut transcript = Vec::new();
-    for message in serde_json::Deserializer::from_slice(&unpack(packed)?).into_iter::<Message>() {
-        for text in message?.events.into_iter().filter_map(|event| event.text) {
-            transcript.extend(text.bytes().chain([b'\n']));
-        }
-    }
-    Ok(transcript)
+    let lines = Story::of_chunk(packed)?.lines.into_iter();
+    Ok(lines.map(|line| line.text + "\n").collect::<String>().into())
 }
 
 /// The snapshot at a tick that lies within this chunk.

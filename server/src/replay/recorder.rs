@@ -7,7 +7,7 @@ use tiltyard_games::Match;
 use tiltyard_protocol::Tick;
 
 /// A chunk is closed once it holds this much text, which bounds the work of a seek.
-const CHUNK_BYTES: usize = 1 << 20;
+pub(super) const CHUNK_BYTES: usize = 1 << 20;
 /// Compression costs CPU for every match, and pays only for those that are large.
 const SMALL_CHUNK_BYTES: usize = 512 << 10;
 

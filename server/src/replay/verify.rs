@@ -3,12 +3,12 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use tiltyard_games::{Match, Mode};
-use tiltyard_protocol::Tick;
 use tiltyard_protocol::http::ReplaySummary;
+use tiltyard_protocol::{Reason, Tick};
 use xxhash_rust::xxh3::Xxh3Default;
 
-use super::Inputs;
 use super::recorder::{write_snapshot, write_tick};
+use super::{Inputs, Loadouts};
 use crate::setup::MatchSetup;
 
 /// The hash of the text that the inputs give, if it is cut into chunks at these ticks. `None` if they
@@ -22,6 +22,7 @@ pub(crate) fn hash_of_rerun(
 ) -> Option<u128> {
     let later_chunks = chunks_at.strip_prefix(&[Tick(0)])?;
     let (mut inputs, mut hash) = (Inputs::new(packed_inputs).ok()?, Box::new(Xxh3Default::new()));
+    let mut loadouts = Loadouts::default();
     let ended = catch_unwind(AssertUnwindSafe(|| {
         let (mut play, mut lines) = (setup.start(mode).ok()?, Vec::new());
         write_snapshot(&play, &mut lines);
@@ -40,6 +41,9 @@ pub(crate) fn hash_of_rerun(
                 hash.update(&std::mem::take(&mut lines));
             }
             write_tick(&mut play, &mut lines);
+            if Loadouts::are_in_frames(&setup.mode) {
+                loadouts.read(&lines);
+            }
             hash.update(&lines);
         }
         Some(play)
@@ -48,12 +52,15 @@ pub(crate) fn hash_of_rerun(
         Ok(play) => Some(play?),
         Err(_) => None,
     };
-    (is_of(summary, setup) && ends_as(summary, setup, play.as_ref())).then(|| hash.digest128())
+    let worn = summary.outcome.reason == Reason::Aborted
+        || summary.loadouts == loadouts.finish(&summary.outcome);
+    (worn && is_of(summary, setup) && ends_as(summary, setup, play.as_ref()))
+        .then(|| hash.digest128())
 }
 
 fn is_of(summary: &ReplaySummary, setup: &MatchSetup) -> bool {
-    (summary.id, &summary.game, &summary.mode, &summary.players)
-        == (setup.id, &setup.game, &setup.mode, &setup.players)
+    (summary.id, &summary.game, &summary.mode, &summary.players, summary.origin)
+        == (setup.id, &setup.game, &setup.mode, &setup.players, setup.origin())
         && summary.started_at.as_microsecond() == setup.started_at.as_microsecond()
 }
 

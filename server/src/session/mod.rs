@@ -1,21 +1,31 @@
 //! One client's task, from its `hello` to its close.
 
+mod account;
+mod challenge;
+mod chat;
+mod daily;
 mod heartbeat;
+mod relayed;
 mod requests;
+mod tournament;
+mod village;
 
 use std::future::poll_fn;
 use std::sync::Arc;
 use std::time::Duration;
 
-use tiltyard_protocol::client::ClientMessage;
-use tiltyard_protocol::server::{Error, ServerMessage, Welcome};
-use tiltyard_protocol::{ErrorCode, PROTOCOL, build};
+use futures_util::future::OptionFuture;
+use tiltyard_games::lab::WORDS;
+use tiltyard_protocol::client::{ClientMessage, Encoding};
+use tiltyard_protocol::server::{Doors, Error, ServerMessage, Welcome};
+use tiltyard_protocol::{Alerts, ErrorCode, PROTOCOL, build};
 
 use self::heartbeat::Heartbeat;
+#[cfg(feature = "cluster")]
+pub(crate) use self::relayed::{Returning, start as start_relayed};
 use crate::connection::inbound::Inbound;
-use crate::connection::{CloseCode, CloseReason, Closed, Connection};
-use crate::hall::Visitor;
-use crate::limits::Address;
+use crate::connection::{CloseCode, CloseReason, Closed, Connection, Stream, Wants};
+use crate::hall::{Caller, Visitor};
 use crate::services::Services;
 
 /// How long a peer has to take the last messages and hang up.
@@ -24,28 +34,46 @@ const CLOSE_PATIENCE: Duration = Duration::from_secs(1);
 struct Session {
     services: Arc<Services>,
     connection: Arc<Connection>,
-    address: Address,
+    caller: Arc<Caller>,
     heartbeat: Heartbeat,
 }
 
-/// `_permits` are held until the connection has closed.
-pub(crate) async fn serve(
+/// `unread` is what came in behind the request for the upgrade. `permits` are held until the
+/// connection has closed.
+pub(crate) fn start(
     services: Arc<Services>,
-    connection: Arc<Connection>,
-    address: Address,
-    _permits: impl Send,
+    stream: Stream,
+    unread: &[u8],
+    caller: Caller,
+    permits: impl Send + 'static,
 ) {
-    let heartbeat = Heartbeat::new(services.started, services.settings.limits.silence_seconds);
-    let mut session = Session { services, connection, address, heartbeat };
+    let (limits, clock) = (&services.settings.limits, services.clock.clone());
+    let budget = services.limiter.budget(caller.address, None);
+    let connection = Connection::new(stream, unread, limits, budget, clock);
+    let session = Session::new(&services, connection, caller);
+    match services.directory.node.clone() {
+        Some(node) => services.sessions.spawn(relayed::forward(session, node, permits)),
+        None => services.sessions.spawn(serve(session, permits)),
+    };
+}
+
+async fn serve(mut session: Session, _permits: impl Send) {
     // The rarer steps are boxed, or every idle connection would carry the room that they need.
     let closed = match Box::pin(session.greet()).await {
         Ok(visitor) => session.converse(&visitor).await,
         Err(closed) => closed,
     };
     Box::pin(session.close(closed)).await;
+    // Its budget must be free for the next connection by the time that its place is.
+    drop(session);
 }
 
 impl Session {
+    fn new(services: &Arc<Services>, connection: Arc<Connection>, caller: Caller) -> Self {
+        let heartbeat = Heartbeat::new(services.started, services.settings.limits.silence_seconds);
+        Self { services: services.clone(), connection, caller: caller.into(), heartbeat }
+    }
+
     async fn greet(&mut self) -> Result<Visitor, Closed> {
         let (patience, stopping) =
             (self.services.settings.limits.hello_seconds, self.services.stopping.clone());
@@ -62,15 +90,16 @@ impl Session {
                 }
                 message = self.next() => message?,
             };
-            match self.admit(message).await {
+            match self.admit(message, false).await {
                 Ok(visitor) => return Ok(visitor),
                 Err(error) => self.refuse(error),
             }
         }
     }
 
-    async fn admit(&self, message: Inbound) -> Result<Visitor, Error> {
-        let Services { accounts, hall, limiter, store, .. } = &*self.services;
+    /// One that comes from an earlier hall is not sent its welcome, so less is read for it.
+    async fn admit(&self, message: Inbound, is_moved: bool) -> Result<Visitor, Error> {
+        let Services { accounts, catalog, hall, limiter, store, settings, .. } = &*self.services;
         let Some(ClientMessage::Hello(hello)) = message.other() else {
             return Err(Error::new(ErrorCode::HelloRequired, "The first message must be hello."));
         };
@@ -81,23 +110,59 @@ impl Session {
             );
             return Err(Error::new(ErrorCode::UnsupportedProtocol, message));
         }
-        let account = accounts.identify(self.address, hello).await?;
-        let (player, token) = account.map(|account| (account.player, account.token)).unzip();
-        if let Some(player) = &player {
-            let budget = limiter.budget(self.address, Some(player.id));
-            budget.check_own_snapshots()?;
-            self.connection.set_budget(budget);
-        }
-        let visitor =
-            Visitor::new(hall.clone(), self.connection.clone(), self.address, player.clone());
-        let mut welcome = build!(Welcome { player, token, server_id: store.server_id.clone() });
-        // A match may park or end while the store is read. The hall then asks for a fresh list.
+        let (encoding, acks) = (hello.encoding, hello.acks);
+        let compact_frames = encoding == Some(Encoding::Compact);
+        let all_compact = compact_frames && hello.all_compact;
+        self.connection.set_wants(Wants { compact_frames, all_compact, acks });
+        let account = accounts.identify(&self.caller, hello).await?;
+        let (visit, token) = account.map(|account| (account.visit, account.token)).unzip();
+        let mut welcome = build!(Welcome {
+            token: token.flatten(),
+            server_id: store.server_id.clone(),
+            hall_name: settings.hall_name.clone(),
+            greeting: settings.greeting.clone(),
+            words: if compact_frames { WORDS.list.clone() } else { Vec::new() },
+            encoding,
+            acks,
+        });
+        welcome.doors = Some(build!(Doors {
+            url: settings.public_url.as_ref().map(|address| address.url("")),
+            ssh_port: settings.ssh.map(|address| address.port()),
+        }));
+        // While the store is read, a match may park or end, or the host may act on the player. The
+        // hall then asks for a fresh welcome.
         loop {
-            if let Some(player) = &visitor.player {
-                welcome.playing = hall.match_of(player.id);
-                welcome.parked = store.parked(player.id).await?;
+            let rulings = hall.rulings();
+            let row = OptionFuture::from(visit.as_ref().map(|visit| accounts.current(visit))).await;
+            if let Some(row) = row.transpose()?.filter(|_| welcome.token.is_some()) {
+                let id = row.player.id;
+                let budget = limiter.budget(self.caller.address, Some(id));
+                budget.check_own_snapshots()?;
+                self.connection.set_budget(budget);
+                welcome.playing = hall.match_of(id);
+                if !is_moved {
+                    let mut progress = store.beaten(&row.player.name).await?;
+                    for it in &mut progress {
+                        let mode = catalog.find(&it.game, &it.mode);
+                        it.beaten.retain(|_| mode.as_ref().is_ok_and(|it| it.is_versus()));
+                    }
+                    welcome.progress = Some(progress);
+                    welcome.new_raids = store.new_raids(id).await?;
+                    welcome.parked = store.parked(id).await?;
+                }
+                (welcome.player, welcome.has_password) =
+                    (Some(row.player), row.password_hash.is_some());
+                welcome.alerts = Some(row.alerts).filter(|alerts| *alerts != Alerts::default());
             }
-            if hall.enter(&visitor, &welcome) {
+            let (connection, caller) = (self.connection.clone(), self.caller.clone());
+            let visitor = Visitor::new(
+                hall.clone(),
+                connection,
+                caller,
+                welcome.player.clone(),
+                visit.clone(),
+            );
+            if hall.enter(&visitor, &welcome, rulings) {
                 return Ok(visitor);
             }
         }

@@ -2,12 +2,12 @@
 
 use tiltyard_protocol::ErrorCode;
 use tiltyard_protocol::client::{ClientMessage, Create, Queue};
-use tiltyard_protocol::server::{Error, ServerMessage};
-use tiltyard_protocol::text::{self, CHAT_LENGTH};
+use tiltyard_protocol::server::Error;
 
+use super::{account, challenge, chat, daily, tournament, village};
 use crate::connection::inbound::RawCommand;
 use crate::hall::{Hall, Visitor};
-use crate::matches::{Request, no_such_match};
+use crate::matches::{Opening, Request, no_such_match};
 use crate::services::Services;
 use crate::setup::MatchSetup;
 
@@ -26,22 +26,31 @@ pub(super) async fn answer(
 ) -> Result<(), Error> {
     use ClientMessage::*;
     let Services { hall, limiter, store, .. } = services;
-    if matches!(message, Create(_) | Join(_) | Queue(_) | Resume(_) | Rematch(_)) {
+    let takes_seat =
+        matches!(message, Create(_) | Join(_) | Queue(_) | Rematch(_) | Challenge(_) | Daily(_));
+    if takes_seat || matches!(message, Resume(_)) {
         visitor.named()?;
-        limiter.table(visitor.address)?;
+        limiter.table(visitor.caller.address)?;
     }
     let budget = visitor.connection.budget();
-    if matches!(message, Create(_) | Join(_) | Queue(_) | Rematch(_) | Watch(_) | FollowHall) {
+    if takes_seat || matches!(message, Watch(_) | FollowHall | FollowTournament(_)) {
         budget.check_snapshots()?;
     }
     match message {
-        Create(request) => create(services, visitor, request),
-        Join(join) => hall.join(visitor, &join.code),
+        Create(request) => create(services, visitor, request).await,
+        Join(join) => hall.join(visitor, &join.code, join.unrated),
         Fill(fill) => hall.fill(visitor, fill.bot),
         Queue(request) => queue(services, visitor, &request).await,
-        Watch(about) => hall.watch(visitor, about.match_id),
+        Watch(about) => {
+            daily::check_may_watch(services, visitor, about.match_id).await?;
+            hall.watch(visitor, about.match_id)
+        }
         Resign(resign) => hall.request(visitor, resign.match_id, Request::Resign),
-        Leave => hall.leave(visitor),
+        Pause => hall.request(visitor, None, Request::Pause),
+        // The match may have been saved or resigned from its pause.
+        Unpause => hall.request(visitor, None, Request::Unpause).or(Ok(())),
+        Leave if hall.leave(visitor)? => tournament::step_out(services, visitor).await,
+        Leave => Ok(()),
         Resume(about) => {
             let solo_player = Some(visitor.named()?.id);
             let saved = store.unfinished(about.match_id).await?;
@@ -49,37 +58,49 @@ pub(super) async fn answer(
             let (setup, ticks) = own.ok_or_else(|| no_such_match("parked", about.match_id))?;
             budget.check_own_snapshots()?;
             budget.resume(ticks)?;
-            hall.resume(visitor, setup)
+            hall.play_alone(visitor, setup, Opening::Resumed)
         }
         Rematch(about) => hall.rematch(visitor, about.match_id),
-        Chat(say) => {
-            let text = chat_text(&say.text)?;
-            limiter.chat(visitor.named()?.id)?;
-            hall.chat(visitor, text)
-        }
+        Chat(say) => chat::say(services, visitor, &say.text).await,
         FollowHall => {
             hall.follow(visitor);
             Ok(())
         }
-        SetPassword(request) => {
-            let player = visitor.named()?.id;
-            services.accounts.set_password(visitor.address, player, request.password).await?;
-            visitor.connection.send(&ServerMessage::PasswordSet);
-            Ok(())
+        SetPassword(request) => account::set_password(services, visitor, request.password).await,
+        ListSignIns => account::list_sign_ins(services, visitor).await,
+        EndSignIns(request) => {
+            account::end_sign_ins(services, visitor, request.id.as_deref()).await
         }
+        DeleteAccount(request) => account::delete(services, visitor, &request.name).await,
+        SetAlerts(alerts) => account::set_alerts(services, visitor, alerts).await,
+        Challenge(request) => challenge::send(services, visitor, request).await,
+        Decline(request) => hall.decline(visitor, &request.code),
+        Daily(request) => daily::begin(services, visitor, &request.game).await,
+        CreateTournament(request) => tournament::create(services, visitor, request).await,
+        FollowTournament(about) => tournament::follow(services, visitor, about.tournament).await,
+        Enter(about) => tournament::enter(services, visitor, about.tournament).await,
+        StepOut => tournament::step_out(services, visitor).await,
+        CancelTournament(about) => tournament::cancel(services, visitor, about.tournament).await,
+        OpenDraft => village::draft(services, visitor, None).await,
+        SaveDraft(text) => village::draft(services, visitor, Some(text.village)).await,
+        PublishVillage(text) => village::publish(services, visitor, &text.village).await,
+        SeeRaids => Ok(store.see_raids(visitor.named()?.id).await?),
         _ => Err(Error::new(ErrorCode::BadMessage, "You have said hello already.")),
     }
 }
 
-fn create(services: &Services, visitor: &Visitor, request: Create) -> Result<(), Error> {
+async fn create(services: &Services, visitor: &Visitor, request: Create) -> Result<(), Error> {
     let mode = services.catalog.find(&request.game, &request.mode)?;
+    if mode.name() == "raid" {
+        return village::raid(services, visitor, mode, request).await;
+    }
     let options = request.options.unwrap_or_default();
     // Asking for a bot asks for a seat to put it in.
     let fewest = if request.bot.is_some() { (*mode.seats().end()).min(2) } else { 1 };
     let seats = request.seats.unwrap_or(fewest.max(*mode.seats().start())).into();
     // A table must not fail once a friend has come.
     MatchSetup::check_options(mode, &options, seats)?;
-    services.hall.create(visitor, mode, options, seats, request.bot)
+    services.hall.create(visitor, mode, options, seats, request.bot, request.seed)
 }
 
 async fn queue(services: &Services, visitor: &Visitor, request: &Queue) -> Result<(), Error> {
@@ -89,16 +110,5 @@ async fn queue(services: &Services, visitor: &Visitor, request: &Queue) -> Resul
         return Err(Error::new(ErrorCode::BadOptions, message));
     }
     let rating = services.store.rating(visitor.named()?.id, mode).await?;
-    services.hall.queue(visitor, mode, rating)
-}
-
-fn chat_text(typed: &str) -> Result<String, Error> {
-    let text = text::printable(typed).trim().to_owned();
-    if (1..=CHAT_LENGTH).contains(&text.chars().count()) {
-        return Ok(text);
-    }
-    Err(Error::new(
-        ErrorCode::BadChat,
-        format!("A line of chat has 1 to {CHAT_LENGTH} characters."),
-    ))
+    services.hall.queue(visitor, mode, rating, request)
 }

@@ -4,6 +4,7 @@ use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
 
+use sqlx::sqlite::SqliteConnectOptions;
 use sqlx::{ConnectOptions, Connection, SqliteConnection, query};
 
 use super::file::{self, beside, create_private, unusable};
@@ -21,6 +22,10 @@ impl Partial {
     async fn copy_of(db: &mut SqliteConnection, for_path: &Path) -> Result<Self> {
         let (partial, file) = Self::beside(for_path, "partial")?;
         query("VACUUM INTO ?").bind(partial.0.to_string_lossy()).execute(db).await?;
+        let mut copy = SqliteConnectOptions::new().filename(&partial.0).connect().await?;
+        // A restored server is not to stop for that. A file from 0.1.0 has no such column.
+        let _ = query("UPDATE server SET draining = 0").execute(&mut copy).await;
+        copy.close().await?;
         file.sync_all()?;
         Ok(partial)
     }

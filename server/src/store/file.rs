@@ -35,12 +35,50 @@ pub(super) fn lock(path: &Path) -> Result<File> {
     let cannot_write =
         |error| StoreError::Unusable(format!("its folder cannot be written: {error}"));
     path.parent().map_or(Ok(()), fs::create_dir_all).map_err(cannot_write)?;
-    let real = path.canonicalize().unwrap_or_else(|_| path.to_owned());
-    let lock = File::create(beside(&real, ".lock")).map_err(cannot_write)?;
+    let lock = File::create(lock_file(path)).map_err(cannot_write)?;
     match lock.try_lock() {
         Ok(()) => Ok(lock),
         Err(TryLockError::WouldBlock) => unusable("another server is using it"),
         Err(TryLockError::Error(error)) => Err(error.into()),
+    }
+}
+
+fn lock_file(path: &Path) -> PathBuf {
+    beside(&path.canonicalize().unwrap_or_else(|_| path.to_owned()), ".lock")
+}
+
+/// Whether a server is running on it.
+pub(super) fn is_served(path: &Path) -> bool {
+    let is_held = |lock: File| matches!(lock.try_lock_shared(), Err(TryLockError::WouldBlock));
+    File::open(lock_file(path)).is_ok_and(is_held)
+}
+
+fn writing(path: &Path) -> SqliteConnectOptions {
+    options(path)
+        .journal_mode(SqliteJournalMode::Wal)
+        .synchronous(SqliteSynchronous::Full)
+        .pragma("journal_size_limit", "16777216")
+}
+
+/// The options with which to write it beside a server, unless it needs migrating or examining.
+pub(super) async fn if_up_to_date(path: &Path) -> Result<Option<SqliteConnectOptions>> {
+    if !path.is_file() {
+        return unusable("there is no such file. Name it with --database");
+    }
+    let mut db = read_only(path).connect().await?;
+    let select = query_scalar(
+        "SELECT max(version) FROM _sqlx_migrations WHERE NOT EXISTS (SELECT 1 FROM archive_upgrade)",
+    );
+    let version: Option<i64> = select.fetch_one(&mut db).await.ok().flatten();
+    db.close().await?;
+    match version {
+        Some(version) if version == MIGRATIONS.len() as i64 => {
+            Ok(Some(writing(path).busy_timeout(Duration::from_secs(10))))
+        }
+        _ if is_served(path) => {
+            unusable("the server on it is another version, or is still upgrading the archive")
+        }
+        _ => Ok(None),
     }
 }
 
@@ -109,19 +147,23 @@ async fn examine(db: &mut SqliteConnection, size: u64) -> Result<()> {
     Ok(())
 }
 
-/// Makes the file if need be, and gives the options with which to write it.
-pub(super) async fn migrate(path: &Path) -> Result<SqliteConnectOptions> {
-    let writing = options(path)
-        .journal_mode(SqliteJournalMode::Wal)
-        .synchronous(SqliteSynchronous::Full)
-        .pragma("journal_size_limit", "16777216");
-    let migrations = (1..).zip(MIGRATIONS).map(|(version, (name, sql))| {
+pub(super) fn migrator(migrations: &[(&'static str, &'static str)]) -> Migrator {
+    let migrations = (1..).zip(migrations).map(|(version, (name, sql))| {
         Migration::new(version, (*name).into(), MigrationType::Simple, sql.into_sql_str(), false)
     });
+    Migrator::with_migrations(migrations.collect())
+}
+
+/// Makes the file if need be, and gives the options with which to write it.
+pub(super) async fn migrate(path: &Path) -> Result<SqliteConnectOptions> {
+    let writing = writing(path);
+
     make_private(path)?;
     let mut db = writing.clone().create_if_missing(true).connect().await?;
-    let migrator = Migrator::with_migrations(migrations.collect());
-    migrator.run_direct(None, &mut db, false).await.or_else(|error| unusable(error.to_string()))?;
+    migrator(MIGRATIONS)
+        .run_direct(None, &mut db, false)
+        .await
+        .or_else(|error| unusable(error.to_string()))?;
     db.close().await?;
     Ok(writing)
 }

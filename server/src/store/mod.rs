@@ -1,40 +1,81 @@
 //! The database. All SQL lives under this module.
 
+mod actions;
+mod aliases;
 mod backup;
+mod beaten;
+mod checkpoints;
+mod conquests;
+mod daily;
+mod doors;
+mod erasure;
+mod facet;
 mod file;
 mod file_watch;
+#[cfg(feature = "cluster")]
+mod import;
 mod journal;
+#[cfg(feature = "cluster")]
+mod lease;
+#[cfg(feature = "cluster")]
+mod nodes;
+mod orders;
 mod players;
+#[cfg(feature = "cluster")]
+mod postgres;
 mod progress;
+mod raids;
+mod ratings;
 mod replays;
 mod scoring;
 mod search;
 mod set_aside;
+mod sign_ins;
+mod sql;
 mod standings;
+mod tally;
+mod term;
+mod tournaments;
 mod unfinished;
+mod upgrade;
+mod villages;
 mod writer;
 
 use std::path::Path;
 use std::sync::Arc;
 
-use sqlx::SqlitePool;
-use sqlx::sqlite::SqlitePoolOptions;
+use sqlx::sqlite::{SqliteConnectOptions, SqlitePoolOptions};
 use tiltyard_protocol::ErrorCode;
 use tiltyard_protocol::server::Error;
 
+pub(crate) use self::actions::{Action, Verb};
 pub(crate) use self::backup::{backup, restore};
 use self::file_watch::FileWatch;
 use self::journal::Journal;
 pub(crate) use self::journal::{MatchJournal, Position};
+pub(crate) use self::orders::{Deed, HOST, Order};
 pub use self::players::insert as insert_player;
+pub(crate) use self::players::{PlayerRow, Sanction};
 pub(crate) use self::progress::Progress;
 pub(crate) use self::replays::Stored;
 pub use self::replays::{Finished, insert as insert_result};
-pub(crate) use self::search::Search;
+pub(crate) use self::search::{Found, Search};
+pub(crate) use self::sign_ins::{Proof, Visit};
+pub use self::sql::Db;
+use self::sql::{Pool, query_as};
+pub(crate) use self::tournaments::{Entrant, TournamentRow};
 pub(crate) use self::unfinished::Missing;
-use self::writer::Writer;
+use self::writer::{Target, Writer};
+#[cfg(feature = "cluster")]
+pub(crate) use self::{
+    import::import,
+    lease::{Lease, Roll},
+};
+use crate::database::Database;
 
 const READERS: u32 = 4;
+#[cfg(not(feature = "cluster"))]
+pub(crate) const NEEDS_FEATURE: &str = "this server was built for SQLite files alone. For PostgreSQL, build it with --features cluster";
 
 #[derive(Debug, thiserror::Error)]
 pub enum StoreError {
@@ -48,7 +89,7 @@ pub enum StoreError {
     Unusable(String),
 }
 
-/// SQLite's own words, without the wrapping that sqlx gives them.
+/// The database's own words, without the wrapping that sqlx gives them.
 fn describe(error: &sqlx::Error) -> String {
     error.as_database_error().map_or_else(|| error.to_string(), |error| error.message().to_owned())
 }
@@ -66,8 +107,9 @@ pub struct Store {
     pub(crate) server_id: String,
     pub(crate) journal: Arc<Journal>,
     writer: Writer,
-    readers: SqlitePool,
-    lock: std::fs::File,
+    readers: Pool,
+    /// `None` beside a server, which holds it.
+    lock: Option<std::fs::File>,
 }
 
 impl Store {
@@ -75,18 +117,58 @@ impl Store {
     pub async fn open(path: &Path) -> Result<Arc<Self>> {
         let lock = file::lock(path)?;
         file::inspect(path).await?;
-        let writing = file::migrate(path).await?;
+        let store = Self::connect(path, file::migrate(path).await?, Some(lock)).await?;
+        store.complete_players().await?;
+        Ok(store)
+    }
+
+    /// For a host's command, whether or not a server is running on the database. Says whether one is.
+    pub(crate) async fn attach(
+        database: &Database,
+        before_upgrade: impl FnOnce(),
+    ) -> Result<(Arc<Self>, bool)> {
+        let path = match database {
+            Database::File(path) => path,
+            #[cfg(not(feature = "cluster"))]
+            Database::Url(_) => return file::unusable(NEEDS_FEATURE),
+            #[cfg(feature = "cluster")]
+            Database::Url(url) => {
+                let store = Self::open_postgres(url, String::new()).await?;
+                let is_served = nodes::any_runs(&mut store.readers.acquire().await?).await?;
+                return Ok((store, is_served));
+            }
+        };
+        if let Some(writing) = file::if_up_to_date(path).await? {
+            return Ok((Self::connect(path, writing, None).await?, file::is_served(path)));
+        }
+        let store = Self::open(path).await?;
+        before_upgrade();
+        store.upgrade_archive(|_, _| {}).await?;
+        store.unlock()?;
+        Ok((store, false))
+    }
+
+    async fn connect(
+        path: &Path,
+        writing: SqliteConnectOptions,
+        lock: Option<std::fs::File>,
+    ) -> Result<Arc<Self>> {
         let readers = SqlitePoolOptions::new()
             .max_connections(READERS)
             .test_before_acquire(false)
             .acquire_timeout(writer::PATIENCE)
             .connect_lazy_with(file::read_only(path));
-        let server_id: String =
-            sqlx::query_scalar("SELECT id FROM server").fetch_one(&readers).await?;
-        let writer = Writer::new(writing, FileWatch::new(path, server_id.clone())?);
-        let store = Self { server_id, journal: Arc::default(), writer, readers, lock };
-        store.complete_players().await?;
-        Ok(Arc::new(store))
+        let readers = Pool::Sqlite(readers);
+        let server_id: String = query_as("SELECT id FROM server").fetch_one(&readers).await?;
+        let writer = Writer::new(
+            Target::File(writing, FileWatch::new(path, server_id.clone())?),
+            String::new(),
+        );
+        Ok(Arc::new(Self { server_id, journal: Arc::default(), writer, readers, lock }))
+    }
+
+    fn unlock(&self) -> std::io::Result<()> {
+        self.lock.iter().try_for_each(std::fs::File::unlock)
     }
 
     /// Writes what is left of the journal, and lets go of the file.
@@ -95,18 +177,28 @@ impl Store {
         if let Err(lost) = self.writer.check().await {
             // The last connection to close would write its log into whatever file is there now.
             std::mem::forget(self.clone());
-            self.lock.unlock()?;
+            self.unlock()?;
             return Err(lost);
         }
+        #[cfg(feature = "cluster")]
+        let saved = if self.is_of_a_node() { saved.and(self.end_own_lease().await) } else { saved };
         self.readers.close().await;
         self.writer.close().await;
-        self.lock.unlock()?;
+        self.unlock()?;
         saved
+    }
+
+    pub(crate) fn is_of_a_node(&self) -> bool {
+        !self.writer.node.is_empty()
     }
 }
 
 fn now() -> i64 {
     jiff::Timestamp::now().as_microsecond()
+}
+
+fn time(microseconds: i64) -> jiff::Timestamp {
+    jiff::Timestamp::from_microsecond(microseconds).unwrap_or_default()
 }
 
 fn parse<T: std::str::FromStr>(id: &str) -> Result<T> {

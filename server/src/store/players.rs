@@ -1,41 +1,124 @@
-//! Players, their tokens and their passwords.
+//! Players: their names, passwords, roles and sanctions.
 
 use jiff::Timestamp;
-use sqlx::{SqliteConnection, SqliteExecutor, query, query_as, query_scalar};
-use tiltyard_protocol::{Name, Player, PlayerId, build};
+use tiltyard_protocol::server::Error;
+use tiltyard_protocol::{Alerts, ErrorCode, Name, Player, PlayerId, build, wording};
 
-use super::{Result, Store, now, parse};
+use super::sign_ins::{self, Proof, Visit};
+use super::sql::{Db, Executor, Row, Value, query, query_as};
+use super::{Result, Store, now, parse, time, villages};
 use crate::house_bots;
-
-/// Signing in on one machine too many drops the oldest such token, but never the first.
-const LATER_TOKENS: u32 = 15;
 
 pub(crate) struct PlayerRow {
     pub(crate) player: Player,
     pub(crate) password_hash: Option<String>,
     pub(crate) created_at: Timestamp,
+    pub(crate) alerts: Alerts,
+    pub(crate) ban: Option<Sanction>,
+    pub(crate) mute: Option<Sanction>,
+    /// These three are as a server last noted them.
+    pub(crate) online: bool,
+    pub(crate) seen_at: Option<Timestamp>,
+    pub(crate) address: Option<String>,
+}
+
+/// One that is in force.
+#[derive(serde::Serialize)]
+pub(crate) struct Sanction {
+    /// `None` until it is lifted.
+    pub(crate) until: Option<Timestamp>,
+    pub(crate) reason: Option<String>,
+}
+
+impl Sanction {
+    /// For the player, who is `banned` or `muted`.
+    pub(crate) fn explain(&self, state: &str) -> String {
+        let until = self.until.map(|until| format!(" until {}", wording::minute(until)));
+        let reason = self.reason.as_ref().map_or(".".into(), |reason| format!(": {reason}"));
+        format!("You are {state} here{}{reason}", until.unwrap_or_default())
+    }
+}
+
+impl PlayerRow {
+    pub(crate) fn unless_banned(self) -> Result<Self, Error> {
+        match &self.ban {
+            Some(ban) => Err(Error::new(ErrorCode::Banned, ban.explain("banned"))),
+            None => Ok(self),
+        }
+    }
+}
+
+const COLUMNS: &str = "id, name, program, moderator, password_hash, created_at, bell, title,
+    banned_until, ban_reason, muted_until, mute_reason, online, seen_at, players.address";
+
+fn read(mut row: Row) -> Result<PlayerRow> {
+    let sanction = |until: i64, reason| {
+        (until > now()).then(|| Sanction { until: (until < i64::MAX).then(|| time(until)), reason })
+    };
+    Ok(PlayerRow {
+        player: build!(Player {
+            id: parse(&row.take::<String>()?)?,
+            name: row.take()?,
+            program: row.take()?,
+            moderator: row.take()?,
+        }),
+        password_hash: row.take()?,
+        created_at: time(row.take()?),
+        alerts: build!(Alerts { bell: row.take()?, title: row.take()? }),
+        ban: sanction(row.take()?, row.take()?),
+        mute: sanction(row.take()?, row.take()?),
+        online: row.take()?,
+        seen_at: row.take::<Option<_>>()?.map(time),
+        address: row.take()?,
+    })
+}
+
+/// The players that fit the end of a query, which takes one value.
+pub(super) async fn select(
+    db: impl Into<Executor<'_>>,
+    rest: &'static str,
+    value: impl Into<Value>,
+) -> Result<Vec<PlayerRow>> {
+    let select = query(format!("SELECT {COLUMNS} FROM players {rest}"));
+    select.bind(value).fetch_all(db).await?.into_iter().map(read).collect()
+}
+
+pub(super) async fn find(db: impl Into<Executor<'_>>, id: PlayerId) -> Result<Option<PlayerRow>> {
+    Ok(select(db, "WHERE id = ?", id.to_string()).await?.pop())
 }
 
 /// False if the name is taken.
-pub async fn insert(db: &mut SqliteConnection, id: PlayerId, name: &str) -> Result<bool> {
+pub async fn insert(db: &mut Db, id: PlayerId, name: &str) -> Result<bool> {
     let [look, lower_look] = Name::looks_of(name);
     let insert = query(
-        "INSERT OR IGNORE INTO players (id, name, name_key, created_at, look, lower_look)
-         VALUES (?, ?, ?, ?, ?, ?)",
+        "INSERT INTO players (id, name, name_key, created_at, look, lower_look)
+         VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING",
     );
     let insert = insert.bind(id.to_string()).bind(name).bind(Name::key_of(name)).bind(now());
-    Ok(insert.bind(look).bind(lower_look).execute(db).await?.rows_affected() > 0)
+    Ok(insert.bind(look).bind(lower_look).execute(db).await? > 0)
 }
 
-/// A stored name that this one would pass for.
-async fn name_like(db: impl SqliteExecutor<'_>, name: &str) -> Result<Option<String>> {
+/// A name that this one is, or would pass for. It may be a former name, or one that is still being
+/// deleted. The names of `own` do not count.
+pub(super) async fn name_like(
+    db: impl Into<Executor<'_>>,
+    name: &str,
+    own: Option<PlayerId>,
+) -> Result<Option<String>> {
+    let select = query_as(
+        "SELECT name FROM players
+         WHERE (name_key = ?1 OR look = ?2 OR lower_look = ?3) AND id IS DISTINCT FROM ?4
+         UNION ALL SELECT name FROM aliases
+         WHERE (name_key = ?1 OR look = ?2 OR lower_look = ?3) AND player_id IS DISTINCT FROM ?4
+         UNION ALL SELECT filed_as FROM deletions WHERE filed_as = ?1 LIMIT 1",
+    );
     let [look, lower_look] = Name::looks_of(name);
-    let select = query_scalar("SELECT name FROM players WHERE look = ? OR lower_look = ? LIMIT 1");
-    Ok(select.bind(look).bind(lower_look).fetch_optional(db).await?)
+    let select = select.bind(Name::key_of(name)).bind(look).bind(lower_look);
+    select.bind(own.map(|id| id.to_string())).fetch_optional(db).await
 }
 
 /// A migration cannot do this, since SQL does not know how a name looks.
-async fn fill_in_looks(db: &mut SqliteConnection) -> Result<()> {
+async fn fill_in_looks(db: &mut Db) -> Result<()> {
     let select = query_as("SELECT id, name FROM players WHERE look IS NULL");
     let players: Vec<(String, String)> = select.fetch_all(&mut *db).await?;
     for (id, name) in players {
@@ -43,16 +126,6 @@ async fn fill_in_looks(db: &mut SqliteConnection) -> Result<()> {
         let update = query("UPDATE players SET look = ?, lower_look = ? WHERE id = ?");
         update.bind(look).bind(lower_look).bind(id).execute(&mut *db).await?;
     }
-    Ok(())
-}
-
-/// A player's tokens keep their order if the clock is set back.
-async fn insert_token(db: &mut SqliteConnection, player: PlayerId, hash: &[u8]) -> Result<()> {
-    let insert = query(
-        "INSERT INTO tokens
-         SELECT ?1, ?2, max(?3, ifnull(max(issued_at), 0) + 1) FROM tokens WHERE player_id = ?2",
-    );
-    insert.bind(hash).bind(player.to_string()).bind(now()).execute(db).await?;
     Ok(())
 }
 
@@ -65,83 +138,88 @@ impl Store {
                     for bot in house_bots::all().collect::<Vec<_>>() {
                         insert(db, bot.id, &bot.name).await?;
                     }
+                    villages::publish_house(db).await?;
                     fill_in_looks(db).await
                 })
             })
             .await
     }
 
+    /// The first few names that begin with this key.
+    pub(crate) async fn names_beginning(&self, key: &str) -> Result<Vec<String>> {
+        let select = query_as(
+            "SELECT name FROM players WHERE name_key >= ?1 AND name_key < ?2
+             ORDER BY name_key LIMIT 8",
+        );
+        select.bind(key).bind(format!("{key}{}", char::MAX)).fetch_all(&self.readers).await
+    }
+
     pub(crate) async fn name_like(&self, name: &Name) -> Result<Option<String>> {
-        name_like(&self.readers, name.as_str()).await
+        name_like(&self.readers, name.as_str(), None).await
     }
 
     /// False if the name is taken, or would pass for one that is.
-    pub(crate) async fn register(&self, player: &Player, token_hash: &[u8]) -> Result<bool> {
-        self.writer
-            .transact(|db, _| {
-                Box::pin(async move {
-                    let free = name_like(&mut *db, &player.name).await?.is_none()
-                        && insert(db, player.id, &player.name).await?;
-                    if free {
-                        insert_token(db, player.id, token_hash).await?;
-                    }
-                    Ok(free)
-                })
+    pub(crate) async fn register(&self, name: &Name, proof: &Proof, visit: &Visit) -> Result<bool> {
+        let register = self.writer.transact(|db, _| {
+            Box::pin(async move {
+                let free = name_like(&mut *db, name.as_str(), None).await?.is_none()
+                    && insert(db, visit.player, name.as_str()).await?;
+                if free {
+                    sign_ins::add(db, proof, visit).await?;
+                }
+                Ok(free)
             })
-            .await
+        });
+        register.await
     }
 
-    pub(crate) async fn add_token(&self, player: PlayerId, token_hash: &[u8]) -> Result<()> {
-        self.writer
-            .transact(|db, _| {
-                Box::pin(async move {
-                    insert_token(db, player, token_hash).await?;
-                    let trim = query(
-                        "DELETE FROM tokens WHERE hash IN (
-                     SELECT hash FROM tokens WHERE player_id = ?1
-                       AND issued_at > (SELECT min(issued_at) FROM tokens WHERE player_id = ?1)
-                     ORDER BY issued_at DESC LIMIT -1 OFFSET ?2)",
-                    );
-                    trim.bind(player.to_string()).bind(LATER_TOKENS).execute(db).await?;
-                    Ok(())
-                })
-            })
-            .await
+    /// It does nothing if that sign-in has ended, as in the moment after a host's reset.
+    pub(crate) async fn set_password(&self, visit: &Visit, hash: &str) -> Result<()> {
+        let update = query(
+            "UPDATE players SET password_hash = ?1
+             WHERE id = ?2 AND EXISTS (SELECT 1 FROM sign_ins WHERE player_id = ?2 AND id = ?3)",
+        );
+        self.write(update.bind(hash).bind(visit.player.to_string()).bind(&visit.sign_in)).await
     }
 
-    pub(crate) async fn set_password(&self, player: PlayerId, hash: &str) -> Result<()> {
-        self.writer
-            .transact(|db, _| {
-                Box::pin(async move {
-                    let update = query("UPDATE players SET password_hash = ? WHERE id = ?");
-                    update.bind(hash).bind(player.to_string()).execute(db).await?;
-                    Ok(())
-                })
-            })
-            .await
+    pub(crate) async fn set_alerts(&self, player: PlayerId, alerts: Alerts) -> Result<()> {
+        let update = query("UPDATE players SET bell = ?, title = ? WHERE id = ?");
+        self.write(update.bind(alerts.bell).bind(alerts.title).bind(player.to_string())).await
     }
 
-    pub(crate) async fn player_with_token(&self, token_hash: &[u8]) -> Result<Option<Player>> {
-        let select =
-            query_as("SELECT id, name FROM tokens JOIN players ON id = player_id WHERE hash = ?");
-        let row: Option<(String, String)> =
-            select.bind(token_hash).fetch_optional(&self.readers).await?;
-        row.map(|(id, name)| Ok(build!(Player { id: parse(&id)?, name }))).transpose()
+    /// It takes its places on the boards along to the programs' own.
+    pub(crate) async fn mark_as_program(&self, player: PlayerId) -> Result<()> {
+        let update = query(
+            "UPDATE players SET program = TRUE WHERE id = ?1;
+             UPDATE rankings SET program = TRUE WHERE player_id = ?1",
+        );
+        self.write(update.bind(player.to_string())).await
     }
 
+    pub(crate) async fn player(&self, id: PlayerId) -> Result<Option<PlayerRow>> {
+        find(&self.readers, id).await
+    }
+
+    /// A former name finds the player too.
     pub(crate) async fn player_named(&self, name_key: &str) -> Result<Option<PlayerRow>> {
+        let named =
+            "WHERE name_key = ?1 OR id = (SELECT player_id FROM aliases WHERE name_key = ?1)";
+        Ok(select(&self.readers, named, name_key.to_owned()).await?.pop())
+    }
+
+    /// Without the house bots, and the last seen first. If `address` is given, only those from it.
+    pub(crate) async fn players(&self, address: Option<String>) -> Result<Vec<PlayerRow>> {
+        let from = "WHERE ?1 IS NULL OR address = ?1 ORDER BY online DESC, coalesce(seen_at, created_at) DESC";
+        let mut players = select(&self.readers, from, address).await?;
+        players.retain(|row| !house_bots::is_one(row.player.id));
+        Ok(players)
+    }
+
+    /// When new names may again be made from an address, if they may not now.
+    pub(crate) async fn address_held(&self, address: &str) -> Result<Option<Timestamp>> {
         let select =
-            query_as("SELECT id, name, password_hash, created_at FROM players WHERE name_key = ?");
-        let row: Option<(String, String, _, _)> =
-            select.bind(name_key).fetch_optional(&self.readers).await?;
-        row.map(|(id, name, password_hash, created_at)| {
-            let created_at = Timestamp::from_microsecond(created_at).unwrap_or_default();
-            Ok(PlayerRow {
-                player: build!(Player { id: parse(&id)?, name }),
-                password_hash,
-                created_at,
-            })
-        })
-        .transpose()
+            query_as("SELECT max(until) FROM address_holds WHERE address = ? AND until > ?");
+        let until: Option<i64> = select.bind(address).bind(now()).fetch_one(&self.readers).await?;
+        Ok(until.map(time))
     }
 }

@@ -4,13 +4,15 @@ use std::num::NonZeroU32;
 use std::sync::Arc;
 
 use jiff::Timestamp;
-use sqlx::{SqliteConnection, query, query_as, query_scalar};
 use tiltyard_games::Mode;
-use tiltyard_protocol::http::ReplaySummary;
+use tiltyard_protocol::http::{Origin, ReplaySummary};
 use tiltyard_protocol::{MatchId, Outcome, Tick, build};
 
+use super::aliases::Aliases;
+use super::facet::Facet;
 use super::set_aside::{REPLAY, set_aside};
-use super::{Result, Store, now, scoring, search};
+use super::sql::{Db, query, query_as};
+use super::{Result, Store, checkpoints, daily, erasure, now, raids, scoring, search, tournaments};
 use crate::replay::{Chunk, Recording};
 use crate::setup::MatchSetup;
 
@@ -40,7 +42,7 @@ impl Stored {
     }
 }
 
-async fn find(db: &mut SqliteConnection, id: MatchId) -> Result<Option<Stored>> {
+pub(super) async fn find(db: &mut Db, id: MatchId) -> Result<Option<Stored>> {
     let select =
         query_as("SELECT ended_at, summary FROM replays WHERE id = ?").bind(id.to_string());
     let row: Option<(i64, String)> = select.fetch_optional(db).await?;
@@ -48,21 +50,24 @@ async fn find(db: &mut SqliteConnection, id: MatchId) -> Result<Option<Stored>> 
         .transpose()
 }
 
-async fn record_once(db: &mut SqliteConnection, finished: &Finished) -> Result<Outcome> {
+async fn record_once(db: &mut Db, finished: &Finished) -> Result<Outcome> {
     // A commit can succeed and still be reported as failed. Its retry must not rate again.
     if let Some(stored) = find(db, finished.setup.id).await? {
         return Ok(stored.summary.outcome);
+    }
+    if erasure::has_removed(db, &finished.setup).await? {
+        return Ok(finished.outcome.clone());
     }
     record(db, finished).await
 }
 
 /// Fails if the match is stored already.
-pub(super) async fn record(db: &mut SqliteConnection, finished: &Finished) -> Result<Outcome> {
+pub(super) async fn record(db: &mut Db, finished: &Finished) -> Result<Outcome> {
     // Paging and retention need the newest replay to be the last, even if the clock is set back.
-    let later = query_scalar("SELECT max(?, ifnull(max(ended_at), 0) + 1) FROM replays");
+    let later = query_as("SELECT max(?, coalesce(max(ended_at), 0) + 1) FROM replays");
     let ended_at: i64 = later.bind(now()).fetch_one(&mut *db).await?;
     let Finished { setup, mode, ticks, outcome, rated, recording } = finished;
-    let Recording { chunks, packed_inputs, board, .. } = recording;
+    let Recording { chunks, packed_inputs, board, loadouts, unplayed, .. } = recording;
     let mut summary = build!(ReplaySummary {
         id: setup.id,
         game: setup.game.clone(),
@@ -73,21 +78,35 @@ pub(super) async fn record(db: &mut SqliteConnection, finished: &Finished) -> Re
         ticks: *ticks,
         players: setup.players.clone(),
         outcome: outcome.clone(),
+        origin: setup.origin(),
+        unplayed: *unplayed,
+        loadouts: loadouts.clone(),
+        day: setup.day,
+        tournament: setup.tournament,
     });
-    insert(db, &mut summary, *mode, *board).await?;
+    insert(db, &mut summary, mode.filter(|mode| setup.is_scored(*mode)), *board).await?;
+    daily::count(db, &summary).await?;
+    if let Some(defender) = setup.defender.filter(|_| summary.origin == Origin::Raid) {
+        raids::count(db, &summary, defender).await?;
+    }
+    tournaments::count(db, &summary, *mode, &recording.withdrawals).await?;
     let recording = query("INSERT INTO recordings VALUES (?, ?, ?)").bind(ended_at);
     recording.bind(serde_json::to_string(setup)?).bind(packed_inputs).execute(&mut *db).await?;
     for Chunk { tick, packed } in chunks {
         let chunk = query("INSERT INTO reels VALUES (?, ?, ?)").bind(ended_at);
         chunk.bind(tick.0).bind(packed).execute(&mut *db).await?;
     }
-    query("DELETE FROM unfinished WHERE id = ?").bind(setup.id.to_string()).execute(db).await?;
+    query("DELETE FROM unfinished WHERE id = ?")
+        .bind(setup.id.to_string())
+        .execute(&mut *db)
+        .await?;
+    erasure::remove_if_of_deleted(db, &summary).await?;
     Ok(summary.outcome)
 }
 
-/// Counts a result, which adds any rating changes to it, and files it for search.
+/// Files a result for search. With a `mode` it is counted too, which adds any rating changes to it.
 pub async fn insert(
-    db: &mut SqliteConnection,
+    db: &mut Db,
     summary: &mut ReplaySummary,
     mode: Option<Mode>,
     board: Option<&str>,
@@ -101,20 +120,30 @@ pub async fn insert(
         .bind(serde_json::to_string(summary)?)
         .execute(&mut *db)
         .await?;
-    search::file(db, summary).await
+    search::file(db, summary).await?;
+    checkpoints::mark(db, summary).await
 }
 
-async fn delete_before(db: &mut SqliteConnection, time: i64) -> Result<usize> {
-    let oldest = "SELECT ended_at, CAST(summary AS BLOB) FROM replays WHERE ended_at < ? ORDER BY ended_at LIMIT ?";
+async fn delete_before(db: &mut Db, time: i64) -> Result<usize> {
+    let oldest =
+        "SELECT ended_at, summary FROM replays WHERE ended_at < ? ORDER BY ended_at LIMIT ?";
     let rows: Vec<(i64, Vec<u8>)> =
         query_as(oldest).bind(time).bind(PRUNED_AT_ONCE).fetch_all(&mut *db).await?;
+    if rows.is_empty() {
+        return Ok(0);
+    }
+    let (mut pruned, aliases) = (checkpoints::pruned(db).await?, Aliases::load(&mut *db).await?);
     for (ended_at, json) in &rows {
         match serde_json::from_slice(json) {
-            Ok(summary) => search::unfile(db, &summary).await?,
-            Err(cause) => set_aside(db, REPLAY, &ended_at.to_string(), &cause.to_string()).await?,
+            Ok(summary) => {
+                pruned.count(&summary, &[], &aliases);
+                search::unfile(db, &summary, &Facet::of(&summary)).await?
+            }
+            Err(cause) => set_aside(db, REPLAY, *ended_at, &cause.to_string()).await?,
         }
         query("DELETE FROM replays WHERE ended_at = ?").bind(ended_at).execute(&mut *db).await?;
     }
+    checkpoints::set_pruned(db, &pruned).await?;
     Ok(rows.len())
 }
 
@@ -136,7 +165,7 @@ impl Store {
     }
 
     pub(crate) async fn replay(&self, id: MatchId) -> Result<Option<Stored>> {
-        find(&mut *self.readers.acquire().await?, id).await
+        find(&mut self.readers.acquire().await?, id).await
     }
 
     /// The setup, and the packed inputs.
@@ -161,10 +190,10 @@ impl Store {
     }
 
     pub(crate) async fn chunk_at(&self, replay: &Stored, tick: Tick) -> Result<Option<Vec<u8>>> {
-        let select = query_scalar(
+        let select = query_as(
             "SELECT packed FROM reels WHERE ended_at = ? AND tick <= ? ORDER BY tick DESC LIMIT 1",
         );
-        Ok(select.bind(replay.ended_at).bind(tick.0).fetch_optional(&self.readers).await?)
+        select.bind(replay.ended_at).bind(tick.0).fetch_optional(&self.readers).await
     }
 
     /// Deletes the replays that are too old or too many, and counts them. Records and ratings stay.
@@ -175,9 +204,8 @@ impl Store {
     ) -> Result<usize> {
         let mut oldest_kept = before.map(|time| time.as_microsecond());
         if let Some(count) = beyond {
-            let select = query_scalar(
-                "SELECT ended_at FROM replays ORDER BY ended_at DESC LIMIT 1 OFFSET ?",
-            );
+            let select =
+                query_as("SELECT ended_at FROM replays ORDER BY ended_at DESC LIMIT 1 OFFSET ?");
             oldest_kept =
                 oldest_kept.max(select.bind(count.get() - 1).fetch_optional(&self.readers).await?);
         }

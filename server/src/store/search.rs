@@ -1,18 +1,21 @@
 //! Finds replays by any combination of filters, in a time that does not grow with the archive.
 //!
-//! The filters with few values (game, mode, rated, character) select a few facets. Those that
-//! name players select one term. Each replay is posted under its facet and every term that fits
-//! it, in order of time, so a page is the merge of a few short index scans. The schema's name for a
-//! facet is `shelf`.
+//! The filters with few values select a few facets. Those that name players select one term. Each
+//! replay is posted under its facet and every term that fits it, in order of time, so a page is the
+//! merge of a few short index scans. A posting calls its facet `shelf`.
 
-use std::collections::BTreeSet;
+use jiff::Timestamp;
+use jiff::civil::Date;
+use tiltyard_protocol::TournamentId;
+use tiltyard_protocol::http::{Origin, ReplaySummary};
 
-use sqlx::{SqliteConnection, query, query_as, query_scalar};
-use tiltyard_protocol::Name;
-use tiltyard_protocol::http::ReplaySummary;
-
+use super::aliases::Aliases;
+use super::facet::Facet;
 use super::set_aside::REPLAY;
+use super::sql::{Db, Executor, query, query_as};
+use super::term::{self, met, played, won};
 use super::{Result, Store};
+use crate::day;
 
 /// Names are keys, and the other texts are in lower case. Times are in microseconds.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -24,30 +27,31 @@ pub(crate) struct Search {
     pub(crate) mode: Option<String>,
     pub(crate) character: Option<String>,
     pub(crate) rated: Option<bool>,
+    pub(crate) origin: Option<String>,
+    pub(crate) bots: Option<bool>,
+    pub(crate) played: Option<bool>,
     pub(crate) since: Option<i64>,
     pub(crate) until: Option<i64>,
+    pub(crate) tournament: Option<TournamentId>,
+    /// Daily runs of this day and later are left out.
+    pub(crate) secret_from: Option<Date>,
 }
 
-// No name holds `=`, `&` or `>`, so no two terms can be confused.
-
-fn played(player: &str) -> String {
-    format!("={player}")
-}
-
-fn met(one: &str, other: &str) -> String {
-    format!("={}&{}", one.min(other), one.max(other))
-}
-
-fn won(winner: &str, beside: &str) -> String {
-    format!(">{winner}&{}", if beside == winner { "" } else { beside })
+/// A replay's summary, also as the JSON that is stored.
+pub(crate) struct Found {
+    pub(crate) ended_at: i64,
+    pub(crate) summary: ReplaySummary,
+    pub(crate) json: String,
 }
 
 impl Search {
     /// The term to scan, and with three names another that each row must also have.
-    fn terms(&self) -> (String, Option<String>) {
-        let (player, opponent) = (self.player.as_deref(), self.opponent.as_deref());
-        match (self.winner.as_deref(), player.or(opponent), player.and(opponent)) {
-            (None, None, _) => (String::new(), None),
+    pub(super) fn terms(&self, aliases: &Aliases) -> (String, Option<String>) {
+        let keys = [&self.player, &self.opponent, &self.winner]
+            .map(|name| name.as_deref().map(|name| aliases.key_of(name)));
+        let [player, opponent, winner] = keys.each_ref().map(Option::as_deref);
+        match (winner, player.or(opponent), player.and(opponent)) {
+            (None, None, _) => (term::EVERYONE.into(), None),
             (None, Some(one), None) => (played(one), None),
             (Some(winner), one, None) => (won(winner, one.unwrap_or(winner)), None),
             (Some(winner), None, _) => (won(winner, winner), None),
@@ -59,117 +63,114 @@ impl Search {
         }
     }
 
-    fn names_nobody(&self) -> bool {
+    pub(super) fn names_nobody(&self) -> bool {
         let mut names = [&self.player, &self.opponent, &self.winner].into_iter().flatten();
-        names.any(|name| name.is_empty() || name.contains(['=', '&', '>']))
+        names.any(|name| !term::could_be_name(name))
             || self.character.as_ref().is_some_and(|character| character.contains(','))
     }
 }
 
-/// Every term that fits a replay, as a JSON array.
-fn terms_of(summary: &ReplaySummary) -> Result<String> {
-    let keys: Vec<_> = summary.players.iter().map(|p| (p.seat, Name::key_of(&p.name))).collect();
-    let mut terms = BTreeSet::from([String::new()]);
-    for (seat, player) in &keys {
-        terms.insert(played(player));
-        terms.extend(
-            keys.iter().filter(|(other, _)| other > seat).map(|(_, other)| met(player, other)),
-        );
-        if summary.outcome.winners.contains(seat) {
-            terms.extend(keys.iter().map(|(_, beside)| won(player, beside)));
-        }
-    }
-    Ok(serde_json::to_string(&terms)?)
-}
-
-/// Such as `,fighter,wizard,`.
-fn characters_of(summary: &ReplaySummary) -> String {
-    let characters: BTreeSet<_> =
-        summary.outcome.seats.iter().flat_map(|seat| &seat.characters).collect();
-    characters.into_iter().fold(",".to_owned(), |list, character| list + character + ",")
-}
-
-async fn facet_of(db: &mut SqliteConnection, summary: &ReplaySummary, added: u32) -> Result<i64> {
-    let upsert = query_scalar(
-        "INSERT INTO shelves VALUES (NULL, ?, ?, ?, ?, ?)
-         ON CONFLICT DO UPDATE SET matches = matches + excluded.matches RETURNING id",
-    );
-    let upsert = upsert.bind(&summary.game).bind(&summary.mode).bind(summary.rated);
-    Ok(upsert.bind(characters_of(summary)).bind(added).fetch_one(db).await?)
-}
-
-pub(super) async fn file(db: &mut SqliteConnection, summary: &ReplaySummary) -> Result<()> {
-    query("INSERT INTO postings SELECT value, ?, ? FROM json_each(?)")
-        .bind(facet_of(db, summary, 1).await?)
-        .bind(summary.ended_at.as_microsecond())
-        .bind(terms_of(summary)?)
-        .execute(db)
-        .await?;
+/// `?1` is the facet, `?2` the time, and `?3` the terms.
+async fn post(
+    db: &mut Db,
+    statement: &'static str,
+    summary: &ReplaySummary,
+    facet: &Facet<'_>,
+) -> Result<()> {
+    let statement = query(statement).bind(facet.id(db).await?);
+    let terms = serde_json::to_string(&term::all_of(summary, &Aliases::load(&mut *db).await?))?;
+    statement.bind(summary.ended_at.as_microsecond()).bind(terms).execute(db).await?;
     Ok(())
 }
 
-pub(super) async fn unfile(db: &mut SqliteConnection, summary: &ReplaySummary) -> Result<()> {
-    query("DELETE FROM postings WHERE shelf = ? AND ended_at = ? AND term IN (SELECT value FROM json_each(?))")
-        .bind(facet_of(db, summary, 0).await?)
-        .bind(summary.ended_at.as_microsecond())
-        .bind(terms_of(summary)?)
-        .execute(db)
-        .await?;
-    Ok(())
+pub(super) async fn file(db: &mut Db, summary: &ReplaySummary) -> Result<()> {
+    let insert = "INSERT INTO postings SELECT value, ?1, ?2 FROM json_each(?3) WHERE TRUE ON CONFLICT DO NOTHING";
+    post(db, insert, summary, &Facet::of(summary)).await
+}
+
+pub(super) async fn unfile(db: &mut Db, summary: &ReplaySummary, facet: &Facet<'_>) -> Result<()> {
+    let delete = "DELETE FROM postings
+                  WHERE shelf = ?1 AND ended_at = ?2 AND term IN (SELECT value FROM json_each(?3))";
+    post(db, delete, summary, facet).await
 }
 
 impl Store {
-    /// Up to `limit` summaries as stored JSON, newest first, each with its time.
-    pub(crate) async fn search(&self, search: &Search, limit: u32) -> Result<Vec<(i64, String)>> {
+    /// Up to `limit` replays, newest first. An open day's runs are found only by their origin.
+    pub(crate) async fn search(&self, search: &Search, limit: u32) -> Result<Vec<Found>> {
         if search.names_nobody() {
             return Ok(Vec::new());
         }
+        let aliases = Aliases::load(&self.readers).await?;
+        let hides = search.origin != Some(Origin::Daily.to_string());
+        let search = &Search {
+            secret_from: hides.then(|| day::oldest_open(Timestamp::now())),
+            ..search.clone()
+        };
         loop {
-            let rows = self.rows(search, limit).await?;
-            let read = |(ended_at, bytes): (i64, Vec<u8>)| match serde_json::from_slice::<
-                ReplaySummary,
-            >(&bytes)
-            {
-                Ok(_) => Ok((ended_at, String::from_utf8_lossy(&bytes).into_owned())),
-                Err(cause) => Err((ended_at, cause)),
+            let rows = rows(&self.readers, search.terms(&aliases), search, limit).await?;
+            let read = |(ended_at, bytes): (i64, Vec<u8>)| {
+                let json = String::from_utf8_lossy(&bytes).into_owned();
+                let summary = serde_json::from_slice(&bytes).map_err(|cause| (ended_at, cause))?;
+                Ok::<_, (i64, serde_json::Error)>(Found { ended_at, summary, json })
             };
-            // A full page takes milliseconds to check, which a lane must not wait for.
+            // A full page takes milliseconds to read, which a lane must not wait for.
             let checked = tokio::task::spawn_blocking(move || rows.into_iter().map(read).collect());
             match checked.await.map_err(std::io::Error::other)? {
                 Ok(found) => return Ok(found),
-                Err((key, cause)) => {
-                    self.set_aside(REPLAY, &key.to_string(), &cause.to_string()).await?
-                }
+                Err((key, cause)) => self.set_aside(REPLAY, key, &cause.to_string()).await?,
             }
         }
     }
+}
 
-    async fn rows(&self, search: &Search, limit: u32) -> Result<Vec<(i64, Vec<u8>)>> {
-        let (term, also) = search.terms();
-        let select = query_as(
-            "SELECT ended_at, CAST(summary AS BLOB) FROM replays WHERE ended_at IN (
-                 SELECT ended_at FROM postings AS found
-                 WHERE term = ?1 AND ended_at >= ?2 AND ended_at < ?3
-                   AND shelf IN (
-                       SELECT id FROM shelves
-                       WHERE game = ifnull(?4, game) AND mode = ifnull(?5, mode)
-                         AND rated = ifnull(?6, rated)
-                         AND (?7 IS NULL OR instr(characters, ',' || ?7 || ',')))
-                   AND (?8 IS NULL OR EXISTS (
-                       SELECT 1 FROM postings
-                       WHERE term = ?8 AND shelf = found.shelf AND ended_at = found.ended_at))
-                 ORDER BY ended_at DESC LIMIT ?9)
-             ORDER BY ended_at DESC",
-        )
-        .bind(term)
-        .bind(search.since.unwrap_or(i64::MIN))
-        .bind(search.until.unwrap_or(i64::MAX))
-        .bind(&search.game)
-        .bind(&search.mode)
-        .bind(search.rated)
-        .bind(&search.character)
-        .bind(also)
-        .bind(limit);
-        Ok(select.fetch_all(&self.readers).await?)
-    }
+/// The terms stand in for the search's names.
+pub(super) async fn rows(
+    db: impl Into<Executor<'_>>,
+    (term, also): (String, Option<String>),
+    search: &Search,
+    limit: u32,
+) -> Result<Vec<(i64, Vec<u8>)>> {
+    // A tournament has fewer replays than its players may have.
+    let (term, also, too) = match search.tournament {
+        Some(id) => (term::of_tournament(id), also, Some(term)),
+        None => (term, also, None),
+    };
+    let select = query_as(
+        "SELECT ended_at, summary FROM replays WHERE ended_at IN (
+             SELECT ended_at FROM postings AS found
+             WHERE term = ?1 AND ended_at >= ?2 AND ended_at < ?3
+               AND shelf IN (
+                   SELECT id FROM facets
+                   WHERE game = coalesce(?4, game) AND mode = coalesce(?5, mode)
+                     AND rated = coalesce(?6, rated)
+                     AND (?7 IS NULL OR instr(characters, ',' || ?7 || ',') > 0)
+                     AND origin = coalesce(?8, origin) AND bots = coalesce(?9, bots)
+                     AND played = coalesce(?10, played))
+               AND (?11 IS NULL OR EXISTS (
+                   SELECT 1 FROM postings
+                   WHERE term = ?11 AND shelf = found.shelf AND ended_at = found.ended_at))
+               AND (?13 IS NULL OR EXISTS (
+                   SELECT 1 FROM postings
+                   WHERE term = ?13 AND shelf = found.shelf AND ended_at = found.ended_at))
+               AND (ended_at < ?14 OR shelf NOT IN (SELECT id FROM facets WHERE origin = 'daily')
+                   OR ended_at IN (SELECT ended_at FROM daily_runs WHERE ended_at >= ?14 AND day || '' < ?15))
+             ORDER BY ended_at DESC LIMIT ?12)
+         ORDER BY ended_at DESC",
+    )
+    .bind(term)
+    .bind(search.since.unwrap_or(i64::MIN))
+    .bind(search.until.unwrap_or(i64::MAX))
+    .bind(&search.game)
+    .bind(&search.mode)
+    .bind(search.rated)
+    .bind(&search.character)
+    .bind(&search.origin)
+    .bind(search.bots)
+    .bind(search.played)
+    .bind(also)
+    .bind(limit)
+    .bind(too)
+    .bind(search.secret_from.map_or(i64::MAX, |first| day::start(first).as_microsecond()))
+    .bind(search.secret_from.map(|first| first.to_string()));
+    select.fetch_all(db).await
 }

@@ -1,38 +1,15 @@
-//! Reads the records, ratings, leaderboards and win rates, without ever scanning the archive.
+//! Reads the records, ratings and leaderboards, without ever scanning the archive.
 
-use skillratings::glicko2::Glicko2Rating;
-use sqlx::{SqliteConnection, query_as};
 use tiltyard_games::{Mode, Ranked};
-use tiltyard_protocol::http::{BestScore, Board, ModeStats, Ranking, Rating, Record, WinRate};
-use tiltyard_protocol::{PlayerId, build};
+use tiltyard_protocol::http::{BestScore, Board, Ranking, Rating, Record};
+use tiltyard_protocol::{Player, PlayerId, build};
 
-use super::{Result, Store, parse};
+use super::ratings::{Standing, whole};
+use super::sql::query_as;
+use super::{Result, Store, now, parse};
 
 pub(super) const RATING_BOARD: &str = "rating";
 pub(super) const WINS_BOARD: &str = "wins";
-
-pub(super) async fn rating_of(
-    db: &mut SqliteConnection,
-    player: PlayerId,
-    mode: Mode,
-) -> Result<Glicko2Rating> {
-    let select = query_as(
-        "SELECT rating, deviation, volatility FROM ratings WHERE player_id = ? AND game = ? AND mode = ?",
-    );
-    let row = select
-        .bind(player.to_string())
-        .bind(mode.game())
-        .bind(mode.name())
-        .fetch_optional(db)
-        .await?;
-    Ok(row
-        .map(|(rating, deviation, volatility)| Glicko2Rating { rating, deviation, volatility })
-        .unwrap_or_default())
-}
-
-pub(super) fn whole(points: f64) -> i32 {
-    points.round() as i32
-}
 
 impl Store {
     /// `None` in a mode that is not rated.
@@ -40,12 +17,15 @@ impl Store {
         if mode.ranked() != Ranked::ByRating {
             return Ok(None);
         }
-        Ok(Some(whole(rating_of(&mut *self.readers.acquire().await?, player, mode).await?.rating)))
+        let standing =
+            Standing::at(&mut self.readers.acquire().await?, player, mode, now()).await?;
+        Ok(Some(whole(standing.rating.rating)))
     }
 
     pub(crate) async fn records(&self, player: PlayerId) -> Result<Vec<Record>> {
-        let select =
-            query_as("SELECT game, mode, wins, losses, draws FROM records WHERE player_id = ?");
+        let select = query_as(
+            "SELECT game, mode, wins, losses, draws FROM records WHERE player_id = ? ORDER BY game, mode",
+        );
         let rows = select.bind(player.to_string()).fetch_all(&self.readers).await?.into_iter();
         Ok(rows
             .map(|(game, mode, wins, losses, draws)| {
@@ -54,21 +34,31 @@ impl Store {
             .collect())
     }
 
-    pub(crate) async fn ratings(&self, player: PlayerId) -> Result<Vec<Rating>> {
-        let select = query_as(
-            "SELECT game, mode, rating, deviation, games FROM ratings WHERE player_id = ?",
-        );
-        let rows = select.bind(player.to_string()).fetch_all(&self.readers).await?.into_iter();
-        let rating = |(game, mode, rating, deviation, games)| {
-            build!(Rating { game, mode, rating: whole(rating), deviation: whole(deviation), games })
-        };
-        Ok(rows.map(rating).collect())
+    /// In those of the modes in which the player has one.
+    pub(crate) async fn ratings(&self, player: PlayerId, modes: &[Mode]) -> Result<Vec<Rating>> {
+        let (mut db, mut ratings) = (self.readers.acquire().await?, Vec::new());
+        for &mode in modes {
+            if mode.ranked() == Ranked::ByRating {
+                let standing = Standing::at(&mut db, player, mode, now()).await?;
+                ratings.extend((standing.games > 0).then(|| {
+                    build!(Rating {
+                        game: mode.game().into(),
+                        mode: mode.name().into(),
+                        rating: whole(standing.rating.rating),
+                        deviation: whole(standing.rating.deviation),
+                        games: standing.games,
+                        provisional: standing.is_provisional(),
+                    })
+                }));
+            }
+        }
+        Ok(ratings)
     }
 
     pub(crate) async fn best_scores(&self, player: PlayerId) -> Result<Vec<BestScore>> {
         let select = query_as(
             "SELECT game, mode, board, value, (SELECT id FROM replays WHERE id = replay_id)
-             FROM rankings WHERE player_id = ? AND replay_id IS NOT NULL",
+             FROM rankings WHERE player_id = ? AND replay_id IS NOT NULL ORDER BY game, mode, board",
         );
         let rows = select.bind(player.to_string()).fetch_all(&self.readers).await?.into_iter();
         let best = |(game, mode, board, score, id): (_, _, _, _, Option<String>)| {
@@ -78,52 +68,88 @@ impl Store {
         rows.map(best).collect()
     }
 
-    /// Of equal values, the one reached first ranks higher.
-    pub(crate) async fn boards(&self, mode: Mode, limit: u32) -> Result<Vec<Board>> {
+    /// The people's boards, and then any that have a program on them.
+    pub(crate) async fn boards(
+        &self,
+        mode: Mode,
+        limit: u32,
+        of: Option<&Player>,
+    ) -> Result<Vec<Board>> {
         let (measure, names) = match mode.ranked() {
             Ranked::ByRating => ("rating", &[RATING_BOARD][..]),
             Ranked::ByScore(boards) => ("score", boards),
+            Ranked::ByStars(boards) => ("stars", boards),
             _ => ("wins", &[WINS_BOARD][..]),
         };
         let mut boards = Vec::new();
-        for &name in names {
-            let select = query_as(
-                "SELECT name, value, (SELECT replays.id FROM replays WHERE replays.id = replay_id)
-                 FROM rankings JOIN players ON id = player_id
-                 WHERE game = ? AND mode = ? AND board = ? ORDER BY value DESC, reached_at LIMIT ?",
-            );
-            let select = select.bind(mode.game()).bind(mode.name()).bind(name).bind(limit);
-            let rows: Vec<(_, _, Option<String>)> = select.fetch_all(&self.readers).await?;
-            let entries = (1..).zip(rows).map(|(rank, (name, value, replay))| {
-                build!(Ranking { rank, name, value, replay: replay.and_then(|id| id.parse().ok()) })
-            });
-            boards.push(build!(Board {
-                name: name.into(),
-                measure: measure.into(),
-                entries: entries.collect()
-            }));
+        for programs in [false, true] {
+            for &name in names {
+                let entries = self.rankings(mode, name, programs, limit).await?;
+                if !programs || !entries.is_empty() {
+                    let own = match of.filter(|player| player.program == programs) {
+                        Some(player) => self.ranking(mode, name, player).await?,
+                        None => None,
+                    };
+                    let name = if programs { format!("programs_{name}") } else { name.into() };
+                    boards.push(build!(Board {
+                        name,
+                        measure: measure.into(),
+                        entries,
+                        programs,
+                        own
+                    }));
+                }
+            }
         }
         Ok(boards)
     }
 
-    pub(crate) async fn stats(&self) -> Result<Vec<ModeStats>> {
-        let played = query_as("SELECT game, mode, sum(matches) FROM shelves GROUP BY game, mode");
-        let played = played.fetch_all(&self.readers).await?.into_iter();
-        let mut modes: Vec<_> =
-            played.map(|(game, mode, matches)| build!(ModeStats { game, mode, matches })).collect();
-        let tallies: Vec<(String, String, _, Option<_>, u64, u64, u64)> = query_as(
-            "SELECT game, mode, character, nullif(against, ''), wins, losses, draws FROM tallies",
-        )
-        .fetch_all(&self.readers)
-        .await?;
-        for (game, mode, character, against, wins, losses, draws) in tallies {
-            let Some(stats) = modes.iter_mut().find(|m| m.game == game && m.mode == mode) else {
-                continue;
-            };
-            let list = if against.is_some() { &mut stats.matchups } else { &mut stats.characters };
-            let win_rate = wins as f64 / (wins + losses + draws).max(1) as f64;
-            list.push(build!(WinRate { character, against, wins, losses, draws, win_rate }));
-        }
-        Ok(modes)
+    async fn ranking(&self, mode: Mode, board: &str, player: &Player) -> Result<Option<Ranking>> {
+        let select = query_as(
+            "SELECT value, provisional, (SELECT id FROM replays WHERE id = replay_id), (
+                 SELECT count(*) FROM rankings
+                 WHERE (game, mode, board, program) = (own.game, own.mode, own.board, own.program)
+                   AND provisional <= own.provisional
+                   AND (provisional, -value, reached_at) < (own.provisional, -own.value, own.reached_at)
+                   AND player_id NOT IN (SELECT id FROM players WHERE banned_until > 0 AND banned_until > ?5))
+             FROM rankings AS own WHERE player_id = ?1 AND game = ?2 AND mode = ?3 AND board = ?4",
+        );
+        let select = select.bind(player.id.to_string()).bind(mode.game()).bind(mode.name());
+        let row: Option<(_, _, Option<String>, u32)> =
+            select.bind(board).bind(now()).fetch_optional(&self.readers).await?;
+        Ok(row.map(|(value, provisional, replay, above)| {
+            build!(Ranking {
+                rank: above + 1,
+                name: player.name.clone(),
+                value,
+                provisional: (board == RATING_BOARD).then_some(provisional),
+                replay: replay.and_then(|id| id.parse().ok()),
+            })
+        }))
+    }
+
+    /// Of equal values, the one reached first ranks higher.
+    async fn rankings(
+        &self,
+        mode: Mode,
+        board: &str,
+        programs: bool,
+        limit: u32,
+    ) -> Result<Vec<Ranking>> {
+        let select = query_as(
+            "SELECT name, value, provisional, (SELECT replays.id FROM replays WHERE replays.id = replay_id)
+             FROM rankings JOIN players ON id = player_id
+             WHERE game = ? AND mode = ? AND board = ? AND rankings.program = ? AND banned_until <= ?
+             ORDER BY provisional, value DESC, reached_at LIMIT ?",
+        );
+        let select = select.bind(mode.game()).bind(mode.name()).bind(board).bind(programs);
+        let rows: Vec<(_, _, _, Option<String>)> =
+            select.bind(now()).bind(limit).fetch_all(&self.readers).await?;
+        let entries = (1..).zip(rows).map(|(rank, (name, value, provisional, replay))| {
+            let provisional = (board == RATING_BOARD).then_some(provisional);
+            let replay = replay.and_then(|id| id.parse().ok());
+            build!(Ranking { rank, name, value, provisional, replay })
+        });
+        Ok(entries.collect())
     }
 }

@@ -5,12 +5,13 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
 use futures_util::future::BoxFuture;
+use sqlx::ConnectOptions;
 use sqlx::sqlite::SqliteConnectOptions;
-use sqlx::{ConnectOptions, Connection, SqliteConnection, query};
 use tokio::sync::Mutex;
 use tokio::time::{sleep, timeout};
 
 use super::file_watch::FileWatch;
+use super::sql::{Db, Query, query};
 use super::{Result, Store, StoreError};
 
 /// How long a request waits for its turn at the database.
@@ -18,8 +19,15 @@ pub(super) const PATIENCE: Duration = Duration::from_secs(5);
 const FIRST_RETRY: Duration = Duration::from_millis(100);
 const SLOWEST_RETRY: Duration = Duration::from_secs(2);
 
+pub(super) enum Target {
+    File(SqliteConnectOptions, FileWatch),
+    #[cfg(feature = "cluster")]
+    Postgres(sqlx::postgres::PgConnectOptions),
+}
+
 pub(super) struct Writer {
-    options: SqliteConnectOptions,
+    /// Empty unless this is one node of several.
+    pub(super) node: String,
     slot: Mutex<Slot>,
     /// Why nothing can be written until the server is restarted.
     lost: OnceLock<String>,
@@ -32,8 +40,8 @@ pub(super) struct Writer {
 
 struct Slot {
     /// Taken out during a transaction, so that one which is cancelled is dropped and rolled back.
-    connection: Option<SqliteConnection>,
-    watch: FileWatch,
+    connection: Option<Db>,
+    target: Target,
 }
 
 #[derive(Default)]
@@ -44,20 +52,38 @@ struct Failure {
 
 /// A transaction's work. The second argument only ties its borrows to the first's lifetime.
 pub(super) trait Work<'a, T>:
-    for<'c> FnOnce(&'c mut SqliteConnection, &'c &'a ()) -> BoxFuture<'c, Result<T>> + Send
+    for<'c> FnOnce(&'c mut Db, &'c &'a ()) -> BoxFuture<'c, Result<T>> + Send
 {
 }
 
 impl<'a, T, F> Work<'a, T> for F where
-    F: for<'c> FnOnce(&'c mut SqliteConnection, &'c &'a ()) -> BoxFuture<'c, Result<T>> + Send
+    F: for<'c> FnOnce(&'c mut Db, &'c &'a ()) -> BoxFuture<'c, Result<T>> + Send
 {
 }
 
+impl Target {
+    async fn connect(&self) -> Result<Db> {
+        Ok(match self {
+            Self::File(options, _) => options.connect().await?.into(),
+            #[cfg(feature = "cluster")]
+            Self::Postgres(options) => super::postgres::connect(options).await?.into(),
+        })
+    }
+
+    fn watch(&mut self) -> Option<&mut FileWatch> {
+        match self {
+            Self::File(_, watch) => Some(watch),
+            #[cfg(feature = "cluster")]
+            Self::Postgres(_) => None,
+        }
+    }
+}
+
 impl Writer {
-    pub(super) fn new(options: SqliteConnectOptions, watch: FileWatch) -> Self {
+    pub(super) fn new(target: Target, node: String) -> Self {
         Self {
-            options,
-            slot: Mutex::new(Slot { connection: None, watch }),
+            node,
+            slot: Mutex::new(Slot { connection: None, target }),
             lost: OnceLock::new(),
             queue: Mutex::default(),
             last_failure: parking_lot::Mutex::default(),
@@ -70,32 +96,35 @@ impl Writer {
             let cause = self.trouble().unwrap_or_else(|| "it is too busy".to_owned());
             return Err(StoreError::Unusable(cause));
         };
-        self.transact_first(work).await
+        self.transact_first(true, work).await
     }
 
-    /// For the journal, which goes ahead of the queue.
-    pub(super) async fn transact_first<'a, T>(&self, work: impl Work<'a, T>) -> Result<T> {
+    /// For the journal, which goes ahead of the queue. Unless it must be `alone`, other nodes may
+    /// write at the same time.
+    pub(super) async fn transact_first<'a, T>(
+        &self,
+        alone: bool,
+        work: impl Work<'a, T>,
+    ) -> Result<T> {
         let slot = &mut *self.slot.lock().await;
         let result = async {
             self.check_file(slot).await?;
             let mut db = match slot.connection.take() {
                 Some(db) => db,
-                None => self.options.connect().await?,
+                None => slot.target.connect().await?,
             };
             let committed = async {
-                query("BEGIN IMMEDIATE").execute(&mut db).await?;
+                self.begin(&mut db, alone).await?;
                 let value = work(&mut db, &&()).await?;
                 query("COMMIT").execute(&mut db).await?;
                 Ok(value)
             };
             let committed = committed.await;
-            if committed.is_err() {
-                // SQLite may have done so already.
-                let _ = query("ROLLBACK").execute(&mut db).await;
-            }
+            // SQLite may have done so already.
+            let is_sound = committed.is_ok() || query("ROLLBACK").execute(&mut db).await.is_ok();
             // Kept after a failure too: if the file is deleted, only this connection can rescue it.
-            slot.watch.note_log();
-            slot.connection = Some(db);
+            let watch = slot.target.watch().map(FileWatch::note_log);
+            slot.connection = (is_sound || watch.is_some()).then_some(db);
             committed
         };
         let result = result.await;
@@ -103,12 +132,21 @@ impl Writer {
         result
     }
 
-    async fn check_file(&self, Slot { connection, watch }: &mut Slot) -> Result<()> {
+    async fn begin(&self, db: &mut Db, _alone: bool) -> Result<()> {
+        #[cfg(feature = "cluster")]
+        if db.sqlite().is_none() {
+            return super::nodes::begin(db, &self.node, _alone).await;
+        }
+        query("BEGIN IMMEDIATE").execute(db).await.map(drop)
+    }
+
+    async fn check_file(&self, Slot { connection, target }: &mut Slot) -> Result<()> {
         if self.lost.get().is_none()
+            && let Some(watch) = target.watch()
             && let Some(loss) = watch.loss(connection.is_some())
         {
             self.note(Some(&StoreError::Unusable(loss.to_owned())));
-            let advice = watch.salvage(connection.as_mut()).await;
+            let advice = watch.salvage(connection.as_mut().and_then(Db::sqlite)).await;
             let _ = self.lost.set(format!("{loss} while the server ran. {advice}"));
         }
         self.lost.get().map_or(Ok(()), |lost| Err(StoreError::Unusable(lost.clone())))
@@ -145,6 +183,12 @@ impl Writer {
 }
 
 impl Store {
+    /// A transaction of one query.
+    pub(super) async fn write(&self, query: Query) -> Result<()> {
+        let write = self.writer.transact(|db, _| Box::pin(query.execute(db)));
+        write.await.map(drop)
+    }
+
     /// Why the database cannot be written, if it cannot.
     pub(crate) fn trouble(&self) -> Option<String> {
         self.writer.trouble()

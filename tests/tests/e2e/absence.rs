@@ -84,17 +84,13 @@ async fn when_everyone_has_gone_the_server_is_as_it_began() -> Result<()> {
         (web.metric("tasks").await.ok()? <= tasks).then_some(())
     })
     .await?;
-    let mut db = database(&server).await?;
-    let rows = async |db: &mut _| {
-        sqlx::query_scalar::<_, i64>("SELECT count(*) FROM journal").fetch_one(db).await.ok()
-    };
-    eventually("the journal to empty", async || (rows(&mut db).await? == 0).then_some(())).await?;
+    await_count(&server, "SELECT count(*) FROM journal", 0).await?;
     assert_verifies(&server, &id).await
 }
 
 #[tokio::test]
 async fn a_match_for_one_is_parked_and_continued_after_a_restart() -> Result<()> {
-    let mut server = serve(&[]).await?;
+    let mut server = serve_file().await?;
     let mut ada = server.player("Ada").await?;
     let id = id_of(&ada.ask(with(table("arena/classic"), "bot", "easy"), "snapshot").await?);
     ada.send(json!({"type": "command", "seq": 4, "command": {"do": "choose", "class": "wizard"}}))
@@ -126,10 +122,13 @@ async fn a_dropped_line_does_not_cost_a_player_their_saved_game() -> Result<()> 
     let mut ada = server.player("Ada").await?;
     ada.ask(table("maze/solo"), "snapshot").await?;
     let saved = ada.ask(json!({"type": "leave"}), "left").await?["parked"].take();
-    ada.ask(table("maze/solo"), "snapshot").await?;
-    ada.socket.close(None).await?;
-    await_metric(&server, "matches", 0.0).await?;
-    assert_eq!(server.again(&ada).await?.welcome["parked"][1], saved);
+    for _ in 0..2 {
+        ada.ask(table("maze/solo"), "snapshot").await?;
+        ada.socket.close(None).await?;
+        await_metric(&server, "matches", 0.0).await?;
+        ada = server.again(&ada).await?;
+        assert_eq!(ada.welcome["parked"][1], saved);
+    }
     Ok(())
 }
 
@@ -145,7 +144,7 @@ async fn a_parked_match_is_abandoned_for_a_newer_one_or_after_a_week() -> Result
     assert_eq!(await_replay(&server, &ids[0]).await?["outcome"]["reason"], "abandoned");
     assert_eq!(server.again(&ada).await?.welcome["parked"].as_array().unwrap().len(), 1);
     server.terminate().await?;
-    sql(&server, "UPDATE unfinished SET saved_at = saved_at - 7 * 86400 * 1000000").await?;
+    sql(&server, "UPDATE unfinished SET saved_at = saved_at - 604800000000").await?;
     server.start().await?;
     assert_eq!(await_replay(&server, &ids[1]).await?["outcome"]["reason"], "abandoned");
     assert_verifies(&server, &ids[1]).await
@@ -153,7 +152,7 @@ async fn a_parked_match_is_abandoned_for_a_newer_one_or_after_a_week() -> Result
 
 #[tokio::test]
 async fn crashes_leave_a_player_two_parked_matches_of_a_game() -> Result<()> {
-    let mut server = serve(&[]).await?;
+    let mut server = serve_file().await?;
     let (mut ada, mut ids) = (server.player("Ada").await?, Vec::new());
     for _ in 0..4 {
         ids.push(id_of(&ada.ask(table("maze/solo"), "snapshot").await?));

@@ -65,7 +65,8 @@ async fn a_password_takes_a_name_elsewhere_and_guesses_run_out() -> Result<()> {
 
 #[tokio::test]
 async fn no_secret_is_sent_logged_or_stored_in_the_clear() -> Result<()> {
-    let mut server = serve(&["--log", "trace"]).await?;
+    let mut server = Server::on_file([SERVER, "--log", "trace"])?;
+    server.start().await?;
     let (mut ada, mut brin, id) = ada_and_brin(&server, "arena/tactical").await?;
     ada.ask(json!({"type": "set_password", "password": "correct horse"}), "password_set").await?;
     let mut watcher = server.spectator().await?;
@@ -134,7 +135,7 @@ async fn a_new_name_is_refused_only_if_it_would_pass_for_another() -> Result<()>
 #[tokio::test]
 async fn names_and_passwords_that_an_older_release_stored_keep_working() -> Result<()> {
     let mut server = Server::new([SERVER])?;
-    let released = concat!(env!("CARGO_MANIFEST_DIR"), "/fixtures/releases/0.1.0/hall.db");
+    let released = releases::releases().join("0.1.0/hall.db");
     std::fs::write(server.database(), std::fs::read(released)?)?;
     // Release 0.1.0 made these of the password below: composed, and then decomposed.
     let players = "INSERT INTO players VALUES
@@ -166,7 +167,7 @@ async fn with_the_clock_set_back_the_first_token_and_the_newest_are_kept() -> Re
     let mut ada = server.player("Ada").await?;
     ada.ask(json!({"type": "set_password", "password": "correct horse"}), "password_set").await?;
     sql(&server, "UPDATE tokens SET issued_at = issued_at + 3600000000").await?;
-    sql(&server, "INSERT INTO tokens SELECT randomblob(32), player_id, issued_at + key + 1 FROM tokens, json_each('[0,0,0,0,0,0,0,0,0,0,0,0,0,0,0]')").await?;
+    sql(&server, "INSERT INTO tokens (hash, player_id, issued_at) SELECT unhex(hex('' || key)), player_id, issued_at + key + 1 FROM tokens, json_each('[0,0,0,0,0,0,0,0,0,0,0,0,0,0,0]')").await?;
     let newest =
         Peer::greet(server.address, json!({"name": "Ada", "password": "correct horse"})).await?;
     server.again(&newest).await?;

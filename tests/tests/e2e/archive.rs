@@ -8,8 +8,14 @@ use super::*;
 
 const HOUR: i64 = 3_600_000_000;
 
-async fn seeded(count: u32) -> Result<(Server, Vec<ReplaySummary>)> {
-    let mut server = Server::new([SERVER])?;
+pub(super) async fn seeded(count: u32) -> Result<(Server, Vec<ReplaySummary>)> {
+    seeded_in(Server::new([SERVER])?, count).await
+}
+
+pub(super) async fn seeded_in(
+    mut server: Server,
+    count: u32,
+) -> Result<(Server, Vec<ReplaySummary>)> {
     let replays: Vec<_> = made_up_replays(count, 5, HOUR).collect();
     tiltyard_tests::seed(&server.database(), replays.iter().cloned()).await?;
     server.start().await?;
@@ -34,7 +40,7 @@ async fn all_pages(
     Ok(ids)
 }
 
-fn fits(replay: &ReplaySummary, filters: &[(&str, String)]) -> bool {
+pub(super) fn fits(replay: &ReplaySummary, filters: &[(&str, String)]) -> bool {
     let seat_of = |name: &str| {
         replay.players.iter().find(|player| player.name == name).map(|player| player.seat)
     };
@@ -47,6 +53,9 @@ fn fits(replay: &ReplaySummary, filters: &[(&str, String)]) -> bool {
         "mode" => replay.mode == *value,
         "character" => replay.outcome.seats.iter().any(|seat| seat.characters.contains(value)),
         "rated" => replay.rated.to_string() == *value,
+        "bots" => replay.players.iter().any(|player| player.bot.is_some()).to_string() == *value,
+        "origin" => replay.origin.to_string() == *value,
+        "played" => replay.unplayed.to_string() != *value,
         "since" => replay.ended_at >= value.parse().unwrap(),
         _ => replay.ended_at < value.parse().unwrap(),
     })
@@ -67,13 +76,16 @@ async fn any_combination_of_filters_agrees_with_brute_force() -> Result<()> {
         ("mode", words(&["tactical", "classic", "campaign", "race"])),
         ("character", words(&["wizard", "fighter", "queen", "hero", "wiz"])),
         ("rated", words(&["true", "false"])),
+        ("bots", words(&["true", "false"])),
+        ("origin", words(&["table", "queue"])),
+        ("played", words(&["true", "false"])),
         ("since", times.clone()),
         ("until", times),
     ];
     for _ in 0..400 {
         let mut filters = Vec::new();
         for (index, (filter, values)) in choices.iter().enumerate() {
-            if dice.chance(if index < 3 { 45 } else { 20 }) {
+            if dice.chance(if index < 3 { 45 } else { 15 }) {
                 filters.push((*filter, dice.pick(values).unwrap().clone()));
             }
         }
@@ -146,7 +158,7 @@ async fn a_bad_request_is_a_json_error_that_names_its_cause() -> Result<()> {
         ("GET", "/api/v1/replays?game=maze&game=siege", 400, "twice"),
         ("GET", "/api/v1/replays?player=Ren%E9", 400, "`player` is not UTF-8"),
         ("GET", "/api/v1/stats?g%E9me=maze", 400, "not UTF-8"),
-        ("GET", "/api/v1/stats?player=Ada", 400, "`player`"),
+        ("GET", "/api/v1/stats?winner=Ada", 400, "`winner`"),
         ("GET", "/api/v1/replays/latest", 404, "latest"),
         ("GET", "/api/v1/players/%FF", 404, "UTF-8"),
         ("GET", "/api/v1/players/Nobody", 404, "Nobody"),
@@ -172,7 +184,13 @@ async fn the_description_names_exactly_the_parameters_that_are_read() -> Result<
     let mut web = server.web();
     let description = web.json("/openapi.json").await?;
     assert!(description["components"]["schemas"]["ClientMessage"].is_object());
-    for path in ["/api/v1/replays", "/api/v1/replays.ndjson", "/api/v1/stats", "/api/v1/matches"] {
+    for path in [
+        "/api/v1/replays",
+        "/api/v1/replays.ndjson",
+        "/api/v1/replays.csv",
+        "/api/v1/stats",
+        "/api/v1/matches",
+    ] {
         let parameters = description["paths"][path]["get"]["parameters"].as_array().unwrap();
         let mut described: Vec<_> =
             parameters.iter().map(|parameter| parameter["name"].as_str().unwrap()).collect();
@@ -184,33 +202,11 @@ async fn the_description_names_exactly_the_parameters_that_are_read() -> Result<
 }
 
 #[tokio::test]
-async fn stats_and_best_scores_agree_with_the_replays() -> Result<()> {
+async fn best_scores_agree_with_the_replays() -> Result<()> {
     let (server, replays) = seeded(300).await?;
     let mut web = server.web();
-    let stats = web.json("/api/v1/stats?game=arena&mode=classic").await?["modes"][0].take();
-    let duels: Vec<_> = replays
-        .iter()
-        .filter(|replay| replay.mode == "classic")
-        .map(|replay| &replay.outcome)
-        .collect();
-    let upsets = duels
-        .iter()
-        .flat_map(|outcome| outcome.winners.iter().map(move |seat| (seat, &outcome.seats)));
-    let upsets = upsets.filter(|(won, seats)| {
-        seats[won.index()].characters == ["wizard"]
-            && seats[won.other().index()].characters == ["fighter"]
-    });
-    let matchup = stats["matchups"]
-        .as_array()
-        .unwrap()
-        .iter()
-        .find(|m| m["character"] == "wizard" && m["against"] == "fighter");
-    assert_eq!(
-        (&stats["matches"], &matchup.unwrap()["wins"]),
-        (&json!(duels.len()), &json!(upsets.count()))
-    );
-
-    let runs = replays.iter().filter(|replay| replay.mode == "solo");
+    let runs =
+        replays.iter().filter(|replay| replay.mode == "solo" && replay.players[0].bot.is_none());
     let best = runs.max_by_key(|replay| replay.outcome.seats[0].score).unwrap();
     let first =
         web.json("/api/v1/leaderboards/maze/solo?limit=1").await?["boards"][0]["entries"].take();
@@ -235,7 +231,8 @@ async fn filters_that_can_match_nothing_get_a_hint() -> Result<()> {
         ("game=maze%E2%80%8B", r#""maze\u{200b}""#),
         ("character=wizzard", "fighter, wizard, king, queen, hero."),
         ("game=siege&character=wizard", ": king, queen."),
-        ("game=maze&rated=true", "Only arena/tactical is rated."),
+        ("origin=tabel", "table, queue"),
+        ("game=maze&rated=true", "Only these are rated: arena/tactical, arena/feint."),
         ("since=2026-03-01&until=2026-03-01", "`since` must be before `until`"),
         ("player=Ada&opponent=ADA", "the same name"),
         ("winner=Zo%C3%AB%0D%0Ax", "No player is named"),

@@ -12,12 +12,13 @@ async fn two_clients_fight_a_duel_and_a_rematch() -> Result<()> {
     ada.press_for("a<b\r", "cannot hold '<'").await?;
     ada.press_for("\x7f\x7f\x7fAda\r", "Join by code").await?;
     let invitation = ada.press_for("2i", "waiting…").await?;
-    assert!(invitation.contains(&format!("tiltyard --server {} --join ", server.address)));
+    assert!(invitation.contains(&format!("tiltyard http://{}/join/", server.address)));
+    assert!(invitation.contains("TILTYARD_PUBLIC_URL"));
     let mut brin = start()?;
     brin.sees("Ada is playing in another terminal").await?;
     brin.press_for("Brin\r", "Join by code").await?;
     brin.press_for("jzzzzz\r", "No open table has the code zzzzz").await?;
-    brin.press(&format!("{}\r", word_after(&invitation, "--join ").to_lowercase()))?;
+    brin.press(&format!("{}\r", word_after(&invitation, "The code is ").to_lowercase()))?;
 
     let mut starters = Vec::new();
     for _ in 0..2 {
@@ -65,7 +66,7 @@ async fn clients_return_by_themselves_after_a_crash() -> Result<()> {
     let mut server = serve(&[]).await?;
     let (mut ada, mut cato) =
         (Client::named(&server, "Ada").await?, Client::named(&server, "Cato").await?);
-    let code = word_after(&ada.press_for("2i", "waiting…").await?, "--join ");
+    let code = word_after(&ada.press_for("2i", "waiting…").await?, "The code is ");
     let brin = Client::start(
         server.folder(),
         &["--server", &server.address.to_string(), "--name", "Brin", "--join", &code],
@@ -143,7 +144,11 @@ async fn a_replay_is_found_watched_and_played_from_a_file_with_no_server() -> Re
 #[tokio::test]
 async fn the_hall_has_chat_muting_watching_rankings_and_passwords() -> Result<()> {
     let server = serve(&[]).await?;
-    short_duel(&server, ["Champion", "Loser"]).await?;
+    super::hall::rated_resignation(
+        &mut server.player("Champion").await?,
+        &mut server.player("Loser").await?,
+    )
+    .await?;
     let (mut ada, mut bore) = (Client::named(&server, "Ada").await?, server.player("Bore").await?);
     bore.send(json!({"type": "chat", "text": "孫悟空 e\u{301} was here"})).await?;
     ada.sees("Bore: 孫悟空 e\u{301} was here").await?;
@@ -155,8 +160,8 @@ async fn the_hall_has_chat_muting_watching_rankings_and_passwords() -> Result<()
     ada.press_for("w", "Bore, Easy Bot").await?;
     ada.press_for("\r", "Watching").await?;
     ada.press_for("q", "Join by code").await?;
-    ada.press_for("2l", "1. Champion").await?;
-    ada.press_for("\r", "Here since").await?;
+    assert!(ada.press_for("l", "1. Champion").await?.contains("1662?"));
+    ada.press_for("\r", "Provisional").await?;
     ada.press_for("qqp", "set a password").await?;
     ada.press_for("pcorrect horse\rcorrect hose\r", "The two differ").await?;
     ada.press_for("correct horse\rcorrect horse\r", "Password set").await?;

@@ -125,7 +125,7 @@ async fn a_panic_ends_that_match_alone_and_does_not_come_back() -> Result<()> {
     server.kill();
     server.start().await?;
     let mut web = server.web();
-    assert_eq!(web.metric("matches").await?, 1.0);
+    assert_eq!(web.json("/api/v1/matches").await?["matches"].as_array().unwrap().len(), 1);
     assert_eq!(
         web.json(&format!("/api/v1/replays/{id}/inputs")).await?["inputs"][1]["command"]["do"],
         "panic"

@@ -22,7 +22,7 @@ async fn a_damaged_parked_match_costs_its_player_that_match_alone() -> Result<()
         "UPDATE unfinished SET tick = -1 WHERE instr(charter, 'maze')",
         "UPDATE saves SET entry = x'ff00' WHERE match_id IN (SELECT id FROM unfinished WHERE instr(charter, 'maze'))",
     ] {
-        let server = serve(&[]).await?;
+        let server = serve_file().await?;
         let (mut ada, mut resumes) = (server.player("Ada").await?, Vec::new());
         for mode in ["maze/solo", "test/faulty"] {
             let id = id_of(&ada.ask(table(mode), "snapshot").await?);
@@ -49,9 +49,9 @@ async fn a_damaged_running_match_or_journal_does_not_stop_the_start() -> Result<
             "INSERT OR REPLACE INTO saves SELECT id, 0, x'00' FROM unfinished WHERE instr(charter, 'Ada')",
             "saves",
         ),
-        ("INSERT INTO journal VALUES (-1, x'ff0a00')", "journal"),
+        ("INSERT INTO journal VALUES (-1, x'ff0a00', '')", "journal"),
     ] {
-        let mut server = serve(&[]).await?;
+        let mut server = serve_file().await?;
         let _damaged = ada_and_brin(&server, "test/faulty").await?;
         let (mut cato, _dara, _) = pair(&server, ["Cato", "Dara"], table("test/faulty")).await?;
         cato.ask(json!({"type": "command", "command": {"do": "count"}}), "frame").await?;
@@ -70,7 +70,7 @@ async fn a_damaged_running_match_or_journal_does_not_stop_the_start() -> Result<
 #[tokio::test]
 async fn a_damaged_replay_spoils_no_list_and_does_not_stop_retention() -> Result<()> {
     for retention in [false, true] {
-        let mut server = serve(&[]).await?;
+        let mut server = serve_file().await?;
         short_duel(&server, ["Ada", "Brin"]).await?;
         let sound = short_duel(&server, ["Cato", "Dara"]).await?;
         server.terminate().await?;

@@ -6,7 +6,7 @@
 use std::path::{Path, PathBuf};
 
 use tiltyard_games::{Catalog, Mode};
-use tiltyard_protocol::Tick;
+use tiltyard_protocol::{Object, Tick};
 use tiltyard_screens::Playback;
 
 use super::*;
@@ -36,17 +36,34 @@ async fn open(database: &Path, command: &[&str]) -> Result<(Server, Vec<Value>)>
     Ok((server, replays))
 }
 
-fn was_played_under(replay: &Value, mode: &Mode) -> bool {
-    replay["game"] == mode.game()
+/// Each version of each mode, and each option that brings rules of its own.
+fn to_cover() -> Vec<(Mode, Object)> {
+    let catalog = Catalog::default();
+    let versions = |mode: Mode| (1..).map_while(move |version| mode.under_rules(version));
+    let plain = catalog.modes().iter().copied().flat_map(versions).map(|it| (it, Object::new()));
+    let options = [
+        ("arena", "tactical", json!({"lesson": true})),
+        ("maze", "solo", json!({"difficulty": "dark"})),
+        ("maze", "race", json!({"difficulty": "dark"})),
+        ("siege", "campaign", json!({"level": 1, "split_army": true})),
+    ];
+    let levels = (4..=9).map(|level| ("siege", "campaign", json!({ "level": level })));
+    let options = options.into_iter().chain(levels).map(|(game, mode, options)| {
+        (catalog.find(game, mode).unwrap(), serde_json::from_value(options).unwrap())
+    });
+    plain.chain(options).collect()
+}
+
+fn was_played_under(replay: &Value, (mode, options): &(Mode, Object)) -> bool {
+    replay["options"] == json!(options)
+        && replay["game"] == mode.game()
         && replay["mode"] == mode.name()
         && replay["rules_version"] == mode.rules_version()
 }
 
 #[tokio::test]
 async fn a_games_frames_do_not_change_unless_its_rules_version_is_raised() -> Result<()> {
-    let versions = |mode: Mode| (1..).map_while(move |version| mode.under_rules(version));
-    let mut uncovered: Vec<_> =
-        Catalog::default().modes().iter().copied().flat_map(versions).collect();
+    let mut uncovered = to_cover();
     for database in databases()? {
         let (server, replays) = open(&database, &[SERVER]).await?;
         for replay in &replays {
@@ -62,7 +79,8 @@ async fn a_games_frames_do_not_change_unless_its_rules_version_is_raised() -> Re
     if std::env::var_os("RECORD").is_some() && !uncovered.is_empty() {
         return record(&uncovered).await;
     }
-    let uncovered: Vec<_> = uncovered.iter().map(Mode::to_string).collect();
+    let uncovered: Vec<_> =
+        uncovered.iter().map(|(mode, it)| format!("{mode} {}", json!(it))).collect();
     assert!(uncovered.is_empty(), "a version of the rules has no fixture in {uncovered:?}");
     Ok(())
 }
@@ -100,11 +118,18 @@ async fn every_fixture_verifies_plays_and_seeks_after_its_rules_version_is_raise
     Ok(())
 }
 
-async fn record(modes: &[Mode]) -> Result<()> {
+async fn record(modes: &[(Mode, Object)]) -> Result<()> {
     let server = Server::new([SERVER])?;
-    for mode in modes {
+    for (mode, options) in modes {
         let level = tiltyard_protocol::BotLevel::Hard;
-        tiltyard_tests::seed_played(&server.database(), *mode, Some(level), |_| {}).await?;
+        tiltyard_tests::seed_played(
+            &server.database(),
+            *mode,
+            options.clone(),
+            Some(level),
+            |_| {},
+        )
+        .await?;
     }
     let name = format!("fixtures/{}.db", jiff::Timestamp::now().strftime("%Y-%m-%d-%H%M"));
     let copy = Path::new(env!("CARGO_MANIFEST_DIR")).join(name);

@@ -3,9 +3,8 @@
 use super::*;
 
 pub(super) async fn quick_match(one: &mut Peer, other: &mut Peer) -> Result<String> {
-    let queue = json!({"type": "queue", "game": "arena", "mode": "tactical"});
-    one.ask(queue.clone(), "queued").await?;
-    other.ask(queue, "snapshot").await?;
+    one.ask(queue("arena/tactical"), "queued").await?;
+    other.ask(queue("arena/tactical"), "snapshot").await?;
     Ok(id_of(&one.expect("snapshot").await?))
 }
 
@@ -48,7 +47,7 @@ async fn only_a_queued_duel_in_which_both_acted_is_rated() -> Result<()> {
         web.json("/api/v1/leaderboards/arena/tactical").await?["boards"][0]["entries"].take();
     assert_eq!(
         board,
-        json!([{"rank": 1, "name": "Ada", "value": 1720}, {"rank": 2, "name": "Brin", "value": 1280}])
+        json!([{"rank": 1, "name": "Ada", "value": 1720, "provisional": true}, {"rank": 2, "name": "Brin", "value": 1280, "provisional": true}])
     );
     Ok(())
 }
@@ -100,7 +99,6 @@ async fn chat_stays_where_it_is_said_and_is_limited() -> Result<()> {
     let (mut ada, mut brin, id) = ada_and_brin(&server, "test/faulty").await?;
     let (mut fan, mut idler) = (server.player("Fan").await?, server.player("Idler").await?);
     fan.ask(json!({"type": "watch", "match": id}), "snapshot").await?;
-    let say = |text| json!({"type": "chat", "text": text});
     idler.ask(say("anyone?"), "chat").await?;
     assert_eq!(fan.ask(say("go left"), "chat").await?["text"], "go left");
     ada.send(say(" good\u{202e} luck\x1b\r\n")).await?;
@@ -133,4 +131,21 @@ async fn an_offer_of_a_rematch_is_withdrawn_when_its_maker_leaves_or_hangs_up() 
         assert_eq!(asked.next().await?, withdrawn);
     }
     Ok(())
+}
+
+/// Both act, and the loser resigns. Gives the `ended` message.
+pub(super) async fn rated_resignation(winner: &mut Peer, loser: &mut Peer) -> Result<Value> {
+    quick_match(winner, loser).await?;
+    both_act(winner, loser).await?;
+    loser.ask(json!({"type": "resign"}), "ended").await?;
+    winner.expect("ended").await
+}
+
+/// The names on each of a mode's boards.
+pub(super) async fn ranked(server: &Server, mode: &str) -> Result<Value> {
+    let boards = server.web().json(&format!("/api/v1/leaderboards/{mode}")).await?["boards"].take();
+    let names = |board: &Value| -> Value {
+        board["entries"].as_array().unwrap().iter().map(|entry| entry["name"].clone()).collect()
+    };
+    Ok(boards.as_array().unwrap().iter().map(names).collect())
 }

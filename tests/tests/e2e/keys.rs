@@ -33,8 +33,10 @@ async fn kitty_reports_work_under_shift_and_on_a_russian_layout() -> Result<()> 
     ada.press_for("\x1b[52:36;2u", "Meet every monster").await?;
     ada.press_for("/\x1b[52:36;2u\x1b[1094::119u\r", "Ada: $ц").await?;
     ada.press_for("2\r", "Choose your class").await?;
-    ada.press_for("\x1b[47:63;2u", "Play goes on").await?;
-    ada.press_for("q\x1b[1094::119u", "Current Health: 16").await?;
+    ada.press_for("\x1b[47:63;2u", "The match is paused").await?;
+    ada.press_for("q", "Choose your class").await?;
+    ada.loses("Paused").await?;
+    ada.press_for("\x1b[1094::119u", "Current Health: 16").await?;
     ada.press("\x1b[1089::99;5u")?;
     assert_eq!(ada.exit().await?, 0);
     Ok(())

@@ -174,7 +174,7 @@ async fn watching_a_large_match_over_and_over_is_refused_by_its_size() -> Result
     let (watch, mut bytes) = (json!({"type": "watch", "match": id}), 0);
     let refusal = loop {
         brin.send(watch.clone()).await?;
-        match brin.until(|message| message["type"] != "frame").await? {
+        match brin.until(|it| it["type"] == "snapshot" || it["type"] == "error").await? {
             error if error["type"] == "error" => break error,
             snapshot => bytes += snapshot.to_string().len(),
         }
@@ -206,12 +206,20 @@ async fn resuming_is_charged_by_the_length_of_the_match() -> Result<()> {
 async fn a_crowd_of_spectators_has_one_limit_on_chat() -> Result<()> {
     let server = serve(&["--chat-lines", "1000"]).await?;
     let (_ada, _brin, id) = ada_and_brin(&server, "test/faulty").await?;
-    let mut cato = server.player("Cato").await?;
-    cato.ask(json!({"type": "watch", "match": id}), "snapshot").await?;
-    for _ in 0..100 {
-        cato.send(json!({"type": "chat", "text": "go on"})).await?;
+    let mut refusals = Vec::new();
+    for number in 2..10 {
+        let mut fan = Peer::connect_from(server.address, [127, 0, 0, number].into()).await?;
+        fan.hello(json!({ "name": format!("Fan {number}") })).await?;
+        fan.ask(json!({"type": "watch", "match": id}), "snapshot").await?;
+        refusals.push(async move {
+            for _ in 0..30 {
+                fan.send(say("go on")).await?;
+            }
+            fan.expect("error").await
+        });
     }
-    assert!(cato.expect("error").await?["message"].to_string().contains("spectators"));
+    let refusals = json!(futures_util::future::try_join_all(refusals).await?).to_string();
+    assert!(refusals.contains("The spectators are too loud"), "{refusals}");
     Ok(())
 }
 

@@ -1,4 +1,4 @@
-//! End to end: real server and client processes, real sockets, SQLite and pseudo-terminals.
+//! End to end: real server and client processes, real sockets, databases and pseudo-terminals.
 #![cfg(unix)]
 #![allow(clippy::unwrap_used, clippy::panic)]
 
@@ -6,34 +6,72 @@ mod absence;
 mod accounts;
 mod archive;
 mod bad_input;
+mod boards;
+#[cfg(feature = "tools")]
+mod browser;
+#[cfg(feature = "tools")]
+mod browser_ssh_tools;
+#[cfg(feature = "tools")]
+mod browser_tools;
+mod challenges;
 mod client;
+#[cfg(feature = "cluster")]
+mod cluster;
+#[cfg(feature = "cluster")]
+mod cluster_faults;
+mod compact;
 mod conversation;
 mod crashes;
+mod daily;
 mod damage;
+mod door_limits;
 mod duel;
+mod editor;
+#[cfg(feature = "tools")]
+mod editor_tools;
+mod erasure;
+mod feint;
 mod fixtures;
 mod hall;
+mod host;
+mod invitations;
 mod keys;
+mod lesson;
 mod limits;
+mod moderators;
 mod networks;
 #[cfg(feature = "tools")]
 mod openapi_tools;
+mod pages;
+#[cfg(feature = "tools")]
+mod pages_tools;
 mod parsers;
+mod pausing;
+mod private;
+mod programs;
 mod pty;
+mod raids;
 mod releases;
 mod replays;
 mod restore;
 mod rules;
 mod seated;
+mod sign_ins;
+#[cfg(feature = "tools")]
+mod ssh_tools;
+mod statistics;
 mod storage;
 mod terminal;
 #[cfg(feature = "tools")]
 mod tools;
+mod tournaments;
+mod upgrade;
+mod waiting;
 mod websocket;
 
 use anyhow::Result;
 use serde_json::{Value, json};
-use tiltyard_tests::{Peer, Server, eventually};
+use tiltyard_tests::{Peer, Server, Urls, eventually};
 
 const SERVER: &str = env!("CARGO_BIN_EXE_test-server");
 
@@ -41,6 +79,44 @@ async fn serve(flags: &[&str]) -> Result<Server> {
     let mut server = Server::new([SERVER].iter().chain(flags))?;
     server.start().await?;
     Ok(server)
+}
+
+/// For a test of what only SQLite has.
+async fn serve_file() -> Result<Server> {
+    let mut server = Server::on_file([SERVER])?;
+    server.start().await?;
+    Ok(server)
+}
+
+/// What a host's command prints, or why it failed.
+async fn try_order(server: &Server, words: &[&str]) -> Result<Result<String, String>> {
+    let output = tokio::process::Command::from(server.program()).args(words).output().await?;
+    let [out, error] = [output.stdout, output.stderr].map(|it| String::from_utf8_lossy(&it).into());
+    Ok(if output.status.success() { Ok(out) } else { Err(error) })
+}
+
+async fn order(server: &Server, words: &[&str]) -> Result<String> {
+    try_order(server, words).await?.map_err(anyhow::Error::msg)
+}
+
+/// The code of the error that a `hello` gets, or `welcome`.
+async fn answer_to(server: &Server, hello: Value) -> Result<String> {
+    let mut peer = Peer::connect(server.address).await?;
+    peer.hello(hello).await?;
+    let answer = peer.next().await?;
+    Ok(answer["code"].as_str().or(answer["type"].as_str()).unwrap().to_owned())
+}
+
+fn token_of(peer: &Peer) -> Value {
+    json!({ "token": peer.welcome["token"] })
+}
+
+fn say(text: &str) -> Value {
+    json!({ "type": "chat", "text": text })
+}
+
+fn queue(mode: &str) -> Value {
+    with(table(mode), "type", "queue")
 }
 
 fn table(mode: &str) -> Value {
@@ -113,7 +189,7 @@ async fn await_replay(server: &Server, id: &str) -> Result<Value> {
     eventually("a replay", async || web.json(&format!("/api/v1/replays/{id}")).await.ok()).await
 }
 
-/// A second connection to the server's database.
+/// A second connection to the server's file.
 async fn database(server: &Server) -> Result<sqlx::SqliteConnection> {
     use sqlx::ConnectOptions;
     Ok(sqlx::sqlite::SqliteConnectOptions::new()
@@ -123,8 +199,27 @@ async fn database(server: &Server) -> Result<sqlx::SqliteConnection> {
         .await?)
 }
 
-async fn sql(server: &Server, statement: &'static str) -> Result<()> {
+/// `None` too while a file waits to be imported.
+fn postgres(server: &Server) -> Option<&Urls> {
+    server.urls.as_ref().filter(|_| !server.database().exists())
+}
+
+async fn sql(server: &Server, statement: &str) -> Result<()> {
+    if let Some(postgres) = postgres(server) {
+        return postgres.sql(statement).map(drop);
+    }
     let mut db = database(server).await?;
-    sqlx::raw_sql(statement).execute(&mut db).await?;
+    sqlx::raw_sql(sqlx::AssertSqlSafe(statement)).execute(&mut db).await?;
     Ok(sqlx::Connection::close(db).await?)
+}
+
+async fn count(server: &Server, query: &'static str) -> Result<u32> {
+    Ok(match postgres(server) {
+        Some(postgres) => postgres.sql(query)?.parse()?,
+        None => sqlx::query_scalar(query).fetch_one(&mut database(server).await?).await?,
+    })
+}
+
+async fn await_count(server: &Server, query: &'static str, number: u32) -> Result<()> {
+    eventually(query, async || (count(server, query).await.ok()? == number).then_some(())).await
 }

@@ -18,7 +18,7 @@ print(state.sync(id, client=client, tick=summary.sync(id, client=client).ticks).
 print(verify.sync(id, client=client).verified)
 print(matches.sync(client=client).matches)
 print(player.sync("ada", client=client).records[0].wins)
-print(leaderboard.sync("arena", "classic", client=client).boards[0].entries[0].name)
+print(leaderboard.sync("arena", "classic", client=client).boards[0].measure)
 print(stats.sync(client=client).modes[0].matches)
 "#;
 
@@ -39,6 +39,6 @@ async fn a_generated_client_reads_every_json_route() -> Result<()> {
         .output()
         .await?;
     let errors = String::from_utf8(output.stderr)?;
-    assert_eq!(output.stdout, b"Ada\n[0]\ncommand\nfighter\nTrue\n[]\n1\nAda\n1\n", "{errors}");
+    assert_eq!(output.stdout, b"Ada\n[0]\ncommand\nfighter\nTrue\n[]\n1\nwins\n1\n", "{errors}");
     Ok(())
 }

@@ -12,7 +12,7 @@ fn each_sample_is_accepted_or_refused_as_its_name_says() -> anyhow::Result<()> {
         let files: Vec<_> = folder.read_dir()?.flatten().collect();
         assert!(files.len() >= 2, "{name} has too few samples");
         for file in files {
-            let accepted = parser(&String::from_utf8_lossy(&std::fs::read(file.path())?));
+            let accepted = parser(&std::fs::read(file.path())?);
             assert_eq!(
                 accepted,
                 !file.file_name().to_string_lossy().starts_with("bad"),

@@ -100,6 +100,11 @@ impl Client {
         seen.with_context(|| format!("the screen was:\n{}", self.screen()))
     }
 
+    /// For what does not show on the screen, and may come after it.
+    pub(super) async fn writes(&self, text: &str) -> Result<()> {
+        eventually(&format!("{text:?}"), async || self.bytes().contains(text).then_some(())).await
+    }
+
     pub(super) async fn loses(&self, text: &str) -> Result<()> {
         let gone = eventually(text, async || (!self.screen().contains(text)).then_some(())).await;
         gone.with_context(|| format!("it stayed on the screen:\n{}", self.screen()))

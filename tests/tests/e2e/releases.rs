@@ -15,7 +15,7 @@ use super::*;
 
 const PASSWORD: &str = "a fixture's password";
 
-fn releases() -> PathBuf {
+pub(super) fn releases() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures/releases")
 }
 
@@ -93,10 +93,8 @@ async fn record(folder: &Path) -> Result<()> {
     let mut cato = server.player("Cato").await?;
     brin.host(&mut cato, table("arena/classic")).await?;
     brin.command(json!({"do": "choose", "class": "wizard"})).await?;
-    let mut db = database(&server).await?;
-    let journaled = "SELECT 1 FROM journal WHERE instr(CAST(entries AS TEXT), 'wizard')";
-    eventually("the journal", async || sqlx::query(journaled).fetch_one(&mut db).await.ok())
-        .await?;
+    let journaled = "SELECT count(*) FROM journal WHERE instr(CAST(entries AS TEXT), 'wizard')";
+    await_count(&server, journaled, 1).await?;
 
     let mut dara = Client::named(&server, "Dara").await?;
     dara.press_for("/mute Cato\r", "is muted").await?;
@@ -118,7 +116,7 @@ async fn every_match_that_a_release_stored_resumes_and_every_replay_verifies() -
     for folder in folders()? {
         let seen: Value = serde_json::from_slice(&fs::read(folder.join("unfinished.json"))?)?;
         let mut compared = 0;
-        for file in ["hall.db", "unfinished.db"] {
+        for file in ["hall.db", "unfinished.db"].into_iter().filter(|it| to_record(it).is_none()) {
             let mut server = Server::new([SERVER, "--parked-days", "100000"])?;
             fs::copy(folder.join(file), server.database())?;
             let stored = "SELECT id, charter ->> '$.players[0].name' FROM unfinished";

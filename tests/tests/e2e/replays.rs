@@ -55,10 +55,12 @@ async fn tampered_frames_inputs_or_results_do_not_verify() -> Result<()> {
         "UPDATE replays SET summary = json_set(summary, '$.players[0].name', 'Eve')",
         "UPDATE replays SET summary = json_set(summary, '$.rated', json('true'))",
         "UPDATE replays SET summary = json_set(summary, '$.ended_at', '2020-01-01T00:00:00Z')",
+        "UPDATE replays SET summary = json_set(summary, '$.loadouts[0].weapon', 'axe')",
+        "UPDATE replays SET summary = json_set(summary, '$.origin', 'queue')",
         "UPDATE reels SET tick = 1",
         "UPDATE replays SET summary = json_set(summary, '$.ticks', 4000000000)",
     ] {
-        let server = serve(&[]).await?;
+        let server = serve_file().await?;
         let id = short_duel(&server, ["Ada", "Brin"]).await?;
         short_duel(&server, ["Cato", "Dara"]).await?;
         sql(&server, tampering).await?;
@@ -89,7 +91,7 @@ async fn replays_are_cacheable_compressed_on_request_and_open_to_other_origins()
             (&"gzip".parse()?, &b"\x1f\x8b"[..])
         );
         assert_eq!(reply.headers["access-control-allow-origin"], "*");
-        assert!(reply.headers["cache-control"].to_str()?.contains("immutable"));
+        assert_eq!(reply.headers["cache-control"], "no-cache");
         let again = web
             .request("GET", &path, &[("if-none-match", reply.headers["etag"].to_str()?)])
             .await?;
@@ -106,32 +108,6 @@ async fn replays_are_cacheable_compressed_on_request_and_open_to_other_origins()
 }
 
 #[tokio::test]
-async fn the_pages_show_the_hall_and_keep_players_text_as_text() -> Result<()> {
-    let server = serve(&[]).await?;
-    let create = with(table("arena/classic"), "options", json!({"first_seat": 0}));
-    let (mut ada, mut brin, id) = pair(&server, ["O'Neil", "Brin"], create).await?;
-    for peer in [&mut ada, &mut brin] {
-        peer.command(json!({"do": "choose", "class": "wizard"})).await?;
-        peer.command(json!({"do": "ready"})).await?;
-    }
-    ada.until(|message| message["status"]["turn"] == 0).await?;
-    ada.command(json!({"do": "cast", "spell": "<script>", "target": 1})).await?;
-    assert!(server.web().text("/").await?.contains("O&#39;Neil, Brin"));
-    ada.ask(json!({"type": "resign"}), "ended").await?;
-    let home = server.web().text("/").await?;
-    assert!(
-        home.contains(&format!("tiltyard --server {}", server.address))
-            && home.contains(&format!("href=\"replays/{id}\""))
-    );
-    let page = server.web().text(&format!("/replays/{id}")).await?;
-    assert!(
-        page.contains("casts &#60;script&#62; at Brin") && page.contains("Brin won (resigned)"),
-        "{page}"
-    );
-    Ok(())
-}
-
-#[tokio::test]
 async fn inputs_of_any_number_are_served_whole_and_verify() -> Result<()> {
     let mut server = Server::new([SERVER])?;
     let mode = tiltyard_games::Mode::of::<tiltyard_tests::Faulty>();
@@ -140,7 +116,8 @@ async fn inputs_of_any_number_are_served_whole_and_verify() -> Result<()> {
         let command = json!({"do": what}).to_string();
         (0..count).for_each(|_| play.command_json(tiltyard_protocol::Seat(0), &command).unwrap());
     };
-    let id = tiltyard_tests::seed_played(&server.database(), mode, None, play).await?;
+    let id = tiltyard_tests::seed_played(&server.database(), mode, Default::default(), None, play)
+        .await?;
     server.start().await?;
     let inputs = server.web().json(&format!("/api/v1/replays/{id}/inputs")).await?["inputs"].take();
     assert_eq!(inputs.as_array().unwrap().len(), 9001);

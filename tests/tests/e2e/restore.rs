@@ -34,7 +34,7 @@ async fn replays(server: &mut Server) -> Result<usize> {
 
 #[tokio::test]
 async fn a_backup_is_restored_from_a_file_or_a_pipe_and_what_it_replaces_is_kept() -> Result<()> {
-    let mut server = serve(&[]).await?;
+    let mut server = serve_file().await?;
     short_duel(&server, ["Ada", "Brin"]).await?;
     let copy = back_up(&server)?;
     short_duel(&server, ["Cato", "Dara"]).await?;
@@ -62,7 +62,7 @@ async fn a_backup_is_restored_from_a_file_or_a_pipe_and_what_it_replaces_is_kept
 
 #[tokio::test]
 async fn no_other_user_can_read_a_database_or_its_backup() -> Result<()> {
-    let mut server = serve(&[]).await?;
+    let mut server = serve_file().await?;
     back_up(&server)?;
     let files = ["hall.db", "hall.db-wal", "hall.db-shm", "copy.db"].map(|name| server.file(name));
     let modes =
@@ -94,7 +94,7 @@ async fn a_database_that_goes_from_under_the_server_is_noticed_and_nothing_is_sp
         ),
     ];
     let cases = mishaps.map(async |(mishap, cause, left, rescued)| -> Result<()> {
-        let mut server = serve(&[]).await?;
+        let mut server = serve_file().await?;
         short_duel(&server, ["Ada", "Brin"]).await?;
         back_up(&server)?;
         short_duel(&server, ["Cato", "Dara"]).await?;
@@ -116,7 +116,7 @@ async fn a_database_that_goes_from_under_the_server_is_noticed_and_nothing_is_sp
 
 #[tokio::test]
 async fn a_database_is_rescued_that_is_deleted_while_it_cannot_be_written() -> Result<()> {
-    let mut server = serve(&[]).await?;
+    let mut server = serve_file().await?;
     short_duel(&server, ["Ada", "Brin"]).await?;
     let mut other_program = database(&server).await?;
     sqlx::query("BEGIN IMMEDIATE").execute(&mut other_program).await?;

@@ -47,7 +47,7 @@ async fn outlast(
 
 #[tokio::test]
 async fn play_outlasts_a_locked_database() -> Result<()> {
-    let server = serve(&[]).await?;
+    let server = serve_file().await?;
     let (mut ada, mut brin, id) = ada_and_brin(&server, "test/faulty").await?;
     let mut other_program = database(&server).await?;
     sqlx::query("BEGIN IMMEDIATE").execute(&mut other_program).await?;
@@ -60,7 +60,7 @@ async fn play_outlasts_a_locked_database() -> Result<()> {
 #[tokio::test]
 async fn play_outlasts_a_full_disk() -> Result<()> {
     use rustix::process::{Pid, Resource, Rlimit, prlimit};
-    let server = serve(&[]).await?;
+    let server = serve_file().await?;
     let (mut ada, mut brin, id) = ada_and_brin(&server, "test/faulty").await?;
     let pid = Pid::from_raw(server.pid().cast_signed());
     let limit_files =
@@ -87,7 +87,7 @@ async fn assert_refused_untouched(server: &mut Server, cause: &str) -> Result<()
 
 #[tokio::test]
 async fn a_newer_corrupt_or_foreign_database_is_refused_and_left_untouched() -> Result<()> {
-    let mut server = serve(&[]).await?;
+    let mut server = serve_file().await?;
     short_duel(&server, ["Ada", "Brin"]).await?;
     server.terminate().await?;
     let sound = fs::read(server.database())?;
@@ -111,7 +111,7 @@ async fn a_newer_corrupt_or_foreign_database_is_refused_and_left_untouched() -> 
 
 #[tokio::test]
 async fn a_database_in_use_or_out_of_reach_is_refused() -> Result<()> {
-    let first = serve(&[]).await?;
+    let first = serve_file().await?;
     for (path, cause) in [
         (first.database(), "another server is using it"),
         (first.file("log/hall.db"), "cannot be written"),
@@ -129,10 +129,10 @@ async fn a_database_in_use_or_out_of_reach_is_refused() -> Result<()> {
 
 #[tokio::test]
 async fn a_backup_under_load_restores_whole() -> Result<()> {
-    let server = serve(&[]).await?;
+    let server = serve_file().await?;
     let finished = short_duel(&server, ["Ada", "Brin"]).await?;
     let (cato, _dara, running) = pair(&server, ["Cato", "Dara"], table("arena/tactical")).await?;
-    let mut restored = Server::new([SERVER])?;
+    let mut restored = Server::on_file([SERVER])?;
     let backup = || {
         tokio::process::Command::new(SERVER)
             .arg("backup")
@@ -193,12 +193,7 @@ async fn retention_deletes_old_replays_whole_and_keeps_the_records() -> Result<(
     server.terminate().await?;
     server.command.extend(["--keep-days".into(), "1".into()]);
     server.start().await?;
-    let mut db = database(&server).await?;
-    let posted = "SELECT count(DISTINCT ended_at) FROM postings";
-    eventually("pruning", async || {
-        (sqlx::query_scalar::<_, i64>(posted).fetch_one(&mut db).await.ok()? == 1).then_some(())
-    })
-    .await?;
+    await_count(&server, "SELECT count(DISTINCT ended_at) FROM postings", 1).await?;
     assert_ne!(server.web().json("/api/v1/players/Zo%C3%AB%200").await?["records"], json!([]));
     let best = server.web().json("/api/v1/leaderboards/maze/solo").await?["boards"][0]["entries"]
         [0]
@@ -210,7 +205,7 @@ async fn retention_deletes_old_replays_whole_and_keeps_the_records() -> Result<(
 #[cfg(target_os = "linux")]
 #[tokio::test]
 async fn a_stop_that_cannot_save_exits_1_and_says_so() -> Result<()> {
-    let mut server = serve(&[]).await?;
+    let mut server = serve_file().await?;
     let (mut ada, _brin, _) = ada_and_brin(&server, "test/faulty").await?;
     // The log is far smaller than this, and the database's own is past it.
     let limit = rustix::process::Rlimit { current: Some(8192), maximum: None };

@@ -63,6 +63,32 @@ async fn every_recipe_in_the_docs_prints_what_it_says() -> Result<()> {
     Ok(())
 }
 
+/// With the documented block. `settings` go on from the address that it listens at.
+pub(super) async fn nginx(
+    server: &Server,
+    port: u16,
+    settings: &str,
+) -> Result<tokio::process::Child> {
+    let location = blocks("docs/hosting.md", "nginx")?[0]
+        .replace("127.0.0.1:7878", &server.address.to_string());
+    let temporary = ["client_body", "proxy", "fastcgi", "uwsgi", "scgi"]
+        .map(|kind| format!("{kind}_temp_path temp;"))
+        .concat();
+    let config = format!(
+        "daemon off; master_process off; pid nginx.pid; events {{}} http {{ access_log off; {temporary}
+         server {{ listen 127.0.0.1:{port} {settings}; {location} }} }}"
+    );
+    std::fs::write(server.file("nginx.conf"), config)?;
+    let nginx = Command::new("nginx")
+        .args(["-e", "stderr", "-c", "nginx.conf", "-p"])
+        .arg(server.folder())
+        .stdin(Stdio::null())
+        .kill_on_drop(true)
+        .spawn()?;
+    eventually("nginx", async || std::net::TcpStream::connect(("127.0.0.1", port)).ok()).await?;
+    Ok(nginx)
+}
+
 #[tokio::test]
 async fn behind_nginx_with_tls_and_a_prefix_an_idle_client_stays_connected() -> Result<()> {
     let server = serve(&["--trusted-proxies", "127.0.0.1", "--silence-seconds", "1"]).await?;
@@ -71,25 +97,9 @@ async fn behind_nginx_with_tls_and_a_prefix_an_idle_client_stays_connected() -> 
     run(Command::new("openssl").args(certificate.split_whitespace()).current_dir(server.folder()))
         .await?;
     let port = std::net::TcpListener::bind("127.0.0.1:0")?.local_addr()?.port();
-    // The documented block, with a time-out short enough to wait out.
-    let location = blocks("docs/hosting.md", "nginx")?[0]
-        .replace("127.0.0.1:7878", &server.address.to_string());
-    let temporary = ["client_body", "proxy", "fastcgi", "uwsgi", "scgi"]
-        .map(|kind| format!("{kind}_temp_path temp;"))
-        .concat();
-    let config = format!(
-        "daemon off; master_process off; pid nginx.pid; events {{}} http {{ access_log off; {temporary} proxy_read_timeout 3s;
-         server {{ listen 127.0.0.1:{port} ssl; ssl_certificate cert.pem; ssl_certificate_key key.pem; {location} }} }}"
-    );
-    std::fs::write(server.file("nginx.conf"), config)?;
-    let mut nginx = Command::new("nginx");
-    let _nginx = nginx
-        .args(["-e", "stderr", "-c", "nginx.conf", "-p"])
-        .arg(server.folder())
-        .stdin(Stdio::null())
-        .kill_on_drop(true)
-        .spawn()?;
-    eventually("nginx", async || std::net::TcpStream::connect(("127.0.0.1", port)).ok()).await?;
+    // With a time-out short enough to wait out.
+    let tls = "ssl; ssl_certificate cert.pem; ssl_certificate_key key.pem; proxy_read_timeout 3s";
+    let _nginx = nginx(&server, port, tls).await?;
 
     let arguments = ["--server", &format!("wss://localhost:{port}/tiltyard"), "--name", "Ada"];
     let mut distrustful = Client::start(server.folder(), &arguments, &[])?;

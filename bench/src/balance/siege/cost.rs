@@ -5,14 +5,14 @@ use std::time::{Duration, Instant};
 use anyhow::Context;
 use serde::Serialize;
 use tiltyard_games::lab::Referee;
-use tiltyard_games::lab::siege::{Siege, VILLAGES};
+use tiltyard_games::lab::siege::{Siege, VILLAGES, Village};
 use tiltyard_games::{Catalog, Match, Setup};
 use tiltyard_protocol::siege::{Command, Kind, Movement, Options};
 use tiltyard_protocol::{BotLevel, MatchId, Object, Seat, SeatedPlayer, build};
 use tiltyard_server::lab::{Recorder, pack};
 
 use super::MOVEMENTS;
-use crate::targets::Targets;
+use crate::targets::{Targets, quantile};
 
 const ARMY: usize = 42;
 /// The weaker bots fight for longer, and so leave the larger replays.
@@ -27,7 +27,7 @@ pub(super) fn run(seeds: u64, targets: &mut Targets) -> anyhow::Result<()> {
         let mut ticks = Vec::new();
         let mut sizes = Vec::new();
         for seed in 0..seeds {
-            ticks.extend(full_army_ticks(movement, seed)?);
+            ticks.extend(army_ticks(VILLAGES[2], movement, ARMY, seed)?);
             for bots in TABLES {
                 sizes.extend(campaign_bytes(movement, bots, seed)?);
             }
@@ -35,6 +35,7 @@ pub(super) fn run(seeds: u64, targets: &mut Targets) -> anyhow::Result<()> {
         let micros = ticks.iter().sum::<Duration>().as_secs_f64() * 1e6 / ticks.len() as f64;
         let what = format!("siege, {name}: mean tick, {ARMY} troops on level 3");
         targets.check(&what, format!("{micros:.1} µs"), "under 100 µs", micros < 100.0);
+        check_worst_village(movement, name, targets)?;
         let largest = sizes.iter().max().context("no campaign reached level 3")?;
         let what = format!("siege, {name}: largest of {} campaigns stored", sizes.len());
         targets.check(&what, format!("{} KB", largest / 1000), "under 200 KB", *largest < 200_000);
@@ -42,9 +43,64 @@ pub(super) fn run(seeds: u64, targets: &mut Targets) -> anyhow::Result<()> {
     Ok(())
 }
 
-/// Times rules, view and frame on each tick of level 3 for which the whole army is alive.
-fn full_army_ticks(movement: Movement, seed: u64) -> anyhow::Result<Vec<Duration>> {
-    let options = build!(Options { movement, village: Some(VILLAGES[2].to_owned()) });
+/// Villages that spend their budget on the most entities, the most searches for a way, and the most
+/// shots. Each is a pattern, laid wherever it leaves the village fit to be published.
+fn costly_villages() -> anyhow::Result<Vec<String>> {
+    type Pattern = fn(usize, usize) -> Option<(char, usize)>;
+    let patterns: [Pattern; 5] = [
+        |_, _| Some(('#', 1)),
+        |x, y| (x % 3 == 0 && y % 3 == 0).then_some(('H', 2)).or(Some(('#', 1))),
+        |x, y| (x % 2 == 0 && y % 2 == 0).then_some(('H', 2)),
+        |x, y| (x % 4 == 0 && y % 4 == 0).then_some(('H', 2)).or((x % 4 == 2).then_some(('#', 1))),
+        |x, y| (x % 3 == 0 && y % 3 == 0).then_some(('C', 2)).or((x % 3 == 2).then_some(('#', 1))),
+    ];
+    let text = |rows: &[Vec<char>]| {
+        let rows = rows.iter().map(|row| String::from_iter(row) + "\n");
+        format!("wall: 1\nhut: 1\ncannon: 1\ntown hall: 1\n{}", String::from_iter(rows))
+    };
+    let lay = |pattern: Pattern| {
+        let mut rows = vec![vec!['.'; 36]; 18];
+        (rows[0][0], rows[6][0], rows[12][0], rows[17][0]) = ('1', '2', '3', '@');
+        (7..11).for_each(|y| rows[y][33..].fill('T'));
+        for (x, y) in (3..35).flat_map(|x| (0..17).map(move |y| (x, y))) {
+            let Some((glyph, size)) = pattern(x, y) else { continue };
+            let mut tried = rows.clone();
+            if (y..y + size).all(|y| rows[y][x..x + size].iter().all(|&cell| cell == '.')) {
+                (y..y + size).for_each(|y| tried[y][x..x + size].fill(glyph));
+                rows =
+                    if text(&tried).parse::<Village>()?.fault().is_none() { tried } else { rows };
+            }
+        }
+        anyhow::Ok(text(&rows))
+    };
+    patterns.into_iter().map(lay).collect()
+}
+
+fn check_worst_village(
+    movement: Movement,
+    name: &str,
+    targets: &mut Targets,
+) -> anyhow::Result<()> {
+    let mut worst = (0.0, 0.0);
+    for village in costly_villages()? {
+        let ticks = army_ticks(&village, movement, 1, 0)?;
+        let micros = || ticks.iter().map(|tick| tick.as_secs_f64() * 1e6);
+        let mean = micros().sum::<f64>() / ticks.len() as f64;
+        worst = (mean.max(worst.0), quantile(micros(), 0.99).max(worst.1));
+    }
+    let what = format!("siege, {name}: worst village's mean tick (p99 {:.0} µs)", worst.1);
+    targets.check(&what, format!("{:.1} µs", worst.0), "under 200 µs", worst.0 < 200.0);
+    Ok(())
+}
+
+/// Times rules, view and frame on each tick, while so many of the whole army are alive.
+fn army_ticks(
+    village: &str,
+    movement: Movement,
+    alive: usize,
+    seed: u64,
+) -> anyhow::Result<Vec<Duration>> {
+    let options = build!(Options { movement, village: Some(village.to_owned()) });
     let mut play = start(&options, &[None], seed)?;
     // A `Match` does not show its state, so a twin in lockstep counts the troops.
     let mut twin = Referee::<Siege>::trial(&options, &[("Ada", None)], seed)?;
@@ -62,7 +118,7 @@ fn full_army_ticks(movement: Movement, seed: u64) -> anyhow::Result<Vec<Duration
         times.push(began.elapsed());
         twin.step();
         let troops = twin.sight().entities.iter().filter(|e| e.level.is_none() && e.seat.is_none());
-        if troops.count() < ARMY || twin.verdict().is_some() {
+        if troops.count() < alive || twin.verdict().is_some() {
             return Ok(times);
         }
     }

@@ -1,9 +1,8 @@
 //! The siege tournament: how far each way of playing gets, and what a match costs the server.
 
 mod cost;
+mod later;
 mod players;
-
-use std::panic::resume_unwind;
 
 use tiltyard_games::lab::Referee;
 use tiltyard_games::lab::siege::{Siege, VILLAGES};
@@ -11,6 +10,7 @@ use tiltyard_protocol::siege::{Kind, Movement, Options};
 use tiltyard_protocol::{BotLevel, Seat, build};
 
 use self::players::Style;
+use super::parallel;
 use crate::targets::Targets;
 
 const SEEDS: u64 = 200;
@@ -45,6 +45,7 @@ pub(super) fn run(percent: u64, targets: &mut Targets) -> anyhow::Result<()> {
         let rate = hard.campaign;
         check("the hard bot wins the campaign", rate, "at least 60%", rate >= 60.0);
     }
+    later::run(seeds.div_ceil(4), targets)?;
     println!();
     cost::run(seeds.div_ceil(10), targets)
 }
@@ -64,12 +65,8 @@ impl Wins {
             anyhow::Ok(wins.sum::<anyhow::Result<u64>>()? as f64 * 100.0 / seeds as f64)
         };
         let [first, second, third] = VILLAGES.map(Some);
-        let [first, second, third, campaign] = std::thread::scope(|scope| {
-            let columns =
-                [first, second, third, None].map(|village| scope.spawn(move || rate(village)));
-            columns.map(|column| column.join().unwrap_or_else(|panic| resume_unwind(panic)))
-        });
-        let (levels, campaign) = ([first?, second?, third?], campaign?);
+        let rates = parallel::map(&[first, second, third, None], |_, village| rate(village))?;
+        let (levels, campaign) = ([rates[0], rates[1], rates[2]], rates[3]);
         let rates: String =
             levels.iter().chain([&campaign]).map(|r| format!("{r:>9.1}%")).collect();
         println!("{label:<34}{rates}");

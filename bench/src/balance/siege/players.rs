@@ -11,6 +11,8 @@ pub(super) enum Style {
     Rush {
         spread: bool,
     },
+    /// The same in an order, and at points, that the seed picks, with each spell as it is ready.
+    Mash,
     /// Spawns nothing, and plays the hero as the hard bot does.
     Alone(Kind),
     House(BotLevel),
@@ -20,10 +22,13 @@ impl Style {
     pub(super) fn player(self, seed: u64) -> Box<dyn Bot<Siege>> {
         match self {
             Self::Rush { spread } => Box::new(Rush { spread, point: (seed % 3) as u8 }),
+            Self::Mash => Box::new(Masher(Dice::new(u128::from(seed).into(), 1))),
             Self::Alone(hero) => {
                 Box::new(Loner { hero, champion: Champion::new(BotLevel::Hard, Seat(0)) })
             }
-            Self::House(level) => Siege::bot(level, Seat(0), Dice::new(u128::from(seed).into(), 1)),
+            Self::House(level) => {
+                <Siege>::bot(level, Seat(0), Dice::new(u128::from(seed).into(), 1))
+            }
         }
     }
 }
@@ -41,6 +46,22 @@ impl Bot<Siege> for Rush {
         let reserve = sight.status.reserves.iter().find(|reserve| reserve.left > 0)?;
         self.point = (self.point + u8::from(self.spread)) % 3;
         Some(Command::spawn(reserve.troop, self.point + 1))
+    }
+}
+
+struct Masher(Dice);
+
+impl Bot<Siege> for Masher {
+    fn act(&mut self, sight: &Sight<Siege>) -> Option<Command> {
+        if sight.status.phase == Phase::Choose {
+            return Some(Command::choose(Kind::King));
+        }
+        let left: Vec<_> = sight.status.reserves.iter().filter(|kept| kept.left > 0).collect();
+        let Some(reserve) = self.0.pick(&left) else {
+            let ready = sight.status.spells.iter().find(|charge| charge.ready_at <= sight.tick);
+            return ready.map(|charge| Command::cast(charge.spell));
+        };
+        Some(Command::spawn(reserve.troop, self.0.below(3) as u8 + 1))
     }
 }
 

@@ -1,9 +1,5 @@
-//! Plays seeded rounds between pairs of players, on every core.
+//! Plays seeded rounds between pairs of players.
 
-use std::sync::atomic::{AtomicUsize, Ordering};
-use std::thread;
-
-use anyhow::anyhow;
 use tiltyard_games::Seed;
 use tiltyard_games::lab::tactical::Tactical;
 use tiltyard_games::lab::{Dice, Referee};
@@ -11,6 +7,7 @@ use tiltyard_protocol::Seat;
 use tiltyard_protocol::arena::tactical::Options;
 
 use super::players::Player;
+use crate::balance::parallel;
 
 /// Two players, and how many rounds they play.
 pub(super) type Pairing = ([Player; 2], u64);
@@ -44,27 +41,15 @@ impl Record {
     }
 }
 
-/// A record for each pairing, in order. The result does not depend on the number of cores.
 pub(super) fn play(pairings: &[Pairing]) -> anyhow::Result<Vec<Record>> {
-    let next = AtomicUsize::new(0);
-    let work = || -> anyhow::Result<Vec<_>> {
-        let claim = || Some(next.fetch_add(1, Ordering::Relaxed)).filter(|&i| i < pairings.len());
-        std::iter::from_fn(claim).map(|i| Ok((i, play_pairing(i as u64, pairings[i])?))).collect()
-    };
-    let cores = thread::available_parallelism().map_or(1, usize::from);
-    let mut records = Vec::new();
-    thread::scope(|scope| {
-        for worker in (0..cores).map(|_| scope.spawn(work)).collect::<Vec<_>>() {
-            records.extend(worker.join().map_err(|_| anyhow!("a round panicked"))??);
-        }
-        anyhow::Ok(())
-    })?;
-    records.sort_by_key(|(index, _)| *index);
-    Ok(records.into_iter().map(|(_, record)| record).collect())
+    parallel::map(pairings, play_pairing)
 }
 
 /// Two different players swap seats each round. Two alike do not, so their record is seat 0's.
-fn play_pairing(number: u64, ([first, second], rounds): Pairing) -> anyhow::Result<Record> {
+pub(super) fn play_pairing(
+    number: u64,
+    ([first, second], rounds): Pairing,
+) -> anyhow::Result<Record> {
     let mut record = Record::default();
     for round in 0..rounds {
         let seed = number << 32 | round;

@@ -140,6 +140,8 @@ impl Game for Classic {
         ranked: Ranked::ByWins,
     };
 
+    const EFFORT: Option<(&str, i64)> = Some(("damage_dealt", 1));
+
     type Options = Options;
     type Command = Command;
     type Entity = Entity;

@@ -1,19 +1,18 @@
-//! What can be picked: the loadouts that the rules allow, and what a pick screen says of them.
+//! What a pick screen says of the classes, gear and spells.
 
-use std::fmt::Display;
 use std::sync::LazyLock;
 
 use tiltyard_protocol::arena::tactical::{
-    ArmorFacts, Armory, ClassFacts, Deed, Loadout, Spell, SpellFacts, WeaponFacts,
+    ArmorFacts, Armory, ClassFacts, Deed, Spell, SpellFacts, WeaponFacts,
 };
 use tiltyard_protocol::arena::{Armor, Class, Weapon};
-use tiltyard_protocol::{Cell, Direction, ErrorCode, build};
+use tiltyard_protocol::{Cell, Direction, build};
 
 use super::aim::Aim;
 use super::figures;
 use super::ground::{CENTRE, Ground};
+use super::maps::MAPS;
 use crate::arena::gear::{self, ARMORS, CLASSES, WEAPONS};
-use crate::game::{Refusal, list};
 
 pub(super) const SPELLS: [Spell; 3] = [Spell::Fireball, Spell::LightningBolt, Spell::Heal];
 
@@ -32,44 +31,10 @@ pub(super) static SPELL_FACTS: LazyLock<[SpellFacts; 3]> = LazyLock::new(|| {
     })
 });
 
-/// Every loadout that the rules allow.
-pub fn loadouts() -> impl Iterator<Item = Loadout> + Clone {
-    ARMORY.classes.iter().flat_map(|facts| {
-        facts.weapons.iter().flat_map(move |&weapon| {
-            facts.armors.iter().map(move |&armor| Loadout::new(facts.class, weapon, armor))
-        })
-    })
-}
-
-/// Whether it has a weapon, and armor if its class can wear any.
-pub fn is_fully_equipped(loadout: Loadout) -> bool {
-    loadout.weapon != Weapon::None
-        && (loadout.armor != Armor::None || loadout.class == Class::Wizard)
-}
-
-pub(super) fn check(loadout: Loadout) -> Result<(), Refusal> {
-    let Loadout { class, weapon, armor, .. } = loadout;
-    let facts = ARMORY.classes.iter().find(|facts| facts.class == class);
-    let facts = facts.ok_or_else(|| Refusal::lacking("class", &CLASSES))?;
-    check_part(class, "weapon", weapon, &WEAPONS, &facts.weapons)?;
-    check_part(class, "armor", armor, &ARMORS, &facts.armors)
-}
-
-fn check_part<T: Display + PartialEq>(
-    class: Class,
-    field: &str,
-    part: T,
-    known: &[T],
-    allowed: &[T],
-) -> Result<(), Refusal> {
-    if !known.contains(&part) {
-        Err(Refusal::lacking(field, known))
-    } else if !allowed.contains(&part) {
-        let message = format!("A {class}'s {field} must be one of: {}.", list(allowed));
-        Err(Refusal::new(ErrorCode::NotAllowed, message))
-    } else {
-        Ok(())
-    }
+/// The JSON of what every round's snapshot repeats.
+pub(crate) fn constants() -> impl Iterator<Item = String> {
+    let rows = MAPS.iter().map(|map| serde_json::to_string(&map.rows));
+    rows.chain([serde_json::to_string(&*ARMORY), serde_json::to_string(&*SPELL_FACTS)]).flatten()
 }
 
 fn class_facts(class: Class) -> ClassFacts {

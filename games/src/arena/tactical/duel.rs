@@ -8,16 +8,20 @@ use tiltyard_protocol::arena::Class;
 use tiltyard_protocol::arena::tactical::{
     Command, Deed, Entity, Event, Loadout, Options, Phase, Side, Spell, Status,
 };
-use tiltyard_protocol::{BotLevel, Direction, EntityId, ErrorCode, Reason, Seat, Tick, build};
+use tiltyard_protocol::{
+    BotLevel, Direction, EntityId, ErrorCode, Object, Reason, Seat, Tick, build,
+};
 
-use super::armory::{self, ARMORY, SPELL_FACTS, SPELLS};
-use super::figures::{self, FIRST_LOADOUT, LINGER_TICKS, PICK_TICKS, ROUNDS, WINS_NEEDED};
+use super::armory::{ARMORY, SPELL_FACTS, SPELLS};
+use super::figures::{self, LINGER_TICKS, PICK_TICKS, ROUNDS, WINS_NEEDED};
 use super::ground::Ground;
+use super::lesson::{self, Course};
 use super::maps::{MAPS, Map};
-use super::round::{Round, SEATS};
+use super::round::Round;
 use super::scorer::Scorer;
 use super::{HouseBot, Moment};
-use crate::arena::gear;
+use crate::arena::loadout::{self, FIRST_LOADOUT};
+use crate::arena::{SEATS, gear};
 use crate::dice::Dice;
 use crate::game::{Bot, Game, Ranked, Refusal, Rules, Standing, Verdict};
 use crate::referee::to_object;
@@ -35,6 +39,7 @@ pub struct Tactical {
     /// The loadouts of each round that has begun.
     played: SmallVec<[[Loadout; 2]; ROUNDS as usize]>,
     scorer: Scorer,
+    course: Option<Course>,
     verdict: Option<Verdict>,
 }
 
@@ -48,8 +53,8 @@ impl Tactical {
     }
 
     fn choose(&mut self, seat: Seat, loadout: Loadout) -> Result<(), Refusal> {
-        armory::check(loadout)?;
-        if self.round.is_some() {
+        loadout::check(loadout)?;
+        if self.round.is_some() || self.course.is_some() {
             return Err(Refusal::new(ErrorCode::WrongPhase, "The picks for this round are in."));
         }
         self.picks[seat.index()] = Some(loadout);
@@ -87,7 +92,7 @@ impl Tactical {
 
     fn judge(&mut self, moment: &mut Moment) {
         let [left, right] = SEATS.map(|seat| self.scorer.tally(seat).rounds_won);
-        if left.max(right) == WINS_NEEDED || self.number == ROUNDS {
+        if left.max(right) == WINS_NEEDED || self.number == ROUNDS || self.course.is_some() {
             let verdict = match left.cmp(&right) {
                 Ordering::Greater => Verdict::won([Seat(0)], Reason::PlayedOut),
                 Ordering::Less => Verdict::won([Seat(1)], Reason::PlayedOut),
@@ -127,6 +132,8 @@ impl Game for Tactical {
         ranked: Ranked::ByRating,
     };
 
+    const EFFORT: Option<(&str, i64)> = Some(("damage_dealt", 1));
+
     type Options = Options;
     type Command = Command;
     type Entity = Entity;
@@ -135,21 +142,24 @@ impl Game for Tactical {
 
     fn start(
         _version: u32,
-        _options: Options,
+        options: Options,
         names: &[String],
         dice: &mut Dice,
     ) -> Result<Self, Refusal> {
         let mut maps = MAPS.each_ref();
-        dice.shuffle(&mut maps);
+        if !options.lesson {
+            dice.shuffle(&mut maps);
+        }
         let names = SEATS.map(|seat| names.get(seat.index()).cloned().unwrap_or_default());
         Ok(Self {
             maps,
             number: 1,
             picks_close_at: Tick(PICK_TICKS),
-            picks: [None; 2],
+            picks: lesson::LOADOUTS.map(|loadout| options.lesson.then_some(loadout)),
             round: None,
             played: SmallVec::new(),
             scorer: Scorer::new(names),
+            course: options.lesson.then(Course::default),
             verdict: None,
         })
     }
@@ -185,6 +195,11 @@ impl Game for Tactical {
                 if let Some(result) = round.result {
                     self.scorer.round_ended(self.number, result, moment);
                     self.judge(moment);
+                } else if let Some(course) = self.course.as_mut().filter(|it| it.is_drilling()) {
+                    course.watch(round, moment);
+                    if !course.is_drilling() {
+                        self.begin_round(moment);
+                    }
                 }
             }
             Some(result) if moment.now >= result.ended_at + LINGER_TICKS => {
@@ -193,6 +208,15 @@ impl Game for Tactical {
                 self.picks_close_at = moment.now + PICK_TICKS;
             }
             Some(_) => {}
+        }
+    }
+
+    fn next_change(&self, now: Tick) -> Tick {
+        match &self.round {
+            _ if self.course.is_some() => now,
+            Some(Round { result: Some(result), .. }) => result.ended_at + LINGER_TICKS,
+            Some(round) => round.next_change(now),
+            None => self.picks_close_at,
         }
     }
 
@@ -224,7 +248,7 @@ impl Game for Tactical {
         build!(Status {
             phase: if round.is_some() { Phase::Battle } else { Phase::Choose },
             round: self.number,
-            wins_needed: WINS_NEEDED,
+            wins_needed: if self.course.is_some() { 1 } else { WINS_NEEDED },
             map: Cow::Borrowed(self.map().name),
             deadline: round.map_or(self.picks_close_at, |round| round.starts_at),
             sides: SEATS.map(|seat| self.side(seat)),
@@ -232,6 +256,7 @@ impl Game for Tactical {
             armory: round.is_none().then(|| Cow::Borrowed(&*ARMORY)),
             fire: round.map(|round| round.fire),
             result: round.and_then(|round| round.result),
+            lesson: self.course.as_ref().map(Course::lesson),
         })
     }
 
@@ -250,14 +275,27 @@ impl Game for Tactical {
         }
     }
 
+    fn is_own_ground(options: &Object) -> bool {
+        options.get("lesson") == Some(&true.into())
+    }
+
+    /// A lesson is followed by the real thing.
+    fn rematch(&self) -> Option<Options> {
+        self.course.as_ref().map(|_| Options::default())
+    }
+
     fn bot(level: BotLevel, seat: Seat, dice: Dice) -> Box<dyn Bot<Self>> {
         Box::new(HouseBot::new(level, seat, dice))
     }
 
     fn sample_commands() -> Vec<Command> {
-        let picks = armory::loadouts().step_by(3).map(Command::Choose);
+        let picks = loadout::loadouts().step_by(3).map(Command::Choose);
         let fighting =
             [Command::Attack, Command::Charge].into_iter().chain(SPELLS.map(Command::cast));
         picks.chain(Direction::ALL.map(Command::step)).chain(fighting).collect()
+    }
+
+    fn sample_options() -> Vec<Options> {
+        [false, true].map(|lesson| build!(Options { lesson })).into()
     }
 }

@@ -114,6 +114,17 @@ impl Duelist {
         self.body.ready_at = ends_at + timing.recovery;
     }
 
+    pub(super) fn next_change(&self, now: Tick) -> Option<Tick> {
+        let has_deed = self.waiting_deed.is_some_and(|(_, lapses_at)| now <= lapses_at);
+        let changes = [
+            (has_deed || self.waiting_step.is_some()).then_some(self.body.ready_at),
+            self.body.doing.map(|doing| doing.lands_at),
+            self.mark.as_ref().map(|mark| mark.ends_at + figures::AFTERGLOW_TICKS),
+            (self.body.spell_points < gear::max_spell_points(self.loadout.class)).then_some(now),
+        ];
+        changes.into_iter().flatten().min()
+    }
+
     /// The deed whose wind-up is over.
     pub(super) fn landing(&self, now: Tick) -> Option<Deed> {
         self.body.doing.filter(|doing| doing.lands_at <= now).map(|doing| doing.deed)

@@ -12,7 +12,6 @@ pub(super) const PICK_TICKS: u32 = 45 * SECOND;
 pub(super) const COUNT_DOWN_TICKS: u32 = 3 * SECOND;
 /// How long a decided round stays on show.
 pub(super) const LINGER_TICKS: u32 = 3 * SECOND;
-pub(super) const FIRST_LOADOUT: Loadout = Loadout::new(Class::Fighter, Weapon::Sword, Armor::Chain);
 
 /// How long an attack or a spell waits for its busy character. Any longer, and a mashed key would
 /// root a player who has since changed their mind.

@@ -12,14 +12,17 @@ mod figures;
 mod fire;
 mod flight;
 mod ground;
+mod lesson;
 mod maps;
 mod round;
 mod scorer;
 #[cfg(test)]
 mod tests;
 
-pub use armory::{is_fully_equipped, loadouts};
+pub(crate) use armory::constants;
 pub use bot::HouseBot;
 pub use duel::Tactical;
+
+pub use super::loadout::{is_fully_equipped, loadouts};
 
 type Moment = crate::game::Moment<tiltyard_protocol::arena::tactical::Event>;

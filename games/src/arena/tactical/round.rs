@@ -15,9 +15,7 @@ use super::flight::{Fate, Flight};
 use super::ground::Ground;
 use super::scorer::Scorer;
 use super::{Moment, fire};
-use crate::arena::gear;
-
-pub(super) const SEATS: [Seat; 2] = [Seat(0), Seat(1)];
+use crate::arena::{SEATS, gear};
 
 pub(super) struct Round {
     pub(super) floor: Ground,
@@ -66,6 +64,15 @@ impl Round {
         }
         self.burn(scorer, moment);
         self.judge(now);
+    }
+
+    pub(super) fn next_change(&self, now: Tick) -> Tick {
+        let burns = self.duelists.iter().any(|it| !self.fire.safe.contains(it.body.cell()));
+        if burns || !self.flights.is_empty() {
+            return now;
+        }
+        let changes = self.duelists.iter().filter_map(|duelist| duelist.next_change(now));
+        changes.fold(self.fire.closes_at, Tick::min)
     }
 
     fn cell(&self, seat: Seat) -> Cell {

@@ -1,6 +1,7 @@
 //! The rules of the maze, played out in a corridor with chosen creatures.
 
 mod bots;
+mod dark;
 mod dealing;
 mod meetings;
 mod racing;
@@ -16,6 +17,7 @@ use tiltyard_protocol::{Cell, Direction, EntityId, ErrorCode, Reason, Seat, Tick
 use super::deal::Deal;
 use super::run::Run;
 use super::{Maze, Race, Solo};
+use crate::dice::Dice;
 use crate::game::{SECOND, Verdict};
 use crate::grid::Grid;
 use crate::play::Play;
@@ -57,7 +59,8 @@ impl<const RACE: bool> Corridor<RACE> {
             creatures: creatures.collect(),
         };
         let names: Vec<_> = names.iter().map(|&name| name.to_owned()).collect();
-        referee.game_mut().0 = Run::new(difficulty, deal, &names, Tick(0));
+        referee.game_mut().0 =
+            Run::new(difficulty, deal, &names, Tick(0), &mut Dice::new(0.into(), 0));
         Self(referee)
     }
 

@@ -6,7 +6,7 @@ use tiltyard_protocol::siege::{Attack, Command, Entity, Hero, Kind};
 use tiltyard_protocol::{BotLevel, Cell, Direction, Seat, Tick};
 
 use super::survey::{self, Spot, UNDER_FIRE};
-use super::{LEADER, buildings, hero_of};
+use super::{buildings, hero_of, leads};
 use crate::game::{Bot, SECOND, Sight};
 use crate::grid::{Costs, Grid};
 use crate::siege::Siege;
@@ -23,8 +23,7 @@ pub struct Champion {
     /// The ticks between commands, and between plans.
     reaction: u32,
     patience: u32,
-    /// How many defences' fire it bears at full health.
-    nerve: i32,
+    is_quick: bool,
     /// The steps and turns that lead to the chosen stand.
     steps: VecDeque<Direction>,
     act_at: Tick,
@@ -47,16 +46,26 @@ impl Champion {
             BotLevel::Hard => (1, SECOND),
             _ => (5, 2 * SECOND),
         };
-        // A slow hero cannot get out in time, and a partner cannot cast Heal.
-        let nerve = if level == BotLevel::Hard && seat == LEADER { 3 } else { 2 };
         let (steps, now) = (VecDeque::new(), Tick(0));
-        Self { seat, reaction, patience, nerve, steps, act_at: now, step_at: now, plan_at: now }
+        Self {
+            seat,
+            reaction,
+            patience,
+            is_quick: level == BotLevel::Hard,
+            steps,
+            act_at: now,
+            step_at: now,
+            plan_at: now,
+        }
     }
 
     fn decide(&mut self, me: &Entity, hero: &Hero, sight: &Sight<Siege>) -> Option<Command> {
         let (now, facing) = (sight.tick + 1, me.facing?);
         if now >= self.plan_at {
-            self.steps = plan(me, hero, self.nerve, sight).unwrap_or_default();
+            // How many defences' fire it bears at full health. A slow hero cannot get out in time,
+            // and a partner cannot cast Heal.
+            let nerve = if self.is_quick && leads(self.seat, sight) { 3 } else { 2 };
+            self.steps = plan(me, hero, nerve, sight).unwrap_or_default();
             self.plan_at = now + self.patience;
         }
         let front = me.cell().step(facing);

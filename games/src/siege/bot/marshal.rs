@@ -1,9 +1,9 @@
-//! Spends the troops and the spells, which in a siege for two belong to both players.
+//! Spends the troops and the spells, which in a siege for two may belong to both players.
 
 use tiltyard_protocol::siege::{Command, Kind, Spell};
-use tiltyard_protocol::{BotLevel, Tick};
+use tiltyard_protocol::{BotLevel, Seat, Tick};
 
-use super::{buildings, units};
+use super::{buildings, leads, units};
 use crate::game::{SECOND, Sight};
 use crate::siege::Siege;
 
@@ -16,7 +16,7 @@ const LEADERS_SILENCE: u32 = 20 * SECOND;
 
 pub(super) struct Marshal {
     level: BotLevel,
-    leads: bool,
+    seat: Seat,
     spawn_at: Tick,
     /// The troops in reserve as it last left them, and when someone else last changed that.
     reserve: u32,
@@ -24,8 +24,8 @@ pub(super) struct Marshal {
 }
 
 impl Marshal {
-    pub(super) fn new(level: BotLevel, leads: bool) -> Self {
-        Self { level, leads, spawn_at: Tick(0), reserve: 0, leader_spawned_at: Tick(0) }
+    pub(super) fn new(level: BotLevel, seat: Seat) -> Self {
+        Self { level, seat, spawn_at: Tick(0), reserve: 0, leader_spawned_at: Tick(0) }
     }
 
     pub(super) fn act(&mut self, sight: &Sight<Siege>) -> Option<Command> {
@@ -33,19 +33,26 @@ impl Marshal {
         if std::mem::replace(&mut self.reserve, reserve) != reserve {
             self.leader_spawned_at = sight.tick;
         }
-        if self.leads {
+        if leads(self.seat, sight) {
             return self.cast(sight).or_else(|| self.spawn(sight));
         }
         let would_go_to_waste = sight.status.deadline.since(sight.tick) <= LAST_CHANCE
             && sight.tick.since(self.leader_spawned_at) >= LEADERS_SILENCE;
-        would_go_to_waste.then(|| self.spawn(sight)).flatten()
+        // A share of its own goes in with the leader's.
+        let follows = sight
+            .status
+            .reserves
+            .iter()
+            .any(|kept| kept.shares.is_some_and(|[led, _]| led < kept.limit / 2));
+        (would_go_to_waste || follows).then(|| self.spawn(sight)).flatten()
     }
 
     fn spawn(&mut self, sight: &Sight<Siege>) -> Option<Command> {
         if sight.tick < self.spawn_at || self.holds_back(sight) {
             return None;
         }
-        let reserve = |kind| sight.status.reserves.iter().find(|r| r.troop == kind && r.left > 0);
+        let own = sight.status.reserves.iter().filter(|kept| kept.left_for(self.seat) > 0);
+        let reserve = |kind| own.clone().find(|kept| kept.troop == kind);
         let troop = MARCHING_ORDER.into_iter().find_map(reserve)?.troop;
         // A gap between troops keeps them out of one another's splash.
         self.spawn_at = sight.tick + if self.level == BotLevel::Easy { SECOND } else { SECOND / 4 };
@@ -61,6 +68,7 @@ impl Marshal {
             _ => 150 * SECOND,
         };
         sight.status.deadline.since(sight.tick) > time_for_army
+            && leads(self.seat, sight)
             && units(sight).any(|unit| unit.kind == Kind::Queen)
             && buildings(sight).filter(|building| building.kind == Kind::WizardTower).count() > 1
     }

@@ -26,12 +26,12 @@ pub(super) struct HouseBot {
 
 impl HouseBot {
     pub(super) fn new(level: BotLevel, seat: Seat, dice: Dice) -> Self {
-        let (champion, marshal) = (Champion::new(level, seat), Marshal::new(level, seat == LEADER));
+        let (champion, marshal) = (Champion::new(level, seat), Marshal::new(level, seat));
         Self { level, seat, dice, champion, marshal }
     }
 
     fn choose(&mut self, sight: &Sight<Siege>) -> Option<Kind> {
-        if self.seat != LEADER {
+        if !leads(self.seat, sight) {
             // A partner waits to see the leader's hero, and brings the other.
             // A leader whose time runs out is given the King.
             let time_is_up = sight.status.deadline.since(sight.tick) <= 1;
@@ -47,7 +47,7 @@ impl HouseBot {
     }
 }
 
-impl Bot<Siege> for HouseBot {
+impl<const RAID: bool> Bot<Siege<RAID>> for HouseBot {
     fn act(&mut self, sight: &Sight<Siege>) -> Option<Command> {
         match sight.status.phase {
             Phase::Choose if hero_of(self.seat, sight).is_none() => {
@@ -57,6 +57,10 @@ impl Bot<Siege> for HouseBot {
             _ => None,
         }
     }
+}
+
+fn leads(seat: Seat, sight: &Sight<Siege>) -> bool {
+    seat == LEADER || sight.status.onlooker
 }
 
 fn hero_of(seat: Seat, sight: &Sight<Siege>) -> Option<&Entity> {

@@ -6,7 +6,9 @@ mod course;
 mod healers;
 mod heroes;
 mod movement;
+mod publishing;
 mod spells;
+mod terms;
 mod troops;
 mod villages;
 

@@ -3,6 +3,7 @@
 mod advice;
 mod legend;
 mod map;
+mod publishing;
 
 use std::str::FromStr;
 
@@ -11,6 +12,7 @@ use tiltyard_protocol::{Cell, ErrorCode};
 use self::advice::advice;
 use self::legend::Legend;
 use self::map::Map;
+pub use self::publishing::{BUDGET, designs};
 use super::figures::BuildingType;
 use super::footprint::Footprint;
 use crate::game::Refusal;
@@ -22,6 +24,19 @@ pub const VILLAGES: [&str; 3] = [
     include_str!("twinford.village"),
     include_str!("cinderhold.village"),
 ];
+
+/// Villages 4 to 9, which are played one at a time.
+pub const LATER_VILLAGES: [&str; 6] = [
+    include_str!("spire.village"),
+    include_str!("gunwharf.village"),
+    include_str!("powderkeg.village"),
+    include_str!("scatterby.village"),
+    include_str!("switchback.village"),
+    include_str!("kingsgate.village"),
+];
+
+/// Those that the easy, normal and hard bots have published.
+pub const HOUSE_VILLAGES: [&str; 3] = [VILLAGES[0], LATER_VILLAGES[0], LATER_VILLAGES[5]];
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Village {

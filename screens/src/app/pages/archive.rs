@@ -3,10 +3,10 @@
 use tiltyard_protocol::http::{ReplayPage, ReplaySummary};
 
 use super::list::{Cursor, ring};
+use super::opening::Opening;
 use super::prelude::*;
-use super::viewer::Opening;
-use crate::app::loading::escape;
 use crate::bounds;
+use crate::destination::escape;
 use crate::games::GAMES;
 
 /// The list stops growing here. A filter by date reaches further back.
@@ -15,6 +15,8 @@ const MOST_ROWS: usize = 5000;
 pub(in crate::app) struct Archive {
     filter: Field,
     editing: bool,
+    /// A released server refuses the filter `played`.
+    lacks_played: bool,
     /// An index into the games, or one past them for all.
     game: usize,
     replays: Vec<ReplaySummary>,
@@ -55,6 +57,7 @@ impl Archive {
         let mut archive = Self {
             filter,
             editing: false,
+            lacks_played: false,
             game: GAMES.len(),
             replays: Vec::new(),
             held: 0,
@@ -72,12 +75,12 @@ impl Archive {
         let game = GAMES
             .get(self.game)
             .map(|entry| format!("&game={}&mode={}", entry.listing.game, entry.listing.mode));
-        let path = format!(
-            "/api/v1/replays?cursor={}{}{}",
-            escape(cursor),
-            game.unwrap_or_default(),
-            query(&self.filter.text)
-        );
+        let filters = match query(&self.filter.text) {
+            none if none.is_empty() && !self.lacks_played => "&played=true".into(),
+            filters => filters,
+        };
+        let (cursor, game) = (escape(cursor), game.unwrap_or_default());
+        let path = format!("/api/v1/replays?cursor={cursor}{game}{filters}");
         self.page = Loading::start(path, context);
     }
 }
@@ -150,9 +153,13 @@ impl Page for Archive {
             "",
             "  opponent=NAME      winner=NAME",
             "  character=wizard   rated=true",
+            "  bots=false         origin=queue",
             "  since=2026-03-01   until=2026-03-01 18:00",
             "",
             "For example:  Ada winner=Hard Bot",
+            "",
+            "With no filter, matches that were given up before",
+            "any play are left out.",
             "",
             "The list shows your local time. In a filter, a time",
             "is in UTC unless it has an offset such as +02:00.",
@@ -167,9 +174,14 @@ impl Page for Archive {
         &mut self,
         path: &str,
         result: &Result<Bytes, String>,
-        _: &mut Context,
+        context: &mut Context,
     ) -> Option<Go> {
         self.page.take(path, result)?;
+        if result.as_ref().is_err_and(|cause| cause.contains("`played` is unknown"))
+            && !std::mem::replace(&mut self.lacks_played, true)
+        {
+            self.load("", context);
+        }
         self.held += result.as_ref().map_or(0, Bytes::len);
         if self.held > bounds::ARCHIVE_BYTES {
             self.page = Loading::Failed("The list is full. Use a filter to see the rest.".into());
@@ -177,6 +189,11 @@ impl Page for Archive {
             self.replays.append(&mut page.replays);
         }
         Some(Go::Stay)
+    }
+
+    fn click(&mut self, item: usize, context: &mut Context) -> Go {
+        self.cursor.index = item;
+        self.act(Action::Open, context)
     }
 
     fn draw(&mut self, context: &Context, area: Rect, buffer: &mut Buffer) {

@@ -5,6 +5,7 @@ use tiltyard_protocol::server::Presence;
 use tiltyard_protocol::{Outcome, SeatResult, SeatedPlayer, wording};
 
 use super::prelude::*;
+use crate::app::ladder::is_lesson;
 use crate::games::Board;
 
 /// It has no sides, so that the commands in it can be copied.
@@ -18,6 +19,7 @@ pub(super) fn draw_result(
     let state = board.state();
     let own = outcome.seats.iter().find(|seat| Some(seat.seat) == state.seat);
     let (headline, style) = match own.map(|seat| seat.result) {
+        _ if is_lesson(state) => ("★  LESSON COMPLETE  ★", palette::GOLD),
         Some(SeatResult::Win) => ("★  VICTORY  ★", palette::GOLD),
         Some(SeatResult::Loss) => ("DEFEAT", palette::BAD),
         Some(SeatResult::Draw) => ("A DRAW", palette::PLAIN),
@@ -58,7 +60,7 @@ pub(super) fn draw_result(
             .into_iter()
             .map(|seat| Line::from_iter([Span::raw(indent.clone())].into_iter().chain(seat))),
     );
-    lines.extend(footer.into_iter().flat_map(|line| paint::wrap(line, 80)));
+    lines.extend(footer.into_iter().flat_map(|line| paint::wrap(line, 80, "")));
 
     let banner = paint::centred(area, area.width, lines.len() as u16 + 4);
     Clear.render(banner, buffer);
@@ -81,7 +83,9 @@ pub(super) fn pause_lines(
         let name = summary::names(players.iter().filter(|player| player.seat == absent.seat));
         format!("{name} is away: {} s left", seconds(absent.ms_left))
     });
+    let holder = players.iter().filter(|player| Some(player.seat) == presence.paused_by);
     absent
+        .chain(holder.map(|player| format!("{} has paused", summary::names([player]))))
         .chain(presence.resumes_in_ms.map(|ms| format!("Get ready… {}", seconds(ms).max(1))))
         .collect()
 }

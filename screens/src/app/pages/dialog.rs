@@ -1,10 +1,13 @@
-//! A question before something that cannot be taken back.
+//! A question that must be answered before anything else is done.
 
 use tiltyard_protocol::MatchId;
-use tiltyard_protocol::client::{Create, Resign};
+use tiltyard_protocol::client::{AboutTournament, Create, Resign};
 
 use super::prelude::*;
 use crate::games::Choice;
+
+/// The siege has a use for `p`.
+pub(super) const PAUSE: char = '.';
 
 pub(in crate::app) struct Dialog {
     title: &'static str,
@@ -16,16 +19,22 @@ pub(in crate::app) struct Dialog {
 pub(in crate::app) enum Answer {
     Create(Create),
     Resign(MatchId),
+    ResignAndStepOut(MatchId),
+    CancelTournament(AboutTournament),
     Park,
     Quit,
     Stay,
 }
 
 impl Dialog {
-    pub(super) fn quit() -> Self {
+    pub(super) fn quit(draft_is_saved: bool) -> Self {
+        let text = match draft_is_saved {
+            true => "Your name and your saved games are kept for next time.",
+            false => "The last changes to your village have not reached the hall, and may be lost.",
+        };
         Self {
             title: "Quit Tiltyard?",
-            text: "Your name and your saved games are kept for next time.".into(),
+            text: text.into(),
             answers: vec![Binding::new('y', "Quit", Answer::Quit)],
         }
     }
@@ -56,22 +65,72 @@ impl Dialog {
         }
     }
 
+    pub(super) fn paused(is_raid: bool) -> Self {
+        let text = match is_raid {
+            true => "A raid that is paused for over 15 minutes is lost.",
+            false => "After 15 minutes the match is saved, and you can continue it from the hall.",
+        };
+        let again = |key: Key| Binding::new(key, "Play on", Answer::Stay).unhinted();
+        let answers = vec![again(PAUSE.into()), again(Key::Enter)];
+        Self { title: "Paused", text: text.into(), answers }
+    }
+
+    pub(super) fn leave_raid(id: MatchId) -> Self {
+        let answers = vec![Binding::new('y', "Leave it", Answer::Resign(id))];
+        Self {
+            title: "Leave the raid?",
+            text: "That is a loss, with no stars. It is paused while you decide.".into(),
+            answers,
+        }
+    }
+
+    pub(super) fn skip_lesson(id: MatchId) -> Self {
+        let answers = vec![Binding::new('y', "Skip it", Answer::Resign(id))];
+        Self {
+            title: "Skip the lesson?",
+            text: "You can take it from the hall at any time.".into(),
+            answers,
+        }
+    }
+
     /// `saving` is `None` if others play, and says otherwise whether an older save would be lost.
-    pub(super) fn leave_match(id: MatchId, saving: Option<bool>) -> Self {
+    pub(super) fn leave_match(id: MatchId, saving: Option<bool>, pauses: bool) -> Self {
         // No answer lies near the steering keys, since `q` is easily hit on the way to `w`.
         let save = saving.map(|_| Binding::new(Key::Enter, "Save and leave", Answer::Park));
         let text = match saving {
-            None => "A match with other people cannot be saved. Play goes on while you decide.",
-            Some(false) => {
-                "You can save it, and continue it from the hall. Play goes on while you decide."
-            }
-            Some(true) => {
-                "Saving replaces your earlier save of this game. Play goes on while you decide."
-            }
+            None => "A match with other people cannot be saved.",
+            Some(false) => "You can save it, and continue it from the hall.",
+            Some(true) => "Saving replaces your earlier save of this game.",
         };
+        let meanwhile = if pauses { "It is paused" } else { "Play goes on" };
         let answers =
             save.into_iter().chain([Binding::new('y', "Resign", Answer::Resign(id))]).collect();
-        Self { title: "Leave the match?", text: text.to_owned(), answers }
+        Self {
+            title: "Leave the match?",
+            text: format!("{text} {meanwhile} while you decide."),
+            answers,
+        }
+    }
+
+    pub(super) fn leave_tournament_match(id: MatchId) -> Self {
+        let answers = vec![
+            Binding::new('y', "Resign, and wait for the next", Answer::Resign(id)),
+            Binding::new(
+                'o',
+                "Resign, and step out of the tournament",
+                Answer::ResignAndStepOut(id),
+            ),
+        ];
+        Self { title: "Leave the match?", text: "Play goes on while you decide.".into(), answers }
+    }
+
+    pub(super) fn cancel_tournament(about: AboutTournament) -> Self {
+        let answers = vec![Binding::new('y', "Cancel it", Answer::CancelTournament(about))];
+        Self {
+            title: "Cancel the tournament?",
+            text: "It ends for everyone, with no podium.".into(),
+            answers,
+        }
     }
 
     /// For a player whose own part is over, while the match goes on.
@@ -89,8 +148,10 @@ impl Keyed for Dialog {
     type Action = Answer;
 
     fn keys(&mut self, _: &Context) -> Vec<Binding<Answer>> {
-        let no = Binding::new('n', "Stay", Answer::Stay).unhinted();
-        self.answers.iter().cloned().chain([no]).chain(back("Stay", Answer::Stay)).collect()
+        let is_question = self.answers.iter().any(|row| row.hinted);
+        let label = if is_question { "Stay" } else { "Play on" };
+        let no = Binding::new('n', label, Answer::Stay).unhinted();
+        self.answers.iter().cloned().chain([no]).chain(back(label, Answer::Stay)).collect()
     }
 
     fn act(&mut self, answer: Answer, context: &mut Context) -> Go {
@@ -99,6 +160,11 @@ impl Keyed for Dialog {
             Answer::Resign(id) => {
                 context.send(ClientMessage::Resign(build!(Resign { match_id: Some(id) })))
             }
+            Answer::ResignAndStepOut(id) => {
+                context.send(ClientMessage::StepOut);
+                return self.act(Answer::Resign(id), context);
+            }
+            Answer::CancelTournament(about) => context.send(ClientMessage::CancelTournament(about)),
             Answer::Park => context.send(ClientMessage::Leave),
             Answer::Quit => context.quit(),
             Answer::Stay => {}
@@ -119,14 +185,10 @@ impl Page for Dialog {
             padded_panel(buffer, paint::centred(area, width, rows.len() as u16 + 6), self.title);
         paint::prose(buffer, inside, [Line::raw(&self.text)]);
         for (y, row) in (4..).zip(rows) {
-            paint::put(
-                buffer,
-                inside,
-                2,
-                y,
-                Span::styled(row.caption(&context.look.keymap), palette::KEY),
-            );
-            paint::put(buffer, inside, 9, y, Span::raw(row.label));
+            let caption = format!("{:<6} ", row.caption(&context.look.keymap));
+            let line =
+                Line::from(vec![Span::styled(caption, palette::KEY), Span::raw(&*row.label)]);
+            paint::put(buffer, inside, 2, y, line.style(context.look.presses_row(&row)));
         }
     }
 }

@@ -7,7 +7,8 @@ pub(in crate::app) struct Help {
     /// Each label, with the captions of all its keys.
     keys: Vec<(String, String)>,
     guide: &'static [&'static str],
-    over_play: bool,
+    /// Over a match: whether that is paused.
+    pauses: Option<bool>,
 }
 
 impl Help {
@@ -22,8 +23,10 @@ impl Help {
                 _ => keys.push((row.label.into_owned(), caption)),
             }
         }
-        keys.push(("leave at once".into(), "Ctrl-C".into()));
-        Self { keys, guide: page.guide(), over_play: page.steers() }
+        if context.way != Way::Browser {
+            keys.push(("leave at once".into(), "Ctrl-C".into()));
+        }
+        Self { keys, guide: page.guide(), pauses: page.steers().then(|| page.pauses(context)) }
     }
 }
 
@@ -45,8 +48,11 @@ impl Keyed for Help {
 
 impl Page for Help {
     fn status(&self, _: &Context, _: u16) -> Line<'static> {
-        let warning = if self.over_play { " Play goes on behind this page!" } else { "" };
-        Span::styled(warning, palette::BAD.bold()).into()
+        match self.pauses {
+            Some(true) => " The match is paused.".into(),
+            Some(false) => Line::styled(" Play goes on behind this page!", palette::BAD.bold()),
+            None => Line::default(),
+        }
     }
 
     fn draw(&mut self, _: &Context, area: Rect, buffer: &mut Buffer) {

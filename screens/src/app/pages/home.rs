@@ -1,9 +1,11 @@
 //! The hall: the games on offer, who is here, what is being played, and the talk.
 
 use ratatui::layout::{Constraint, Layout};
+use tiltyard_protocol::wording::mark;
 
 use super::archive::Archive;
 use super::chat::Chat;
+use super::daily::Daily;
 use super::dialog::Dialog;
 use super::leaderboards::Leaderboards;
 use super::list::Cursor;
@@ -11,12 +13,14 @@ use super::live::Live;
 use super::prelude::*;
 use super::profile::Profile;
 use super::prompt::Prompt;
+use super::queue::InQueue;
+use super::raids::Raids;
 use super::table_form::{self, TableForm, parked};
+use super::tournaments::Tournaments;
 use crate::app::Preset;
-use crate::app::context::chat_line;
+use crate::app::ladder::{self, Suggestion};
+use crate::app::talk::Said;
 use crate::games::GAMES;
-
-const CHAT_LINES: usize = 100;
 
 pub(in crate::app) struct Home {
     form: TableForm,
@@ -25,7 +29,12 @@ pub(in crate::app) struct Home {
 #[derive(Clone, Copy)]
 pub(in crate::app) enum Action {
     Form(table_form::Action),
+    Take(Suggestion),
+    NewRaids,
     Join,
+    Daily,
+    Tournaments,
+    Queue,
     Watch,
     Replays,
     Leaderboards,
@@ -37,6 +46,15 @@ pub(in crate::app) enum Action {
 impl Home {
     pub(in crate::app) fn new(preset: Option<Preset>) -> Self {
         Self { form: TableForm::new(preset) }
+    }
+
+    /// The line above the games: its key's label, its text, and what the key does.
+    fn advice(&self, context: &Context) -> Option<(&'static str, String, Action)> {
+        if let Some(count) = context.session.new_raids {
+            let text = format!("{} while you were away.", paint::count(count, "raid"));
+            return Some(("see the raids", text, Action::NewRaids));
+        }
+        context.suggestion(self.form.listing()).map(|it| (it.label(), it.text(), Action::Take(it)))
     }
 
     fn draw_games(&self, context: &Context, area: Rect, buffer: &mut Buffer) {
@@ -56,7 +74,7 @@ impl Home {
             .waiting
             .iter()
             .map(|queue| ("Queue", summary::title(&queue.game, &queue.mode)));
-        for (y, (what, title)) in (rows.len() as i32 + 1..).zip(saved.chain(waiting)) {
+        for (y, (what, title)) in (rows.len() as i32..).zip(saved.chain(waiting)) {
             paint::put(
                 buffer,
                 inside,
@@ -78,6 +96,20 @@ pub(super) fn draw_logo(context: &Context, area: Rect, buffer: &mut Buffer) {
     }
 }
 
+fn draw_events(context: &Context, area: Rect, buffer: &mut Buffer) {
+    let is_saved = context.session.parked.iter().any(|saved| saved.day.is_some());
+    let daily = if is_saved { " Daily maze: saved" } else { " Daily maze" };
+    paint::put(buffer, area, 24, 1, offer(context, 'y', daily));
+    let line = match (&context.engagements.tournament, &context.hall.tournament) {
+        (Some(own), _) => format!(" You are in the tournament {}", paint::fit(&own.name, 26)),
+        (None, Some(open)) => format!(" Tournament to enter: {}", paint::fit(&open.name, 31)),
+        (None, None) => {
+            return paint::put(buffer, area, 24, 2, offer(context, 't', " Tournaments"));
+        }
+    };
+    paint::put(buffer, area, 24, 2, offer(context, 't', line).style(palette::GOLD));
+}
+
 fn draw_chat(context: &Context, area: Rect, buffer: &mut Buffer) {
     let inside = padded_panel(buffer, area, "Chat");
     if context.chat.is_empty() {
@@ -93,7 +125,7 @@ fn draw_chat(context: &Context, area: Rect, buffer: &mut Buffer) {
     let lines: Vec<_> = context
         .chat
         .iter()
-        .flat_map(|chat| paint::wrap(chat_line(chat), inside.width.into()))
+        .flat_map(|said| paint::hang(said.line(), inside.width.into()))
         .collect();
     let hidden = lines.len().saturating_sub(inside.height.into());
     for (y, line) in (0..).zip(lines.into_iter().skip(hidden)) {
@@ -105,12 +137,13 @@ fn draw_company(context: &Context, area: Rect, buffer: &mut Buffer) {
     let hall = &context.hall;
     let [online, live] =
         Layout::vertical([Constraint::Percentage(45), Constraint::Fill(1)]).areas(area);
+    let names = hall.online.iter().map(|name| name.clone() + mark(hall.programs.contains(name)));
     let online = padded_panel(buffer, online, format!("Online: {}", hall.online_count));
     paint::prose(
         buffer,
         online,
         [Line::raw(paint::fit(
-            &hall.online.join(", "),
+            &names.collect::<Vec<_>>().join(", "),
             usize::from(online.area() as u16).saturating_sub(12),
         ))],
     );
@@ -139,20 +172,42 @@ impl Keyed for Home {
         let form = self.form.keys(context).into_iter().map(|row| row.map(Action::Form));
         let own = [
             super::table_form::join_key(Action::Join).unhinted(),
+            Binding::new('y', "daily maze", Action::Daily).unhinted(),
+            Binding::new('t', "tournaments", Action::Tournaments).unhinted(),
             Binding::new('w', "watch", Action::Watch),
             Binding::new('r', "replays", Action::Replays),
             Binding::new('l', "leaderboards", Action::Leaderboards),
             Binding::new('p', "profile", Action::Profile),
             Binding::new('/', "chat", Action::Chat),
-            quit,
         ];
-        form.chain(own).collect()
+        let advice =
+            self.advice(context).map(|(label, _, action)| Binding::new(ladder::KEY, label, action));
+        let queue = context
+            .engagements
+            .queue
+            .as_ref()
+            .map(|_| Binding::new('u', "your queue", Action::Queue));
+        queue
+            .into_iter()
+            .chain(form)
+            .chain(advice.map(Binding::unhinted))
+            .chain(own)
+            .chain((context.way != Way::Browser).then_some(quit))
+            .collect()
     }
 
     fn act(&mut self, action: Action, context: &mut Context) -> Go {
         match action {
             Action::Form(action) => self.form.act(action, context),
+            Action::Take(suggestion) => {
+                suggestion.take(context);
+                Go::Stay
+            }
+            Action::NewRaids => Go::open(Raids::new(context)),
             Action::Join => Go::open(Prompt::code()),
+            Action::Daily => Go::open(Daily::new(context)),
+            Action::Tournaments => Go::open(Tournaments::new(context)),
+            Action::Queue => Go::open(InQueue),
             Action::Watch => Go::open(Live::default()),
             Action::Replays => Go::open(Archive::new("", context)),
             Action::Leaderboards => Go::open(Leaderboards::new(self.form.game, context)),
@@ -163,7 +218,7 @@ impl Keyed for Home {
             Action::Chat => Go::open(Chat::new()),
             // Where others would lose their server, quitting brings a question of its own.
             Action::Quit if context.guests() > 0 => Go::Quit,
-            Action::Quit => Go::open(Dialog::quit()),
+            Action::Quit => Go::open(Dialog::quit(context.draft.is_saved())),
         }
     }
 }
@@ -173,17 +228,28 @@ impl Page for Home {
         self.form.listing().guide
     }
 
+    fn status(&self, context: &Context, _: u16) -> Line<'static> {
+        let text = if context.engagements.queue.is_some() { " ● In the queue " } else { "" };
+        Span::styled(text, palette::GOOD).into()
+    }
+
+    fn click(&mut self, item: usize, context: &mut Context) -> Go {
+        self.form.click(item, context);
+        Go::Stay
+    }
+
     fn receive(&mut self, message: &ServerMessage, context: &mut Context) -> Option<Go> {
         let ServerMessage::Chat(chat) = message else { return None };
-        context.chat.push_back(chat.clone());
-        context.chat.drain(..context.chat.len().saturating_sub(CHAT_LINES));
+        let said = Said::Chat(chat.clone());
+        context.announce(said.line());
+        context.remember(said);
         Some(Go::Stay)
     }
 
     fn draw(&mut self, context: &Context, area: Rect, buffer: &mut Buffer) {
         let area = paint::centred(area, 110, 36);
         if context.session.is_unused() {
-            paint::put_centred(buffer, area, 9, "You have connected again from somewhere else.");
+            paint::put_centred(buffer, area, 9, paint::fit(&context.session.farewell, 78));
             return paint::put_centred(
                 buffer,
                 area,
@@ -192,32 +258,46 @@ impl Page for Home {
             );
         }
         let Some(player) = &context.session.player else {
-            return paint::put_centred(
-                buffer,
-                area,
-                10,
-                format!("Connecting to {}…", context.address),
-            );
+            let text = match context.way {
+                Way::Terminal { .. } => format!("Connecting to {}…", context.address),
+                _ => String::new(),
+            };
+            return paint::put_centred(buffer, area, 10, text);
         };
-        let [head, menu, hall] =
-            Layout::vertical([Constraint::Length(3), Constraint::Length(11), Constraint::Fill(1)])
-                .areas(area);
+        let news = self.advice(context);
+        let heights = [3, news.is_some().into(), 11].map(Constraint::Length);
+        let [head, advice, menu, hall] =
+            Layout::vertical(heights.into_iter().chain([Constraint::Fill(1)])).areas(area);
+        if let Some((_, text, action)) = news {
+            let is_routine = matches!(action, Action::Take(Suggestion::Beat(..)));
+            let style = if is_routine { palette::PLAIN } else { palette::GOLD.bold() };
+            paint::put(
+                buffer,
+                advice,
+                24,
+                0,
+                offer(context, ladder::KEY, format!(" {text}")).style(style),
+            );
+        }
         draw_logo(context, head, buffer);
+        if let Some(name) = &context.session.hall_name {
+            paint::put(buffer, head, 24, 0, Span::styled(name, palette::GOLD.bold()));
+        }
         paint::put_right(
             buffer,
             head,
             1,
-            Span::styled(format!("{} ", player.name), palette::STRONG),
-        );
-        paint::put_right(
-            buffer,
-            head,
-            2,
             Span::styled(
-                format!("{} ", paint::fit(&context.address.to_string(), 50)),
-                palette::FAINT,
+                format!("{}{} ", if player.moderator { "[mod] " } else { "" }, player.name),
+                palette::STRONG,
             ),
         );
+        draw_events(context, head, buffer);
+        // Over SSH, the address by which the player came is not known.
+        if !matches!(context.way, Way::Ssh { .. }) && context.hall.tournament.is_none() {
+            let address = format!("{} ", paint::fit(&context.address.to_string(), 40));
+            paint::put_right(buffer, head, 2, Span::styled(address, palette::FAINT));
+        }
         let [games, form] =
             Layout::horizontal([Constraint::Length(22), Constraint::Fill(1)]).areas(menu);
         self.draw_games(context, games, buffer);

@@ -2,10 +2,11 @@
 
 use tiltyard_protocol::http::{Board, Leaderboard};
 
+use super::challenge::{Challenge, challenge_key};
 use super::list::{Cursor, ring};
+use super::opening::Opening;
 use super::prelude::*;
 use super::profile::Profile;
-use super::viewer::Opening;
 use crate::games::GAMES;
 
 pub(super) struct Leaderboards {
@@ -22,6 +23,7 @@ pub(super) enum Action {
     NextBoard,
     Player,
     Replay,
+    Challenge,
     Back,
 }
 
@@ -45,7 +47,7 @@ impl Leaderboards {
 impl Keyed for Leaderboards {
     type Action = Action;
 
-    fn keys(&mut self, _: &Context) -> Vec<Binding<Action>> {
+    fn keys(&mut self, context: &Context) -> Vec<Binding<Action>> {
         let games = ring([Arrow::Left, Arrow::Right], "game", self.game, GAMES.len());
         let mut rows = vec![games.map(Action::Game)];
         rows.extend(
@@ -55,6 +57,7 @@ impl Keyed for Leaderboards {
             Cursor::keys("choose", Action::Move),
             Binding::new(Key::Enter, "player", Action::Player),
         ]);
+        rows.extend(context.session.player.as_ref().map(|_| challenge_key(Action::Challenge)));
         let has_replays = self
             .boards()
             .iter()
@@ -81,6 +84,10 @@ impl Keyed for Leaderboards {
                     .and_then(|entry| entry.replay)
                     .map_or(Go::Stay, |id| Go::open(Opening::new(id, context)));
             }
+            Action::Challenge => {
+                let name = chosen.map(|entry| &entry.name[..]);
+                return Challenge::open(name, GAMES[self.game].listing.mode, context);
+            }
             Action::Back => return Go::Back,
         }
         Go::Stay
@@ -97,6 +104,11 @@ impl Page for Leaderboards {
         self.leaderboard.take(path, result).map(|()| Go::Stay)
     }
 
+    fn click(&mut self, item: usize, context: &mut Context) -> Go {
+        self.cursor.index = item;
+        self.act(Action::Player, context)
+    }
+
     fn draw(&mut self, _: &Context, area: Rect, buffer: &mut Buffer) {
         let inside =
             padded_panel(buffer, area, format!("Leaderboard: {}", GAMES[self.game].listing.title));
@@ -105,11 +117,14 @@ impl Page for Leaderboards {
         else {
             return paint::prose(buffer, inside, self.leaderboard.excuse());
         };
-        let variant = if board.name == board.measure {
-            String::new()
-        } else {
-            format!(", on {}", board.name.replace('_', " "))
+        let mut variant = match board.name.trim_start_matches("programs_") {
+            name if name == board.measure => String::new(),
+            name => format!(", on {}", name.replace('_', " ")),
         };
+        variant += if board.programs { ", among programs" } else { "" };
+        if board.entries.iter().any(|entry| entry.provisional == Some(true)) {
+            variant += ". ? is provisional: under 10 matches or 3 opponents";
+        }
         paint::put(
             buffer,
             inside,
@@ -120,6 +135,10 @@ impl Page for Leaderboards {
         if board.entries.is_empty() {
             let how = if board.measure == "rating" {
                 "Play a quick match to get a rating."
+            } else if board.measure == "wins" {
+                "Win a quick match to be the first."
+            } else if board.measure == "stars" {
+                "Raids count once the raider has won village 3."
             } else {
                 "Be the first."
             };
@@ -127,7 +146,8 @@ impl Page for Leaderboards {
         }
         let rows = Rect { y: inside.y + 2, height: inside.height - 2, width: 48, ..inside };
         self.cursor.draw(&board.entries, rows, buffer, |entry| {
-            format!("{:>3}. {} {:>8}", entry.rank, paint::pad(&entry.name, 30), entry.value)
+            let doubt = if entry.provisional == Some(true) { "?" } else { "" };
+            format!("{:>3}. {} {:>8}{doubt}", entry.rank, paint::pad(&entry.name, 30), entry.value)
         });
     }
 }

@@ -1,4 +1,4 @@
-//! A list with a cursor, which scrolls to keep it in sight.
+//! A list with a cursor, which scrolls to keep it in sight. A click gives the row's index.
 
 use super::prelude::*;
 
@@ -15,10 +15,18 @@ pub(super) fn ring(
 #[derive(Default)]
 pub(super) struct Cursor {
     pub(super) index: usize,
+    /// Another list on the page has the keys.
+    pub(super) is_hidden: bool,
     top: usize,
+    first_item: usize,
 }
 
 impl Cursor {
+    /// For a page's second list, whose clicks must be told from the first's.
+    pub(super) fn numbered_from(first_item: usize) -> Self {
+        Self { first_item, ..Self::default() }
+    }
+
     pub(super) fn keys<A>(label: &'static str, action: impl Fn(isize) -> A) -> Binding<A> {
         Binding::group([(Arrow::Up, action(-1)), (Arrow::Down, action(1))], label)
     }
@@ -38,13 +46,14 @@ impl Cursor {
         let height = usize::from(area.height);
         self.top = self.top.min(self.index).max((self.index + 1).saturating_sub(height));
         for (y, (index, item)) in (0..).zip(items.iter().enumerate().skip(self.top).take(height)) {
-            let (mark, style) = if index == self.index {
+            let (mark, style) = if index == self.index && !self.is_hidden {
                 ("▶", palette::SELECTED)
             } else {
                 (" ", palette::PLAIN)
             };
             let text = paint::pad(&format!("{mark} {}", row(item)), area.width.into());
-            paint::put(buffer, area, 0, y, Span::styled(text, style));
+            let target = Target::Item((self.first_item + index) as u16).style();
+            paint::put(buffer, area, 0, y, Span::styled(text, target.patch(style)));
         }
     }
 }

@@ -43,6 +43,11 @@ impl Keyed for Live {
 }
 
 impl Page for Live {
+    fn click(&mut self, item: usize, context: &mut Context) -> Go {
+        self.cursor.index = item;
+        self.act(Action::Watch, context)
+    }
+
     fn draw(&mut self, context: &Context, area: Rect, buffer: &mut Buffer) {
         let hall = &context.hall;
         let inside = padded_panel(buffer, area, format!("Live matches: {}", hall.match_count));
@@ -57,8 +62,12 @@ impl Page for Live {
         }
         self.cursor.draw(&hall.matches, inside, buffer, |live| {
             let since = context.zone.to_datetime(live.started_at).strftime("%H:%M");
-            let (title, rated) =
-                (summary::title(&live.game, &live.mode), if live.rated { " (rated)" } else { "" });
+            let title = if live.day.is_some() {
+                "Daily maze".into()
+            } else {
+                summary::title(&live.game, &live.mode)
+            };
+            let rated = if live.rated { " (rated)" } else { "" };
             format!("{since}  {}  {}{rated}", paint::pad(&title, 14), summary::names(&live.players))
         });
     }

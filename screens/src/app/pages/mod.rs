@@ -2,28 +2,51 @@
 
 mod archive;
 mod banner;
+mod challenge;
+mod challenged;
 mod chat;
+mod daily;
 mod dialog;
+mod editor;
+mod end;
 mod form;
 mod help;
 mod home;
 mod leaderboards;
 mod list;
 mod live;
+mod map;
+mod opening;
+mod own_rank;
 mod play;
 mod profile;
 mod prompt;
+mod queue;
+mod raids;
+mod scouting;
 mod sign_in;
+mod sign_ins;
+mod standings;
 mod table_form;
+mod tournament_form;
+mod tournaments;
 mod viewer;
 mod waiting;
 
 pub(super) use archive::Archive;
+pub(super) use challenged::Challenged;
+pub(super) use daily::Daily;
 pub(super) use dialog::Dialog;
+pub(super) use editor::Editor;
 pub(super) use help::Help;
 pub(super) use home::Home;
+pub(super) use map::Map;
+pub(super) use opening::Opening;
 pub(super) use play::Play;
+pub(super) use queue::InQueue;
+pub(super) use raids::Raids;
 pub(super) use sign_in::SignIn;
+pub(super) use standings::Standings;
 pub(super) use viewer::Viewer;
 pub(super) use waiting::Waiting;
 
@@ -43,13 +66,27 @@ mod prelude {
     pub(super) use crate::app::field::Field;
     pub(super) use crate::app::loading::Loading;
     pub(super) use crate::app::page::{Go, Keyed, Layer, Page};
-    pub(super) use crate::app::summary;
+    pub(super) use crate::app::{Way, links, summary};
+    pub(super) use crate::destination::Destination;
     pub(super) use crate::keys::{Arrow, Binding, Key};
-    pub(super) use crate::look::{paint, palette};
+    pub(super) use crate::look::{Target, paint, palette};
 
     /// The way out of a page, which ends its key table.
     pub(super) fn back<A: Clone>(label: &'static str, action: A) -> [Binding<A>; 2] {
         [Binding::new('q', label, action.clone()).unhinted(), Binding::new(Key::Esc, label, action)]
+    }
+
+    /// "Press `key`", and what that does. It takes a click.
+    pub(super) fn offer(
+        context: &Context,
+        key: impl Into<Key>,
+        text: impl ToString,
+    ) -> Line<'static> {
+        let key = key.into();
+        Line::from(vec![
+            context.look.key(key),
+            Span::styled(text.to_string(), context.look.presses(key)),
+        ])
     }
 
     /// A panel with a column of space inside each side.

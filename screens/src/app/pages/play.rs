@@ -1,66 +1,47 @@
-//! A live match, for a player or a spectator, and what follows its end.
+//! A live match, for a player or a spectator.
 
-use tiltyard_protocol::client::{AboutMatch, Command};
-use tiltyard_protocol::http::{LiveMatch, ReplaySummary};
-use tiltyard_protocol::server::{Chat as Said, Presence, Snapshot, Welcome};
-use tiltyard_protocol::{
-    Direction, ErrorCode, MatchId, Object, Outcome, Reason, SeatedPlayer, TICK_RATE, Tick,
+use tiltyard_protocol::client::{AboutMatch, Resign};
+use tiltyard_protocol::http::ReplaySummary;
+use tiltyard_protocol::server::{
+    Chat as Said, Error, MatchInfo, Parked, Presence, Snapshot, Welcome,
 };
+use tiltyard_protocol::{ErrorCode, MatchId, Outcome, Reason, TICK_RATE, Tick};
 
 use super::banner;
 use super::chat::Chat;
-use super::dialog::Dialog;
+use super::daily::Daily;
+use super::dialog::{Dialog, PAUSE};
+use super::end::{self, End, LAST_LOOK};
 use super::prelude::*;
-use super::viewer::Opening;
-use crate::app::context::chat_line;
-use crate::games::{Board, Control, step_command};
+use super::standings::Standings;
+use crate::app::engagements::people;
+use crate::app::ladder::is_lesson;
+use crate::app::sieges::test_report;
+use crate::app::steering::Steering;
+use crate::app::talk::chat_line;
+use crate::games::{Board, Control};
 use crate::match_state::MatchState;
 
-/// The last blow is seen to land, and keys still being hammered do nothing, before the result shows.
-const LAST_LOOK: Duration = Duration::from_millis(1500);
-/// Animations are over this long after a frame, and only clocks still move.
-const ANIMATION: Duration = Duration::from_secs(3);
+/// How often the seconds of a pause are looked at.
+const COUNTDOWN: Duration = Duration::from_millis(250);
 
 pub(in crate::app) struct Play {
     board: Board,
-    /// A tick, and when it was.
-    heard: (Tick, Duration),
-    seq: u64,
-    last_command: Object,
-    /// The last command was the same as the one before.
-    repeated: bool,
+    steering: Steering,
+    /// As it was last drawn.
+    ping: Option<u128>,
     /// While the match is paused: why, and since when.
     pause: Option<(Presence, Duration)>,
+    /// The server has been asked to pause.
+    holds: bool,
     /// The match ended while the connection was down, and its result is being fetched.
     missed_end: Option<Loading<ReplaySummary>>,
     /// The match has been asked for again, and has not come yet.
     rejoining: bool,
+    info: MatchInfo,
+    /// It was this player's move when that was last looked at.
+    was_awaited: bool,
     end: Option<End>,
-}
-
-struct End {
-    outcome: Outcome,
-    shown_from: Duration,
-    hidden: bool,
-    /// The latest news of a rematch.
-    rematch: String,
-    /// Either side's offer is waiting for an answer.
-    offered: bool,
-    /// The rematch that this spectator has asked to watch.
-    followed: Option<MatchId>,
-}
-
-impl End {
-    fn announce(&mut self, rematch: String, offered: bool) {
-        (self.rematch, self.offered, self.hidden) = (rematch, offered, false);
-    }
-
-    /// The server forgets an offer when either player's connection goes.
-    fn lose_offer(&mut self) {
-        if self.offered {
-            self.announce("The rematch was lost with the connection.".into(), false);
-        }
-    }
 }
 
 #[derive(Clone, Copy)]
@@ -68,23 +49,26 @@ pub(in crate::app) enum Action {
     Game,
     Chat,
     Leave,
-    Rematch,
-    Replay,
-    Peek,
+    Pause,
+    End(end::Action),
 }
 
 impl Play {
-    pub(in crate::app) fn new(snapshot: Snapshot, context: &Context) -> Self {
-        let (heard, seq) = ((snapshot.tick, context.now), snapshot.last_seq);
+    pub(in crate::app) fn new(snapshot: Snapshot, context: &mut Context) -> Self {
+        let steering = Steering::new(snapshot.tick, snapshot.last_seq, context.now);
+        if snapshot.seat.is_some() && people(&snapshot.players) > 1 {
+            context.ring();
+        }
         Self {
             board: Board::new(MatchState::new(snapshot)),
-            heard,
-            seq,
-            last_command: Object::new(),
-            repeated: false,
+            steering,
+            ping: None,
             pause: None,
+            holds: false,
             missed_end: None,
             rejoining: false,
+            info: MatchInfo::default(),
+            was_awaited: true,
             end: None,
         }
     }
@@ -95,6 +79,31 @@ impl Play {
 
     fn is_watching(&self) -> bool {
         self.board.state().seat.is_none() && self.end.is_none()
+    }
+
+    fn has_other_people(&self) -> bool {
+        self.board.state().seat.is_some() && people(&self.board.state().players) > 1
+    }
+
+    /// Of the player's draft village.
+    fn is_test(&self, context: &Context) -> bool {
+        context.came_from == Some(Destination::Editor) && self.info.slot.is_some()
+    }
+
+    fn is_awaited(&mut self, context: &Context) -> bool {
+        self.end.is_none()
+            && !self.is_stopped(context)
+            && self.board.awaits_viewer(self.tick(context), &context.look)
+    }
+
+    fn counts_down(&self, context: &Context) -> bool {
+        (self.pause.is_some() && !self.holds) || self.seconds_to_act(context).is_some()
+    }
+
+    /// In a tournament, until the player's first command.
+    fn seconds_to_act(&self, context: &Context) -> Option<u32> {
+        let by = self.info.act_by.filter(|_| self.steers() && self.steering.seq == 0)?;
+        Some(by.since(self.tick(context)).div_ceil(TICK_RATE))
     }
 
     /// Marks what the players did not hear. One who has resigned speaks as a spectator too.
@@ -114,7 +123,7 @@ impl Play {
 
     /// The server's tick as nearly as it can be told: a quiet tick sends nothing.
     fn tick(&self, context: &Context) -> Tick {
-        let (tick, at) = self.heard;
+        let (tick, at) = self.steering.heard;
         let passed = match () {
             () if self.end.is_some() => (context.now - at).min(LAST_LOOK),
             () if self.is_stopped(context) => Duration::ZERO,
@@ -123,71 +132,15 @@ impl Play {
         tick + (passed.as_millis() / Tick::LENGTH.as_millis()) as u32
     }
 
-    fn pace(&mut self, context: &Context) -> Duration {
-        Tick::LENGTH * self.board.step_ticks(self.tick(context), &context.look).clamp(1, TICK_RATE)
-    }
-
-    fn command(&mut self, command: Object, context: &mut Context) {
-        self.seq = self.seq.saturating_add(1);
-        self.repeated = std::mem::replace(&mut self.last_command, command.clone()) == command;
-        context.send(ClientMessage::Command(build!(Command {
-            command,
-            seq: Some(self.seq),
-            match_id: Some(self.id())
-        })));
-    }
-
     fn press_game_key(&mut self, context: &mut Context) {
-        let (key, pace) = (context.pressed, self.pace(context));
-        match self.board.press(key, self.tick(context), &context.look) {
-            Some(Control::Do(command)) => self.command(command, context),
+        let (key, tick, board) = (context.pressed, self.tick(context), &mut self.board);
+        match board.press(key, tick, &context.look) {
+            Some(Control::Do(command)) => self.steering.order(command, board, context),
+            Some(Control::Deed(command)) => self.steering.order_deed(command, tick, board, context),
             Some(Control::Walk(direction)) => {
-                let (now, releases) = (context.now, context.terminal_reports_releases);
-                let fresh = context.walker.press(key, now, releases, pace);
-                let counted = self.board.foothold(self.tick(context), &context.look).is_some();
-                let tapped = if releases { fresh } else { context.walker.taps.is_tap(key, now) };
-                if counted && tapped {
-                    context.walker.taps.push(direction);
-                } else if fresh {
-                    self.walk_on(direction, context);
-                }
+                context.walker.press(key, direction, context.now, context.terminal_reports_releases)
             }
             None => {}
-        }
-    }
-
-    /// A held key's step must not take the place of a tap's.
-    fn walk_on(&mut self, direction: Direction, context: &mut Context) {
-        if context.walker.taps.is_empty() {
-            self.command(step_command(direction), context);
-        }
-    }
-
-    fn walk_taps(&mut self, context: &mut Context) {
-        if context.walker.taps.is_empty() {
-            return;
-        }
-        let foothold = self.board.foothold(self.tick(context), &context.look);
-        let foothold = foothold.filter(|_| !self.is_stopped(context));
-        if let Some(direction) = context.walker.taps.next(foothold, context.now) {
-            self.command(step_command(direction), context);
-        }
-    }
-
-    /// A spectator hears the hall's news again once the match is over, and a rematch is in it.
-    fn follow_rematch(&mut self, context: &mut Context) {
-        let state = self.board.state();
-        let Some(end) = self.end.as_mut().filter(|_| state.seat.is_none()) else { return };
-        let who = |player: &SeatedPlayer| player.bot.map_or(Ok(player.id), Err);
-        let is_rematch = |live: &&LiveMatch| {
-            live.id > state.match_id
-                && (&live.game, &live.mode) == (&state.game, &state.mode)
-                && live.players.iter().map(who).eq(state.players.iter().map(who))
-        };
-        if let Some(match_id) = context.hall.matches.iter().find(is_rematch).map(|live| live.id)
-            && end.followed.replace(match_id) != Some(match_id)
-        {
-            context.send(ClientMessage::Watch(build!(AboutMatch { match_id })));
         }
     }
 
@@ -195,21 +148,48 @@ impl Play {
         let result_stands = self.board.result_stands(self.tick(context), &context.look);
         let state = self.board.state();
         if state.seat.is_none() || self.end.is_some() || !context.session.is_welcomed() {
-            context.send(ClientMessage::Leave);
-            return Go::Home;
+            // With nothing to leave, `leave` would give up a place in a queue or a tournament.
+            let is_left = self.end.as_ref().is_some_and(|end| end.is_left);
+            context.send(if is_left { ClientMessage::FollowHall } else { ClientMessage::Leave });
+            return match (self.info.tournament, self.info.day) {
+                (Some(id), _) => Go::Replace(Box::new(Standings::new(id, context))),
+                (_, Some(_)) => Go::Replace(Box::new(Daily::new(context))),
+                _ => Go::Home,
+            };
         }
-        let alone = state.players.iter().filter(|player| player.bot.is_none()).count() == 1;
+        let alone = !self.has_other_people();
         if result_stands {
             return Go::open(Dialog::leave_early(self.id(), alone));
         }
-        let saved_before = context.session.parked.iter().any(|saved| saved.game == state.game);
-        Go::open(Dialog::leave_match(self.id(), alone.then_some(saved_before)))
+        if state.mode == "raid" {
+            return Go::open(Dialog::leave_raid(self.id()));
+        }
+        // A test of the draft is not worth a question.
+        if self.is_test(context) {
+            context.send(ClientMessage::Resign(build!(Resign { match_id: Some(self.id()) })));
+            return Go::Stay;
+        }
+        if is_lesson(state) {
+            return Go::open(Dialog::skip_lesson(self.id()));
+        }
+        if self.info.tournament.is_some() {
+            return Go::open(Dialog::leave_tournament_match(self.id()));
+        }
+        let saved_before = context.session.parked.iter().any(|it| {
+            it.game == state.game && it.day == self.info.day && it.slot == self.info.slot
+        });
+        Go::open(Dialog::leave_match(
+            self.id(),
+            alone.then_some(saved_before),
+            self.pauses(context),
+        ))
     }
 
     /// After a break in the connection, finds the match wherever it now is.
     fn rejoin(&mut self, welcome: &Welcome, context: &mut Context) {
         let about = build!(AboutMatch { match_id: self.id() });
-        self.end.iter_mut().for_each(End::lose_offer);
+        self.end.iter_mut().for_each(End::lose_connection);
+        self.holds = false;
         match () {
             () if self.end.is_some() || welcome.playing.is_some() => {}
             () if welcome.parked.iter().any(|saved| saved.match_id == self.id()) => {
@@ -228,17 +208,21 @@ impl Play {
         self.missed_end = Some(Loading::start(format!("/api/v1/replays/{}", self.id()), context));
     }
 
-    fn finish(&mut self, outcome: Outcome, context: &mut Context) -> Go {
-        let delay = if outcome.reason == Reason::PlayedOut { LAST_LOOK } else { Duration::ZERO };
-        let watching = self.board.state().seat.is_none();
-        self.end = Some(End {
-            outcome,
-            shown_from: context.now + delay,
-            hidden: false,
-            rematch: if watching { "Stay, and you will see any rematch." } else { "" }.into(),
-            offered: false,
-            followed: None,
-        });
+    fn finish(&mut self, outcome: Outcome, was_missed: bool, context: &mut Context) -> Go {
+        let state = self.board.state();
+        context.note_result(state, &outcome);
+        let report = test_report(state, &outcome).filter(|_| self.is_test(context));
+        if let Some(report) = report {
+            context.send(ClientMessage::Leave);
+            context.tell(report);
+            return Go::Home;
+        }
+        if (is_lesson(state) || self.is_test(context)) && outcome.reason == Reason::Resigned {
+            context.send(ClientMessage::Leave);
+            return Go::Home;
+        }
+        self.end = Some(End::new(outcome, was_missed, &self.board, &self.info, context));
+        self.steering.unsettled = Default::default();
         (self.pause, context.notice) = (None, None);
         Go::Front
     }
@@ -248,8 +232,8 @@ impl Keyed for Play {
     type Action = Action;
 
     fn keys(&mut self, context: &Context) -> Vec<Binding<Action>> {
-        let (seated, chat) =
-            (self.board.state().seat.is_some(), Binding::new('/', "chat", Action::Chat));
+        let seated = self.board.state().seat.is_some();
+        let chat = context.session.player.as_ref().map(|_| Binding::new('/', "chat", Action::Chat));
         let Some(end) = &self.end else {
             let game = self
                 .board
@@ -261,24 +245,12 @@ impl Keyed for Play {
                 Binding::new(Key::Esc, label, Action::Leave).unhinted(),
                 Binding::new('q', label, Action::Leave),
             ];
-            return game.chain([chat]).chain(out).collect();
+            let pause = self.pauses(context).then(|| Binding::new(PAUSE, "pause", Action::Pause));
+            return game.chain(pause).chain(chat).chain(out).collect();
         };
-        let mut rows = Vec::new();
-        if end.shown_from <= context.now {
-            rows.extend(seated.then(|| Binding::new('r', "rematch", Action::Rematch)));
-            rows.push(Binding::new('v', "view the replay", Action::Replay));
-            rows.push(Binding::new(
-                Key::Tab,
-                if end.hidden { "result" } else { "see the board" },
-                Action::Peek,
-            ));
-            rows.push(chat);
-            // Leaving declines an offer, and Enter is as likely to have meant yes.
-            let enter = Binding::new(Key::Enter, "hall", Action::Leave).unhinted();
-            rows.extend((!end.offered).then_some(enter));
-        }
-        rows.extend(back("hall", Action::Leave));
-        rows
+        let own = end.keys(self.board.state(), context).into_iter().map(|row| row.map(Action::End));
+        let chat = chat.filter(|_| end.is_shown(context));
+        own.chain(chat).chain(end.ways_out(Action::Leave, context)).collect()
     }
 
     fn act(&mut self, action: Action, context: &mut Context) -> Go {
@@ -288,11 +260,11 @@ impl Keyed for Play {
             Action::Chat if self.is_watching() => return Go::open(Chat::among_spectators()),
             Action::Chat => return Go::open(Chat::new()),
             Action::Leave => return self.leave(context),
-            Action::Rematch => {
-                context.send(ClientMessage::Rematch(build!(AboutMatch { match_id: self.id() })))
+            Action::Pause => return Go::open(Dialog::paused(self.board.state().mode == "raid")),
+            Action::End(action) => {
+                let state = self.board.state();
+                return self.end.as_mut().map_or(Go::Stay, |end| end.act(action, state, context));
             }
-            Action::Replay => return Go::open(Opening::new(self.id(), context)),
-            Action::Peek => self.end.iter_mut().for_each(|end| end.hidden ^= true),
         }
         Go::Stay
     }
@@ -307,16 +279,78 @@ impl Page for Play {
         self.end.is_none() && self.board.state().seat.is_some()
     }
 
-    fn status(&self, _: &Context, _: u16) -> Line<'static> {
-        Span::styled(
-            if self.is_watching() { " ● Watching. Only spectators hear you." } else { "" },
-            palette::GOOD,
-        )
-        .into()
+    fn pauses(&self, context: &Context) -> bool {
+        self.steers() && !self.has_other_people() && context.session.progress.is_some()
+    }
+
+    fn set_covered(&mut self, covered: bool, context: &mut Context) {
+        if self.pauses(context)
+            && !self.rejoining
+            && std::mem::replace(&mut self.holds, covered) != covered
+        {
+            context.send(if covered { ClientMessage::Pause } else { ClientMessage::Unpause });
+        }
+    }
+
+    fn status(&self, context: &Context, _: u16) -> Line<'static> {
+        if let Some(seconds) = self.seconds_to_act(context) {
+            return Span::styled(
+                format!(" Act within {seconds} s, or forfeit."),
+                palette::BAD.bold(),
+            )
+            .into();
+        }
+        let text = match context.session.player {
+            _ if !self.is_watching() => "",
+            Some(_) => " ● Watching. Only spectators hear you.",
+            None => " ● Watching",
+        };
+        let notes = [
+            context.ping.map(|ms| format!(" ping {ms} ms")),
+            (self.info.watchers > 0).then(|| format!(" {} watching", self.info.watchers)),
+            context.engagements.queue.as_ref().map(|_| " In the queue".into()),
+        ];
+        let notes = notes.into_iter().flatten().filter(|_| self.end.is_none());
+        let notes = notes.map(|note| Span::styled(note + " ·", palette::FAINT));
+        notes.chain([Span::styled(text, palette::GOOD)]).collect()
+    }
+
+    fn title(&mut self, context: &Context) -> Option<String> {
+        let names = summary::names(&self.board.state().players);
+        Some(match () {
+            () if self.is_awaited(context) => format!("Your move: {names}"),
+            () if self.steers() && self.steering.seq == 0 && self.has_other_people() => {
+                format!("Your match has begun: {names}")
+            }
+            () => names,
+        })
+    }
+
+    fn place(&self, _: &Context) -> Option<Destination> {
+        match self.board.state().seat {
+            None => Some(Destination::Watch(self.id())),
+            Some(_) => self.end.is_none().then_some(Destination::Resume(self.id())),
+        }
+    }
+
+    fn link(&self, context: &Context) -> Option<String> {
+        self.end.as_ref().filter(|end| end.is_shown(context))?.to_share(self.id(), context)
+    }
+
+    fn click(&mut self, item: usize, context: &mut Context) -> Go {
+        self.board.click(item as u16, self.tick(context), &context.look);
+        Go::Stay
+    }
+
+    fn is_as_drawn(&self, context: &Context) -> bool {
+        self.end.is_none()
+            && self.ping == context.ping
+            && !self.counts_down(context)
+            && self.board.is_as_drawn(self.tick(context))
     }
 
     fn receive(&mut self, message: &ServerMessage, context: &mut Context) -> Option<Go> {
-        let id = self.id();
+        let (id, is_alone) = (self.id(), self.steers() && !self.has_other_people());
         match (message, &mut self.end) {
             (ServerMessage::Snapshot(snapshot), None) if snapshot.match_id == id => {
                 self.rejoining = false;
@@ -326,20 +360,37 @@ impl Page for Play {
                     context.send(ClientMessage::Leave);
                     return Some(Go::Home);
                 }
-                (self.heard, self.pause) = ((snapshot.tick, context.now), None);
-                self.seq = self.seq.max(snapshot.last_seq);
+                let seq = self.steering.seq.max(snapshot.last_seq);
+                (self.steering, self.pause) =
+                    (Steering::new(snapshot.tick, seq, context.now), None);
                 self.board.replace(snapshot.clone());
             }
-            (ServerMessage::Frame(frame), None) => {
-                self.heard = (frame.tick, context.now);
-                self.board.fold(frame);
+            // A pairing has called the player away, and the server parks this match.
+            (ServerMessage::Snapshot(_), None) if is_alone => {
+                let Snapshot { game, mode, tick, .. } = self.board.state().clone();
+                context.session.note_parked(build!(Parked {
+                    match_id: id,
+                    game,
+                    mode,
+                    tick,
+                    day: self.info.day,
+                    slot: self.info.slot.clone(),
+                }));
+                return None;
             }
+            (ServerMessage::MatchInfo(info), _) if info.match_id == id => self.info = info.clone(),
+            (ServerMessage::Frame(frame), None) => {
+                self.steering.fold(frame, &mut self.board, context);
+                let lines = frame.events.iter().filter_map(|event| event.text.as_ref());
+                lines.for_each(|line| context.announce(line));
+            }
+            (ServerMessage::Ack(ack), None) => self.steering.acknowledged(*ack, context),
             (ServerMessage::Presence(presence), None) => {
-                self.heard = (self.tick(context), context.now);
+                self.steering.heard = (self.tick(context), context.now);
                 self.pause = presence.paused.then(|| (presence.clone(), context.now));
             }
             (ServerMessage::Ended(ended), None) if ended.match_id == id => {
-                return Some(self.finish(ended.outcome.clone(), context));
+                return Some(self.finish(ended.outcome.clone(), false, context));
             }
             (ServerMessage::Error(error), None) if error.code == ErrorCode::NoSuchMatch => {
                 self.fetch_end(context)
@@ -348,9 +399,11 @@ impl Page for Play {
                 context.warn(&error.message);
                 return Some(Go::Home);
             }
-            // A held key repeats before its cooldown is heard of, and the screen shows cooldowns.
-            (ServerMessage::Error(error), None)
-                if error.code == ErrorCode::NotReady && self.repeated => {}
+            (ServerMessage::Error(Error { seq: Some(seq), code, .. }), None) => {
+                self.steering.unsettled.refuse(*seq);
+                // The screen shows cooldowns.
+                (*code == ErrorCode::NotReady).then_some(())?
+            }
             (ServerMessage::Left(_), None) => {
                 if self.board.state().seat.is_none() {
                     context.tell("The player has saved that match for later.");
@@ -359,27 +412,7 @@ impl Page for Play {
             }
             (ServerMessage::Welcome(welcome), _) => self.rejoin(welcome, context),
             (ServerMessage::Chat(chat), _) => context.tell(self.chat_line(chat, context)),
-            (ServerMessage::Table(_), Some(end)) => {
-                end.announce("Rematch offered. Waiting for an answer…".into(), true)
-            }
-            (ServerMessage::RematchOffered(offer), Some(end)) if offer.match_id == id => {
-                let (from, key) = (&offer.from, context.look.keymap.label('r'));
-                let news =
-                    format!("{from} wants a rematch. Press {key} to accept, or Esc to decline.");
-                end.announce(news, true);
-            }
-            (ServerMessage::RematchWithdrawn(offer), Some(end)) if offer.match_id == id => {
-                end.announce(format!("{} has left, so there is no rematch.", offer.from), false);
-            }
-            (ServerMessage::Error(error), Some(end)) if error.code == ErrorCode::TableClosed => {
-                end.announce(error.message.clone(), false)
-            }
-            (ServerMessage::Error(error), Some(end)) if error.code == ErrorCode::NoSuchMatch => {
-                end.announce(String::new(), false);
-                context.warn("The rematch has lapsed. Start a new match from the hall.");
-            }
-            // A command that was on its way when the match ended.
-            (ServerMessage::Error(error), Some(_)) if error.seq.is_some() => {}
+            (_, Some(end)) => end.receive(message, id, context)?,
             _ => return None,
         }
         Some(Go::Stay)
@@ -391,9 +424,12 @@ impl Page for Play {
         result: &Result<Bytes, String>,
         context: &mut Context,
     ) -> Option<Go> {
+        if let Some(end) = &mut self.end {
+            return end.fetched(path, result).map(|()| Go::Stay);
+        }
         self.missed_end.as_mut()?.take(path, result)?;
         Some(match self.missed_end.take() {
-            Some(Loading::Ready(replay)) => self.finish(replay.outcome, context),
+            Some(Loading::Ready(replay)) => self.finish(replay.outcome, true, context),
             _ => {
                 context.warn("The match went on without you while the connection was down.");
                 Go::Home
@@ -403,58 +439,50 @@ impl Page for Play {
 
     fn pass_time(&mut self, context: &mut Context) {
         if context.session.is_welcomed() {
-            self.follow_rematch(context);
+            self.end.iter_mut().for_each(|end| end.follow_rematch(self.board.state(), context));
         } else {
-            self.end.iter_mut().for_each(End::lose_offer);
+            self.end.iter_mut().for_each(End::lose_connection);
         }
-        self.walk_taps(context);
-        if context.walker.next_wake().is_none_or(|at| at > context.now) {
-            return;
+        if self.has_other_people() {
+            let is_awaited = self.is_awaited(context);
+            if !std::mem::replace(&mut self.was_awaited, is_awaited) && is_awaited {
+                context.ring();
+            }
         }
-        let pace = self.pace(context);
-        if let Some(key) = context.walker.due(context.now, pace)
-            && !self.is_stopped(context)
-            && let Some(Control::Walk(direction)) =
-                self.board.press(key, self.tick(context), &context.look)
-        {
-            self.walk_on(direction, context);
-        }
+        let (tick, is_stopped) =
+            (self.tick(context), self.is_stopped(context) || self.end.is_some());
+        self.steering.pass_time(tick, is_stopped, &mut self.board, context);
+        self.steering.show(tick, &mut self.board, context);
     }
 
     fn next_wake(&self, context: &Context) -> Option<Duration> {
-        let quiet_for = context.now - self.heard.1;
-        let redraw = match &self.end {
-            Some(end) if context.now >= end.shown_from && quiet_for >= LAST_LOOK => return None,
-            _ if quiet_for < ANIMATION => Tick::LENGTH,
-            _ => 5 * Tick::LENGTH,
-        };
-        // In step with the ticks, and a little after them, when a frame would have come.
-        let beats = (quiet_for.as_millis() / redraw.as_millis()) as u32 + 1;
-        let redraw = self.heard.1 + redraw * beats + Tick::LENGTH / 5;
-        Some(context.walker.next_wake().map_or(redraw, |step| step.min(redraw)))
+        let (tick, heard_at) = self.steering.heard;
+        // A little after the tick, when its frame would have come.
+        let change = self.board.next_change().filter(|_| !self.is_stopped(context));
+        let change = change.map(|at| heard_at + Tick::LENGTH * at.since(tick) + Tick::LENGTH / 5);
+        let drawings = [
+            change,
+            self.end.as_ref().map(|end| end.shown_from),
+            self.counts_down(context).then_some(context.now + COUNTDOWN),
+            self.steering.wake,
+        ];
+        drawings.into_iter().flatten().filter(|at| *at > context.now).min()
     }
 
     fn draw(&mut self, context: &Context, area: Rect, buffer: &mut Buffer) {
+        self.ping = context.ping;
+        self.steering.show(self.tick(context), &mut self.board, context);
         self.board.draw(self.tick(context), &context.look, area, buffer);
         if context.session.lost.is_some() && self.end.is_none() {
             banner::draw_pause(vec!["Reconnecting. Your seat is held.".into()], area, buffer);
-        } else if let Some((presence, since)) = &self.pause {
+        } else if let Some((presence, since)) = self.pause.as_ref().filter(|_| !self.holds) {
             let lines =
                 banner::pause_lines(presence, context.now - *since, &self.board.state().players);
             banner::draw_pause(lines, area, buffer);
         }
-        if let Some(end) =
-            self.end.as_ref().filter(|end| end.shown_from <= context.now && !end.hidden)
-        {
-            let (id, address) = (self.id(), &context.address);
-            let footer = vec![
-                Line::default(),
-                Line::styled(format!("  Replay {id}"), palette::FAINT),
-                Line::raw(format!("  curl {address}/api/v1/replays/{id}/log")),
-                Line::default(),
-                Line::styled(format!("  {}", end.rematch), palette::GOLD.bold()),
-            ];
-            banner::draw_result(&self.board, &end.outcome, footer, area, buffer);
+        if self.end.is_some() || self.is_stopped(context) {
+            buffer.content.iter_mut().for_each(Target::clear);
         }
+        self.end.iter().for_each(|end| end.draw(&self.board, context, area, buffer));
     }
 }

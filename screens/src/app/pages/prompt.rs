@@ -1,9 +1,11 @@
-//! Asks for an invite code or a new password.
+//! Asks for an invite code, a new password, or the name of the account to delete.
 
-use tiltyard_protocol::client::{Join, SetPassword};
+use tiltyard_protocol::Name;
+use tiltyard_protocol::client::{DeleteAccount, Join, SetPassword};
 
 use super::form::{Action, draw_form, submit_keys};
 use super::prelude::*;
+use super::sign_ins::SignIns;
 
 pub(super) struct Prompt {
     purpose: Purpose,
@@ -17,25 +19,38 @@ pub(super) struct Prompt {
 enum Purpose {
     Code,
     Password,
+    /// The hall has been asked where else the player is signed in.
+    PasswordSet,
+    Deletion,
 }
 
 impl Prompt {
+    fn new(purpose: Purpose, field: Field) -> Self {
+        Self { purpose, field, problem: String::new(), to_confirm: None }
+    }
+
     pub(super) fn code() -> Self {
-        Self {
-            purpose: Purpose::Code,
-            field: Field::new("", 200),
-            problem: String::new(),
-            to_confirm: None,
-        }
+        Self::new(Purpose::Code, Field::new("", 200))
     }
 
     pub(super) fn password() -> Self {
-        Self {
-            purpose: Purpose::Password,
-            field: Field::password(),
-            problem: String::new(),
-            to_confirm: None,
+        Self::new(Purpose::Password, Field::password())
+    }
+
+    pub(super) fn deletion() -> Self {
+        Self::new(Purpose::Deletion, Field::new("", 2 * Name::MAX_LENGTH))
+    }
+}
+
+fn password_use(way: &Way) -> &'static str {
+    match way {
+        Way::Browser => {
+            "It takes your name to another device, and brings it back if this browser forgets you."
         }
+        Way::Ssh { has_key: false, .. } => {
+            "You have no SSH key, so only a password gets you your name again."
+        }
+        _ => "It lets you take your name to another machine. You never need it to play here.",
     }
 }
 
@@ -45,7 +60,8 @@ impl Keyed for Prompt {
     fn keys(&mut self, _: &Context) -> Vec<Binding<Action>> {
         let verb = match self.purpose {
             Purpose::Code => "join",
-            Purpose::Password => "set",
+            Purpose::Password | Purpose::PasswordSet => "set",
+            Purpose::Deletion => "delete for good",
         };
         submit_keys(verb, "back")
     }
@@ -54,10 +70,12 @@ impl Keyed for Prompt {
         let text = self.field.text.clone();
         match (action, self.purpose) {
             (Action::Cancel, _) => return Go::Back,
-
+            (Action::Submit, Purpose::PasswordSet) => {}
+            (Action::Submit, Purpose::Deletion) => {
+                context.send(ClientMessage::DeleteAccount(build!(DeleteAccount { name: text })))
+            }
             (Action::Submit, Purpose::Code) => {
-                // The whole invitation may have been pasted.
-                let code = text.rsplit("--join").next().unwrap_or_default().to_owned();
+                let code = Destination::code_in(&text);
                 context.send(ClientMessage::Join(build!(Join { code })));
             }
             (Action::Submit, Purpose::Password) => {
@@ -89,30 +107,44 @@ impl Page for Prompt {
 
     fn receive(&mut self, message: &ServerMessage, context: &mut Context) -> Option<Go> {
         match message {
+            ServerMessage::SignIns(list) if list.sign_ins.len() > 1 => {
+                Some(Go::Become(Box::new(SignIns::after_password(list.sign_ins.clone()))))
+            }
+            // A released server has no such list.
+            ServerMessage::SignIns(_) | ServerMessage::Error(_)
+                if self.purpose == Purpose::PasswordSet =>
+            {
+                context.tell(
+                    "Password set. On another machine, give your name and then this password.",
+                );
+                Some(Go::Back)
+            }
             ServerMessage::Error(error) => {
                 self.problem.clone_from(&error.message);
                 self.field.text.clear();
                 Some(Go::Stay)
             }
             ServerMessage::PasswordSet => {
-                context.tell(
-                    "Password set. On another machine, give your name and then this password.",
-                );
-                Some(Go::Back)
+                self.purpose = Purpose::PasswordSet;
+                context.send(ClientMessage::ListSignIns);
+                Some(Go::Stay)
             }
             _ => None,
         }
     }
 
-    fn draw(&mut self, _: &Context, area: Rect, buffer: &mut Buffer) {
+    fn draw(&mut self, context: &Context, area: Rect, buffer: &mut Buffer) {
         let (title, about) = match self.purpose {
-            Purpose::Code => ("Join by code", "Type the code on your friend's screen."),
+            Purpose::Code => ("Join by code", "Type your friend's code, or paste their link."),
             Purpose::Password if self.to_confirm.is_some() => {
                 ("Set a password", "Type it once more.")
             }
-            Purpose::Password => (
-                "Set a password",
-                "It lets you take your name to another machine. You never need it to play here.",
+            Purpose::Password | Purpose::PasswordSet => {
+                ("Set a password", password_use(&context.way))
+            }
+            Purpose::Deletion => (
+                "Delete your account?",
+                "Your name, ratings, saves and replays go for good. Type your name to confirm.",
             ),
         };
         draw_form(buffer, area, title, about, &self.field, &self.problem);

@@ -1,16 +1,24 @@
 //! The choices for a new match: which game, its options, how many seats, and which bot.
 
-use tiltyard_protocol::client::{AboutMatch, Create, Queue};
+use tiltyard_protocol::client::{AboutMatch, Create};
 use tiltyard_protocol::server::Parked;
 use tiltyard_protocol::{BotLevel, Object};
 
+use super::challenge::Challenge;
 use super::dialog::Dialog;
+use super::editor::Editor;
 use super::list::ring;
+use super::map::Map;
 use super::prelude::*;
+use super::raids::Raids;
 use crate::app::Preset;
+use crate::app::ladder::{BOTS, Suggestion};
 use crate::games::{GAMES, Listing};
 
-const BOTS: [BotLevel; 3] = [BotLevel::Easy, BotLevel::Normal, BotLevel::Hard];
+/// How clicks are numbered, after the games.
+const BOT_ITEMS: usize = 100;
+const VARIANT_ITEMS: usize = 200;
+const SEATS_ITEM: usize = 300;
 
 #[derive(Default)]
 pub(super) struct TableForm {
@@ -33,7 +41,14 @@ pub(in crate::app) enum Action {
     WithBots,
     Invite,
     QuickMatch,
+    Challenge,
     Continue,
+    Lesson,
+    Split,
+    Map,
+    Raids,
+    AnyRaid,
+    Editor,
 }
 
 /// The panel lists it among the ways to start, though the hall acts on it.
@@ -62,10 +77,20 @@ impl TableForm {
         2 + (self.extra_seats % usize::from(most - 1)) as u8
     }
 
+    fn may_split(&self, context: &Context) -> bool {
+        self.listing().mode == "campaign" && context.session.progress.is_some()
+    }
+
     /// The ways to start, as the panel lists them.
     fn ways(&self, context: &Context) -> Vec<Binding<Action>> {
         let (fewest, most) = self.listing().seats;
+        let (mode, has_raids) = (self.listing().mode, context.session.progress.is_some());
         let mut ways = match (fewest, most) {
+            _ if mode == "raid" && has_raids => vec![
+                Binding::new(Key::Enter, "Pick a village", Action::Raids),
+                Binding::new('m', "Be matched with one", Action::AnyRaid),
+                Binding::new('e', "Edit your village", Action::Editor),
+            ],
             (1, 1) => vec![Binding::new(Key::Enter, "Play", Action::Alone)],
             (1, _) => vec![
                 Binding::new(Key::Enter, "Play alone", Action::Alone),
@@ -73,16 +98,25 @@ impl TableForm {
             ],
             _ => vec![Binding::new(Key::Enter, "Play the bot", Action::WithBots)],
         };
+        ways.extend(
+            (mode == "campaign" && has_raids)
+                .then(|| Binding::new('v', "The nine villages", Action::Map)),
+        );
         if most > 1 {
             ways.push(Binding::new('i', "Invite a friend", Action::Invite));
             // The queue takes no options, and seats two.
             let standard = self.variant == 0 && self.seats() <= 2 && self.preset().is_none();
-            let label = if standard { "Quick match" } else { "Quick match (usual rules)" };
+            let label = if standard { "Quick match" } else { "Quick match (usual)" };
             ways.push(Binding::new('m', label, Action::QuickMatch));
         }
+        // A newcomer in an empty hall has less to read.
+        let challenge = Binding::new('g', "Challenge a player", Action::Challenge);
+        ways.extend((context.hall.online_count > 1).then_some(challenge));
         let saved = parked(self.listing(), context)
             .map(|saved| format!("Continue from {}", paint::clock(saved.tick.0)));
         ways.extend(saved.map(|label| Binding::new('c', label, Action::Continue)));
+        let lesson = Binding::new('e', "Take the lesson", Action::Lesson);
+        ways.extend(context.has_lesson(self.listing()).then_some(lesson));
         ways
     }
 
@@ -90,7 +124,9 @@ impl TableForm {
         let (listing, count) = (self.listing(), GAMES.len());
         let neighbours = ring([Arrow::Up, Arrow::Down], "game", self.game, count);
         let mut rows = self.ways(context);
-        rows.push(Binding::group(('1'..='9').zip((0..count).map(Action::Game)), "game"));
+        rows.push(
+            Binding::group(('1'..='9').zip((0..count).map(Action::Game)), "game").with_buttons(&[]),
+        );
         if !listing.choices.is_empty() {
             rows.push(
                 Binding::group([(Arrow::Left, false), (Arrow::Right, true)], "option")
@@ -99,6 +135,9 @@ impl TableForm {
         }
         rows.extend((listing.seats.1 > 1).then(|| Binding::new('d', "bot's level", Action::Bot)));
         rows.extend((listing.seats.1 > 2).then(|| Binding::new('n', "seats", Action::Seats)));
+        rows.extend(
+            self.may_split(context).then(|| Binding::new('s', "army for two", Action::Split)),
+        );
         [neighbours.map(Action::Game)]
             .into_iter()
             .chain(rows.into_iter().map(Binding::unhinted))
@@ -107,7 +146,15 @@ impl TableForm {
 
     pub(super) fn act(&mut self, action: Action, context: &mut Context) -> Go {
         let listing = self.listing();
+        if listing.game == "siege" && self.noticed {
+            context.breaks_walls = self.variant == 1;
+        }
         match action {
+            Action::Split => context.splits_army ^= true,
+            Action::Map => return Go::open(Map::new(context)),
+            Action::Raids => return Go::open(Raids::new(context)),
+            Action::AnyRaid => context.raid(None),
+            Action::Editor => return Go::open(Editor::new(context)),
             Action::Game(index) => (self.game, self.variant, self.noticed) = (index, 0, false),
             Action::Variant(forward) => {
                 let count = listing.choices.first().map_or(1, |choice| choice.values.len());
@@ -116,20 +163,32 @@ impl TableForm {
             }
             Action::Bot => context.bot = BOTS[(bot_index(context) + 1) % BOTS.len()],
             Action::Seats => self.extra_seats += 1,
-            Action::QuickMatch => {
-                let (game, mode) = (listing.game.to_owned(), listing.mode.to_owned());
-                context.send(ClientMessage::Queue(build!(Queue { game, mode })));
-            }
+            Action::QuickMatch => context.queue(listing.game, listing.mode, false),
+            Action::Challenge => return Challenge::open(None, listing.mode, context),
             Action::Continue => {
                 let match_id =
                     parked(listing, context).map(|saved| saved.match_id).unwrap_or_default();
                 context.send(ClientMessage::Resume(build!(AboutMatch { match_id })));
             }
+            Action::Lesson => Suggestion::Lesson.take(context),
             Action::Alone => return self.create(1, None, context),
             Action::WithBots => return self.create(self.seats(), Some(context.bot), context),
             Action::Invite => return self.create(self.seats(), None, context),
         }
         Go::Stay
+    }
+
+    pub(super) fn click(&mut self, item: usize, context: &mut Context) {
+        let variants = self.listing().choices.first().map_or(1, |choice| choice.values.len());
+        // Only the last drawing is known to have had the item.
+        match item {
+            SEATS_ITEM.. => self.extra_seats += 1,
+            VARIANT_ITEMS.. => {
+                (self.variant, self.noticed) = ((item - VARIANT_ITEMS) % variants, true)
+            }
+            BOT_ITEMS.. => context.bot = BOTS[(item - BOT_ITEMS) % BOTS.len()],
+            _ => drop(self.act(Action::Game(item % GAMES.len()), context)),
+        }
     }
 
     fn create(&self, seats: u8, bot: Option<BotLevel>, context: &mut Context) -> Go {
@@ -138,6 +197,9 @@ impl TableForm {
             self.preset().map(|preset| preset.options.clone()).unwrap_or_default();
         if let Some(choice) = listing.choices.first() {
             options.insert(choice.option.to_owned(), choice.values[self.variant].0.into());
+        }
+        if self.may_split(context) && context.splits_army && seats > 1 {
+            options.insert("split_army".into(), true.into());
         }
         let create = build!(Create {
             game: listing.game.to_owned(),
@@ -174,39 +236,53 @@ impl TableForm {
                 inside,
                 place % 2 * 26,
                 2 + place / 2,
-                vec![caption, Span::styled(way.label, palette::STRONG)],
+                Line::from(vec![caption, Span::styled(&*way.label, palette::STRONG)])
+                    .style(look.presses_row(&way)),
             );
         }
-        let setting = |key: String, label: &str, values: Vec<String>, chosen: usize| {
-            let mut line = Line::from(vec![
-                Span::styled(format!("{key:>6} "), palette::KEY),
-                format!("{label}:").into(),
-            ]);
-            line.extend(values.into_iter().enumerate().map(|(index, value)| {
-                match index == chosen {
-                    true => Span::styled(format!(" [{value}]"), palette::GOLD.bold()),
-                    false => Span::styled(format!("  {value} "), palette::FAINT),
-                }
-            }));
-            line
-        };
+        let setting =
+            |key: String, label: &str, values: Vec<String>, chosen: usize, first_item: usize| {
+                let mut line = Line::from(vec![
+                    Span::styled(format!("{key:>6} "), palette::KEY),
+                    format!("{label}:").into(),
+                ]);
+                line.extend(values.into_iter().enumerate().map(|(index, value)| {
+                    let value = match index == chosen {
+                        true => Span::styled(format!(" [{value}]"), palette::GOLD.bold()),
+                        false => Span::styled(format!("  {value} "), palette::FAINT),
+                    };
+                    value.patch_style(Target::Item((index + first_item) as u16).style())
+                }));
+                line
+            };
         if listing.seats.1 > 1 {
-            let levels = BOTS.map(|level| level.to_string()).into();
+            let star = |level| if context.has_beaten(level, listing) { "★" } else { "" };
+            let levels = BOTS.map(|level| format!("{level}{}", star(level))).into();
             paint::put(
                 buffer,
                 inside,
                 0,
                 6,
-                setting(look.keymap.label('d'), "Bot", levels, bot_index(context)),
+                setting(look.keymap.label('d'), "Bot", levels, bot_index(context), BOT_ITEMS),
             );
+        }
+        if self.may_split(context) {
+            let army = if context.splits_army { " Army: split" } else { " Army: shared" };
+            paint::put(buffer, inside, 41, 6, offer(context, 's', army));
         }
         if listing.seats.1 > 2 {
             paint::put(
                 buffer,
                 inside,
-                36,
+                39,
                 6,
-                setting(look.keymap.label('n'), "Seats", vec![self.seats().to_string()], 0),
+                setting(
+                    look.keymap.label('n'),
+                    "Seats",
+                    vec![self.seats().to_string()],
+                    0,
+                    SEATS_ITEM,
+                ),
             );
         }
         if let Some(choice) = listing.choices.first() {
@@ -216,7 +292,7 @@ impl TableForm {
                 inside,
                 0,
                 7,
-                setting("←→".into(), choice.label, values, self.variant),
+                setting("←→".into(), choice.label, values, self.variant, VARIANT_ITEMS),
             );
             paint::put_centred(
                 buffer,
@@ -233,9 +309,8 @@ fn bot_index(context: &Context) -> usize {
 }
 
 pub(super) fn parked<'a>(listing: &Listing, context: &'a Context) -> Option<&'a Parked> {
-    context
-        .session
-        .parked
-        .iter()
-        .find(|saved| saved.game == listing.game && saved.mode == listing.mode)
+    let saves = context.session.parked.iter().filter(|saved| {
+        saved.game == listing.game && saved.mode == listing.mode && saved.day.is_none()
+    });
+    saves.min_by_key(|saved| saved.slot.is_some())
 }

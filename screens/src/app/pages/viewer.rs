@@ -1,9 +1,12 @@
 //! Plays a replay on the game's own screen, at any speed and in both directions.
 
-use tiltyard_protocol::{MatchId, TICK_RATE, Tick};
+use std::sync::Arc;
+
+use tiltyard_protocol::{TICK_RATE, Tick};
 
 use super::banner;
 use super::prelude::*;
+use crate::app::page::Playhead;
 use crate::games::Board;
 use crate::playback::Playback;
 
@@ -16,7 +19,7 @@ const SEEK: i64 = 5 * TICK_RATE as i64;
 const LINGER: u32 = 3 * TICK_RATE / 2;
 
 pub(in crate::app) struct Viewer {
-    playback: Playback,
+    playback: Arc<Playback>,
     board: Board,
     /// In the match's own time.
     position: Duration,
@@ -24,6 +27,7 @@ pub(in crate::app) struct Viewer {
     speed: usize,
     paused: bool,
     skips_idle: bool,
+    drawn: Tick,
 }
 
 #[derive(Clone, Copy)]
@@ -38,7 +42,7 @@ pub(in crate::app) enum Action {
 }
 
 impl Viewer {
-    pub(in crate::app) fn new(playback: Playback, context: &Context) -> Self {
+    pub(in crate::app) fn new(playback: Arc<Playback>, context: &Context) -> Self {
         let start = playback.first_tick();
         let board = Board::new(playback.known_at(start, None));
         Self {
@@ -49,6 +53,7 @@ impl Viewer {
             speed: NORMAL_SPEED,
             paused: false,
             skips_idle: true,
+            drawn: start,
         }
     }
 
@@ -85,12 +90,21 @@ impl Keyed for Viewer {
             Binding::new(' ', if self.is_running() { "pause" } else { "play" }, Action::Pause),
             Binding::group([(Arrow::Left, -SEEK), (Arrow::Right, SEEK)], "seek").map(Action::Seek),
             Binding::group([(Arrow::Up, 1), (Arrow::Down, -1)], "speed").map(Action::Speed),
-            Binding::group([('+', 1), ('=', 1), ('-', -1)], "speed").map(Action::Speed).unhinted(),
-            Binding::group([(',', false), ('.', true)], "step").map(Action::Step),
+            Binding::group([('+', 1), ('=', 1), ('-', -1)], "speed")
+                .map(Action::Speed)
+                .unhinted()
+                .with_buttons(&[]),
+            Binding::group([(',', false), ('.', true)], "step")
+                .map(Action::Step)
+                .with_buttons(&["back", "on"]),
             Binding::new('i', idle, Action::SkipIdle),
-            Binding::group(('0'..='9').zip(0..), "jump").map(Action::Tenth).unhinted(),
+            Binding::group(('0'..='9').zip(0..), "jump")
+                .map(Action::Tenth)
+                .unhinted()
+                .with_buttons(&[]),
             Binding::group([(Key::Home, 0), (Key::End, 10)], "start, end")
                 .map(Action::Tenth)
+                .with_buttons(&["start", "end"])
                 .unhinted(),
         ];
         own.into_iter().chain(back("back", Action::Back)).collect()
@@ -129,6 +143,32 @@ impl Page for Viewer {
         self.board.listing().map_or(&[], |listing| listing.guide)
     }
 
+    fn title(&mut self, _: &Context) -> Option<String> {
+        Some(format!("Replay: {}", summary::names(&self.board.state().players)))
+    }
+
+    fn place(&self, _: &Context) -> Option<Destination> {
+        Some(Destination::Replay(self.board.state().match_id))
+    }
+
+    fn playhead(&self) -> Option<Playhead> {
+        Some(Playhead {
+            tick: self.tick(),
+            running: self.is_running(),
+            speed: SPEEDS[self.speed].1,
+        })
+    }
+
+    fn seek(&mut self, tick: Tick, paused: bool) {
+        self.paused = paused;
+        self.go_to(Tick::LENGTH * tick.0);
+    }
+
+    fn is_as_drawn(&self, _: &Context) -> bool {
+        let shown = |tick: Tick| (tick.0.div_ceil(TICK_RATE), tick >= self.last());
+        shown(self.drawn) == shown(self.tick()) && self.board.is_as_drawn(self.tick())
+    }
+
     fn status(&self, _: &Context, _: u16) -> Line<'static> {
         let last = self.playback.last_tick();
         let sign = if self.is_running() { "▶" } else { "■" };
@@ -148,9 +188,12 @@ impl Page for Viewer {
         }
         let idle = self.skips_idle && self.tick().since(self.board.state().tick) >= LINGER;
         let next = self.playback.after(self.tick()).filter(|_| idle);
+        let before = self.tick();
         self.go_to(next.map_or(self.position + passed * SPEEDS[self.speed].0 / 4, |next| {
             Tick::LENGTH * next.0
         }));
+        let events = self.board.known().recent.iter().filter(|(at, _)| *at > before);
+        events.filter_map(|(_, event)| event.text.as_ref()).for_each(|line| context.announce(line));
     }
 
     fn next_wake(&self, context: &Context) -> Option<Duration> {
@@ -158,60 +201,10 @@ impl Page for Viewer {
     }
 
     fn draw(&mut self, context: &Context, area: Rect, buffer: &mut Buffer) {
+        self.drawn = self.tick();
         self.board.draw(self.tick(), &context.look, area, buffer);
         if self.tick() >= self.last() {
             banner::draw_result(&self.board, &self.playback.outcome, Vec::new(), area, buffer);
         }
-    }
-}
-
-/// A replay on its way from the server.
-pub(super) struct Opening(Loading<Playback>);
-
-impl Opening {
-    pub(super) fn new(id: MatchId, context: &mut Context) -> Self {
-        Self(Loading::start(format!("/api/v1/replays/{id}/frames"), context))
-    }
-}
-
-impl Keyed for Opening {
-    type Action = ();
-
-    fn keys(&mut self, _: &Context) -> Vec<Binding<()>> {
-        back("back", ()).into()
-    }
-
-    fn act(&mut self, (): (), _: &mut Context) -> Go {
-        Go::Back
-    }
-}
-
-impl Page for Opening {
-    fn layer(&self) -> Layer {
-        Layer::Over
-    }
-
-    fn fetched(
-        &mut self,
-        path: &str,
-        result: &Result<Bytes, String>,
-        context: &mut Context,
-    ) -> Option<Go> {
-        self.0.take_with(path, result, |body| {
-            Playback::parse(String::from_utf8_lossy(body).into_owned())
-                .map_err(|cause| format!("Cannot play it: {cause}."))
-        })?;
-        Some(match std::mem::replace(&mut self.0, Loading::Waiting(String::new())) {
-            Loading::Ready(playback) => Go::Become(Box::new(Viewer::new(playback, context))),
-            failed => {
-                self.0 = failed;
-                Go::Stay
-            }
-        })
-    }
-
-    fn draw(&mut self, _: &Context, area: Rect, buffer: &mut Buffer) {
-        let inside = padded_panel(buffer, paint::centred(area, 60, 5), "Replay");
-        paint::prose(buffer, inside, self.0.excuse());
     }
 }

@@ -11,7 +11,7 @@ use super::Duel;
 use super::actions::{
     ARMORS, ATTACK, CLASSES, SWAP_AIM, TAKE_OFF, UNWIELD, WEAPONS, has_spells, spells,
 };
-use super::figure::class_name;
+use crate::games::figure::class_name;
 use crate::keys::Key;
 use crate::look::{paint, palette};
 
@@ -22,12 +22,13 @@ fn subject<'a>(duel: &'a Duel) -> Option<&'a Entity> {
 
 /// A label after its key. A spectator has no keys, and is shown none.
 fn offer(duel: &Duel, key: impl Into<Key>, label: String, style: Style) -> Line<'static> {
-    let key = match duel.seat {
+    let (key, label) = (key.into(), Span::styled(label, style));
+    let shown = match duel.seat {
         Some(_) if duel.may_act() => duel.look.key(key),
         Some(_) => duel.look.key(key).style(palette::FAINT),
-        None => " ".into(),
+        None => return Line::from_iter(["  ".into(), label]),
     };
-    Line::from_iter([key, " ".into(), Span::styled(label, style)])
+    Line::from_iter([shown, " ".into(), label]).style(duel.look.presses(key))
 }
 
 pub(super) fn draw_menu(duel: &Duel, aim_swapped: bool, area: Rect, buffer: &mut Buffer) {
@@ -61,7 +62,8 @@ fn class_menu(duel: &Duel) -> Vec<Line<'static>> {
             0 => "  any weapon, any armor".to_owned(),
             points => format!("  {points} spell points"),
         };
-        lines.extend([offer(duel, key, label, palette::STRONG), gift.into(), Line::default()]);
+        let gift = Line::styled(gift, duel.look.presses(key));
+        lines.extend([offer(duel, key, label, palette::STRONG), gift, Line::default()]);
     }
     lines
 }

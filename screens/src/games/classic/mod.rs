@@ -1,7 +1,6 @@
 //! The classic duel's screen: the two characters in the yard, over their sheets and the log.
 
 mod actions;
-mod figure;
 mod menu;
 mod sheet;
 #[cfg(test)]
@@ -22,7 +21,7 @@ use crate::look::{paint, palette};
 /// The clock turns red for the last of a turn.
 const HURRY_TICKS: u32 = 10 * TICK_RATE;
 
-#[derive(Default)]
+#[derive(Clone, Default, PartialEq)]
 pub(super) struct ClassicScreen {
     /// The next spell goes to the target that it is not meant for.
     aim_swapped: bool,
@@ -56,6 +55,8 @@ impl Screen for ClassicScreen {
         title: "Classic duel",
         blurb: "Fighter or Wizard, steel or spells, turn by turn.",
         seats: (2, 2),
+        is_rated: false,
+        is_versus: true,
         choices: &[],
         guide: &[
             "Bring the other character to 0 health.",
@@ -107,6 +108,10 @@ impl Screen for ClassicScreen {
         }
     }
 
+    fn awaits_viewer(duel: &Duel) -> bool {
+        duel.may_act()
+    }
+
     fn draw(&self, duel: &Duel, area: Rect, buffer: &mut Buffer) {
         use Constraint::{Fill, Length};
         let rows = Layout::vertical([Length(8), Length(8), Length(2), Fill(1)]);
@@ -142,9 +147,10 @@ fn banner(duel: &Duel) -> Line<'static> {
         }
         (_, None) => return Line::styled("The duel is over", palette::STRONG),
     };
-    let left = duel.status.deadline.since(duel.now);
-    let urgency = if left <= HURRY_TICKS { palette::BAD.bold() } else { palette::PLAIN };
-    Line::from_iter([words, " ".into(), Span::styled(paint::clock(left), urgency)])
+    let (clock, deadline) = (duel.clock, duel.status.deadline);
+    let urgency =
+        if clock.is_within(HURRY_TICKS, deadline) { palette::BAD.bold() } else { palette::PLAIN };
+    Line::from_iter([words, " ".into(), Span::styled(clock.countdown(deadline), urgency)])
 }
 
 fn draw_log(duel: &Duel, area: Rect, buffer: &mut Buffer) {

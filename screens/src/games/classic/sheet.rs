@@ -7,7 +7,7 @@ use tiltyard_protocol::Seat;
 use tiltyard_protocol::arena::classic::Phase;
 
 use super::Duel;
-use super::figure::class_name;
+use crate::games::figure::class_name;
 use crate::look::{paint, palette};
 
 const LABELS: [&str; 5] =

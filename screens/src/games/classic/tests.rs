@@ -90,7 +90,7 @@ fn every_legal_command_has_a_key() {
         let sent: Vec<Value> = keys
             .filter_map(|key| match rig.board.press(key.into(), rig.play.tick(), &rig.look)? {
                 Control::Do(command) => Some(command.into()),
-                Control::Walk(_) => None,
+                Control::Walk(_) | Control::Deed(_) => None,
             })
             .collect();
         let legal = rig.board.state().view.status["legal"].as_array().unwrap();
@@ -123,4 +123,52 @@ fn a_newcomer_beats_the_easy_bot_by_keys() {
     let outcome = rig.play.outcome().unwrap();
     assert_eq!(outcome.winners, [Seat(0)]);
     assert!(rig.board.sum_up(&outcome.seats[0]).ends_with("health, dealt 18 damage"));
+}
+
+#[test]
+fn a_player_is_awaited_only_on_their_turn() {
+    let mut rig = in_battle();
+    assert!(rig.awaits_viewer());
+    rig.press('a').unwrap();
+    assert!(!rig.awaits_viewer());
+}
+
+#[test]
+fn a_player_arms_and_attacks_by_clicking_and_a_spectator_cannot() {
+    let mut rig = preparing();
+    for seat in [Seat(1), Seat(0)] {
+        rig.sit(Some(seat));
+        for label in ["f Fighter", "4 sword", "5 plate", "Enter ready to fight"] {
+            rig.click(label);
+        }
+    }
+    rig.click("a Attack");
+    let screen = rig.screen();
+    assert!(screen.contains("Wielding: sword") && screen.contains("Aragorn's turn"), "{screen}");
+    rig.sit(None);
+    assert_eq!(rig.targets("Attack"), [None; 6]);
+}
+
+#[test]
+fn a_duel_is_won_with_a_phones_buttons_and_each_takes_the_gear_that_it_names() {
+    let mut rig = preparing();
+    rig.tap("Fighter");
+    let gear = rig.buttons().into_iter().filter(|(name, _)| name.contains(' '));
+    for (button, _) in gear.collect::<Vec<_>>() {
+        rig.tap(&button);
+        let shown = button.replace("weapon", "Wielding:").replace("armor", "Wearing:");
+        assert!(rig.screen().contains(&shown), "{shown}");
+    }
+    rig.tap("ready");
+    rig.sit(Some(Seat(1)));
+    for button in ["Wizard", "weapon dagger", "ready"] {
+        rig.tap(button);
+    }
+    let names: Vec<_> = rig.buttons().into_iter().map(|(name, _)| name).collect();
+    assert_eq!(names, ["attack", "Fireball", "Lightning Bolt", "Heal"]);
+    for seat in [0, 1, 0] {
+        rig.sit(Some(Seat(seat)));
+        rig.tap("attack");
+    }
+    assert!(rig.play.outcome().is_some());
 }

@@ -6,10 +6,11 @@ use ratatui::style::Style;
 use ratatui::text::Span;
 use tiltyard_protocol::Seat;
 use tiltyard_protocol::arena::classic::{Entity, Event, EventKind};
-use tiltyard_protocol::arena::{Armor, Weapon};
+use tiltyard_protocol::arena::tactical::Loadout;
 
-use super::figure::{self, CHEST, HAND};
 use super::{Duel, actions};
+use crate::games::figure::{self, HAND};
+use crate::games::half::{Half, Pose};
 use crate::look::{paint, palette};
 
 /// The column where a character stands, from its own edge.
@@ -23,20 +24,18 @@ const FADES: u32 = 27;
 
 pub(super) fn draw(duel: &Duel, area: Rect, buffer: &mut Buffer) {
     for seat in Seat::first(2) {
-        Side { duel, seat, area, buffer }.draw_camp();
+        Side { duel, seat, half: Half { seat, area, buffer } }.draw_camp();
     }
     // A lunge or a spell crosses the yard, so these go over both camps.
     for seat in Seat::first(2) {
-        Side { duel, seat, area, buffer }.draw_effects();
+        Side { duel, seat, half: Half { seat, area, buffer } }.draw_effects();
     }
 }
 
-/// One seat's half of the yard. Everything is placed as if on the left, and mirrored for seat 1.
 struct Side<'a> {
     duel: &'a Duel<'a>,
     seat: Seat,
-    area: Rect,
-    buffer: &'a mut Buffer,
+    half: Half<'a>,
 }
 
 impl<'a> Side<'a> {
@@ -45,20 +44,21 @@ impl<'a> Side<'a> {
         if character.is_none() && self.duel.seat == Some(self.seat) {
             return self.draw_candidates();
         }
-        self.art(2, 1, figure::PAVILION, self.colour().dim());
+        self.half.art(2, 1, figure::PAVILION, self.colour().dim());
         match character {
             Some(character) => {
                 self.draw_bars(character);
                 self.draw_character(character);
             }
-            None => self.art(MARK, 1, figure::STRANGER, palette::FAINT),
+            None => self.half.art(MARK, 1, figure::STRANGER, palette::FAINT),
         }
     }
 
     fn draw_candidates(&mut self) {
         for (x, (key, class)) in [5, 22].into_iter().zip(actions::CLASSES) {
-            self.art(x, 1, figure::body(class, self.duel.look), self.colour());
-            self.text(x - 2, 7, self.duel.look.key(key));
+            let style = self.colour().patch(self.duel.look.presses(key));
+            self.half.art(x, 1, figure::body(class, self.duel.look), style);
+            self.half.text(x - 2, 7, self.duel.look.key(key));
         }
     }
 
@@ -66,19 +66,24 @@ impl<'a> Side<'a> {
         let &Entity { health, max_health, spell_points, max_spell_points, .. } = character;
         let style = palette::health(health, max_health);
         let [left, lost] = paint::meter(health, max_health, HEALTH_BAR, style);
-        self.stroke(1 + left.width() as i32, 0, &lost.content, lost.style);
+        self.half.stroke(1 + left.width() as i32, 0, &lost.content, lost.style);
         // What the last blow took lingers on the bar.
         if let Some((_, blow)) = self.suffered(EventKind::Damaged) {
             let before = health.saturating_add(blow.amount.unwrap_or(0));
             let [before, _] = paint::meter(before, max_health, HEALTH_BAR, style);
-            self.stroke(1, 0, &"▒".repeat(before.width()), palette::BAD);
+            self.half.stroke(1, 0, &"▒".repeat(before.width()), palette::BAD);
         }
-        self.stroke(1, 0, &left.content, style);
+        self.half.stroke(1, 0, &left.content, style);
         if max_spell_points > 0 {
             let [left, spent] =
                 paint::meter(spell_points, max_spell_points, SPELL_BAR, palette::SKY);
-            self.stroke(1, 1, &left.content.replace('█', "■"), left.style);
-            self.stroke(1 + left.width() as i32, 1, &spent.content.replace('░', "·"), spent.style);
+            self.half.stroke(1, 1, &left.content.replace('█', "■"), left.style);
+            self.half.stroke(
+                1 + left.width() as i32,
+                1,
+                &spent.content.replace('░', "·"),
+                spent.style,
+            );
         }
     }
 
@@ -86,7 +91,7 @@ impl<'a> Side<'a> {
         let look = self.duel.look;
         let hurt = self.suffered(EventKind::Damaged).map(|(age, _)| age);
         if character.health <= 0 && hurt.is_none_or(|age| age >= SETTLES) {
-            return self.art(MARK - 4, 1, figure::fallen(look), self.colour());
+            return self.half.art(MARK - 4, 1, figure::fallen(look), self.colour());
         }
         let lunge = self.done(EventKind::Attacked).map(|(age, _)| age).filter(|&age| age < SETTLES);
         let reeling = hurt.is_some_and(|age| (LANDS..SETTLES).contains(&age));
@@ -100,15 +105,10 @@ impl<'a> Side<'a> {
             None if reeling => MARK - 2,
             None => MARK,
         };
-        let tint = |style| if reeling { palette::BAD.bold() } else { style };
-        self.art(x, 1, figure::body(character.kind, look), tint(self.colour()));
-        let metal = if character.armor == Armor::Leather { palette::GOLD } else { palette::PLAIN };
-        self.art(x + CHEST.0, 1 + CHEST.1, figure::armor(character.armor, look), tint(metal));
-        let steel = if character.weapon == Weapon::Staff { palette::GOLD } else { palette::STRONG };
-        match lunge {
-            Some(_) => self.stroke(x + HAND.0, 1 + HAND.1, thrust, steel),
-            None => self.art(x + HAND.0, 1, figure::raised(character.weapon), steel),
-        }
+        let loadout = Loadout::new(character.kind, character.weapon, character.armor);
+        let pose =
+            if reeling { Pose::Reeling } else { lunge.map_or(Pose::Ready, |_| Pose::Thrusting) };
+        self.half.character(x, 1, loadout, pose, look);
     }
 
     fn draw_effects(&mut self) {
@@ -120,18 +120,23 @@ impl<'a> Side<'a> {
         if let Some((age @ LANDS.., blow)) = self.suffered(EventKind::Damaged) {
             if age < SETTLES {
                 let burst = [r"\ /", "", r"/ \"];
-                self.art(MARK + 8, 4, &burst, palette::GOLD.bold());
+                self.half.art(MARK + 8, 4, &burst, palette::GOLD.bold());
             }
             self.float(age - LANDS, format!(" -{} ", blow.amount.unwrap_or(0)), palette::BAD);
         }
         if let Some((age, heal)) = self.suffered(EventKind::Healed) {
             for (x, lag) in [(-1, 0), (3, 3), (8, 1), (13, 2)] {
-                self.stroke(MARK + x, 7 - (age / 2 + lag) as i32 % 7, "+", palette::GOOD.bold());
+                self.half.stroke(
+                    MARK + x,
+                    7 - (age / 2 + lag) as i32 % 7,
+                    "+",
+                    palette::GOOD.bold(),
+                );
             }
             self.float(age, format!(" +{} ", heal.amount.unwrap_or(0)), palette::GOOD);
         }
         if self.done(EventKind::Failed).is_some() {
-            self.text(MARK + HAND.0 + 4, 2, Span::styled("failed", palette::BAD.bold()));
+            self.half.text(MARK + HAND.0 + 4, 2, Span::styled("failed", palette::BAD.bold()));
         }
     }
 
@@ -141,12 +146,12 @@ impl<'a> Side<'a> {
             Some("Lightning Bolt") if age < SETTLES => {
                 let zigzag = [r"/\  ", r"  \/"].map(|tooth| tooth.repeat(gap as usize / 4));
                 let rows = zigzag.each_ref().map(String::as_str);
-                self.art(start + age as i32 % 2, 3, &rows, palette::SKY.bold());
+                self.half.art(start + age as i32 % 2, 3, &rows, palette::SKY.bold());
             }
             Some(_) if age <= LANDS => {
                 let x = start + (gap - 10) * age as i32 / LANDS as i32;
-                self.art(x, 3, &["  ·░▒▓▄", "·░▒▒▓███", "  ·░▒▓▀"], palette::BAD);
-                self.stroke(x + 5, 4, "██", palette::GOLD);
+                self.half.art(x, 3, &["  ·░▒▓▄", "·░▒▒▓███", "  ·░▒▓▀"], palette::BAD);
+                self.half.stroke(x + 5, 4, "██", palette::GOLD);
             }
             _ => {}
         }
@@ -155,12 +160,12 @@ impl<'a> Side<'a> {
     /// A figure that drifts up behind the character.
     fn float(&mut self, age: u32, figure: String, style: Style) {
         let style = style.patch(palette::SELECTED).bold();
-        self.text(MARK - 7, 5 - (age / 6).min(3) as i32, Span::styled(figure, style));
+        self.half.text(MARK - 7, 5 - (age / 6).min(3) as i32, Span::styled(figure, style));
     }
 
     /// The columns between the two characters' hands.
     fn gap(&self) -> i32 {
-        (i32::from(self.area.width) - 2 * (MARK + HAND.0)).max(0)
+        (i32::from(self.half.area.width) - 2 * (MARK + HAND.0)).max(0)
     }
 
     fn colour(&self) -> Style {
@@ -168,32 +173,16 @@ impl<'a> Side<'a> {
     }
 
     fn done(&self, kind: EventKind) -> Option<(u32, &'a Event)> {
-        self.duel.fresh(FADES).rfind(|(_, event)| event.kind == kind && event.seat == self.seat)
+        self.latest(|event| event.kind == kind && event.seat == self.seat)
     }
 
     fn suffered(&self, kind: EventKind) -> Option<(u32, &'a Event)> {
-        let target = Some(self.seat);
-        self.duel.fresh(FADES).rfind(|(_, event)| event.kind == kind && event.target == target)
+        self.latest(|event| event.kind == kind && event.target == Some(self.seat))
     }
 
-    fn art(&mut self, x: i32, y: i32, rows: &[&str], style: Style) {
-        for (y, row) in (y..).zip(rows) {
-            self.stroke(x, y, row, style);
-        }
-    }
-
-    fn stroke(&mut self, x: i32, y: i32, row: &str, style: Style) {
-        for (x, glyph) in (x..).zip(row.chars()).filter(|(_, glyph)| *glyph != ' ') {
-            let glyph = if self.seat == Seat(0) { glyph } else { figure::mirrored(glyph) };
-            self.text(x, y, Span::styled(glyph.to_string(), style));
-        }
-    }
-
-    /// Text moves to the mirrored place, and still reads from the left.
-    fn text(&mut self, x: i32, y: i32, text: Span) {
-        let far_x = i32::from(self.area.width) - x - text.width() as i32;
-        let style = Style::reset().patch(text.style);
-        let x = if self.seat == Seat(0) { x } else { far_x };
-        paint::put(self.buffer, self.area, x, y, text.style(style));
+    /// With its age, if it has not faded.
+    fn latest(&self, wanted: impl Fn(&Event) -> bool) -> Option<(u32, &'a Event)> {
+        let (at, event) = self.duel.fresh(FADES).rfind(|(_, event)| wanted(event))?;
+        Some((self.duel.clock.ticks_since(*at), event))
     }
 }

@@ -8,7 +8,7 @@ use tiltyard_protocol::maze::{Creature, CreatureKind};
 use tiltyard_protocol::{Cell, EntityId};
 
 use super::view::MazeView;
-use crate::look::{paint, palette};
+use crate::look::{Target, paint, palette};
 
 pub(super) fn symbol(creature: &Creature) -> char {
     if creature.kind.is_monster() { 'M' } else { 'G' }
@@ -34,8 +34,9 @@ pub(super) fn draw(
     let inside = paint::panel(buffer, area, "Creatures");
     let heading = Span::styled("x,y  kind    coins health odds", palette::FAINT);
     paint::put(buffer, inside, 5, 0, heading);
-    for (row, creature) in (1..).zip(&view.creatures) {
-        paint::put(buffer, inside, 0, row, entry(view, creature, pointed_out));
+    for (place, creature) in (0..inside.height).zip(&view.creatures) {
+        let line = entry(view, creature, pointed_out).style(Target::Item(place).style());
+        paint::put(buffer, inside, 0, i32::from(place) + 1, line);
     }
 }
 

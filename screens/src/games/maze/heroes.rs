@@ -30,7 +30,7 @@ pub(super) fn draw_panel(view: &MazeView, area: Rect, buffer: &mut Buffer) {
     health.extend(paint::meter(hero.health, hero.max_health, 9, vigour));
     let mut coins = figure("Coins ", hero.coins, palette::GOLD);
     coins.push_span(change(latest.coins));
-    let (met, all) = (view.monsters_met(hero), view.monsters().count());
+    let (met, all) = (view.monsters_met(hero), view.monster_count());
     let progress = Line::from_iter([
         "Monsters met ".into(),
         Span::styled(format!("{met} of {all} "), palette::STRONG),
@@ -73,7 +73,7 @@ pub(super) fn draw_standings(view: &MazeView, area: Rect, buffer: &mut Buffer) {
             HeroState::Finished => Span::styled("finished", palette::GOOD),
             HeroState::Dead => Span::styled("dead", palette::BAD),
             HeroState::Withdrawn => Span::styled("left", palette::FAINT),
-            _ => format!("met {}/{}", view.monsters_met(hero), view.monsters().count()).into(),
+            _ => format!("met {}/{}", view.monsters_met(hero), view.monster_count()).into(),
         };
         let name = match is_own {
             true => paint::fit(view.name(hero.seat), 10) + " (you)",

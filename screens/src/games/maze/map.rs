@@ -4,11 +4,11 @@ use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 use ratatui::style::Style;
 use ratatui::text::Span;
-use tiltyard_protocol::maze::{Hero, HeroState};
+use tiltyard_protocol::maze::{Difficulty, Hero, HeroState};
 use tiltyard_protocol::{Cell, EntityId};
 
-use super::creatures;
 use super::view::MazeView;
+use super::{creatures, dark};
 use crate::look::{paint, palette};
 
 /// The columns that the ruler of rows takes.
@@ -24,16 +24,21 @@ pub(super) fn draw(
 ) {
     draw_rulers(view, area, buffer);
     let mut put = |cell: Cell, symbol: char, style: Style| {
-        let span = Span::styled(format!("{symbol} "), Style::reset().patch(style));
-        paint::put(buffer, area, MARGIN + 2 * i32::from(cell.x), 1 + i32::from(cell.y), span);
+        let (x, y) = place(cell);
+        paint::stamp(buffer, area, x, y, symbol.encode_utf8(&mut [0; 4]), style);
+        paint::stamp(buffer, area, x + 1, y, " ", style);
     };
+    let (is_dark, mut unseen) = (view.status.difficulty == Difficulty::Dark, Vec::new());
     for (y, row) in (0..i16::MAX).zip(view.terrain) {
         for (x, symbol) in (0..i16::MAX).zip(row.chars()) {
-            put(
-                Cell::new(x, y),
-                symbol,
-                if symbol == '#' { palette::STONE } else { palette::FAINT },
-            );
+            let cell = Cell::new(x, y);
+            match (symbol, dark::is_lit(view, cell)) {
+                ('?', _) => unseen.push(place(cell)),
+                ('#', true) => put(cell, symbol, palette::STONE),
+                ('#', false) => put(cell, symbol, palette::STONE.dim()),
+                (_, true) if is_dark => put(cell, symbol, palette::GOLD),
+                _ => put(cell, symbol, palette::FAINT),
+            }
         }
     }
     for creature in view.creatures.iter().filter(|creature| !view.is_gone(creature)) {
@@ -53,7 +58,16 @@ pub(super) fn draw(
     if let Some(hero) = view.followed() {
         let symbol = if monster_at(hero.cell) { 'M' } else { 'H' };
         put(hero.cell, symbol, colour(view, hero).patch(palette::SELECTED).bold());
+        for (way, mark, style) in dark::marks(view) {
+            let (x, y) = place(hero.cell.step(way));
+            paint::stamp(buffer, area, x, y, &mark, style);
+        }
     }
+    unseen.into_iter().for_each(|(x, y)| paint::stamp(buffer, area, x, y, "░░", palette::FAINT));
+}
+
+fn place(cell: Cell) -> (i32, i32) {
+    (MARGIN + 2 * i32::from(cell.x), 1 + i32::from(cell.y))
 }
 
 fn colour(view: &MazeView, hero: &Hero) -> Style {

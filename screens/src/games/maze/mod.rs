@@ -1,6 +1,7 @@
 //! The maze's screen, alone or in a race: the map, the hero, the creatures and the messages.
 
 mod creatures;
+mod dark;
 mod gamer;
 mod heroes;
 mod map;
@@ -11,15 +12,15 @@ mod view;
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Constraint, Layout, Rect};
 use ratatui::text::Span;
-use tiltyard_protocol::maze::{Command, Entity, Event, Hand, HeroState, Phase, Status};
-use tiltyard_protocol::{Direction, SeatOutcome, TICK_RATE};
+use tiltyard_protocol::maze::{Command, Difficulty, Entity, Event, Hand, HeroState, Phase, Status};
+use tiltyard_protocol::{Cell, Direction, Seat, SeatOutcome};
 
 use self::view::MazeView;
-use super::{Choice, Control, Foothold, Listing, Scene, Screen};
+use super::{Choice, Control, Footing, Ground, Listing, Scene, Screen, Stance};
 use crate::keys::{Binding, Key, steering};
 use crate::look::{paint, palette};
 
-#[derive(Default)]
+#[derive(Clone, Default, PartialEq)]
 pub(super) struct MazeScreen<const RACE: bool> {
     /// The place in the list of the creature to point out. Without one, the nearest is.
     picked: Option<usize>,
@@ -41,13 +42,14 @@ const DIFFICULTY: Choice = Choice {
     values: &[
         ("classic", "Walking is free. It is hard to lose: play for score."),
         ("hard", "Each step costs 1 health, so plan your route."),
+        ("dark", "You see a few steps, and something hunts you. Listen."),
     ],
 };
 
 /// A race's guide. That of a run alone stops before its last paragraph.
 const GUIDE: &[&str] = &[
     "You are the hero, H. Step onto every monster, M,",
-    "and stay alive. Nothing moves but you.",
+    "and stay alive. Nothing moves until you do.",
     "",
     "Monsters take coins or health, and do so again",
     "each time you cross them. Goblins, G, give coins",
@@ -58,6 +60,10 @@ const GUIDE: &[&str] = &[
     "The last monster ends your run, so see the goblins",
     "first. Your score is your coins, less 5 for each",
     "point of health you lost on the way.",
+    "",
+    "In the dark, stalkers move as you do. You never see",
+    "one, and two bites kill. A red number beside you is",
+    "the steps to one. They limp, so run the other way.",
     "",
     "In a race, a goblin goes to whoever gets there",
     "first. The first to finish earns 200 coins and",
@@ -74,6 +80,8 @@ impl<const RACE: bool> Screen for MazeScreen<RACE> {
             false => "Meet every monster and live, as rich as you can.",
         },
         seats: if RACE { (2, 4) } else { (1, 1) },
+        is_rated: false,
+        is_versus: RACE,
         choices: &[DIFFICULTY],
         guide: if RACE { GUIDE } else { GUIDE.split_at(GUIDE.len() - 4).0 },
     };
@@ -88,7 +96,7 @@ impl<const RACE: bool> Screen for MazeScreen<RACE> {
         let view = MazeView::of(scene);
         match view.own().filter(|hero| hero.state == HeroState::Exploring) {
             Some(hero) if hero.playing => Vec::from(gamer::HANDS.map(|(key, hand)| {
-                Binding::new(key, hand.to_string(), Control::Do(Action::Throw(hand)))
+                Binding::new(key, hand.to_string(), Control::Deed(Action::Throw(hand)))
             })),
             Some(_) => {
                 let pick = Binding::new(Key::Tab, "find a creature", Control::Do(Action::PickNext));
@@ -110,17 +118,44 @@ impl<const RACE: bool> Screen for MazeScreen<RACE> {
         }
     }
 
-    fn step_ticks(scene: &Scene<Self>) -> u32 {
-        scene.status.step_ticks
+    fn click(&mut self, place: u16, _scene: &Scene<Self>) {
+        self.picked = Some(place.into());
     }
 
-    fn foothold(scene: &Scene<Self>) -> Option<Foothold> {
+    fn awaits_viewer(scene: &Scene<Self>) -> bool {
+        scene.status.phase != Phase::Over && !Self::result_stands(scene)
+    }
+
+    fn footing(scene: &Scene<Self>) -> Option<Footing> {
+        let started = scene.clock.has_reached(scene.status.starts_at);
+        let own = MazeView::of(scene).own();
+        let hero = own.filter(|h| started && h.state == HeroState::Exploring && !h.playing)?;
+        Some(Footing { keeps_taps: true, ..Footing::new(hero.cell, None, scene.status.step_ticks) })
+    }
+
+    fn ground(scene: &Scene<Self>, cell: Cell) -> Ground {
         let view = MazeView::of(scene);
-        let started = scene.now >= scene.status.starts_at;
-        let hero =
-            view.own().filter(|h| started && h.state == HeroState::Exploring && !h.playing)?;
-        let open = Direction::ALL.into_iter().filter(|&way| view.is_free(hero.cell.step(way)));
-        Some(Foothold { steps: hero.steps, open: open.collect() })
+        let borders_the_dark =
+            Direction::ALL.iter().any(|&way| scene.terrain_at(cell.step(way)) == Some('?'));
+        let is_last =
+            view.own().is_some_and(|own| view.monsters_met(own) + 1 == view.monster_count());
+        let halts =
+            view.creatures.iter().filter(|it| it.cell == cell && !view.is_gone(it)).any(|it| {
+                it.ability.chance.is_none() || is_last && it.kind.is_monster() && !view.is_met(it)
+            });
+        match scene.terrain_at(cell) {
+            None | Some('#') => Ground::Barred,
+            _ if halts || borders_the_dark => Ground::Halting,
+            _ => Ground::Open,
+        }
+    }
+
+    fn place(entity: &mut Entity, seat: Seat, stance: Stance) {
+        if let Entity::Hero(hero) = entity
+            && hero.seat == seat
+        {
+            hero.cell = stance.cell;
+        }
     }
 
     fn result_stands(scene: &Scene<Self>) -> bool {
@@ -143,6 +178,7 @@ impl<const RACE: bool> Screen for MazeScreen<RACE> {
         gamer::draw_prompt(&view, list, buffer);
         heroes::draw_standings(&view, standings, buffer);
         draw_messages(&view, scene.log, messages, buffer);
+        paint::put_right(buffer, messages, 0, dark::what_is_heard(&view));
     }
 
     fn sum_up(seat: &SeatOutcome) -> String {
@@ -177,6 +213,17 @@ fn draw_messages(view: &MazeView, log: &[String], area: Rect, buffer: &mut Buffe
     if lines.is_empty() && racing.is_some() {
         let goal = "Step onto every monster (M) and live. Goblins (G) bring coins and health.";
         paint::put(buffer, area, 2, 1, goal);
+        if view.status.difficulty == Difficulty::Dark {
+            let peril = "Stalkers hunt you unseen. 3! means that one is 3 steps off on that side.";
+            paint::put(buffer, area, 2, 2, Span::styled(peril, palette::BAD));
+            paint::put(
+                buffer,
+                area,
+                2,
+                3,
+                "Run from a stalker. Follow the sound of a monster, to find it.",
+            );
+        }
     }
     let first_shown = lines.len().saturating_sub(area.height.saturating_sub(1).into());
     for (row, (place, line)) in (1..).zip(lines.iter().enumerate().skip(first_shown)) {
@@ -186,20 +233,20 @@ fn draw_messages(view: &MazeView, log: &[String], area: Rect, buffer: &mut Buffe
 }
 
 fn headline(view: &MazeView) -> Span<'static> {
-    let left = paint::clock(view.status.deadline.since(view.now));
+    let left = || view.clock.countdown(view.status.deadline);
     let (words, style) = match (view.status.phase, view.own().map(|hero| hero.state)) {
-        (Phase::Explore, _) if view.now < view.status.starts_at => {
-            let seconds = view.status.starts_at.since(view.now).div_ceil(TICK_RATE);
+        (Phase::Explore, _) if !view.clock.has_reached(view.status.starts_at) => {
+            let seconds = view.clock.seconds_until(view.status.starts_at);
             (format!("The race starts in {seconds}"), palette::GOLD)
         }
         (Phase::LastCall, Some(HeroState::Finished)) => {
-            (format!("You are through, and may leave. The others have {left}"), palette::GOOD)
+            (format!("You are through, and may leave. The others have {}", left()), palette::GOOD)
         }
-        (Phase::LastCall, _) => (format!("A racer has finished! {left} left"), palette::BAD),
+        (Phase::LastCall, _) => (format!("A racer has finished! {} left", left()), palette::BAD),
         (Phase::Explore, Some(HeroState::Dead)) => {
             ("You are dead. The others race on".to_owned(), palette::BAD)
         }
-        (Phase::Explore, _) => (format!("{left} left"), palette::PLAIN),
+        (Phase::Explore, _) => (format!("{} left", left()), palette::PLAIN),
         _ => ("The run is over".to_owned(), palette::PLAIN),
     };
     Span::styled(format!(" {words} "), style.bold().not_dim())

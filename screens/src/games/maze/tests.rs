@@ -192,3 +192,31 @@ fn a_run_is_won_by_keys_alone() {
     let summary = rig.board.sum_up(&outcome.seats[0]);
     assert!(summary.starts_with(&outcome.seats[0].score.to_string()) && summary.width() <= 44);
 }
+
+#[test]
+fn a_click_marks_a_creature_or_throws_a_hand() {
+    let mut rig = solo();
+    for Creature { cell, .. } in creatures(&rig) {
+        rig.click(&format!("  {:>2},{:<2} ", cell.x, cell.y));
+        assert!(drawn_at(&mut rig, cell).1);
+    }
+    walk_to_a(&mut rig, CreatureKind::GamerMonster);
+    let inputs = rig.play.input_count();
+    rig.click("2 paper");
+    assert_eq!(rig.play.input_count(), inputs + 1);
+}
+
+#[test]
+fn in_the_dark_the_unseen_is_fog_and_a_stalker_is_a_number_beside_the_hero() {
+    let seats = [("Ada", Some(tiltyard_protocol::BotLevel::Hard))];
+    let mut rig = Rig::new("maze/solo", json!({"difficulty": "dark"}), &seats, 2);
+    let walls = |rig: &mut Rig| rig.screen().matches('#').count();
+    let at_first = walls(&mut rig);
+    assert!(at_first < 40 && !rig.screen().contains('?') && rig.screen().contains("0 of 5"));
+    while !rig.screen().contains("Heard: stalker →") {
+        assert!(rig.play.outcome().is_none());
+        rig.advance(4);
+    }
+    let steps = rig.screen().split("stalker → ").nth(1).unwrap()[..1].to_owned();
+    assert!(rig.screen().contains(&format!("H {steps}!")) && walls(&mut rig) > at_first);
+}

@@ -1,14 +1,14 @@
 //! A scene of either mode, sorted into what the parts of the screen ask about.
 
 use tiltyard_protocol::maze::{Creature, Entity, Event, Hero, HeroState, Status};
-use tiltyard_protocol::{Cell, EntityId, Seat, SeatedPlayer, Tick};
+use tiltyard_protocol::{EntityId, Seat, SeatedPlayer, Tick};
 
 use super::MazeScreen;
-use crate::games::Scene;
+use crate::games::{Clock, Scene};
 use crate::look::Look;
 
 pub(super) struct MazeView<'a> {
-    pub(super) now: Tick,
+    pub(super) clock: &'a Clock,
     pub(super) terrain: &'a [String],
     pub(super) status: &'a Status,
     pub(super) events: &'a [(Tick, Event)],
@@ -22,21 +22,16 @@ pub(super) struct MazeView<'a> {
 
 impl<'a> MazeView<'a> {
     pub(super) fn of<const RACE: bool>(scene: &Scene<'a, MazeScreen<RACE>>) -> Self {
-        let &Scene { now, seat, players, terrain, entities, status, events, look, .. } = scene;
+        let &Scene { clock, seat, players, terrain, entities, status, events, look, .. } = scene;
         let heroes = entities.iter().filter_map(Entity::hero).collect();
         let mut creatures: Vec<_> =
             entities.iter().filter_map(Entity::creature).chain(&status.gone).collect();
         creatures.sort_by_key(|creature| creature.id);
-        Self { now, terrain, status, events, look, heroes, creatures, seat, players }
+        Self { clock, terrain, status, events, look, heroes, creatures, seat, players }
     }
 
     pub(super) fn name(&self, seat: Seat) -> &'a str {
         self.players.get(seat.index()).map_or("", |player| &player.name)
-    }
-
-    pub(super) fn is_free(&self, Cell { x, y }: Cell) -> bool {
-        let symbol = || self.terrain.get(usize::try_from(y).ok()?)?.chars().nth(x.try_into().ok()?);
-        symbol().is_some_and(|symbol| symbol != '#')
     }
 
     pub(super) fn own(&self) -> Option<&'a Hero> {
@@ -51,6 +46,11 @@ impl<'a> MazeView<'a> {
 
     pub(super) fn monsters(&self) -> impl Iterator<Item = &'a Creature> {
         self.creatures.iter().copied().filter(|creature| creature.kind.is_monster())
+    }
+
+    /// With those that are still in the dark.
+    pub(super) fn monster_count(&self) -> usize {
+        self.monsters().count() + self.status.unseen_monsters.clamp(0, 99) as usize
     }
 
     pub(super) fn monsters_met(&self, hero: &Hero) -> usize {
@@ -79,6 +79,6 @@ impl<'a> MazeView<'a> {
     /// The hero's latest event, if it is less than `ticks` old.
     pub(super) fn latest(&self, hero: &Hero, ticks: u32) -> Option<&'a Event> {
         let (at, event) = self.events.iter().rfind(|(_, event)| event.seat == hero.seat)?;
-        (self.now.since(*at) < ticks).then_some(event)
+        (!self.clock.has_reached(*at + ticks)).then_some(event)
     }
 }

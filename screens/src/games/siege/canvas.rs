@@ -25,8 +25,12 @@ pub(super) struct Canvas<'a> {
 }
 
 impl<'a> Canvas<'a> {
-    pub(super) fn new(scene: &Scene, within: Rect, zoom: u16, buffer: &'a mut Buffer) -> Self {
-        let (columns, rows) = map_size(scene);
+    pub(super) fn new(
+        (columns, rows): (u16, u16),
+        within: Rect,
+        zoom: u16,
+        buffer: &'a mut Buffer,
+    ) -> Self {
         let area =
             paint::centred(within, columns * 2 * zoom, rows * zoom).intersection(buffer.area);
         let last = Cell::new(columns as i16 - 1, rows as i16 - 1);
@@ -59,23 +63,25 @@ impl<'a> Canvas<'a> {
     }
 
     /// Writes from a cell's top left, so many columns and rows in.
-    pub(super) fn put<'t>(&mut self, cell: Cell, (dx, dy): (i32, i32), text: impl Into<Line<'t>>) {
-        let (x, y) = (i32::from(cell.x) * 2 * self.zoom + dx, i32::from(cell.y) * self.zoom + dy);
-        let line = text.into();
+    pub(super) fn put<'t>(&mut self, cell: Cell, inset: (i32, i32), text: impl Into<Line<'t>>) {
+        let ((x, y), mut line) = (self.place(cell, inset), text.into());
         // The terminal's cells merge styles, but here what is on top must look only like itself.
-        paint::put(
-            self.buffer,
-            self.area,
-            x,
-            y,
-            Span::styled(" ".repeat(line.width()), Style::reset()),
-        );
+        line.style = Style::reset().patch(line.style);
         paint::put(self.buffer, self.area, x, y, line);
+    }
+
+    fn stamp(&mut self, cell: Cell, inset: (i32, i32), text: &str, style: Style) {
+        let (x, y) = self.place(cell, inset);
+        paint::stamp(self.buffer, self.area, x, y, text, style);
+    }
+
+    fn place(&self, cell: Cell, (dx, dy): (i32, i32)) -> (i32, i32) {
+        (i32::from(cell.x) * 2 * self.zoom + dx, i32::from(cell.y) * self.zoom + dy)
     }
 
     /// One character near the middle of a cell.
     pub(super) fn dot(&mut self, cell: Cell, glyph: &str, style: Style) {
-        self.put(cell, (self.zoom - 1, 0), Span::styled(glyph, style));
+        self.stamp(cell, (self.zoom - 1, 0), glyph, style);
     }
 
     /// One character in a corner of a cell.
@@ -85,9 +91,8 @@ impl<'a> Canvas<'a> {
     }
 
     pub(super) fn fill(&mut self, cell: Cell, glyph: &str, style: Style) {
-        for row in 0..self.zoom {
-            self.put(cell, (0, row), Span::styled(glyph.repeat(2 * self.zoom as usize), style));
-        }
+        let text = glyph.repeat(2 * self.zoom as usize);
+        (0..self.zoom).for_each(|row| self.stamp(cell, (0, row), &text, style));
     }
 
     /// Adds a style to what is already drawn on a cell.

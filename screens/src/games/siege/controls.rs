@@ -2,6 +2,7 @@
 
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
+use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 use tiltyard_protocol::siege::{Attack, Kind, Movement, Phase};
 use tiltyard_protocol::{TICK_RATE, Tick};
@@ -40,17 +41,17 @@ fn draw_choice(scene: &Scene, area: Rect, buffer: &mut Buffer) {
         _ => "",
     };
     paint::put(buffer, area, 46, 0, Span::styled(movement, palette::GOLD));
-    let left = scene.status.deadline.since(scene.now);
-    if left <= 60 * TICK_RATE {
-        paint::put_right(buffer, area, 0, paint::clock(left));
+    if scene.clock.is_within(60 * TICK_RATE, scene.status.deadline) {
+        paint::put_right(buffer, area, 0, scene.clock.countdown(scene.status.deadline));
     }
     let offers =
         scene.status.heroes.iter().filter_map(|offer| Some((offer, art::hero(offer.kind)?)));
     for (row, (offer, hero)) in (1..).zip(offers) {
         let name = Span::styled(hero.name, palette::STRONG);
         paint::put(buffer, area, 0, row, keyed(scene, &[hero.key], [name]));
-        paint::put(buffer, area, 9, row, describe(hero.attack, &offer.attack));
-        paint::put(buffer, area, 39, row, describe(hero.special, &offer.special));
+        let target = target(scene, &[hero.key]);
+        paint::put(buffer, area, 9, row, describe(hero.attack, &offer.attack).style(target));
+        paint::put(buffer, area, 39, row, describe(hero.special, &offer.special).style(target));
     }
 }
 
@@ -76,7 +77,7 @@ fn draw_hero(scene: &Scene, area: Rect, buffer: &mut Buffer) {
             line.push_span(format!(" {}", hero.health));
             paint::put(buffer, area, 0, 0, line);
 
-            let ready = scene.wait_for(hero.attack_at.unwrap_or_default()) == 0;
+            let ready = scene.is_ready(hero.attack_at.unwrap_or_default());
             let name =
                 Span::styled(names.attack, if ready { palette::STRONG } else { palette::FAINT });
             paint::put(buffer, area, 21, 0, keyed(scene, &[ATTACK_KEY], [name]));
@@ -99,7 +100,7 @@ fn draw_hero(scene: &Scene, area: Rect, buffer: &mut Buffer) {
 }
 
 fn charge(scene: &Scene, key: char, name: &'static str, ready_at: Tick) -> Line<'static> {
-    let spans = match scene.wait_for(ready_at).div_ceil(TICK_RATE) {
+    let spans = match scene.seconds_to_wait(ready_at) {
         0 => [Span::styled(name, palette::STRONG), Span::styled(" ready", palette::GOOD)],
         wait => [Span::styled(name, palette::FAINT), format!(" {wait} s").into()],
     };
@@ -108,7 +109,7 @@ fn charge(scene: &Scene, key: char, name: &'static str, ready_at: Tick) -> Line<
 
 fn troop_line(scene: &Scene, troop: &TroopArt, large: bool) -> Line<'static> {
     let reserve = scene.status.reserves.iter().find(|reserve| reserve.troop == troop.kind);
-    let left = reserve.map_or(0, |reserve| reserve.left);
+    let left = reserve.map_or(0, |reserve| scene.left_of(reserve));
     let style = if left > 0 { palette::PLAIN } else { palette::FAINT };
     let name = Span::styled(format!(" {} ", troop.name), style);
     keyed(
@@ -130,6 +131,12 @@ fn keyed(
     keys: &[char],
     label: impl IntoIterator<Item = Span<'static>>,
 ) -> Line<'static> {
-    let keys = keys.iter().map(|&key| scene.look.key(key)).chain([" ".into()]);
-    keys.filter(|_| scene.seat.is_some()).chain(label).collect()
+    let shown = keys.iter().map(|&key| scene.look.key(key)).chain([" ".into()]);
+    Line::from_iter(shown.filter(|_| scene.seat.is_some()).chain(label)).style(target(scene, keys))
+}
+
+/// A click on a label presses the first of its keys.
+fn target(scene: &Scene, keys: &[char]) -> Style {
+    let key = keys.first().filter(|_| scene.seat.is_some());
+    key.map_or(palette::PLAIN, |&key| scene.look.presses(key))
 }

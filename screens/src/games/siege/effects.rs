@@ -16,7 +16,8 @@ const FLASH: u32 = 3;
 const BLAST: u32 = 12;
 
 pub(super) fn draw_under_units(scene: &Scene, canvas: &mut Canvas) {
-    for (age, event) in scene.fresh(2 * TICK_RATE) {
+    for (at, event) in scene.fresh(2 * TICK_RATE) {
+        let age = scene.clock.ticks_since(*at);
         match event {
             Event::Attack(blow) => draw_attack(scene, blow, age, canvas),
             Event::Loosed(blow) => draw_eagle(scene, blow, age, canvas),
@@ -46,7 +47,8 @@ pub(super) fn draw_over_units(scene: &Scene, canvas: &mut Canvas) {
     let cross = |unit: &Entity, canvas: &mut Canvas| {
         canvas.corner(unit.cell(), (true, true), Span::styled("+", palette::GOOD.bold()));
     };
-    for (age, event) in scene.fresh(BLAST) {
+    for (at, event) in scene.fresh(BLAST) {
+        let age = scene.clock.ticks_since(*at);
         match event {
             Event::Shot(shot) if (FLIGHT..FLIGHT + FLASH).contains(&age) => {
                 for unit in scene.units().filter(|unit| shot.area.touches(unit)) {

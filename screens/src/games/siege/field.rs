@@ -49,28 +49,34 @@ pub(super) fn draw_ground(scene: &Scene, canvas: &mut Canvas) {
 
 pub(super) fn draw_buildings(scene: &Scene, canvas: &mut Canvas) {
     for building in scene.buildings() {
-        if building.kind == Kind::Wall {
-            let thirds = art::share(building.health, building.max_health, 4);
-            let (texture, style) = art::wall(building.blast.is_some(), thirds, scene.look);
-            canvas.fill(building.cell(), texture, style);
-            continue;
-        }
-        let last_shot = scene.events.iter().rev().find_map(|(_, event)| match event {
-            Event::Shot(shot) if shot.by == building.id => Some(shot.area.x),
-            _ => None,
-        });
+        let last_shot = scene.events.iter().rev().filter(|_| building.range.is_some()).find_map(
+            |(_, event)| match event {
+                Event::Shot(shot) if shot.by == building.id => Some(shot.area.x),
+                _ => None,
+            },
+        );
         let middle = map_size(scene).0 as i16 / 2;
         let leftward = last_shot.map_or(building.x < middle, |x| x <= building.x);
-        let (pictures, style) = art::building(building.kind, leftward, scene.look);
-        for (dy, row) in (0..).zip(pictures[usize::from(canvas.is_large())]) {
-            canvas.put(building.cell(), (0, dy), picture_row(row, building, style, scene.look));
-        }
+        draw_building(building, leftward, scene.look, canvas);
+    }
+}
+
+pub(super) fn draw_building(building: &Entity, leftward: bool, look: &Look, canvas: &mut Canvas) {
+    if building.kind == Kind::Wall {
+        let thirds = art::share(building.health, building.max_health, 4);
+        let (texture, style) = art::wall(building.blast.is_some(), thirds, look);
+        return canvas.fill(building.cell(), texture, style);
+    }
+    let (pictures, style) = art::building(building.kind, leftward, look);
+    for (dy, row) in (0..).zip(pictures[usize::from(canvas.is_large())]) {
+        canvas.put(building.cell(), (0, dy), picture_row(row, building, style, look));
     }
 }
 
 /// Fills in a row's level and health.
 fn picture_row(row: &str, building: &Entity, style: Style, look: &Look) -> Line<'static> {
-    let row = row.replace('L', &building.level.unwrap_or(0).min(9).to_string());
+    let row =
+        row.replace('L', &building.level.map_or("?".into(), |level| level.min(9).to_string()));
     let (Some(first), Some(last)) = (row.find('%'), row.rfind('%')) else {
         return Line::styled(row, style);
     };
@@ -98,7 +104,7 @@ pub(super) fn draw_sights(scene: &Scene, canvas: &mut Canvas) {
     let Some(hero) = aiming else { return };
     let (Some(attacks), Some(facing)) = (scene.attacks_of(hero), hero.facing) else { return };
     let style = palette::seat(hero.seat.unwrap_or_default());
-    if hero.special_at.is_some_and(|ready_at| scene.wait_for(ready_at) == 0) {
+    if hero.special_at.is_some_and(|ready_at| scene.is_ready(ready_at)) {
         let area = attacks.special.aimed(hero.cell(), facing);
         if area.round {
             let rim = |cell: &Cell| Direction::ALL.iter().any(|&way| !area.covers(cell.step(way)));
@@ -151,9 +157,10 @@ pub(super) fn draw_units(scene: &Scene, canvas: &mut Canvas) {
         let hero = stack.iter().filter(|unit| unit.seat.is_some());
         if let Some(hero) = hero.max_by_key(|hero| Some(hero.id) == featured) {
             draw_hero(scene, hero, canvas);
-        } else if let Some(troop) = stack.get((scene.now.0 / TICK_RATE) as usize % stack.len()) {
+        } else {
             // Troops that share a cell take turns on top.
-            draw_troop(scene, troop, stack.len(), canvas);
+            let turn = if stack.len() > 1 { scene.clock.beat(TICK_RATE) } else { 0 };
+            draw_troop(scene, stack[turn as usize % stack.len()], stack.len(), canvas);
         }
     }
 }
@@ -201,8 +208,8 @@ fn draw_troop(scene: &Scene, troop: &Entity, stacked: usize, canvas: &mut Canvas
         )
     });
     if canvas.is_large() {
-        let pose = (scene.now.0 / 5).wrapping_add(troop.id.0) % 2;
-        let pose = if troop.air || troop.target.is_some() { pose } else { 0 };
+        let moves = troop.air || troop.target.is_some();
+        let pose = if moves { scene.clock.beat(5).wrapping_add(troop.id.0) % 2 } else { 0 };
         canvas.put(
             troop.cell(),
             (0, 0),

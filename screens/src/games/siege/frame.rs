@@ -18,9 +18,13 @@ const HURRY: u32 = 30 * TICK_RATE;
 
 pub(super) fn draw(scene: &Scene, large: bool, area: Rect, buffer: &mut Buffer) {
     let status = scene.status;
-    let title = match status.levels {
-        1 => status.village.clone(),
-        levels => format!("Level {} of {levels} · {}", status.level, status.village),
+    let title = match (status.levels, &status.defender, status.number) {
+        (_, Some(owner), _) => {
+            paint::fit(&format!("{}'s {}", paint::fit(owner, 14), status.village), 40)
+        }
+        (.., Some(number)) => format!("Village {number} · {}", status.village),
+        (1, ..) => status.village.clone(),
+        (levels, ..) => format!("Level {} of {levels} · {}", status.level, status.village),
     };
     paint::panel(buffer, area, title);
     let edges = area.inner(Margin::new(1, 0));
@@ -50,14 +54,15 @@ fn progress(scene: &Scene) -> Vec<Span<'static>> {
     let mut spans = stars(status.stars.last().copied().unwrap_or(0)).to_vec();
     spans.push(Span::styled(format!("  {}% destroyed", status.destroyed), palette::STRONG));
     if status.phase == Phase::Battle {
-        let left = status.deadline.since(scene.now);
-        let style = if left <= HURRY { palette::BAD.reversed() } else { palette::PLAIN };
-        spans.extend([Span::raw("  "), Span::styled(paint::clock(left), style.bold())]);
+        let hurry = scene.clock.is_within(HURRY, status.deadline);
+        let left = scene.clock.countdown(status.deadline);
+        let style = if hurry { palette::BAD.reversed() } else { palette::PLAIN };
+        spans.extend([Span::raw("  "), Span::styled(left, style.bold())]);
     }
     spans
 }
 
-fn stars(earned: u8) -> [Span<'static>; 2] {
+pub(crate) fn stars(earned: u8) -> [Span<'static>; 2] {
     let earned = earned.min(STARS);
     [
         Span::styled("★".repeat(earned.into()), palette::GOLD.bold()),

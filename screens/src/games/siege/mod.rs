@@ -6,27 +6,45 @@ mod controls;
 mod effects;
 mod field;
 mod frame;
+mod plan;
+mod raid;
 mod sidebar;
 #[cfg(test)]
 mod tests;
 
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Margin, Rect};
-use tiltyard_protocol::siege::{Command, Details, Entity, Event, Hero, Phase, Status};
-use tiltyard_protocol::{Cell, EntityId, SeatOutcome, Tick};
+use tiltyard_protocol::siege::{Command, Details, Entity, Event, Hero, Phase, Reserve, Status};
+use tiltyard_protocol::{Cell, EntityId, Seat, SeatOutcome, Tick};
 
 use self::art::{HEROES, SPELLS, TROOPS};
 use self::canvas::Canvas;
-use super::{Choice, Control, Listing, Screen};
+pub(crate) use self::frame::stars;
+pub(crate) use self::plan::draw_plan;
+pub(super) use self::raid::RaidScreen;
+use super::{Choice, Control, Footing, Ground, Listing, Screen, Stance};
 use crate::keys::{Binding, steering};
 use crate::look::paint;
 
 type Scene<'a> = super::Scene<'a, SiegeScreen>;
 
+/// The built-in villages, each with a hint of at most 76 columns.
+pub(crate) const NINE: [(&str, &str); 9] = [
+    ("Millbrook", "Farms behind a fence with open gates."),
+    ("Twinford", "Two wards, whose towers cover the street between them."),
+    ("Cinderhold", "Two rings. The inner one explodes everywhere but at its gates."),
+    ("The Spire", "All the towers stand in one knot. One arrow could hit them all."),
+    ("Gunwharf", "Every spawn point lies under guns. Clear a landing first."),
+    ("Powderkeg", "Every wall explodes, but for one gate at the back."),
+    ("Scatterby", "No walls, and far too much ground. The clock is the enemy."),
+    ("Switchback", "One road winds to the hall under fire. Cut a shorter one."),
+    ("Kingsgate", "A citadel, whose bastions cover one another."),
+];
+
 const ATTACK_KEY: char = ' ';
 const SPECIAL_KEY: char = '1';
 
-#[derive(Default)]
+#[derive(Clone, Default, PartialEq)]
 pub(super) struct SiegeScreen;
 
 impl Screen for SiegeScreen {
@@ -36,6 +54,8 @@ impl Screen for SiegeScreen {
         title: "Siege",
         blurb: "Lead a hero and an army against three walled villages",
         seats: (1, 2),
+        is_rated: false,
+        is_versus: false,
         choices: &[Choice {
             option: "movement",
             label: "Troops",
@@ -76,9 +96,10 @@ impl Screen for SiegeScreen {
     type Action = Command;
 
     fn keys(&self, scene: &Scene) -> Vec<Binding<Control<Command>>> {
-        let order = |key, label, command| Binding::new(key, label, Control::Do(command));
+        let order = |key, label, command| Binding::new(key, label, Control::Deed(command));
         let mut keys = Vec::new();
         match (scene.status.phase, scene.own_hero()) {
+            _ if scene.only_watches() => {}
             (Phase::Choose, None) => {
                 keys.extend(HEROES.iter().map(|h| order(h.key, h.name, Command::choose(h.kind))));
             }
@@ -92,6 +113,7 @@ impl Screen for SiegeScreen {
                 let spawns = TROOPS.iter().map(|troop| {
                     let orders = (1..).map(|point| Control::Do(Command::spawn(troop.kind, point)));
                     Binding::group(troop.keys.into_iter().zip(orders), troop.name)
+                        .with_buttons(&["at 1", "at 2", "at 3"])
                 });
                 keys.extend(casts.into_iter().chain(spawns).map(Binding::unhinted));
             }
@@ -104,26 +126,53 @@ impl Screen for SiegeScreen {
     fn act(&mut self, command: Command, scene: &Scene) -> Option<Command> {
         let Status { spells, reserves, .. } = scene.status;
         let possible = match command {
-            Command::Attack => scene.wait_for(scene.own_hero()?.attack_at?) == 0,
-            Command::Special => scene.wait_for(scene.own_hero()?.special_at?) == 0,
+            Command::Attack => scene.is_ready(scene.own_hero()?.attack_at?),
+            Command::Special => scene.is_ready(scene.own_hero()?.special_at?),
             Command::Cast(cast) => {
-                spells.iter().any(|c| c.spell == cast.spell && scene.wait_for(c.ready_at) == 0)
+                spells.iter().any(|c| c.spell == cast.spell && scene.is_ready(c.ready_at))
             }
-            Command::Spawn(spawn) => reserves.iter().any(|r| r.troop == spawn.troop && r.left > 0),
+            Command::Spawn(spawn) => {
+                reserves.iter().any(|r| r.troop == spawn.troop && scene.left_of(r) > 0)
+            }
             _ => true,
         };
         possible.then_some(command)
     }
 
-    fn step_ticks(scene: &Scene) -> u32 {
-        scene.own_hero().and_then(|hero| hero.step_ticks).map_or(4, u32::from)
+    fn awaits_viewer(scene: &Scene) -> bool {
+        match scene.status.phase {
+            _ if scene.only_watches() => false,
+            Phase::Choose => scene.own_hero().is_none(),
+            phase => phase == Phase::Battle,
+        }
+    }
+
+    fn footing(scene: &Scene) -> Option<Footing> {
+        let hero = scene.own_hero().filter(|_| scene.status.phase == Phase::Battle)?;
+        Some(Footing::new(hero.cell(), hero.facing, hero.step_ticks?.into()))
+    }
+
+    fn ground(scene: &Scene, cell: Cell) -> Ground {
+        let is_built = scene.buildings().any(|building| building.cell_nearest(cell) == cell);
+        if is_built || scene.terrain_at(cell).is_none() { Ground::Barred } else { Ground::Open }
+    }
+
+    fn place(entity: &mut Entity, seat: Seat, Stance { cell, facing }: Stance) {
+        if entity.seat == Some(seat) {
+            (entity.x, entity.y, entity.facing) = (cell.x, cell.y, facing);
+        }
     }
 
     fn draw(&self, scene: &Scene, area: Rect, buffer: &mut Buffer) {
         let plan = Plan::new(scene, area);
         let large = plan.zoom > 1;
         frame::draw(scene, large, plan.frame, buffer);
-        let mut canvas = Canvas::new(scene, plan.frame.inner(Margin::new(1, 1)), plan.zoom, buffer);
+        let mut canvas = Canvas::new(
+            canvas::map_size(scene),
+            plan.frame.inner(Margin::new(1, 1)),
+            plan.zoom,
+            buffer,
+        );
         field::draw_ground(scene, &mut canvas);
         field::draw_buildings(scene, &mut canvas);
         field::draw_sights(scene, &mut canvas);
@@ -141,6 +190,7 @@ impl Screen for SiegeScreen {
             serde_json::from_value(seat.details.clone().into()).unwrap_or_default();
         let all_stars = u32::from(levels) * u32::from(frame::STARS);
         let end = match u32::from(levels_won) + 1 {
+            _ if levels == 1 && destroyed < 100 => format!(", {destroyed}% destroyed"),
             level if level <= levels.into() && destroyed < 100 => {
                 format!(", {destroyed}% of level {level}")
             }
@@ -160,11 +210,6 @@ impl Scene<'_> {
         self.entities.iter().filter(|entity| entity.level.is_none())
     }
 
-    fn terrain_at(&self, Cell { x, y }: Cell) -> Option<char> {
-        let row = self.terrain.get(usize::try_from(y).ok()?)?;
-        row.as_bytes().get(usize::try_from(x).ok()?).copied().map(char::from)
-    }
-
     /// Whether a mark can go on this cell without hiding anything.
     fn is_bare(&self, cell: Cell) -> bool {
         self.terrain_at(cell).is_some_and(|glyph| !glyph.is_ascii_digit())
@@ -181,7 +226,20 @@ impl Scene<'_> {
 
     /// The hero whose health and attacks the controls show.
     fn featured_hero(&self) -> Option<&Entity> {
-        if self.seat.is_some() { self.own_hero() } else { self.heroes().next() }
+        if self.seat.is_some() && !self.only_watches() {
+            self.own_hero()
+        } else {
+            self.heroes().next()
+        }
+    }
+
+    fn only_watches(&self) -> bool {
+        self.status.onlooker && self.seat == Some(Seat(0))
+    }
+
+    /// Those that the viewer may spawn, or for a spectator all.
+    fn left_of(&self, reserve: &Reserve) -> u8 {
+        self.seat.map_or(reserve.left, |seat| reserve.left_for(seat))
     }
 
     fn attacks_of(&self, hero: &Entity) -> Option<&Hero> {
@@ -193,8 +251,13 @@ impl Scene<'_> {
     }
 
     /// A command sent now applies to the next tick.
-    fn wait_for(&self, ready_at: Tick) -> u32 {
-        ready_at.since(self.now + 1)
+    fn is_ready(&self, ready_at: Tick) -> bool {
+        self.clock.is_within(1, ready_at)
+    }
+
+    /// 0 once it is ready.
+    fn seconds_to_wait(&self, ready_at: Tick) -> u32 {
+        self.clock.seconds_until(Tick(ready_at.0.saturating_sub(1)))
     }
 }
 

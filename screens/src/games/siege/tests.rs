@@ -4,7 +4,7 @@ use tiltyard_protocol::siege::{Entity, Kind};
 use tiltyard_protocol::{BotLevel, Seat};
 
 use crate::games::rig::Rig;
-use crate::look::paint;
+use crate::look::{Target, paint};
 
 const ADA: (&str, Option<BotLevel>) = ("Ada", None);
 
@@ -93,7 +93,7 @@ fn mashing_a_key_that_is_spent_or_not_ready_brings_no_refusal() {
     let screen = rig.screen();
     assert!(screen.contains("Dragon ×0") && screen.contains("Rage 40 s"), "{screen}");
     assert!(screen.contains("Axe 6 s"), "{screen}");
-    assert_eq!(rig.board.step_ticks(rig.play.tick(), &rig.look), 2);
+    assert_eq!(rig.board.footing(rig.play.tick(), &rig.look).unwrap().step_ticks, 2);
 }
 
 #[test]
@@ -187,5 +187,26 @@ fn rage_is_not_the_colour_of_harm_and_shows_without_colour() {
         let unit = buffer.content[80..80 * 19].iter().find(|cell| cell.symbol() == symbol).unwrap();
         assert_ne!(Some(unit.fg), crate::look::palette::BAD.fg);
         assert!(unit.modifier.contains(ratatui::style::Modifier::UNDERLINED));
+    }
+}
+
+#[test]
+fn a_player_chooses_and_deploys_by_clicking_and_a_spectator_cannot() {
+    let mut rig = siege(json!({}));
+    rig.click("2 Queen");
+    rig.click(" Dragon ×");
+    rig.click("r Rage ready");
+    let raging = entities(&rig).into_iter().filter(|entity| entity.raging);
+    assert_eq!(raging.map(|entity| entity.kind).collect::<Vec<_>>(), [Kind::Queen, Kind::Dragon]);
+    assert_eq!(rig.targets("vbn"), ['v', 'b', 'n'].map(|key| Some(Target::Key(key.into()))));
+    rig.sit(None);
+    assert_eq!(rig.targets("Dragon"), [None; 6]);
+}
+
+#[test]
+fn the_map_names_the_servers_villages() {
+    for (level, (name, hint)) in (1..).zip(super::NINE) {
+        let mut rig = Rig::new("siege/campaign", json!({ "level": level }), &[("Ada", None)], 1);
+        assert!(rig.screen().contains(&format!("Village {level} · {name}")) && hint.len() <= 76);
     }
 }

@@ -4,7 +4,6 @@ use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 use ratatui::style::Style;
 use ratatui::text::Span;
-use tiltyard_protocol::TICK_RATE;
 use tiltyard_protocol::arena::tactical::{Entity, Phase};
 
 use super::Scene;
@@ -29,9 +28,9 @@ pub(super) fn draw(scene: &Scene, field: Rect, buffer: &mut Buffer) {
         };
         let style = result.winner.map_or(palette::PLAIN, palette::seat);
         call(&text, style.bold(), empty_end(scene, field), buffer);
-    } else if scene.now < status.deadline {
-        count_down(status.deadline.since(scene.now).div_ceil(TICK_RATE), field, buffer);
-    } else if scene.now.since(status.deadline) < FIGHT_TICKS {
+    } else if !scene.clock.has_reached(status.deadline) {
+        count_down(scene.clock.seconds_until(status.deadline), field, buffer);
+    } else if !scene.clock.has_reached(status.deadline + FIGHT_TICKS) {
         call("FIGHT!", palette::GOLD.bold(), field, buffer);
     }
 }

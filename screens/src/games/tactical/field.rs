@@ -6,7 +6,7 @@ use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 use tiltyard_protocol::arena::Armor;
 use tiltyard_protocol::arena::tactical::{Character, Deed, Entity, Event, Mark};
-use tiltyard_protocol::{Cell, TICK_RATE};
+use tiltyard_protocol::{Cell, Seat, TICK_RATE};
 
 use super::Scene;
 use crate::look::{paint, palette};
@@ -44,6 +44,10 @@ pub(super) fn draw(scene: &Scene, area: Rect, buffer: &mut Buffer) -> Rect {
     field.floating_words();
     let characters = scene.entities.iter().filter_map(Entity::character);
     characters.clone().for_each(|character| field.aura(character));
+    if let Some((seat, cell)) = scene.seat.zip(scene.bound_for) {
+        let [open, _, close] = scene.token(seat);
+        field.put(cell, Span::styled([open, " ", close].concat(), palette::seat(seat).bold()));
+    }
     characters.for_each(|character| field.character(character));
     for entity in scene.entities {
         if let Entity::Fireball(ball) = entity {
@@ -62,37 +66,36 @@ impl Field<'_> {
         let x = i32::from(cell.x) * CELL_COLUMNS + (CELL_COLUMNS - width) / 2;
         let x = x.min(i32::from(self.area.width) - width).max(0);
         // What is already there must not lend its style to this.
-        let line = Line::from_iter(line.spans.into_iter().map(|span| {
-            let style = Style::reset().patch(span.style);
-            span.style(style)
-        }));
-        paint::put(self.buffer, self.area, x, cell.y.into(), line);
+        paint::put(self.buffer, self.area, x, cell.y.into(), line.style(Style::reset()));
     }
 
     fn ground(&mut self) {
         let scene = self.scene;
         for (y, row) in (0..self.area.height as i16).zip(scene.terrain) {
             for (x, glyph) in (0..self.area.width as i16 / CELL_COLUMNS as i16).zip(row.chars()) {
-                let cell = Cell::new(x, y);
-                let floor = Span::styled(" · ", palette::FAINT);
-                let pillar = (glyph == '#').then(|| Span::raw("███"));
-                self.put(cell, pillar.or_else(|| self.flames(cell)).unwrap_or(floor));
+                let (text, style) = match glyph {
+                    '#' => ("███", palette::PLAIN),
+                    _ => self.flames(Cell::new(x, y)).unwrap_or((" · ", palette::FAINT)),
+                };
+                let x = i32::from(x) * CELL_COLUMNS;
+                paint::stamp(self.buffer, self.area, x, y.into(), text, style);
             }
         }
     }
 
-    fn flames(&self, cell: Cell) -> Option<Span<'static>> {
-        let (now, fire) = (self.scene.now, self.scene.status.fire?);
+    fn flames(&self, cell: Cell) -> Option<(&'static str, Style)> {
+        let (clock, fire) = (self.scene.clock, self.scene.status.fire?);
         if fire.safe.contains(cell) {
-            let smoulders = !fire.next.contains(cell) && fire.closes_at.since(now) < SMOULDER_TICKS;
-            return smoulders.then(|| Span::styled(" ^ ", palette::GOLD.dim()));
+            let smoulders =
+                !fire.next.contains(cell) && clock.is_within(SMOULDER_TICKS - 1, fire.closes_at);
+            return smoulders.then_some((" ^ ", palette::GOLD.dim()));
         }
         let phase =
-            now.0 / FLICKER_TICKS + u32::from(cell.x.unsigned_abs() ^ cell.y.unsigned_abs());
+            clock.beat(FLICKER_TICKS) + u32::from(cell.x.unsigned_abs() ^ cell.y.unsigned_abs());
         Some(match phase % 3 {
-            0 => Span::styled("^^^", palette::GOLD),
-            1 => Span::styled("^ ^", palette::BAD),
-            _ => Span::styled("^^^", palette::BAD),
+            0 => ("^^^", palette::GOLD),
+            1 => ("^ ^", palette::BAD),
+            _ => ("^^^", palette::BAD),
         })
     }
 
@@ -100,13 +103,13 @@ impl Field<'_> {
         let (scene, look) = (self.scene, self.scene.look);
         let owners = palette::seat(mark.owner);
         let threat = if scene.seat.is_some() { palette::BAD } else { owners };
-        let has_landed = scene.now >= mark.lands_at;
+        let has_landed = scene.clock.has_reached(mark.lands_at);
         let (glyph, style) = match mark.deed {
             Deed::LightningBolt if has_landed => ("/\\/", palette::GOLD.bold()),
             Deed::Blow if has_landed => ("-×-", owners.bold()),
             _ if scene.seat == Some(mark.owner) => (" + ", owners),
             Deed::Fireball => (look.glyph("░░░", ":::"), threat),
-            _ if mark.lands_at.since(scene.now) > IMMINENT_TICKS => {
+            _ if !scene.clock.is_within(IMMINENT_TICKS, mark.lands_at) => {
                 (look.glyph("░░░", ":::"), threat)
             }
             _ => (look.glyph("▒▒▒", "%%%"), threat),
@@ -118,7 +121,7 @@ impl Field<'_> {
 
     fn floating_words(&mut self) {
         let scene = self.scene;
-        for (age, event) in scene.fresh(FLOAT_TICKS) {
+        for (at, event) in scene.fresh(FLOAT_TICKS) {
             let (effect, text, style) = match event {
                 Event::Hit(effect) | Event::Burned(effect) => {
                     (effect, format!("-{}", effect.amount), palette::BAD.bold())
@@ -134,7 +137,8 @@ impl Field<'_> {
                 _ => continue,
             };
             if let Some(target) = scene.character(effect.seat) {
-                let cell = self.beside(target, 1 + i16::from(age >= FLOAT_TICKS / 2));
+                let risen = scene.clock.has_reached(*at + FLOAT_TICKS / 2);
+                let cell = self.beside(target, 1 + i16::from(risen));
                 self.put(cell, Span::styled(text, style));
             }
         }
@@ -160,7 +164,7 @@ impl Field<'_> {
             _ => return,
         };
         let half_done =
-            self.scene.now.since(doing.began_at) >= doing.lands_at.since(self.scene.now);
+            self.scene.clock.is_within(doing.lands_at.since(doing.began_at) / 2, doing.lands_at);
         let sparks = if half_done { [spark; 3] } else { [" ", spark, " "] }.concat();
         for side in [-1, 1] {
             let cell = character.cell().offset(side, 0);
@@ -172,10 +176,11 @@ impl Field<'_> {
 
     fn character(&mut self, character: &Character) {
         let (scene, seat, cell) = (self.scene, character.seat, character.cell());
-        let fighting = scene.now >= scene.status.deadline && scene.status.result.is_none();
+        let started = scene.clock.has_reached(scene.status.deadline);
+        let fighting = started && scene.status.result.is_none();
         let rooted = fighting
             && (character.doing.is_some()
-                || character.ready_at.since(scene.now) > scene.side(seat).step_ticks);
+                || !scene.clock.is_within(scene.side(seat).step_ticks, character.ready_at));
         let flinches = scene
             .fresh(FLINCH_TICKS)
             .any(|(_, event)| matches!(event, Event::Hit(hit) if hit.seat == seat));
@@ -183,25 +188,28 @@ impl Field<'_> {
         let style = if rooted && !flinches { colour } else { colour.reversed() };
         let mut spans = scene.token(seat).map(|part| Span::styled(part, style));
 
-        // The token hides the ground under it, so it has to give the warning itself.
-        let threatened = scene.entities.iter().filter_map(Entity::mark).any(|mark| {
-            mark.owner != seat
-                && scene.now < mark.ends_at
-                && still_ahead(scene, mark).contains(&cell)
-        });
         if character.health <= 0 {
             spans = scene.token(seat).map(|part| Span::styled(part, palette::FAINT));
             spans[1].content = "×".into();
-        } else if threatened {
+        } else if threatens(scene, seat, cell) {
+            // The token hides the ground under it, so it has to give the warning itself.
             let alarm = Span::styled("!", palette::BAD.bold().reversed());
             (spans[0], spans[2]) = (alarm.clone(), alarm);
         }
         self.put(cell, spans.to_vec());
-        if scene.now < scene.status.deadline {
+        if !started {
             let label = if scene.seat == Some(seat) { "you" } else { scene.name(seat) };
             self.put(cell.offset(0, -1), Span::styled(paint::fit(label, 15), colour));
         }
     }
+}
+
+pub(super) fn threatens(scene: &Scene, seat: Seat, cell: Cell) -> bool {
+    scene.entities.iter().filter_map(Entity::mark).any(|mark| {
+        mark.owner != seat
+            && !scene.clock.has_reached(mark.ends_at)
+            && still_ahead(scene, mark).contains(&cell)
+    })
 }
 
 /// The cells of a mark, without those that its Fireball has left behind.
@@ -210,6 +218,7 @@ fn still_ahead<'m>(scene: &Scene, mark: &'m Mark) -> &'m [Cell] {
         return &mark.cells;
     }
     let flight = u64::from(mark.ends_at.since(mark.lands_at)) + 1;
-    let flown = u64::from(scene.now.since(mark.lands_at)) * mark.cells.len() as u64 / flight;
+    let flown =
+        u64::from(scene.clock.ticks_since(mark.lands_at)) * mark.cells.len() as u64 / flight;
     mark.cells.get(flown as usize..).unwrap_or_default()
 }

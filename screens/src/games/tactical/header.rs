@@ -3,8 +3,8 @@
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 use ratatui::text::{Line, Span};
-use tiltyard_protocol::arena::tactical::{Character, Event, Phase};
-use tiltyard_protocol::{Seat, Tick};
+use tiltyard_protocol::Seat;
+use tiltyard_protocol::arena::tactical::{Character, Drill, Event, Phase};
 
 use super::{SEATS, Scene};
 use crate::look::{paint, palette};
@@ -33,6 +33,9 @@ pub(super) fn draw(scene: &Scene, area: Rect, buffer: &mut Buffer) {
                 paint::put_right(buffer, area, y, spans);
             }
         }
+    }
+    if scene.status.lesson.is_some_and(|lesson| lesson.drill != Drill::Fight) {
+        return paint::put_centred(buffer, area, 0, Span::styled("Lesson", palette::STRONG));
     }
     let round = format!("Round {}", scene.status.round);
     paint::put_centred(buffer, area, 0, Span::styled(round, palette::STRONG));
@@ -80,14 +83,24 @@ fn gear(scene: &Scene, character: &Character) -> Vec<Span<'static>> {
         let (points, most) = (character.spell_points, side.max_spell_points);
         (paint::meter(points, most, RESERVE_COLUMNS, palette::SKY), format!("{points:>2} SP"))
     } else {
-        let left = character.charge_at.since(scene.now);
-        let [cooled, whole] = [side.charge_ticks.saturating_sub(left), side.charge_ticks]
-            .map(|ticks| i32::try_from(ticks).unwrap_or(i32::MAX));
-        let style = if left == 0 { palette::GOLD } else { palette::FAINT };
-        (paint::meter(cooled, whole, RESERVE_COLUMNS, style), "charge".to_owned())
+        (charge(scene, character), "charge".to_owned())
     };
     let loadout = Span::styled(side.loadout.to_string(), palette::FAINT);
     meter.into_iter().chain([" ".into(), label.into(), "  ".into(), loadout]).collect()
+}
+
+/// Asks the clock column by column, so that the meter is drawn again only when it grows.
+fn charge(scene: &Scene, character: &Character) -> [Span<'static>; 2] {
+    let (whole, columns) = (scene.side(character.seat).charge_ticks, u32::from(RESERVE_COLUMNS));
+    let is_within = |ticks| scene.clock.is_within(ticks, character.charge_at);
+    let filled = match is_within(whole.saturating_sub(1)) {
+        true => {
+            1 + (0..columns - 1).filter(|n| is_within(whole.saturating_mul(*n) / columns)).count()
+        }
+        false => 0,
+    };
+    let style = if is_within(0) { palette::GOLD } else { palette::FAINT };
+    paint::meter(filled as i32, RESERVE_COLUMNS.into(), RESERVE_COLUMNS, style)
 }
 
 fn readiness(scene: &Scene, seat: Seat) -> Vec<Span<'static>> {
@@ -104,10 +117,12 @@ fn last_gear(scene: &Scene, seat: Seat) -> Vec<Span<'static>> {
 
 fn clock(scene: &Scene) -> Line<'static> {
     let status = scene.status;
-    let until = |tick: Tick| paint::clock(tick.since(scene.now));
+    let until = |tick| scene.clock.countdown(tick);
     match status.fire {
         None => until(status.deadline).into(),
-        Some(_) if status.result.is_some() || scene.now < status.deadline => Line::default(),
+        Some(_) if status.result.is_some() || !scene.clock.has_reached(status.deadline) => {
+            Line::default()
+        }
         Some(fire) if fire.next.w == 0 => {
             Line::styled(format!("ends {}", until(fire.closes_at)), palette::BAD.bold())
         }

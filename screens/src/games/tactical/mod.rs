@@ -1,6 +1,7 @@
 //! The tactical duel: a pick screen, then the fight.
 
 mod banner;
+mod coach;
 mod field;
 mod header;
 mod moves;
@@ -15,10 +16,10 @@ use tiltyard_protocol::arena::Class;
 use tiltyard_protocol::arena::tactical::{
     Character, Command, Details, Entity, Event, Phase, Side, Status,
 };
-use tiltyard_protocol::{Direction, Seat, SeatOutcome, TICK_RATE};
+use tiltyard_protocol::{Cell, Direction, Seat, SeatOutcome, TICK_RATE};
 
 use self::picker::Picker;
-use super::{Control, Listing, Screen};
+use super::{Control, Footing, Ground, Listing, Screen, Stance};
 use crate::keys::{self, Binding, Key};
 use crate::look::{paint, palette};
 
@@ -28,7 +29,7 @@ const SEATS: [Seat; 2] = [Seat(0), Seat(1)];
 const HEADER_ROWS: u16 = 3;
 const LOG_ROWS: u16 = 4;
 
-#[derive(Default)]
+#[derive(Clone, Default, PartialEq)]
 pub(super) struct TacticalScreen {
     picker: Picker,
 }
@@ -47,6 +48,8 @@ impl Screen for TacticalScreen {
         title: "Tactical duel",
         blurb: "Real time, best of three. Pick blind, dodge, strike.",
         seats: (2, 2),
+        is_rated: true,
+        is_versus: true,
         choices: &[],
         guide: &[
             "Win two rounds. Before each, both of you pick a",
@@ -84,7 +87,7 @@ impl Screen for TacticalScreen {
             return browse.into_iter().chain([confirm]).collect();
         }
         let orders = moves::of(scene).into_iter().map(|one| {
-            Binding::new(one.key, one.name, Control::Do(Action::Order(one.command))).unhinted()
+            Binding::new(one.key, one.name, Control::Deed(Action::Order(one.command))).unhinted()
         });
         keys::steering("move", Control::Walk).into_iter().chain(orders).collect()
     }
@@ -103,15 +106,49 @@ impl Screen for TacticalScreen {
         }
     }
 
-    fn step_ticks(scene: &Scene) -> u32 {
-        scene.seat.map_or(1, |seat| scene.side(seat).step_ticks.clamp(1, TICK_RATE))
+    fn click(&mut self, item: u16, scene: &Scene) {
+        self.picker.click(item, scene);
+    }
+
+    fn awaits_viewer(scene: &Scene) -> bool {
+        match scene.status.phase {
+            Phase::Choose => scene.seat.is_some_and(|seat| !scene.side(seat).picked),
+            _ => scene.status.result.is_none(),
+        }
+    }
+
+    fn footing(scene: &Scene) -> Option<Footing> {
+        let is_on = scene.status.result.is_none() && scene.clock.has_reached(scene.status.deadline);
+        let own = scene.character(scene.seat?).filter(|_| is_on)?;
+        let footing = Footing::new(own.cell(), None, scene.side(own.seat).step_ticks);
+        Some(Footing { ready_at: Some(own.ready_at), deeds_root: true, ..footing })
+    }
+
+    fn ground(scene: &Scene, cell: Cell) -> Ground {
+        let seat = scene.seat.unwrap_or_default();
+        let is_taken = scene.character(seat.other()).is_some_and(|rival| rival.cell() == cell);
+        match scene.terrain_at(cell) {
+            Some('.') if is_taken => Ground::Barred,
+            Some('.') if field::threatens(scene, seat, cell) => Ground::Marked,
+            Some('.') => Ground::Open,
+            _ => Ground::Barred,
+        }
+    }
+
+    fn place(entity: &mut Entity, seat: Seat, Stance { cell, .. }: Stance) {
+        if let Entity::Fighter(character) | Entity::Wizard(character) = entity
+            && character.seat == seat
+        {
+            (character.x, character.y) = (cell.x, cell.y);
+        }
     }
 
     fn draw(&self, scene: &Scene, area: Rect, buffer: &mut Buffer) {
         let area = paint::centred(area, 80, 23);
         header::draw(scene, area, buffer);
         let body = Rect { y: area.y + HEADER_ROWS, height: area.height - HEADER_ROWS, ..area };
-        if scene.status.phase == Phase::Choose && scene.seat.is_some() {
+        let lesson = scene.status.lesson;
+        if scene.status.phase == Phase::Choose && scene.seat.is_some() && lesson.is_none() {
             return self.picker.draw(scene, body, buffer);
         }
         let above_log = body.height - LOG_ROWS;
@@ -119,6 +156,10 @@ impl Screen for TacticalScreen {
         banner::draw(scene, field, buffer);
         if scene.status.result.is_none() {
             moves::draw(scene, body, i32::from(above_log) - 1, buffer);
+        }
+        if let Some(lesson) = lesson {
+            let below = Rect { y: body.y + above_log, height: LOG_ROWS, ..body };
+            return coach::draw(scene, lesson, below, buffer);
         }
         for (age, line) in (0..LOG_ROWS).zip(scene.log.iter().rev()) {
             let style = if age == 0 { palette::PLAIN } else { palette::FAINT };

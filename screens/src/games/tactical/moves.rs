@@ -3,7 +3,6 @@
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 use ratatui::text::Span;
-use tiltyard_protocol::TICK_RATE;
 use tiltyard_protocol::arena::tactical::{Command, Spell};
 
 use super::Scene;
@@ -29,12 +28,11 @@ pub(super) fn of(scene: &Scene) -> Vec<Move> {
     let mut moves =
         vec![Move { key: ' ', name: "attack", command: Command::Attack, is_ready: true, note }];
     if side.charge_ticks > 0 {
-        let wait = me.charge_at.since(scene.now);
-        let is_ready = wait <= EARLY_TICKS;
+        let is_ready = scene.clock.is_within(EARLY_TICKS, me.charge_at);
         let note = if is_ready {
             "ready".to_owned()
         } else {
-            format!("in {} s", wait.div_ceil(TICK_RATE))
+            format!("in {} s", scene.clock.seconds_until(me.charge_at))
         };
         moves.push(Move { key: '1', name: "charge", command: Command::Charge, is_ready, note });
     }
@@ -54,13 +52,15 @@ pub(super) fn of(scene: &Scene) -> Vec<Move> {
 
 pub(super) fn draw(scene: &Scene, area: Rect, y: i32, buffer: &mut Buffer) {
     let spans = of(scene).into_iter().flat_map(|Move { key, name, is_ready, note, .. }| {
+        let target = scene.look.presses(key);
         let (key, style) = match is_ready {
             true => (scene.look.key(key), palette::STRONG),
             false => (scene.look.key(key).style(palette::FAINT), palette::FAINT),
         };
         let note =
             Span::styled(paint::pad(&note, if note.is_empty() { 0 } else { 6 }), palette::FAINT);
-        ["  ".into(), key, Span::styled(format!(" {name} "), style), note]
+        let label = [key, Span::styled(format!(" {name} "), style), note];
+        ["  ".into()].into_iter().chain(label.map(|span| span.patch_style(target)))
     });
     paint::put_centred(buffer, area, y, spans.collect::<Vec<_>>());
 }

@@ -5,16 +5,19 @@ use std::fmt::Display;
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Margin, Rect};
 use ratatui::text::{Line, Span};
+use tiltyard_protocol::arena::Armor;
 use tiltyard_protocol::arena::tactical::{Armory, ClassFacts, Loadout, WeaponFacts};
 use tiltyard_protocol::{Cell, Direction};
 
 use super::{Scene, seconds};
 use crate::keys::Key;
-use crate::look::{paint, palette};
+use crate::look::{Target, paint, palette};
 
 const SHELF_COLUMNS: u16 = 57;
 const SHELF_ROWS: u16 = 6;
 const MAP_ROWS: u16 = 9;
+const BLIND: &str = "Neither of you sees the other's pick until both are in.";
+const NO_ARMOR: &str = " You have no armor! Leather turns more blows, and is just as quick. ";
 
 #[derive(Clone, Copy, Default, PartialEq)]
 enum Shelf {
@@ -26,7 +29,7 @@ enum Shelf {
 
 const SHELVES: [Shelf; 3] = [Shelf::Class, Shelf::Weapon, Shelf::Armor];
 
-#[derive(Default)]
+#[derive(Clone, Default, PartialEq)]
 pub(super) struct Picker {
     shelf: Shelf,
     /// It may hold gear that its class cannot use, so that a look at another class loses nothing.
@@ -57,6 +60,20 @@ impl Picker {
             (_, Shelf::Weapon) => wish.weapon = turn(&class.weapons, loadout.weapon, forward),
             (_, Shelf::Armor) => wish.armor = turn(&class.armors, loadout.armor, forward),
         }
+    }
+
+    /// An item's number is its shelf and its place there, a byte each.
+    pub(super) fn click(&mut self, item: u16, scene: &Scene) -> Option<()> {
+        let Pick { armory, class, loadout } = self.pick(scene)?;
+        let [shelf, place] = item.to_be_bytes().map(usize::from);
+        self.shelf = *SHELVES.get(shelf)?;
+        let wish = self.wish.get_or_insert(loadout);
+        match self.shelf {
+            Shelf::Class => wish.class = armory.classes.get(place)?.class,
+            Shelf::Weapon => wish.weapon = *class.weapons.get(place)?,
+            Shelf::Armor => wish.armor = *class.armors.get(place)?,
+        }
+        Some(())
     }
 
     /// Nothing if the server has this pick already.
@@ -93,14 +110,20 @@ impl Picker {
 
         let loadout = Span::styled(pick.loadout.to_string(), palette::STRONG);
         let prompt = match self.is_in(pick.loadout, scene) {
-            true => {
-                vec!["Your pick is in: ".into(), loadout, ". Waiting for your opponent.".into()]
-            }
-            false => vec![scene.look.key(Key::Enter), " to fight as ".into(), loadout],
+            true => Line::from_iter([
+                "Your pick is in: ".into(),
+                loadout,
+                ". Waiting for your opponent.".into(),
+            ]),
+            false => Line::from_iter([scene.look.key(Key::Enter), " to fight as ".into(), loadout])
+                .style(scene.look.presses(Key::Enter)),
         };
         paint::put_centred(buffer, area, (3 * SHELF_ROWS).into(), prompt);
-        let hint =
-            Span::styled("Neither of you sees the other's pick until both are in.", palette::FAINT);
+        let is_bare = pick.loadout.armor == Armor::None && pick.class.armors.len() > 1;
+        let hint = match is_bare {
+            true => Span::styled(NO_ARMOR, palette::BAD.patch(palette::SELECTED).bold()),
+            false => Span::styled(BLIND, palette::FAINT),
+        };
         paint::put_centred(buffer, area, (3 * SHELF_ROWS + 1).into(), hint);
     }
 
@@ -115,14 +138,19 @@ impl Picker {
                 };
                 let figures =
                     format!("{} health{points} · step {}", class.health, seconds(class.step_ticks));
-                ("Class", items(&classes, loadout.class, focused), figures, &class.note)
+                ("Class", items(shelf, &classes, loadout.class, focused), figures, &class.note)
             }
             Shelf::Weapon => {
                 let facts = pick.weapon()?;
                 let [wind_up, recovery] = [facts.wind_up_ticks, facts.recovery_ticks].map(seconds);
                 let figures =
                     format!("{} damage · wind-up {wind_up} · recovery {recovery}", facts.damage);
-                ("Weapon", items(&class.weapons, loadout.weapon, focused), figures, &facts.note)
+                (
+                    "Weapon",
+                    items(shelf, &class.weapons, loadout.weapon, focused),
+                    figures,
+                    &facts.note,
+                )
             }
             Shelf::Armor => {
                 let facts = armory.armors.iter().find(|facts| facts.armor == loadout.armor)?;
@@ -133,7 +161,7 @@ impl Picker {
                     }
                 };
                 let figures = format!("{}% of blows land{weight}", facts.hit_percent);
-                ("Armor", items(&class.armors, loadout.armor, focused), figures, &facts.note)
+                ("Armor", items(shelf, &class.armors, loadout.armor, focused), figures, &facts.note)
             }
         };
         let inside = paint::panel(buffer, area, title).inner(Margin::new(1, 0));
@@ -160,11 +188,19 @@ fn turn<T: Copy + PartialEq>(items: &[T], from: T, forward: bool) -> T {
     items[(place + if forward { 1 } else { items.len() - 1 }) % items.len()]
 }
 
-fn items<T: Display + PartialEq>(items: &[T], chosen: T, focused: bool) -> Line<'static> {
-    let spans = items.iter().map(|item| match (*item == chosen, focused) {
-        (true, true) => Span::styled(format!("◀ {item} ▶"), palette::KEY.reversed()),
-        (true, false) => Span::styled(format!("[ {item} ]"), palette::STRONG),
-        (false, _) => Span::styled(format!("  {item}  "), palette::FAINT),
+fn items<T: Display + PartialEq>(
+    shelf: Shelf,
+    items: &[T],
+    chosen: T,
+    focused: bool,
+) -> Line<'static> {
+    let spans = (0..=u8::MAX).zip(items).map(|(place, item)| {
+        let span = match (*item == chosen, focused) {
+            (true, true) => Span::styled(format!("◀ {item} ▶"), palette::KEY.reversed()),
+            (true, false) => Span::styled(format!("[ {item} ]"), palette::STRONG),
+            (false, _) => Span::styled(format!("  {item}  "), palette::FAINT),
+        };
+        span.patch_style(Target::Item(u16::from_be_bytes([shelf as u8, place])).style())
     });
     spans.collect()
 }

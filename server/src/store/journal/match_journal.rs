@@ -15,6 +15,8 @@ pub(crate) struct MatchJournal {
     key: usize,
     /// How many inputs are in the journal, and up to which tick.
     appended: (usize, Tick),
+    /// The batch that holds the last of them, unless they were read from disk.
+    appended_to: Option<Position>,
     saved: usize,
 }
 
@@ -25,17 +27,26 @@ impl MatchJournal {
             pending.needed.insert(pending.position)
         };
         let saved = progress.input_count;
-        Self { journal, match_id, key, appended: (saved, progress.tick), saved }
+        Self { journal, match_id, key, appended: (saved, progress.tick), appended_to: None, saved }
     }
 
     pub(crate) fn append(&mut self, play: &Match, last_seq: &[u64], over: bool) {
         let reached = (play.input_count(), play.tick());
-        if (reached != self.appended || over)
-            && let Some(batch) = self.journal.pending.lock().batch_with_room()
-        {
-            self.write(play, self.appended.0, last_seq, over, &mut batch.entries);
-            self.appended = reached;
+        if reached == self.appended && !over {
+            return;
         }
+        let mut pending = self.journal.pending.lock();
+        if let Some(batch) = pending.batch_with_room() {
+            self.write(play, self.appended.0, last_seq, over, &mut batch.entries);
+            (self.appended, self.appended_to) = (reached, Some(pending.position));
+        }
+    }
+
+    /// Says whether a crash would now lose none of the match, and hurries it there if not.
+    pub(crate) fn is_on_disk(&mut self, play: &Match, last_seq: &[u64]) -> bool {
+        self.append(play, last_seq, false);
+        self.appended == (play.input_count(), play.tick())
+            && self.appended_to.is_none_or(|batch| self.journal.hurry(batch))
     }
 
     /// Gives the batch that holds the save, unless there was no room for it.

@@ -10,12 +10,12 @@ use std::time::Duration;
 
 use parking_lot::Mutex;
 use slab::Slab;
-use sqlx::{SqliteConnection, query};
 use tiltyard_protocol::{MatchId, Outcome, Tick};
 use tokio::sync::{Notify, oneshot, watch};
 use tokio::time::{Instant, sleep, sleep_until, timeout_at};
 
 pub(crate) use self::match_journal::MatchJournal;
+use super::sql::{Db, query};
 use super::{Finished, Result, Store, now, replays, unfinished};
 use crate::setup::MatchSetup;
 
@@ -204,7 +204,9 @@ impl Store {
         let (to_write, troubled) = (&*sealed, self.trouble().is_some());
         let outcomes = self
             .writer
-            .transact_first(|db, _| Box::pin(write(db, to_write, &results, troubled)))
+            .transact_first(!results.is_empty(), |db, _| {
+                Box::pin(write(db, &self.writer.node, to_write, &results, troubled))
+            })
             .await?;
         waiting.into_iter().zip(outcomes).for_each(|(tell, outcome)| drop(tell.send(outcome)));
         if std::mem::take(&mut sealed.batch).since.is_some() {
@@ -217,24 +219,29 @@ impl Store {
 }
 
 async fn write(
-    db: &mut SqliteConnection,
+    db: &mut Db,
+    node: &str,
     sealed: &Sealed,
     results: &[Arc<Finished>],
     troubled: bool,
 ) -> Result<Vec<Outcome>> {
     let Sealed { batch, position, keep_from, trimmed_to } = sealed;
     for setup in &batch.opened {
-        unfinished::insert(db, setup).await?;
+        unfinished::insert(db, setup, node).await?;
     }
     if !batch.entries.is_empty() {
-        let insert = query("INSERT OR REPLACE INTO journal VALUES (?, ?)");
-        insert.bind(position.0).bind(&batch.entries).execute(&mut *db).await?;
+        let insert = query("INSERT INTO journal VALUES (?, ?, ?) ON CONFLICT DO NOTHING");
+        insert.bind(position.0).bind(&batch.entries).bind(node).execute(&mut *db).await?;
     }
     for save in &batch.saves {
         unfinished::save(db, save).await?;
     }
     if keep_from > trimmed_to {
-        query("DELETE FROM journal WHERE position < ?").bind(keep_from.0).execute(&mut *db).await?;
+        query("DELETE FROM journal WHERE position < ? AND node = ?")
+            .bind(keep_from.0)
+            .bind(node)
+            .execute(&mut *db)
+            .await?;
     }
     if troubled {
         query("UPDATE server SET probed_at = ?").bind(now()).execute(&mut *db).await?;

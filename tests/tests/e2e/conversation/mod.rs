@@ -5,7 +5,7 @@
 
 mod recorder;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, VecDeque};
 
 use anyhow::{Context, ensure};
 
@@ -15,14 +15,16 @@ const FILE: &str = "conversation.ndjson";
 /// Made by the server, and sent back to it later.
 const NAMES: [&str; 6] = ["id", "match", "playing", "token", "code", "replay"];
 /// These follow from the dice or the clock, so only their types must be the same.
-const CHANCE: [&str; 18] = [
+const CHANCE: [&str; 22] = [
     "server_id",
     "version",
     "tick",
     "ticks",
+    "at",
     "started_at",
     "ended_at",
     "created_at",
+    "used_at",
     "ms_left",
     "resumes_in_ms",
     "log",
@@ -34,6 +36,8 @@ const CHANCE: [&str; 18] = [
     "match_count",
     "matches",
     "waiting",
+    "words",
+    "url",
 ];
 
 /// What today's server has named each thing that the recorded one named.
@@ -80,12 +84,13 @@ impl Renaming {
     }
 }
 
-async fn replay(conversation: &str) -> Result<()> {
-    let server = serve(&[]).await?;
+/// Each connection goes to the next of the `nodes`.
+async fn replay(conversation: &str, nodes: &[Server]) -> Result<()> {
     let (mut names, mut peers) = (Renaming::default(), HashMap::new());
     for (number, line) in (1..).zip(conversation.lines()) {
         let step: Value = serde_json::from_str(line)?;
-        let taken = take_step(&server, &step, &mut names, &mut peers).await;
+        let server = &nodes[step["connection"].as_u64().unwrap_or(number) as usize % nodes.len()];
+        let taken = take_step(server, &step, &mut names, &mut peers).await;
         taken.with_context(|| format!("in line {number}: {line}"))?;
     }
     Ok(())
@@ -95,7 +100,7 @@ async fn take_step(
     server: &Server,
     step: &Value,
     names: &mut Renaming,
-    peers: &mut HashMap<u64, Peer>,
+    peers: &mut HashMap<u64, (Peer, VecDeque<Value>)>,
 ) -> Result<()> {
     if let Some(path) = step["get"].as_str() {
         let reply = server.web().get(&names.apply(path)).await?;
@@ -105,17 +110,25 @@ async fn take_step(
         return Ok(());
     }
     let number = step["connection"].as_u64().context("a step has a connection")?;
-    let mut peer = match peers.remove(&number) {
+    let (mut peer, mut early) = match peers.remove(&number) {
         Some(peer) => peer,
-        None => Peer::connect(server.address).await?,
+        None => (Peer::connect(server.address).await?, VecDeque::new()),
     };
     if let Some(sent) = step.get("sent") {
         peer.send(serde_json::from_str(&names.apply(&sent.to_string()))?).await?;
     } else if let Some(heard) = step.get("heard") {
+        // The hall's news and a match's messages race each other.
+        let is_in_line = |it: &Value| (it["type"] == "hall") == (heard["type"] == "hall");
         loop {
-            let message = peer.next().await?;
+            let message = match early.iter().position(is_in_line).and_then(|at| early.remove(at)) {
+                Some(message) => message,
+                None => peer.next().await?,
+            };
             if names.accepts(heard, &message) {
                 break;
+            } else if !is_in_line(&message) {
+                early.push_back(message);
+                continue;
             }
             // How many of these come depends on the clock, and a client passes over new types.
             let kind = &message["type"];
@@ -125,7 +138,7 @@ async fn take_step(
     } else {
         return Ok(());
     }
-    peers.insert(number, peer);
+    peers.insert(number, (peer, early));
     Ok(())
 }
 
@@ -137,7 +150,9 @@ async fn each_released_client_gets_the_answers_that_it_got() -> Result<()> {
     for folder in releases::folders()? {
         let conversation = std::fs::read_to_string(folder.join(FILE))?;
         assert!(conversation.lines().count() > 100);
-        replay(&conversation).await?;
+        replay(&conversation, &[serve(&[]).await?]).await?;
+        #[cfg(feature = "cluster")]
+        replay(&conversation, &cluster::three(&[]).await?.nodes).await?;
     }
     Ok(())
 }
@@ -147,7 +162,7 @@ async fn a_lost_field_a_changed_value_or_a_new_refusal_fails_a_conversation() ->
     let talk = async |sent: Value, heard: Value| {
         let steps =
             [json!({"connection": 0, "sent": sent}), json!({"connection": 0, "heard": heard})];
-        replay(&format!("{}\n{}", steps[0], steps[1])).await.is_ok()
+        replay(&format!("{}\n{}", steps[0], steps[1]), &[serve(&[]).await.unwrap()]).await.is_ok()
     };
     let hello = json!({"type": "hello", "protocol": 1, "name": "Ada"});
     let welcome = json!({"type": "welcome", "player": {"name": "Ada"}, "token": "0123"});
@@ -156,6 +171,10 @@ async fn a_lost_field_a_changed_value_or_a_new_refusal_fails_a_conversation() ->
     assert!(!talk(hello.clone(), with(welcome.clone(), "player", json!({"name": "Brin"}))).await);
     assert!(!talk(with(hello.clone(), "protocol", 0), welcome).await);
     assert!(!talk(with(hello, "protocol", 0), json!({"type": "error", "code": "bad_name"})).await);
-    assert!(replay(r#"{"get":"/api/v1/gone","status":200,"body":{}}"#).await.is_err());
+    assert!(
+        replay(r#"{"get":"/api/v1/gone","status":200,"body":{}}"#, &[serve(&[]).await?])
+            .await
+            .is_err()
+    );
     Ok(())
 }

@@ -1,12 +1,13 @@
 //! The house bot. One mind plays both classes at every level; only its attention differs.
 
+mod coach;
 mod eyes;
 mod footwork;
 mod skill;
 mod tactics;
 
 use tiltyard_protocol::arena::Class;
-use tiltyard_protocol::arena::tactical::{Command, Loadout, Phase};
+use tiltyard_protocol::arena::tactical::{Command, Drill, Loadout, Phase};
 use tiltyard_protocol::{BotLevel, Seat, Tick};
 
 use self::eyes::Eyes;
@@ -86,7 +87,10 @@ impl Bot<Tactical> for HouseBot {
                 self.favourite.or_else(|| self.pick()).map(Command::Choose)
             }
             Phase::Battle if sight.tick >= status.deadline && status.result.is_none() => {
-                self.fight(sight)
+                match status.lesson.filter(|lesson| lesson.drill != Drill::Fight) {
+                    Some(lesson) => coach::act(lesson, self.seat, sight),
+                    None => self.fight(sight),
+                }
             }
             _ => None,
         }

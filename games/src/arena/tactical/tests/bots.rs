@@ -5,8 +5,8 @@ use tiltyard_protocol::BotLevel::{self, Easy, Hard, Normal};
 use tiltyard_protocol::Reason;
 
 use super::*;
+use crate::arena::loadout::FIRST_LOADOUT;
 use crate::arena::tactical::aim::Aim;
-use crate::arena::tactical::figures::FIRST_LOADOUT;
 use crate::arena::tactical::{HouseBot, is_fully_equipped, loadouts};
 use crate::dice::Dice;
 use crate::game::{Bot, Game, Verdict};

@@ -4,6 +4,7 @@ mod blows;
 mod bots;
 mod charging;
 mod fire;
+mod lesson;
 mod picks;
 mod rounds;
 mod spells;

@@ -3,7 +3,8 @@ use tiltyard_protocol::arena::tactical::Phase;
 
 use super::*;
 use crate::arena::gear;
-use crate::arena::tactical::figures::{FIRST_LOADOUT, LINGER_TICKS, PICK_TICKS};
+use crate::arena::loadout::FIRST_LOADOUT;
+use crate::arena::tactical::figures::{LINGER_TICKS, PICK_TICKS};
 
 #[test]
 fn a_blind_pick_shows_only_that_it_was_made() {

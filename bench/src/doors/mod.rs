@@ -1,0 +1,216 @@
+//! What visitors in a browser and over SSH cost a server on one core, under the default limits.
+
+mod crowd;
+mod hogs;
+mod player;
+
+use std::future::ready;
+use std::net::Ipv4Addr;
+use std::time::Duration;
+
+use anyhow::Result;
+use tiltyard_tests::{Heard, Page, Server};
+use tokio::task::JoinSet;
+use tokio::time::sleep;
+
+use self::crowd::{Crowd, Sample};
+use self::hogs::Hog;
+use self::player::Game;
+use crate::load::{Kind, Load};
+use crate::machine::{Machine, resident_kib, thread_seconds};
+use crate::screen::{Screen, Way};
+use crate::targets::Targets;
+
+/// The default of `--screens`.
+const SCREENS: u32 = 1000;
+const ORDINARY_DUELS: usize = 100;
+const HOGS_OF_A_KIND: usize = 10;
+const ARRIVING: Duration = Duration::from_secs(15);
+/// For the last to come to pick, and be counted down.
+const SETTLING: Duration = Duration::from_secs(5);
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    /// The parts to run
+    #[arg(default_values = ["duels", "sieges", "hogs", "full", "clients"])]
+    parts: Vec<Part>,
+    #[arg(long, default_value_t = 250, value_parser = clap::value_parser!(u32).range(2..SCREENS.into()))]
+    visitors: u32,
+    /// How long a crowd is measured for
+    #[arg(long, default_value_t = 30, value_parser = clap::value_parser!(u64).range(3..=600))]
+    seconds: u64,
+    /// A terminal client to set a visitor against; the target is for the first that is named
+    #[arg(long, value_name = "PROGRAM")]
+    client: Vec<String>,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Part {
+    /// Pages in tactical duels, and then SSH visitors
+    Duels,
+    /// The same in sieges for two
+    Sieges,
+    /// Pages in duels, beside slow readers, floods of keys and huge windows
+    Hogs,
+    /// Ordinary matches, while the doors fill up
+    Full,
+    /// One visitor's CPU, against that of the terminal client that it duels with
+    Clients,
+}
+
+struct Bench<'a> {
+    machine: Machine,
+    args: &'a Args,
+    time: Duration,
+    targets: &'a mut Targets,
+}
+
+pub(crate) async fn run(args: &Args, targets: &mut Targets) -> Result<()> {
+    let time = Duration::from_secs(args.seconds);
+    let mut bench = Bench { machine: Machine::divided()?, args, time, targets };
+    for part in &args.parts {
+        match part {
+            Part::Duels => bench.crowds(Game::Duel).await?,
+            Part::Sieges => bench.crowds(Game::Siege).await?,
+            Part::Hogs => bench.hogs().await?,
+            Part::Full => bench.full().await?,
+            Part::Clients => bench.clients().await?,
+        }
+    }
+    Ok(())
+}
+
+impl Bench<'_> {
+    async fn server(&self, door: &str) -> Result<(Server, Way)> {
+        let mut server = self.machine.tiltyard_as_shipped()?;
+        server.command.push("--ssh=127.0.0.1:0".into());
+        server.start().await?;
+        let way =
+            if door == "SSH" { Way::Ssh(server.ssh_address()?) } else { Way::Page(server.address) };
+        Ok((server, way))
+    }
+
+    async fn gather(&self, way: &Way, game: Game) -> Crowd {
+        let mut crowd = Crowd::default();
+        crowd.grow(way, game, self.args.visitors, ARRIVING).await;
+        sleep(SETTLING).await;
+        crowd
+    }
+
+    fn check_p99(&mut self, what: &str, Sample { p99, failed, .. }: Sample) {
+        let (what, met) =
+            (format!("{what}: key to screen at p99, in ms"), p99 < 100.0 && failed == 0);
+        self.targets.check(&what, format!("{p99:.0}"), "under 100, and none failed", met);
+    }
+
+    async fn crowds(&mut self, game: Game) -> Result<()> {
+        for door in ["page", "SSH"] {
+            let (server, way) = self.server(door).await?;
+            let empty = resident_kib(server.pid())?;
+            let sample = self.gather(&way, game).await.measure(&server, self.time).await?;
+            let each = (sample.resident_kib - empty) * 1.024 / f64::from(self.args.visitors);
+            println!("{game:?}, {door}: {each:.0} kB, {sample}");
+            if let Game::Duel = game {
+                self.check_p99(door, sample);
+                let what = format!("{door}: a visitor's memory, in kB");
+                self.targets.check(&what, format!("{each:.0}"), "under 1000", each < 1000.0);
+            }
+        }
+        Ok(())
+    }
+
+    async fn hogs(&mut self) -> Result<()> {
+        let (server, way) = self.server("page").await?;
+        let mut crowd = self.gather(&way, Game::Duel).await;
+        let rounds = Hog::ALL.map(|hog| vec![hog]).into_iter().chain([Hog::ALL.into()]);
+        for (round, kinds) in rounds.enumerate() {
+            let each = (0..).zip(kinds.repeat(HOGS_OF_A_KIND));
+            let mut hogs: JoinSet<_> =
+                each.map(|(n, hog)| hog.run(server.address, format!("Hog {round} {n}"))).collect();
+            let sample = crowd.measure(&server, self.time / 3).await?;
+            // One that has stopped would make the figures look better than they are.
+            hogs.try_join_next().transpose()?.transpose()?;
+            println!("{kinds:?}: {sample}");
+            self.check_p99(&format!("{kinds:?}"), sample);
+        }
+        Ok(())
+    }
+
+    async fn full(&mut self) -> Result<()> {
+        let (server, way) = self.server("page").await?;
+        let (mut load, mut crowd) = (Load::new(&server, Kind::Duels), Crowd::default());
+        load.grow_to(ORDINARY_DUELS).await?;
+        let (some, time) = (self.args.visitors, self.time / 3);
+        for (visitors, more) in [(0, 0), (some, some), (SCREENS, SCREENS - some)] {
+            crowd.grow(&way, Game::Duel, more, ARRIVING).await;
+            sleep(SETTLING).await;
+            let (matches, doors) = tokio::try_join!(
+                load.measure(&server, time.as_secs()),
+                crowd.measure(&server, time)
+            )?;
+            println!("Beside {visitors} visitors: {matches}");
+            if visitors > 0 {
+                println!("  and they: {doors}");
+            }
+            self.targets.check(
+                &format!("beside {visitors} visitors: ticks under 25 ms late, in %"),
+                format!("{:.1}", 100.0 * matches.on_schedule),
+                "at least 95, with p99 under 100 ms",
+                matches.keeps_up() && doors.failed == 0,
+            );
+        }
+        let answer = Page::open(server.address, Ipv4Addr::LOCALHOST).await?.next().await?;
+        let refused = matches!(&answer, Heard::Closed { why, .. } if why == "refused");
+        println!("The next visitor: {answer:?}");
+        self.targets.check("the next visitor is refused", refused, "true", refused);
+        Ok(())
+    }
+
+    /// All at once, so that the machine's drift cancels out.
+    async fn clients(&mut self) -> Result<()> {
+        let clients = self.args.client.iter().enumerate();
+        let duels: Vec<_> = clients.flat_map(|one| [(one, "page"), (one, "SSH")]).collect();
+        let costs = duels.iter().map(|((_, program), door)| self.duel_with(program, door));
+        let costs = futures_util::future::try_join_all(costs).await?;
+        for (((index, _), door), share) in duels.iter().zip(costs) {
+            let what = format!("{door}: a visitor's CPU, as a share of the client's");
+            if *index == 0 {
+                self.targets.check(&what, format!("{share:.3}"), "at most 0.25", share <= 0.25);
+            }
+        }
+        if duels.is_empty() {
+            println!("No visitor was set against a terminal client: name one with --client.");
+        }
+        Ok(())
+    }
+
+    /// Gives the visitor's CPU, as a share of the client's.
+    async fn duel_with(&self, program: &str, door: &str) -> Result<f64> {
+        let (server, way) = self.server(door).await?;
+        let (home, config) = (Ipv4Addr::LOCALHOST, server.folder().into());
+        let terminal = Way::Client { program: program.into(), server: server.address, config };
+        let mut client = Screen::open(&terminal, home, "Client").await?;
+        let mut visitor = Screen::open(&way, home, "Visitor").await?;
+        let pid = client.client()?;
+        let spend = async |time: Duration| -> Result<[f64; 2]> {
+            let read =
+                || anyhow::Ok([thread_seconds(pid, "")?, thread_seconds(server.pid(), "doors")?]);
+            sleep(SETTLING).await;
+            let before = read()?;
+            sleep(time).await;
+            let after = read()?;
+            Ok([0, 1].map(|one| 1000.0 * (after[one] - before[one]) / time.as_secs_f64()))
+        };
+        let idle = SETTLING + self.time / 3;
+        let ([client_idle, visitor_idle], ..) =
+            tokio::try_join!(spend(self.time / 3), client.wait(idle), visitor.wait(idle))?;
+        let mut pair = Crowd::default();
+        [client, visitor].into_iter().for_each(|screen| pair.add(ready(Ok(screen)), Game::Duel));
+        let ([client, visitor], sample) =
+            tokio::try_join!(spend(self.time), pair.measure(&server, SETTLING + self.time))?;
+        println!(
+            "{program}: {client:.2} ms CPU, {client_idle:.2} idle; {door}: {visitor:.2} ms, {visitor_idle:.2} idle\n  both: {sample}"
+        );
+        Ok(if sample.failed == 0 && sample.p99.is_finite() { visitor / client } else { f64::NAN })
+    }
+}

@@ -1,0 +1,69 @@
+//! What a door needs of the server.
+
+use std::collections::BTreeSet;
+use std::time::Duration;
+
+use tiltyard_protocol::PlayerId;
+use tiltyard_screens::{Address, Identity};
+use tokio::io::DuplexStream;
+
+use crate::library::{Body, Library};
+
+#[derive(Clone, Copy)]
+pub struct Patience {
+    /// To ask for a screen.
+    pub hello: Duration,
+    /// Before a visitor who answers nothing counts as away.
+    pub silence: Duration,
+}
+
+/// What a visitor has to show for a request to a private hall.
+#[derive(Clone)]
+pub struct Bearer {
+    pub entry: Option<String>,
+    pub key: Option<String>,
+}
+
+/// The server, as one visitor reaches it. An error is a sentence for that visitor. A `key` is the
+/// fingerprint of an SSH key that the visitor has been seen to hold.
+pub trait Hall: Clone + Send + Sync + 'static {
+    fn patience(&self) -> Patience;
+
+    fn library(&self) -> &Library;
+
+    /// The best that the server knows of its own address.
+    fn address(&self) -> Address;
+
+    /// One of the screens, until it is dropped. One that is `framed` in a page leaves room for players.
+    fn admit(&self, framed: bool) -> Result<impl Send + 'static, String>;
+
+    /// Counts time spent on this visitor, and says how long to leave it alone.
+    fn charge(&self, busy: Duration) -> Duration;
+
+    /// A WebSocket to the hall, past its handshake.
+    fn connect(&self, key: Option<&str>) -> DuplexStream;
+
+    fn fetch(
+        &self,
+        path: String,
+        bearer: Bearer,
+    ) -> impl Future<Output = Result<Body, String>> + Send;
+
+    /// The last used comes first. Each token holds only on a connection made with that key.
+    fn identities(&self, key: &str) -> impl Future<Output = Result<Vec<Identity>, String>> + Send;
+
+    /// The `name=value` with which a browser that has this token reads a private hall's pages.
+    fn cookie(&self, token: &str) -> Option<String>;
+
+    fn mutes(
+        &self,
+        player: PlayerId,
+    ) -> impl Future<Output = Result<BTreeSet<String>, String>> + Send;
+
+    fn save_mute(
+        &self,
+        player: PlayerId,
+        name_key: String,
+        muted: bool,
+    ) -> impl Future<Output = Result<(), String>> + Send;
+}

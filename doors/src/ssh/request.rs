@@ -1,0 +1,68 @@
+//! What an SSH client has asked for, by the time that it asks for a shell or gives a command.
+
+use russh::server::Msg;
+use russh::{Channel, ChannelMsg};
+use tiltyard_screens::{Destination, Look, ansi};
+
+use crate::end::Size;
+
+#[derive(Default)]
+pub(super) struct Request {
+    /// Its kind, and its size.
+    terminal: Option<(String, Size)>,
+    locales: [Option<String>; 3],
+    no_colour: bool,
+    /// It is only ever read as words.
+    command: String,
+}
+
+impl Request {
+    pub(super) async fn read(channel: &mut Channel<Msg>) -> Option<Self> {
+        let mut request = Self::default();
+        loop {
+            match channel.wait().await? {
+                ChannelMsg::RequestPty { term, col_width, row_height, .. } => {
+                    request.terminal = Some((term, size(col_width, row_height)))
+                }
+                ChannelMsg::SetEnv { variable_name: name, variable_value: value, .. }
+                    if !value.trim().is_empty() =>
+                {
+                    request.no_colour |= name == "NO_COLOR";
+                    if let Some(place) = ansi::LOCALES.iter().position(|known| *known == name) {
+                        request.locales[place] = Some(value);
+                    }
+                }
+                ChannelMsg::Exec { command, .. } => {
+                    return Some(Self {
+                        command: String::from_utf8_lossy(&command).into(),
+                        ..request
+                    });
+                }
+                ChannelMsg::RequestShell { .. } => return Some(request),
+                _ => {}
+            }
+        }
+    }
+
+    pub(super) fn destination(&self) -> Result<Destination, String> {
+        self.command.parse().map_err(|cause| format!("This is a game hall, with no shell. {cause}"))
+    }
+
+    pub(super) fn size(&self) -> Result<Size, String> {
+        let none = "Tiltyard needs a terminal. Add -t to your ssh command.";
+        let (kind, size) = self.terminal.as_ref().ok_or(none)?;
+        ansi::check_terminal(kind).map_err(|cause| format!("Tiltyard cannot start: {cause}."))?;
+        Ok(*size)
+    }
+
+    pub(super) fn look(&self) -> Look {
+        let locale = self.locales.iter().flatten().next();
+        let ascii = !ansi::has_unicode(locale.map(String::as_str));
+        Look { ascii, monochrome: self.no_colour, ..Look::default() }
+    }
+}
+
+/// A client that does not know its size gives 0.
+pub(super) fn size(columns: u32, rows: u32) -> Size {
+    if columns == 0 || rows == 0 { Size::new(80_u32, 24_u32) } else { Size::new(columns, rows) }
+}

@@ -1,0 +1,246 @@
+//! One visitor's screens: feeds them their events, carries out their effects, and draws them.
+
+use std::collections::VecDeque;
+use std::pin::pin;
+use std::time::Duration;
+
+use futures_util::future::BoxFuture;
+use futures_util::stream::FuturesUnordered;
+use futures_util::{SinkExt, StreamExt};
+use tiltyard_protocol::ErrorCode;
+use tiltyard_protocol::client::ClientMessage;
+use tiltyard_protocol::server::ServerMessage;
+use tiltyard_screens::{App, Display, Effect, Event, Identity, Launch, MESSAGE_BYTES};
+use tokio::io::DuplexStream;
+use tokio::task::coop;
+use tokio::time::{Instant, MissedTickBehavior, interval, sleep_until};
+use tokio_tungstenite::WebSocketStream;
+use tokio_tungstenite::tungstenite::Message;
+use tokio_tungstenite::tungstenite::protocol::{Role, WebSocketConfig};
+
+use crate::end::{End, Input, Size};
+use crate::hall::{Bearer, Hall};
+use crate::library;
+
+/// A burst of events is drawn once.
+const SHORTEST_FRAME: Duration = Duration::from_millis(12);
+const FETCHES_AT_ONCE: usize = 8;
+/// Silence is counted in beats. A probe goes out at the second, and as often as this to time the line.
+const BEATS_TO_AWAY: u32 = 5;
+/// The seat of someone who is away has long been paused, so the screen can wait out a bad line.
+const BEATS_TO_GONE: u32 = 60;
+
+pub(crate) enum Ending {
+    Quit,
+    /// The player has connected from somewhere else. It holds the server's words for that.
+    Replaced(String),
+    /// The same, for one who has been kicked, banned or deleted.
+    TurnedOut(String),
+    ServerStops,
+    Gone,
+}
+
+pub(crate) struct Visit<H> {
+    hall: H,
+    /// An SSH key's fingerprint.
+    key: Option<String>,
+    /// The last used comes first.
+    identities: Vec<Identity>,
+    app: App,
+    socket: Option<WebSocketStream<DuplexStream>>,
+    fetches: FuturesUnordered<BoxFuture<'static, Event>>,
+    events: VecDeque<Event>,
+    silent_beats: u32,
+    /// If the last message was an error. Before a close, it is the reason.
+    last_error: Option<ErrorCode>,
+}
+
+impl<H: Hall> Visit<H> {
+    pub(crate) fn new(
+        hall: H,
+        launch: Launch,
+        key: Option<String>,
+        identities: Vec<Identity>,
+    ) -> Self {
+        Self {
+            hall,
+            key,
+            identities,
+            app: App::new(launch),
+            socket: None,
+            fetches: FuturesUnordered::new(),
+            events: [Event::Wake].into(),
+            silent_beats: 0,
+            last_error: None,
+        }
+    }
+
+    pub(crate) async fn run(mut self, end: &mut impl End, mut size: Size) -> Ending {
+        let (start, mut display) = (Instant::now(), Display::default());
+        let (mut next_draw, mut timer) = (start, pin!(sleep_until(start)));
+        let mut beat = interval(self.hall.patience().silence / BEATS_TO_AWAY);
+        let (mut probed_at, mut beats) = (None, (0..BEATS_TO_AWAY).cycle());
+        beat.set_missed_tick_behavior(MissedTickBehavior::Delay);
+        loop {
+            while let Some(event) = self.events.pop_front() {
+                for effect in self.app.handle(event, start.elapsed()) {
+                    if let Some(ending) = Box::pin(self.perform(effect, end)).await {
+                        return ending;
+                    }
+                }
+            }
+            // A visitor who reads slowly skips to the newest screen.
+            let due = (!self.app.is_as_drawn() || display.size() != size.0) && !end.is_behind();
+            let put_off = (due && Instant::now() < next_draw).then_some(next_draw);
+            if due && put_off.is_none() {
+                end.show(&mut self.app, &mut display, size);
+                next_draw = Instant::now() + SHORTEST_FRAME;
+            }
+            let wake = self.app.next_wake().map(|at| start + at).into_iter().chain(put_off).min();
+            if let Some(wake) = wake.filter(|wake| *wake != timer.deadline()) {
+                timer.as_mut().reset(wake);
+            }
+            // One read may bring thousands of keys.
+            coop::consume_budget().await;
+            let from_hall = async { Some(self.socket.as_mut()?.next().await) };
+            tokio::select! {
+                input = end.next() => {
+                    self.silent_beats *= u32::from(matches!(input, Some(Input::CaughtUp)));
+                    match input {
+                        None => return Ending::Gone,
+                        Some(Input::Event(event)) => self.events.push_back(display.aim(event)),
+                        Some(Input::Resize(new)) => size = new,
+                        Some(Input::Pong) => {
+                            self.events.extend(probed_at.take().map(|at: Instant| Event::Pong(at.elapsed())))
+                        }
+                        Some(Input::Alive | Input::CaughtUp) => {}
+                    }
+                }
+                Some(message) = from_hall => match message {
+                    Some(Ok(Message::Text(json))) => self.receive(&json),
+                    Some(Ok(_)) => {}
+                    _ if self.last_error == Some(ErrorCode::ShuttingDown) => return Ending::ServerStops,
+                    _ => self.disconnect("the hall closed the connection"),
+                },
+                Some(event) = self.fetches.next(), if !self.fetches.is_empty() => {
+                    self.events.push_back(event)
+                }
+                () = &mut timer, if wake.is_some() => self.events.push_back(Event::Wake),
+                _ = beat.tick() => {
+                    self.silent_beats += 1;
+                    if (beats.next() == Some(0) || self.silent_beats == 2) && probed_at.is_none() {
+                        probed_at = Some(Instant::now());
+                        end.probe();
+                    }
+                    match self.silent_beats {
+                        BEATS_TO_AWAY => self.disconnect("nothing was heard from you"),
+                        BEATS_TO_GONE => return Ending::Gone,
+                        _ => {}
+                    }
+                }
+            }
+        }
+    }
+
+    fn receive(&mut self, json: &str) {
+        let message = serde_json::from_str(json).ok();
+        self.last_error =
+            if let Some(ServerMessage::Error(error)) = &message { Some(error.code) } else { None };
+        self.events.extend(message.map(|message| Event::Message(Box::new(message))));
+    }
+
+    fn disconnect(&mut self, cause: &str) {
+        self.socket = None;
+        self.events.push_back(Event::Disconnected(cause.to_owned()));
+    }
+
+    async fn perform(&mut self, effect: Effect, end: &mut impl End) -> Option<Ending> {
+        let hall = self.hall.clone();
+        let saved = match effect {
+            Effect::Quit(Err(cause)) if self.last_error == Some(ErrorCode::Replaced) => {
+                return Some(Ending::Replaced(cause));
+            }
+            Effect::Quit(Err(cause)) => return Some(Ending::TurnedOut(cause)),
+            Effect::Quit(Ok(())) => {
+                // A table would be kept for a host who merely vanished.
+                self.send(&ClientMessage::Leave).await;
+                return Some(Ending::Quit);
+            }
+            Effect::Keep { identity, .. } => {
+                end.keep(&identity, hall.cookie(&identity.token));
+                self.keep(identity).await
+            }
+            Effect::SaveMute { key, muted } => {
+                hall.save_mute(self.identities.first()?.id, key, muted).await
+            }
+            effect => {
+                self.start(effect, end).await;
+                Ok(())
+            }
+        };
+        self.events.extend(saved.err().map(|cause| Event::NotSaved(format!("the hall: {cause}"))));
+        None
+    }
+
+    async fn start(&mut self, effect: Effect, end: &mut impl End) {
+        let hall = self.hall.clone();
+        let entry = self.identities.first().map(|identity| identity.token.clone());
+        let bearer = Bearer { entry, key: self.key.clone() };
+        match effect {
+            Effect::Connect => self.connect().await,
+            Effect::Send(message) => self.send(&message).await,
+            Effect::Fetch(path) => self.fetch(async move {
+                let body = async {
+                    let body = hall.fetch(path.clone(), bearer).await?;
+                    library::read(body, MESSAGE_BYTES, "The answer is too large to show.").await
+                };
+                Event::Fetched { result: body.await.map(Into::into), path }
+            }),
+            Effect::FetchReplay(id) => self.fetch(async move {
+                let playback = async {
+                    let frames = hall.fetch(format!("/api/v1/replays/{id}/frames"), bearer).await?;
+                    let payer = hall.clone();
+                    hall.library().open(id, frames, move |busy| _ = payer.charge(busy)).await
+                };
+                Event::FetchedReplay { id, result: playback.await }
+            }),
+            effect => end.perform(effect),
+        }
+    }
+
+    async fn connect(&mut self) {
+        if self.silent_beats >= BEATS_TO_AWAY {
+            return self.disconnect("nothing was heard from you");
+        }
+        let config = WebSocketConfig::default().read_buffer_size(1 << 10);
+        let pipe = self.hall.connect(self.key.as_deref());
+        self.socket =
+            Some(WebSocketStream::from_raw_socket(pipe, Role::Client, Some(config)).await);
+        let identities = self.identities.clone();
+        self.events.push_back(Event::Connected { server_id: String::new(), identities });
+    }
+
+    /// A socket that fails here is found closed when it is read.
+    async fn send(&mut self, message: &ClientMessage) {
+        if let (Some(socket), Ok(json)) = (&mut self.socket, serde_json::to_string(message)) {
+            let _ = socket.send(Message::text(json)).await;
+        }
+    }
+
+    fn fetch(&mut self, fetching: impl Future<Output = Event> + Send + 'static) {
+        // Only the newest answer is still wanted by someone leafing through pages this fast.
+        if self.fetches.len() >= FETCHES_AT_ONCE {
+            self.fetches.clear();
+        }
+        self.fetches.push(Box::pin(fetching));
+    }
+
+    /// The hall has welcomed the visitor under this name.
+    async fn keep(&mut self, identity: Identity) -> Result<(), String> {
+        let id = identity.id;
+        self.identities.retain(|known| known.id != id);
+        self.identities.insert(0, identity);
+        self.app.set_muted(self.hall.mutes(id).await?);
+        Ok(())
+    }
+}

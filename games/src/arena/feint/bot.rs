@@ -1,0 +1,191 @@
+//! The house bot. It keeps a belief in each of a few styles that its opponent may have, and answers
+//! the likely ones. The easy one does not, and the normal one often lapses, so both can be read.
+
+use tiltyard_protocol::arena::feint::{Command, Deed, Move, Phase};
+use tiltyard_protocol::{BotLevel, Seat, Tick};
+
+use super::Feint;
+use super::duelist::{Duelist, exchange};
+use super::equilibrium::{expectation, odds, solve};
+use super::figures::parts;
+use crate::dice::Dice;
+use crate::game::{Bot, SECOND, Sight};
+
+/// What a point of power and a spell point are worth, in health.
+const POWER_WORTH: f32 = 0.3;
+const SPELL_POINT_WORTH: f32 = 0.4;
+/// Below this health, there are too few turns left to spend them.
+const LATE_HEALTH: f32 = 25.0;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Style {
+    /// Cannot be read.
+    Balanced,
+    Random,
+    /// Plays what it has played most, and most of all of late.
+    Habit,
+    /// Plays its biggest number.
+    Greedy,
+    /// Plays what would have beaten the last move.
+    Vengeful,
+}
+
+/// With the hard bot's belief in each, before it has seen a move.
+const STYLES: [(Style, f32); 5] = [
+    (Style::Balanced, 1.0),
+    (Style::Random, 1.5),
+    (Style::Habit, 0.6),
+    (Style::Greedy, 0.2),
+    (Style::Vengeful, 0.2),
+];
+
+pub(super) struct Reader {
+    level: BotLevel,
+    seat: Seat,
+    dice: Dice,
+    /// When it has seemed to think for long enough.
+    due: Option<Tick>,
+    beliefs: [f32; STYLES.len()],
+    /// The opponent's moves in the last turn, and the odds that each style gave them.
+    forecast: Option<(Vec<Move>, [Vec<f32>; STYLES.len()])>,
+}
+
+/// A turn, as one side sees it.
+struct Outlook {
+    moves: Vec<Move>,
+    /// For each own move and each of the opponent's: the chance of winning afterwards, roughly.
+    gains: Vec<Vec<f32>>,
+    balanced: Vec<f32>,
+    biggest: Vec<f32>,
+    played: Vec<f32>,
+    /// The place of the opponent's last move, if it can be made again.
+    last_reply: Option<usize>,
+}
+
+impl Outlook {
+    fn new(seat: Seat, duelists: [Duelist; 2], history: &[[Deed; 2]]) -> Self {
+        let (me, foe) = (duelists[seat.index()], duelists[seat.other().index()]);
+        let moves: Vec<_> = me.moves().collect();
+        let gain = |own, reply| prospect(exchange([(me, Some(own)), (foe, Some(reply))]).1);
+        let gains: Vec<Vec<_>> =
+            moves.iter().map(|&own| foe.moves().map(|reply| gain(own, reply)).collect()).collect();
+        let biggest = |&own| foe.moves().map(|reply| me.damage(own, (foe, Some(reply)))).max();
+        let stances = history.iter().filter_map(|it| Some(parts(it[seat.index()].chosen?).0));
+        let played = |&own| {
+            stances.clone().fold(0.0, |sum, stance| 0.7 * sum + f32::from(stance == parts(own).0))
+        };
+        let last = history.last().and_then(|deeds| deeds[seat.other().index()].chosen);
+        Self {
+            biggest: moves.iter().map(|own| biggest(own).unwrap_or(0) as f32).collect(),
+            played: moves.iter().map(played).collect(),
+            last_reply: foe.moves().position(|reply| Some(reply) == last),
+            balanced: solve(&gains),
+            gains,
+            moves,
+        }
+    }
+
+    /// How likely a player of this style is to make each move.
+    fn odds(&self, style: Style) -> Vec<f32> {
+        let mostly_best = |worths: &[f32]| {
+            let best = best(worths);
+            (0..worths.len()).map(|place| if place == best { 8.0 } else { 1.0 }).collect()
+        };
+        odds(&match (style, self.last_reply) {
+            (Style::Balanced, _) | (Style::Vengeful, None) => self.balanced.clone(),
+            (Style::Random, _) => vec![1.0; self.moves.len()],
+            (Style::Habit, _) => self.played.iter().map(|times| times * times + 0.05).collect(),
+            (Style::Greedy, _) => mostly_best(&self.biggest),
+            (Style::Vengeful, Some(reply)) => {
+                mostly_best(&self.gains.iter().map(|row| row[reply]).collect::<Vec<_>>())
+            }
+        })
+    }
+}
+
+/// The first duelist's chance of winning, roughly.
+fn prospect([me, foe]: [Duelist; 2]) -> f32 {
+    let least = me.health.min(foe.health) as f32;
+    let strength = |duelist: Duelist| {
+        let stored = POWER_WORTH * duelist.power.iter().sum::<i32>() as f32
+            + SPELL_POINT_WORTH * duelist.spell_points as f32;
+        let alive = (duelist.health + 5) as f32 + stored * (least / LATE_HEALTH).clamp(0.0, 1.0);
+        if duelist.health > 0 { alive } else { 0.0 }
+    };
+    odds(&[strength(me), strength(foe)])[0]
+}
+
+fn best(worths: &[f32]) -> usize {
+    (0..worths.len()).max_by(|&one, &next| worths[one].total_cmp(&worths[next])).unwrap_or(0)
+}
+
+impl Reader {
+    pub(super) fn new(level: BotLevel, seat: Seat, dice: Dice) -> Self {
+        let beliefs = STYLES.map(|(_, belief)| belief);
+        Self { level, seat, dice, due: None, beliefs, forecast: None }
+    }
+
+    fn draw(&mut self, weights: &[f32]) -> usize {
+        let mut left = self.dice.below(10_000) as f32 / 10_000.0;
+        let is_drawn = |odds: &f32| {
+            left -= odds;
+            left < 0.0
+        };
+        odds(weights).iter().position(is_drawn).unwrap_or(0)
+    }
+
+    fn choose(&mut self, duelists: [Duelist; 2], history: &[[Deed; 2]]) -> Move {
+        let own = Outlook::new(self.seat, duelists, history);
+        let style = match self.level {
+            BotLevel::Easy if self.dice.chance(30) => Style::Random,
+            BotLevel::Easy => Style::Greedy,
+            level => match self.read(duelists, history) {
+                _ if level == BotLevel::Normal && self.dice.chance(50) => Style::Vengeful,
+                None => Style::Balanced,
+                Some(replies) => {
+                    let worths = own.gains.iter().map(|row| expectation(row, &replies));
+                    return own.moves[best(&worths.collect::<Vec<_>>())];
+                }
+            },
+        };
+        own.moves[self.draw(&own.odds(style))]
+    }
+
+    /// Learns from the last turn, and gives the odds of the opponent's next move if it trusts them.
+    fn read(&mut self, duelists: [Duelist; 2], history: &[[Deed; 2]]) -> Option<Vec<f32>> {
+        let last = history.last().and_then(|deeds| deeds[self.seat.other().index()].chosen);
+        if let Some((moves, forecasts)) = self.forecast.take()
+            && let Some(place) = moves.iter().position(|&known| Some(known) == last)
+        {
+            for (belief, forecast) in self.beliefs.iter_mut().zip(forecasts) {
+                *belief *= forecast[place] + 0.01;
+            }
+        }
+        let theirs = Outlook::new(self.seat.other(), duelists, history);
+        let forecasts = STYLES.map(|(style, _)| theirs.odds(style));
+        let believed = self.draw(&{ self.beliefs });
+        let replies = (STYLES[believed].0 != Style::Balanced).then(|| forecasts[believed].clone());
+        self.forecast = Some((theirs.moves, forecasts));
+        replies
+    }
+}
+
+impl Bot<Feint> for Reader {
+    fn act(&mut self, sight: &Sight<Feint>) -> Option<Command> {
+        let choices = &sight.status.choices[self.seat.index()];
+        if choices.is_empty() {
+            self.due = None;
+            return None;
+        }
+        if sight.tick < *self.due.get_or_insert_with(|| sight.tick + self.dice.below(SECOND)) {
+            return None;
+        }
+        match (sight.status.phase, &sight.entities[..]) {
+            (Phase::Battle, [left, right]) => {
+                let duelists = [left, right].map(Duelist::of);
+                Some(Command::play(self.choose(duelists, &sight.status.history)))
+            }
+            _ => self.dice.pick(choices).copied(),
+        }
+    }
+}

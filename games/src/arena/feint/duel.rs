@@ -1,0 +1,262 @@
+//! The course of a duel: choosing, sealing the choices, and revealing them.
+
+use std::borrow::Cow;
+use std::cmp::Ordering;
+
+use serde_json::json;
+use tiltyard_protocol::arena::feint::{Command, Deed, Entity, Event, Move, Options, Phase, Status};
+use tiltyard_protocol::{BotLevel, EntityId, ErrorCode, Reason, Seat, Tick, build};
+
+use super::bot::Reader;
+use super::duelist::{Duelist, exchange};
+use super::figures::{
+    self, ARMORY, FEWEST_TURNS, FIRST_TICKS, MOST_TURNS, MOVES, REVEAL_TICKS, TURN_TICKS, picks,
+};
+use super::story;
+use crate::arena::SEATS;
+use crate::arena::loadout::{self, FIRST_LOADOUT, is_fully_equipped};
+use crate::dice::Dice;
+use crate::game::{Bot, Game, Moment, Ranked, Refusal, Rules, Standing, Verdict};
+use crate::referee::to_object;
+
+pub struct Feint {
+    names: [String; 2],
+    phase: Phase,
+    turn: u32,
+    deadline: Tick,
+    /// Secret until the reveal.
+    chosen: [Option<Command>; 2],
+    /// No more is chosen, and the next tick reveals.
+    sealed: bool,
+    /// `None` until the picks are revealed.
+    duelists: Option<[Duelist; 2]>,
+    history: Vec<[Deed; 2]>,
+    verdict: Option<Verdict>,
+}
+
+impl Feint {
+    fn may_choose(&self, seat: Seat) -> bool {
+        matches!(self.phase, Phase::Choose | Phase::Battle)
+            && !self.sealed
+            && self.chosen[seat.index()].is_none()
+    }
+
+    fn choices(&self, seat: Seat) -> Vec<Command> {
+        match self.duelists {
+            _ if !self.may_choose(seat) => Vec::new(),
+            None => picks().map(Command::Choose).collect(),
+            Some(duelists) => duelists[seat.index()].moves().map(Command::play).collect(),
+        }
+    }
+
+    fn check(&self, seat: Seat, command: Command) -> Result<(), Refusal> {
+        let refuse = |code, message: &str| Err(Refusal::new(code, message));
+        match (command, self.duelists.map(|duelists| duelists[seat.index()])) {
+            _ if self.chosen[seat.index()].is_some() => {
+                refuse(ErrorCode::NotAllowed, "You have chosen, and cannot change it.")
+            }
+            _ if !self.may_choose(seat) => refuse(ErrorCode::WrongPhase, "Wait for the next turn."),
+            (Command::Choose(pick), None) => match loadout::check(pick) {
+                Ok(()) if !is_fully_equipped(pick) => {
+                    refuse(ErrorCode::NotAllowed, "Take a weapon, and as a Fighter armor too.")
+                }
+                checked => checked,
+            },
+            (Command::Play(play), Some(duelist)) => match play.chosen {
+                Move::Unknown => Err(Refusal::lacking("move", &MOVES)),
+                chosen if duelist.moves().any(|known| known == chosen) => Ok(()),
+                chosen if figures::moves(duelist.loadout.class).contains(&chosen) => {
+                    let cost = figures::cost(chosen);
+                    refuse(ErrorCode::NotAllowed, &format!("That spell needs {cost} spell points."))
+                }
+                chosen => {
+                    let class = duelist.loadout.class;
+                    refuse(ErrorCode::NotAllowed, &format!("A {class} has no {chosen}."))
+                }
+            },
+            (Command::Choose(_), _) => refuse(ErrorCode::WrongPhase, "The picks are in."),
+            (Command::Play(_), _) => refuse(ErrorCode::WrongPhase, "Choose a loadout first."),
+            _ => Err(Refusal::lacking("do", &["choose", "play"])),
+        }
+    }
+
+    fn reveal(&mut self, moment: &mut Moment<Event>) {
+        let chosen = std::mem::take(&mut self.chosen);
+        (self.sealed, self.phase, self.deadline) =
+            (false, Phase::Reveal, moment.now + REVEAL_TICKS);
+        let Some(duelists) = self.duelists else {
+            let loadouts = chosen.map(|command| match command {
+                Some(Command::Choose(pick)) => pick,
+                _ => FIRST_LOADOUT,
+            });
+            self.duelists = Some(loadouts.map(Duelist::new));
+            return moment.say(Event::Began, story::began(&self.names, loadouts));
+        };
+        let (mut deeds, mut duelists) = exchange([0, 1].map(|seat| match chosen[seat] {
+            Some(Command::Play(play)) => (duelists[seat], Some(play.chosen)),
+            _ => (duelists[seat], None),
+        }));
+        let is_spared = duelists.map(|it| it.health <= 0 && self.turn < FEWEST_TURNS);
+        for seat in (0..2).filter(|&seat| is_spared[seat]) {
+            deeds[1 - seat].damage -= 1 - std::mem::replace(&mut duelists[seat].health, 1);
+        }
+        self.duelists = Some(duelists);
+        self.history.push(deeds);
+        moment.say(Event::Revealed, story::turn(self.turn, &self.names, deeds));
+        for seat in (0..2).filter(|&seat| is_spared[seat]) {
+            moment.say(Event::HeldOn, story::held_on(&self.names[seat]));
+        }
+        if let Some(verdict) = self.judge(duelists) {
+            self.end(verdict, moment);
+        }
+    }
+
+    /// A seat that lets its clock run out twice in a row loses. Otherwise the greater share of
+    /// health wins, at a fall or at the last turn.
+    fn judge(&self, [left, right]: [Duelist; 2]) -> Option<Verdict> {
+        let is_gone = |seat: usize| {
+            let last_two = self.history.last_chunk::<2>();
+            last_two.is_some_and(|turns| turns.iter().all(|deeds| deeds[seat].chosen.is_none()))
+        };
+        let (lead, reason) = if is_gone(0) || is_gone(1) {
+            (is_gone(1).cmp(&is_gone(0)), Reason::TimedOut)
+        } else if left.health <= 0 || right.health <= 0 || self.turn == MOST_TURNS {
+            let shares = (left.health * right.max_health(), right.health * left.max_health());
+            (shares.0.cmp(&shares.1), Reason::PlayedOut)
+        } else {
+            return None;
+        };
+        Some(match lead {
+            Ordering::Greater => Verdict::won([Seat(0)], reason),
+            Ordering::Less => Verdict::won([Seat(1)], reason),
+            Ordering::Equal => Verdict { reason, ..Verdict::draw() },
+        })
+    }
+
+    fn end(&mut self, verdict: Verdict, moment: &mut Moment<Event>) {
+        moment.say(Event::DuelEnded, story::ended(&self.names, &verdict));
+        (self.phase, self.sealed, self.verdict) = (Phase::Over, false, Some(verdict));
+    }
+}
+
+impl Game for Feint {
+    const RULES: Rules = Rules {
+        game: "arena",
+        mode: "feint",
+        version: 1,
+        seats: (2, 2),
+        real_time: false,
+        versus: true,
+        ranked: Ranked::ByRating,
+    };
+
+    const EFFORT: Option<(&str, i64)> = Some(("damage_dealt", 1));
+
+    type Options = Options;
+    type Command = Command;
+    type Entity = Entity;
+    type Status = Status;
+    type Event = Event;
+
+    fn start(_version: u32, _: Options, names: &[String], _: &mut Dice) -> Result<Self, Refusal> {
+        Ok(Self {
+            names: SEATS.map(|seat| names.get(seat.index()).cloned().unwrap_or_default()),
+            phase: Phase::Choose,
+            turn: 0,
+            deadline: Tick(FIRST_TICKS),
+            chosen: [None; 2],
+            sealed: false,
+            duelists: None,
+            history: Vec::new(),
+            verdict: None,
+        })
+    }
+
+    fn apply(
+        &mut self,
+        seat: Seat,
+        command: &Command,
+        _: &mut Moment<Event>,
+    ) -> Result<(), Refusal> {
+        self.check(seat, *command)?;
+        self.chosen[seat.index()] = Some(*command);
+        Ok(())
+    }
+
+    fn withdraw(&mut self, seat: Seat, reason: Reason, moment: &mut Moment<Event>) {
+        self.end(Verdict::won([seat.other()], reason), moment);
+    }
+
+    fn tick(&mut self, moment: &mut Moment<Event>) {
+        let is_late = moment.now >= self.deadline;
+        if self.sealed {
+            self.reveal(moment);
+        } else if self.phase != Phase::Reveal {
+            self.sealed = is_late || self.chosen.iter().all(Option::is_some);
+        } else if is_late {
+            (self.phase, self.turn) = (Phase::Battle, self.turn + 1);
+            self.deadline = moment.now + if self.turn == 1 { FIRST_TICKS } else { TURN_TICKS };
+        }
+    }
+
+    fn is_about_to_reveal(&self) -> bool {
+        self.sealed
+    }
+
+    fn terrain(&self) -> Vec<String> {
+        Vec::new()
+    }
+
+    fn entities(&self, entities: &mut Vec<Entity>) {
+        if let Some([left, right]) = self.duelists {
+            entities.extend([left.entity(Seat(0), right), right.entity(Seat(1), left)]);
+        }
+    }
+
+    fn entity_id(entity: &Entity) -> EntityId {
+        entity.id
+    }
+
+    fn status(&self) -> Status {
+        build!(Status {
+            phase: self.phase,
+            turn: self.turn,
+            turn_limit: MOST_TURNS,
+            deadline: self.deadline,
+            choices: SEATS.map(|seat| self.choices(seat)),
+            history: self.history.clone(),
+            armory: Cow::Borrowed(if self.phase == Phase::Choose { &ARMORY[..] } else { &[] }),
+        })
+    }
+
+    fn verdict(&self) -> Option<Verdict> {
+        self.verdict.clone()
+    }
+
+    fn standing(&self, seat: Seat) -> Standing {
+        let Some(duelists) = self.duelists else { return Standing::default() };
+        let Duelist { loadout, health, .. } = duelists[seat.index()];
+        let damage = |deeds: &[Deed; 2], seat: Seat| deeds[seat.index()].damage;
+        let won = self.history.iter().filter(|it| damage(it, seat) > damage(it, seat.other()));
+        Standing {
+            characters: vec![loadout.class.to_string()],
+            score: health.max(0).into(),
+            details: to_object(&json!({
+                "health": health,
+                "weapon": loadout.weapon,
+                "armor": loadout.armor,
+                "damage_dealt": self.history.iter().map(|it| damage(it, seat)).sum::<i32>(),
+                "turns": self.history.len(),
+                "turns_won": won.count(),
+            })),
+        }
+    }
+
+    fn bot(level: BotLevel, seat: Seat, dice: Dice) -> Box<dyn Bot<Self>> {
+        Box::new(Reader::new(level, seat, dice))
+    }
+
+    fn sample_commands() -> Vec<Command> {
+        picks().skip(1).step_by(3).map(Command::Choose).chain(MOVES.map(Command::play)).collect()
+    }
+}

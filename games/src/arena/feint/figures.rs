@@ -1,0 +1,108 @@
+//! Every figure that this mode adds to the arena's gear, or has in its place.
+
+use std::sync::LazyLock;
+
+use tiltyard_protocol::arena::feint::{Loadout, LoadoutFacts, Move, Stances};
+use tiltyard_protocol::arena::{Armor, Class, Weapon};
+use tiltyard_protocol::build;
+
+use crate::arena::gear::{self, Spell};
+use crate::arena::loadout::{is_fully_equipped, loadouts};
+use crate::game::SECOND;
+
+/// For the picks, and for the first turn, in which a newcomer reads the screen.
+pub(super) const FIRST_TICKS: u32 = 45 * SECOND;
+pub(super) const TURN_TICKS: u32 = 20 * SECOND;
+pub(super) const REVEAL_TICKS: u32 = 32;
+/// Nobody falls before this turn.
+pub(super) const FEWEST_TURNS: u32 = 6;
+pub(super) const MOST_TURNS: u32 = 20;
+
+/// What a stance gains in a turn in which it is held back.
+pub(super) const GROWTH: i32 = 2;
+/// What all three gain from a focus.
+pub(super) const FOCUS_GROWTH: i32 = 7;
+pub(super) const MAX_POWER: i32 = 12;
+
+/// The order of every triple of figures.
+pub(super) const STANCES: [Move; 3] = [Move::Strike, Move::Feint, Move::Guard];
+pub const MOVES: [Move; 7] = {
+    use Move::*;
+    [Strike, Feint, Guard, Focus, Fireball, LightningBolt, Heal]
+};
+
+pub(super) static ARMORY: LazyLock<Vec<LoadoutFacts>> = LazyLock::new(|| {
+    let facts = |loadout: Loadout| {
+        build!(LoadoutFacts {
+            loadout,
+            health: max_health(loadout.class),
+            spell_points: gear::max_spell_points(loadout.class),
+            damage: by_stance(damage(loadout.weapon)),
+            armor_class: gear::armor_class(loadout.armor),
+            percent_taken: percent_taken(loadout.armor),
+            speed: speed(loadout),
+        })
+    };
+    loadouts().filter(|&loadout| is_fully_equipped(loadout)).map(facts).collect()
+});
+
+/// Every loadout that can be picked.
+pub fn picks() -> impl Iterator<Item = Loadout> + Clone {
+    ARMORY.iter().map(|facts| facts.loadout)
+}
+
+/// More than in the other modes, where two blows fell a Wizard.
+pub(super) fn max_health(class: Class) -> i32 {
+    if class == Class::Wizard { 42 } else { 50 }
+}
+
+pub fn moves(class: Class) -> &'static [Move] {
+    use Move::*;
+    match class {
+        Class::Wizard => &[Strike, Feint, Guard, Fireball, LightningBolt, Heal],
+        _ => &[Strike, Feint, Guard, Focus],
+    }
+}
+
+/// A spell is one of the three stances, with its own effect added.
+pub(super) fn parts(chosen: Move) -> (Move, Option<Spell>) {
+    match chosen {
+        Move::Fireball => (Move::Strike, Some(Spell::Fireball)),
+        Move::LightningBolt => (Move::Feint, Some(Spell::LightningBolt)),
+        Move::Heal => (Move::Guard, Some(Spell::Heal)),
+        plain => (plain, None),
+    }
+}
+
+pub(super) fn cost(chosen: Move) -> i32 {
+    parts(chosen).1.map_or(0, Spell::cost)
+}
+
+pub(super) fn damage(weapon: Weapon) -> [i32; 3] {
+    let (feint, guard) = match weapon {
+        Weapon::Dagger => (7, 7),
+        Weapon::Axe => (12, 4),
+        Weapon::Staff => (4, 10),
+        _ => (5, 4),
+    };
+    [gear::damage(weapon), feint, guard]
+}
+
+/// The armor class that protects is also the one that slows.
+pub(super) fn speed(loadout: Loadout) -> i32 {
+    let lightness = match loadout.weapon {
+        Weapon::Dagger => 7,
+        Weapon::Staff => 4,
+        Weapon::Axe => 2,
+        _ => 0,
+    };
+    lightness + gear::armor_class(loadout.armor)
+}
+
+pub(super) fn percent_taken(armor: Armor) -> i32 {
+    75 + gear::armor_class(armor) * 5 / 2
+}
+
+pub(super) fn by_stance([strike, feint, guard]: [i32; 3]) -> Stances {
+    build!(Stances { strike, feint, guard })
+}

@@ -1,0 +1,188 @@
+//! `arena/feint`: a duel by turns, in which both choose at once and unseen.
+
+use std::borrow::Cow;
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+pub use super::tactical::Loadout;
+use super::{Armor, Class, Weapon};
+use crate::{EntityId, Seat, Tick};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Options {}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(tag = "do", rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Command {
+    Choose(Loadout),
+    Play(Play),
+    /// A command from a later release.
+    #[serde(other)]
+    Unknown,
+}
+
+impl Command {
+    pub fn play(chosen: Move) -> Self {
+        Self::Play(Play { chosen })
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Play {
+    #[serde(rename = "move")]
+    pub chosen: Move,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Move {
+    Strike,
+    Feint,
+    Guard,
+    Focus,
+    Fireball,
+    LightningBolt,
+    Heal,
+    /// A move from a later release, or none at all.
+    #[default]
+    #[serde(other)]
+    Unknown,
+}
+
+impl fmt::Display for Move {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
+}
+
+/// A figure for each of the three moves that beat one another.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Stances {
+    pub strike: i32,
+    pub feint: i32,
+    pub guard: i32,
+}
+
+/// A duelist. Both enter the view when the picks are revealed.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Entity {
+    pub id: EntityId,
+    pub kind: Class,
+    pub seat: Seat,
+    pub health: i32,
+    pub max_health: i32,
+    pub spell_points: i32,
+    pub weapon: Weapon,
+    pub armor: Armor,
+    pub speed: i32,
+    /// What holding back has added to the weapon's damage.
+    pub power: Stances,
+    pub max_power: i32,
+    /// All that the class has, whether or not they can be paid for.
+    pub moves: Vec<MoveFacts>,
+}
+
+/// What a move would do in the coming turn.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct MoveFacts {
+    #[serde(rename = "move")]
+    pub name: Move,
+    /// The move that it counts as: for a spell, `strike`, `feint` or `guard`.
+    pub stance: Move,
+    pub cost: i32,
+    pub heals: i32,
+    /// Against each of the opponent's moves, in their order.
+    pub damage: Vec<i32>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Status {
+    pub phase: Phase,
+    /// From 1, and 0 before the first.
+    pub turn: u32,
+    pub turn_limit: u32,
+    /// When the phase runs out.
+    pub deadline: Tick,
+    /// For each seat, every command that it may send now. It is empty once the seat has chosen.
+    pub choices: [Vec<Command>; 2],
+    /// What each seat did, in each turn that has been revealed.
+    pub history: Vec<[Deed; 2]>,
+    /// In `choose`.
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    pub armory: Cow<'static, [LoadoutFacts]>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Phase {
+    /// The seats pick their loadouts.
+    #[default]
+    Choose,
+    /// The seats choose their moves.
+    Battle,
+    /// What was chosen is on show.
+    Reveal,
+    Over,
+    /// A phase from a later release.
+    #[serde(other)]
+    Unknown,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Deed {
+    /// `None` if the seat's clock ran out.
+    #[serde(rename = "move")]
+    pub chosen: Option<Move>,
+    /// To the opponent.
+    pub damage: i32,
+    pub healed: i32,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct LoadoutFacts {
+    pub loadout: Loadout,
+    pub health: i32,
+    pub spell_points: i32,
+    /// With no power, and against no armor.
+    pub damage: Stances,
+    pub armor_class: i32,
+    /// The share of a weapon's damage that gets through its armor.
+    pub percent_taken: i32,
+    pub speed: i32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Event {
+    /// The picks are shown.
+    Began,
+    /// A turn has been added to the history.
+    Revealed,
+    /// It was too early for a duelist to fall.
+    HeldOn,
+    DuelEnded,
+    /// A kind from a later release.
+    #[serde(other)]
+    Unknown,
+}

@@ -1,0 +1,177 @@
+//! Where in a hall a link, an ssh command or a reloaded page leads.
+
+use std::fmt;
+use std::str::FromStr;
+
+use tiltyard_protocol::server::Table;
+use tiltyard_protocol::{MatchId, TournamentId};
+
+use crate::address::Address;
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub enum Destination {
+    #[default]
+    Hall,
+    Join(String),
+    Watch(MatchId),
+    Replay(MatchId),
+    /// The player's own match, which may have been parked meanwhile.
+    Resume(MatchId),
+    Daily,
+    /// The map of the nine villages.
+    Map,
+    Editor,
+    Raids,
+    /// On this player's village.
+    Raid(String),
+    Tournament(TournamentId),
+    Queue {
+        game: String,
+        mode: String,
+    },
+}
+
+/// Text as one part of a URL's path or query.
+pub fn escape(text: &str) -> String {
+    form_urlencoded::byte_serialize(text.as_bytes()).collect::<String>().replace('+', "%20")
+}
+
+pub fn unescape(part: &str) -> String {
+    percent_encoding::percent_decode_str(part).decode_utf8_lossy().into()
+}
+
+impl Destination {
+    /// The server and the place in a link to one of its pages, or to a replay's routes in the API.
+    pub fn of_link(link: &str) -> Option<(Address, Self)> {
+        let link = link.trim_matches(|c: char| c.is_whitespace() || "<>()\"'`.,!".contains(c));
+        let link = link.split(['?', '#']).next()?.trim_end_matches('/');
+        let kinds = [
+            ("/join/", "join"),
+            ("/watch/", "watch"),
+            ("/replays/", "replay"),
+            ("/tournaments/", "enter"),
+            ("/enter/", "enter"),
+            ("/villages/", "raid"),
+            ("/raid/", "raid"),
+        ];
+        let page = kinds.into_iter().filter_map(|(path, word)| {
+            let (base, rest) = link.rsplit_once(path)?;
+            Some((base, format!("{word} {}", unescape(rest.split('/').next()?))))
+        });
+        let daily = ["/play/daily", "/daily"].into_iter().find_map(|end| link.strip_suffix(end));
+        let (base, words) = page
+            .chain(daily.map(|base| (base, "daily".into())))
+            .max_by_key(|(base, _)| base.len())
+            .unwrap_or((link.strip_suffix("/play").unwrap_or(link), String::new()));
+        // With neither a scheme nor a port, it is a file's path.
+        let base =
+            Some(base.strip_suffix("/api/v1").unwrap_or(base)).filter(|b| b.contains(':'))?;
+        Some((base.parse().ok()?, words.parse().ok()?))
+    }
+
+    /// What a table's link ends with: its code, and in a private hall a pass as well.
+    pub fn code_of(table: &Table) -> &str {
+        table.url.as_ref().and_then(|url| url.rsplit('/').next()).unwrap_or(&table.code)
+    }
+
+    /// The code in whatever was pasted: a link, a command, or the code alone.
+    pub fn code_in(pasted: &str) -> String {
+        let link = pasted.split_whitespace().find_map(|word| match Self::of_link(word)? {
+            (_, Self::Join(code)) => Some(code),
+            _ => None,
+        });
+        link.unwrap_or_else(|| pasted.rsplit("join").next().unwrap_or_default().trim().to_owned())
+    }
+}
+
+impl FromStr for Destination {
+    type Err = String;
+
+    fn from_str(words: &str) -> Result<Self, String> {
+        if let Some((_, linked)) = words.contains("://").then(|| Self::of_link(words)).flatten() {
+            return Ok(linked);
+        }
+        let (verb, rest) = words.trim().split_once(' ').unwrap_or((words.trim(), ""));
+        let id = || rest.trim().parse().map_err(|cause| format!("That is no match: {cause}."));
+        Ok(match (&verb.to_lowercase()[..], rest.trim().split_once('/')) {
+            ("" | "hall" | "play", _) if rest.is_empty() => Self::Hall,
+            ("join", _) if !rest.is_empty() => Self::Join(Self::code_in(rest)),
+            ("watch", _) => Self::Watch(id()?),
+            ("replay", _) => Self::Replay(id()?),
+            ("daily", _) if rest.is_empty() => Self::Daily,
+            ("map", _) if rest.is_empty() => Self::Map,
+            ("editor", _) if rest.is_empty() => Self::Editor,
+            ("raids", _) if rest.is_empty() => Self::Raids,
+            ("raid", _) if !rest.is_empty() => Self::Raid(rest.trim().into()),
+            ("enter", _) => Self::Tournament(
+                rest.parse().map_err(|cause| format!("That is no tournament: {cause}."))?,
+            ),
+            ("resume", _) => Self::Resume(id()?),
+            ("queue", Some((game, mode))) => Self::Queue { game: game.into(), mode: mode.into() },
+            _ => {
+                return Err(
+                    "Give no command, or one of: join CODE, watch ID, replay ID, enter ID, raid NAME, daily."
+                        .into(),
+                );
+            }
+        })
+    }
+}
+
+impl fmt::Display for Destination {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Hall => write!(f, "hall"),
+            Self::Join(code) => write!(f, "join {code}"),
+            Self::Watch(id) => write!(f, "watch {id}"),
+            Self::Replay(id) => write!(f, "replay {id}"),
+            Self::Resume(id) => write!(f, "resume {id}"),
+            Self::Daily => write!(f, "daily"),
+            Self::Map => write!(f, "map"),
+            Self::Editor => write!(f, "editor"),
+            Self::Raids => write!(f, "raids"),
+            Self::Raid(name) => write!(f, "raid {name}"),
+            Self::Tournament(id) => write!(f, "enter {id}"),
+            Self::Queue { game, mode } => write!(f, "queue {game}/{mode}"),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_link_gives_its_server_and_its_place() {
+        let id = MatchId::generate();
+        for (link, server, place) in [
+            ("http://example.org:7878/play", "example.org:7878", "hall"),
+            ("https://example.org/", "https://example.org", "hall"),
+            ("<https://example.org/a/join/BCDFG?utm=1>.", "https://example.org/a", "join BCDFG"),
+            ("https://example.org/a/play/daily", "https://example.org/a", "daily"),
+            ("https://example.org/tournaments/ID", "https://example.org", "enter ID"),
+            ("https://example.org/villages/Zo%C3%AB%20B", "https://example.org", "raid Zoë B"),
+            ("localhost:7878/join/BCDFG/", "localhost:7878", "join BCDFG"),
+            ("https://example.org/join/watch/ID#top", "https://example.org/join", "watch ID"),
+            ("https://example.org/api/v1/replays/ID/log", "https://example.org", "replay ID"),
+        ] {
+            let [link, place] = [link, place].map(|text| text.replace("ID", &id.to_string()));
+            let (address, destination) = Destination::of_link(&link).unwrap();
+            assert_eq!([address.to_string(), destination.to_string()], [server, &place]);
+            assert_eq!(place.parse(), Ok(destination));
+        }
+        assert_eq!(Destination::of_link(&format!("saved/replays/{id}")), None);
+    }
+
+    #[test]
+    fn the_code_is_found_in_each_form_of_invitation() {
+        for pasted in [
+            " BCDFG ",
+            "Come and join me: https://example.org/join/BCDFG!",
+            "ssh -t -p 7822 example.org join BCDFG",
+            "tiltyard --server example.org --join BCDFG",
+        ] {
+            assert_eq!(Destination::code_in(pasted), "BCDFG", "{pasted}");
+        }
+    }
+}

@@ -1,0 +1,48 @@
+use serde_json::json;
+
+use super::*;
+use crate::games::rig::Rig;
+
+/// Ada's sword against Brin's Wizard, in the first turn.
+fn duel() -> Rig {
+    let mut rig = Rig::new("arena/feint", json!({}), &[("Ada", None), ("Brin", None)], 1);
+    rig.click("fighter, sword, plate");
+    rig.press(Key::Enter).unwrap();
+    assert!(rig.screen().contains("Waiting for Brin"));
+    rig.command(1, json!({"do": "choose", "class": "wizard", "weapon": "staff", "armor": "none"}));
+    rig.advance(40);
+    rig
+}
+
+#[test]
+fn the_table_shows_each_move_against_each() {
+    let mut rig = duel();
+    rig.sit(Some(Seat(1)));
+    insta::assert_snapshot!(rig.screen());
+}
+
+#[test]
+fn a_reveal_turns_the_cards_before_it_shows_what_they_did() {
+    let mut rig = duel();
+    rig.click("2 Feint");
+    let card = |rig: &mut Rig| {
+        rig.screen().lines().nth(4).unwrap().chars().skip(28).take(24).collect::<String>()
+    };
+    assert_eq!(card(&mut rig), "│  Feint  │  │thinking │");
+    rig.command(1, json!({"do": "play", "move": "fireball"}));
+    rig.advance(6);
+    assert_eq!(card(&mut rig), "│  Feint  │  │Fireball │");
+    assert!(rig.screen().contains("█ 50") && !rig.screen().contains("deals"));
+    rig.advance(7);
+    assert!(rig.screen().contains("▒ 40") && rig.screen().contains("casts Fireball and deals 10"));
+}
+
+#[test]
+fn a_choice_that_was_lost_does_not_take_the_place_of_the_next() {
+    let mut rig = duel();
+    rig.board.press('1'.into(), rig.play.tick(), &rig.look);
+    rig.press('3').unwrap();
+    rig.command(1, json!({"do": "play", "move": "guard"}));
+    rig.advance(20);
+    assert!(rig.screen().contains("Ada guards, Brin guards"));
+}

@@ -1,0 +1,54 @@
+//! A village that is being edited, drawn as a siege of it would be.
+
+use ratatui::buffer::Buffer;
+use ratatui::layout::Rect;
+use ratatui::text::Span;
+use tiltyard_protocol::Cell;
+use tiltyard_protocol::siege::{Area, Entity, Kind};
+
+use super::canvas::Canvas;
+use super::field::{IN_RANGE, SPAWN_POINT, draw_building};
+use crate::blueprint::{Blueprint, MARKS};
+use crate::look::{Look, Target, palette};
+
+/// `lit` cells stand out. A click gives a cell's column and row, a byte each.
+pub(crate) fn draw_plan(
+    blueprint: &Blueprint,
+    lit: &[Cell],
+    look: &Look,
+    area: Rect,
+    buffer: &mut Buffer,
+) {
+    let plan = &blueprint.plan;
+    let (columns, rows) = (u16::from(plan.width), u16::from(plan.height));
+    let zoom = if 4 * columns <= area.width && 2 * rows <= area.height { 2 } else { 1 };
+    let mut canvas = Canvas::new((columns, rows), area, zoom, buffer);
+    let buildings: Vec<Entity> = plan.plots.iter().map(|&plot| blueprint.entity(plot)).collect();
+    let defences: Vec<_> = buildings.iter().filter_map(|it| Some((it, it.range?))).collect();
+    for cell in canvas.cells() {
+        match defences.iter().any(|(defence, range)| Area::disc(cell, *range).touches(defence)) {
+            true => canvas.dot(cell, look.glyph("•", "*"), IN_RANGE.1),
+            false => canvas.dot(cell, "·", palette::FAINT),
+        }
+    }
+    for building in &buildings {
+        draw_building(building, building.x < columns as i16 / 2, look, &mut canvas);
+        // Their pictures have no room for a level.
+        if let (Kind::Wall | Kind::WizardTower, Some(level @ 2..)) = (building.kind, building.level)
+        {
+            canvas.corner(
+                building.cell(),
+                (true, true),
+                Span::styled(level.min(9).to_string(), palette::FAINT),
+            );
+        }
+    }
+    for (&cell, mark) in plan.marks.iter().zip(MARKS) {
+        canvas.fill(cell, " ", SPAWN_POINT);
+        canvas.dot(cell, &mark.to_string(), SPAWN_POINT);
+    }
+    for cell in canvas.cells() {
+        canvas.tint(cell, Target::Item(u16::from_be_bytes([cell.x as u8, cell.y as u8])).style());
+    }
+    lit.iter().for_each(|&cell| canvas.tint(cell, palette::KEY.reversed().not_dim()));
+}

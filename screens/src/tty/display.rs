@@ -1,0 +1,81 @@
+//! What a terminal or a page is showing, so that it need be sent only what changes.
+
+use std::cell::RefCell;
+
+use ratatui::buffer::Buffer;
+use ratatui::layout::Rect;
+
+use super::ansi;
+use super::changes::{Run, changes};
+use crate::app::{App, Event, Signals};
+use crate::look::Target;
+
+thread_local! {
+    /// Every display on a thread is drawn here, so that each holds one buffer and not two.
+    static SCRATCH: RefCell<Buffer> = RefCell::default();
+}
+
+/// A new one assumes nothing of what is shown.
+#[derive(Default)]
+pub struct Display {
+    shown: Buffer,
+    signals: Option<Signals>,
+}
+
+pub struct Update<'a> {
+    /// The size is new, and the screen is to be blanked first.
+    pub resized: bool,
+    pub runs: Vec<Run<'a>>,
+}
+
+impl Display {
+    pub fn size(&self) -> (u16, u16) {
+        (self.shown.area.width, self.shown.area.height)
+    }
+
+    /// Turns a click at a place into one on what is shown there.
+    pub fn aim(&self, event: Event) -> Event {
+        let Event::ClickAt(x, y) = event else { return event };
+        self.shown.cell((x, y)).and_then(Target::of).map_or(Event::Wake, Event::Click)
+    }
+
+    /// For a terminal, after a drawing: what sets its title, rings its bell and asks for clicks.
+    pub fn signal(&mut self, app: &mut App) -> String {
+        let (old, new) = (self.signals.take(), app.signals());
+        let rings = old.as_ref().is_some_and(|old| old.bells != new.bells);
+        let had_mouse = old.as_ref().is_some_and(|old| old.mouse);
+        let clicks = if had_mouse == new.mouse { "" } else { ansi::report_clicks(new.mouse) };
+        let is_renamed = old.and_then(|old| old.title) != new.title;
+        let title = is_renamed.then(|| ansi::title(new.title.as_deref()));
+        self.signals = Some(new);
+        title.unwrap_or_default() + clicks + if rings { ansi::BELL } else { "" }
+    }
+
+    /// Has `draw` fill a blank screen, and `send` pass on how that differs from the last.
+    pub fn update<T>(
+        &mut self,
+        (width, height): (u16, u16),
+        draw: impl FnOnce(&mut Buffer),
+        send: impl FnOnce(Update) -> T,
+    ) -> T {
+        let area = Rect::new(0, 0, width, height);
+        let resized = self.shown.area != area;
+        if resized {
+            self.shown = Buffer::empty(area);
+        }
+        SCRATCH.with_borrow_mut(|next| {
+            next.resize(area);
+            next.reset();
+            draw(next);
+            let runs = changes(&self.shown, next);
+            let mut rows: Vec<_> = runs.iter().flatten().map(|&(_, y, _)| y).collect();
+            rows.dedup();
+            let sent = send(Update { resized, runs });
+            for y in rows {
+                let row = next.index_of(0, y)..next.index_of(width - 1, y) + 1;
+                self.shown.content[row.clone()].clone_from_slice(&next.content[row]);
+            }
+            sent
+        })
+    }
+}

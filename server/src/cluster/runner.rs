@@ -1,0 +1,264 @@
+//! The matches that the hall has given this node. To them it is the hall, and their viewers' sockets.
+
+use std::collections::HashMap;
+use std::net::{IpAddr, Ipv4Addr};
+use std::sync::Arc;
+
+use parking_lot::Mutex;
+use tiltyard_protocol::server::ServerMessage;
+use tiltyard_protocol::{MatchId, PlayerId, Seat};
+
+use super::bus::Bus;
+use super::message::{Attendee, Json, NodeId, Post, ToHall, ToRunner, ViewerId};
+use crate::connection::{Change, Connection, ConnectionId, Encoded, Relay, Viewer};
+use crate::limits::Budget;
+use crate::matches::{Closing, Host, Mail, MatchHandle, Opening, Request, Runner as _};
+use crate::services::Services;
+use crate::setup::MatchSetup;
+
+pub(super) struct Runner {
+    bus: Arc<Bus>,
+    services: Arc<Services>,
+    /// Nothing looks at it: the hall charges each viewer's own.
+    budget: Budget,
+    state: Mutex<State>,
+}
+
+#[derive(Default)]
+struct State {
+    matches: HashMap<MatchId, Running>,
+    viewers: HashMap<ViewerId, Stub>,
+}
+
+struct Running {
+    handle: Arc<MatchHandle>,
+    /// Those that have not been released, each with whoever is in it.
+    seats: HashMap<Seat, Option<ViewerId>>,
+}
+
+/// A viewer's stand-in. Once it is dropped, the match finds that viewer gone.
+struct Stub {
+    connection: Arc<Connection>,
+    viewer: Viewer,
+    handle: Arc<MatchHandle>,
+    seat: Option<Seat>,
+}
+
+impl Drop for Stub {
+    fn drop(&mut self) {
+        self.connection.abort();
+        self.connection.stop_attending();
+    }
+}
+
+struct ToViewer {
+    bus: Arc<Bus>,
+    id: ViewerId,
+    is_seated: bool,
+}
+
+impl Relay for ToViewer {
+    fn id(&self) -> ConnectionId {
+        self.id.0
+    }
+
+    fn report(&mut self, change: Change) {
+        match change {
+            Change::Told(message) => self.bus.show(self.id, Encoded::of(message)),
+            Change::Sent(message) => self.bus.show(self.id, message),
+            Change::Charged(bytes) => self.bus.tell_hall(ToHall::Charged(self.id.0, bytes)),
+            Change::Attends(_, None) => self.bus.tell_hall(ToHall::Dismissed(self.id)),
+            Change::Attends(_, Some(at)) => {
+                if std::mem::replace(&mut self.is_seated, at.seat.is_some()) && !self.is_seated {
+                    self.bus.tell_hall(ToHall::Unseated(self.id));
+                }
+            }
+            Change::Closed(_) => {}
+        }
+    }
+}
+
+impl Runner {
+    pub(super) fn new(bus: Arc<Bus>, services: Arc<Services>) -> Arc<Self> {
+        let budget = services.limiter.budget(IpAddr::from(Ipv4Addr::UNSPECIFIED).into(), None);
+        Arc::new(Self { bus, services, budget, state: Mutex::default() })
+    }
+
+    pub(super) fn obey(self: &Arc<Self>, from: NodeId, order: ToRunner) {
+        let state = &mut *self.state.lock();
+        let id = |number, generation| (ConnectionId { node: from, number }, generation);
+        match order {
+            // It has said that it is leaving, and the hall will place the match again.
+            ToRunner::Launch { .. } if self.services.stopping.is_cancelled() => {}
+            ToRunner::Launch { setup: Json(setup), opening, mail } => {
+                let people = setup.people().filter(|_| opening != Opening::Retired);
+                let seats = people.map(|person| (person.seat, None)).collect();
+                let handle = MatchHandle::new(*setup);
+                state.matches.insert(handle.setup.id, Running { handle: handle.clone(), seats });
+                mail.into_iter().for_each(|post| _ = self.post(state, handle.setup.id, post));
+                if self.bus.is_cut_off() {
+                    handle.deliver(Mail::CutOff(true));
+                }
+                self.services.matches.clone().spawn(self.clone(), handle, opening);
+            }
+            ToRunner::Mail(id, post) => _ = self.post(state, id, post),
+            ToRunner::Command(number, generation, Json(command)) => {
+                if let Some(Stub { handle, viewer, seat: Some(seat), .. }) =
+                    state.viewers.get(&id(number, generation))
+                {
+                    request(handle, *seat, viewer, Request::Command(command));
+                }
+            }
+            ToRunner::Left(number, generation) => {
+                drop(state.viewers.remove(&id(number, generation)))
+            }
+            ToRunner::HungUp(number, generation) => state.hang_up(id(number, generation)),
+            ToRunner::Refresh(number, generation) => {
+                _ = self.refresh(state, id(number, generation))
+            }
+        }
+    }
+
+    fn post(&self, state: &mut State, id: MatchId, post: Post) -> Option<()> {
+        let Running { handle, seats } = state.matches.get_mut(&id)?;
+        let mut viewer = |Attendee { id: viewer_id, wants }, seat| {
+            let stub = state.viewers.entry(viewer_id).or_insert_with(|| {
+                let relay = ToViewer { bus: self.bus.clone(), id: viewer_id, is_seated: false };
+                let Services { settings, clock, .. } = &*self.services;
+                let connection = Connection::relayed(
+                    relay,
+                    viewer_id.1.saturating_sub(1),
+                    &settings.limits,
+                    self.budget.clone(),
+                    clock.clone(),
+                );
+                connection.set_wants(wants);
+                Stub {
+                    viewer: connection.attend(id, seat),
+                    connection,
+                    handle: handle.clone(),
+                    seat,
+                }
+            });
+            stub.viewer.clone()
+        };
+        match post {
+            Post::Seat(seat, attendee) => {
+                seats.entry(seat).and_modify(|holder| *holder = attendee.map(|it| it.id));
+                handle.seat(seat, attendee.map(|it| viewer(it, Some(seat))));
+            }
+            Post::Request(seat, from, Json(asked)) => {
+                request(handle, seat, &viewer(from, Some(seat)), asked)
+            }
+            Post::Expel(seat) => {
+                seats.remove(&seat);
+                handle.expel(seat);
+            }
+            Post::Watch(attendee) => handle.deliver(Mail::Watch(viewer(attendee, None))),
+            Post::Chat(message, from_player) => handle.deliver(Mail::Chat { message, from_player }),
+            Post::Moving => handle.deliver(Mail::Moving),
+        }
+        Some(())
+    }
+
+    /// The viewer comes in again, and so gets a snapshot.
+    fn refresh(&self, state: &mut State, id: ViewerId) -> Option<()> {
+        let stub = state.viewers.remove(&id)?;
+        let (attendance, viewer) = stub.connection.attendance()?;
+        let attendee = Attendee { id, wants: viewer.wants };
+        let post =
+            attendance.seat.map_or(Post::Watch(attendee), |seat| Post::Seat(seat, Some(attendee)));
+        self.post(state, attendance.match_id, post)
+    }
+
+    pub(super) fn report_to(&self, hall: Option<NodeId>) {
+        let state = self.state.lock();
+        let describe = |Running { handle, seats }: &Running| {
+            // A match of one whose player is not there is about to be parked.
+            let held = seats
+                .iter()
+                .filter(|(_, holder)| holder.is_some() || handle.setup.solo_player().is_none());
+            (handle.setup.clone(), held.map(|(seat, _)| *seat).collect())
+        };
+        self.bus.set_hall(hall);
+        self.bus.tell_hall(ToHall::Report(Json(state.matches.values().map(describe).collect())));
+    }
+
+    pub(super) fn expect_departure(&self, node: NodeId) {
+        let state = self.state.lock();
+        let theirs =
+            state.viewers.iter().filter(|((at, _), stub)| at.node == node && stub.seat.is_some());
+        theirs.for_each(|(_, stub)| stub.handle.deliver(Mail::Moving));
+    }
+
+    pub(super) fn drop_viewers_of(&self, node: NodeId) {
+        let mut state = self.state.lock();
+        let theirs =
+            Vec::from_iter(state.viewers.keys().copied().filter(|(at, _)| at.node == node));
+        theirs.into_iter().for_each(|id| state.hang_up(id));
+    }
+
+    pub(super) fn cut_off(&self, is_cut_off: bool) {
+        self.state
+            .lock()
+            .matches
+            .values()
+            .for_each(|it| it.handle.deliver(Mail::CutOff(is_cut_off)));
+    }
+}
+
+fn request(handle: &MatchHandle, seat: Seat, from: &Viewer, request: Request) {
+    if let Err(error) = handle.request(seat, from.clone(), request) {
+        from.send(&Encoded::of(&ServerMessage::Error(error)));
+    }
+}
+
+impl State {
+    /// The hall would say so too, but there may be none just now.
+    fn hang_up(&mut self, id: ViewerId) {
+        let running =
+            self.viewers.remove(&id).and_then(|stub| self.matches.get_mut(&stub.handle.setup.id));
+        if let Some(Running { handle, seats }) = running
+            && let Some((seat, holder)) = seats.iter_mut().find(|(_, holder)| **holder == Some(id))
+        {
+            *holder = None;
+            handle.seat(*seat, None);
+        }
+    }
+}
+
+impl Host for Runner {
+    fn release(&self, match_id: MatchId, player: PlayerId) {
+        let mut state = self.state.lock();
+        if let Some(Running { handle, seats }) = state.matches.get_mut(&match_id) {
+            seats.retain(|seat, _| handle.setup.players[seat.index()].id != player);
+        }
+        self.bus.tell_hall(ToHall::Released(match_id, player));
+    }
+
+    /// The hall sends the last message, so that no answer to it can find the match still there.
+    fn remove(&self, handle: &MatchHandle, closing: &Closing) -> bool {
+        let (mut state, last_message) = (self.state.lock(), closing.last_message.clone());
+        let is_closed = handle.close(&Closing {
+            viewers: Vec::new(),
+            last_message: last_message.clone(),
+            rematch: None,
+        });
+        if is_closed {
+            let (id, rematch) =
+                (handle.setup.id, closing.rematch.clone().map(|(_, options)| options));
+            state.matches.remove(&id);
+            closing
+                .viewers
+                .iter()
+                .filter_map(Viewer::id)
+                .for_each(|viewer| drop(state.viewers.remove(&viewer)));
+            self.bus.tell_hall(ToHall::Closed { id, last_message, rematch: Json(rematch) });
+        }
+        is_closed
+    }
+
+    fn retire(&self, setup: MatchSetup) {
+        self.bus.tell_hall(ToHall::Retire(Json(setup.into())));
+    }
+}

@@ -1,0 +1,35 @@
+//! A connection whose socket is on another node. The hall and the matches use it as any other.
+
+use std::task::{Context, Poll};
+
+use serde::{Deserialize, Serialize};
+use tiltyard_protocol::server::ServerMessage;
+
+use super::{Attendance, CloseReason, Encoded, Received};
+
+/// The node that has the socket, and its number there.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(crate) struct ConnectionId {
+    pub(crate) node: u64,
+    pub(crate) number: u64,
+}
+
+pub(crate) enum Change<'a> {
+    Told(&'a ServerMessage),
+    Sent(Encoded),
+    /// For a snapshot of so many bytes.
+    Charged(usize),
+    /// With the generation.
+    Attends(u64, Option<Attendance>),
+    Closed(Option<CloseReason>),
+}
+
+pub(crate) trait Relay: Send {
+    fn id(&self) -> ConnectionId;
+
+    fn report(&mut self, change: Change);
+
+    fn poll_message(&mut self, _: &mut Context) -> Poll<Received> {
+        Poll::Pending
+    }
+}

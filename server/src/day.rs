@@ -1,0 +1,52 @@
+//! The days of the daily game, which are those of UTC.
+
+use jiff::civil::Date;
+use jiff::tz::TimeZone;
+use jiff::{SignedDuration, Timestamp};
+use tiltyard_games::{Catalog, Mode};
+use tiltyard_protocol::ErrorCode;
+use tiltyard_protocol::server::Error;
+
+/// How long after midnight a run that is under way still counts. Its day stays secret till then.
+const GRACE: SignedDuration = SignedDuration::from_mins(30);
+
+/// What is played each day, in the game of that name.
+pub(crate) fn mode(catalog: &Catalog, game: &str) -> Result<Mode, Error> {
+    match game.trim().eq_ignore_ascii_case("maze") {
+        true => Ok(catalog.find("maze", "solo")?),
+        false => Err(Error::new(ErrorCode::UnknownGame, "The only daily game is maze.")),
+    }
+}
+
+pub(crate) fn of(time: Timestamp) -> Date {
+    TimeZone::UTC.to_datetime(time).date()
+}
+
+pub(crate) fn today() -> Date {
+    of(Timestamp::now())
+}
+
+/// The earliest day whose runs still count at this time.
+pub(crate) fn oldest_open(time: Timestamp) -> Date {
+    of(time.saturating_sub(GRACE).unwrap_or(time))
+}
+
+pub(crate) fn is_open(day: Date) -> bool {
+    day >= oldest_open(Timestamp::now())
+}
+
+pub(crate) fn start(day: Date) -> Timestamp {
+    TimeZone::UTC.to_timestamp(day.into()).unwrap_or_default()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_day_closes_half_an_hour_after_its_midnight() {
+        let open_at = |time: &str| oldest_open(time.parse().unwrap()).to_string();
+        assert_eq!(open_at("2027-01-01T00:29:59Z"), "2026-12-31");
+        assert_eq!(open_at("2027-01-01T01:30:00+01:00"), "2027-01-01");
+    }
+}

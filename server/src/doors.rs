@@ -1,0 +1,230 @@
+//! Opens the doors: gives each visitor from a browser or SSH to the door threads, and is the hall
+//! for that visitor's screens.
+
+use std::collections::BTreeSet;
+use std::io;
+use std::sync::Arc;
+use std::time::Duration;
+
+use axum::Router;
+use axum::body::{self, to_bytes};
+use axum::http::Request;
+use futures_util::{StreamExt, TryStreamExt};
+use tiltyard_doors::{Bearer, Body, Hall, Library, Patience, browser};
+use tiltyard_protocol::PlayerId;
+use tiltyard_protocol::http::ErrorBody;
+use tiltyard_protocol::server::Error;
+use tiltyard_screens::{self as screens, Identity};
+use tokio::io::DuplexStream;
+use tokio::net::{TcpListener, TcpStream};
+use tokio::runtime::{self, Handle, Runtime};
+use tokio_util::task::AbortOnDropHandle;
+use tower::ServiceExt;
+
+use crate::connection::{self, Stream};
+use crate::hall::{Caller, Way};
+use crate::limits::{Address, Budget, Peer, Permit};
+use crate::services::Services;
+use crate::store::PlayerRow;
+use crate::{accounts, session, work};
+
+const PIPE_BYTES: usize = 16 << 10;
+/// Little may wait in the kernel, or a slow reader would be shown old screens instead of skipping.
+const SEND_BUFFER: usize = 32 << 10;
+/// What opening a screen or a connection to the hall costs outside the door threads.
+const OPENING: Duration = Duration::from_millis(1);
+
+/// The threads that draw. They give way to the lanes, and stop when this is dropped.
+pub(crate) struct Threads(Option<Runtime>);
+
+impl Threads {
+    pub(crate) fn start() -> io::Result<(Self, Handle)> {
+        let mut builder = runtime::Builder::new_multi_thread();
+        let runtime =
+            builder.thread_name("doors").on_thread_start(work::give_way).enable_all().build()?;
+        let handle = runtime.handle().clone();
+        Ok((Self(Some(runtime)), handle))
+    }
+}
+
+impl Drop for Threads {
+    /// Simply dropping a runtime blocks, which inside another is a panic.
+    fn drop(&mut self) {
+        self.0.take().into_iter().for_each(Runtime::shutdown_background);
+    }
+}
+
+#[derive(Clone)]
+pub(crate) struct Entrance(Arc<Inner>);
+
+struct Inner {
+    services: Arc<Services>,
+    router: Router,
+    /// The server's own threads.
+    main: Handle,
+    peer: Peer,
+    address: Address,
+    way: Way,
+    budget: Budget,
+    _permit: Option<Permit>,
+}
+
+pub(crate) async fn serve_ssh(services: Arc<Services>, listener: TcpListener, router: Router) {
+    while let Some(door) = services.ssh.clone() {
+        let (stream, ip) = connection::accept(&listener).await;
+        match services.limiter.connect(ip) {
+            Ok(peer) => {
+                let entrance =
+                    Entrance::new(&services, router.clone(), peer, ip.into(), Way::Ssh, None);
+                entrance.open(stream, async move |entrance, stream| {
+                    entrance.0.services.limiter.http_budget(ip.into()).begin_connection().await;
+                    door.serve(entrance, stream).await
+                });
+            }
+            Err(error) => {
+                services.metrics.refused(error.code);
+                // `ssh -v` shows a line that comes before the server's version.
+                let _ = socket2::SockRef::from(&stream)
+                    .send(format!("{}\r\n", error.message).as_bytes());
+            }
+        }
+    }
+}
+
+impl Entrance {
+    /// `address` is the visitor's, who may be behind `peer`. The permit counts it there.
+    pub(crate) fn new(
+        services: &Arc<Services>,
+        router: Router,
+        mut peer: Peer,
+        address: Address,
+        way: Way,
+        _permit: Option<Permit>,
+    ) -> Self {
+        peer.ip = address.into();
+        let (budget, main) = (services.limiter.budget(address, None), Handle::current());
+        budget.charge_screen(OPENING);
+        let services = services.clone();
+        Self(Arc::new(Inner { services, router, main, peer, address, way, budget, _permit }))
+    }
+
+    pub(crate) fn open_page(self, stream: TcpStream, unread: Vec<u8>) {
+        self.open(stream, |entrance, stream| browser::serve(entrance, stream, unread));
+    }
+
+    fn open<F: Future<Output = ()> + Send>(
+        self,
+        stream: TcpStream,
+        serve: impl FnOnce(Self, TcpStream) -> F + Send + 'static,
+    ) {
+        let _ = stream.set_nodelay(true);
+        let _ = socket2::SockRef::from(&stream).set_send_buffer_size(SEND_BUFFER);
+        let (services, stream) = (self.0.services.clone(), stream.into_std());
+        let visit = async move {
+            if let Ok(stream) = stream.and_then(TcpStream::from_std) {
+                serve(self, stream).await;
+            }
+        };
+        services.sessions.spawn_on(visit, &services.door_threads);
+    }
+
+    /// The store and the routes belong to the server's own threads.
+    async fn on_main<T: Send + 'static, F: Future<Output = Result<T, Error>> + Send + 'static>(
+        &self,
+        work: impl FnOnce(Arc<Services>) -> F,
+    ) -> Result<T, String> {
+        let task = AbortOnDropHandle::new(self.0.main.spawn(work(self.0.services.clone())));
+        task.await.map_err(|error| error.to_string())?.map_err(|error| error.message)
+    }
+}
+
+impl Hall for Entrance {
+    fn patience(&self) -> Patience {
+        let limits = &self.0.services.settings.limits;
+        Patience { hello: limits.hello_seconds, silence: limits.silence_seconds }
+    }
+
+    fn library(&self) -> &Library {
+        &self.0.services.library
+    }
+
+    fn address(&self) -> screens::Address {
+        self.0.services.settings.address()
+    }
+
+    fn admit(&self, framed: bool) -> Result<impl Send + 'static, String> {
+        let Services { limiter, settings, .. } = &*self.0.services;
+        if framed && limiter.screens() >= settings.limits.screens.div_ceil(2) {
+            return Err(
+                "The hall is too busy to play this here. Try again in a few minutes.".into()
+            );
+        }
+        limiter.screen(self.0.address).map_err(|error| {
+            self.0.services.metrics.refused(error.code);
+            format!("{} Try again in a few minutes.", error.message)
+        })
+    }
+
+    fn charge(&self, busy: Duration) -> Duration {
+        self.0.budget.charge_screen(busy)
+    }
+
+    fn connect(&self, key: Option<&str>) -> DuplexStream {
+        let Inner { services, main, address, way, .. } = &*self.0;
+        self.charge(OPENING);
+        let (near, far) = tokio::io::duplex(PIPE_BYTES);
+        let (home, key) = (self.address().url("").into(), key.map(Box::from));
+        let caller = Caller { address: *address, home, way: *way, key };
+        let _main = main.enter();
+        session::start(services.clone(), Stream::Pipe(far), &[], caller, ());
+        near
+    }
+
+    async fn fetch(&self, path: String, bearer: Bearer) -> Result<Body, String> {
+        let request = Request::get(path).extension(self.0.peer.clone()).extension(bearer);
+        let request = request.body(body::Body::empty());
+        let answering = self.0.router.clone().oneshot(request.map_err(|error| error.to_string())?);
+        let Ok(response) = self.on_main(async |_| Ok(answering.await)).await?;
+        if response.status().is_success() {
+            let body = response.into_body().into_data_stream();
+            return Ok(body.map_err(|error| error.to_string()).boxed());
+        }
+        let body = to_bytes(response.into_body(), PIPE_BYTES).await.unwrap_or_default();
+        let refusal = serde_json::from_slice::<ErrorBody>(&body);
+        Err(refusal.map_or_else(|error| error.to_string(), |refusal| refusal.error.message))
+    }
+
+    async fn identities(&self, key: &str) -> Result<Vec<Identity>, String> {
+        let key = key.to_owned();
+        let players = self.on_main(async move |all| Ok(all.store.players_with_key(&key).await?));
+        let identities = players.await?.into_iter().map(|PlayerRow { player, .. }| Identity {
+            token: accounts::key_token(player.id),
+            id: player.id,
+            name: player.name,
+            hosts: Vec::new(),
+            in_use: false,
+        });
+        Ok(identities.collect())
+    }
+
+    fn cookie(&self, token: &str) -> Option<String> {
+        let Services { settings, store, .. } = &*self.0.services;
+        let cookie = || accounts::cookie_prefix(store) + &hex::encode(accounts::digest(token));
+        settings.entry_code.is_some().then(cookie)
+    }
+
+    async fn mutes(&self, player: PlayerId) -> Result<BTreeSet<String>, String> {
+        self.on_main(async move |all| Ok(all.store.mutes(player).await?)).await
+    }
+
+    async fn save_mute(&self, player: PlayerId, key: String, muted: bool) -> Result<(), String> {
+        let saving = self.on_main(async move |all| {
+            all.limiter.chat.line(player)?;
+            Ok(all.store.save_mute(player, &key, muted).await?)
+        });
+        match saving.await? || !muted {
+            true => Ok(()),
+            false => Err("nobody has that name, or your list of mutes is full.".into()),
+        }
+    }
+}

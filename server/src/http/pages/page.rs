@@ -1,0 +1,67 @@
+//! What every page shares: its head, its policy, and the words that its template uses.
+
+use std::time::Duration;
+
+use askama::Template;
+use axum::http::Uri;
+use axum::http::header::{CACHE_CONTROL, CONTENT_SECURITY_POLICY};
+use axum::response::{Html, IntoResponse, Redirect, Response};
+use tiltyard_doors::browser::VERSION;
+use tiltyard_protocol::server::Error;
+use tiltyard_protocol::tournament::Tournament;
+use tiltyard_protocol::{ErrorCode, TICK_RATE, Tick};
+
+use crate::http::Failure;
+
+const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self' 'unsafe-inline'; \
+    connect-src 'self'; img-src 'self'; base-uri 'none'; form-action 'self'";
+
+pub(super) struct Page {
+    /// The way up to the home page.
+    pub(super) root: String,
+    pub(super) version: &'static str,
+    /// This and the description also make a link's preview.
+    pub(super) title: String,
+    pub(super) description: String,
+}
+
+impl Page {
+    pub(super) fn new(uri: &Uri, title: impl ToString, description: impl ToString) -> Self {
+        let root = match uri.path().matches('/').count() {
+            ..=1 => "./".into(),
+            slashes => "../".repeat(slashes - 1),
+        };
+        let (title, description) = (title.to_string(), description.to_string());
+        Self { root, version: &VERSION, title, description }
+    }
+
+    pub(super) fn game(&self, game: &str, mode: &str) -> String {
+        tiltyard_screens::title(game, mode)
+    }
+
+    pub(super) fn clock(&self, ticks: &Tick) -> String {
+        let seconds = ticks.0.div_ceil(TICK_RATE);
+        format!("{}:{:02}", seconds / 60, seconds % 60)
+    }
+
+    pub(super) fn progress(&self, about: &Tournament) -> String {
+        tiltyard_screens::progress(about, Duration::ZERO)
+    }
+
+    /// A name in the protocol, such as `avoid_walls`.
+    pub(super) fn words(&self, name: &str) -> String {
+        name.replace('_', " ")
+    }
+}
+
+pub(super) fn render(page: &impl Template) -> Result<Response, Failure> {
+    let html = page.render().map_err(|error| Error::new(ErrorCode::Internal, error.to_string()))?;
+    Ok(([(CONTENT_SECURITY_POLICY, POLICY), (CACHE_CONTROL, "no-cache")], Html(html))
+        .into_response())
+}
+
+/// Some programs add a slash to a link, which would break the page's relative ones.
+pub(super) async fn without_slash(uri: Uri) -> Redirect {
+    let query = uri.query().map(|query| format!("?{query}")).unwrap_or_default();
+    Redirect::permanent(&format!("../{}{query}", uri.path().rsplit('/').nth(1).unwrap_or_default()))
+}

@@ -1,0 +1,115 @@
+//! `/replays/{id}`.
+
+use std::time::Duration;
+
+use askama::Template;
+use axum::http::Uri;
+use axum::response::Response;
+use tiltyard_protocol::http::{ReplaySummary, Unverified, Verification};
+use tiltyard_protocol::{TICK_RATE, Tick, wording};
+use tokio::time::timeout;
+
+use super::chart::{Chart, Shape};
+use super::page::{Page, render};
+use crate::http::extract::{Costly, Home};
+use crate::http::params::Params;
+use crate::http::playback::{self, Chunks, Replay};
+use crate::http::{Failure, Shared};
+use crate::replay::{Line, Mark, Story};
+
+/// A longer transcript is cut, and the page links to the whole.
+const LINES: usize = 2000;
+const MARKS: usize = 40;
+/// Unless asked, the page verifies only a match this short, and only if that takes a moment.
+const VERIFIED_UNASKED: Tick = Tick(3 * 60 * TICK_RATE);
+const VERIFY_PATIENCE: Duration =
+    Duration::from_millis(if cfg!(debug_assertions) { 2000 } else { 25 });
+
+#[derive(Template)]
+#[template(path = "replay.html")]
+struct ReplayPage<'a> {
+    page: Page,
+    link: String,
+    replay: &'a ReplaySummary,
+    /// The moment that the link names.
+    moment: Option<Tick>,
+    lines: &'a [Line],
+    is_cut: bool,
+    /// Each with its sign, and its place on the timeline in percent.
+    marks: Vec<(&'a Line, char, f64)>,
+    chart: Option<Chart>,
+    verification: Option<Verification>,
+}
+
+pub(super) async fn replay(
+    services: Shared,
+    uri: Uri,
+    Home(home): Home,
+    mut params: Params,
+    Replay { stored, .. }: Replay,
+    _costly: Costly,
+) -> Result<Response, Failure> {
+    let (replay, waits) = (&stored.summary, params.flag("verify")? == Some(true));
+    let moment = params.number("tick", 0..=u32::MAX)?.map(|tick| Tick(tick).min(replay.ticks));
+    let reading = async {
+        let (mut chunks, mut story) = (Chunks::of(&services, &stored), Story::default());
+        while let Some(more) = chunks.next(|_, packed| Story::of_chunk(packed)).await? {
+            story.append(more);
+        }
+        Ok::<_, Failure>(story)
+    };
+    let checking = async {
+        let patience = match waits {
+            true => Duration::MAX,
+            false => (replay.ticks <= VERIFIED_UNASKED).then_some(VERIFY_PATIENCE)?,
+        };
+        timeout(patience, playback::check(&services, &stored)).await.ok()?.ok()
+    };
+    let (story, verification) = tokio::join!(reading, checking);
+    let story = story?;
+
+    let has_room = story.lines.iter().filter(|line| line.mark.is_some()).count() <= MARKS;
+    let marks = story.lines.iter().filter_map(|line| {
+        let sign = match line.mark? {
+            Mark::Round => '▸',
+            Mark::Kill if has_room => '✕',
+            Mark::Kill => return None,
+            Mark::Star => '★',
+        };
+        Some((line, sign, 100.0 * f64::from(line.tick.0) / f64::from(replay.ticks.0.max(1))))
+    });
+    let told = wording::result(&replay.players, &replay.outcome, str::to_owned).sentence;
+    let mut page = Page::new(&uri, told + wording::manner(replay.outcome.reason), "");
+    page.description = format!(
+        "{}, {} long, on {}. Watch it in your browser.",
+        page.game(&replay.game, &replay.mode),
+        page.clock(&replay.ticks),
+        replay.ended_at.strftime("%Y-%m-%d")
+    );
+    render(&ReplayPage {
+        chart: chart(replay, &story, ["0:00".into(), page.clock(&replay.ticks)]),
+        link: home.url(&format!("/replays/{}", replay.id)),
+        lines: &story.lines[..story.lines.len().min(LINES)],
+        is_cut: story.lines.len() > LINES,
+        marks: marks.take(MARKS).collect(),
+        verification,
+        page,
+        replay,
+        moment,
+    })
+}
+
+fn chart(replay: &ReplaySummary, story: &Story, ends: [String; 2]) -> Option<Chart> {
+    let span = (replay.ticks.0, ends);
+    if !story.destroyed.is_empty() {
+        let points = story.destroyed.iter().map(|(tick, percent)| (tick.0, *percent)).collect();
+        let caption = "How much of each village has fallen, in percent";
+        return Chart::new(caption, vec![("Destroyed".into(), points)], span, Shape::Steps);
+    }
+    let series = replay.players.iter().map(|player| {
+        let own = story.standings.iter().filter(|(seat, ..)| *seat == player.seat);
+        (player.name.clone(), own.map(|(_, tick, value)| (tick.0, *value)).collect())
+    });
+    let caption = if replay.game == "maze" { "Score" } else { "Health" };
+    Chart::new(caption, series.collect(), span, Shape::Steps)
+}

@@ -1,0 +1,90 @@
+//! `/leaderboards` and `/stats`.
+
+use std::cmp::Reverse;
+
+use askama::Template;
+use axum::http::{StatusCode, Uri};
+use axum::response::{IntoResponse, Response};
+use tiltyard_games::Mode;
+use tiltyard_protocol::http::{Leaderboard, Stats};
+use tiltyard_protocol::server::Error;
+use tiltyard_protocol::{ErrorCode, build};
+use tiltyard_screens::title;
+
+use super::form::Form;
+use super::page::{Page, render};
+use crate::http::extract::Segments;
+use crate::http::params::Params;
+use crate::http::standings::count;
+use crate::http::{Failure, Shared};
+use crate::services::Services;
+
+#[derive(Template)]
+#[template(path = "boards.html")]
+struct Boards<'a> {
+    page: Page,
+    modes: &'a [Mode],
+    leaderboards: Vec<Leaderboard>,
+}
+
+#[derive(Template)]
+#[template(path = "stats.html")]
+struct Statistics {
+    page: Page,
+    form: Form,
+    stats: Stats,
+}
+
+pub(super) async fn leaderboards(
+    services: &Services,
+    modes: &[Mode],
+    ranks: u32,
+) -> Result<Vec<Leaderboard>, Failure> {
+    let mut leaderboards = Vec::new();
+    for mode in modes {
+        let boards = services.store.boards(*mode, ranks, None).await?;
+        let (game, mode) = (mode.game().into(), mode.name().into());
+        leaderboards.push(build!(Leaderboard { game, mode, boards }));
+    }
+    Ok(leaderboards)
+}
+
+pub(super) async fn all_boards(services: Shared, uri: Uri) -> Result<Response, Failure> {
+    let (page, modes) =
+        (Page::new(&uri, "Leaderboards", "The best at each game."), services.catalog.modes());
+    render(&Boards { page, modes, leaderboards: leaderboards(&services, modes, 10).await? })
+}
+
+pub(super) async fn boards(
+    services: Shared,
+    uri: Uri,
+    Segments((game, mode)): Segments<(String, String)>,
+) -> Result<Response, Failure> {
+    let mode = services.catalog.find(&game, &mode).map_err(Error::from)?;
+    let leaderboards = leaderboards(&services, &[mode], 100).await?;
+    let mut entries = leaderboards.iter().flat_map(|it| &it.boards).flat_map(|it| &it.entries);
+    let description = match entries.next() {
+        Some(first) => format!("{} leads, with {}.", first.name, first.value),
+        None => "Nobody is ranked yet.".into(),
+    };
+    let title = format!("{}: leaderboard", title(mode.game(), mode.name()));
+    let (page, modes) = (Page::new(&uri, title, description), services.catalog.modes());
+    render(&Boards { page, modes, leaderboards })
+}
+
+pub(super) async fn stats(services: Shared, uri: Uri, params: Params) -> Result<Response, Failure> {
+    let params = params.without_trackers();
+    let filters = ["player", "game", "mode", "rated", "bots", "since", "until"];
+    let form = Form::new(&filters, &params, &services.catalog);
+    let (status, mut stats) = match count(&services, params).await {
+        Err(Failure(error)) if error.code == ErrorCode::BadParameter => {
+            (StatusCode::BAD_REQUEST, build!(Stats { hint: Some(error.message) }))
+        }
+        counted => (StatusCode::OK, counted?),
+    };
+    for mode in &mut stats.modes {
+        mode.loadouts.sort_by_key(|it| (it.class.clone(), Reverse(it.wins + it.losses + it.draws)));
+    }
+    let page = Page::new(&uri, "Statistics", "How often each class and each loadout wins.");
+    Ok((status, render(&Statistics { page, form, stats })?).into_response())
+}

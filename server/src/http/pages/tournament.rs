@@ -1,0 +1,61 @@
+//! `/tournaments`, and one tournament's page, which suits a projector.
+
+use askama::Template;
+use axum::http::Uri;
+use axum::response::Response;
+use tiltyard_protocol::MatchId;
+use tiltyard_protocol::tournament::{Tournament, TournamentState};
+
+use super::page::{Page, render};
+use crate::http::extract::{Home, Segments};
+use crate::http::{Failure, Shared, tournaments};
+
+/// The page is fetched again every few seconds, and the API has the rest.
+const ROWS: usize = 100;
+
+#[derive(Template)]
+#[template(path = "tournaments.html")]
+struct List {
+    page: Page,
+    tournaments: Vec<Tournament>,
+}
+
+#[derive(Template)]
+#[template(path = "tournament.html")]
+struct Standings {
+    page: Page,
+    about: Tournament,
+    has_ended: bool,
+    leading: Option<MatchId>,
+    /// For those in the room to type.
+    way_in: String,
+}
+
+pub(super) async fn list(
+    services: Shared,
+    uri: Uri,
+    Home(home): Home,
+) -> Result<Response, Failure> {
+    let page = Page::new(&uri, "Tournaments", "Anyone can start one: press t in the hall.");
+    render(&List { page, tournaments: tournaments::all(&services, &home, u32::MAX).await? })
+}
+
+pub(super) async fn tournament(
+    services: Shared,
+    uri: Uri,
+    Home(home): Home,
+    Segments(id): Segments<String>,
+) -> Result<Response, Failure> {
+    let mut about = tournaments::find(&services, &home, &id).await?;
+    let mut page = Page::new(&uri, &about.name, "");
+    page.description = format!(
+        "A tournament: {}. {}.",
+        page.game(&about.game, &about.mode),
+        page.progress(&about)
+    );
+    let has_ended = about.state == TournamentState::Ended;
+    let leading =
+        about.standings.iter().find_map(|standing| standing.playing).filter(|_| !has_ended);
+    about.standings.truncate(ROWS);
+    render(&Standings { page, about, has_ended, leading, way_in: home.url("/play") })
+}

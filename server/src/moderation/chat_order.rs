@@ -1,0 +1,102 @@
+//! A moderator's order, as it is typed in chat: `/ban NAME 2h the reason`.
+
+use jiff::Timestamp;
+use tiltyard_protocol::server::Error;
+use tiltyard_protocol::{ErrorCode, Name, Player, text};
+
+use super::end_of;
+use crate::hall::Hall;
+use crate::store::{Deed, Order, Store, Verb};
+
+const VERBS: [Verb; 5] = [Verb::Kick, Verb::Ban, Verb::Unban, Verb::Mute, Verb::Unmute];
+const QUOTES: [char; 3] = ['"', '“', '”'];
+const GAPS: [char; 3] = [' ', ',', ':'];
+
+pub(crate) struct ChatOrder<'a> {
+    verb: Verb,
+    rest: &'a str,
+}
+
+/// Each way to cut a text in two at a gap, from the shortest start to the longest.
+fn cuts(text: &str) -> impl DoubleEndedIterator<Item = (&str, &str)> {
+    let ends = text.match_indices(GAPS).map(|(at, _)| at).chain([text.len()]);
+    ends.map(|at| (&text[..at], text[at..].trim_start_matches(GAPS)))
+}
+
+fn unclear(message: String) -> Error {
+    Error::new(ErrorCode::BadChat, message)
+}
+
+/// A length of time, if the text begins with one, and what follows it.
+fn until(text: &str) -> Result<(Option<Timestamp>, &str), Error> {
+    let length = text.strip_prefix("for ").unwrap_or(text);
+    if !length.starts_with(char::is_numeric) {
+        return Ok((None, text));
+    }
+    let read = cuts(length).rev().map(|(length, rest)| Ok((Some(end_of(length)?), rest)));
+    let longest = read.reduce(Result::or).unwrap_or(Ok((None, text)));
+    longest.map_err(|cause: String| unclear(cause + "."))
+}
+
+impl<'a> ChatOrder<'a> {
+    pub(crate) fn of(line: &'a str) -> Option<Self> {
+        let (word, rest) = cuts(line.strip_prefix('/')?).next()?;
+        let verb = VERBS.into_iter().find(|verb| word.eq_ignore_ascii_case(&verb.to_string()))?;
+        Some(Self { verb, rest: rest.trim_start_matches('@') })
+    }
+
+    pub(crate) async fn give(self, store: &Store, hall: &Hall, from: &Player) -> Result<(), Error> {
+        let refused = |message| Error::new(ErrorCode::NotAllowed, message);
+        if !from.moderator {
+            return Err(refused(format!("Only a moderator can {} someone.", self.verb)));
+        }
+        let (target, rest) = self.target(store).await?;
+        if target.moderator {
+            return Err(refused(format!("{} is a moderator. Ask the host.", target.name)));
+        }
+        let (order, reason) = match self.verb {
+            Verb::Ban => {
+                until(rest).map(|(until, rest)| (Order::Ban { until, address: false }, rest))?
+            }
+            Verb::Mute => until(rest).map(|(until, rest)| (Order::Mute { until }, rest))?,
+            Verb::Unban => (Order::Unban, rest),
+            Verb::Unmute => (Order::Unmute, rest),
+            _ if hall.is_online(target.id) => (Order::Kick, rest),
+            _ => return Err(refused(format!("{} is not online.", target.name))),
+        };
+        let reason = Some(reason.to_owned()).filter(|reason| !reason.is_empty());
+        let acting =
+            store.act(format!("moderator {}", from.name), Deed::About(target.id, order), reason);
+        let action = acting.await?.map_err(|cause| refused(cause + "."))?;
+        hall.tell(from.id, format!("Done: {action}"));
+        Ok(())
+    }
+
+    /// A name may have spaces, so the store says where it ends.
+    async fn target(&self, store: &Store) -> Result<(Player, &'a str), Error> {
+        let Self { verb, rest } = *self;
+        let readings: Vec<_> = match rest.strip_prefix(QUOTES).and_then(|it| it.split_once(QUOTES))
+        {
+            Some((name, rest)) => vec![(name, rest.trim_start_matches(GAPS))],
+            None => cuts(rest).filter(|(name, _)| name.parse::<Name>().is_ok()).collect(),
+        };
+        let mut found: Vec<(Player, _)> = Vec::new();
+        for (name, rest) in readings {
+            found.extend(
+                store.player_named(&Name::key_of(name)).await?.map(|row| (row.player, rest)),
+            );
+        }
+        found.dedup_by_key(|(player, _)| player.id);
+        match (found.pop(), found.pop()) {
+            (Some(only), None) => Ok(only),
+            (Some((long, _)), Some((short, _))) => Err(unclear(format!(
+                "That may be {} or {1}. Put the name in quotes: /{verb} \"{1}\"",
+                short.name, long.name
+            ))),
+            _ if rest.is_empty() => Err(unclear(format!("Say whom: /{verb} NAME"))),
+            _ => {
+                Err(unclear(format!("No player's name begins the words {}.", text::excerpt(rest))))
+            }
+        }
+    }
+}

@@ -1,0 +1,146 @@
+//! Carries out, in the running hall, what hosts and moderators have put on record. A host's command
+//! is another process, so the database is the only way between them, and no port is open for it.
+
+mod chat_order;
+
+use std::time::Duration;
+
+use jiff::tz::TimeZone;
+use jiff::{Span, Timestamp};
+use tiltyard_protocol::server::Error;
+use tiltyard_protocol::{ErrorCode, PlayerId, text};
+use tokio::time::sleep;
+
+pub(crate) use self::chat_order::ChatOrder;
+use crate::hall::Hall;
+use crate::store::{Action, PlayerRow, Store, StoreError, Verb};
+
+const POLL: Duration = Duration::from_millis(250);
+const CHORES: Duration = Duration::from_secs(1);
+/// In one transaction, so that the journal never waits long.
+const VISITS_AT_ONCE: usize = 100;
+/// For the last results to be read, before a drained server stops.
+const LINGER: Duration = Duration::from_secs(1);
+
+pub(crate) fn deleted() -> Error {
+    Error::new(ErrorCode::Deleted, "Your account has been deleted, with its replays.")
+}
+
+/// The end of a length of time such as `2h` or `3 days`, counted from now.
+pub(crate) fn end_of(length: &str) -> Result<Timestamp, String> {
+    let span = length.trim().to_lowercase().parse::<Span>().ok().filter(|span| span.is_positive());
+    let end = span
+        .and_then(|span| Timestamp::now().to_zoned_datetime(TimeZone::UTC).checked_add(span).ok());
+    let length = text::excerpt(length);
+    let bad = || format!("{length} is no length of time: give one such as 30m, 2h or 7d");
+    end.map(|end| end.timestamp()).ok_or_else(bad)
+}
+
+/// Returns once the hall has been drained.
+pub(crate) async fn run(store: &Store, hall: &Hall) {
+    tokio::select! {
+        () = follow_record(store, hall) => {}
+        () = note_visits(store, hall) => {}
+        () = erase(store) => {}
+    }
+}
+
+/// A crash may have come between an order and its effect on a match.
+pub(crate) async fn catch_up(store: &Store, hall: &Hall) -> Result<(), StoreError> {
+    for player in hall.seated() {
+        expel_if_barred(hall, player, store.player(player).await?);
+    }
+    Ok(())
+}
+
+async fn follow_record(store: &Store, hall: &Hall) {
+    let mut last = 0;
+    while !hall.is_draining() || hall.counts().matches > 0 {
+        sleep(POLL).await;
+        // What cannot be read now is tried again.
+        for action in store.pending_actions(last).await.unwrap_or_default() {
+            let Ok(did_something) = enforce(store, hall, &action).await else { break };
+            last = action.id;
+            if did_something {
+                tracing::info!(by = action.actor, "{action}");
+            }
+            let _ = store.settle_action(action.id, did_something).await;
+        }
+    }
+    tracing::info!("drained");
+    sleep(LINGER).await;
+}
+
+fn expel_if_barred(hall: &Hall, player: PlayerId, row: Option<PlayerRow>) {
+    if let Err(error) = row.ok_or_else(deleted).and_then(PlayerRow::unless_banned) {
+        hall.turn_out(player, error);
+        hall.forfeit(player);
+    }
+}
+
+/// False if there was nobody to do it to.
+async fn enforce(store: &Store, hall: &Hall, action: &Action) -> Result<bool, StoreError> {
+    hall.touch_tournaments();
+    let Some(id) = action.player_id else {
+        match action.verb {
+            Verb::Announce => hall.announce(action.subject.clone()),
+            Verb::Drain => hall.drain(),
+            _ => {}
+        }
+        return Ok(true);
+    };
+    if matches!(action.verb, Verb::Mute | Verb::Ban | Verb::Delete | Verb::Rename) {
+        hall.unsay(id);
+    }
+    let kicked = |what: &str| {
+        let reason = action.reason.as_ref().map_or(".".into(), |reason| format!(": {reason}"));
+        Error::new(ErrorCode::Kicked, format!("{what}{reason}"))
+    };
+    match (action.verb, store.player(id).await?) {
+        (Verb::Kick, _) => {
+            return Ok(hall.turn_out(id, kicked("You have been sent out of the hall")));
+        }
+        (Verb::Reset, _) => _ = hall.turn_out(id, kicked("The host has reset your sign-ins")),
+        (Verb::Unpublish, _) => hall.tell(id, "The host has taken your village down.".into()),
+        (Verb::Ban | Verb::Delete, row) => expel_if_barred(hall, id, row),
+        (Verb::Mute | Verb::Unmute, Some(PlayerRow { mute, .. })) => {
+            hall.tell(id, mute.map_or("You may chat again.".into(), |mute| mute.explain("muted")))
+        }
+        (Verb::Rename | Verb::Promote | Verb::Demote, Some(PlayerRow { player, .. })) => {
+            hall.update(&player);
+            let news = match action.verb {
+                Verb::Rename => format!("The host has renamed you {}.", player.name),
+                Verb::Promote => "You are a moderator. In chat: /mute, /kick or /ban NAME.".into(),
+                _ => "You are no longer a moderator.".into(),
+            };
+            hall.tell(id, news);
+        }
+        _ => {}
+    }
+    Ok(true)
+}
+
+/// So that a host's command can say who is online, and from where.
+async fn note_visits(store: &Store, hall: &Hall) {
+    loop {
+        let room = if store.trouble().is_some() { 0 } else { VISITS_AT_ONCE };
+        let visits = hall.take_visits(room);
+        if !visits.is_empty() {
+            // The writer logs a failure, and the next visit is noted all the same.
+            let _ = store.note_visits(&visits).await;
+        }
+        sleep(if visits.len() < VISITS_AT_ONCE { CHORES } else { POLL / 5 }).await;
+    }
+}
+
+async fn erase(store: &Store) {
+    loop {
+        sleep(CHORES).await;
+        if store.trouble().is_none()
+            && let Err(error) = store.erase(true).await
+        {
+            tracing::warn!(%error, "erasing replays failed, and is tried again in a minute");
+            sleep(60 * CHORES).await;
+        }
+    }
+}

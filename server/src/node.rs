@@ -1,0 +1,53 @@
+//! What the rest of the server needs of a node of several, and the way to a hall that may be on another.
+
+use std::sync::Arc;
+
+use futures_util::future::BoxFuture;
+use serde::de::DeserializeOwned;
+use tiltyard_protocol::ErrorCode;
+use tiltyard_protocol::server::Error;
+
+use crate::connection::Connection;
+use crate::connection::inbound::Inbound;
+use crate::hall::{Caller, Hall, Question};
+use crate::matches::Runner;
+
+pub(crate) trait Node: Runner {
+    /// Takes a socket of this node to the hall, and gives its number.
+    fn admit(&self, connection: Arc<Connection>, caller: Caller) -> u64;
+
+    fn forward(&self, number: u64, message: Inbound) -> Result<(), Error>;
+
+    fn hang_up(&self, number: u64);
+
+    fn ask<'a>(&'a self, question: &'a Question) -> BoxFuture<'a, Option<String>>;
+
+    fn is_cut_off(&self) -> bool;
+
+    /// The others have taken its matches, so it has nothing to save.
+    fn has_lost_lease(&self) -> bool;
+
+    /// Tells the others that it is about to stop, and whether they are to as well.
+    fn leave(&self, with_all: bool);
+
+    /// Closes its sockets.
+    fn close(&self);
+}
+
+#[derive(Clone)]
+pub(crate) struct Directory {
+    pub(crate) hall: Arc<Hall>,
+    pub(crate) node: Option<Arc<dyn Node>>,
+}
+
+impl Directory {
+    pub(crate) async fn ask<T: DeserializeOwned>(&self, question: Question) -> Result<T, Error> {
+        let json = match &self.node {
+            Some(node) => node.ask(&question).await,
+            None => Some(self.hall.answer(&question)),
+        };
+        let silent =
+            || Error::new(ErrorCode::StorageFailed, "The hall does not answer. Try again.");
+        json.and_then(|json| serde_json::from_str(&json).ok()).ok_or_else(silent)
+    }
+}

@@ -1,0 +1,52 @@
+//! Whether a challenge may be made, and on what terms.
+
+use tiltyard_games::Ranked;
+use tiltyard_protocol::client::Challenge;
+use tiltyard_protocol::server::{Error, Terms};
+use tiltyard_protocol::{ErrorCode, Name, build, text};
+
+use super::chat;
+use crate::hall::Visitor;
+use crate::services::Services;
+use crate::setup::MatchSetup;
+
+pub(super) async fn send(
+    services: &Services,
+    visitor: &Visitor,
+    request: Challenge,
+) -> Result<(), Error> {
+    let Services { catalog, hall, store, .. } = services;
+    let (mode, options) =
+        (catalog.find(&request.game, &request.mode)?, request.options.unwrap_or_default());
+    MatchSetup::check_options(mode, &options, 2)?;
+    let from = chat::speaker(services, visitor).await?;
+    let nobody = || {
+        Error::new(
+            ErrorCode::NotFound,
+            format!("No player is named {}.", text::excerpt(&request.to)),
+        )
+    };
+    let to = store.player_named(&Name::key_of(&request.to)).await?.ok_or_else(nobody)?.player;
+    let can_be_rated =
+        mode.ranked() == Ranked::ByRating && options.is_empty() && from.program == to.program;
+    let (code, refusal) = match () {
+        () if to.id == from.id => (ErrorCode::NotAllowed, "You cannot challenge yourself."),
+        () if from.program && !to.program => {
+            (ErrorCode::NotAllowed, "A program cannot challenge a person.")
+        }
+        () if request.rated && !can_be_rated => (
+            ErrorCode::BadOptions,
+            "A rated challenge is in a rated mode, with no options, and not between a person and a program.",
+        ),
+        () => {
+            let mut terms = build!(Terms { opponent: to.name.clone(), rated: request.rated });
+            for record in store.head_to_head(&from.name, &to.name).await? {
+                terms.wins += record.wins;
+                terms.losses += record.losses;
+                terms.draws += record.draws;
+            }
+            return hall.challenge(visitor, to.id, (mode, options), terms);
+        }
+    };
+    Err(Error::new(code, refusal))
+}

@@ -1,0 +1,95 @@
+//! The two halves of a session in a hall of several nodes: one has the socket, and one is with the hall.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+use tiltyard_protocol::client::{ClientMessage, Hello};
+use tiltyard_protocol::server::{Ended, Error, Left, ServerMessage};
+use tiltyard_protocol::{MatchId, PlayerId, TournamentId, build};
+
+use super::{Session, serve, tournament};
+use crate::connection::inbound::Inbound;
+use crate::connection::{CloseCode, CloseReason, Closed, Connection, Encoded};
+use crate::hall::{Caller, Visitor};
+use crate::node::Node;
+use crate::services::Services;
+
+/// What the next hall needs in order to take a client in without its noticing.
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Returning {
+    pub(crate) hello: Hello,
+    pub(crate) player: Option<PlayerId>,
+    pub(crate) follows_hall: bool,
+    pub(crate) tournament: Option<TournamentId>,
+    /// The match that it is being shown.
+    pub(crate) shown: Option<MatchId>,
+}
+
+/// The half that has the socket.
+pub(super) async fn forward(mut session: Session, node: Arc<dyn Node>, _permits: impl Send) {
+    let number = node.admit(session.connection.clone(), (*session.caller).clone());
+    let closed = loop {
+        match session.next().await.map(|message| node.forward(number, message)) {
+            Ok(Ok(())) => {}
+            Ok(Err(error)) => session.refuse(error),
+            Err(closed) => break closed,
+        }
+    };
+    node.hang_up(number);
+    Box::pin(session.close(closed)).await;
+    drop(session);
+}
+
+/// The half that is with the hall.
+pub(crate) fn start(
+    services: &Arc<Services>,
+    connection: Arc<Connection>,
+    caller: Caller,
+    returning: Option<Returning>,
+) {
+    let mut session = Session::new(services, connection, caller);
+    let Some(returning) = returning else {
+        return drop(services.sessions.spawn(serve(session, ())));
+    };
+    services.sessions.spawn(async move {
+        let closed = match Box::pin(session.take_back(returning)).await {
+            Ok(visitor) => session.converse(&visitor).await,
+            Err(error) => Closed(Some(CloseReason { close_code: CloseCode::Again, error })),
+        };
+        Box::pin(session.close(closed)).await;
+    });
+}
+
+impl Session {
+    async fn take_back(&self, returning: Returning) -> Result<Visitor, Error> {
+        let Services { hall, store, .. } = &*self.services;
+        let visitor =
+            self.admit(Inbound::Other(ClientMessage::Hello(returning.hello).into()), true).await?;
+        if let Some(id) = returning.shown.filter(|_| self.connection.attendance().is_none())
+            && hall.watch(&visitor, id).is_err()
+        {
+            // It has ended or parked while there was no hall to say so.
+            let last = match store.replay(id).await? {
+                Some(stored) => ServerMessage::Ended(build!(Ended {
+                    match_id: id,
+                    outcome: stored.summary.outcome
+                })),
+                None => {
+                    let parked =
+                        store.unfinished(id).await?.map(|(setup, tick)| setup.parked(tick));
+                    ServerMessage::Left(build!(Left { parked }))
+                }
+            };
+            // It may have been paired meanwhile.
+            self.connection.send_in_hall(&Encoded::of(&last));
+        }
+        self.connection.repeat_attendance();
+        if returning.follows_hall {
+            hall.follow(&visitor);
+        }
+        if let Some(id) = returning.tournament {
+            tournament::follow(&self.services, &visitor, id).await?;
+        }
+        Ok(visitor)
+    }
+}

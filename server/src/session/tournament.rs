@@ -1,0 +1,134 @@
+//! Making, following, entering, leaving and cancelling a tournament.
+
+use std::ops::RangeInclusive;
+
+use jiff::{SignedDuration, Timestamp};
+use tiltyard_protocol::client::CreateTournament;
+use tiltyard_protocol::server::Error;
+use tiltyard_protocol::tournament::{NAME_LENGTH, Tournament};
+use tiltyard_protocol::{ErrorCode, TournamentId, build};
+
+use super::chat;
+use crate::hall::Visitor;
+use crate::services::Services;
+use crate::settings::line;
+use crate::store::{Deed, TournamentRow};
+
+const LENGTH: RangeInclusive<f64> = 0.05..=720.0;
+const DELAY: RangeInclusive<f64> = 0.0..=10_080.0;
+
+fn bad(message: String) -> Error {
+    Error::new(ErrorCode::BadOptions, message)
+}
+
+fn minutes(field: &str, minutes: f64, range: RangeInclusive<f64>) -> Result<SignedDuration, Error> {
+    match range.contains(&minutes) {
+        true => Ok(SignedDuration::from_secs_f64(60.0 * minutes)),
+        false => Err(bad(format!("`{field}` must be from {} to {}.", range.start(), range.end()))),
+    }
+}
+
+fn not_open(id: TournamentId) -> Error {
+    Error::new(ErrorCode::NotFound, format!("There is no open tournament {id}. It may have ended."))
+}
+
+pub(super) async fn create(
+    services: &Services,
+    visitor: &Visitor,
+    request: CreateTournament,
+) -> Result<(), Error> {
+    let Services { catalog, hall, limiter, store, .. } = services;
+    let mode = catalog.find(&request.game, &request.mode)?;
+    if !mode.is_versus() || !mode.seats().contains(&2) {
+        return Err(bad(format!("A tournament is for a duel or the race, not {mode}.")));
+    }
+    let name =
+        line::<NAME_LENGTH>(&request.name).map_err(|cause| bad(format!("For `name`, {cause}.")))?;
+    let starts_at =
+        Timestamp::now() + minutes("starts_in_minutes", request.starts_in_minutes, DELAY)?;
+    let ends_at = starts_at + minutes("minutes", request.minutes, LENGTH)?;
+    let maker = chat::speaker(services, visitor).await?;
+    hall.check_open()?;
+    limiter.tournament(visitor.caller.address)?;
+    let id = TournamentId::generate();
+    let about = build!(Tournament {
+        id,
+        name,
+        game: mode.game().into(),
+        mode: mode.name().into(),
+        programs: request.programs || maker.program,
+        maker: Some(maker.name),
+        starts_at,
+        ends_at,
+    });
+    let created = store.create_tournament(&about, maker.id).await?;
+    created.map_err(|limit| Error::new(ErrorCode::LimitReached, limit))?;
+    hall.add_tournament(
+        TournamentRow { about, maker: maker.id, ended: false, entrants: Vec::new() },
+        mode,
+    );
+    follow(services, visitor, id).await
+}
+
+pub(super) async fn follow(
+    services: &Services,
+    visitor: &Visitor,
+    id: TournamentId,
+) -> Result<(), Error> {
+    if !services.hall.follow_tournament(visitor, id) {
+        let unknown = || Error::new(ErrorCode::NotFound, format!("There is no tournament {id}."));
+        visitor.show_tournament(&services.store.tournament(id).await?.ok_or_else(unknown)?);
+    }
+    Ok(())
+}
+
+pub(super) async fn enter(
+    services: &Services,
+    visitor: &Visitor,
+    id: TournamentId,
+) -> Result<(), Error> {
+    let (Services { hall, limiter, store, .. }, player) = (services, visitor.named()?);
+    let (about, _) = hall.open_tournament(id).ok_or_else(|| not_open(id))?;
+    if player.program && !about.programs {
+        return Err(Error::new(ErrorCode::NotAllowed, "That tournament is for people only."));
+    }
+    limiter.table(visitor.caller.address)?;
+    hall.hold_pairing(player.id);
+    if !store.enter_tournament(id, player.id).await? {
+        return Err(Error::new(ErrorCode::LimitReached, "That tournament is full."));
+    }
+    hall.note_entry(player.id);
+    follow(services, visitor, id).await
+}
+
+pub(super) async fn step_out(services: &Services, visitor: &Visitor) -> Result<(), Error> {
+    let (Services { hall, store, .. }, player) = (services, visitor.named()?.id);
+    // Looking first keeps idle requests away from the disk.
+    if hall.hold_pairing(player) && store.is_in_tournament(player).await? {
+        store.step_out(player).await?;
+        hall.touch_tournaments();
+    }
+    Ok(())
+}
+
+pub(super) async fn cancel(
+    services: &Services,
+    visitor: &Visitor,
+    id: TournamentId,
+) -> Result<(), Error> {
+    let player = services.accounts.current(visitor.own_visit()?).await?.player;
+    let role = match services.hall.open_tournament(id).ok_or_else(|| not_open(id))? {
+        (_, maker) if maker == player.id => "its maker",
+        _ if player.moderator => "moderator",
+        _ => {
+            return Err(Error::new(
+                ErrorCode::NotAllowed,
+                "Only its maker or a moderator can cancel it.",
+            ));
+        }
+    };
+    let cancelling = services.store.act(format!("{role} {}", player.name), Deed::Cancel(id), None);
+    cancelling.await?.map_err(|_| not_open(id))?;
+    services.hall.touch_tournaments();
+    follow(services, visitor, id).await
+}

@@ -1,0 +1,90 @@
+//! A player's draft and published village, and raids on others'.
+
+use tiltyard_games::lab::siege::{BUDGET, Village, designs};
+use tiltyard_games::{Mode, Refusal};
+use tiltyard_protocol::client::Create;
+use tiltyard_protocol::http::Origin;
+use tiltyard_protocol::server::{Error, ServerMessage};
+use tiltyard_protocol::village::{Draft, Published};
+use tiltyard_protocol::{ErrorCode, Name, Seat, build, text};
+
+use super::chat;
+use crate::hall::{Visitor, seated};
+use crate::matches::Opening;
+use crate::services::Services;
+use crate::setup::MatchSetup;
+
+const FIRST_DRAFT: &str = include_str!("first_draft.village");
+
+fn bad(message: impl Into<String>) -> Error {
+    Error::new(ErrorCode::BadOptions, message)
+}
+
+fn read(text: &str) -> Result<Village, Error> {
+    Ok(text.parse().map_err(Refusal::from)?)
+}
+
+/// Saves `text` as the draft, if there is any, and answers with the draft.
+pub(super) async fn draft(
+    services: &Services,
+    visitor: &Visitor,
+    text: Option<String>,
+) -> Result<(), Error> {
+    let (owner, is_new) = (visitor.named()?.id, text.is_some());
+    services.limiter.village(owner)?;
+    let text = match text {
+        Some(text) => text,
+        None => services.store.draft(owner).await?.unwrap_or(FIRST_DRAFT.into()),
+    };
+    let village = read(&text)?;
+    if is_new {
+        services.store.save_draft(owner, &text).await?;
+    }
+    let (plan, fault) = (village.plan(), village.fault());
+    let draft = build!(Draft { village: text, plan, fault, designs: designs(), budget: BUDGET });
+    visitor.connection.send(&ServerMessage::Draft(draft.into()));
+    Ok(())
+}
+
+/// Its name and its comments are words before others, which a muted player may not put there.
+pub(super) async fn publish(
+    services: &Services,
+    visitor: &Visitor,
+    text: &str,
+) -> Result<(), Error> {
+    services.limiter.village(visitor.named()?.id)?;
+    let (owner, village) = (chat::speaker(services, visitor).await?, read(text)?);
+    village.fault().map_or(Ok(()), |fault| Err(bad(fault)))?;
+    services.store.publish_village(owner.id, &village.plan().name, text).await?;
+    let url = format!("{}/villages/{}", visitor.caller.home, tiltyard_screens::escape(&owner.name));
+    visitor.connection.send(&ServerMessage::VillagePublished(build!(Published { url })));
+    Ok(())
+}
+
+/// The village's text is copied into the options, so that the replay needs nothing else.
+pub(super) async fn raid(
+    services: &Services,
+    visitor: &Visitor,
+    mode: Mode,
+    request: Create,
+) -> Result<(), Error> {
+    let Services { hall, store, .. } = services;
+    let mut options = request.options.unwrap_or_default();
+    if options.contains_key("village") || request.bot.is_some() {
+        return Err(bad("A raid is made alone, on the village that `defender` has published."));
+    }
+    MatchSetup::check_options(mode, &options, request.seats.unwrap_or(1).into())?;
+    let name = match options.get("defender").and_then(|name| name.as_str()) {
+        Some(name) => name.to_owned(),
+        None => store.matched_owner(visitor.named()?.id).await?,
+    };
+    let none = || bad(format!("{} has no published village.", text::excerpt(&name)));
+    let owner = store.player_named(&Name::key_of(&name)).await?.ok_or_else(none)?.player;
+    let (_, village) = store.village(owner.id).await?.ok_or_else(none)?;
+    options.extend([("defender".into(), owner.name.into()), ("village".into(), village.into())]);
+    let raider = seated(&hall.ready_player(visitor)?, Seat(0));
+    let mut setup = MatchSetup::new(mode, options, vec![raider], Origin::Raid);
+    setup.defender = Some(owner.id);
+    request.seed.inspect(|seed| setup.practise(seed));
+    hall.play_alone(visitor, setup, Opening::New { host_wait: None })
+}

@@ -1,0 +1,129 @@
+//! The record of what hosts and moderators did. It is also how a host's command reaches a server.
+
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+use tiltyard_protocol::PlayerId;
+
+use super::sql::{Db, query, query_as};
+use super::{Result, Store, parse, time};
+
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Verb {
+    Kick,
+    Ban,
+    Unban,
+    Mute,
+    Unmute,
+    Promote,
+    Demote,
+    Delete,
+    Rename,
+    Reset,
+    Remove,
+    Announce,
+    Drain,
+    Cancel,
+    Unpublish,
+}
+
+impl std::fmt::Display for Verb {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.serialize(f)
+    }
+}
+
+#[derive(Serialize)]
+pub(crate) struct Action {
+    pub(crate) id: i64,
+    pub(crate) at: Timestamp,
+    /// Such as `host alice` or `moderator Ada`.
+    pub(crate) actor: String,
+    #[serde(rename = "action")]
+    pub(crate) verb: Verb,
+    pub(crate) player_id: Option<PlayerId>,
+    /// A name as it was then, a replay's id, or an announcement.
+    pub(crate) subject: String,
+    pub(crate) detail: Option<String>,
+    pub(crate) reason: Option<String>,
+}
+
+impl std::fmt::Display for Action {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{} {}", self.verb, self.subject)?;
+        self.detail.iter().try_for_each(|detail| write!(f, " {detail}"))?;
+        self.reason.iter().try_for_each(|reason| write!(f, " ({reason})"))
+    }
+}
+
+/// Gives its id.
+pub(super) async fn insert(db: &mut Db, action: &Action) -> Result<i64> {
+    let insert = query_as(
+        "INSERT INTO actions (at, actor, verb, player_id, subject, detail, reason, pending)
+         VALUES (?, ?, ?, ?, ?, ?, ?, TRUE) RETURNING id",
+    )
+    .bind(action.at.as_microsecond())
+    .bind(&action.actor)
+    .bind(action.verb.to_string())
+    .bind(action.player_id.map(|id| id.to_string()))
+    .bind(&action.subject)
+    .bind(&action.detail)
+    .bind(&action.reason);
+    insert.fetch_one(db).await
+}
+
+impl Store {
+    async fn actions_where(&self, condition: &'static str, after: i64) -> Result<Vec<Action>> {
+        let select = query_as(format!(
+            "SELECT id, at, actor, verb, player_id, subject, detail, reason FROM actions
+             WHERE {condition} AND id > ? ORDER BY id"
+        ));
+        let rows: Vec<(_, _, _, String, Option<String>, _, _, _)> =
+            select.bind(after).fetch_all(&self.readers).await?;
+        let mut actions = Vec::new();
+        for (id, at, actor, verb, player_id, subject, detail, reason) in rows {
+            let (at, verb) = (time(at), serde_json::from_value(verb.into())?);
+            let player_id = player_id.as_deref().map(parse).transpose()?;
+            actions.push(Action { id, at, actor, verb, player_id, subject, detail, reason });
+        }
+        Ok(actions)
+    }
+
+    /// Oldest first.
+    pub(crate) async fn actions(&self) -> Result<Vec<Action>> {
+        self.actions_where("true", 0).await
+    }
+
+    pub(crate) async fn pending_actions(&self, after: i64) -> Result<Vec<Action>> {
+        self.actions_where("pending", after).await
+    }
+
+    /// `None` once the server has found that it does nothing.
+    pub(crate) async fn is_pending(&self, action: i64) -> Result<Option<bool>> {
+        let select = query_as("SELECT pending FROM actions WHERE id = ?");
+        select.bind(action).fetch_optional(&self.readers).await
+    }
+
+    /// One that did nothing is struck from the record.
+    pub(crate) async fn settle_action(&self, action: i64, did_something: bool) -> Result<()> {
+        let statement = match did_something {
+            true => "UPDATE actions SET pending = FALSE WHERE id = ?",
+            false => "DELETE FROM actions WHERE id = ?",
+        };
+        self.write(query(statement).bind(action)).await
+    }
+
+    /// Says whether a drain was cut short. Unless other nodes have kept the players' sockets, nobody
+    /// is left to be acted on.
+    pub(crate) async fn open_hall(&self) -> Result<bool> {
+        let reset = query(
+            "UPDATE actions SET pending = FALSE WHERE pending AND ?1; UPDATE players SET online = FALSE WHERE online",
+        );
+        self.write(reset.bind(!self.is_of_a_node())).await?;
+        query_as("SELECT draining FROM server").fetch_one(&self.readers).await
+    }
+
+    pub(crate) async fn end_drain(&self) -> Result<()> {
+        self.write(query("UPDATE server SET draining = FALSE")).await
+    }
+}

@@ -1,0 +1,129 @@
+//! The daily game: each player's one try, the day's board, and streaks.
+
+use jiff::civil::Date;
+use tiltyard_protocol::http::{DailyBoard, Ranking, ReplaySummary};
+use tiltyard_protocol::{PlayerId, Reason, build};
+
+use super::sql::{Db, query, query_as};
+use super::{Result, Store, now, parse, unfinished};
+use crate::day;
+use crate::setup::MatchSetup;
+
+/// For any replay that is being stored.
+pub(super) async fn count(db: &mut Db, summary: &ReplaySummary) -> Result<()> {
+    let ReplaySummary { day: Some(day), players, outcome, ended_at, ticks, .. } = summary else {
+        return Ok(());
+    };
+    let is_ranked = *day >= day::oldest_open(*ended_at) && outcome.reason != Reason::Aborted;
+    for (player, seat) in players.iter().zip(&outcome.seats) {
+        let update = query(
+            "UPDATE daily_runs SET ended_at = ?, score = ?, ticks = ? WHERE player_id = ? AND day = ?",
+        );
+        let update = update.bind(ended_at.as_microsecond()).bind(is_ranked.then_some(seat.score));
+        // Of those who scored nothing, giving up soonest earns no place.
+        let update = update.bind(if seat.score > 0 { ticks.0 } else { 0 });
+        update.bind(player.id.to_string()).bind(day.to_string()).execute(&mut *db).await?;
+    }
+    Ok(())
+}
+
+impl Store {
+    /// `fresh` is stored if there is none yet.
+    pub(crate) async fn daily_secret(&self, fresh: [u8; 32]) -> Result<Vec<u8>> {
+        let read = || query_as("SELECT daily_secret FROM server").fetch_one(&self.readers);
+        if let Some(stored) = read().await? {
+            return Ok(stored);
+        }
+        let update = query("UPDATE server SET daily_secret = coalesce(daily_secret, ?)");
+        self.write(update.bind(&fresh[..])).await?;
+        Ok(read().await?.unwrap_or(fresh.into()))
+    }
+
+    /// Uses up the day's try, and saves the match with it, so that no crash can part the two. False
+    /// if the try had been used.
+    pub(crate) async fn begin_daily(&self, setup: &MatchSetup) -> Result<bool> {
+        let beginning = self.writer.transact(|db, _| {
+            Box::pin(async move {
+                let insert = query(
+                    "INSERT INTO daily_runs (player_id, day, match_id) VALUES (?, ?, ?) ON CONFLICT DO NOTHING",
+                );
+                let insert = insert.bind(setup.solo_player().map(|player| player.to_string()));
+                let insert =
+                    insert.bind(setup.day.map(|day| day.to_string())).bind(setup.id.to_string());
+                let is_first = insert.execute(&mut *db).await? > 0;
+                if is_first {
+                    unfinished::insert(db, setup, "").await?;
+                }
+                Ok(is_first)
+            })
+        });
+        beginning.await
+    }
+
+    /// `None` if it has not begun.
+    pub(crate) async fn has_daily_ended(
+        &self,
+        player: PlayerId,
+        day: Date,
+    ) -> Result<Option<bool>> {
+        let select =
+            query_as("SELECT ended_at IS NOT NULL FROM daily_runs WHERE player_id = ? AND day = ?");
+        select.bind(player.to_string()).bind(day.to_string()).fetch_optional(&self.readers).await
+    }
+
+    /// Days in a row with a ranked try, up to `last` or the day before.
+    pub(crate) async fn daily_streak(&self, player: PlayerId, last: Date) -> Result<u32> {
+        let select = query_as::<String>(
+            "SELECT day FROM daily_runs WHERE player_id = ? AND day <= ? AND score IS NOT NULL ORDER BY day DESC",
+        );
+        let days = select.bind(player.to_string()).bind(last.to_string()).fetch_all(&self.readers);
+        let (mut streak, mut later) = (0, last);
+        for day in days.await? {
+            let day: Date = parse(&day)?;
+            if (later - day).get_days() > 1 {
+                break;
+            }
+            (streak, later) = (streak + 1, day);
+        }
+        Ok(streak)
+    }
+
+    /// Of equal scores, the quicker run ranks higher.
+    pub(crate) async fn daily_board(
+        &self,
+        date: Date,
+        limit: u32,
+        of: Option<PlayerId>,
+    ) -> Result<DailyBoard> {
+        let select = query_as(
+            "SELECT rank, name, score, (SELECT id FROM replays WHERE id = match_id), program, own, everyone FROM (
+                 SELECT row_number() OVER (PARTITION BY program ORDER BY score DESC, ticks, ended_at) AS rank,
+                     name, score, match_id, program, coalesce(player_id = ?3, FALSE) AS own, count(*) OVER () AS everyone
+                 FROM daily_runs JOIN players ON id = player_id
+                 WHERE day = ?1 AND score IS NOT NULL AND banned_until <= ?2) AS ranked
+             WHERE rank <= ?4 OR own ORDER BY rank",
+        );
+        let select = select.bind(date.to_string()).bind(now()).bind(of.map(|id| id.to_string()));
+        let rows: Vec<(u32, _, _, Option<String>, bool, bool, _)> =
+            select.bind(limit).fetch_all(&self.readers).await?;
+        let mut board = build!(DailyBoard { date, open: day::is_open(date) });
+        for (rank, name, value, replay, program, own, everyone) in rows {
+            let entry = build!(Ranking {
+                rank,
+                name,
+                value,
+                replay: replay.and_then(|id| id.parse().ok())
+            });
+            board.player_count = everyone;
+            if own {
+                board.own = Some(entry.clone());
+            }
+            let entries = if program { &mut board.program_entries } else { &mut board.entries };
+            entries.extend((rank <= limit).then_some(entry));
+        }
+        if let Some(player) = of {
+            board.streak = Some(self.daily_streak(player, date).await?);
+        }
+        Ok(board)
+    }
+}

@@ -1,0 +1,69 @@
+//! The nodes of a hall: their leases, as each write checks them, and what a node leaves behind.
+//!
+//! Every transaction of a node holds its lease's row. Another node can therefore end the lease only
+//! between two of them, and the next one fails. A match moves only once its node's lease has ended.
+
+use super::file::unusable;
+use super::sql::{Db, query, query_as};
+use super::{Result, Store, unfinished};
+use crate::setup::MatchSetup;
+
+/// The key of the lock that gives writes one order, as SQLite does.
+const WRITING: i64 = i32::from_be_bytes(*b"TILT") as i64;
+
+pub(super) async fn begin(db: &mut Db, node: &str, alone: bool) -> Result<()> {
+    query("BEGIN").execute(db).await?;
+    if alone {
+        query("SELECT 1 FROM pg_advisory_xact_lock(?)").bind(WRITING).execute(db).await?;
+    }
+    let lease = query("SELECT 1 FROM nodes WHERE id = ? FOR KEY SHARE").bind(node);
+    if node.is_empty() || lease.execute(db).await? > 0 {
+        Ok(())
+    } else {
+        unusable("this node has lost its lease")
+    }
+}
+
+pub(super) async fn any_runs(db: &mut Db) -> Result<bool> {
+    query_as("SELECT count(*) FROM nodes WHERE renewed_at > now() - interval '5 s'")
+        .fetch_one(db)
+        .await
+}
+
+impl Store {
+    pub(super) async fn end_own_lease(&self) -> Result<()> {
+        let own = query("DELETE FROM nodes WHERE id = ?").bind(&self.writer.node);
+        own.execute(&mut self.readers.acquire().await?).await.map(drop)
+    }
+
+    pub(crate) async fn keep_waiting(&self, json: &str) -> Result<()> {
+        let keep = query("UPDATE hall SET waiting = ? WHERE node = ?").bind(json);
+        keep.bind(&self.writer.node).execute(&mut self.readers.acquire().await?).await.map(drop)
+    }
+
+    pub(crate) async fn kept_waiting(&self) -> Result<Option<String>> {
+        query_as("SELECT waiting FROM hall").fetch_one(&self.readers).await
+    }
+
+    /// The matches that no node runs any more, with all that was journalled of them now in their saves.
+    /// Those of an import have never had a node.
+    pub(crate) async fn orphans(&self) -> Result<Vec<MatchSetup>> {
+        let gone = query_as::<String>(
+            "SELECT DISTINCT node FROM journal WHERE node NOT IN (SELECT id FROM nodes)",
+        );
+        for node in gone.fetch_all(&self.readers).await? {
+            let node = &node;
+            self.writer.transact(|db, _| Box::pin(unfinished::absorb_journal(db, node))).await?;
+        }
+        // A node may have gone since the journals were listed. Its matches are for the next call.
+        let orphaned =
+            "node NOT IN (SELECT id FROM nodes) AND node NOT IN (SELECT node FROM journal)
+             AND (node != '' OR keeper IS NULL OR over = ?) ORDER BY id";
+        Ok(self
+            .unfinished_where(orphaned, true)
+            .await?
+            .into_iter()
+            .map(|(setup, _)| setup)
+            .collect())
+    }
+}

@@ -1,0 +1,191 @@
+//! Runs a query on either database, so that each is written once.
+//!
+//! Queries are written in the SQL that SQLite and PostgreSQL share, with `?` or `?1` for values.
+//! PostgreSQL's schema adds the few functions that only SQLite has.
+
+#[cfg(feature = "cluster")]
+mod postgres;
+mod sqlite;
+mod value;
+
+use std::borrow::Cow;
+use std::marker::PhantomData;
+use std::ops::DerefMut;
+
+use sqlx::{Connection, SqliteConnection, SqlitePool};
+
+pub(super) use self::value::{FromRow, Row, Value};
+use super::Result;
+
+pub struct Db(Backend);
+
+enum Backend {
+    Sqlite(Held<SqliteConnection>),
+    #[cfg(feature = "cluster")]
+    Postgres(Held<sqlx::PgConnection>),
+}
+
+enum Held<C> {
+    Own(C),
+    /// By a pool, perhaps inside a transaction.
+    Lent(Box<dyn DerefMut<Target = C> + Send>),
+}
+
+impl<C: Connection> Held<C> {
+    fn get(&mut self) -> &mut C {
+        match self {
+            Self::Own(connection) => connection,
+            Self::Lent(connection) => connection,
+        }
+    }
+
+    async fn close(self) -> Result<()> {
+        if let Self::Own(connection) = self { Ok(connection.close().await?) } else { Ok(()) }
+    }
+}
+
+impl From<SqliteConnection> for Db {
+    fn from(connection: SqliteConnection) -> Self {
+        Self(Backend::Sqlite(Held::Own(connection)))
+    }
+}
+
+#[cfg(feature = "cluster")]
+impl From<sqlx::PgConnection> for Db {
+    fn from(connection: sqlx::PgConnection) -> Self {
+        Self(Backend::Postgres(Held::Own(connection)))
+    }
+}
+
+impl Db {
+    pub fn sqlite(&mut self) -> Option<&mut SqliteConnection> {
+        match &mut self.0 {
+            Backend::Sqlite(held) => Some(held.get()),
+            #[cfg(feature = "cluster")]
+            Backend::Postgres(_) => None,
+        }
+    }
+
+    pub async fn close(self) -> Result<()> {
+        match self.0 {
+            Backend::Sqlite(held) => held.close().await,
+            #[cfg(feature = "cluster")]
+            Backend::Postgres(held) => held.close().await,
+        }
+    }
+
+    /// Gives the rows, and how many were changed.
+    async fn run(&mut self, sql: &str, values: &[Value]) -> Result<(Vec<Row>, u64)> {
+        match &mut self.0 {
+            Backend::Sqlite(held) => sqlite::run(held.get(), sql, values).await,
+            #[cfg(feature = "cluster")]
+            Backend::Postgres(held) => postgres::run(held.get(), sql, values).await,
+        }
+    }
+}
+
+/// Connections for reading. The futures that connect to PostgreSQL are boxed, since they are huge.
+pub(super) enum Pool {
+    Sqlite(SqlitePool),
+    #[cfg(feature = "cluster")]
+    Postgres(sqlx::PgPool),
+}
+
+impl Pool {
+    pub(super) async fn acquire(&self) -> Result<Db> {
+        Ok(Db(match self {
+            Self::Sqlite(pool) => Backend::Sqlite(Held::Lent(Box::new(pool.acquire().await?))),
+            #[cfg(feature = "cluster")]
+            Self::Postgres(pool) => {
+                Backend::Postgres(Held::Lent(Box::new(Box::pin(pool.acquire()).await?)))
+            }
+        }))
+    }
+
+    /// All its queries see the database as it was at the first.
+    pub(super) async fn snapshot(&self) -> Result<Db> {
+        Ok(Db(match self {
+            Self::Sqlite(pool) => Backend::Sqlite(Held::Lent(Box::new(pool.begin().await?))),
+            #[cfg(feature = "cluster")]
+            Self::Postgres(pool) => {
+                let begin = Box::pin(pool.begin_with("BEGIN ISOLATION LEVEL REPEATABLE READ"));
+                Backend::Postgres(Held::Lent(Box::new(begin.await?)))
+            }
+        }))
+    }
+
+    pub(super) async fn close(&self) {
+        match self {
+            Self::Sqlite(pool) => pool.close().await,
+            #[cfg(feature = "cluster")]
+            Self::Postgres(pool) => pool.close().await,
+        }
+    }
+}
+
+/// Where a query runs.
+pub(super) enum Executor<'a> {
+    Db(&'a mut Db),
+    Pool(&'a Pool),
+}
+
+impl<'a> From<&'a mut Db> for Executor<'a> {
+    fn from(db: &'a mut Db) -> Self {
+        Self::Db(db)
+    }
+}
+
+impl<'a> From<&'a Pool> for Executor<'a> {
+    fn from(pool: &'a Pool) -> Self {
+        Self::Pool(pool)
+    }
+}
+
+/// Each of its rows is read as a `T`.
+#[must_use]
+pub(super) struct Query<T = Row> {
+    sql: Cow<'static, str>,
+    values: Vec<Value>,
+    row: PhantomData<fn() -> T>,
+}
+
+pub(super) fn query(sql: impl Into<Cow<'static, str>>) -> Query {
+    query_as(sql)
+}
+
+/// For rows that are tuples, or single values.
+pub(super) fn query_as<T>(sql: impl Into<Cow<'static, str>>) -> Query<T> {
+    Query { sql: sql.into(), values: Vec::new(), row: PhantomData }
+}
+
+impl<T: FromRow> Query<T> {
+    pub(super) fn bind(mut self, value: impl Into<Value>) -> Self {
+        self.values.push(value.into());
+        self
+    }
+
+    /// Gives how many rows were changed. Statements with `;` between them share the values.
+    pub(super) async fn execute(self, db: &mut Db) -> Result<u64> {
+        let mut changed = 0;
+        for statement in self.sql.split(';') {
+            changed += db.run(statement, &self.values).await?.1;
+        }
+        Ok(changed)
+    }
+
+    pub(super) async fn fetch_all(self, on: impl Into<Executor<'_>>) -> Result<Vec<T>> {
+        let (rows, _) = match on.into() {
+            Executor::Db(db) => db.run(&self.sql, &self.values).await?,
+            Executor::Pool(pool) => pool.acquire().await?.run(&self.sql, &self.values).await?,
+        };
+        rows.into_iter().map(T::from_row).collect()
+    }
+
+    pub(super) async fn fetch_optional(self, on: impl Into<Executor<'_>>) -> Result<Option<T>> {
+        Ok(self.fetch_all(on).await?.into_iter().next())
+    }
+
+    pub(super) async fn fetch_one(self, on: impl Into<Executor<'_>>) -> Result<T> {
+        Ok(self.fetch_optional(on).await?.ok_or(sqlx::Error::RowNotFound)?)
+    }
+}

@@ -1,0 +1,139 @@
+//! A PostgreSQL and a NATS of our own, on loopback.
+
+use std::fs::{self, File};
+use std::net::{Ipv4Addr, SocketAddr, TcpListener, TcpStream};
+use std::os::unix::process::CommandExt;
+use std::path::Path;
+use std::process::{Child, Command, Stdio};
+use std::sync::LazyLock;
+use std::sync::atomic::{AtomicU32, Ordering};
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, anyhow};
+use rustix::process::Signal;
+use tempfile::TempDir;
+
+use crate::process::{output, signal};
+use crate::{PATIENCE, Urls};
+
+/// PostgreSQL refuses to run as root.
+const NOBODY: u32 = 65534;
+
+pub struct Services {
+    pub postgres: Service,
+    pub nats: Service,
+    databases: AtomicU32,
+    folder: TempDir,
+}
+
+pub struct Service {
+    pub address: SocketAddr,
+    command: Command,
+    child: Option<Child>,
+}
+
+impl Service {
+    fn new(mut command: Command, log: &Path) -> Result<Self> {
+        // Neither takes port 0 and comes back on the same one.
+        let address = TcpListener::bind((Ipv4Addr::LOCALHOST, 0))?.local_addr()?;
+        let log = File::create(log)?;
+        command.args(["-p", &address.port().to_string()]).stdout(log.try_clone()?).stderr(log);
+        let mut service = Self { address, command, child: None };
+        service.start()?;
+        Ok(service)
+    }
+
+    pub fn start(&mut self) -> Result<()> {
+        let started = self.command.spawn();
+        self.child = Some(started.with_context(|| format!("cannot run {:?}", self.command))?);
+        wait_until(|| Ok(TcpStream::connect(self.address).map(drop)?))
+    }
+
+    /// With SIGQUIT, which to both is as a crash.
+    pub fn stop(&mut self) {
+        if let Some(mut child) = self.child.take() {
+            let _ = signal(child.id(), Signal::QUIT);
+            let _ = child.wait();
+        }
+    }
+
+    pub fn pid(&self) -> u32 {
+        self.child.as_ref().map_or(0, Child::id)
+    }
+}
+
+impl Drop for Service {
+    fn drop(&mut self) {
+        self.stop();
+    }
+}
+
+impl Services {
+    /// Without `fsync` it is quicker, and still outlasts a crash of PostgreSQL's own.
+    pub fn start(fsync: bool) -> Result<Self> {
+        let (folder, is_root) = (tempfile::tempdir()?, rustix::process::geteuid().is_root());
+        let programs = output(Command::new("pg_config").arg("--bindir"))?;
+        let program = |name| {
+            let mut command = Command::new(Path::new(&programs).join(name));
+            command.current_dir(&folder).args(["-D", "data"]);
+            if is_root {
+                command.uid(NOBODY).gid(NOBODY);
+            }
+            command
+        };
+        if is_root {
+            std::os::unix::fs::chown(&folder, Some(NOBODY), Some(NOBODY))?;
+        }
+        output(program("initdb").args(["-U", "hall", "-A", "trust", "-E", "UTF8", "--no-sync"]))?;
+        let (mut postgres, mut nats) = (program("postgres"), Command::new("nats-server"));
+        postgres.args(["-h", "127.0.0.1", "-k", "", "-N", "400", &format!("--fsync={fsync}")]);
+        nats.args(["-a", "127.0.0.1"]);
+        let services = Self {
+            postgres: Service::new(postgres, &folder.path().join("postgres.log"))?,
+            nats: Service::new(nats, &folder.path().join("nats.log"))?,
+            databases: 0.into(),
+            folder,
+        };
+        wait_until(|| services.admin().sql("SELECT 1").map(drop))?;
+        Ok(services)
+    }
+
+    fn admin(&self) -> Urls {
+        Urls { postgres: self.postgres.address, nats: self.nats.address, name: "postgres".into() }
+    }
+
+    /// With an empty database.
+    pub fn new_hall(&self) -> Result<Urls> {
+        let name = format!("hall{}", self.databases.fetch_add(1, Ordering::Relaxed));
+        self.admin().sql(&format!("CREATE DATABASE {name}"))?;
+        Ok(Urls { name, ..self.admin() })
+    }
+
+    pub fn postgres_log(&self) -> String {
+        fs::read_to_string(self.folder.path().join("postgres.log")).unwrap_or_default()
+    }
+
+    /// They last as long as this process.
+    pub(crate) fn shared() -> Result<&'static Self> {
+        static SHARED: LazyLock<Result<(Child, Services)>> =
+            LazyLock::new(|| Services::start(false).and_then(|it| Ok((it.watchdog()?, it))));
+        SHARED.as_ref().map(|(_, services)| services).map_err(|error| anyhow!("{error:#}"))
+    }
+
+    /// It ends them once its pipe closes.
+    fn watchdog(&self) -> Result<Child> {
+        let (postgres, nats) = (self.postgres.pid(), self.nats.pid());
+        let script = format!("read _; kill -QUIT {postgres} {nats}; sleep 1; rm -r \"$0\"");
+        let mut shell = Command::new("sh");
+        shell.args(["-c", &script]).arg(self.folder.path()).stdin(Stdio::piped());
+        Ok(shell.stdout(Stdio::null()).stderr(Stdio::null()).spawn()?)
+    }
+}
+
+fn wait_until(attempt: impl Fn() -> Result<()>) -> Result<()> {
+    let deadline = Instant::now() + PATIENCE;
+    while attempt().is_err() && Instant::now() < deadline {
+        std::thread::sleep(Duration::from_millis(20));
+    }
+    attempt()
+}

@@ -1,0 +1,110 @@
+//! The archive's pages in Chromium, and its CSV in pandas.
+
+use tokio::process::Command;
+
+use super::browser::{Browser, PAGE, url};
+use super::tournaments::{cup, entered};
+use super::*;
+
+const TICK: &str = "document.getElementById('timeline').value";
+
+fn click(selector: &str) -> String {
+    format!("document.querySelector({selector:?}).click()")
+}
+
+#[tokio::test]
+async fn a_replay_plays_in_its_page_and_goes_to_any_moment() -> Result<()> {
+    let mut server = Server::new([SERVER])?;
+    let tactical = tiltyard_games::Catalog::default().find("arena", "tactical")?;
+    let level = Some(tiltyard_protocol::BotLevel::Normal);
+    let id = tiltyard_tests::seed_played(
+        &server.database(),
+        tactical,
+        Default::default(),
+        level,
+        |_| {},
+    )
+    .await?;
+    server.start().await?;
+    let mut page =
+        Browser::open("laptop", &url(&server, &format!("replays/{id}?tick=200"))).await?;
+    page.sees("■ 0:10/").await?;
+    page.run(&["click", "Step on"]).await?;
+    page.finds(&format!("{TICK} > 200"), "true").await?;
+    page.run(&["click", "Faster"]).await?;
+    page.run(&["click", "Play"]).await?;
+    page.finds(PAGE, "Pause").await?;
+    page.sees("2×").await?;
+
+    page.read(&click(".timeline a:last-child")).await?;
+    let named = page.read("location.search.slice('?tick='.length)").await?;
+    page.finds(&format!("{TICK} == {named}"), "true").await?;
+    page.read(&click("#transcript a")).await?;
+    page.finds("document.querySelector('#transcript li:first-child a').ariaCurrent", "time")
+        .await?;
+    page.run(&["dragTimeline", "0.5"]).await?;
+    let halfway =
+        format!("Math.abs({TICK} / document.getElementById('timeline').max - 0.5) < 0.05");
+    page.finds(&halfway, "true").await?;
+    page.finds(&format!("document.getElementById('moment').search == `?tick=${{{TICK}}}`"), "true")
+        .await?;
+
+    let shown = page.sees("■").await?;
+    server.kill();
+    page.finds(PAGE, "Trying again").await?;
+    server.start().await?;
+    page.finds(&format!("{PAGE}.includes('Trying again')"), "false").await?;
+    page.sees(&shown[shown.find('■').unwrap()..][..12]).await.map(drop)
+}
+
+#[tokio::test]
+async fn the_home_page_plays_a_live_match_and_no_page_is_wider_than_a_phone() -> Result<()> {
+    let server = serve(&[]).await?;
+    let long = "W".repeat(24);
+    let id = short_duel(&server, [&long, "Brin"]).await?;
+    let (mut ada, _cato, _) = pair(&server, ["Ada", "Cato"], table("arena/classic")).await?;
+    let mut page = Browser::open("phone", &url(&server, "")).await?;
+    page.sees("● Watching").await?;
+    ada.ask(json!({"type": "resign"}), "ended").await?;
+    page.sees("Cato beat Ada").await?;
+
+    page.run(&["resize", "360", "740"]).await?;
+    let (replay, player) = (format!("replays/{id}"), format!("players/{long}"));
+    for path in ["", "replays", &replay, &player, "leaderboards", "stats", "daily", "tournaments"] {
+        page.run(&["go", &url(&server, path)]).await?;
+        assert_eq!(page.read("document.documentElement.scrollWidth").await?, "360", "/{path}");
+    }
+    Ok(())
+}
+
+#[tokio::test]
+async fn a_tournaments_page_follows_its_standings_and_plays_its_leading_match() -> Result<()> {
+    let server = serve(&["--show-up-seconds", "300"]).await?;
+    let long = "W".repeat(24);
+    let ([mut ada, _other], id) = entered(&server, ["Ada", &long], cup("arena/classic")).await?;
+    let mut page = Browser::open("laptop", &url(&server, &format!("tournaments/{id}"))).await?;
+    page.sees("● Watching").await?;
+    ada.expect("snapshot").await?;
+    ada.ask(json!({"type": "resign"}), "ended").await?;
+    page.finds("document.querySelector('#standings td b').textContent", "2").await?;
+    page.run(&["resize", "360", "740"]).await?;
+    assert_eq!(page.read("document.documentElement.scrollWidth").await?, "360");
+
+    page.run(&["follow", "Enter"]).await?;
+    page.sign_in("Cato", "Take part").await?;
+    page.press_for("\r", "3 entered").await.map(drop)
+}
+
+#[tokio::test]
+async fn pandas_reads_the_csv_with_its_types() -> Result<()> {
+    let server = serve(&[]).await?;
+    short_duel(&server, ["Zoë", "孫悟空"]).await?;
+    let script = "import pandas, sys
+seats = pandas.read_csv(sys.argv[1], parse_dates=['ended_at'])
+print(seats.columns[0], *seats.player, seats.score.dtype, seats.rated.dtype, seats.ended_at.dt.tz)";
+    let mut python = Command::new("python3");
+    let output = python.args(["-c", script, &url(&server, "api/v1/replays.csv")]).output().await?;
+    let error = String::from_utf8_lossy(&output.stderr);
+    assert_eq!(String::from_utf8(output.stdout)?, "replay Zoë 孫悟空 int64 bool UTC\n", "{error}");
+    Ok(())
+}

@@ -1,0 +1,68 @@
+//! Players that are programs.
+
+use super::hall::{both_act, ranked, rated_resignation};
+use super::pty::Client;
+use super::*;
+
+async fn program(server: &Server, name: &str) -> Result<Peer> {
+    Peer::greet(server.address, json!({"name": name, "program": true})).await
+}
+
+#[tokio::test]
+async fn programs_have_their_own_ladder_and_meet_only_people_who_ask() -> Result<()> {
+    let server = serve(&[]).await?;
+    let (mut one, two) = (program(&server, "One").await?, program(&server, "Two").await?);
+    let (mut two, mut ada) = (server.again(&two).await?, server.player("Ada").await?);
+    assert_eq!(two.ask(say("beep"), "chat").await?["program"], true);
+    ada.ask(queue("arena/tactical"), "queued").await?;
+    rated_resignation(&mut one, &mut two).await?;
+    assert_eq!(ranked(&server, "arena/tactical").await?, json!([[], ["One", "Two"]]));
+
+    one.ask(queue("arena/tactical"), "queued").await?;
+    let snapshot = ada.ask(with(queue("arena/tactical"), "programs", true), "snapshot").await?;
+    assert_eq!(snapshot["players"][0]["program"], true);
+    one.expect("snapshot").await?;
+    both_act(&mut one, &mut ada).await?;
+    ada.ask(json!({"type": "resign"}), "ended").await?;
+    assert_eq!(await_replay(&server, &id_of(&snapshot)).await?["rated"], false);
+    for path in ["/", "/players/One", "/replays?played=", &format!("/replays/{}", id_of(&snapshot))]
+    {
+        assert!(server.web().text(path).await?.contains("[program]"), "{path}");
+    }
+    assert!(order(&server, &["players"]).await?.contains("Two [program]"));
+    Ok(())
+}
+
+#[tokio::test]
+async fn the_client_offers_a_waiting_program_and_marks_it_in_the_match() -> Result<()> {
+    let server = serve(&[]).await?;
+    let mut one = program(&server, "A program of many words").await?;
+    one.ask(queue("arena/classic"), "queued").await?;
+    let mut ada = Client::named(&server, "Ada").await?;
+    ada.press_for("2m", "program is waiting").await?;
+    assert!(ada.press_for("p", "Choose your class").await?.contains("[program]"));
+    Ok(())
+}
+
+#[tokio::test]
+async fn a_seed_repeats_a_match_against_bots_which_counts_for_nothing() -> Result<()> {
+    let server = serve(&[]).await?;
+    let mut one = program(&server, "One").await?;
+    let shared = with(table("arena/classic"), "seed", "seven");
+    assert_eq!(one.refusal(shared).await?, "bad_options");
+    let (mut seed, mut mazes) = (json!("seven"), Vec::new());
+    for round in 0..3 {
+        let create = with(with(table("maze/race"), "bot", "easy"), "seed", seed.clone());
+        let mut snapshot = one.ask(create, "snapshot").await?;
+        mazes.push(snapshot["view"]["terrain"].take());
+        one.ask(json!({"type": "resign"}), "ended").await?;
+        let replay = format!("/api/v1/replays/{}", id_of(&snapshot));
+        assert_eq!(server.web().json(&replay).await?["origin"], "practice");
+        assert_verifies(&server, &id_of(&snapshot)).await?;
+        let stored = server.web().json(&format!("{replay}/inputs")).await?["seed"].take();
+        seed = if round == 0 { stored } else { json!("eight") };
+    }
+    assert!(mazes[0] == mazes[1] && mazes[1] != mazes[2]);
+    assert_eq!(server.web().json("/api/v1/players/One").await?["records"], json!([]));
+    Ok(())
+}

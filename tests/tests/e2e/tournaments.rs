@@ -1,0 +1,229 @@
+//! Tournaments.
+
+use super::hall::both_act;
+use super::pty::{Client, word_after};
+use super::*;
+
+pub(super) fn cup(mode: &str) -> Value {
+    let named = with(with(table(mode), "type", "create_tournament"), "name", "The <b>Cup");
+    with(named, "minutes", 10)
+}
+
+fn about(kind: &str, id: &str) -> Value {
+    json!({"type": kind, "tournament": id})
+}
+
+/// The first of these new players makes it, and all enter in order, which decides ties.
+pub(super) async fn entered<const N: usize>(
+    server: &Server,
+    names: [&str; N],
+    create: Value,
+) -> Result<([Peer; N], String)> {
+    let mut peers = Vec::new();
+    for name in names {
+        peers.push(server.player(name).await?);
+    }
+    let id = peers[0].ask(create, "tournament").await?["id"].as_str().unwrap().to_owned();
+    for (place, peer) in peers.iter_mut().enumerate() {
+        peer.send(about("enter", &id)).await?;
+        let is_in = async || fetch(server, &id).await.ok()?["standings"].get(place).map(drop);
+        eventually("an entry", is_in).await?;
+    }
+    Ok((peers.try_into().ok().unwrap(), id))
+}
+
+async fn fetch(server: &Server, id: &str) -> Result<Value> {
+    server.web().json(&format!("/api/v1/tournaments/{id}")).await
+}
+
+/// As `Ada 4 ×2, Brin 0 out`.
+async fn standings(server: &Server, id: &str) -> Result<String> {
+    let about = fetch(server, id).await?;
+    let rows = about["standings"].as_array().unwrap().iter().map(|row| {
+        let mark = |field, mark| if row[field] == true { mark } else { "" };
+        let name = row["name"].as_str().unwrap();
+        format!("{name} {}{}{}", row["points"], mark("streak", " ×2"), mark("out", " out"))
+    });
+    Ok(rows.collect::<Vec<_>>().join(", "))
+}
+
+async fn paired(one: &mut Peer, other: &mut Peer) -> Result<Value> {
+    one.expect("snapshot").await?;
+    other.expect("snapshot").await
+}
+
+async fn end(by: &mut Peer, message: Value, other: &mut Peer) -> Result<String> {
+    by.ask(message, "ended").await?;
+    Ok(id_of(&other.expect("ended").await?))
+}
+
+pub(super) fn win() -> Value {
+    json!({"type": "command", "command": {"do": "win"}})
+}
+
+#[tokio::test]
+async fn points_double_on_a_streak_outlast_a_kill_and_leave_a_podium() -> Result<()> {
+    let mut server = serve(&[]).await?;
+    let ([mut ada, mut brin], id) = entered(&server, ["Ada", "Brin"], cup("test/faulty")).await?;
+    for after in ["Ada 2, Brin 0", "Ada 4 ×2, Brin 0", "Ada 8 ×2, Brin 0"] {
+        paired(&mut ada, &mut brin).await?;
+        end(&mut ada, win(), &mut brin).await?;
+        assert_eq!(standings(&server, &id).await?, after);
+    }
+    paired(&mut ada, &mut brin).await?;
+    ada.ask(json!({"type": "command", "command": {"do": "count"}}), "frame").await?;
+    await_metric(&server, "matches", 1.0).await?;
+    server.kill();
+    sql(&server, "UPDATE tournaments SET ends_at = ends_at - 600000000").await?;
+    server.start().await?;
+    let (mut ada, mut brin) = (server.again(&ada).await?, server.again(&brin).await?);
+    paired(&mut ada, &mut brin).await?;
+    end(&mut brin, win(), &mut ada).await?;
+    let last = brin.until(|message| message["state"] == "ended").await?;
+    assert_eq!([&last["own"]["rank"], &last["own"]["points"]], [2, 2]);
+    assert_eq!(standings(&server, &id).await?, "Ada 8, Brin 2");
+
+    let mut web = server.web();
+    let replays = web.json(&format!("/api/v1/replays?tournament={id}&player=Ada")).await?;
+    assert_eq!(replays["replays"].as_array().unwrap().len(), 4);
+    assert_eq!(replays["replays"][0]["origin"], "tournament");
+    let podium = web.json("/api/v1/players/Brin").await?["podiums"][0].take();
+    assert_eq!([&podium["tournament"], &podium["place"]], [&json!(id), &json!(2)]);
+    for path in ["/players/Brin", "/tournaments", &format!("/tournaments/{id}")] {
+        let page = web.text(path).await?;
+        assert!(page.contains(";Cup") && !page.contains("<b>Cup"), "{path}");
+    }
+    assert_eq!(ada.refusal(about("enter", &id)).await?, "not_found");
+
+    order(&server, &["player", "ban", "Ada"]).await?;
+    assert_eq!(fetch(&server, &id).await?["standings"][0]["rank"], 2);
+    order(&server, &["cancel", &id]).await?;
+    for path in ["/players/Brin", "/tournaments"] {
+        assert!(!web.text(path).await?.contains(";Cup"), "{path}");
+    }
+    Ok(())
+}
+
+#[tokio::test]
+async fn instant_resignations_earn_no_streak_and_a_duel_in_which_both_act_is_rated() -> Result<()> {
+    let server = serve(&[]).await?;
+    let ([mut ada, mut brin], id) =
+        entered(&server, ["Ada", "Brin"], cup("arena/tactical")).await?;
+    for acts in [false, true, true] {
+        paired(&mut ada, &mut brin).await?;
+        if acts {
+            both_act(&mut ada, &mut brin).await?;
+        }
+        let duel = end(&mut brin, json!({"type": "resign"}), &mut ada).await?;
+        assert_eq!(await_replay(&server, &duel).await?["rated"], acts);
+    }
+    ada.ask(json!({"type": "leave"}), "left").await?;
+    ada.until(|message| message["own"]["out"] == true).await?;
+    assert_eq!(standings(&server, &id).await?, "Ada 6 out, Brin 0");
+    Ok(())
+}
+
+#[tokio::test]
+async fn whoever_does_not_show_up_loses_and_is_taken_out() -> Result<()> {
+    let server = serve(&["--show-up-seconds", "3"]).await?;
+    let ([mut ada, mut brin], id) = entered(&server, ["Ada", "Brin"], cup("arena/classic")).await?;
+    paired(&mut ada, &mut brin).await?;
+    ada.command(json!({"do": "choose", "class": "fighter"})).await?;
+    assert_eq!(ada.expect("ended").await?["outcome"]["reason"], "forfeited");
+    brin.until(|message| message["own"]["out"] == true).await?;
+    assert_eq!(standings(&server, &id).await?, "Ada 2, Brin 0 out");
+    brin.ask(about("enter", &id), "snapshot").await.map(drop)
+}
+
+#[tokio::test]
+async fn only_the_absent_one_is_taken_out_when_neither_wins() -> Result<()> {
+    let server = serve(&["--show-up-seconds", "3"]).await?;
+    let ([mut ada, mut brin], id) = entered(&server, ["Ada", "Brin"], cup("test/faulty")).await?;
+    paired(&mut ada, &mut brin).await?;
+    ada.ask(json!({"type": "command", "command": {"do": "finish"}}), "ended").await?;
+    assert_eq!(standings(&server, &id).await?, "Ada 0, Brin 0 out");
+    Ok(())
+}
+
+#[tokio::test]
+async fn an_entrant_who_comes_back_as_a_program_is_not_paired_with_people() -> Result<()> {
+    let server = serve(&[]).await?;
+    let ([mut ada], id) = entered(&server, ["Ada"], cup("test/faulty")).await?;
+    ada.until(|message| message["own"].is_object()).await?;
+    let hello = json!({"token": ada.welcome["token"], "program": true});
+    let _ada = Peer::greet(server.address, hello).await?;
+    let (mut brin, mut cato) = (server.player("Brin").await?, server.player("Cato").await?);
+    brin.ask(about("enter", &id), "tournament").await?;
+    cato.send(about("enter", &id)).await?;
+    assert_eq!(brin.expect("snapshot").await?["players"][1]["name"], "Cato");
+    Ok(())
+}
+
+#[tokio::test]
+async fn of_three_the_one_who_waited_plays_next_and_leaves_a_maze_saved() -> Result<()> {
+    let server = serve(&[]).await?;
+    let ([mut ada, mut brin], id) = entered(&server, ["Ada", "Brin"], cup("test/faulty")).await?;
+    paired(&mut ada, &mut brin).await?;
+    let mut cato = server.player("Cato").await?;
+    cato.ask(about("enter", &id), "tournament").await?;
+    let maze = id_of(&cato.ask(table("maze/solo"), "snapshot").await?);
+    end(&mut ada, win(), &mut brin).await?;
+    cato.until(|message| message["type"] == "snapshot" && message["game"] == "test").await?;
+    await_metric(&server, "matches", 1.0).await?;
+    assert_eq!(server.again(&cato).await?.welcome["parked"][0]["match"], maze);
+    Ok(())
+}
+
+#[tokio::test]
+async fn a_tournament_has_limits_and_only_its_maker_or_the_host_cancels_it() -> Result<()> {
+    let server = serve(&[]).await?;
+    let later = with(cup("maze/race"), "starts_in_minutes", 5);
+    let ([mut ada, mut brin], id) = entered(&server, ["Ada", "Brin"], later.clone()).await?;
+    for (field, value) in [
+        ("mode", json!("solo")),
+        ("name", json!(" ")),
+        ("name", json!("x".repeat(41))),
+        ("minutes", json!(0)),
+        ("minutes", json!(1e300)),
+        ("starts_in_minutes", json!(-1)),
+    ] {
+        assert_eq!(ada.refusal(with(later.clone(), field, value)).await?, "bad_options", "{field}");
+    }
+    let mut program = Peer::greet(server.address, json!({"name": "Robo", "program": true})).await?;
+    assert_eq!(program.refusal(about("enter", &id)).await?, "not_allowed");
+    assert_eq!(brin.refusal(about("cancel_tournament", &id)).await?, "not_allowed");
+    assert_eq!(fetch(&server, &id).await?["state"], "waiting");
+    ada.send(about("cancel_tournament", &id)).await?;
+    assert_eq!(brin.until(|message| message["state"] == "ended").await?["cancelled"], true);
+
+    for _ in 0..3 {
+        brin.ask(later.clone(), "tournament").await?;
+    }
+    assert_eq!(brin.refusal(later.clone()).await?, "limit_reached");
+    let open = server.web().json("/api/v1/tournaments").await?["tournaments"][2]["id"].take();
+    order(&server, &["cancel", open.as_str().unwrap()]).await?;
+    brin.until(|message| message["id"] == open && message["cancelled"] == true).await?;
+    assert!(try_order(&server, &["cancel", &id]).await?.is_err());
+    brin.ask(later, "tournament").await.map(drop)
+}
+
+#[tokio::test]
+async fn the_client_makes_one_and_a_friend_enters_by_its_link() -> Result<()> {
+    let server = serve(&[]).await?;
+    let mut ada = Client::named(&server, "Ada").await?;
+    ada.press_for("t", "Start one.").await?;
+    ada.press_for("n", "Ada's cup").await?;
+    ada.press_for(&"\t".repeat(7), "starting now").await?;
+    let id = word_after(&ada.press_for("\r", "Take part").await?, "/tournaments/");
+    ada.press_for("\r", "You are in").await?;
+    let link = format!("http://{}/tournaments/{id}", server.address);
+    let home = tempfile::tempdir()?;
+    let mut brin = Client::start(home.path(), &["--name", "Brin", &link], &[])?;
+    brin.sees("Take part").await?;
+    brin.press_for("\r", "s, or forfeit.").await?;
+    brin.press_for("q", "Resign").await?;
+    brin.press("y")?;
+    ada.sees("Tournament: 2 points, rank 1.").await?;
+    ada.press_for("x", "You are out of Ada's cup").await?;
+    ada.sees("You are no longer being paired.").await.map(drop)
+}

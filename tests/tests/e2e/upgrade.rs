@@ -1,0 +1,54 @@
+//! Opening an archive that release 0.1.0 stored.
+
+use super::archive::seeded_in;
+use super::statistics::served;
+use super::*;
+
+#[tokio::test]
+async fn a_released_archive_gains_origins_and_loadouts_and_keeps_its_win_rates() -> Result<()> {
+    let mut server = Server::on_file([SERVER])?;
+    std::fs::copy(releases::releases().join("0.1.0/hall.db"), server.database())?;
+    // As retention leaves them: counted, and gone.
+    sql(&server, "UPDATE shelves SET matches = matches + 5; UPDATE tallies SET draws = 5").await?;
+    server.start().await?;
+    let mut web = server.web();
+    let replay =
+        web.json("/api/v1/replays?origin=queue&bots=false&played=true").await?["replays"][0].take();
+    let gear =
+        json!({"seat": 1, "round": 1, "class": "fighter", "weapon": "sword", "armor": "plate"});
+    assert_eq!(replay["loadouts"][1], gear);
+    let (all, own) =
+        (served(&mut web, "").await?, served(&mut web, "player=Ada&rated=true").await?);
+    assert_eq!([all["tactical"], all["tactical fighter "]], [[6, 0, 0], [1, 1, 5]]);
+    assert_eq!([own["tactical"], own["tactical fighter sword plate"]], [[1, 0, 0]; 2]);
+    assert_eq!(web.json("/api/v1/players/Brin/versus/Ada").await?["losses"], 1);
+    Ok(())
+}
+
+#[tokio::test]
+async fn an_upgrade_says_how_far_it_is_and_goes_on_from_where_it_stopped() -> Result<()> {
+    let (today, _) = seeded_in(Server::on_file([SERVER])?, 2600).await?;
+    let mut server = Server::on_file([SERVER])?;
+    tiltyard_tests::seed_as_released(&server.database(), &today.database(), u32::MAX).await?;
+    // The second batch cannot commit, so the server stops halfway.
+    let halt = "CREATE TRIGGER halt BEFORE UPDATE ON replays
+                WHEN new.ended_at = (SELECT max(ended_at) FROM replays)
+                BEGIN SELECT raise(ABORT, 'halted'); END";
+    sql(&server, halt).await?;
+    let halted = server.start().await.unwrap_err().to_string();
+    assert!(halted.contains("upgrading the archive: 0 of 2600") && halted.contains("halted"));
+    sql(&server, "DROP TRIGGER halt").await?;
+    server.start().await?;
+    assert!(server.log().contains("upgrading the archive: 2000 of 2600"));
+
+    let (mut web, mut expected) = (server.web(), today.web());
+    for query in ["", "bots=true", "bots=false&origin=queue", "player=Zo%C3%AB+2&origin=table"] {
+        let path = format!("/api/v1/replays.ndjson?{query}");
+        let ids =
+            |export: String| export.lines().map(|line| line[7..43].to_owned()).collect::<Vec<_>>();
+        assert_eq!(ids(web.text(&path).await?), ids(expected.text(&path).await?), "{query}");
+    }
+    let query = "game=siege&bots=false&since=2026-01-09&player=Zo%C3%AB+0";
+    assert_eq!(served(&mut web, query).await?, served(&mut expected, query).await?);
+    Ok(())
+}
