@@ -1,10 +1,9 @@
 //! What the routes ask the hall, which may be on another node.
 
 use serde::{Deserialize, Serialize};
-use serde_json::to_string;
 use tiltyard_protocol::{MatchId, PlayerId, TournamentId};
 
-use super::Hall;
+use super::{Hall, State};
 
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) enum Question {
@@ -28,18 +27,22 @@ impl Hall {
 
     /// As JSON.
     pub(crate) fn answer(&self, question: &Question) -> String {
-        let state = self.0.lock();
-        let json = match question {
-            Question::Overview => to_string(&state.overview()),
+        match question {
+            Question::Overview => self.json(State::overview),
             Question::LiveMatch(id) => {
-                to_string(&state.matches.get(id).map(|it| it.setup.listing()))
+                self.json(|hall| hall.matches.get(id).map(|it| it.setup.listing()))
             }
-            Question::LiveMatches(most) => to_string(&state.live_matches(*most)),
-            Question::IsOnline(player) => to_string(&state.members.contains_key(player)),
-            Question::Invitation { typed, home } => to_string(&state.invitation(typed, home)),
-            Question::IsPass(typed) => to_string(&state.opened_by(typed).is_some()),
-            Question::PlayingIn(id) => to_string(&state.playing_in(*id)),
-        };
-        json.unwrap_or_default()
+            Question::LiveMatches(most) => self.json(|hall| hall.live_matches(*most)),
+            Question::IsOnline(player) => self.is_online(*player).to_string(),
+            Question::Invitation { typed, home } => self.json(|hall| hall.invitation(typed, home)),
+            Question::IsPass(typed) => self.json(|hall| hall.opened_by(typed).is_some()),
+            Question::PlayingIn(id) => self.json(|hall| hall.playing_in(*id)),
+        }
+    }
+
+    /// The lock is free again before the JSON is written.
+    fn json<T: Serialize>(&self, read: impl FnOnce(&State) -> T) -> String {
+        let answer = read(&self.0.lock());
+        serde_json::to_string(&answer).unwrap_or_default()
     }
 }
