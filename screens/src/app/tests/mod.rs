@@ -1,9 +1,11 @@
 //! The core, driven by events alone, on a clock of the test's own.
 
+mod connection;
+mod other_releases;
 mod steering;
+mod talk;
 
 use serde_json::{Value, json};
-use tiltyard_protocol::server::Challenged;
 use tiltyard_protocol::{PlayerId, Seat, build};
 
 use super::*;
@@ -111,101 +113,6 @@ fn the_screens_carry_on_in_another_thread() {
 }
 
 #[test]
-fn a_lost_connection_is_shown_and_retried_ever_more_slowly() {
-    let mut session = Session::in_hall();
-    let mut waits = Vec::new();
-    for _ in 0..7 {
-        session.send(Event::Disconnected("Connection refused".into()));
-        assert!(
-            session.screen(80, 24).contains("Connection lost: Connection refused. Trying again in")
-        );
-        let lost_at = session.now;
-        while session.sleep() != [json!("connect")] {}
-        waits.push((session.now - lost_at).as_millis());
-    }
-    assert_eq!(waits, [250, 500, 1000, 2000, 4000, 5000, 5000]);
-    assert_eq!(
-        session.connect(),
-        [
-            json!({"type": "hello", "protocol": 1, "acks": true, "encoding": "compact", "all_compact": true, "token": "secret"})
-        ]
-    );
-}
-
-#[test]
-fn a_token_goes_to_a_new_host_only_once_the_player_agrees() {
-    let mut session = Session::start("example.org");
-    assert_eq!(
-        session.connect(),
-        [
-            json!({"type": "hello", "protocol": 1, "acks": true, "encoding": "compact", "all_compact": true})
-        ]
-    );
-    assert!(
-        session.screen(80, 24).contains("example.org says that it is the server where you are Ada")
-    );
-    assert_eq!(session.send(Event::Press(Key::Enter)), [json!("connect")]);
-    assert!(session.send(Event::Press(Key::Enter)).is_empty(), "a second Enter dialled again");
-    assert_eq!(session.connect()[0]["token"], "secret");
-}
-
-#[test]
-fn typing_a_kept_name_does_not_send_its_token_to_a_new_host_unasked() {
-    let mut session = Session::start_as("example.org", Some("Bot"));
-    session.connect();
-    session.hear(json!({"type": "error", "code": "bad_name", "message": "Not that one."}));
-    session.send(Event::Press(Key::ClearLine));
-    session.send(Event::Paste("ada".into()));
-    session.send(Event::Press(Key::Enter));
-    assert_eq!(
-        session.connect(),
-        [
-            json!({"type": "hello", "protocol": 1, "acks": true, "encoding": "compact", "all_compact": true})
-        ]
-    );
-    assert!(session.screen(80, 24).contains("example.org says that it is the server"));
-    session.send(Event::Press(Key::Enter));
-    assert_eq!(session.connect()[0]["token"], "secret");
-}
-
-#[test]
-fn a_mute_with_no_name_is_not_said_aloud() {
-    for typed in ["mute", "/MUTE ", "/unmute"] {
-        let mut session = Session::in_hall();
-        session.send(Event::Press('/'.into()));
-        session.send(Event::Paste(typed.into()));
-        assert_eq!(session.send(Event::Press(Key::Enter)), Vec::<Value>::new());
-        assert!(session.screen(80, 24).contains("/mute /unmute NAME"));
-    }
-}
-
-#[test]
-fn a_mute_declines_a_challenge_that_waited_for_the_line_to_end() {
-    let mut session = Session::in_hall();
-    session.send(Event::Press('/'.into()));
-    session.send(Event::Paste("/mute Brin".into()));
-    let challenge = build!(Challenged { from: "Brin".into() });
-    assert!(session.hear(json!(ServerMessage::Challenged(challenge))).is_empty());
-    assert_eq!(session.send(Event::Press(Key::Enter))[0]["type"], "decline");
-    assert!(!session.screen(80, 24).contains("challenges you"));
-}
-
-#[test]
-fn leaving_a_result_after_a_new_connection_gives_up_no_place() {
-    for reconnects in [false, true] {
-        let mut session = Session::at(&Rig::new("maze/solo", json!({}), &[("Ada", None)], 1));
-        let outcome = json!({"winners": [], "reason": "resigned", "seats": []});
-        session.hear(json!({"type": "ended", "match": PlayerId::default(), "outcome": outcome}));
-        if reconnects {
-            session.send(Event::Disconnected("reset".into()));
-            session.sign_in();
-        }
-        let sent = session.send(Event::Press(Key::Esc));
-        assert_eq!(sent[0]["type"], if reconnects { "follow_hall" } else { "leave" });
-    }
-}
-
-#[test]
 fn the_queue_offers_the_bot_and_says_if_that_costs_the_place() {
     let mut session = Session::in_hall();
     for (keep, offer) in [(false, "give up your place"), (true, "without losing your place")] {
@@ -213,22 +120,6 @@ fn the_queue_offers_the_bot_and_says_if_that_costs_the_place() {
         assert!(session.screen(80, 24).contains(offer));
     }
     assert_eq!(session.send(Event::Press('B'.into()))[0]["bot"], "easy");
-}
-
-#[test]
-fn a_game_and_messages_from_a_later_release_are_tolerated() {
-    let mut session = Session::in_hall();
-    session.hear(json!({"type": "pageant", "round": 1}));
-    session.hear(json!({
-        "type": "snapshot", "protocol": 1, "match": PlayerId::default(), "game": "joust", "mode": "lance",
-        "seat": 0, "players": [{"seat": 0, "id": PlayerId::default(), "name": "Ada", "bot": "uncanny"}],
-        "tick": 0, "tick_rate": 20, "last_seq": 0, "log": [], "weather": "fair",
-        "view": {"terrain": [], "entities": [{"id": 1, "kind": "horse"}], "status": {"phase": "gallop"}},
-    }));
-    session.hear(json!({"type": "frame", "tick": 1, "events": [{"kind": "unhorsed", "text": "Ada is unhorsed!"}]}));
-    assert!(session.screen(80, 24).contains("Ada is unhorsed!"));
-    session.hear(json!({"type": "ended", "match": PlayerId::default(), "outcome": {"winners": [], "reason": "rained_off", "seats": []}}));
-    assert!(session.screen(80, 24).contains("Ada: no result"));
 }
 
 #[test]
@@ -279,37 +170,6 @@ fn quitting_from_the_hall_takes_a_yes() {
 }
 
 #[test]
-fn talk_is_never_obeyed_and_a_command_is_never_said() {
-    for (line, said, muted, shown) in [
-        ("mute button is broken", true, false, "Join by code"),
-        ("cute", true, false, "Join by code"),
-        (" /shrug", true, false, "Join by code"),
-        ("/mute Old Bore", false, true, "is muted"),
-        ("/mute Someone Gone", false, true, "is muted"),
-        ("mute old bore", false, true, "is muted"),
-        ("/mtue Old Bore", false, false, "Nothing was sent"),
-        ("/kick Old Bore", false, false, "Nothing was sent"),
-        ("mtue Old Bore", false, false, "Enter says it aloud"),
-        ("mute me", false, false, "Enter says it aloud"),
-    ] {
-        let mut session = Session::in_hall();
-        session.hear(json!({"type": "chat", "from": "Old Bore", "text": "hello"}));
-        session.send(Event::Press('/'.into()));
-        session.send(Event::Paste(line.into()));
-        let sent = session.send(Event::Press(Key::Enter));
-        assert_eq!(
-            (sent.len(), session.app.context.muted.len()),
-            (said.into(), muted.into()),
-            "{line}"
-        );
-        assert!(session.screen(80, 24).contains(shown), "{line}");
-        if shown.contains("aloud") {
-            assert_eq!(session.send(Event::Press(Key::Enter))[0]["text"], line);
-        }
-    }
-}
-
-#[test]
 fn a_siege_asks_how_troops_move_unless_the_player_has_just_said() {
     let right = Key::from(crate::keys::Arrow::Right);
     for (keys, movement) in [
@@ -349,60 +209,6 @@ fn an_offer_of_a_rematch_survives_enter_and_goes_when_it_is_dead() {
         assert!(screen.contains(cause) && !screen.contains("wants a rematch"), "{screen}");
         session.send(Event::Press(Key::Enter));
         assert!(session.screen(80, 24).contains("Join by code"));
-    }
-}
-
-#[test]
-fn a_match_that_grows_without_bound_is_dropped_with_a_message() {
-    let long = "x".repeat(1 << 20);
-    let crowd = |first| (first..first + 6000).map(|id| json!({"id": id, "kind": "hut"}));
-    let crowds = [100, 7000, 14_000].map(|first| json!({"changed": Vec::from_iter(crowd(first))}));
-    for (frames, cause) in [
-        (crowds.to_vec(), "over 10,000 entities"),
-        (vec![json!({"changed": [{"id": 99, "kind": "hut", "x": [[long]]}]})], "a huge entity"),
-        (vec![json!({"events": [{"kind": "said", "text": long}]})], "a huge event"),
-        (vec![json!({"status": {"phase": long}})], "a huge status"),
-    ] {
-        let mut rig = Rig::new("maze/solo", json!({}), &[("Ada", None)], 1);
-        for mut frame in frames {
-            frame["tick"] = json!(1);
-            rig.board.fold(&serde_json::from_value(frame).unwrap());
-        }
-        assert!(rig.screen().contains(cause), "{cause}");
-        assert!(json!((rig.board.state(), &rig.board.known().recent)).to_string().len() < 400_000);
-    }
-    let mut session = Session::in_hall();
-    session.hear(json!({"type": "chat", "from": long, "text": long}));
-    assert!(session.app.context.chat[0].line().width() < 1000);
-    let rig = Rig::new("maze/solo", json!({}), &[("Ada", None)], 1);
-    let mut snapshot = json!(ServerMessage::Snapshot(rig.board.state().clone()));
-    snapshot["view"]["terrain"] = json!([long]);
-    session.hear(snapshot);
-    assert!(session.screen(80, 24).contains("a huge map"));
-    let mut session = Session::in_hall();
-    let effects = session.app.handle(Event::Press('r'.into()), Duration::ZERO);
-    let Some(Effect::Fetch(path)) = effects.into_iter().next() else { panic!("no fetch") };
-    session.send(Event::Fetched { path, result: Ok(long.repeat(2).into()) });
-    assert!(session.screen(80, 24).contains("too large to show"));
-}
-
-#[test]
-fn a_match_that_cannot_be_resumed_just_now_leads_to_the_hall_where_it_is_saved() {
-    let rig = Rig::new("maze/solo", json!({}), &[("Ada", None)], 1);
-    let snapshot = json!(ServerMessage::Snapshot(rig.board.state().clone()));
-    let parked = json!([{"match": snapshot["match"], "game": "maze", "mode": "solo", "tick": 9}]);
-    let player = json!({"id": PlayerId::default(), "name": "Ada"});
-    let welcome = json!({"type": "welcome", "player": player, "token": "secret", "parked": parked});
-    let refusal = json!({"type": "error", "code": "rate_limited", "message": "Try again in 9 s."});
-    let mut session = Session::in_hall();
-    session.hear(snapshot.clone());
-    for (answers, shown) in
-        [(vec![snapshot, refusal.clone()], "Monsters met"), (vec![refusal], "Saved: Maze")]
-    {
-        assert!(session.hear(welcome.clone()).iter().any(|sent| sent["type"] == "resume"));
-        answers.into_iter().for_each(|answer| drop(session.hear(answer)));
-        let screen = session.screen(80, 24);
-        assert!(screen.contains(shown) && screen.contains("Try again in 9 s."), "{screen}");
     }
 }
 
@@ -470,14 +276,6 @@ fn one_key_opens_the_client_s_own_server_to_the_network() {
 }
 
 #[test]
-fn a_released_server_s_invitation_is_a_command() {
-    let mut session = Session::in_hall();
-    session.hear(json!({"type": "table", "code": "BCDFG", "game": "arena", "mode": "classic", "seats": 2, "players": []}));
-    assert!(session.screen(80, 24).contains("tiltyard --server localhost:7878 --join BCDFG"));
-    assert!(session.app.frontage().link.is_none());
-}
-
-#[test]
 fn an_invitation_that_finds_the_player_in_a_match_waits_until_that_is_left() {
     let mut session = Session::start("localhost");
     session.app.context.session.destination = Destination::Join("BCDFG".into());
@@ -491,19 +289,6 @@ fn an_invitation_that_finds_the_player_in_a_match_waits_until_that_is_left() {
     assert!(
         session.hear(json!({"type": "left"})).contains(&json!({"type": "join", "code": "BCDFG"}))
     );
-}
-
-#[test]
-fn a_released_server_is_asked_again_without_the_filter_that_it_lacks() {
-    let mut session = Session::in_hall();
-    let mut fetched = |event| {
-        let effects = session.app.handle(event, Duration::ZERO).into_iter();
-        effects.filter_map(|it| if let Effect::Fetch(path) = it { Some(path) } else { None }).next()
-    };
-    let path = fetched(Event::Press('r'.into())).unwrap();
-    assert!(path.ends_with("&played=true"));
-    let result = Err("The parameter `played` is unknown. This route takes character.".into());
-    assert_eq!(fetched(Event::Fetched { path, result }).unwrap(), "/api/v1/replays?cursor=");
 }
 
 #[test]
@@ -526,39 +311,4 @@ fn the_next_bot_is_one_above_the_best_beaten_and_a_win_moves_it_on() {
     let id = rig.board.state().match_id;
     session.hear(json!({"type": "ended", "match": id, "outcome": rig.play.outcome()}));
     assert!(session.screen(80, 24).contains("x Next to beat: the hard bot, in the classic duel."));
-}
-
-#[test]
-fn a_released_server_is_not_asked_for_a_pause_or_a_lesson() {
-    assert!(!Session::in_hall().screen(80, 24).contains("esson"));
-    let mut session = Session::at(&Rig::new("maze/solo", json!({}), &[("Ada", None)], 1));
-    assert_eq!(session.send(Event::Press('?'.into())), [] as [Value; 0]);
-    assert!(session.screen(80, 24).contains("Play goes on behind this page!"));
-}
-
-#[test]
-fn an_edit_is_sent_again_until_the_server_has_it_and_an_old_draft_does_not_undo_it() {
-    use tiltyard_games::lab::siege::{VILLAGES, Village, designs};
-    let draft = |text: &str| {
-        let plan = text.parse::<Village>().unwrap().plan();
-        json!({"type": "draft", "village": text, "plan": plan, "designs": designs(), "budget": 1000})
-    };
-    let mut session = Session::in_hall();
-    session.app.context.session.arrival = Some(Destination::Editor);
-    assert_eq!(session.send(Event::Wake), [json!({"type": "open_draft"})]);
-    session.hear(draft(VILLAGES[0]));
-    session.send(Event::Press('2'.into()));
-    let saved = session.send(Event::Click(Target::Item(0x0101))).remove(0);
-    assert_eq!(saved["type"], "save_draft");
-
-    session.send(Event::Disconnected("lost".into()));
-    session.sign_in();
-    session.hear(draft(VILLAGES[0]));
-    assert!(session.screen(80, 24).contains("saving…"));
-    assert_eq!(session.sleep(), std::slice::from_ref(&saved));
-    session.hear(draft(saved["village"].as_str().unwrap()));
-    assert_eq!(session.app.next_wake(), None);
-
-    session.send(Event::Press('u'.into()));
-    assert_eq!(session.send(Event::Interrupt)[0]["village"], VILLAGES[0]);
 }
