@@ -139,7 +139,9 @@ pub(crate) async fn run(replays: u32, targets: &mut Targets) -> Result<()> {
             start.elapsed()
         );
     }
-    upgrade(&machine, &servers[1], replays).await?;
+    if servers[1].urls.is_none() {
+        upgrade(&machine, &servers[1], replays).await?;
+    }
     seek(&machine, targets).await
 }
 
