@@ -80,8 +80,11 @@ impl Cluster {
             }
             Some(())
         };
-        let logs = || Vec::from_iter(self.nodes.iter().map(Server::log)).join("\n");
-        eventually("the nodes to settle", is_settled).await.with_context(logs)
+        eventually("the nodes to settle", is_settled).await.with_context(|| self.logs())
+    }
+
+    pub fn logs(&self) -> String {
+        Vec::from_iter(self.nodes.iter().map(Server::log)).join("\n")
     }
 }
 

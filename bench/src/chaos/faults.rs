@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
+use clap::ValueEnum;
 use parking_lot::Mutex;
 use rustix::process::Signal;
 use tiltyard_games::lab::Dice;
@@ -17,8 +18,8 @@ use crate::targets::{Targets, quantile};
 /// Shorter and longer than a lease, and than a client's patience.
 const LONGEST_FAULT_MS: u32 = 7000;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-enum Fault {
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, ValueEnum)]
+pub(super) enum Fault {
     Killed,
     Frozen,
     CutOff,
@@ -26,9 +27,6 @@ enum Fault {
     Postgres,
     Nats,
 }
-
-const FAULTS: [Fault; 6] =
-    [Fault::Killed, Fault::Frozen, Fault::CutOff, Fault::Drained, Fault::Postgres, Fault::Nats];
 
 async fn cause(cluster: &mut Cluster, fault: Fault, node: usize, length: Duration) -> Result<()> {
     match fault {
@@ -61,7 +59,11 @@ pub(super) async fn run(mut cluster: Cluster, args: &Args, targets: &mut Targets
         sleep(Duration::from_millis(dice.below(2000).into())).await;
         // Dealt from a deck, so that a short run has every kind.
         if deck.is_empty() {
-            deck.extend(FAULTS);
+            deck.extend(
+                Fault::value_variants()
+                    .iter()
+                    .filter(|it| args.only.is_none_or(|only| only == **it)),
+            );
         }
         let fault = deck.swap_remove(dice.below(deck.len() as u32) as usize);
         let (node, hall) = (dice.below(args.nodes.into()) as usize, cluster.hall().await?);
@@ -75,7 +77,9 @@ pub(super) async fn run(mut cluster: Cluster, args: &Args, targets: &mut Targets
         running += cluster.nodes[hall].web().metric("matches").await?;
         let what = format!("fault {number}: {fault:?} for {length:?}, node {node}, hall {hall}");
         cause(&mut cluster, fault, node, length).await.context(what.clone())?;
-        let pause = all_move(&stage.witness).await.context(what.clone())?;
+        let pause = all_move(&stage.witness)
+            .await
+            .with_context(|| format!("{what}\n{}", cluster.logs()))?;
         // It plays on for its own clients until it notices, so the bound after a crash cannot hold.
         if fault == Fault::CutOff {
             let further = std::mem::replace(&mut stage.witness.lock().furthest_back, back);
@@ -103,10 +107,14 @@ pub(super) async fn run(mut cluster: Cluster, args: &Args, targets: &mut Targets
 /// Waits until every match has gone on, and gives the longest pause.
 async fn all_move(witness: &Mutex<Witness>) -> Result<Duration> {
     let now = Instant::now();
-    eventually("every match to go on", async || {
-        let mut witness = witness.lock();
-        let has_all = witness.last_moved.values().all(|at| *at > now);
-        has_all.then(|| std::mem::take(&mut witness.longest_pause))
-    })
-    .await
+    let waiting = || {
+        let witness = witness.lock();
+        let waiting = witness.last_moved.iter().filter(|(_, at)| **at <= now);
+        Vec::from_iter(
+            waiting.map(|(player, _)| (*player, witness.last_heard.get(player).cloned())),
+        )
+    };
+    let moved = eventually("every match to go on", async || waiting().is_empty().then_some(()));
+    moved.await.with_context(|| format!("these players wait, and last heard: {:?}", waiting()))?;
+    Ok(std::mem::take(&mut witness.lock().longest_pause))
 }

@@ -37,6 +37,10 @@ pub(crate) struct Args {
     /// Three in ten are in their mode's tournament, if it can have one. The others queue
     #[arg(long, default_value_t = 400, value_parser = clap::value_parser!(u16).range(40..=2000))]
     players: u16,
+    /// With several nodes, deal this fault alone
+    #[cfg(unix)]
+    #[arg(long)]
+    only: Option<faults::Fault>,
     /// It decides the faults
     #[arg(long, default_value_t = 7)]
     seed: u64,

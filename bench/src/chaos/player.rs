@@ -125,6 +125,7 @@ impl Player {
             }
             _ => {}
         }
+        witness.last_heard.insert(self.number, message);
         false
     }
 }

@@ -14,6 +14,8 @@ pub(super) struct Witness {
     pub(super) matches: HashMap<String, Option<(Value, Instant)>>,
     /// For each player who has a seat: when its match last answered a command without being paused.
     pub(super) last_moved: HashMap<usize, Instant>,
+    /// For each player, to explain a match that does not go on.
+    pub(super) last_heard: HashMap<usize, Value>,
     /// The longest that a player has waited for such an answer since this was last taken.
     pub(super) longest_pause: Duration,
     pub(super) resumptions: u64,
