@@ -84,7 +84,8 @@ async fn an_accepted_command_is_acknowledged_to_its_sender_before_its_frame() ->
 async fn steps_that_come_together_are_applied_at_their_pace_up_to_a_limit() -> Result<()> {
     let server = serve(&[]).await?;
     let mut ada = greet(&server, json!({"name": "Ada", "acks": true})).await?;
-    ada.ask(json!({"type": "create", "game": "maze", "mode": "solo"}), "snapshot").await?;
+    // In some mazes a gamer stands in the way.
+    ada.ask(with(table("maze/solo"), "seed", "clear"), "snapshot").await?;
     let step = |seq, pace| json!({"type": "command", "seq": seq, "pace": pace, "command": {"do": "move", "direction": "up"}});
     for (seq, pace) in [(1, Some(20)), (2, Some(3)), (3, None), (4, Some(255))] {
         ada.send(step(seq, pace)).await?;
