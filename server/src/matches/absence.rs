@@ -105,6 +105,10 @@ impl Absence {
         self.people.iter().any(|person| person.away_since.is_some())
     }
 
+    pub(super) fn is_away(&self, seat: Seat) -> bool {
+        self.people.iter().any(|person| person.seat == seat && person.away_since.is_some())
+    }
+
     pub(super) fn depart(&mut self, seat: Seat, now: Instant) {
         if let Some(person) = self.people.iter_mut().find(|person| person.seat == seat) {
             person.away_since.get_or_insert(now);

@@ -144,6 +144,8 @@ impl Live {
                 }
                 // Nobody waits for a player who has nothing left to do.
                 Mail::Seat(seat, None) if !self.solo && self.play.result_stands(seat) => {}
+                // Among nodes, both the socket's edge and the hall tell of a hang-up.
+                Mail::Seat(seat, None) if self.absence.is_away(seat) => {}
                 Mail::Seat(seat, None) => self.change_presence(|absence| absence.depart(seat, now)),
                 Mail::Expel(seat) if !self.solo && !self.play.result_stands(seat) => {
                     drop(self.withdraw(seat, Match::forfeit, now))
