@@ -123,6 +123,11 @@ impl Player {
                 self.take_seat(None, witness);
                 return !witness.closing;
             }
+            // It has resigned a match that is over, and whose result waits for the database.
+            (Some("left"), Some(_)) => {
+                self.take_seat(None, witness);
+                return !witness.closing;
+            }
             _ => {}
         }
         witness.last_heard.insert(self.number, message);
