@@ -1,6 +1,6 @@
 //! The matches that the hall has given this node. To them it is the hall, and their viewers' sockets.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::net::{IpAddr, Ipv4Addr};
 use std::sync::Arc;
 
@@ -28,12 +28,30 @@ pub(super) struct Runner {
 struct State {
     matches: HashMap<MatchId, Running>,
     viewers: HashMap<ViewerId, Stub>,
+    /// The nodes that have said that they are about to stop.
+    leaving: HashSet<NodeId>,
 }
 
 struct Running {
     handle: Arc<MatchHandle>,
     /// Those that have not been released, each with whoever is in it.
     seats: HashMap<Seat, Option<ViewerId>>,
+}
+
+impl Running {
+    fn seat(
+        &mut self,
+        seat: Seat,
+        newcomer: Option<(ViewerId, Viewer)>,
+        leaving: &HashSet<NodeId>,
+    ) {
+        let (id, viewer) = newcomer.unzip();
+        let former = self.seats.get_mut(&seat).and_then(|holder| std::mem::replace(holder, id));
+        if id.is_none() && former.is_some_and(|(at, _)| leaving.contains(&at.node)) {
+            self.handle.deliver(Mail::Moving);
+        }
+        self.handle.seat(seat, viewer);
+    }
 }
 
 /// A viewer's stand-in. Once it is dropped, the match finds that viewer gone.
@@ -120,7 +138,8 @@ impl Runner {
     }
 
     fn post(&self, state: &mut State, id: MatchId, post: Post) -> Option<()> {
-        let Running { handle, seats } = state.matches.get_mut(&id)?;
+        let running = state.matches.get_mut(&id)?;
+        let handle = &running.handle.clone();
         let mut viewer = |Attendee { id: viewer_id, wants }, seat| {
             let stub = state.viewers.entry(viewer_id).or_insert_with(|| {
                 let relay = ToViewer { bus: self.bus.clone(), id: viewer_id, is_seated: false };
@@ -144,14 +163,14 @@ impl Runner {
         };
         match post {
             Post::Seat(seat, attendee) => {
-                seats.entry(seat).and_modify(|holder| *holder = attendee.map(|it| it.id));
-                handle.seat(seat, attendee.map(|it| viewer(it, Some(seat))));
+                let newcomer = attendee.map(|it| (it.id, viewer(it, Some(seat))));
+                running.seat(seat, newcomer, &state.leaving);
             }
             Post::Request(seat, from, Json(asked)) => {
                 request(handle, seat, &viewer(from, Some(seat)), asked)
             }
             Post::Expel(seat) => {
-                seats.remove(&seat);
+                running.seats.remove(&seat);
                 handle.expel(seat);
             }
             Post::Watch(attendee) => handle.deliver(Mail::Watch(viewer(attendee, None))),
@@ -185,10 +204,7 @@ impl Runner {
     }
 
     pub(super) fn expect_departure(&self, node: NodeId) {
-        let state = self.state.lock();
-        let theirs =
-            state.viewers.iter().filter(|((at, _), stub)| at.node == node && stub.seat.is_some());
-        theirs.for_each(|(_, stub)| stub.handle.deliver(Mail::Moving));
+        self.state.lock().leaving.insert(node);
     }
 
     pub(super) fn drop_viewers_of(&self, node: NodeId) {
@@ -218,11 +234,10 @@ impl State {
     fn hang_up(&mut self, id: ViewerId) {
         let running =
             self.viewers.remove(&id).and_then(|stub| self.matches.get_mut(&stub.handle.setup.id));
-        if let Some(Running { handle, seats }) = running
-            && let Some((seat, holder)) = seats.iter_mut().find(|(_, holder)| **holder == Some(id))
+        if let Some(running) = running
+            && let Some((&seat, _)) = running.seats.iter().find(|(_, holder)| **holder == Some(id))
         {
-            *holder = None;
-            handle.seat(*seat, None);
+            running.seat(seat, None, &self.leaving);
         }
     }
 }
