@@ -95,9 +95,7 @@ impl Accounts {
 
     /// The player as they are now, unless that sign-in has ceased to open the hall.
     pub(crate) async fn current(&self, visit: &Visit) -> Result<PlayerRow, Error> {
-        let holds = self.store.has_sign_in(visit.player, &visit.sign_in).await?;
-        let row = self.store.player(visit.player).await?.filter(|_| holds);
-        row.ok_or_else(unknown_token)?.unless_banned()
+        self.store.player_of(visit).await?.ok_or_else(unknown_token)?.unless_banned()
     }
 
     /// `key` is the fingerprint of the SSH key that the caller has come with.

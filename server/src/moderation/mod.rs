@@ -3,6 +3,7 @@
 
 mod chat_order;
 
+use std::collections::HashMap;
 use std::time::Duration;
 
 use jiff::tz::TimeZone;
@@ -47,9 +48,10 @@ pub(crate) async fn run(store: &Store, hall: &Hall) {
 
 /// A crash may have come between an order and its effect on a match.
 pub(crate) async fn catch_up(store: &Store, hall: &Hall) -> Result<(), StoreError> {
-    for player in hall.seated() {
-        expel_if_barred(hall, player, store.player(player).await?);
-    }
+    let seated = hall.seated();
+    let rows = store.players_among(&seated).await?.into_iter();
+    let mut rows: HashMap<_, _> = rows.map(|row| (row.player.id, row)).collect();
+    seated.into_iter().for_each(|player| expel_if_barred(hall, player, rows.remove(&player)));
     Ok(())
 }
 

@@ -11,7 +11,8 @@ use crate::house_bots::LEVELS;
 impl Store {
     /// In a mode that is played together, a bot that won beside the player is listed.
     pub(crate) async fn beaten(&self, name: &str) -> Result<Vec<Progress>> {
-        let aliases = Aliases::load(&self.readers).await?;
+        let db = &mut self.readers.acquire().await?;
+        let aliases = Aliases::load(&mut *db).await?;
         let key = aliases.key_of(name);
         let mut terms = vec![term::played(&key)];
         terms.extend(LEVELS.map(|(_, bot)| term::won(&key, &aliases.key_of(bot))));
@@ -23,7 +24,7 @@ impl Store {
              ORDER BY game, mode, terms.key",
         );
         let rows: Vec<(String, String, u32)> =
-            select.bind(serde_json::to_string(&terms)?).fetch_all(&self.readers).await?;
+            select.bind(serde_json::to_string(&terms)?).fetch_all(db).await?;
         let level = |row: &(_, _, u32)| -> Option<BotLevel> {
             Some(LEVELS.get(row.2.checked_sub(1)? as usize)?.0)
         };

@@ -200,6 +200,21 @@ impl Store {
         find(&self.readers, id).await
     }
 
+    pub(crate) async fn players_among(&self, ids: &[PlayerId]) -> Result<Vec<PlayerRow>> {
+        let among = "WHERE id IN (SELECT value FROM json_each(?))";
+        select(&self.readers, among, serde_json::to_string(ids)?).await
+    }
+
+    /// `None` if that sign-in has ended.
+    pub(crate) async fn player_of(&self, visit: &Visit) -> Result<Option<PlayerRow>> {
+        let select = query(format!(
+            "SELECT {COLUMNS} FROM players
+             WHERE id = ?1 AND EXISTS (SELECT 1 FROM sign_ins WHERE player_id = ?1 AND id = ?2)"
+        ));
+        let select = select.bind(visit.player.to_string()).bind(&visit.sign_in);
+        select.fetch_optional(&self.readers).await?.map(read).transpose()
+    }
+
     /// A former name finds the player too.
     pub(crate) async fn player_named(&self, name_key: &str) -> Result<Option<PlayerRow>> {
         let named =

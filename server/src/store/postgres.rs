@@ -1,6 +1,7 @@
 //! PostgreSQL as the database: reaching it, and bringing it up to date.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use sqlx::postgres::{PgConnectOptions, PgPoolOptions};
 use sqlx::{ConnectOptions, Connection, PgConnection};
@@ -13,12 +14,13 @@ use super::writer::{PATIENCE, Target, Writer};
 use super::{READERS, Result, Store};
 use crate::database::ServiceUrl;
 
-const SETTINGS: [(&str, &str); 4] = [
+/// A connection that has just answered is not tried before it is used again.
+const TRUSTED_FOR: Duration = Duration::from_millis(50);
+
+const SETTINGS: [(&str, &str); 3] = [
     // A node that is frozen in the middle of a write must not hold up the others, or keep its lease.
     ("idle_in_transaction_session_timeout", "2s"),
     ("tcp_user_timeout", "5s"),
-    // A search's best plan depends on which of its filters are set.
-    ("plan_cache_mode", "force_custom_plan"),
     ("jit", "off"),
 ];
 
@@ -50,7 +52,19 @@ impl Store {
         let migrated = migrator(POSTGRES_MIGRATIONS).run_direct(None, &mut db, false).await;
         db.close().await?;
         migrated.or_else(|error| unusable(error.to_string()))?;
-        let readers = PgPoolOptions::new().max_connections(2 * READERS).acquire_timeout(PATIENCE);
+        let readers = PgPoolOptions::new()
+            .max_connections(2 * READERS)
+            .acquire_timeout(PATIENCE)
+            .test_before_acquire(false)
+            .before_acquire(|db, known| {
+                Box::pin(async move {
+                    if known.idle_for < TRUSTED_FOR {
+                        Ok(true)
+                    } else {
+                        db.ping().await.map(|()| true)
+                    }
+                })
+            });
         let readers = Pool::Postgres(readers.connect_lazy_with(options.clone()));
         let server_id = query_as("SELECT id FROM server").fetch_one(&readers).await?;
         let writer = Writer::new(Target::Postgres(options), node);

@@ -42,6 +42,13 @@ pub(super) fn entries(text: &[u8]) -> impl Iterator<Item = Result<Entry<'_>>> {
     })
 }
 
+pub(super) struct Save {
+    pub(super) match_id: MatchId,
+    pub(super) first_input: usize,
+    pub(super) tick: Tick,
+    pub(super) entry: Vec<u8>,
+}
+
 #[derive(Default)]
 pub(crate) struct Progress {
     pub(crate) tick: Tick,
@@ -53,7 +60,7 @@ pub(crate) struct Progress {
 
 impl Progress {
     /// Adds what is new in an entry. One that follows a gap is of no use, and is passed over.
-    pub(super) fn add(&mut self, heading: Heading<Vec<u64>>, inputs: &[&[u8]]) {
+    pub(super) fn add(&mut self, (heading, inputs): Entry) {
         let Some(known) = self.input_count.checked_sub(heading.from) else { return };
         for input in inputs.iter().skip(known) {
             self.inputs.extend_from_slice(input);
@@ -65,12 +72,15 @@ impl Progress {
         self.over |= heading.over;
     }
 
-    pub(super) fn to_entry(&self, match_id: MatchId) -> Vec<u8> {
+    /// The save of what those entries add, and whether the match is then over.
+    pub(super) fn save_of(mut self, match_id: MatchId, news: Vec<Entry>) -> (Save, bool) {
+        let (from, mut entry) = (self.input_count, Vec::new());
+        self.inputs.clear();
+        news.into_iter().for_each(|entry| self.add(entry));
         let Self { tick, last_seq, over, inputs, .. } = self;
-        let mut entry = Vec::new();
-        Heading { match_id, from: 0, tick: *tick, last_seq, over: *over }.write(&mut entry);
-        entry.extend_from_slice(inputs);
-        entry
+        Heading { match_id, from, tick, last_seq, over }.write(&mut entry);
+        entry.extend(inputs);
+        (Save { match_id, first_input: from, tick, entry }, over)
     }
 }
 
@@ -90,10 +100,7 @@ mod tests {
             text.extend(inputs.bytes());
         }
         let mut progress = Progress::default();
-        for entry in entries(&text) {
-            let (heading, inputs) = entry.unwrap();
-            progress.add(heading, &inputs);
-        }
+        entries(&text).for_each(|entry| progress.add(entry.unwrap()));
         assert_eq!(progress.inputs, b"a\nb\nc\nd\n");
         assert_eq!((progress.tick, progress.last_seq), (Tick(12), vec![12]));
     }

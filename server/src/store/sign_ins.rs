@@ -4,7 +4,7 @@ use tiltyard_protocol::server::SignIn;
 use tiltyard_protocol::{PlayerId, build};
 
 use super::players::{self, PlayerRow};
-use super::sql::{Db, query, query_as};
+use super::sql::{Db, execute_with, query, query_as};
 use super::{Result, Store, now, time};
 
 /// Signing in on one machine too many drops the oldest such token, but never the first.
@@ -69,20 +69,27 @@ pub(super) async fn add(db: &mut Db, proof: &Proof, visit: &Visit) -> Result<()>
     };
     insert.bind(&player).bind(now()).execute(&mut *db).await?;
     trim.bind(&player).execute(&mut *db).await?;
-    note(db, visit, false).await
+    note(db, &[(visit.clone(), false)]).await
 }
 
-async fn note(db: &mut Db, visit: &Visit, online: bool) -> Result<()> {
-    for update in [
-        "UPDATE players SET seen_at = ?2, address = ?3, online = ?6 WHERE id = ?1",
-        "UPDATE tokens SET used_at = ?2, address = ?3, way = ?5
-         WHERE player_id = ?1 AND lower(hex(substr(hash, 1, 8))) = ?4",
-        "UPDATE ssh_keys SET used_at = ?2, address = ?3 WHERE player_id = ?1 AND fingerprint = ?4",
-    ] {
-        let update = query(update).bind(visit.player.to_string()).bind(now()).bind(&visit.address);
-        update.bind(&visit.sign_in).bind(visit.way).bind(online).execute(&mut *db).await?;
-    }
-    Ok(())
+/// At most one for a player.
+async fn note(db: &mut Db, visits: &[(Visit, bool)]) -> Result<()> {
+    let row = |(Visit { player, sign_in, way, address }, online): &(Visit, bool)| {
+        let player = player.to_string();
+        [player.into(), sign_in.into(), way.into(), address.into(), online.into(), now().into()]
+    };
+    execute_with(
+        db,
+        "visits (player, sign_in, way, address, online, at)",
+        visits.iter().map(row).collect(),
+        "UPDATE players SET seen_at = at, address = visits.address, online = visits.online
+         FROM visits WHERE id = player;
+         UPDATE tokens SET used_at = at, address = visits.address, way = visits.way
+         FROM visits WHERE player_id = player AND lower(hex(substr(hash, 1, 8))) = sign_in;
+         UPDATE ssh_keys SET used_at = at, address = visits.address
+         FROM visits WHERE player_id = player AND fingerprint = sign_in",
+    )
+    .await
 }
 
 /// Ends the one with the id `only`, or all, but never the one with the id `keep`.
@@ -127,15 +134,7 @@ impl Store {
 
     /// Each with whether its player is online now.
     pub(crate) async fn note_visits(&self, visits: &[(Visit, bool)]) -> Result<()> {
-        let noting = self.writer.transact(|db, _| {
-            Box::pin(async move {
-                for (visit, online) in visits {
-                    note(db, visit, *online).await?;
-                }
-                Ok(())
-            })
-        });
-        noting.await
+        self.writer.transact(|db, _| Box::pin(note(db, visits))).await
     }
 
     pub(crate) async fn player_with_token(&self, hash: Vec<u8>) -> Result<Option<PlayerRow>> {
@@ -148,11 +147,6 @@ impl Store {
         let holders =
             "JOIN ssh_keys ON id = player_id WHERE fingerprint = ? ORDER BY used_at DESC LIMIT 16";
         players::select(&self.readers, holders, fingerprint.to_owned()).await
-    }
-
-    pub(crate) async fn has_sign_in(&self, player: PlayerId, id: &str) -> Result<bool> {
-        let select = query_as("SELECT count(*) FROM sign_ins WHERE player_id = ? AND id = ?");
-        select.bind(player.to_string()).bind(id).fetch_one(&self.readers).await
     }
 
     pub(crate) async fn sign_ins(&self, player: PlayerId, current: &str) -> Result<Vec<SignIn>> {

@@ -1,23 +1,22 @@
 //! Matches that are running or parked, and how they are found again.
 
-use std::collections::hash_map::Entry;
 use std::collections::{HashMap, HashSet};
 
 use jiff::Timestamp;
 use tiltyard_protocol::server::Parked;
 use tiltyard_protocol::{MatchId, PlayerId, Tick};
 
-use super::journal::Save;
-use super::progress::{Progress, entries};
+use super::progress::{Progress, Save, entries};
 use super::set_aside::{JOURNAL_ROW, MATCH, set_aside};
-use super::sql::{Db, Value, query, query_as};
-use super::{Result, Store, now};
+use super::sql::{Db, Value, execute_with, query, query_as};
+use super::{Result, Store, now, parse};
 use crate::setup::MatchSetup;
 
 /// For one player and one game.
 const MOST_PARKED: u32 = 2;
 /// In bytes. A match within its bound on commands has under a sixth of this.
 const MOST_SAVED: u64 = 256_000_000;
+const ABSORBED_AT_ONCE: usize = 100;
 
 /// A short match may be stored as a replay before its opening is committed.
 ///
@@ -62,37 +61,37 @@ pub(crate) enum Missing {
     SetAside,
 }
 
-async fn saved_progress(db: &mut Db, id: &str) -> Result<Result<Option<Progress>, String>> {
-    let size = "SELECT (SELECT coalesce(sum(length(entry)), 0) FROM saves WHERE match_id = id) FROM unfinished WHERE id = ?";
-    match query_as::<u64>(size).bind(id).fetch_optional(&mut *db).await? {
-        None => return Ok(Ok(None)),
-        Some(bytes) if bytes > MOST_SAVED => {
-            return Ok(Err(format!("it has {bytes} bytes of inputs")));
+/// Of each of those matches that is unfinished, or why it cannot be read.
+async fn saved_progress(
+    db: &mut Db,
+    ids: &[MatchId],
+) -> Result<HashMap<String, Result<Progress, String>>> {
+    let sizes = query_as::<(String, u64)>(
+        "SELECT id, (SELECT coalesce(sum(length(entry)), 0) FROM saves WHERE match_id = id)
+         FROM unfinished WHERE id IN (SELECT value FROM json_each(?))",
+    );
+    let sizes = sizes.bind(serde_json::to_string(ids)?).fetch_all(&mut *db).await?;
+    let mut found = HashMap::from_iter(sizes.into_iter().map(|(id, bytes)| match bytes {
+        ..=MOST_SAVED => (id, Ok(Progress::default())),
+        _ => (id, Err(format!("it has {bytes} bytes of inputs"))),
+    }));
+    let sound = Vec::from_iter(found.iter().filter(|(_, it)| it.is_ok()).map(|(id, _)| id));
+    let saves = query_as::<(String, Vec<u8>)>(
+        "SELECT match_id, entry FROM saves WHERE match_id IN (SELECT value FROM json_each(?))
+         ORDER BY match_id, first_input",
+    );
+    for (id, save) in saves.bind(serde_json::to_string(&sound)?).fetch_all(db).await? {
+        if let Some(Ok(progress)) = found.get_mut(&id)
+            && let Err(cause) = entries(&save).try_for_each(|it| it.map(|it| progress.add(it)))
+        {
+            found.insert(id, Err(cause.to_string()));
         }
-        Some(_) => {}
     }
-    let select = "SELECT entry FROM saves WHERE match_id = ? ORDER BY first_input";
-    let mut progress = Progress::default();
-    for save in query_as::<Vec<u8>>(select).bind(id).fetch_all(db).await? {
-        for entry in entries(&save) {
-            match entry {
-                Ok((heading, inputs)) => progress.add(heading, &inputs),
-                Err(cause) => return Ok(Err(cause.to_string())),
-            }
-        }
-    }
-    Ok(Ok(Some(progress)))
+    Ok(found)
 }
 
-/// As `saved_progress`, but what cannot be read is set aside.
-async fn take_up(db: &mut Db, id: &str) -> Result<Option<Progress>> {
-    match saved_progress(db, id).await? {
-        Ok(progress) => Ok(progress),
-        Err(cause) => set_aside(db, MATCH, id, &cause).await.map(|()| None),
-    }
-}
-
-/// Moves all that a node's journal holds into the saves of the matches that it ran.
+/// Moves all that a node's journal holds into the saves of the matches that it ran. They are paused
+/// meanwhile, so it takes a few queries for many.
 pub(super) async fn absorb_journal(db: &mut Db, node: &str) -> Result<()> {
     let own = query_as("SELECT id FROM unfinished WHERE node = ?").bind(node);
     let own: HashSet<String> = own.fetch_all(&mut *db).await?.into_iter().collect();
@@ -101,38 +100,54 @@ pub(super) async fn absorb_journal(db: &mut Db, node: &str) -> Result<()> {
             .bind(node)
             .fetch_all(&mut *db)
             .await?;
-    let mut matches = HashMap::new();
-    for (position, row) in rows {
+    let mut news = HashMap::<_, Vec<_>>::new();
+    for (position, row) in &rows {
         let mut damage = None;
-        for entry in entries(&row) {
-            let Ok((heading, inputs)) = entry.map_err(|cause| damage = Some(cause.to_string()))
-            else {
-                continue;
-            };
-            let progress = match matches.entry(heading.match_id) {
-                Entry::Occupied(known) => known.into_mut(),
-                Entry::Vacant(_) if !own.contains(&heading.match_id.to_string()) => continue,
-                Entry::Vacant(new) => new.insert(take_up(db, &heading.match_id.to_string()).await?),
-            };
-            if let Some(progress) = progress {
-                progress.add(heading, &inputs);
+        for entry in entries(row) {
+            match entry {
+                Ok(entry) => news.entry(entry.0.match_id).or_default().push(entry),
+                Err(cause) => damage = Some(cause.to_string()),
             }
         }
         if let Some(cause) = damage {
             set_aside(db, JOURNAL_ROW, format!("{node}{position}"), &cause).await?;
         }
     }
-    for (match_id, progress) in matches {
-        let Some(progress) = progress else { continue };
-        let id = match_id.to_string();
-        query("DELETE FROM saves WHERE match_id = ?").bind(&id).execute(&mut *db).await?;
-        let mark = query("UPDATE unfinished SET over = ? WHERE id = ?");
-        mark.bind(progress.over).bind(&id).execute(&mut *db).await?;
-        let entry = progress.to_entry(match_id);
-        save(db, &Save { match_id, first_input: 0, tick: progress.tick, entry }).await?;
+    let ids = Vec::from_iter(news.keys().copied().filter(|id| own.contains(&id.to_string())));
+    for ids in ids.chunks(ABSORBED_AT_ONCE) {
+        let mut saves = Vec::new();
+        for (key, saved) in saved_progress(db, ids).await? {
+            match (parse(&key)?, saved) {
+                (id, Ok(saved)) => {
+                    saves.push(saved.save_of(id, news.remove(&id).unwrap_or_default()))
+                }
+                (_, Err(cause)) => set_aside(db, MATCH, &key, &cause).await?,
+            }
+        }
+        save_all(db, saves).await?;
     }
     query("DELETE FROM journal WHERE node = ?").bind(node).execute(db).await?;
     Ok(())
+}
+
+/// As `save`, each with whether its match is over. It replaces any that follow a gap.
+async fn save_all(db: &mut Db, saves: Vec<(Save, bool)>) -> Result<()> {
+    let row = |(Save { match_id, first_input, tick, entry }, over): (Save, bool)| {
+        let (id, known) = (match_id.to_string(), first_input as i64);
+        [id.into(), known.into(), entry.into(), tick.0.into(), over.into(), now().into()]
+    };
+    execute_with(
+        db,
+        "latest (id, known, entry, tick, over, at)",
+        saves.into_iter().map(row).collect(),
+        "DELETE FROM saves WHERE (match_id, first_input) IN (
+             SELECT id, first_input FROM latest JOIN saves ON match_id = id AND first_input >= known);
+         INSERT INTO saves SELECT id, known, entry FROM latest;
+         UPDATE unfinished AS own SET tick = latest.tick, over = latest.over, saved_at =
+             max(at, (SELECT coalesce(max(saved_at), 0) + 1 FROM unfinished WHERE keeper = own.keeper))
+         FROM latest WHERE own.id = latest.id",
+    )
+    .await
 }
 
 fn read_setup(id: &str, json: &[u8], tick: i64) -> Result<(MatchSetup, Tick), String> {
@@ -200,11 +215,13 @@ impl Store {
     }
 
     pub(crate) async fn progress(&self, id: MatchId) -> Result<Result<Progress, Missing>> {
-        let id = id.to_string();
-        let saved = saved_progress(&mut self.readers.acquire().await?, &id).await?;
-        match saved {
-            Ok(progress) => Ok(progress.ok_or(Missing::Ended)),
-            Err(cause) => self.set_aside(MATCH, &id, &cause).await.map(|()| Err(Missing::SetAside)),
+        let saved = saved_progress(&mut self.readers.acquire().await?, &[id]).await?;
+        match saved.into_iter().next() {
+            None => Ok(Err(Missing::Ended)),
+            Some((_, Ok(progress))) => Ok(Ok(progress)),
+            Some((id, Err(cause))) => {
+                self.set_aside(MATCH, &id, &cause).await.map(|()| Err(Missing::SetAside))
+            }
         }
     }
 

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use tiltyard_games::Match;
 use tiltyard_protocol::{MatchId, Tick};
 
-use super::{Journal, Position, Save};
-use crate::store::progress::{Heading, Progress};
+use super::{Journal, Position};
+use crate::store::progress::{Heading, Progress, Save};
 
 pub(crate) struct MatchJournal {
     journal: Arc<Journal>,

@@ -10,11 +10,12 @@ use std::time::Duration;
 
 use parking_lot::Mutex;
 use slab::Slab;
-use tiltyard_protocol::{MatchId, Outcome, Tick};
+use tiltyard_protocol::Outcome;
 use tokio::sync::{Notify, oneshot, watch};
 use tokio::time::{Instant, sleep, sleep_until, timeout_at};
 
 pub(crate) use self::match_journal::MatchJournal;
+use super::progress::Save;
 use super::sql::{Db, query};
 use super::{Finished, Result, Store, now, replays, unfinished};
 use crate::setup::MatchSetup;
@@ -62,13 +63,6 @@ struct Batch {
     entries: Vec<u8>,
     saves: Vec<Save>,
     saved_bytes: usize,
-}
-
-pub(super) struct Save {
-    pub(super) match_id: MatchId,
-    pub(super) first_input: usize,
-    pub(super) tick: Tick,
-    pub(super) entry: Vec<u8>,
 }
 
 #[derive(Default)]

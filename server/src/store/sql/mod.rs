@@ -158,6 +158,21 @@ pub(super) fn query_as<T>(sql: impl Into<Cow<'static, str>>) -> Query<T> {
     Query { sql: sql.into(), values: Vec::new(), row: PhantomData }
 }
 
+/// Runs statements that read a few hundred rows at most from `table`, which is a name and its columns.
+pub(super) async fn execute_with<const N: usize>(
+    db: &mut Db,
+    table: &str,
+    rows: Vec<[Value; N]>,
+    statements: &str,
+) -> Result<()> {
+    let places = vec![format!("({})", ["?"; N].join(", ")); rows.len()].join(", ");
+    for statement in statements.split(';').filter(|_| !rows.is_empty()) {
+        let sql = format!("WITH {table} AS (VALUES {places}) {statement}");
+        db.run(&sql, rows.as_flattened()).await?;
+    }
+    Ok(())
+}
+
 impl<T: FromRow> Query<T> {
     pub(super) fn bind(mut self, value: impl Into<Value>) -> Self {
         self.values.push(value.into());
