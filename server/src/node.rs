@@ -11,7 +11,6 @@ use crate::connection::Connection;
 use crate::connection::inbound::Inbound;
 use crate::hall::{Caller, Hall, Question};
 use crate::matches::Runner;
-use crate::store::Store;
 
 pub(crate) trait Node: Runner {
     /// Takes a socket of this node to the hall, and gives its number.
@@ -27,10 +26,6 @@ pub(crate) trait Node: Runner {
 
     /// The others have taken its matches, so it has nothing to save.
     fn has_lost_lease(&self) -> bool;
-
-    /// If the hall ran here, waits until it runs on another node. Play goes on meanwhile, and the
-    /// matches then move to a hall that is ready for them.
-    fn hand_on_hall<'a>(&'a self, store: &'a Store) -> BoxFuture<'a, ()>;
 
     /// Tells the others that it is about to stop, and whether they are to as well.
     fn leave(&self, with_all: bool);

@@ -122,16 +122,9 @@ impl Server {
 
     /// Stops at the signal, if it has not had to before. An error says what went wrong.
     pub(crate) async fn run_until(self, signal: impl Future<Output = ()>) -> Result<Stop, String> {
-        let Services { directory, hall, retiring, stopping, store, .. } = &*self.services;
-        let is_asked = stopping.run_until_cancelled(signal).await.is_some();
-        if let Some(node) = directory.node.as_ref().filter(|_| is_asked && !hall.is_draining()) {
-            node.leave(false);
-            retiring.cancel();
-            let _ = timeout(Duration::from_secs(3), node.hand_on_hall(store)).await;
-        }
-        stopping.cancel();
-        let stop = self.running.await.map_err(|error| error.to_string())??;
-        Ok(if is_asked { Stop::ForGood } else { stop })
+        self.services.stopping.run_until_cancelled(signal).await;
+        self.services.stopping.cancel();
+        self.running.await.map_err(|error| error.to_string())?
     }
 }
 

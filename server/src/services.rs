@@ -44,8 +44,6 @@ pub(crate) struct Services {
     pub(crate) http_work: Arc<Semaphore>,
     /// Verifying runs a whole match, and must not hold up those who only read one.
     pub(crate) verify_work: Arc<Semaphore>,
-    /// The hall's work ends here: with `stopping`, or on a node shortly before.
-    pub(crate) retiring: CancellationToken,
     pub(crate) stopping: CancellationToken,
     pub(crate) sessions: TaskTracker,
 }
@@ -80,7 +78,6 @@ impl Services {
         let runner = node.clone().map_or(matches.clone() as Arc<dyn Runner>, |node| node);
         let hall = Hall::new(runner, limiter.clone(), &settings);
         let directory = Directory { hall: hall.clone(), node };
-        let stopping = CancellationToken::new();
         let services = Arc::new(Self {
             accounts: Accounts::new(
                 store.clone(),
@@ -97,8 +94,7 @@ impl Services {
             started: Instant::now(),
             http_work: Semaphore::new(2).into(),
             verify_work: Semaphore::new(1).into(),
-            retiring: stopping.child_token(),
-            stopping,
+            stopping: CancellationToken::new(),
             sessions: TaskTracker::new(),
             settings,
             catalog,

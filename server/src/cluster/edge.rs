@@ -62,11 +62,6 @@ struct Client {
 }
 
 impl Client {
-    /// In the present hall. It is beyond any that an earlier one may have given out, even unheard.
-    fn first_generation(&self) -> u64 {
-        self.halls << 32
-    }
-
     fn show(&mut self, runner: NodeId, message: &Encoded, is_alone: bool) {
         if let Some((at, viewer)) = &self.attending {
             (self.runner, self.shown) = (Some(runner), Some(at.match_id));
@@ -120,14 +115,16 @@ impl Edge {
     }
 
     fn introduce(&self, hall: Option<NodeId>, number: u64, client: &mut Client) {
+        // Beyond any that an earlier hall may have given out, even unheard.
         client.halls += 1;
+        let generation = client.halls << 32;
         let returning =
             client.returning.clone().map(|it| Returning { shown: client.shown, ..*it }.into());
         self.tell_hall(
             hall,
             ToHall::Open {
                 number,
-                generation: client.first_generation(),
+                generation,
                 caller: client.caller.clone(),
                 returning: Json(returning),
             },
@@ -146,14 +143,6 @@ impl Edge {
         for (number, (question, _)) in &state.questions {
             self.tell_hall(hall, ToHall::Ask(*number, question.clone()));
         }
-    }
-
-    /// Whether the hall is on another node, and has taken back each client that is at a match.
-    pub(super) fn has_moved_on(&self) -> bool {
-        let state = self.state.lock();
-        let mut attending = state.clients.values().filter(|client| client.attending.is_some());
-        state.hall.is_some_and(|hall| hall != self.bus.id)
-            && attending.all(|client| client.generation >= client.first_generation())
     }
 
     pub(super) fn forward(&self, number: u64, message: Inbound) -> Result<(), Error> {

@@ -14,7 +14,7 @@ use tokio::time::{Instant, MissedTickBehavior, interval, sleep_until, timeout};
 use super::Member;
 use super::leader::Input;
 use super::link::{Link, Packet};
-use super::message::{Message, NodeId, ToRunner};
+use super::message::{Message, NodeId};
 use super::runner::Runner;
 use crate::database::ServiceUrl;
 use crate::services::Services;
@@ -161,9 +161,6 @@ impl Exchange {
     fn deliver(&self, from: NodeId, message: Message) {
         let edge = &self.member.edge;
         match message {
-            // A node that has handed on the hall may have been slow to be heard.
-            Message::Edge(..) | Message::Runner(ToRunner::Launch { .. } | ToRunner::Mail(..))
-                if self.roll.hall != Some(from) => {}
             Message::Show(viewers, message) => edge.show(from, &viewers, &message),
             Message::Edge(number, order) => edge.obey(number, order, &self.services.limiter),
             Message::Answer(number, json) => edge.take_answer(number, json),

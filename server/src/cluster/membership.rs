@@ -4,10 +4,10 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use tokio::time::{Instant, sleep};
+use tokio_util::sync::CancellationToken;
 
 use super::Member;
 use super::bus::Bus;
-use crate::services::Services;
 use crate::store::{Lease, Roll, StoreError};
 
 const LEASE: Duration = Duration::from_secs(3);
@@ -22,12 +22,12 @@ struct Tenant {
 }
 
 /// Returns once the lease is lost.
-pub(super) async fn run(member: Arc<Member>, lease: Lease, services: Arc<Services>) {
+pub(super) async fn run(member: Arc<Member>, lease: Lease, stopping: CancellationToken) {
     let mut tenant = Tenant { lease, renewed_at: Instant::now(), steady_since: Instant::now() };
     let mut last_contact = Instant::now();
     loop {
-        match tenant.step(&member.bus, !services.retiring.is_cancelled()).await {
-            _ if services.stopping.is_cancelled() => {}
+        match tenant.step(&member.bus, !stopping.is_cancelled()).await {
+            _ if stopping.is_cancelled() => {}
             Ok(roll) if !roll.nodes.contains(&member.bus.id) => {
                 return member.lose_lease("has lost its lease");
             }

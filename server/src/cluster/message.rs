@@ -28,7 +28,7 @@ pub(super) enum Message {
     Answer(u64, String),
     Runner(ToRunner),
     Hall(ToHall),
-    /// The sender is about to stop, and will have saved its matches.
+    /// The sender is stopping, and will have saved its matches.
     Leaving,
     /// The hall has been drained.
     Stop,

@@ -12,7 +12,6 @@ mod runner;
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::Duration;
 
 use futures_util::future::BoxFuture;
 use tiltyard_games::Catalog;
@@ -35,7 +34,7 @@ use crate::matches::{Host, MatchHandle, Opening, Runner};
 use crate::node::Node;
 use crate::services::Services;
 use crate::settings::Settings;
-use crate::store::{Lease, Roll, Store};
+use crate::store::{Lease, Roll};
 use crate::supervisor::Supervisor;
 
 struct Member {
@@ -82,18 +81,16 @@ pub(crate) async fn join(
             .await?;
     let exchange = Exchange::new(member.clone(), services.clone(), nats, subjects);
     supervisor.spawn("the exchange", exchange.run(inbox));
-    supervisor.spawn("the lease", membership::run(member.clone(), lease, services.clone()));
-    let own = services.clone();
-    supervisor.spawn("the hall", async move {
-        if own
-            .retiring
-            .run_until_cancelled(leader::run(member, own.clone(), inputs))
-            .await
-            .is_none()
-        {
-            own.stopping.cancelled().await;
-        }
-    });
+    supervisor
+        .spawn("the lease", membership::run(member.clone(), lease, services.stopping.clone()));
+    supervisor.spawn(
+        "the hall",
+        services.stopping.clone().run_until_cancelled_owned(leader::run(
+            member,
+            services.clone(),
+            inputs,
+        )),
+    );
     tracing::info!("joined as node {id:x}");
     Ok(services)
 }
@@ -139,16 +136,6 @@ impl Node for Member {
 
     fn has_lost_lease(&self) -> bool {
         self.has_lost_lease.load(Ordering::Relaxed)
-    }
-
-    fn hand_on_hall<'a>(&'a self, store: &'a Store) -> BoxFuture<'a, ()> {
-        Box::pin(async {
-            if self.roll.borrow().hall == Some(self.bus.id) && store.give_up_hall().await.is_ok() {
-                while self.roll.borrow().nodes.len() > 1 && !self.edge.has_moved_on() {
-                    tokio::time::sleep(Duration::from_millis(50)).await;
-                }
-            }
-        })
     }
 
     fn leave(&self, with_all: bool) {

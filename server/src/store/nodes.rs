@@ -36,12 +36,6 @@ impl Store {
         own.execute(&mut self.readers.acquire().await?).await.map(drop)
     }
 
-    /// It takes its turn behind what the hall has asked to have written.
-    pub(crate) async fn give_up_hall(&self) -> Result<()> {
-        self.write(query("UPDATE hall SET node = NULL WHERE node = ?").bind(&self.writer.node))
-            .await
-    }
-
     pub(crate) async fn keep_waiting(&self, json: &str) -> Result<()> {
         let keep = query("UPDATE hall SET waiting = ? WHERE node = ?").bind(json);
         keep.bind(&self.writer.node).execute(&mut self.readers.acquire().await?).await.map(drop)

@@ -179,18 +179,6 @@ async fn a_node_that_is_told_to_stop_hands_on_every_move_and_a_drain_stops_them_
 }
 
 #[tokio::test]
-async fn the_hall_s_node_stops_only_once_another_has_the_hall() -> Result<()> {
-    let mut cluster = three(&[]).await?;
-    let (ada, brin, id, _) = counting(&cluster, 0).await?;
-    assert!(cluster.nodes[0].terminate().await?.success());
-    assert_eq!(cluster.logs().matches("the hall runs on this node").count(), 2);
-    let (mut ada, mut brin) =
-        (cluster.nodes[1].again(&ada).await?, cluster.nodes[2].again(&brin).await?);
-    assert_eq!(count_once(&mut ada).await?, 2);
-    assert_ends_once(&cluster.nodes[1], [&mut ada, &mut brin], &id).await
-}
-
-#[tokio::test]
 async fn without_postgres_play_goes_on_results_wait_and_no_lease_is_lost() -> Result<()> {
     let mut cluster = three(&[]).await?;
     let (mut ada, mut brin, id, _) = counting(&cluster, 1).await?;

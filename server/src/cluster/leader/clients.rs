@@ -51,11 +51,11 @@ impl Clients {
         caller: Caller,
         returning: Option<Returning>,
     ) {
-        let Services { settings, limiter, clock, retiring, .. } = &*self.services;
+        let Services { settings, limiter, clock, stopping, .. } = &*self.services;
         let (sender, requests) = unbounded_channel();
         let relay = ToClient {
             bus: self.bus.clone(),
-            retiring: retiring.clone(),
+            stopping: stopping.clone(),
             held: self.held.clone(),
             id,
             requests,
@@ -95,7 +95,7 @@ impl Clients {
 
 struct ToClient {
     bus: Arc<Bus>,
-    retiring: CancellationToken,
+    stopping: CancellationToken,
     held: Arc<Mutex<Held>>,
     id: ConnectionId,
     requests: UnboundedReceiver<String>,
@@ -107,9 +107,9 @@ struct ToClient {
 }
 
 impl ToClient {
-    /// A hall that is retiring says nothing more, so that its clients go on to the next as they are.
+    /// A hall that is stopping says nothing more, so that its clients go on to the next as they are.
     fn tell(&self, order: ToEdge) {
-        if !self.retiring.is_cancelled() {
+        if !self.stopping.is_cancelled() {
             self.bus.send(self.id.node, Message::Edge(self.id.number, order));
         }
     }
@@ -184,8 +184,7 @@ impl Relay for ToClient {
             Some(false) => self.tell(ToEdge::Answered(self.taken)),
             None => {}
         }
-        let json = ready!(self.requests.poll_recv(context));
-        let json = json.filter(|_| !self.retiring.is_cancelled()).ok_or(Closed(None))?;
+        let json = ready!(self.requests.poll_recv(context)).ok_or(Closed(None))?;
         let request = serde_json::from_str(&json);
         (self.taken, self.answering) = (self.taken + 1, Some(false));
         if let Ok(Inbound::Other(message)) = &request {

@@ -41,7 +41,7 @@ struct Leader {
     waiting: Option<Vec<Input>>,
 }
 
-/// Waits until this node has the hall, which it then keeps until it retires.
+/// Waits until this node has the hall, which it then keeps for life.
 pub(super) async fn run(
     member: Arc<Member>,
     services: Arc<Services>,
