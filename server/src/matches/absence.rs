@@ -9,8 +9,8 @@ use tokio::time::Instant;
 
 /// The count before real-time play goes on.
 pub(super) const COUNT: Duration = Duration::from_secs(3);
-/// After a change of nodes, for which nobody has left their keys.
-const MOVE_COUNT: Duration = Duration::from_millis(500);
+/// After a change of nodes, for which nobody has left their keys: time to see where things stand.
+const MOVE_COUNT: Duration = Duration::from_millis(250);
 /// A match that its player keeps paused for this long is taken to have been left.
 const LONGEST_PAUSE: Duration = Duration::from_mins(15);
 

@@ -179,6 +179,38 @@ async fn a_node_that_is_told_to_stop_hands_on_every_move_and_a_drain_stops_them_
 }
 
 #[tokio::test]
+async fn a_player_whose_node_stops_comes_back_to_a_short_count() -> Result<()> {
+    let mut cluster = three(&[]).await?;
+    let (ada, mut brin, ..) = ada_and_brin(&cluster.nodes[1], "siege/campaign").await?;
+    let mut ada = cluster.nodes[2].again(&ada).await?;
+    ada.expect("snapshot").await?;
+    assert!(cluster.nodes[2].terminate().await?.success());
+    brin.until(|it| it["absent"][0]["seat"] == 0).await?;
+    let _ada = cluster.nodes[0].again(&ada).await?;
+    let count = brin.until(|it| it["resumes_in_ms"].is_u64()).await?;
+    assert!(count["resumes_in_ms"].as_u64() <= Some(250), "{count}");
+    Ok(())
+}
+
+#[tokio::test]
+async fn a_hang_up_is_announced_once_though_the_hall_is_late_to_hear_of_it() -> Result<()> {
+    let cluster = three(&[]).await?;
+    let (mut ada, brin, ..) = counting(&cluster, 1).await?;
+    await_metric(&cluster.nodes[0], "visitors", 2.0).await?;
+    signal(cluster.nodes[0].pid(), Signal::STOP)?;
+    drop(brin);
+    ada.until(|it| it["absent"][0]["seat"] == 1).await?;
+    signal(cluster.nodes[0].pid(), Signal::CONT)?;
+    await_metric(&cluster.nodes[0], "visitors", 1.0).await?;
+    // Chat follows the hall's news, and a second line follows the tick that would announce it.
+    for text in ["hello?", "anyone?"] {
+        ada.send(say(text)).await?;
+        assert_eq!(ada.next().await?["text"], text);
+    }
+    Ok(())
+}
+
+#[tokio::test]
 async fn without_postgres_play_goes_on_results_wait_and_no_lease_is_lost() -> Result<()> {
     let mut cluster = three(&[]).await?;
     let (mut ada, mut brin, id, _) = counting(&cluster, 1).await?;
