@@ -135,28 +135,39 @@ pub(super) async fn rows(
         Some(id) => (term::of_tournament(id), also, Some(term)),
         None => (term, also, None),
     };
-    let select = query_as(
-        "SELECT ended_at, summary FROM replays WHERE ended_at IN (
-             SELECT ended_at FROM postings AS found
-             WHERE term = ?1 AND ended_at >= ?2 AND ended_at < ?3
-               AND shelf IN (
-                   SELECT id FROM facets
-                   WHERE game = coalesce(?4, game) AND mode = coalesce(?5, mode)
-                     AND rated = coalesce(?6, rated)
-                     AND (?7 IS NULL OR instr(characters, ',' || ?7 || ',') > 0)
-                     AND origin = coalesce(?8, origin) AND bots = coalesce(?9, bots)
-                     AND played = coalesce(?10, played))
-               AND (?11 IS NULL OR EXISTS (
+    let facets = "SELECT id FROM facets
+         WHERE game = coalesce(?4, game) AND mode = coalesce(?5, mode) AND rated = coalesce(?6, rated)
+           AND (?7 IS NULL OR instr(characters, ',' || ?7 || ',') > 0)
+           AND origin = coalesce(?8, origin) AND bots = coalesce(?9, bots) AND played = coalesce(?10, played)";
+    // With `EXISTS`, PostgreSQL may read every posting of a term.
+    let latest = |shelf| {
+        format!(
+            "SELECT ended_at FROM postings AS found
+             WHERE term = ?1 AND ended_at >= ?2 AND ended_at < ?3 AND shelf {shelf}
+               AND (?11 IS NULL OR 1 = (
                    SELECT 1 FROM postings
                    WHERE term = ?11 AND shelf = found.shelf AND ended_at = found.ended_at))
-               AND (?13 IS NULL OR EXISTS (
+               AND (?13 IS NULL OR 1 = (
                    SELECT 1 FROM postings
                    WHERE term = ?13 AND shelf = found.shelf AND ended_at = found.ended_at))
                AND (ended_at < ?14 OR shelf NOT IN (SELECT id FROM facets WHERE origin = 'daily')
                    OR ended_at IN (SELECT ended_at FROM daily_runs WHERE ended_at >= ?14 AND day || '' < ?15))
-             ORDER BY ended_at DESC LIMIT ?12)
-         ORDER BY ended_at DESC",
-    )
+             ORDER BY ended_at DESC LIMIT ?12"
+        )
+    };
+    // SQLite cuts each facet's scan short by itself, and PostgreSQL must be told to.
+    let db = db.into();
+    let times = match db.is_sqlite() {
+        true => latest(format!("IN ({facets})")),
+        false => format!(
+            "SELECT ended_at FROM ({facets}) AS facet, LATERAL ({}) AS latest
+             ORDER BY ended_at DESC LIMIT ?12",
+            latest("= facet.id".into())
+        ),
+    };
+    let select = query_as(format!(
+        "SELECT ended_at, summary FROM replays WHERE ended_at IN ({times}) ORDER BY ended_at DESC"
+    ))
     .bind(term)
     .bind(search.since.unwrap_or(i64::MIN))
     .bind(search.until.unwrap_or(i64::MAX))

@@ -129,6 +129,12 @@ pub(super) enum Executor<'a> {
     Pool(&'a Pool),
 }
 
+impl Executor<'_> {
+    pub(super) fn is_sqlite(&self) -> bool {
+        matches!(self, Self::Db(Db(Backend::Sqlite(_))) | Self::Pool(Pool::Sqlite(_)))
+    }
+}
+
 impl<'a> From<&'a mut Db> for Executor<'a> {
     fn from(db: &'a mut Db) -> Self {
         Self::Db(db)

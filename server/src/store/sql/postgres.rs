@@ -18,9 +18,7 @@ pub(super) async fn run(
     sql: &str,
     values: &[Value],
 ) -> Result<(Vec<Row>, u64)> {
-    // A query with an optional filter is planned each time, since its best plan depends on what is set.
-    let is_kept = !sql.contains("IS NULL OR");
-    let query = sqlx::query(AssertSqlSafe(with_dollars(sql))).persistent(is_kept);
+    let query = sqlx::query(AssertSqlSafe(with_dollars(sql)));
     let query = values.iter().fold(query, |query, value| match value {
         Value::Flag(it) => query.bind(it),
         Value::Integer(it) => query.bind(it),
