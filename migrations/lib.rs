@@ -16,5 +16,7 @@ pub const MIGRATIONS: &[(&str, &str)] = &[
 
 /// The same for PostgreSQL. Each table has the columns that it has in SQLite, in the same order.
 #[doc(hidden)]
-pub const POSTGRES_MIGRATIONS: &[(&str, &str)] =
-    &[("hall", include_str!("postgres/0001_hall.sql"))];
+pub const POSTGRES_MIGRATIONS: &[(&str, &str)] = &[
+    ("hall", include_str!("postgres/0001_hall.sql")),
+    ("search", include_str!("postgres/0002_search.sql")),
+];

@@ -115,6 +115,8 @@ CREATE TABLE postings (
     ended_at bigint,
     PRIMARY KEY (term, shelf, ended_at)
 );
+-- PostgreSQL does not merge the scans of several facets.
+CREATE INDEX postings_in_order ON postings (term, ended_at) INCLUDE (shelf);
 
 CREATE TABLE records (
     player_id text COLLATE "C",
