@@ -41,6 +41,8 @@ pub(super) struct Session {
     pub(super) destination: Destination,
     /// Why the connection is down, until it is up again.
     pub(super) lost: Option<String>,
+    /// When it last stopped being welcomed.
+    pub(super) lost_at: Duration,
     /// The last match in which this player had a seat.
     playing: Option<MatchId>,
     /// The lesson that is being taken, and the table for which it is being given up.
@@ -162,6 +164,9 @@ impl Context {
             return;
         }
         let session = &mut self.session;
+        if session.is_welcomed() {
+            session.lost_at = self.now;
+        }
         let wait = (FIRST_RETRY * 2_u32.pow(session.retries.min(8))).min(SLOWEST_RETRY);
         // A little unevenness keeps a restarted server's clients from all calling at once.
         let wait = wait + wait * (self.now.subsec_micros() % 100) / 500;

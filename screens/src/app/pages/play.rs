@@ -126,7 +126,8 @@ impl Play {
         let (tick, at) = self.steering.heard;
         let passed = match () {
             () if self.end.is_some() => (context.now - at).min(LAST_LOOK),
-            () if self.is_stopped(context) => Duration::ZERO,
+            () if self.pause.is_some() => Duration::ZERO,
+            () if !context.session.is_welcomed() => context.session.lost_at.saturating_sub(at),
             () => context.now - at,
         };
         tick + (passed.as_millis() / Tick::LENGTH.as_millis()) as u32

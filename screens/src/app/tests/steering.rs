@@ -257,3 +257,19 @@ fn taps_in_the_maze_lose_no_step_and_a_held_key_piles_none_up() {
         assert_eq!(line.own("steps"), 3, "at {round_trip} ms");
     }
 }
+
+#[test]
+fn the_clock_stands_where_it_was_while_the_connection_is_lost() {
+    let mut session = Line::duel(0).session;
+    let header = |session: &mut Session| session.screen(80, 24).lines().nth(1).map(String::from);
+    let at_first = header(&mut session);
+    session.now += Duration::from_secs(5);
+    session.send(Event::Wake);
+    let when_lost = header(&mut session);
+    assert_ne!(when_lost, at_first);
+    for _ in 0..2 {
+        session.send(Event::Disconnected("reset".into()));
+        assert_eq!(header(&mut session), when_lost);
+        session.now += Duration::from_secs(3);
+    }
+}
