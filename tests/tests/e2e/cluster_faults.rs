@@ -179,6 +179,18 @@ async fn a_node_that_is_told_to_stop_hands_on_every_move_and_a_drain_stops_them_
 }
 
 #[tokio::test]
+async fn the_players_of_the_hall_s_node_go_on_elsewhere_when_it_stops() -> Result<()> {
+    let mut cluster = three(&[]).await?;
+    let (ada, brin, id, _) = counting(&cluster, 0).await?;
+    assert!(cluster.nodes[0].terminate().await?.success());
+    let (mut ada, mut brin) =
+        (cluster.nodes[1].again(&ada).await?, cluster.nodes[2].again(&brin).await?);
+    assert_eq!(cluster.logs().matches("the hall runs on this node").count(), 2);
+    assert_eq!(count_once(&mut ada).await?, 2);
+    assert_ends_once(&cluster.nodes[1], [&mut ada, &mut brin], &id).await
+}
+
+#[tokio::test]
 async fn a_player_whose_node_stops_comes_back_to_a_short_count() -> Result<()> {
     let mut cluster = three(&[]).await?;
     let (ada, mut brin, ..) = ada_and_brin(&cluster.nodes[1], "siege/campaign").await?;
