@@ -200,7 +200,7 @@ impl<H: Hall> Visit<H> {
                 let playback = async {
                     let frames = hall.fetch(format!("/api/v1/replays/{id}/frames"), bearer).await?;
                     let payer = hall.clone();
-                    hall.library().open(id, frames, move |busy| _ = payer.charge(busy)).await
+                    hall.library().open(frames, move |busy| _ = payer.charge(busy)).await
                 };
                 Event::FetchedReplay { id, result: playback.await }
             }),

@@ -16,8 +16,9 @@ pub struct Playback {
     text: String,
     /// Each snapshot and frame, in order of tick.
     cues: Vec<Cue>,
-    /// The state after that many cues. The first is the opening snapshot.
-    keyframes: Vec<(usize, MatchState)>,
+    /// The state and the recent events after that many cues, as JSON, which takes a tenth of the
+    /// memory. The first is the opening snapshot.
+    keyframes: Vec<(usize, Box<str>)>,
     pub(crate) outcome: Outcome,
 }
 
@@ -30,7 +31,8 @@ impl Playback {
     /// In bytes.
     pub const LARGEST: u64 = 128 << 20;
 
-    pub fn parse(text: String) -> Result<Self, String> {
+    pub fn parse(mut text: String) -> Result<Self, String> {
+        text.shrink_to_fit();
         let (mut cues, mut keyframes) = (Vec::new(), Vec::new());
         let (mut folded, mut end, mut next_keyframe) = (None::<MatchState>, 0, 0);
         for (number, line) in (1..).zip(text.split_inclusive('\n')) {
@@ -54,6 +56,7 @@ impl Playback {
                     folded
                 }
                 (ServerMessage::Ended(ended), Some(_)) => {
+                    cues.shrink_to_fit();
                     return Ok(Self { text, cues, keyframes, outcome: ended.outcome });
                 }
                 (ServerMessage::Ended(_), None) => {
@@ -74,11 +77,11 @@ impl Playback {
             }
             cues.push(Cue { tick: current.state.tick, line: range });
             if end >= next_keyframe {
-                // Keyframes never take much more room than the text between them.
-                let size = serde_json::to_vec(&(&current.state, &current.recent))
-                    .map_or(0, |json| json.len());
-                next_keyframe = end + BYTES_BETWEEN_KEYFRAMES.max(size).max(text.len() / 128);
-                keyframes.push((cues.len(), current.clone()));
+                // Keyframes take about a quarter of the room of the text between them, at most.
+                let json = serde_json::to_string(&(&current.state, &current.recent))
+                    .map_err(|error| error.to_string())?;
+                next_keyframe = end + BYTES_BETWEEN_KEYFRAMES.max(4 * json.len());
+                keyframes.push((cues.len(), json.into()));
             }
         }
         Err(match cues.last() {
@@ -87,14 +90,17 @@ impl Playback {
         })
     }
 
-    /// In bytes of its file.
+    /// In bytes of memory.
     pub fn size(&self) -> usize {
-        self.text.len()
+        let keyframes: usize = self.keyframes.iter().map(|(_, json)| json.len()).sum();
+        self.text.len() + size_of_val(&self.cues[..]) + keyframes
     }
 
     /// From the body of a replay's `/frames`.
-    pub fn of_answer(body: &[u8]) -> Result<Self, String> {
-        Self::parse(String::from_utf8_lossy(body).into_owned())
+    pub fn of_answer(body: Vec<u8>) -> Result<Self, String> {
+        String::from_utf8(body)
+            .map_err(|error| error.to_string())
+            .and_then(Self::parse)
             .map_err(|cause| format!("Cannot play it: {cause}."))
     }
 
@@ -127,10 +133,14 @@ impl Playback {
             self.keyframes.partition_point(|(played, _)| *played <= wanted).saturating_sub(1);
         let (played, keyframe) = &self.keyframes[nearest];
         let known = known.map(|folded| (self.cues_up_to(folded.state.tick), folded));
-        let (played, start) = known
-            .filter(|(known, _)| (*played..=wanted).contains(known))
-            .unwrap_or((*played, keyframe));
-        let mut folded = start.clone();
+        let (played, mut folded) =
+            match known.filter(|(known, _)| (*played..=wanted).contains(known)) {
+                Some((played, known)) => (played, known.clone()),
+                None => {
+                    let (state, recent) = serde_json::from_str(keyframe).unwrap_or_default();
+                    (*played, MatchState { recent, ..MatchState::new(state) })
+                }
+            };
         for cue in self.cues.get(played..wanted).unwrap_or_default() {
             match serde_json::from_str(&self.text[cue.line.clone()]) {
                 Ok(ServerMessage::Snapshot(snapshot)) => folded = MatchState::new(snapshot),

@@ -61,7 +61,7 @@ impl Remote {
 
     pub(crate) async fn replay(&self, id: MatchId) -> Result<Arc<Playback>, String> {
         let frames = self.fetch(&format!("/api/v1/replays/{id}/frames")).await?;
-        Playback::of_answer(&frames).map(Arc::new)
+        Playback::of_answer(frames.into()).map(Arc::new)
     }
 
     /// A server that cannot store is still worth joining: its matches go on.
