@@ -191,7 +191,8 @@ impl Accounts {
                 // Nor by its limits, or by how long it takes.
                 let stand_in = hex::encode(&digest(&name.key())[..16]).parse().unwrap_or_default();
                 self.limiter.password_attempt(caller.address, stand_in)?;
-                let _ = off_thread(&self.work, move || password::hash(&password)).await?;
+                off_thread(&self.work, move || password::verify(&password, password::STAND_IN))
+                    .await?;
             }
             return Err(wrong(format!("No password is set for the name {name}.")));
         };

@@ -11,6 +11,9 @@ use crate::entropy::random_bytes;
 /// after hash. A larger one goes back to the system, and its untouched part costs nothing.
 const BLOCKS_RESERVED: usize = (33 << 20) / Block::SIZE;
 
+/// Checked where a name has no hash, so that the answer takes as long. No password is known to fit it.
+pub(crate) const STAND_IN: &str = "$argon2id$v=19$m=19456,t=2,p=1$AAAAAAAAAAAAAAAAAAAAAA$AAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAA";
+
 /// Of the password's normal form, since keyboards differ in how they send one and the same letter.
 pub(crate) fn hash(password: &str) -> Result<String> {
     let (salt, params) = (Salt::new(&random_bytes::<16>())?, Params::default());
@@ -46,4 +49,20 @@ fn argon2id(password: &str, salt: &[u8], params: Params) -> Result<Output> {
     let argon2 = Argon2::new(Algorithm::Argon2id, Version::V0x13, params);
     argon2.hash_password_into_with_memory(password.as_bytes(), salt, &mut output, memory)?;
     Ok(Output::new(&output)?)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_stand_in_costs_what_a_real_hash_does() {
+        let [real, stand_in] =
+            [&hash("correct horse").unwrap(), STAND_IN].map(|it| PasswordHash::new(it).unwrap());
+        assert_eq!(
+            (&real.params, real.salt.map(|it| it.len())),
+            (&stand_in.params, stand_in.salt.map(|it| it.len()))
+        );
+        assert!(Params::try_from(&stand_in).is_ok() && !verify("", STAND_IN));
+    }
 }
