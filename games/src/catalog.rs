@@ -57,6 +57,8 @@ pub struct Mode {
     rules: Rules,
     effort: Option<(&'static str, i64)>,
     is_own_ground: fn(&Object) -> bool,
+    option_for_bots: fn(&Object) -> Option<&'static str>,
+    strip_words: fn(&mut Object),
     start: fn(Setup, u32) -> Result<Match, Refusal>,
     samples: fn() -> (Vec<Object>, Vec<Object>),
 }
@@ -68,6 +70,8 @@ impl Mode {
             rules: G::RULES,
             effort: G::EFFORT,
             is_own_ground: G::is_own_ground,
+            option_for_bots: G::option_for_bots,
+            strip_words: G::strip_words,
             start: |setup, version| Ok(Match(Box::new(Referee::<G>::start(setup, version)?))),
             samples: || {
                 let options = G::sample_options().iter().map(to_object).collect();
@@ -138,6 +142,16 @@ impl Mode {
     #[doc(hidden)]
     pub fn is_own_ground(&self, options: &Object) -> bool {
         (self.is_own_ground)(options)
+    }
+
+    #[doc(hidden)]
+    pub fn option_for_bots(&self, options: &Object) -> Option<&'static str> {
+        (self.option_for_bots)(options)
+    }
+
+    #[doc(hidden)]
+    pub fn strip_words(&self, options: &mut Object) {
+        (self.strip_words)(options)
     }
 
     pub fn start(&self, setup: Setup) -> Result<Match, Refusal> {

@@ -106,6 +106,20 @@ pub trait Game: Sized + Send + 'static {
         false
     }
 
+    /// The one of these options, if any, that makes sense only against a house bot.
+    fn option_for_bots(_options: &Object) -> Option<&'static str> {
+        None
+    }
+
+    /// Whether the command shows others words of its sender's own, which a muted player may not.
+    fn has_words(_command: &Self::Command) -> bool {
+        false
+    }
+
+    /// Takes out of the options whatever their maker wrote for others to read, and the maker's name.
+    /// The match must play as it did.
+    fn strip_words(_options: &mut Object) {}
+
     /// The options of a rematch, if they differ from this match's.
     fn rematch(&self) -> Option<Self::Options> {
         None

@@ -36,6 +36,7 @@ pub struct Published {
 /// Hides which game a referee runs.
 pub(crate) trait Play: Send {
     fn command(&mut self, seat: Seat, json: &str) -> Result<(), Refusal>;
+    fn has_words(&self, json: &str) -> bool;
     fn withdraw(&mut self, seat: Seat, kind: InputKind) -> Result<(), Refusal>;
     fn abandon(&mut self);
     fn advance(&mut self, frame: &mut Vec<u8>) -> Published;
@@ -71,6 +72,12 @@ impl Match {
     #[doc(hidden)]
     pub fn command_json(&mut self, seat: Seat, json: &str) -> Result<(), Refusal> {
         self.0.command(seat, json)
+    }
+
+    /// Whether a command would show others words of its sender's own.
+    #[doc(hidden)]
+    pub fn has_words(&self, json: &str) -> bool {
+        self.0.has_words(json)
     }
 
     pub fn resign(&mut self, seat: Seat) -> Result<(), Refusal> {

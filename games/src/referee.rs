@@ -223,6 +223,10 @@ impl<G: Game> Play for Referee<G> {
         self.apply(seat, command)
     }
 
+    fn has_words(&self, json: &str) -> bool {
+        serde_json::from_str(json).is_ok_and(|command| G::has_words(&command))
+    }
+
     fn withdraw(&mut self, seat: Seat, kind: InputKind) -> Result<(), Refusal> {
         Referee::withdraw(self, seat, kind)
     }

@@ -35,6 +35,8 @@ pub enum BadName {
 
 impl Name {
     pub const MAX_LENGTH: usize = 24;
+    /// What stands for the name of a player who has been deleted.
+    pub const DELETED: &str = "Deleted player";
 
     pub fn as_str(&self) -> &str {
         &self.0

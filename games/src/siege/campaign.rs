@@ -3,7 +3,9 @@
 use tiltyard_protocol::siege::{
     Command, Details, Entity, Event, Hero, Kind, Movement, Notice, Options, Phase, Status,
 };
-use tiltyard_protocol::{BotLevel, Direction, EntityId, ErrorCode, Reason, Seat, Tick, build};
+use tiltyard_protocol::{
+    BotLevel, Direction, EntityId, ErrorCode, Name, Reason, Seat, Tick, build,
+};
 
 use super::Moment;
 use super::battle::Battle;
@@ -207,6 +209,15 @@ impl<const RAID: bool> Game for Siege<RAID> {
 
     fn is_own_ground(options: &tiltyard_protocol::Object) -> bool {
         !RAID && options.get("village").is_some_and(|village| !village.is_null())
+    }
+
+    fn strip_words(options: &mut tiltyard_protocol::Object) {
+        if let Some(serde_json::Value::String(village)) = options.get_mut("village") {
+            *village = super::village::without_words(village);
+        }
+        if let Some(serde_json::Value::String(defender)) = options.get_mut("defender") {
+            *defender = Name::DELETED.into();
+        }
     }
 
     fn bot(level: BotLevel, seat: Seat, dice: Dice) -> Box<dyn Bot<Self>> {

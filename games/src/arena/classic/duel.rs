@@ -262,6 +262,11 @@ impl Game for Classic {
         Box::new(Duellist::new(level, seat, dice))
     }
 
+    /// An unknown spell's name goes into the transcript.
+    fn has_words(command: &Command) -> bool {
+        matches!(Order::read(command), Ok(Order::Act(Action::CastUnknown(..))))
+    }
+
     fn sample_commands() -> Vec<Command> {
         let actions = Action::all().chain([Action::CastUnknown("Frostbite", Seat(0))]);
         let others = CLASSES.map(Command::choose).into_iter().chain([Command::Ready]);

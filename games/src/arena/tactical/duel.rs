@@ -279,6 +279,10 @@ impl Game for Tactical {
         options.get("lesson") == Some(&true.into())
     }
 
+    fn option_for_bots(options: &tiltyard_protocol::Object) -> Option<&'static str> {
+        Self::is_own_ground(options).then_some("lesson")
+    }
+
     /// A lesson is followed by the real thing.
     fn rematch(&self) -> Option<Options> {
         self.course.as_ref().map(|_| Options::default())

@@ -50,7 +50,7 @@ impl Legend {
         } else if let Some(figures) = building(key) {
             self.designs.insert(figures.glyph, Design { figures, level: Some(level(value)?) });
             Ok(())
-        } else if folded(key) == "name" {
+        } else if is_name(key) {
             self.name = printable(value).trim().to_owned();
             match self.name.chars().count() {
                 1..=NAME_LENGTH => Ok(()),
@@ -96,4 +96,8 @@ fn level(text: &str) -> Result<u8, String> {
 /// Makes `Town Hall`, `town_hall` and `TOWN-HALL` the same.
 fn folded(key: &str) -> String {
     key.replace(|c: char| c.is_whitespace() || c == '_' || c == '-', "").to_ascii_lowercase()
+}
+
+pub(super) fn is_name(key: &str) -> bool {
+    folded(key) == "name"
 }

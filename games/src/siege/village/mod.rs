@@ -96,8 +96,7 @@ impl FromStr for Village {
                 _ if content.contains('\x1b') => {
                     Err("it has colour codes; save it as plain text".into())
                 }
-                // No row of a map has a colon, so this is a setting that was commented out.
-                Some((key, _)) if key.trim().len() > 1 && key.trim().starts_with('#') => Ok(()),
+                Some((key, _)) if is_commented_out(key) => Ok(()),
                 Some((key, value)) => legend.set(key.trim(), value.trim()),
                 None if content.trim().is_empty() => Ok(()),
                 None => {
@@ -109,6 +108,22 @@ impl FromStr for Village {
         }
         map.survey(&map.rectangle(&legend).map_err(advised)?, &legend)
     }
+}
+
+/// The same village with no name and no comments. Each line stays where it was.
+pub(super) fn without_words(text: &str) -> String {
+    let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
+    let lines =
+        text.split(['\n', '\r']).map(without_comment).map(|line| match line.split_once(':') {
+            Some((key, _)) if is_commented_out(key) || legend::is_name(key.trim()) => "",
+            _ => line,
+        });
+    lines.collect::<Vec<_>>().join("\n")
+}
+
+/// No row of a map has a colon, so what stands before one is a setting's key.
+fn is_commented_out(key: &str) -> bool {
+    key.trim().len() > 1 && key.trim().starts_with('#')
 }
 
 /// A comment begins at a `#` that stands alone, which a wall in a row never does.
