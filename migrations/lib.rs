@@ -12,6 +12,7 @@ pub const MIGRATIONS: &[(&str, &str)] = &[
     ("meeting", include_str!("0007_meeting.sql")),
     ("villages", include_str!("0008_villages.sql")),
     ("nodes", include_str!("0009_nodes.sql")),
+    ("safety", include_str!("0010_safety.sql")),
 ];
 
 /// The same for PostgreSQL. Each table has the columns that it has in SQLite, in the same order.
@@ -19,4 +20,5 @@ pub const MIGRATIONS: &[(&str, &str)] = &[
 pub const POSTGRES_MIGRATIONS: &[(&str, &str)] = &[
     ("hall", include_str!("postgres/0001_hall.sql")),
     ("search", include_str!("postgres/0002_search.sql")),
+    ("safety", include_str!("postgres/0003_safety.sql")),
 ];

@@ -223,6 +223,9 @@ pub struct Presence {
     /// The seat that asked for the pause.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub paused_by: Option<Seat>,
+    /// The match waits for a database that cannot be written.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub waits_for_storage: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -278,6 +281,9 @@ pub struct RematchWithdrawn {
 #[non_exhaustive]
 pub struct Chat {
     pub from: String,
+    /// The speaker's, by which someone may have muted them.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub former_names: Vec<String>,
     pub text: String,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub moderator: bool,
@@ -363,6 +369,9 @@ pub struct Terms {
 #[non_exhaustive]
 pub struct Challenged {
     pub from: String,
+    /// As in a line of chat.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub former_names: Vec<String>,
     pub code: String,
     pub game: String,
     pub mode: String,

@@ -88,6 +88,7 @@ impl Accounts {
         };
         if hello.program && !self.store.player(player).await?.is_some_and(|row| row.player.program)
         {
+            self.directory.hall.become_program(player)?;
             self.store.mark_as_program(player).await?;
         }
         Ok(Some(Account { visit: caller.visit(player, proof.id()), token: Some(token) }))
@@ -167,7 +168,8 @@ impl Accounts {
         if !self.store.register(name, &proof, &caller.visit(player, proof.id())).await? {
             return Err(taken());
         }
-        tracing::info!(%player, name = name.as_str(), "new player");
+        // A log outlives a deletion, so it gets no name or address.
+        tracing::info!(%player, "new player");
         Ok((player, proof, token))
     }
 

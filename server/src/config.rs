@@ -19,7 +19,7 @@ impl Config {
     /// The defaults, changed by any `TILTYARD_*` variables.
     pub fn from_env() -> Result<Self, StartError> {
         let settings = parse::<Settings>(["tiltyard-server".into()]);
-        settings.map(Self).map_err(|error| {
+        settings.map(|settings| Self(Settings { is_embedded: true, ..settings })).map_err(|error| {
             StartError::Settings(blame_variable(&error).unwrap_or_else(|| error.to_string()))
         })
     }

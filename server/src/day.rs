@@ -39,6 +39,11 @@ pub(crate) fn start(day: Date) -> Timestamp {
     TimeZone::UTC.to_timestamp(day.into()).unwrap_or_default()
 }
 
+/// When the last of the day's runs that count may end.
+pub(crate) fn close(day: Date) -> Timestamp {
+    start(day).saturating_add(SignedDuration::from_hours(24) + GRACE).unwrap_or(Timestamp::MAX)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -10,7 +10,7 @@ use axum::Router;
 use axum::body::{self, to_bytes};
 use axum::http::Request;
 use futures_util::{StreamExt, TryStreamExt};
-use tiltyard_doors::{Bearer, Body, Hall, Library, Patience, browser};
+use tiltyard_doors::{Bearer, Body, Hall, Library, Patience, browser, ssh};
 use tiltyard_protocol::PlayerId;
 use tiltyard_protocol::http::ErrorBody;
 use tiltyard_protocol::server::Error;
@@ -26,7 +26,7 @@ use crate::hall::{Caller, Way};
 use crate::limits::{Address, Budget, Peer, Permit};
 use crate::services::Services;
 use crate::store::PlayerRow;
-use crate::{accounts, session, work};
+use crate::{accounts, proxy_header, session, work};
 
 const PIPE_BYTES: usize = 16 << 10;
 /// Little may wait in the kernel, or a slow reader would be shown old screens instead of skipping.
@@ -64,9 +64,12 @@ struct Inner {
     main: Handle,
     peer: Peer,
     address: Address,
+    is_relayed: bool,
     way: Way,
     budget: Budget,
-    _permit: Option<Permit>,
+    /// The server's, as this visitor's address may use it.
+    library: Library,
+    _permit: Permit,
 }
 
 pub(crate) async fn serve_ssh(services: Arc<Services>, listener: TcpListener, router: Router) {
@@ -74,21 +77,48 @@ pub(crate) async fn serve_ssh(services: Arc<Services>, listener: TcpListener, ro
         let (stream, ip) = connection::accept(&listener).await;
         match services.limiter.connect(ip) {
             Ok(peer) => {
-                let entrance =
-                    Entrance::new(&services, router.clone(), peer, ip.into(), Way::Ssh, None);
-                entrance.open(stream, async move |entrance, stream| {
-                    entrance.0.services.limiter.http_budget(ip.into()).begin_connection().await;
-                    door.serve(entrance, stream).await
-                });
+                drop(tokio::spawn(admit_ssh(services.clone(), router.clone(), door, peer, stream)))
             }
-            Err(error) => {
-                services.metrics.refused(error.code);
-                // `ssh -v` shows a line that comes before the server's version.
-                let _ = socket2::SockRef::from(&stream)
-                    .send(format!("{}\r\n", error.message).as_bytes());
-            }
+            Err(error) => refuse_ssh(&services, &stream, &error),
         }
     }
+}
+
+async fn admit_ssh(
+    services: Arc<Services>,
+    router: Router,
+    door: ssh::Door,
+    peer: Peer,
+    mut stream: TcpStream,
+) {
+    let limiter = &services.limiter;
+    let named = match limiter.is_proxy(peer.ip) {
+        true => proxy_header::read(&mut stream).await,
+        false => Ok(None),
+    };
+    let admitted = named.and_then(|named| {
+        let address = Address::from(named.unwrap_or(peer.ip));
+        // A relay leaves no mark on SSH, and from this machine there is seldom anything else.
+        let is_relayed = named.is_none() && (limiter.is_proxy(peer.ip) || peer.ip.is_loopback());
+        Ok((address, is_relayed, limiter.connect_forwarded(peer.ip, address)?))
+    });
+    match admitted {
+        Ok((address, is_relayed, permit)) => {
+            let entrance =
+                Entrance::new(&services, router, peer, (address, is_relayed), Way::Ssh, permit);
+            entrance.open(stream, async move |entrance, stream| {
+                entrance.0.services.limiter.http_budget(address).begin_connection().await;
+                door.serve(entrance, stream).await
+            });
+        }
+        Err(error) => refuse_ssh(&services, &stream, &error),
+    }
+}
+
+fn refuse_ssh(services: &Services, stream: &TcpStream, error: &Error) {
+    services.metrics.refused(error.code);
+    // `ssh -v` shows a line that comes before the server's version.
+    let _ = socket2::SockRef::from(stream).send(format!("{}\r\n", error.message).as_bytes());
 }
 
 impl Entrance {
@@ -97,15 +127,26 @@ impl Entrance {
         services: &Arc<Services>,
         router: Router,
         mut peer: Peer,
-        address: Address,
+        (address, is_relayed): (Address, bool),
         way: Way,
-        _permit: Option<Permit>,
+        _permit: Permit,
     ) -> Self {
         peer.ip = address.into();
         let (budget, main) = (services.limiter.budget(address, None), Handle::current());
         budget.charge_screen(OPENING);
-        let services = services.clone();
-        Self(Arc::new(Inner { services, router, main, peer, address, way, budget, _permit }))
+        let (services, library) = (services.clone(), services.library.for_address(address.into()));
+        Self(Arc::new(Inner {
+            services,
+            router,
+            main,
+            peer,
+            address,
+            is_relayed,
+            way,
+            budget,
+            library,
+            _permit,
+        }))
     }
 
     pub(crate) fn open_page(self, stream: TcpStream, unread: Vec<u8>) {
@@ -145,7 +186,7 @@ impl Hall for Entrance {
     }
 
     fn library(&self) -> &Library {
-        &self.0.services.library
+        &self.0.library
     }
 
     fn address(&self) -> screens::Address {
@@ -170,11 +211,11 @@ impl Hall for Entrance {
     }
 
     fn connect(&self, key: Option<&str>) -> DuplexStream {
-        let Inner { services, main, address, way, .. } = &*self.0;
+        let Inner { services, main, address, is_relayed, way, .. } = &*self.0;
         self.charge(OPENING);
         let (near, far) = tokio::io::duplex(PIPE_BYTES);
         let (home, key) = (self.address().url("").into(), key.map(Box::from));
-        let caller = Caller { address: *address, home, way: *way, key };
+        let caller = Caller { address: *address, is_relayed: *is_relayed, home, way: *way, key };
         let _main = main.enter();
         session::start(services.clone(), Stream::Pipe(far), &[], caller, ());
         near

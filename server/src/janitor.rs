@@ -1,4 +1,4 @@
-//! Slow chores: parked matches that have waited too long, and replays past their keeping.
+//! Slow chores: parked matches that have waited too long, and whatever is past its keeping.
 
 use std::num::NonZeroU32;
 use std::time::Duration;
@@ -24,6 +24,7 @@ async fn tidy(settings: &Settings, store: &Store, hall: &dyn Host) -> Result<(),
     for setup in store.parked_before(days_ago(settings.limits.parked_days)).await? {
         hall.retire(setup);
     }
+    store.tidy_tombstones().await?;
     let deleted = store.prune(settings.keep_days.map(days_ago), settings.keep_replays).await?;
     if deleted > 0 {
         tracing::info!(deleted, "old replays deleted");

@@ -29,6 +29,7 @@ mod metrics;
 mod moderation;
 mod node;
 mod password;
+mod proxy_header;
 mod replay;
 mod reserved;
 mod server;

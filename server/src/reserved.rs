@@ -5,7 +5,7 @@ use unicode_security::skeleton;
 
 use crate::house_bots;
 
-const OF_THE_HALL: [&str; 4] = ["admin", "moderator", "server", "tiltyard"];
+const OF_THE_HALL: [&str; 5] = ["admin", "moderator", "server", "tiltyard", Name::DELETED];
 
 /// Nobody is honestly named `Hard B0t` or `_ADM1N_`, so punctuation is left out, and the likenesses
 /// among Latin letters and digits count too.

@@ -34,6 +34,7 @@ pub struct Server {
     services: Arc<Services>,
     router: Router,
     running: JoinHandle<Result<Stop, String>>,
+    upgrade_note: Option<String>,
 }
 
 #[derive(Debug)]
@@ -62,10 +63,12 @@ impl Server {
         (settings.listen, settings.ssh) = (address, ssh_address);
         let (threads, door_threads) = doors::Threads::start()
             .map_err(|error| StartError::Settings(format!("cannot start threads: {error}")))?;
-        let mut supervisor = Supervisor::default();
+        let (mut supervisor, mut upgrade_note) = (Supervisor::default(), None);
         let (services, resumed) = match settings.database.clone() {
             Database::File(path) => {
-                open_file(&path, &socket, settings, catalog, door_threads, &mut supervisor).await?
+                let tell = |news: &str| upgrade_note = Some(news.to_owned());
+                open_file(&path, &socket, settings, catalog, door_threads, &mut supervisor, tell)
+                    .await?
             }
             #[cfg(feature = "cluster")]
             Database::Url(url) => (
@@ -88,7 +91,12 @@ impl Server {
         }
         let running = tokio::spawn(run(services.clone(), supervisor, threads));
         tracing::info!(database = %services.settings.database, resumed, "listening on {address}");
-        Ok(Self { address, services, router, running })
+        Ok(Self { address, services, router, running, upgrade_note })
+    }
+
+    /// If the database was upgraded: a sentence that says where its copy from before is.
+    pub fn upgrade_note(&self) -> Option<&str> {
+        self.upgrade_note.as_deref()
     }
 
     /// Where it listens, with the port that it was given if it asked for port 0.
@@ -146,6 +154,7 @@ async fn open_file(
     catalog: Catalog,
     door_threads: Handle,
     supervisor: &mut Supervisor,
+    tell: impl FnMut(&str),
 ) -> Result<(Arc<Services>, usize), StartError> {
     if settings.nats.is_some() {
         return Err(StartError::Settings(
@@ -153,8 +162,7 @@ async fn open_file(
         ));
     }
     let unusable = StartError::database(&settings.database);
-    let store = Store::open(path).await.map_err(&unusable)?;
-    upgrade_archive(&store, socket).await.map_err(&unusable)?;
+    let store = open_store(path, socket, tell).await.map_err(&unusable)?;
     let (interrupted, surplus) = store.recover().await.map_err(&unusable)?;
     let services =
         Services::start(settings, catalog, store, None, door_threads, supervisor).await?;
@@ -167,20 +175,33 @@ async fn open_file(
     Ok((services, resumed))
 }
 
-/// Says how far it is in the log, and to whoever calls, if it takes more than a moment.
-async fn upgrade_archive(store: &Store, socket: &TcpListener) -> Result<(), StoreError> {
+/// Says how far an upgrade is in the log, and to whoever calls, if it takes more than a moment.
+async fn open_store(
+    path: &Path,
+    socket: &TcpListener,
+    mut tell: impl FnMut(&str),
+) -> Result<Arc<Store>, StoreError> {
     const LOGGED_EVERY: Duration = Duration::from_secs(5);
-    let (news, mut next_log) = (parking_lot::Mutex::new(String::new()), Instant::now());
-    let upgrading = store.upgrade_archive(|done, all| {
-        let progress = format!("upgrading the archive: {done} of {all} replays done");
-        if Instant::now() >= next_log {
-            tracing::info!(
-                "{progress}. It is safe to stop, and goes on from here at the next start"
-            );
-            next_log = Instant::now() + LOGGED_EVERY;
-        }
-        *news.lock() = progress;
-    });
+    let news = parking_lot::Mutex::new("opening its database".to_owned());
+    let upgrading = async {
+        let opening = Store::open_and_tell(path, |step| {
+            tracing::info!("{step}");
+            tell(&step);
+            *news.lock() = "upgrading its database".into();
+        });
+        let (store, mut next_log) = (opening.await?, Instant::now());
+        let report = |done, all| {
+            let progress = format!("upgrading the archive: {done} of {all} replays done");
+            if Instant::now() >= next_log {
+                tracing::info!(
+                    "{progress}. It is safe to stop, and goes on from here at the next start"
+                );
+                next_log = Instant::now() + LOGGED_EVERY;
+            }
+            *news.lock() = progress;
+        };
+        store.upgrade_archive(report).await.map(|()| store)
+    };
     let explaining = async {
         tokio::time::sleep(Duration::from_secs(1)).await;
         let why =
@@ -218,6 +239,10 @@ async fn run(
     services.sessions.close();
     let is_drained = asked && services.hall.is_draining();
     node.inspect(|node| node.leave(is_drained));
+    if node.is_none() {
+        let at_tables = services.hall.at_tables();
+        let _ = timeout(Duration::from_millis(250), services.store.set_at_tables(&at_tables)).await;
+    }
     if is_drained {
         let _ = timeout(Duration::from_millis(500), services.store.end_drain()).await;
     }

@@ -58,6 +58,7 @@ impl Services {
         door_threads: Handle,
         supervisor: &mut Supervisor,
     ) -> Result<Arc<Self>, StartError> {
+        keep_private(&settings, &store).await?;
         let ssh = match settings.ssh {
             Some(_) => Some(store.ssh_seed(random_bytes()).await.map(|seed| ssh::Door::new(&seed))),
             None => None,
@@ -76,7 +77,7 @@ impl Services {
         )
         .map_err(|error| StartError::Settings(format!("cannot watch sockets: {error}")))?;
         let runner = node.clone().map_or(matches.clone() as Arc<dyn Runner>, |node| node);
-        let hall = Hall::new(runner, limiter.clone(), &settings);
+        let hall = Hall::new(runner, limiter.clone(), catalog.clone(), &settings);
         let directory = Directory { hall: hall.clone(), node };
         let services = Arc::new(Self {
             accounts: Accounts::new(
@@ -108,4 +109,23 @@ impl Services {
         supervisor.spawn("the limits", async move { limiter.run().await });
         Ok(services)
     }
+}
+
+/// A variable that is left blank must not open a private hall to everyone.
+async fn keep_private(settings: &Settings, store: &Store) -> Result<(), StartError> {
+    let unusable = StartError::database(&settings.database);
+    let (has_code, was_private) =
+        (settings.entry_code.is_some(), store.is_private().await.map_err(&unusable)?);
+    let refusal = match (has_code, settings.public) {
+        (true, true) => {
+            "give --entry-code (TILTYARD_ENTRY_CODE) or --public (TILTYARD_PUBLIC), not both"
+        }
+        (false, false) if was_private => {
+            "this hall is private, but has been given no entry code. Set TILTYARD_ENTRY_CODE or --entry-code. \
+             To open it to everyone, start it once with TILTYARD_PUBLIC=true or --public"
+        }
+        _ if has_code == was_private => return Ok(()),
+        _ => return store.set_private(has_code).await.map_err(unusable),
+    };
+    Err(StartError::Settings(refusal.into()))
 }

@@ -10,7 +10,7 @@ use tiltyard_protocol::text::{self, CHAT_LENGTH};
 use tiltyard_screens::Address;
 
 use crate::database::{Database, ServiceUrl};
-use crate::entry_code::EntryCode;
+use crate::entry_code::{EntryCode, MetricsToken};
 
 #[derive(Clone, Debug, Parser)]
 pub(crate) struct Settings {
@@ -48,7 +48,15 @@ pub(crate) struct Settings {
     #[arg(long, env = "TILTYARD_ENTRY_CODE", value_name = "CODE", hide_env_values = true)]
     pub(crate) entry_code: Option<EntryCode>,
 
-    /// Proxies whose X-Forwarded-For is believed: addresses or networks, with commas between
+    /// Open a hall that has been private. Without this or a code, such a hall does not start
+    #[arg(long, env = "TILTYARD_PUBLIC", value_parser = clap::builder::BoolishValueParser::new())]
+    pub(crate) public: bool,
+
+    /// The bearer token for /metrics [default: only this machine may read it]
+    #[arg(long, env = "TILTYARD_METRICS_TOKEN", value_name = "TOKEN", hide_env_values = true)]
+    pub(crate) metrics_token: Option<MetricsToken>,
+
+    /// Proxies whose X-Forwarded-For, or PROXY header on SSH, is believed: addresses or networks, with commas between
     #[arg(long, env = "TILTYARD_TRUSTED_PROXIES", value_name = "LIST")]
     #[arg(value_delimiter = ',', value_parser = network)]
     pub(crate) trusted_proxies: Vec<IpNet>,
@@ -60,6 +68,10 @@ pub(crate) struct Settings {
     /// Delete the oldest replays beyond this many [default: keep them]
     #[arg(long, env = "TILTYARD_KEEP_REPLAYS", value_name = "COUNT")]
     pub(crate) keep_replays: Option<NonZeroU32>,
+
+    /// It runs inside a player's client, and so answers no other site's pages.
+    #[arg(skip)]
+    pub(crate) is_embedded: bool,
 
     #[command(flatten, next_help_heading = "Limits")]
     pub(crate) limits: Limits,
@@ -115,6 +127,14 @@ pub(crate) struct Limits {
         default_value = "600"
     )]
     pub(crate) address_tables_per_minute: NonZeroU32,
+
+    /// Megabytes a day that one player's matches may store; an address gets 16 times as many
+    #[arg(long, env = "TILTYARD_STORED_MB_PER_DAY", value_name = "N", default_value = "100")]
+    pub(crate) stored_mb_per_day: NonZeroU32,
+
+    /// Megabytes free beside a SQLite file, below which no match begins
+    #[arg(long, env = "TILTYARD_FREE_MB", value_name = "N", default_value = "200")]
+    pub(crate) free_mb: u32,
 
     /// Lines of chat in 5 seconds from one player
     #[arg(long, env = "TILTYARD_CHAT_LINES", value_name = "N", default_value = "5")]

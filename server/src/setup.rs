@@ -8,17 +8,26 @@ use tiltyard_games::{Catalog, Match, Mode, Ranked, Refusal, Setup};
 use tiltyard_protocol::http::{LiveMatch, Origin};
 use tiltyard_protocol::server::Parked;
 use tiltyard_protocol::{
-    ErrorCode, MatchId, Object, Outcome, PlayerId, Reason, Seat, SeatOutcome, SeatedPlayer, Tick,
-    TournamentId, build,
+    ErrorCode, MatchId, Name, Object, Outcome, PlayerId, Reason, Seat, SeatOutcome, SeatedPlayer,
+    Tick, TournamentId, build,
 };
 
 use crate::entropy::random_bytes;
+use crate::work::guarded;
 
 const SEED_BYTES: usize = 16;
 
 /// All people or all programs, and so on one ladder.
 pub(crate) fn are_alike(players: &[SeatedPlayer]) -> bool {
     players.iter().all(|player| player.bot.is_none() && player.program == players[0].program)
+}
+
+/// Leaves nothing on these players' seats to tell who they were.
+pub(crate) fn forget_seats(players: &mut [SeatedPlayer], deleted: &[PlayerId]) {
+    for player in players.iter_mut().filter(|player| deleted.contains(&player.id)) {
+        (player.id, player.name, player.deleted) =
+            (PlayerId::default(), Name::DELETED.into(), true);
+    }
 }
 
 /// It holds the seed, so it has no `Debug` and is never logged.
@@ -115,11 +124,42 @@ impl MatchSetup {
     /// Only a game can judge its options, and it does so by starting.
     pub(crate) fn check_options(mode: Mode, options: &Object, seats: usize) -> Result<(), Refusal> {
         let stand_ins = Seat::first(seats).map(|seat| build!(SeatedPlayer { seat })).collect();
-        Self::new(mode, options.clone(), stand_ins, Origin::Table).start(mode).map(drop)
+        let setup = Self::new(mode, options.clone(), stand_ins, Origin::Table);
+        let failed =
+            || Err(Refusal::new(ErrorCode::Internal, "The game has failed on those options."));
+        guarded(|| setup.start(mode).map(drop)).unwrap_or_else(failed)
+    }
+
+    /// For a table that has no bot. It is not left to the game, whose stored matches must still start.
+    pub(crate) fn check_for_people(mode: Mode, options: &Object) -> Result<(), Refusal> {
+        let refusal = |option| {
+            Refusal::new(
+                ErrorCode::BadOptions,
+                format!("`{option}` is played against a house bot. Give `bot`."),
+            )
+        };
+        mode.option_for_bots(options).map(refusal).map_or(Ok(()), Err)
     }
 
     pub(crate) fn people(&self) -> impl Iterator<Item = &SeatedPlayer> {
         self.players.iter().filter(|player| player.bot.is_none())
+    }
+
+    /// Those with a seat, and the owner of a raided village.
+    pub(crate) fn involved(&self) -> Vec<PlayerId> {
+        self.players.iter().map(|player| player.id).chain(self.defender).collect()
+    }
+
+    /// Leaves nothing to tell who these players were. The match plays as it did.
+    pub(crate) fn forget(&mut self, deleted: &[PlayerId], catalog: &Catalog) {
+        let maker = self.defender.or(self.players.first().map(|host| host.id));
+        if let Some(mode) =
+            self.rules(catalog).filter(|_| maker.is_some_and(|id| deleted.contains(&id)))
+        {
+            mode.strip_words(&mut self.options);
+            self.defender = self.defender.and(Some(PlayerId::default()));
+        }
+        forget_seats(&mut self.players, deleted);
     }
 
     /// The player of a match with one person in it, which can be parked. A raid cannot, or a raider
@@ -146,6 +186,11 @@ impl MatchSetup {
 
     pub(crate) fn is_rated(&self, everyone_acted: bool, reason: Reason) -> bool {
         self.rated && everyone_acted && !matches!(reason, Reason::Aborted | Reason::Abandoned)
+    }
+
+    /// About what it takes in the database, with a replay's summary and its place in the index.
+    pub(crate) fn stored_bytes(&self) -> usize {
+        2048 + serde_json::to_vec(&self.options).map_or(0, |json| json.len())
     }
 
     pub(crate) fn aborted(&self) -> Outcome {

@@ -5,7 +5,7 @@ use std::time::Duration;
 use tiltyard_games::Catalog;
 
 use crate::hall::Hall;
-use crate::store::{Store, StoreError};
+use crate::store::{MOST_ENTRANTS, Store, StoreError};
 
 const STEP: Duration = Duration::from_millis(250);
 
@@ -23,7 +23,7 @@ pub(crate) async fn load(store: &Store, hall: &Hall, catalog: &Catalog) -> Resul
 async fn refresh(store: &Store, hall: &Hall) -> Result<(), StoreError> {
     for (id, version) in hall.stale_tournaments() {
         store
-            .tournament(id)
+            .tournament(id, MOST_ENTRANTS)
             .await?
             .into_iter()
             .for_each(|row| hall.refresh_tournament(row, version));
@@ -35,7 +35,7 @@ async fn step(store: &Store, hall: &Hall) -> Result<(), StoreError> {
     refresh(store, hall).await?;
     for id in hall.step_tournaments() {
         store.end_tournament(id).await?;
-        hall.touch_tournaments();
+        hall.touch_tournaments([id]);
     }
     Ok(())
 }

@@ -1,10 +1,16 @@
-//! Keeps long computations off the threads that tick the matches.
+//! Runs work that may take long or panic, so that it harms no other match.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
 use tiltyard_protocol::ErrorCode;
 use tiltyard_protocol::server::Error;
 use tokio::sync::Semaphore;
+
+/// `None` if it panics. Every call into a game's code is made through this.
+pub(crate) fn guarded<T>(work: impl FnOnce() -> T) -> Option<T> {
+    catch_unwind(AssertUnwindSafe(work)).ok()
+}
 
 /// Runs `work` on the blocking pool once one of `turns` is free. A panic in it is an error.
 pub(crate) async fn off_thread<T: Send + 'static>(

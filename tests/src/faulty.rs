@@ -15,6 +15,7 @@ pub struct Faulty {
     step: u32,
     doomed: bool,
     noise: usize,
+    curse: Option<Curse>,
     /// Who has finished, and the ticks left to the others.
     finished: Option<(Seat, u32)>,
     verdict: Option<Verdict>,
@@ -35,6 +36,37 @@ pub enum Command {
     Win,
     /// Wins in a minute, as the first in a race may.
     Finish,
+    /// Panics later, outside any tick.
+    Curse {
+        when: Curse,
+    },
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Curse {
+    /// As the match is recovered.
+    Recovery,
+    Rematch,
+    /// In any snapshot once it is decided.
+    LateSnapshot,
+}
+
+/// It is no change of the status, so no frame has it.
+#[derive(Serialize)]
+struct Trap(bool);
+
+impl PartialEq for Trap {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
+impl Trap {
+    fn is_left_out(&self) -> bool {
+        assert!(!self.0, "the faulty game was asked to panic in a snapshot");
+        true
+    }
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -45,6 +77,8 @@ pub struct Options {}
 pub struct Status {
     phase: &'static str,
     count: u32,
+    #[serde(skip_serializing_if = "Trap::is_left_out")]
+    trap: Trap,
 }
 
 #[derive(Serialize)]
@@ -84,6 +118,7 @@ impl Game for Faulty {
         match command {
             Command::Count => self.count += self.step,
             Command::Panic => self.doomed = true,
+            Command::Curse { when } => (self.curse, self.count) = (Some(*when), self.count + 1),
             Command::Drift => self.count += OUTSIDE.fetch_add(1, Ordering::Relaxed),
             Command::Shout { bytes } => self.noise = *bytes as usize,
             Command::Finish => self.finished = Some((seat, 60 * SECOND)),
@@ -124,6 +159,7 @@ impl Game for Faulty {
         Status {
             phase: if self.finished.is_some() { "last_call" } else { "play" },
             count: self.count,
+            trap: Trap(self.curse == Some(Curse::LateSnapshot) && self.verdict.is_some()),
         }
     }
 
@@ -131,7 +167,19 @@ impl Game for Faulty {
         self.verdict.clone()
     }
 
+    fn rematch(&self) -> Option<Options> {
+        assert!(
+            self.curse != Some(Curse::Rematch),
+            "the faulty game was asked to panic in a rematch"
+        );
+        None
+    }
+
     fn result_stands(&self, seat: Seat) -> bool {
+        assert!(
+            self.curse != Some(Curse::Recovery),
+            "the faulty game was asked to panic in a recovery"
+        );
         self.finished.is_some_and(|(finisher, _)| finisher == seat)
     }
 

@@ -267,8 +267,7 @@ impl Edge {
         }
         client.shown.take_if(|shown| attendance.is_none_or(|at| at.match_id != *shown));
         client.connection.stop_attending();
-        client.attending =
-            attendance.map(|at| (at, client.connection.attend(at.match_id, at.seat)));
+        client.attending = attendance.map(|at| (at, client.connection.attend(at)));
         for (runner, meant_for, message) in std::mem::take(&mut client.early) {
             if meant_for == generation {
                 client.show(runner, &message, false);

@@ -10,7 +10,7 @@ use tiltyard_protocol::{MatchId, Object, PlayerId, Seat};
 use crate::connection::inbound::{Inbound, RawCommand};
 use crate::connection::{Attendance, ConnectionId, Encoded, Viewer, Wants};
 use crate::hall::{Caller, Question};
-use crate::matches::{Opening, Request};
+use crate::matches::{MatchOrder, Opening, Request};
 use crate::session::Returning;
 use crate::setup::MatchSetup;
 
@@ -69,6 +69,7 @@ pub(super) enum Post {
     Expel(Seat),
     Watch(Attendee),
     Chat(Encoded, bool),
+    Order(MatchOrder),
     Moving,
 }
 
@@ -103,6 +104,7 @@ pub(super) enum ToHall {
         id: MatchId,
         last_message: Encoded,
         rematch: Json<Option<Object>>,
+        stored_bytes: usize,
     },
     Retire(Json<Box<MatchSetup>>),
     Dismissed(ViewerId),

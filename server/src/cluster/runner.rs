@@ -10,7 +10,7 @@ use tiltyard_protocol::{MatchId, PlayerId, Seat};
 
 use super::bus::Bus;
 use super::message::{Attendee, Json, NodeId, Post, ToHall, ToRunner, ViewerId};
-use crate::connection::{Change, Connection, ConnectionId, Encoded, Relay, Viewer};
+use crate::connection::{Attendance, Change, Connection, ConnectionId, Encoded, Relay, Viewer};
 use crate::limits::Budget;
 use crate::matches::{Closing, Host, Mail, MatchHandle, Opening, Request, Runner as _};
 use crate::services::Services;
@@ -153,7 +153,7 @@ impl Runner {
                 );
                 connection.set_wants(wants);
                 Stub {
-                    viewer: connection.attend(id, seat),
+                    viewer: connection.attend(Attendance::at(id, seat)),
                     connection,
                     handle: handle.clone(),
                     seat,
@@ -176,6 +176,7 @@ impl Runner {
             Post::Watch(attendee) => handle.deliver(Mail::Watch(viewer(attendee, None))),
             Post::Chat(message, from_player) => handle.deliver(Mail::Chat { message, from_player }),
             Post::Moving => handle.deliver(Mail::Moving),
+            Post::Order(order) => handle.deliver(Mail::Order(order)),
         }
         Some(())
     }
@@ -258,6 +259,7 @@ impl Host for Runner {
             viewers: Vec::new(),
             last_message: last_message.clone(),
             rematch: None,
+            stored_bytes: 0,
         });
         if is_closed {
             let (id, rematch) =
@@ -268,7 +270,8 @@ impl Host for Runner {
                 .iter()
                 .filter_map(Viewer::id)
                 .for_each(|viewer| drop(state.viewers.remove(&viewer)));
-            self.bus.tell_hall(ToHall::Closed { id, last_message, rematch: Json(rematch) });
+            let (rematch, stored_bytes) = (Json(rematch), closing.stored_bytes);
+            self.bus.tell_hall(ToHall::Closed { id, last_message, rematch, stored_bytes });
         }
         is_closed
     }

@@ -53,6 +53,14 @@ struct State {
 pub(crate) struct Attendance {
     pub(crate) match_id: MatchId,
     pub(crate) seat: Option<Seat>,
+    /// Its silence may be thought, and not absence.
+    pub(crate) may_think: bool,
+}
+
+impl Attendance {
+    pub(crate) fn at(match_id: MatchId, seat: Option<Seat>) -> Self {
+        Self { match_id, seat, may_think: false }
+    }
 }
 
 impl Connection {
@@ -98,6 +106,10 @@ impl Connection {
         self.0.lock().transport.reader.budget = budget;
     }
 
+    pub(crate) fn wants(&self) -> Wants {
+        self.0.lock().wants
+    }
+
     pub(crate) fn set_wants(&self, wants: Wants) {
         self.0.lock().wants = wants;
     }
@@ -132,9 +144,9 @@ impl Connection {
         state.transport.close(reason);
     }
 
-    pub(crate) fn attend(self: &Arc<Self>, match_id: MatchId, seat: Option<Seat>) -> Viewer {
+    pub(crate) fn attend(self: &Arc<Self>, attendance: Attendance) -> Viewer {
         let mut state = self.0.lock();
-        state.set_attendance(Some(Attendance { match_id, seat }));
+        state.set_attendance(Some(attendance));
         self.viewer(&state)
     }
 

@@ -15,6 +15,8 @@ pub(super) struct Challenge {
     pub(super) to: PlayerId,
     /// As the challenger sees them.
     pub(super) terms: Terms,
+    /// The challenger's.
+    former_names: Vec<String>,
     closes_at: Instant,
 }
 
@@ -36,6 +38,7 @@ impl Table {
             }),
             from,
             code: self.code.to_string(),
+            former_names: self.challenge.as_ref()?.former_names.clone(),
             game: self.mode.game().into(),
             mode: self.mode.name().into(),
             options: self.options.clone(),
@@ -63,7 +66,8 @@ impl Hall {
         state.stand_up(from.id);
         let table =
             Table::new(state.free_code(), mode, options, vec![Some(seated(&from, Seat(0))), None]);
-        let challenge = Challenge { to, terms, closes_at: Instant::now() + state.challenge_time };
+        let closes_at = Instant::now() + state.challenge_time;
+        let challenge = Challenge { to, terms, former_names: from.former_names, closes_at };
         let table = Table { challenge: Some(challenge), ..table };
         if let Some((member, message)) = state.members.get(&to).zip(table.challenged()) {
             member.connection.send(&message);
@@ -102,7 +106,7 @@ impl State {
     /// Those that have waited too long, or can no longer be answered.
     pub(super) fn close_challenges(&mut self) {
         let ended = self.tables.values().filter_map(|table| {
-            let Challenge { to, terms: Terms { opponent, .. }, closes_at } =
+            let Challenge { to, terms: Terms { opponent, .. }, closes_at, .. } =
                 table.challenge.as_ref()?;
             let late =
                 (*closes_at <= Instant::now()).then(|| format!("{opponent} has not answered."));

@@ -1,5 +1,5 @@
 //! What a hall needs in order to carry on from one that ran on another node: the matches, and who
-//! was waiting for what.
+//! was waiting for what. A server that restarts alone keeps only who is to be told of a closed table.
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -104,6 +104,23 @@ impl Hall {
         serde_json::to_string(&waits).unwrap_or_default()
     }
 
+    /// In order of id.
+    pub(crate) fn at_tables(&self) -> Vec<PlayerId> {
+        let state = self.0.lock();
+        let seated = state.tables.values().flat_map(Table::players).filter(|it| it.bot.is_none());
+        let untold = state.awaited.iter().filter(|(_, (_, until))| Instant::now() < *until);
+        let mut players = Vec::from_iter(seated.map(|it| it.id).chain(untold.map(|(id, _)| *id)));
+        players.sort_unstable();
+        players
+    }
+
+    /// Each is told so on coming back, within the time that a table would have waited.
+    pub(crate) fn note_closed_tables(&self, players: Vec<PlayerId>) {
+        let mut state = self.0.lock();
+        let until = Instant::now() + state.keeping;
+        state.awaited.extend(players.into_iter().map(|player| (player, (None, until))));
+    }
+
     /// Before anyone comes in, and after the matches are known.
     pub(crate) fn restore_waits(&self, json: &str, catalog: &Catalog) {
         let Waits { tables, queue, for_answers } = serde_json::from_str(json).unwrap_or_default();
@@ -146,7 +163,8 @@ impl State {
             (Some((Some(waiting), _)), None) => self.queue.push(waiting),
             (Some((Some(waiting), _)), Some(true)) if waiting.keep => self.queue.push(waiting),
             (Some((None, _)), None) => {
-                let message = "The hall has moved to another machine. Ask again.";
+                let message =
+                    "The hall has restarted or moved, which closed your table. Ask again.";
                 self.send_back(player, &Error::new(ErrorCode::TableClosed, message));
             }
             _ => {}

@@ -23,7 +23,9 @@ use std::collections::{BTreeMap, HashMap, VecDeque};
 use std::sync::{Arc, Weak};
 use std::time::Duration;
 
+use jiff::Timestamp;
 use parking_lot::Mutex;
+use tiltyard_games::Catalog;
 use tiltyard_protocol::server::{Chat, Error, ServerMessage};
 use tiltyard_protocol::{ErrorCode, MatchId, Player, PlayerId, Seat, TournamentId};
 use tokio::time::Instant;
@@ -38,8 +40,9 @@ use self::rematch::Rematch;
 use self::table::Table;
 pub(crate) use self::table::{no_table, seated};
 use self::tournament::Contest;
+pub(crate) use self::tournament::LISTED as STANDINGS_LISTED;
 use crate::connection::Connection;
-use crate::limits::Limiter;
+use crate::limits::{Budget, Limiter};
 use crate::matches::{MatchHandle, Runner};
 use crate::settings::Settings;
 use crate::store::Visit;
@@ -54,6 +57,7 @@ struct State {
     hall: Weak<Hall>,
     runner: Arc<dyn Runner>,
     limiter: Arc<Limiter>,
+    catalog: Catalog,
     /// Open tables and running matches together.
     most_tables: usize,
     /// How long a table made through a door waits for its host.
@@ -78,6 +82,8 @@ struct State {
     matches: BTreeMap<MatchId, Arc<MatchHandle>>,
     /// Everyone with a seat in a running match, connected or not.
     seats: HashMap<PlayerId, (Arc<MatchHandle>, Seat)>,
+    /// Who is charged for what each running match stores.
+    payers: HashMap<MatchId, Vec<Budget>>,
     /// Something that followers see has changed.
     news: bool,
     /// Comings and goings that are yet to be stored.
@@ -85,6 +91,7 @@ struct State {
     /// Rises whenever a player's account is acted on.
     rulings: u64,
     draining: bool,
+    is_short_of_space: bool,
     closed: bool,
 }
 
@@ -92,6 +99,7 @@ struct Member {
     player: Player,
     connection: Arc<Connection>,
     caller: Arc<Caller>,
+    muted_until: Option<Timestamp>,
     table: Option<Code>,
     last_match: Option<Arc<Rematch>>,
     /// When the player came, or last left a seat or a tournament.
@@ -109,6 +117,7 @@ impl Hall {
     pub(crate) fn new(
         runner: Arc<dyn Runner>,
         limiter: Arc<Limiter>,
+        catalog: Catalog,
         settings: &Settings,
     ) -> Arc<Self> {
         Arc::new_cyclic(|hall| {
@@ -116,6 +125,9 @@ impl Hall {
                 hall: hall.clone(),
                 runner,
                 limiter,
+                catalog,
+                payers: HashMap::new(),
+                is_short_of_space: false,
                 most_tables: settings.limits.tables.get() as usize,
                 keeping: settings.limits.table_seconds,
                 challenge_time: settings.limits.challenge_seconds,
@@ -151,6 +163,15 @@ impl Hall {
         }
     }
 
+    /// While it is, no match begins. Says whether that is news.
+    pub(crate) fn set_short_of_space(&self, is_short: bool) -> bool {
+        std::mem::replace(&mut self.0.lock().is_short_of_space, is_short) != is_short
+    }
+
+    pub(crate) fn check_space(&self) -> Result<(), Error> {
+        self.0.lock().check_space()
+    }
+
     pub(crate) async fn run(&self) {
         loop {
             tokio::time::sleep(INTERVAL).await;
@@ -183,7 +204,18 @@ impl State {
         Ok(player)
     }
 
+    fn check_space(&self) -> Result<(), Error> {
+        let message =
+            "The server's disk is nearly full, so no match begins until its host has made room.";
+        if self.is_short_of_space {
+            Err(Error::new(ErrorCode::StorageFailed, message))
+        } else {
+            Ok(())
+        }
+    }
+
     fn check_room(&self) -> Result<(), Error> {
+        self.check_space()?;
         if self.draining {
             return Err(rulings::draining());
         }

@@ -22,8 +22,9 @@ impl Hall {
     /// Chat is heard where the speaker is: at a match, or in the hall.
     pub(crate) fn chat(&self, visitor: &Visitor, text: String) -> Result<(), Error> {
         let mut state = self.0.lock();
-        let Player { id, name: from, moderator, program, .. } = state.member(visitor)?;
-        let line = build!(Chat { from, text, moderator, program });
+        let Player { id, name: from, former_names, moderator, program, .. } =
+            state.member(visitor)?;
+        let line = build!(Chat { from, former_names, text, moderator, program });
         let chat = Encoded::of(&ServerMessage::Chat(line.clone()));
         let (attended, limits) = (state.attended(visitor), &state.limiter.chat);
         let is_seated = matches!(attended, Some((_, Some(_), _)));
@@ -53,7 +54,7 @@ impl Hall {
     }
 
     pub(crate) fn tell(&self, player: PlayerId, text: String) {
-        self.0.lock().members.get(&player).inspect(|member| member.connection.send(&notice(text)));
+        self.0.lock().tell(player, text);
     }
 }
 
@@ -65,6 +66,10 @@ impl State {
     pub(super) fn announce(&self, text: String) {
         let notice = notice(text);
         self.connections.values().for_each(|connection| connection.send(&notice));
+    }
+
+    pub(super) fn tell(&self, player: PlayerId, text: String) {
+        self.members.get(&player).inspect(|member| member.connection.send(&notice(text)));
     }
 
     pub(super) fn spread_news(&mut self) {

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use jiff::Timestamp;
 use tiltyard_protocol::server::{Error, Left, ServerMessage, Welcome};
 use tiltyard_protocol::{ErrorCode, MatchId, Player, PlayerId};
 use tokio::time::Instant;
@@ -25,6 +26,8 @@ pub(crate) enum Way {
 #[cfg_attr(feature = "cluster", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Caller {
     pub(crate) address: Address,
+    /// That address is a proxy's, which has not named the caller or is not believed.
+    pub(crate) is_relayed: bool,
     /// What the links that it is given begin with.
     pub(crate) home: Box<str>,
     pub(crate) way: Way,
@@ -39,7 +42,13 @@ impl Caller {
             Way::Browser => "browser",
             Way::Ssh => "ssh",
         };
-        Visit { player, sign_in, way, address: self.address.to_string() }
+        Visit {
+            player,
+            sign_in,
+            way,
+            address: self.address.to_string(),
+            is_relayed: self.is_relayed,
+        }
     }
 }
 
@@ -52,6 +61,8 @@ pub(crate) struct Visitor {
     pub(crate) player: Option<Player>,
     /// The sign-in that it came with. Someone who only watches a private hall may have one too.
     pub(crate) visit: Option<Visit>,
+    /// As it was at the hello.
+    pub(crate) muted_until: Option<Timestamp>,
 }
 
 impl Visitor {
@@ -62,7 +73,7 @@ impl Visitor {
         player: Option<Player>,
         visit: Option<Visit>,
     ) -> Self {
-        Self { hall, connection, caller, player, visit }
+        Self { hall, connection, caller, player, visit, muted_until: None }
     }
 
     pub(crate) fn named(&self) -> Result<&Player, Error> {
@@ -173,9 +184,10 @@ impl State {
             caller: caller.clone(),
             table: self.kept_tables.remove(&player.id).map(|kept| kept.code),
             last_match: None,
+            muted_until: None,
             idle_since: Instant::now(),
         });
-        member.caller = caller.clone();
+        (member.caller, member.muted_until) = (caller.clone(), visitor.muted_until);
         let former = std::mem::replace(&mut member.connection, connection.clone());
         if !Arc::ptr_eq(&former, connection) {
             former.close(CloseReason { close_code: CloseCode::Normal, error: replaced() });
@@ -189,9 +201,7 @@ impl State {
         if let Some(waiting) = self.queue.iter().find(|waiting| waiting.player.id == player.id) {
             connection.send(&ServerMessage::Queued(waiting.notice()));
         }
-        if let Some((handle, seat)) = self.seats.get(&player.id) {
-            handle.seat(*seat, Some(connection.attend(handle.setup.id, Some(*seat))));
-        }
+        self.take_seat(player.id);
         self.return_to_tournament(player.id, visitor);
         self.repeat_challenges(player.id);
         self.note_visit(visitor);

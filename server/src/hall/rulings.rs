@@ -1,5 +1,6 @@
 //! What the orders of a host or a moderator do to those who are here.
 
+use jiff::Timestamp;
 use tiltyard_protocol::server::{Error, ServerMessage};
 use tiltyard_protocol::{ErrorCode, Player, PlayerId};
 use tokio::time::Instant;
@@ -7,6 +8,7 @@ use tokio::time::Instant;
 use super::table::seated;
 use super::{Hall, State};
 use crate::connection::{CloseCode, CloseReason};
+use crate::matches::{Mail, MatchOrder};
 
 pub(super) fn draining() -> Error {
     let message = "The hall is closing. Matches may finish, but no new one starts.";
@@ -47,6 +49,37 @@ impl Hall {
         self.0.lock().seats.get(&player).inspect(|(handle, seat)| handle.expel(*seat));
     }
 
+    /// `None` lifts it. Chat asks the store, but a match must know by itself.
+    pub(crate) fn mute(&self, player: PlayerId, until: Option<Timestamp>) {
+        let mut state = self.0.lock();
+        state.rulings += 1;
+        state.members.entry(player).and_modify(|member| member.muted_until = until);
+        if let Some((handle, seat)) = state.seats.get(&player) {
+            handle.deliver(Mail::Order(MatchOrder::Mute(*seat, until)));
+        }
+    }
+
+    pub(crate) fn is_muted(&self, player: PlayerId) -> bool {
+        self.0.lock().members.get(&player).is_some_and(|it| it.muted_until > Some(Timestamp::now()))
+    }
+
+    /// For a person who is about to be marked as a program. From here on no match seats them as a person.
+    pub(crate) fn become_program(&self, player: PlayerId) -> Result<(), Error> {
+        let mut state = self.0.lock();
+        if state.seats.contains_key(&player) {
+            let message = "That account has a seat in a match as a person, which a program cannot take over. \
+                           Give the program a name of its own.";
+            return Err(Error::new(ErrorCode::NotAllowed, message));
+        }
+        state.rulings += 1;
+        // What the person was waiting for was agreed with a person.
+        state.stand_up(player);
+        state.kept_tables.entry(player).and_modify(|kept| kept.closes_at = Instant::now());
+        state.close_kept_tables();
+        state.members.entry(player).and_modify(|member| member.player.program = true);
+        Ok(())
+    }
+
     /// Everyone with a seat in a running match.
     pub(crate) fn seated(&self) -> Vec<PlayerId> {
         self.0.lock().seats.keys().copied().collect()
@@ -79,6 +112,7 @@ impl Hall {
             state.send_back(player, &draining());
         }
         state.announce(draining().message);
+        state.matches.values().for_each(|handle| handle.deliver(Mail::Order(MatchOrder::Drain)));
     }
 
     pub(crate) fn check_open(&self) -> Result<(), Error> {

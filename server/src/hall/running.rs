@@ -8,8 +8,10 @@ use tiltyard_protocol::{ErrorCode, MatchId, Player, PlayerId, Seat};
 use tokio::time::Instant;
 
 use super::{Hall, Rematch, State, Visitor};
-use crate::connection::Viewer;
-use crate::matches::{Closing, Host, MatchHandle, Opening, Request, no_such_match};
+use crate::connection::{Attendance, Viewer};
+use crate::matches::{
+    Closing, Host, Mail, MatchHandle, MatchOrder, Opening, Request, no_such_match,
+};
 use crate::setup::MatchSetup;
 
 impl Hall {
@@ -51,7 +53,7 @@ impl Hall {
             state.stand_aside(player.id);
         }
         handle
-            .watch(visitor.connection.attend(id, None))
+            .watch(visitor.connection.attend(Attendance::at(id, None)))
             .inspect_err(|_| visitor.connection.stop_attending())
     }
 
@@ -122,6 +124,8 @@ impl Host for Hall {
             owner.connection.send(&ServerMessage::Raided);
         }
         state.matches.remove(&setup.id);
+        let payers = state.payers.remove(&setup.id).unwrap_or_default();
+        payers.iter().for_each(|it| it.charge_storage(closing.stored_bytes / payers.len()));
         setup.tournament.inspect(|id| state.touch(*id));
         state.news = true;
         true
@@ -145,13 +149,32 @@ impl State {
             self.seats.insert(person.id, (handle.clone(), person.seat));
             if let Some(member) = self.members.get_mut(&person.id) {
                 member.last_match = None;
-                let viewer = member.connection.attend(handle.setup.id, Some(person.seat));
-                handle.seat(person.seat, Some(viewer));
             }
+            self.take_seat(person.id);
         }
+        let members = handle.setup.people().filter_map(|person| self.members.get(&person.id));
+        self.payers.insert(handle.setup.id, members.map(|it| it.connection.budget()).collect());
         self.matches.insert(handle.setup.id, handle.clone());
         self.news = true;
         handle
+    }
+
+    /// Joins a player's connection to their seat, if they have both.
+    pub(super) fn take_seat(&self, player: PlayerId) {
+        let Some(((handle, seat), member)) = self.seats.get(&player).zip(self.members.get(&player))
+        else {
+            return;
+        };
+        if member.muted_until.is_some() {
+            handle.deliver(Mail::Order(MatchOrder::Mute(*seat, member.muted_until)));
+        }
+        // A program, or anything in a game by turns that does not ask for acks as the screens do, may
+        // be a bot that answers no ping while it thinks.
+        let is_by_turns =
+            handle.setup.rules(&self.catalog).is_some_and(|mode| !mode.is_real_time());
+        let may_think = member.player.program || (is_by_turns && !member.connection.wants().acks);
+        let attendance = Attendance { may_think, ..Attendance::at(handle.setup.id, Some(*seat)) };
+        handle.seat(*seat, Some(member.connection.attend(attendance)));
     }
 
     /// The match that the visitor plays in or watches.

@@ -143,10 +143,14 @@ impl Hall {
             return Err(Error::new(ErrorCode::AlreadyInMatch, message));
         }
         let (code, seat) = (table.code, table.chair_for(guest.id).ok_or_else(unknown)?);
+        let host = table.players().next().cloned().unwrap_or_default();
         if let Some(challenge) =
             state.tables.get_mut(&code).and_then(|table| table.challenge.as_mut())
+            && challenge.terms.rated
+            && (unrated || guest.program != host.program)
         {
-            challenge.terms.rated &= !unrated;
+            challenge.terms.rated = false;
+            state.tell(host.id, format!("{} has accepted, but as an unrated match.", guest.name));
         }
         state.sit_down(&guest, code, seat);
         Ok(())

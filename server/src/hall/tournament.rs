@@ -13,7 +13,7 @@ use tiltyard_protocol::tournament::{Standing, Tournament, TournamentState};
 use tiltyard_protocol::{MatchId, Object, PlayerId, Seat, TournamentId};
 use tokio::time::Instant;
 
-use super::pairing::{self, Candidate};
+use super::pairing::{self, Candidate, Opponents};
 use super::table::seated;
 use super::{Caller, Hall, State, Visitor};
 use crate::connection::{Connection, Encoded};
@@ -26,7 +26,7 @@ const REST: Duration = Duration::from_secs(2);
 /// How long after the last pairing a match can end and still count.
 const LAST_CALL: SignedDuration = SignedDuration::from_mins(2);
 /// The standings in a message, and the least time between two messages to one follower.
-const LISTED: usize = 50;
+pub(crate) const LISTED: usize = 50;
 const NEWS_EVERY: Duration = Duration::from_secs(1);
 
 pub(super) struct Contest {
@@ -37,6 +37,8 @@ pub(super) struct Contest {
     /// The version that `row` was read at.
     loaded: u64,
     followers: HashMap<usize, Follower>,
+    /// Since this hall opened. The store has only each entrant's last.
+    opponents: HashMap<PlayerId, Opponents>,
 }
 
 struct Follower {
@@ -103,7 +105,14 @@ impl Visitor {
 impl Hall {
     pub(crate) fn add_tournament(&self, row: TournamentRow, mode: Mode) {
         let mut state = self.0.lock();
-        let contest = Contest { row, mode, version: 1, loaded: 0, followers: HashMap::new() };
+        let contest = Contest {
+            row,
+            mode,
+            version: 1,
+            loaded: 0,
+            followers: HashMap::new(),
+            opponents: HashMap::new(),
+        };
         state.contests.insert(contest.row.about.id, contest);
     }
 
@@ -134,12 +143,20 @@ impl Hall {
     /// Whatever waited for the player's answer waits no longer.
     pub(crate) fn note_entry(&self, player: PlayerId) {
         self.0.lock().decline_rematch(player);
-        self.touch_tournaments();
     }
 
-    /// The store may have news of any of them.
-    pub(crate) fn touch_tournaments(&self) {
-        self.0.lock().contests.values_mut().for_each(|contest| contest.version += 1);
+    /// The store has news of these.
+    pub(crate) fn touch_tournaments(&self, ids: impl IntoIterator<Item = TournamentId>) {
+        let mut state = self.0.lock();
+        ids.into_iter().for_each(|id| state.touch(id));
+    }
+
+    /// Those whose copies in the hall name the player.
+    pub(crate) fn tournaments_naming(&self, player: PlayerId) -> Vec<TournamentId> {
+        let names = |row: &TournamentRow| {
+            row.maker == player || row.entrants.iter().any(|it| it.player == player)
+        };
+        self.0.lock().contests.iter().filter(|(_, it)| names(&it.row)).map(|(id, _)| *id).collect()
     }
 
     /// Those that are to be read again, each with its version.
@@ -210,30 +227,42 @@ impl State {
         own.map(|(player, (handle, _))| (*player, handle.setup.id)).collect()
     }
 
-    /// Someone who is playing alone or watching is free. Someone who waits at a table is not.
+    /// Someone who is playing alone or watching can be paired. Someone who waits at a table cannot.
     fn candidate(
         &self,
         Entrant { player, standing, last_opponent }: &Entrant,
-        programs: bool,
+        contest: &Contest,
     ) -> Option<Candidate> {
-        let member = self.members.get(player).filter(|member| member.table.is_none());
-        // An entrant may have come back as a program.
-        let member = member.filter(|member| programs || !member.player.program)?;
+        let member = self.members.get(player).filter(|member| member.table.is_none())?;
         let is_alone =
             self.seats.get(player).is_none_or(|(it, _)| it.setup.solo_player().is_some());
-        (is_alone && !standing.out && member.idle_since.elapsed() >= REST).then_some(Candidate {
+        // An entrant may have come back as a program.
+        let may_play = (contest.row.about.programs || !member.player.program)
+            && member.connection.budget().check_storage().is_ok();
+        let stored = [*last_opponent, None, None, None, None];
+        (is_alone && may_play && !standing.out).then(|| Candidate {
             player: *player,
-            last_opponent: *last_opponent,
+            opponents: contest.opponents.get(player).copied().unwrap_or(stored),
             played: standing.played,
             idle_since: member.idle_since,
         })
     }
 
     fn pair_entrants(&mut self, id: TournamentId) {
-        let Some(Contest { row, mode, .. }) = self.contests.get(&id) else { return };
-        let free = row.entrants.iter().filter_map(|it| self.candidate(it, row.about.programs));
-        let (free, mode) = (Vec::from_iter(free), *mode);
-        for pair in pairing::pairs(&free) {
+        let Some(contest) = self.contests.get(&id) else { return };
+        let entrants = contest.row.entrants.iter();
+        let mut free =
+            Vec::from_iter(entrants.clone().filter_map(|it| self.candidate(it, contest)));
+        let is_playing = |entrant: &&Entrant| {
+            !entrant.standing.out
+                && self
+                    .seats
+                    .get(&entrant.player)
+                    .is_some_and(|(it, _)| it.setup.tournament == Some(id))
+        };
+        let (active, mode) = (free.len() + entrants.filter(is_playing).count(), contest.mode);
+        free.retain(|it| it.idle_since.elapsed() >= REST);
+        for pair in pairing::pairs(&free, active) {
             if self.check_room().is_err() {
                 return;
             }
@@ -245,6 +274,14 @@ impl State {
             pair.iter().for_each(|one| self.summon(one.player));
             self.launch(setup, Opening::New { host_wait: None });
             self.touch(id);
+            for (one, other) in pair.iter().zip(pair.iter().rev()) {
+                let mut opponents = one.opponents;
+                opponents.rotate_right(1);
+                opponents[0] = Some(other.player);
+                self.contests
+                    .entry(id)
+                    .and_modify(|it| _ = it.opponents.insert(one.player, opponents));
+            }
         }
     }
 }

@@ -115,7 +115,9 @@ pub(crate) enum PlayerCommand {
     Promote { name: String },
     /// Make a moderator a player again
     Demote { name: String },
-    /// Remove a player and all their replays, for good
+    /// Take the mark of a program off a player
+    Person { name: String },
+    /// Remove a player for good. Replays with other players stay, without the name
     Delete { name: String },
     /// Take a player's village down. Mute the player too, to keep it down
     Unpublish { name: String },
@@ -132,8 +134,8 @@ fn id_in<T: FromStr>(typed: &str) -> std::result::Result<T, T::Err> {
 
 pub(crate) async fn run(database: &Database, command: HostCommand) -> Result<()> {
     let unusable = |error| format!("cannot use the database {database}: {error}");
-    let warn = || eprintln!("tiltyard-server: upgrading the database, which may take minutes");
-    let (store, is_served) = Store::attach(database, warn).await.map_err(unusable)?;
+    let tell = |news| eprintln!("tiltyard-server: {news}");
+    let (store, is_served) = Store::attach(database, tell).await.map_err(unusable)?;
     let answer = Host { store: &store, database, is_served }.obey(command).await;
     let closed = store.close().await;
     match writeln!(io::stdout(), "{}", answer?) {
@@ -193,6 +195,7 @@ impl Host<'_> {
             Unmute { name } => (name, Order::Unmute),
             Promote { name } => (name, Order::Promote),
             Demote { name } => (name, Order::Demote),
+            Person { name } => (name, Order::Person),
             Delete { name } => (name, Order::Delete),
             Unpublish { name } => (name, Order::Unpublish),
             Rename { name, new } => {
@@ -212,7 +215,7 @@ impl Host<'_> {
         };
         let (player, deletes) = (self.named(&name).await?.player, matches!(order, Order::Delete));
         if deletes {
-            confirm(&format!("Delete {} and all their replays, for good?", player.name))?;
+            confirm(&format!("Delete {}, for good?", player.name))?;
         }
         let action = self.act(Deed::About(player.id, order), reason).await?;
         if deletes {

@@ -60,7 +60,8 @@ impl IntoResponse for Failure {
     }
 }
 
-/// Counts failures for `/metrics`, and stops a browser from guessing that any text is a page.
+/// Counts failures for `/metrics`, and leaves a browser or a cache nothing to guess: neither that some
+/// text is a page, nor that a list, from which a name may since have gone, is still fresh.
 pub(super) async fn count(services: Shared, request: Request, next: Next) -> Response {
     let mut response = next.run(request).await;
     if let Some(error) = response.extensions().get::<Error>() {
@@ -69,5 +70,9 @@ pub(super) async fn count(services: Shared, request: Request, next: Next) -> Res
     response
         .headers_mut()
         .insert(header::X_CONTENT_TYPE_OPTIONS, HeaderValue::from_static("nosniff"));
+    response
+        .headers_mut()
+        .entry(header::CACHE_CONTROL)
+        .or_insert(HeaderValue::from_static("no-cache"));
     response
 }

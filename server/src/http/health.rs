@@ -14,13 +14,14 @@ use crate::services::Services;
 /// Health, version and the server's id
 #[utoipa::path(get, path = "/healthz", tag = "server", responses(
     (status = OK, description = "All is well", body = Health),
-    (status = SERVICE_UNAVAILABLE, description = "Nothing can be stored, though play goes on; or this node cannot reach NATS", body = Health)))]
+    (status = SERVICE_UNAVAILABLE, description = "Nothing can be stored, or the disk is nearly full, though play goes on; or this node cannot reach NATS", body = Health)))]
 pub(super) async fn health(services: Shared) -> impl IntoResponse {
     let error = services.store.trouble().map(|cause| {
         Error::new(ErrorCode::StorageFailed, format!("The database cannot be written: {cause}."))
     });
     let cut_off = services.directory.node.as_ref().filter(|node| node.is_cut_off());
     let error = error.or(cut_off.map(|_| Error::new(ErrorCode::Paused, "NATS cannot be reached.")));
+    let error = error.or(services.hall.check_space().err());
     let (code, status) = match error {
         None => (StatusCode::OK, "ok"),
         Some(_) => (StatusCode::SERVICE_UNAVAILABLE, "degraded"),

@@ -28,7 +28,7 @@ use axum::body::Bytes;
 use axum::http::header::CONTENT_TYPE;
 use axum::http::{HeaderMap, Method, Uri};
 use axum::middleware::from_fn_with_state;
-use axum::response::{IntoResponse, Response};
+use axum::response::{IntoResponse, Redirect, Response};
 use axum::routing::get;
 use tiltyard_protocol::server::Error;
 use tiltyard_protocol::{ErrorCode, text};
@@ -93,11 +93,21 @@ pub(crate) fn router(services: Arc<Services>) -> Router {
         .layer(cors.expose_headers(Any))
         .route("/ws", get(upgrade::client).fallback(not_allowed).layer(pace.clone()))
         .route("/play/socket", get(upgrade::page).fallback(not_allowed).layer(pace))
+        .layer(from_fn_with_state(services.clone(), gate::refuse_other_sites))
         .layer(from_fn_with_state(services.clone(), failure::count))
         .with_state(services)
 }
 
-async fn not_found(uri: Uri, headers: HeaderMap) -> Response {
+async fn not_found(services: Shared, uri: Uri, headers: HeaderMap) -> Response {
+    // The home page's links have the proxy's prefix, also for someone who has not come through it.
+    let prefix = pages::prefix(&services);
+    if let Some(rest) =
+        uri.to_string().strip_prefix(&format!("{prefix}/")).filter(|_| !prefix.is_empty())
+    {
+        let up = "../".repeat(uri.path().matches('/').count() - 1);
+        return Redirect::temporary(&format!("{up}./{}", rest.trim_start_matches('/')))
+            .into_response();
+    }
     let path = text::shorten(uri.path(), 80);
     if pages::is_wanted(&uri, &headers) {
         let failure = Failure(Error::new(ErrorCode::NotFound, format!("Nothing is at {path}.")));

@@ -13,6 +13,9 @@ use super::{Failure, time};
 use crate::day;
 use crate::store::Search;
 
+/// What pages take besides a search's filters.
+const PAGES_OWN: [&str; 6] = ["limit", "date", "name", "tick", "verify", "versus"];
+
 /// The query string. Each parameter is taken out as it is read, and `finish` refuses the rest.
 pub(super) struct Params {
     given: BTreeMap<String, String>,
@@ -28,8 +31,25 @@ fn bad(name: &str, problem: &str) -> Error {
 
 impl Params {
     pub(super) fn parse(query: &str) -> Result<Self, Error> {
+        Self::parse_only(query, |_| true)
+    }
+
+    /// For a page, since other sites add parameters of their own to any link. One that is a letter
+    /// away from a filter is kept, and so refused: it would look as if it had been applied.
+    fn parse_for_page(query: &str) -> Result<Self, Error> {
+        let mut filters = Self { given: BTreeMap::new(), known: PAGES_OWN.into() };
+        filters.search()?;
+        Self::parse_only(query, |name| {
+            let is_near = |filter: &&str| strsim::osa_distance(&name.to_lowercase(), filter) <= 1;
+            filters.known.contains(&name) || filters.known[PAGES_OWN.len()..].iter().any(is_near)
+        })
+    }
+
+    fn parse_only(query: &str, is_meant: impl Fn(&str) -> bool) -> Result<Self, Error> {
         let mut given = BTreeMap::new();
-        for (name, value) in form_urlencoded::parse(query.as_bytes()) {
+        for (name, value) in
+            form_urlencoded::parse(query.as_bytes()).filter(|(name, _)| is_meant(name))
+        {
             if name.contains(char::REPLACEMENT_CHARACTER)
                 || value.contains(char::REPLACEMENT_CHARACTER)
             {
@@ -67,12 +87,6 @@ impl Params {
     pub(super) fn given(&self) -> impl Iterator<Item = (&str, &str)> {
         let given = self.given.iter().filter(|(_, value)| !value.is_empty());
         given.map(|(name, value)| (&name[..], &value[..]))
-    }
-
-    /// Chat and social sites add these to any link.
-    pub(super) fn without_trackers(mut self) -> Self {
-        self.given.retain(|name, _| !name.starts_with("utm_") && !name.ends_with("clid"));
-        self
     }
 
     pub(super) fn word(&mut self, name: &'static str) -> Option<String> {
@@ -170,7 +184,9 @@ impl<S: Sync> FromRequestParts<S> for Params {
     type Rejection = Failure;
 
     async fn from_request_parts(parts: &mut Parts, _: &S) -> Result<Self, Failure> {
-        Ok(Self::parse(parts.uri.query().unwrap_or_default())?)
+        let (query, is_api) =
+            (parts.uri.query().unwrap_or_default(), parts.uri.path().starts_with("/api/"));
+        Ok(if is_api { Self::parse(query) } else { Self::parse_for_page(query) }?)
     }
 }
 

@@ -60,7 +60,15 @@ impl FromRequestParts<Arc<Services>> for Replay {
                 );
                 Err(Error::new(ErrorCode::NotAllowed, message).into())
             }
-            None => Ok(replay),
+            None => {
+                if replay.stored.lacks_frames {
+                    services
+                        .store
+                        .renew_frames(Some(replay.stored.summary.id), &services.catalog)
+                        .await?;
+                }
+                Ok(replay)
+            }
         }
     }
 }
@@ -83,7 +91,10 @@ impl FromRequestParts<Arc<Services>> for Listed {
         let stored = services.store.replay(id).await?;
         let stored =
             stored.ok_or_else(|| missing("a match has one only once it has ended".into()))?;
-        let tag = format!("W/\"{id}\"");
+        let tag = match stored.revision {
+            0 => format!("W/\"{id}\""),
+            revision => format!("W/\"{id}.{revision}\""),
+        };
         let held = parts.headers.get(IF_NONE_MATCH).and_then(|tags| tags.to_str().ok());
         Ok(Self(Replay {
             stored,
@@ -94,7 +105,7 @@ impl FromRequestParts<Arc<Services>> for Listed {
 }
 
 impl Replay {
-    /// A finished replay never changes, but it may be deleted, so a cache has to ask each time.
+    /// A replay may lose a name or be removed, so a cache has to ask each time.
     async fn cacheable<R: IntoResponse>(
         self,
         respond: impl AsyncFnOnce(Stored) -> Result<R, Failure>,

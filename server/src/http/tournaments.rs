@@ -7,17 +7,24 @@ use tiltyard_protocol::tournament::{Tournament, Tournaments};
 use tiltyard_protocol::{ErrorCode, TournamentId, build, text};
 use tiltyard_screens::Address;
 
-use super::extract::{Home, Segments};
+use super::extract::{Asker, Home, Segments};
 use super::params::NoParams;
 use super::{Failure, Shared};
 use crate::hall::Question;
+use crate::limits;
 use crate::services::Services;
-use crate::store::TournamentRow;
+use crate::store::{MOST_ENTRANTS, TournamentRow};
 
 /// Of those that have ended.
 const REMEMBERED: u32 = 20;
 
-async fn describe(services: &Services, mut row: TournamentRow, home: &Address) -> Tournament {
+async fn describe(
+    services: &Services,
+    from: limits::Address,
+    mut row: TournamentRow,
+    home: &Address,
+) -> Tournament {
+    services.limiter.http_budget(from).charge_answer(row.cost() as u64);
     if !row.ended {
         let playing = services.directory.ask(Question::PlayingIn(row.about.id)).await;
         row.mark_playing(&playing.unwrap_or_default());
@@ -29,23 +36,28 @@ async fn describe(services: &Services, mut row: TournamentRow, home: &Address) -
 
 pub(super) async fn all(
     services: &Services,
+    from: limits::Address,
     home: &Address,
     ended: u32,
 ) -> Result<Vec<Tournament>, Failure> {
     let rows = services.store.tournaments(ended.min(REMEMBERED)).await?;
-    Ok(join_all(rows.into_iter().map(|row| describe(services, row, home))).await)
+    Ok(join_all(rows.into_iter().map(|row| describe(services, from, row, home))).await)
 }
 
+/// With at most so many standings.
 pub(super) async fn find(
     services: &Services,
+    from: limits::Address,
     home: &Address,
     typed: &str,
+    most: u32,
 ) -> Result<Tournament, Failure> {
     let unknown = || {
         Error::new(ErrorCode::NotFound, format!("There is no tournament {}.", text::excerpt(typed)))
     };
     let id: TournamentId = typed.parse().map_err(|_| unknown())?;
-    Ok(describe(services, services.store.tournament(id).await?.ok_or_else(unknown)?, home).await)
+    let row = services.store.tournament(id, most).await?.ok_or_else(unknown)?;
+    Ok(describe(services, from, row, home).await)
 }
 
 /// The tournaments that are open, and the last 20 that have ended
@@ -53,10 +65,11 @@ pub(super) async fn find(
     responses((status = OK, description = "Each with its best three", body = Tournaments)))]
 pub(super) async fn tournaments(
     services: Shared,
+    Asker(from): Asker,
     Home(home): Home,
     _: NoParams,
 ) -> Result<Json<Tournaments>, Failure> {
-    Ok(Json(build!(Tournaments { tournaments: all(&services, &home, REMEMBERED).await? })))
+    Ok(Json(build!(Tournaments { tournaments: all(&services, from, &home, REMEMBERED).await? })))
 }
 
 /// A tournament
@@ -64,9 +77,10 @@ pub(super) async fn tournaments(
     responses((status = OK, description = "With all its standings", body = Tournament)))]
 pub(super) async fn tournament(
     services: Shared,
+    Asker(from): Asker,
     Home(home): Home,
     Segments(id): Segments<String>,
     _: NoParams,
 ) -> Result<Json<Tournament>, Failure> {
-    Ok(Json(find(&services, &home, &id).await?))
+    Ok(Json(find(&services, from, &home, &id, MOST_ENTRANTS).await?))
 }

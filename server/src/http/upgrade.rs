@@ -28,7 +28,9 @@ pub(super) async fn client(
     request: Request,
 ) -> Result<Response, Failure> {
     let permit = services.limiter.connect_forwarded(peer.ip, address)?;
-    let caller = Caller { address, home: home.url("").into(), way: Way::Client, key: None };
+    let is_relayed = services.limiter.is_relayed(peer.ip, request.headers());
+    let caller =
+        Caller { address, is_relayed, home: home.url("").into(), way: Way::Client, key: None };
     Ok(upgrade(request, move |stream, unread| {
         session::start(services, Stream::Async(stream), &unread, caller, (peer, permit))
     }))
@@ -43,7 +45,9 @@ pub(super) async fn page(
     request: Request,
 ) -> Result<Response, Failure> {
     let permit = services.limiter.connect_forwarded(peer.ip, address)?;
-    let entrance = Entrance::new(&services, router, peer, address, Way::Browser, Some(permit));
+    let is_relayed = services.limiter.is_relayed(peer.ip, request.headers());
+    let entrance =
+        Entrance::new(&services, router, peer, (address, is_relayed), Way::Browser, permit);
     Ok(upgrade(request, |stream, unread| entrance.open_page(stream, unread.into())))
 }
 

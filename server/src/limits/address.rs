@@ -41,8 +41,29 @@ impl fmt::Display for Address {
     }
 }
 
+/// Whether a request bears any of the marks that proxies leave.
+pub(crate) fn is_forwarded(headers: &HeaderMap) -> bool {
+    let is_mark = |name: &str| {
+        name.starts_with("x-forwarded-") || ["forwarded", "x-real-ip", "via"].contains(&name)
+    };
+    headers.keys().any(|name| is_mark(name.as_str()))
+}
+
 impl Limiter {
-    pub(super) fn is_proxy(&self, ip: IpAddr) -> bool {
+    /// Whether what counts as a request's address is a proxy's, and so everyone's who comes through that.
+    /// Anyone can make a request look forwarded, so that is believed only from a local network.
+    pub(crate) fn is_relayed(&self, peer: IpAddr, headers: &HeaderMap) -> bool {
+        let is_local = match peer {
+            IpAddr::V4(ip) => ip.is_loopback() || ip.is_private() || ip.is_link_local(),
+            IpAddr::V6(ip) => {
+                ip.is_loopback() || ip.is_unique_local() || ip.is_unicast_link_local()
+            }
+        };
+        let has_no_caller = self.caller(peer, headers) == peer.into();
+        has_no_caller && (self.is_proxy(peer) || (is_local && is_forwarded(headers)))
+    }
+
+    pub(crate) fn is_proxy(&self, ip: IpAddr) -> bool {
         self.trusted_proxies.iter().any(|network| network.contains(&ip.to_canonical()))
     }
 

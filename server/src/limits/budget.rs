@@ -33,6 +33,8 @@ const WRONG_ENTRIES: (u64, u64) = (1, 60);
 const CONNECTIONS_A_MESSAGE_SHARE: u64 = 4;
 /// and one player's share of everything else for this many.
 const CONNECTIONS_A_SHARE: u64 = 16;
+/// Stored bytes do not go away, so an address has fewer shares of them.
+const CONNECTIONS_A_STORAGE_SHARE: u64 = 32;
 /// A lower limit on an address's connections does not shrink its shares.
 const FEWEST_CONNECTIONS: u64 = 512;
 const HTTP_BYTES_A_SHARE: (u64, u64) = (256 << 10, 1 << 20);
@@ -43,6 +45,8 @@ const REQUEST_BYTES: u64 = 8 << 10;
 pub(super) struct Budgets {
     messages_a_second: u64,
     connections_an_address: u64,
+    /// A player's rate a second, and what can be stored at once.
+    stored_bytes: (u64, u64),
     players: Mutex<HashMap<PlayerId, Arc<Allowances>>>,
     addresses: Mutex<HashMap<Address, Arc<AddressBudget>>>,
 }
@@ -53,6 +57,7 @@ struct Allowances {
     snapshot_bytes: Allowance,
     resumed_ticks: Allowance,
     screen_micros: Allowance,
+    stored_bytes: Allowance,
 }
 
 pub(crate) struct AddressBudget {
@@ -85,19 +90,26 @@ fn shares((a_second, at_once): (u64, u64), count: u64) -> Allowance {
 }
 
 impl Allowances {
-    fn new(messages_a_second: u64, count: u64, screen_micros: (u64, u64)) -> Self {
+    fn new(
+        messages_a_second: u64,
+        count: u64,
+        screen_micros: (u64, u64),
+        stored_bytes: Allowance,
+    ) -> Self {
         Self {
             messages: Allowance::new(messages_a_second, messages_a_second * BURST_SECONDS),
             refusals: Allowance::new(messages_a_second, REFUSALS),
             snapshot_bytes: shares(SNAPSHOT_BYTES, count),
             resumed_ticks: shares(RESUMED_TICKS, count),
             screen_micros: shares(screen_micros, count),
+            stored_bytes,
         }
     }
 
     fn is_full(&self, now: Instant) -> bool {
-        let Self { messages, refusals, snapshot_bytes, resumed_ticks, screen_micros } = self;
-        [messages, refusals, snapshot_bytes, resumed_ticks, screen_micros]
+        let Self { messages, refusals, snapshot_bytes, resumed_ticks, screen_micros, stored_bytes } =
+            self;
+        [messages, refusals, snapshot_bytes, resumed_ticks, screen_micros, stored_bytes]
             .iter()
             .all(|one| one.is_full(now))
     }
@@ -105,7 +117,9 @@ impl Allowances {
 
 impl Budgets {
     pub(super) fn new(limits: &Limits) -> Self {
+        let stored_a_day = 1_000_000 * u64::from(limits.stored_mb_per_day.get());
         Self {
+            stored_bytes: (stored_a_day / 86_400, stored_a_day / 24),
             messages_a_second: limits.messages_per_second.get().into(),
             connections_an_address: FEWEST_CONNECTIONS
                 .max(limits.connections_per_address.get().into()),
@@ -118,8 +132,10 @@ impl Budgets {
         let count = self.connections_an_address / CONNECTIONS_A_SHARE;
         let messages =
             self.connections_an_address / CONNECTIONS_A_MESSAGE_SHARE * self.messages_a_second;
+        let stored =
+            || shares(self.stored_bytes, self.connections_an_address / CONNECTIONS_A_STORAGE_SHARE);
         let new = || AddressBudget {
-            shared: Allowances::new(messages, count, SCREEN_MICROS_A_SHARE),
+            shared: Allowances::new(messages, count, SCREEN_MICROS_A_SHARE, stored()),
             nameless: Mutex::default(),
             connections: Throttle::new(shares(OPENINGS_A_SHARE, count)),
             http_bytes: Throttle::new(shares(HTTP_BYTES_A_SHARE, count)),
@@ -131,7 +147,14 @@ impl Budgets {
 
     pub(super) fn of(&self, address: Address, player: Option<PlayerId>) -> Budget {
         let (address, messages_a_second) = (self.of_address(address), self.messages_a_second);
-        let new = || Arc::new(Allowances::new(messages_a_second, 1, SCREEN_MICROS));
+        let new = || {
+            Arc::new(Allowances::new(
+                messages_a_second,
+                1,
+                SCREEN_MICROS,
+                shares(self.stored_bytes, 1),
+            ))
+        };
         let own = match player {
             Some(player) => self.players.lock().entry(player).or_insert_with(new).clone(),
             None => {
@@ -222,6 +245,18 @@ impl Budget {
     pub(crate) fn charge_snapshot(&self, bytes: usize) {
         for allowances in [&*self.own, &self.address.shared] {
             allowances.snapshot_bytes.charge(bytes as u64, Instant::now());
+        }
+    }
+
+    /// Before anything that will be stored.
+    pub(crate) fn check_storage(&self) -> Result<(), Error> {
+        check(&self.own.stored_bytes, "You have stored too much here")?;
+        check(&self.address.shared.stored_bytes, "Your address has stored too much here")
+    }
+
+    pub(crate) fn charge_storage(&self, bytes: usize) {
+        for allowances in [&*self.own, &self.address.shared] {
+            allowances.stored_bytes.charge(bytes as u64, Instant::now());
         }
     }
 

@@ -17,7 +17,7 @@ use ipnet::IpNet;
 use tiltyard_protocol::server::Error;
 use tiltyard_protocol::{ErrorCode, PlayerId};
 
-pub(crate) use self::address::{Address, Peer};
+pub(crate) use self::address::{Address, Peer, is_forwarded};
 pub(crate) use self::allowance::Allowance;
 use self::budget::Budgets;
 pub(crate) use self::budget::{AddressBudget, Budget, Excess};
@@ -104,6 +104,7 @@ impl Limiter {
         }
     }
 
+    /// For a caller behind a proxy.
     pub(crate) fn connect_forwarded(&self, peer: IpAddr, caller: Address) -> Result<Permit, Error> {
         self.connections.enter(false, self.is_proxy(peer).then_some(caller))
     }

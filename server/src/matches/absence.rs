@@ -78,6 +78,10 @@ impl Absence {
         self.resumes_at = None;
     }
 
+    pub(super) fn holder(&self) -> Option<Seat> {
+        self.held.map(|(seat, _)| seat)
+    }
+
     pub(super) fn release_hold(&mut self, now: Instant) {
         if self.held.take().is_some() {
             self.start_count(now);
@@ -183,7 +187,7 @@ impl Absence {
             Some(build!(Absent { seat: person.seat, ms_left }))
         });
         let resumes_in_ms = self.resumes_at.map(|at| at.duration_since(now).as_millis() as u64);
-        let (paused, paused_by) = (self.is_paused(), self.held.map(|(seat, _)| seat));
+        let (paused, paused_by) = (self.is_paused(), self.holder());
         build!(Presence { paused, absent: absent.collect(), resumes_in_ms, paused_by })
     }
 }

@@ -88,7 +88,7 @@ impl Audience {
             // Spectators hear the players, but cannot prompt them.
             Mail::Chat { message, from_player: false } => self.tell_spectators(&message),
             Mail::Request(seat, sender, request) => return Some((seat, sender, request)),
-            Mail::CutOff(_) | Mail::Moving => {}
+            Mail::CutOff(_) | Mail::Moving | Mail::Order(_) => {}
         }
         None
     }
@@ -223,15 +223,21 @@ impl Audience {
     }
 
     /// Takes the match out of the hall with a last message, unless there is mail to deal with first.
-    pub(super) fn close(&self, message: &ServerMessage, rematch: Option<(Mode, Object)>) -> bool {
+    pub(super) fn close(
+        &self,
+        message: &ServerMessage,
+        rematch: Option<(Mode, Object)>,
+        stored_bytes: usize,
+    ) -> bool {
         let viewers = self.seats.iter().flatten().chain(&self.spectators).cloned().collect();
-        let closing = Closing { viewers, last_message: Encoded::of(message), rematch };
+        let closing =
+            Closing { viewers, last_message: Encoded::of(message), rematch, stored_bytes };
         self.host.remove(&self.handle, &closing)
     }
 
     /// For a match that turned out to have ended already.
     pub(super) fn turn_away(&mut self, error: &Error) {
-        while !self.close(&ServerMessage::Left(Left::default()), None) {
+        while !self.close(&ServerMessage::Left(Left::default()), None, 0) {
             for mail in self.handle.collect() {
                 mail.newcomer().into_iter().for_each(|viewer| self.refuse(viewer, error.clone()));
                 self.receive(mail, None);

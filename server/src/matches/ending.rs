@@ -13,7 +13,7 @@ use super::handle::{Mail, MatchHandle, Request};
 use crate::connection::Encoded;
 use crate::replay::{Digest, Recording};
 use crate::store::{Finished, MatchJournal};
-use crate::work::off_thread;
+use crate::work::{guarded, off_thread};
 
 pub(super) struct Ending {
     pub(super) audience: Audience,
@@ -35,9 +35,9 @@ impl Ending {
         let seen = self.played.as_ref().map(|played| played.digest);
         let inputs = std::mem::take(&mut self.inputs);
         let mut storing = pin!(store(&matches, &handle, inputs, self.ticks, seen));
-        let outcome = loop {
-            if let Ok(outcome) = tokio::time::timeout(Tick::LENGTH, &mut storing).await {
-                break outcome;
+        let (outcome, stored_bytes) = loop {
+            if let Ok(stored) = tokio::time::timeout(Tick::LENGTH, &mut storing).await {
+                break stored;
             }
             for mail in handle.collect() {
                 // Nobody is held at a finished match because the disk is slow.
@@ -55,9 +55,10 @@ impl Ending {
         tracing::debug!(id = %handle.setup.id, reason = %outcome.reason, "match ended");
         // A rematch is a new match, and so has today's rules.
         let mode = matches.catalog.find(&handle.setup.game, &handle.setup.mode).ok();
-        let rematch = mode.zip(self.played.as_ref().map(|played| played.play.rematch_options()));
+        let rematch =
+            mode.zip(self.played.as_ref().and_then(|it| guarded(|| it.play.rematch_options())));
         let ended = ServerMessage::Ended(build!(Ended { match_id: handle.setup.id, outcome }));
-        while !self.audience.close(&ended, rematch.clone()) {
+        while !self.audience.close(&ended, rematch.clone(), stored_bytes) {
             handle.collect().into_iter().for_each(|mail| self.answer(mail));
         }
         self.journal.finish();
@@ -70,23 +71,29 @@ impl Ending {
     }
 
     fn answer(&mut self, mail: Mail) {
-        let play = self.played.as_ref().map(|played| &played.play);
+        let (play, newcomer) =
+            (self.played.as_ref().map(|played| &played.play), mail.newcomer().cloned());
+        let Some(request) = guarded(|| self.audience.receive(mail, play)) else {
+            // The game has failed to show itself. The newcomer is still to hear how the match ended.
+            self.played = None;
+            return newcomer.into_iter().for_each(|viewer| self.audience.admit(None, viewer, None));
+        };
         // `ended` is the answer to any other request.
-        if let Some((_, sender, Request::Command(command))) = self.audience.receive(mail, play) {
+        if let Some((_, sender, Request::Command(command))) = request {
             let error = Error::new(ErrorCode::WrongPhase, "The match is over.");
             self.audience.refuse(&sender, command.refused(error));
         }
     }
 }
 
-/// Gives the outcome once it is on disk, however long that takes.
+/// Gives the outcome and the replay's size once it is on disk, however long that takes.
 async fn store(
     matches: &Matches,
     handle: &Arc<MatchHandle>,
     inputs: Vec<u8>,
     ticks: Tick,
     seen: Option<Digest>,
-) -> Outcome {
+) -> (Outcome, usize) {
     let setup = &handle.setup;
     let mode = setup.rules(&matches.catalog);
     let turns = matches.work.for_length(ticks, inputs.len());
@@ -106,9 +113,10 @@ async fn store(
         matches.metrics.matches_aborted.inc();
         setup.aborted()
     });
-    let rated = setup.is_rated(recording.everyone_acted, outcome.reason);
+    let rated = setup.is_rated(recording.acted.len() == setup.players.len(), outcome.reason);
+    let stored_bytes = setup.stored_bytes() + recording.stored_bytes();
     let finished = Finished { setup: setup.clone(), mode, ticks, outcome, rated, recording };
     let outcome = matches.store.finish(finished).await;
     matches.metrics.replays_stored.inc();
-    outcome
+    (outcome, stored_bytes)
 }

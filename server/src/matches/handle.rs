@@ -3,6 +3,7 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
 
+use jiff::Timestamp;
 use parking_lot::Mutex;
 use smallvec::SmallVec;
 use tiltyard_protocol::server::Error;
@@ -31,7 +32,18 @@ pub(crate) enum Request {
     Unpause,
 }
 
+/// What a host's or a moderator's order means for a running match.
+#[derive(Clone, Copy, PartialEq)]
+#[cfg_attr(feature = "cluster", derive(serde::Serialize, serde::Deserialize))]
+pub(crate) enum MatchOrder {
+    /// Until then, or with `None` no longer.
+    Mute(Seat, Option<Timestamp>),
+    /// The server stops once its matches have ended, so none may stand still.
+    Drain,
+}
+
 pub(crate) enum Mail {
+    Order(MatchOrder),
     /// The seat's connection has changed, or gone.
     Seat(Seat, Option<Viewer>),
     Request(Seat, Viewer, Request),

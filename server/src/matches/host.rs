@@ -30,4 +30,6 @@ pub(crate) struct Closing {
     pub(crate) last_message: Encoded,
     /// The mode and options with which it can be played again, if it can.
     pub(crate) rematch: Option<(Mode, Object)>,
+    /// What it has added to the database, for which its players are charged.
+    pub(crate) stored_bytes: usize,
 }

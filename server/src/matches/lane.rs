@@ -5,7 +5,6 @@
 //! a quiet tick's cost is in fetching the match from memory, so a match that has nothing to do rests.
 
 use std::io;
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
@@ -23,6 +22,7 @@ use super::poller::Poller;
 use crate::clock::{Clock, in_step, next_beat};
 use crate::metrics::Metrics;
 use crate::supervisor::Supervisor;
+use crate::work::guarded;
 
 /// Each core's matches are spread over this many moments of a tick: enough that no burst is long,
 /// and few enough that one wake-up serves many.
@@ -88,7 +88,7 @@ struct Slot {
 impl Slot {
     /// A panic ends this match alone.
     fn step(&mut self, step: impl FnOnce(&mut Live)) {
-        if self.exit.is_none() && catch_unwind(AssertUnwindSafe(|| step(&mut self.live))).is_err() {
+        if self.exit.is_none() && guarded(|| step(&mut self.live)).is_none() {
             self.exit = Some(Exit::Failed);
         }
     }

@@ -4,6 +4,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use jiff::Timestamp;
 use smallvec::SmallVec;
 use tiltyard_games::{Match, Mode, Refusal};
 use tiltyard_protocol::server::{Ack, Error, Left, ServerMessage};
@@ -15,19 +16,22 @@ use super::absence::{self, Absence, Ruling};
 use super::audience::Audience;
 use super::encodings::Frames;
 use super::ending::{Ending, Played};
-use super::handle::{Mail, MatchHandle, Request};
+use super::handle::{Mail, MatchHandle, MatchOrder, Request};
 use super::pacing::Pacing;
 use super::poller::PollSlot;
 use crate::connection::inbound::RawCommand;
 use crate::connection::{Encoded, Viewer};
 use crate::replay::Digest;
 use crate::store::{MatchJournal, Position};
+use crate::work::guarded;
 
 /// With the journal's own pace, this keeps what a crash can lose under a second.
 const BEATS_AN_ENTRY: u32 = TICK_RATE / 4;
 const BEATS_A_SAVE: u32 = 30 * TICK_RATE;
 /// House bots that have been left to finish alone play this many ticks at a time.
 const BOTS_TICKS_A_BEAT: u32 = 40;
+/// A match that has waited this long for the disk says so.
+const BEATS_TO_STALL: u32 = TICK_RATE;
 
 /// Why a match leaves its lane.
 #[derive(Clone, Copy)]
@@ -54,6 +58,11 @@ pub(super) struct Live {
     /// One person plays, so absence parks the match instead of pausing it.
     solo: bool,
     asked_to_leave: bool,
+    is_draining: bool,
+    /// Each seat that is muted, and until when.
+    muted: Vec<(Seat, Timestamp)>,
+    /// For how many beats a tick has waited for the choices that it reveals to be on disk.
+    beats_waited: u32,
     act_by: Option<Tick>,
     /// The save that must be on disk before the match may be parked.
     parking: Option<Position>,
@@ -66,15 +75,15 @@ pub(super) struct Live {
 }
 
 impl Live {
+    /// It calls none of the game's code, which [`Live::greet`] is the first to do.
     pub(super) fn new(
         mut audience: Audience,
         journal: MatchJournal,
         mode: Mode,
-        mut play: Match,
+        play: Match,
         digest: Digest,
-        opening: Opening,
+        is_recovered: bool,
     ) -> Self {
-        let now = audience.matches.clock.now();
         let people = audience.handle.setup.people().map(|person| person.seat);
         let (playing, withdrawn): (Vec<_>, Vec<_>) =
             people.partition(|seat| play.is_playing(*seat));
@@ -82,22 +91,10 @@ impl Live {
         let act_by = audience.act_by();
         let show_up = act_by.map(|_| audience.matches.show_up);
         let allowance = show_up.unwrap_or(audience.matches.absence_allowance);
-        let allowance = if opening == Opening::Recovered { 2 * allowance } else { allowance };
+        let allowance = if is_recovered { 2 * allowance } else { allowance };
         let count = if mode.is_real_time() { absence::COUNT } else { Duration::ZERO };
-        let mut absence = Absence::new(playing.iter().copied(), allowance, count);
+        let absence = Absence::new(playing.into_iter(), allowance, count);
         let inputs_shown = play.input_count();
-        match opening {
-            Opening::New { host_wait: None } => {}
-            Opening::New { host_wait: Some(wait) } => {
-                absence.await_first_arrival(Seat(0), wait, now)
-            }
-            Opening::Resumed => absence.start_count(now),
-            Opening::Recovered => {
-                let awaited = playing.into_iter().filter(|seat| !play.result_stands(*seat));
-                awaited.for_each(|seat| absence.depart(seat, now));
-            }
-            Opening::Retired => play.abandon(),
-        }
         Self {
             solo: audience.handle.setup.solo_player().is_some(),
             pacing: audience.handle.setup.players.iter().map(|_| Pacing::default()).collect(),
@@ -105,6 +102,9 @@ impl Live {
             departing: Vec::new(),
             parking: None,
             asked_to_leave: false,
+            is_draining: false,
+            muted: Vec::new(),
+            beats_waited: 0,
             act_by,
             beats: 0,
             new_scene: false,
@@ -119,8 +119,24 @@ impl Live {
     }
 
     /// Shows the match to those who wait for it, and says if it is not to tick at all.
-    pub(super) fn greet(&mut self) -> Option<Exit> {
-        self.read_mail(self.audience.matches.clock.now());
+    pub(super) fn greet(&mut self, opening: Opening) -> Option<Exit> {
+        let (now, Self { absence, play, audience, .. }) =
+            (self.audience.matches.clock.now(), &mut *self);
+        match opening {
+            Opening::New { host_wait: None } => {}
+            Opening::New { host_wait: Some(wait) } => {
+                absence.await_first_arrival(Seat(0), wait, now)
+            }
+            Opening::Resumed => absence.start_count(now),
+            Opening::Recovered => {
+                let people = audience.handle.setup.people().map(|person| person.seat);
+                people
+                    .filter(|seat| !play.result_stands(*seat))
+                    .for_each(|seat| absence.depart(seat, now));
+            }
+            Opening::Retired => play.abandon(),
+        }
+        self.read_mail(now);
         // It may have been decided just before a restart.
         let all_shown = self.inputs_shown == self.play.input_count();
         (all_shown && self.play.outcome().is_some()).then_some(Exit::Decided)
@@ -152,6 +168,11 @@ impl Live {
                 }
                 Mail::CutOff(is) => self.change_presence(|absence| absence.cut_off(is, now)),
                 Mail::Moving => self.absence.expect_move(),
+                Mail::Order(MatchOrder::Mute(seat, until)) => {
+                    self.muted.retain(|(muted, _)| *muted != seat);
+                    self.muted.extend(until.map(|until| (seat, until)));
+                }
+                Mail::Order(MatchOrder::Drain) => self.is_draining = true,
                 _ => {}
             }
             let newcomer = mail.newcomer().cloned();
@@ -160,7 +181,7 @@ impl Live {
             {
                 self.audience.refuse(&sender, error);
             }
-            if let Some(viewer) = newcomer.filter(|_| self.absence.is_paused())
+            if let Some(viewer) = newcomer.filter(|_| self.absence.is_paused() || self.is_stalled())
                 && !self.presence_changed
             {
                 viewer.send(&self.presence(now));
@@ -173,6 +194,12 @@ impl Live {
     }
 
     pub(super) fn advance(&mut self, frames: &mut Frames, now: Instant) {
+        // A pause would hold up a drain. What can be saved is, and the rest goes on.
+        match self.absence.holder().filter(|_| self.is_draining) {
+            Some(seat) if self.solo => self.absence.depart(seat, now),
+            Some(_) => self.change_presence(|absence| absence.release_hold(now)),
+            None => {}
+        }
         self.enforce_absence(now);
         if self.act_by.take_if(|tick| *tick <= self.play.tick()).is_some() {
             self.forfeit_idle(now);
@@ -182,9 +209,12 @@ impl Live {
             return;
         }
         self.release_held_commands();
-        if self.play.is_about_to_reveal()
-            && !self.journal.is_on_disk(&self.play, &self.audience.last_seq)
-        {
+        let must_wait = self.play.is_about_to_reveal()
+            && !self.journal.is_on_disk(&self.play, &self.audience.last_seq);
+        let was_stalled = self.is_stalled();
+        self.beats_waited = if must_wait { self.beats_waited.saturating_add(1) } else { 0 };
+        self.presence_changed |= was_stalled != self.is_stalled();
+        if must_wait {
             return;
         }
         for _ in 0..if self.absence.is_deserted() { BOTS_TICKS_A_BEAT } else { 1 } {
@@ -193,6 +223,10 @@ impl Live {
                 break;
             }
         }
+    }
+
+    fn is_stalled(&self) -> bool {
+        self.beats_waited >= BEATS_TO_STALL
     }
 
     fn play_tick(&mut self, frames: &mut Frames) {
@@ -263,9 +297,11 @@ impl Live {
     /// After a panic the game's state is not to be trusted, but its inputs are.
     pub(super) fn into_ending(self, sound: bool) -> Ending {
         let Self { audience, mut journal, play, digest, .. } = self;
-        journal.append(&play, &audience.last_seq, true);
         let mut inputs = Vec::new();
-        play.write_inputs(0, &mut inputs);
+        guarded(|| {
+            journal.append(&play, &audience.last_seq, true);
+            play.write_inputs(0, &mut inputs);
+        });
         let ticks = play.tick();
         Ending {
             audience,
@@ -287,7 +323,10 @@ impl Live {
     }
 
     fn presence(&self, now: Instant) -> Encoded {
-        Encoded::of(&ServerMessage::Presence(self.absence.presence(now)))
+        let mut presence = self.absence.presence(now);
+        presence.waits_for_storage = self.is_stalled();
+        presence.paused |= presence.waits_for_storage;
+        Encoded::of(&ServerMessage::Presence(presence))
     }
 
     fn obey(&mut self, seat: Seat, request: Request, now: Instant) -> Result<(), Error> {
@@ -303,6 +342,9 @@ impl Live {
                 Ok(())
             }
             Request::Leave if self.is_raid() => self.withdraw(seat, Match::resign, now),
+            Request::Pause if self.is_draining && self.is_raid() => {
+                Err(Error::new(ErrorCode::NotAllowed, "The hall is closing, so you cannot pause."))
+            }
             Request::Pause if self.solo || self.is_raid() => {
                 self.change_presence(|absence| absence.hold(seat, now));
                 Ok(())
@@ -342,6 +384,14 @@ impl Live {
         }
         if self.absence.is_paused() {
             return Err(Error::new(ErrorCode::Paused, "The match is paused."));
+        }
+        if self.muted.iter().any(|(muted, until)| *muted == seat && Timestamp::now() < *until)
+            && self.play.has_words(json)
+        {
+            return Err(Error::new(
+                ErrorCode::Muted,
+                "You are muted here, so a command cannot have words of your own.",
+            ));
         }
         self.play.command_json(seat, json)?;
         let tick = self.play.tick() + 1;
@@ -414,7 +464,8 @@ impl Live {
         let mut older = matches.store.parked_beside(&handle.setup).await.unwrap_or_default();
         let left = build!(Left { parked: Some(handle.setup.parked(self.play.tick())) });
         matches.store.own_match(handle.setup.id, false).await;
-        if !self.audience.close(&ServerMessage::Left(left), None) {
+        let stored_bytes = handle.setup.stored_bytes() + self.journal.saved_bytes;
+        if !self.audience.close(&ServerMessage::Left(left), None, stored_bytes) {
             matches.store.own_match(handle.setup.id, true).await;
             return Some(self);
         }

@@ -13,7 +13,6 @@ mod pacing;
 mod poller;
 
 use std::io;
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -27,7 +26,7 @@ use tokio_util::task::TaskTracker;
 use self::audience::Audience;
 use self::ending::Ending;
 #[cfg_attr(not(feature = "cluster"), allow(unused_imports))]
-pub(crate) use self::handle::{Mail, MatchHandle, Request};
+pub(crate) use self::handle::{Mail, MatchHandle, MatchOrder, Request};
 pub(crate) use self::host::{Closing, Host, Runner};
 use self::lane::Lanes;
 use self::live::{Exit, Live};
@@ -38,7 +37,7 @@ use crate::settings::Limits;
 use crate::setup::MatchSetup;
 use crate::store::{MatchJournal, Missing, Progress, Store};
 use crate::supervisor::Supervisor;
-use crate::work::off_thread;
+use crate::work::{guarded, off_thread};
 
 /// How long a new match waits to be on disk, so that no crash can lose one that has been seen.
 const OPENING_PATIENCE: Duration = Duration::from_secs(2);
@@ -144,7 +143,7 @@ async fn run(audience: Box<Audience>, opening: Opening) -> Option<()> {
     let matches = audience.matches.clone();
     // The rare steps are boxed, or every running match would carry the room that they need.
     let mut live = Box::pin(open(*audience, opening)).await?;
-    let mut exit = catch_unwind(AssertUnwindSafe(|| live.greet())).unwrap_or(Some(Exit::Failed));
+    let mut exit = guarded(|| live.greet(opening)).unwrap_or(Some(Exit::Failed));
     let sound = loop {
         match exit {
             Some(Exit::Decided) => break true,
@@ -208,9 +207,9 @@ async fn open(mut audience: Audience, opening: Opening) -> Option<Box<Live>> {
         }
     };
     match caught_up {
-        Some((mode, play, digest)) => {
-            Some(Live::new(audience, journal, mode, play, digest, opening).into())
-        }
+        Some((mode, play, digest)) => Some(
+            Live::new(audience, journal, mode, play, digest, opening == Opening::Recovered).into(),
+        ),
         None => {
             let (inputs, ticks) = (progress.inputs.clone(), progress.tick);
             Ending { audience, journal, inputs, ticks, played: None }.conclude().await;
@@ -221,7 +220,7 @@ async fn open(mut audience: Audience, opening: Opening) -> Option<Box<Live>> {
 
 /// `None` if the inputs do not lead to where the journal says that they did.
 fn catch_up(setup: &MatchSetup, mode: Mode, progress: &Progress) -> Option<(Mode, Match, Digest)> {
-    let replayed = catch_unwind(AssertUnwindSafe(|| {
+    let replayed = guarded(|| {
         let mut play = setup.start(mode).ok()?;
         play.script(&progress.inputs, progress.tick).ok()?;
         let (mut digest, mut frame) = (Digest::default(), Vec::new());
@@ -233,6 +232,6 @@ fn catch_up(setup: &MatchSetup, mode: Mode, progress: &Progress) -> Option<(Mode
         let faithful =
             play.input_count() == progress.input_count && play.outcome().is_some() == progress.over;
         faithful.then_some((mode, play, digest))
-    }));
-    replayed.ok().flatten()
+    });
+    replayed.flatten()
 }

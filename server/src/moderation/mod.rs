@@ -8,6 +8,7 @@ use std::time::Duration;
 
 use jiff::tz::TimeZone;
 use jiff::{Span, Timestamp};
+use tiltyard_games::Catalog;
 use tiltyard_protocol::server::Error;
 use tiltyard_protocol::{ErrorCode, PlayerId, text};
 use tokio::time::sleep;
@@ -24,7 +25,7 @@ const VISITS_AT_ONCE: usize = 100;
 const LINGER: Duration = Duration::from_secs(1);
 
 pub(crate) fn deleted() -> Error {
-    Error::new(ErrorCode::Deleted, "Your account has been deleted, with its replays.")
+    Error::new(ErrorCode::Deleted, "Your account has been deleted.")
 }
 
 /// The end of a length of time such as `2h` or `3 days`, counted from now.
@@ -38,11 +39,11 @@ pub(crate) fn end_of(length: &str) -> Result<Timestamp, String> {
 }
 
 /// Returns once the hall has been drained.
-pub(crate) async fn run(store: &Store, hall: &Hall) {
+pub(crate) async fn run(store: &Store, hall: &Hall, catalog: &Catalog) {
     tokio::select! {
         () = follow_record(store, hall) => {}
         () = note_visits(store, hall) => {}
-        () = erase(store) => {}
+        () = erase(store, catalog) => {}
     }
 }
 
@@ -64,7 +65,9 @@ async fn follow_record(store: &Store, hall: &Hall) {
             let Ok(did_something) = enforce(store, hall, &action).await else { break };
             last = action.id;
             if did_something {
-                tracing::info!(by = action.actor, "{action}");
+                // A log outlives a deletion, so the names and the reason are left to `actions`.
+                let player = action.player_id.map(tracing::field::display);
+                tracing::info!(action = action.id, player, "{}", action.verb);
             }
             let _ = store.settle_action(action.id, did_something).await;
         }
@@ -82,17 +85,24 @@ fn expel_if_barred(hall: &Hall, player: PlayerId, row: Option<PlayerRow>) {
 
 /// False if there was nobody to do it to.
 async fn enforce(store: &Store, hall: &Hall, action: &Action) -> Result<bool, StoreError> {
-    hall.touch_tournaments();
     let Some(id) = action.player_id else {
         match action.verb {
             Verb::Announce => hall.announce(action.subject.clone()),
             Verb::Drain => hall.drain(),
+            Verb::Cancel => hall.touch_tournaments(action.subject.parse().ok()),
             _ => {}
         }
         return Ok(true);
     };
     if matches!(action.verb, Verb::Mute | Verb::Ban | Verb::Delete | Verb::Rename) {
         hall.unsay(id);
+    }
+    // The hall's copies leave out a banned entrant, and the store has forgotten a deleted one.
+    hall.touch_tournaments(store.tournaments_of(id).await?);
+    hall.touch_tournaments(hall.tournaments_naming(id));
+    if action.verb == Verb::Delete {
+        // The player is told once it is true of the files. If this fails, `erase` tries again.
+        let _ = store.flush_erasures().await;
     }
     let kicked = |what: &str| {
         let reason = action.reason.as_ref().map_or(".".into(), |reason| format!(": {reason}"));
@@ -105,14 +115,22 @@ async fn enforce(store: &Store, hall: &Hall, action: &Action) -> Result<bool, St
         (Verb::Reset, _) => _ = hall.turn_out(id, kicked("The host has reset your sign-ins")),
         (Verb::Unpublish, _) => hall.tell(id, "The host has taken your village down.".into()),
         (Verb::Ban | Verb::Delete, row) => expel_if_barred(hall, id, row),
-        (Verb::Mute | Verb::Unmute, Some(PlayerRow { mute, .. })) => {
-            hall.tell(id, mute.map_or("You may chat again.".into(), |mute| mute.explain("muted")))
+        (Verb::Mute | Verb::Unmute, Some(row)) => {
+            hall.mute(id, row.muted_until());
+            hall.tell(
+                id,
+                row.mute.map_or("You may chat again.".into(), |mute| mute.explain("muted")),
+            )
         }
-        (Verb::Rename | Verb::Promote | Verb::Demote, Some(PlayerRow { player, .. })) => {
+        (
+            Verb::Rename | Verb::Promote | Verb::Demote | Verb::Person,
+            Some(PlayerRow { player, .. }),
+        ) => {
             hall.update(&player);
             let news = match action.verb {
                 Verb::Rename => format!("The host has renamed you {}.", player.name),
                 Verb::Promote => "You are a moderator. In chat: /mute, /kick or /ban NAME.".into(),
+                Verb::Person => "You are no longer marked as a program.".into(),
                 _ => "You are no longer a moderator.".into(),
             };
             hall.tell(id, news);
@@ -135,11 +153,18 @@ async fn note_visits(store: &Store, hall: &Hall) {
     }
 }
 
-async fn erase(store: &Store) {
+async fn erase(store: &Store, catalog: &Catalog) {
     loop {
         sleep(CHORES).await;
+        let erasing = async {
+            store.erase(true).await?;
+            // For so long at a time, so that the next deletion does not wait for this one's frames.
+            let until = tokio::time::Instant::now() + CHORES;
+            while tokio::time::Instant::now() < until && store.renew_frames(None, catalog).await? {}
+            Ok::<_, StoreError>(())
+        };
         if store.trouble().is_none()
-            && let Err(error) = store.erase(true).await
+            && let Err(error) = erasing.await
         {
             tracing::warn!(%error, "erasing replays failed, and is tried again in a minute");
             sleep(60 * CHORES).await;

@@ -8,7 +8,6 @@ mod unplayed;
 mod verify;
 
 use std::io;
-use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use tiltyard_games::Mode;
 use tiltyard_protocol::http::{InputKind, Loadout};
@@ -24,6 +23,7 @@ pub(crate) use self::story::{Line, Mark, Story};
 pub(crate) use self::unplayed::{has_play, is_given_up};
 pub(crate) use self::verify::hash_of_rerun;
 use crate::setup::MatchSetup;
+use crate::work::guarded;
 
 /// The most that a stored chunk may unpack to.
 const UNPACKED_LIMIT: u64 = 64 << 20;
@@ -49,7 +49,8 @@ pub struct Recording {
     /// `None` unless the inputs led to an end.
     pub(crate) outcome: Option<Outcome>,
     pub(crate) board: Option<&'static str>,
-    pub(crate) everyone_acted: bool,
+    /// The seats from which a command was accepted.
+    pub(crate) acted: Vec<Seat>,
     pub(crate) loadouts: Vec<Loadout>,
     pub(crate) unplayed: bool,
     /// The seats that resigned or forfeited, and which they did.
@@ -57,11 +58,14 @@ pub struct Recording {
 }
 
 impl Recording {
+    pub(crate) fn stored_bytes(&self) -> usize {
+        self.packed_inputs.len() + self.chunks.iter().map(|chunk| chunk.packed.len()).sum::<usize>()
+    }
     /// If the game fails on the way, the frames up to there are kept. With no mode there are none.
     pub fn of(setup: &MatchSetup, mode: Option<Mode>, inputs: &[u8], ticks: Tick) -> Self {
         let (mut rerun, mut recorder) =
             (Self { packed_inputs: pack(inputs), ..Self::default() }, None);
-        let _ = catch_unwind(AssertUnwindSafe(|| {
+        guarded(|| {
             let mut play = setup.start(mode?).ok()?;
             let recorder = recorder.insert(Recorder::new(&play));
             play.script(inputs, ticks).ok()?;
@@ -69,11 +73,12 @@ impl Recording {
                 rerun.digest.add(recorder.advance(&mut play).ok()?);
             }
             rerun.board = play.board();
-            rerun.everyone_acted = play.everyone_acted();
+            rerun.acted =
+                Seat::first(setup.players.len()).filter(|seat| play.has_acted(*seat)).collect();
             rerun.outcome = play.outcome();
             rerun.withdrawals = play.withdrawals();
             Some(())
-        }));
+        });
         rerun.chunks = recorder.and_then(|recorder| recorder.finish().ok()).unwrap_or_default();
         if let Some(outcome) = &rerun.outcome {
             let chunks = rerun.chunks.iter().map(|chunk| &chunk.packed[..]);

@@ -1,7 +1,5 @@
 //! Holds a stored replay against what its inputs give.
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
-
 use tiltyard_games::{Match, Mode};
 use tiltyard_protocol::http::ReplaySummary;
 use tiltyard_protocol::{Reason, Tick};
@@ -10,6 +8,7 @@ use xxhash_rust::xxh3::Xxh3Default;
 use super::recorder::{write_snapshot, write_tick};
 use super::{Inputs, Loadouts};
 use crate::setup::MatchSetup;
+use crate::work::guarded;
 
 /// The hash of the text that the inputs give, if it is cut into chunks at these ticks. `None` if they
 /// cannot be read, or do not lead to this summary.
@@ -23,7 +22,7 @@ pub(crate) fn hash_of_rerun(
     let later_chunks = chunks_at.strip_prefix(&[Tick(0)])?;
     let (mut inputs, mut hash) = (Inputs::new(packed_inputs).ok()?, Box::new(Xxh3Default::new()));
     let mut loadouts = Loadouts::default();
-    let ended = catch_unwind(AssertUnwindSafe(|| {
+    let ended = guarded(|| {
         let (mut play, mut lines) = (setup.start(mode).ok()?, Vec::new());
         write_snapshot(&play, &mut lines);
         hash.update(&lines);
@@ -47,15 +46,18 @@ pub(crate) fn hash_of_rerun(
             hash.update(&lines);
         }
         Some(play)
-    }));
+    });
     let play = match ended {
-        Ok(play) => Some(play?),
-        Err(_) => None,
+        Some(play) => Some(play?),
+        None => None,
     };
     let worn = summary.outcome.reason == Reason::Aborted
         || summary.loadouts == loadouts.finish(&summary.outcome);
-    (worn && is_of(summary, setup) && ends_as(summary, setup, play.as_ref()))
-        .then(|| hash.digest128())
+    (worn
+        && is_of(summary, setup)
+        && guarded(|| ends_as(summary, setup, play.as_ref()))
+            .unwrap_or_else(|| ends_as(summary, setup, None)))
+    .then(|| hash.digest128())
 }
 
 fn is_of(summary: &ReplaySummary, setup: &MatchSetup) -> bool {

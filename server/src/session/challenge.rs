@@ -19,6 +19,7 @@ pub(super) async fn send(
     let (mode, options) =
         (catalog.find(&request.game, &request.mode)?, request.options.unwrap_or_default());
     MatchSetup::check_options(mode, &options, 2)?;
+    MatchSetup::check_for_people(mode, &options)?;
     let from = chat::speaker(services, visitor).await?;
     let nobody = || {
         Error::new(

@@ -12,6 +12,8 @@ use crate::connection::{CloseReason, Closed, Connection};
 
 /// Silence is measured in this many beats. A ping goes out on the second.
 const BEATS: u32 = 5;
+/// What is added for a player who may be thinking: by default the minute of the longest turn.
+const BEATS_OF_THOUGHT: u32 = 6 * BEATS;
 /// All connections beat at one of this many moments, rather than each wake the server alone.
 const MOMENTS: u32 = 8;
 
@@ -56,14 +58,15 @@ impl Heartbeat {
             return Ok(());
         }
         self.silent_beats += 1;
-        let seated = connection.attendance().is_some_and(|(at, _)| at.seat.is_some());
-        let patience = if seated { 1 } else { 4 };
+        let at = connection.attendance().map(|(at, _)| at).filter(|at| at.seat.is_some());
+        let patience = if at.is_some() { 1 } else { 4 };
+        let thought = if at.is_some_and(|at| at.may_think) { BEATS_OF_THOUGHT } else { 0 };
         match self.pinged_at_beat {
             None if self.silent_beats >= 2 * patience => {
                 connection.ping();
                 self.pinged_at_beat = Some(self.silent_beats);
             }
-            Some(pinged) if self.silent_beats - pinged >= (BEATS - 2) * patience => {
+            Some(pinged) if self.silent_beats - pinged >= (BEATS - 2) * patience + thought => {
                 let message = "Nothing was heard from you, not even a pong.";
                 return Err(Closed(Some(CloseReason::too_slow(message))));
             }

@@ -133,9 +133,11 @@ impl Session {
         // hall then asks for a fresh welcome.
         loop {
             let rulings = hall.rulings();
+            let mut muted_until = None;
             let row = OptionFuture::from(visit.as_ref().map(|visit| accounts.current(visit))).await;
             if let Some(row) = row.transpose()?.filter(|_| welcome.token.is_some()) {
                 let id = row.player.id;
+                muted_until = row.muted_until();
                 let budget = limiter.budget(self.caller.address, Some(id));
                 budget.check_own_snapshots()?;
                 self.connection.set_budget(budget);
@@ -155,13 +157,14 @@ impl Session {
                 welcome.alerts = Some(row.alerts).filter(|alerts| *alerts != Alerts::default());
             }
             let (connection, caller) = (self.connection.clone(), self.caller.clone());
-            let visitor = Visitor::new(
+            let mut visitor = Visitor::new(
                 hall.clone(),
                 connection,
                 caller,
                 welcome.player.clone(),
                 visit.clone(),
             );
+            visitor.muted_until = muted_until;
             if hall.enter(&visitor, &welcome, rulings) {
                 return Ok(visitor);
             }

@@ -31,6 +31,7 @@ pub(super) async fn answer(
     if takes_seat || matches!(message, Resume(_)) {
         visitor.named()?;
         limiter.table(visitor.caller.address)?;
+        visitor.connection.budget().check_storage()?;
     }
     let budget = visitor.connection.budget();
     if takes_seat || matches!(message, Watch(_) | FollowHall | FollowTournament(_)) {
@@ -94,12 +95,19 @@ async fn create(services: &Services, visitor: &Visitor, request: Create) -> Resu
     if mode.name() == "raid" {
         return village::raid(services, visitor, mode, request).await;
     }
-    let options = request.options.unwrap_or_default();
+    let mut options = request.options.unwrap_or_default();
     // Asking for a bot asks for a seat to put it in.
     let fewest = if request.bot.is_some() { (*mode.seats().end()).min(2) } else { 1 };
     let seats = request.seats.unwrap_or(fewest.max(*mode.seats().start())).into();
     // A table must not fail once a friend has come.
     MatchSetup::check_options(mode, &options, seats)?;
+    if request.bot.is_none() {
+        MatchSetup::check_for_people(mode, &options)?;
+    }
+    // Whoever joins or watches would read them.
+    if services.hall.is_muted(visitor.named()?.id) {
+        mode.strip_words(&mut options);
+    }
     services.hall.create(visitor, mode, options, seats, request.bot, request.seed)
 }
 

@@ -9,10 +9,10 @@ use tiltyard_protocol::tournament::{NAME_LENGTH, Tournament};
 use tiltyard_protocol::{ErrorCode, TournamentId, build};
 
 use super::chat;
-use crate::hall::Visitor;
+use crate::hall::{STANDINGS_LISTED, Visitor};
 use crate::services::Services;
 use crate::settings::line;
-use crate::store::{Deed, TournamentRow};
+use crate::store::{Deed, MOST_ENTRANTS, TournamentRow};
 
 const LENGTH: RangeInclusive<f64> = 0.05..=720.0;
 const DELAY: RangeInclusive<f64> = 0.0..=10_080.0;
@@ -61,7 +61,7 @@ pub(super) async fn create(
         starts_at,
         ends_at,
     });
-    let created = store.create_tournament(&about, maker.id).await?;
+    let created = store.create_tournament(&about, maker.id, visitor.caller.address).await?;
     created.map_err(|limit| Error::new(ErrorCode::LimitReached, limit))?;
     hall.add_tournament(
         TournamentRow { about, maker: maker.id, ended: false, entrants: Vec::new() },
@@ -75,10 +75,19 @@ pub(super) async fn follow(
     visitor: &Visitor,
     id: TournamentId,
 ) -> Result<(), Error> {
-    if !services.hall.follow_tournament(visitor, id) {
-        let unknown = || Error::new(ErrorCode::NotFound, format!("There is no tournament {id}."));
-        visitor.show_tournament(&services.store.tournament(id).await?.ok_or_else(unknown)?);
+    let Services { hall, store, .. } = services;
+    if hall.follow_tournament(visitor, id) {
+        return Ok(());
     }
+    // An entrant's own rank may be anywhere.
+    let most = match &visitor.player {
+        Some(player) if store.has_entered(id, player.id).await? => MOST_ENTRANTS,
+        _ => STANDINGS_LISTED as u32,
+    };
+    let unknown = || Error::new(ErrorCode::NotFound, format!("There is no tournament {id}."));
+    let row = store.tournament(id, most).await?.ok_or_else(unknown)?;
+    visitor.connection.budget().charge_snapshot(row.cost());
+    visitor.show_tournament(&row);
     Ok(())
 }
 
@@ -94,9 +103,8 @@ pub(super) async fn enter(
     }
     limiter.table(visitor.caller.address)?;
     hall.hold_pairing(player.id);
-    if !store.enter_tournament(id, player.id).await? {
-        return Err(Error::new(ErrorCode::LimitReached, "That tournament is full."));
-    }
+    let full = || Error::new(ErrorCode::LimitReached, "That tournament is full.");
+    hall.touch_tournaments(store.enter_tournament(id, player.id).await?.ok_or_else(full)?);
     hall.note_entry(player.id);
     follow(services, visitor, id).await
 }
@@ -105,8 +113,7 @@ pub(super) async fn step_out(services: &Services, visitor: &Visitor) -> Result<(
     let (Services { hall, store, .. }, player) = (services, visitor.named()?.id);
     // Looking first keeps idle requests away from the disk.
     if hall.hold_pairing(player) && store.is_in_tournament(player).await? {
-        store.step_out(player).await?;
-        hall.touch_tournaments();
+        hall.touch_tournaments(store.step_out(player).await?);
     }
     Ok(())
 }
@@ -129,6 +136,6 @@ pub(super) async fn cancel(
     };
     let cancelling = services.store.act(format!("{role} {}", player.name), Deed::Cancel(id), None);
     cancelling.await?.map_err(|_| not_open(id))?;
-    services.hall.touch_tournaments();
+    services.hall.touch_tournaments([id]);
     follow(services, visitor, id).await
 }

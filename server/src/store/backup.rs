@@ -11,12 +11,20 @@ use super::file::{self, beside, create_private, unusable};
 use super::{Result, StoreError};
 
 /// A file on its way to another name. It is deleted unless it gets there.
-struct Partial(PathBuf);
+pub(super) struct Partial(pub(super) PathBuf);
 
 impl Partial {
     fn beside(path: &Path, kind: &str) -> io::Result<(Self, File)> {
         let partial = beside(path, &format!(".{:x}.{kind}", super::now()));
         create_private(&partial).map(|file| (Self(partial), file))
+    }
+
+    /// Of the database in a file that is only read.
+    pub(super) async fn of_file(database: &Path, for_path: &Path) -> Result<Self> {
+        let mut db = file::read_only(database).connect().await?;
+        let copy = Self::copy_of(&mut db, for_path).await?;
+        db.close().await?;
+        Ok(copy)
     }
 
     async fn copy_of(db: &mut SqliteConnection, for_path: &Path) -> Result<Self> {
@@ -31,7 +39,7 @@ impl Partial {
     }
 
     /// The new name is on disk only once its folder is.
-    fn rename(self, to: &Path) -> io::Result<()> {
+    pub(super) fn rename(self, to: &Path) -> io::Result<()> {
         fs::rename(&self.0, to)?;
         #[cfg(unix)]
         File::open(std::path::absolute(to)?.parent().unwrap_or(to))?.sync_all()?;
@@ -64,11 +72,7 @@ pub(crate) async fn backup(database: &Path, copy_to: &Path) -> Result<()> {
     if copy_to.exists() {
         return unusable(format!("{to} exists already. Choose another name, or delete it first"));
     }
-    let written = async {
-        let mut db = file::read_only(database).connect().await?;
-        copy(&mut db, copy_to).await?;
-        Ok(db.close().await?)
-    };
+    let written = async { Ok(Partial::of_file(database, copy_to).await?.rename(copy_to)?) };
     written
         .await
         .or_else(|error: StoreError| unusable(format!("cannot copy {from} to {to}: {error}")))
@@ -82,6 +86,11 @@ pub(crate) async fn restore(database: &Path, backup: &Path) -> Result<Option<Pat
     let restored = checked_copy(backup, database)
         .await
         .or_else(|cause| unusable(format!("cannot restore from {}: {cause}", backup.display())))?;
+    // The copy may be from before the hall was private. A file that cannot be read tells nothing.
+    if is_private(database).await.unwrap_or(false) {
+        mark_private(&restored.0).await?;
+    }
+
     // The log goes with its own database: the restored one would take it for its own.
     let (kept, existed) = (dated(database, "replaced"), database.exists());
     for suffix in
@@ -91,6 +100,22 @@ pub(crate) async fn restore(database: &Path, backup: &Path) -> Result<Option<Pat
     }
     restored.rename(database)?;
     Ok(existed.then_some(kept))
+}
+
+async fn is_private(database: &Path) -> Result<bool> {
+    let mut db = file::read_only(database).connect().await?;
+    let is_private = sqlx::query_scalar("SELECT private FROM server").fetch_one(&mut db).await;
+    db.close().await?;
+    Ok(is_private?)
+}
+
+async fn mark_private(database: &Path) -> Result<()> {
+    let mut db = SqliteConnectOptions::new().filename(database).connect().await?;
+    // An older file gets the column when it is upgraded, and that reads the mark from here.
+    if query("UPDATE server SET private = 1").execute(&mut db).await.is_err() {
+        query("PRAGMA user_version = 1").execute(&mut db).await?;
+    }
+    Ok(db.close().await?)
 }
 
 /// It is read from a copy of our own, since its folder may not be ours to write in.

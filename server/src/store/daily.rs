@@ -1,20 +1,24 @@
 //! The daily game: each player's one try, the day's board, and streaks.
 
 use jiff::civil::Date;
+use jiff::{SignedDuration, Timestamp};
 use tiltyard_protocol::http::{DailyBoard, Ranking, ReplaySummary};
 use tiltyard_protocol::{PlayerId, Reason, build};
 
 use super::sql::{Db, query, query_as};
-use super::{Result, Store, now, parse, unfinished};
+use super::{Result, Store, now, parse, time, unfinished};
 use crate::day;
 use crate::setup::MatchSetup;
+
+/// Two tries less than this apart are on days in a row in some time zone.
+const TWO_DAYS: SignedDuration = SignedDuration::from_hours(48);
 
 /// For any replay that is being stored.
 pub(super) async fn count(db: &mut Db, summary: &ReplaySummary) -> Result<()> {
     let ReplaySummary { day: Some(day), players, outcome, ended_at, ticks, .. } = summary else {
         return Ok(());
     };
-    let is_ranked = *day >= day::oldest_open(*ended_at) && outcome.reason != Reason::Aborted;
+    let is_ranked = day::is_open(*day) && outcome.reason != Reason::Aborted;
     for (player, seat) in players.iter().zip(&outcome.seats) {
         let update = query(
             "UPDATE daily_runs SET ended_at = ?, score = ?, ticks = ? WHERE player_id = ? AND day = ?",
@@ -71,19 +75,28 @@ impl Store {
         select.bind(player.to_string()).bind(day.to_string()).fetch_optional(&self.readers).await
     }
 
-    /// Days in a row with a ranked try, up to `last` or the day before.
+    /// The ranked tries in a row, up to the day `last`. A streak goes on from one UTC day to the next,
+    /// and over any gap of under two days, so it holds for whoever plays on each of their own days.
     pub(crate) async fn daily_streak(&self, player: PlayerId, last: Date) -> Result<u32> {
-        let select = query_as::<String>(
-            "SELECT day FROM daily_runs WHERE player_id = ? AND day <= ? AND score IS NOT NULL ORDER BY day DESC",
+        let select = query_as::<(String, i64)>(
+            "SELECT day, ended_at FROM daily_runs WHERE player_id = ? AND day <= ? AND score IS NOT NULL ORDER BY day DESC",
         );
-        let days = select.bind(player.to_string()).bind(last.to_string()).fetch_all(&self.readers);
-        let (mut streak, mut later) = (0, last);
-        for day in days.await? {
-            let day: Date = parse(&day)?;
-            if (later - day).get_days() > 1 {
+        let tries = select.bind(player.to_string()).bind(last.to_string()).fetch_all(&self.readers);
+        let (mut streak, mut later_day, mut later) =
+            (0, last, Timestamp::now().min(day::close(last)));
+        for (day, ended_at) in tries.await? {
+            let (day, ended_at): (Date, _) = (parse(&day)?, time(ended_at));
+            // A try that is dated after its day, as after a clock's jump, may have been at any time in it.
+            let is_misdated = ended_at > day::close(day);
+            let [earliest, latest] = if is_misdated {
+                [day::start(day), day::close(day)]
+            } else {
+                [ended_at.max(day::start(day)); 2]
+            };
+            if (later_day - day).get_days() > 1 && later.duration_since(latest) >= TWO_DAYS {
                 break;
             }
-            (streak, later) = (streak + 1, day);
+            (streak, later_day, later) = (streak + 1, day, earliest);
         }
         Ok(streak)
     }

@@ -23,7 +23,8 @@ impl Store {
     }
 
     pub(crate) async fn mutes(&self, player: PlayerId) -> Result<BTreeSet<String>> {
-        let select = query_as("SELECT name_key FROM mutes WHERE player_id = ?");
+        let select =
+            query_as("SELECT name_key FROM mutes WHERE player_id = ? AND name_key NOT LIKE '#%'");
         Ok(select.bind(player.to_string()).fetch_all(&self.readers).await?.into_iter().collect())
     }
 
@@ -35,7 +36,7 @@ impl Store {
         muted: bool,
     ) -> Result<bool> {
         let add = "INSERT INTO mutes SELECT ?1, name_key FROM players
-                   WHERE name_key = ?2 AND (SELECT count(*) FROM mutes WHERE player_id = ?1) < ?3
+                   WHERE name_key = ?2 AND (SELECT count(*) FROM mutes WHERE player_id = ?1 AND name_key NOT LIKE '#%') < ?3
                    ON CONFLICT (player_id, name_key) DO UPDATE SET name_key = ?2";
         let change = match muted {
             true => add,

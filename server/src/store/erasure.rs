@@ -1,121 +1,132 @@
-//! Removes a replay, or a player with all of theirs. Other players keep their records and ratings.
+//! Deletes a player. The replays in which someone else had a part stay, without the name.
+
+use std::collections::BTreeMap;
+use std::sync::atomic::Ordering;
 
 use tiltyard_protocol::http::ReplaySummary;
-use tiltyard_protocol::{Player, SeatedPlayer};
+use tiltyard_protocol::{Name, PlayerId};
 use tokio::time::{Instant, sleep};
 
 use super::aliases::Aliases;
-use super::facet::Facet;
+use super::players::PlayerRow;
 use super::search::{self, Search};
 use super::sql::{Db, query, query_as};
-use super::{Result, Store, checkpoints, sign_ins, term};
-use crate::setup::MatchSetup;
+use super::{Result, Store, checkpoints, revisions, sign_ins, term, tombstones};
 
 /// In one transaction, so that the journal never waits long.
 const AT_ONCE: u32 = 50;
 
-/// A best score that it made goes with it.
-pub(super) async fn remove(db: &mut Db, summary: &ReplaySummary) -> Result<()> {
-    search::unfile(db, summary, &Facet::of(summary)).await?;
-    for player in &summary.players {
-        let unrank = query(
-            "DELETE FROM rankings WHERE player_id = ?1 AND replay_id = ?2;
-             UPDATE daily_runs SET score = NULL WHERE player_id = ?1 AND match_id = ?2",
-        );
-        unrank.bind(player.id.to_string()).bind(summary.id.to_string()).execute(&mut *db).await?;
-    }
-    query("DELETE FROM replays WHERE id = ?")
-        .bind(summary.id.to_string())
-        .execute(&mut *db)
-        .await?;
-    checkpoints::uncount(db, summary).await
-}
-
-async fn deleted_among(db: &mut Db, players: &[SeatedPlayer]) -> Result<Vec<String>> {
-    let select = query_as(
-        "SELECT player_id FROM deletions WHERE player_id IN (SELECT value FROM json_each(?))",
-    );
-    let ids = Vec::from_iter(players.iter().map(|player| player.id));
-    select.bind(serde_json::to_string(&ids)?).fetch_all(db).await
-}
-
-/// Whether a match has been counted, and its replay removed with one of its players.
-pub(super) async fn has_removed(db: &mut Db, setup: &MatchSetup) -> Result<bool> {
-    let running = query_as::<bool>("SELECT count(*) FROM unfinished WHERE id = ?");
-    Ok(!running.bind(setup.id.to_string()).fetch_one(&mut *db).await?
-        && !deleted_among(db, &setup.players).await?.is_empty())
-}
-
 /// For a replay that has just been stored, since a player may be deleted in the middle of a match.
-pub(super) async fn remove_if_of_deleted(db: &mut Db, summary: &ReplaySummary) -> Result<()> {
-    let deleted = deleted_among(db, &summary.players).await?;
-    for player in &deleted {
-        forget_play(db, player).await?;
+pub(super) async fn after_match(
+    db: &mut Db,
+    summary: &ReplaySummary,
+    deleted: &[PlayerId],
+) -> Result<()> {
+    if deleted.is_empty() {
+        return Ok(());
     }
-    if deleted.is_empty() { Ok(()) } else { remove(db, summary).await }
+    for player in deleted {
+        forget_play(db, &player.to_string()).await?;
+    }
+    revisions::drop_names(db, summary).await?;
+    query("UPDATE server SET erasures = erasures + 1").execute(db).await.map(drop)
 }
 
 async fn forget_play(db: &mut Db, player_id: &str) -> Result<()> {
-    for delete in [
-        "DELETE FROM records WHERE player_id = ?",
-        "DELETE FROM rankings WHERE player_id = ?",
-        "DELETE FROM unfinished WHERE keeper = ?",
-        "DELETE FROM daily_runs WHERE player_id = ?",
-        "DELETE FROM entrants WHERE player_id = ?",
-        "DELETE FROM conquests WHERE player_id = ?",
-        "DELETE FROM villages WHERE player_id = ?",
-        "DELETE FROM raids WHERE attacker_id = ?1 OR defender_id = ?1",
-        // An opponent who is in the middle of a match is still to be rated against this.
-        "DELETE FROM ratings
+    // An opponent who is in the middle of a match is still to be rated against the rating.
+    let delete = query(
+        "DELETE FROM records WHERE player_id = ?1;
+         DELETE FROM rankings WHERE player_id = ?1;
+         DELETE FROM unfinished WHERE keeper = ?1;
+         DELETE FROM daily_runs WHERE player_id = ?1;
+         DELETE FROM entrants WHERE player_id = ?1;
+         DELETE FROM conquests WHERE player_id = ?1;
+         DELETE FROM villages WHERE player_id = ?1;
+         DELETE FROM raids WHERE defender_id = ?1;
+         DELETE FROM ratings
          WHERE player_id = ?1 AND NOT EXISTS (SELECT 1 FROM unfinished WHERE instr(charter, ?1) > 0)",
-    ] {
-        query(delete).bind(player_id).execute(&mut *db).await?;
+    );
+    delete.bind(player_id).execute(db).await.map(drop)
+}
+
+/// Takes the player's names and address off the record of actions, and out of their tournaments' names.
+async fn forget_words(db: &mut Db, row: &PlayerRow, names: &[String]) -> Result<()> {
+    for word in names.iter().chain(&row.address) {
+        let update = query(
+            "UPDATE actions SET subject = ?3, detail = NULL,
+                 reason = CASE WHEN instr(lower(reason), lower(?2)) = 0 THEN reason END
+             WHERE player_id = ?1;
+             UPDATE actions SET actor = substr(actor, 1, length(actor) - length(?2)) || ?3
+             WHERE actor IN ('moderator ' || ?2, 'its maker ' || ?2);
+             UPDATE actions SET detail = NULL
+             WHERE verb IN ('remove', 'cancel') AND at >= ?4 AND instr(lower(detail), lower(?2)) > 0;
+             UPDATE tournaments SET name = 'Tournament'
+             WHERE maker_id = ?1 AND instr(lower(name), lower(?2)) > 0",
+        );
+        let update = update.bind(row.player.id.to_string()).bind(word).bind(Name::DELETED);
+        update.bind(row.created_at.as_microsecond()).execute(&mut *db).await?;
     }
     Ok(())
 }
 
-/// The first few replays go at once, and [`Store::erase`] removes any others.
-pub(super) async fn delete(db: &mut Db, player: &Player) -> Result<()> {
+/// The first few replays lose the name at once, and [`Store::erase`] sees to any others.
+pub(super) async fn delete(db: &mut Db, row: &PlayerRow) -> Result<()> {
+    let PlayerRow { player, .. } = row;
     let (id, filed_as) =
         (player.id.to_string(), Aliases::load(&mut *db).await?.key_of(&player.name));
+    let names = Vec::from_iter(player.former_names.iter().chain([&player.name]).cloned());
+    for name in &names {
+        tombstones::leave(db, player.id, name).await?;
+    }
+    forget_words(db, row, &names).await?;
     sign_ins::end(db, player.id, None, "").await?;
     forget_play(db, &id).await?;
-    for statement in [
-        "DELETE FROM mutes WHERE player_id = ?1 OR name_key = (SELECT name_key FROM players WHERE id = ?1)",
-        "DELETE FROM players WHERE id = ?1",
-        "INSERT INTO deletions VALUES (?1, ?2)",
-    ] {
-        query(statement).bind(&id).bind(&filed_as).execute(&mut *db).await?;
-    }
-    remove_some(db, &id, &filed_as).await
+    let delete = query(
+        "DELETE FROM mutes WHERE player_id = ?1;
+         DELETE FROM players WHERE id = ?1;
+         INSERT INTO deletions VALUES (?1, ?2)",
+    );
+    delete.bind(&id).bind(&filed_as).execute(&mut *db).await?;
+    tombstones::tidy(db).await?;
+    revise_some(db, &id, &filed_as).await
 }
 
-/// The player's names are free again once the last replay has gone.
-async fn remove_some(db: &mut Db, player_id: &str, filed_as: &str) -> Result<()> {
+/// The player's names are free again once no replay is filed under them.
+async fn revise_some(db: &mut Db, player_id: &str, filed_as: &str) -> Result<()> {
     let term = term::played(filed_as);
-    let rows = search::rows(&mut *db, (term, None), &Search::default(), AT_ONCE).await?;
-    for (ended_at, json) in &rows {
-        match serde_json::from_slice(json) {
-            Ok(summary) => remove(db, &summary).await?,
-            Err(_) => {
-                query("DELETE FROM postings WHERE ended_at = ?")
-                    .bind(ended_at)
-                    .execute(&mut *db)
-                    .await?;
+    let seated = search::rows(&mut *db, (term.clone(), None), &Search::default(), AT_ONCE).await?;
+    let mentioned = query_as(
+        "SELECT ended_at, summary FROM mentions JOIN replays USING (ended_at) WHERE player_id = ? LIMIT ?",
+    );
+    let mentioned = mentioned.bind(player_id).bind(AT_ONCE).fetch_all(&mut *db).await?;
+    // A raid on the player's own village is in both lists.
+    let rows = BTreeMap::from_iter(seated.into_iter().chain(mentioned));
+    for (ended_at, json) in rows.iter().rev() {
+        match serde_json::from_slice::<ReplaySummary>(json) {
+            Ok(summary) if summary.ended_at.as_microsecond() == *ended_at => {
+                revisions::drop_names(db, &summary).await?
+            }
+            // A damaged summary cannot be rid of the name.
+            _ => {
+                let delete = "DELETE FROM postings WHERE ended_at = ?1; DELETE FROM replays WHERE ended_at = ?1";
+                query(delete).bind(ended_at).execute(&mut *db).await?;
             }
         }
-        // One that cannot be read, or that is filed under another time than it says.
-        query("DELETE FROM replays WHERE ended_at = ?").bind(ended_at).execute(&mut *db).await?;
+        // Whatever the replay says of its players, the next batch must not find it again.
+        let unfile = query(
+            "DELETE FROM postings WHERE term = ?1 AND shelf IN (SELECT id FROM facets) AND ended_at = ?2;
+             DELETE FROM mentions WHERE ended_at = ?2 AND player_id = ?3",
+        );
+        unfile.bind(&term).bind(ended_at).bind(player_id).execute(&mut *db).await?;
     }
     if rows.len() < AT_ONCE as usize {
-        for statement in [
-            "DELETE FROM aliases WHERE player_id = ?",
-            "UPDATE deletions SET filed_as = NULL WHERE player_id = ?",
-        ] {
-            query(statement).bind(player_id).execute(&mut *db).await?;
-        }
+        let free = query(
+            "DELETE FROM aliases WHERE player_id = ?1;
+             UPDATE deletions SET filed_as = NULL WHERE player_id = ?1",
+        );
+        free.bind(player_id).execute(&mut *db).await?;
     }
-    Ok(())
+    query("UPDATE server SET erasures = erasures + 1").execute(db).await.map(drop)
 }
 
 async fn next_batch(db: &mut Db) -> Result<()> {
@@ -123,7 +134,7 @@ async fn next_batch(db: &mut Db) -> Result<()> {
         query_as("SELECT player_id, filed_as FROM deletions WHERE filed_as IS NOT NULL LIMIT 1");
     let deleting: Option<(String, String)> = select.fetch_optional(&mut *db).await?;
     if let Some((player_id, filed_as)) = deleting {
-        return remove_some(db, &player_id, &filed_as).await;
+        return revise_some(db, &player_id, &filed_as).await;
     }
     for _ in 0..AT_ONCE {
         if !checkpoints::carry_correction(db).await? {
@@ -134,16 +145,28 @@ async fn next_batch(db: &mut Db) -> Result<()> {
 }
 
 impl Store {
-    /// Removes what is left of deleted players' replays. If `thorough`, it goes on to correct the
-    /// checkpoints, which changes no answer.
+    /// Takes deleted players' names out of the replays that still have them. If `thorough`, it goes
+    /// on to correct the checkpoints, which changes no answer.
     pub(crate) async fn erase(&self, thorough: bool) -> Result<()> {
         let is_left = "SELECT EXISTS (SELECT 1 FROM deletions WHERE filed_as IS NOT NULL)
-                           OR (? AND EXISTS (SELECT 1 FROM corrections))";
+            OR (? AND EXISTS (SELECT 1 FROM corrections))";
         while query_as(is_left).bind(thorough).fetch_one(&self.readers).await? {
             let start = Instant::now();
             self.writer.transact(|db, _| Box::pin(next_batch(db))).await?;
             // SQLite has no queue, so another process gets a turn only if there is a gap.
             sleep(start.elapsed()).await;
+        }
+        self.flush_erasures().await
+    }
+
+    /// SQLite's write-ahead log holds what was erased until it is emptied. While a reader such as a
+    /// backup needs the log, that is left for the next call.
+    pub(crate) async fn flush_erasures(&self) -> Result<()> {
+        let erasures = query_as("SELECT erasures FROM server").fetch_one(&self.readers).await?;
+        if erasures != self.erasures_flushed.load(Ordering::Relaxed)
+            && self.writer.empty_log().await?
+        {
+            self.erasures_flushed.store(erasures, Ordering::Relaxed);
         }
         Ok(())
     }

@@ -53,11 +53,14 @@ pub(super) fn is_served(path: &Path) -> bool {
     File::open(lock_file(path)).is_ok_and(is_held)
 }
 
-fn writing(path: &Path) -> SqliteConnectOptions {
+pub(super) fn writing(path: &Path) -> SqliteConnectOptions {
     options(path)
         .journal_mode(SqliteJournalMode::Wal)
         .synchronous(SqliteSynchronous::Full)
         .pragma("journal_size_limit", "16777216")
+        .pragma("secure_delete", "ON")
+        // On macOS a plain sync stops at the drive's cache.
+        .pragma("fullfsync", "ON")
 }
 
 /// The options with which to write it beside a server, unless it needs migrating or examining.
@@ -91,10 +94,11 @@ pub(super) fn read_only(path: &Path) -> SqliteConnectOptions {
     options(path).read_only(true)
 }
 
-pub(super) async fn inspect(path: &Path) -> Result<()> {
+/// Gives its schema's version, which is 0 for a new file.
+pub(super) async fn inspect(path: &Path) -> Result<usize> {
     let size = fs::metadata(path).map_or(0, |file| file.len());
     if size == 0 {
-        return Ok(());
+        return Ok(0);
     }
     let mut db = read_only(path).connect().await.map_err(|error| damaged(error.into()))?;
     let verdict = examine(&mut db, size).await.map_err(damaged);
@@ -114,10 +118,10 @@ fn damaged(error: StoreError) -> StoreError {
     }
 }
 
-async fn examine(db: &mut SqliteConnection, size: u64) -> Result<()> {
+async fn examine(db: &mut SqliteConnection, size: u64) -> Result<usize> {
     let tables = "SELECT count(*) FROM sqlite_schema WHERE tbl_name != '_sqlx_migrations'";
     if query_scalar::<_, i64>(tables).fetch_one(&mut *db).await? == 0 {
-        return Ok(());
+        return Ok(0);
     }
     if query_scalar::<_, i64>("PRAGMA application_id").fetch_one(&mut *db).await? != APPLICATION_ID
     {
@@ -144,7 +148,7 @@ async fn examine(db: &mut SqliteConnection, size: u64) -> Result<()> {
             return unusable(format!("it is corrupt ({finding}). Restore it from a backup"));
         }
     }
-    Ok(())
+    Ok(version as usize)
 }
 
 pub(super) fn migrator(migrations: &[(&'static str, &'static str)]) -> Migrator {
@@ -154,18 +158,13 @@ pub(super) fn migrator(migrations: &[(&'static str, &'static str)]) -> Migrator 
     Migrator::with_migrations(migrations.collect())
 }
 
-/// Makes the file if need be, and gives the options with which to write it.
-pub(super) async fn migrate(path: &Path) -> Result<SqliteConnectOptions> {
-    let writing = writing(path);
-
+/// Makes the file if need be.
+pub(super) async fn migrate(path: &Path) -> Result<()> {
     make_private(path)?;
-    let mut db = writing.clone().create_if_missing(true).connect().await?;
-    migrator(MIGRATIONS)
-        .run_direct(None, &mut db, false)
-        .await
-        .or_else(|error| unusable(error.to_string()))?;
+    let mut db = writing(path).create_if_missing(true).connect().await?;
+    let migrated = migrator(MIGRATIONS).run_direct(None, &mut db, false).await;
     db.close().await?;
-    Ok(writing)
+    migrated.or_else(|error| unusable(error.to_string()))
 }
 
 /// For this user alone, since a database holds the hashes of tokens and passwords.

@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use super::backup::Partial;
 use super::file::unusable;
 use super::sql::{Db, Value, query, query_as};
 use super::{Result, Store};
@@ -11,7 +12,8 @@ use crate::house_bots;
 /// Each after those that it refers to.
 const TABLES: &str = "server players tokens ssh_keys mutes aliases deletions address_holds actions
     unfinished saves replays recordings reels facets postings checkpoints corrections records ratings
-    rankings daily_runs tournaments entrants villages raids conquests set_aside";
+    rankings daily_runs tournaments entrants villages raids conquests set_aside mentions revisions
+    tombstones";
 /// A statement takes 65,535 values at most, and a row of `reels` can be large.
 const ROWS_AT_ONCE: usize = 200;
 
@@ -24,7 +26,8 @@ pub(crate) async fn import(url: &ServiceUrl, file: &Path) -> Result<(u64, u64)> 
     let unreadable = |error| {
         super::StoreError::Unusable(format!("{} cannot be imported: {error}", file.display()))
     };
-    let source = Store::open(file).await.map_err(unreadable)?;
+    let _lock = super::file::lock(file).map_err(unreadable)?;
+    let (_copy, source) = open_copy(file).await.map_err(unreadable)?;
     source.upgrade_archive(|_, _| {}).await?;
     source.recover().await?;
     source.open_hall().await?;
@@ -34,6 +37,16 @@ pub(crate) async fn import(url: &ServiceUrl, file: &Path) -> Result<(u64, u64)> 
     source.close().await?;
     target.close().await?;
     copied
+}
+
+/// The file itself is not changed, so the hall can go back to it, under the version that wrote it.
+async fn open_copy(file: &Path) -> Result<(Partial, std::sync::Arc<Store>)> {
+    super::file::inspect(file).await?;
+    super::safety_copy::check_room(file, 1)?;
+    let copy = Partial::of_file(file, file).await?;
+    super::file::migrate(&copy.0).await?;
+    let store = Store::open_migrated(&copy.0, None).await?;
+    Ok((copy, store))
 }
 
 async fn copy_all(from: &mut Db, to: &mut Db) -> Result<(u64, u64)> {

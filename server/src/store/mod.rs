@@ -27,6 +27,8 @@ mod progress;
 mod raids;
 mod ratings;
 mod replays;
+mod revisions;
+mod safety_copy;
 mod scoring;
 mod search;
 mod set_aside;
@@ -35,6 +37,7 @@ mod sql;
 mod standings;
 mod tally;
 mod term;
+mod tombstones;
 mod tournaments;
 mod unfinished;
 mod upgrade;
@@ -43,6 +46,7 @@ mod writer;
 
 use std::path::Path;
 use std::sync::Arc;
+use std::sync::atomic::AtomicI64;
 
 use sqlx::sqlite::{SqliteConnectOptions, SqlitePoolOptions};
 use tiltyard_protocol::ErrorCode;
@@ -63,7 +67,7 @@ pub(crate) use self::search::{Found, Search};
 pub(crate) use self::sign_ins::{Proof, Visit};
 pub use self::sql::Db;
 use self::sql::{Pool, query_as};
-pub(crate) use self::tournaments::{Entrant, TournamentRow};
+pub(crate) use self::tournaments::{Entrant, MOST_ENTRANTS, TournamentRow};
 pub(crate) use self::unfinished::Missing;
 use self::writer::{Target, Writer};
 #[cfg(feature = "cluster")]
@@ -110,14 +114,27 @@ pub struct Store {
     readers: Pool,
     /// `None` beside a server, which holds it.
     lock: Option<std::fs::File>,
+    /// The count of erasures when the write-ahead log was last emptied.
+    erasures_flushed: AtomicI64,
+    /// The turn at making a revised replay's frames again.
+    renewing: Arc<tokio::sync::Mutex<()>>,
 }
 
 impl Store {
     /// Refuses a file that is in use, damaged, foreign or newer, before changing a byte of it.
     pub async fn open(path: &Path) -> Result<Arc<Self>> {
+        Self::open_and_tell(path, |_| {}).await
+    }
+
+    /// An older file is copied before it is upgraded. `tell` is given a sentence about each step.
+    pub(crate) async fn open_and_tell(path: &Path, tell: impl FnMut(String)) -> Result<Arc<Self>> {
         let lock = file::lock(path)?;
-        file::inspect(path).await?;
-        let store = Self::connect(path, file::migrate(path).await?, Some(lock)).await?;
+        safety_copy::migrate(path, tell).await?;
+        Self::open_migrated(path, Some(lock)).await
+    }
+
+    async fn open_migrated(path: &Path, lock: Option<std::fs::File>) -> Result<Arc<Self>> {
+        let store = Self::connect(path, file::writing(path), lock).await?;
         store.complete_players().await?;
         Ok(store)
     }
@@ -125,7 +142,7 @@ impl Store {
     /// For a host's command, whether or not a server is running on the database. Says whether one is.
     pub(crate) async fn attach(
         database: &Database,
-        before_upgrade: impl FnOnce(),
+        tell: impl FnMut(String),
     ) -> Result<(Arc<Self>, bool)> {
         let path = match database {
             Database::File(path) => path,
@@ -141,8 +158,7 @@ impl Store {
         if let Some(writing) = file::if_up_to_date(path).await? {
             return Ok((Self::connect(path, writing, None).await?, file::is_served(path)));
         }
-        let store = Self::open(path).await?;
-        before_upgrade();
+        let store = Self::open_and_tell(path, tell).await?;
         store.upgrade_archive(|_, _| {}).await?;
         store.unlock()?;
         Ok((store, false))
@@ -164,7 +180,24 @@ impl Store {
             Target::File(writing, FileWatch::new(path, server_id.clone())?),
             String::new(),
         );
-        Ok(Arc::new(Self { server_id, journal: Arc::default(), writer, readers, lock }))
+        Ok(Self::new(server_id, writer, readers, lock))
+    }
+
+    fn new(
+        server_id: String,
+        writer: Writer,
+        readers: Pool,
+        lock: Option<std::fs::File>,
+    ) -> Arc<Self> {
+        Arc::new(Self {
+            server_id,
+            journal: Arc::default(),
+            writer,
+            readers,
+            lock,
+            erasures_flushed: 0.into(),
+            renewing: Arc::default(),
+        })
     }
 
     fn unlock(&self) -> std::io::Result<()> {

@@ -6,7 +6,7 @@ use tiltyard_protocol::{MatchId, Name, PlayerId, TournamentId, wording};
 use super::actions::{self, Action, Verb};
 use super::players::{self, PlayerRow};
 use super::sql::{Db, query, query_as};
-use super::{Result, Store, aliases, erasure, replays, sign_ins, tournaments, villages};
+use super::{Result, Store, aliases, erasure, replays, revisions, sign_ins, tournaments, villages};
 use crate::house_bots;
 
 /// What a host's name begins with, on the record.
@@ -31,6 +31,7 @@ pub(crate) enum Order {
     Unmute,
     Promote,
     Demote,
+    Person,
     Delete,
     Unpublish,
     Rename(Name),
@@ -47,6 +48,7 @@ impl Order {
             Self::Unmute => Verb::Unmute,
             Self::Promote => Verb::Promote,
             Self::Demote => Verb::Demote,
+            Self::Person => Verb::Person,
             Self::Delete => Verb::Delete,
             Self::Unpublish => Verb::Unpublish,
             Self::Rename(_) => Verb::Rename,
@@ -79,10 +81,15 @@ async fn obstacle(
         }
         _ if house_bots::is_one(player.id) => "is a house bot",
         Order::Ban { address: true, .. } if row.address.is_none() => "has no known address",
+        Order::Ban { address: true, .. } if is_behind_proxy(db, row).await? => {
+            "came through a proxy or a relay, and holding its address would shut out every newcomer. \
+             Ban without --address, and see --trusted-proxies"
+        }
         Order::Unban if row.ban.is_none() => "is not banned",
         Order::Unmute if row.mute.is_none() => "is not muted",
         Order::Promote if player.moderator => "is a moderator already",
         Order::Demote if !player.moderator => "is not a moderator",
+        Order::Person if !player.program => "is not marked as a program",
         Order::Rename(new) if new.as_str() == player.name => "has that name already",
         Order::Rename(new) => {
             let other = players::name_like(db, new.as_str(), Some(player.id)).await?;
@@ -91,6 +98,12 @@ async fn obstacle(
         _ => return Ok(None),
     };
     Ok(Some(format!("{} {state}", player.name)))
+}
+
+/// Someone who plays from the proxy's own machine shares its address.
+async fn is_behind_proxy(db: &mut Db, row: &PlayerRow) -> Result<bool> {
+    let select = query_as("SELECT count(*) FROM players WHERE relayed AND address = ?");
+    select.bind(&row.address).fetch_one(db).await
 }
 
 fn term(until: Option<Timestamp>) -> String {
@@ -107,8 +120,7 @@ async fn obey(
     let update = |statement| query(statement).bind(player.id.to_string());
     let end = |until: &Option<Timestamp>| until.map_or(i64::MAX, Timestamp::as_microsecond);
     let (update, detail) = match order {
-        Order::Kick | Order::Unpublish => return Ok(None),
-        Order::Delete => return erasure::delete(db, player).await.map(|()| None),
+        Order::Kick | Order::Unpublish | Order::Delete => return Ok(None),
         Order::Rename(new) => {
             return aliases::rename(db, player, new).await.map(|()| Some(format!("to {new}")));
         }
@@ -139,6 +151,7 @@ async fn obey(
         Order::Unmute => (update("UPDATE players SET muted_until = 0 WHERE id = ?"), None),
         Order::Promote => (update("UPDATE players SET moderator = TRUE WHERE id = ?"), None),
         Order::Demote => (update("UPDATE players SET moderator = FALSE WHERE id = ?"), None),
+        Order::Person => (players::set_program(player.id, false), None),
         Order::Reset { password_hash } => {
             sign_ins::end(db, player.id, None, "").await?;
             (
@@ -157,6 +170,7 @@ async fn act(
     deed: Deed,
     reason: Option<String>,
 ) -> Result<Result<Action, String>> {
+    let mut to_delete = None;
     let (verb, player_id, subject, detail) = match deed {
         Deed::About(id, order) => {
             let Some(row) = players::find(&mut *db, id).await? else {
@@ -169,13 +183,15 @@ async fn act(
                 return Ok(Err(format!("{} has no published village", row.player.name)));
             }
             let detail = obey(db, &row, &order, reason.as_deref()).await?;
-            (order.verb(), Some(id), row.player.name, detail)
+            let name = row.player.name.clone();
+            to_delete = matches!(order, Order::Delete).then_some(row);
+            (order.verb(), Some(id), name, detail)
         }
         Deed::Remove(id) => {
             let Some(replay) = replays::find(db, id).await? else {
                 return Ok(Err(format!("there is no replay {id}")));
             };
-            erasure::remove(db, &replay.summary).await?;
+            revisions::remove(db, &replay.summary).await?;
             let names = wording::names(&replay.summary.players, str::to_owned);
             (Verb::Remove, None, id.to_string(), Some(format!("of {names}")))
         }
@@ -196,7 +212,12 @@ async fn act(
     };
     let at = Timestamp::now();
     let action = Action { id: 0, at, actor, verb, player_id, subject, detail, reason };
-    Ok(Ok(Action { id: actions::insert(db, &action).await?, ..action }))
+    let id = actions::insert(db, &action).await?;
+    // This comes last, so that it takes the name out of that action too.
+    if let Some(row) = to_delete {
+        erasure::delete(db, &row).await?;
+    }
+    Ok(Ok(Action { id, ..action }))
 }
 
 impl Store {

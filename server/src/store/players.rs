@@ -5,8 +5,8 @@ use tiltyard_protocol::server::Error;
 use tiltyard_protocol::{Alerts, ErrorCode, Name, Player, PlayerId, build, wording};
 
 use super::sign_ins::{self, Proof, Visit};
-use super::sql::{Db, Executor, Row, Value, query, query_as};
-use super::{Result, Store, now, parse, time, villages};
+use super::sql::{Db, Executor, Query, Row, Value, query, query_as};
+use super::{Result, Store, now, parse, time, tombstones, villages};
 use crate::house_bots;
 
 pub(crate) struct PlayerRow {
@@ -40,6 +40,10 @@ impl Sanction {
 }
 
 impl PlayerRow {
+    pub(crate) fn muted_until(&self) -> Option<Timestamp> {
+        self.mute.as_ref().map(|mute| mute.until.unwrap_or(Timestamp::MAX))
+    }
+
     pub(crate) fn unless_banned(self) -> Result<Self, Error> {
         match &self.ban {
             Some(ban) => Err(Error::new(ErrorCode::Banned, ban.explain("banned"))),
@@ -48,7 +52,10 @@ impl PlayerRow {
     }
 }
 
-const COLUMNS: &str = "id, name, program, moderator, password_hash, created_at, bell, title,
+const COLUMNS: &str = "id, name, program, moderator,
+    (SELECT string_agg(aliases.name, '/') FROM aliases
+     WHERE aliases.player_id = players.id AND aliases.name_key != players.name_key),
+    password_hash, created_at, bell, title,
     banned_until, ban_reason, muted_until, mute_reason, online, seen_at, players.address";
 
 fn read(mut row: Row) -> Result<PlayerRow> {
@@ -61,6 +68,12 @@ fn read(mut row: Row) -> Result<PlayerRow> {
             name: row.take()?,
             program: row.take()?,
             moderator: row.take()?,
+            former_names: row
+                .take::<Option<String>>()?
+                .iter()
+                .flat_map(|all| all.split('/'))
+                .map(str::to_owned)
+                .collect(),
         }),
         password_hash: row.take()?,
         created_at: time(row.take()?),
@@ -117,6 +130,14 @@ pub(super) async fn name_like(
     select.bind(own.map(|id| id.to_string())).fetch_optional(db).await
 }
 
+/// The player's places go along, to the programs' boards or back to the people's.
+pub(super) fn set_program(player: PlayerId, is_program: bool) -> Query {
+    let update = query(
+        "UPDATE players SET program = ?2 WHERE id = ?1; UPDATE rankings SET program = ?2 WHERE player_id = ?1",
+    );
+    update.bind(player.to_string()).bind(is_program)
+}
+
 /// A migration cannot do this, since SQL does not know how a name looks.
 async fn fill_in_looks(db: &mut Db) -> Result<()> {
     let select = query_as("SELECT id, name FROM players WHERE look IS NULL");
@@ -165,6 +186,7 @@ impl Store {
                 let free = name_like(&mut *db, name.as_str(), None).await?.is_none()
                     && insert(db, visit.player, name.as_str()).await?;
                 if free {
+                    tombstones::inherit(db, visit.player, name).await?;
                     sign_ins::add(db, proof, visit).await?;
                 }
                 Ok(free)
@@ -187,13 +209,8 @@ impl Store {
         self.write(update.bind(alerts.bell).bind(alerts.title).bind(player.to_string())).await
     }
 
-    /// It takes its places on the boards along to the programs' own.
     pub(crate) async fn mark_as_program(&self, player: PlayerId) -> Result<()> {
-        let update = query(
-            "UPDATE players SET program = TRUE WHERE id = ?1;
-             UPDATE rankings SET program = TRUE WHERE player_id = ?1",
-        );
-        self.write(update.bind(player.to_string())).await
+        self.write(set_program(player, true)).await
     }
 
     pub(crate) async fn player(&self, id: PlayerId) -> Result<Option<PlayerRow>> {
@@ -232,9 +249,11 @@ impl Store {
 
     /// When new names may again be made from an address, if they may not now.
     pub(crate) async fn address_held(&self, address: &str) -> Result<Option<Timestamp>> {
+        let db = &mut self.readers.acquire().await?;
         let select =
-            query_as("SELECT max(until) FROM address_holds WHERE address = ? AND until > ?");
-        let until: Option<i64> = select.bind(address).bind(now()).fetch_one(&self.readers).await?;
+            query_as("SELECT max(until) FROM address_holds WHERE address IN (?, ?) AND until > ?");
+        let select = select.bind(address).bind(tombstones::hash(db, address).await?);
+        let until: Option<i64> = select.bind(now()).fetch_one(db).await?;
         Ok(until.map(time))
     }
 }

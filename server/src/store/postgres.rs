@@ -68,6 +68,6 @@ impl Store {
         let readers = Pool::Postgres(readers.connect_lazy_with(options.clone()));
         let server_id = query_as("SELECT id FROM server").fetch_one(&readers).await?;
         let writer = Writer::new(Target::Postgres(options), node);
-        Ok(Arc::new(Self { server_id, journal: Arc::default(), writer, readers, lock: None }))
+        Ok(Self::new(server_id, writer, readers, None))
     }
 }

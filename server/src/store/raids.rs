@@ -2,7 +2,7 @@
 
 use tiltyard_protocol::http::ReplaySummary;
 use tiltyard_protocol::village::Raid;
-use tiltyard_protocol::{PlayerId, Reason, build};
+use tiltyard_protocol::{Name, PlayerId, Reason, build};
 
 use super::conquests::STARS;
 use super::sql::{Db, query, query_as};
@@ -24,24 +24,24 @@ pub(super) async fn count(db: &mut Db, summary: &ReplaySummary, defender: Player
         return Ok(());
     }
     let stars = seat.details.get("stars").and_then(|stars| stars.as_i64()).unwrap_or(0);
-    let today = day::start(day::of(summary.ended_at)).as_microsecond();
+    let today = day::today().to_string();
     let record = query(
         "UPDATE villages SET new_raids = new_raids + 1, raid_count = raid_count + first, stars_lost = stars_lost + first * ?1
          FROM (SELECT 1 - min(count(*), 1) AS first FROM raids
-               WHERE defender_id = ?2 AND ended_at >= ?3 AND attacker_id || '' = ?4) AS today
+               WHERE defender_id = ?2 AND day = ?3 AND attacker_id || '' = ?4) AS today
          WHERE player_id = ?2",
     );
     let record =
-        record.bind(stars).bind(defender.to_string()).bind(today).bind(raider.id.to_string());
+        record.bind(stars).bind(defender.to_string()).bind(&today).bind(raider.id.to_string());
     // The village's row has gone if its owner was deleted during the raid.
     if record.execute(&mut *db).await? == 0 {
         return Ok(());
     }
     let prune = query(
-        "DELETE FROM raids WHERE defender_id = ?1 AND ended_at < min(?2, (
-             SELECT ended_at FROM raids WHERE defender_id = ?1 ORDER BY ended_at DESC LIMIT 1 OFFSET ?3))",
+        "DELETE FROM raids WHERE defender_id = ?1 AND day != ?2 AND ended_at < (
+             SELECT ended_at FROM raids WHERE defender_id = ?1 ORDER BY ended_at DESC LIMIT 1 OFFSET ?3)",
     );
-    prune.bind(defender.to_string()).bind(today).bind(LISTED).execute(&mut *db).await?;
+    prune.bind(defender.to_string()).bind(&today).bind(LISTED).execute(&mut *db).await?;
     // The newest replay's time is free again once that has been removed.
     let stale = query("DELETE FROM raids WHERE defender_id = ? AND ended_at = ?")
         .bind(defender.to_string());
@@ -49,12 +49,11 @@ pub(super) async fn count(db: &mut Db, summary: &ReplaySummary, defender: Player
     let insert = query_as(
         "INSERT INTO raids VALUES (?1, ?2, ?3, ?4, (
              SELECT ?5 FROM conquests WHERE player_id = ?3 AND level = ?6 AND stars = ?7 AND NOT EXISTS (
-                 SELECT 1 FROM raids WHERE attacker_id = ?3 AND counted_on = ?5 AND defender_id = ?1)))
+                 SELECT 1 FROM raids WHERE attacker_id = ?3 AND counted_on = ?5 AND defender_id = ?1)), ?5)
          RETURNING counted_on IS NOT NULL",
     );
     let insert = insert.bind(defender.to_string()).bind(summary.ended_at.as_microsecond());
-    let insert =
-        insert.bind(raider.id.to_string()).bind(stars).bind(day::of(summary.ended_at).to_string());
+    let insert = insert.bind(raider.id.to_string()).bind(stars).bind(today);
     let counts: bool = insert.bind(QUALIFYING_LEVEL).bind(STARS).fetch_one(&mut *db).await?;
     for (player, place) in
         [(raider.id, ("attack", stars)), (defender, ("defence", i64::from(STARS) - stars))]
@@ -70,10 +69,11 @@ impl Store {
     /// The newest first.
     pub(crate) async fn raids_on(&self, defender: PlayerId) -> Result<Vec<Raid>> {
         let select = query_as(
-            "SELECT (SELECT id FROM replays WHERE ended_at = raids.ended_at), name, stars, counted_on IS NOT NULL, ended_at
-             FROM raids JOIN players ON id = attacker_id WHERE defender_id = ? ORDER BY ended_at DESC LIMIT ?",
+            "SELECT (SELECT id FROM replays WHERE ended_at = raids.ended_at), coalesce(name, ?), stars, counted_on IS NOT NULL, ended_at
+             FROM raids LEFT JOIN players ON id = attacker_id WHERE defender_id = ? ORDER BY ended_at DESC LIMIT ?",
         );
-        let rows = select.bind(defender.to_string()).bind(LISTED).fetch_all(&self.readers).await?;
+        let select = select.bind(Name::DELETED).bind(defender.to_string());
+        let rows = select.bind(LISTED).fetch_all(&self.readers).await?;
         let raid = |(id, attacker, stars, counted, at): (Option<String>, _, _, _, _)| {
             let replay = id.as_deref().map(parse).transpose()?;
             Ok(build!(Raid { replay, attacker, stars, counted, at: time(at) }))

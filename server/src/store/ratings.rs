@@ -6,8 +6,8 @@ use tiltyard_games::Mode;
 use tiltyard_protocol::http::ReplaySummary;
 use tiltyard_protocol::{PlayerId, RatingChange, Reason, SeatResult, build};
 
-use super::Result;
 use super::sql::{Db, query, query_as};
+use super::{Result, now};
 
 /// What proves a rating: matches that both really played, and opponents in those.
 const PROVING_MATCHES: u32 = 10;
@@ -127,7 +127,8 @@ pub(super) async fn rate(
         SeatResult::Loss => Outcomes::LOSS,
         _ => Outcomes::DRAW,
     };
-    let (ids, time) = ([one.id, other.id], summary.ended_at.as_microsecond());
+    // After a clock's jump, a replay is dated later than it really ended.
+    let (ids, time) = ([one.id, other.id], summary.ended_at.as_microsecond().min(now()));
     let mut both =
         [Standing::at(db, ids[0], mode, time).await?, Standing::at(db, ids[1], mode, time).await?];
     // A new name can trade two blows and give up in a moment, which proves nothing of anyone.

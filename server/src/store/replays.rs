@@ -6,14 +6,16 @@ use std::sync::Arc;
 use jiff::Timestamp;
 use tiltyard_games::Mode;
 use tiltyard_protocol::http::{Origin, ReplaySummary};
-use tiltyard_protocol::{MatchId, Outcome, Tick, build};
+use tiltyard_protocol::{MatchId, Name, Outcome, Tick, build};
 
 use super::aliases::Aliases;
 use super::facet::Facet;
 use super::set_aside::{REPLAY, set_aside};
 use super::sql::{Db, query, query_as};
-use super::{Result, Store, checkpoints, daily, erasure, now, raids, scoring, search, tournaments};
-use crate::replay::{Chunk, Recording};
+use super::{
+    Result, Store, checkpoints, daily, erasure, now, raids, revisions, scoring, search, tournaments,
+};
+use crate::replay::Recording;
 use crate::setup::MatchSetup;
 
 /// Replays deleted in one transaction, so that the journal never waits long.
@@ -33,6 +35,10 @@ pub struct Finished {
 pub(crate) struct Stored {
     ended_at: i64,
     pub(crate) summary: ReplaySummary,
+    /// How often it has lost a deleted player's name.
+    pub(crate) revision: u32,
+    /// It has just lost one, and [`Store::renew_frames`] has yet to reach it.
+    pub(crate) lacks_frames: bool,
 }
 
 impl Stored {
@@ -43,11 +49,13 @@ impl Stored {
 }
 
 pub(super) async fn find(db: &mut Db, id: MatchId) -> Result<Option<Stored>> {
-    let select =
-        query_as("SELECT ended_at, summary FROM replays WHERE id = ?").bind(id.to_string());
-    let row: Option<(i64, String)> = select.fetch_optional(db).await?;
-    row.map(|(ended_at, json)| Ok(Stored { ended_at, summary: serde_json::from_str(&json)? }))
-        .transpose()
+    let select = query_as(
+        "SELECT ended_at, summary, coalesce(number, 0), coalesce(lacks_frames, FALSE)
+         FROM replays LEFT JOIN revisions USING (ended_at) WHERE id = ?",
+    );
+    let row: Option<(_, String, _, _)> = select.bind(id.to_string()).fetch_optional(db).await?;
+    let Some((ended_at, json, revision, lacks_frames)) = row else { return Ok(None) };
+    Ok(Some(Stored { ended_at, summary: serde_json::from_str(&json)?, revision, lacks_frames }))
 }
 
 async fn record_once(db: &mut Db, finished: &Finished) -> Result<Outcome> {
@@ -55,7 +63,11 @@ async fn record_once(db: &mut Db, finished: &Finished) -> Result<Outcome> {
     if let Some(stored) = find(db, finished.setup.id).await? {
         return Ok(stored.summary.outcome);
     }
-    if erasure::has_removed(db, &finished.setup).await? {
+    // Nor if its replay has gone since, with the last of its players.
+    let is_running = query_as::<bool>("SELECT count(*) FROM unfinished WHERE id = ?");
+    if !is_running.bind(finished.setup.id.to_string()).fetch_one(&mut *db).await?
+        && !revisions::deleted_among(db, &finished.setup.involved()).await?.is_empty()
+    {
         return Ok(finished.outcome.clone());
     }
     record(db, finished).await
@@ -84,23 +96,30 @@ pub(super) async fn record(db: &mut Db, finished: &Finished) -> Result<Outcome> 
         day: setup.day,
         tournament: setup.tournament,
     });
+    // The name of a player who was deleted during the match may be someone else's by now, so nothing
+    // is filed under it. The id is still needed for the opponent's rating.
+    let deleted = revisions::deleted_among(db, &setup.involved()).await?;
+    for player in summary.players.iter_mut().filter(|player| deleted.contains(&player.id)) {
+        (player.name, player.deleted) = (Name::DELETED.into(), true);
+    }
     insert(db, &mut summary, mode.filter(|mode| setup.is_scored(*mode)), *board).await?;
     daily::count(db, &summary).await?;
     if let Some(defender) = setup.defender.filter(|_| summary.origin == Origin::Raid) {
         raids::count(db, &summary, defender).await?;
     }
-    tournaments::count(db, &summary, *mode, &recording.withdrawals).await?;
+    tournaments::count(db, &summary, *mode, recording).await?;
     let recording = query("INSERT INTO recordings VALUES (?, ?, ?)").bind(ended_at);
     recording.bind(serde_json::to_string(setup)?).bind(packed_inputs).execute(&mut *db).await?;
-    for Chunk { tick, packed } in chunks {
-        let chunk = query("INSERT INTO reels VALUES (?, ?, ?)").bind(ended_at);
-        chunk.bind(tick.0).bind(packed).execute(&mut *db).await?;
+    revisions::insert_chunks(db, ended_at, chunks).await?;
+    if let Some(defender) = setup.defender.filter(|id| !deleted.contains(id)) {
+        let mention = query("INSERT INTO mentions VALUES (?, ?)").bind(ended_at);
+        mention.bind(defender.to_string()).execute(&mut *db).await?;
     }
     query("DELETE FROM unfinished WHERE id = ?")
         .bind(setup.id.to_string())
         .execute(&mut *db)
         .await?;
-    erasure::remove_if_of_deleted(db, &summary).await?;
+    erasure::after_match(db, &summary, &deleted).await?;
     Ok(summary.outcome)
 }
 

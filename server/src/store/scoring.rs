@@ -8,7 +8,7 @@ use super::aliases::Aliases;
 use super::search::{self, Search};
 use super::sql::{Db, query};
 use super::standings::{RATING_BOARD, WINS_BOARD};
-use super::{Result, conquests, ratings};
+use super::{Result, conquests, now, ratings};
 use crate::setup::are_alike;
 
 /// Against one opponent. A script fights a whole classic duel in under a second.
@@ -48,17 +48,24 @@ pub(super) async fn count(
 }
 
 async fn is_fresh_win(db: &mut Db, summary: &ReplaySummary, winner: &SeatedPlayer) -> Result<bool> {
+    // After a clock's jump a replay is dated later than it really ended, but its start is right.
+    let time = summary.ended_at.as_microsecond().min(now());
     let search = Search {
         winner: Some(winner.name.clone()),
         opponent: summary.players.iter().find(|it| it.id != winner.id).map(|it| it.name.clone()),
         game: Some(summary.game.clone()),
         mode: Some(summary.mode.clone()),
         origin: Some(Origin::Queue.to_string()),
-        since: Some(summary.ended_at.as_microsecond() - ratings::DAY),
+        since: Some(time - ratings::DAY),
         ..Search::default()
     };
     let terms = search.terms(&Aliases::load(&mut *db).await?);
-    Ok(search::rows(db, terms, &search, WINS_A_DAY).await?.len() < WINS_A_DAY as usize)
+    let wins = search::rows(db, terms, &search, WINS_A_DAY).await?;
+    let wins =
+        wins.iter().filter_map(|(_, json)| serde_json::from_slice::<ReplaySummary>(json).ok());
+    let recent =
+        wins.filter(|win| (time - ratings::DAY..=time).contains(&win.started_at.as_microsecond()));
+    Ok(recent.count() < WINS_A_DAY as usize)
 }
 
 async fn add_to_record(db: &mut Db, player: PlayerId, mode: Mode, tally: [bool; 3]) -> Result<()> {

@@ -36,6 +36,7 @@ pub(crate) struct Visit {
     pub(crate) sign_in: String,
     pub(crate) way: &'static str,
     pub(crate) address: String,
+    pub(crate) is_relayed: bool,
 }
 
 /// A player's tokens keep their order if the clock is set back.
@@ -74,15 +75,23 @@ pub(super) async fn add(db: &mut Db, proof: &Proof, visit: &Visit) -> Result<()>
 
 /// At most one for a player.
 async fn note(db: &mut Db, visits: &[(Visit, bool)]) -> Result<()> {
-    let row = |(Visit { player, sign_in, way, address }, online): &(Visit, bool)| {
+    let row = |(Visit { player, sign_in, way, address, is_relayed }, online): &(Visit, bool)| {
         let player = player.to_string();
-        [player.into(), sign_in.into(), way.into(), address.into(), online.into(), now().into()]
+        [
+            player.into(),
+            sign_in.into(),
+            way.into(),
+            address.into(),
+            is_relayed.into(),
+            online.into(),
+            now().into(),
+        ]
     };
     execute_with(
         db,
-        "visits (player, sign_in, way, address, online, at)",
+        "visits (player, sign_in, way, address, relayed, online, at)",
         visits.iter().map(row).collect(),
-        "UPDATE players SET seen_at = at, address = visits.address, online = visits.online
+        "UPDATE players SET seen_at = at, address = visits.address, relayed = visits.relayed, online = visits.online
          FROM visits WHERE id = player;
          UPDATE tokens SET used_at = at, address = visits.address, way = visits.way
          FROM visits WHERE player_id = player AND lower(hex(substr(hash, 1, 8))) = sign_in;

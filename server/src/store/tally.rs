@@ -49,7 +49,8 @@ impl Tally {
         let kind =
             Kind { game: game.clone(), mode: mode.clone(), rated: *rated, bots: has_bots(summary) };
         let seat_of = |key: &&str| {
-            let mut seats = players.iter().zip(&outcome.seats);
+            let mut seats =
+                players.iter().zip(&outcome.seats).filter(|(player, _)| !player.deleted);
             seats.find(|(player, _)| aliases.key_of(&player.name) == *key).map(|(_, seat)| seat)
         };
         let named: Vec<_> = name_keys.iter().filter_map(seat_of).collect();

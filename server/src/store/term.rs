@@ -42,7 +42,8 @@ pub(super) fn players(term: &str) -> Option<Vec<&str>> {
 
 /// Every term that fits a replay.
 pub(super) fn all_of(summary: &ReplaySummary, aliases: &Aliases) -> BTreeSet<String> {
-    let keys: Vec<_> = summary.players.iter().map(|p| (p.seat, aliases.key_of(&p.name))).collect();
+    let named = summary.players.iter().filter(|player| !player.deleted);
+    let keys: Vec<_> = named.map(|p| (p.seat, aliases.key_of(&p.name))).collect();
     let mut terms = BTreeSet::from([EVERYONE.to_owned()]);
     terms.extend(summary.tournament.map(of_tournament));
     for (seat, player) in &keys {

@@ -6,15 +6,17 @@ use jiff::Timestamp;
 use tiltyard_games::Mode;
 use tiltyard_protocol::http::{InputKind, ReplaySummary};
 use tiltyard_protocol::tournament::{Podium, Standing, Tournament, TournamentState};
-use tiltyard_protocol::{MatchId, PlayerId, Reason, Seat, SeatResult, TournamentId, build};
+use tiltyard_protocol::{MatchId, PlayerId, Reason, SeatResult, TournamentId, build};
 
 use super::sql::{Db, Row, query, query_as};
-use super::{Result, Store, now, parse, time};
+use super::{Result, Store, now, parse, time, tombstones};
+use crate::limits::Address;
+use crate::replay::Recording;
 
 /// Wins in a row, after which points are doubled.
 const STREAK: u32 = 2;
 const PLACES: u32 = 3;
-const MOST_ENTRANTS: u32 = 2000;
+pub(crate) const MOST_ENTRANTS: u32 = 2000;
 /// That have not ended: in all, from one address, and from one player.
 const MOST_OPEN: [u32; 3] = [50, 10, 3];
 
@@ -48,6 +50,11 @@ impl TournamentRow {
         }
     }
 
+    /// What reading it has cost, as the bytes of an answer that costs as much.
+    pub(crate) fn cost(&self) -> usize {
+        128 * self.entrants.len() + 16 * self.about.player_count as usize
+    }
+
     /// As it is now, with its best few.
     pub(crate) fn describe(&self, most: usize) -> Tournament {
         let mut about = self.about.clone();
@@ -66,7 +73,7 @@ pub(super) async fn count(
     db: &mut Db,
     summary: &ReplaySummary,
     mode: Option<Mode>,
-    withdrawals: &[(Seat, InputKind)],
+    Recording { withdrawals, acted, .. }: &Recording,
 ) -> Result<()> {
     let ReplaySummary { tournament: Some(id), players, outcome, ended_at, .. } = summary else {
         return Ok(());
@@ -88,7 +95,7 @@ pub(super) async fn count(
                  points = points + ?3 * iif(?4 AND streak >= ?5, 2, 1),
                  streak = iif(?6, streak + iif(?4 AND ?3 > 0, 1, 0), 0),
                  reached_at = iif(?3 > 0, ?7, reached_at),
-                 played = played + 1, present = present AND NOT ?8, last_opponent = ?9
+                 played = played + 1, came = came OR ?10, present = present AND NOT ?8, last_opponent = ?9
              WHERE tournament_id = ?1 AND player_id = ?2
                AND NOT (SELECT ended FROM tournaments WHERE id = ?1)",
         )
@@ -101,6 +108,7 @@ pub(super) async fn count(
         .bind(ended_at.as_microsecond())
         .bind(was_absent)
         .bind(opponent.id.to_string())
+.bind(!was_absent || acted.contains(&player.seat))
         .execute(&mut *db)
         .await?;
     }
@@ -112,7 +120,8 @@ pub(super) async fn cancel(db: &mut Db, id: TournamentId) -> Result<Option<Strin
     let unplace = query("UPDATE entrants SET place = NULL WHERE tournament_id = ?");
     unplace.bind(id.to_string()).execute(&mut *db).await?;
     let cancel = query_as(
-        "UPDATE tournaments SET ended = TRUE, cancelled = TRUE WHERE id = ? AND NOT cancelled RETURNING name",
+        "UPDATE tournaments SET ended = TRUE, cancelled = TRUE, maker_address = NULL
+         WHERE id = ? AND NOT cancelled RETURNING name",
     );
     cancel.bind(id.to_string()).fetch_optional(db).await
 }
@@ -134,7 +143,8 @@ fn read(mut row: Row) -> Result<TournamentRow> {
     Ok(TournamentRow { about, maker, ended, entrants: Vec::new() })
 }
 
-/// Of equal points, those reached first rank higher. Nobody moves up onto a podium that is set.
+/// Of equal points, those reached first rank higher, and those who never came last. Nobody moves up
+/// onto a podium that is set. The order is that of an index, so the best few are read alone.
 async fn find(db: &mut Db, id: TournamentId, most: u32) -> Result<Option<TournamentRow>> {
     let select = query(
         "SELECT id, name, game, mode, cancelled, programs, starts_at, ends_at,
@@ -148,7 +158,7 @@ async fn find(db: &mut Db, id: TournamentId, most: u32) -> Result<Option<Tournam
         "SELECT id, name, program, points, played, streak >= ?, NOT present, last_opponent, place
          FROM entrants JOIN players ON id = player_id
          WHERE tournament_id = ? AND banned_until <= ?
-         ORDER BY place NULLS LAST, points DESC, reached_at, id LIMIT ?",
+         ORDER BY coalesce(place, 4), points DESC, came DESC, reached_at, player_id LIMIT ?",
     );
     let entrants: Vec<(String, _, _, _, _, _, _, Option<String>, Option<u32>)> =
         select.bind(STREAK).bind(id.to_string()).bind(now()).bind(most).fetch_all(db).await?;
@@ -162,13 +172,19 @@ async fn find(db: &mut Db, id: TournamentId, most: u32) -> Result<Option<Tournam
     Ok(Some(row))
 }
 
-async fn create(db: &mut Db, about: &Tournament, maker: PlayerId) -> Result<Result<(), String>> {
+async fn create(
+    db: &mut Db,
+    about: &Tournament,
+    maker: PlayerId,
+    from: Address,
+) -> Result<Result<(), String>> {
+    let from = tombstones::hash(db, &from.to_string()).await?;
     let open = query_as(
-        "SELECT count(*), count(*) FILTER (WHERE address = (SELECT address FROM players WHERE id = ?1)),
-             count(*) FILTER (WHERE maker_id = ?1)
-         FROM tournaments LEFT JOIN players ON players.id = maker_id WHERE NOT ended",
-    );
-    let open: (u32, u32, u32) = open.bind(maker.to_string()).fetch_one(&mut *db).await?;
+"SELECT count(*), count(*) FILTER (WHERE maker_address = ?), count(*) FILTER (WHERE maker_id = ?)
+         FROM tournaments WHERE NOT ended",
+);
+    let open: (u32, u32, u32) =
+        open.bind(&from).bind(maker.to_string()).fetch_one(&mut *db).await?;
     let mut limits = ["This hall has", "Your address has", "You have"]
         .into_iter()
         .zip(MOST_OPEN)
@@ -176,7 +192,7 @@ async fn create(db: &mut Db, about: &Tournament, maker: PlayerId) -> Result<Resu
     if let Some(((who, most), _)) = limits.find(|((_, most), open)| open >= most) {
         return Ok(Err(format!("{who} {most} tournaments already. Wait for one to end.")));
     }
-    query("INSERT INTO tournaments VALUES (?, ?, ?, ?, ?, ?, ?, ?, FALSE, FALSE)")
+    query("INSERT INTO tournaments VALUES (?, ?, ?, ?, ?, ?, ?, ?, FALSE, FALSE, ?)")
         .bind(about.id.to_string())
         .bind(&about.name)
         .bind(&about.game)
@@ -185,6 +201,7 @@ async fn create(db: &mut Db, about: &Tournament, maker: PlayerId) -> Result<Resu
         .bind(maker.to_string())
         .bind(about.starts_at.as_microsecond())
         .bind(about.ends_at.as_microsecond())
+        .bind(from)
         .execute(db)
         .await?;
     Ok(Ok(()))
@@ -203,22 +220,28 @@ async fn end(db: &mut Db, id: TournamentId) -> Result<()> {
             .execute(&mut *db)
             .await?;
     }
-    query("UPDATE tournaments SET ended = TRUE WHERE id = ?")
+    query("UPDATE tournaments SET ended = TRUE, maker_address = NULL WHERE id = ?")
         .bind(id.to_string())
         .execute(db)
         .await?;
     Ok(())
 }
 
-async fn step_out(db: &mut Db, player: PlayerId) -> Result<()> {
-    let update = query(
-        "UPDATE entrants SET present = FALSE
-         WHERE player_id = ? AND tournament_id IN (SELECT id FROM tournaments WHERE NOT ended)",
-    );
-    update.bind(player.to_string()).execute(db).await.map(drop)
+/// Gives the tournaments that the player was in.
+async fn step_out(db: &mut Db, player: PlayerId) -> Result<Vec<TournamentId>> {
+    let update = query_as::<String>(
+"UPDATE entrants SET present = FALSE
+         WHERE player_id = ? AND present AND tournament_id IN (SELECT id FROM tournaments WHERE NOT ended)
+         RETURNING tournament_id",
+);
+    update.bind(player.to_string()).fetch_all(db).await?.iter().map(|id| parse(id)).collect()
 }
 
-async fn enter(db: &mut Db, id: TournamentId, player: PlayerId) -> Result<bool> {
+async fn enter(
+    db: &mut Db,
+    id: TournamentId,
+    player: PlayerId,
+) -> Result<Option<Vec<TournamentId>>> {
     let has_room =
         query_as("SELECT count(*) < ? FROM entrants WHERE tournament_id = ? AND player_id != ?");
     if !has_room
@@ -228,15 +251,18 @@ async fn enter(db: &mut Db, id: TournamentId, player: PlayerId) -> Result<bool> 
         .fetch_one(&mut *db)
         .await?
     {
-        return Ok(false);
+        return Ok(None);
     }
-    step_out(db, player).await?;
+    let mut changed = step_out(db, player).await?;
+    if changed.extract_if(.., |left| *left == id).count() == 0 {
+        changed.push(id);
+    }
     let upsert = query(
         "INSERT INTO entrants (tournament_id, player_id, present, reached_at) VALUES (?, ?, TRUE, ?)
          ON CONFLICT (tournament_id, player_id) DO UPDATE SET present = TRUE",
     );
     upsert.bind(id.to_string()).bind(player.to_string()).bind(now()).execute(db).await?;
-    Ok(true)
+    Ok(Some(changed))
 }
 
 impl Store {
@@ -245,12 +271,38 @@ impl Store {
         &self,
         about: &Tournament,
         maker: PlayerId,
+        from: Address,
     ) -> Result<Result<(), String>> {
-        self.writer.transact(|db, _| Box::pin(create(db, about, maker))).await
+        self.writer.transact(|db, _| Box::pin(create(db, about, maker, from))).await
     }
 
-    pub(crate) async fn tournament(&self, id: TournamentId) -> Result<Option<TournamentRow>> {
-        find(&mut self.readers.acquire().await?, id, MOST_ENTRANTS).await
+    /// With at most so many of its entrants.
+    pub(crate) async fn tournament(
+        &self,
+        id: TournamentId,
+        most: u32,
+    ) -> Result<Option<TournamentRow>> {
+        find(&mut self.readers.acquire().await?, id, most).await
+    }
+
+    pub(crate) async fn has_entered(&self, id: TournamentId, player: PlayerId) -> Result<bool> {
+        let select =
+            query_as("SELECT count(*) FROM entrants WHERE tournament_id = ? AND player_id = ?");
+        select.bind(id.to_string()).bind(player.to_string()).fetch_one(&self.readers).await
+    }
+
+    /// Those that have not ended, and that the player has entered.
+    pub(crate) async fn tournaments_of(&self, player: PlayerId) -> Result<Vec<TournamentId>> {
+        let select = query_as::<String>(
+            "SELECT id FROM entrants JOIN tournaments ON id = tournament_id WHERE player_id = ? AND NOT ended",
+        );
+        select
+            .bind(player.to_string())
+            .fetch_all(&self.readers)
+            .await?
+            .iter()
+            .map(|id| parse(id))
+            .collect()
     }
 
     /// Those that have not ended, the soonest first, and then the latest few that have. Each has its
@@ -268,12 +320,12 @@ impl Store {
         Ok(rows)
     }
 
-    /// A player is in one at a time. False if it is full.
+    /// A player is in one at a time. Gives those that have changed, or `None` if it is full.
     pub(crate) async fn enter_tournament(
         &self,
         id: TournamentId,
         player: PlayerId,
-    ) -> Result<bool> {
+    ) -> Result<Option<Vec<TournamentId>>> {
         self.writer.transact(|db, _| Box::pin(enter(db, id, player))).await
     }
 
@@ -285,7 +337,7 @@ impl Store {
         select.bind(player.to_string()).fetch_one(&self.readers).await
     }
 
-    pub(crate) async fn step_out(&self, player: PlayerId) -> Result<()> {
+    pub(crate) async fn step_out(&self, player: PlayerId) -> Result<Vec<TournamentId>> {
         self.writer.transact(|db, _| Box::pin(step_out(db, player))).await
     }
 

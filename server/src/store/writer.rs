@@ -11,7 +11,7 @@ use tokio::sync::Mutex;
 use tokio::time::{sleep, timeout};
 
 use super::file_watch::FileWatch;
-use super::sql::{Db, Query, query};
+use super::sql::{Db, Query, query, query_as};
 use super::{Result, Store, StoreError};
 
 /// How long a request waits for its turn at the database.
@@ -150,6 +150,26 @@ impl Writer {
             let _ = self.lost.set(format!("{loss} while the server ran. {advice}"));
         }
         self.lost.get().map_or(Ok(()), |lost| Err(StoreError::Unusable(lost.clone())))
+    }
+
+    /// Moves SQLite's write-ahead log into the file, and empties it. False if a reader still needs it.
+    pub(super) async fn empty_log(&self) -> Result<bool> {
+        // This opens the connection, and checks that the file is still the hall's.
+        self.transact(|_, _| Box::pin(async { Ok(()) })).await?;
+        let slot = &mut *self.slot.lock().await;
+        let Some(db) = slot.connection.as_mut() else { return Ok(false) };
+        // The second waits for readers, and the journal with it, so the first looks for a long one.
+        for mode in ["PASSIVE", "TRUNCATE"] {
+            if db.sqlite().is_some() {
+                let checkpoint =
+                    query_as::<(bool, i64, i64)>(format!("PRAGMA wal_checkpoint({mode})"));
+                let (is_busy, pages, moved) = checkpoint.fetch_one(&mut *db).await?;
+                if is_busy || moved < pages {
+                    return Ok(false);
+                }
+            }
+        }
+        Ok(true)
     }
 
     /// Fails if the file is not the one that was opened.

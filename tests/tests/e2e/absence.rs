@@ -36,6 +36,40 @@ async fn a_silent_player_is_noticed_and_forfeits() -> Result<()> {
 }
 
 #[tokio::test]
+async fn a_bot_that_answers_no_ping_while_it_thinks_keeps_its_seat() -> Result<()> {
+    let server = serve(&["--silence-seconds", "1"]).await?;
+    // Each pair is an opponent who waits, and a seat that is not read until the end.
+    let mut duels = Vec::new();
+    for (number, (mode, hello)) in [
+        ("arena/classic", json!({})),
+        ("arena/tactical", json!({"program": true, "acks": true})),
+        ("arena/classic", json!({"acks": true})),
+        ("arena/tactical", json!({})),
+    ]
+    .into_iter()
+    .enumerate()
+    {
+        let mut silent =
+            Peer::greet(server.address, with(hello, "name", format!("Silent {number}"))).await?;
+        let mut other = server.player(&format!("Other {number}")).await?;
+        other.host(&mut silent, table(mode)).await?;
+        duels.push((other, silent));
+    }
+    // The last two are people, whose silence is absence. By now the first two have been silent for longer.
+    let noticed = duels[2..].iter_mut().map(|(other, _)| other.expect("presence"));
+    for presence in futures_util::future::try_join_all(noticed).await? {
+        assert_eq!(presence["absent"][0]["seat"], 1);
+    }
+    for (_, bot) in &mut duels[..2] {
+        assert_eq!(
+            bot.ask(json!({"type": "resign"}), "ended").await?["outcome"]["reason"],
+            "resigned"
+        );
+    }
+    Ok(())
+}
+
+#[tokio::test]
 async fn reconnecting_before_during_or_after_the_close_leaves_one_seat() -> Result<()> {
     let server = serve(&[]).await?;
     let (mut ada, mut brin, _) = ada_and_brin(&server, "test/faulty").await?;

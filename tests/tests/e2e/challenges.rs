@@ -33,6 +33,9 @@ async fn a_challenge_is_for_one_player_shows_their_record_and_is_rated_if_both_a
         assert_eq!(cato.refusal(answer("join", &table)).await?, "bad_code");
         assert_eq!(cato.refusal(answer("decline", &table)).await?, "bad_code");
         brin.ask(with(answer("join", &challenged), "unrated", !agreed), "snapshot").await?;
+        if !agreed {
+            assert_eq!(ada.next().await?["text"], "Brin has accepted, but as an unrated match.");
+        }
         ada.expect("snapshot").await?;
         assert_eq!(cato.refusal(challenge("Ada")).await?, "busy");
         both_act(&mut ada, &mut brin).await?;

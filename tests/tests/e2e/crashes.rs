@@ -146,3 +146,68 @@ async fn a_match_that_goes_differently_when_run_again_is_aborted() -> Result<()>
     assert_eq!(verification(&server, &id).await?, json!({"verified": false, "reason": "mismatch"}));
     Ok(())
 }
+
+async fn curse(peer: &mut Peer, when: &str) -> Result<()> {
+    peer.ask(json!({"type": "command", "command": {"do": "curse", "when": when}}), "frame")
+        .await
+        .map(drop)
+}
+
+#[tokio::test]
+async fn a_panic_in_a_recovery_or_over_a_rematch_strands_nobody() -> Result<()> {
+    let mut server = serve(&[]).await?;
+    let (mut ada, mut brin, id) = ada_and_brin(&server, "test/faulty").await?;
+    curse(&mut ada, "rematch").await?;
+    assert_eq!(ada.ask(tournaments::win(), "ended").await?["outcome"]["winners"], json!([0]));
+    assert_eq!(ada.refusal(json!({"type": "rematch", "match": id})).await?, "no_such_match");
+
+    brin.expect("ended").await?;
+    let id = id_of(&ada.host(&mut brin, table("test/faulty")).await?);
+    curse(&mut ada, "recovery").await?;
+    server.terminate().await?;
+    server.start().await?;
+    assert_eq!(await_replay(&server, &id).await?["outcome"]["reason"], "aborted");
+    await_metric(&server, "matches", 0.0).await?;
+    server.again(&ada).await?.ask(table("maze/solo"), "snapshot").await.map(drop)
+}
+
+#[tokio::test]
+async fn a_panic_in_a_snapshot_after_the_end_loses_no_result() -> Result<()> {
+    let server = serve_file().await?;
+    let (mut ada, _brin, id) = ada_and_brin(&server, "test/faulty").await?;
+    curse(&mut ada, "late_snapshot").await?;
+    let mut cato = server.spectator().await?;
+    let mut other_program = database(&server).await?;
+    sqlx::query("BEGIN IMMEDIATE").execute(&mut other_program).await?;
+    ada.command(json!({"do": "win"})).await?;
+    storage::await_health(&server, 503).await?;
+    cato.send(json!({"type": "watch", "match": id})).await?;
+    eventually("the panic", async || server.log().contains("panic in a snapshot").then_some(()))
+        .await?;
+    sqlx::Connection::close(other_program).await?;
+    for peer in [&mut ada, &mut cato] {
+        assert_eq!(peer.expect("ended").await?["outcome"]["winners"], json!([0]));
+    }
+    assert_verifies(&server, &id).await
+}
+
+#[tokio::test]
+async fn whoever_waited_at_a_table_is_told_once_that_a_restart_has_closed_it() -> Result<()> {
+    let mut server = serve_file().await?;
+    let mut ada = server.player("Ada").await?;
+    for is_killed in [false, true] {
+        ada.ask(table("arena/classic"), "table").await?;
+        if is_killed {
+            await_count(&server, "SELECT json_array_length(at_tables) FROM server", 1).await?;
+            server.kill();
+        } else {
+            server.terminate().await?;
+        }
+        server.start().await?;
+        let told = server.again(&ada).await?.expect("error").await?;
+        assert!(told["code"] == "table_closed" && told["message"].to_string().contains("restart"));
+        ada = server.again(&ada).await?;
+        ada.ask(say("nothing more"), "chat").await?;
+    }
+    Ok(())
+}

@@ -150,6 +150,56 @@ async fn a_streak_counts_days_in_a_row_and_the_line_to_share_spoils_nothing() ->
 }
 
 #[tokio::test]
+async fn a_streak_holds_for_whoever_plays_on_each_of_their_own_days() -> Result<()> {
+    let server = serve(&[]).await?;
+    // At UTC-8: Saturday 11:00, no Sunday, Monday 12:00, Tuesday 19:00 and Wednesday 17:00.
+    for time in ["2026-03-07T19:00Z", "2026-03-09T20:00Z", "2026-03-11T03:00Z", "2026-03-12T01:00Z"]
+    {
+        let (day, at) = (&time[..10], time.parse::<jiff::Timestamp>()?.as_microsecond());
+        sql(
+            &server,
+            &format!(
+                "INSERT INTO daily_runs SELECT id, '{day}', 'gone', {at}, 700, 9 FROM players"
+            ),
+        )
+        .await?;
+    }
+    for (date, streak) in [("09", 1), ("10", 1), ("11", 2), ("12", 3), ("13", 3), ("14", 0)] {
+        let path = format!("/api/v1/daily/maze?player=Easy+Bot&date=2026-03-{date}");
+        assert_eq!(server.web().json(&path).await?["streak"], streak, "{date}");
+    }
+    Ok(())
+}
+
+#[tokio::test]
+async fn a_replay_dated_in_the_future_changes_no_rule_of_the_day() -> Result<()> {
+    let server = serve_for_a_day().await?;
+    let (mut ada, mut brin) = (server.player("Ada").await?, server.player("Brin").await?);
+    hall::rated_resignation(&mut ada, &mut brin).await?;
+    let future =
+        (jiff::Timestamp::now() + jiff::SignedDuration::from_hours(24 * 900)).as_microsecond();
+    sql(&server, &format!("INSERT INTO replays SELECT {future}, 'future', summary FROM replays"))
+        .await?;
+
+    // With no jump, that is the rating after a second win.
+    let second = hall::rated_resignation(&mut ada, &mut brin).await?;
+    assert_eq!(second["outcome"]["seats"][0]["rating"]["after"], 1720);
+    ada.ask(daily(), "snapshot").await?;
+    give_up(&mut ada).await?;
+    let board = server.web().json("/api/v1/daily/maze?player=Ada").await?;
+    assert_eq!([&board["own"]["rank"], &board["streak"]], [1, 1]);
+    for _ in 0..2 {
+        raids::flee(&mut ada, "Easy Bot").await?;
+        raids::flee(&mut ada, "Easy Bot").await?;
+        let today =
+            format!("UPDATE raids SET day = '{}' WHERE day = '{}'", days_ago(1), days_ago(0));
+        sql(&server, &today).await?;
+    }
+    assert_eq!(server.web().json("/api/v1/villages/Easy%20Bot").await?["raid_count"], 2);
+    Ok(())
+}
+
+#[tokio::test]
 async fn the_client_finishes_a_run_whose_day_is_over() -> Result<()> {
     let mut server = serve_for_a_day().await?;
     let mut ada = Client::named(&server, "Ada").await?;

@@ -33,14 +33,19 @@ async fn the_reveal_waits_for_the_disk_so_a_crash_gives_no_second_guess() -> Res
     brin.command(play("guard")).await?;
     ada.until(|it| it["status"]["choices"] == json!([[], []])).await?;
     await_health(&server, 503).await?;
+    let waiting = ada.expect("presence").await?;
+    assert_eq!([&waiting["paused"], &waiting["waits_for_storage"]], [true; 2]);
     let watch = json!({"type": "watch", "match": id});
-    let seen = server.spectator().await?.ask(watch, "snapshot").await?;
+    let mut cato = server.spectator().await?;
+    let seen = cato.ask(watch, "snapshot").await?;
+    assert_eq!(cato.expect("presence").await?, waiting);
     assert_eq!(seen["view"]["status"]["history"], json!([]));
     assert_eq!(server.web().get(&format!("/api/v1/replays/{id}/inputs")).await?.status, 404);
 
     sqlx::Connection::close(other_program).await?;
     let revealed =
         ada.until(|it| it["status"]["phase"] == "reveal").await?["status"]["history"].take();
+    assert_eq!(ada.expect("presence").await?["paused"], false);
     server.kill();
     server.start().await?;
     let (mut ada, _brin) = (server.again(&ada).await?, server.again(&brin).await?);

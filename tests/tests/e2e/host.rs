@@ -187,3 +187,57 @@ async fn the_client_shows_the_hall_s_name_and_notices_and_ends_at_a_kick() -> Re
     ada.sees("sent out of the hall: cool off").await?;
     Client::named(&server, "Cato").await.map(drop)
 }
+
+#[tokio::test]
+async fn a_pause_holds_up_no_drain_and_loses_no_game() -> Result<()> {
+    let mut server = serve(&[]).await?;
+    let (mut ada, mut brin) = (server.player("Ada").await?, server.player("Brin").await?);
+    let (mut cato, pause) = (server.player("Cato").await?, json!({"type": "pause"}));
+    let maze = id_of(&ada.ask(table("maze/solo"), "snapshot").await?);
+    brin.ask(table("maze/solo"), "snapshot").await?;
+    cato.ask(table("siege/raid"), "snapshot").await?;
+    for peer in [&mut ada, &mut cato] {
+        peer.ask(pause.clone(), "presence").await?;
+    }
+    order(&server, &["drain"]).await?;
+    assert_eq!(ada.expect("left").await?["parked"]["match"], maze);
+    assert!(cato.expect("presence").await?["paused_by"].is_null());
+    assert_eq!(cato.refusal(pause.clone()).await?, "not_allowed");
+    cato.ask(json!({"type": "resign"}), "ended").await?;
+    brin.ask(pause, "left").await?;
+    assert!(server.exit().await?.success());
+    server.start().await?;
+    assert_eq!(server.again(&ada).await?.welcome["parked"][0]["match"], maze);
+    Ok(())
+}
+
+#[tokio::test]
+async fn a_muted_player_has_no_words_in_a_spell_or_a_village() -> Result<()> {
+    let server = serve(&[]).await?;
+    let create = with(table("arena/classic"), "options", json!({"first_seat": 0}));
+    let (mut ada, mut brin, _) = pair(&server, ["Ada", "Brin"], create).await?;
+    for peer in [&mut ada, &mut brin] {
+        peer.command(json!({"do": "choose", "class": "wizard"})).await?;
+        peer.command(json!({"do": "ready"})).await?;
+    }
+    ada.until(|message| message["status"]["turn"] == 0).await?;
+    let cast =
+        |spell| json!({"type": "command", "command": {"do": "cast", "spell": spell, "target": 1}});
+    let is_cast = |message: &Value| message["events"][0]["kind"] == "cast";
+    order(&server, &["player", "mute", "Ada"]).await?;
+    assert_eq!(ada.refusal(cast("you fool")).await?, "muted");
+    ada = server.again(&ada).await?;
+    ada.expect("snapshot").await?;
+    assert_eq!(ada.refusal(cast("you fool")).await?, "muted");
+    order(&server, &["player", "unmute", "Ada"]).await?;
+    ada.send(cast("Frostbite")).await?;
+    assert_eq!(brin.until(is_cast).await?["events"][0]["text"], "Ada casts Frostbite at Brin");
+    order(&server, &["player", "mute", "Ada", "--for", "1h"]).await?;
+    ada.send(cast("fireball")).await?;
+    assert_eq!(brin.until(is_cast).await?["events"][0]["spell"], "Fireball");
+
+    ada.ask(json!({"type": "resign"}), "ended").await?;
+    let own = with(table("siege/campaign"), "options", json!({"village": raids::OUTPOST}));
+    assert_eq!(ada.ask(own, "snapshot").await?["view"]["status"]["village"], "Nameless");
+    Ok(())
+}

@@ -55,3 +55,16 @@ async fn a_lesson_gives_way_to_a_challenge_and_to_a_link() -> Result<()> {
     let second = Client::start(home.path(), &["--name", "Ada", link.as_str().unwrap()], &[])?;
     second.sees("Pick unseen").await.map(drop)
 }
+
+#[tokio::test]
+async fn it_is_not_for_two_people() -> Result<()> {
+    let server = serve(&[]).await?;
+    let (mut ada, _brin) = (server.player("Ada").await?, server.player("Brin").await?);
+    let lesson = with(table("arena/tactical"), "options", json!({"lesson": true}));
+    assert_eq!(ada.refusal(lesson.clone()).await?, "bad_options");
+    assert_eq!(
+        ada.refusal(with(with(lesson.clone(), "type", "challenge"), "to", "Brin")).await?,
+        "bad_options"
+    );
+    ada.ask(with(lesson, "bot", "easy"), "snapshot").await.map(drop)
+}

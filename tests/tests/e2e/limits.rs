@@ -233,3 +233,35 @@ async fn a_request_s_head_may_have_32_kib() -> Result<()> {
     }
     Ok(())
 }
+
+#[tokio::test]
+async fn stored_bytes_are_charged_to_the_player_and_to_the_address() -> Result<()> {
+    // A player may store 41,666 bytes at once, and an address 16 times that.
+    let server = serve(&["--stored-mb-per-day", "1"]).await?;
+    let village = format!("# {}\n{}", "x".repeat(14_000), raids::OUTPOST);
+    let siege = with(table("siege/campaign"), "options", json!({ "village": village }));
+    let mut stored = Vec::new();
+    while stored.last() != Some(&0) {
+        let (mut peer, mut matches) =
+            (server.player(&format!("Hoarder {}", stored.len())).await?, 0);
+        loop {
+            peer.send(siege.clone()).await?;
+            if peer.until(|it| it["type"] == "snapshot" || it["code"] == "rate_limited").await?["type"]
+                == "error"
+            {
+                break;
+            }
+            // Saving a match costs as ending it does.
+            let (request, answer) =
+                if stored.len() % 2 == 0 { ("resign", "ended") } else { ("leave", "left") };
+            peer.ask(json!({ "type": request }), answer).await?;
+            matches += 1;
+        }
+        assert_eq!(server.again(&peer).await?.refusal(table("maze/solo")).await?, "rate_limited");
+        stored.push(matches);
+    }
+    assert!(stored[0] == 3 && stored.iter().all(|it| *it <= 3) && stored.len() < 24, "{stored:?}");
+    let mut elsewhere = Peer::connect_from(server.address, [127, 0, 0, 2].into()).await?;
+    elsewhere.hello(json!({"name": "Ada"})).await?;
+    elsewhere.ask(siege, "snapshot").await.map(drop)
+}

@@ -49,6 +49,7 @@ mod parsers;
 mod pausing;
 mod private;
 mod programs;
+mod proxies;
 mod pty;
 mod raids;
 mod releases;

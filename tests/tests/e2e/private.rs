@@ -149,3 +149,38 @@ async fn await_closed_hello(server: &Server) -> Result<()> {
     })
     .await
 }
+
+#[tokio::test]
+async fn it_stays_private_until_the_host_says_otherwise() -> Result<()> {
+    let (mut server, _ada) = private_hall().await?;
+    server.terminate().await?;
+    server.command.truncate(1);
+    let refusal = server.start().await.unwrap_err().to_string();
+    assert!(refusal.contains("private") && refusal.contains("--public"), "{refusal}");
+    server.command.extend(["--public", "--entry-code", CODE].map(String::from));
+    assert!(server.start().await.unwrap_err().to_string().contains("not both"));
+    for flags in [2, 1] {
+        server.command.truncate(flags);
+        server.start().await?;
+        assert_eq!(answer_to(&server, json!({})).await?, "welcome");
+        server.terminate().await?;
+    }
+    Ok(())
+}
+
+#[tokio::test]
+async fn a_backup_from_before_it_was_private_does_not_open_it() -> Result<()> {
+    let mut server = serve_file().await?;
+    let today = server.file("copy.db").display().to_string();
+    order(&server, &["backup", &today]).await?;
+    server.terminate().await?;
+    server.command.extend(["--entry-code", CODE].map(String::from));
+    server.start().await?;
+    server.kill();
+    server.command.truncate(1);
+    for copy in [today, releases::releases().join("0.2.0/hall.db").display().to_string()] {
+        order(&server, &["restore", &copy]).await?;
+        assert!(server.start().await.unwrap_err().to_string().contains("--public"), "{copy}");
+    }
+    Ok(())
+}

@@ -66,3 +66,27 @@ async fn a_seed_repeats_a_match_against_bots_which_counts_for_nothing() -> Resul
     assert_eq!(server.web().json("/api/v1/players/One").await?["records"], json!([]));
     Ok(())
 }
+
+#[tokio::test]
+async fn a_program_takes_over_no_person_s_seat_and_the_host_can_take_the_mark_off() -> Result<()> {
+    let server = serve(&[]).await?;
+    let cup = tournaments::cup("arena/tactical");
+    let ([mut ada, mut brin], _) = tournaments::entered(&server, ["Ada", "Brin"], cup).await?;
+    ada.expect("snapshot").await?;
+    let as_program = with(token_of(&ada), "program", true);
+    assert_eq!(answer_to(&server, as_program.clone()).await?, "not_allowed");
+    assert!(server.web().json("/api/v1/players/Ada").await?["program"].is_null());
+    both_act(&mut ada, &mut brin).await?;
+    brin.send(json!({"type": "step_out"})).await?;
+    brin.ask(json!({"type": "resign"}), "ended").await?;
+
+    assert_eq!(answer_to(&server, as_program).await?, "welcome");
+    assert_eq!(ranked(&server, "arena/tactical").await?, json!([["Brin"], ["Ada"]]));
+    order(&server, &["player", "person", "Ada"]).await?;
+    assert_eq!(ranked(&server, "arena/tactical").await?, json!([["Ada", "Brin"]]));
+    assert!(server.again(&ada).await?.welcome["player"]["program"].is_null());
+    assert!(
+        try_order(&server, &["player", "person", "Ada"]).await?.unwrap_err().contains("not marked")
+    );
+    Ok(())
+}

@@ -13,7 +13,7 @@ fn hamlet() -> String {
     format!("name: <b>Hamlet\ntown hall: 1\n{}\n", rows.join("\n"))
 }
 
-fn publish(village: &str) -> Value {
+pub(super) fn publish(village: &str) -> Value {
     json!({"type": "publish_village", "village": village})
 }
 
@@ -43,7 +43,7 @@ async fn storm(peer: &mut Peer, create: Value) -> Result<Value> {
     }
 }
 
-async fn flee(peer: &mut Peer, defender: &str) -> Result<Value> {
+pub(super) async fn flee(peer: &mut Peer, defender: &str) -> Result<Value> {
     peer.ask(raid(defender), "snapshot").await?;
     peer.ask(json!({"type": "leave"}), "ended").await
 }

@@ -77,6 +77,25 @@ async fn play_outlasts_a_full_disk() -> Result<()> {
     server.player("Cato").await.map(drop)
 }
 
+#[tokio::test]
+async fn below_the_floor_of_free_space_running_matches_end_and_none_begins() -> Result<()> {
+    let mut server = serve_file().await?;
+    let (ada, brin, id) = ada_and_brin(&server, "test/faulty").await?;
+    server.terminate().await?;
+    server.command.push(format!("--free-mb={}", u32::MAX));
+    server.start().await?;
+    assert!(await_health(&server, 503).await?["error"].to_string().contains("nearly full"));
+    let (mut ada, _brin) = (server.again(&ada).await?, server.again(&brin).await?);
+    ada.ask(json!({"type": "resign"}), "ended").await?;
+    for request in
+        [table("maze/solo"), queue("arena/feint"), json!({"type": "daily", "game": "maze"})]
+    {
+        assert_eq!(ada.refusal(request).await?, "storage_failed");
+    }
+    assert_eq!(count(&server, "SELECT count(*) FROM daily_runs").await?, 0);
+    assert_verifies(&server, &id).await
+}
+
 async fn assert_refused_untouched(server: &mut Server, cause: &str) -> Result<()> {
     let before = fs::read(server.database())?;
     let error = server.start().await.unwrap_err().to_string();

@@ -175,6 +175,94 @@ async fn of_three_the_one_who_waited_plays_next_and_leaves_a_maze_saved() -> Res
 }
 
 #[tokio::test]
+async fn two_who_finish_together_wait_for_the_others_and_do_not_meet_again() -> Result<()> {
+    let server = serve(&[]).await?;
+    let soon = with(cup("test/faulty"), "starts_in_minutes", 0.05);
+    let ([mut ada, mut brin, mut cato, mut dara], _) =
+        entered(&server, ["Ada", "Brin", "Cato", "Dara"], soon).await?;
+    let names = |snapshot: Value| {
+        [0, 1].map(|seat| snapshot["players"][seat]["name"].as_str().unwrap().to_owned())
+    };
+    let first = names(ada.expect("snapshot").await?);
+    assert_eq!(first, ["Ada", "Brin"]);
+    end(&mut ada, win(), &mut brin).await?;
+    // The others end later, and so have rested later.
+    ada.until(|message| message["own"]["points"] == 2).await?;
+    paired(&mut cato, &mut dara).await?;
+    end(&mut cato, win(), &mut dara).await?;
+    assert_eq!(names(ada.expect("snapshot").await?), ["Ada", "Cato"]);
+    assert_eq!(names(brin.expect("snapshot").await?), ["Brin", "Dara"]);
+    Ok(())
+}
+
+#[tokio::test]
+async fn whoever_never_came_ranks_below_those_who_played_and_lost() -> Result<()> {
+    let server = serve(&["--show-up-seconds", "3"]).await?;
+    let soon = with(cup("test/faulty"), "starts_in_minutes", 0.05);
+    let ([away, _idle, mut brin], id) = entered(&server, ["Away", "Idle", "Brin"], soon).await?;
+    drop(away);
+    brin.expect("snapshot").await?;
+    brin.ask(json!({"type": "command", "command": {"do": "count"}}), "ended").await?;
+    assert_eq!(standings(&server, &id).await?, "Brin 0, Away 0, Idle 0 out");
+    Ok(())
+}
+
+#[tokio::test]
+async fn an_entry_is_news_only_to_those_who_follow_that_tournament() -> Result<()> {
+    let server = serve(&[]).await?;
+    let later = with(cup("maze/race"), "starts_in_minutes", 5);
+    let ([mut ada], _) = entered(&server, ["Ada"], later.clone()).await?;
+    ada.until(|message| message["own"].is_object()).await?;
+    let ([mut brin, mut cato], other) = entered(&server, ["Brin", "Cato"], later).await?;
+    // News comes at most once a second, so two pieces of it leave time for any to Ada.
+    for (request, out) in
+        [(json!({"type": "step_out"}), json!(true)), (about("enter", &other), Value::Null)]
+    {
+        cato.send(request).await?;
+        brin.until(|message| {
+            message["standings"][1]["name"] == "Cato" && message["standings"][1]["out"] == out
+        })
+        .await?;
+    }
+    ada.send(say("quiet here")).await?;
+    assert_eq!(ada.next().await?["type"], "chat");
+    Ok(())
+}
+
+#[tokio::test]
+async fn reading_a_large_ended_tournament_is_charged_by_its_size() -> Result<()> {
+    let server = serve(&[]).await?;
+    let ([mut ada], id) = entered(&server, ["Ada"], cup("maze/race")).await?;
+    let crowd = format!(
+"WITH RECURSIVE numbers (n) AS (SELECT 100001 UNION ALL SELECT n + 1 FROM numbers WHERE n < 101999)
+         INSERT INTO players (id, name, name_key, created_at)
+         SELECT '01900000-0000-7000-8000-000000' || n, 'p' || n, 'p' || n, 0 FROM numbers;
+         INSERT INTO entrants (tournament_id, player_id, present, reached_at, points)
+         SELECT '{id}', id, TRUE, 0, 2 FROM players WHERE created_at = 0"
+);
+    sql(&server, &crowd).await?;
+    ada.send(about("cancel_tournament", &id)).await?;
+    ada.until(|message| message["cancelled"] == true).await?;
+    let own = server.again(&ada).await?.ask(about("follow_tournament", &id), "tournament").await?;
+    assert_eq!([&own["own"]["rank"], &own["player_count"]], [2000; 2]);
+
+    let (mut cato, mut answers) = (server.spectator().await?, 0);
+    loop {
+        cato.send(about("follow_tournament", &id)).await?;
+        match cato.next().await? {
+            refusal if refusal["type"] == "error" => {
+                break assert!(refusal["message"].to_string().contains("opened too many"));
+            }
+            answer => assert_eq!(answer["standings"].as_array().unwrap().len(), 50),
+        }
+        answers += 1;
+    }
+    // By the bytes that are sent alone, it would be over 700.
+    assert!((40..150).contains(&answers), "{answers}");
+    Ok(())
+}
+
+#[tokio::test]
 async fn a_tournament_has_limits_and_only_its_maker_or_the_host_cancels_it() -> Result<()> {
     let server = serve(&[]).await?;
     let later = with(cup("maze/race"), "starts_in_minutes", 5);

@@ -1,4 +1,4 @@
-//! Opening an archive that release 0.1.0 stored.
+//! Opening a file that an earlier release stored.
 
 use super::archive::seeded_in;
 use super::statistics::served;
@@ -50,5 +50,64 @@ async fn an_upgrade_says_how_far_it_is_and_goes_on_from_where_it_stopped() -> Re
     }
     let query = "game=siege&bots=false&since=2026-01-09&player=Zo%C3%AB+0";
     assert_eq!(served(&mut web, query).await?, served(&mut expected, query).await?);
+    Ok(())
+}
+
+fn released_file() -> Result<Server> {
+    let server = Server::on_file([SERVER])?;
+    std::fs::copy(releases::releases().join("0.2.0/hall.db"), server.database())?;
+    Ok(server)
+}
+
+fn copies(server: &Server) -> Result<Vec<String>> {
+    let names =
+        std::fs::read_dir(server.folder())?.map(|it| it.unwrap().path().display().to_string());
+    Ok(names.filter(|name| name.contains("before") || name.contains("partial")).collect())
+}
+
+const SCHEMA: &str = "SELECT max(version) FROM _sqlx_migrations";
+
+#[tokio::test]
+async fn a_start_or_a_command_copies_the_file_before_it_upgrades_it_and_says_where() -> Result<()> {
+    let mut server = released_file()?;
+    let copy = format!("{}.before-{}", server.database().display(), env!("CARGO_PKG_VERSION"));
+    server.start().await?;
+    assert!(server.log().contains(&copy));
+    server.terminate().await?;
+    order(&server, &["players"]).await?;
+    assert_eq!(copies(&server)?, [&copy[..]]);
+
+    order(&server, &["restore", &copy]).await?;
+    assert_eq!(
+        [count(&server, SCHEMA).await?, count(&server, "SELECT count(*) FROM replays").await?],
+        [9, 1]
+    );
+    let said = String::from_utf8(server.program().arg("players").output()?.stderr)?;
+    let copies = copies(&server)?;
+    assert!(copies.len() == 2 && copies.iter().all(|copy| said.contains(copy)), "{said}");
+    Ok(())
+}
+
+#[tokio::test]
+async fn a_file_is_not_upgraded_without_room_for_its_copy() -> Result<()> {
+    let mut server = released_file()?;
+    // A hole at its end makes it larger than any disk.
+    std::fs::File::options().write(true).open(server.database())?.set_len(1 << 43)?;
+    for refusal in [
+        server.start().await.unwrap_err().to_string(),
+        try_order(&server, &["players"]).await?.unwrap_err(),
+    ] {
+        assert!(refusal.contains("MB are free"), "{refusal}");
+    }
+    assert_eq!((count(&server, SCHEMA).await?, copies(&server)?.len()), (9, 0));
+    Ok(())
+}
+
+#[tokio::test]
+async fn an_upgrade_that_fails_at_each_start_piles_up_no_copies() -> Result<()> {
+    let mut server = released_file()?;
+    sql(&server, "CREATE TABLE mentions (in_the_way)").await?;
+    assert!(server.start().await.unwrap_err().to_string().contains("mentions"));
+    assert_eq!((count(&server, SCHEMA).await?, copies(&server)?.len()), (9, 0));
     Ok(())
 }

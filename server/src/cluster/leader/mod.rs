@@ -135,8 +135,8 @@ impl Leader {
             }
             ToHall::Report(Json(matches)) => self.placement.take_report(node, matches),
             ToHall::Released(id, player) => hall.release(id, player),
-            ToHall::Closed { id, last_message, rematch: Json(rematch) } => {
-                self.placement.close(id, last_message, rematch)
+            ToHall::Closed { id, last_message, rematch: Json(rematch), stored_bytes } => {
+                self.placement.close(id, last_message, rematch, stored_bytes)
             }
             ToHall::Retire(Json(setup)) => hall.retire(*setup),
             ToHall::Dismissed(viewer) => {

@@ -10,7 +10,7 @@ use super::super::Member;
 use super::super::message::{Attendee, Json, Message, NodeId, Post, ToRunner};
 use super::Input;
 use crate::connection::{Encoded, Viewer};
-use crate::matches::{Closing, Host, Mail, MatchHandle, Opening};
+use crate::matches::{Closing, Host, Mail, MatchHandle, MatchOrder, Opening};
 use crate::services::Services;
 use crate::setup::MatchSetup;
 use crate::store::Roll;
@@ -35,6 +35,8 @@ struct Placed {
     opening: Opening,
     viewers: Vec<Viewer>,
     expelled: Vec<Seat>,
+    /// The latest last.
+    orders: Vec<MatchOrder>,
 }
 
 /// What the database holds of the matches that no node runs.
@@ -65,6 +67,10 @@ impl Placed {
                 Mail::Expel(seat) => Post::Expel(*self.expelled.push_mut(seat)),
                 Mail::Watch(viewer) => Post::Watch(Attendee::of(&viewer)?),
                 Mail::Chat { message, from_player } => Post::Chat(message, from_player),
+                Mail::Order(order) => {
+                    self.orders.retain(|earlier| *earlier != order);
+                    Post::Order(*self.orders.push_mut(order))
+                }
                 Mail::CutOff(_) | Mail::Moving => return None,
             })
         };
@@ -81,6 +87,7 @@ impl Placed {
             mail.extend(seat.map(|seat| Post::Seat(seat, attendee)).or(attendee.map(Post::Watch)));
         }
         mail.extend(self.expelled.iter().copied().map(Post::Expel));
+        mail.extend(self.orders.iter().copied().map(Post::Order));
         mail
     }
 }
@@ -115,7 +122,14 @@ impl Placement {
     fn track(&self, handle: Arc<MatchHandle>, node: NodeId, opening: Opening) -> Placed {
         let (member, id) = (self.member.clone(), handle.setup.id);
         let _ = handle.bell.set(Box::new(move || member.tell_leader(Input::Mail(id))));
-        Placed { handle, node, opening, viewers: Vec::new(), expelled: Vec::new() }
+        Placed {
+            handle,
+            node,
+            opening,
+            viewers: Vec::new(),
+            expelled: Vec::new(),
+            orders: Vec::new(),
+        }
     }
 
     pub(super) fn launch(&mut self, handle: Arc<MatchHandle>, opening: Opening) {
@@ -156,12 +170,18 @@ impl Placement {
         }
     }
 
-    pub(super) fn close(&mut self, id: MatchId, last_message: Encoded, rematch: Option<Object>) {
+    pub(super) fn close(
+        &mut self,
+        id: MatchId,
+        last_message: Encoded,
+        rematch: Option<Object>,
+        stored_bytes: usize,
+    ) {
         let Some(mut placed) = self.matches.remove(&id) else { return };
         self.runners.entry(placed.node).and_modify(|load| *load -= 1);
         let (handle, Services { catalog, hall, .. }) = (placed.handle.clone(), &*self.services);
         let rematch = catalog.find(&handle.setup.game, &handle.setup.mode).ok().zip(rematch);
-        let mut closing = Closing { viewers: Vec::new(), last_message, rematch };
+        let mut closing = Closing { viewers: Vec::new(), last_message, rematch, stored_bytes };
         loop {
             placed.collect();
             closing.viewers.append(&mut placed.viewers);
@@ -219,6 +239,7 @@ impl Placement {
                     id,
                     Encoded::of(&ServerMessage::Ended(build!(Ended { match_id: id, outcome }))),
                     None,
+                    0,
                 );
             } else if let Some(mut placed) = self.matches.remove(&id) {
                 // If it is no orphan, its node never got as far as to store it.

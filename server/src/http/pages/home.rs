@@ -36,6 +36,7 @@ struct Home<'a> {
 pub(super) async fn home(
     services: Shared,
     uri: Uri,
+    extract::Asker(from): extract::Asker,
     extract::Home(address): extract::Home,
 ) -> Result<Response, Failure> {
     let hall: Hall = services.directory.ask(Question::Overview).await.unwrap_or_default();
@@ -47,11 +48,12 @@ pub(super) async fn home(
         It plays in your browser, with nothing to install.";
     let name = services.settings.hall_name.as_deref();
     render(&Home {
-        page: Page::new(&uri, name.unwrap_or("Tiltyard"), description),
+        page: Page::new(&uri, name.unwrap_or("Tiltyard"), description)
+            .under(&super::prefix(&services), &uri),
         name,
         greeting: services.settings.greeting.as_deref(),
         ssh: ssh.map(|(at, door)| (address.ssh_line(at.port(), ""), &door.fingerprint[..])),
-        tournaments: tournaments::all(&services, &address, 0).await?,
+        tournaments: tournaments::all(&services, from, &address, 0).await?,
         address,
         featured: hall.matches.iter().filter(|live| live.day.is_none()).max_by_key(appeal),
         hall: &hall,

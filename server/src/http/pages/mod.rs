@@ -20,8 +20,9 @@ use axum::Router;
 use axum::middleware::from_fn;
 use axum::routing::get;
 
+pub(super) use self::page::prefix;
 pub(super) use self::play::{asset, locked};
-pub(super) use self::problem::{explain, is_wanted};
+pub(super) use self::problem::{explain, explain_under, is_wanted};
 use crate::services::Services;
 
 pub(super) fn router() -> Router<Arc<Services>> {

@@ -12,6 +12,7 @@ use tiltyard_protocol::tournament::Tournament;
 use tiltyard_protocol::{ErrorCode, TICK_RATE, Tick};
 
 use crate::http::Failure;
+use crate::services::Services;
 
 const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self' 'unsafe-inline'; \
     connect-src 'self'; img-src 'self'; base-uri 'none'; form-action 'self'";
@@ -25,6 +26,12 @@ pub(super) struct Page {
     pub(super) description: String,
 }
 
+/// The path under which a proxy serves the hall, such as `/hall`. It is empty if there is none.
+pub(in crate::http) fn prefix(services: &Services) -> String {
+    let home = services.settings.address().url("");
+    home.splitn(4, '/').nth(3).map(|path| format!("/{path}")).unwrap_or_default()
+}
+
 impl Page {
     pub(super) fn new(uri: &Uri, title: impl ToString, description: impl ToString) -> Self {
         let root = match uri.path().matches('/').count() {
@@ -33,6 +40,14 @@ impl Page {
         };
         let (title, description) = (title.to_string(), description.to_string());
         Self { root, version: &VERSION, title, description }
+    }
+
+    /// A proxy may pass on both `/hall` and `/hall/` as `/`, and no relative link holds for both.
+    pub(super) fn under(mut self, prefix: &str, uri: &Uri) -> Self {
+        if uri.path() == "/" && !prefix.is_empty() {
+            self.root = format!("{prefix}/");
+        }
+        self
     }
 
     pub(super) fn game(&self, game: &str, mode: &str) -> String {

@@ -79,10 +79,11 @@ pub(super) async fn raid(
 
 pub(super) async fn enter(
     services: Shared,
+    Asker(from): Asker,
     Home(home): Home,
     Segments(id): Segments<String>,
 ) -> Result<Response, Failure> {
-    let about = tournaments::find(&services, &home, &id).await?;
+    let about = tournaments::find(&services, from, &home, &id, 0).await?;
     Play::of_link(
         Destination::Tournament(about.id),
         about.name,

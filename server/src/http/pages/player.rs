@@ -92,7 +92,9 @@ pub(super) async fn player(
 
 fn most_met(player: &PlayerPage, replays: &[ReplaySummary]) -> Vec<String> {
     let mut meetings = BTreeMap::new();
-    for other in replays.iter().flat_map(|it| &it.players).filter(|it| it.id != player.id) {
+    for other in
+        replays.iter().flat_map(|it| &it.players).filter(|it| it.id != player.id && !it.deleted)
+    {
         meetings.entry(other.id).or_insert((Reverse(0), &other.name)).0.0 += 1;
     }
     let meetings = BTreeSet::from_iter(meetings.into_values());

@@ -34,6 +34,16 @@ pub(super) async fn as_page(request: Request, next: Next) -> Response {
 
 /// Gives a failure's response a page as its body. Any other is left as it is.
 pub(in crate::http) fn explain(uri: &Uri, response: Response, names: Vec<String>) -> Response {
+    explain_under("", uri, response, names)
+}
+
+/// The same, where it may stand in for the home page, behind a proxy with that prefix.
+pub(in crate::http) fn explain_under(
+    prefix: &str,
+    uri: &Uri,
+    response: Response,
+    names: Vec<String>,
+) -> Response {
     let is_json = response.headers().get("content-type").is_some_and(|it| it == "application/json");
     let Some(error) = response.extensions().get::<Error>().filter(|_| is_json) else {
         return response;
@@ -43,7 +53,8 @@ pub(in crate::http) fn explain(uri: &Uri, response: Response, names: Vec<String>
         StatusCode::UNAUTHORIZED => "A private hall",
         _ => "That did not work",
     };
-    let (page, catalog) = (Page::new(uri, title, &error.message), Catalog::default());
+    let (page, catalog) =
+        (Page::new(uri, title, &error.message).under(prefix, uri), Catalog::default());
     let is_private = response.status() == StatusCode::UNAUTHORIZED;
     let page = render(&Problem { page, names, modes: catalog.modes(), is_private }).into_response();
     let ((mut failed, _), (page, body)) = (response.into_parts(), page.into_parts());

@@ -58,9 +58,8 @@ pub(super) async fn search(
     services: Shared,
     uri: Uri,
     Home(home): Home,
-    params: Params,
+    mut params: Params,
 ) -> Result<Response, Failure> {
-    let mut params = params.without_trackers();
     // A form that was sent has all its fields, however blank.
     if params.given().next().is_none() && !uri.query().is_some_and(|query| query.contains("played"))
     {

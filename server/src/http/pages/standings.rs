@@ -73,7 +73,6 @@ pub(super) async fn boards(
 }
 
 pub(super) async fn stats(services: Shared, uri: Uri, params: Params) -> Result<Response, Failure> {
-    let params = params.without_trackers();
     let filters = ["player", "game", "mode", "rated", "bots", "since", "until"];
     let form = Form::new(&filters, &params, &services.catalog);
     let (status, mut stats) = match count(&services, params).await {

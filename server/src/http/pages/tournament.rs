@@ -7,11 +7,11 @@ use tiltyard_protocol::MatchId;
 use tiltyard_protocol::tournament::{Tournament, TournamentState};
 
 use super::page::{Page, render};
-use crate::http::extract::{Home, Segments};
+use crate::http::extract::{Asker, Home, Segments};
 use crate::http::{Failure, Shared, tournaments};
 
 /// The page is fetched again every few seconds, and the API has the rest.
-const ROWS: usize = 100;
+const ROWS: u32 = 100;
 
 #[derive(Template)]
 #[template(path = "tournaments.html")]
@@ -34,19 +34,21 @@ struct Standings {
 pub(super) async fn list(
     services: Shared,
     uri: Uri,
+    Asker(from): Asker,
     Home(home): Home,
 ) -> Result<Response, Failure> {
     let page = Page::new(&uri, "Tournaments", "Anyone can start one: press t in the hall.");
-    render(&List { page, tournaments: tournaments::all(&services, &home, u32::MAX).await? })
+    render(&List { page, tournaments: tournaments::all(&services, from, &home, u32::MAX).await? })
 }
 
 pub(super) async fn tournament(
     services: Shared,
     uri: Uri,
+    Asker(from): Asker,
     Home(home): Home,
     Segments(id): Segments<String>,
 ) -> Result<Response, Failure> {
-    let mut about = tournaments::find(&services, &home, &id).await?;
+    let about = tournaments::find(&services, from, &home, &id, ROWS).await?;
     let mut page = Page::new(&uri, &about.name, "");
     page.description = format!(
         "A tournament: {}. {}.",
@@ -56,6 +58,5 @@ pub(super) async fn tournament(
     let has_ended = about.state == TournamentState::Ended;
     let leading =
         about.standings.iter().find_map(|standing| standing.playing).filter(|_| !has_ended);
-    about.standings.truncate(ROWS);
     render(&Standings { page, about, has_ended, leading, way_in: home.url("/play") })
 }

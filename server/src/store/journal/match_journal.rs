@@ -18,6 +18,8 @@ pub(crate) struct MatchJournal {
     /// The batch that holds the last of them, unless they were read from disk.
     appended_to: Option<Position>,
     saved: usize,
+    /// In all its saves since it was opened or resumed.
+    pub(crate) saved_bytes: usize,
 }
 
 impl MatchJournal {
@@ -27,7 +29,15 @@ impl MatchJournal {
             pending.needed.insert(pending.position)
         };
         let saved = progress.input_count;
-        Self { journal, match_id, key, appended: (saved, progress.tick), appended_to: None, saved }
+        Self {
+            journal,
+            match_id,
+            key,
+            appended: (saved, progress.tick),
+            appended_to: None,
+            saved,
+            saved_bytes: 0,
+        }
     }
 
     pub(crate) fn append(&mut self, play: &Match, last_seq: &[u64], over: bool) {
@@ -56,6 +66,7 @@ impl MatchJournal {
         let pending = &mut *self.journal.pending.lock();
         let batch = pending.batch_with_room()?;
         batch.saved_bytes += entry.len();
+        self.saved_bytes += entry.len();
         batch.saves.push(Save {
             match_id: self.match_id,
             first_input: self.saved,
