@@ -4,10 +4,9 @@ use std::fs::File;
 use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
-use crate::text_file;
+use tiltyard_screens::PASTE_BYTES;
 
-/// As JSON, with its line ends escaped, a village must fit in one message.
-const BYTES: u64 = 12 << 10;
+use crate::text_file;
 
 /// A path as it is typed or dropped into the client, where no shell has read it.
 pub(crate) fn typed(path: &str) -> PathBuf {
@@ -17,7 +16,7 @@ pub(crate) fn typed(path: &str) -> PathBuf {
 }
 
 pub(crate) fn open(path: &Path) -> Result<String, String> {
-    let village = text_file::read(path, BYTES).map_err(|error| error.to_string())?;
+    let village = text_file::read(path, PASTE_BYTES as u64).map_err(|error| error.to_string())?;
     village.check_encoding().map(|()| village.lossy)
 }
 

@@ -6,7 +6,7 @@
 /** @import { Input, Send } from "./wire.js" */
 
 const TOUCH = matchMedia("(pointer: coarse)");
-const EDITING = /^(.|Backspace|ArrowLeft|ArrowRight|Home|End)$/u;
+const EDITING = /^(.|Backspace|Delete|ArrowLeft|ArrowRight|Home|End)$/u;
 /** In characters: more than any field or a village holds, and less than the server hangs up on. */
 const LONGEST_PASTE = 2600;
 

@@ -2,7 +2,7 @@
 
 /** @import { Send } from "./wire.js" */
 
-const NAMED = /^(Arrow(Up|Down|Left|Right)|Enter|Escape|Tab|Backspace|Home|End)$/;
+const NAMED = /^(Arrow(Up|Down|Left|Right)|Enter|Escape|Tab|Backspace|Delete|Home|End)$/;
 
 /**
  * The key under a character: without Shift, and on a layout of another script the Latin key in

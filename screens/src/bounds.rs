@@ -8,6 +8,8 @@ use tiltyard_protocol::{Entity, Frame, Object, View, text};
 
 /// One message from a server, or one line of a replay file.
 pub const MESSAGE_BYTES: usize = 4 << 20;
+/// One paste, or a village file. As JSON, with its line ends escaped, it must fit in one message.
+pub const PASTE_BYTES: usize = 12 << 10;
 /// An answer over HTTP, other than a replay.
 pub(crate) const ANSWER_BYTES: usize = 1 << 20;
 /// All the pages of one list of replays.

@@ -22,7 +22,7 @@ mod tty;
 pub use address::Address;
 pub use app::summary::{invitation, listing, progress, title};
 pub use app::{App, Effect, Event, Frontage, Launch, Preset, Start, Way};
-pub use bounds::MESSAGE_BYTES;
+pub use bounds::{MESSAGE_BYTES, PASTE_BYTES};
 pub use destination::{Destination, escape, unescape};
 pub use identity::Identity;
 pub use keys::{Arrow, Key, Keymap};

@@ -69,6 +69,7 @@ fn translate_key(KeyEvent { code, modifiers, kind, .. }: KeyEvent) -> Option<Eve
         KeyCode::Right => Arrow::Right.into(),
         KeyCode::Esc => Key::Esc,
         KeyCode::Tab => Key::Tab,
+        KeyCode::Delete => Key::Delete,
         KeyCode::Home => Key::Home,
         KeyCode::End => Key::End,
         _ => return None,

@@ -11,16 +11,20 @@ use crate::keys::Binding;
 use crate::look::{paint, palette};
 
 pub(super) fn draw(page: &mut dyn AnyPage, context: &Context, area: Rect, buffer: &mut Buffer) {
-    let typing = page.field().is_some();
     let mut line = page.status(context, area.width);
-    let hidden_while_typing = typing && line.width() > 0;
-    if let Some(pressing) = pressing(context).filter(|_| !hidden_while_typing) {
+    // A line that is typed in this row stays in sight, and only a warning shows, above it.
+    let typing = page.field().is_some() && line.width() > 0;
+    if let Some(pressing) = pressing(context, typing) {
         // A long message takes the row above as well.
         let mut rows = paint::hang(pressing, usize::from(area.width) - 1);
         rows.truncate(2);
-        let area = Rect { y: area.bottom() - rows.len() as u16, height: rows.len() as u16, ..area };
+        let height = rows.len() as u16;
+        let area = Rect { y: area.bottom() - height - u16::from(typing), height, ..area };
         Clear.render(area, buffer);
-        return (0..).zip(rows).for_each(|(y, row)| paint::put(buffer, area, 1, y, row));
+        (0..).zip(rows).for_each(|(y, row)| paint::put(buffer, area, 1, y, row));
+        if !typing {
+            return;
+        }
     }
     let rows = page.bindings_and_help(context);
     let mut hints: Vec<_> =
@@ -47,9 +51,10 @@ fn hint(row: &Binding<()>, context: &Context) -> [Span<'static>; 3] {
     ]
 }
 
-fn pressing(context: &Context) -> Option<Line<'static>> {
+fn pressing(context: &Context, only_warnings: bool) -> Option<Line<'static>> {
     let Some(cause) = &context.session.lost else {
-        return context.notice.as_ref().map(|notice| notice.line.clone());
+        let notice = context.notice.as_ref().filter(|notice| notice.is_warning || !only_warnings);
+        return notice.map(|notice| notice.line.clone());
     };
     let next = match context.session.retry_in(context.now) {
         Some(wait) => format!("Trying again in {} s", wait.as_secs() + 1),

@@ -72,7 +72,7 @@ pub(super) struct Context {
 pub(super) struct Notice {
     pub(super) line: Line<'static>,
     until: Duration,
-    is_warning: bool,
+    pub(super) is_warning: bool,
 }
 
 impl Context {

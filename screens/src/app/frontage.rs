@@ -82,7 +82,7 @@ impl Frontage {
                 .link(context)
                 .map(|url| Link { url, copy_key: keymap.bound(links::COPY.into()).name() }),
             field: page.field().map(|field| Input {
-                text: if field.secret { String::new() } else { field.text.clone() },
+                text: if field.secret { String::new() } else { field.text().to_owned() },
                 secret: field.secret,
                 limit: field.limit,
             }),

@@ -245,6 +245,10 @@ impl App {
         match event {
             Event::Press(key) => self.press(key, key),
             Event::PressTyping { key, typed } => self.press(key.into(), typed.into()),
+            Event::Paste(text) if text.len() > bounds::PASTE_BYTES => self.context.warn(format!(
+                "Nothing was pasted: the limit is {} KiB.",
+                bounds::PASTE_BYTES >> 10
+            )),
             Event::Paste(text) => self.on_front(|page, context| page.paste(&text, context)),
             Event::Filed { path, result: Err(cause) } => {
                 self.context.warn(format!("{path}: {cause}."))
@@ -415,7 +419,7 @@ impl App {
         self.context.interrupted = false;
         self.context.dismiss_warning();
         self.on_front(|page, context| {
-            if page.field().is_some_and(|field| field.press(typed)) {
+            if page.field().is_some_and(|field| field.press(typed, context)) {
                 return Go::Stay;
             }
             let go = [typed, key].into_iter().find_map(|key| {

@@ -78,8 +78,8 @@ pub(super) trait Page: Send {
         None
     }
 
-    fn paste(&mut self, text: &str, _context: &mut Context) -> Go {
-        self.field().into_iter().for_each(|field| field.paste(text));
+    fn paste(&mut self, text: &str, context: &mut Context) -> Go {
+        self.field().into_iter().for_each(|field| field.paste(text, context));
         Go::Stay
     }
 

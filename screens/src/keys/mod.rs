@@ -18,6 +18,7 @@ pub enum Key {
     Esc,
     Tab,
     Backspace,
+    Delete,
     ClearLine,
     Home,
     End,
@@ -33,7 +34,7 @@ pub enum Arrow {
 
 impl Key {
     /// Every key that is no character, under the name that a browser gives it.
-    pub(crate) const NAMED: [(&str, Self); 11] = [
+    pub(crate) const NAMED: [(&str, Self); 12] = [
         ("ArrowUp", Self::Arrow(Arrow::Up)),
         ("ArrowDown", Self::Arrow(Arrow::Down)),
         ("ArrowLeft", Self::Arrow(Arrow::Left)),
@@ -42,6 +43,7 @@ impl Key {
         ("Escape", Self::Esc),
         ("Tab", Self::Tab),
         ("Backspace", Self::Backspace),
+        ("Delete", Self::Delete),
         ("Clear", Self::ClearLine),
         ("Home", Self::Home),
         ("End", Self::End),
@@ -86,6 +88,7 @@ impl fmt::Display for Key {
             Self::Esc => "Esc",
             Self::Tab => "Tab",
             Self::Backspace => "Backspace",
+            Self::Delete => "Delete",
             Self::ClearLine => "Ctrl-U",
             Self::Home => "Home",
             Self::End => "End",

@@ -52,6 +52,7 @@ fn events(KeyEvent { code, modifiers, kind, .. }: KeyEvent, unshifted: Option<ch
             key => key.into(),
         },
         KeyCode::Backspace => Key::Backspace,
+        KeyCode::Delete => Key::Delete,
         KeyCode::Enter => Key::Enter,
         KeyCode::Up => Arrow::Up.into(),
         KeyCode::Down => Arrow::Down.into(),

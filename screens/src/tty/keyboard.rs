@@ -4,12 +4,13 @@ use std::time::Duration;
 
 use super::key_event;
 use crate::app::Event;
+use crate::bounds::PASTE_BYTES;
 use crate::keys::Key;
 
 const ESC: u8 = 0x1b;
 const PASTE_START: &[u8] = b"\x1b[200~";
 const PASTE_END: &[u8] = b"\x1b[201~";
-/// No key is longer, and no field holds as much. The rest is read and dropped.
+/// No key is longer. The rest is read and dropped.
 const LONGEST: usize = 4096;
 /// How long Esc waits to turn out to be the start of something else.
 const ESC_WAIT: Duration = Duration::from_millis(100);
@@ -25,6 +26,8 @@ pub struct Keyboard {
     paste: Option<Vec<u8>>,
     /// Esc has been given as a key, but on a slow link the rest of an arrow may still follow it.
     after_esc: bool,
+    /// Some terminals send Enter as CR LF, which is one key.
+    after_cr: bool,
     deadline: Option<Duration>,
 }
 
@@ -66,6 +69,9 @@ impl Keyboard {
     fn push(&mut self, byte: u8, events: &mut Vec<Event>) {
         if self.paste.is_some() {
             return events.extend(self.push_pasted(byte));
+        }
+        if std::mem::replace(&mut self.after_cr, byte == b'\r') && byte == b'\n' {
+            return;
         }
         if std::mem::take(&mut self.after_esc) && byte == b'[' {
             self.pending.push(ESC);
@@ -119,7 +125,8 @@ impl Keyboard {
         while !PASTE_END.starts_with(&self.pending) {
             text.push(self.pending.remove(0));
         }
-        text.truncate(LONGEST);
+        // One byte too many is kept, so that the screens refuse the paste and do not take its start.
+        text.truncate(PASTE_BYTES + 1);
         None
     }
 }

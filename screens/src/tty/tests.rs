@@ -40,8 +40,12 @@ fn a_key_is_the_same_wherever_its_reads_end() {
         ("\x1b\x1b[A\x1b\x1bOD\x1b[1;3C", "↑ ← →"),
         ("\x1b", "Esc"),
         ("\x1b\x1b\x1b", "Esc Esc Esc"),
-        ("é孫😀\r\n\x7f\x08\x15\x1a", "é 孫 😀 Enter Enter Backspace Backspace Ctrl-U Ctrl-Z"),
-        ("\x1b[3~\x1b\x1b[5~\x1b[15;2~\x1b[[A\x1b[2$\x1b[a\x1bO2P\x1b[Zx", "x"),
+        ("é孫😀\r\n\x7f\x08\x15\x1a", "é 孫 😀 Enter Backspace Backspace Ctrl-U Ctrl-Z"),
+        (
+            "a\r\nb\r\0c\r\rd\n\ne\r\n\r\n",
+            "a Enter b Enter c Enter Enter d Enter Enter e Enter Enter",
+        ),
+        ("\x1b[3~\x1b\x1b[5~\x1b[15;2~\x1b[[A\x1b[2$\x1b[a\x1bO2P\x1b[Zx", "Delete x"),
         ("\x1b[<0;00m\x1b[32;0;0M\x1b[M aa\x1b[?62;4c\x1b[?1;2$y\x1b[0nx", "x"),
         ("\x1b[1;\x03\x1b[1\x1b[B", "Ctrl-C ↓"),
         ("\x1b[200~q\x1b[20y\r\x1b\x1b[201~x", "<q\x1b[20y\r\x1b> x"),
@@ -58,6 +62,7 @@ fn what_follows_esc_in_the_same_read_never_acts_behind_a_closed_line() {
     for (bytes, meaning) in [
         (&b"\x1ba\x1b\x7f\x1b\x03"[..], "a Backspace Ctrl-C"),
         (b"\x1b\r", "Esc"),
+        (b"\x1b\r\n", "Esc"),
         (b"\x1b]11;rgb:0/0/0\x07\x1bP>|xterm\x1b\\x", "x"),
         (b"\xe9a\xff\x80b", "a b"),
     ] {
@@ -118,7 +123,7 @@ fn an_endless_paste_or_sequence_is_read_to_its_end_and_not_kept() {
     let digits = "1".repeat(100_000);
     assert_eq!(keys([format!("\x1b[{digits}ux").as_bytes()]), "x");
     let pasted = keys([format!("\x1b[200~{digits}\x1b[201~x").as_bytes()]);
-    assert_eq!(pasted, format!("<{}> x", &digits[..4096]));
+    assert_eq!(pasted, format!("<{}> x", &digits[..=crate::PASTE_BYTES]));
 }
 
 #[test]

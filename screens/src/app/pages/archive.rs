@@ -75,7 +75,7 @@ impl Archive {
         let game = GAMES
             .get(self.game)
             .map(|entry| format!("&game={}&mode={}", entry.listing.game, entry.listing.mode));
-        let filters = match query(&self.filter.text) {
+        let filters = match query(self.filter.text()) {
             none if none.is_empty() && !self.lacks_played => "&played=true".into(),
             filters => filters,
         };
@@ -135,7 +135,7 @@ impl Keyed for Archive {
                 self.game = game;
                 self.load("", context);
             }
-            Action::Edit => self.editing = true,
+            Action::Edit => (self.editing, self.filter.is_entered) = (true, false),
             Action::Apply => {
                 self.editing = false;
                 self.load("", context);
@@ -202,10 +202,10 @@ impl Page for Archive {
         let mut filter = match self.editing {
             true => self.filter.line(66),
             false => Line::raw(
-                if self.filter.text.is_empty() { "none" } else { &self.filter.text }.to_owned(),
+                if self.filter.text().is_empty() { "none" } else { self.filter.text() }.to_owned(),
             ),
         };
-        if self.editing && self.filter.text.is_empty() {
+        if self.editing && self.filter.text().is_empty() {
             filter.push_span(Span::styled(
                 "  such as: Ada winner=Ada character=wizard since=2026-03-01",
                 palette::FAINT,

@@ -51,12 +51,12 @@ impl Chat {
     }
 
     fn is_doubted(&self) -> bool {
-        self.doubted.as_ref() == Some(&self.field.text)
+        self.doubted.as_deref() == Some(self.field.text())
     }
 
     fn meaning(&self, context: &Context) -> Meaning<'_> {
-        let order = self.field.text.strip_prefix('/');
-        let line = order.unwrap_or(&self.field.text).trim();
+        let order = self.field.text().strip_prefix('/');
+        let line = order.unwrap_or(self.field.text()).trim();
         let (word, name) = line.split_once(' ').unwrap_or((line, ""));
         let (word, name) = (word.to_lowercase(), name.trim());
         let slips = strsim::osa_distance(&word, "mute").min(strsim::osa_distance(&word, "unmute"));
@@ -92,7 +92,7 @@ impl Keyed for Chat {
     }
 
     fn act(&mut self, action: Action, context: &mut Context) -> Go {
-        let text = self.field.text.trim().to_owned();
+        let text = self.field.text().trim().to_owned();
         match (action, self.meaning(context)) {
             (Action::Cancel, _) => {}
             (_, Meaning::Command(word, name)) if word == CHALLENGE => {
@@ -103,7 +103,7 @@ impl Keyed for Chat {
             }
             (_, Meaning::Command(word, name)) => obey(&word, name, context),
             (_, Meaning::Doubtful) if !self.is_doubted() => {
-                self.doubted = Some(self.field.text.clone());
+                self.doubted = Some(self.field.text().to_owned());
                 return Go::Stay;
             }
             _ if text.is_empty() => {}
@@ -154,7 +154,7 @@ impl Page for Chat {
         };
         let mut line = self.field.line(usize::from(width).saturating_sub(22 + prompt.width()));
         line.spans.insert(0, prompt);
-        if matches!(&self.field.text[..], "" | "/") {
+        if matches!(self.field.text(), "" | "/") {
             line.push_span(Span::styled(format!("  {}", commands(context)), palette::FAINT));
         }
         line

@@ -30,7 +30,7 @@ impl Prompt {
     }
 
     pub(super) fn code() -> Self {
-        Self::new(Purpose::Code, Field::new("", 200))
+        Self::new(Purpose::Code, Field::new("", 500))
     }
 
     pub(super) fn password() -> Self {
@@ -67,7 +67,7 @@ impl Keyed for Prompt {
     }
 
     fn act(&mut self, action: Action, context: &mut Context) -> Go {
-        let text = self.field.text.clone();
+        let text = self.field.text().to_owned();
         match (action, self.purpose) {
             (Action::Cancel, _) => return Go::Back,
             (Action::Submit, Purpose::PasswordSet) => {}
@@ -79,7 +79,7 @@ impl Keyed for Prompt {
                 context.send(ClientMessage::Join(build!(Join { code })));
             }
             (Action::Submit, Purpose::Password) => {
-                self.field.text.clear();
+                self.field.clear();
                 self.problem.clear();
                 match self.to_confirm.take() {
                     None => self.to_confirm = Some(text),
@@ -87,6 +87,7 @@ impl Keyed for Prompt {
                         self.problem = "The two differ. Start again.".into()
                     }
                     Some(password) => {
+                        self.field.is_entered = true;
                         context.send(ClientMessage::SetPassword(build!(SetPassword { password })))
                     }
                 }
@@ -121,7 +122,7 @@ impl Page for Prompt {
             }
             ServerMessage::Error(error) => {
                 self.problem.clone_from(&error.message);
-                self.field.text.clear();
+                self.field.clear();
                 Some(Go::Stay)
             }
             ServerMessage::PasswordSet => {

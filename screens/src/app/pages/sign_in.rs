@@ -89,8 +89,8 @@ impl Keyed for SignIn {
             return Go::Stay;
         };
         let (secret, typed) =
-            self.secret.as_ref().map(|(secret, field)| (*secret, field.text.clone())).unzip();
-        match (action, typed.as_deref(), self.name.text.parse()) {
+            self.secret.as_ref().map(|(secret, field)| (*secret, field.text().to_owned())).unzip();
+        match (action, typed.as_deref(), self.name.text().parse()) {
             (Cancel, None, _) if context.session.player.is_some() => return Go::Back,
             (Cancel, None, _) => return Go::Quit,
             (Cancel, Some(_), _) | (Submit, Some(""), _) => {

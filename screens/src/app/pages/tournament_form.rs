@@ -4,7 +4,6 @@ use tiltyard_protocol::client::CreateTournament;
 use tiltyard_protocol::tournament::NAME_LENGTH;
 
 use super::form::{self, draw_form, submit_keys};
-use super::list::ring;
 use super::prelude::*;
 use super::standings::Standings;
 use crate::games::{GAMES, Listing};
@@ -25,8 +24,8 @@ pub(super) struct TournamentForm {
 #[derive(Clone, Copy)]
 pub(super) enum Action {
     Form(form::Action),
-    Game(usize),
-    Length(usize),
+    Game,
+    Length,
     Delay,
 }
 
@@ -47,9 +46,8 @@ impl Keyed for TournamentForm {
 
     fn keys(&mut self, _: &Context) -> Vec<Binding<Action>> {
         let choices = [
-            ring([Arrow::Left, Arrow::Right], "game", self.game, games().len()).map(Action::Game),
-            ring([Arrow::Down, Arrow::Up], "length", self.length, LENGTHS.len())
-                .map(Action::Length),
+            Binding::new(Arrow::Up, "game", Action::Game),
+            Binding::new(Arrow::Down, "length", Action::Length),
             Binding::new(Key::Tab, "start time", Action::Delay),
         ];
         let mut rows = Vec::from_iter(
@@ -61,14 +59,14 @@ impl Keyed for TournamentForm {
 
     fn act(&mut self, action: Action, context: &mut Context) -> Go {
         match action {
-            Action::Game(game) => self.game = game,
-            Action::Length(length) => self.length = length,
+            Action::Game => self.game = (self.game + 1) % games().len(),
+            Action::Length => self.length = (self.length + 1) % LENGTHS.len(),
             Action::Delay => self.delay = (self.delay + 1) % DELAYS.len(),
             Action::Form(form::Action::Cancel) => return Go::Back,
             Action::Form(_) if std::mem::replace(&mut self.is_sent, true) => {}
             Action::Form(_) => {
                 context.send(ClientMessage::CreateTournament(build!(CreateTournament {
-                    name: self.name.text.clone(),
+                    name: self.name.text().to_owned(),
                     game: games()[self.game].game.into(),
                     mode: games()[self.game].mode.into(),
                     minutes: LENGTHS[self.length].into(),
@@ -92,7 +90,7 @@ impl Page for TournamentForm {
     fn receive(&mut self, message: &ServerMessage, context: &mut Context) -> Option<Go> {
         match message {
             ServerMessage::Tournament(about)
-                if self.is_sent && about.name == self.name.text.trim() =>
+                if self.is_sent && about.name == self.name.text().trim() =>
             {
                 Some(Go::Replace(Box::new(Standings::new(about.id, context))))
             }

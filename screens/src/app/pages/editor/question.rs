@@ -39,7 +39,7 @@ impl Keyed for Question {
     }
 
     fn act(&mut self, action: Action, context: &mut Context) -> Go {
-        let (answer, draft) = (self.field.text.trim().to_owned(), &mut context.draft);
+        let (answer, draft) = (self.field.text().trim().to_owned(), &mut context.draft);
         match (action, self.topic) {
             (Action::Cancel, _) | (_, Topic::Paste) => {}
             _ if answer.is_empty() => return Go::Stay,
@@ -77,7 +77,7 @@ impl Page for Question {
             context.import_draft(text.into(), None);
             return Go::Back;
         }
-        self.field.paste(text);
+        self.field.paste(text, context);
         Go::Stay
     }
 
