@@ -14,14 +14,14 @@ use super::engagements::Engagements;
 use super::page::Go;
 use super::round_trip::RoundTrip;
 use super::session::Session;
-use super::talk::Said;
+use super::talk::{Audience, Said};
 use super::walker::Walker;
 use super::{Effect, Way};
 use crate::address::Address;
 use crate::bounds;
 use crate::destination::Destination;
 use crate::keys::Key;
-use crate::look::{Look, palette};
+use crate::look::{Look, paint, palette};
 
 const NOTICE_TIME: Duration = Duration::from_secs(4);
 const CHAT_LINES: usize = 100;
@@ -42,6 +42,12 @@ pub(super) struct Context {
     pub(super) bells: u32,
     pub(super) hall: Hall,
     pub(super) chat: VecDeque<Said>,
+    /// Who would hear a line that was said now.
+    pub(super) audience: Audience,
+    /// Others' lines in this match, since the history was last open.
+    pub(super) unread: usize,
+    /// The hall's own page is in sight, with its panel of chat.
+    pub(super) is_home: bool,
     pub(super) muted: BTreeSet<String>,
     /// If a server runs inside this client: how many are connected to it.
     pub(super) hosted: Option<usize>,
@@ -90,6 +96,9 @@ impl Context {
             bells: 0,
             hall: Hall::default(),
             chat: VecDeque::new(),
+            audience: Audience::Hall,
+            unread: 0,
+            is_home: true,
             hosted: None,
             bot: BotLevel::Easy,
             breaks_walls: false,
@@ -153,18 +162,26 @@ impl Context {
         }
     }
 
-    /// Keeps it for the hall's panel.
     pub(super) fn remember(&mut self, said: Said) {
         self.chat.push_back(said);
         self.chat.drain(..self.chat.len().saturating_sub(CHAT_LINES));
     }
 
+    /// The history of chat in rows of at most `width` columns, oldest first.
+    pub(super) fn chat_rows(&self, width: u16) -> Vec<Line<'static>> {
+        let shown = self.chat.iter().filter(|said| said.is_shown_to(self.audience));
+        shown.flat_map(|said| paint::hang(said.line(self.audience), width.into())).collect()
+    }
+
     /// Keeps those of the hall's last lines that were said out of earshot.
     fn catch_up(&mut self, mut recent: Vec<Chat>) {
-        let is_known =
-            |line: &Chat| self.chat.iter().any(|said| matches!(said, Said::Chat(it) if it == line));
+        let is_known = |line: &Chat| {
+            self.chat
+                .iter()
+                .any(|said| matches!(said, Said::Chat(it, Audience::Hall) if it == line))
+        };
         recent.retain(|line| !is_known(line) && !self.muted.contains(&Name::key_of(&line.from)));
-        recent.into_iter().for_each(|line| self.remember(Said::Chat(line)));
+        recent.into_iter().for_each(|line| self.remember(Said::Chat(line, Audience::Hall)));
     }
 
     pub(super) fn tell(&mut self, line: impl Into<Line<'static>>) {
@@ -204,6 +221,7 @@ impl Context {
             .into_iter()
             .chain(self.session.next_wake(self.now))
             .chain(self.draft.next_wake())
+            .chain(self.engagements.next_wake(self.now))
             .min()
     }
 
@@ -230,7 +248,7 @@ impl Context {
             }
             ServerMessage::Notice(notice) => {
                 let said = Said::Notice(notice.text.clone());
-                self.tell(said.line());
+                self.tell(said.line(self.audience));
                 self.remember(said);
             }
             // News of the hall is not sent to someone at a match, so it is asked for on coming back.

@@ -12,6 +12,9 @@ use super::summary;
 
 /// More than a server lets wait.
 const MOST_CHALLENGES: usize = 8;
+/// A challenge shows only after this long without a key, so that no key meant for another page
+/// answers it.
+const QUIET: Duration = Duration::from_millis(750);
 
 #[derive(Default)]
 pub(super) struct Engagements {
@@ -20,6 +23,7 @@ pub(super) struct Engagements {
     /// The player has asked for a queue, and is to be shown it.
     pub(super) is_queueing: bool,
     pub(super) challenges: Vec<Challenged>,
+    challenges_held_until: Duration,
     /// The one in which the player is being paired.
     pub(super) tournament: Option<Tournament>,
     series: Series,
@@ -38,6 +42,18 @@ pub(super) fn people(players: &[SeatedPlayer]) -> usize {
 }
 
 impl Engagements {
+    pub(super) fn hold_challenges(&mut self, now: Duration) {
+        self.challenges_held_until = now + QUIET;
+    }
+
+    pub(super) fn challenge_to_show(&self, now: Duration) -> Option<&Challenged> {
+        self.challenges.first().filter(|_| self.challenges_held_until <= now)
+    }
+
+    pub(super) fn next_wake(&self, now: Duration) -> Option<Duration> {
+        Some(self.challenges_held_until).filter(|at| *at > now && !self.challenges.is_empty())
+    }
+
     /// Counts a result, and gives the score from the second match on.
     pub(super) fn count_series(&mut self, state: &Snapshot, outcome: &Outcome) -> Option<String> {
         let Series { mode, wins, matches } = &mut self.series;

@@ -38,13 +38,14 @@ use tiltyard_protocol::{MatchId, Name, Object, PlayerId, Tick};
 
 use self::context::Context;
 pub use self::frontage::Frontage;
-use self::page::{AnyPage, Go, HELP, Layer};
+use self::page::{AnyPage, CHAT, Go, HELP, Layer};
 use self::pages::{
-    Archive, Challenged, Daily, Dialog, Editor, Help, Home, InQueue, Map, Opening, Play, Raids,
-    Standings, Viewer, Waiting,
+    Archive, Challenged, Chat, Daily, Dialog, Editor, Help, Home, InQueue, Interrupted, Map,
+    Opening, Play, Raids, Standings, Viewer, Waiting,
 };
 use self::session::Session;
 pub(crate) use self::signals::Signals;
+use self::talk::Audience;
 use crate::address::Address;
 use crate::bounds;
 use crate::destination::Destination;
@@ -190,6 +191,10 @@ pub struct App {
     pages: Vec<Box<dyn AnyPage>>,
     /// Another page was in front of the first, after the last event.
     was_away: bool,
+    /// The event being handled is none of the player's doing, so it may come in the middle of a word.
+    is_unasked: bool,
+    /// What takes the keys once the event is over, in place of a line whose page it has closed.
+    open_line: Option<Box<dyn AnyPage>>,
 }
 
 impl App {
@@ -220,7 +225,7 @@ impl App {
             Start::Archive => pages.push(Box::new(Archive::new("", &mut context))),
             Start::Viewer(playback) => pages.push(Box::new(Viewer::new(playback, &context))),
         }
-        Self { context, pages, was_away: false }
+        Self { context, pages, was_away: false, is_unasked: false, open_line: None }
     }
 
     /// The keys of the names whose chat is hidden.
@@ -242,6 +247,14 @@ impl App {
     pub fn handle(&mut self, event: Event, now: Duration) -> Vec<Effect> {
         self.context.now = now;
         self.context.stale |= !self.is_left_to_pages(&event);
+        self.is_unasked = !matches!(
+            event,
+            Event::Press(_)
+                | Event::PressTyping { .. }
+                | Event::Paste(_)
+                | Event::Click(_)
+                | Event::Interrupt
+        );
         match event {
             Event::Press(key) => self.press(key, key),
             Event::PressTyping { key, typed } => self.press(key.into(), typed.into()),
@@ -307,6 +320,9 @@ impl App {
             self.context.enter_hall();
         }
         self.open_what_is_due();
+        self.context.audience =
+            self.pages.iter().find_map(|page| page.audience()).unwrap_or(Audience::Hall);
+        self.context.is_home = self.visible().start == 0;
         self.context.pass_time();
         self.on_front(|page, context| {
             page.pass_time(context);
@@ -332,7 +348,9 @@ impl App {
             None => Go::Stay,
         };
         self.follow(0, arrival);
-        if let Some(challenge) = self.context.engagements.challenges.first().cloned()
+        self.pages.extend(self.open_line.take());
+        if let Some(challenge) =
+            self.context.engagements.challenge_to_show(self.context.now).cloned()
             && !self.pages.iter().any(|page| page.is_challenge())
         {
             // Someone who is typing would answer it by accident.
@@ -418,14 +436,19 @@ impl App {
     fn press(&mut self, key: Key, typed: Key) {
         self.context.interrupted = false;
         self.context.dismiss_warning();
+        self.context.engagements.hold_challenges(self.context.now);
         self.on_front(|page, context| {
             if page.field().is_some_and(|field| field.press(typed, context)) {
                 return Go::Stay;
             }
             let go = [typed, key].into_iter().find_map(|key| {
                 context.pressed = context.look.keymap.translate(key);
-                let help = context.pressed == HELP;
-                page.press(context).or_else(|| help.then(|| Go::open(Help::new(page, context))))
+                page.press(context).or_else(|| match context.pressed {
+                    HELP => Some(Go::open(Help::new(page, context))),
+                    // On every page, or the sentence that follows would run as keys.
+                    CHAT if context.session.player.is_some() => Some(Go::open(Chat::new(context))),
+                    _ => None,
+                })
             });
             go.unwrap_or(Go::Stay)
         });
@@ -486,6 +509,11 @@ impl App {
         }
         self.context.walker.stop();
         self.context.stale = true;
+        if self.is_unasked && self.open_line.is_none() {
+            self.open_line = self.pages.last_mut().and_then(|page| {
+                page.carry_over().or_else(|| Some(Box::new(Interrupted::of(page.field()?)?)))
+            });
+        }
         self.pages.truncate(index + 1);
         match go {
             Go::Stay | Go::Front => {}

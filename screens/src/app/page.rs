@@ -13,11 +13,13 @@ use tiltyard_protocol::{MatchId, Tick};
 
 use super::context::Context;
 use super::field::Field;
+use super::talk::Audience;
 use crate::destination::Destination;
 use crate::keys::{Binding, Key, lookup};
 use crate::playback::Playback;
 
 pub(super) const HELP: Key = Key::Char('?');
+pub(super) const CHAT: Key = Key::Char('/');
 
 #[derive(Clone, PartialEq, Serialize)]
 pub struct Playhead {
@@ -81,6 +83,16 @@ pub(super) trait Page: Send {
     fn paste(&mut self, text: &str, context: &mut Context) -> Go {
         self.field().into_iter().for_each(|field| field.paste(text, context));
         Go::Stay
+    }
+
+    /// A copy of it, if it stays open when the pages behind it change.
+    fn carry_over(&self) -> Option<Box<dyn AnyPage>> {
+        None
+    }
+
+    /// Who hears the player's chat, while this is a running match.
+    fn audience(&self) -> Option<Audience> {
+        None
     }
 
     /// Whether a terminal is to report clicks, which keeps it from selecting text.

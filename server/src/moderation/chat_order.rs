@@ -11,6 +11,10 @@ use crate::store::{Deed, Order, Store, Verb};
 const VERBS: [Verb; 5] = [Verb::Kick, Verb::Ban, Verb::Unban, Verb::Mute, Verb::Unmute];
 const QUOTES: [char; 3] = ['"', '“', '”'];
 const GAPS: [char; 3] = [' ', ',', ':'];
+const FOREVER: &str = "forever";
+/// In a reason, each of these may be a length of time that was not read. So may its plural.
+const TIME_WORDS: &str = "for until till til sec second min minute hr hour day night tonight today \
+    tomorrow week weekend wk fortnight month year yr while temp temporary temporarily";
 
 pub(crate) struct ChatOrder<'a> {
     verb: Verb,
@@ -27,15 +31,30 @@ fn unclear(message: String) -> Error {
     Error::new(ErrorCode::BadChat, message)
 }
 
-/// A length of time, if the text begins with one, and what follows it.
+fn may_hold_time(reason: &str) -> bool {
+    let reason = reason.to_lowercase();
+    let is_time = |word: &str| TIME_WORDS.split(' ').any(|time| time == word.trim_end_matches('s'));
+    reason.contains(char::is_numeric) || reason.split(|c: char| !c.is_alphabetic()).any(is_time)
+}
+
+/// The end of the length of time that the text begins with, if any, and the reason that follows.
 fn until(text: &str) -> Result<(Option<Timestamp>, &str), Error> {
-    let length = text.strip_prefix("for ").unwrap_or(text);
-    if !length.starts_with(char::is_numeric) {
-        return Ok((None, text));
+    let (word, rest) = cuts(text).next().unwrap_or_default();
+    let length = if word.eq_ignore_ascii_case("for") { rest } else { text };
+    if word.eq_ignore_ascii_case(FOREVER) {
+        return Ok((None, rest));
     }
-    let read = cuts(length).rev().map(|(length, rest)| Ok((Some(end_of(length)?), rest)));
-    let longest = read.reduce(Result::or).unwrap_or(Ok((None, text)));
-    longest.map_err(|cause: String| unclear(cause + "."))
+    if length.starts_with(char::is_numeric) {
+        let read = cuts(length).rev().map(|(length, rest)| Ok((Some(end_of(length)?), rest)));
+        let longest = read.reduce(Result::or).unwrap_or(Ok((None, text)));
+        return longest.map_err(|cause: String| unclear(cause + "."));
+    }
+    if may_hold_time(text) {
+        return Err(unclear(format!(
+            "Nothing was done. Right after the name, say how long: 30m, 2h, 7d or {FOREVER}."
+        )));
+    }
+    Ok((None, text))
 }
 
 impl<'a> ChatOrder<'a> {

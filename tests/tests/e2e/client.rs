@@ -152,7 +152,7 @@ async fn the_hall_has_chat_muting_watching_rankings_and_passwords() -> Result<()
     let (mut ada, mut bore) = (Client::named(&server, "Ada").await?, server.player("Bore").await?);
     bore.send(json!({"type": "chat", "text": "孫悟空 e\u{301} was here"})).await?;
     ada.sees("Bore: 孫悟空 e\u{301} was here").await?;
-    ada.press_for("/mute BORE\r", "is muted").await?;
+    ada.press_for("//mute BORE\r", "is muted").await?;
     bore.ask(json!({"type": "chat", "text": "listen to me"}), "chat").await?;
     assert!(!ada.press_for("/peace\r", "Ada: peace").await?.contains("Bore:"));
 

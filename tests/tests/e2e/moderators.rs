@@ -17,6 +17,12 @@ async fn a_moderator_mutes_kicks_and_bans_from_chat_and_nobody_else_does() -> Re
     for (line, code) in [
         ("/mute Brin the Bold", "bad_chat"),
         ("/ban Brin 30", "bad_chat"),
+        ("/Ban Brin for what? She did nothing", "bad_chat"),
+        ("/ban Brin an hour", "bad_chat"),
+        ("/ban Brin -2h", "bad_chat"),
+        ("/ban Brin spam, 2h", "bad_chat"),
+        ("/mute Brin until tomorrow", "bad_chat"),
+        ("/mute Brin two Days", "bad_chat"),
         ("/ban Nobody", "bad_chat"),
         ("/ban Ada", "not_allowed"),
         ("/ban Easy Bot", "not_allowed"),
@@ -28,6 +34,8 @@ async fn a_moderator_mutes_kicks_and_bans_from_chat_and_nobody_else_does() -> Re
     brin.expect("notice").await?;
     let mut brin = server.again(&brin).await?;
     assert_eq!(brin.refusal(say("hello")).await?, "muted");
+    let done = ada.ask(say("/mute Brin forever 4 warnings"), "notice").await?;
+    assert_eq!(done["text"], "Done: mute Brin until lifted (4 warnings)");
     ada.ask(say("/unmute Brin"), "notice").await?;
     assert_eq!(
         brin.ask(say("sorry"), "chat").await?,
@@ -66,7 +74,9 @@ async fn no_name_and_no_line_of_chat_passes_for_the_hall_or_a_moderator() -> Res
     order(&server, &["player", "promote", "Ada"]).await?;
     ada.sees("│ [hall] You are a moderator").await?;
     ada.press_for("/stop\r", "[mod] Ada: stop").await?;
-    ada.press_for("/kick Observer last warning\r", "Done: kick Observer").await?;
+    ada.press_for("/Ban Observer for what?\r", "[mod] Ada: Ban Observer for what?").await?;
+    ada.press_for("/ /ban Observer\r", "would take that as an order").await?;
+    ada.press_for("\x15/kick Observer last warning\r", "Done: kick Observer").await?;
     assert_eq!(brin.expect("error").await?["code"], "kicked");
     Ok(())
 }

@@ -97,7 +97,7 @@ async fn record(folder: &Path) -> Result<()> {
     await_count(&server, journaled, 1).await?;
 
     let mut dara = Client::named(&server, "Dara").await?;
-    dara.press_for("/mute Cato\r", "is muted").await?;
+    dara.press_for("//mute Cato\r", "is muted").await?;
     dara.press("\x03")?;
     dara.exit().await?;
 

@@ -52,6 +52,7 @@ impl Page for Challenged {
     fn receive(&mut self, message: &ServerMessage, context: &mut Context) -> Option<Go> {
         matches!(message, ServerMessage::ChallengeWithdrawn(gone) if gone.code == self.0.code).then(
             || {
+                context.engagements.hold_challenges(context.now);
                 context.tell(format!("{}'s challenge is off.", self.0.from));
                 Go::Back
             },

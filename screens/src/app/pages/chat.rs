@@ -1,19 +1,21 @@
-//! A line of chat being typed in the status row. One that begins with a slash is a command.
+//! A line of chat being typed in the status row, under the history. One that begins with a slash is
+//! a command.
 
 use tiltyard_protocol::Name;
 use tiltyard_protocol::client::Say;
 use tiltyard_protocol::text::CHAT_LENGTH;
 
 use super::challenge::Challenge;
-use super::form::{Action, submit_keys};
+use super::list::Cursor;
 use super::prelude::*;
 use crate::app::Effect;
-use crate::app::talk::Said;
+use crate::app::page::AnyPage;
+use crate::app::talk::Audience;
 
 /// A moderator's. The server reads them from the line of chat.
 const ORDERS: [&str; 5] = ["mute", "unmute", "kick", "ban", "unban"];
-
-const CHALLENGE: &str = "challenge";
+/// The rows of history in sight. More would hide too much of a match.
+const ROWS: usize = 5;
 
 fn is_moderator(context: &Context) -> bool {
     context.session.player.as_ref().is_some_and(|player| player.moderator)
@@ -27,89 +29,84 @@ fn commands(context: &Context) -> &'static str {
     }
 }
 
-pub(super) struct Chat {
-    field: Field,
-    prompt: &'static str,
-    /// A line that was held back for looking like a command. Another Enter says it.
-    doubted: Option<String>,
+/// The word after a line's slash, in lower case, and the rest.
+fn command(line: &str) -> Option<(String, &str)> {
+    let line = line.strip_prefix('/')?;
+    let (word, rest) = line.split_once([' ', ',', ':']).unwrap_or((line, ""));
+    Some((word.to_lowercase(), rest.trim()))
 }
 
-enum Meaning<'a> {
-    Talk,
-    /// The key that opens the line is a slash too, so a command is easily typed without its own.
-    Doubtful,
-    Command(String, &'a str),
+#[derive(Clone)]
+pub(in crate::app) struct Chat {
+    field: Field,
+    /// Who would have heard the line when it was begun.
+    meant_for: Audience,
+    /// The rows of history that are below those in sight.
+    scrolled: usize,
+}
+
+#[derive(Clone, Copy)]
+pub(in crate::app) enum Action {
+    Submit,
+    Scroll(isize),
+    Cancel,
 }
 
 impl Chat {
-    pub(super) fn new() -> Self {
-        Self { field: Field::new("", CHAT_LENGTH), prompt: " Say: ", doubted: None }
+    pub(in crate::app) fn new(context: &Context) -> Self {
+        Self { field: Field::new("", CHAT_LENGTH), meant_for: context.audience, scrolled: 0 }
     }
 
-    pub(super) fn among_spectators() -> Self {
-        Self { prompt: " Say to spectators only: ", ..Self::new() }
-    }
-
-    fn is_doubted(&self) -> bool {
-        self.doubted.as_deref() == Some(self.field.text())
-    }
-
-    fn meaning(&self, context: &Context) -> Meaning<'_> {
-        let order = self.field.text().strip_prefix('/');
-        let line = order.unwrap_or(self.field.text()).trim();
-        let (word, name) = line.split_once(' ').unwrap_or((line, ""));
-        let (word, name) = (word.to_lowercase(), name.trim());
-        let slips = strsim::osa_distance(&word, "mute").min(strsim::osa_distance(&word, "unmute"));
-        let known = slips <= 1 && is_known(name, context);
-        // A word alone, such as "cute", is too likely to be meant.
-        let resembles = if name.is_empty() { slips == 0 || word == "help" } else { slips <= 1 };
-        let is_order = is_moderator(context) && ORDERS.contains(&&word[..]) && !name.is_empty();
-        let mut starts = name.match_indices(' ').map(|(end, _)| &name[..end]).chain([name]);
-        match () {
-            () if is_order && starts.any(|start| is_known(start, context)) => {
-                Meaning::Command(word, name)
-            }
-            () if word == CHALLENGE && is_known(name, context) => Meaning::Command(word, name),
-            () if order.is_some() || (slips == 0 && known) => Meaning::Command(word, name),
-            () if known || is_order || (resembles && !name.contains(' ')) => Meaning::Doubtful,
-            () => Meaning::Talk,
-        }
-    }
-}
-
-fn is_known(name: &str, context: &Context) -> bool {
-    let key = Name::key_of(name);
-    let mut names = context.hall.online.iter().chain(context.chat.iter().filter_map(Said::speaker));
-    context.muted.contains(&key) || names.any(|name| Name::key_of(name) == key)
-}
-
-impl Keyed for Chat {
-    type Action = Action;
-
-    fn keys(&mut self, context: &Context) -> Vec<Binding<Action>> {
-        let is_command = matches!(self.meaning(context), Meaning::Command(..));
-        submit_keys(if is_command { "do" } else { "say" }, "back")
-    }
-
-    fn act(&mut self, action: Action, context: &mut Context) -> Go {
+    fn submit(&mut self, context: &mut Context) -> Go {
         let text = self.field.text().trim().to_owned();
-        match (action, self.meaning(context)) {
-            (Action::Cancel, _) => {}
-            (_, Meaning::Command(word, name)) if word == CHALLENGE => {
+        match command(self.field.text()) {
+            _ if text.is_empty() => {}
+            // The line is kept until it can be sent.
+            _ if !context.session.is_welcomed() => return Go::Stay,
+            Some((word, name)) if word == "challenge" => {
                 let named = Some(name.trim_start_matches('@')).filter(|name| !name.is_empty());
                 if let Go::Open(page) = Challenge::open(named, "", context) {
                     return Go::Become(page);
                 }
             }
-            (_, Meaning::Command(word, name)) => obey(&word, name, context),
-            (_, Meaning::Doubtful) if !self.is_doubted() => {
-                self.doubted = Some(self.field.text().to_owned());
+            Some((word, name)) => obey(&word, name, context),
+            // The server trims a line, and would obey this one.
+            None if command(&text).is_some_and(|(word, _)| ORDERS.contains(&&word[..])) => {
+                context.warn("The hall would take that as an order. To say it, put a word first.");
                 return Go::Stay;
             }
-            _ if text.is_empty() => {}
-            _ => context.send(ClientMessage::Chat(build!(Say { text }))),
+            None if ![Audience::Hall, context.audience].contains(&self.meant_for) => {
+                self.meant_for = context.audience;
+                context.warn("Not sent: others would hear it now. Enter says it all the same.");
+                return Go::Stay;
+            }
+            None => context.send(ClientMessage::Chat(build!(Say { text }))),
         }
         Go::Back
+    }
+}
+
+impl Keyed for Chat {
+    type Action = Action;
+
+    fn keys(&mut self, _: &Context) -> Vec<Binding<Action>> {
+        let verb = if command(self.field.text()).is_some() { "do" } else { "say" };
+        vec![
+            Cursor::keys("history", Action::Scroll).unhinted(),
+            Binding::new(Key::Enter, verb, Action::Submit),
+            Binding::new(Key::Esc, "back", Action::Cancel),
+        ]
+    }
+
+    fn act(&mut self, action: Action, context: &mut Context) -> Go {
+        match action {
+            Action::Submit => self.submit(context),
+            Action::Scroll(by) => {
+                self.scrolled = self.scrolled.saturating_add_signed(-by);
+                Go::Stay
+            }
+            Action::Cancel => Go::Back,
+        }
     }
 }
 
@@ -147,26 +144,60 @@ impl Page for Chat {
         Some(&mut self.field)
     }
 
-    fn status(&self, context: &Context, width: u16) -> Line<'static> {
-        let prompt = match self.meaning(context) {
-            Meaning::Command(..) => Span::styled(" Command: ", palette::GOLD.bold()),
-            _ => self.prompt.into(),
-        };
-        let mut line = self.field.line(usize::from(width).saturating_sub(22 + prompt.width()));
-        line.spans.insert(0, prompt);
-        if matches!(self.field.text(), "" | "/") {
-            line.push_span(Span::styled(format!("  {}", commands(context)), palette::FAINT));
+    fn carry_over(&self) -> Option<Box<dyn AnyPage>> {
+        Some(Box::new(self.clone()))
+    }
+
+    fn pass_time(&mut self, context: &mut Context) {
+        context.unread = 0;
+        if self.field.text().is_empty() {
+            self.meant_for = context.audience;
         }
+    }
+
+    fn status(&self, context: &Context, width: u16) -> Line<'static> {
+        let prompt = match context.audience {
+            _ if command(self.field.text()).is_some() => {
+                Span::styled(" Command: ", palette::GOLD.bold())
+            }
+            Audience::Spectators(_) => " Say to spectators only: ".into(),
+            Audience::Hall if !context.is_home => " Say to the hall: ".into(),
+            Audience::Players(_) if self.meant_for != context.audience => {
+                " Say to the match: ".into()
+            }
+            _ => " Say: ".into(),
+        };
+        let room = usize::from(width).saturating_sub(22 + prompt.width());
+        let mut line = self.field.line(room);
+        if matches!(self.field.text(), "" | "/") {
+            let hint =
+                paint::fit(&format!("  {}", commands(context)), room.saturating_sub(line.width()));
+            line.push_span(Span::styled(hint, palette::FAINT));
+        }
+        line.spans.insert(0, prompt);
         line
     }
 
     fn draw(&mut self, context: &Context, area: Rect, buffer: &mut Buffer) {
-        if self.is_doubted() {
-            let text =
-                format!(" Not sent. Enter says it aloud. The commands are {}.", commands(context));
-            let text = paint::pad(&text, area.width.into());
-            let style = ratatui::style::Style::reset().patch(palette::GOLD.bold());
-            paint::put(buffer, area, 0, i32::from(area.height) - 1, Span::styled(text, style));
+        // The hall's own page shows the last lines already.
+        if context.is_home && self.scrolled == 0 {
+            return;
+        }
+        let rows = context.chat_rows(area.width - 4);
+        let earlier = rows.len().saturating_sub(ROWS);
+        self.scrolled = self.scrolled.min(earlier);
+        if rows.is_empty() {
+            return;
+        }
+        let height = rows.len().min(ROWS) as u16 + 2;
+        let frame = Rect { y: area.bottom() - height, height, ..area };
+        let inside = padded_panel(buffer, frame, "Chat");
+        if earlier > 0 {
+            let hint = vec![Span::styled(" ↑↓", palette::KEY.not_dim()), " more ".into()];
+            paint::put_right(buffer, frame.inner(Margin::new(1, 0)), 0, hint);
+        }
+        for (y, row) in (0..).zip(rows.into_iter().skip(earlier - self.scrolled)) {
+            paint::put(buffer, inside, 0, y, row);
         }
     }
 }

@@ -19,7 +19,7 @@ use super::table_form::{self, TableForm, parked};
 use super::tournaments::Tournaments;
 use crate::app::Preset;
 use crate::app::ladder::{self, Suggestion};
-use crate::app::talk::Said;
+use crate::app::talk::{Audience, Said};
 use crate::games::GAMES;
 
 pub(in crate::app) struct Home {
@@ -122,11 +122,7 @@ fn draw_chat(context: &Context, area: Rect, buffer: &mut Buffer) {
             Span::styled(format!("All quiet. Press {key} to speak."), palette::FAINT),
         );
     }
-    let lines: Vec<_> = context
-        .chat
-        .iter()
-        .flat_map(|said| paint::hang(said.line(), inside.width.into()))
-        .collect();
+    let lines = context.chat_rows(inside.width);
     let hidden = lines.len().saturating_sub(inside.height.into());
     for (y, line) in (0..).zip(lines.into_iter().skip(hidden)) {
         paint::put(buffer, inside, 0, y, line);
@@ -215,7 +211,7 @@ impl Keyed for Home {
                 Some(player) => Go::open(Profile::new(&player.name, context)),
                 None => Go::Stay,
             },
-            Action::Chat => Go::open(Chat::new()),
+            Action::Chat => Go::open(Chat::new(context)),
             // Where others would lose their server, quitting brings a question of its own.
             Action::Quit if context.guests() > 0 => Go::Quit,
             Action::Quit => Go::open(Dialog::quit(context.draft.is_saved())),
@@ -240,8 +236,8 @@ impl Page for Home {
 
     fn receive(&mut self, message: &ServerMessage, context: &mut Context) -> Option<Go> {
         let ServerMessage::Chat(chat) = message else { return None };
-        let said = Said::Chat(chat.clone());
-        context.announce(said.line());
+        let said = Said::Chat(chat.clone(), Audience::Hall);
+        context.announce(said.line(Audience::Hall));
         context.remember(said);
         Some(Go::Stay)
     }

@@ -2,9 +2,7 @@
 
 use tiltyard_protocol::client::{AboutMatch, Resign};
 use tiltyard_protocol::http::ReplaySummary;
-use tiltyard_protocol::server::{
-    Chat as Said, Error, MatchInfo, Parked, Presence, Snapshot, Welcome,
-};
+use tiltyard_protocol::server::{self, Error, MatchInfo, Parked, Presence, Snapshot, Welcome};
 use tiltyard_protocol::{ErrorCode, MatchId, Outcome, Reason, TICK_RATE, Tick};
 
 use super::banner;
@@ -18,7 +16,7 @@ use crate::app::engagements::people;
 use crate::app::ladder::is_lesson;
 use crate::app::sieges::test_report;
 use crate::app::steering::Steering;
-use crate::app::talk::chat_line;
+use crate::app::talk::{Audience, Said, chat_line};
 use crate::games::{Board, Control};
 use crate::match_state::MatchState;
 
@@ -56,6 +54,7 @@ pub(in crate::app) enum Action {
 impl Play {
     pub(in crate::app) fn new(snapshot: Snapshot, context: &mut Context) -> Self {
         let steering = Steering::new(snapshot.tick, snapshot.last_seq, context.now);
+        context.unread = 0;
         if snapshot.seat.is_some() && people(&snapshot.players) > 1 {
             context.ring();
         }
@@ -106,15 +105,18 @@ impl Play {
         Some(by.since(self.tick(context)).div_ceil(TICK_RATE))
     }
 
-    /// Marks what the players did not hear. One who has resigned speaks as a spectator too.
-    fn chat_line(&self, chat: &Said, context: &Context) -> Line<'static> {
+    /// Shows a line for a moment, and keeps it. One who has resigned speaks as a spectator too.
+    fn hear(&self, chat: &server::Chat, context: &mut Context) {
         let own = context.session.player.as_ref().is_some_and(|own| own.name == chat.from);
         let seated = self.board.state().players.iter().any(|player| player.name == chat.from);
-        let mut line = chat_line(chat);
-        if self.is_watching() && (own || !seated) {
-            line.spans.insert(0, Span::styled("(spectators only) ", palette::GOOD));
-        }
-        line
+        let audience = match self.is_watching() && (own || !seated) {
+            true => Audience::Spectators(self.id()),
+            false => Audience::Players(self.id()),
+        };
+        let said = Said::Chat(chat.clone(), audience);
+        context.unread += usize::from(!own && !context.framed);
+        context.tell(said.line(context.audience));
+        context.remember(said);
     }
 
     fn is_stopped(&self, context: &Context) -> bool {
@@ -258,8 +260,7 @@ impl Keyed for Play {
         match action {
             Action::Game if self.is_stopped(context) => {}
             Action::Game => self.press_game_key(context),
-            Action::Chat if self.is_watching() => return Go::open(Chat::among_spectators()),
-            Action::Chat => return Go::open(Chat::new()),
+            Action::Chat => return Go::open(Chat::new(context)),
             Action::Leave => return self.leave(context),
             Action::Pause => return Go::open(Dialog::paused(self.board.state().mode == "raid")),
             Action::End(action) => {
@@ -278,6 +279,11 @@ impl Page for Play {
 
     fn steers(&self) -> bool {
         self.end.is_none() && self.board.state().seat.is_some()
+    }
+
+    fn audience(&self) -> Option<Audience> {
+        let audience = if self.is_watching() { Audience::Spectators } else { Audience::Players };
+        self.end.is_none().then(|| audience(self.id()))
     }
 
     fn pauses(&self, context: &Context) -> bool {
@@ -307,6 +313,7 @@ impl Page for Play {
             None => " ● Watching",
         };
         let notes = [
+            (context.unread > 0).then(|| format!(" {} in chat", context.unread)),
             context.ping.map(|ms| format!(" ping {ms} ms")),
             (self.info.watchers > 0).then(|| format!(" {} watching", self.info.watchers)),
             context.engagements.queue.as_ref().map(|_| " In the queue".into()),
@@ -412,7 +419,12 @@ impl Page for Play {
                 return Some(Go::Home);
             }
             (ServerMessage::Welcome(welcome), _) => self.rejoin(welcome, context),
-            (ServerMessage::Chat(chat), _) => context.tell(self.chat_line(chat, context)),
+            (ServerMessage::Chat(chat), None) => self.hear(chat, context),
+            // After the end it is the hall that speaks, and the hall's page keeps the line.
+            (ServerMessage::Chat(chat), Some(_)) => {
+                context.tell(chat_line(chat));
+                return None;
+            }
             (_, Some(end)) => end.receive(message, id, context)?,
             _ => return None,
         }

@@ -73,7 +73,7 @@ impl Keyed for InQueue {
             Action::Watch => return Go::open(Live::default()),
             Action::Hall => return Go::Home,
             Action::Programs => context.queue(&game, &mode, !programs),
-            Action::Chat => return Go::open(Chat::new()),
+            Action::Chat => return Go::open(Chat::new(context)),
             Action::Leave => {
                 context.engagements.queue = None;
                 context.send(ClientMessage::Leave);

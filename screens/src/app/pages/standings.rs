@@ -135,7 +135,7 @@ impl Keyed for Standings {
             }
             Action::Copy => context.copy(self.link(context)),
             Action::Cancel => return Go::open(Dialog::cancel_tournament(self.named())),
-            Action::Chat => return Go::open(Chat::new()),
+            Action::Chat => return Go::open(Chat::new(context)),
             Action::Back => return Go::Home,
         }
         Go::Stay

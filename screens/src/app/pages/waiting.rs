@@ -109,7 +109,7 @@ impl Keyed for Waiting {
             Action::Bot => context.send(ClientMessage::Fill(build!(Fill { bot: context.bot }))),
             Action::Copy => context.copy(self.link(context)),
             Action::OpenToNetwork => context.effects.push(Effect::OpenToNetwork),
-            Action::Chat => return Go::open(Chat::new()),
+            Action::Chat => return Go::open(Chat::new(context)),
             Action::Leave => {
                 context.send(ClientMessage::Leave);
                 return Go::Home;

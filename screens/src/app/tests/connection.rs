@@ -96,7 +96,7 @@ fn a_match_that_grows_without_bound_is_dropped_with_a_message() {
     }
     let mut session = Session::in_hall();
     session.hear(json!({"type": "chat", "from": long, "text": long}));
-    assert!(session.app.context.chat[0].line().width() < 1000);
+    assert!(session.app.context.chat[0].line(Audience::Hall).width() < 1000);
     let rig = Rig::new("maze/solo", json!({}), &[("Ada", None)], 1);
     let mut snapshot = json!(ServerMessage::Snapshot(rig.board.state().clone()));
     snapshot["view"]["terrain"] = json!([long]);

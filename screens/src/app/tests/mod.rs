@@ -1,15 +1,33 @@
 //! The core, driven by events alone, on a clock of the test's own.
 
 mod connection;
+mod lists;
 mod other_releases;
 mod steering;
 mod talk;
+mod typing;
 
 use serde_json::{Value, json};
 use tiltyard_protocol::{PlayerId, Seat, build};
 
 use super::*;
 use crate::games::rig::Rig;
+use crate::keys::Arrow;
+
+fn chat(text: &str) -> Value {
+    json!({"type": "chat", "text": text})
+}
+
+/// The snapshot of Ada's new duel with Brin.
+fn duel() -> Value {
+    let rig = Rig::new("arena/classic", json!({}), &[("Ada", None), ("Brin", None)], 1);
+    json!(ServerMessage::Snapshot(rig.board.state().clone()))
+}
+
+fn ended() -> Value {
+    let outcome = json!({"winners": [], "reason": "resigned", "seats": []});
+    json!({"type": "ended", "match": PlayerId::default(), "outcome": outcome})
+}
 
 struct Session {
     app: App,
@@ -72,6 +90,12 @@ impl Session {
             _ => None,
         };
         self.app.handle(event, self.now).into_iter().filter_map(describe).collect()
+    }
+
+    /// As a terminal's bytes.
+    fn types(&mut self, keys: &str) -> Vec<Value> {
+        let events = crate::Keyboard::default().read(keys.as_bytes(), self.now);
+        events.into_iter().flat_map(|event| self.send(event)).collect()
     }
 
     fn hear(&mut self, message: Value) -> Vec<Value> {
@@ -171,7 +195,7 @@ fn quitting_from_the_hall_takes_a_yes() {
 
 #[test]
 fn a_siege_asks_how_troops_move_unless_the_player_has_just_said() {
-    let right = Key::from(crate::keys::Arrow::Right);
+    let right = Key::from(Arrow::Right);
     for (keys, movement) in [
         ([Key::Enter, Key::Enter], "avoid_walls"),
         (['i'.into(), '2'.into()], "break_walls"),
@@ -198,8 +222,7 @@ fn an_offer_of_a_rematch_survives_enter_and_goes_when_it_is_dead() {
     {
         let rig = Rig::new("arena/classic", json!({}), &[("Ada", None), ("Brin", None)], 1);
         let mut session = Session::at(&rig);
-        let outcome = json!({"winners": [], "reason": "resigned", "seats": []});
-        session.hear(json!({"type": "ended", "match": PlayerId::default(), "outcome": outcome}));
+        session.hear(ended());
         session.send(Event::Press(Key::Tab));
         session.hear(about("rematch_offered"));
         assert!(session.send(Event::Press(Key::Enter)).is_empty());

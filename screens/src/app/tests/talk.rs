@@ -5,17 +5,6 @@ use tiltyard_protocol::server::Challenged;
 use super::*;
 
 #[test]
-fn a_mute_with_no_name_is_not_said_aloud() {
-    for typed in ["mute", "/MUTE ", "/unmute"] {
-        let mut session = Session::in_hall();
-        session.send(Event::Press('/'.into()));
-        session.send(Event::Paste(typed.into()));
-        assert_eq!(session.send(Event::Press(Key::Enter)), Vec::<Value>::new());
-        assert!(session.screen(80, 24).contains("/mute /unmute NAME"));
-    }
-}
-
-#[test]
 fn a_mute_declines_a_challenge_that_waited_for_the_line_to_end() {
     let mut session = Session::in_hall();
     session.send(Event::Press('/'.into()));
@@ -27,32 +16,52 @@ fn a_mute_declines_a_challenge_that_waited_for_the_line_to_end() {
 }
 
 #[test]
-fn talk_is_never_obeyed_and_a_command_is_never_said() {
+fn only_a_slash_makes_a_command() {
     for (line, said, muted, shown) in [
-        ("mute button is broken", true, false, "Join by code"),
-        ("cute", true, false, "Join by code"),
+        ("mute old bore", true, false, "Join by code"),
+        ("mtue Old Bore", true, false, "Join by code"),
+        ("challenge Old Bore", true, false, "Join by code"),
+        ("help", true, false, "Join by code"),
         (" /shrug", true, false, "Join by code"),
+        (" /ban: Old Bore", false, false, "would take that as an order"),
         ("/mute Old Bore", false, true, "is muted"),
         ("/mute Someone Gone", false, true, "is muted"),
-        ("mute old bore", false, true, "is muted"),
+        ("/MUTE ", false, false, "Nothing was sent"),
         ("/mtue Old Bore", false, false, "Nothing was sent"),
         ("/kick Old Bore", false, false, "Nothing was sent"),
-        ("mtue Old Bore", false, false, "Enter says it aloud"),
-        ("mute me", false, false, "Enter says it aloud"),
     ] {
         let mut session = Session::in_hall();
         session.hear(json!({"type": "chat", "from": "Old Bore", "text": "hello"}));
-        session.send(Event::Press('/'.into()));
-        session.send(Event::Paste(line.into()));
-        let sent = session.send(Event::Press(Key::Enter));
-        assert_eq!(
-            (sent.len(), session.app.context.muted.len()),
-            (said.into(), muted.into()),
-            "{line}"
-        );
+        let sent = session.types(&format!("/{line}\r"));
+        assert_eq!(sent, Vec::from_iter(said.then(|| chat(line.trim()))), "{line}");
+        assert_eq!(session.app.context.muted.len(), usize::from(muted), "{line}");
         assert!(session.screen(80, 24).contains(shown), "{line}");
-        if shown.contains("aloud") {
-            assert_eq!(session.send(Event::Press(Key::Enter))[0]["text"], line);
-        }
     }
+}
+
+#[test]
+fn a_match_keeps_its_chat_for_the_line_to_show_and_the_hall_keeps_it_after() {
+    let mut session = Session::in_hall();
+    session.hear(json!({"type": "chat", "from": "Cato", "text": "in the hall"}));
+    session.hear(duel());
+    let brin_says =
+        |number| json!({"type": "chat", "from": "Brin", "text": format!("line {number}.")});
+    session.hear(brin_says(1));
+    session.now += Duration::from_secs(10);
+    session.send(Event::Wake);
+    assert!(session.screen(80, 24).contains(" 1 in chat"));
+
+    session.types("/so");
+    let screen = session.screen(80, 24);
+    assert!(screen.contains("Brin: line 1.") && !screen.contains("Cato"), "{screen}");
+    (2..=120).for_each(|number| drop(session.hear(brin_says(number))));
+    assert!(session.screen(80, 24).contains("Brin: line 120."));
+    (0..200).for_each(|_| drop(session.send(Event::Press(Arrow::Up.into()))));
+    let screen = session.screen(80, 24);
+    assert!(screen.contains("line 21.") && !screen.contains("line 20."), "{screen}");
+
+    session.send(Event::Press(Key::Esc));
+    session.hear(ended());
+    session.types("q");
+    assert!(session.screen(80, 24).contains("(match) Brin: line 120."));
 }

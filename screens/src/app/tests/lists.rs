@@ -1,0 +1,1 @@
+//! Lists that change under their cursor.
