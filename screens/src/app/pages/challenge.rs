@@ -49,6 +49,10 @@ impl Challenge {
         })
     }
 
+    fn is_loading(&self) -> bool {
+        matches!(self.recent, Loading::Waiting(_))
+    }
+
     /// Each with a note. Recent opponents come first, then whoever else is free.
     fn candidates(&self, context: &Context) -> Vec<(String, &'static str)> {
         let hall = &context.hall;
@@ -67,7 +71,9 @@ impl Challenge {
         let mut seen =
             Vec::from_iter(context.session.player.iter().map(|own| Name::key_of(&own.name)));
         let mut candidates = Vec::new();
-        for (name, note) in names.chain(hall.online.iter().map(|name| (name, ""))) {
+        // The others wait for the recent opponents, so that the cursor starts on the first of those.
+        let others = hall.online.iter().filter(|_| !self.is_loading());
+        for (name, note) in names.chain(others.map(|name| (name, ""))) {
             let is_playing =
                 hall.matches.iter().flat_map(|live| &live.players).any(|it| it.name == *name);
             let key = Name::key_of(name);
@@ -84,7 +90,7 @@ impl Keyed for Challenge {
     type Action = Action;
 
     fn keys(&mut self, context: &Context) -> Vec<Binding<Action>> {
-        let chosen = self.candidates(context).into_iter().nth(self.cursor.index);
+        let chosen = self.cursor.chosen(&self.candidates(context)).cloned();
         let mut rows = Vec::from_iter(
             chosen.map(|(name, _)| Binding::new(Key::Enter, "challenge", Action::Send(name))),
         );
@@ -134,8 +140,12 @@ impl Page for Challenge {
     }
 
     fn click(&mut self, item: usize, _: &mut Context) -> Go {
-        self.cursor.index = item;
+        self.cursor.point_at(item);
         Go::Stay
+    }
+
+    fn pass_time(&mut self, context: &mut Context) {
+        self.cursor.follow(&self.candidates(context), |(name, _)| name.clone());
     }
 
     fn draw(&mut self, context: &Context, area: Rect, buffer: &mut Buffer) {
@@ -154,7 +164,7 @@ impl Page for Challenge {
             vec![Span::styled(listing.title, palette::GOLD.bold()), terms.into()],
         );
         let candidates = self.candidates(context);
-        if candidates.is_empty() {
+        if candidates.is_empty() && !self.is_loading() {
             paint::put(buffer, inside, 0, 2, "Nobody else is here. Invite a friend from the hall.");
         }
         let rows = Rect { y: inside.y + 2, height: inside.height - 2, width: 60, ..inside };

@@ -17,6 +17,9 @@ pub(super) struct Cursor {
     pub(super) index: usize,
     /// Another list on the page has the keys.
     pub(super) is_hidden: bool,
+    /// In a list that changes: the id of the chosen row, and whether that row has gone.
+    id: Option<String>,
+    is_lost: bool,
     top: usize,
     first_item: usize,
 }
@@ -32,7 +35,26 @@ impl Cursor {
     }
 
     pub(super) fn step(&mut self, by: isize, count: usize) {
-        self.index = self.index.saturating_add_signed(by).min(count.saturating_sub(1));
+        // The row that took a lost one's place is the next below it.
+        let by = if self.is_lost { by.min(0) } else { by };
+        self.point_at(self.index.saturating_add_signed(by).min(count.saturating_sub(1)));
+    }
+
+    pub(super) fn point_at(&mut self, index: usize) {
+        (self.index, self.id, self.is_lost) = (index, None, false);
+    }
+
+    /// For a list that changes, after each event: stays with the chosen row, wherever that now is.
+    /// If it has gone, no row is chosen until the player moves.
+    pub(super) fn follow<T>(&mut self, items: &[T], id_of: impl Fn(&T) -> String) {
+        self.id = self.id.take().or_else(|| items.get(self.index).map(&id_of));
+        let Some(id) = &self.id else { return };
+        let place = items.iter().position(|item| id_of(item) == *id);
+        (self.index, self.is_lost) = (place.unwrap_or(self.index), place.is_none());
+    }
+
+    pub(super) fn chosen<'a, T>(&self, items: &'a [T]) -> Option<&'a T> {
+        items.get(self.index).filter(|_| !self.is_lost)
     }
 
     pub(super) fn draw<T>(
@@ -42,11 +64,11 @@ impl Cursor {
         buffer: &mut Buffer,
         row: impl Fn(&T) -> String,
     ) {
-        self.step(0, items.len());
+        self.index = self.index.min(items.len().saturating_sub(1));
         let height = usize::from(area.height);
         self.top = self.top.min(self.index).max((self.index + 1).saturating_sub(height));
         for (y, (index, item)) in (0..).zip(items.iter().enumerate().skip(self.top).take(height)) {
-            let (mark, style) = if index == self.index && !self.is_hidden {
+            let (mark, style) = if index == self.index && !self.is_hidden && !self.is_lost {
                 ("▶", palette::SELECTED)
             } else {
                 (" ", palette::PLAIN)

@@ -30,7 +30,7 @@ impl Keyed for Live {
 
     fn act(&mut self, action: Action, context: &mut Context) -> Go {
         let matches = &context.hall.matches;
-        match (action, matches.get(self.cursor.index)) {
+        match (action, self.cursor.chosen(matches)) {
             (Action::Move(by), _) => self.cursor.step(by, matches.len()),
             (Action::Watch, Some(live)) => {
                 context.send(ClientMessage::Watch(build!(AboutMatch { match_id: live.id })))
@@ -44,8 +44,12 @@ impl Keyed for Live {
 
 impl Page for Live {
     fn click(&mut self, item: usize, context: &mut Context) -> Go {
-        self.cursor.index = item;
+        self.cursor.point_at(item);
         self.act(Action::Watch, context)
+    }
+
+    fn pass_time(&mut self, context: &mut Context) {
+        self.cursor.follow(&context.hall.matches, |live| live.id.to_string());
     }
 
     fn draw(&mut self, context: &Context, area: Rect, buffer: &mut Buffer) {

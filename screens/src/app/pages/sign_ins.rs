@@ -42,7 +42,7 @@ impl Keyed for SignIns {
             rows.push(Binding::new('a', "end all the others", Action::End(None)));
             rows.push(Cursor::keys("choose", Action::Move));
         }
-        let chosen = self.list.get(self.cursor.index).filter(|chosen| !chosen.current);
+        let chosen = self.cursor.chosen(&self.list).filter(|chosen| !chosen.current);
         rows.extend(
             chosen.map(|it| Binding::new('x', "end this one", Action::End(Some(it.id.clone())))),
         );
@@ -71,8 +71,12 @@ impl Page for SignIns {
     }
 
     fn click(&mut self, item: usize, _: &mut Context) -> Go {
-        self.cursor.index = item;
+        self.cursor.point_at(item);
         Go::Stay
+    }
+
+    fn pass_time(&mut self, _: &mut Context) {
+        self.cursor.follow(&self.list, |sign_in| sign_in.id.clone());
     }
 
     fn draw(&mut self, context: &Context, area: Rect, buffer: &mut Buffer) {

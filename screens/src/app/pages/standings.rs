@@ -156,7 +156,7 @@ impl Page for Standings {
     }
 
     fn click(&mut self, item: usize, _: &mut Context) -> Go {
-        self.cursor.index = item;
+        self.cursor.point_at(item);
         Go::Stay
     }
 
@@ -175,6 +175,12 @@ impl Page for Standings {
             _ => {}
         }
         None
+    }
+
+    fn pass_time(&mut self, _: &mut Context) {
+        if let Some(about) = self.about.ready() {
+            self.cursor.follow(&about.standings, |standing| standing.name.clone());
+        }
     }
 
     fn is_as_drawn(&self, _: &Context) -> bool {
