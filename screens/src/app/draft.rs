@@ -17,7 +17,7 @@ const UNDOS: usize = 50;
 pub(super) struct Drafting {
     pub(super) owner: Option<PlayerId>,
     pub(super) blueprint: Blueprint,
-    /// As it was opened or pasted, with its comments, until it is edited.
+    /// As it was opened or pasted, until it is edited.
     pub(super) text: String,
     pub(super) budget: u32,
     /// Why the text that was last saved cannot be published.
@@ -32,6 +32,18 @@ pub(super) struct Drafting {
     pub(super) published: (String, bool),
     /// Text from outside that the server is reading, and its file.
     incoming: Option<(String, Option<String>)>,
+}
+
+/// The comments in a village's text, a line each: what follows a `#` that stands alone, and any
+/// setting with a `#` before it.
+fn comments(village: &str) -> String {
+    let lines = village.split(['\r', '\n']).filter_map(|line| {
+        let line = format!(" {} ", line.trim().replace(char::is_whitespace, " "));
+        let is_setting = line.starts_with(" #") && !line.starts_with(" #:") && line.contains(':');
+        let start = if is_setting { 0 } else { line.find(" # ")? };
+        Some(format!("{}\n", line[start..].trim()))
+    });
+    lines.collect()
 }
 
 impl Drafting {
@@ -51,7 +63,7 @@ impl Drafting {
         let mut changed = self.blueprint.clone();
         change(&mut changed)?;
         if changed != self.blueprint {
-            let text = changed.text();
+            let text = comments(&self.text) + &changed.text();
             self.replace(changed.plan, text);
         }
         Ok(())
@@ -105,5 +117,14 @@ impl Context {
                 village: self.draft.text.clone()
             })));
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn comments_are_told_from_walls() {
+        let village = "# one\r\n#cannon: 2\r#: wall 3\n####.#\n.##. # two  \nname: A #1\n#";
+        assert_eq!(super::comments(village), "# one\n#cannon: 2\n# two\n#\n");
     }
 }

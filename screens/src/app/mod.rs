@@ -266,9 +266,8 @@ impl App {
             Event::Filed { path, result: Err(cause) } => {
                 self.context.warn(format!("{path}: {cause}."))
             }
-            Event::Filed { path, result: Ok(Some(text)) } => {
-                self.context.import_draft(text, Some(path))
-            }
+            Event::Filed { path, result: Ok(Some(text)) } => self
+                .on_front(|_, context| Go::open(Dialog::replace_draft(text, Some(path), context))),
             Event::Filed { path, result: Ok(None) } => {
                 self.context.tell(format!("Saved to {path}."));
                 self.context.draft.file = Some(path);
@@ -524,6 +523,9 @@ impl App {
             Go::Back if index > 0 => self.pages.truncate(index),
             Go::Back | Go::Quit if self.context.guests() > 0 => {
                 self.pages.push(Box::new(Dialog::stop_server(self.context.guests())));
+            }
+            Go::Quit if !self.context.draft.is_saved() && !self.context.session.is_welcomed() => {
+                self.pages.push(Box::new(Dialog::quit(false)))
             }
             Go::Back | Go::Quit => self.context.quit(),
         }

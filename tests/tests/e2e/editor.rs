@@ -51,11 +51,13 @@ async fn files_open_and_save_and_a_test_leads_back_to_the_editor() -> Result<()>
     std::fs::write(path("other"), "a letter")?;
     let mut ada = Client::named(&server, "Ada").await?;
     ada.press_for("7e", "My village").await?;
-    ada.press_for(&format!("o{}\r", path("other")), "Village line 1").await?;
+    ada.press_for(&format!("o{}\r", path("other")), "Replace your draft?").await?;
+    ada.press_for("y", "Village line 1").await?;
     assert!(ada.press_for("f", "Save a village file").await?.contains("my.village"));
     ada.press("\x1b")?;
     ada.loses("Save a village file").await?;
-    ada.press_for(&format!("o'{}'\r", path("in")), "╭ Outpost").await?;
+    ada.press_for(&format!("o'{}'\r", path("in")), "Replace your draft?").await?;
+    ada.press_for("y", "╭ Outpost").await?;
     ada.press_for(&format!("f\x15{}\r", path("other")), "that file exists").await?;
     ada.press_for(&format!("f\x15{}\r", path("out")), "Saved to").await?;
     assert_eq!(std::fs::read_to_string(path("out"))?.replace('\r', ""), OUTPOST);
@@ -65,4 +67,26 @@ async fn files_open_and_save_and_a_test_leads_back_to_the_editor() -> Result<()>
     ada.press_for("q", "It can be published.").await?;
     ada.press_for("b", "The hard bot razed your village in 0:").await?;
     ada.press_for("u", "╭ My village").await.map(drop)
+}
+
+#[tokio::test]
+async fn a_long_paste_arrives_whole_and_replaces_the_draft_only_after_a_yes() -> Result<()> {
+    let server = serve(&[]).await?;
+    let notes = "# A note that is worth keeping.\n".repeat(300);
+    let paste = format!("\x1b[200~{notes}{OUTPOST}\x1b[201~");
+    let mut ada = Client::named(&server, "Ada").await?;
+    ada.press_for("7e", "My village").await?;
+    ada.press_for("n\x15Thorp\r", "╭ Thorp").await?;
+    ada.sees(" saved ").await?;
+    ada.press_for(&paste, "you would lose Thorp").await?;
+    ada.press("\r\x03")?;
+    ada.exit().await?;
+
+    let mut ada = Client::named(&server, "Ada").await?;
+    ada.press_for("7e", "╭ Thorp").await?;
+    ada.press_for(&format!("{paste}y"), "╭ Outpost").await?;
+    ada.press_for("n\x15Keep\rp", "It is published.").await?;
+    let text = server.web().json("/api/v1/villages/Ada").await?["village"].take();
+    assert!(text.as_str().unwrap().starts_with(&format!("{notes}# A village to copy")), "{text}");
+    Ok(())
 }

@@ -16,7 +16,8 @@ async fn a_phone_pastes_a_village_edits_it_by_touch_and_copies_its_text() -> Res
         json!(OUTPOST)
     );
     ada.read(&paste).await?;
-    ada.sees("spent 276 of").await?;
+    ada.sees("Replace your draft?").await?;
+    ada.tap_for("Replace it with the paste", "spent 276 of").await?;
     ada.tap_for("remove", "Space remove").await?;
     ada.run(&["clickText", "Ψ"]).await?;
     ada.sees("spent 191 of").await?;

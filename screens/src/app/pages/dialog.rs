@@ -21,13 +21,15 @@ pub(in crate::app) enum Answer {
     Resign(MatchId),
     ResignAndStepOut(MatchId),
     CancelTournament(AboutTournament),
+    /// A village's text, and its file.
+    ReplaceDraft(String, Option<String>),
     Park,
     Quit,
     Stay,
 }
 
 impl Dialog {
-    pub(super) fn quit(draft_is_saved: bool) -> Self {
+    pub(in crate::app) fn quit(draft_is_saved: bool) -> Self {
         let text = match draft_is_saved {
             true => "Your name and your saved games are kept for next time.",
             false => "The last changes to your village have not reached the hall, and may be lost.",
@@ -36,6 +38,24 @@ impl Dialog {
             title: "Quit Tiltyard?",
             text: text.into(),
             answers: vec![Binding::new('y', "Quit", Answer::Quit)],
+        }
+    }
+
+    pub(in crate::app) fn replace_draft(
+        village: String,
+        file: Option<String>,
+        context: &Context,
+    ) -> Self {
+        let (name, copy) =
+            (&context.draft.blueprint.plan.name, context.look.keymap.label(links::COPY));
+        let label =
+            if file.is_some() { "Replace it with the file" } else { "Replace it with the paste" };
+        Self {
+            title: "Replace your draft?",
+            text: format!(
+                "The hall keeps one draft, and you would lose {name}. To keep its text, stay, and copy it with {copy}."
+            ),
+            answers: vec![Binding::new('y', label, Answer::ReplaceDraft(village, file))],
         }
     }
 
@@ -165,6 +185,8 @@ impl Keyed for Dialog {
                 return self.act(Answer::Resign(id), context);
             }
             Answer::CancelTournament(about) => context.send(ClientMessage::CancelTournament(about)),
+            Answer::ReplaceDraft(..) if !context.session.is_welcomed() => return Go::Stay,
+            Answer::ReplaceDraft(village, file) => context.import_draft(village, file),
             Answer::Park => context.send(ClientMessage::Leave),
             Answer::Quit => context.quit(),
             Answer::Stay => {}

@@ -145,6 +145,9 @@ fn an_edit_is_sent_again_until_the_server_has_it_and_an_old_draft_does_not_undo_
     assert_eq!(saved["type"], "save_draft");
 
     session.send(Event::Disconnected("lost".into()));
+    assert!(session.app.handle(Event::Interrupt, session.now).is_empty());
+    assert!(session.screen(80, 24).contains("The last changes to your village"));
+    session.types("n");
     session.sign_in();
     session.hear(draft(VILLAGES[0]));
     assert!(session.screen(80, 24).contains("saving…"));

@@ -8,6 +8,7 @@ use tiltyard_protocol::{BotLevel, Cell, Direction};
 
 use self::question::{Question, Topic};
 use self::tools::{Hand, NAMES, TOOLS, Tool};
+use super::dialog::Dialog;
 use super::prelude::*;
 use crate::app::Effect;
 use crate::app::sieges::Partner;
@@ -174,8 +175,10 @@ impl Page for Editor {
     }
 
     fn paste(&mut self, text: &str, context: &mut Context) -> Go {
-        context.import_draft(text.into(), None);
-        Go::Stay
+        match context.draft.is_open() {
+            true => Go::open(Dialog::replace_draft(text.into(), None, context)),
+            false => Go::Stay,
+        }
     }
 
     fn click(&mut self, item: usize, context: &mut Context) -> Go {

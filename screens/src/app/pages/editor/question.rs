@@ -1,5 +1,6 @@
 //! What the editor asks for: a name, a file, or a village's text.
 
+use super::super::dialog::Dialog;
 use super::super::form::{Action, draw_form, submit_keys};
 use super::super::prelude::*;
 use crate::app::Effect;
@@ -23,9 +24,8 @@ impl Question {
         let draft = &context.draft;
         let field = match topic {
             Topic::Name => Field::new(&draft.blueprint.plan.name, 24),
-            Topic::Open => Field::new("", 500),
+            Topic::Open | Topic::Paste => Field::new("", 500),
             Topic::Save => Field::new(draft.file.as_deref().unwrap_or("my.village"), 500),
-            Topic::Paste => Field::new("", 1),
         };
         Self { topic, field }
     }
@@ -41,8 +41,13 @@ impl Keyed for Question {
     fn act(&mut self, action: Action, context: &mut Context) -> Go {
         let (answer, draft) = (self.field.text().trim().to_owned(), &mut context.draft);
         match (action, self.topic) {
-            (Action::Cancel, _) | (_, Topic::Paste) => {}
+            (Action::Cancel, _) => {}
             _ if answer.is_empty() => return Go::Stay,
+            // It stays open, or the village's other lines would run as the editor's keys.
+            (_, Topic::Paste) => {
+                context.warn("That came as keys. Paste it, in a terminal with bracketed paste.");
+                return Go::Stay;
+            }
             (_, Topic::Name) if answer.contains('#') => {
                 context.warn("A name cannot hold #, which begins a comment in the village's file.");
                 return Go::Stay;
@@ -74,8 +79,7 @@ impl Page for Question {
 
     fn paste(&mut self, text: &str, context: &mut Context) -> Go {
         if self.topic == Topic::Paste {
-            context.import_draft(text.into(), None);
-            return Go::Back;
+            return Go::Become(Box::new(Dialog::replace_draft(text.into(), None, context)));
         }
         self.field.paste(text, context);
         Go::Stay
@@ -84,12 +88,10 @@ impl Page for Question {
     fn draw(&mut self, _: &Context, area: Rect, buffer: &mut Buffer) {
         let (title, about) = match self.topic {
             Topic::Name => ("The village's name", "Raiders see it."),
-            Topic::Open => {
-                ("Open a village file", "It takes the place of your draft. You can undo that.")
-            }
+            Topic::Open => ("Open a village file", "You are asked before it replaces your draft."),
             Topic::Save => ("Save a village file", "The hall keeps your draft in any case."),
             Topic::Paste => {
-                ("Paste a village's text", "It takes the place of your draft. You can undo that.")
+                ("Paste a village's text", "You are asked before it replaces your draft.")
             }
         };
         draw_form(buffer, area, title, about, &self.field, "");
