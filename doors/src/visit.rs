@@ -162,8 +162,11 @@ impl<H: Hall> Visit<H> {
             }
             Effect::Quit(Err(cause)) => return Some(Ending::TurnedOut(cause)),
             Effect::Quit(Ok(())) => {
-                // A table would be kept for a host who merely vanished.
-                self.send(&ClientMessage::Leave).await;
+                // A table would be kept for a host who merely vanished. Anywhere else, `leave`
+                // would give up a place in a tournament or an older save.
+                if self.app.is_at_table() {
+                    self.send(&ClientMessage::Leave).await;
+                }
                 return Some(Ending::Quit);
             }
             Effect::Keep { identity, .. } => {

@@ -52,6 +52,11 @@ impl server::Handler for Handler {
         self.log_in(user, None)
     }
 
+    /// For a client that knows no other way. Any password lets it in, as someone with no key.
+    async fn auth_password(&mut self, user: &str, _: &str) -> Result<Auth, Error> {
+        self.log_in(user, None)
+    }
+
     async fn channel_open_session(
         &mut self,
         channel: Channel<Msg>,

@@ -44,8 +44,9 @@ impl Door {
         config.server_id = SshId::Standard("SSH-2.0-Tiltyard".into());
         config.keys = vec![key];
         // If `none` were accepted, no client would offer its key.
-        config.methods =
-            MethodSet::from(&[MethodKind::PublicKey, MethodKind::KeyboardInteractive][..]);
+        let methods =
+            [MethodKind::PublicKey, MethodKind::KeyboardInteractive, MethodKind::Password];
+        config.methods = MethodSet::from(&methods[..]);
         config.auth_rejection_time = Duration::ZERO;
         config.max_channels = 1;
         config.window_size = 16 << 10;
@@ -114,8 +115,9 @@ async fn visit(
     match Visit::new(hall, launch, key, identities).run(terminal, size).await {
         Ending::Quit | Ending::Gone => Ok(()),
         Ending::Replaced(cause) | Ending::TurnedOut(cause) => Err(cause),
-        Ending::ServerStops => {
-            Err("The server is stopping. Your match is saved: connect again to go on.".into())
-        }
+        Ending::ServerStops => Err(
+            "The server is stopping. Matches are saved, and tables close. Connect again to go on."
+                .into(),
+        ),
     }
 }

@@ -392,6 +392,10 @@ impl App {
         Frontage::of(&mut self.pages, &self.context)
     }
 
+    pub fn is_at_table(&self) -> bool {
+        self.pages.iter().any(|page| page.is_table())
+    }
+
     pub fn wants_releases(&self) -> bool {
         self.pages.last().is_some_and(|page| page.steers())
     }

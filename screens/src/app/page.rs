@@ -136,6 +136,10 @@ pub(super) trait Page: Send {
         false
     }
 
+    fn is_table(&self) -> bool {
+        false
+    }
+
     /// Whether keys are held down here.
     fn steers(&self) -> bool {
         false

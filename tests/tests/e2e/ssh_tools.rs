@@ -229,3 +229,39 @@ async fn a_private_hall_asks_a_new_key_for_its_code_and_a_reset_ends_the_key() -
     ada.press_for("\r", "Entry code").await?;
     ada.press_for(&format!("\t{}\r", printed.lines().last().unwrap()), HALL).await.map(drop)
 }
+
+#[tokio::test]
+async fn a_client_that_knows_only_passwords_comes_in_as_someone_with_no_key() -> Result<()> {
+    let server = serve_ssh(&[]).await?;
+    let _owner = server.player("ada").await?;
+    let mut ada = ssh(&server, "none", "ada", "-oPreferredAuthentications=password")?;
+    ada.sees("password:").await?;
+    ada.press_for("anything\r", "You have no SSH key").await?;
+    ada.press_for("\r\n", "The name ada is taken").await.map(drop)
+}
+
+#[tokio::test]
+async fn another_key_is_told_how_to_reach_its_owner_s_name() -> Result<()> {
+    let server = serve_ssh(&[]).await?;
+    let _ada = enter(&server, "ed25519", "ada").await?;
+    let mut again = ssh(&server, "ecdsa", "ada", "")?;
+    again.sees("› ada_").await?;
+    again.press_for("\r", "ssh -o IdentitiesOnly=yes -i KEY_FILE").await.map(drop)
+}
+
+#[tokio::test]
+async fn quitting_keeps_a_place_in_a_tournament() -> Result<()> {
+    let server = serve_ssh(&[]).await?;
+    let mut ada = enter(&server, "ed25519", "ada").await?;
+    ada.press_for("tn", "ada's cup").await?;
+    ada.press_for("\r", "Take part").await?;
+    ada.press_for("\r", "You are in.").await?;
+    for keys in ["\x03", "qy"] {
+        ada.press(keys)?;
+        assert_eq!(ada.exit().await?, 0);
+        await_metric(&server, "visitors", 0.0).await?;
+        ada = ssh(&server, "ed25519", "ada", "")?;
+        ada.sees("You are in the tournament ada's cup").await?;
+    }
+    Ok(())
+}

@@ -24,13 +24,17 @@ pub(super) fn draw_form(
     field: &Field,
     problem: &str,
 ) {
-    let inside = padded_panel(buffer, paint::centred(area, 62, 9), title);
-    paint::prose(buffer, Rect { height: 2, ..inside }, [Line::raw(about)]);
-    paint::put(buffer, inside, 2, 3, Span::styled("›", palette::KEY));
-    paint::put(buffer, inside, 4, 3, field.line(50));
+    let about: Vec<_> = about.lines().flat_map(|line| paint::wrap(line.into(), 58, "")).collect();
+    let rows = about.len().max(2) as u16;
+    // A long question grows downwards, and leaves what is above it in sight.
+    let frame = Rect { height: rows + 7, ..paint::centred(area, 62, 9) };
+    let inside = padded_panel(buffer, frame, title);
+    (0..).zip(about).for_each(|(y, row)| paint::put(buffer, inside, 0, y, row));
+    paint::put(buffer, inside, 2, (rows + 1).into(), Span::styled("›", palette::KEY));
+    paint::put(buffer, inside, 4, (rows + 1).into(), field.line(50));
     paint::prose(
         buffer,
-        Rect { y: inside.y + 5, height: 2, ..inside },
+        Rect { y: inside.y + rows + 3, height: 2, ..inside },
         [Line::styled(problem, palette::BAD)],
     );
 }

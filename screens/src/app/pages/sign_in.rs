@@ -163,8 +163,16 @@ impl Page for SignIn {
                 draw_form(buffer, area, "Entry code", about, code, &self.problem);
             }
             Some((Secret::Password, password)) => {
-                let about = "If that name is yours, type its password. If not, press Esc and choose another.";
-                draw_form(buffer, area, "Password", about, password, &self.problem);
+                let advice = match context.way {
+                    Way::Ssh { has_key: true, .. } => {
+                        "Your ssh offered a key that is not tied to the name. The password ties it. Or connect with the key that is:\n  ssh -o IdentitiesOnly=yes -i KEY_FILE …"
+                    }
+                    _ => "No password yet? Set one in your profile, where you are signed in.",
+                };
+                let about = format!(
+                    "If that name is yours, type its password. If not, press Esc and choose another.\n\n{advice}"
+                );
+                draw_form(buffer, area, "Password", &about, password, &self.problem);
             }
         }
     }

@@ -120,6 +120,10 @@ impl Keyed for Waiting {
 }
 
 impl Page for Waiting {
+    fn is_table(&self) -> bool {
+        true
+    }
+
     fn title(&mut self, _: &Context) -> Option<String> {
         Some("Waiting for players".into())
     }
@@ -144,7 +148,7 @@ impl Page for Waiting {
             ServerMessage::Welcome(welcome) if welcome.playing.is_some() => {}
             // If the server has kept the table, it says so next, and this page opens again.
             ServerMessage::Welcome(_) => {
-                context.warn("The connection was lost while you waited at the table.");
+                context.warn("The connection was lost, and you are no longer at that table.");
                 return Some(Go::Home);
             }
             _ => return None,
