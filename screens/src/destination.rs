@@ -3,6 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
+use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 use tiltyard_protocol::server::Table;
 use tiltyard_protocol::{MatchId, TournamentId};
 
@@ -31,9 +32,12 @@ pub enum Destination {
     },
 }
 
-/// Text as one part of a URL's path or query.
+/// Text as one part of a URL's path or query. It never ends in punctuation, which whatever finds
+/// links in a message would leave out.
 pub fn escape(text: &str) -> String {
-    form_urlencoded::byte_serialize(text.as_bytes()).collect::<String>().replace('+', "%20")
+    let (start, end) = text.split_at(text.trim_end_matches(['.', '-', '_']).len());
+    let start = form_urlencoded::byte_serialize(start.as_bytes()).collect::<String>();
+    start.replace('+', "%20") + &utf8_percent_encode(end, NON_ALPHANUMERIC).to_string()
 }
 
 pub fn unescape(part: &str) -> String {
@@ -43,25 +47,35 @@ pub fn unescape(part: &str) -> String {
 impl Destination {
     /// The server and the place in a link to one of its pages, or to a replay's routes in the API.
     pub fn of_link(link: &str) -> Option<(Address, Self)> {
-        let link = link.trim_matches(|c: char| c.is_whitespace() || "<>()\"'`.,!".contains(c));
-        let link = link.split(['?', '#']).next()?.trim_end_matches('/');
+        let is_wrapping = |c: char| c.is_whitespace() || "<>()\"'`.,!".contains(c);
+        let (quotes, link) = link.split_at(link.find(|c| !is_wrapping(c))?);
+        let link = link.split(['?', '#']).next()?;
+        let (bare, end) = link.split_at(link.trim_end_matches(is_wrapping).len());
+        // A name may end in these, and without them would be someone else's.
+        let end = end.rsplit_once('\'').filter(|_| quotes.contains('\'')).map_or(end, |it| it.0);
+        let end = end.split(|c| c != '.' && c != '\'').next().filter(|_| !bare.ends_with('/'));
+        let link = bare.trim_end_matches('/');
+        let (folder, last) = link.rsplit_once('/').unwrap_or_default();
+        let name = unescape(last) + end.unwrap_or_default();
+        // A name may be any word, so these come before the paths that end in one.
+        let raid = ["/villages", "/raid"].into_iter().find_map(|path| folder.strip_suffix(path));
+        let named = raid.map(|base| (base, format!("raid {name}")));
+        let named = named.or(folder.strip_suffix("/players").map(|base| (base, String::new())));
         let kinds = [
             ("/join/", "join"),
             ("/watch/", "watch"),
             ("/replays/", "replay"),
             ("/tournaments/", "enter"),
             ("/enter/", "enter"),
-            ("/villages/", "raid"),
-            ("/raid/", "raid"),
         ];
         let page = kinds.into_iter().filter_map(|(path, word)| {
             let (base, rest) = link.rsplit_once(path)?;
             Some((base, format!("{word} {}", unescape(rest.split('/').next()?))))
         });
         let daily = ["/play/daily", "/daily"].into_iter().find_map(|end| link.strip_suffix(end));
-        let (base, words) = page
-            .chain(daily.map(|base| (base, "daily".into())))
-            .max_by_key(|(base, _)| base.len())
+        let page = page.chain(daily.map(|base| (base, "daily".into())));
+        let (base, words) = named
+            .or(page.max_by_key(|(base, _)| base.len()))
             .unwrap_or((link.strip_suffix("/play").unwrap_or(link), String::new()));
         // With neither a scheme nor a port, it is a file's path.
         let base =
@@ -151,6 +165,7 @@ mod tests {
             ("https://example.org/a/play/daily", "https://example.org/a", "daily"),
             ("https://example.org/tournaments/ID", "https://example.org", "enter ID"),
             ("https://example.org/villages/Zo%C3%AB%20B", "https://example.org", "raid Zoë B"),
+            ("https://example.org/players/daily", "https://example.org", "hall"),
             ("localhost:7878/join/BCDFG/", "localhost:7878", "join BCDFG"),
             ("https://example.org/join/watch/ID#top", "https://example.org/join", "watch ID"),
             ("https://example.org/api/v1/replays/ID/log", "https://example.org", "replay ID"),
@@ -161,6 +176,27 @@ mod tests {
             assert_eq!(place.parse(), Ok(destination));
         }
         assert_eq!(Destination::of_link(&format!("saved/replays/{id}")), None);
+    }
+
+    #[test]
+    fn a_link_to_a_village_keeps_the_whole_name_whatever_it_is() {
+        let words =
+            "daily play join watch ws replays api v1 raid villages players enter tournaments";
+        for name in words.split(' ').chain(["Tom Jr.", "..a..", "Jess'", "'a'", "a-", "_a_"]) {
+            assert!(escape(name).ends_with(char::is_alphanumeric), "{name}");
+            for (form, path) in ["LINK", "<LINK>.", "'LINK',", "LINK/.", "LINK?a=b"]
+                .map(|form| ["villages", "raid", "api/v1/villages"].map(|path| (form, path)))
+                .concat()
+            {
+                for part in [escape(name), name.replace(' ', "%20")] {
+                    let link =
+                        form.replace("LINK", &format!("https://example.org/a/{path}/{part}"));
+                    let meant =
+                        ("https://example.org/a".parse().unwrap(), Destination::Raid(name.into()));
+                    assert_eq!(Destination::of_link(&link), Some(meant), "{link}");
+                }
+            }
+        }
     }
 
     #[test]

@@ -90,3 +90,17 @@ async fn a_long_paste_arrives_whole_and_replaces_the_draft_only_after_a_yes() ->
     assert!(text.as_str().unwrap().starts_with(&format!("{notes}# A village to copy")), "{text}");
     Ok(())
 }
+
+#[tokio::test]
+async fn a_published_link_raids_its_owner_whatever_the_name() -> Result<()> {
+    let server = serve(&[]).await?;
+    for (name, raider) in [("Tom Jr.", "Ada"), ("daily", "Brin")] {
+        let publish = json!({"type": "publish_village", "village": OUTPOST});
+        let published = server.player(name).await?.ask(publish, "village_published").await?;
+        let link = published["url"].as_str().unwrap();
+        assert!(!link.ends_with('.'), "{link}");
+        let client = Client::start(server.folder(), &["--name", raider, link], &[])?;
+        client.sees(&format!("{name}'s Outpost")).await?;
+    }
+    Ok(())
+}
