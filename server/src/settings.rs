@@ -215,9 +215,12 @@ impl Settings {
 }
 
 fn default_database() -> Database {
-    let folders = directories::ProjectDirs::from("", "", "tiltyard");
-    let folder = folders.map(|folders| folders.data_dir().to_owned()).unwrap_or_default();
-    Database::File(folder.join("tiltyard.db"))
+    // The `directories` crate reads this variable on Linux only.
+    let chosen =
+        std::env::var_os("XDG_DATA_HOME").map(|base| std::path::Path::new(&base).join("tiltyard"));
+    let usual = || Some(directories::ProjectDirs::from("", "", "tiltyard")?.data_dir().to_owned());
+    let folder = chosen.filter(|folder| folder.is_absolute()).or_else(usual);
+    Database::File(folder.unwrap_or_default().join("tiltyard.db"))
 }
 
 fn socket_address(text: &str) -> Result<SocketAddr, String> {

@@ -43,6 +43,7 @@ impl Client {
         command.env("LC_ALL", "C.UTF-8");
         command.env("TERM", "xterm");
         command.env("XDG_CONFIG_HOME", config);
+        command.env("XDG_DATA_HOME", config);
         variables.iter().for_each(|(name, value)| command.env(name, value));
         let child = pty.slave.spawn_command(command)?;
         let output = Arc::new(Mutex::new((
