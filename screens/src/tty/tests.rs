@@ -38,6 +38,7 @@ fn a_key_is_the_same_wherever_its_reads_end() {
     for (bytes, meaning) in [
         ("\x1b[A\x1bOB", "↑ ↓"),
         ("\x1b\x1b[A\x1b\x1bOD\x1b[1;3C", "↑ ← →"),
+        ("\x1b[H\x1bOH\x1b[1~\x1b[F\x1bOF\x1b[4~", "Home Home Home End End End"),
         ("\x1b", "Esc"),
         ("\x1b\x1b\x1b", "Esc Esc Esc"),
         ("é孫😀\r\n\x7f\x08\x15\x1a", "é 孫 😀 Enter Backspace Backspace Ctrl-U Ctrl-Z"),

@@ -24,7 +24,10 @@ async fn a_phone_pastes_a_village_edits_it_by_touch_and_copies_its_text() -> Res
     ada.run(&["allowClipboard"]).await?;
     ada.tap_for("copy", "is copied").await?;
     let copied = ada.run(&["evaluate", "navigator.clipboard.readText()"]).await?;
-    assert!(copied.as_str().unwrap().starts_with("name: Outpost\ntown hall: 2"), "{copied}");
+    assert!(
+        copied.as_str().unwrap().contains("than that.\nname: Outpost\ntown hall: 2"),
+        "{copied}"
+    );
     ada.tap_for("publish", "Published.").await?;
 
     let mut brin = Browser::open("desktop", &url(&server, "raid/Ada")).await?;

@@ -19,6 +19,7 @@ async fn no_sequence_closes_or_sends_a_line_of_chat() -> Result<()> {
     }
     ada.press_for("\r", &format!("Ada: {typed} ")).await?;
 
+    ada.press_for("/Wlma\x1b[D\x1b[D\x1b[Di\r\n", "Ada: Wilma").await?;
     ada.press_for("/a secret", "secret_").await?;
     ada.press("\x1b\r")?;
     ada.loses("Say:").await?;

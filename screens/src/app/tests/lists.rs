@@ -6,8 +6,6 @@ use tiltyard_protocol::tournament::{Standing, Tournament, TournamentState};
 
 use super::*;
 
-const DOWN: &str = "\x1b[B";
-
 /// Each row is a digit, and this is the id that goes with it.
 fn id(row: char) -> MatchId {
     format!("01900000-0000-7000-8000-00000000000{row}").parse().unwrap()
@@ -40,9 +38,9 @@ fn the_cursor_stays_with_its_row_and_takes_no_other_when_that_goes() {
         session.hear(list("123"));
         for (keys, rows, chosen) in [
             ("", "0123", Some('1')),
-            (DOWN, "3102", Some('2')),
+            ("↓", "3102", Some('2')),
             ("", "3104", None),
-            (DOWN, "3104", Some('4')),
+            ("↓", "3104", Some('4')),
         ] {
             session.types(keys);
             session.hear(list(rows));
@@ -65,7 +63,7 @@ fn the_cursor_follows_an_entrant_up_the_standings() {
     session.app.context.session.arrival = Some(Destination::Tournament(Default::default()));
     session.send(Event::Wake);
     session.hear(tournament("123"));
-    session.types(DOWN);
+    session.types("↓");
     session.hear(tournament("231"));
     assert_eq!(session.types("w")[0]["match"], json!(id('2')));
 }

@@ -92,10 +92,22 @@ impl Session {
         self.app.handle(event, self.now).into_iter().filter_map(describe).collect()
     }
 
-    /// As a terminal's bytes.
+    /// A key for each character.
     fn types(&mut self, keys: &str) -> Vec<Value> {
-        let events = crate::Keyboard::default().read(keys.as_bytes(), self.now);
-        events.into_iter().flat_map(|event| self.send(event)).collect()
+        let key = |character| match character {
+            '\r' => Key::Enter,
+            '⎋' => Key::Esc,
+            '←' => Arrow::Left.into(),
+            '→' => Arrow::Right.into(),
+            '↑' => Arrow::Up.into(),
+            '↓' => Arrow::Down.into(),
+            '⇤' => Key::Home,
+            '⇥' => Key::End,
+            '⌫' => Key::Backspace,
+            '⌦' => Key::Delete,
+            _ => Key::Char(character),
+        };
+        keys.chars().flat_map(|character| self.send(Event::Press(key(character)))).collect()
     }
 
     fn hear(&mut self, message: Value) -> Vec<Value> {

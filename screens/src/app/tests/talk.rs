@@ -56,7 +56,7 @@ fn a_match_keeps_its_chat_for_the_line_to_show_and_the_hall_keeps_it_after() {
     assert!(screen.contains("Brin: line 1.") && !screen.contains("Cato"), "{screen}");
     (2..=120).for_each(|number| drop(session.hear(brin_says(number))));
     assert!(session.screen(80, 24).contains("Brin: line 120."));
-    (0..200).for_each(|_| drop(session.send(Event::Press(Arrow::Up.into()))));
+    session.types(&"↑".repeat(200));
     let screen = session.screen(80, 24);
     assert!(screen.contains("line 21.") && !screen.contains("line 20."), "{screen}");
 

@@ -17,20 +17,14 @@ fn the_caret_moves_and_deletes_by_grapheme() {
         ("bc⇤←a⇥→d", "abcd"),
         ("ae\u{301}👩\u{200d}🚀z←←⌫", "a👩\u{200d}🚀z"),
         ("ae\u{301}👩\u{200d}🚀z⇤⌫→⌦→⌦⌦", "a👩\u{200d}🚀"),
-        ("ad←\x1b[200~b\r\nc\r\n\x1b[201~", "ab cd"),
     ] {
-        let codes = [
-            ('←', "\x1b[D"),
-            ('→', "\x1b[C"),
-            ('⇤', "\x1b[H"),
-            ('⇥', "\x1b[4~"),
-            ('⌫', "\x7f"),
-            ('⌦', "\x1b[3~"),
-        ];
-        let bytes = codes.iter().fold(keys.to_owned(), |all, (key, code)| all.replace(*key, code));
-        assert_eq!(Session::in_hall().types(&format!("/{bytes}\r\n")), [chat(text)], "{keys}");
+        assert_eq!(Session::in_hall().types(&format!("/{keys}\r")), [chat(text)], "{keys}");
     }
-    let sent = Session::in_hall().types("tn\x1b[D\x1b[D\x1b[Dbig \r");
+    let mut session = Session::in_hall();
+    session.types("/ad←");
+    session.send(Event::Paste("b\r\nc\r\n".into()));
+    assert_eq!(session.types("\r"), [chat("ab cd")]);
+    let sent = Session::in_hall().types("tn←←←big \r");
     assert_eq!([&sent[0]["name"], &sent[0]["mode"]], ["Ada's big cup", "tactical"]);
 }
 
@@ -38,7 +32,7 @@ fn the_caret_moves_and_deletes_by_grapheme() {
 fn the_caret_is_shown_wherever_it_is_in_a_long_line() {
     let mut session = Session::in_hall();
     session.types(&format!("/A{}Z", "孫".repeat(150)));
-    for (keys, under) in [("\x1b[D", "Z"), ("\x1b[H", "A"), ("\x1b[C", "孫")] {
+    for (keys, under) in [("←", "Z"), ("⇤", "A"), ("→", "孫")] {
         session.types(keys);
         let mut buffer = Buffer::empty(Rect::new(0, 0, 80, 24));
         session.app.draw(&mut buffer);
@@ -51,14 +45,15 @@ fn the_caret_is_shown_wherever_it_is_in_a_long_line() {
 
 #[test]
 fn what_does_not_fit_is_refused_whole_and_with_the_reason() {
-    let paste = |count| format!("\x1b[200~{}\x1b[201~", "x".repeat(count));
-    for (keys, told, kept) in [
-        (paste(201), "it has 201 characters, and the line holds 200", 0),
-        (paste(100_000), "Nothing was pasted: the limit is 12 KiB", 0),
-        (paste(200) + "y", "The line is full", 200),
+    for (pasted, typed, told, kept) in [
+        (201, "", "it has 201 characters, and the line holds 200", 0),
+        (bounds::PASTE_BYTES + 1, "", "Nothing was pasted: the limit is 12 KiB", 0),
+        (200, "y", "The line is full", 200),
     ] {
         let mut session = Session::in_hall();
-        session.types(&format!("/{keys}"));
+        session.types("/");
+        session.send(Event::Paste("x".repeat(pasted)));
+        session.types(typed);
         assert!(session.screen(80, 24).contains(told), "{told}");
         assert_eq!(
             session.types("\r"),
@@ -128,7 +123,7 @@ fn the_rest_of_a_form_that_a_match_has_closed_does_nothing() {
         ("rfAda\rf", "qy\r"),
         ("pn", "qy\r"),
         ("px", "qy\r"),
-        ("ppqy", "qy\rqyqy\r\x1b[27u"),
+        ("ppqy", "qy\rqyqy\r⎋"),
     ] {
         let mut session = Session::in_hall();
         session.types(begun);
