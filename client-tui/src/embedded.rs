@@ -16,7 +16,11 @@ impl Embedded {
     pub(crate) async fn start() -> Result<Option<Self>, String> {
         let config = Config::from_env().map_err(|error| error.to_string())?;
         match Server::start(config).await {
-            Ok(server) => Ok(Some(Self(server))),
+            Ok(server) => {
+                // It has no log. This stays in the terminal, above the screens.
+                server.upgrade_note().inspect(|note| eprintln!("tiltyard: {note}"));
+                Ok(Some(Self(server)))
+            }
             Err(StartError::PortInUse(_)) => Ok(None),
             Err(error) => Err(format!("cannot start a server: {error}")),
         }

@@ -6,7 +6,7 @@ use std::time::Duration;
 use jiff::tz::TimeZone;
 use ratatui::text::Line;
 use tiltyard_protocol::client::ClientMessage;
-use tiltyard_protocol::server::{Chat, Hall, ServerMessage};
+use tiltyard_protocol::server::{Challenged, Chat, Hall, ServerMessage};
 use tiltyard_protocol::{BotLevel, Name, text};
 
 use super::draft::Drafting;
@@ -173,8 +173,20 @@ impl Context {
         shown.flat_map(|said| paint::hang(said.line(self.audience), width.into())).collect()
     }
 
+    /// Moves a mute from a player's former name to the one that they have now.
+    fn follow_rename(&mut self, name: &str, former_names: &[String]) {
+        for former in former_names.iter().map(|former| Name::key_of(former)) {
+            if self.muted.remove(&former) {
+                self.muted.insert(Name::key_of(name));
+                let changes = [(Name::key_of(name), true), (former, false)];
+                self.effects.extend(changes.map(|(key, muted)| Effect::SaveMute { key, muted }));
+            }
+        }
+    }
+
     /// Keeps those of the hall's last lines that were said out of earshot.
     fn catch_up(&mut self, mut recent: Vec<Chat>) {
+        recent.iter().for_each(|line| self.follow_rename(&line.from, &line.former_names));
         let is_known = |line: &Chat| {
             self.chat
                 .iter()
@@ -227,6 +239,11 @@ impl Context {
 
     /// Keeps what belongs to no one page. `None` lets the pages see the message too.
     pub(super) fn receive(&mut self, message: &ServerMessage) -> Option<Go> {
+        if let ServerMessage::Chat(Chat { from, former_names, .. })
+        | ServerMessage::Challenged(Challenged { from, former_names, .. }) = message
+        {
+            self.follow_rename(from, former_names);
+        }
         match message {
             ServerMessage::Hall(hall) => {
                 self.hall = hall.clone();

@@ -13,7 +13,7 @@ const QUOTES: [char; 3] = ['"', '“', '”'];
 const GAPS: [char; 3] = [' ', ',', ':'];
 const FOREVER: &str = "forever";
 /// In a reason, each of these may be a length of time that was not read. So may its plural.
-const TIME_WORDS: &str = "for until till til sec second min minute hr hour day night tonight today \
+const TIME_WORDS: &str = "until till til sec second min minute hr hour day night tonight today \
     tomorrow week weekend wk fortnight month year yr while temp temporary temporarily";
 
 pub(crate) struct ChatOrder<'a> {

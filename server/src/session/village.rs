@@ -24,6 +24,17 @@ fn read(text: &str) -> Result<Village, Error> {
     Ok(text.parse().map_err(Refusal::from)?)
 }
 
+/// A text takes the place of the one before, so only what it adds is stored for good.
+fn charge_growth(visitor: &Visitor, old: Option<String>, new: &str) -> Result<(), Error> {
+    let (budget, growth) =
+        (visitor.connection.budget(), new.len().saturating_sub(old.map_or(0, |old| old.len())));
+    if growth > 0 {
+        budget.check_storage()?;
+        budget.charge_storage(growth);
+    }
+    Ok(())
+}
+
 /// Saves `text` as the draft, if there is any, and answers with the draft.
 pub(super) async fn draft(
     services: &Services,
@@ -38,6 +49,7 @@ pub(super) async fn draft(
     };
     let village = read(&text)?;
     if is_new {
+        charge_growth(visitor, services.store.draft(owner).await?, &text)?;
         services.store.save_draft(owner, &text).await?;
     }
     let (plan, fault) = (village.plan(), village.fault());
@@ -55,6 +67,7 @@ pub(super) async fn publish(
     services.limiter.village(visitor.named()?.id)?;
     let (owner, village) = (chat::speaker(services, visitor).await?, read(text)?);
     village.fault().map_or(Ok(()), |fault| Err(bad(fault)))?;
+    charge_growth(visitor, services.store.village(owner.id).await?.map(|(_, old)| old), text)?;
     services.store.publish_village(owner.id, &village.plan().name, text).await?;
     let url = format!("{}/villages/{}", visitor.caller.home, tiltyard_screens::escape(&owner.name));
     visitor.connection.send(&ServerMessage::VillagePublished(build!(Published { url })));

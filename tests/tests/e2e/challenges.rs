@@ -116,3 +116,22 @@ async fn the_client_puts_recent_opponents_first_and_declines_for_whoever_it_has_
     assert_eq!(brin.refusal(challenge("Ada")).await?, "declined");
     Ok(())
 }
+
+#[tokio::test]
+async fn a_mute_follows_a_player_who_is_renamed_while_the_muter_is_away() -> Result<()> {
+    let server = serve(&[]).await?;
+    let (mut brin, mut cato) = (server.player("Brin").await?, server.player("Cato").await?);
+    let mut ada = Client::named(&server, "Ada").await?;
+    ada.press_for("//mute Brin\r", "is muted").await?;
+    ada.press("\x03")?;
+    ada.exit().await?;
+    order(&server, &["player", "rename", "Brin", "Dara"]).await?;
+    let mut ada = Client::named(&server, "Ada").await?;
+    assert_eq!(brin.refusal(challenge("Ada")).await?, "declined");
+    assert_eq!(brin.ask(say("new name"), "chat").await?["former_names"], json!(["Brin"]));
+    cato.send(say("after that")).await?;
+    assert!(!ada.sees("Cato: after that").await?.contains("new name"));
+    ada.press_for("//unmute Dara\r", "is heard again").await?;
+    brin.send(say("heard at last")).await?;
+    ada.sees("Dara: heard at last").await.map(drop)
+}

@@ -261,6 +261,8 @@ async fn stored_bytes_are_charged_to_the_player_and_to_the_address() -> Result<(
         stored.push(matches);
     }
     assert!(stored[0] == 3 && stored.iter().all(|it| *it <= 3) && stored.len() < 24, "{stored:?}");
+    let draft = json!({"type": "save_draft", "village": village});
+    assert_eq!(server.player("Builder").await?.refusal(draft).await?, "rate_limited");
     let mut elsewhere = Peer::connect_from(server.address, [127, 0, 0, 2].into()).await?;
     elsewhere.hello(json!({"name": "Ada"})).await?;
     elsewhere.ask(siege, "snapshot").await.map(drop)

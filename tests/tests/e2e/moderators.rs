@@ -17,7 +17,7 @@ async fn a_moderator_mutes_kicks_and_bans_from_chat_and_nobody_else_does() -> Re
     for (line, code) in [
         ("/mute Brin the Bold", "bad_chat"),
         ("/ban Brin 30", "bad_chat"),
-        ("/Ban Brin for what? She did nothing", "bad_chat"),
+        ("/Ban Brin for a day", "bad_chat"),
         ("/ban Brin an hour", "bad_chat"),
         ("/ban Brin -2h", "bad_chat"),
         ("/ban Brin spam, 2h", "bad_chat"),

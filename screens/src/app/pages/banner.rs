@@ -86,6 +86,9 @@ pub(super) fn pause_lines(
     let holder = players.iter().filter(|player| Some(player.seat) == presence.paused_by);
     absent
         .chain(holder.map(|player| format!("{} has paused", summary::names([player]))))
+        .chain(
+            presence.waits_for_storage.then(|| "Waiting until the hall can save the turn".into()),
+        )
         .chain(presence.resumes_in_ms.map(|ms| format!("Get ready… {}", seconds(ms).max(1))))
         .collect()
 }

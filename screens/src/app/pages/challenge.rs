@@ -57,7 +57,8 @@ impl Challenge {
     fn candidates(&self, context: &Context) -> Vec<(String, &'static str)> {
         let hall = &context.hall;
         let replays = self.recent.ready().into_iter().flat_map(|page| &page.replays);
-        let met = replays.flat_map(|replay| &replay.players).filter(|player| player.bot.is_none());
+        let met =
+            replays.flat_map(|replay| &replay.players).filter(|it| it.bot.is_none() && !it.deleted);
         // On a busy server the hall lists only some of those who are here.
         let may_be_here = |name: &&String| {
             hall.online.contains(name) || hall.online.len() < hall.online_count as usize

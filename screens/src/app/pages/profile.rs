@@ -68,7 +68,8 @@ impl Profile {
     fn ask_for_rivals(&mut self, context: &mut Context) {
         let viewer = context.session.player.as_ref().map(|player| player.name.clone());
         let replays = self.recent.ready().into_iter().flat_map(|page| &page.replays);
-        let met = replays.flat_map(|replay| &replay.players).map(|player| player.name.clone());
+        let met = replays.flat_map(|replay| &replay.players).filter(|player| !player.deleted);
+        let met = met.map(|player| player.name.clone());
         let mut seen = BTreeSet::from([self.name.clone()]);
         let names = viewer.into_iter().chain(met).filter(|name| seen.insert(name.clone()));
         let paths = names.take(RIVALS).map(|name| format!("versus/{}", escape(&name)));

@@ -145,7 +145,7 @@ impl Page for Prompt {
             }
             Purpose::Deletion => (
                 "Delete your account?",
-                "Your name, ratings, saves and replays go for good. Type your name to confirm.",
+                "Your name, ratings, village and solo games go for good. Matches with others stay, nameless. Type your name to confirm.",
             ),
         };
         draw_form(buffer, area, title, about, &self.field, &self.problem);

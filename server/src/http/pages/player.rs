@@ -4,7 +4,6 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
 use askama::Template;
-use askama::filters::urlencode_strict;
 use axum::http::Uri;
 use axum::response::{IntoResponse, Redirect, Response};
 use tiltyard_protocol::Name;
@@ -40,7 +39,7 @@ struct Profile {
 
 /// Where a form that asks for a name leads.
 pub(super) async fn find(mut params: Params) -> Redirect {
-    let name = params.value("name").and_then(|name| urlencode_strict(name).ok());
+    let name = params.value("name").map(|name| tiltyard_screens::escape(&name));
     Redirect::to(&name.map_or("leaderboards".into(), |name| format!("players/{name}")))
 }
 
