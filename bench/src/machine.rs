@@ -10,7 +10,6 @@ use tiltyard_tests::Server;
 /// All the load comes from one address, and a core may hold more matches than the default allows.
 const LIFTED: [&str; 6] = [
     "--tables=10000",
-    "--stored-mb-per-day=1000000",
     "--connections=19000",
     "--connections-per-address=20000",
     "--address-names-per-hour=1000000",

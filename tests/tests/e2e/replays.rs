@@ -103,7 +103,7 @@ async fn replays_are_cacheable_compressed_on_request_and_open_to_other_origins()
             vary(&again).contains("accept-encoding") && vary(&reply).contains("accept-encoding")
         );
     }
-    assert!(!web.get("/api/v1/replays").await?.headers.contains_key("cache-control"));
+    assert_eq!(web.get("/api/v1/replays").await?.headers["cache-control"], "no-cache");
     Ok(())
 }
 
