@@ -1,7 +1,7 @@
 -- The hall has run with an entry code. `restore` marks an older file through its `user_version`.
 ALTER TABLE server ADD COLUMN private INTEGER NOT NULL DEFAULT 0;
 UPDATE server SET private = (SELECT user_version = 1 FROM pragma_user_version);
--- Rises with each erasure, of which the write-ahead log is then emptied.
+-- Rises with each erasure, of which the files are then cleared.
 ALTER TABLE server ADD COLUMN erasures INTEGER NOT NULL DEFAULT 0;
 -- A JSON list of the players who wait at tables, which a restart closes.
 ALTER TABLE server ADD COLUMN at_tables TEXT NOT NULL DEFAULT '[]';

@@ -71,7 +71,6 @@ impl Hall {
                            Give the program a name of its own.";
             return Err(Error::new(ErrorCode::NotAllowed, message));
         }
-        state.rulings += 1;
         // What the person was waiting for was agreed with a person.
         state.stand_up(player);
         state.kept_tables.entry(player).and_modify(|kept| kept.closes_at = Instant::now());

@@ -102,7 +102,7 @@ async fn enforce(store: &Store, hall: &Hall, action: &Action) -> Result<bool, St
     hall.touch_tournaments(hall.tournaments_naming(id));
     if action.verb == Verb::Delete {
         // The player is told once it is true of the files. If this fails, `erase` tries again.
-        let _ = store.flush_erasures().await;
+        let _ = store.clear_residue().await;
     }
     let kicked = |what: &str| {
         let reason = action.reason.as_ref().map_or(".".into(), |reason| format!(": {reason}"));

@@ -1,7 +1,6 @@
 //! Deletes a player. The replays in which someone else had a part stay, without the name.
 
 use std::collections::BTreeMap;
-use std::sync::atomic::Ordering;
 
 use tiltyard_protocol::http::ReplaySummary;
 use tiltyard_protocol::{Name, PlayerId};
@@ -156,18 +155,6 @@ impl Store {
             // SQLite has no queue, so another process gets a turn only if there is a gap.
             sleep(start.elapsed()).await;
         }
-        self.flush_erasures().await
-    }
-
-    /// SQLite's write-ahead log holds what was erased until it is emptied. While a reader such as a
-    /// backup needs the log, that is left for the next call.
-    pub(crate) async fn flush_erasures(&self) -> Result<()> {
-        let erasures = query_as("SELECT erasures FROM server").fetch_one(&self.readers).await?;
-        if erasures != self.erasures_flushed.load(Ordering::Relaxed)
-            && self.writer.empty_log().await?
-        {
-            self.erasures_flushed.store(erasures, Ordering::Relaxed);
-        }
-        Ok(())
+        self.clear_residue().await
     }
 }

@@ -12,6 +12,7 @@ mod erasure;
 mod facet;
 mod file;
 mod file_watch;
+mod hall_state;
 #[cfg(feature = "cluster")]
 mod import;
 mod journal;
@@ -27,6 +28,7 @@ mod progress;
 mod raids;
 mod ratings;
 mod replays;
+mod residue;
 mod revisions;
 mod safety_copy;
 mod scoring;
@@ -46,7 +48,6 @@ mod writer;
 
 use std::path::Path;
 use std::sync::Arc;
-use std::sync::atomic::AtomicI64;
 
 use sqlx::sqlite::{SqliteConnectOptions, SqlitePoolOptions};
 use tiltyard_protocol::ErrorCode;
@@ -114,8 +115,7 @@ pub struct Store {
     readers: Pool,
     /// `None` beside a server, which holds it.
     lock: Option<std::fs::File>,
-    /// The count of erasures when the write-ahead log was last emptied.
-    erasures_flushed: AtomicI64,
+    cleared: tokio::sync::Mutex<residue::Cleared>,
     /// The turn at making a revised replay's frames again.
     renewing: Arc<tokio::sync::Mutex<()>>,
 }
@@ -195,7 +195,7 @@ impl Store {
             writer,
             readers,
             lock,
-            erasures_flushed: 0.into(),
+            cleared: Default::default(),
             renewing: Arc::default(),
         })
     }

@@ -93,10 +93,15 @@ pub(super) async fn insert_chunks(db: &mut Db, ended_at: i64, chunks: &[Chunk]) 
 }
 
 /// A replay whose stored parts are damaged gets none.
-fn frames_of(summary: &[u8], setup: &[u8], packed: &[u8], catalog: &Catalog) -> Option<Vec<Chunk>> {
+fn frames_of(
+    summary: &[u8],
+    setup: Option<Vec<u8>>,
+    packed: Option<Vec<u8>>,
+    catalog: &Catalog,
+) -> Option<Vec<Chunk>> {
     let ticks: Tick = serde_json::from_slice::<ReplaySummary>(summary).ok()?.ticks;
-    let setup: MatchSetup = serde_json::from_slice(setup).ok()?;
-    Some(Recording::of(&setup, setup.rules(catalog), &replay::unpack(packed).ok()?, ticks).chunks)
+    let setup: MatchSetup = serde_json::from_slice(&setup?).ok()?;
+    Some(Recording::of(&setup, setup.rules(catalog), &replay::unpack(&packed?).ok()?, ticks).chunks)
 }
 
 impl Store {
@@ -113,16 +118,14 @@ impl Store {
              WHERE lacks_frames AND (?1 IS NULL OR ended_at = (SELECT ended_at FROM replays WHERE id = ?1))
              LIMIT 1",
         );
-        let row: Option<(i64, i64, Vec<u8>, Option<Vec<u8>>, Option<Vec<u8>>)> =
+        let row: Option<(i64, i64, Vec<u8>, _, _)> =
             select.bind(of.map(|id| id.to_string())).fetch_optional(&self.readers).await?;
         let Some((ended_at, number, summary, setup, packed)) = row else { return Ok(false) };
         let catalog = catalog.clone();
         // The work keeps the turn, since it runs on when its caller has hung up.
         let running = tokio::task::spawn_blocking(move || {
             give_way();
-            let chunks = setup
-                .zip(packed)
-                .and_then(|(setup, packed)| frames_of(&summary, &setup, &packed, &catalog));
+            let chunks = frames_of(&summary, setup, packed, &catalog);
             (chunks.unwrap_or_default(), turn)
         });
         let (chunks, _turn) = &running.await.map_err(std::io::Error::other)?;

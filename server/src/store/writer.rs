@@ -11,7 +11,7 @@ use tokio::sync::Mutex;
 use tokio::time::{sleep, timeout};
 
 use super::file_watch::FileWatch;
-use super::sql::{Db, Query, query, query_as};
+use super::sql::{Db, Query, query};
 use super::{Result, Store, StoreError};
 
 /// How long a request waits for its turn at the database.
@@ -152,24 +152,17 @@ impl Writer {
         self.lost.get().map_or(Ok(()), |lost| Err(StoreError::Unusable(lost.clone())))
     }
 
-    /// Moves SQLite's write-ahead log into the file, and empties it. False if a reader still needs it.
-    pub(super) async fn empty_log(&self) -> Result<bool> {
-        // This opens the connection, and checks that the file is still the hall's.
-        self.transact(|_, _| Box::pin(async { Ok(()) })).await?;
+    /// For what SQLite does not do inside one.
+    pub(super) async fn outside_transaction<'a, T>(&self, work: impl Work<'a, T>) -> Result<T> {
         let slot = &mut *self.slot.lock().await;
-        let Some(db) = slot.connection.as_mut() else { return Ok(false) };
-        // The second waits for readers, and the journal with it, so the first looks for a long one.
-        for mode in ["PASSIVE", "TRUNCATE"] {
-            if db.sqlite().is_some() {
-                let checkpoint =
-                    query_as::<(bool, i64, i64)>(format!("PRAGMA wal_checkpoint({mode})"));
-                let (is_busy, pages, moved) = checkpoint.fetch_one(&mut *db).await?;
-                if is_busy || moved < pages {
-                    return Ok(false);
-                }
-            }
-        }
-        Ok(true)
+        self.check_file(slot).await?;
+        let db = match slot.connection.take() {
+            Some(db) => db,
+            None => slot.target.connect().await?,
+        };
+        let result = work(slot.connection.insert(db), &&()).await;
+        slot.target.watch().into_iter().for_each(FileWatch::note_log);
+        result
     }
 
     /// Fails if the file is not the one that was opened.

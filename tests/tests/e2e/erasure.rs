@@ -160,10 +160,8 @@ async fn nothing_of_a_deleted_player_is_left_in_the_files_or_the_log() -> Result
             quill.until(|message| message["cancelled"] == true).await?;
         }
     }
-    // Enough others to move the player's rows from page to page.
-    for number in 0..150 {
-        server.player(&format!("Other {number}")).await?;
-    }
+    // A stray copy, such as a page may keep when it is split.
+    sql(&server, "CREATE TABLE stray AS SELECT * FROM players; DROP TABLE stray").await?;
     order(&server, &["player", "ban", QUILL, "--address", "--reason", "QUILLON cheats"]).await?;
     let words = [QUILL, "Zephyr", "127.0.0.77", "$argon2", "secret plan"];
     assert_eq!(traces(&server, &words), words);
