@@ -8,7 +8,7 @@ use std::path::PathBuf;
 use clap::error::ContextKind;
 use clap::{Arg, CommandFactory, Parser};
 
-use crate::database::Database;
+use crate::database::{Database, hide_secrets};
 use crate::error::StartError;
 use crate::settings::Settings;
 
@@ -51,7 +51,7 @@ pub(crate) fn parse<T: Parser>(
         value.is_some_and(|value| value.to_string_lossy().trim().is_empty())
     };
     let command = T::command().mut_args(|arg| if is_blank(&arg) { arg.env(None) } else { arg });
-    T::from_arg_matches(&command.try_get_matches_from(arguments)?)
+    T::from_arg_matches(&command.try_get_matches_from(arguments).map_err(hide_secrets)?)
 }
 
 /// Clap would name the flag, which the program around the server does not have.

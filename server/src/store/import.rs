@@ -22,7 +22,7 @@ pub(crate) async fn import(url: &ServiceUrl, file: &Path) -> Result<(u64, u64)> 
     if !file.is_file() {
         return unusable(format!("there is no file {}", file.display()));
     }
-    let target = Store::open_postgres(url, String::new()).await?;
+    let target = Store::open_postgres(url, super::postgres::OlderHall::Refuse).await?;
     let unreadable = |error| {
         super::StoreError::Unusable(format!("{} cannot be imported: {error}", file.display()))
     };

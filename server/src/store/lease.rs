@@ -3,19 +3,19 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use sqlx::postgres::PgConnectOptions;
 use tokio::time::timeout;
 
 use super::file::unusable;
+use super::postgres::{Connector, OlderHall, lock_and_migrate};
 use super::sql::{Db, FromRow, Query, query, query_as};
-use super::{Result, Store, postgres};
+use super::{Result, Store, nodes};
 use crate::database::ServiceUrl;
 
 const PATIENCE: Duration = Duration::from_secs(2);
 
 pub(crate) struct Lease {
     node: String,
-    options: PgConnectOptions,
+    connector: Connector,
     /// Taken out during a query, so that one which fails or never ends is not used again.
     connection: Option<Db>,
 }
@@ -31,34 +31,27 @@ impl Lease {
     /// Gives the store too, which writes only while the lease lasts.
     pub(crate) async fn take(url: &ServiceUrl, node: u64) -> Result<(Self, Arc<Store>)> {
         let node = format!("{node:x}");
-        let store = Store::open_postgres(url, node.clone()).await?;
-        let mut lease = Self { node, options: postgres::options(url)?, connection: None };
-        let version = env!("CARGO_PKG_VERSION");
-        let others =
-            query_as("SELECT version FROM nodes WHERE renewed_at > now() - interval '5 s'");
-        let others: Vec<String> = lease.run(others).await?;
-        if let Some(other) = others.iter().find(|other| *other != version) {
-            return unusable(format!(
-                "a node of version {other} is running on it. Stop all nodes to upgrade"
-            ));
-        }
+        let connector = Connector::new(url).await?;
+        let mut locked = lock_and_migrate(&connector, OlderHall::Upgrade).await?;
         // This holds up every result, and on a slow line could outlast a lease.
-        if others.is_empty() {
-            let first = Store::open_postgres(url, String::new()).await?;
+        if !nodes::any_runs(&mut locked).await? {
+            let first = Store::on_postgres(&connector, String::new()).await?;
             first.complete_players().await?;
             first.readers.close().await;
             first.writer.close().await;
         }
+        let store = Store::on_postgres(&connector, node.clone()).await?;
         let insert = query("INSERT INTO nodes (id, version) VALUES (?, ?)");
-        lease.run(insert.bind(&lease.node).bind(version)).await?;
-        Ok((lease, store))
+        insert.bind(&node).bind(nodes::version()).execute(&mut locked).await?;
+        locked.close().await?;
+        Ok((Self { node, connector, connection: None }, store))
     }
 
     async fn run<T: FromRow>(&mut self, query: Query<T>) -> Result<Vec<T>> {
         let running = async {
             let mut db = match self.connection.take() {
                 Some(db) => db,
-                None => postgres::connect(&self.options).await?.into(),
+                None => self.connector.connect().await?.into(),
             };
             let rows = query.fetch_all(&mut db).await?;
             self.connection = Some(db);
@@ -90,10 +83,8 @@ impl Lease {
     }
 
     pub(crate) async fn roll(&mut self) -> Result<Roll> {
-        let select =
-            query_as("SELECT id, id IS NOT DISTINCT FROM node FROM nodes, hall ORDER BY id");
         let mut roll = Roll::default();
-        for (id, has_hall) in self.run::<(String, bool)>(select).await? {
+        for (id, has_hall) in self.run::<(String, bool)>(query_as(nodes::ROLL)).await? {
             let id = u64::from_str_radix(&id, 16).ok();
             roll.nodes.extend(id);
             roll.hall = roll.hall.or(id.filter(|_| has_hall));

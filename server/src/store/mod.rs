@@ -150,7 +150,7 @@ impl Store {
             Database::Url(_) => return file::unusable(NEEDS_FEATURE),
             #[cfg(feature = "cluster")]
             Database::Url(url) => {
-                let store = Self::open_postgres(url, String::new()).await?;
+                let store = Self::open_postgres(url, postgres::OlderHall::Upgrade).await?;
                 let is_served = nodes::any_runs(&mut store.readers.acquire().await?).await?;
                 return Ok((store, is_served));
             }

@@ -3,6 +3,8 @@
 //! Every transaction of a node holds its lease's row. Another node can therefore end the lease only
 //! between two of them, and the next one fails. A match moves only once its node's lease has ended.
 
+use tiltyard_migrations::POSTGRES_MIGRATIONS;
+
 use super::file::unusable;
 use super::sql::{Db, query, query_as};
 use super::{Result, Store, unfinished};
@@ -10,6 +12,9 @@ use crate::setup::MatchSetup;
 
 /// The key of the lock that gives writes one order, as SQLite does.
 const WRITING: i64 = i32::from_be_bytes(*b"TILT") as i64;
+/// Each node, and whether it has the hall. Other versions know a running node by this very text.
+pub(super) const ROLL: &str =
+    "SELECT id, id IS NOT DISTINCT FROM node FROM nodes, hall ORDER BY id";
 
 pub(super) async fn begin(db: &mut Db, node: &str, alone: bool) -> Result<()> {
     query("BEGIN").execute(db).await?;
@@ -24,10 +29,23 @@ pub(super) async fn begin(db: &mut Db, node: &str, alone: bool) -> Result<()> {
     }
 }
 
+/// Nodes share a hall only if this is the same.
+pub(super) fn version() -> String {
+    format!("{} (schema {})", env!("CARGO_PKG_VERSION"), POSTGRES_MIGRATIONS.len())
+}
+
+/// A node that cannot reach NATS does not renew its lease, but it goes on reading the roll.
+pub(super) async fn running_versions(db: &mut Db) -> Result<Vec<String>> {
+    let select = query_as(
+        "SELECT version FROM nodes WHERE renewed_at > now() - interval '5 s' OR EXISTS (
+             SELECT 1 FROM pg_stat_activity
+             WHERE datname = current_database() AND query = ? AND state_change > now() - interval '5 s')",
+    );
+    select.bind(ROLL).fetch_all(db).await
+}
+
 pub(super) async fn any_runs(db: &mut Db) -> Result<bool> {
-    query_as("SELECT count(*) FROM nodes WHERE renewed_at > now() - interval '5 s'")
-        .fetch_one(db)
-        .await
+    Ok(!running_versions(db).await?.is_empty())
 }
 
 impl Store {

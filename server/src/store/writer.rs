@@ -22,7 +22,7 @@ const SLOWEST_RETRY: Duration = Duration::from_secs(2);
 pub(super) enum Target {
     File(SqliteConnectOptions, FileWatch),
     #[cfg(feature = "cluster")]
-    Postgres(sqlx::postgres::PgConnectOptions),
+    Postgres(super::postgres::Connector),
 }
 
 pub(super) struct Writer {
@@ -66,7 +66,7 @@ impl Target {
         Ok(match self {
             Self::File(options, _) => options.connect().await?.into(),
             #[cfg(feature = "cluster")]
-            Self::Postgres(options) => super::postgres::connect(options).await?.into(),
+            Self::Postgres(connector) => connector.connect().await?.into(),
         })
     }
 

@@ -66,6 +66,14 @@ impl Db {
         }
     }
 
+    #[cfg(feature = "cluster")]
+    pub(super) fn postgres(&mut self) -> Option<&mut sqlx::PgConnection> {
+        match &mut self.0 {
+            Backend::Sqlite(_) => None,
+            Backend::Postgres(held) => Some(held.get()),
+        }
+    }
+
     pub async fn close(self) -> Result<()> {
         match self.0 {
             Backend::Sqlite(held) => held.close().await,
