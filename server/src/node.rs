@@ -22,7 +22,8 @@ pub(crate) trait Node: Runner {
 
     fn ask<'a>(&'a self, question: &'a Question) -> BoxFuture<'a, Option<String>>;
 
-    fn is_cut_off(&self) -> bool;
+    /// Why it cannot talk to the other nodes, if it cannot.
+    fn trouble(&self) -> Option<String>;
 
     /// The others have taken its matches, so it has nothing to save.
     fn has_lost_lease(&self) -> bool;

@@ -8,7 +8,8 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use tokio::time::Instant;
 
-/// Well within the 1 MB that NATS takes by default.
+const HEADER_BYTES: usize = 24;
+/// Unless NATS takes less.
 const PACKET_BYTES: usize = 256 << 10;
 const IN_FLIGHT_BYTES: usize = 4 << 20;
 const RESEND_AFTER: Duration = Duration::from_millis(400);
@@ -40,7 +41,7 @@ impl Packet {
     }
 
     pub(super) fn write(self) -> Bytes {
-        let mut out = BytesMut::with_capacity(24 + self.bytes.len());
+        let mut out = BytesMut::with_capacity(HEADER_BYTES + self.bytes.len());
         [self.from, self.offset, self.received].into_iter().for_each(|number| out.put_u64(number));
         out.put(self.bytes);
         out.freeze()
@@ -59,6 +60,8 @@ pub(super) struct Link {
     received: u64,
     owes_acknowledgement: bool,
     pub(super) last_heard: Instant,
+    /// When the other node last acknowledged more, or was heard with nothing left to acknowledge.
+    pub(super) last_progress: Instant,
 }
 
 impl Link {
@@ -74,6 +77,7 @@ impl Link {
             received: 0,
             owes_acknowledgement: false,
             last_heard: now,
+            last_progress: now,
         }
     }
 
@@ -87,15 +91,14 @@ impl Link {
         self.outgoing.len()
     }
 
-    /// The next that is due.
-    pub(super) fn packet(&mut self, now: Instant) -> Option<Packet> {
+    /// The next that is due. When written, it has at most `most_bytes`.
+    pub(super) fn packet(&mut self, now: Instant, most_bytes: usize) -> Option<Packet> {
+        let room = most_bytes.saturating_sub(HEADER_BYTES).min(PACKET_BYTES);
         if self.in_flight == 0 || now - self.waiting_since >= RESEND_AFTER {
             (self.in_flight, self.waiting_since) = (0, now);
         }
-        let (start, end) = (
-            self.in_flight,
-            self.outgoing.len().min(self.in_flight + PACKET_BYTES).min(IN_FLIGHT_BYTES),
-        );
+        let (start, end) =
+            (self.in_flight, self.outgoing.len().min(self.in_flight + room).min(IN_FLIGHT_BYTES));
         let quiet = if self.owes_acknowledgement { ACKNOWLEDGE_AFTER } else { SIGN_OF_LIFE_AFTER };
         if start == end && now - self.last_sent < quiet {
             return None;
@@ -117,6 +120,9 @@ impl Link {
             self.outgoing.advance(done);
             self.acknowledged += done as u64;
             (self.in_flight, self.waiting_since) = (self.in_flight.saturating_sub(done), now);
+        }
+        if done > 0 || self.outgoing.is_empty() {
+            self.last_progress = now;
         }
         self.owes_acknowledgement |= !bytes.is_empty();
         // What follows a gap is dropped, and comes again.
@@ -158,9 +164,11 @@ mod tests {
                     if step < 50 {
                         ends[near].0.push(&"x".repeat(size(step)));
                     }
-                    while let Some(packet) = ends[near].0.packet(now) {
+                    while let Some(packet) = ends[near].0.packet(now, PACKET_BYTES) {
                         let (copies, on_its_way) = (dice.below(3) as usize, &mut ends[1 - near].1);
-                        on_its_way.extend(vec![packet.write(); copies]);
+                        let written = packet.write();
+                        assert!(written.len() <= PACKET_BYTES);
+                        on_its_way.extend(vec![written; copies]);
                     }
                     let (link, on_its_way, heard) = &mut ends[near];
                     while !on_its_way.is_empty() && dice.chance(90) {

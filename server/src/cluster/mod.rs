@@ -8,12 +8,15 @@ mod leader;
 mod link;
 mod membership;
 mod message;
+mod nats;
 mod runner;
+mod seal;
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use futures_util::future::BoxFuture;
+use parking_lot::Mutex;
 use tiltyard_games::Catalog;
 use tiltyard_protocol::server::Error;
 use tokio::runtime::Handle;
@@ -24,6 +27,8 @@ use self::edge::Edge;
 use self::exchange::Exchange;
 use self::leader::Input;
 use self::message::Message;
+use self::nats::Nats;
+use self::seal::Seal;
 use crate::connection::Connection;
 use crate::connection::inbound::Inbound;
 use crate::database::ServiceUrl;
@@ -43,6 +48,7 @@ struct Member {
     leader: mpsc::UnboundedSender<Input>,
     roll: watch::Sender<Roll>,
     has_lost_lease: AtomicBool,
+    trouble: Mutex<Option<String>>,
 }
 
 /// Starts a node, with a new id.
@@ -56,16 +62,20 @@ pub(crate) async fn join(
     let missing =
         || StartError::Settings("a hall in PostgreSQL needs --nats nats://HOST too".into());
     let url = settings.nats.as_ref().ok_or_else(missing)?;
-    let unreachable = |cause| StartError::Settings(format!("cannot use NATS at {url}: {cause}"));
-    let nats = exchange::connect(url).await.map_err(unreachable)?;
+    let unusable = |cause| StartError::Settings(format!("cannot use NATS at {url}: {cause}"));
+    let client = nats::connect(url).await.map_err(unusable)?;
     let id = u64::from_le_bytes(random_bytes()).max(1);
-    let (lease, store) =
-        Lease::take(database, id).await.map_err(StartError::database(&settings.database))?;
-    let subjects = format!("tiltyard.{}", store.server_id);
-    let inbox = nats
-        .subscribe(format!("{subjects}.{id:x}"))
-        .await
-        .map_err(|error| unreachable(error.to_string()))?;
+    let failed = StartError::database(&settings.database);
+    let (lease, store) = Lease::take(database, id).await.map_err(&failed)?;
+    let secret = store.daily_secret(random_bytes()).await.map_err(&failed)?;
+    let nats = match Nats::join(client, &store.server_id, Seal::new(&secret, id)).await {
+        Ok(nats) => nats,
+        Err(cause) => {
+            // The others would wait for this node until its lease had lapsed.
+            let _ = store.close().await;
+            return Err(unusable(cause));
+        }
+    };
 
     let (bus, (leader, inputs)) = (Arc::new(Bus::new(id)), mpsc::unbounded_channel());
     let edge = Edge::new(bus.clone(), &settings.limits);
@@ -75,12 +85,13 @@ pub(crate) async fn join(
         leader,
         roll: watch::Sender::default(),
         has_lost_lease: false.into(),
+        trouble: Mutex::default(),
     });
     let services =
         Services::start(settings, catalog, store, Some(member.clone()), door_threads, supervisor)
             .await?;
-    let exchange = Exchange::new(member.clone(), services.clone(), nats, subjects);
-    supervisor.spawn("the exchange", exchange.run(inbox));
+    let exchange = Exchange::new(member.clone(), services.clone(), nats);
+    supervisor.spawn("the exchange", exchange.run());
     supervisor
         .spawn("the lease", membership::run(member.clone(), lease, services.stopping.clone()));
     supervisor.spawn(
@@ -130,8 +141,8 @@ impl Node for Member {
         Box::pin(self.edge.ask(question))
     }
 
-    fn is_cut_off(&self) -> bool {
-        self.bus.is_cut_off()
+    fn trouble(&self) -> Option<String> {
+        self.trouble.lock().clone()
     }
 
     fn has_lost_lease(&self) -> bool {

@@ -19,8 +19,8 @@ pub(super) async fn health(services: Shared) -> impl IntoResponse {
     let error = services.store.trouble().map(|cause| {
         Error::new(ErrorCode::StorageFailed, format!("The database cannot be written: {cause}."))
     });
-    let cut_off = services.directory.node.as_ref().filter(|node| node.is_cut_off());
-    let error = error.or(cut_off.map(|_| Error::new(ErrorCode::Paused, "NATS cannot be reached.")));
+    let cut_off = services.directory.node.as_ref().and_then(|node| node.trouble());
+    let error = error.or(cut_off.map(|cause| Error::new(ErrorCode::Paused, cause)));
     let error = error.or(services.hall.check_space().err());
     let (code, status) = match error {
         None => (StatusCode::OK, "ok"),
