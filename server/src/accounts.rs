@@ -10,7 +10,7 @@ use tiltyard_protocol::{ErrorCode, Name, PlayerId, wording};
 use tokio::sync::Semaphore;
 use unicode_normalization::UnicodeNormalization;
 
-use crate::entropy::random_bytes;
+use crate::connection::Stamp;
 use crate::entry_code::EntryCode;
 use crate::hall::{Caller, Question};
 use crate::limits::{Address, Limiter};
@@ -59,9 +59,14 @@ impl Accounts {
     pub(crate) async fn identify(
         &self,
         caller: &Caller,
-        hello: Hello,
+        mut hello: Hello,
+        stamp: &Stamp,
     ) -> Result<Option<Account>, Error> {
         let (from, key) = (caller.address, caller.key.as_deref());
+        if stamp.is_repeat && hello.token.is_none() {
+            let (_, token) = new_sign_in(caller, stamp.player, stamp);
+            hello.token = self.holder(key, &token).await?.map(|_| token);
+        }
         let entry = self.entry(from, key, hello.entry.as_deref());
         let (player, proof, token) = match (hello.token, hello.name, hello.password) {
             (Some(token), ..) => {
@@ -70,11 +75,11 @@ impl Accounts {
                 (player, proof, token.trim().to_owned())
             }
             (None, Some(name), Some(password)) => {
-                self.by_password(caller, &parse_name(&name)?, password).await?
+                self.by_password(caller, &parse_name(&name)?, password, stamp).await?
             }
             (None, Some(name), None) => {
                 let entry = entry.await?;
-                self.register(caller, &parse_name(&name)?, entry).await?
+                self.register(caller, &parse_name(&name)?, entry, stamp).await?
             }
             (None, None, _) => {
                 return match entry.await? {
@@ -144,6 +149,7 @@ impl Accounts {
         caller: &Caller,
         name: &Name,
         entry: Entry,
+        stamp: &Stamp,
     ) -> Result<(PlayerId, Proof, String), Error> {
         let taken = || Error::new(ErrorCode::NameTaken, format!("The name {name} is taken."));
         reserved::check(name).map_err(|kept| Error::new(ErrorCode::NameTaken, kept))?;
@@ -163,8 +169,8 @@ impl Accounts {
         if matches!(entry, Entry::Pass(pass) if !self.directory.hall.use_pass(&pass)) {
             return Err(entry_required("That invitation has just been used."));
         }
-        let player = PlayerId::generate();
-        let (proof, token) = new_sign_in(caller, player);
+        let player = stamp.player;
+        let (proof, token) = new_sign_in(caller, player, stamp);
         if !self.store.register(name, &proof, &caller.visit(player, proof.id())).await? {
             return Err(taken());
         }
@@ -178,6 +184,7 @@ impl Accounts {
         caller: &Caller,
         name: &Name,
         password: String,
+        stamp: &Stamp,
     ) -> Result<(PlayerId, Proof, String), Error> {
         // A private hall does not tell a stranger which names it has.
         let wrong = |message: String| match self.entry_code {
@@ -205,7 +212,7 @@ impl Accounts {
         }
         // Only the hash of the first token is kept, so this machine gets a token of its own.
         let player = row.unless_banned()?.player.id;
-        let (proof, token) = new_sign_in(caller, player);
+        let (proof, token) = new_sign_in(caller, player, stamp);
         match self.store.add_sign_in(&hash, &proof, &caller.visit(player, proof.id())).await? {
             true => Ok((player, proof, token)),
             false => Err(not_it()),
@@ -241,11 +248,11 @@ pub(crate) fn key_token(player: PlayerId) -> String {
     format!("{KEY_TOKEN}{player}")
 }
 
-fn new_sign_in(caller: &Caller, player: PlayerId) -> (Proof, String) {
+fn new_sign_in(caller: &Caller, player: PlayerId, stamp: &Stamp) -> (Proof, String) {
     if let Some(key) = &caller.key {
         return (Proof::Key(key.to_string()), key_token(player));
     }
-    let token = hex::encode(random_bytes::<32>());
+    let token = hex::encode(stamp.secret);
     (Proof::Token(digest(&token)), token)
 }
 

@@ -13,9 +13,9 @@ use tokio::sync::oneshot;
 use tokio::time::timeout;
 
 use super::bus::Bus;
-use super::message::{Json, Message, NodeId, ToEdge, ToHall, ToRunner, write_request};
+use super::message::{Asked, Json, Message, NodeId, ToEdge, ToHall, ToRunner};
 use crate::connection::inbound::Inbound;
-use crate::connection::{Attendance, CloseReason, Connection, Encoded, Viewer};
+use crate::connection::{Attendance, CloseReason, Connection, Encoded, Stamp, Viewer};
 use crate::hall::{Caller, Question};
 use crate::limits::Limiter;
 use crate::session::Returning;
@@ -47,8 +47,9 @@ struct Client {
     connection: Arc<Connection>,
     caller: Caller,
     returning: Option<Box<Returning>>,
-    unanswered: VecDeque<String>,
-    answered: u64,
+    unanswered: VecDeque<Asked>,
+    /// The requests that have been answered, until what they did has been saved.
+    held: Vec<Asked>,
     halls: u64,
     /// As the hall counts them.
     generation: u64,
@@ -62,9 +63,26 @@ struct Client {
 }
 
 impl Client {
+    fn take_request(&mut self, number: u64) -> Option<Asked> {
+        self.unanswered.remove(self.unanswered.iter().position(|it| it.number == number)?)
+    }
+
+    fn is_seated(&self) -> bool {
+        self.attending.as_ref().is_some_and(|(at, _)| at.seat.is_some())
+    }
+
+    fn remember(&mut self, returning: Box<Returning>, limiter: &Limiter) {
+        if self.returning.is_none() && returning.player.is_some() {
+            self.connection.set_budget(limiter.budget(self.caller.address, returning.player));
+        }
+        self.returning = Some(returning);
+    }
+
     fn show(&mut self, runner: NodeId, message: &Encoded, is_alone: bool) {
         if let Some((at, viewer)) = &self.attending {
             (self.runner, self.shown) = (Some(runner), Some(at.match_id));
+            // A match is stored before it is shown, and it ends whatever wait has led to it.
+            self.held.retain(|_| at.seat.is_none());
             if is_alone { viewer.send_now(message.bytes()) } else { _ = viewer.send(message) }
         }
     }
@@ -97,7 +115,7 @@ impl Edge {
             caller,
             returning: None,
             unanswered: VecDeque::new(),
-            answered: 0,
+            held: Vec::new(),
             halls: 0,
             generation: 0,
             attending: None,
@@ -129,11 +147,13 @@ impl Edge {
                 returning: Json(returning),
             },
         );
-        client.answered = 0;
-        client
-            .unanswered
-            .iter()
-            .for_each(|json| self.tell_hall(hall, ToHall::Request(number, json.clone())));
+        client.held.drain(..).rev().for_each(|asked| client.unanswered.push_front(asked));
+        client.unanswered.iter_mut().for_each(|asked| self.put(hall, number, asked));
+    }
+
+    fn put(&self, hall: Option<NodeId>, number: u64, asked: &mut Asked) {
+        self.tell_hall(hall, ToHall::Request(number, asked.clone()));
+        asked.stamp.is_repeat |= hall.is_some();
     }
 
     pub(super) fn turn_to(&self, hall: Option<NodeId>) {
@@ -148,7 +168,7 @@ impl Edge {
     pub(super) fn forward(&self, number: u64, message: Inbound) -> Result<(), Error> {
         let state = &mut *self.state.lock();
         let Some(client) = state.clients.get_mut(&number) else { return Ok(()) };
-        let is_seated = client.attending.as_ref().is_some_and(|(at, _)| at.seat.is_some());
+        let is_seated = client.is_seated();
         match message {
             Inbound::Command(command) if is_seated && self.bus.is_cut_off() => {
                 return Err(command.refused(Error::new(ErrorCode::Paused, "The match is paused.")));
@@ -159,8 +179,9 @@ impl Edge {
                 });
             }
             request => {
-                let (json, waiting) = (write_request(&request), client.unanswered.iter());
-                let waiting: usize = waiting.map(String::len).sum();
+                let json = serde_json::to_string(&request).unwrap_or_default();
+                let waiting = client.unanswered.iter().chain(&client.held);
+                let waiting: usize = waiting.map(|it| it.json.len()).sum();
                 if waiting > self.most_bytes
                     || self.bus.is_cut_off() && waiting + json.len() > MOST_WHILE_CUT_OFF
                 {
@@ -169,8 +190,14 @@ impl Edge {
                         "The hall is busy. Try again.",
                     ));
                 }
-                let json = client.unanswered.push_back_mut(json);
-                self.tell_hall(state.hall, ToHall::Request(number, json.clone()));
+                state.last_number += 1;
+                let asked = Asked {
+                    number: state.last_number,
+                    json,
+                    stamp: Stamp::new(),
+                    was_seated: is_seated,
+                };
+                self.put(state.hall, number, client.unanswered.push_back_mut(asked));
             }
         }
         Ok(())
@@ -232,22 +259,23 @@ impl Edge {
             ToEdge::Attend(generation, attendance) => {
                 self.attend(number, client, generation, attendance)
             }
-            ToEdge::Answered(count) => {
-                for _ in client.answered..count {
-                    client.unanswered.pop_front();
-                }
-                client.answered = client.answered.max(count);
+            ToEdge::Answered(request) => _ = client.take_request(request),
+            ToEdge::Saved(request) => client.held.retain(|it| it.number > request),
+            ToEdge::Held { request, replaces_earlier } => {
+                let is_playing = client.is_seated() && client.runner.is_some();
+                let asked = client.take_request(request).filter(|_| !is_playing);
+                client.held.retain(|_| !replaces_earlier);
+                client.held.extend(asked);
             }
-            ToEdge::Remember(Json(returning)) => {
-                if client.returning.is_none() && returning.player.is_some() {
-                    client
-                        .connection
-                        .set_budget(limiter.budget(client.caller.address, returning.player));
-                }
-                client.returning = Some(returning);
+            ToEdge::Welcome(message, Json(returning)) => {
+                client.unanswered.pop_front();
+                client.remember(returning, limiter);
+                client.connection.send_encoded(message);
             }
+            ToEdge::Remember(Json(returning)) => client.remember(returning, limiter),
             ToEdge::Close(code, Json(error)) => {
                 client.unanswered.clear();
+                client.held.clear();
                 client.connection.close(CloseReason { close_code: code.into(), error })
             }
         }

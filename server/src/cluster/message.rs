@@ -7,8 +7,8 @@ use smallvec::SmallVec;
 use tiltyard_protocol::server::Error;
 use tiltyard_protocol::{MatchId, Object, PlayerId, Seat};
 
-use crate::connection::inbound::{Inbound, RawCommand};
-use crate::connection::{Attendance, ConnectionId, Encoded, Viewer, Wants};
+use crate::connection::inbound::RawCommand;
+use crate::connection::{Attendance, ConnectionId, Encoded, Stamp, Viewer, Wants};
 use crate::hall::{Caller, Question};
 use crate::matches::{MatchOrder, Opening, Request};
 use crate::session::Returning;
@@ -38,8 +38,17 @@ pub(super) enum Message {
 pub(super) enum ToEdge {
     Send(Encoded),
     Attend(u64, Option<Attendance>),
-    /// So many of its requests need not be put to the next hall.
+    /// The request with that number need not be put to the next hall.
     Answered(u64),
+    /// That request has been answered, but its table or its place in a queue has yet to be saved.
+    Held {
+        request: u64,
+        replaces_earlier: bool,
+    },
+    /// The held requests up to that one need not be put to the next hall either.
+    Saved(u64),
+    /// One message, so that no client has half of it when the hall moves.
+    Welcome(Encoded, Json<Box<Returning>>),
     Remember(Json<Box<Returning>>),
     /// With a WebSocket's close code.
     Close(u16, Json<Error>),
@@ -94,7 +103,7 @@ pub(super) enum ToHall {
         caller: Caller,
         returning: Json<Option<Box<Returning>>>,
     },
-    Request(u64, String),
+    Request(u64, Asked),
     HungUp(u64),
     Ask(u64, Question),
     /// From a runner, as the rest: its matches, each with the seats that are still held.
@@ -112,9 +121,13 @@ pub(super) enum ToHall {
     Charged(ConnectionId, usize),
 }
 
-/// A request, as [`ToHall::Request`] has it.
-pub(super) fn write_request(request: &Inbound) -> String {
-    serde_json::to_string(request).unwrap_or_default()
+/// A client's request to the hall.
+#[derive(Clone, Serialize, Deserialize)]
+pub(super) struct Asked {
+    pub(super) number: u64,
+    pub(super) json: String,
+    pub(super) stamp: Stamp,
+    pub(super) was_seated: bool,
 }
 
 /// For what was made to be JSON, and does not survive another format.

@@ -6,6 +6,7 @@ pub(crate) mod inbound;
 mod reader;
 mod relay;
 mod send_queue;
+mod stamp;
 mod stream;
 mod transport;
 
@@ -30,6 +31,7 @@ use self::inbound::RawCommand;
 use self::reader::Reader;
 pub(crate) use self::reader::Received;
 pub(crate) use self::relay::{Change, ConnectionId, Relay};
+pub(crate) use self::stamp::Stamp;
 pub(crate) use self::stream::{Registration, Stream};
 use self::transport::Transport;
 use crate::clock::Clock;
@@ -96,6 +98,12 @@ impl Connection {
     /// Tells one connection from every other that is open.
     pub(crate) fn id(&self) -> usize {
         std::ptr::from_ref(self).addr()
+    }
+
+    /// Of the request that is being answered. Without a relay, each call gives a new one.
+    pub(crate) fn stamp(&self) -> Stamp {
+        let relayed = self.0.lock().transport.relay.as_ref().and_then(|relay| relay.stamp());
+        relayed.unwrap_or_else(Stamp::new)
     }
 
     pub(crate) fn budget(&self) -> Budget {

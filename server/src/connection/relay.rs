@@ -5,7 +5,7 @@ use std::task::{Context, Poll};
 use serde::{Deserialize, Serialize};
 use tiltyard_protocol::server::ServerMessage;
 
-use super::{Attendance, CloseReason, Encoded, Received};
+use super::{Attendance, CloseReason, Encoded, Received, Stamp};
 
 /// The node that has the socket, and its number there.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -31,5 +31,10 @@ pub(crate) trait Relay: Send {
 
     fn poll_message(&mut self, _: &mut Context) -> Poll<Received> {
         Poll::Pending
+    }
+
+    /// Of the message that it gave last, until that has been answered.
+    fn stamp(&self) -> Option<Stamp> {
+        None
     }
 }

@@ -1,5 +1,6 @@
 //! Invite codes, short enough to say aloud, and the passes that follow them in a private hall.
 
+use std::array::from_fn;
 use std::fmt;
 
 use tiltyard_protocol::Name;
@@ -20,8 +21,17 @@ pub(super) struct Signs<const N: usize>([u8; N]);
 
 impl<const N: usize> Signs<N> {
     pub(super) fn random() -> Self {
-        Self(random_bytes().map(|byte| ALPHABET[usize::from(byte) % ALPHABET.len()]))
+        Self::of(random_bytes())
     }
+
+    fn of(bytes: [u8; N]) -> Self {
+        Self(bytes.map(|byte| ALPHABET[usize::from(byte) % ALPHABET.len()]))
+    }
+}
+
+/// The same secret always gives the same two.
+pub(super) fn derive(secret: [u8; 32]) -> (Code, Pass) {
+    (Code::of(from_fn(|at| secret[at])), Pass::of(from_fn(|at| secret[CODE + at])))
 }
 
 /// Ignores case, and all but letters and digits. A sign that no code has is read as the one that it

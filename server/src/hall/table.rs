@@ -106,10 +106,20 @@ impl Hall {
     ) -> Result<(), Error> {
         let mut state = self.0.lock();
         let host = state.free_member(visitor)?;
+        let stamp = visitor.connection.stamp();
+        let (code, pass) = code::derive(stamp.secret);
+        let code = match state.tables.get(&code) {
+            // The last hall saved it, and its host has been shown it on coming in.
+            Some(made) if stamp.is_repeat && made.players().any(|it| it.id == host.id) => {
+                return Ok(());
+            }
+            Some(_) => state.free_code(),
+            None => code,
+        };
         state.check_room()?;
         let chairs = Seat::first(seats).map(|seat| (seat == Seat(0)).then(|| seated(&host, seat)));
-        let table = Table::new(state.free_code(), mode, options, chairs.collect());
-        let mut table = Table { pass: state.is_private.then(Pass::random), seed, ..table };
+        let table = Table::new(code, mode, options, chairs.collect());
+        let mut table = Table { pass: state.is_private.then_some(pass), seed, ..table };
         match bot {
             Some(_) if seats == 1 => {
                 return Err(Error::new(

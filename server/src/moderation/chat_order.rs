@@ -5,6 +5,7 @@ use tiltyard_protocol::server::Error;
 use tiltyard_protocol::{ErrorCode, Name, Player, text};
 
 use super::end_of;
+use crate::connection::Stamp;
 use crate::hall::Hall;
 use crate::store::{Deed, Order, Store, Verb};
 
@@ -64,7 +65,13 @@ impl<'a> ChatOrder<'a> {
         Some(Self { verb, rest: rest.trim_start_matches('@') })
     }
 
-    pub(crate) async fn give(self, store: &Store, hall: &Hall, from: &Player) -> Result<(), Error> {
+    pub(crate) async fn give(
+        self,
+        store: &Store,
+        hall: &Hall,
+        from: &Player,
+        stamp: &Stamp,
+    ) -> Result<(), Error> {
         let refused = |message| Error::new(ErrorCode::NotAllowed, message);
         if !from.moderator {
             return Err(refused(format!("Only a moderator can {} someone.", self.verb)));
@@ -72,6 +79,14 @@ impl<'a> ChatOrder<'a> {
         let (target, rest) = self.target(store).await?;
         if target.moderator {
             return Err(refused(format!("{} is a moderator. Ask the host.", target.name)));
+        }
+        let actor = format!("moderator {}", from.name);
+        if stamp.is_repeat
+            && let Some(action) =
+                store.action_since(stamp.sent_at, &actor, self.verb, target.id).await?
+        {
+            hall.tell(from.id, format!("Done: {action}"));
+            return Ok(());
         }
         let (order, reason) = match self.verb {
             Verb::Ban => {
@@ -84,8 +99,7 @@ impl<'a> ChatOrder<'a> {
             _ => return Err(refused(format!("{} is not online.", target.name))),
         };
         let reason = Some(reason.to_owned()).filter(|reason| !reason.is_empty());
-        let acting =
-            store.act(format!("moderator {}", from.name), Deed::About(target.id, order), reason);
+        let acting = store.act(actor, Deed::About(target.id, order), reason);
         let action = acting.await?.map_err(|cause| refused(cause + "."))?;
         hall.tell(from.id, format!("Done: {action}"));
         Ok(())

@@ -37,7 +37,7 @@ pub(super) async fn end_sign_ins(
     if store.sign_ins(visit.player, "").await?.iter().any(|it| ends(&it.id)) {
         store.end_sign_ins(visit.player, only, &visit.sign_in).await?;
         hall.end_watching(visit.player, ends);
-    } else if only.is_some() {
+    } else if only.is_some() && !visitor.connection.stamp().is_repeat {
         return Err(Error::new(ErrorCode::NotFound, "You have no other sign-in with that id."));
     }
     list_sign_ins(services, visitor).await

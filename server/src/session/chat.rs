@@ -18,7 +18,7 @@ pub(super) async fn say(services: &Services, visitor: &Visitor, typed: &str) -> 
     limiter.chat.line(visitor.named()?.id)?;
     let player = speaker(services, visitor).await?;
     match ChatOrder::of(&text) {
-        Some(order) => order.give(store, hall, &player).await,
+        Some(order) => order.give(store, hall, &player, &visitor.connection.stamp()).await,
         None => hall.chat(visitor, text),
     }
 }

@@ -114,7 +114,7 @@ impl Session {
         let compact_frames = encoding == Some(Encoding::Compact);
         let all_compact = compact_frames && hello.all_compact;
         self.connection.set_wants(Wants { compact_frames, all_compact, acks });
-        let account = accounts.identify(&self.caller, hello).await?;
+        let account = accounts.identify(&self.caller, hello, &self.connection.stamp()).await?;
         let (visit, token) = account.map(|account| (account.visit, account.token)).unzip();
         let mut welcome = build!(Welcome {
             token: token.flatten(),

@@ -50,7 +50,10 @@ pub(super) async fn answer(
         Pause => hall.request(visitor, None, Request::Pause),
         // The match may have been saved or resigned from its pause.
         Unpause => hall.request(visitor, None, Request::Unpause).or(Ok(())),
-        Leave if hall.leave(visitor)? => tournament::step_out(services, visitor).await,
+        // A repeat may find nothing to leave because the last hall has carried it out.
+        Leave if hall.leave(visitor)? && !visitor.connection.stamp().is_repeat => {
+            tournament::step_out(services, visitor).await
+        }
         Leave => Ok(()),
         Resume(about) => {
             let solo_player = Some(visitor.named()?.id);

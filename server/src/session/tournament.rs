@@ -9,6 +9,7 @@ use tiltyard_protocol::tournament::{NAME_LENGTH, Tournament};
 use tiltyard_protocol::{ErrorCode, TournamentId, build};
 
 use super::chat;
+use crate::connection::Stamp;
 use crate::hall::{STANDINGS_LISTED, Visitor};
 use crate::services::Services;
 use crate::settings::line;
@@ -38,6 +39,10 @@ pub(super) async fn create(
     request: CreateTournament,
 ) -> Result<(), Error> {
     let Services { catalog, hall, limiter, store, .. } = services;
+    let Stamp { tournament: id, is_repeat, .. } = visitor.connection.stamp();
+    if is_repeat && store.tournament(id, 0).await?.is_some() {
+        return follow(services, visitor, id).await;
+    }
     let mode = catalog.find(&request.game, &request.mode)?;
     if !mode.is_versus() || !mode.seats().contains(&2) {
         return Err(bad(format!("A tournament is for a duel or the race, not {mode}.")));
@@ -50,7 +55,6 @@ pub(super) async fn create(
     let maker = chat::speaker(services, visitor).await?;
     hall.check_open()?;
     limiter.tournament(visitor.caller.address)?;
-    let id = TournamentId::generate();
     let about = build!(Tournament {
         id,
         name,
@@ -103,8 +107,13 @@ pub(super) async fn enter(
     }
     limiter.table(visitor.caller.address)?;
     hall.hold_pairing(player.id);
-    let full = || Error::new(ErrorCode::LimitReached, "That tournament is full.");
-    hall.touch_tournaments(store.enter_tournament(id, player.id).await?.ok_or_else(full)?);
+    let left = store.current_tournament(player.id).await?;
+    if !store.enter_tournament(id, player.id).await? {
+        return Err(Error::new(ErrorCode::LimitReached, "That tournament is full."));
+    }
+    if left != Some(id) {
+        hall.touch_tournaments(left.into_iter().chain([id]));
+    }
     hall.note_entry(player.id);
     follow(services, visitor, id).await
 }
@@ -112,8 +121,11 @@ pub(super) async fn enter(
 pub(super) async fn step_out(services: &Services, visitor: &Visitor) -> Result<(), Error> {
     let (Services { hall, store, .. }, player) = (services, visitor.named()?.id);
     // Looking first keeps idle requests away from the disk.
-    if hall.hold_pairing(player) && store.is_in_tournament(player).await? {
-        hall.touch_tournaments(store.step_out(player).await?);
+    if hall.hold_pairing(player)
+        && let Some(left) = store.current_tournament(player).await?
+    {
+        store.step_out(player).await?;
+        hall.touch_tournaments([left]);
     }
     Ok(())
 }
@@ -124,6 +136,9 @@ pub(super) async fn cancel(
     id: TournamentId,
 ) -> Result<(), Error> {
     let player = services.accounts.current(visitor.own_visit()?).await?.player;
+    if visitor.connection.stamp().is_repeat && services.hall.open_tournament(id).is_none() {
+        return follow(services, visitor, id).await;
+    }
     let role = match services.hall.open_tournament(id).ok_or_else(|| not_open(id))? {
         (_, maker) if maker == player.id => "its maker",
         _ if player.moderator => "moderator",

@@ -95,6 +95,19 @@ impl Store {
         self.actions_where("true", 0).await
     }
 
+    pub(crate) async fn action_since(
+        &self,
+        since: Timestamp,
+        actor: &str,
+        verb: Verb,
+        player: PlayerId,
+    ) -> Result<Option<Action>> {
+        let latest = self.actions_where("id > (SELECT max(id) - 100 FROM actions)", 0).await?;
+        Ok(latest.into_iter().rfind(|it| {
+            it.at >= since && it.actor == actor && it.verb == verb && it.player_id == Some(player)
+        }))
+    }
+
     pub(crate) async fn pending_actions(&self, after: i64) -> Result<Vec<Action>> {
         self.actions_where("pending", after).await
     }

@@ -46,7 +46,7 @@ impl Store {
     /// Uses up the day's try, and saves the match with it, so that no crash can part the two. False
     /// if the try had been used.
     pub(crate) async fn begin_daily(&self, setup: &MatchSetup) -> Result<bool> {
-        let beginning = self.writer.transact(|db, _| {
+        let beginning = self.transact_surely(|db, _| {
             Box::pin(async move {
                 let insert = query(
                     "INSERT INTO daily_runs (player_id, day, match_id) VALUES (?, ?, ?) ON CONFLICT DO NOTHING",
@@ -54,11 +54,11 @@ impl Store {
                 let insert = insert.bind(setup.solo_player().map(|player| player.to_string()));
                 let insert =
                     insert.bind(setup.day.map(|day| day.to_string())).bind(setup.id.to_string());
-                let is_first = insert.execute(&mut *db).await? > 0;
-                if is_first {
+                if insert.execute(&mut *db).await? > 0 {
                     unfinished::insert(db, setup, "").await?;
                 }
-                Ok(is_first)
+                let is_own = query_as("SELECT count(*) FROM unfinished WHERE id = ?");
+                is_own.bind(setup.id.to_string()).fetch_one(db).await
             })
         });
         beginning.await

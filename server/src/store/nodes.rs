@@ -56,7 +56,10 @@ impl Store {
 
     pub(crate) async fn keep_waiting(&self, json: &str) -> Result<()> {
         let keep = query("UPDATE hall SET waiting = ? WHERE node = ?").bind(json);
-        keep.bind(&self.writer.node).execute(&mut self.readers.acquire().await?).await.map(drop)
+        match keep.bind(&self.writer.node).execute(&mut self.readers.acquire().await?).await? {
+            0 => unusable("this node has lost the hall"),
+            _ => Ok(()),
+        }
     }
 
     pub(crate) async fn kept_waiting(&self) -> Result<Option<String>> {

@@ -181,8 +181,11 @@ impl Store {
 
     /// False if the name is taken, or would pass for one that is.
     pub(crate) async fn register(&self, name: &Name, proof: &Proof, visit: &Visit) -> Result<bool> {
-        let register = self.writer.transact(|db, _| {
+        let register = self.transact_surely(|db, _| {
             Box::pin(async move {
+                if find(&mut *db, visit.player).await?.is_some() {
+                    return Ok(true);
+                }
                 let free = name_like(&mut *db, name.as_str(), None).await?.is_none()
                     && insert(db, visit.player, name.as_str()).await?;
                 if free {

@@ -46,7 +46,8 @@ pub(super) async fn add(db: &mut Db, proof: &Proof, visit: &Visit) -> Result<()>
         Proof::Token(hash) => (
             query(
                 "INSERT INTO tokens (hash, player_id, issued_at)
-                 SELECT ?1, ?2, max(?3, coalesce(max(issued_at), 0) + 1) FROM tokens WHERE player_id = ?2",
+                 SELECT ?1, ?2, max(?3, coalesce(max(issued_at), 0) + 1) FROM tokens WHERE player_id = ?2
+                 ON CONFLICT DO NOTHING",
             )
             .bind(hash),
             query(
@@ -128,7 +129,7 @@ impl Store {
         proof: &Proof,
         visit: &Visit,
     ) -> Result<bool> {
-        let adding = self.writer.transact(|db, _| {
+        let adding = self.transact_surely(|db, _| {
             Box::pin(async move {
                 let row = players::find(&mut *db, visit.player).await?;
                 let same = row.and_then(|row| row.password_hash).as_deref() == Some(password_hash);

@@ -178,11 +178,14 @@ async fn create(
     maker: PlayerId,
     from: Address,
 ) -> Result<Result<(), String>> {
+    if find(db, about.id, 0).await?.is_some() {
+        return Ok(Ok(()));
+    }
     let from = tombstones::hash(db, &from.to_string()).await?;
     let open = query_as(
-"SELECT count(*), count(*) FILTER (WHERE maker_address = ?), count(*) FILTER (WHERE maker_id = ?)
+        "SELECT count(*), count(*) FILTER (WHERE maker_address = ?), count(*) FILTER (WHERE maker_id = ?)
          FROM tournaments WHERE NOT ended",
-);
+    );
     let open: (u32, u32, u32) =
         open.bind(&from).bind(maker.to_string()).fetch_one(&mut *db).await?;
     let mut limits = ["This hall has", "Your address has", "You have"]
@@ -227,21 +230,15 @@ async fn end(db: &mut Db, id: TournamentId) -> Result<()> {
     Ok(())
 }
 
-/// Gives the tournaments that the player was in.
-async fn step_out(db: &mut Db, player: PlayerId) -> Result<Vec<TournamentId>> {
-    let update = query_as::<String>(
-"UPDATE entrants SET present = FALSE
-         WHERE player_id = ? AND present AND tournament_id IN (SELECT id FROM tournaments WHERE NOT ended)
-         RETURNING tournament_id",
-);
-    update.bind(player.to_string()).fetch_all(db).await?.iter().map(|id| parse(id)).collect()
+async fn step_out(db: &mut Db, player: PlayerId) -> Result<()> {
+    let update = query(
+        "UPDATE entrants SET present = FALSE
+         WHERE player_id = ? AND tournament_id IN (SELECT id FROM tournaments WHERE NOT ended)",
+    );
+    update.bind(player.to_string()).execute(db).await.map(drop)
 }
 
-async fn enter(
-    db: &mut Db,
-    id: TournamentId,
-    player: PlayerId,
-) -> Result<Option<Vec<TournamentId>>> {
+async fn enter(db: &mut Db, id: TournamentId, player: PlayerId) -> Result<bool> {
     let has_room =
         query_as("SELECT count(*) < ? FROM entrants WHERE tournament_id = ? AND player_id != ?");
     if !has_room
@@ -251,18 +248,15 @@ async fn enter(
         .fetch_one(&mut *db)
         .await?
     {
-        return Ok(None);
+        return Ok(false);
     }
-    let mut changed = step_out(db, player).await?;
-    if changed.extract_if(.., |left| *left == id).count() == 0 {
-        changed.push(id);
-    }
+    step_out(db, player).await?;
     let upsert = query(
         "INSERT INTO entrants (tournament_id, player_id, present, reached_at) VALUES (?, ?, TRUE, ?)
          ON CONFLICT (tournament_id, player_id) DO UPDATE SET present = TRUE",
     );
     upsert.bind(id.to_string()).bind(player.to_string()).bind(now()).execute(db).await?;
-    Ok(Some(changed))
+    Ok(true)
 }
 
 impl Store {
@@ -273,7 +267,7 @@ impl Store {
         maker: PlayerId,
         from: Address,
     ) -> Result<Result<(), String>> {
-        self.writer.transact(|db, _| Box::pin(create(db, about, maker, from))).await
+        self.transact_surely(|db, _| Box::pin(create(db, about, maker, from))).await
     }
 
     /// With at most so many of its entrants.
@@ -320,25 +314,27 @@ impl Store {
         Ok(rows)
     }
 
-    /// A player is in one at a time. Gives those that have changed, or `None` if it is full.
+    /// A player is in one at a time. False if it is full.
     pub(crate) async fn enter_tournament(
         &self,
         id: TournamentId,
         player: PlayerId,
-    ) -> Result<Option<Vec<TournamentId>>> {
-        self.writer.transact(|db, _| Box::pin(enter(db, id, player))).await
+    ) -> Result<bool> {
+        self.transact_surely(|db, _| Box::pin(enter(db, id, player))).await
     }
 
-    pub(crate) async fn is_in_tournament(&self, player: PlayerId) -> Result<bool> {
-        let select = query_as(
-            "SELECT count(*) FROM entrants JOIN tournaments ON id = tournament_id
+    /// The open one that the player has entered and not stepped out of.
+    pub(crate) async fn current_tournament(&self, player: PlayerId) -> Result<Option<TournamentId>> {
+        let select = query_as::<String>(
+            "SELECT id FROM entrants JOIN tournaments ON id = tournament_id
              WHERE player_id = ? AND present AND NOT ended",
         );
-        select.bind(player.to_string()).fetch_one(&self.readers).await
+        let id = select.bind(player.to_string()).fetch_optional(&self.readers).await?;
+        id.as_deref().map(parse).transpose()
     }
 
-    pub(crate) async fn step_out(&self, player: PlayerId) -> Result<Vec<TournamentId>> {
-        self.writer.transact(|db, _| Box::pin(step_out(db, player))).await
+    pub(crate) async fn step_out(&self, player: PlayerId) -> Result<()> {
+        self.transact_surely(|db, _| Box::pin(step_out(db, player))).await
     }
 
     pub(crate) async fn end_tournament(&self, id: TournamentId) -> Result<()> {

@@ -1,7 +1,7 @@
 //! The one connection that writes, and whether it can.
 
-use std::sync::OnceLock;
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use futures_util::future::BoxFuture;
@@ -200,6 +200,27 @@ impl Store {
     pub(super) async fn write(&self, query: Query) -> Result<()> {
         let write = self.writer.transact(|db, _| Box::pin(query.execute(db)));
         write.await.map(drop)
+    }
+
+    /// For work that changes nothing more when it is done again. A COMMIT whose answer is lost on its
+    /// way from PostgreSQL may have counted, so the work is then repeated until one is answered.
+    pub(super) async fn transact_surely<'a, T: Send>(
+        &self,
+        work: impl Work<'a, T> + Copy + Sync + 'a,
+    ) -> Result<T> {
+        let has_worked = Arc::new(AtomicBool::new(false));
+        let worked = has_worked.clone();
+        let first = self.writer.transact(move |db, tie| {
+            Box::pin(async move {
+                work(db, tie).await.inspect(|_| worked.store(true, Ordering::Relaxed))
+            })
+        });
+        match first.await {
+            Err(_) if self.is_of_a_node() && has_worked.load(Ordering::Relaxed) => {
+                Ok(self.retry(|| self.writer.transact(work)).await)
+            }
+            result => result,
+        }
     }
 
     /// Why the database cannot be written, if it cannot.

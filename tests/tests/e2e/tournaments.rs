@@ -234,12 +234,12 @@ async fn reading_a_large_ended_tournament_is_charged_by_its_size() -> Result<()>
     let server = serve(&[]).await?;
     let ([mut ada], id) = entered(&server, ["Ada"], cup("maze/race")).await?;
     let crowd = format!(
-"WITH RECURSIVE numbers (n) AS (SELECT 100001 UNION ALL SELECT n + 1 FROM numbers WHERE n < 101999)
+        "WITH RECURSIVE numbers (n) AS (SELECT 100001 UNION ALL SELECT n + 1 FROM numbers WHERE n < 101999)
          INSERT INTO players (id, name, name_key, created_at)
          SELECT '01900000-0000-7000-8000-000000' || n, 'p' || n, 'p' || n, 0 FROM numbers;
          INSERT INTO entrants (tournament_id, player_id, present, reached_at, points)
          SELECT '{id}', id, TRUE, 0, 2 FROM players WHERE created_at = 0"
-);
+    );
     sql(&server, &crowd).await?;
     ada.send(about("cancel_tournament", &id)).await?;
     ada.until(|message| message["cancelled"] == true).await?;

@@ -5,26 +5,26 @@ use std::sync::Arc;
 use std::task::{Context, Poll, ready};
 
 use parking_lot::Mutex;
-use tiltyard_protocol::ErrorCode;
 use tiltyard_protocol::client::{ClientMessage, Hello};
 use tiltyard_protocol::server::{Error, ServerMessage};
 use tiltyard_protocol::tournament::TournamentState;
+use tiltyard_protocol::{ErrorCode, TournamentId};
 use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
 use tokio_util::sync::CancellationToken;
 
 use super::super::bus::Bus;
-use super::super::message::{Json, Message, ToEdge, ViewerId};
+use super::super::message::{Asked, Json, Message, ToEdge, ViewerId};
 use crate::connection::inbound::Inbound;
 use crate::connection::{
     Change, CloseCode, CloseReason, Closed, Connection, ConnectionId, Encoded, Received, Relay,
-    Viewer,
+    Stamp, Viewer,
 };
 use crate::hall::Caller;
 use crate::services::Services;
 use crate::session::{self, Returning};
 use crate::store::Roll;
 
-/// Counts of answered requests that are to be acknowledged once the tables and queues have been saved.
+/// Each client's last request that is to be acknowledged once the tables and queues have been saved.
 pub(super) type Held = HashMap<ConnectionId, u64>;
 
 pub(super) struct Clients {
@@ -32,11 +32,11 @@ pub(super) struct Clients {
     services: Arc<Services>,
     held: Arc<Mutex<Held>>,
     /// Its edge limits how many requests wait here. Dropping the sender ends the session.
-    open: HashMap<ConnectionId, (Arc<Connection>, UnboundedSender<String>)>,
+    open: HashMap<ConnectionId, (Arc<Connection>, UnboundedSender<Asked>)>,
 }
 
-pub(super) fn acknowledge(bus: &Bus, client: ConnectionId, count: u64) {
-    bus.send(client.node, Message::Edge(client.number, ToEdge::Answered(count)));
+pub(super) fn acknowledge(bus: &Bus, client: ConnectionId, request: u64) {
+    bus.send(client.node, Message::Edge(client.number, ToEdge::Saved(request)));
 }
 
 impl Clients {
@@ -59,7 +59,7 @@ impl Clients {
             held: self.held.clone(),
             id,
             requests,
-            taken: 0,
+            is_seated: false,
             answering: None,
             hello: None,
             returning: returning.clone(),
@@ -71,8 +71,8 @@ impl Clients {
         session::start_relayed(&self.services, connection, caller, returning);
     }
 
-    pub(super) fn request(&self, id: ConnectionId, json: String) {
-        self.open.get(&id).map(|(_, requests)| requests.send(json));
+    pub(super) fn request(&self, id: ConnectionId, asked: Asked) {
+        self.open.get(&id).map(|(_, requests)| requests.send(asked));
     }
 
     pub(super) fn hang_up(&mut self, id: ConnectionId) {
@@ -98,12 +98,56 @@ struct ToClient {
     stopping: CancellationToken,
     held: Arc<Mutex<Held>>,
     id: ConnectionId,
-    requests: UnboundedReceiver<String>,
-    taken: u64,
-    /// While the session has a request: whether that may begin a wait.
-    answering: Option<bool>,
+    requests: UnboundedReceiver<Asked>,
+    is_seated: bool,
+    answering: Option<Answering>,
     hello: Option<Hello>,
     returning: Option<Returning>,
+}
+
+/// The request that the session has.
+struct Answering {
+    number: u64,
+    stamp: Stamp,
+    /// What the next hall would lack if it were acknowledged as soon as the session is done.
+    unsaved: Option<Unsaved>,
+}
+
+enum Unsaved {
+    /// A change to the tables and queues. Most take the client out of any earlier wait.
+    Wait { replaces_earlier: bool },
+    /// The answer, which comes with that tournament's next step.
+    Tournament(TournamentId),
+}
+
+fn unsaved_by(message: &ClientMessage, stamp: &Stamp) -> Option<Unsaved> {
+    use ClientMessage::*;
+    match message {
+        Create(_) | Join(_) | Queue(_) | Challenge(_) | Rematch(_) | Leave => {
+            Some(Unsaved::Wait { replaces_earlier: true })
+        }
+        Fill(_) | Watch(_) | Daily(_) | Resume(_) => {
+            Some(Unsaved::Wait { replaces_earlier: false })
+        }
+        CreateTournament(_) => Some(Unsaved::Tournament(stamp.tournament)),
+        FollowTournament(about) | Enter(about) | CancelTournament(about) => {
+            Some(Unsaved::Tournament(about.tournament))
+        }
+        _ => None,
+    }
+}
+
+/// Whether the client has since got the seat that it asked for, or lost the one that it gave up.
+fn is_overtaken(message: &ClientMessage, asked: &Asked, is_seated: bool) -> bool {
+    use ClientMessage::*;
+    asked.stamp.is_repeat
+        && asked.was_seated != is_seated
+        && match message {
+            Create(_) | Join(_) | Fill(_) | Queue(_) | Challenge(_) | Rematch(_) | Daily(_)
+            | Resume(_) => is_seated,
+            Resign(_) => !is_seated,
+            _ => false,
+        }
 }
 
 impl ToClient {
@@ -121,6 +165,19 @@ impl ToClient {
                 .inspect(|it| self.tell(ToEdge::Remember(Json(it.clone().into()))));
         }
     }
+
+    fn acknowledge(&mut self) {
+        let Some(Answering { number, unsaved, .. }) = self.answering.take() else { return };
+        if let Some(Unsaved::Tournament(id)) = unsaved {
+            self.remember(|it| it.tournament.replace(id) != Some(id));
+        }
+        if let Some(Unsaved::Wait { replaces_earlier }) = unsaved {
+            self.tell(ToEdge::Held { request: number, replaces_earlier });
+            self.held.lock().insert(self.id, number);
+        } else {
+            self.tell(ToEdge::Answered(number));
+        }
+    }
 }
 
 impl Relay for ToClient {
@@ -132,26 +189,24 @@ impl Relay for ToClient {
         match change {
             // It has had one, from an earlier hall.
             Change::Told(ServerMessage::Welcome(_)) if self.returning.is_some() => {}
+            Change::Told(message @ ServerMessage::Welcome(welcome)) => {
+                let mut hello = self.hello.take().unwrap_or_default();
+                (hello.token, hello.password) = (welcome.token.clone().or(hello.token), None);
+                let player = welcome.player.as_ref().map(|player| player.id);
+                let returning =
+                    Returning { hello, player, follows_hall: false, tournament: None, shown: None };
+                self.tell(ToEdge::Welcome(Encoded::of(message), Json(returning.clone().into())));
+                (self.returning, self.answering) = (Some(returning), None);
+            }
             Change::Told(message) => {
                 match message {
-                    ServerMessage::Welcome(welcome) => {
-                        let mut hello = self.hello.take().unwrap_or_default();
-                        (hello.token, hello.password) =
-                            (welcome.token.clone().or(hello.token), None);
-                        let player = welcome.player.as_ref().map(|player| player.id);
-                        self.returning = Some(Returning {
-                            hello,
-                            player,
-                            follows_hall: false,
-                            tournament: None,
-                            shown: None,
-                        });
-                        self.remember(|_| true);
-                        self.tell(ToEdge::Answered(self.taken));
-                    }
                     ServerMessage::Tournament(about) => {
                         let open = Some(about.id).filter(|_| about.state != TournamentState::Ended);
                         self.remember(|it| std::mem::replace(&mut it.tournament, open) != open);
+                    }
+                    // A request that is refused has changed nothing.
+                    ServerMessage::Error(_) => {
+                        self.answering.iter_mut().for_each(|it| it.unsaved = None)
                     }
                     _ => {}
                 }
@@ -160,6 +215,7 @@ impl Relay for ToClient {
             Change::Sent(message) => self.tell(ToEdge::Send(message)),
             Change::Charged(_) => {}
             Change::Attends(generation, attendance) => {
+                self.is_seated = attendance.is_some_and(|at| at.seat.is_some());
                 self.tell(ToEdge::Attend(generation, attendance))
             }
             Change::Closed(reason) => {
@@ -178,29 +234,33 @@ impl Relay for ToClient {
 
     /// A session asks for a request only once it has answered the last.
     fn poll_message(&mut self, context: &mut Context) -> Poll<Received> {
-        use ClientMessage::{Challenge, Create, Fill, FollowHall, Join, Queue, Rematch};
-        match self.answering.take() {
-            Some(true) => _ = self.held.lock().insert(self.id, self.taken),
-            Some(false) => self.tell(ToEdge::Answered(self.taken)),
-            None => {}
-        }
-        let json = ready!(self.requests.poll_recv(context)).ok_or(Closed(None))?;
-        let request = serde_json::from_str(&json);
-        (self.taken, self.answering) = (self.taken + 1, Some(false));
-        if let Ok(Inbound::Other(message)) = &request {
-            match &**message {
-                ClientMessage::Hello(hello) if self.returning.is_none() => {
-                    self.hello = Some(hello.clone())
+        loop {
+            self.acknowledge();
+            let asked = ready!(self.requests.poll_recv(context)).ok_or(Closed(None))?;
+            let (request, mut unsaved) = (serde_json::from_str(&asked.json), None);
+            if let Ok(Inbound::Other(message)) = &request {
+                match &**message {
+                    message if is_overtaken(message, &asked, self.is_seated) => {
+                        self.tell(ToEdge::Answered(asked.number));
+                        continue;
+                    }
+                    ClientMessage::Hello(hello) if self.returning.is_none() => {
+                        self.hello = Some(hello.clone())
+                    }
+                    ClientMessage::FollowHall => {
+                        self.remember(|it| !std::mem::replace(&mut it.follows_hall, true))
+                    }
+                    message => unsaved = unsaved_by(message, &asked.stamp),
                 }
-                FollowHall => self.remember(|it| !std::mem::replace(&mut it.follows_hall, true)),
-                Create(_) | Join(_) | Fill(_) | Queue(_) | Challenge(_) | Rematch(_) => {
-                    self.answering = Some(true)
-                }
-                _ => {}
             }
+            self.answering = Some(Answering { number: asked.number, stamp: asked.stamp, unsaved });
+            let bad =
+                |error: serde_json::Error| Error::new(ErrorCode::BadMessage, error.to_string());
+            return Poll::Ready(Ok(request.map_err(bad)));
         }
-        Poll::Ready(Ok(
-            request.map_err(|error| Error::new(ErrorCode::BadMessage, error.to_string()))
-        ))
+    }
+
+    fn stamp(&self) -> Option<Stamp> {
+        self.answering.as_ref().map(|request| request.stamp.clone())
     }
 }

@@ -77,13 +77,23 @@ pub(super) async fn run(
     let saving = async {
         loop {
             tokio::time::sleep(SAVE_WAITS_EVERY).await;
-            let (answered, waits) = (std::mem::take(&mut *held.lock()), hall.waits());
-            if waits != saved && store.keep_waiting(&waits).await.is_ok() {
+            let answered = std::mem::take(&mut *held.lock());
+            let waits = hall.waits();
+            if waits != saved {
+                if store.keep_waiting(&waits).await.is_err() {
+                    // It may have been saved all the same, so the next is saved whatever it holds.
+                    saved.clear();
+                    let mut held = held.lock();
+                    answered
+                        .into_iter()
+                        .for_each(|(client, request)| _ = held.entry(client).or_insert(request));
+                    continue;
+                }
                 saved = waits;
             }
             answered
                 .into_iter()
-                .for_each(|(client, count)| clients::acknowledge(&member.bus, client, count));
+                .for_each(|(client, request)| clients::acknowledge(&member.bus, client, request));
         }
     };
     tokio::select! {
@@ -128,7 +138,7 @@ impl Leader {
             ToHall::Open { number, generation, caller, returning: Json(returning) } => {
                 self.clients.open(id(number), generation, caller, returning.map(|it| *it));
             }
-            ToHall::Request(number, json) => self.clients.request(id(number), json),
+            ToHall::Request(number, asked) => self.clients.request(id(number), asked),
             ToHall::HungUp(number) => self.clients.hang_up(id(number)),
             ToHall::Ask(number, question) => {
                 self.member.bus.send(node, Message::Answer(number, hall.answer(&question)))

@@ -127,7 +127,7 @@ fn bad<E: std::fmt::Display>(what: &str) -> impl Fn(E) -> StoreError {
     move |cause| StoreError::Unusable(format!("{what} cannot be used for TLS: {cause}"))
 }
 
-#[allow(deprecated, reason = "ring is the one provider that this program has")]
+#[allow(deprecated, reason = "the other provider needs more than a C compiler to build")]
 fn client_config(pinned: &Pinned) -> Result<ClientConfig> {
     let read = |file, what| {
         let certificates = CertificateDer::pem_file_iter(file).and_then(Iterator::collect);
