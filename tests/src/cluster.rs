@@ -15,31 +15,45 @@ pub struct Cluster {
     /// Straight to the services.
     pub urls: Urls,
     pub services: Services,
-    is_cut_off: Vec<watch::Sender<bool>>,
+    cuts: Vec<watch::Sender<Cut>>,
+}
+
+/// Which of a node's wires are cut. Each cut includes those before it.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+enum Cut {
+    Nothing,
+    ToNats,
+    All,
 }
 
 impl Cluster {
     /// The hall runs on the first node. Nodes that are to be cut off need `wires` of their own.
     pub async fn start(services: Services, nodes: Vec<Server>, wires: bool) -> Result<Self> {
         let urls = services.new_hall()?;
-        let mut cluster = Self { nodes: Vec::new(), urls, services, is_cut_off: Vec::new() };
+        let mut cluster = Self { nodes: Vec::new(), urls, services, cuts: Vec::new() };
         for mut node in nodes {
-            let (mut urls, is_cut_off) = (cluster.urls.clone(), watch::Sender::new(false));
-            for service in [&mut urls.postgres, &mut urls.nats].into_iter().filter(|_| wires) {
-                *service = wire(*service, is_cut_off.subscribe()).await?;
+            let (mut urls, cut) = (cluster.urls.clone(), watch::Sender::new(Cut::Nothing));
+            if wires {
+                urls.postgres = wire(urls.postgres, cut.subscribe(), Cut::All).await?;
+                urls.nats = wire(urls.nats, cut.subscribe(), Cut::ToNats).await?;
             }
             node.urls = Some(urls);
             node.start().await?;
             node.spectator().await?;
             cluster.nodes.push(node);
-            cluster.is_cut_off.push(is_cut_off);
+            cluster.cuts.push(cut);
         }
         Ok(cluster)
     }
 
     /// From both services. Its clients still reach it.
     pub fn cut_off(&self, node: usize, is_cut_off: bool) {
-        self.is_cut_off[node].send_replace(is_cut_off);
+        self.cuts[node].send_replace(if is_cut_off { Cut::All } else { Cut::Nothing });
+    }
+
+    /// It hears the other nodes and reaches PostgreSQL, but nobody hears it.
+    pub fn mute(&self, node: usize) {
+        self.cuts[node].send_replace(Cut::ToNats);
     }
 
     /// The one that it last joined with.
@@ -89,7 +103,7 @@ impl Cluster {
 }
 
 /// Gives an address that leads to `far`. While it is cut, bytes wait, as TCP's do.
-async fn wire(far: SocketAddr, is_cut: watch::Receiver<bool>) -> Result<SocketAddr> {
+async fn wire(far: SocketAddr, cut: watch::Receiver<Cut>, outward: Cut) -> Result<SocketAddr> {
     let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).await?;
     let address = listener.local_addr()?;
     tokio::spawn(async move {
@@ -97,8 +111,8 @@ async fn wire(far: SocketAddr, is_cut: watch::Receiver<bool>) -> Result<SocketAd
             let Ok(far) = TcpStream::connect(far).await else { continue };
             let _ = (near.set_nodelay(true), far.set_nodelay(true));
             let ((from_near, to_near), (from_far, to_far)) = (near.into_split(), far.into_split());
-            tokio::spawn(carry(from_near, to_far, is_cut.clone()));
-            tokio::spawn(carry(from_far, to_near, is_cut.clone()));
+            tokio::spawn(carry(from_near, to_far, cut.clone(), outward));
+            tokio::spawn(carry(from_far, to_near, cut.clone(), Cut::All));
         }
     });
     Ok(address)
@@ -107,12 +121,13 @@ async fn wire(far: SocketAddr, is_cut: watch::Receiver<bool>) -> Result<SocketAd
 async fn carry(
     mut from: OwnedReadHalf,
     mut to: OwnedWriteHalf,
-    mut is_cut: watch::Receiver<bool>,
+    mut cut: watch::Receiver<Cut>,
+    stopped_by: Cut,
 ) -> Option<()> {
     let mut buffer = vec![0; 64 << 10];
     loop {
         let count = from.read(&mut buffer).await.unwrap_or(0);
-        is_cut.wait_for(|is_cut| !is_cut).await.ok()?;
+        cut.wait_for(|cut| *cut < stopped_by).await.ok()?;
         to.write_all(buffer.get(..count).filter(|bytes| !bytes.is_empty())?).await.ok()?;
     }
 }

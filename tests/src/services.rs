@@ -1,22 +1,23 @@
 //! A PostgreSQL and a NATS of our own, on loopback.
 
-use std::fs::{self, File};
+use std::fs::{self, File, Permissions};
 use std::net::{Ipv4Addr, SocketAddr, TcpListener, TcpStream};
+use std::os::unix::fs::PermissionsExt;
 use std::os::unix::process::CommandExt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::sync::LazyLock;
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, anyhow};
-use rustix::process::Signal;
+use rustix::process::{Signal, geteuid};
 use tempfile::TempDir;
 
 use crate::process::{output, signal};
 use crate::{PATIENCE, Urls};
 
-/// PostgreSQL refuses to run as root.
+/// PostgreSQL and PgBouncer refuse to run as root.
 const NOBODY: u32 = 65534;
 
 pub struct Services {
@@ -33,11 +34,12 @@ pub struct Service {
 }
 
 impl Service {
-    fn new(mut command: Command, log: &Path) -> Result<Self> {
-        // Neither takes port 0 and comes back on the same one.
+    /// `command` is given the port.
+    fn new(log: &Path, command: impl FnOnce(u16) -> Result<Command>) -> Result<Self> {
+        // None of them takes port 0 and comes back on the same one.
         let address = TcpListener::bind((Ipv4Addr::LOCALHOST, 0))?.local_addr()?;
-        let log = File::create(log)?;
-        command.args(["-p", &address.port().to_string()]).stdout(log.try_clone()?).stderr(log);
+        let (mut command, log) = (command(address.port())?, File::create(log)?);
+        command.stdout(log.try_clone()?).stderr(log);
         let mut service = Self { address, command, child: None };
         service.start()?;
         Ok(service)
@@ -49,7 +51,7 @@ impl Service {
         wait_until(|| Ok(TcpStream::connect(self.address).map(drop)?))
     }
 
-    /// With SIGQUIT, which to both is as a crash.
+    /// With SIGQUIT, which to PostgreSQL and NATS is as a crash.
     pub fn stop(&mut self) {
         if let Some(mut child) = self.child.take() {
             let _ = signal(child.id(), Signal::QUIT);
@@ -71,26 +73,28 @@ impl Drop for Service {
 impl Services {
     /// Without `fsync` it is quicker, and still outlasts a crash of PostgreSQL's own.
     pub fn start(fsync: bool) -> Result<Self> {
-        let (folder, is_root) = (tempfile::tempdir()?, rustix::process::geteuid().is_root());
+        let folder = tempfile::tempdir()?;
         let programs = output(Command::new("pg_config").arg("--bindir"))?;
         let program = |name| {
-            let mut command = Command::new(Path::new(&programs).join(name));
+            let mut command = unprivileged(Path::new(&programs).join(name));
             command.current_dir(&folder).args(["-D", "data"]);
-            if is_root {
-                command.uid(NOBODY).gid(NOBODY);
-            }
             command
         };
-        if is_root {
-            std::os::unix::fs::chown(&folder, Some(NOBODY), Some(NOBODY))?;
-        }
+        hand_over(folder.path())?;
         output(program("initdb").args(["-U", "hall", "-A", "trust", "-E", "UTF8", "--no-sync"]))?;
         let (mut postgres, mut nats) = (program("postgres"), Command::new("nats-server"));
         postgres.args(["-h", "127.0.0.1", "-k", "", "-N", "400", &format!("--fsync={fsync}")]);
-        nats.args(["-a", "127.0.0.1"]);
+        fs::write(folder.path().join("nats.conf"), "debug: false")?;
+        nats.current_dir(&folder).args(["-a", "127.0.0.1", "-c", "nats.conf"]);
+        let start = |mut command: Command, log| {
+            Service::new(&folder.path().join(log), |port| {
+                command.args(["-p", &port.to_string()]);
+                Ok(command)
+            })
+        };
         let services = Self {
-            postgres: Service::new(postgres, &folder.path().join("postgres.log"))?,
-            nats: Service::new(nats, &folder.path().join("nats.log"))?,
+            postgres: start(postgres, "postgres.log")?,
+            nats: start(nats, "nats.log")?,
             databases: 0.into(),
             folder,
         };
@@ -107,6 +111,34 @@ impl Services {
         let name = format!("hall{}", self.databases.fetch_add(1, Ordering::Relaxed));
         self.admin().sql(&format!("CREATE DATABASE {name}"))?;
         Ok(Urls { name, ..self.admin() })
+    }
+
+    /// A file that PostgreSQL can read. Its own are under `data/`.
+    pub fn write(&self, name: &str, text: &str) -> Result<PathBuf> {
+        let file = self.folder.path().join(name);
+        fs::write(&file, text)?;
+        fs::set_permissions(&file, Permissions::from_mode(0o600))?;
+        hand_over(&file).map(|()| file)
+    }
+
+    /// It takes effect in a moment, with no restart.
+    pub fn configure_nats(&self, config: &str) -> Result<()> {
+        self.write("nats.conf", config)?;
+        signal(self.nats.pid(), Signal::HUP)
+    }
+
+    /// A PgBouncer before PostgreSQL.
+    pub fn pooler(&self, mode: &str) -> Result<Service> {
+        Service::new(&self.folder.path().join("pgbouncer.log"), |port| {
+            let config = format!(
+                "[databases]\n* = host=127.0.0.1 port={} user=hall\n[pgbouncer]\nlisten_addr = 127.0.0.1
+listen_port = {port}\nunix_socket_dir =\nauth_type = any\npool_mode = {mode}\ndefault_pool_size = 40",
+                self.postgres.address.port()
+            );
+            let mut pooler = unprivileged("pgbouncer".into());
+            pooler.arg(self.write(&format!("{mode}.ini"), &config)?);
+            Ok(pooler)
+        })
     }
 
     pub fn postgres_log(&self) -> String {
@@ -128,6 +160,20 @@ impl Services {
         shell.args(["-c", &script]).arg(self.folder.path()).stdin(Stdio::piped());
         Ok(shell.stdout(Stdio::null()).stderr(Stdio::null()).spawn()?)
     }
+}
+
+fn unprivileged(program: PathBuf) -> Command {
+    let mut command = Command::new(program);
+    if geteuid().is_root() {
+        command.uid(NOBODY).gid(NOBODY);
+    }
+    command
+}
+
+/// To the user that [`unprivileged`] runs as.
+fn hand_over(path: &Path) -> Result<()> {
+    let owner = geteuid().is_root().then_some(NOBODY);
+    Ok(std::os::unix::fs::chown(path, owner, owner)?)
 }
 
 fn wait_until(attempt: impl Fn() -> Result<()>) -> Result<()> {

@@ -19,6 +19,12 @@ mod client;
 mod cluster;
 #[cfg(feature = "cluster")]
 mod cluster_faults;
+#[cfg(feature = "cluster")]
+mod cluster_nats;
+#[cfg(feature = "cluster")]
+mod cluster_postgres;
+#[cfg(feature = "cluster")]
+mod cluster_repeats;
 mod compact;
 mod conversation;
 mod crashes;
