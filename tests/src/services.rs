@@ -31,16 +31,22 @@ pub struct Service {
     pub address: SocketAddr,
     command: Command,
     child: Option<Child>,
+    /// To each it is as a crash.
+    stop_signal: Signal,
 }
 
 impl Service {
     /// `command` is given the port.
-    fn new(log: &Path, command: impl FnOnce(u16) -> Result<Command>) -> Result<Self> {
+    fn new(
+        log: &Path,
+        stop_signal: Signal,
+        command: impl FnOnce(u16) -> Result<Command>,
+    ) -> Result<Self> {
         // None of them takes port 0 and comes back on the same one.
         let address = TcpListener::bind((Ipv4Addr::LOCALHOST, 0))?.local_addr()?;
         let (mut command, log) = (command(address.port())?, File::create(log)?);
         command.stdout(log.try_clone()?).stderr(log);
-        let mut service = Self { address, command, child: None };
+        let mut service = Self { address, command, child: None, stop_signal };
         service.start()?;
         Ok(service)
     }
@@ -51,10 +57,9 @@ impl Service {
         wait_until(|| Ok(TcpStream::connect(self.address).map(drop)?))
     }
 
-    /// With SIGQUIT, which to PostgreSQL and NATS is as a crash.
     pub fn stop(&mut self) {
         if let Some(mut child) = self.child.take() {
-            let _ = signal(child.id(), Signal::QUIT);
+            let _ = signal(child.id(), self.stop_signal);
             let _ = child.wait();
         }
     }
@@ -87,7 +92,7 @@ impl Services {
         fs::write(folder.path().join("nats.conf"), "debug: false")?;
         nats.current_dir(&folder).args(["-a", "127.0.0.1", "-c", "nats.conf"]);
         let start = |mut command: Command, log| {
-            Service::new(&folder.path().join(log), |port| {
+            Service::new(&folder.path().join(log), Signal::QUIT, |port| {
                 command.args(["-p", &port.to_string()]);
                 Ok(command)
             })
@@ -129,7 +134,7 @@ impl Services {
 
     /// A PgBouncer before PostgreSQL.
     pub fn pooler(&self, mode: &str) -> Result<Service> {
-        Service::new(&self.folder.path().join("pgbouncer.log"), |port| {
+        Service::new(&self.folder.path().join("pgbouncer.log"), Signal::KILL, |port| {
             let config = format!(
                 "[databases]\n* = host=127.0.0.1 port={} user=hall\n[pgbouncer]\nlisten_addr = 127.0.0.1
 listen_port = {port}\nunix_socket_dir =\nauth_type = any\npool_mode = {mode}\ndefault_pool_size = 40",

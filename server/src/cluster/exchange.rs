@@ -59,30 +59,34 @@ impl Exchange {
         chores.set_missed_tick_behavior(MissedTickBehavior::Delay);
         loop {
             tokio::select! {
-                            packet = self.nats.next() => self.receive(packet?).await?,
-                            () = bus.has_mail.notified(), if !has_mail => has_mail = true,
-                            () = sleep_until(sent_at + SEND_EVERY), if has_mail => {
-                                (sent_at, has_mail) = (Instant::now(), false);
-                                self.send().await;
-                            }
-                            _ = rolls.changed() => {
-                                let roll = rolls.borrow_and_update().clone();
-                                self.take_roll(roll);
-                            }
-                            due = chores.tick() => {
-                                // It is this node that has stood still, and not NATS.
-                                if due.elapsed() > ECHO_PATIENCE / 2 {
-                                    self.links.values_mut().for_each(|link| link.last_progress = Instant::now());
-                                    self.link(bus.id).last_heard = Instant::now();
-                                }
-                                self.check_links();
-                                if bus.is_cut_off() {
-             self.nats.renew_if_refused().await;
+                packet = self.nats.next() => self.receive(packet?).await?,
+                () = bus.has_mail.notified(), if !has_mail => has_mail = true,
+                () = sleep_until(sent_at + SEND_EVERY), if has_mail => {
+                    (sent_at, has_mail) = (Instant::now(), false);
+                    self.send().await;
+                }
+                _ = rolls.changed() => {
+                    let roll = rolls.borrow_and_update().clone();
+                    self.take_roll(roll);
+                }
+                due = chores.tick() => {
+                    // It is this node that has stood still, and not NATS.
+                    if due.elapsed() > ECHO_PATIENCE / 2 {
+                        self.link(bus.id).last_heard = Instant::now();
+                        self.excuse_silence();
+                    }
+                    self.check_links();
+                    if bus.is_cut_off() {
+                        self.nats.renew_if_refused().await;
+                    }
+                    self.send().await;
+                }
             }
-                                self.send().await;
-                            }
-                        }
         }
+    }
+
+    fn excuse_silence(&mut self) {
+        self.links.values_mut().for_each(|link| link.last_progress = Instant::now());
     }
 
     fn link(&mut self, node: NodeId) -> &mut Link {
@@ -176,8 +180,13 @@ impl Exchange {
             tracing::warn!("node {node:x} does not take what it is sent, and is dismissed");
             self.dismiss(node);
         }
+        self.note_trouble(is_cut_off);
+    }
+
+    /// For `/healthz` and the log.
+    fn note_trouble(&mut self, is_cut_off: bool) {
         let trouble = if is_cut_off {
-            self.links.values_mut().for_each(|link| link.last_progress = Instant::now());
+            self.excuse_silence();
             Some(self.nats.trouble())
         } else {
             let stuck = self.links.iter().filter(|(_, it)| it.last_progress.elapsed() > SILENCE);
@@ -188,7 +197,7 @@ impl Exchange {
         };
         if std::mem::replace(&mut *self.member.trouble.lock(), trouble.clone()) != trouble {
             match trouble {
-                Some(trouble) => tracing::error!("matches are paused. {trouble}"),
+                Some(trouble) => tracing::error!("{trouble}"),
                 None => tracing::info!("NATS and every node can be reached again"),
             }
         }

@@ -165,6 +165,10 @@ fn with_tls(
     if is_system && mode.as_ref().is_some_and(|mode| mode != "verify-full") {
         return unusable("sslrootcert=system needs sslmode=verify-full");
     }
+    // sqlx would take the socket, and `psql` the address.
+    if is_local && settings.contains_key("hostaddr") {
+        return unusable("with hostaddr, give the host's name too");
+    }
     if is_local || matches!(mode.as_deref(), Some("disable" | "allow")) {
         return Ok((options.ssl_mode(PgSslMode::Disable), None));
     }
