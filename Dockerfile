@@ -44,5 +44,6 @@ ENV TILTYARD_LISTEN=0.0.0.0:7878 \
     LANG=C.UTF-8
 VOLUME /data
 EXPOSE 7878 7822
-HEALTHCHECK --interval=5s --timeout=4s --start-period=30s CMD ["tiltyard-server", "healthcheck"]
+# An upgrade gives 503 for as long as it takes. The start period ends at the first 200.
+HEALTHCHECK --interval=5s --timeout=4s --start-period=6h CMD ["tiltyard-server", "healthcheck"]
 CMD ["tiltyard-server"]

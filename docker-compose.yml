@@ -1,9 +1,10 @@
 services:
   server:
     build: .
-    ports:
-      - "7878:7878"
-      - "7822:7822"
+    # Published on loopback alone, until TILTYARD_PUBLIC_URL is set.
+    extends:
+      file: docker-compose.ports.yml
+      service: ports${TILTYARD_PUBLIC_URL:+-public}
     volumes:
       - data:/data
     environment:
@@ -12,6 +13,9 @@ services:
       TILTYARD_PUBLIC_URL: ${TILTYARD_PUBLIC_URL:-}
       # With a code the hall is private. docs/hosting.md has these and all other settings.
       TILTYARD_ENTRY_CODE: ${TILTYARD_ENTRY_CODE:-}
+      TILTYARD_PUBLIC: ${TILTYARD_PUBLIC:-}
+      TILTYARD_METRICS_TOKEN: ${TILTYARD_METRICS_TOKEN:-}
+      TILTYARD_TRUSTED_PROXIES: ${TILTYARD_TRUSTED_PROXIES:-}
       TILTYARD_HALL_NAME: ${TILTYARD_HALL_NAME:-}
       TILTYARD_GREETING: ${TILTYARD_GREETING:-}
       # How the client's invitations tell someone at this machine to start a second client.
@@ -21,7 +25,15 @@ services:
       options:
         max-size: 10m
         max-file: "5"
-    restart: unless-stopped
+    # A drained server exits 0, and stays stopped. One that Docker stops must exit with another code,
+    # or it would stay stopped after a reboot too.
+    restart: on-failure
+    command:
+      - sh
+      - -c
+      - |
+        trap 'kill $$!; wait $$! && exit 143' TERM INT
+        tiltyard-server & wait $$!
 
 volumes:
   data:

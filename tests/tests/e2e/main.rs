@@ -26,6 +26,8 @@ mod cluster_postgres;
 #[cfg(feature = "cluster")]
 mod cluster_repeats;
 mod compact;
+#[cfg(feature = "tools")]
+mod compose_tools;
 mod conversation;
 mod crashes;
 mod daily;
