@@ -97,9 +97,10 @@ async fn admit_ssh(
         false => Ok(None),
     };
     let admitted = named.and_then(|named| {
-        let address = Address::from(named.unwrap_or(peer.ip));
+        let ip = named.unwrap_or(peer.ip);
+        let address = Address::from(ip);
         // A relay leaves no mark on SSH, and from this machine there is seldom anything else.
-        let is_relayed = named.is_none() && (limiter.is_proxy(peer.ip) || peer.ip.is_loopback());
+        let is_relayed = limiter.is_relay(ip) || ip.is_loopback();
         Ok((address, is_relayed, limiter.connect_forwarded(peer.ip, address)?))
     });
     match admitted {

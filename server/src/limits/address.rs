@@ -1,8 +1,8 @@
 //! Who a request is from.
 
 use std::fmt;
-use std::net::{IpAddr, Ipv6Addr};
-use std::sync::Arc;
+use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
+use std::sync::{Arc, LazyLock};
 
 use axum::http::HeaderMap;
 
@@ -53,14 +53,24 @@ impl Limiter {
     /// Whether what counts as a request's address is a proxy's, and so everyone's who comes through that.
     /// Anyone can make a request look forwarded, so that is believed only from a local network.
     pub(crate) fn is_relayed(&self, peer: IpAddr, headers: &HeaderMap) -> bool {
-        let is_local = match peer {
+        let (caller, names_another) = self.trace(peer, headers);
+        let is_local = match caller.to_canonical() {
             IpAddr::V4(ip) => ip.is_loopback() || ip.is_private() || ip.is_link_local(),
             IpAddr::V6(ip) => {
                 ip.is_loopback() || ip.is_unique_local() || ip.is_unicast_link_local()
             }
         };
-        let has_no_caller = self.caller(peer, headers) == peer.into();
-        has_no_caller && (self.is_proxy(peer) || (is_local && is_forwarded(headers)))
+        let has_mark = names_another || (caller == peer && is_forwarded(headers));
+        self.is_relay(caller) || (is_local && has_mark)
+    }
+
+    /// Whether it is known to carry others' connections. Docker's own proxy, and any relay on a
+    /// container's machine, have the gateway's address.
+    pub(crate) fn is_relay(&self, ip: IpAddr) -> bool {
+        static GATEWAYS: LazyLock<Vec<IpAddr>> = LazyLock::new(|| {
+            gateways(&std::fs::read_to_string("/proc/net/route").unwrap_or_default())
+        });
+        self.is_proxy(ip) || GATEWAYS.contains(&ip.to_canonical())
     }
 
     pub(crate) fn is_proxy(&self, ip: IpAddr) -> bool {
@@ -70,6 +80,11 @@ impl Limiter {
     /// Who a request is from. Each proxy appends whom it received, so the caller is the last one
     /// named by a trusted proxy; whatever stands before that, the caller may have made up.
     pub(crate) fn caller(&self, peer: IpAddr, headers: &HeaderMap) -> Address {
+        self.trace(peer, headers).0.into()
+    }
+
+    /// The caller, and whether that says in turn that it speaks for another.
+    fn trace(&self, peer: IpAddr, headers: &HeaderMap) -> (IpAddr, bool) {
         let values = headers.get_all("x-forwarded-for").iter().rev();
         let hops = values.flat_map(|value| value.as_bytes().rsplit(|&byte| byte == b','));
         let mut hops = hops.map(<[u8]>::trim_ascii).filter(|hop| !hop.is_empty());
@@ -79,8 +94,15 @@ impl Limiter {
         {
             caller = ip;
         }
-        caller.into()
+        (caller, hops.next().is_some())
     }
+}
+
+/// The private ones in Linux's table of routes.
+fn gateways(routes: &str) -> Vec<IpAddr> {
+    let gateway = |route: &str| u32::from_str_radix(route.split_whitespace().nth(2)?, 16).ok();
+    let all = routes.lines().filter_map(gateway).map(|it| Ipv4Addr::from(it.to_ne_bytes()));
+    all.filter(Ipv4Addr::is_private).map(IpAddr::V4).collect()
 }
 
 /// Proxies variously add a port, brackets, quotes and a zone.
@@ -117,6 +139,12 @@ mod tests {
     fn what_the_caller_wrote_before_the_proxies_is_ignored() {
         assert_eq!(caller("127.0.0.1", "192.0.2.1, 192.0.2.7, 127.1.2.3"), "192.0.2.7");
         assert_eq!(caller("127.0.0.1", "192.0.2.1, nonsense"), "127.0.0.1");
+    }
+
+    #[test]
+    fn a_container_s_gateway_is_read_from_its_routes() {
+        let routes = "Iface\tDestination\tGateway \tFlags\neth0\t00000000\t010012AC\t0003\neth0\t000012AC\t00000000\t0001\n";
+        assert_eq!(gateways(routes), [IpAddr::from([172, 18, 0, 1])]);
     }
 
     #[test]

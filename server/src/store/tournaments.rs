@@ -324,7 +324,10 @@ impl Store {
     }
 
     /// The open one that the player has entered and not stepped out of.
-    pub(crate) async fn current_tournament(&self, player: PlayerId) -> Result<Option<TournamentId>> {
+    pub(crate) async fn current_tournament(
+        &self,
+        player: PlayerId,
+    ) -> Result<Option<TournamentId>> {
         let select = query_as::<String>(
             "SELECT id FROM entrants JOIN tournaments ON id = tournament_id
              WHERE player_id = ? AND present AND NOT ended",

@@ -26,7 +26,11 @@ async fn a_proxy_s_address_is_never_held_and_a_caller_s_is() -> Result<()> {
 
     let trusted = serve(&["--trusted-proxies", "127.0.0.1"]).await?;
     trusted.player("Brin").await?;
-    assert!(try_order(&trusted, &ban("Brin")).await?.unwrap_err().contains("through a proxy"));
+    // Dara's proxy stands before the trusted one.
+    forwarded(&trusted, "Dara", "192.0.2.1, 10.0.0.9").await?;
+    for name in ["Brin", "Dara"] {
+        assert!(try_order(&trusted, &ban(name)).await?.unwrap_err().contains("through a proxy"));
+    }
     forwarded(&trusted, "Ada", "192.0.2.1").await?;
     order(&trusted, &ban("Ada")).await?;
     assert_eq!(forwarded(&trusted, "Cato", "192.0.2.1").await?["code"], "banned");
