@@ -28,7 +28,6 @@ x-node: &node
   environment:
     TILTYARD_DATABASE: postgres://tiltyard@%2Frun%2Fpostgresql/tiltyard
     TILTYARD_SSH: 0.0.0.0:7822
-    TILTYARD_SSH_PROXY_PROTOCOL: "true"
     # The balancer, and any proxy that stands before it.
     TILTYARD_TRUSTED_PROXIES: ${TILTYARD_NETWORK:-10.78.78}.2${TILTYARD_TRUSTED_PROXIES:+,${TILTYARD_TRUSTED_PROXIES}}
     TILTYARD_PUBLIC_URL: ${TILTYARD_PUBLIC_URL:-}
