@@ -169,6 +169,13 @@ fn draw_log(duel: &Duel, area: Rect, buffer: &mut Buffer) {
     for (row, (place, line)) in (1..).zip(duel.log.iter().enumerate().skip(first_shown)) {
         let is_latest = place + latest_lines >= duel.log.len();
         let style = if is_latest { palette::STRONG } else { palette::PLAIN };
+        // An unknown spell's name is any text that its caster likes, which no mute would reach.
+        let is_unknown =
+            duel.log.get(place + 1).is_some_and(|next| next.starts_with("Unknown spell name."));
+        let line = match line.split_once(" casts ").filter(|_| is_unknown) {
+            Some((caster, _)) => &format!("{caster} casts a spell that nobody knows"),
+            None => line,
+        };
         paint::put(buffer, area, 2, row, Span::styled(paint::fit(line, 78), style));
     }
 }

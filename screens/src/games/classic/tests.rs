@@ -41,6 +41,14 @@ fn a_fireball_crosses_the_yard() {
 }
 
 #[test]
+fn nobody_speaks_through_a_spell_s_name() {
+    let mut rig = in_battle();
+    rig.command(0, json!({"do": "cast", "spell": "you are rubbish", "target": 1}));
+    let screen = rig.screen();
+    assert!(screen.contains("Grey casts a spell that nobody knows") && !screen.contains("rubbish"));
+}
+
+#[test]
 fn a_sword_lands_visibly() {
     let mut rig = in_battle();
     rig.press('l').unwrap();
