@@ -122,7 +122,9 @@ async fn raids_by_and_on_a_deleted_player_stay_without_the_name_or_the_village_s
 #[tokio::test]
 async fn a_raid_that_release_0_2_0_stored_loses_its_defender_s_name() -> Result<()> {
     let mut server = Server::new([SERVER])?;
-    std::fs::copy(releases::releases().join("0.2.0/deleted.db"), server.database())?;
+    let file = releases::releases().join("0.2.0/deleted.db");
+    std::fs::copy(&file, server.database())?;
+    releases::prefer_dump(&server, &file)?;
     server.start().await?;
     // That release deleted Quillon, and the host now deletes Zephyr. Ada has raided them both.
     order(&server, &["player", "delete", "Zephyr"]).await?;

@@ -1,6 +1,7 @@
 //! What each release stored, checked in as it left it. All of it must still open.
 //!
-//! With each release, add its folder: `RECORD=1 cargo test release`.
+//! With each release, add its folder: `RECORD=1 cargo test release`. `NAME.sql` is `NAME.db` as that
+//! release imported it to PostgreSQL, from `pg_dump --no-owner`.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -30,6 +31,16 @@ pub(super) fn to_record(file: &str) -> Option<PathBuf> {
     let folder = releases().join(env!("CARGO_PKG_VERSION"));
     let wanted = std::env::var_os("RECORD").is_some() && !folder.join(file).exists();
     (wanted && fs::create_dir_all(&folder).is_ok()).then_some(folder)
+}
+
+/// A node is given the release's own dump of the file, if there is one, in place of an import.
+pub(super) fn prefer_dump(server: &Server, file: &Path) -> Result<()> {
+    let dump = file.with_extension("sql");
+    if let Some(urls) = server.urls.as_ref().filter(|_| dump.exists()) {
+        succeed(urls.psql().args(["-v", "ON_ERROR_STOP=1", "-o", "/dev/null", "-f"]).arg(dump))?;
+        fs::remove_file(server.database())?;
+    }
+    Ok(())
 }
 
 fn back_up(server: &Server, copy: &Path) -> Result<()> {
@@ -123,6 +134,7 @@ async fn every_match_that_a_release_stored_resumes_and_every_replay_verifies() -
             let stored: Vec<(String, String)> =
                 sqlx::query_as(stored).fetch_all(&mut database(&server).await?).await?;
             assert!(!stored.is_empty());
+            prefer_dump(&server, &folder.join(file))?;
             server.start().await?;
             for (id, name) in &stored {
                 let mut player = with_password(&server, name).await?;
