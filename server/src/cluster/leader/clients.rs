@@ -72,7 +72,7 @@ impl Clients {
     }
 
     pub(super) fn request(&self, id: ConnectionId, asked: Asked) {
-        self.open.get(&id).map(|(_, requests)| requests.send(asked));
+        self.open.get(&id).inspect(|(_, requests)| _ = requests.send(asked));
     }
 
     pub(super) fn hang_up(&mut self, id: ConnectionId) {
