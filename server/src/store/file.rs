@@ -118,6 +118,15 @@ fn damaged(error: StoreError) -> StoreError {
     }
 }
 
+pub(super) fn refuse_newer(schema: i64, known: usize) -> Result<()> {
+    if schema > known as i64 {
+        return unusable(format!(
+            "a newer version of Tiltyard wrote it (schema {schema}, and this server knows {known}). Upgrade the server"
+        ));
+    }
+    Ok(())
+}
+
 async fn examine(db: &mut SqliteConnection, size: u64) -> Result<usize> {
     let tables = "SELECT count(*) FROM sqlite_schema WHERE tbl_name != '_sqlx_migrations'";
     if query_scalar::<_, i64>(tables).fetch_one(&mut *db).await? == 0 {
@@ -128,13 +137,8 @@ async fn examine(db: &mut SqliteConnection, size: u64) -> Result<usize> {
         return unusable("it belongs to another program");
     }
     let newest = "SELECT max(version) FROM _sqlx_migrations";
-    let (version, known) =
-        (query_scalar::<_, i64>(newest).fetch_one(&mut *db).await?, MIGRATIONS.len());
-    if version > known as i64 {
-        return unusable(format!(
-            "a newer version of Tiltyard wrote it (schema {version}, and this server knows {known}). Upgrade the server"
-        ));
-    }
+    let version = query_scalar::<_, i64>(newest).fetch_one(&mut *db).await?;
+    refuse_newer(version, MIGRATIONS.len())?;
     let checks = match size {
         ..=CHECKED_WHOLE => vec![query_scalar("PRAGMA quick_check(1)")],
         _ => TABLES_FOR_PLAY

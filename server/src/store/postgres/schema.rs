@@ -5,7 +5,7 @@ use sqlx::{Executor, PgConnection, query_scalar};
 use tiltyard_migrations::POSTGRES_MIGRATIONS;
 
 use super::connector::Connector;
-use crate::store::file::{migrator, unusable};
+use crate::store::file::{migrator, refuse_newer, unusable};
 use crate::store::sql::{Db, query};
 use crate::store::{Result, nodes};
 
@@ -27,11 +27,7 @@ pub(in crate::store) async fn lock_and_migrate(
     connection.execute("SET idle_session_timeout = '30s'").await?;
     connection.lock().await.or_else(|error| unusable(error.to_string()))?;
     let (applied, known) = (applied(&mut connection).await?, POSTGRES_MIGRATIONS.len());
-    if applied > known {
-        return unusable(format!(
-            "a newer version of Tiltyard wrote it (schema {applied}, and this server knows {known}). Upgrade the server"
-        ));
-    }
+    refuse_newer(applied as i64, known)?;
     let mut db = Db::from(connection);
     if applied > 0 {
         let running = nodes::running_versions(&mut db).await?;
