@@ -162,6 +162,9 @@ async fn an_import_brings_every_row_and_the_matches_go_on_but_it_never_overwrite
     assert!(import(&new).await.unwrap().contains("9 players and 451 replays"));
     assert!(import(&new).await.unwrap_err().contains("holds a hall already"));
     assert!(std::fs::read(&file)? == before, "the file has changed");
+    // A start folds the file's journal into its saves, as the import did with its copy.
+    old.start().await?;
+    old.kill();
 
     let mut db = database(&old).await?;
     let tables = "SELECT name FROM sqlite_schema
@@ -175,11 +178,7 @@ async fn an_import_brings_every_row_and_the_matches_go_on_but_it_never_overwrite
             "SELECT string_agg(column_name, ',' ORDER BY ordinal_position)
              FROM information_schema.columns WHERE table_schema = 'public' AND table_name = '{table}'"
         );
-        assert_eq!(urls.sql(&names)?, columns, "{table}");
-        // The journal is folded into the saves on the way.
-        if !["journal", "saves"].contains(&table.as_str()) {
-            assert_eq!(urls.sql(&rows)?, kept.to_string(), "{table}");
-        }
+        assert_eq!((urls.sql(&names)?, urls.sql(&rows)?), (columns, kept.to_string()), "{table}");
     }
     new.start().await?;
     assert_eq!(new.web().text("/api/v1/replays.ndjson").await?, export);
