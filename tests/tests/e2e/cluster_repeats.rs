@@ -9,11 +9,11 @@ use tokio::net::{TcpListener, TcpStream};
 
 use super::cluster::three;
 use super::cluster_postgres::node_on;
+use super::tournaments::cup;
 use super::*;
 
 fn tournament(name: &str) -> Value {
-    json!({"type": "create_tournament", "name": name, "game": "arena", "mode": "tactical",
-        "starts_in_minutes": 30, "minutes": 30})
+    with(with(cup("arena/tactical"), "name", name), "starts_in_minutes", 30)
 }
 
 /// Waits until the condition holds in the database.
@@ -73,6 +73,9 @@ async fn a_table_a_match_and_a_leave_that_were_never_answered_count_once() -> Re
     let id = leaver.ask(tournament("Cup"), "tournament").await?["id"].take();
     leaver.send(json!({"type": "enter", "tournament": id})).await?;
     leaver.ask(queue("arena/feint"), "queued").await?;
+    // With this match on Cato's node, his own goes to the hall's, which nobody else will hear.
+    let mut busy = node.player("Fen").await?;
+    busy.ask(table("maze/solo"), "snapshot").await?;
     let mut rival = cluster.nodes[0].player("Dara").await?;
     rival.ask(queue("arena/classic"), "queued").await?;
     await_stored(&cluster, "waiting ~ 'Brin' AND waiting ~ 'Dara'").await?;
@@ -81,7 +84,7 @@ async fn a_table_a_match_and_a_leave_that_were_never_answered_count_once() -> Re
     host.send(with(table("arena/classic"), "seats", 2)).await?;
     leaver.send(json!({"type": "leave"})).await?;
     paired.send(queue("arena/classic")).await?;
-    let done = "waiting ~ 'Ada' AND waiting !~ 'Brin|Dara' AND EXISTS (SELECT FROM unfinished)";
+    let done = "waiting ~ 'Ada' AND waiting !~ 'Brin|Dara' AND EXISTS (SELECT FROM unfinished WHERE charter ~ 'Dara')";
     await_stored(&cluster, done).await?;
     let saved =
         cluster.urls.sql("SELECT waiting::json #>> '{tables,0,code_and_pass}' FROM hall")?;
