@@ -1,7 +1,6 @@
 //! The schema of a Tiltyard database. A released migration is never edited: add another.
 
 /// Each migration's name and SQL. Its version is its place in the list, from 1.
-#[doc(hidden)]
 pub const MIGRATIONS: &[(&str, &str)] = &[
     ("hall", include_str!("0001_hall.sql")),
     ("looks", include_str!("0002_looks.sql")),
@@ -16,7 +15,6 @@ pub const MIGRATIONS: &[(&str, &str)] = &[
 ];
 
 /// The same for PostgreSQL. Each table has the columns that it has in SQLite, in the same order.
-#[doc(hidden)]
 pub const POSTGRES_MIGRATIONS: &[(&str, &str)] = &[
     ("hall", include_str!("postgres/0001_hall.sql")),
     ("search", include_str!("postgres/0002_search.sql")),

@@ -6,10 +6,10 @@ use std::collections::HashMap;
 use anyhow::Result;
 use jiff::{SignedDuration, Timestamp};
 use serde_json::json;
-use tiltyard_games::lab::Dice;
+use tiltyard_games::Dice;
 use tiltyard_protocol::http::{Origin, Rating, ReplaySummary};
 use tiltyard_protocol::{
-    MatchId, Outcome, PlayerId, Reason, Seat, SeatOutcome, SeatResult, SeatedPlayer, build,
+    MatchId, Outcome, PlayerId, Reason, Seat, SeatOutcome, SeatResult, SeatedPlayer,
 };
 use tiltyard_server::{Config, Server};
 use tiltyard_tests::Web;
@@ -41,15 +41,15 @@ impl History {
         self.time += SignedDuration::from_secs(1);
         let players = Seat::first(2).zip([winner, loser]).map(|(seat, name)| {
             let id = *self.ids.entry(name.into()).or_insert_with(PlayerId::generate);
-            build!(SeatedPlayer { seat, id, name: name.into() })
+            SeatedPlayer { seat, id, name: name.into(), ..Default::default() }
         });
         let seats =
             Seat::first(2).zip([SeatResult::Win, SeatResult::Loss]).map(|(seat, result)| {
                 let details =
                     [("damage_dealt".into(), json!(damage[seat.index()]))].into_iter().collect();
-                build!(SeatOutcome { seat, result, details })
+                SeatOutcome { seat, result, details, ..Default::default() }
             });
-        let duel = build!(ReplaySummary {
+        let duel = ReplaySummary {
             id: MatchId::generate(),
             game: "arena".into(),
             mode: "tactical".into(),
@@ -57,8 +57,9 @@ impl History {
             origin: Origin::Queue,
             ended_at: self.time,
             players: players.collect(),
-            outcome: build!(Outcome { reason, winners: vec![Seat(0)], seats: seats.collect() }),
-        });
+            outcome: Outcome { reason, winners: vec![Seat(0)], seats: seats.collect() },
+            ..Default::default()
+        };
         self.duels.push(duel);
     }
 

@@ -9,10 +9,8 @@ use clap::error::{ContextKind, ContextValue};
 use clap::{CommandFactory, FromArgMatches, Parser};
 use jiff::tz::TimeZone;
 use tiltyard_protocol::http::{Health, ReplayPage};
-use tiltyard_protocol::{MatchId, Name, Object, PROTOCOL, Tick, text};
-use tiltyard_screens::{
-    Address, App, Destination, Event, Launch, Look, Playback, Preset, Start, Way, listing,
-};
+use tiltyard_protocol::{Address, Destination, MatchId, Name, Object, PROTOCOL, Tick, text};
+use tiltyard_screens::{App, Event, Launch, Look, Playback, Preset, Start, Way, listing};
 
 use crate::embedded::Embedded;
 use crate::identities::Identities;

@@ -1,7 +1,6 @@
 //! The server that runs inside the client when none answers on this machine.
 
-use tiltyard_protocol::Object;
-use tiltyard_screens::Address;
+use tiltyard_protocol::{Address, Object};
 use tiltyard_server::{Config, Server, StartError};
 
 pub(crate) struct Embedded(Server);

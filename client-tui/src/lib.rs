@@ -14,11 +14,7 @@ mod village_file;
 
 pub use cli::main;
 
-/// For this workspace's tests. It is no part of the released interface.
-#[doc(hidden)]
-pub mod lab {
-    /// Runs `work` while the client holds the terminal, to show what a panic leaves of it.
-    pub fn holding_the_terminal(work: impl FnOnce()) -> std::io::Result<()> {
-        crate::terminal::Terminal::take().map(|_terminal| work())
-    }
+/// Runs `work` while the client holds the terminal, for a test of what a panic leaves of it.
+pub fn holding_the_terminal(work: impl FnOnce()) -> std::io::Result<()> {
+    terminal::Terminal::take().map(|_terminal| work())
 }

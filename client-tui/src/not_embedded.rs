@@ -1,7 +1,6 @@
 //! Stands in for `embedded` in a client that was built without a server.
 
-use tiltyard_protocol::Object;
-use tiltyard_screens::Address;
+use tiltyard_protocol::{Address, Object};
 
 pub(crate) enum Embedded {}
 

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use serde::Deserialize;
-use tiltyard_protocol::Name;
-use tiltyard_screens::{Address, Keymap};
+use tiltyard_protocol::{Address, Name};
+use tiltyard_screens::Keymap;
 use toml::Spanned;
 use unicode_normalization::UnicodeNormalization;
 

@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 use std::time::Duration;
 
-use tiltyard_protocol::PlayerId;
-use tiltyard_screens::{Address, Identity};
+use tiltyard_protocol::{Address, PlayerId};
+use tiltyard_screens::Identity;
 use tokio::io::DuplexStream;
 
 use crate::library::{Body, Library};

@@ -147,8 +147,7 @@ mod tests {
 
     /// Replays of one size, each of which takes a whole share.
     async fn open(library: &Library, from: u8, replay: u32) -> Result<Arc<Playback>, String> {
-        let mut snapshot = Snapshot::default();
-        snapshot.protocol = replay;
+        let snapshot = Snapshot { protocol: replay, ..Snapshot::default() };
         let lines = [ServerMessage::Snapshot(snapshot), ServerMessage::Ended(Ended::default())];
         let file = lines.map(|line| json!(line).to_string()).join("\n");
         let budget = SHARES * (Playback::parse(file.clone())?.size() + 1);

@@ -165,7 +165,7 @@ impl<H: Hall> Visit<H> {
                 // A table would be kept for a host who merely vanished. Anywhere else, `leave`
                 // would give up a place in a tournament or an older save.
                 if self.app.is_at_table() {
-                    self.send(&ClientMessage::Leave).await;
+                    self.send(&ClientMessage::LEAVE).await;
                 }
                 return Some(Ending::Quit);
             }

@@ -2,9 +2,9 @@
 
 use std::ops::RangeInclusive;
 
-use tiltyard_protocol::{ErrorCode, Object, Outcome, text};
+use tiltyard_protocol::{ErrorCode, Listing, Object, Outcome, Ranked, text};
 
-use crate::game::{Game, Ranked, Refusal, Rules};
+use crate::game::{Game, Refusal};
 use crate::play::{Match, Setup};
 use crate::referee::{Referee, to_object};
 
@@ -43,7 +43,6 @@ impl Catalog {
     }
 
     /// Adds a mode for a test, or replaces the one of the same name.
-    #[doc(hidden)]
     pub fn with(mut self, mode: Mode) -> Self {
         self.0.retain(|known| known.to_string() != mode.to_string());
         self.0.push(mode);
@@ -54,7 +53,8 @@ impl Catalog {
 /// One mode of one game, such as `arena/classic`.
 #[derive(Clone, Copy)]
 pub struct Mode {
-    rules: Rules,
+    listing: &'static Listing,
+    version: u32,
     effort: Option<(&'static str, i64)>,
     is_own_ground: fn(&Object) -> bool,
     option_for_bots: fn(&Object) -> Option<&'static str>,
@@ -64,15 +64,15 @@ pub struct Mode {
 }
 
 impl Mode {
-    #[doc(hidden)]
     pub fn of<G: Game>() -> Self {
         Self {
-            rules: G::RULES,
+            listing: G::LISTING,
+            version: G::VERSION,
             effort: G::EFFORT,
             is_own_ground: G::is_own_ground,
             option_for_bots: G::option_for_bots,
             strip_words: G::strip_words,
-            start: |setup, version| Ok(Match(Box::new(Referee::<G>::start(setup, version)?))),
+            start: |setup, version| Ok(Box::new(Referee::<G>::start(setup, version)?)),
             samples: || {
                 let options = G::sample_options().iter().map(to_object).collect();
                 (options, G::sample_commands().iter().map(to_object).collect())
@@ -81,57 +81,58 @@ impl Mode {
     }
 
     /// The same mode under the next rules version, for a test.
-    #[doc(hidden)]
     pub fn revised(mut self) -> Self {
-        self.rules.version += 1;
+        self.version += 1;
         self
     }
 
     /// Every form of options and of command, for random play.
-    #[doc(hidden)]
     pub fn samples(&self) -> (Vec<Object>, Vec<Object>) {
         (self.samples)()
     }
 
+    pub fn listing(&self) -> &'static Listing {
+        self.listing
+    }
+
     pub fn game(&self) -> &'static str {
-        self.rules.game
+        self.listing.game
     }
 
     pub fn name(&self) -> &'static str {
-        self.rules.mode
+        self.listing.mode
     }
 
     /// Inputs give the same frames only under the same version.
     pub fn rules_version(&self) -> u32 {
-        self.rules.version
+        self.version
     }
 
     /// The same mode under this version of its rules, which may be any that came before.
     pub fn under_rules(mut self, version: u32) -> Option<Self> {
-        let known = (1..=self.rules.version).contains(&version);
-        self.rules.version = version;
+        let known = (1..=self.version).contains(&version);
+        self.version = version;
         known.then_some(self)
     }
 
     pub fn seats(&self) -> RangeInclusive<u8> {
-        self.rules.seats.0..=self.rules.seats.1
+        self.listing.seats.0..=self.listing.seats.1
     }
 
     pub fn is_real_time(&self) -> bool {
-        self.rules.real_time
+        self.listing.is_real_time
     }
 
     /// Whether the seats play against each other.
     pub fn is_versus(&self) -> bool {
-        self.rules.versus
+        self.listing.is_versus
     }
 
     pub fn ranked(&self) -> Ranked {
-        self.rules.ranked
+        self.listing.ranked
     }
 
     /// Whether every seat really played, and did not just stand there or give up.
-    #[doc(hidden)]
     pub fn was_contested(&self, outcome: &Outcome) -> bool {
         self.effort.is_none_or(|(figure, least)| {
             let mut efforts = outcome.seats.iter().map(|seat| seat.details.get(figure)?.as_i64());
@@ -139,17 +140,14 @@ impl Mode {
         })
     }
 
-    #[doc(hidden)]
     pub fn is_own_ground(&self, options: &Object) -> bool {
         (self.is_own_ground)(options)
     }
 
-    #[doc(hidden)]
     pub fn option_for_bots(&self, options: &Object) -> Option<&'static str> {
         (self.option_for_bots)(options)
     }
 
-    #[doc(hidden)]
     pub fn strip_words(&self, options: &mut Object) {
         (self.strip_words)(options)
     }
@@ -157,9 +155,9 @@ impl Mode {
     pub fn start(&self, setup: Setup) -> Result<Match, Refusal> {
         let seats = setup.players.len();
         if u8::try_from(seats).is_ok_and(|seats| self.seats().contains(&seats)) {
-            return (self.start)(setup, self.rules.version);
+            return (self.start)(setup, self.version);
         }
-        let allowed = match self.rules.seats {
+        let allowed = match self.listing.seats {
             (1, 1) => "1 seat".to_owned(),
             (fewest, most) if fewest == most => format!("{most} seats"),
             (fewest, most) => format!("{fewest} to {most} seats"),

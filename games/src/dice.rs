@@ -16,7 +16,6 @@ pub struct Seed(u128);
 
 #[derive(Debug, thiserror::Error)]
 #[error("a seed is 32 hexadecimal digits")]
-#[non_exhaustive]
 pub struct BadSeed;
 
 impl From<u128> for Seed {

@@ -5,7 +5,7 @@ use std::fmt::Display;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use tiltyard_protocol::{
-    BotLevel, Cell, EntityId, ErrorCode, Object, Reason, Revealed, Seat, TICK_RATE, Tick, build,
+    BotLevel, Cell, EntityId, ErrorCode, Listing, Object, Reason, Revealed, Seat, TICK_RATE, Tick,
 };
 
 use crate::dice::Dice;
@@ -15,7 +15,9 @@ pub const SECOND: u32 = TICK_RATE;
 
 /// One mode of one game. It uses no clock, I/O, floats or hash-map order.
 pub trait Game: Sized + Send + 'static {
-    const RULES: Rules;
+    const LISTING: &Listing;
+    /// The version of the rules that new matches get. Raise it with any change to what the game sends.
+    const VERSION: u32 = 1;
 
     /// A figure in a seat's [`Standing::details`], and the least of it that shows that the seat
     /// really played.
@@ -30,8 +32,8 @@ pub trait Game: Sized + Send + 'static {
     /// Tagged by `kind`. Its `text` is given beside it, through [`Moment::say`].
     type Event: Serialize + Send;
 
-    /// `version` is from 1 to [`Rules::version`], and each must play for ever as it did when it was
-    /// released. `names` has one name a seat, and as many as [`Rules::seats`] allows.
+    /// `version` is from 1 to [`Game::VERSION`], and each must play for ever as it did when it was
+    /// released. `names` has one name a seat, and as many as [`Listing::seats`] allows.
     fn start(
         version: u32,
         options: Self::Options,
@@ -96,7 +98,7 @@ pub trait Game: Sized + Send + 'static {
     /// May be asked at any time, since a match can be abandoned.
     fn standing(&self, seat: Seat) -> Standing;
 
-    /// Which of [`Ranked::ByScore`]'s boards this match counts on, if any.
+    /// Which of the listing's boards of scores this match counts on, if any.
     fn board(&self) -> Option<&'static str> {
         None
     }
@@ -137,38 +139,9 @@ pub trait Game: Sized + Send + 'static {
     }
 }
 
-/// What the hall needs to know of a mode.
-#[derive(Clone, Copy, Debug)]
-pub struct Rules {
-    pub game: &'static str,
-    pub mode: &'static str,
-    /// The version that new matches get. Raise it with any change to what the game sends.
-    pub version: u32,
-    /// The fewest and the most.
-    pub seats: (u8, u8),
-    /// Real-time play resumes from a pause after a count.
-    pub real_time: bool,
-    /// The seats play against each other, not together.
-    pub versus: bool,
-    pub ranked: Ranked,
-}
-
-/// How a mode's leaderboard is ordered.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Ranked {
-    ByRating,
-    /// By best score, on each of these boards.
-    ByScore(&'static [&'static str]),
-    ByWins,
-    /// By the stars of raids, on each of these boards.
-    ByStars(&'static [&'static str]),
-}
-
 /// Why a command or a table's options were not accepted.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{message}")]
-#[non_exhaustive]
 pub struct Refusal {
     pub code: ErrorCode,
     pub message: String,
@@ -235,7 +208,7 @@ pub struct Moment<E> {
 impl<E> Moment<E> {
     /// Fills in a cell of the terrain that viewers have.
     pub fn reveal(&mut self, Cell { x, y }: Cell, cell: char) {
-        self.revealed.push(build!(Revealed { x, y, cell }));
+        self.revealed.push(Revealed { x, y, cell });
     }
 
     /// An event for screens and bots.

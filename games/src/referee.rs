@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 use tiltyard_protocol::http::InputKind;
 use tiltyard_protocol::{
     BotLevel, ErrorCode, MatchId, Object, Outcome, Reason, Seat, SeatOutcome, SeatResult,
-    SeatedPlayer, Tick, build, text,
+    SeatedPlayer, Tick, text,
 };
 
 use crate::dice::{Dice, Seed};
@@ -82,12 +82,12 @@ impl<G: Game> Referee<G> {
         seats: &[(&str, Option<BotLevel>)],
         seed: u64,
     ) -> Result<Self, Refusal> {
-        let players = Seat::first(seats.len())
-            .zip(seats)
-            .map(|(seat, &(name, bot))| build!(SeatedPlayer { seat, name: name.to_owned(), bot }));
+        let players = Seat::first(seats.len()).zip(seats).map(|(seat, &(name, bot))| {
+            SeatedPlayer { seat, name: name.to_owned(), bot, ..Default::default() }
+        });
         let seed = Seed::from(u128::from(seed));
         let setup = Setup::new(MatchId::default(), seed, to_object(options), players.collect());
-        Self::start(setup, G::RULES.version)
+        Self::start(setup, G::VERSION)
     }
 
     /// Hands a seat to a scripted player.
@@ -211,7 +211,7 @@ impl<G: Game> Referee<G> {
 }
 
 impl<G: Game> Play for Referee<G> {
-    fn command(&mut self, seat: Seat, json: &str) -> Result<(), Refusal> {
+    fn command_json(&mut self, seat: Seat, json: &str) -> Result<(), Refusal> {
         if self.seats.get(seat.index()).is_some_and(|occupant| occupant.commands >= MOST_COMMANDS) {
             let message = format!("A seat may send {MOST_COMMANDS} commands in one match.");
             return Err(Refusal::new(ErrorCode::LimitReached, message));
@@ -291,9 +291,9 @@ impl<G: Game> Play for Referee<G> {
                 () if drawn => SeatResult::Draw,
                 () => SeatResult::Loss,
             };
-            build!(SeatOutcome { seat, result, characters, score, details })
+            SeatOutcome { seat, result, characters, score, details, ..Default::default() }
         });
-        Some(build!(Outcome { seats: seats.collect(), reason, winners }))
+        Some(Outcome { seats: seats.collect(), reason, winners })
     }
 
     fn board(&self) -> Option<&'static str> {

@@ -7,13 +7,11 @@ use std::collections::BTreeSet;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
 use serde_json::Value;
-use tiltyard_games::lab::{Dice, WORDS};
-use tiltyard_games::{Catalog, Match, Mode, Seed, Setup};
+use tiltyard_games::{Catalog, Dice, Match, Mode, Seed, Setup, WORDS};
 use tiltyard_protocol::compact::{Decoder, Encoder};
+use tiltyard_protocol::http::InputKind;
 use tiltyard_protocol::server::{ServerMessage, Snapshot};
-use tiltyard_protocol::{
-    BotLevel, EntityId, Frame, MatchId, Object, Seat, SeatedPlayer, View, build,
-};
+use tiltyard_protocol::{BotLevel, EntityId, Frame, MatchId, Object, Seat, SeatedPlayer, View};
 
 /// Runs a property on seeded cases of every mode. `MODE=siege` keeps to those that match.
 fn for_every_mode(cases: u32, property: impl Fn(RandomPlay)) {
@@ -59,7 +57,7 @@ impl RandomPlay {
         let players = Seat::first(usize::from(*dice.pick(&seats).unwrap()))
             .map(|seat| {
                 let bot = *dice.pick(&bots).unwrap();
-                build!(SeatedPlayer { seat, name: format!("Player {seat}"), bot })
+                SeatedPlayer { seat, name: format!("Player {seat}"), bot, ..Default::default() }
             })
             .collect();
         let options = dice.pick(&options).unwrap().clone();
@@ -86,8 +84,8 @@ impl RandomPlay {
             let seat = self.any_seat();
             match self.dice.below(5) {
                 0 => self.play.abandon(),
-                1 | 2 => drop(self.play.forfeit(seat)),
-                _ => drop(self.play.resign(seat)),
+                1 | 2 => drop(self.play.withdraw(seat, InputKind::Forfeit)),
+                _ => drop(self.play.withdraw(seat, InputKind::Resign)),
             }
         }
         assert!(self.play.tick().0 < 5000, "the match outlived all its seats");
@@ -271,11 +269,14 @@ fn a_feint_duel_takes_just_the_choices_that_it_lists() {
 
 #[test]
 fn a_seat_s_commands_are_bounded_and_it_can_still_resign() {
-    let players = Seat::first(2).map(|seat| build!(SeatedPlayer { seat })).collect();
+    let players = Seat::first(2).map(|seat| SeatedPlayer { seat, ..Default::default() }).collect();
     let setup = Setup::new(MatchId::default(), 1.into(), Object::new(), players);
     let mut race = Catalog::default().find("maze", "race").unwrap().start(setup).unwrap();
     let step = r#"{"do":"move","direction":"up"}"#;
     assert_eq!((0..130_000).filter(|_| race.command_json(Seat(0), step).is_ok()).count(), 120_000);
     assert_eq!(race.command_json(Seat(0), step).unwrap_err().code.to_string(), "limit_reached");
-    assert!(race.command_json(Seat(1), step).is_ok() && race.resign(Seat(0)).is_ok());
+    assert!(
+        race.command_json(Seat(1), step).is_ok()
+            && race.withdraw(Seat(0), InputKind::Resign).is_ok()
+    );
 }

@@ -7,7 +7,6 @@ use crate::{Alerts, BotLevel, MatchId, Object, TournamentId};
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[serde(tag = "type", rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum ClientMessage {
     Hello(Hello),
     Create(Create),
@@ -17,8 +16,7 @@ pub enum ClientMessage {
     Watch(AboutMatch),
     Command(Command),
     Resign(Resign),
-    /// Gives up a table, a queue or watching, or parks a match with one person in it.
-    Leave,
+    Leave(Leave),
     Resume(AboutMatch),
     Rematch(AboutMatch),
     Chat(Say),
@@ -51,10 +49,23 @@ pub enum ClientMessage {
     SeeRaids,
 }
 
+impl ClientMessage {
+    /// Leaves whatever the sender is at.
+    pub const LEAVE: Self = Self::Leave(Leave { match_id: None });
+}
+
+/// Ends one thing: a match that can be saved, a table, watching, a result, a queue or a tournament.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+pub struct Leave {
+    /// Leaves only this match or its result, and never another table, a queue or a tournament.
+    #[serde(rename = "match", default, skip_serializing_if = "Option::is_none")]
+    pub match_id: Option<MatchId>,
+}
+
 /// The first message: a new `name`, a `token`, a `name` with its `password`, or none to watch.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
-#[non_exhaustive]
 pub struct Hello {
     pub protocol: u32,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -83,7 +94,6 @@ pub struct Hello {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum Encoding {
     /// As binary messages, which a [`Decoder`](crate::compact::Decoder) reads.
     Compact,
@@ -95,7 +105,6 @@ pub enum Encoding {
 /// Opens a table, with the sender in seat 0.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
-#[non_exhaustive]
 pub struct Create {
     pub game: String,
     pub mode: String,
@@ -115,7 +124,6 @@ pub struct Create {
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
-#[non_exhaustive]
 pub struct Join {
     pub code: String,
     /// Accepts a rated challenge, but not its rating.
@@ -126,14 +134,12 @@ pub struct Join {
 /// Gives the free seats of the sender's own table to house bots.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
-#[non_exhaustive]
 pub struct Fill {
     pub bot: BotLevel,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
-#[non_exhaustive]
 pub struct Queue {
     pub game: String,
     pub mode: String,
@@ -147,7 +153,6 @@ pub struct Queue {
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
-#[non_exhaustive]
 pub struct AboutMatch {
     #[serde(rename = "match")]
     pub match_id: MatchId,
@@ -155,7 +160,6 @@ pub struct AboutMatch {
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
-#[non_exhaustive]
 pub struct Command {
     /// `do`, and that command's own fields.
     #[cfg_attr(feature = "openapi", schema(value_type = Object))]
@@ -172,7 +176,6 @@ pub struct Command {
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
-#[non_exhaustive]
 pub struct Resign {
     #[serde(rename = "match", default, skip_serializing_if = "Option::is_none")]
     pub match_id: Option<MatchId>,
@@ -180,21 +183,18 @@ pub struct Resign {
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
-#[non_exhaustive]
 pub struct Say {
     pub text: String,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
-#[non_exhaustive]
 pub struct SetPassword {
     pub password: String,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
-#[non_exhaustive]
 pub struct EndSignIns {
     /// If left out: all but the one in use.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -204,7 +204,6 @@ pub struct EndSignIns {
 /// Deletes the sender and the sender's replays.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
-#[non_exhaustive]
 pub struct DeleteAccount {
     /// The sender's own, to confirm.
     pub name: String,
@@ -213,7 +212,6 @@ pub struct DeleteAccount {
 /// Opens a table for two, whose other seat is for one player.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
-#[non_exhaustive]
 pub struct Challenge {
     /// A name.
     pub to: String,
@@ -228,7 +226,6 @@ pub struct Challenge {
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
-#[non_exhaustive]
 pub struct Decline {
     pub code: String,
 }
@@ -236,14 +233,12 @@ pub struct Decline {
 /// Begins today's one try.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
-#[non_exhaustive]
 pub struct Daily {
     pub game: String,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
-#[non_exhaustive]
 pub struct CreateTournament {
     pub name: String,
     pub game: String,
@@ -258,14 +253,12 @@ pub struct CreateTournament {
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
-#[non_exhaustive]
 pub struct AboutTournament {
     pub tournament: TournamentId,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
-#[non_exhaustive]
 pub struct VillageText {
     /// A village file's text.
     pub village: String,

@@ -7,7 +7,6 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum ErrorCode {
     BadMessage,
     MessageTooLarge,
@@ -46,8 +45,7 @@ pub enum ErrorCode {
     NotFound,
     MethodNotAllowed,
     Internal,
-    // A released program may count on the number of `Unknown`.
-    Banned = 35,
+    Banned,
     Muted,
     Kicked,
     Deleted,
@@ -58,7 +56,7 @@ pub enum ErrorCode {
     /// A code from a later release.
     #[default]
     #[serde(other)]
-    Unknown = 34,
+    Unknown,
 }
 
 impl fmt::Display for ErrorCode {
@@ -69,7 +67,6 @@ impl fmt::Display for ErrorCode {
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
-#[non_exhaustive]
 pub struct Error {
     pub code: ErrorCode,
     /// For people.

@@ -13,14 +13,12 @@ use crate::{MatchId, Object, Outcome, PlayerId, Seat, SeatedPlayer, Tick, Tourna
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
-#[non_exhaustive]
 pub struct ErrorBody {
     pub error: Error,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
-#[non_exhaustive]
 pub struct Health {
     /// `ok`, or `degraded` while the database cannot be written.
     pub status: String,
@@ -38,7 +36,6 @@ pub struct Health {
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
-#[non_exhaustive]
 pub struct ReplaySummary {
     pub id: MatchId,
     pub game: String,
@@ -73,7 +70,6 @@ pub struct ReplaySummary {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum Origin {
     /// Made by a player, alone, with bots or with friends. A rematch is one too.
     #[default]
@@ -99,7 +95,6 @@ impl fmt::Display for Origin {
 /// What a seat wore and wielded. In a duel without rounds, it is what the seat had at the end.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
-#[non_exhaustive]
 pub struct Loadout {
     pub seat: Seat,
     /// From 1.
@@ -111,7 +106,6 @@ pub struct Loadout {
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
-#[non_exhaustive]
 pub struct ReplayPage {
     pub replays: Vec<ReplaySummary>,
     /// Null on the last page.
@@ -124,7 +118,6 @@ pub struct ReplayPage {
 /// All that is needed to run a match again.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
-#[non_exhaustive]
 pub struct ReplayInputs {
     pub id: MatchId,
     pub game: String,
@@ -140,7 +133,6 @@ pub struct ReplayInputs {
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
-#[non_exhaustive]
 pub struct Input {
     /// The tick in which it took effect.
     pub tick: Tick,
@@ -155,7 +147,6 @@ pub struct Input {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum InputKind {
     #[default]
     Command,
@@ -169,7 +160,6 @@ pub enum InputKind {
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
-#[non_exhaustive]
 pub struct Verification {
     pub verified: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -179,7 +169,6 @@ pub struct Verification {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum Unverified {
     OtherRules,
     Mismatch,
@@ -190,14 +179,12 @@ pub enum Unverified {
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
-#[non_exhaustive]
 pub struct LiveMatches {
     pub matches: Vec<LiveMatch>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
-#[non_exhaustive]
 pub struct LiveMatch {
     pub id: MatchId,
     pub game: String,
@@ -217,7 +204,6 @@ pub struct LiveMatch {
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
-#[non_exhaustive]
 pub struct PlayerPage {
     pub id: PlayerId,
     pub name: String,
@@ -244,7 +230,6 @@ pub struct PlayerPage {
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
-#[non_exhaustive]
 pub struct Record {
     pub game: String,
     pub mode: String,
@@ -256,7 +241,6 @@ pub struct Record {
 /// One player's results against another.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
-#[non_exhaustive]
 pub struct HeadToHead {
     pub player: String,
     pub opponent: String,
@@ -271,7 +255,6 @@ pub struct HeadToHead {
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
-#[non_exhaustive]
 pub struct RatingHistory {
     /// Oldest first.
     pub history: Vec<RatingPoint>,
@@ -282,7 +265,6 @@ pub struct RatingHistory {
 /// A rating as one match left it.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
-#[non_exhaustive]
 pub struct RatingPoint {
     #[cfg_attr(feature = "openapi", schema(value_type = String, format = DateTime))]
     #[serde(serialize_with = "fixed_width")]
@@ -294,7 +276,6 @@ pub struct RatingPoint {
 /// A Glicko-2 rating.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
-#[non_exhaustive]
 pub struct Rating {
     pub game: String,
     pub mode: String,
@@ -309,7 +290,6 @@ pub struct Rating {
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
-#[non_exhaustive]
 pub struct BestScore {
     pub game: String,
     pub mode: String,
@@ -322,7 +302,6 @@ pub struct BestScore {
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
-#[non_exhaustive]
 pub struct Leaderboard {
     pub game: String,
     pub mode: String,
@@ -331,7 +310,6 @@ pub struct Leaderboard {
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
-#[non_exhaustive]
 pub struct Board {
     /// `rating`, `wins`, or the variant that is ranked apart, such as `hard`.
     pub name: String,
@@ -348,7 +326,6 @@ pub struct Board {
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
-#[non_exhaustive]
 pub struct Ranking {
     pub rank: u32,
     pub name: String,
@@ -363,7 +340,6 @@ pub struct Ranking {
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
-#[non_exhaustive]
 pub struct Stats {
     pub modes: Vec<ModeStats>,
     /// Why the list is empty, if the filters can match nothing.
@@ -373,7 +349,6 @@ pub struct Stats {
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
-#[non_exhaustive]
 pub struct ModeStats {
     pub game: String,
     pub mode: String,
@@ -388,7 +363,6 @@ pub struct ModeStats {
 /// The results of the matches in which a seat had this loadout, in any round.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
-#[non_exhaustive]
 pub struct LoadoutRate {
     pub class: String,
     pub weapon: String,
@@ -402,7 +376,6 @@ pub struct LoadoutRate {
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
-#[non_exhaustive]
 pub struct WinRate {
     pub character: String,
     /// The opposing character, in a match-up.
@@ -418,7 +391,6 @@ pub struct WinRate {
 /// One day's board.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
-#[non_exhaustive]
 pub struct DailyBoard {
     pub game: String,
     #[cfg_attr(feature = "openapi", schema(value_type = String, format = Date))]

@@ -8,7 +8,6 @@ use uuid::Uuid;
 
 #[derive(Debug, thiserror::Error)]
 #[error("an id looks like 01936c2e-5f3a-7b1c-9d4e-2a6b8c0d1e2f")]
-#[non_exhaustive]
 pub struct BadId;
 
 macro_rules! id {

@@ -23,7 +23,6 @@ const INTERCHANGED: [char; 4] = ['ı', '\u{6a9}', '\u{64a}', '\u{6cc}'];
 pub struct Name(String);
 
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 pub enum BadName {
     #[error("a name needs at least one letter or digit")]
     Empty,
@@ -54,7 +53,6 @@ impl Name {
 
     /// How a text looks as it is written, and in lower case. One name would pass for another if
     /// either is equal. It takes both, since a Cyrillic `В` looks like `B`, but `в` not like `b`.
-    #[doc(hidden)]
     pub fn looks_of(text: &str) -> [String; 2] {
         [look(&normalise(text)), look(&Self::key_of(text))]
     }

@@ -8,7 +8,6 @@ use crate::{Object, Seat};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
-#[non_exhaustive]
 pub struct Outcome {
     pub winners: Vec<Seat>,
     pub reason: Reason,
@@ -18,7 +17,6 @@ pub struct Outcome {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum Reason {
     #[default]
     PlayedOut,
@@ -43,7 +41,6 @@ impl fmt::Display for Reason {
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
-#[non_exhaustive]
 pub struct SeatOutcome {
     pub seat: Seat,
     pub result: SeatResult,
@@ -62,7 +59,6 @@ pub struct SeatOutcome {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum SeatResult {
     Win,
     Loss,
@@ -81,7 +77,6 @@ impl fmt::Display for SeatResult {
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
-#[non_exhaustive]
 pub struct RatingChange {
     pub before: i32,
     pub after: i32,

@@ -8,7 +8,6 @@ use crate::{PlayerId, Seat};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
-#[non_exhaustive]
 pub struct Player {
     pub id: PlayerId,
     pub name: String,
@@ -23,7 +22,6 @@ pub struct Player {
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
-#[non_exhaustive]
 pub struct SeatedPlayer {
     pub seat: Seat,
     pub id: PlayerId,
@@ -41,7 +39,6 @@ pub struct SeatedPlayer {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum BotLevel {
     Easy,
     #[default]
@@ -61,7 +58,6 @@ impl fmt::Display for BotLevel {
 /// How a player's screens may call for attention. Both are on at first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
-#[non_exhaustive]
 pub struct Alerts {
     pub bell: bool,
     /// The window's.

@@ -11,13 +11,13 @@ use crate::tournament::Tournament;
 use crate::units::fixed_width;
 use crate::village::{Draft, Published};
 use crate::{
-    Alerts, BotLevel, Frame, MatchId, Outcome, Player, Seat, SeatedPlayer, Tick, TournamentId, View,
+    Alerts, BotLevel, Frame, MatchId, Outcome, Player, Policy, Seat, SeatedPlayer, Tick,
+    TournamentId, View,
 };
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[serde(tag = "type", rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum ServerMessage {
     Welcome(Welcome),
     Table(Table),
@@ -55,7 +55,6 @@ pub enum ServerMessage {
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
-#[non_exhaustive]
 pub struct Welcome {
     /// Null for someone who only watches.
     pub player: Option<Player>,
@@ -64,6 +63,8 @@ pub struct Welcome {
     /// The match whose snapshot follows.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub playing: Option<MatchId>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub last_result: Option<Box<LastResult>>,
     #[serde(default)]
     pub server_id: String,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
@@ -97,7 +98,6 @@ pub struct Welcome {
 /// A command was accepted. It comes before the frame of its tick.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
-#[non_exhaustive]
 pub struct Ack {
     pub seq: u64,
     /// The tick to which it applied.
@@ -106,7 +106,6 @@ pub struct Ack {
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
-#[non_exhaustive]
 pub struct Progress {
     pub game: String,
     pub mode: String,
@@ -117,7 +116,6 @@ pub struct Progress {
 /// How someone who has installed nothing gets in.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
-#[non_exhaustive]
 pub struct Doors {
     /// What the hall's links begin with, if its host has said.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -129,7 +127,6 @@ pub struct Doors {
 /// A saved match, which `resume` carries on.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
-#[non_exhaustive]
 pub struct Parked {
     #[serde(rename = "match")]
     pub match_id: MatchId,
@@ -148,7 +145,6 @@ pub struct Parked {
 /// A table with a seat still free.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
-#[non_exhaustive]
 pub struct Table {
     pub code: String,
     pub game: String,
@@ -164,7 +160,6 @@ pub struct Table {
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
-#[non_exhaustive]
 pub struct Queued {
     pub game: String,
     pub mode: String,
@@ -179,7 +174,6 @@ pub struct Queued {
 /// The whole state of a match. It replaces whatever the client had.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
-#[non_exhaustive]
 pub struct Snapshot {
     pub protocol: u32,
     #[serde(rename = "match")]
@@ -213,7 +207,6 @@ impl Snapshot {
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
-#[non_exhaustive]
 pub struct Presence {
     pub paused: bool,
     pub absent: Vec<Absent>,
@@ -230,7 +223,6 @@ pub struct Presence {
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
-#[non_exhaustive]
 pub struct Absent {
     pub seat: Seat,
     /// Until the seat forfeits.
@@ -240,7 +232,6 @@ pub struct Absent {
 /// The match is over, and its replay is stored under the same id.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
-#[non_exhaustive]
 pub struct Ended {
     #[serde(rename = "match")]
     pub match_id: MatchId,
@@ -249,7 +240,6 @@ pub struct Ended {
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
-#[non_exhaustive]
 pub struct Left {
     /// The match that leaving parked.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -259,7 +249,6 @@ pub struct Left {
 /// Someone from the last match wants another. `rematch` accepts, and `leave` declines.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
-#[non_exhaustive]
 pub struct RematchOffered {
     #[serde(rename = "match")]
     pub match_id: MatchId,
@@ -269,7 +258,6 @@ pub struct RematchOffered {
 /// The rematch that was offered cannot be had any more, since `from` has left.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
-#[non_exhaustive]
 pub struct RematchWithdrawn {
     #[serde(rename = "match")]
     pub match_id: MatchId,
@@ -278,7 +266,6 @@ pub struct RematchWithdrawn {
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
-#[non_exhaustive]
 pub struct Chat {
     pub from: String,
     /// The speaker's, by which someone may have muted them.
@@ -294,14 +281,12 @@ pub struct Chat {
 /// From the hall itself. No player can send one.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
-#[non_exhaustive]
 pub struct Notice {
     pub text: String,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
-#[non_exhaustive]
 pub struct SignIns {
     /// The last used comes first.
     pub sign_ins: Vec<SignIn>,
@@ -310,7 +295,6 @@ pub struct SignIns {
 /// A token or an SSH key that opens an account.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
-#[non_exhaustive]
 pub struct SignIn {
     pub id: String,
     /// `client`, `browser`, `ssh` or `ssh_key`.
@@ -328,7 +312,6 @@ pub struct SignIn {
 /// Who is here. The lists are cut short on a busy server; the counts are whole.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
-#[non_exhaustive]
 pub struct Hall {
     pub online_count: u32,
     pub online: Vec<String>,
@@ -353,7 +336,6 @@ pub struct Hall {
 /// A challenge, as one of its two sides sees it.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
-#[non_exhaustive]
 pub struct Terms {
     pub opponent: String,
     pub rated: bool,
@@ -366,7 +348,6 @@ pub struct Terms {
 /// It is accepted with `join`, and refused with `decline`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
-#[non_exhaustive]
 pub struct Challenged {
     pub from: String,
     /// As in a line of chat.
@@ -384,19 +365,34 @@ pub struct Challenged {
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
-#[non_exhaustive]
 pub struct ChallengeWithdrawn {
     pub code: String,
 }
 
-/// What a snapshot does not say. It comes when there is anything to tell, and at each change.
+/// A match that has ended, and that the player has yet to leave.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
-#[non_exhaustive]
+pub struct LastResult {
+    #[serde(flatten)]
+    pub info: MatchInfo,
+    pub game: String,
+    pub mode: String,
+    pub players: Vec<SeatedPlayer>,
+    pub outcome: Outcome,
+}
+
+/// What a snapshot does not say. It follows a viewer's first snapshot, and comes at each change.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct MatchInfo {
     #[serde(rename = "match")]
     pub match_id: MatchId,
     pub watchers: u32,
+    #[serde(default)]
+    pub policy: Policy,
+    /// Each seat's wins in the rematches that led to this match.
+    #[serde(default)]
+    pub series: Vec<u32>,
     /// The day whose daily game it is.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[cfg_attr(feature = "openapi", schema(value_type = Option<String>, format = Date))]

@@ -11,7 +11,6 @@ pub const NAME_LENGTH: usize = 40;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
-#[non_exhaustive]
 pub struct Tournament {
     pub id: TournamentId,
     pub name: String,
@@ -47,7 +46,6 @@ pub struct Tournament {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum TournamentState {
     #[default]
     Waiting,
@@ -60,7 +58,6 @@ pub enum TournamentState {
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
-#[non_exhaustive]
 pub struct Standing {
     pub rank: u32,
     pub name: String,
@@ -81,7 +78,6 @@ pub struct Standing {
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
-#[non_exhaustive]
 pub struct Tournaments {
     /// Those that have not ended come first. Each has its best three.
     pub tournaments: Vec<Tournament>,
@@ -90,7 +86,6 @@ pub struct Tournaments {
 /// One of the first three places in a tournament.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
-#[non_exhaustive]
 pub struct Podium {
     pub tournament: TournamentId,
     pub name: String,

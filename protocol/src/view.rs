@@ -11,7 +11,6 @@ use crate::{EntityId, Object, Tick};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
-#[non_exhaustive]
 pub struct View {
     /// Rows of text, one character a cell. A frame changes it only by its `revealed`.
     pub terrain: Vec<String>,
@@ -56,7 +55,6 @@ impl View {
 /// What one tick changed.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
-#[non_exhaustive]
 pub struct Frame {
     pub tick: Tick,
     /// Entities that are new or different, whole.
@@ -77,7 +75,6 @@ pub struct Frame {
 /// A cell of the terrain that was not known until now.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
-#[non_exhaustive]
 pub struct Revealed {
     pub x: i16,
     pub y: i16,
@@ -98,7 +95,6 @@ impl Revealed {
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
-#[non_exhaustive]
 pub struct Entity {
     pub id: EntityId,
     pub kind: String,
@@ -117,7 +113,6 @@ impl Entity {
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
-#[non_exhaustive]
 pub struct Event {
     pub kind: String,
     /// The event's line in the transcript, if it has one.

@@ -9,7 +9,6 @@ use crate::{Cell, MatchId};
 
 /// A village file as the server reads it, so that no client needs to.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Plan {
     pub name: String,
     pub width: u8,
@@ -20,7 +19,6 @@ pub struct Plan {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Plot {
     pub kind: Kind,
     /// Its top left.
@@ -32,7 +30,6 @@ pub struct Plot {
 
 /// A kind of building. Each list has a figure for a rolled level, and then for the levels 1 to 5.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Design {
     pub kind: Kind,
     /// How a village file draws it.
@@ -47,7 +44,6 @@ pub struct Design {
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
-#[non_exhaustive]
 pub struct Draft {
     /// Its file's text.
     pub village: String,
@@ -62,7 +58,6 @@ pub struct Draft {
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
-#[non_exhaustive]
 pub struct Published {
     /// Its page.
     pub url: String,
@@ -70,14 +65,12 @@ pub struct Published {
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
-#[non_exhaustive]
 pub struct Villages {
     pub villages: Vec<Listing>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
-#[non_exhaustive]
 pub struct Listing {
     pub owner: String,
     pub name: String,
@@ -90,7 +83,6 @@ pub struct Listing {
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
-#[non_exhaustive]
 pub struct Village {
     #[serde(flatten)]
     pub listing: Listing,
@@ -106,7 +98,6 @@ pub struct Village {
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
-#[non_exhaustive]
 pub struct Raid {
     /// Null once it has been deleted.
     pub replay: Option<MatchId>,
@@ -122,7 +113,6 @@ pub struct Raid {
 /// A player's best at one of the built-in villages.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
-#[non_exhaustive]
 pub struct Conquest {
     pub level: u8,
     pub stars: u8,

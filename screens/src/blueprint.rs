@@ -3,9 +3,9 @@
 
 use std::collections::BTreeMap;
 
+use tiltyard_protocol::Cell;
 use tiltyard_protocol::siege::{Entity, Kind};
 use tiltyard_protocol::village::{Design, Plan, Plot};
-use tiltyard_protocol::{Cell, build};
 
 pub(crate) const MARKS: [char; 4] = ['1', '2', '3', '@'];
 /// For a building at a level that its usual glyph does not have. A file ignores case.
@@ -53,7 +53,7 @@ impl Blueprint {
     /// As a siege would show it.
     pub(crate) fn entity(&self, Plot { kind, cell, level, .. }: Plot) -> Entity {
         let Design { w, h, ranges, explodes, .. } = self.design(kind);
-        build!(Entity {
+        Entity {
             kind,
             level,
             x: cell.x,
@@ -64,7 +64,8 @@ impl Blueprint {
             blast: figure(explodes, level).then_some(0),
             health: 1,
             max_health: 1,
-        })
+            ..Default::default()
+        }
     }
 
     fn cells(&self, plot: Plot) -> impl Iterator<Item = Cell> + use<> {
@@ -94,7 +95,7 @@ impl Blueprint {
         {
             return self.set_level(level, cell);
         }
-        let plot = build!(Plot { kind, cell, level: Some(level) });
+        let plot = Plot { kind, cell, level: Some(level) };
         self.check_room(self.cells(plot), None).map(|()| self.plan.plots.push(plot))
     }
 
@@ -165,8 +166,8 @@ impl Blueprint {
 
 #[cfg(test)]
 mod tests {
-    use tiltyard_games::lab::Dice;
-    use tiltyard_games::lab::siege::{VILLAGES, Village, designs};
+    use tiltyard_games::Dice;
+    use tiltyard_games::siege::{VILLAGES, Village, designs};
 
     use super::*;
 

@@ -1,9 +1,8 @@
 //! A name that the user has on one server.
 
 use serde::{Deserialize, Serialize};
-use tiltyard_protocol::PlayerId;
 
-use crate::address::Address;
+use tiltyard_protocol::{Address, PlayerId};
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Identity {

@@ -2,15 +2,10 @@
 //! rules, and do no I/O.
 //!
 //! Give an [`App`] each [`Event`], carry out the [`Effect`]s that it returns, and have it draw.
-//!
-//! This crate serves Tiltyard's own programs. None of it is part of the released interface.
-#![doc(hidden)]
 
-mod address;
 mod app;
 mod blueprint;
 mod bounds;
-mod destination;
 mod games;
 mod identity;
 mod keys;
@@ -19,11 +14,9 @@ mod match_state;
 mod playback;
 mod tty;
 
-pub use address::Address;
 pub use app::summary::{invitation, listing, progress, title};
 pub use app::{App, Effect, Event, Frontage, Launch, Preset, Start, Way};
 pub use bounds::{MESSAGE_BYTES, PASTE_BYTES};
-pub use destination::{Destination, escape, unescape};
 pub use identity::Identity;
 pub use keys::{Arrow, Key, Keymap};
 pub use look::{Look, Target};

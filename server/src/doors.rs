@@ -14,7 +14,7 @@ use tiltyard_doors::{Bearer, Body, Hall, Library, Patience, browser, ssh};
 use tiltyard_protocol::PlayerId;
 use tiltyard_protocol::http::ErrorBody;
 use tiltyard_protocol::server::Error;
-use tiltyard_screens::{self as screens, Identity};
+use tiltyard_screens::Identity;
 use tokio::io::DuplexStream;
 use tokio::net::{TcpListener, TcpStream};
 use tokio::runtime::{self, Handle, Runtime};
@@ -190,7 +190,7 @@ impl Hall for Entrance {
         &self.0.library
     }
 
-    fn address(&self) -> screens::Address {
+    fn address(&self) -> tiltyard_protocol::Address {
         self.0.services.settings.address()
     }
 

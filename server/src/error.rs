@@ -7,7 +7,6 @@ use std::path::PathBuf;
 use crate::database::Database;
 
 #[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
 pub enum StartError {
     #[error("cannot listen on {0}: the port is in use. Stop what holds it, or choose another")]
     PortInUse(SocketAddr),

@@ -1,6 +1,6 @@
 //! The house bots as players: their names and ids, which are the same on every server.
 
-use tiltyard_protocol::{BotLevel, PlayerId, Seat, SeatedPlayer, build};
+use tiltyard_protocol::{BotLevel, PlayerId, Seat, SeatedPlayer};
 
 pub(crate) const LEVELS: [(BotLevel, &str); 3] =
     [(BotLevel::Easy, "Easy Bot"), (BotLevel::Normal, "Normal Bot"), (BotLevel::Hard, "Hard Bot")];
@@ -18,7 +18,7 @@ pub fn bot(level: BotLevel, ordinal: usize, seat: Seat) -> Option<SeatedPlayer> 
         _ => return None,
     };
     let id: PlayerId = format!("{ID}{rank}{ordinal}").parse().ok()?;
-    Some(build!(SeatedPlayer { seat, id, name, bot: Some(level) }))
+    Some(SeatedPlayer { seat, id, name, bot: Some(level), ..Default::default() })
 }
 
 pub(crate) fn all() -> impl Iterator<Item = SeatedPlayer> {

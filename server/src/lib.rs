@@ -43,10 +43,16 @@ mod tournaments;
 mod upkeep;
 mod work;
 
-pub use cli::main;
+pub use cli::{main, main_with};
 pub use config::Config;
+pub use connection::inbound::{Inbound, RawCommand, parse as parse_message};
 pub use error::StartError;
+pub use house_bots::bot as house_bot;
+pub use http::params::check_search;
+pub use replay::{Recorder, Recording, pack};
 pub use server::Server;
+pub use setup::MatchSetup;
+pub use store::{Db, Finished, Store, insert_player, insert_result};
 
 /// What a server would say to a table with these options, without starting one.
 pub fn check_options(
@@ -56,16 +62,4 @@ pub fn check_options(
 ) -> Result<(), tiltyard_protocol::server::Error> {
     let mode = tiltyard_games::Catalog::default().find(game, mode)?;
     Ok(setup::MatchSetup::check_options(mode, options, (*mode.seats().start()).into())?)
-}
-
-/// For this workspace's tests and benchmarks. It is no part of the released interface.
-#[doc(hidden)]
-pub mod lab {
-    pub use crate::cli::main_with;
-    pub use crate::connection::inbound::{Inbound, RawCommand, parse as parse_message};
-    pub use crate::house_bots::bot as house_bot;
-    pub use crate::http::params::check_search;
-    pub use crate::replay::{Recorder, Recording, pack};
-    pub use crate::setup::MatchSetup;
-    pub use crate::store::{Db, Finished, Store, insert_player, insert_result};
 }

@@ -6,8 +6,8 @@ use std::time::Duration;
 
 use clap::Parser;
 use ipnet::IpNet;
+use tiltyard_protocol::Address;
 use tiltyard_protocol::text::{self, CHAT_LENGTH};
-use tiltyard_screens::Address;
 
 use crate::database::{Database, ServiceUrl};
 use crate::entry_code::{EntryCode, MetricsToken};

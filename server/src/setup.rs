@@ -4,12 +4,12 @@ use jiff::Timestamp;
 use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
-use tiltyard_games::{Catalog, Match, Mode, Ranked, Refusal, Setup};
+use tiltyard_games::{Catalog, Match, Mode, Refusal, Setup};
 use tiltyard_protocol::http::{LiveMatch, Origin};
 use tiltyard_protocol::server::Parked;
 use tiltyard_protocol::{
-    ErrorCode, MatchId, Name, Object, Outcome, PlayerId, Reason, Seat, SeatOutcome, SeatedPlayer,
-    Tick, TournamentId, build,
+    ErrorCode, MatchId, Name, Object, Outcome, PlayerId, Policy, Ranked, Reason, Seat, SeatOutcome,
+    SeatedPlayer, Tick, TournamentId,
 };
 
 use crate::entropy::random_bytes;
@@ -110,6 +110,19 @@ impl MatchSetup {
         self.origin = Some(Origin::Practice);
     }
 
+    /// `mode` is `None` for a match under the rules of a later release.
+    pub(crate) fn policy(&self, mode: Option<Mode>) -> Policy {
+        let can_save = self.solo_player().is_some();
+        Policy {
+            can_save,
+            can_pause: self.people().count() == 1,
+            can_interrupt: can_save,
+            can_rematch: self.tournament.is_none() && self.defender.is_none(),
+            can_watch: self.day.is_none(),
+            counts: mode.is_some_and(|mode| self.is_scored(mode)),
+        }
+    }
+
     /// Whether the result goes into records and boards.
     pub(crate) fn is_scored(&self, mode: Mode) -> bool {
         !matches!(self.origin(), Origin::Practice | Origin::Daily)
@@ -123,7 +136,8 @@ impl MatchSetup {
 
     /// Only a game can judge its options, and it does so by starting.
     pub(crate) fn check_options(mode: Mode, options: &Object, seats: usize) -> Result<(), Refusal> {
-        let stand_ins = Seat::first(seats).map(|seat| build!(SeatedPlayer { seat })).collect();
+        let stand_ins =
+            Seat::first(seats).map(|seat| SeatedPlayer { seat, ..Default::default() }).collect();
         let setup = Self::new(mode, options.clone(), stand_ins, Origin::Table);
         let failed =
             || Err(Refusal::new(ErrorCode::Internal, "The game has failed on those options."));
@@ -194,23 +208,26 @@ impl MatchSetup {
     }
 
     pub(crate) fn aborted(&self) -> Outcome {
-        let seats = self.players.iter().map(|player| build!(SeatOutcome { seat: player.seat }));
-        build!(Outcome { reason: Reason::Aborted, seats: seats.collect() })
+        let seats = self
+            .players
+            .iter()
+            .map(|player| SeatOutcome { seat: player.seat, ..Default::default() });
+        Outcome { reason: Reason::Aborted, seats: seats.collect(), ..Default::default() }
     }
 
     pub(crate) fn listing(&self) -> LiveMatch {
         let Self { id, game, mode, rated, started_at, players, day, tournament, .. } = self.clone();
-        build!(LiveMatch { id, game, mode, rated, started_at, players, day, tournament })
+        LiveMatch { id, game, mode, rated, started_at, players, day, tournament }
     }
 
     pub(crate) fn parked(&self, tick: Tick) -> Parked {
-        build!(Parked {
+        Parked {
             match_id: self.id,
             game: self.game.clone(),
             mode: self.mode.clone(),
             tick,
             day: self.day,
             slot: self.slot(),
-        })
+        }
     }
 }

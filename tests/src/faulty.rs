@@ -4,10 +4,8 @@
 use std::sync::atomic::{AtomicU32, Ordering};
 
 use serde::{Deserialize, Serialize};
-use tiltyard_games::lab::{
-    Bot, Dice, Game, Moment, Ranked, Refusal, Rules, SECOND, Sight, Standing, Verdict,
-};
-use tiltyard_protocol::{BotLevel, EntityId, Reason, Seat};
+use tiltyard_games::{Bot, Dice, Game, Moment, Refusal, SECOND, Sight, Standing, Verdict};
+use tiltyard_protocol::{BotLevel, EntityId, Listing, Ranked, Reason, Seat};
 
 #[derive(Default)]
 pub struct Faulty {
@@ -88,14 +86,18 @@ pub struct Noise {
 }
 
 impl Game for Faulty {
-    const RULES: Rules = Rules {
+    const LISTING: &Listing = &Listing {
         game: "test",
         mode: "faulty",
-        version: 1,
+        title: "Faulty",
+        blurb: "It fails when it is told to.",
         seats: (1, 3),
-        real_time: false,
-        versus: true,
+        is_versus: true,
+        is_real_time: false,
         ranked: Ranked::ByWins,
+        characters: &[],
+        choices: &[],
+        guide: &[],
     };
 
     type Options = Options;

@@ -1,6 +1,5 @@
 //! What the end-to-end tests and the benchmarks share: a real server process, and ways to talk to
-//! it. Everything here stays on loopback, and none of it is part of the released interface.
-#![doc(hidden)]
+//! it. Everything here stays on loopback.
 
 #[cfg(unix)]
 mod cluster;

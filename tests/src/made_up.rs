@@ -1,10 +1,10 @@
 //! Made-up results for searching, as lopsided as a real archive: one player is in a third of them.
 
 use jiff::Timestamp;
-use tiltyard_games::lab::Dice;
+use tiltyard_games::Dice;
 use tiltyard_protocol::http::{Loadout, Origin, ReplaySummary};
 use tiltyard_protocol::{
-    BotLevel, MatchId, Outcome, Reason, Seat, SeatOutcome, SeatResult, SeatedPlayer, Tick, build,
+    BotLevel, MatchId, Outcome, Reason, Seat, SeatOutcome, SeatResult, SeatedPlayer, Tick,
 };
 
 /// 2026-01-01, in microseconds.
@@ -46,7 +46,7 @@ pub fn made_up_replays(count: u32, players: u32, step: i64) -> impl Iterator<Ite
         let players = Seat::first(seats).zip(numbers).map(|(seat, number)| {
             let id = format!("01900000-0000-7000-8000-{number:012}").parse().unwrap_or_default();
             let bot = (number == 2).then_some(BotLevel::Easy);
-            build!(SeatedPlayer { seat, id, name: made_up_name(number), bot })
+            SeatedPlayer { seat, id, name: made_up_name(number), bot, ..Default::default() }
         });
         let results = Seat::first(seats).map(|seat| {
             let result = if winners.contains(&seat) { SeatResult::Win } else { SeatResult::Loss };
@@ -56,15 +56,17 @@ pub fn made_up_replays(count: u32, players: u32, step: i64) -> impl Iterator<Ite
                 .map(|effort| (effort.into(), 40.into()))
                 .into_iter()
                 .collect();
-            build!(SeatOutcome {
+            SeatOutcome {
                 seat,
                 result,
                 characters,
                 details,
-                score: dice.below(3000).into()
-            })
+                score: dice.below(3000).into(),
+                ..Default::default()
+            }
         });
-        let mut outcome = build!(Outcome { seats: results.collect(), winners: winners.clone() });
+        let mut outcome =
+            Outcome { seats: results.collect(), winners: winners.clone(), ..Default::default() };
         let unplayed = dice.chance(10);
         if unplayed {
             outcome.reason = Reason::Resigned;
@@ -72,13 +74,13 @@ pub fn made_up_replays(count: u32, players: u32, step: i64) -> impl Iterator<Ite
         let duelists = outcome.seats.iter().filter(|_| game == "arena");
         let loadouts = duelists.map(|SeatOutcome { seat, characters, .. }| {
             let [weapon, armor] = GEAR.map(|gear| dice.pick(&gear).unwrap_or(&"").to_string());
-            build!(Loadout { seat: *seat, round: 1, class: characters.concat(), weapon, armor })
+            Loadout { seat: *seat, round: 1, class: characters.concat(), weapon, armor }
         });
         let loadouts = loadouts.collect();
         let rated = mode == "tactical" && !winners.is_empty() && dice.chance(60);
         let ended_at =
             Timestamp::from_microsecond(FIRST + i64::from(index) * step).unwrap_or_default();
-        build!(ReplaySummary {
+        ReplaySummary {
             id: MatchId::generate(),
             game: game.into(),
             mode: mode.into(),
@@ -91,6 +93,7 @@ pub fn made_up_replays(count: u32, players: u32, step: i64) -> impl Iterator<Ite
             ticks: Tick(1200),
             players: players.collect(),
             outcome,
-        })
+            ..Default::default()
+        }
     })
 }

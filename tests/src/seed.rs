@@ -6,10 +6,10 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use sqlx::sqlite::SqliteConnectOptions;
 use sqlx::{ConnectOptions, Connection, query};
-use tiltyard_games::{Catalog, Match, Mode, Ranked};
+use tiltyard_games::{Catalog, Match, Mode};
 use tiltyard_protocol::http::{Origin, ReplaySummary};
-use tiltyard_protocol::{BotLevel, MatchId, Object, PlayerId, Seat, SeatedPlayer, build};
-use tiltyard_server::lab::{
+use tiltyard_protocol::{BotLevel, MatchId, Object, PlayerId, Ranked, Seat, SeatedPlayer};
+use tiltyard_server::{
     Db, Finished, MatchSetup, Recording, Store, house_bot, insert_player, insert_result,
 };
 
@@ -25,8 +25,11 @@ pub async fn seed_played(
     mut each_tick: impl FnMut(&mut Match),
 ) -> Result<MatchId> {
     let players = Seat::first((*mode.seats().end()).into()).map(|seat| {
-        let person = || {
-            build!(SeatedPlayer { seat, id: PlayerId::generate(), name: format!("Seat {seat}") })
+        let person = || SeatedPlayer {
+            seat,
+            id: PlayerId::generate(),
+            name: format!("Seat {seat}"),
+            ..Default::default()
         };
         bot.and_then(|level| house_bot(level, seat.index(), seat)).unwrap_or_else(person)
     });

@@ -1,9 +1,8 @@
 //! The feint tournament: every loadout against every other, then the levels and the scripts.
 
 use anyhow::Result;
-use tiltyard_games::Seed;
-use tiltyard_games::lab::feint::{Feint, MOVES, moves, picks};
-use tiltyard_games::lab::{Bot, Dice, Game, Referee, Seen, Sight};
+use tiltyard_games::arena::feint::{Feint, MOVES, moves, picks};
+use tiltyard_games::{Bot, Dice, Game, Referee, Seed, Seen, Sight};
 use tiltyard_protocol::arena::feint::{Command, Loadout, Move, Options};
 use tiltyard_protocol::{BotLevel, Seat};
 

@@ -1,11 +1,10 @@
 //! The dark maze: how often each bot gets through, and how much of that it owes to its ears.
 
 use anyhow::Result;
-use tiltyard_games::Seed;
-use tiltyard_games::lab::maze::{Explorer, Solo};
-use tiltyard_games::lab::{Dice, Referee};
+use tiltyard_games::maze::{Explorer, Solo};
+use tiltyard_games::{Dice, Referee, Seed};
 use tiltyard_protocol::maze::{Difficulty, Options};
-use tiltyard_protocol::{BotLevel, Reason, Seat, TICK_RATE, build};
+use tiltyard_protocol::{BotLevel, Reason, Seat, TICK_RATE};
 
 use super::parallel;
 use crate::targets::{Targets, percent, quantile};
@@ -43,7 +42,7 @@ pub(super) fn run(share: u64, targets: &mut Targets) -> Result<()> {
 
 /// `None` if the hero dies.
 fn seconds_to_finish(level: BotLevel, is_deaf: bool, seed: u64) -> Result<Option<f64>> {
-    let options = build!(Options { difficulty: Difficulty::Dark });
+    let options = Options { difficulty: Difficulty::Dark };
     let mut referee = Referee::<Solo>::trial(&options, &[("Ada", None)], seed)?;
     let bot = Explorer::new(level, Seat(0), Dice::new(Seed::from(u128::from(seed)), 1));
     referee.seat_bot(Seat(0), Box::new(if is_deaf { bot.deaf() } else { bot }));

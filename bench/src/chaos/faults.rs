@@ -7,7 +7,7 @@ use anyhow::{Context, Result, ensure};
 use clap::ValueEnum;
 use parking_lot::Mutex;
 use rustix::process::Signal;
-use tiltyard_games::lab::Dice;
+use tiltyard_games::Dice;
 use tiltyard_tests::{Cluster, eventually, signal};
 use tokio::time::{Instant, sleep};
 

@@ -6,8 +6,7 @@ use std::time::Duration;
 use anyhow::{Result, ensure};
 use parking_lot::Mutex;
 use serde_json::{Value, json};
-use tiltyard_games::Mode;
-use tiltyard_games::lab::Dice;
+use tiltyard_games::{Dice, Mode};
 use tiltyard_tests::Peer;
 use tokio::time::{Instant, sleep, timeout};
 

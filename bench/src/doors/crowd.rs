@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 use parking_lot::Mutex;
-use tiltyard_games::lab::Dice;
+use tiltyard_games::Dice;
 use tiltyard_tests::Server;
 use tokio::task::JoinSet;
 use tokio::time::{Instant, sleep};

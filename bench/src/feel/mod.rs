@@ -11,7 +11,7 @@ use anyhow::{Context, Result, bail};
 use futures_util::future::try_join_all;
 use parking_lot::Mutex;
 use serde_json::json;
-use tiltyard_games::lab::Dice;
+use tiltyard_games::Dice;
 use tiltyard_protocol::Tick;
 use tiltyard_tests::Server;
 use tokio::time::{Instant, sleep};

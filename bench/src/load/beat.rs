@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use tiltyard_games::lab::Dice;
+use tiltyard_games::Dice;
 use tiltyard_protocol::Tick;
 use tokio::time::Instant;
 

@@ -5,7 +5,7 @@
 //! cheaper than the server that it measures.
 
 use serde::Deserialize;
-use tiltyard_games::lab::Dice;
+use tiltyard_games::Dice;
 use tiltyard_protocol::{Cell, Direction, Tick};
 use tokio::time::Instant;
 use tokio_tungstenite::tungstenite::Message;

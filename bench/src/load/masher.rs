@@ -2,8 +2,7 @@
 
 use std::time::Duration;
 
-use tiltyard_games::Catalog;
-use tiltyard_games::lab::Dice;
+use tiltyard_games::{Catalog, Dice};
 use tokio::time::Instant;
 use tokio_tungstenite::tungstenite::Message;
 

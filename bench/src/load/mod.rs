@@ -15,7 +15,7 @@ use anyhow::{Context, Result};
 use futures_util::{SinkExt, StreamExt, TryStreamExt, stream};
 use parking_lot::Mutex;
 use serde_json::json;
-use tiltyard_games::lab::Dice;
+use tiltyard_games::Dice;
 use tiltyard_tests::{Peer, Server};
 use tokio::task::JoinSet;
 use tokio::time::{Instant, sleep, sleep_until};

@@ -3,10 +3,9 @@
 
 use anyhow::{Context, Result};
 use serde_json::json;
-use tiltyard_games::lab::{Dice, WORDS};
-use tiltyard_games::{Catalog, Match, Setup};
+use tiltyard_games::{Catalog, Dice, Match, Setup, WORDS};
 use tiltyard_protocol::compact::Encoder;
-use tiltyard_protocol::{MatchId, Seat, SeatedPlayer, Tick, build};
+use tiltyard_protocol::{MatchId, Seat, SeatedPlayer, Tick};
 use tokio::time::Instant;
 
 use super::{Driver, Duelist, Tally};
@@ -37,8 +36,11 @@ pub(crate) fn record() -> Result<Vec<Moment>> {
 }
 
 fn record_duel(number: u128, tape: &mut Vec<Moment>) -> Result<()> {
-    let players = Seat::first(2)
-        .map(|seat| build!(SeatedPlayer { seat, name: format!("Load {} {seat}", 100 + number) }));
+    let players = Seat::first(2).map(|seat| SeatedPlayer {
+        seat,
+        name: format!("Load {} {seat}", 100 + number),
+        ..Default::default()
+    });
     let setup =
         Setup::new(MatchId::generate(), number.into(), Default::default(), players.collect());
     let mut play = Catalog::default().find("arena", "tactical")?.start(setup)?;

@@ -1,10 +1,9 @@
 //! The size of a compact frame against its JSON, in house bots' matches of each real-time mode.
 
 use anyhow::Result;
-use tiltyard_games::lab::WORDS;
-use tiltyard_games::{Catalog, Match, Mode, Setup};
+use tiltyard_games::{Catalog, Match, Mode, Setup, WORDS};
 use tiltyard_protocol::compact::Encoder;
-use tiltyard_protocol::{BotLevel, MatchId, Seat, SeatedPlayer, build};
+use tiltyard_protocol::{BotLevel, MatchId, Seat, SeatedPlayer};
 
 use crate::targets::Targets;
 
@@ -46,8 +45,11 @@ pub(super) fn run(targets: &mut Targets) -> Result<()> {
 }
 
 fn start(mode: Mode, seed: usize) -> Result<Match> {
-    let players = Seat::first((*mode.seats().end()).into()).map(|seat| {
-        build!(SeatedPlayer { seat, name: format!("Player {seat}"), bot: Some(BotLevel::Hard) })
+    let players = Seat::first((*mode.seats().end()).into()).map(|seat| SeatedPlayer {
+        seat,
+        name: format!("Player {seat}"),
+        bot: Some(BotLevel::Hard),
+        ..Default::default()
     });
     let options = mode.samples().0.into_iter().cycle().nth(seed).unwrap_or_default();
     Ok(mode.start(Setup::new(

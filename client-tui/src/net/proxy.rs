@@ -1,7 +1,7 @@
 //! Which proxy, if any, the environment puts between the client and a server.
 
 use hyper_util::client::proxy::matcher::Matcher;
-use tiltyard_screens::Address;
+use tiltyard_protocol::Address;
 
 use crate::variables;
 

@@ -2,7 +2,8 @@
 
 use russh::server::Msg;
 use russh::{Channel, ChannelMsg};
-use tiltyard_screens::{Destination, Look, ansi};
+use tiltyard_protocol::Destination;
+use tiltyard_screens::{Look, ansi};
 
 use crate::end::Size;
 

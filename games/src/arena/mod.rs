@@ -1,10 +1,10 @@
 //! The arena: a duel between two characters, turn by turn or in real time.
 
-pub(crate) mod classic;
-pub(crate) mod feint;
+pub mod classic;
+pub mod feint;
 mod gear;
 mod loadout;
-pub(crate) mod tactical;
+pub mod tactical;
 
 use tiltyard_protocol::Seat;
 

@@ -1,7 +1,7 @@
 //! Makes a new maze: its walls, its creatures and the heroes' start.
 
 use tiltyard_protocol::maze::{Ability, Creature, Difficulty};
-use tiltyard_protocol::{Cell, Direction, EntityId, build};
+use tiltyard_protocol::{Cell, Direction, EntityId};
 
 use super::figures::{Breed, FREE, GOBLINS, HARD_TOUR, HEADCOUNT, MONSTERS, SIDE, WALL, loops};
 use crate::dice::Dice;
@@ -32,12 +32,12 @@ impl Deal {
         let start = free.pop().unwrap_or_default();
         let breeds = [muster(&MONSTERS, dice), muster(&GOBLINS, dice)].concat();
         let creatures = (1..).zip(breeds).zip(free).map(|((id, breed), cell)| {
-            let ability = build!(Ability {
+            let ability = Ability {
                 coins: dice.roll(breed.coins.clone()),
                 health: dice.roll(breed.health.clone()),
                 chance: breed.chance.clone().map(|range| dice.roll(range).unsigned_abs()),
-            });
-            build!(Creature { id: EntityId(id), kind: breed.kind, cell, ability })
+            };
+            Creature { id: EntityId(id), kind: breed.kind, cell, ability }
         });
         Self { creatures: creatures.collect(), map, start }
     }

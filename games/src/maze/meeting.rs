@@ -1,6 +1,5 @@
 //! A hero meets a creature: what comes of it, and the message before and after.
 
-use tiltyard_protocol::build;
 use tiltyard_protocol::maze::{Creature, CreatureKind, Event, EventKind, Hand};
 
 use super::runner::Runner;
@@ -80,7 +79,12 @@ impl Meeting<'_> {
     }
 
     fn event(&self, kind: EventKind) -> Event {
-        build!(Event { kind, seat: self.runner.hero.seat, creature: Some(self.creature.id) })
+        Event {
+            kind,
+            seat: self.runner.hero.seat,
+            creature: Some(self.creature.id),
+            ..Default::default()
+        }
     }
 }
 

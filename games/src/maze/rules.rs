@@ -2,9 +2,9 @@
 
 use serde_json::json;
 use tiltyard_protocol::maze::{
-    Command, Difficulty, Entity, Event, HeroState, Move, Options, Phase, Status, Throw,
+    Command, Difficulty, Entity, Event, HeroState, Move, Options, Phase, Status, Throw, listings,
 };
-use tiltyard_protocol::{BotLevel, Direction, EntityId, ErrorCode, Reason, Seat, Tick, build};
+use tiltyard_protocol::{BotLevel, Direction, EntityId, ErrorCode, Listing, Reason, Seat, Tick};
 
 use super::bot::Explorer;
 use super::deal::Deal;
@@ -13,7 +13,7 @@ use super::meeting::HANDS;
 use super::run::Run;
 use super::runner::Intent;
 use crate::dice::Dice;
-use crate::game::{Bot, Game, Moment, Ranked, Refusal, Rules, Standing, Verdict};
+use crate::game::{Bot, Game, Moment, Refusal, Standing, Verdict};
 use crate::referee::to_object;
 
 const DIFFICULTIES: [Difficulty; 3] = [Difficulty::Classic, Difficulty::Hard, Difficulty::Dark];
@@ -26,16 +26,8 @@ pub type Solo = Maze<false>;
 pub type Race = Maze<true>;
 
 impl<const RACE: bool> Game for Maze<RACE> {
-    const RULES: Rules = Rules {
-        game: "maze",
-        mode: if RACE { "race" } else { "solo" },
-        version: if RACE { 2 } else { 1 },
-        seats: if RACE { (2, 4) } else { (1, 1) },
-        // Alone, nothing moves but the hero, so he needs no count to resume.
-        real_time: RACE,
-        versus: RACE,
-        ranked: if RACE { Ranked::ByWins } else { Ranked::ByScore(&["classic", "hard", "dark"]) },
-    };
+    const LISTING: &Listing = if RACE { &listings::RACE } else { &listings::SOLO };
+    const VERSION: u32 = if RACE { 2 } else { 1 };
 
     const EFFORT: Option<(&str, i64)> = Some(("steps", 10));
 
@@ -103,7 +95,7 @@ impl<const RACE: bool> Game for Maze<RACE> {
 
     fn status(&self) -> Status {
         let monsters = self.0.creatures.iter().filter(|creature| creature.kind.is_monster());
-        build!(Status {
+        Status {
             phase: self.0.phase(),
             difficulty: self.0.difficulty,
             starts_at: self.0.starts_at,
@@ -112,7 +104,7 @@ impl<const RACE: bool> Game for Maze<RACE> {
             step_cost: step_cost(self.0.difficulty),
             gone: self.0.gone.clone(),
             unseen_monsters: monsters.filter(|monster| !self.0.is_seen(monster)).count() as i32,
-        })
+        }
     }
 
     fn verdict(&self) -> Option<Verdict> {
@@ -163,6 +155,6 @@ impl<const RACE: bool> Game for Maze<RACE> {
     }
 
     fn sample_options() -> Vec<Options> {
-        DIFFICULTIES.map(|difficulty| build!(Options { difficulty })).into()
+        DIFFICULTIES.map(|difficulty| Options { difficulty }).into()
     }
 }

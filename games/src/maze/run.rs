@@ -1,7 +1,7 @@
 //! The maze in play, a tick at a time. A run with more than one hero is a race.
 
 use tiltyard_protocol::maze::{Creature, Difficulty, Event, EventKind, HeroState, Phase};
-use tiltyard_protocol::{Direction, Reason, Seat, Tick, build};
+use tiltyard_protocol::{Direction, Reason, Seat, Tick};
 
 use super::dark::Dark;
 use super::deal::Deal;
@@ -149,7 +149,7 @@ impl Run {
             let (_, health) = runner.gain(0, -BITE);
             let line =
                 format!("{} is bitten for {}, and the stalker slips away.", runner.name, -health);
-            moment.say(build!(Event { kind: EventKind::Bitten, seat, health }), line);
+            moment.say(Event { kind: EventKind::Bitten, seat, health, ..Default::default() }, line);
         }
         self.listen();
     }
@@ -167,11 +167,11 @@ impl Run {
         let runner = &mut self.runners[seat.index()];
         if runner.hero.health == 0 {
             runner.hero.state = HeroState::Dead;
-            let event = build!(Event { kind: EventKind::Died, seat });
+            let event = Event { kind: EventKind::Died, seat, ..Default::default() };
             moment.say(event, format!("{} dies in the maze.", runner.name));
         } else if runner.monsters_met(&self.creatures) == HEADCOUNT {
             runner.hero.state = HeroState::Finished;
-            let mut event = build!(Event { kind: EventKind::Finished, seat });
+            let mut event = Event { kind: EventKind::Finished, seat, ..Default::default() };
             let mut feat = "has met every monster and lives".to_owned();
             // All who finish on the first tick are first.
             if is_race && *self.first_finish.get_or_insert(moment.now) == moment.now {

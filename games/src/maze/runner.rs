@@ -1,7 +1,7 @@
 //! A seat in the maze: its hero, and what he is about to do.
 
 use tiltyard_protocol::maze::{Creature, Hand, Hero, HeroState};
-use tiltyard_protocol::{Cell, Direction, EntityId, ErrorCode, Seat, Tick, build};
+use tiltyard_protocol::{Cell, Direction, EntityId, ErrorCode, Seat, Tick};
 
 use super::figures::{HEADCOUNT, HEALTH_PRICE, START_COINS, START_HEALTH};
 use crate::game::Refusal;
@@ -25,7 +25,7 @@ pub(super) struct Runner {
 
 impl Runner {
     pub(super) fn new(name: &str, seat: Seat, cell: Cell, starts_at: Tick) -> Self {
-        let hero = build!(Hero {
+        let hero = Hero {
             id: EntityId(FIRST_ID + u32::from(seat.0)),
             seat,
             cell,
@@ -33,7 +33,8 @@ impl Runner {
             max_health: START_HEALTH,
             coins: START_COINS,
             score: START_COINS,
-        });
+            ..Default::default()
+        };
         Self { name: name.to_owned(), hero, intent: None, next_step: starts_at }
     }
 

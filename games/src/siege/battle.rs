@@ -3,7 +3,7 @@
 use tiltyard_protocol::siege::{
     Area, Cast, Cooldown, Entity, Event, Impact, Kind, Loss, Movement, Notice, Reserve, Spell,
 };
-use tiltyard_protocol::{Cell, EntityId, ErrorCode, Tick, build};
+use tiltyard_protocol::{Cell, EntityId, ErrorCode, Tick};
 
 use super::Moment;
 use super::body::Body;
@@ -40,10 +40,17 @@ impl Battle {
             heroes: Vec::new(),
             troops: Vec::new(),
             blows: Vec::new(),
-            reserves: TROOPS.each_ref().map(|troop| {
-                build!(Reserve { troop: troop.kind, limit: troop.limit, left: troop.limit })
+            reserves: TROOPS.each_ref().map(|troop| Reserve {
+                troop: troop.kind,
+                limit: troop.limit,
+                left: troop.limit,
+                ..Default::default()
             }),
-            spells: SPELLS.map(|spell| build!(Cooldown { spell, cooldown: SPELL_COOLDOWN })),
+            spells: SPELLS.map(|spell| Cooldown {
+                spell,
+                cooldown: SPELL_COOLDOWN,
+                ..Default::default()
+            }),
             village,
             ids,
         }
@@ -115,7 +122,7 @@ impl Battle {
                 _ => body.heal_to(body.health * HEAL_PERCENT / 100),
             }
         }
-        moment.say(Event::Cast(build!(Cast { spell })), format!("{caster} casts {name}."));
+        moment.say(Event::Cast(Cast { spell }), format!("{caster} casts {name}."));
         Ok(())
     }
 
@@ -131,7 +138,7 @@ impl Battle {
         }
         let earned: Vec<_> = self.town.stars().collect();
         let building = self.town.damage(site, damage);
-        let destroyed = Event::Destroyed(build!(Loss { entity: building.entity() }));
+        let destroyed = Event::Destroyed(Loss { entity: building.entity() });
         if building.is_wall() {
             moment.emit(destroyed);
         } else {
@@ -156,7 +163,7 @@ impl Battle {
             body.hurt(BLAST_DAMAGE);
             caught += 1;
         }
-        let explosion = Event::Explosion(build!(Impact { by, area }));
+        let explosion = Event::Explosion(Impact { by, area });
         match caught {
             0 => moment.emit(explosion),
             _ => {
@@ -168,11 +175,11 @@ impl Battle {
     fn bury(&mut self, moment: &mut Moment) {
         let now = moment.now;
         for hero in self.heroes.extract_if(.., |hero| !hero.body.lives()) {
-            let died = Event::Died(build!(Loss { entity: hero.entity(now) }));
+            let died = Event::Died(Loss { entity: hero.entity(now) });
             moment.say(died, format!("The {} has fallen.", hero.figures.name));
         }
         for troop in self.troops.extract_if(.., |troop| !troop.body.lives()) {
-            moment.emit(Event::Died(build!(Loss { entity: troop.body.entity(now) })));
+            moment.emit(Event::Died(Loss { entity: troop.body.entity(now) }));
         }
     }
 

@@ -1,7 +1,7 @@
 //! What heroes and troops have in common: a place, health, and the spells that are on them.
 
 use tiltyard_protocol::siege::{Entity, Kind};
-use tiltyard_protocol::{Cell, EntityId, Tick, build};
+use tiltyard_protocol::{Cell, EntityId, Tick};
 
 use super::figures::RAGE_FACTOR;
 
@@ -59,7 +59,7 @@ impl Body {
     }
 
     pub(super) fn entity(&self, now: Tick) -> Entity {
-        build!(Entity {
+        Entity {
             id: self.id,
             kind: self.kind,
             x: self.cell.x,
@@ -69,6 +69,7 @@ impl Body {
             air: self.air,
             hidden: self.is_hidden(now),
             raging: self.fury(now) > 1,
-        })
+            ..Default::default()
+        }
     }
 }

@@ -1,7 +1,7 @@
 //! One building of a village under siege.
 
+use tiltyard_protocol::EntityId;
 use tiltyard_protocol::siege::{Entity, Kind};
-use tiltyard_protocol::{EntityId, build};
 
 use super::figures::{BLAST_RADIUS, BuildingType, EXPLOSIVE_LEVEL, defence_range};
 use super::footprint::Footprint;
@@ -41,7 +41,7 @@ impl Building {
 
     pub(super) fn entity(&self) -> Entity {
         let (width, height) = self.figures.size;
-        build!(Entity {
+        Entity {
             id: self.id,
             kind: self.figures.kind,
             x: self.footprint.top_left.x,
@@ -53,6 +53,7 @@ impl Building {
             max_health: self.max_health,
             range: self.figures.weapon.map(|_| defence_range(self.level)),
             blast: self.is_explosive().then_some(BLAST_RADIUS),
-        })
+            ..Default::default()
+        }
     }
 }

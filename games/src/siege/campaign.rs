@@ -1,10 +1,10 @@
 //! The course of a siege: choosing heroes, the levels, victory, defeat and the score.
 
 use tiltyard_protocol::siege::{
-    Command, Details, Entity, Event, Hero, Kind, Movement, Notice, Options, Phase, Status,
+    Command, Details, Entity, Event, Hero, Kind, Movement, Notice, Options, Phase, Status, listings,
 };
 use tiltyard_protocol::{
-    BotLevel, Direction, EntityId, ErrorCode, Name, Reason, Seat, Tick, build,
+    BotLevel, Direction, EntityId, ErrorCode, Listing, Name, Reason, Seat, Tick,
 };
 
 use super::Moment;
@@ -15,10 +15,10 @@ use super::figures::{
     TROOPS, heroes,
 };
 use super::hero::Stroke;
-use super::terms::{BOARDS, Terms};
+use super::terms::Terms;
 use super::village::{VILLAGES, Village};
 use crate::dice::Dice;
-use crate::game::{Bot, Game, Ranked, Refusal, Rules, SECOND, Standing, Verdict};
+use crate::game::{Bot, Game, Refusal, SECOND, Standing, Verdict};
 use crate::ids::Ids;
 use crate::referee::to_object;
 
@@ -48,19 +48,7 @@ struct Player {
 }
 
 impl<const RAID: bool> Game for Siege<RAID> {
-    const RULES: Rules = Rules {
-        game: "siege",
-        mode: if RAID { "raid" } else { "campaign" },
-        version: 1,
-        seats: if RAID { (1, 1) } else { (1, 2) },
-        real_time: true,
-        versus: false,
-        ranked: if RAID {
-            Ranked::ByStars(&["attack", "defence"])
-        } else {
-            Ranked::ByScore(&BOARDS)
-        },
-    };
+    const LISTING: &Listing = if RAID { &listings::RAID } else { &listings::CAMPAIGN };
 
     type Options = Options;
     type Command = Command;
@@ -123,7 +111,7 @@ impl<const RAID: bool> Game for Siege<RAID> {
     fn withdraw(&mut self, seat: Seat, reason: Reason, moment: &mut Moment) {
         let player = &mut self.players[seat.index()];
         player.withdrawn = true;
-        let notice = build!(Notice { seat: Some(seat) });
+        let notice = Notice { seat: Some(seat) };
         moment.say(Event::Withdrew(notice), format!("{} leaves the siege.", player.name));
         self.battle.heroes.retain(|hero| hero.seat != seat);
         self.battle.reserves.iter_mut().for_each(|reserve| reserve.shares = None);
@@ -169,9 +157,9 @@ impl<const RAID: bool> Game for Siege<RAID> {
     }
 
     fn status(&self) -> Status {
-        let offer = |HeroType { kind, attack, special, .. }| build!(Hero { kind, attack, special });
+        let offer = |HeroType { kind, attack, special, .. }| Hero { kind, attack, special };
         let details = self.details();
-        build!(Status {
+        Status {
             phase: self.phase,
             level: self.level(),
             levels: details.levels,
@@ -187,7 +175,7 @@ impl<const RAID: bool> Game for Siege<RAID> {
             number: self.options.level,
             onlooker: self.options.onlooker,
             defender: self.options.defender.clone(),
-        })
+        }
     }
 
     fn verdict(&self) -> Option<Verdict> {
@@ -235,8 +223,11 @@ impl<const RAID: bool> Game for Siege<RAID> {
 
     fn sample_options() -> Vec<Options> {
         let villages = [None, Some(VILLAGES[2].to_owned())];
-        let with = |movement| villages.clone().map(|village| build!(Options { movement, village }));
-        let split = (!RAID).then(|| build!(Options { level: Some(9), split_army: true }));
+        let with = |movement| {
+            villages.clone().map(|village| Options { movement, village, ..Default::default() })
+        };
+        let split =
+            (!RAID).then(|| Options { level: Some(9), split_army: true, ..Default::default() });
         [Movement::AvoidWalls, Movement::BreakWalls]
             .into_iter()
             .flat_map(with)
@@ -270,14 +261,14 @@ impl<const RAID: bool> Siege<RAID> {
     }
 
     fn details(&self) -> Details {
-        build!(Details {
+        Details {
             stars: self.stars().sum(),
             levels: self.level() + self.villages_ahead.len() as u8,
             levels_won: self.level() - u8::from(!self.battle.town.is_razed()),
             seconds_left: self.seconds_left,
             destroyed: self.battle.town.percent_destroyed(),
             number: self.options.level,
-        })
+        }
     }
 
     fn open_choice(&mut self) {
@@ -309,7 +300,7 @@ impl<const RAID: bool> Siege<RAID> {
         if !player.heroes_played.contains(&hero.kind) {
             player.heroes_played.push(hero.kind);
         }
-        let notice = build!(Notice { seat: Some(seat) });
+        let notice = Notice { seat: Some(seat) };
         moment.say(Event::Chose(notice), format!("{} plays the {}.", player.name, hero.name));
     }
 

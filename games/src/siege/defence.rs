@@ -1,6 +1,5 @@
 //! Cannons and wizard towers.
 
-use tiltyard_protocol::build;
 use tiltyard_protocol::siege::{Area, Event, Impact};
 
 use super::Moment;
@@ -32,6 +31,6 @@ impl Battle {
                 body.hurt(defence_damage(level));
             }
         }
-        moment.emit(Event::Shot(build!(Impact { by, area })));
+        moment.emit(Event::Shot(Impact { by, area }));
     }
 }

@@ -2,7 +2,6 @@
 
 use std::ops::RangeInclusive;
 
-use tiltyard_protocol::build;
 use tiltyard_protocol::siege::{Attack, Kind, Spell};
 
 use crate::game::SECOND;
@@ -59,20 +58,33 @@ pub(super) fn heroes() -> [HeroType; 2] {
         HeroType {
             kind: Kind::King,
             name: "King",
-            attack: build!(Attack { damage: 30, cooldown: SECOND / 2, ahead: 1 }),
-            special: build!(Attack { damage: 40, cooldown: 6 * SECOND, radius: 3, round: true }),
+            attack: Attack { damage: 30, cooldown: SECOND / 2, ahead: 1, ..Default::default() },
+            special: Attack {
+                damage: 40,
+                cooldown: 6 * SECOND,
+                radius: 3,
+                round: true,
+                ..Default::default()
+            },
         },
         HeroType {
             kind: Kind::Queen,
             name: "Queen",
-            attack: build!(Attack { damage: 5, cooldown: SECOND, ahead: 8, radius: 2 }),
-            special: build!(Attack {
+            attack: Attack {
+                damage: 5,
+                cooldown: SECOND,
+                ahead: 8,
+                radius: 2,
+                ..Default::default()
+            },
+            special: Attack {
                 damage: 30,
                 cooldown: 10 * SECOND,
                 ahead: 16,
                 radius: 4,
-                delay: SECOND
-            }),
+                delay: SECOND,
+                ..Default::default()
+            },
         },
     ]
 }

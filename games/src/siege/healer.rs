@@ -1,7 +1,7 @@
 //! Healers: whom they fly to, and whom they heal.
 
 use tiltyard_protocol::siege::{Area, Event, Group, Kind};
-use tiltyard_protocol::{EntityId, Tick, build};
+use tiltyard_protocol::{EntityId, Tick};
 
 use super::Moment;
 use super::battle::Battle;
@@ -27,7 +27,7 @@ impl Battle {
             }
         }
         if !ids.is_empty() {
-            moment.emit(Event::Healed(build!(Group { ids })));
+            moment.emit(Event::Healed(Group { ids }));
         }
     }
 

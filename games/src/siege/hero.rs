@@ -1,7 +1,7 @@
 //! The King and the Queen: how they walk, and their attacks.
 
 use tiltyard_protocol::siege::{Area, Entity, Event, Impact};
-use tiltyard_protocol::{Cell, Direction, ErrorCode, Seat, Tick, build};
+use tiltyard_protocol::{Cell, Direction, ErrorCode, Seat, Tick};
 
 use super::Moment;
 use super::battle::{Battle, check_ready};
@@ -111,7 +111,7 @@ impl Battle {
         check_ready(name, *ready_at, now)?;
         *ready_at = now + attack.cooldown;
         let area = attack.aimed(hero.body.cell, hero.facing);
-        let impact = build!(Impact { by: hero.body.id, area });
+        let impact = Impact { by: hero.body.id, area };
         if attack.delay > 0 {
             moment.emit(Event::Loosed(impact));
         }

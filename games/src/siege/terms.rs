@@ -1,12 +1,11 @@
 //! What a siege's options come to: which villages, in what order, and for which board.
 
 use tiltyard_protocol::ErrorCode;
+use tiltyard_protocol::siege::listings::BOARDS;
 use tiltyard_protocol::siege::{Movement, Options};
 
 use super::village::{LATER_VILLAGES, VILLAGES, Village};
 use crate::game::Refusal;
-
-pub(super) const BOARDS: [&str; 2] = ["avoid_walls", "break_walls"];
 
 pub(super) struct Terms {
     pub(super) first: Village,

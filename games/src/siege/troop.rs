@@ -1,7 +1,7 @@
 //! Troops: spawning them, and how those that fight pick a building, reach it and strike it.
 
 use tiltyard_protocol::siege::{Entity, Event, Group, Spawn};
-use tiltyard_protocol::{Cell, ErrorCode, Seat, Tick, build};
+use tiltyard_protocol::{Cell, ErrorCode, Seat, Tick};
 
 use super::Moment;
 use super::battle::{Battle, is_due};
@@ -122,7 +122,7 @@ impl Battle {
             }
         }
         if !ids.is_empty() {
-            moment.emit(Event::Volley(build!(Group { ids })));
+            moment.emit(Event::Volley(Group { ids }));
         }
     }
 }

@@ -9,7 +9,6 @@ use crate::{EntityId, Seat, Tick};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-#[non_exhaustive]
 pub struct Options {
     /// Who has the first turn. Without it, the dice say.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -19,7 +18,6 @@ pub struct Options {
 /// The fields of a command are optional only so that the rules can say what a missing one may be.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(tag = "do", rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum Command {
     Choose(Choose),
     Wield(Wield),
@@ -53,25 +51,21 @@ impl Command {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Choose {
     pub class: Option<Class>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Wield {
     pub weapon: Option<Weapon>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct PutOnArmor {
     pub armor: Option<Armor>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Cast {
     /// Its printed name, in any case.
     pub spell: Option<Cow<'static, str>>,
@@ -81,7 +75,6 @@ pub struct Cast {
 /// A character. It enters the view when its class is chosen.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
-#[non_exhaustive]
 pub struct Entity {
     pub id: EntityId,
     pub kind: Class,
@@ -99,7 +92,6 @@ pub struct Entity {
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
-#[non_exhaustive]
 pub struct Status {
     pub phase: Phase,
     /// The seat to act. Null outside battle.
@@ -116,7 +108,6 @@ pub struct Status {
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum Phase {
     #[default]
     Prepare,
@@ -130,7 +121,6 @@ pub enum Phase {
 /// The figures of the mode, which never change in a match.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
-#[non_exhaustive]
 pub struct Armory {
     pub classes: Vec<ClassFacts>,
     pub weapons: Vec<WeaponFacts>,
@@ -140,7 +130,6 @@ pub struct Armory {
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
-#[non_exhaustive]
 pub struct ClassFacts {
     pub class: Class,
     pub health: i32,
@@ -153,7 +142,6 @@ pub struct ClassFacts {
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
-#[non_exhaustive]
 pub struct WeaponFacts {
     pub weapon: Weapon,
     pub damage: i32,
@@ -161,7 +149,6 @@ pub struct WeaponFacts {
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
-#[non_exhaustive]
 pub struct ArmorFacts {
     pub armor: Armor,
     pub armor_class: i32,
@@ -169,7 +156,6 @@ pub struct ArmorFacts {
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
-#[non_exhaustive]
 pub struct SpellFacts {
     /// Its printed name.
     pub spell: String,
@@ -182,7 +168,6 @@ pub struct SpellFacts {
 /// Something that `seat` did, or that befell it.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
-#[non_exhaustive]
 pub struct Event {
     pub kind: EventKind,
     pub seat: Seat,
@@ -198,7 +183,6 @@ pub struct Event {
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum EventKind {
     /// The battle began, and `seat` has the first turn.
     Began,

@@ -11,12 +11,10 @@ use crate::{EntityId, Seat, Tick};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-#[non_exhaustive]
 pub struct Options {}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(tag = "do", rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum Command {
     Choose(Loadout),
     Play(Play),
@@ -33,7 +31,6 @@ impl Command {
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
-#[non_exhaustive]
 pub struct Play {
     #[serde(rename = "move")]
     pub chosen: Move,
@@ -41,7 +38,6 @@ pub struct Play {
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum Move {
     Strike,
     Feint,
@@ -65,7 +61,6 @@ impl fmt::Display for Move {
 /// A figure for each of the three moves that beat one another.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
-#[non_exhaustive]
 pub struct Stances {
     pub strike: i32,
     pub feint: i32,
@@ -75,7 +70,6 @@ pub struct Stances {
 /// A duelist. Both enter the view when the picks are revealed.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
-#[non_exhaustive]
 pub struct Entity {
     pub id: EntityId,
     pub kind: Class,
@@ -96,7 +90,6 @@ pub struct Entity {
 /// What a move would do in the coming turn.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
-#[non_exhaustive]
 pub struct MoveFacts {
     #[serde(rename = "move")]
     pub name: Move,
@@ -110,7 +103,6 @@ pub struct MoveFacts {
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
-#[non_exhaustive]
 pub struct Status {
     pub phase: Phase,
     /// From 1, and 0 before the first.
@@ -129,7 +121,6 @@ pub struct Status {
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum Phase {
     /// The seats pick their loadouts.
     #[default]
@@ -146,7 +137,6 @@ pub enum Phase {
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
-#[non_exhaustive]
 pub struct Deed {
     /// `None` if the seat's clock ran out.
     #[serde(rename = "move")]
@@ -158,7 +148,6 @@ pub struct Deed {
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
-#[non_exhaustive]
 pub struct LoadoutFacts {
     pub loadout: Loadout,
     pub health: i32,
@@ -173,7 +162,6 @@ pub struct LoadoutFacts {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum Event {
     /// The picks are shown.
     Began,

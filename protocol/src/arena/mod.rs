@@ -2,6 +2,7 @@
 
 pub mod classic;
 pub mod feint;
+pub mod listings;
 pub mod tactical;
 
 use std::fmt;
@@ -10,7 +11,6 @@ use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum Class {
     #[default]
     Fighter,
@@ -22,7 +22,6 @@ pub enum Class {
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum Weapon {
     Dagger,
     Axe,
@@ -37,7 +36,6 @@ pub enum Weapon {
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum Armor {
     Plate,
     Chain,

@@ -12,7 +12,6 @@ use crate::{Cell, Direction, EntityId, Seat, Tick};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-#[non_exhaustive]
 pub struct Options {
     /// Drills for seat 0, and then one round.
     #[serde(skip_serializing_if = "is_default")]
@@ -21,7 +20,6 @@ pub struct Options {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(tag = "do", rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum Command {
     Choose(Loadout),
     Move(Move),
@@ -43,7 +41,6 @@ impl Command {
 /// What a seat fights one round with. A part that is left out reads as `Unknown`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(default = "Loadout::unknown")]
-#[non_exhaustive]
 pub struct Loadout {
     pub class: Class,
     pub weapon: Weapon,
@@ -75,21 +72,18 @@ impl fmt::Display for Loadout {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Move {
     pub direction: Option<Direction>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
-#[non_exhaustive]
 pub struct Cast {
     pub spell: Spell,
 }
 
 /// Written as its printed name, and read in any case and with any spacing.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
 pub enum Spell {
     Fireball,
     #[serde(rename = "Lightning Bolt")]
@@ -126,7 +120,6 @@ impl fmt::Display for Spell {
 /// Anything that a character winds up for.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum Deed {
     #[default]
     Blow,
@@ -152,7 +145,6 @@ impl From<Spell> for Deed {
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum Entity {
     Fighter(Character),
     Wizard(Character),
@@ -182,7 +174,6 @@ impl Entity {
 /// The part of a duelist that changes in a round. The rest is in [`Status::sides`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
-#[non_exhaustive]
 pub struct Character {
     pub id: EntityId,
     pub seat: Seat,
@@ -210,7 +201,6 @@ impl Character {
 /// A deed that has begun and is not yet done.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
-#[non_exhaustive]
 pub struct Doing {
     pub deed: Deed,
     pub began_at: Tick,
@@ -220,7 +210,6 @@ pub struct Doing {
 /// The ground that an attack will strike. Whoever is off it in time is not hurt.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
-#[non_exhaustive]
 pub struct Mark {
     pub id: EntityId,
     pub owner: Seat,
@@ -266,7 +255,6 @@ impl<'de> Deserialize<'de> for Cells {
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
-#[non_exhaustive]
 pub struct Fireball {
     pub id: EntityId,
     pub x: i16,
@@ -275,7 +263,6 @@ pub struct Fireball {
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
-#[non_exhaustive]
 pub struct Status {
     pub phase: Phase,
     /// From 1.
@@ -303,7 +290,6 @@ pub struct Status {
 /// How far a lesson has come.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
-#[non_exhaustive]
 pub struct Lesson {
     pub drill: Drill,
     /// How often it has been done, and how often it is to be.
@@ -314,7 +300,6 @@ pub struct Lesson {
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum Drill {
     #[default]
     Walk,
@@ -332,7 +317,6 @@ pub enum Drill {
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum Phase {
     #[default]
     Choose,
@@ -345,7 +329,6 @@ pub enum Phase {
 /// What holds of a seat for a whole round.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
-#[non_exhaustive]
 pub struct Side {
     pub wins: u8,
     pub picked: bool,
@@ -360,7 +343,6 @@ pub struct Side {
 /// All ground outside `safe` burns.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
-#[non_exhaustive]
 pub struct Fire {
     pub safe: Area,
     /// What will be safe from `closes_at` on. If that is nothing, the round ends then.
@@ -370,7 +352,6 @@ pub struct Fire {
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
-#[non_exhaustive]
 pub struct Area {
     pub x: i16,
     pub y: i16,
@@ -387,7 +368,6 @@ impl Area {
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
-#[non_exhaustive]
 pub struct RoundResult {
     /// `None` for a draw.
     pub winner: Option<Seat>,
@@ -397,7 +377,6 @@ pub struct RoundResult {
 /// All that can be picked, with its figures.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
-#[non_exhaustive]
 pub struct Armory {
     pub classes: Vec<ClassFacts>,
     pub weapons: Vec<WeaponFacts>,
@@ -406,7 +385,6 @@ pub struct Armory {
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
-#[non_exhaustive]
 pub struct ClassFacts {
     pub class: Class,
     pub health: i32,
@@ -420,7 +398,6 @@ pub struct ClassFacts {
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
-#[non_exhaustive]
 pub struct WeaponFacts {
     pub weapon: Weapon,
     pub damage: i32,
@@ -433,7 +410,6 @@ pub struct WeaponFacts {
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
-#[non_exhaustive]
 pub struct ArmorFacts {
     pub armor: Armor,
     pub armor_class: i32,
@@ -448,7 +424,6 @@ pub struct ArmorFacts {
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
-#[non_exhaustive]
 pub struct SpellFacts {
     pub spell: Spell,
     pub cost: i32,
@@ -458,7 +433,6 @@ pub struct SpellFacts {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum Event {
     /// Both picks are shown, and the count-down starts.
     RoundBegan,
@@ -482,7 +456,6 @@ pub enum Event {
 /// Something that befell a character.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
-#[non_exhaustive]
 pub struct Effect {
     /// Whom it befell.
     pub seat: Seat,
@@ -494,7 +467,6 @@ pub struct Effect {
 /// A seat's `details` in the outcome.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
-#[non_exhaustive]
 pub struct Details {
     pub rounds_won: u8,
     pub damage_dealt: i32,

@@ -17,7 +17,6 @@ const DEEPEST: u32 = 16;
 /// read until a snapshot has come.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("the server sent a compact message that cannot be read")]
-#[non_exhaustive]
 pub struct BadMessage;
 
 /// Reads one connection. Give it every message, in order.

@@ -10,7 +10,6 @@ mod tests;
 mod text;
 
 pub use decoder::{BadMessage, Decoder};
-#[doc(hidden)]
 pub use encoder::{Encoder, Words, write_ack};
 
 /// A number's low bits say what it is about, and the rest give a figure.

@@ -7,7 +7,6 @@ use jiff::tz::TimeZone;
 use ratatui::text::Line;
 use tiltyard_protocol::client::ClientMessage;
 use tiltyard_protocol::server::{Challenged, Chat, Hall, ServerMessage};
-use tiltyard_protocol::{BotLevel, Name, text};
 
 use super::draft::Drafting;
 use super::engagements::Engagements;
@@ -17,11 +16,10 @@ use super::session::Session;
 use super::talk::{Audience, Said};
 use super::walker::Walker;
 use super::{Effect, Way};
-use crate::address::Address;
 use crate::bounds;
-use crate::destination::Destination;
 use crate::keys::Key;
 use crate::look::{Look, paint, palette};
+use tiltyard_protocol::{Address, BotLevel, Destination, Name, text};
 
 const NOTICE_TIME: Duration = Duration::from_secs(4);
 const CHAT_LINES: usize = 100;

@@ -2,9 +2,9 @@
 
 use std::time::Duration;
 
+use tiltyard_protocol::PlayerId;
 use tiltyard_protocol::client::{ClientMessage, VillageText};
 use tiltyard_protocol::village::{Draft, Plan};
-use tiltyard_protocol::{PlayerId, build};
 
 use super::context::Context;
 use crate::blueprint::{Blueprint, Outcome};
@@ -105,7 +105,7 @@ impl Context {
     /// It takes the draft's place if the server can read it, and that can be undone.
     pub(super) fn import_draft(&mut self, village: String, file: Option<String>) {
         self.draft.incoming = Some((village.clone(), file));
-        self.send(ClientMessage::SaveDraft(build!(VillageText { village })));
+        self.send(ClientMessage::SaveDraft(VillageText { village }));
     }
 
     /// With `at_once`, it does not wait its turn.
@@ -113,9 +113,7 @@ impl Context {
         if self.draft.save_at.is_some_and(|at| at_once || at <= self.now) {
             (self.draft.save_at, self.draft.next_save) =
                 (Some(self.now + RETRY), self.now + BETWEEN_SAVES);
-            self.send(ClientMessage::SaveDraft(build!(VillageText {
-                village: self.draft.text.clone()
-            })));
+            self.send(ClientMessage::SaveDraft(VillageText { village: self.draft.text.clone() }));
         }
     }
 }

@@ -5,7 +5,7 @@ use std::time::Duration;
 use tiltyard_protocol::client::{ClientMessage, Decline, Queue};
 use tiltyard_protocol::server::{Challenged, Queued, ServerMessage, Snapshot};
 use tiltyard_protocol::tournament::{Tournament, TournamentState};
-use tiltyard_protocol::{Name, Outcome, PlayerId, SeatedPlayer, build};
+use tiltyard_protocol::{Name, Outcome, PlayerId, SeatedPlayer};
 
 use super::context::Context;
 use super::summary;
@@ -80,12 +80,7 @@ impl Engagements {
 
 /// The place is kept while the player plays alone or watches.
 fn request(game: &str, mode: &str, programs: bool) -> ClientMessage {
-    ClientMessage::Queue(build!(Queue {
-        game: game.into(),
-        mode: mode.into(),
-        programs,
-        keep: true
-    }))
+    ClientMessage::Queue(Queue { game: game.into(), mode: mode.into(), programs, keep: true })
 }
 
 impl Context {
@@ -104,7 +99,7 @@ impl Context {
         let is_muted = |it: &mut Challenged| self.muted.contains(&Name::key_of(&it.from));
         let muted = Vec::from_iter(self.engagements.challenges.extract_if(.., is_muted));
         for Challenged { code, .. } in &muted {
-            self.send(ClientMessage::Decline(build!(Decline { code: code.clone() })));
+            self.send(ClientMessage::Decline(Decline { code: code.clone() }));
         }
         !muted.is_empty()
     }

@@ -5,8 +5,8 @@ use serde::Serialize;
 use super::context::Context;
 use super::page::{AnyPage, Playhead};
 use super::{links, signals};
-use crate::destination::Destination;
 use crate::keys::{Binding, Keymap};
+use tiltyard_protocol::Destination;
 
 #[derive(Clone, Default, PartialEq, Serialize)]
 pub struct Frontage {

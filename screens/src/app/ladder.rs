@@ -2,7 +2,7 @@
 
 use tiltyard_protocol::client::{ClientMessage, Create};
 use tiltyard_protocol::server::{Progress, Snapshot};
-use tiltyard_protocol::{BotLevel, Object, Outcome, build};
+use tiltyard_protocol::{BotLevel, Object, Outcome};
 
 use super::context::Context;
 use super::sieges::Partner;
@@ -46,16 +46,20 @@ impl Suggestion {
         let create = match self {
             Self::Village(level, partner) => return context.besiege(level, partner),
             // With a seed it is practice, and counts for nothing.
-            Self::Lesson => build!(Create {
+            Self::Lesson => Create {
                 game: TAUGHT.0.into(),
                 mode: TAUGHT.1.into(),
                 options: Some(Object::from_iter([("lesson".to_owned(), true.into())])),
                 bot: Some(BotLevel::Easy),
                 seed: Some("lesson".into()),
-            }),
-            Self::Beat(level, Listing { game, mode, .. }) => {
-                build!(Create { game: game.to_string(), mode: mode.to_string(), bot: Some(level) })
-            }
+                ..Default::default()
+            },
+            Self::Beat(level, Listing { game, mode, .. }) => Create {
+                game: game.to_string(),
+                mode: mode.to_string(),
+                bot: Some(level),
+                ..Default::default()
+            },
         };
         context.send(ClientMessage::Create(create));
     }
@@ -105,7 +109,8 @@ impl Context {
         let (all, seat) = (self.session.progress.as_mut()?, state.seat?);
         let (game, mode) = (state.game.clone(), state.mode.clone());
         let known = all.iter().position(|it| it.game == game && it.mode == mode);
-        let mut progress = known.map_or(build!(Progress { game, mode }), |place| all.remove(place));
+        let mut progress =
+            known.map_or(Progress { game, mode, ..Default::default() }, |place| all.remove(place));
         if outcome.winners.contains(&seat) && !is_lesson(state) {
             let losers = state.players.iter().filter(|it| !outcome.winners.contains(&it.seat));
             let beaten = |level: &BotLevel| {

@@ -4,9 +4,9 @@ use ratatui::text::Span;
 
 use super::Effect;
 use super::context::Context;
-use crate::address::Address;
 use crate::keys::Binding;
 use crate::look::{Target, palette};
+use tiltyard_protocol::Address;
 
 pub(super) const COPY: char = 'c';
 

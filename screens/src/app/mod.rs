@@ -34,7 +34,6 @@ use ratatui::layout::Rect;
 use ratatui::text::Line;
 use tiltyard_protocol::client::ClientMessage;
 use tiltyard_protocol::server::ServerMessage;
-use tiltyard_protocol::{MatchId, Name, Object, PlayerId, Tick};
 
 use self::context::Context;
 pub use self::frontage::Frontage;
@@ -46,13 +45,12 @@ use self::pages::{
 use self::session::Session;
 pub(crate) use self::signals::Signals;
 use self::talk::Audience;
-use crate::address::Address;
 use crate::bounds;
-use crate::destination::Destination;
 use crate::identity::Identity;
 use crate::keys::Key;
 use crate::look::{Look, Target, paint};
 use crate::playback::Playback;
+use tiltyard_protocol::{Address, Destination, MatchId, Name, Object, PlayerId, Tick};
 
 const SMALLEST: (u16, u16) = (80, 24);
 

@@ -9,14 +9,13 @@ use ratatui::layout::Rect;
 use ratatui::text::Line;
 use serde::Serialize;
 use tiltyard_protocol::server::ServerMessage;
-use tiltyard_protocol::{MatchId, Tick};
 
 use super::context::Context;
 use super::field::Field;
 use super::talk::Audience;
-use crate::destination::Destination;
 use crate::keys::{Binding, Key, lookup};
 use crate::playback::Playback;
+use tiltyard_protocol::{Destination, MatchId, Tick};
 
 pub(super) const HELP: Key = Key::Char('?');
 pub(super) const CHAT: Key = Key::Char('/');

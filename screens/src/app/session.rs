@@ -4,7 +4,6 @@ use std::time::Duration;
 
 use tiltyard_protocol::client::{AboutMatch, ClientMessage, Encoding, Hello, Join, Resign};
 use tiltyard_protocol::server::{Doors, Error, Parked, Progress, ServerMessage, Welcome};
-use tiltyard_protocol::{Alerts, ErrorCode, MatchId, Name, PROTOCOL, Player, PlayerId, build};
 
 use super::context::Context;
 use super::ladder::is_lesson;
@@ -13,8 +12,10 @@ use super::pages::SignIn;
 use super::talk::Said;
 use super::{Effect, Way};
 use crate::bounds;
-use crate::destination::Destination;
 use crate::identity::Identity;
+use tiltyard_protocol::{
+    Alerts, Destination, ErrorCode, MatchId, Name, PROTOCOL, Player, PlayerId,
+};
 
 const FIRST_RETRY: Duration = Duration::from_millis(250);
 /// Well inside the minute that a seat is held for.
@@ -238,7 +239,7 @@ impl Context {
     }
 
     fn hello(&mut self, entry: Option<String>) {
-        let mut hello = build!(Hello { protocol: PROTOCOL, entry, acks: true });
+        let mut hello = Hello { protocol: PROTOCOL, entry, acks: true, ..Default::default() };
         // Behind a door the messages cross no wire.
         if let Way::Terminal { .. } = self.way {
             (hello.encoding, hello.all_compact) = (Some(Encoding::Compact), true);
@@ -306,7 +307,7 @@ impl Context {
             None => self.send(ClientMessage::Join(join)),
             match_id => {
                 self.session.after_lesson = Some(join);
-                self.send(ClientMessage::Resign(build!(Resign { match_id })));
+                self.send(ClientMessage::Resign(Resign { match_id }));
             }
         }
     }
@@ -360,9 +361,9 @@ impl Context {
         let destination = std::mem::take(&mut self.session.destination);
         let is_parked = |id| self.session.parked.iter().any(|saved| saved.match_id == id);
         match destination {
-            Destination::Join(code) => self.join(build!(Join { code })),
+            Destination::Join(code) => self.join(Join { code, ..Default::default() }),
             Destination::Resume(match_id) if is_parked(match_id) => {
-                self.send(ClientMessage::Resume(build!(AboutMatch { match_id })))
+                self.send(ClientMessage::Resume(AboutMatch { match_id }))
             }
             Destination::Resume(_) => self.warn("Your match ended while you were away."),
             Destination::Queue { game, mode } => self.queue(&game, &mode, false),

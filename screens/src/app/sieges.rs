@@ -4,11 +4,10 @@ use serde_json::Value;
 use tiltyard_protocol::client::{ClientMessage, Create};
 use tiltyard_protocol::server::Snapshot;
 use tiltyard_protocol::siege::Status;
-use tiltyard_protocol::{BotLevel, Object, Outcome, Reason, build};
 
 use super::context::Context;
-use crate::destination::Destination;
 use crate::look::paint;
+use tiltyard_protocol::{BotLevel, Destination, Object, Outcome, Reason};
 
 #[derive(Clone, Copy)]
 pub(super) enum Partner {
@@ -64,12 +63,13 @@ impl Context {
         };
         let options = Some(Object::from_iter(options));
         self.came_from = Some(from);
-        self.send(ClientMessage::Create(build!(Create {
+        self.send(ClientMessage::Create(Create {
             game: "siege".into(),
             mode: mode.into(),
             options,
             seats,
-            bot
-        })));
+            bot,
+            ..Default::default()
+        }));
     }
 }

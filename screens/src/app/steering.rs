@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use tiltyard_protocol::client::{ClientMessage, Command};
 use tiltyard_protocol::server::Ack;
-use tiltyard_protocol::{Direction, Frame, Object, Tick, build};
+use tiltyard_protocol::{Direction, Frame, Object, Tick};
 
 use super::context::Context;
 use super::unsettled::{Unsettled, What};
@@ -88,12 +88,7 @@ impl Steering {
         self.seq = self.seq.saturating_add(1);
         let (seq, match_id) = (self.seq, Some(board.state().match_id));
         let pace = pace.map(|ticks| ticks as u8);
-        context.send(ClientMessage::Command(build!(Command {
-            command,
-            seq: Some(seq),
-            match_id,
-            pace
-        })));
+        context.send(ClientMessage::Command(Command { command, seq: Some(seq), match_id, pace }));
         // A server of release 0.1.0 could not settle it.
         if context.session.has_acks {
             self.unsettled.add(seq, what, context.now);

@@ -18,8 +18,9 @@ mod tests;
 
 pub(crate) use board::{Board, Lead, step_command};
 use clock::Clock;
-pub(crate) use screen::{Choice, Control, Footing, Ground, Listing, Scene, Screen, Stance};
+pub(crate) use screen::{Control, Footing, Ground, Scene, Screen, Stance};
 pub(crate) use siege::{NINE, draw_plan, stars};
+pub(crate) use tiltyard_protocol::Listing;
 
 /// In the menu's order.
 pub(crate) const GAMES: &[Entry] = &[
@@ -38,7 +39,7 @@ pub(crate) struct Entry {
 }
 
 const fn entry<S: Screen>() -> Entry {
-    Entry { listing: &S::LISTING, open: board::open::<S> }
+    Entry { listing: S::LISTING, open: board::open::<S> }
 }
 
 pub(crate) fn find(game: &str, mode: &str) -> Option<&'static Entry> {

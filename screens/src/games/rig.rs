@@ -5,7 +5,7 @@ use ratatui::layout::Rect;
 use serde_json::Value;
 use tiltyard_games::{Catalog, Match, Refusal, Seed, Setup};
 use tiltyard_protocol::server::Snapshot;
-use tiltyard_protocol::{BotLevel, MatchId, Seat, SeatedPlayer, build};
+use tiltyard_protocol::{BotLevel, MatchId, Seat, SeatedPlayer};
 use unicode_width::UnicodeWidthStr;
 
 use super::{Board, Control, step_command};
@@ -28,9 +28,9 @@ impl Rig {
         seed: u128,
     ) -> Self {
         let (game, mode) = mode.split_once('/').unwrap();
-        let players = Seat::first(seats.len())
-            .zip(seats)
-            .map(|(seat, &(name, bot))| build!(SeatedPlayer { seat, name: name.to_owned(), bot }));
+        let players = Seat::first(seats.len()).zip(seats).map(|(seat, &(name, bot))| {
+            SeatedPlayer { seat, name: name.to_owned(), bot, ..Default::default() }
+        });
         let options = serde_json::from_value(options).unwrap();
         let setup = Setup::new(MatchId::default(), Seed::from(seed), options, players.collect());
         let play = Catalog::default().find(game, mode).unwrap().start(setup).unwrap();

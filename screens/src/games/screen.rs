@@ -4,7 +4,9 @@ use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use tiltyard_protocol::{Cell, Direction, Seat, SeatOutcome, SeatedPlayer, TICK_RATE, Tick};
+use tiltyard_protocol::{
+    Cell, Direction, Listing, Seat, SeatOutcome, SeatedPlayer, TICK_RATE, Tick,
+};
 
 use super::Clock;
 use crate::keys::Binding;
@@ -14,7 +16,7 @@ use crate::look::Look;
 ///
 /// The state is the screen's own, such as a cursor. It starts afresh for each match.
 pub(crate) trait Screen: Clone + Default + PartialEq + Send + 'static {
-    const LISTING: Listing;
+    const LISTING: &Listing;
 
     /// Entities and events of any other shape are left out of the scene.
     type Entity: DeserializeOwned + Send;
@@ -138,35 +140,4 @@ impl<S: Screen> Scene<'_, S> {
     pub(crate) fn fresh(&self, ticks: u32) -> impl DoubleEndedIterator<Item = &(Tick, S::Event)> {
         self.events.iter().filter(move |(at, _)| !self.clock.has_reached(*at + ticks))
     }
-}
-
-/// A mode's entry in the menu.
-#[derive(Debug)]
-pub(crate) struct Listing {
-    pub(crate) game: &'static str,
-    pub(crate) mode: &'static str,
-    /// At most 16 columns.
-    pub(crate) title: &'static str,
-    /// At most 56 columns.
-    pub(crate) blurb: &'static str,
-    /// The fewest and the most.
-    pub(crate) seats: (u8, u8),
-    pub(crate) is_rated: bool,
-    /// The seats play against each other.
-    pub(crate) is_versus: bool,
-    pub(crate) choices: &'static [Choice],
-    /// How to play, for the help screen: at most 20 lines of 52 columns. It names no keys, since
-    /// they can be rebound and are listed beside it.
-    pub(crate) guide: &'static [&'static str],
-}
-
-/// An option of the table, chosen in the menu.
-#[derive(Debug)]
-pub(crate) struct Choice {
-    pub(crate) option: &'static str,
-    pub(crate) label: &'static str,
-    /// For a choice that nobody should miss: what to ask before the match starts.
-    pub(crate) question: Option<&'static str>,
-    /// Each value, the default first, with what it means in at most 56 columns.
-    pub(crate) values: &'static [(&'static str, &'static str)],
 }

@@ -5,8 +5,7 @@ use std::collections::BTreeSet;
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 use serde_json::{Value, json};
-use tiltyard_games::Catalog;
-use tiltyard_games::lab::Dice;
+use tiltyard_games::{Catalog, Dice};
 use tiltyard_protocol::{BotLevel, Frame, Seat, TICK_RATE, Tick};
 use unicode_width::UnicodeWidthStr;
 
@@ -41,8 +40,8 @@ fn the_menu_agrees_with_the_servers_catalog_and_fits_its_columns() {
     for listing in GAMES.iter().map(|entry| entry.listing) {
         let mode = catalog.find(listing.game, listing.mode).unwrap();
         assert_eq!(mode.seats(), listing.seats.0..=listing.seats.1);
-        let is_rated = mode.ranked() == tiltyard_games::Ranked::ByRating;
-        assert_eq!((listing.is_rated, listing.is_versus), (is_rated, mode.is_versus()), "{mode}");
+        let is_rated = mode.ranked() == tiltyard_protocol::Ranked::ByRating;
+        assert_eq!((listing.is_rated(), listing.is_versus), (is_rated, mode.is_versus()), "{mode}");
         assert!(listing.title.width() <= 16 && listing.blurb.width() <= 56, "{mode}");
         assert!(
             listing.guide.len() <= 20 && listing.guide.iter().all(|l| l.width() <= 52),

@@ -2,7 +2,7 @@ use std::time::Duration;
 
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
-use tiltyard_games::lab::Dice;
+use tiltyard_games::Dice;
 
 use super::Keyboard;
 use super::changes::changes;

@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use parking_lot::Mutex;
 use tiltyard_protocol::server::{Error, Presence, ServerMessage};
-use tiltyard_protocol::{ErrorCode, MatchId, build};
+use tiltyard_protocol::{ErrorCode, MatchId};
 use tokio::sync::oneshot;
 use tokio::time::timeout;
 
@@ -306,7 +306,8 @@ impl Edge {
     }
 
     pub(super) fn cut_off(&self, is_cut_off: bool) {
-        let paused = Encoded::of(&ServerMessage::Presence(build!(Presence { paused: true })));
+        let paused =
+            Encoded::of(&ServerMessage::Presence(Presence { paused: true, ..Default::default() }));
         for (number, client) in
             self.state.lock().clients.iter().filter(|(_, it)| it.runner.is_some())
         {

@@ -148,7 +148,7 @@ impl Link {
 
 #[cfg(test)]
 mod tests {
-    use tiltyard_games::lab::Dice;
+    use tiltyard_games::Dice;
 
     use super::*;
 

@@ -213,7 +213,7 @@ impl Reader {
 #[cfg(test)]
 mod tests {
     use clap::Parser;
-    use tiltyard_games::lab::Dice;
+    use tiltyard_games::Dice;
     use tokio_tungstenite::tungstenite::protocol::frame::Frame;
     use tokio_tungstenite::tungstenite::protocol::frame::coding::{Data, OpCode};
 

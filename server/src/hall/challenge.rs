@@ -2,7 +2,7 @@
 
 use tiltyard_games::Mode;
 use tiltyard_protocol::server::{ChallengeWithdrawn, Challenged, Error, ServerMessage, Terms};
-use tiltyard_protocol::{ErrorCode, Object, PlayerId, Seat, build};
+use tiltyard_protocol::{ErrorCode, Object, PlayerId, Seat};
 use tokio::time::Instant;
 
 use super::table::{no_table, seated};
@@ -28,21 +28,15 @@ impl Table {
     fn challenged(&self) -> Option<ServerMessage> {
         let (Terms { rated, wins, losses, draws, .. }, from) =
             (self.challenge.as_ref()?.terms.clone(), self.players().next()?.name.clone());
-        Some(ServerMessage::Challenged(build!(Challenged {
-            challenge: build!(Terms {
-                opponent: from.clone(),
-                rated,
-                wins: losses,
-                losses: wins,
-                draws
-            }),
+        Some(ServerMessage::Challenged(Challenged {
+            challenge: Terms { opponent: from.clone(), rated, wins: losses, losses: wins, draws },
             from,
             code: self.code.to_string(),
             former_names: self.challenge.as_ref()?.former_names.clone(),
             game: self.mode.game().into(),
             mode: self.mode.name().into(),
             options: self.options.clone(),
-        })))
+        }))
     }
 }
 
@@ -127,7 +121,7 @@ impl State {
     /// For any table that has closed without a match.
     pub(super) fn withdraw_challenge(&self, table: &Table) {
         if let Some(member) = table.challenge.as_ref().and_then(|it| self.members.get(&it.to)) {
-            let withdrawn = build!(ChallengeWithdrawn { code: table.code.to_string() });
+            let withdrawn = ChallengeWithdrawn { code: table.code.to_string() };
             member.connection.send(&ServerMessage::ChallengeWithdrawn(withdrawn));
         }
     }

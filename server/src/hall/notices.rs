@@ -1,7 +1,7 @@
 //! What is said to the whole hall: chat, notices, and who is here.
 
 use tiltyard_protocol::server::{self, Chat, Error, Notice, ServerMessage};
-use tiltyard_protocol::{Player, PlayerId, build};
+use tiltyard_protocol::{Player, PlayerId};
 
 use super::{Hall, State, Visitor};
 use crate::connection::Encoded;
@@ -24,7 +24,7 @@ impl Hall {
         let mut state = self.0.lock();
         let Player { id, name: from, former_names, moderator, program, .. } =
             state.member(visitor)?;
-        let line = build!(Chat { from, former_names, text, moderator, program });
+        let line = Chat { from, former_names, text, moderator, program };
         let chat = Encoded::of(&ServerMessage::Chat(line.clone()));
         let (attended, limits) = (state.attended(visitor), &state.limiter.chat);
         let is_seated = matches!(attended, Some((_, Some(_), _)));
@@ -59,7 +59,7 @@ impl Hall {
 }
 
 fn notice(text: String) -> ServerMessage {
-    ServerMessage::Notice(build!(Notice { text }))
+    ServerMessage::Notice(Notice { text })
 }
 
 impl State {
@@ -89,7 +89,7 @@ impl State {
             modes.dedup();
             modes
         });
-        build!(server::Hall {
+        server::Hall {
             online_count: self.members.len() as u32,
             online: newest().map(names).collect(),
             programs: newest().filter(|player| player.program).map(names).collect(),
@@ -98,6 +98,7 @@ impl State {
             waiting,
             programs_waiting,
             tournament: self.featured_tournament().map(Box::new),
-        })
+            ..Default::default()
+        }
     }
 }

@@ -7,7 +7,7 @@ use tiltyard_games::Mode;
 use tiltyard_protocol::client::Queue;
 use tiltyard_protocol::http::Origin;
 use tiltyard_protocol::server::{Error, Queued, ServerMessage};
-use tiltyard_protocol::{Object, Player, Seat, build};
+use tiltyard_protocol::{Object, Player, Seat};
 use tokio::time::Instant;
 
 use super::table::seated;
@@ -35,7 +35,7 @@ impl Waiting {
 
     pub(super) fn listing(&self) -> Queued {
         let (game, mode) = (self.mode.game().to_owned(), self.mode.name().to_owned());
-        build!(Queued { game, mode, rated: self.rating.is_some() })
+        Queued { game, mode, rated: self.rating.is_some(), ..Default::default() }
     }
 
     fn mode_key(&self) -> (&'static str, &'static str) {

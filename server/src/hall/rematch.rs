@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use tiltyard_games::Mode;
 use tiltyard_protocol::server::{Error, RematchOffered, ServerMessage};
-use tiltyard_protocol::{ErrorCode, MatchId, Object, PlayerId, SeatedPlayer, build};
+use tiltyard_protocol::{ErrorCode, MatchId, Object, PlayerId, SeatedPlayer};
 
 use super::{Code, Hall, State, Table, Visitor};
 use crate::matches::no_such_match;
@@ -33,7 +33,7 @@ impl Hall {
             Some(code) => code,
             None => {
                 state.check_room()?;
-                let offer = build!(RematchOffered { match_id, from: player.name.clone() });
+                let offer = RematchOffered { match_id, from: player.name.clone() };
                 let others = people().filter(|person| person.id != player.id);
                 for other in others.filter_map(|person| state.members.get(&person.id)) {
                     other.connection.send(&ServerMessage::RematchOffered(offer.clone()));

@@ -5,9 +5,7 @@ use std::sync::Arc;
 use tiltyard_games::Mode;
 use tiltyard_protocol::http::Origin;
 use tiltyard_protocol::server::{self, Error, Left, RematchWithdrawn, ServerMessage};
-use tiltyard_protocol::{
-    BotLevel, ErrorCode, Object, Player, PlayerId, Seat, SeatedPlayer, build, text,
-};
+use tiltyard_protocol::{BotLevel, ErrorCode, Object, Player, PlayerId, Seat, SeatedPlayer, text};
 use tokio::time::Instant;
 
 use super::challenge::Challenge;
@@ -31,7 +29,13 @@ pub(super) struct Table {
 }
 
 pub(crate) fn seated(player: &Player, seat: Seat) -> SeatedPlayer {
-    build!(SeatedPlayer { seat, id: player.id, name: player.name.clone(), program: player.program })
+    SeatedPlayer {
+        seat,
+        id: player.id,
+        name: player.name.clone(),
+        program: player.program,
+        ..Default::default()
+    }
 }
 
 pub(crate) fn no_table(typed: &str) -> String {
@@ -60,7 +64,7 @@ impl Table {
 
     pub(super) fn describe(&self, home: &str) -> server::Table {
         let pass = self.pass.map(|pass| format!("-{pass}")).unwrap_or_default();
-        build!(server::Table {
+        server::Table {
             code: self.code.to_string(),
             game: self.mode.game().to_owned(),
             mode: self.mode.name().to_owned(),
@@ -68,7 +72,7 @@ impl Table {
             players: self.players().cloned().collect(),
             challenge: self.challenge.as_ref().map(|challenge| challenge.terms.clone()),
             url: self.is_open().then(|| format!("{home}/join/{}{pass}", self.code)),
-        })
+        }
     }
 
     pub(super) fn players(&self) -> impl Iterator<Item = &SeatedPlayer> {
@@ -244,8 +248,7 @@ impl State {
     pub(super) fn clear(&mut self, table: &Table, leaver: &str) {
         self.withdraw_challenge(table);
         if let Some(Rematch { match_id, players, .. }) = table.rematch.as_deref() {
-            let withdrawn =
-                build!(RematchWithdrawn { match_id: *match_id, from: leaver.to_owned() });
+            let withdrawn = RematchWithdrawn { match_id: *match_id, from: leaver.to_owned() };
             let asked = players
                 .iter()
                 .filter(|p| table.chairs[p.seat.index()].is_none() && p.name != leaver);

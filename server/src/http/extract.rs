@@ -62,7 +62,7 @@ impl FromRequestParts<Arc<Services>> for Asker {
 }
 
 /// The server's address, for links: the host's word for it, or else the one that was asked for.
-pub(super) struct Home(pub(super) tiltyard_screens::Address);
+pub(super) struct Home(pub(super) tiltyard_protocol::Address);
 
 impl FromRequestParts<Arc<Services>> for Home {
     type Rejection = Infallible;

@@ -5,9 +5,9 @@ use axum::extract::Request;
 use axum::http::{HeaderValue, StatusCode, header};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
+use tiltyard_protocol::ErrorCode;
 use tiltyard_protocol::http::ErrorBody;
 use tiltyard_protocol::server::Error;
-use tiltyard_protocol::{ErrorCode, build};
 
 use super::Shared;
 use crate::store::StoreError;
@@ -47,8 +47,7 @@ impl IntoResponse for Failure {
             ErrorCode::Internal => StatusCode::INTERNAL_SERVER_ERROR,
             _ => StatusCode::BAD_REQUEST,
         };
-        let mut response =
-            (status, Json(build!(ErrorBody { error: error.clone() }))).into_response();
+        let mut response = (status, Json(ErrorBody { error: error.clone() })).into_response();
         if matches!(status, StatusCode::TOO_MANY_REQUESTS | StatusCode::SERVICE_UNAVAILABLE) {
             response.headers_mut().insert(header::RETRY_AFTER, HeaderValue::from_static("5"));
         }

@@ -83,7 +83,7 @@ async fn check_metrics(
         return Ok(());
     }
     let by_public_name = header(headers, HOST)
-        .and_then(|host| format!("http://{host}").parse::<tiltyard_screens::Address>().ok())
+        .and_then(|host| format!("http://{host}").parse::<tiltyard_protocol::Address>().ok())
         .is_some_and(|it| !it.is_this_machine());
     if !peer.is_loopback()
         || is_forwarded(headers)

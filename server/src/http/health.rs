@@ -6,7 +6,7 @@ use axum::http::header::{CACHE_CONTROL, CONTENT_TYPE};
 use axum::response::IntoResponse;
 use tiltyard_protocol::http::Health;
 use tiltyard_protocol::server::Error;
-use tiltyard_protocol::{ErrorCode, PROTOCOL, build};
+use tiltyard_protocol::{ErrorCode, PROTOCOL};
 
 use super::{Failure, Shared};
 use crate::services::Services;
@@ -26,14 +26,14 @@ pub(super) async fn health(services: Shared) -> impl IntoResponse {
         None => (StatusCode::OK, "ok"),
         Some(_) => (StatusCode::SERVICE_UNAVAILABLE, "degraded"),
     };
-    let health = build!(Health {
+    let health = Health {
         status: status.into(),
         version: env!("CARGO_PKG_VERSION").into(),
         protocol: PROTOCOL,
         server_id: services.store.server_id.clone(),
         private: services.settings.entry_code.is_some(),
         error,
-    });
+    };
     (code, [(CACHE_CONTROL, "no-store")], Json(health))
 }
 

@@ -1,6 +1,7 @@
 //! Why a search can match nothing, in words for whoever typed it.
 
-use tiltyard_games::{Mode, Ranked};
+use tiltyard_games::Mode;
+use tiltyard_protocol::Ranked;
 
 use crate::services::Services;
 use crate::store::{Search, StoreError};

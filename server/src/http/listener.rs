@@ -8,7 +8,6 @@ use axum::Router;
 use hyper::server::conn::http1;
 use hyper::service::service_fn;
 use hyper_util::rt::{TokioIo, TokioTimer};
-use tiltyard_protocol::build;
 use tiltyard_protocol::http::ErrorBody;
 use tiltyard_protocol::server::Error;
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
@@ -84,7 +83,7 @@ async fn serve(services: Arc<Services>, stream: TcpStream, peer: Peer, router: R
 }
 
 async fn refuse(mut stream: TcpStream, error: Error) -> std::io::Result<()> {
-    let body = serde_json::to_string(&build!(ErrorBody { error }))?;
+    let body = serde_json::to_string(&ErrorBody { error })?;
     let response = format!(
         "HTTP/1.1 503 Service Unavailable\r\ncontent-type: application/json\r\n\
          content-length: {}\r\nretry-after: 5\r\naccess-control-allow-origin: *\r\n\

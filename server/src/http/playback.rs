@@ -11,7 +11,7 @@ use axum::http::request::Parts;
 use axum::response::{IntoResponse, Response};
 use tiltyard_protocol::http::{ReplayInputs, ReplaySummary, Unverified, Verification};
 use tiltyard_protocol::server::{Ended, Error, ServerMessage};
-use tiltyard_protocol::{ErrorCode, MatchId, Tick, build, text};
+use tiltyard_protocol::{ErrorCode, MatchId, Tick, text};
 use xxhash_rust::xxh3::Xxh3Default;
 
 use super::archive::NDJSON;
@@ -192,8 +192,7 @@ pub(super) async fn frames(
     let respond = async |stored: Stored| {
         let body = stream::body(costly, async move |pieces| {
             Chunks::of(&services, &stored).send(replay::frames, &pieces).await?;
-            let ended =
-                build!(Ended { match_id: stored.summary.id, outcome: stored.summary.outcome });
+            let ended = Ended { match_id: stored.summary.id, outcome: stored.summary.outcome };
             let last = serde_json::to_string(&ServerMessage::Ended(ended)).unwrap_or_default();
             pieces.send((last + "\n").into()).await
         });
@@ -215,8 +214,17 @@ pub(super) async fn inputs(
         let (setup, packed) = services.store.recording(&stored).await?;
         let MatchSetup { id, game, mode, rules_version, seed, options, players, .. } = setup;
         let ticks = stored.summary.ticks;
-        let head =
-            build!(ReplayInputs { id, game, mode, rules_version, seed, options, players, ticks });
+        let head = ReplayInputs {
+            id,
+            game,
+            mode,
+            rules_version,
+            seed,
+            options,
+            players,
+            ticks,
+            ..Default::default()
+        };
         let mut piece = serde_json::to_vec(&head).map_err(io::Error::from)?;
         // The empty list of inputs comes last, and is left open for them.
         let end = piece.split_off(piece.len() - b"]}".len());
@@ -283,8 +291,7 @@ pub(super) async fn verify(
 }
 
 pub(super) async fn check(services: &Services, replay: &Stored) -> Result<Verification, Failure> {
-    let verdict =
-        |reason: Option<_>| Ok(build!(Verification { verified: reason.is_none(), reason }));
+    let verdict = |reason: Option<_>| Ok(Verification { verified: reason.is_none(), reason });
     let (setup, packed) = services.store.recording(replay).await?;
     let Some(mode) = setup.rules(&services.catalog) else {
         return verdict(Some(Unverified::OtherRules));

@@ -4,7 +4,7 @@ use axum::Json;
 use tiltyard_games::Mode;
 use tiltyard_protocol::http::{HeadToHead, PlayerPage, RatingHistory, RatingPoint};
 use tiltyard_protocol::server::Error;
-use tiltyard_protocol::{ErrorCode, Name, Player, PlayerId, build, text};
+use tiltyard_protocol::{ErrorCode, Name, Player, PlayerId, text};
 
 use super::extract::Segments;
 use super::params::{NoParams, Params};
@@ -36,7 +36,7 @@ pub(super) async fn player(
 
 pub(super) async fn page_of(services: &Services, row: PlayerRow) -> Result<PlayerPage, Failure> {
     let (store, id) = (&services.store, row.player.id);
-    Ok(build!(PlayerPage {
+    Ok(PlayerPage {
         id,
         name: row.player.name,
         created_at: row.created_at,
@@ -49,7 +49,7 @@ pub(super) async fn page_of(services: &Services, row: PlayerRow) -> Result<Playe
         conquests: store.conquests(id).await?,
         podiums: store.podiums(id).await?,
         best_scores: store.best_scores(id).await?,
-    }))
+    })
 }
 
 /// A player's results against another
@@ -75,7 +75,7 @@ pub(super) async fn head_to_head(
     let (wins, losses, draws) = modes.iter().fold((0, 0, 0), |(wins, losses, draws), mode| {
         (wins + mode.wins, losses + mode.losses, draws + mode.draws)
     });
-    Ok(build!(HeadToHead { player, opponent, wins, losses, draws, modes, program }))
+    Ok(HeadToHead { player, opponent, wins, losses, draws, modes, program })
 }
 
 /// A player's rating after each rated match
@@ -120,7 +120,7 @@ pub(super) async fn history(
     let history = rows.iter().rev().map(|row| &row.summary).filter_map(|replay| {
         let mut seats = replay.players.iter().zip(&replay.outcome.seats);
         let rating = seats.find(|(seated, _)| seated.id == id)?.1.rating?.after;
-        Some(build!(RatingPoint { at: replay.ended_at, rating, replay: replay.id }))
+        Some(RatingPoint { at: replay.ended_at, rating, replay: replay.id })
     });
-    Ok(build!(RatingHistory { history: history.collect(), next_cursor }))
+    Ok(RatingHistory { history: history.collect(), next_cursor })
 }

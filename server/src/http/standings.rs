@@ -3,7 +3,7 @@
 use axum::Json;
 use tiltyard_protocol::http::{DailyBoard, Leaderboard, LiveMatches, Stats};
 use tiltyard_protocol::server::{Error, Table};
-use tiltyard_protocol::{ErrorCode, Player, build};
+use tiltyard_protocol::{ErrorCode, Player};
 
 use super::archive::date_or_time;
 use super::extract::{Asker, Home, Segments};
@@ -37,7 +37,7 @@ pub(super) async fn matches(
     params: Params,
 ) -> Result<Json<LiveMatches>, Failure> {
     let matches = services.directory.ask(Question::LiveMatches(limit(params)? as usize)).await?;
-    Ok(Json(build!(LiveMatches { matches })))
+    Ok(Json(LiveMatches { matches }))
 }
 
 /// The table that an invitation is to
@@ -74,7 +74,7 @@ pub(super) async fn leaderboard(
     let mode = services.catalog.find(&game, &mode).map_err(Error::from)?;
     let player = asked_about(&services, &mut params).await?;
     let boards = services.store.boards(mode, limit(params)?, player.as_ref()).await?;
-    Ok(Json(build!(Leaderboard { game: mode.game().into(), mode: mode.name().into(), boards })))
+    Ok(Json(Leaderboard { game: mode.game().into(), mode: mode.name().into(), boards }))
 }
 
 /// A day's board of the daily game
@@ -132,5 +132,5 @@ pub(super) async fn count(services: &Services, mut params: Params) -> Result<Sta
         }
     }
     let hint = if modes.is_empty() { hint(services, &search).await? } else { None };
-    Ok(build!(Stats { modes, hint }))
+    Ok(Stats { modes, hint })
 }

@@ -4,8 +4,7 @@ use axum::Json;
 use futures_util::future::join_all;
 use tiltyard_protocol::server::Error;
 use tiltyard_protocol::tournament::{Tournament, Tournaments};
-use tiltyard_protocol::{ErrorCode, TournamentId, build, text};
-use tiltyard_screens::Address;
+use tiltyard_protocol::{Address, ErrorCode, TournamentId, text};
 
 use super::extract::{Asker, Home, Segments};
 use super::params::NoParams;
@@ -69,7 +68,7 @@ pub(super) async fn tournaments(
     Home(home): Home,
     _: NoParams,
 ) -> Result<Json<Tournaments>, Failure> {
-    Ok(Json(build!(Tournaments { tournaments: all(&services, from, &home, REMEMBERED).await? })))
+    Ok(Json(Tournaments { tournaments: all(&services, from, &home, REMEMBERED).await? }))
 }
 
 /// A tournament

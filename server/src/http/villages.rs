@@ -1,10 +1,10 @@
 //! Published villages, and the raids on them.
 
 use axum::Json;
-use tiltyard_games::lab::siege;
+use tiltyard_games::siege;
+use tiltyard_protocol::ErrorCode;
 use tiltyard_protocol::server::Error;
 use tiltyard_protocol::village::{Village, Villages};
-use tiltyard_protocol::{ErrorCode, build};
 
 use super::extract::Segments;
 use super::params::NoParams;
@@ -18,14 +18,14 @@ pub(super) async fn find(services: &Services, name: &str) -> Result<Village, Fai
     let (listing, village) = services.store.village(owner.id).await?.ok_or_else(none)?;
     let plan = village.parse().map(|it: siege::Village| it.plan()).unwrap_or_default();
     let raids = services.store.raids_on(owner.id).await?;
-    Ok(build!(Village { listing, village, plan, designs: siege::designs(), raids }))
+    Ok(Village { listing, village, plan, designs: siege::designs(), raids })
 }
 
 /// The 100 villages that were published last, and the house bots'
 #[utoipa::path(get, path = "/api/v1/villages", tag = "hall",
     responses((status = OK, description = "The latest first", body = Villages)))]
 pub(super) async fn villages(services: Shared, _: NoParams) -> Result<Json<Villages>, Failure> {
-    Ok(Json(build!(Villages { villages: services.store.villages().await? })))
+    Ok(Json(Villages { villages: services.store.villages().await? }))
 }
 
 /// A player's published village

@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use smallvec::SmallVec;
+use tiltyard_protocol::Seat;
 use tiltyard_protocol::server::{Absent, Presence};
-use tiltyard_protocol::{Seat, build};
 use tokio::time::Instant;
 
 /// The count before real-time play goes on.
@@ -184,11 +184,17 @@ impl Absence {
     pub(super) fn presence(&self, now: Instant) -> Presence {
         let absent = self.people.iter().filter_map(|person| {
             let ms_left = person.time_left(now)?.as_millis() as u64;
-            Some(build!(Absent { seat: person.seat, ms_left }))
+            Some(Absent { seat: person.seat, ms_left })
         });
         let resumes_in_ms = self.resumes_at.map(|at| at.duration_since(now).as_millis() as u64);
         let (paused, paused_by) = (self.is_paused(), self.holder());
-        build!(Presence { paused, absent: absent.collect(), resumes_in_ms, paused_by })
+        Presence {
+            paused,
+            absent: absent.collect(),
+            resumes_in_ms,
+            paused_by,
+            ..Default::default()
+        }
     }
 }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use smallvec::{SmallVec, smallvec};
 use tiltyard_games::{Match, Mode};
 use tiltyard_protocol::server::{Ack, Error, Left, MatchInfo, ServerMessage};
-use tiltyard_protocol::{Object, Seat, Tick, build};
+use tiltyard_protocol::{Object, Seat, Tick};
 
 use super::encodings::{Encodings, Frames, Part};
 use super::handle::{Mail, MatchHandle, Request};
@@ -101,14 +101,7 @@ impl Audience {
             let seated = seat.map(|seat| (seat, self.last_seq[seat.index()]));
             let (snapshot, json_bytes) = self.encodings.snapshot(play, seated, viewer.wants);
             viewer.send_snapshot(&snapshot, json_bytes);
-            let setup = &self.handle.setup;
-            if self.watchers > 0
-                || setup.day.is_some()
-                || setup.tournament.is_some()
-                || setup.slot().is_some()
-            {
-                viewer.send(&self.info());
-            }
+            viewer.send(&self.info());
         }
         match seat {
             Some(seat) => {
@@ -137,14 +130,16 @@ impl Audience {
 
     fn info(&self) -> Encoded {
         let MatchSetup { id: match_id, day, tournament, .. } = self.handle.setup;
-        Encoded::of(&ServerMessage::MatchInfo(build!(MatchInfo {
+        Encoded::of(&ServerMessage::MatchInfo(MatchInfo {
             match_id,
             watchers: self.watchers,
+            policy: self.handle.setup.policy(self.handle.setup.rules(&self.matches.catalog)),
+            series: vec![0; self.seats.len()],
             day,
             tournament,
             act_by: self.act_by(),
             slot: self.handle.setup.slot(),
-        })))
+        }))
     }
 
     pub(super) fn count_watchers(&mut self) {

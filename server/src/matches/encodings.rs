@@ -2,8 +2,7 @@
 
 use std::ops::Range;
 
-use tiltyard_games::Match;
-use tiltyard_games::lab::WORDS;
+use tiltyard_games::{Match, WORDS};
 use tiltyard_protocol::compact::{Encoder, write_ack};
 use tiltyard_protocol::server::{Ack, ServerMessage};
 use tiltyard_protocol::{Seat, Tick};

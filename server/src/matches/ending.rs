@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use tiltyard_games::Match;
 use tiltyard_protocol::server::{Ended, Error, Left, ServerMessage};
-use tiltyard_protocol::{ErrorCode, Outcome, Seat, Tick, build};
+use tiltyard_protocol::{ErrorCode, Outcome, Seat, Tick};
 
 use super::Matches;
 use super::audience::Audience;
@@ -57,7 +57,7 @@ impl Ending {
         let mode = matches.catalog.find(&handle.setup.game, &handle.setup.mode).ok();
         let rematch =
             mode.zip(self.played.as_ref().and_then(|it| guarded(|| it.play.rematch_options())));
-        let ended = ServerMessage::Ended(build!(Ended { match_id: handle.setup.id, outcome }));
+        let ended = ServerMessage::Ended(Ended { match_id: handle.setup.id, outcome });
         while !self.audience.close(&ended, rematch.clone(), stored_bytes) {
             handle.collect().into_iter().for_each(|mail| self.answer(mail));
         }

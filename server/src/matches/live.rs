@@ -6,9 +6,10 @@ use std::time::Duration;
 
 use jiff::Timestamp;
 use smallvec::SmallVec;
-use tiltyard_games::{Match, Mode, Refusal};
+use tiltyard_games::{Match, Mode};
+use tiltyard_protocol::http::InputKind;
 use tiltyard_protocol::server::{Ack, Error, Left, ServerMessage};
-use tiltyard_protocol::{ErrorCode, Seat, TICK_RATE, Tick, build};
+use tiltyard_protocol::{ErrorCode, Seat, TICK_RATE, Tick};
 use tokio::time::Instant;
 
 use super::Opening;
@@ -164,7 +165,7 @@ impl Live {
                 Mail::Seat(seat, None) if self.absence.is_away(seat) => {}
                 Mail::Seat(seat, None) => self.change_presence(|absence| absence.depart(seat, now)),
                 Mail::Expel(seat) if !self.solo && !self.play.result_stands(seat) => {
-                    drop(self.withdraw(seat, Match::forfeit, now))
+                    drop(self.withdraw(seat, InputKind::Forfeit, now))
                 }
                 Mail::CutOff(is) => self.change_presence(|absence| absence.cut_off(is, now)),
                 Mail::Moving => self.absence.expect_move(),
@@ -335,13 +336,13 @@ impl Live {
                 let due = self.pacing[seat.index()].admit(command, self.play.tick() + 1)?;
                 due.map_or(Ok(()), |due| self.command(seat, &due).map_err(|e| due.refused(e)))
             }
-            Request::Resign => self.withdraw(seat, Match::resign, now),
+            Request::Resign => self.withdraw(seat, InputKind::Resign, now),
             Request::Leave if self.solo => {
                 self.asked_to_leave = true;
                 self.absence.depart(seat, now);
                 Ok(())
             }
-            Request::Leave if self.is_raid() => self.withdraw(seat, Match::resign, now),
+            Request::Leave if self.is_raid() => self.withdraw(seat, InputKind::Resign, now),
             Request::Pause if self.is_draining && self.is_raid() => {
                 Err(Error::new(ErrorCode::NotAllowed, "The hall is closing, so you cannot pause."))
             }
@@ -398,18 +399,13 @@ impl Live {
         self.pacing[seat.index()].accepted(raw, tick);
         if let Some(seq) = seq {
             *last_seq = seq;
-            self.audience.acknowledge(seat, build!(Ack { seq, tick }));
+            self.audience.acknowledge(seat, Ack { seq, tick });
         }
         Ok(())
     }
 
-    fn withdraw(
-        &mut self,
-        seat: Seat,
-        how: fn(&mut Match, Seat) -> Result<(), Refusal>,
-        now: Instant,
-    ) -> Result<(), Error> {
-        how(&mut self.play, seat)?;
+    fn withdraw(&mut self, seat: Seat, how: InputKind, now: Instant) -> Result<(), Error> {
+        self.play.withdraw(seat, how)?;
         if self.play.outcome().is_none() {
             self.change_presence(|absence| absence.excuse(seat, now));
             // The last person to leave is about to be told the result.
@@ -432,9 +428,9 @@ impl Live {
         match self.absence.rule(now) {
             Some(Ruling::Resume) => self.presence_changed = true,
             Some(Ruling::Park(seat)) => self.absence.depart(seat, now),
-            Some(Ruling::Forfeit(seat)) => drop(self.withdraw(seat, Match::forfeit, now)),
+            Some(Ruling::Forfeit(seat)) => drop(self.withdraw(seat, InputKind::Forfeit, now)),
             Some(Ruling::Abandon) if self.is_raid() => {
-                drop(self.withdraw(Seat(0), Match::forfeit, now))
+                drop(self.withdraw(Seat(0), InputKind::Forfeit, now))
             }
             Some(Ruling::Abandon) if !self.solo => self.play.abandon(),
             _ => {}
@@ -445,7 +441,7 @@ impl Live {
         let seats = Seat::first(self.audience.handle.setup.players.len());
         match seats.filter(|seat| !self.play.has_acted(*seat)).collect::<Vec<_>>()[..] {
             [] => {}
-            [seat] => drop(self.withdraw(seat, Match::forfeit, now)),
+            [seat] => drop(self.withdraw(seat, InputKind::Forfeit, now)),
             _ => self.play.abandon(),
         }
     }
@@ -462,7 +458,7 @@ impl Live {
         let Audience { matches, host, handle, .. } = &self.audience;
         // A failed read leaves the older ones for next time.
         let mut older = matches.store.parked_beside(&handle.setup).await.unwrap_or_default();
-        let left = build!(Left { parked: Some(handle.setup.parked(self.play.tick())) });
+        let left = Left { parked: Some(handle.setup.parked(self.play.tick())) };
         matches.store.own_match(handle.setup.id, false).await;
         let stored_bytes = handle.setup.stored_bytes() + self.journal.saved_bytes;
         if !self.audience.close(&ServerMessage::Left(left), None, stored_bytes) {

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use memchr::memmem;
 use serde::Deserialize;
 use tiltyard_protocol::http::Loadout;
-use tiltyard_protocol::{Outcome, Seat, build};
+use tiltyard_protocol::{Outcome, Seat};
 
 #[derive(Default)]
 pub(crate) struct Loadouts(BTreeMap<(u32, Seat), Gear>);
@@ -59,8 +59,12 @@ impl Loadouts {
             let class = seat.characters.first()?.clone();
             Some(((1, seat.seat), Gear { class, weapon: worn("weapon")?, armor: worn("armor")? }))
         }));
-        let loadout = |((round, seat), Gear { class, weapon, armor })| {
-            build!(Loadout { seat, round, class, weapon, armor })
+        let loadout = |((round, seat), Gear { class, weapon, armor })| Loadout {
+            seat,
+            round,
+            class,
+            weapon,
+            armor,
         };
         self.0.into_iter().map(loadout).collect()
     }

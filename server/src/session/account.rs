@@ -1,7 +1,7 @@
 //! What players do to their own accounts.
 
 use tiltyard_protocol::server::{Error, ServerMessage, SignIns};
-use tiltyard_protocol::{Alerts, ErrorCode, Name, build};
+use tiltyard_protocol::{Alerts, ErrorCode, Name};
 
 use crate::hall::Visitor;
 use crate::moderation;
@@ -21,7 +21,7 @@ pub(super) async fn set_password(
 pub(super) async fn list_sign_ins(services: &Services, visitor: &Visitor) -> Result<(), Error> {
     let visit = visitor.own_visit()?;
     let sign_ins = services.store.sign_ins(visit.player, &visit.sign_in).await?;
-    visitor.connection.send(&ServerMessage::SignIns(build!(SignIns { sign_ins })));
+    visitor.connection.send(&ServerMessage::SignIns(SignIns { sign_ins }));
     Ok(())
 }
 

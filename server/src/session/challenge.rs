@@ -1,9 +1,8 @@
 //! Whether a challenge may be made, and on what terms.
 
-use tiltyard_games::Ranked;
 use tiltyard_protocol::client::Challenge;
 use tiltyard_protocol::server::{Error, Terms};
-use tiltyard_protocol::{ErrorCode, Name, build, text};
+use tiltyard_protocol::{ErrorCode, Name, Ranked, text};
 
 use super::chat;
 use crate::hall::Visitor;
@@ -40,7 +39,8 @@ pub(super) async fn send(
             "A rated challenge is in a rated mode, with no options, and not between a person and a program.",
         ),
         () => {
-            let mut terms = build!(Terms { opponent: to.name.clone(), rated: request.rated });
+            let mut terms =
+                Terms { opponent: to.name.clone(), rated: request.rated, ..Default::default() };
             for record in store.head_to_head(&from.name, &to.name).await? {
                 terms.wins += record.wins;
                 terms.losses += record.losses;

@@ -15,10 +15,10 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use futures_util::future::OptionFuture;
-use tiltyard_games::lab::WORDS;
+use tiltyard_games::WORDS;
 use tiltyard_protocol::client::{ClientMessage, Encoding};
 use tiltyard_protocol::server::{Doors, Error, ServerMessage, Welcome};
-use tiltyard_protocol::{Alerts, ErrorCode, PROTOCOL, build};
+use tiltyard_protocol::{Alerts, ErrorCode, PROTOCOL};
 
 use self::heartbeat::Heartbeat;
 #[cfg(feature = "cluster")]
@@ -116,7 +116,7 @@ impl Session {
         self.connection.set_wants(Wants { compact_frames, all_compact, acks });
         let account = accounts.identify(&self.caller, hello, &self.connection.stamp()).await?;
         let (visit, token) = account.map(|account| (account.visit, account.token)).unzip();
-        let mut welcome = build!(Welcome {
+        let mut welcome = Welcome {
             token: token.flatten(),
             server_id: store.server_id.clone(),
             hall_name: settings.hall_name.clone(),
@@ -124,11 +124,12 @@ impl Session {
             words: if compact_frames { WORDS.list.clone() } else { Vec::new() },
             encoding,
             acks,
-        });
-        welcome.doors = Some(build!(Doors {
+            ..Default::default()
+        };
+        welcome.doors = Some(Doors {
             url: settings.public_url.as_ref().map(|address| address.url("")),
             ssh_port: settings.ssh.map(|address| address.port()),
-        }));
+        });
         // While the store is read, a match may park or end, or the host may act on the player. The
         // hall then asks for a fresh welcome.
         loop {

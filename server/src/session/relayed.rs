@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use tiltyard_protocol::client::{ClientMessage, Hello};
 use tiltyard_protocol::server::{Ended, Error, Left, ServerMessage};
-use tiltyard_protocol::{MatchId, PlayerId, TournamentId, build};
+use tiltyard_protocol::{MatchId, PlayerId, TournamentId};
 
 use super::{Session, serve, tournament};
 use crate::connection::inbound::Inbound;
@@ -70,14 +70,13 @@ impl Session {
         {
             // It has ended or parked while there was no hall to say so.
             let last = match store.replay(id).await? {
-                Some(stored) => ServerMessage::Ended(build!(Ended {
-                    match_id: id,
-                    outcome: stored.summary.outcome
-                })),
+                Some(stored) => {
+                    ServerMessage::Ended(Ended { match_id: id, outcome: stored.summary.outcome })
+                }
                 None => {
                     let parked =
                         store.unfinished(id).await?.map(|(setup, tick)| setup.parked(tick));
-                    ServerMessage::Left(build!(Left { parked }))
+                    ServerMessage::Left(Left { parked })
                 }
             };
             // It may have been paired meanwhile.

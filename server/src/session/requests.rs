@@ -51,10 +51,10 @@ pub(super) async fn answer(
         // The match may have been saved or resigned from its pause.
         Unpause => hall.request(visitor, None, Request::Unpause).or(Ok(())),
         // A repeat may find nothing to leave because the last hall has carried it out.
-        Leave if hall.leave(visitor)? && !visitor.connection.stamp().is_repeat => {
+        Leave(_) if hall.leave(visitor)? && !visitor.connection.stamp().is_repeat => {
             tournament::step_out(services, visitor).await
         }
-        Leave => Ok(()),
+        Leave(_) => Ok(()),
         Resume(about) => {
             let solo_player = Some(visitor.named()?.id);
             let saved = store.unfinished(about.match_id).await?;
@@ -89,7 +89,9 @@ pub(super) async fn answer(
         SaveDraft(text) => village::draft(services, visitor, Some(text.village)).await,
         PublishVillage(text) => village::publish(services, visitor, &text.village).await,
         SeeRaids => Ok(store.see_raids(visitor.named()?.id).await?),
-        _ => Err(Error::new(ErrorCode::BadMessage, "You have said hello already.")),
+        Hello(_) | Command(_) => {
+            Err(Error::new(ErrorCode::BadMessage, "You have said hello already."))
+        }
     }
 }
 

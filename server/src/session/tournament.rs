@@ -6,7 +6,7 @@ use jiff::{SignedDuration, Timestamp};
 use tiltyard_protocol::client::CreateTournament;
 use tiltyard_protocol::server::Error;
 use tiltyard_protocol::tournament::{NAME_LENGTH, Tournament};
-use tiltyard_protocol::{ErrorCode, TournamentId, build};
+use tiltyard_protocol::{ErrorCode, TournamentId};
 
 use super::chat;
 use crate::connection::Stamp;
@@ -55,7 +55,7 @@ pub(super) async fn create(
     let maker = chat::speaker(services, visitor).await?;
     hall.check_open()?;
     limiter.tournament(visitor.caller.address)?;
-    let about = build!(Tournament {
+    let about = Tournament {
         id,
         name,
         game: mode.game().into(),
@@ -64,7 +64,8 @@ pub(super) async fn create(
         maker: Some(maker.name),
         starts_at,
         ends_at,
-    });
+        ..Default::default()
+    };
     let created = store.create_tournament(&about, maker.id, visitor.caller.address).await?;
     created.map_err(|limit| Error::new(ErrorCode::LimitReached, limit))?;
     hall.add_tournament(

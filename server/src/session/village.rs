@@ -1,12 +1,12 @@
 //! A player's draft and published village, and raids on others'.
 
-use tiltyard_games::lab::siege::{BUDGET, Village, designs};
+use tiltyard_games::siege::{BUDGET, Village, designs};
 use tiltyard_games::{Mode, Refusal};
 use tiltyard_protocol::client::Create;
 use tiltyard_protocol::http::Origin;
 use tiltyard_protocol::server::{Error, ServerMessage};
 use tiltyard_protocol::village::{Draft, Published};
-use tiltyard_protocol::{ErrorCode, Name, Seat, build, text};
+use tiltyard_protocol::{ErrorCode, Name, Seat, text};
 
 use super::chat;
 use crate::hall::{Visitor, seated};
@@ -53,7 +53,7 @@ pub(super) async fn draft(
         services.store.save_draft(owner, &text).await?;
     }
     let (plan, fault) = (village.plan(), village.fault());
-    let draft = build!(Draft { village: text, plan, fault, designs: designs(), budget: BUDGET });
+    let draft = Draft { village: text, plan, fault, designs: designs(), budget: BUDGET };
     visitor.connection.send(&ServerMessage::Draft(draft.into()));
     Ok(())
 }
@@ -69,8 +69,9 @@ pub(super) async fn publish(
     village.fault().map_or(Ok(()), |fault| Err(bad(fault)))?;
     charge_growth(visitor, services.store.village(owner.id).await?.map(|(_, old)| old), text)?;
     services.store.publish_village(owner.id, &village.plan().name, text).await?;
-    let url = format!("{}/villages/{}", visitor.caller.home, tiltyard_screens::escape(&owner.name));
-    visitor.connection.send(&ServerMessage::VillagePublished(build!(Published { url })));
+    let url =
+        format!("{}/villages/{}", visitor.caller.home, tiltyard_protocol::escape(&owner.name));
+    visitor.connection.send(&ServerMessage::VillagePublished(Published { url }));
     Ok(())
 }
 

@@ -1,7 +1,7 @@
 //! Which modes a player has played and which house bots they have beaten, read from the search index.
 
+use tiltyard_protocol::BotLevel;
 use tiltyard_protocol::server::Progress;
-use tiltyard_protocol::{BotLevel, build};
 
 use super::aliases::Aliases;
 use super::sql::query_as;
@@ -31,7 +31,7 @@ impl Store {
         let modes = rows.chunk_by(|one, next| (&one.0, &one.1) == (&next.0, &next.1));
         let progress = modes.map(|rows| {
             let (game, mode, _) = rows[0].clone();
-            build!(Progress { game, mode, beaten: rows.iter().filter_map(level).collect() })
+            Progress { game, mode, beaten: rows.iter().filter_map(level).collect() }
         });
         Ok(progress.collect())
     }

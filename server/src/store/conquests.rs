@@ -1,10 +1,10 @@
 //! Each player's most stars, and quickest win, at each of the siege's built-in villages.
 
-use tiltyard_games::lab::siege::LEVEL_TIME;
+use tiltyard_games::siege::LEVEL_TIME;
 use tiltyard_protocol::http::ReplaySummary;
 use tiltyard_protocol::siege::Details;
 use tiltyard_protocol::village::Conquest;
-use tiltyard_protocol::{PlayerId, SeatResult, TICK_RATE, build};
+use tiltyard_protocol::{PlayerId, SeatResult, TICK_RATE};
 
 use super::sql::{Db, query, query_as};
 use super::{Result, Store};
@@ -43,6 +43,6 @@ impl Store {
             "SELECT level, stars, seconds FROM conquests WHERE player_id = ? ORDER BY level",
         );
         let rows = select.bind(player.to_string()).fetch_all(&self.readers).await?.into_iter();
-        Ok(rows.map(|(level, stars, seconds)| build!(Conquest { level, stars, seconds })).collect())
+        Ok(rows.map(|(level, stars, seconds)| Conquest { level, stars, seconds }).collect())
     }
 }

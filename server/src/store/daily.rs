@@ -3,7 +3,7 @@
 use jiff::civil::Date;
 use jiff::{SignedDuration, Timestamp};
 use tiltyard_protocol::http::{DailyBoard, Ranking, ReplaySummary};
-use tiltyard_protocol::{PlayerId, Reason, build};
+use tiltyard_protocol::{PlayerId, Reason};
 
 use super::sql::{Db, query, query_as};
 use super::{Result, Store, now, parse, time, unfinished};
@@ -119,14 +119,15 @@ impl Store {
         let select = select.bind(date.to_string()).bind(now()).bind(of.map(|id| id.to_string()));
         let rows: Vec<(u32, _, _, Option<String>, bool, bool, _)> =
             select.bind(limit).fetch_all(&self.readers).await?;
-        let mut board = build!(DailyBoard { date, open: day::is_open(date) });
+        let mut board = DailyBoard { date, open: day::is_open(date), ..Default::default() };
         for (rank, name, value, replay, program, own, everyone) in rows {
-            let entry = build!(Ranking {
+            let entry = Ranking {
                 rank,
                 name,
                 value,
-                replay: replay.and_then(|id| id.parse().ok())
-            });
+                replay: replay.and_then(|id| id.parse().ok()),
+                ..Default::default()
+            };
             board.player_count = everyone;
             if own {
                 board.own = Some(entry.clone());

@@ -2,7 +2,7 @@
 
 use jiff::Timestamp;
 use tiltyard_protocol::server::Error;
-use tiltyard_protocol::{Alerts, ErrorCode, Name, Player, PlayerId, build, wording};
+use tiltyard_protocol::{Alerts, ErrorCode, Name, Player, PlayerId, wording};
 
 use super::sign_ins::{self, Proof, Visit};
 use super::sql::{Db, Executor, Query, Row, Value, query, query_as};
@@ -63,7 +63,7 @@ fn read(mut row: Row) -> Result<PlayerRow> {
         (until > now()).then(|| Sanction { until: (until < i64::MAX).then(|| time(until)), reason })
     };
     Ok(PlayerRow {
-        player: build!(Player {
+        player: Player {
             id: parse(&row.take::<String>()?)?,
             name: row.take()?,
             program: row.take()?,
@@ -74,10 +74,10 @@ fn read(mut row: Row) -> Result<PlayerRow> {
                 .flat_map(|all| all.split('/'))
                 .map(str::to_owned)
                 .collect(),
-        }),
+        },
         password_hash: row.take()?,
         created_at: time(row.take()?),
-        alerts: build!(Alerts { bell: row.take()?, title: row.take()? }),
+        alerts: Alerts { bell: row.take()?, title: row.take()? },
         ban: sanction(row.take()?, row.take()?),
         mute: sanction(row.take()?, row.take()?),
         online: row.take()?,

@@ -2,7 +2,7 @@
 
 use tiltyard_protocol::http::ReplaySummary;
 use tiltyard_protocol::village::Raid;
-use tiltyard_protocol::{Name, PlayerId, Reason, build};
+use tiltyard_protocol::{Name, PlayerId, Reason};
 
 use super::conquests::STARS;
 use super::sql::{Db, query, query_as};
@@ -76,7 +76,7 @@ impl Store {
         let rows = select.bind(LISTED).fetch_all(&self.readers).await?;
         let raid = |(id, attacker, stars, counted, at): (Option<String>, _, _, _, _)| {
             let replay = id.as_deref().map(parse).transpose()?;
-            Ok(build!(Raid { replay, attacker, stars, counted, at: time(at) }))
+            Ok(Raid { replay, attacker, stars, counted, at: time(at) })
         };
         rows.into_iter().map(raid).collect()
     }

@@ -4,7 +4,7 @@ use skillratings::Outcomes;
 use skillratings::glicko2::{Glicko2Config, Glicko2Rating, glicko2};
 use tiltyard_games::Mode;
 use tiltyard_protocol::http::ReplaySummary;
-use tiltyard_protocol::{PlayerId, RatingChange, Reason, SeatResult, build};
+use tiltyard_protocol::{PlayerId, RatingChange, Reason, SeatResult};
 
 use super::sql::{Db, query, query_as};
 use super::{Result, now};
@@ -145,7 +145,7 @@ pub(super) async fn rate(
             standing.note_played(ids[1 - own]);
         }
         standing.save(db, ids[own], mode).await?;
-        let change = build!(RatingChange { before, after: whole(standing.rating.rating) });
+        let change = RatingChange { before, after: whole(standing.rating.rating) };
         summary.outcome.seats[own].rating = Some(change);
     }
     Ok(both.iter().map(Standing::is_provisional).collect())

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use jiff::Timestamp;
 use tiltyard_games::Mode;
 use tiltyard_protocol::http::{Origin, ReplaySummary};
-use tiltyard_protocol::{MatchId, Name, Outcome, Tick, build};
+use tiltyard_protocol::{MatchId, Name, Outcome, Tick};
 
 use super::aliases::Aliases;
 use super::facet::Facet;
@@ -80,7 +80,7 @@ pub(super) async fn record(db: &mut Db, finished: &Finished) -> Result<Outcome> 
     let ended_at: i64 = later.bind(now()).fetch_one(&mut *db).await?;
     let Finished { setup, mode, ticks, outcome, rated, recording } = finished;
     let Recording { chunks, packed_inputs, board, loadouts, unplayed, .. } = recording;
-    let mut summary = build!(ReplaySummary {
+    let mut summary = ReplaySummary {
         id: setup.id,
         game: setup.game.clone(),
         mode: setup.mode.clone(),
@@ -95,7 +95,7 @@ pub(super) async fn record(db: &mut Db, finished: &Finished) -> Result<Outcome> 
         loadouts: loadouts.clone(),
         day: setup.day,
         tournament: setup.tournament,
-    });
+    };
     // The name of a player who was deleted during the match may be someone else's by now, so nothing
     // is filed under it. The id is still needed for the opponent's rating.
     let deleted = revisions::deleted_among(db, &setup.involved()).await?;

@@ -1,8 +1,8 @@
 //! Counts a result into the records, ratings and leaderboards, as its replay is stored.
 
-use tiltyard_games::{Mode, Ranked};
+use tiltyard_games::Mode;
 use tiltyard_protocol::http::{Origin, ReplaySummary};
-use tiltyard_protocol::{PlayerId, SeatResult, SeatedPlayer};
+use tiltyard_protocol::{PlayerId, Ranked, SeatResult, SeatedPlayer};
 
 use super::aliases::Aliases;
 use super::search::{self, Search};

@@ -1,7 +1,7 @@
 //! The tokens and SSH keys that open an account, and when and from where each was last used.
 
+use tiltyard_protocol::PlayerId;
 use tiltyard_protocol::server::SignIn;
-use tiltyard_protocol::{PlayerId, build};
 
 use super::players::{self, PlayerRow};
 use super::sql::{Db, execute_with, query, query_as};
@@ -165,8 +165,12 @@ impl Store {
              ORDER BY current DESC, used_at DESC",
         );
         let rows = select.bind(player.to_string()).bind(current).fetch_all(&self.readers).await?;
-        let sign_in = |(id, way, used_at, address, current)| {
-            build!(SignIn { id, way, used_at: time(used_at), address, current })
+        let sign_in = |(id, way, used_at, address, current)| SignIn {
+            id,
+            way,
+            used_at: time(used_at),
+            address,
+            current,
         };
         Ok(rows.into_iter().map(sign_in).collect())
     }

@@ -1,8 +1,8 @@
 //! Reads the records, ratings and leaderboards, without ever scanning the archive.
 
-use tiltyard_games::{Mode, Ranked};
+use tiltyard_games::Mode;
 use tiltyard_protocol::http::{BestScore, Board, Ranking, Rating, Record};
-use tiltyard_protocol::{Player, PlayerId, build};
+use tiltyard_protocol::{Player, PlayerId, Ranked};
 
 use super::ratings::{Standing, whole};
 use super::sql::query_as;
@@ -28,9 +28,7 @@ impl Store {
         );
         let rows = select.bind(player.to_string()).fetch_all(&self.readers).await?.into_iter();
         Ok(rows
-            .map(|(game, mode, wins, losses, draws)| {
-                build!(Record { game, mode, wins, losses, draws })
-            })
+            .map(|(game, mode, wins, losses, draws)| Record { game, mode, wins, losses, draws })
             .collect())
     }
 
@@ -40,15 +38,13 @@ impl Store {
         for &mode in modes {
             if mode.ranked() == Ranked::ByRating {
                 let standing = Standing::at(&mut db, player, mode, now()).await?;
-                ratings.extend((standing.games > 0).then(|| {
-                    build!(Rating {
-                        game: mode.game().into(),
-                        mode: mode.name().into(),
-                        rating: whole(standing.rating.rating),
-                        deviation: whole(standing.rating.deviation),
-                        games: standing.games,
-                        provisional: standing.is_provisional(),
-                    })
+                ratings.extend((standing.games > 0).then(|| Rating {
+                    game: mode.game().into(),
+                    mode: mode.name().into(),
+                    rating: whole(standing.rating.rating),
+                    deviation: whole(standing.rating.deviation),
+                    games: standing.games,
+                    provisional: standing.is_provisional(),
                 }));
             }
         }
@@ -63,7 +59,7 @@ impl Store {
         let rows = select.bind(player.to_string()).fetch_all(&self.readers).await?.into_iter();
         let best = |(game, mode, board, score, id): (_, _, _, _, Option<String>)| {
             let replay = id.as_deref().map(parse).transpose()?;
-            Ok(build!(BestScore { game, mode, board, score, replay }))
+            Ok(BestScore { game, mode, board, score, replay })
         };
         rows.map(best).collect()
     }
@@ -91,13 +87,7 @@ impl Store {
                         None => None,
                     };
                     let name = if programs { format!("programs_{name}") } else { name.into() };
-                    boards.push(build!(Board {
-                        name,
-                        measure: measure.into(),
-                        entries,
-                        programs,
-                        own
-                    }));
+                    boards.push(Board { name, measure: measure.into(), entries, programs, own });
                 }
             }
         }
@@ -117,14 +107,12 @@ impl Store {
         let select = select.bind(player.id.to_string()).bind(mode.game()).bind(mode.name());
         let row: Option<(_, _, Option<String>, u32)> =
             select.bind(board).bind(now()).fetch_optional(&self.readers).await?;
-        Ok(row.map(|(value, provisional, replay, above)| {
-            build!(Ranking {
-                rank: above + 1,
-                name: player.name.clone(),
-                value,
-                provisional: (board == RATING_BOARD).then_some(provisional),
-                replay: replay.and_then(|id| id.parse().ok()),
-            })
+        Ok(row.map(|(value, provisional, replay, above)| Ranking {
+            rank: above + 1,
+            name: player.name.clone(),
+            value,
+            provisional: (board == RATING_BOARD).then_some(provisional),
+            replay: replay.and_then(|id| id.parse().ok()),
         }))
     }
 
@@ -148,7 +136,7 @@ impl Store {
         let entries = (1..).zip(rows).map(|(rank, (name, value, provisional, replay))| {
             let provisional = (board == RATING_BOARD).then_some(provisional);
             let replay = replay.and_then(|id| id.parse().ok());
-            build!(Ranking { rank, name, value, provisional, replay })
+            Ranking { rank, name, value, provisional, replay }
         });
         Ok(entries.collect())
     }

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 use tiltyard_protocol::http::{LoadoutRate, ModeStats, Record, ReplaySummary, WinRate};
-use tiltyard_protocol::{SeatOutcome, SeatResult, build};
+use tiltyard_protocol::{SeatOutcome, SeatResult};
 
 use super::Result;
 use super::aliases::Aliases;
@@ -115,24 +115,16 @@ impl Tally {
             // A mode's count of matches comes before its other subjects.
             match (subject, modes.last_mut()) {
                 (Subject::Matches, _) => {
-                    modes.push(build!(ModeStats { game, mode, matches: wins }))
+                    modes.push(ModeStats { game, mode, matches: wins, ..Default::default() })
                 }
                 (Subject::Character(character, against), Some(stats)) => {
                     let list =
                         if against.is_some() { &mut stats.matchups } else { &mut stats.characters };
-                    list.push(build!(WinRate { character, against, wins, losses, draws, win_rate }))
+                    list.push(WinRate { character, against, wins, losses, draws, win_rate })
                 }
-                (Subject::Loadout(class, weapon, armor), Some(stats)) => {
-                    stats.loadouts.push(build!(LoadoutRate {
-                        class,
-                        weapon,
-                        armor,
-                        wins,
-                        losses,
-                        draws,
-                        win_rate
-                    }))
-                }
+                (Subject::Loadout(class, weapon, armor), Some(stats)) => stats
+                    .loadouts
+                    .push(LoadoutRate { class, weapon, armor, wins, losses, draws, win_rate }),
                 _ => {}
             }
         }
@@ -142,7 +134,7 @@ impl Tally {
     pub(super) fn into_records(self) -> Vec<Record> {
         let record = |(Kind { game, mode, .. }, _, counts): (_, _, [u64; 3])| {
             let [wins, losses, draws] = counts.map(|count| count as u32);
-            build!(Record { game, mode, wins, losses, draws })
+            Record { game, mode, wins, losses, draws }
         };
         self.by_mode().map(record).collect()
     }

@@ -6,7 +6,7 @@ use jiff::Timestamp;
 use tiltyard_games::Mode;
 use tiltyard_protocol::http::{InputKind, ReplaySummary};
 use tiltyard_protocol::tournament::{Podium, Standing, Tournament, TournamentState};
-use tiltyard_protocol::{MatchId, PlayerId, Reason, SeatResult, TournamentId, build};
+use tiltyard_protocol::{MatchId, PlayerId, Reason, SeatResult, TournamentId};
 
 use super::sql::{Db, Row, query, query_as};
 use super::{Result, Store, now, parse, time, tombstones};
@@ -127,7 +127,7 @@ pub(super) async fn cancel(db: &mut Db, id: TournamentId) -> Result<Option<Strin
 }
 
 fn read(mut row: Row) -> Result<TournamentRow> {
-    let about = build!(Tournament {
+    let about = Tournament {
         id: parse(&row.take::<String>()?)?,
         name: row.take()?,
         game: row.take()?,
@@ -138,7 +138,8 @@ fn read(mut row: Row) -> Result<TournamentRow> {
         ends_at: time(row.take()?),
         maker: row.take()?,
         player_count: row.take()?,
-    });
+        ..Default::default()
+    };
     let (maker, ended) = (parse(&row.take::<String>()?)?, row.take()?);
     Ok(TournamentRow { about, maker, ended, entrants: Vec::new() })
 }
@@ -165,7 +166,8 @@ async fn find(db: &mut Db, id: TournamentId, most: u32) -> Result<Option<Tournam
     let (has_podium, mut rank) = (row.ended && !row.about.cancelled, 0);
     for (player, name, program, points, played, streak, out, last, place) in entrants {
         rank = place.unwrap_or(1 + if has_podium && points > 0 { rank.max(PLACES) } else { rank });
-        let standing = build!(Standing { rank, name, points, played, streak, out, program });
+        let standing =
+            Standing { rank, name, points, played, streak, out, program, ..Default::default() };
         let last_opponent = last.as_deref().map(parse).transpose()?;
         row.entrants.push(Entrant { player: parse(&player)?, standing, last_opponent });
     }
@@ -351,7 +353,7 @@ impl Store {
         );
         let rows = select.bind(player.to_string()).fetch_all(&self.readers).await?;
         let podium = |(id, name, place, ends_at): (String, _, _, _)| {
-            Ok(build!(Podium { tournament: parse(&id)?, name, place, ends_at: time(ends_at) }))
+            Ok(Podium { tournament: parse(&id)?, name, place, ends_at: time(ends_at) })
         };
         rows.into_iter().map(podium).collect()
     }

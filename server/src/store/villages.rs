@@ -1,8 +1,8 @@
 //! Each player's draft, and published village. The house bots' were published at time 0.
 
-use tiltyard_games::lab::siege::{HOUSE_VILLAGES, Village};
+use tiltyard_games::siege::{HOUSE_VILLAGES, Village};
 use tiltyard_protocol::village::Listing;
-use tiltyard_protocol::{PlayerId, Seat, build};
+use tiltyard_protocol::{PlayerId, Seat};
 
 use super::sql::{Db, query, query_as};
 use super::{Result, Store, now};
@@ -14,7 +14,7 @@ const LISTED: u32 = 100;
 type Row = (String, String, bool, u32, u32);
 
 fn listing((owner, name, house, raid_count, stars_lost): Row) -> Listing {
-    build!(Listing { owner, name, house, raid_count, stars_lost })
+    Listing { owner, name, house, raid_count, stars_lost }
 }
 
 async fn publish(db: &mut Db, owner: PlayerId, [name, text]: [&str; 2], at: i64) -> Result<()> {

@@ -4,7 +4,7 @@
 
 fn main() -> std::process::ExitCode {
     if std::env::var_os("PANIC").is_some() {
-        let _ = tiltyard::lab::holding_the_terminal(|| unreachable!("asked to panic"));
+        let _ = tiltyard::holding_the_terminal(|| unreachable!("asked to panic"));
     }
     tiltyard::main()
 }

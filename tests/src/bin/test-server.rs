@@ -10,5 +10,5 @@ fn main() -> std::process::ExitCode {
             catalog = catalog.with(mode.revised());
         }
     }
-    tiltyard_server::lab::main_with(catalog)
+    tiltyard_server::main_with(catalog)
 }

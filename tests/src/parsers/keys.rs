@@ -8,7 +8,7 @@ use jiff::tz::TimeZone;
 use serde_json::json;
 use tiltyard_games::{Catalog, Match, Setup};
 use tiltyard_protocol::client::ClientMessage;
-use tiltyard_protocol::{BotLevel, MatchId, PlayerId, Seat, SeatedPlayer, Tick, build};
+use tiltyard_protocol::{BotLevel, MatchId, PlayerId, Seat, SeatedPlayer, Tick};
 use tiltyard_screens::{App, Display, Effect, Event, Keyboard, Launch, Look, Start, Way, ansi};
 
 /// Each read is drawn, so many more would slow the fuzzer.
@@ -98,8 +98,10 @@ impl Visit {
                 self.hear(welcome.to_string().as_bytes());
             }
             Effect::Send(ClientMessage::Create(create)) => {
-                let players = Seat::first(create.seats?.into()).map(|seat| {
-                    build!(SeatedPlayer { seat, bot: (seat != Seat(0)).then_some(BotLevel::Easy) })
+                let players = Seat::first(create.seats?.into()).map(|seat| SeatedPlayer {
+                    seat,
+                    bot: (seat != Seat(0)).then_some(BotLevel::Easy),
+                    ..Default::default()
                 });
                 let setup =
                     Setup::new(MatchId::default(), 1.into(), create.options?, players.collect());

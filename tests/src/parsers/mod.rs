@@ -7,9 +7,9 @@ use serde_json::{Value, json};
 use tiltyard_games::{Catalog, Match, Mode, Refusal, Setup};
 use tiltyard_protocol::client::ClientMessage;
 use tiltyard_protocol::compact::Decoder;
-use tiltyard_protocol::{BotLevel, MatchId, Name, Object, Seat, SeatedPlayer, build};
+use tiltyard_protocol::{BotLevel, MatchId, Name, Object, Seat, SeatedPlayer};
 use tiltyard_screens::Playback;
-use tiltyard_server::lab::{Inbound, parse_message};
+use tiltyard_server::{Inbound, parse_message};
 
 /// Says whether the bytes were accepted.
 type Parser = fn(&[u8]) -> bool;
@@ -24,8 +24,11 @@ pub const PARSERS: [(&str, Parser); 6] = [
 ];
 
 fn start(mode: Mode, options: Object, bot: Option<BotLevel>) -> Result<Match, Refusal> {
-    let players =
-        Seat::first((*mode.seats().start()).into()).map(|seat| build!(SeatedPlayer { seat, bot }));
+    let players = Seat::first((*mode.seats().start()).into()).map(|seat| SeatedPlayer {
+        seat,
+        bot,
+        ..Default::default()
+    });
     mode.start(Setup::new(MatchId::default(), 1.into(), options, players.collect()))
 }
 
@@ -97,5 +100,5 @@ fn compact(mut bytes: &[u8]) -> bool {
 }
 
 fn query(text: &str) -> bool {
-    tiltyard_server::lab::check_search(text.trim_end()).is_ok()
+    tiltyard_server::check_search(text.trim_end()).is_ok()
 }

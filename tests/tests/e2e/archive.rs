@@ -1,6 +1,6 @@
 //! Searching the replays.
 
-use tiltyard_games::lab::Dice;
+use tiltyard_games::Dice;
 use tiltyard_protocol::http::{ReplayPage, ReplaySummary};
 use tiltyard_tests::{Web, made_up_name, made_up_replays};
 

@@ -7,8 +7,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use tiltyard_games::lab::Dice;
-use tiltyard_games::{Catalog, Mode};
+use tiltyard_games::{Catalog, Dice, Mode};
 
 use super::hall::{both_act, quick_match};
 use super::pty::Client;

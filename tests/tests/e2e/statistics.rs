@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use tiltyard_games::lab::Dice;
+use tiltyard_games::Dice;
 use tiltyard_protocol::SeatResult;
 use tiltyard_protocol::http::{ReplaySummary, Stats};
 use tiltyard_tests::{Web, made_up_name};

@@ -4,12 +4,11 @@ use std::time::{Duration, Instant};
 
 use anyhow::Context;
 use serde::Serialize;
-use tiltyard_games::lab::Referee;
-use tiltyard_games::lab::siege::{Siege, VILLAGES, Village};
-use tiltyard_games::{Catalog, Match, Setup};
+use tiltyard_games::siege::{Siege, VILLAGES, Village};
+use tiltyard_games::{Catalog, Match, Referee, Setup};
 use tiltyard_protocol::siege::{Command, Kind, Movement, Options};
-use tiltyard_protocol::{BotLevel, MatchId, Object, Seat, SeatedPlayer, build};
-use tiltyard_server::lab::{Recorder, pack};
+use tiltyard_protocol::{BotLevel, MatchId, Object, Seat, SeatedPlayer};
+use tiltyard_server::{Recorder, pack};
 
 use super::MOVEMENTS;
 use crate::targets::{Targets, quantile};
@@ -100,7 +99,7 @@ fn army_ticks(
     alive: usize,
     seed: u64,
 ) -> anyhow::Result<Vec<Duration>> {
-    let options = build!(Options { movement, village: Some(village.to_owned()) });
+    let options = Options { movement, village: Some(village.to_owned()), ..Default::default() };
     let mut play = start(&options, &[None], seed)?;
     // A `Match` does not show its state, so a twin in lockstep counts the troops.
     let mut twin = Referee::<Siege>::trial(&options, &[("Ada", None)], seed)?;
@@ -130,7 +129,7 @@ fn campaign_bytes(
     bots: &[Option<BotLevel>],
     seed: u64,
 ) -> anyhow::Result<Option<usize>> {
-    let mut play = start(&build!(Options { movement }), bots, seed)?;
+    let mut play = start(&Options { movement, ..Default::default() }, bots, seed)?;
     let mut recorder = Recorder::new(&play);
     let outcome = loop {
         recorder.advance(&mut play)?;
@@ -147,7 +146,8 @@ fn campaign_bytes(
 }
 
 fn start(options: &Options, bots: &[Option<BotLevel>], seed: u64) -> anyhow::Result<Match> {
-    let player = |(seat, &bot)| build!(SeatedPlayer { seat, name: "Ada".to_owned(), bot });
+    let player =
+        |(seat, &bot)| SeatedPlayer { seat, name: "Ada".to_owned(), bot, ..Default::default() };
     let players = Seat::first(bots.len()).zip(bots).map(player).collect();
     let setup = Setup::new(MatchId::default(), u128::from(seed).into(), object(options)?, players);
     Ok(Catalog::default().find("siege", "campaign")?.start(setup)?)

@@ -1,7 +1,7 @@
 //! Villages 4 to 9: none falls without thought, and each can be razed.
 
+use tiltyard_protocol::BotLevel;
 use tiltyard_protocol::siege::{Kind, Options};
-use tiltyard_protocol::{BotLevel, build};
 
 use super::players::Style;
 use super::{MOVEMENTS, wins};
@@ -24,7 +24,7 @@ pub(super) fn run(seeds: u64, targets: &mut Targets) -> anyhow::Result<()> {
     println!("{:<16}{}", "", STYLES.map(|(name, _)| format!("{name:>8}")).concat());
     let mut rows = Vec::new();
     for (level, (movement, name)) in (4..=9).flat_map(|level| MOVEMENTS.map(|it| (level, it))) {
-        let options = build!(Options { movement, level: Some(level) });
+        let options = Options { movement, level: Some(level), ..Default::default() };
         let rates = parallel::map(&STYLES, |_, (_, style)| {
             let won = (0..seeds).map(|seed| wins(style, &options, seed).map(f64::from));
             Ok(won.sum::<anyhow::Result<f64>>()? * 100.0 / seeds as f64)

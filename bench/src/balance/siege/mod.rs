@@ -4,10 +4,10 @@ mod cost;
 mod later;
 mod players;
 
-use tiltyard_games::lab::Referee;
-use tiltyard_games::lab::siege::{Siege, VILLAGES};
+use tiltyard_games::Referee;
+use tiltyard_games::siege::{Siege, VILLAGES};
 use tiltyard_protocol::siege::{Kind, Movement, Options};
-use tiltyard_protocol::{BotLevel, Seat, build};
+use tiltyard_protocol::{BotLevel, Seat};
 
 use self::players::Style;
 use super::parallel;
@@ -60,7 +60,8 @@ impl Wins {
     /// Plays a row of the table, and prints it.
     fn measure(label: &str, style: Style, movement: Movement, seeds: u64) -> anyhow::Result<Self> {
         let rate = |village: Option<&str>| {
-            let options = build!(Options { movement, village: village.map(str::to_owned) });
+            let options =
+                Options { movement, village: village.map(str::to_owned), ..Default::default() };
             let wins = (0..seeds).map(|seed| wins(style, &options, seed).map(u64::from));
             anyhow::Ok(wins.sum::<anyhow::Result<u64>>()? as f64 * 100.0 / seeds as f64)
         };

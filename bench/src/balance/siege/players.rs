@@ -1,7 +1,7 @@
 //! The ways of playing that the tournament compares.
 
-use tiltyard_games::lab::siege::{Champion, Siege};
-use tiltyard_games::lab::{Bot, Dice, Game, Sight};
+use tiltyard_games::siege::{Champion, Siege};
+use tiltyard_games::{Bot, Dice, Game, Sight};
 use tiltyard_protocol::siege::{Command, Kind, Phase, Spell};
 use tiltyard_protocol::{BotLevel, Seat};
 

@@ -6,7 +6,7 @@ mod tests;
 use std::collections::HashMap;
 use std::fmt;
 
-use tiltyard_games::lab::tactical::is_fully_equipped;
+use tiltyard_games::arena::tactical::is_fully_equipped;
 use tiltyard_protocol::arena::tactical::Loadout;
 use tiltyard_protocol::arena::{Armor, Class, Weapon};
 

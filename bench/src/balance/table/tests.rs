@@ -1,6 +1,6 @@
 //! Each check of the table is shown to fail on a table that deserves it.
 
-use tiltyard_games::lab::tactical::loadouts;
+use tiltyard_games::arena::tactical::loadouts;
 
 use super::*;
 

@@ -3,7 +3,7 @@
 mod players;
 mod rounds;
 
-use tiltyard_games::lab::tactical::{is_fully_equipped, loadouts};
+use tiltyard_games::arena::tactical::{is_fully_equipped, loadouts};
 use tiltyard_protocol::arena::Class;
 use tiltyard_protocol::arena::tactical::{Command, Spell};
 use tiltyard_protocol::{BotLevel, TICK_RATE};

@@ -2,8 +2,8 @@
 
 use std::collections::VecDeque;
 
-use tiltyard_games::lab::tactical::{HouseBot, Tactical};
-use tiltyard_games::lab::{Bot, Dice, Sight};
+use tiltyard_games::arena::tactical::{HouseBot, Tactical};
+use tiltyard_games::{Bot, Dice, Sight};
 use tiltyard_protocol::arena::tactical::{Command, Entity, Loadout, Phase};
 use tiltyard_protocol::{BotLevel, Cell, Direction, Seat, TICK_RATE};
 

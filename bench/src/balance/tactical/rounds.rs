@@ -1,8 +1,7 @@
 //! Plays seeded rounds between pairs of players.
 
-use tiltyard_games::Seed;
-use tiltyard_games::lab::tactical::Tactical;
-use tiltyard_games::lab::{Dice, Referee};
+use tiltyard_games::arena::tactical::Tactical;
+use tiltyard_games::{Dice, Referee, Seed};
 use tiltyard_protocol::Seat;
 use tiltyard_protocol::arena::tactical::Options;
 

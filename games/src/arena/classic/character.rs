@@ -2,7 +2,7 @@
 
 use tiltyard_protocol::arena::classic::Entity;
 use tiltyard_protocol::arena::{Armor, Class, Weapon};
-use tiltyard_protocol::{EntityId, Seat, build};
+use tiltyard_protocol::{EntityId, Seat};
 
 use super::action::Action;
 use crate::arena::gear;
@@ -73,7 +73,7 @@ impl Character {
 
     pub(super) fn entity(&self, seat: Seat) -> Option<Entity> {
         let class = self.class?;
-        Some(build!(Entity {
+        Some(Entity {
             id: EntityId(u32::from(seat.0) + 1),
             kind: class,
             seat,
@@ -85,6 +85,6 @@ impl Character {
             armor: self.armor,
             armor_class: gear::armor_class(self.armor),
             ready: self.ready,
-        }))
+        })
     }
 }

@@ -7,7 +7,7 @@ use tiltyard_protocol::arena::Class;
 use tiltyard_protocol::arena::classic::{
     Command, Entity, Event, EventKind, Options, Phase, Status,
 };
-use tiltyard_protocol::{BotLevel, EntityId, ErrorCode, Reason, Seat, Tick, build};
+use tiltyard_protocol::{BotLevel, EntityId, ErrorCode, Listing, Reason, Seat, Tick};
 
 use super::action::{Action, Order};
 use super::armory::ARMORY;
@@ -16,7 +16,7 @@ use super::character::Character;
 use super::exchange::Exchange;
 use crate::arena::gear::CLASSES;
 use crate::dice::Dice;
-use crate::game::{Bot, Game, Moment, Ranked, Refusal, Rules, SECOND, Standing, Verdict};
+use crate::game::{Bot, Game, Moment, Refusal, SECOND, Standing, Verdict};
 use crate::referee::to_object;
 
 const PREPARATION_TICKS: u32 = 60 * SECOND;
@@ -74,7 +74,7 @@ impl Classic {
 
     fn begin_battle(&mut self, moment: &mut Moment<Event>) {
         self.characters.iter_mut().for_each(Character::make_ready);
-        moment.emit(build!(Event { kind: EventKind::Began, seat: self.first }));
+        moment.emit(Event { kind: EventKind::Began, seat: self.first, ..Default::default() });
         self.begin_turn(self.first, moment.now);
     }
 
@@ -130,15 +130,7 @@ impl Classic {
 }
 
 impl Game for Classic {
-    const RULES: Rules = Rules {
-        game: "arena",
-        mode: "classic",
-        version: 1,
-        seats: (2, 2),
-        real_time: false,
-        versus: true,
-        ranked: Ranked::ByWins,
-    };
+    const LISTING: &Listing = &tiltyard_protocol::arena::listings::CLASSIC;
 
     const EFFORT: Option<(&str, i64)> = Some(("damage_dealt", 1));
 
@@ -221,7 +213,7 @@ impl Game for Classic {
             Progress::Turn(seat) => (Phase::Battle, Some(seat)),
             Progress::Over(_) => (Phase::Over, None),
         };
-        build!(Status {
+        Status {
             phase,
             turn,
             legal: turn.map(|seat| self.legal(seat)).unwrap_or_default(),
@@ -229,7 +221,7 @@ impl Game for Classic {
             turns_played: self.turns_played,
             turn_limit: TURN_LIMIT,
             armory: Cow::Borrowed(&*ARMORY),
-        })
+        }
     }
 
     fn verdict(&self) -> Option<Verdict> {
@@ -255,7 +247,7 @@ impl Game for Classic {
     }
 
     fn rematch(&self) -> Option<Options> {
-        Some(build!(Options { first_seat: Some(self.first.other()) }))
+        Some(Options { first_seat: Some(self.first.other()) })
     }
 
     fn bot(level: BotLevel, seat: Seat, dice: Dice) -> Box<dyn Bot<Self>> {
@@ -274,7 +266,7 @@ impl Game for Classic {
     }
 
     fn sample_options() -> Vec<Options> {
-        [None, Some(Seat(0)), Some(Seat(1))].map(|first_seat| build!(Options { first_seat })).into()
+        [None, Some(Seat(0)), Some(Seat(1))].map(|first_seat| Options { first_seat }).into()
     }
 }
 

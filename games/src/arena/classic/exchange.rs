@@ -1,8 +1,8 @@
 //! Carries out one action, and prints its lines of the transcript.
 
+use tiltyard_protocol::Seat;
 use tiltyard_protocol::arena::classic::{Event, EventKind};
 use tiltyard_protocol::arena::{Armor, Weapon};
-use tiltyard_protocol::{Seat, build};
 
 use super::action::Action;
 use super::character::Character;
@@ -95,10 +95,15 @@ impl Exchange<'_> {
         let mut event = self.aimed(EventKind::Damaged, target, spell);
         event.amount = Some(damage);
         self.moment.say(event, format!("{} does {damage} damage to {name}", self.name(self.actor)));
-        let event = build!(Event { kind: EventKind::Wounded, seat: target, amount: Some(*health) });
+        let event = Event {
+            kind: EventKind::Wounded,
+            seat: target,
+            amount: Some(*health),
+            ..Default::default()
+        };
         self.moment.say(event, format!("{name} is now down to {health} health"));
         if victim.is_defeated() {
-            let event = build!(Event { kind: EventKind::Defeated, seat: target });
+            let event = Event { kind: EventKind::Defeated, seat: target, ..Default::default() };
             self.moment.say(event, format!("{name} has been defeated!"));
         }
     }
@@ -112,11 +117,11 @@ impl Exchange<'_> {
     }
 
     fn event(&self, kind: EventKind) -> Event {
-        build!(Event { kind, seat: self.actor })
+        Event { kind, seat: self.actor, ..Default::default() }
     }
 
     fn aimed(&self, kind: EventKind, target: Seat, spell: Option<Spell>) -> Event {
         let spell = spell.map(|spell| spell.name().into());
-        build!(Event { kind, seat: self.actor, target: Some(target), spell })
+        Event { kind, seat: self.actor, target: Some(target), spell, ..Default::default() }
     }
 }

@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 
 use serde_json::json;
 use tiltyard_protocol::arena::feint::{Command, Deed, Entity, Event, Move, Options, Phase, Status};
-use tiltyard_protocol::{BotLevel, EntityId, ErrorCode, Reason, Seat, Tick, build};
+use tiltyard_protocol::{BotLevel, EntityId, ErrorCode, Listing, Reason, Seat, Tick};
 
 use super::bot::Reader;
 use super::duelist::{Duelist, exchange};
@@ -16,7 +16,7 @@ use super::story;
 use crate::arena::SEATS;
 use crate::arena::loadout::{self, FIRST_LOADOUT, is_fully_equipped};
 use crate::dice::Dice;
-use crate::game::{Bot, Game, Moment, Ranked, Refusal, Rules, Standing, Verdict};
+use crate::game::{Bot, Game, Moment, Refusal, Standing, Verdict};
 use crate::referee::to_object;
 
 pub struct Feint {
@@ -140,15 +140,7 @@ impl Feint {
 }
 
 impl Game for Feint {
-    const RULES: Rules = Rules {
-        game: "arena",
-        mode: "feint",
-        version: 1,
-        seats: (2, 2),
-        real_time: false,
-        versus: true,
-        ranked: Ranked::ByRating,
-    };
+    const LISTING: &Listing = &tiltyard_protocol::arena::listings::FEINT;
 
     const EFFORT: Option<(&str, i64)> = Some(("damage_dealt", 1));
 
@@ -218,7 +210,7 @@ impl Game for Feint {
     }
 
     fn status(&self) -> Status {
-        build!(Status {
+        Status {
             phase: self.phase,
             turn: self.turn,
             turn_limit: MOST_TURNS,
@@ -226,7 +218,7 @@ impl Game for Feint {
             choices: SEATS.map(|seat| self.choices(seat)),
             history: self.history.clone(),
             armory: Cow::Borrowed(if self.phase == Phase::Choose { &ARMORY[..] } else { &[] }),
-        })
+        }
     }
 
     fn verdict(&self) -> Option<Verdict> {

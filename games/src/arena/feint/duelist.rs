@@ -1,7 +1,7 @@
 //! One side of the duel, and what two moves do to each other. No dice are rolled.
 
 use tiltyard_protocol::arena::feint::{Deed, Entity, Loadout, Move, MoveFacts};
-use tiltyard_protocol::{EntityId, Seat, build};
+use tiltyard_protocol::{EntityId, Seat};
 
 use super::figures::{self, FOCUS_GROWTH, GROWTH, MAX_POWER, STANCES};
 use crate::arena::gear::{self, Spell};
@@ -78,15 +78,15 @@ impl Duelist {
         let Loadout { class, weapon, armor, .. } = self.loadout;
         let facts = |&name: &Move| {
             let replies = figures::moves(foe.loadout.class).iter();
-            build!(MoveFacts {
+            MoveFacts {
                 name,
                 stance: figures::parts(name).0,
                 cost: figures::cost(name),
                 heals: self.healing(name),
                 damage: replies.map(|&reply| self.damage(name, (foe, Some(reply)))).collect(),
-            })
+            }
         };
-        build!(Entity {
+        Entity {
             id: EntityId(u32::from(seat.0) + 1),
             kind: class,
             seat,
@@ -99,18 +99,16 @@ impl Duelist {
             power: figures::by_stance(self.power),
             max_power: MAX_POWER,
             moves: figures::moves(class).iter().map(facts).collect(),
-        })
+        }
     }
 }
 
 /// Both moves take effect at once. Gives what each side did, and each duelist afterwards.
 pub(super) fn exchange([one, other]: [Side; 2]) -> ([Deed; 2], [Duelist; 2]) {
-    let deed = |(duelist, chosen): Side, foe| {
-        build!(Deed {
-            chosen,
-            damage: chosen.map_or(0, |chosen| duelist.damage(chosen, foe)),
-            healed: chosen.map_or(0, |chosen| duelist.healing(chosen)),
-        })
+    let deed = |(duelist, chosen): Side, foe| Deed {
+        chosen,
+        damage: chosen.map_or(0, |chosen| duelist.damage(chosen, foe)),
+        healed: chosen.map_or(0, |chosen| duelist.healing(chosen)),
     };
     let (first, second) = (deed(one, other), deed(other, one));
     ([first, second], [one.0.after(first, second.damage), other.0.after(second, first.damage)])

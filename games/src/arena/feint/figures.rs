@@ -4,7 +4,6 @@ use std::sync::LazyLock;
 
 use tiltyard_protocol::arena::feint::{Loadout, LoadoutFacts, Move, Stances};
 use tiltyard_protocol::arena::{Armor, Class, Weapon};
-use tiltyard_protocol::build;
 
 use crate::arena::gear::{self, Spell};
 use crate::arena::loadout::{is_fully_equipped, loadouts};
@@ -32,16 +31,14 @@ pub const MOVES: [Move; 7] = {
 };
 
 pub(super) static ARMORY: LazyLock<Vec<LoadoutFacts>> = LazyLock::new(|| {
-    let facts = |loadout: Loadout| {
-        build!(LoadoutFacts {
-            loadout,
-            health: max_health(loadout.class),
-            spell_points: gear::max_spell_points(loadout.class),
-            damage: by_stance(damage(loadout.weapon)),
-            armor_class: gear::armor_class(loadout.armor),
-            percent_taken: percent_taken(loadout.armor),
-            speed: speed(loadout),
-        })
+    let facts = |loadout: Loadout| LoadoutFacts {
+        loadout,
+        health: max_health(loadout.class),
+        spell_points: gear::max_spell_points(loadout.class),
+        damage: by_stance(damage(loadout.weapon)),
+        armor_class: gear::armor_class(loadout.armor),
+        percent_taken: percent_taken(loadout.armor),
+        speed: speed(loadout),
     };
     loadouts().filter(|&loadout| is_fully_equipped(loadout)).map(facts).collect()
 });
@@ -104,5 +101,5 @@ pub(super) fn percent_taken(armor: Armor) -> i32 {
 }
 
 pub(super) fn by_stance([strike, feint, guard]: [i32; 3]) -> Stances {
-    build!(Stances { strike, feint, guard })
+    Stances { strike, feint, guard }
 }

@@ -6,7 +6,7 @@ use tiltyard_protocol::arena::tactical::{
     ArmorFacts, Armory, ClassFacts, Deed, Spell, SpellFacts, WeaponFacts,
 };
 use tiltyard_protocol::arena::{Armor, Class, Weapon};
-use tiltyard_protocol::{Cell, Direction, build};
+use tiltyard_protocol::{Cell, Direction};
 
 use super::aim::Aim;
 use super::figures;
@@ -16,18 +16,16 @@ use crate::arena::gear::{self, ARMORS, CLASSES, WEAPONS};
 
 pub(super) const SPELLS: [Spell; 3] = [Spell::Fireball, Spell::LightningBolt, Spell::Heal];
 
-pub(super) static ARMORY: LazyLock<Armory> = LazyLock::new(|| {
-    build!(Armory {
-        classes: CLASSES.map(class_facts).into(),
-        weapons: WEAPONS.map(weapon_facts).into(),
-        armors: ARMORS.map(armor_facts).into(),
-    })
+pub(super) static ARMORY: LazyLock<Armory> = LazyLock::new(|| Armory {
+    classes: CLASSES.map(class_facts).into(),
+    weapons: WEAPONS.map(weapon_facts).into(),
+    armors: ARMORS.map(armor_facts).into(),
 });
 
 pub(super) static SPELL_FACTS: LazyLock<[SpellFacts; 3]> = LazyLock::new(|| {
     SPELLS.map(|spell| {
         let power = figures::spell_of(spell.into()).map_or(0, gear::Spell::power);
-        build!(SpellFacts { spell, cost: figures::cost(Deed::from(spell)), power })
+        SpellFacts { spell, cost: figures::cost(Deed::from(spell)), power }
     })
 });
 
@@ -42,7 +40,7 @@ fn class_facts(class: Class) -> ClassFacts {
         Class::Wizard => "Frail but fast. Keep your distance, and cast when the foe is rooted.",
         _ => "Tough, and deadly up close. Charge to reach a foe who keeps away.",
     };
-    build!(ClassFacts {
+    ClassFacts {
         class,
         health: gear::max_health(class),
         spell_points: gear::max_spell_points(class),
@@ -50,7 +48,7 @@ fn class_facts(class: Class) -> ClassFacts {
         weapons: gear::weapons_for(class),
         armors: gear::armors_for(class),
         note: note.to_owned(),
-    })
+    }
 }
 
 fn weapon_facts(weapon: Weapon) -> WeaponFacts {
@@ -65,14 +63,14 @@ fn weapon_facts(weapon: Weapon) -> WeaponFacts {
     let around = (-2..=2).flat_map(|dy| (-2..=2).map(move |dx| CENTRE.offset(dx, dy)));
     let aim = Aim { from: CENTRE, at: CENTRE.step(Direction::Right) };
     let cells = aim.blow(shape, &around.collect::<Ground>());
-    build!(WeaponFacts {
+    WeaponFacts {
         weapon,
         damage: gear::damage(weapon),
         wind_up_ticks: timing.wind_up,
         recovery_ticks: timing.recovery,
         cells: cells.iter().map(|cell| Cell::new(cell.x - CENTRE.x, cell.y - CENTRE.y)).collect(),
         note: note.to_owned(),
-    })
+    }
 }
 
 fn armor_facts(armor: Armor) -> ArmorFacts {
@@ -83,12 +81,12 @@ fn armor_facts(armor: Armor) -> ArmorFacts {
         _ => "Nothing to slow you, and nothing to save you.",
     };
     let (step_ticks, recovery_ticks) = figures::weight(armor);
-    build!(ArmorFacts {
+    ArmorFacts {
         armor,
         armor_class: gear::armor_class(armor),
         hit_percent: figures::hit_percent(armor),
         step_ticks,
         recovery_ticks,
         note: note.to_owned(),
-    })
+    }
 }

@@ -9,7 +9,7 @@ use tiltyard_protocol::arena::tactical::{
     Command, Deed, Entity, Event, Loadout, Options, Phase, Side, Spell, Status,
 };
 use tiltyard_protocol::{
-    BotLevel, Direction, EntityId, ErrorCode, Object, Reason, Seat, Tick, build,
+    BotLevel, Direction, EntityId, ErrorCode, Listing, Object, Reason, Seat, Tick,
 };
 
 use super::armory::{ARMORY, SPELL_FACTS, SPELLS};
@@ -23,7 +23,7 @@ use super::{HouseBot, Moment};
 use crate::arena::loadout::{self, FIRST_LOADOUT};
 use crate::arena::{SEATS, gear};
 use crate::dice::Dice;
-use crate::game::{Bot, Game, Ranked, Refusal, Rules, Standing, Verdict};
+use crate::game::{Bot, Game, Refusal, Standing, Verdict};
 use crate::referee::to_object;
 
 pub struct Tactical {
@@ -110,27 +110,19 @@ impl Tactical {
     fn side(&self, seat: Seat) -> Side {
         let loadout = self.latest_loadout(seat);
         let charges = loadout.class == Class::Fighter;
-        build!(Side {
+        Side {
             wins: self.scorer.tally(seat).rounds_won,
             picked: self.round.is_some() || self.picks[seat.index()].is_some(),
             loadout,
             step_ticks: figures::step_ticks(loadout),
             max_spell_points: gear::max_spell_points(loadout.class),
             charge_ticks: if charges { figures::CHARGE_COOLDOWN_TICKS } else { 0 },
-        })
+        }
     }
 }
 
 impl Game for Tactical {
-    const RULES: Rules = Rules {
-        game: "arena",
-        mode: "tactical",
-        version: 1,
-        seats: (2, 2),
-        real_time: true,
-        versus: true,
-        ranked: Ranked::ByRating,
-    };
+    const LISTING: &Listing = &tiltyard_protocol::arena::listings::TACTICAL;
 
     const EFFORT: Option<(&str, i64)> = Some(("damage_dealt", 1));
 
@@ -174,7 +166,6 @@ impl Game for Tactical {
                 Err(Refusal::lacking("spell", &SPELLS))
             }
             Command::Cast(cast) => self.order_deed(seat, cast.spell.into(), moment.now),
-            _ => Err(Refusal::lacking("do", &["choose", "move", "attack", "charge", "cast"])),
         }
     }
 
@@ -245,7 +236,7 @@ impl Game for Tactical {
 
     fn status(&self) -> Status {
         let round = self.round.as_ref();
-        build!(Status {
+        Status {
             phase: if round.is_some() { Phase::Battle } else { Phase::Choose },
             round: self.number,
             wins_needed: if self.course.is_some() { 1 } else { WINS_NEEDED },
@@ -257,7 +248,7 @@ impl Game for Tactical {
             fire: round.map(|round| round.fire),
             result: round.and_then(|round| round.result),
             lesson: self.course.as_ref().map(Course::lesson),
-        })
+        }
     }
 
     fn verdict(&self) -> Option<Verdict> {
@@ -300,6 +291,6 @@ impl Game for Tactical {
     }
 
     fn sample_options() -> Vec<Options> {
-        [false, true].map(|lesson| build!(Options { lesson })).into()
+        [false, true].map(|lesson| Options { lesson }).into()
     }
 }

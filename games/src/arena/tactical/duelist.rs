@@ -2,7 +2,7 @@
 
 use tiltyard_protocol::arena::Class;
 use tiltyard_protocol::arena::tactical::{Character, Deed, Doing, Entity, Loadout, Mark};
-use tiltyard_protocol::{Cell, Direction, EntityId, ErrorCode, Seat, Tick, build};
+use tiltyard_protocol::{Cell, Direction, EntityId, ErrorCode, Seat, Tick};
 
 use super::aim::Aim;
 use super::figures::{self, CHARGE_CELLS, PATIENCE_TICKS, SPELL_CELLS};
@@ -28,7 +28,7 @@ pub(super) struct Duelist {
 impl Duelist {
     pub(super) fn new(id: EntityId, seat: Seat, loadout: Loadout, ready_at: Tick) -> Self {
         let (start, health) = (STARTS[seat.index()], gear::max_health(loadout.class));
-        let body = build!(Character {
+        let body = Character {
             id,
             seat,
             x: start.x,
@@ -37,7 +37,8 @@ impl Duelist {
             max_health: health,
             spell_points: gear::max_spell_points(loadout.class),
             ready_at,
-        });
+            ..Default::default()
+        };
         let aim = Aim { from: start, at: start };
         Self {
             loadout,
@@ -107,10 +108,9 @@ impl Duelist {
             _ => (None, lands_at),
         };
         let owner = self.body.seat;
-        self.mark = cells.map(|cells| {
-            build!(Mark { id: by.ids.issue(), owner, deed, cells, lands_at, ends_at })
-        });
-        self.body.doing = Some(build!(Doing { deed, began_at: now, lands_at }));
+        self.mark =
+            cells.map(|cells| Mark { id: by.ids.issue(), owner, deed, cells, lands_at, ends_at });
+        self.body.doing = Some(Doing { deed, began_at: now, lands_at });
         self.body.ready_at = ends_at + timing.recovery;
     }
 

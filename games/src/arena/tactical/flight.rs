@@ -1,7 +1,7 @@
 //! A Fireball on its way.
 
 use tiltyard_protocol::arena::tactical::{Cells, Deed, Entity, Fireball, Mark};
-use tiltyard_protocol::{Cell, EntityId, Seat, Tick, build};
+use tiltyard_protocol::{Cell, EntityId, Seat, Tick};
 
 use super::aim::Aim;
 use super::figures::{FIREBALL_PACE, SPELL_CELLS};
@@ -25,12 +25,12 @@ impl Flight {
         let cells: Cells = aim.line(SPELL_CELLS, floor).collect();
         let ends_at = now + (cells.len() as u32 * FIREBALL_PACE).saturating_sub(1);
         let (id, deed) = (by.ids.issue(), Deed::Fireball);
-        let path = build!(Mark { id, owner, deed, cells, lands_at: now, ends_at });
+        let path = Mark { id, owner, deed, cells, lands_at: now, ends_at };
         Self { id: by.ids.issue(), path, cell: aim.from }
     }
 
     pub(super) fn entities(&self) -> [Entity; 2] {
-        let ball = build!(Fireball { id: self.id, x: self.cell.x, y: self.cell.y });
+        let ball = Fireball { id: self.id, x: self.cell.x, y: self.cell.y };
         [Entity::Mark(self.path.clone()), Entity::Fireball(ball)]
     }
 

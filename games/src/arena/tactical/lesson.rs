@@ -2,7 +2,7 @@
 
 use tiltyard_protocol::arena::tactical::{Drill, Event, Lesson, Loadout};
 use tiltyard_protocol::arena::{Armor, Class, Weapon};
-use tiltyard_protocol::{Seat, Tick, build};
+use tiltyard_protocol::{Seat, Tick};
 
 use super::Moment;
 use super::round::Round;
@@ -38,7 +38,7 @@ pub(super) struct Course {
 impl Course {
     pub(super) fn lesson(&self) -> Lesson {
         let (drill, needed) = DRILLS[self.place];
-        build!(Lesson { drill, needed, done: self.done, began_at: self.began_at })
+        Lesson { drill, needed, done: self.done, began_at: self.began_at }
     }
 
     pub(super) fn is_drilling(&self) -> bool {

@@ -6,7 +6,7 @@
 use std::cmp::Ordering;
 
 use tiltyard_protocol::arena::tactical::{Deed, Entity, Fire, Loadout, RoundResult};
-use tiltyard_protocol::{Cell, Seat, Tick, build};
+use tiltyard_protocol::{Cell, Seat, Tick};
 
 use super::aim::Aim;
 use super::duelist::Duelist;
@@ -187,7 +187,7 @@ impl Round {
             Ordering::Less => Some(right.body.seat),
             Ordering::Equal => None,
         };
-        self.result = Some(build!(RoundResult { winner, ended_at: now }));
+        self.result = Some(RoundResult { winner, ended_at: now });
         self.flights.clear();
         for duelist in &mut self.duelists {
             duelist.body.doing = None;

@@ -4,7 +4,7 @@ use std::fmt::Display;
 
 use tiltyard_protocol::arena::tactical::{Deed, Details, Effect, Event, Loadout, RoundResult};
 use tiltyard_protocol::arena::{Armor, Weapon};
-use tiltyard_protocol::{Reason, Seat, build};
+use tiltyard_protocol::{Reason, Seat};
 
 use super::{Moment, figures};
 use crate::game::Verdict;
@@ -107,5 +107,5 @@ impl Scorer {
 }
 
 fn effect(seat: Seat, amount: i32) -> Effect {
-    build!(Effect { seat, amount })
+    Effect { seat, amount }
 }

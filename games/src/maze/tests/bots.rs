@@ -7,7 +7,7 @@ use crate::maze::route::Survey;
 /// The seats that win a race between two house bots.
 fn winners(levels: [BotLevel; 2], difficulty: Difficulty, seed: u64) -> Vec<Seat> {
     let seats = [("Ada", Some(levels[0])), ("Brin", Some(levels[1]))];
-    let mut race = Referee::<Race>::trial(&build!(Options { difficulty }), &seats, seed).unwrap();
+    let mut race = Referee::<Race>::trial(&Options { difficulty }, &seats, seed).unwrap();
     while race.verdict().is_none() {
         race.step();
         assert!(race.sight().tick.0 < 180 * SECOND, "a bot is stuck on seed {seed}");

@@ -48,7 +48,7 @@ fn in_a_race_only_the_nearest_hero_stirs_a_stalker() {
 
 #[test]
 fn only_what_a_racer_has_been_near_is_ever_sent_and_a_monster_is_heard_first() {
-    let options = build!(Options { difficulty: Difficulty::Dark });
+    let options = Options { difficulty: Difficulty::Dark };
     let seats = [("Ada", Some(BotLevel::Hard)), ("Brin", Some(BotLevel::Easy))];
     let mut race = Referee::<Race>::trial(&options, &seats, 4).unwrap();
     let (mut near, mut heard) = (std::collections::BTreeSet::new(), false);

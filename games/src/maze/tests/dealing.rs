@@ -95,8 +95,7 @@ fn every_hard_maze_has_a_tour_of_at_most_70_steps() {
 
 #[test]
 fn each_difficulty_has_its_board_and_no_other_is_dealt() {
-    let start =
-        |difficulty| Referee::<Solo>::trial(&build!(Options { difficulty }), &[("Ada", None)], 0);
+    let start = |difficulty| Referee::<Solo>::trial(&Options { difficulty }, &[("Ada", None)], 0);
     assert_eq!(start(Difficulty::Classic).unwrap().board(), Some("classic"));
     assert_eq!(start(Difficulty::Hard).unwrap().board(), Some("hard"));
     assert_eq!(start(Difficulty::Unknown).err().unwrap().code, ErrorCode::BadOptions);

@@ -162,7 +162,7 @@ fn a_missing_or_unknown_value_is_refused_with_the_right_ones() {
         (json!({"do": "throw", "hand": "lizard"}), "scissors"),
         (json!({"do": "dig"}), "throw"),
     ] {
-        let refusal = alone(&[]).0.command(ADA, &command.to_string()).unwrap_err();
+        let refusal = alone(&[]).0.command_json(ADA, &command.to_string()).unwrap_err();
         assert!(
             refusal.code == ErrorCode::BadCommand && refusal.message.contains(right),
             "{refusal}"

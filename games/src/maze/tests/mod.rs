@@ -12,7 +12,7 @@ use tiltyard_protocol::maze::CreatureKind::*;
 use tiltyard_protocol::maze::{
     Ability, Command, Creature, CreatureKind, Difficulty, Hand, Hero, HeroState, Options,
 };
-use tiltyard_protocol::{Cell, Direction, EntityId, ErrorCode, Reason, Seat, Tick, build};
+use tiltyard_protocol::{Cell, Direction, EntityId, ErrorCode, Reason, Seat, Tick};
 
 use super::deal::Deal;
 use super::run::Run;
@@ -45,13 +45,8 @@ impl<const RACE: bool> Corridor<RACE> {
         let seats: Vec<_> = names.iter().map(|&name| (name, None)).collect();
         let mut referee = Referee::<Maze<RACE>>::trial(&Options::default(), &seats, seed).unwrap();
         let creatures = (1..).zip(creatures).map(|(place, &(kind, coins, health, chance))| {
-            let ability = build!(Ability { coins, health, chance });
-            build!(Creature {
-                id: EntityId(place),
-                kind,
-                cell: Cell::new(1 + place as i16, 1),
-                ability
-            })
+            let ability = Ability { coins, health, chance };
+            Creature { id: EntityId(place), kind, cell: Cell::new(1 + place as i16, 1), ability }
         });
         let deal = Deal {
             map: Grid::of_rows(&["##########", "#--------#", "##########"]),

@@ -6,7 +6,7 @@ const LEVELS: [BotLevel; 3] = [BotLevel::Easy, BotLevel::Normal, BotLevel::Hard]
 
 fn partnered(level: BotLevel, village: Option<String>, hero: Kind) -> Field {
     let seats = [("Ada", None), ("Bot", Some(level))];
-    let referee = Referee::trial(&build!(Options { village }), &seats, 1).unwrap();
+    let referee = Referee::trial(&Options { village, ..Default::default() }, &seats, 1).unwrap();
     let mut field = Field { referee, events: Vec::new() };
     field.order(Command::choose(hero));
     field.run_until(|field| field.status().phase == Phase::Battle);

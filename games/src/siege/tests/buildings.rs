@@ -25,7 +25,7 @@ fn size_health_and_range_follow_the_level() {
 
 #[test]
 fn levels_are_rolled_from_1_to_5_unless_the_file_sets_them() {
-    let options = build!(Options { village: Some(VILLAGES[2].to_owned()) });
+    let options = Options { village: Some(VILLAGES[2].to_owned()), ..Default::default() };
     let field = Field::choosing(&options, 1);
     let levels = |kind| -> BTreeSet<_> {
         field.entities().iter().filter(|e| e.kind == kind).filter_map(|e| e.level).collect()

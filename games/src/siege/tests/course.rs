@@ -85,8 +85,11 @@ fn half_the_buildings_and_the_town_hall_are_a_star_each_and_are_kept_in_defeat()
 fn each_movement_is_ranked_apart_and_own_villages_and_pairs_not_at_all() {
     let board = |options, seats| Field::choosing(&options, seats).referee.game().board();
     assert_eq!(board(Options::default(), 1), Some("avoid_walls"));
-    assert_eq!(board(build!(Options { movement: Movement::BreakWalls }), 1), Some("break_walls"));
-    assert_eq!(board(build!(Options { village: Some(village(&[])) }), 1), None);
+    assert_eq!(
+        board(Options { movement: Movement::BreakWalls, ..Default::default() }, 1),
+        Some("break_walls")
+    );
+    assert_eq!(board(Options { village: Some(village(&[])), ..Default::default() }, 1), None);
     assert_eq!(board(Options::default(), 2), None);
 }
 
@@ -109,7 +112,8 @@ fn a_lone_player_has_10_minutes_to_choose() {
 }
 
 fn pair() -> Field {
-    let mut field = Field::choosing(&build!(Options { village: Some(village(&[])) }), 2);
+    let mut field =
+        Field::choosing(&Options { village: Some(village(&[])), ..Default::default() }, 2);
     field.referee.apply(BRIN, Command::choose(Kind::Queen)).unwrap();
     field.order(Command::choose(Kind::King));
     field
@@ -141,7 +145,11 @@ fn a_partner_plays_on_and_wins_alone_when_the_other_resigns() {
 fn a_missing_or_unknown_value_is_refused_with_the_right_ones() {
     let mut field = Field::choosing(&Options::default(), 1);
     let refusal = |field: &mut Field, command| {
-        field.referee.command(ADA, &serde_json::Value::to_string(&command)).unwrap_err().message
+        field
+            .referee
+            .command_json(ADA, &serde_json::Value::to_string(&command))
+            .unwrap_err()
+            .message
     };
     assert!(refusal(&mut field, json!({"do": "choose", "hero": "jack"})).contains("king or queen"));
     field.order(Command::choose(Kind::King));

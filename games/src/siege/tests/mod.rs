@@ -13,7 +13,7 @@ mod troops;
 mod villages;
 
 use tiltyard_protocol::siege::{Command, Entity, Event, Kind, Movement, Options, Phase, Status};
-use tiltyard_protocol::{Cell, Direction, EntityId, ErrorCode, Seat, build};
+use tiltyard_protocol::{Cell, Direction, EntityId, ErrorCode, Seat};
 
 use super::Siege;
 use super::body::Body;
@@ -53,7 +53,7 @@ impl Field {
     }
 
     fn with(hero: Kind, movement: Movement, buildings: &[(Kind, i16, i16, u8)]) -> Self {
-        let options = build!(Options { movement, village: Some(village(buildings)) });
+        let options = Options { movement, village: Some(village(buildings)), ..Default::default() };
         let mut field = Self::choosing(&options, 1);
         field.order(Command::choose(hero));
         field

@@ -8,17 +8,18 @@ use crate::siege::{Raid, VILLAGES};
 #[test]
 fn a_level_is_one_village_alone_and_is_on_no_board() {
     for (level, name) in [(1, "Millbrook"), (9, "Kingsgate")] {
-        let referee = Field::choosing(&build!(Options { level: Some(level) }), 1).referee;
+        let referee =
+            Field::choosing(&Options { level: Some(level), ..Default::default() }, 1).referee;
         let status = &referee.sight().status;
         assert_eq!((&status.village[..], status.levels, referee.board()), (name, 1, None));
     }
     let own = Some(VILLAGES[0].to_owned());
     for (options, cause) in [
-        (build!(Options { level: Some(0) }), "from 1 to 9"),
-        (build!(Options { level: Some(10) }), "from 1 to 9"),
-        (build!(Options { level: Some(1), village: own.clone() }), "no other"),
-        (build!(Options { onlooker: true, village: own }), "second seat"),
-        (build!(Options { defender: Some("Ada".into()) }), "siege/raid"),
+        (Options { level: Some(0), ..Default::default() }, "from 1 to 9"),
+        (Options { level: Some(10), ..Default::default() }, "from 1 to 9"),
+        (Options { level: Some(1), village: own.clone(), ..Default::default() }, "no other"),
+        (Options { onlooker: true, village: own, ..Default::default() }, "second seat"),
+        (Options { defender: Some("Ada".into()), ..Default::default() }, "siege/raid"),
     ] {
         let refusal = Referee::<Siege>::trial(&options, &[("Ada", None)], 0).err().unwrap();
         assert!(refusal.message.contains(cause), "{refusal}");
@@ -27,7 +28,7 @@ fn a_level_is_one_village_alone_and_is_on_no_board() {
 
 #[test]
 fn a_split_army_is_half_each_until_one_player_leaves() {
-    let mut field = Field::choosing(&build!(Options { split_army: true }), 2);
+    let mut field = Field::choosing(&Options { split_army: true, ..Default::default() }, 2);
     field.referee.apply(Seat(1), Command::choose(Kind::Queen)).unwrap();
     field.order(Command::choose(Kind::King));
     let reserves = field.referee.sight().status.reserves.clone();
@@ -49,8 +50,11 @@ fn a_split_army_is_half_each_until_one_player_leaves() {
 #[test]
 fn an_onlooker_has_no_hand_in_it_and_wins_only_if_the_village_holds() {
     for (village, level, winner) in [(0, BotLevel::Hard, Seat(1)), (2, BotLevel::Easy, ADA)] {
-        let options =
-            build!(Options { onlooker: true, village: Some(VILLAGES[village].to_owned()) });
+        let options = Options {
+            onlooker: true,
+            village: Some(VILLAGES[village].to_owned()),
+            ..Default::default()
+        };
         let mut test =
             Referee::<Siege>::trial(&options, &[("Ada", None), ("Bot", Some(level))], 1).unwrap();
         assert_eq!(

@@ -131,7 +131,7 @@ fn a_map_over_36_by_18_is_too_large() {
 
 #[test]
 fn the_server_refuses_a_broken_village_as_bad_options() {
-    let options = build!(Options { village: Some(SMALL.replace('W', "?")) });
+    let options = Options { village: Some(SMALL.replace('W', "?")), ..Default::default() };
     let refusal = Referee::<Siege>::trial(&options, &[("Ada", None)], 0).err().unwrap();
     assert_eq!(refusal.code, ErrorCode::BadOptions);
     assert!(refusal.message.starts_with("Village line 9: unknown glyph"));

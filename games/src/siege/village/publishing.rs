@@ -1,8 +1,8 @@
 //! What a village must be to be published, and its plan for an editor.
 
+use tiltyard_protocol::Cell;
 use tiltyard_protocol::siege::Kind;
 use tiltyard_protocol::village::{Design, Plan, Plot};
-use tiltyard_protocol::{Cell, build};
 
 use super::Village;
 use crate::grid::Grid;
@@ -25,16 +25,14 @@ fn range(figures: &BuildingType, level: Option<u8>) -> u8 {
 
 pub fn designs() -> Vec<Design> {
     let levels = [None, Some(1), Some(2), Some(3), Some(4), Some(5)];
-    let design = |figures: &BuildingType| {
-        build!(Design {
-            kind: figures.kind,
-            glyph: figures.glyph,
-            w: figures.size.0,
-            h: figures.size.1,
-            costs: levels.map(|level| cost(figures, level)),
-            ranges: levels.map(|level| range(figures, level)),
-            explodes: levels.map(|it| figures.kind == Kind::Wall && it >= Some(EXPLOSIVE_LEVEL)),
-        })
+    let design = |figures: &BuildingType| Design {
+        kind: figures.kind,
+        glyph: figures.glyph,
+        w: figures.size.0,
+        h: figures.size.1,
+        costs: levels.map(|level| cost(figures, level)),
+        ranges: levels.map(|level| range(figures, level)),
+        explodes: levels.map(|it| figures.kind == Kind::Wall && it >= Some(EXPLOSIVE_LEVEL)),
     };
     BUILDINGS.iter().map(design).collect()
 }
@@ -46,20 +44,18 @@ impl Village {
     }
 
     pub fn plan(&self) -> Plan {
-        let plots = self.plots.iter().map(|plot| {
-            build!(Plot {
-                kind: plot.figures.kind,
-                cell: plot.footprint.top_left,
-                level: plot.level
-            })
+        let plots = self.plots.iter().map(|plot| Plot {
+            kind: plot.figures.kind,
+            cell: plot.footprint.top_left,
+            level: plot.level,
         });
-        build!(Plan {
+        Plan {
             name: self.name.clone(),
             width: self.terrain.width() as u8,
             height: self.terrain.height() as u8,
             plots: plots.collect(),
             marks: self.marks(),
-        })
+        }
     }
 
     /// Why it cannot be published, if it cannot.

@@ -6,8 +6,8 @@ use super::list::{Cursor, ring};
 use super::opening::Opening;
 use super::prelude::*;
 use crate::bounds;
-use crate::destination::escape;
 use crate::games::GAMES;
+use tiltyard_protocol::escape;
 
 /// The list stops growing here. A filter by date reaches further back.
 const MOST_ROWS: usize = 5000;

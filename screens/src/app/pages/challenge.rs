@@ -1,13 +1,12 @@
 //! Choosing whom to challenge, and to what.
 
 use tiltyard_protocol::http::ReplayPage;
-use tiltyard_protocol::{Name, client, wording};
 
 use super::list::{Cursor, ring};
 use super::prelude::*;
 use super::waiting::Waiting;
-use crate::destination::escape;
 use crate::games::{GAMES, Listing};
+use tiltyard_protocol::{Name, client, escape, wording};
 
 pub(super) struct Challenge {
     /// The one whom the player came to challenge.
@@ -99,7 +98,9 @@ impl Keyed for Challenge {
         rows.push(
             ring([Arrow::Left, Arrow::Right], "game", self.game, games().len()).map(Action::Game),
         );
-        rows.extend(games()[self.game].is_rated.then(|| Binding::new('r', "rated", Action::Rated)));
+        rows.extend(
+            games()[self.game].is_rated().then(|| Binding::new('r', "rated", Action::Rated)),
+        );
         rows.extend(back("back", Action::Back));
         rows
     }
@@ -111,12 +112,13 @@ impl Keyed for Challenge {
             Action::Rated => self.rated ^= true,
             Action::Send(to) => {
                 let Listing { game, mode, .. } = *games()[self.game];
-                let challenge = build!(client::Challenge {
+                let challenge = client::Challenge {
                     to,
                     game: game.into(),
                     mode: mode.into(),
-                    rated: self.rated
-                });
+                    rated: self.rated,
+                    ..Default::default()
+                };
                 context.send(ClientMessage::Challenge(challenge));
             }
             Action::Back => return Go::Back,
@@ -152,7 +154,7 @@ impl Page for Challenge {
     fn draw(&mut self, context: &Context, area: Rect, buffer: &mut Buffer) {
         let (inside, listing) =
             (padded_panel(buffer, area, "Challenge a player"), games()[self.game]);
-        let terms = match (listing.is_rated, self.rated) {
+        let terms = match (listing.is_rated(), self.rated) {
             (_, true) => ", rated if they agree",
             (true, _) => ", not rated",
             _ => "",

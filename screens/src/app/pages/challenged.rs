@@ -29,8 +29,8 @@ impl Keyed for Challenged {
         let code = self.0.code.clone();
         context.engagements.challenges.retain(|challenge| challenge.code != code);
         match action {
-            Action::Accept { unrated } => context.join(build!(Join { code, unrated })),
-            Action::Decline => context.send(ClientMessage::Decline(build!(Decline { code }))),
+            Action::Accept { unrated } => context.join(Join { code, unrated }),
+            Action::Decline => context.send(ClientMessage::Decline(Decline { code })),
         }
         Go::Back
     }

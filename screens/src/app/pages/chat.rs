@@ -80,7 +80,7 @@ impl Chat {
                 context.warn("Not sent: others would hear it now. Enter says it all the same.");
                 return Go::Stay;
             }
-            None => context.send(ClientMessage::Chat(build!(Say { text }))),
+            None => context.send(ClientMessage::Chat(Say { text })),
         }
         Go::Back
     }
@@ -114,8 +114,7 @@ fn obey(word: &str, name: &str, context: &mut Context) {
     let key = Name::key_of(name);
     match word {
         _ if is_moderator(context) && ORDERS.contains(&word) => {
-            return context
-                .send(ClientMessage::Chat(build!(Say { text: format!("/{word} {name}") })));
+            return context.send(ClientMessage::Chat(Say { text: format!("/{word} {name}") }));
         }
         "mute" | "ignore" if !name.is_empty() => {
             context.chat.retain(|said| said.speaker().is_none_or(|from| Name::key_of(from) != key));

@@ -2,11 +2,10 @@
 
 use tiltyard_protocol::client::{self, AboutMatch};
 use tiltyard_protocol::http::DailyBoard;
-use tiltyard_protocol::{MatchId, wording};
 
 use super::opening::Opening;
 use super::prelude::*;
-use crate::destination::escape;
+use tiltyard_protocol::{MatchId, escape, wording};
 
 pub(in crate::app) struct Daily {
     today: Loading<DailyBoard>,
@@ -104,10 +103,10 @@ impl Keyed for Daily {
     fn act(&mut self, action: Action, context: &mut Context) -> Go {
         match action {
             Action::Play => {
-                context.send(ClientMessage::Daily(build!(client::Daily { game: "maze".into() })))
+                context.send(ClientMessage::Daily(client::Daily { game: "maze".into() }))
             }
             Action::Continue(match_id) => {
-                context.send(ClientMessage::Resume(build!(AboutMatch { match_id })))
+                context.send(ClientMessage::Resume(AboutMatch { match_id }))
             }
             Action::Share => context.copy(self.link(context)),
             Action::View(id) => return Go::open(Opening::new(id, context)),

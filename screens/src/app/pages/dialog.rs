@@ -1,10 +1,9 @@
 //! A question that must be answered before anything else is done.
 
-use tiltyard_protocol::MatchId;
 use tiltyard_protocol::client::{AboutTournament, Create, Resign};
 
 use super::prelude::*;
-use crate::games::Choice;
+use tiltyard_protocol::{Choice, MatchId};
 
 /// The siege has a use for `p`.
 pub(super) const PAUSE: char = '.';
@@ -178,7 +177,7 @@ impl Keyed for Dialog {
         match answer {
             Answer::Create(create) => context.send(ClientMessage::Create(create)),
             Answer::Resign(id) => {
-                context.send(ClientMessage::Resign(build!(Resign { match_id: Some(id) })))
+                context.send(ClientMessage::Resign(Resign { match_id: Some(id) }))
             }
             Answer::ResignAndStepOut(id) => {
                 context.send(ClientMessage::StepOut);
@@ -187,7 +186,7 @@ impl Keyed for Dialog {
             Answer::CancelTournament(about) => context.send(ClientMessage::CancelTournament(about)),
             Answer::ReplaceDraft(..) if !context.session.is_welcomed() => return Go::Stay,
             Answer::ReplaceDraft(village, file) => context.import_draft(village, file),
-            Answer::Park => context.send(ClientMessage::Leave),
+            Answer::Park => context.send(ClientMessage::LEAVE),
             Answer::Quit => context.quit(),
             Answer::Stay => {}
         }

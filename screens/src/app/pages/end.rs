@@ -164,9 +164,7 @@ impl End {
             Action::Rematch if state.mode == "raid" => {
                 context.raid(state.view.status.get("defender").and_then(|name| name.as_str()))
             }
-            Action::Rematch => {
-                context.send(ClientMessage::Rematch(build!(AboutMatch { match_id })))
-            }
+            Action::Rematch => context.send(ClientMessage::Rematch(AboutMatch { match_id })),
             Action::Next(suggestion) => suggestion.take(context),
             Action::Replay => return Go::open(Opening::new(match_id, context)),
             Action::Copy => context.copy(self.to_share(match_id, context)),
@@ -230,7 +228,7 @@ impl End {
         if let Some(match_id) = context.hall.matches.iter().find(is_rematch).map(|live| live.id)
             && self.followed.replace(match_id) != Some(match_id)
         {
-            context.send(ClientMessage::Watch(build!(AboutMatch { match_id })));
+            context.send(ClientMessage::Watch(AboutMatch { match_id }));
         }
     }
 

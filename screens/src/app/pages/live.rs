@@ -33,7 +33,7 @@ impl Keyed for Live {
         match (action, self.cursor.chosen(matches)) {
             (Action::Move(by), _) => self.cursor.step(by, matches.len()),
             (Action::Watch, Some(live)) => {
-                context.send(ClientMessage::Watch(build!(AboutMatch { match_id: live.id })))
+                context.send(ClientMessage::Watch(AboutMatch { match_id: live.id }))
             }
             (Action::Watch, None) => {}
             (Action::Back, _) => return Go::Back,

@@ -4,12 +4,11 @@ use tiltyard_protocol::client::AboutMatch;
 use tiltyard_protocol::http::PlayerPage;
 use tiltyard_protocol::server::Parked;
 use tiltyard_protocol::village::Conquest;
-use tiltyard_protocol::{MatchId, TICK_RATE};
 
 use super::prelude::*;
 use crate::app::sieges::Partner;
-use crate::destination::escape;
 use crate::games::{NINE, find, stars};
+use tiltyard_protocol::{MatchId, TICK_RATE, escape};
 
 const CARD: (u16, u16) = (22, 4);
 
@@ -144,7 +143,7 @@ impl Keyed for Map {
             Action::Play(partner) => context.besiege(self.marked() as u8 + 1, partner),
             Action::Continue(match_id) => {
                 context.came_from = Some(Destination::Map);
-                context.send(ClientMessage::Resume(build!(AboutMatch { match_id })));
+                context.send(ClientMessage::Resume(AboutMatch { match_id }));
             }
             Action::Movement => context.breaks_walls ^= true,
             Action::Split => context.splits_army ^= true,

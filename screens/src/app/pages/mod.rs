@@ -61,7 +61,6 @@ mod prelude {
     pub(super) use ratatui::buffer::Buffer;
     pub(super) use ratatui::layout::{Margin, Rect};
     pub(super) use ratatui::text::{Line, Span};
-    pub(super) use tiltyard_protocol::build;
     pub(super) use tiltyard_protocol::client::ClientMessage;
     pub(super) use tiltyard_protocol::server::ServerMessage;
 
@@ -70,9 +69,9 @@ mod prelude {
     pub(super) use crate::app::loading::Loading;
     pub(super) use crate::app::page::{Go, Keyed, Layer, Page};
     pub(super) use crate::app::{Way, links, summary};
-    pub(super) use crate::destination::Destination;
     pub(super) use crate::keys::{Arrow, Binding, Key};
     pub(super) use crate::look::{Target, paint, palette};
+    pub(super) use tiltyard_protocol::Destination;
 
     /// The way out of a page, which ends its key table.
     pub(super) fn back<A: Clone>(label: &'static str, action: A) -> [Binding<A>; 2] {

@@ -53,7 +53,7 @@ impl Page for Opening {
         match message {
             _ if !self.live => return None,
             ServerMessage::Welcome(_) => {
-                context.send(ClientMessage::Watch(build!(AboutMatch { match_id: self.id })))
+                context.send(ClientMessage::Watch(AboutMatch { match_id: self.id }))
             }
             ServerMessage::Error(error) if error.code == ErrorCode::NoSuchMatch => {
                 *self = Self::new(self.id, context)

@@ -6,7 +6,7 @@ use tiltyard_protocol::server::{MatchInfo, Snapshot};
 use super::daily;
 use super::prelude::*;
 use crate::app::engagements::people;
-use crate::destination::escape;
+use tiltyard_protocol::escape;
 
 pub(super) enum Standing {
     None,

@@ -153,7 +153,7 @@ impl Play {
         if state.seat.is_none() || self.end.is_some() || !context.session.is_welcomed() {
             // With nothing to leave, `leave` would give up a place in a queue or a tournament.
             let is_left = self.end.as_ref().is_some_and(|end| end.is_left);
-            context.send(if is_left { ClientMessage::FollowHall } else { ClientMessage::Leave });
+            context.send(if is_left { ClientMessage::FollowHall } else { ClientMessage::LEAVE });
             return match (self.info.tournament, self.info.day) {
                 (Some(id), _) => Go::Replace(Box::new(Standings::new(id, context))),
                 (_, Some(_)) => Go::Replace(Box::new(Daily::new(context))),
@@ -169,7 +169,7 @@ impl Play {
         }
         // A test of the draft is not worth a question.
         if self.is_test(context) {
-            context.send(ClientMessage::Resign(build!(Resign { match_id: Some(self.id()) })));
+            context.send(ClientMessage::Resign(Resign { match_id: Some(self.id()) }));
             return Go::Stay;
         }
         if is_lesson(state) {
@@ -190,7 +190,7 @@ impl Play {
 
     /// After a break in the connection, finds the match wherever it now is.
     fn rejoin(&mut self, welcome: &Welcome, context: &mut Context) {
-        let about = build!(AboutMatch { match_id: self.id() });
+        let about = AboutMatch { match_id: self.id() };
         self.end.iter_mut().for_each(End::lose_connection);
         self.holds = false;
         match () {
@@ -216,12 +216,12 @@ impl Play {
         context.note_result(state, &outcome);
         let report = test_report(state, &outcome).filter(|_| self.is_test(context));
         if let Some(report) = report {
-            context.send(ClientMessage::Leave);
+            context.send(ClientMessage::LEAVE);
             context.tell(report);
             return Go::Home;
         }
         if (is_lesson(state) || self.is_test(context)) && outcome.reason == Reason::Resigned {
-            context.send(ClientMessage::Leave);
+            context.send(ClientMessage::LEAVE);
             return Go::Home;
         }
         self.end = Some(End::new(outcome, was_missed, &self.board, &self.info, context));
@@ -365,7 +365,7 @@ impl Page for Play {
                 // The server seats a resigner among the spectators, but this one asked to leave.
                 let now = self.tick(context);
                 if snapshot.seat.is_none() && self.board.result_stands(now, &context.look) {
-                    context.send(ClientMessage::Leave);
+                    context.send(ClientMessage::LEAVE);
                     return Some(Go::Home);
                 }
                 let seq = self.steering.seq.max(snapshot.last_seq);
@@ -376,14 +376,14 @@ impl Page for Play {
             // A pairing has called the player away, and the server parks this match.
             (ServerMessage::Snapshot(_), None) if is_alone => {
                 let Snapshot { game, mode, tick, .. } = self.board.state().clone();
-                context.session.note_parked(build!(Parked {
+                context.session.note_parked(Parked {
                     match_id: id,
                     game,
                     mode,
                     tick,
                     day: self.info.day,
                     slot: self.info.slot.clone(),
-                }));
+                });
                 return None;
             }
             (ServerMessage::MatchInfo(info), _) if info.match_id == id => self.info = info.clone(),

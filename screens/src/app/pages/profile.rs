@@ -3,7 +3,6 @@
 use std::collections::BTreeSet;
 use std::fmt::Display;
 
-use tiltyard_protocol::Alerts;
 use tiltyard_protocol::http::{HeadToHead, PlayerPage, RatingHistory, ReplayPage};
 
 use super::archive::Archive;
@@ -12,7 +11,7 @@ use super::prelude::*;
 use super::prompt::Prompt;
 use super::sign_in::SignIn;
 use super::sign_ins::SignIns;
-use crate::destination::escape;
+use tiltyard_protocol::{Alerts, escape};
 
 const HEADINGS: [&str; 3] = ["Won", "Lost", "Drawn"];
 const POINTS: usize = 36;
@@ -144,15 +143,11 @@ fn alert_keys(context: &Context) -> [Binding<Action>; 2] {
     let Alerts { bell, title, .. } = context.session.alerts;
     let label = |what, is_on| format!("turn the {what} {}", if is_on { "off" } else { "on" });
     [
-        Binding::new(
-            'b',
-            label("bell", bell),
-            Action::Alerts(build!(Alerts { bell: !bell, title })),
-        ),
+        Binding::new('b', label("bell", bell), Action::Alerts(Alerts { bell: !bell, title })),
         Binding::new(
             't',
             label("window's title", title),
-            Action::Alerts(build!(Alerts { bell, title: !title })),
+            Action::Alerts(Alerts { bell, title: !title }),
         ),
     ]
 }

@@ -72,11 +72,11 @@ impl Keyed for Prompt {
             (Action::Cancel, _) => return Go::Back,
             (Action::Submit, Purpose::PasswordSet) => {}
             (Action::Submit, Purpose::Deletion) => {
-                context.send(ClientMessage::DeleteAccount(build!(DeleteAccount { name: text })))
+                context.send(ClientMessage::DeleteAccount(DeleteAccount { name: text }))
             }
             (Action::Submit, Purpose::Code) => {
                 let code = Destination::code_in(&text);
-                context.send(ClientMessage::Join(build!(Join { code })));
+                context.send(ClientMessage::Join(Join { code, ..Default::default() }));
             }
             (Action::Submit, Purpose::Password) => {
                 self.field.clear();
@@ -88,7 +88,7 @@ impl Keyed for Prompt {
                     }
                     Some(password) => {
                         self.field.is_entered = true;
-                        context.send(ClientMessage::SetPassword(build!(SetPassword { password })))
+                        context.send(ClientMessage::SetPassword(SetPassword { password }))
                     }
                 }
             }

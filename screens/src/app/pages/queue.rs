@@ -65,18 +65,19 @@ impl Keyed for InQueue {
             return Go::Home;
         };
         match action {
-            Action::Bot => context.send(ClientMessage::Create(build!(Create {
+            Action::Bot => context.send(ClientMessage::Create(Create {
                 game,
                 mode,
-                bot: Some(context.bot)
-            }))),
+                bot: Some(context.bot),
+                ..Default::default()
+            })),
             Action::Watch => return Go::open(Live::default()),
             Action::Hall => return Go::Home,
             Action::Programs => context.queue(&game, &mode, !programs),
             Action::Chat => return Go::open(Chat::new(context)),
             Action::Leave => {
                 context.engagements.queue = None;
-                context.send(ClientMessage::Leave);
+                context.send(ClientMessage::LEAVE);
                 return Go::Home;
             }
         }

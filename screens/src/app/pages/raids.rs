@@ -1,7 +1,6 @@
 //! The villages that can be raided, beside the raids on the player's own.
 
 use ratatui::layout::{Constraint, Layout};
-use tiltyard_protocol::MatchId;
 use tiltyard_protocol::village::{Listing, Raid, Village, Villages};
 
 use super::editor::Editor;
@@ -10,8 +9,8 @@ use super::list::Cursor;
 use super::opening::Opening;
 use super::prelude::*;
 use super::scouting::Scouting;
-use crate::destination::escape;
 use crate::games::GAMES;
+use tiltyard_protocol::{MatchId, escape};
 
 pub(in crate::app) struct Raids {
     villages: Loading<Villages>,

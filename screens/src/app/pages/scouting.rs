@@ -5,8 +5,8 @@ use tiltyard_protocol::village::Village;
 use super::prelude::*;
 use crate::blueprint::Blueprint;
 use crate::bounds;
-use crate::destination::escape;
 use crate::games::draw_plan;
+use tiltyard_protocol::escape;
 
 pub(super) struct Scouting(Loading<Village>);
 

@@ -1,12 +1,11 @@
 //! Asks for a name, and for its password if it turns out to be taken, or for a private hall's code.
 
 use tiltyard_protocol::server::{Error, Table};
-use tiltyard_protocol::{ErrorCode, Name};
 
 use super::form::{self, draw_form, submit_keys};
 use super::home::draw_logo;
 use super::prelude::*;
-use crate::destination::escape;
+use tiltyard_protocol::{ErrorCode, Name, escape};
 
 pub(in crate::app) struct SignIn {
     name: Field,

@@ -53,7 +53,7 @@ impl Keyed for SignIns {
     fn act(&mut self, action: Action, context: &mut Context) -> Go {
         match action {
             Action::Move(by) => self.cursor.step(by, self.list.len()),
-            Action::End(id) => context.send(ClientMessage::EndSignIns(build!(EndSignIns { id }))),
+            Action::End(id) => context.send(ClientMessage::EndSignIns(EndSignIns { id })),
             Action::Back => return Go::Back,
         }
         Go::Stay

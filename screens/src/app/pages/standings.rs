@@ -46,7 +46,7 @@ impl Standings {
     }
 
     fn named(&self) -> AboutTournament {
-        build!(AboutTournament { tournament: self.id })
+        AboutTournament { tournament: self.id }
     }
 
     fn open(&self) -> Option<&Tournament> {
@@ -130,9 +130,7 @@ impl Keyed for Standings {
             Action::Move(by) => {
                 self.cursor.step(by, self.about.ready().map_or(0, |it| it.standings.len()))
             }
-            Action::Watch(match_id) => {
-                context.send(ClientMessage::Watch(build!(AboutMatch { match_id })))
-            }
+            Action::Watch(match_id) => context.send(ClientMessage::Watch(AboutMatch { match_id })),
             Action::Copy => context.copy(self.link(context)),
             Action::Cancel => return Go::open(Dialog::cancel_tournament(self.named())),
             Action::Chat => return Go::open(Chat::new(context)),

@@ -168,7 +168,7 @@ impl TableForm {
             Action::Continue => {
                 let match_id =
                     parked(listing, context).map(|saved| saved.match_id).unwrap_or_default();
-                context.send(ClientMessage::Resume(build!(AboutMatch { match_id })));
+                context.send(ClientMessage::Resume(AboutMatch { match_id }));
             }
             Action::Lesson => Suggestion::Lesson.take(context),
             Action::Alone => return self.create(1, None, context),
@@ -201,13 +201,14 @@ impl TableForm {
         if self.may_split(context) && context.splits_army && seats > 1 {
             options.insert("split_army".into(), true.into());
         }
-        let create = build!(Create {
+        let create = Create {
             game: listing.game.to_owned(),
             mode: listing.mode.to_owned(),
             options: Some(options),
             seats: Some(seats),
-            bot
-        });
+            bot,
+            ..Default::default()
+        };
         if let Some(choice) = listing.choices.first().filter(|_| !self.noticed)
             && let Some(question) = choice.question
         {

@@ -64,15 +64,14 @@ impl Keyed for TournamentForm {
             Action::Delay => self.delay = (self.delay + 1) % DELAYS.len(),
             Action::Form(form::Action::Cancel) => return Go::Back,
             Action::Form(_) if std::mem::replace(&mut self.is_sent, true) => {}
-            Action::Form(_) => {
-                context.send(ClientMessage::CreateTournament(build!(CreateTournament {
-                    name: self.name.text().to_owned(),
-                    game: games()[self.game].game.into(),
-                    mode: games()[self.game].mode.into(),
-                    minutes: LENGTHS[self.length].into(),
-                    starts_in_minutes: DELAYS[self.delay].into(),
-                })))
-            }
+            Action::Form(_) => context.send(ClientMessage::CreateTournament(CreateTournament {
+                name: self.name.text().to_owned(),
+                game: games()[self.game].game.into(),
+                mode: games()[self.game].mode.into(),
+                minutes: LENGTHS[self.length].into(),
+                starts_in_minutes: DELAYS[self.delay].into(),
+                ..Default::default()
+            })),
         }
         Go::Stay
     }

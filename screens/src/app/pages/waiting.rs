@@ -106,12 +106,12 @@ impl Keyed for Waiting {
 
     fn act(&mut self, action: Action, context: &mut Context) -> Go {
         match action {
-            Action::Bot => context.send(ClientMessage::Fill(build!(Fill { bot: context.bot }))),
+            Action::Bot => context.send(ClientMessage::Fill(Fill { bot: context.bot })),
             Action::Copy => context.copy(self.link(context)),
             Action::OpenToNetwork => context.effects.push(Effect::OpenToNetwork),
             Action::Chat => return Go::open(Chat::new(context)),
             Action::Leave => {
-                context.send(ClientMessage::Leave);
+                context.send(ClientMessage::LEAVE);
                 return Go::Home;
             }
         }

@@ -131,7 +131,7 @@ fn a_match_that_cannot_be_resumed_just_now_leads_to_the_hall_where_it_is_saved()
 
 #[test]
 fn an_edit_is_sent_again_until_the_server_has_it_and_an_old_draft_does_not_undo_it() {
-    use tiltyard_games::lab::siege::{VILLAGES, Village, designs};
+    use tiltyard_games::siege::{VILLAGES, Village, designs};
     let draft = |text: &str| {
         let plan = text.parse::<Village>().unwrap().plan();
         json!({"type": "draft", "village": text, "plan": plan, "designs": designs(), "budget": 1000})

@@ -13,13 +13,14 @@ fn id(row: char) -> MatchId {
 
 fn hall(rows: &str) -> Value {
     let online = rows.chars().map(|row| id(row).to_string()).collect();
-    let matches = rows.chars().map(|row| build!(LiveMatch { id: id(row) })).collect();
-    json!(ServerMessage::Hall(build!(Hall { online, matches, online_count: 4 })))
+    let matches = rows.chars().map(|row| LiveMatch { id: id(row), ..Default::default() }).collect();
+    json!(ServerMessage::Hall(Hall { online, matches, online_count: 4, ..Default::default() }))
 }
 
 fn sign_ins(rows: &str) -> Value {
-    let sign_ins = rows.chars().map(|row| build!(SignIn { id: id(row).to_string() })).collect();
-    json!(ServerMessage::SignIns(build!(SignIns { sign_ins })))
+    let sign_ins =
+        rows.chars().map(|row| SignIn { id: id(row).to_string(), ..Default::default() }).collect();
+    json!(ServerMessage::SignIns(SignIns { sign_ins }))
 }
 
 #[test]
@@ -54,9 +55,10 @@ fn the_cursor_stays_with_its_row_and_takes_no_other_when_that_goes() {
 #[test]
 fn the_cursor_follows_an_entrant_up_the_standings() {
     let tournament = |rows: &str| {
-        let standing = |row: char| build!(Standing { name: row.into(), playing: Some(id(row)) });
+        let standing =
+            |row: char| Standing { name: row.into(), playing: Some(id(row)), ..Default::default() };
         let standings = rows.chars().map(standing).collect();
-        let about = build!(Tournament { standings, state: TournamentState::Running });
+        let about = Tournament { standings, state: TournamentState::Running, ..Default::default() };
         json!(ServerMessage::Tournament(Box::new(about)))
     };
     let mut session = Session::in_hall();

@@ -8,7 +8,8 @@ mod talk;
 mod typing;
 
 use serde_json::{Value, json};
-use tiltyard_protocol::{PlayerId, Seat, build};
+use tiltyard_protocol::http::InputKind;
+use tiltyard_protocol::{PlayerId, Seat};
 
 use super::*;
 use crate::games::rig::Rig;
@@ -342,7 +343,7 @@ fn the_next_bot_is_one_above_the_best_beaten_and_a_win_moves_it_on() {
     let seats = [("Ada", None), ("Normal Bot", Some(tiltyard_protocol::BotLevel::Normal))];
     let mut rig = Rig::new("arena/classic", json!({}), &seats, 1);
     session.hear(json!(ServerMessage::Snapshot(rig.board.state().clone())));
-    rig.play.resign(Seat(1)).unwrap();
+    rig.play.withdraw(Seat(1), InputKind::Resign).unwrap();
     let id = rig.board.state().match_id;
     session.hear(json!({"type": "ended", "match": id, "outcome": rig.play.outcome()}));
     assert!(session.screen(80, 24).contains("x Next to beat: the hard bot, in the classic duel."));

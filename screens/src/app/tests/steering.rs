@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 
 use tiltyard_protocol::Cell;
+use tiltyard_protocol::http::InputKind;
 
 use super::*;
 
@@ -205,7 +206,7 @@ fn a_held_key_sends_only_what_takes_effect() {
 
         line.hold(' ', 6000);
         line.pass(3000);
-        line.rig.play.resign(Seat(0)).unwrap();
+        line.rig.play.withdraw(Seat(0), InputKind::Resign).unwrap();
         let attacks = &line.rig.play.outcome().unwrap().seats[0].details["attacks"];
         assert!(*attacks == line.sent as u64 - x && *attacks != 1, "{attacks} of {}", line.sent);
     }

@@ -9,7 +9,7 @@ fn a_mute_declines_a_challenge_that_waited_for_the_line_to_end() {
     let mut session = Session::in_hall();
     session.send(Event::Press('/'.into()));
     session.send(Event::Paste("/mute Brin".into()));
-    let challenge = build!(Challenged { from: "Brin".into() });
+    let challenge = Challenged { from: "Brin".into(), ..Default::default() };
     assert!(session.hear(json!(ServerMessage::Challenged(challenge))).is_empty());
     assert_eq!(session.send(Event::Press(Key::Enter))[0]["type"], "decline");
     assert!(!session.screen(80, 24).contains("challenges you"));

@@ -7,7 +7,11 @@ use super::*;
 const NOTHING: [Value; 0] = [];
 
 fn challenge(from: &str) -> Value {
-    json!(ServerMessage::Challenged(build!(Challenged { from: from.into(), code: from.into() })))
+    json!(ServerMessage::Challenged(Challenged {
+        from: from.into(),
+        code: from.into(),
+        ..Default::default()
+    }))
 }
 
 #[test]

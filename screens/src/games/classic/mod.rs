@@ -49,33 +49,7 @@ impl Duel<'_> {
 }
 
 impl Screen for ClassicScreen {
-    const LISTING: Listing = Listing {
-        game: "arena",
-        mode: "classic",
-        title: "Classic duel",
-        blurb: "Fighter or Wizard, steel or spells, turn by turn.",
-        seats: (2, 2),
-        is_rated: false,
-        is_versus: true,
-        choices: &[],
-        guide: &[
-            "Bring the other character to 0 health.",
-            "",
-            "First choose a class, take what gear you like, and",
-            "declare ready. You can see each other's choices.",
-            "",
-            "A Fighter has more health and may use any gear.",
-            "A Wizard has spells, a dagger or a staff, and no",
-            "armor. Spell points do not come back.",
-            "",
-            "Then take turns: attack, cast a spell, or change",
-            "one piece of gear. Every attack hits, and armor is",
-            "only for show. A spell can go at either character.",
-            "",
-            "An action that fails does not use up the turn.",
-            "If your clock runs out, you lose.",
-        ],
-    };
+    const LISTING: &Listing = &tiltyard_protocol::arena::listings::CLASSIC;
 
     type Entity = Entity;
     type Status = Status;

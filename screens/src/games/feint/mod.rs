@@ -59,35 +59,7 @@ impl<'a> Duel<'a> {
 }
 
 impl Screen for FeintScreen {
-    const LISTING: Listing = Listing {
-        game: "arena",
-        mode: "feint",
-        title: "Feint duel",
-        blurb: "By turns, both at once. Read your foe, and bluff.",
-        seats: (2, 2),
-        is_rated: true,
-        is_versus: true,
-        choices: &[],
-        guide: &[
-            "Each turn you both choose a move, unseen.",
-            "",
-            "Strike beats Feint, Feint beats Guard, and Guard",
-            "beats Strike. Of two Strikes, the slower does half.",
-            "The table shows what each would do against each.",
-            "",
-            "A move gains power in each turn that you hold it",
-            "back, and loses it when played. So you can see what",
-            "your foe would like to play, and so can they.",
-            "",
-            "A Fighter's Focus powers all three, but stops",
-            "nothing. A Wizard's spells count as one of the",
-            "three, with more added. Their points do not return.",
-            "",
-            "Nobody falls before turn 6. After turn 20, the",
-            "greater share of health wins. If your clock runs",
-            "out you stand open, and twice in a row you lose.",
-        ],
-    };
+    const LISTING: &Listing = &tiltyard_protocol::arena::listings::FEINT;
 
     type Entity = Entity;
     type Status = Status;

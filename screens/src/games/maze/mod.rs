@@ -12,11 +12,13 @@ mod view;
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Constraint, Layout, Rect};
 use ratatui::text::Span;
-use tiltyard_protocol::maze::{Command, Difficulty, Entity, Event, Hand, HeroState, Phase, Status};
+use tiltyard_protocol::maze::{
+    Command, Difficulty, Entity, Event, Hand, HeroState, Phase, Status, listings,
+};
 use tiltyard_protocol::{Cell, Direction, Seat, SeatOutcome};
 
 use self::view::MazeView;
-use super::{Choice, Control, Footing, Ground, Listing, Scene, Screen, Stance};
+use super::{Control, Footing, Ground, Listing, Scene, Screen, Stance};
 use crate::keys::{Binding, Key, steering};
 use crate::look::{paint, palette};
 
@@ -35,56 +37,8 @@ pub(super) enum Action {
     PickNext,
 }
 
-const DIFFICULTY: Choice = Choice {
-    option: "difficulty",
-    label: "Difficulty",
-    question: None,
-    values: &[
-        ("classic", "Walking is free. It is hard to lose: play for score."),
-        ("hard", "Each step costs 1 health, so plan your route."),
-        ("dark", "You see a few steps, and something hunts you. Listen."),
-    ],
-};
-
-/// A race's guide. That of a run alone stops before its last paragraph.
-const GUIDE: &[&str] = &[
-    "You are the hero, H. Step onto every monster, M,",
-    "and stay alive. Nothing moves until you do.",
-    "",
-    "Monsters take coins or health, and do so again",
-    "each time you cross them. Goblins, G, give coins",
-    "or health once, and vanish. The list says what each",
-    "one does, and how often. A gamer plays you at rock,",
-    "paper, scissors instead.",
-    "",
-    "The last monster ends your run, so see the goblins",
-    "first. Your score is your coins, less 5 for each",
-    "point of health you lost on the way.",
-    "",
-    "In the dark, stalkers move as you do. You never see",
-    "one, and two bites kill. A red number beside you is",
-    "the steps to one. They limp, so run the other way.",
-    "",
-    "In a race, a goblin goes to whoever gets there",
-    "first. The first to finish earns 200 coins and",
-    "leaves the others 60 seconds. The best score wins.",
-];
-
 impl<const RACE: bool> Screen for MazeScreen<RACE> {
-    const LISTING: Listing = Listing {
-        game: "maze",
-        mode: if RACE { "race" } else { "solo" },
-        title: if RACE { "Maze race" } else { "Maze" },
-        blurb: match RACE {
-            true => "One maze, a hero each, and too few goblins to go round.",
-            false => "Meet every monster and live, as rich as you can.",
-        },
-        seats: if RACE { (2, 4) } else { (1, 1) },
-        is_rated: false,
-        is_versus: RACE,
-        choices: &[DIFFICULTY],
-        guide: if RACE { GUIDE } else { GUIDE.split_at(GUIDE.len() - 4).0 },
-    };
+    const LISTING: &Listing = if RACE { &listings::RACE } else { &listings::SOLO };
 
     type Entity = Entity;
     type Status = Status;

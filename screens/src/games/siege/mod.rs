@@ -22,7 +22,7 @@ use self::canvas::Canvas;
 pub(crate) use self::frame::stars;
 pub(crate) use self::plan::draw_plan;
 pub(super) use self::raid::RaidScreen;
-use super::{Choice, Control, Footing, Ground, Listing, Screen, Stance};
+use super::{Control, Footing, Ground, Listing, Screen, Stance};
 use crate::keys::{Binding, steering};
 use crate::look::paint;
 
@@ -48,46 +48,7 @@ const SPECIAL_KEY: char = '1';
 pub(super) struct SiegeScreen;
 
 impl Screen for SiegeScreen {
-    const LISTING: Listing = Listing {
-        game: "siege",
-        mode: "campaign",
-        title: "Siege",
-        blurb: "Lead a hero and an army against three walled villages",
-        seats: (1, 2),
-        is_rated: false,
-        is_versus: false,
-        choices: &[Choice {
-            option: "movement",
-            label: "Troops",
-            question: Some("How should your troops move?"),
-            values: &[
-                ("avoid_walls", "Ground troops go round walls, or through the weakest"),
-                ("break_walls", "Ground troops go straight, and break what is in the way"),
-            ],
-        }],
-        guide: &[
-            "Destroy every building but the walls before time",
-            "runs out. You steer the hero. Troops fight by",
-            "themselves, and each kind has a key for each of",
-            "the three numbered spawn points. A digit beside a",
-            "troop counts a stack; on a building it is the level.",
-            "",
-            "Cannons shoot ground troops. Wizard towers shoot",
-            "anything, and splash: keep your army spread out.",
-            "Dotted ground is in a defence's range.",
-            "",
-            "A criss-crossed wall explodes when it falls, and",
-            "kills what stands near it, heroes too. Break in",
-            "through a plain wall, or from a distance.",
-            "",
-            "The King hits hard, and needs troops to draw fire.",
-            "The Queen outranges every defence: put her sights",
-            "on the towers before you send the army in.",
-            "Rage doubles damage and speed. Heal adds half again.",
-            "A star each for half the buildings, the town hall,",
-            "and all of them. Time left breaks a tie.",
-        ],
-    };
+    const LISTING: &Listing = &tiltyard_protocol::siege::listings::CAMPAIGN;
 
     type Entity = Entity;
     type Status = Status;

@@ -18,13 +18,7 @@ fn as_siege<'a>(scene: &Scene<'a, RaidScreen>) -> Scene<'a, SiegeScreen> {
 }
 
 impl Screen for RaidScreen {
-    const LISTING: Listing = Listing {
-        mode: "raid",
-        title: "Raid",
-        blurb: "Build a village, and lay siege to other players'.",
-        seats: (1, 1),
-        ..SiegeScreen::LISTING
-    };
+    const LISTING: &Listing = &tiltyard_protocol::siege::listings::RAID;
 
     type Entity = Entity;
     type Status = Status;

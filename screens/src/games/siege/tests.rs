@@ -1,5 +1,6 @@
 use insta::assert_snapshot;
 use serde_json::{Value, json};
+use tiltyard_protocol::http::InputKind;
 use tiltyard_protocol::siege::{Entity, Kind};
 use tiltyard_protocol::{BotLevel, Seat};
 
@@ -14,7 +15,7 @@ fn siege(options: Value) -> Rig {
 
 /// Two house bots, well into the last village.
 fn melee() -> Rig {
-    let options = json!({"village": tiltyard_games::lab::siege::VILLAGES[2]});
+    let options = json!({"village": tiltyard_games::siege::VILLAGES[2]});
     let seats = [("Ada", Some(BotLevel::Easy)), ("Brin", Some(BotLevel::Hard))];
     let mut rig = Rig::new("siege/campaign", options, &seats, 2);
     rig.advance(752);
@@ -120,7 +121,7 @@ fn a_won_level_shows_its_stars_and_the_result_sums_them() {
     assert_eq!(rig.board.sum_up(seat), format!("3 of 3 stars, score {}", seat.score));
 
     let mut rig = siege(json!({}));
-    rig.play.resign(Seat(0)).unwrap();
+    rig.play.withdraw(Seat(0), InputKind::Resign).unwrap();
     let seat = &rig.play.outcome().unwrap().seats[0];
     assert_eq!(rig.board.sum_up(seat), "0 of 9 stars, 0% of level 1, score 0");
 }
@@ -140,7 +141,7 @@ fn starts_under_fire(village: &str) -> bool {
 fn only_twinford_can_start_a_hero_under_fire() {
     assert!(!starts_under_fire(include_str!("../../../../examples/outpost.village")));
     // A cannon of level 4 or 5 reaches Twinford's start. To move either takes a new rules version.
-    assert_eq!(tiltyard_games::lab::siege::VILLAGES.map(starts_under_fire), [false, true, false]);
+    assert_eq!(tiltyard_games::siege::VILLAGES.map(starts_under_fire), [false, true, false]);
 }
 
 #[test]

@@ -42,37 +42,7 @@ pub(super) enum Action {
 }
 
 impl Screen for TacticalScreen {
-    const LISTING: Listing = Listing {
-        game: "arena",
-        mode: "tactical",
-        title: "Tactical duel",
-        blurb: "Real time, best of three. Pick blind, dodge, strike.",
-        seats: (2, 2),
-        is_rated: true,
-        is_versus: true,
-        choices: &[],
-        guide: &[
-            "Win two rounds. Before each, both of you pick a",
-            "class, a weapon and armor, unseen.",
-            "",
-            "Attacks aim themselves. Each one shades the ground",
-            "that it will strike: step off the shading in time",
-            "and it misses.",
-            "",
-            "Attacking roots you, and a blow that misses roots",
-            "you for longer. A rooted duelist is drawn hollow.",
-            "So dodge first, then strike back.",
-            "",
-            "Fighter: armor turns blows but slows you. Charge a",
-            "Wizard while it casts.",
-            "",
-            "Wizard: spells ignore armor. Keep moving, cast at",
-            "a rooted foe, and heal behind a pillar.",
-            "",
-            "Late in a round, fire closes in. When no ground is",
-            "left, the greater share of health wins.",
-        ],
-    };
+    const LISTING: &Listing = &tiltyard_protocol::arena::listings::TACTICAL;
 
     type Entity = Entity;
     type Status = Status;

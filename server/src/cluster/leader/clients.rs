@@ -123,7 +123,7 @@ enum Unsaved {
 fn unsaved_by(message: &ClientMessage, stamp: &Stamp) -> Option<Unsaved> {
     use ClientMessage::*;
     match message {
-        Create(_) | Join(_) | Queue(_) | Challenge(_) | Rematch(_) | Leave => {
+        Create(_) | Join(_) | Queue(_) | Challenge(_) | Rematch(_) | Leave(_) => {
             Some(Unsaved::Wait { replaces_earlier: true })
         }
         Fill(_) | Watch(_) | Daily(_) | Resume(_) => {

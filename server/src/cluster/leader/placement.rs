@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::Arc;
 
 use tiltyard_protocol::server::{Ended, ServerMessage};
-use tiltyard_protocol::{MatchId, Object, Outcome, Seat, build};
+use tiltyard_protocol::{MatchId, Object, Outcome, Seat};
 
 use super::super::Member;
 use super::super::message::{Attendee, Json, Message, NodeId, Post, ToRunner};
@@ -237,7 +237,7 @@ impl Placement {
             if let Some(outcome) = outcome {
                 self.close(
                     id,
-                    Encoded::of(&ServerMessage::Ended(build!(Ended { match_id: id, outcome }))),
+                    Encoded::of(&ServerMessage::Ended(Ended { match_id: id, outcome })),
                     None,
                     0,
                 );

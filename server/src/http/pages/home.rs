@@ -3,10 +3,10 @@
 use askama::Template;
 use axum::http::Uri;
 use axum::response::Response;
+use tiltyard_protocol::Address;
 use tiltyard_protocol::http::{Leaderboard, LiveMatch, ReplaySummary};
 use tiltyard_protocol::server::Hall;
 use tiltyard_protocol::tournament::Tournament;
-use tiltyard_screens::Address;
 
 use super::page::{Page, render};
 use super::{search, standings};

@@ -7,8 +7,8 @@ use axum::response::{Html, IntoResponse, Redirect, Response};
 use tiltyard_doors::browser::{ASSETS, VERSION};
 use tiltyard_protocol::http::LiveMatch;
 use tiltyard_protocol::server::Error;
-use tiltyard_protocol::{ErrorCode, MatchId, text, wording};
-use tiltyard_screens::{Destination, invitation, title};
+use tiltyard_protocol::{Destination, ErrorCode, MatchId, text, wording};
+use tiltyard_screens::{invitation, title};
 
 use crate::hall::{Question, no_table};
 use crate::http::extract::{Asker, Home, Segments};
@@ -98,7 +98,7 @@ pub(in crate::http) fn locked(path: &str) -> Option<Result<Response, Failure>> {
     let (root, place) = match path.split('/').collect::<Vec<_>>()[..] {
         ["", "play"] => ("./", Destination::Hall),
         ["", "play", "daily"] => ("../", Destination::Daily),
-        ["", "raid", name] => ("../", Destination::Raid(tiltyard_screens::unescape(name))),
+        ["", "raid", name] => ("../", Destination::Raid(tiltyard_protocol::unescape(name))),
         ["", verb @ ("join" | "watch" | "enter"), what] => {
             ("../", format!("{verb} {what}").parse().unwrap_or_default())
         }

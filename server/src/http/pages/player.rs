@@ -39,7 +39,7 @@ struct Profile {
 
 /// Where a form that asks for a name leads.
 pub(super) async fn find(mut params: Params) -> Redirect {
-    let name = params.value("name").map(|name| tiltyard_screens::escape(&name));
+    let name = params.value("name").map(|name| tiltyard_protocol::escape(&name));
     Redirect::to(&name.map_or("leaderboards".into(), |name| format!("players/{name}")))
 }
 

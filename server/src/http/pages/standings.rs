@@ -6,9 +6,9 @@ use askama::Template;
 use axum::http::{StatusCode, Uri};
 use axum::response::{IntoResponse, Response};
 use tiltyard_games::Mode;
+use tiltyard_protocol::ErrorCode;
 use tiltyard_protocol::http::{Leaderboard, Stats};
 use tiltyard_protocol::server::Error;
-use tiltyard_protocol::{ErrorCode, build};
 use tiltyard_screens::title;
 
 use super::form::Form;
@@ -44,7 +44,7 @@ pub(super) async fn leaderboards(
     for mode in modes {
         let boards = services.store.boards(*mode, ranks, None).await?;
         let (game, mode) = (mode.game().into(), mode.name().into());
-        leaderboards.push(build!(Leaderboard { game, mode, boards }));
+        leaderboards.push(Leaderboard { game, mode, boards });
     }
     Ok(leaderboards)
 }
@@ -77,7 +77,7 @@ pub(super) async fn stats(services: Shared, uri: Uri, params: Params) -> Result<
     let form = Form::new(&filters, &params, &services.catalog);
     let (status, mut stats) = match count(&services, params).await {
         Err(Failure(error)) if error.code == ErrorCode::BadParameter => {
-            (StatusCode::BAD_REQUEST, build!(Stats { hint: Some(error.message) }))
+            (StatusCode::BAD_REQUEST, Stats { hint: Some(error.message), ..Default::default() })
         }
         counted => (StatusCode::OK, counted?),
     };

@@ -4,7 +4,7 @@ use super::*;
 
 /// Whether a person who does nothing but attack beats the bot, which has the first turn.
 fn beats(level: BotLevel, class: Class, weapon: Weapon, seed: u64) -> bool {
-    let options = build!(Options { first_seat: Some(CONAN) });
+    let options = Options { first_seat: Some(CONAN) };
     let seats = [("Merlin", None), ("Conan", Some(level))];
     let mut duel = Duel(Referee::trial(&options, &seats, seed).unwrap());
     for command in [Command::choose(class), Command::wield(weapon), Command::Ready] {

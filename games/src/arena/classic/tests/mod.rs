@@ -7,7 +7,7 @@ mod preparation;
 use serde_json::{Value, json};
 use tiltyard_protocol::arena::classic::{Command, Entity, Options, Status};
 use tiltyard_protocol::arena::{Armor, Class, Weapon};
-use tiltyard_protocol::{ErrorCode, Reason, Seat, build};
+use tiltyard_protocol::{ErrorCode, Reason, Seat};
 
 use super::Classic;
 use crate::game::{Refusal, SECOND, Verdict};
@@ -22,7 +22,7 @@ struct Duel(Referee<Classic>);
 impl Duel {
     /// Seat 0 will have the first turn.
     fn between(one: &str, other: &str) -> Self {
-        let options = build!(Options { first_seat: Some(Seat(0)) });
+        let options = Options { first_seat: Some(Seat(0)) };
         Self(Referee::trial(&options, &[(one, None), (other, None)], 0).unwrap())
     }
 
@@ -60,7 +60,7 @@ impl Duel {
     }
 
     fn refusal(&mut self, seat: Seat, command: Value) -> Refusal {
-        let refusal = self.0.command(seat, &command.to_string()).unwrap_err();
+        let refusal = self.0.command_json(seat, &command.to_string()).unwrap_err();
         assert_eq!(self.wait(1), [""; 0]);
         refusal
     }

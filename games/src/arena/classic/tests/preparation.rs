@@ -113,7 +113,7 @@ fn the_dice_choose_who_starts_and_a_rematch_lets_the_other() {
 
 #[test]
 fn the_first_seat_must_be_at_the_table() {
-    let options = build!(Options { first_seat: Some(Seat(2)) });
+    let options = Options { first_seat: Some(Seat(2)) };
     let refusal =
         Referee::<Classic>::trial(&options, &[("A", None), ("B", None)], 0).err().unwrap();
     assert_eq!(refusal.message, "`first_seat` must be 0 or 1, not 2.");

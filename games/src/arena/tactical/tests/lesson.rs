@@ -1,5 +1,5 @@
 use tiltyard_protocol::arena::tactical::Drill;
-use tiltyard_protocol::{BotLevel, Tick, build};
+use tiltyard_protocol::{BotLevel, Tick};
 
 use super::*;
 use crate::arena::tactical::lesson::DRILL_TICKS;
@@ -8,8 +8,7 @@ use crate::game::{SECOND, Sight};
 /// Each drill, and the tick at which it began, until the real round.
 fn drills(pupil: impl Fn(&Sight<Tactical>) -> Option<Command>) -> (Vec<Tick>, Referee<Tactical>) {
     let seats = [("Ada", None), ("Brin", Some(BotLevel::Easy))];
-    let mut lesson =
-        Referee::<Tactical>::trial(&build!(Options { lesson: true }), &seats, 1).unwrap();
+    let mut lesson = Referee::<Tactical>::trial(&Options { lesson: true }, &seats, 1).unwrap();
     let mut starts = Vec::new();
     while starts.len() < 6 {
         lesson.step();

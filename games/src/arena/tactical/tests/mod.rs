@@ -105,7 +105,7 @@ impl Duel {
 
     /// Sends Ada's command as it would come over the wire.
     fn send(&mut self, command: Value) -> Result<(), Refusal> {
-        self.referee.command(ADA, &command.to_string())
+        self.referee.command_json(ADA, &command.to_string())
     }
 
     fn wait(&mut self, ticks: u32) -> &mut Self {

@@ -122,7 +122,7 @@ impl Keyed for Editor {
             Action::Publish => {
                 let village = draft.text.clone();
                 draft.published = (village.clone(), false);
-                context.send(ClientMessage::PublishVillage(build!(VillageText { village })));
+                context.send(ClientMessage::PublishVillage(VillageText { village }));
             }
             Action::Copy => {
                 context.effects.push(Effect::Copy(context.draft.text.clone()));

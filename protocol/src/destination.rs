@@ -3,9 +3,9 @@
 use std::fmt;
 use std::str::FromStr;
 
+use crate::server::Table;
+use crate::{MatchId, TournamentId};
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
-use tiltyard_protocol::server::Table;
-use tiltyard_protocol::{MatchId, TournamentId};
 
 use crate::address::Address;
 

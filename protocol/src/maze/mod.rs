@@ -1,35 +1,34 @@
 //! The maze, in both of its modes: `solo` and `race`.
 
+pub mod listings;
+
 use serde::{Deserialize, Serialize};
 
 use crate::{Cell, Direction, EntityId, Seat, Tick};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-#[non_exhaustive]
 pub struct Options {
     pub difficulty: Difficulty,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum Difficulty {
     #[default]
     Classic,
     /// Each step costs health.
     Hard,
     /// Only what has been seen is sent, and stalkers roam unseen.
-    Dark = 3,
+    Dark,
     /// A difficulty from a later release.
     #[serde(other)]
-    Unknown = 2, // A released program may count on its number.
+    Unknown,
 }
 
 /// The fields of a command are optional only so that the rules can say what a missing one may be.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(tag = "do", rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum Command {
     Move(Move),
     Throw(Throw),
@@ -46,20 +45,17 @@ impl Command {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Move {
     pub direction: Option<Direction>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Throw {
     pub hand: Option<Hand>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum Hand {
     Rock,
     Paper,
@@ -77,7 +73,6 @@ impl std::fmt::Display for Hand {
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum Entity {
     Hero(Hero),
     /// It has a `kind` of its own.
@@ -110,7 +105,6 @@ impl Entity {
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
-#[non_exhaustive]
 pub struct Hero {
     pub id: EntityId,
     pub seat: Seat,
@@ -137,7 +131,6 @@ pub struct Hero {
 
 /// Something near that cannot be seen.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Sound {
     pub source: Source,
     /// The first step of the shortest way to it.
@@ -153,7 +146,6 @@ impl Sound {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum Source {
     /// One of those that are to be met.
     Monster,
@@ -165,7 +157,6 @@ pub enum Source {
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum HeroState {
     #[default]
     Exploring,
@@ -181,7 +172,6 @@ pub enum HeroState {
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
-#[non_exhaustive]
 pub struct Creature {
     pub id: EntityId,
     pub kind: CreatureKind,
@@ -192,7 +182,6 @@ pub struct Creature {
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum CreatureKind {
     ThiefMonster,
     FighterMonster,
@@ -215,7 +204,6 @@ impl CreatureKind {
 /// What a monster takes, or a goblin gives.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
-#[non_exhaustive]
 pub struct Ability {
     pub coins: i32,
     pub health: i32,
@@ -226,7 +214,6 @@ pub struct Ability {
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
-#[non_exhaustive]
 pub struct Status {
     pub phase: Phase,
     pub difficulty: Difficulty,
@@ -247,7 +234,6 @@ pub struct Status {
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum Phase {
     #[default]
     Explore,
@@ -262,7 +248,6 @@ pub enum Phase {
 /// Something that befell the hero of `seat`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
-#[non_exhaustive]
 pub struct Event {
     pub kind: EventKind,
     pub seat: Seat,
@@ -283,7 +268,6 @@ pub struct Event {
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum EventKind {
     MeetingBegan,
     /// Both threw the same hand, and the gamer waits for another.
@@ -292,11 +276,11 @@ pub enum EventKind {
     Died,
     Finished,
     /// By a stalker.
-    Bitten = 6,
+    Bitten,
     /// An event from a later release.
     #[default]
     #[serde(other)]
-    Unknown = 5, // A released program may count on its number.
+    Unknown,
 }
 
 fn is_zero(amount: &i32) -> bool {

@@ -1,5 +1,7 @@
 //! The siege: one or two heroes and an army against a village.
 
+pub mod listings;
+
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
@@ -8,7 +10,6 @@ use crate::{Cell, Direction, EntityId, Seat, Tick};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-#[non_exhaustive]
 pub struct Options {
     pub movement: Movement,
     /// The text of a village file, which is then the only level.
@@ -31,7 +32,6 @@ pub struct Options {
 /// How ground troops get past walls.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum Movement {
     #[default]
     AvoidWalls,
@@ -44,7 +44,6 @@ pub enum Movement {
 /// Every hero, troop and building.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum Kind {
     King,
     Queen,
@@ -67,7 +66,6 @@ pub enum Kind {
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum Spell {
     Rage,
     Heal,
@@ -85,7 +83,6 @@ impl fmt::Display for Kind {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(tag = "do", rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum Command {
     Choose(Choose),
     Move(Move),
@@ -115,21 +112,18 @@ impl Command {
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
-#[non_exhaustive]
 pub struct Choose {
     pub hero: Kind,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
-#[non_exhaustive]
 pub struct Move {
     pub direction: Option<Direction>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
-#[non_exhaustive]
 pub struct Spawn {
     pub troop: Kind,
     /// From 1, as the terrain numbers them.
@@ -138,7 +132,6 @@ pub struct Spawn {
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
-#[non_exhaustive]
 pub struct Cast {
     pub spell: Spell,
 }
@@ -146,7 +139,6 @@ pub struct Cast {
 /// A hero, a troop or a building. The fields that do not apply to it are not sent.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
-#[non_exhaustive]
 pub struct Entity {
     // What seldom changes follows the id, so that a stored replay can quote it in one piece.
     pub id: EntityId,
@@ -208,7 +200,6 @@ impl Entity {
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
-#[non_exhaustive]
 pub struct Status {
     pub phase: Phase,
     /// From 1.
@@ -239,7 +230,6 @@ pub struct Status {
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum Phase {
     #[default]
     Choose,
@@ -254,7 +244,6 @@ pub enum Phase {
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
-#[non_exhaustive]
 pub struct Hero {
     pub kind: Kind,
     pub attack: Attack,
@@ -263,7 +252,6 @@ pub struct Hero {
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
-#[non_exhaustive]
 pub struct Attack {
     pub damage: i32,
     /// In ticks.
@@ -289,7 +277,6 @@ impl Attack {
 /// A spell, and when it can be cast.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
-#[non_exhaustive]
 pub struct Cooldown {
     pub spell: Spell,
     /// In ticks.
@@ -300,7 +287,6 @@ pub struct Cooldown {
 /// The troops of one kind that are still to be spawned.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
-#[non_exhaustive]
 pub struct Reserve {
     pub troop: Kind,
     pub limit: u8,
@@ -319,7 +305,6 @@ impl Reserve {
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum Event {
     Chose(Notice),
     Began(Notice),
@@ -352,7 +337,6 @@ pub enum Event {
 /// An event whose `text` says it all.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
-#[non_exhaustive]
 pub struct Notice {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub seat: Option<Seat>,
@@ -360,7 +344,6 @@ pub struct Notice {
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
-#[non_exhaustive]
 pub struct Impact {
     pub by: EntityId,
     pub area: Area,
@@ -368,14 +351,12 @@ pub struct Impact {
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
-#[non_exhaustive]
 pub struct Group {
     pub ids: Vec<EntityId>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
-#[non_exhaustive]
 pub struct Loss {
     pub entity: Entity,
 }
@@ -383,7 +364,6 @@ pub struct Loss {
 /// The cells within `radius` of a middle one: a square, or a disc if `round`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
-#[non_exhaustive]
 pub struct Area {
     pub radius: u8,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
@@ -423,7 +403,6 @@ impl Area {
 /// A seat's `details` in the outcome. Partners have the same.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
-#[non_exhaustive]
 pub struct Details {
     pub stars: u8,
     pub levels: u8,

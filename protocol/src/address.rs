@@ -4,7 +4,7 @@ use std::fmt;
 use std::net::{IpAddr, SocketAddr};
 use std::str::FromStr;
 
-use http::Uri;
+use ::http::Uri;
 use percent_encoding::percent_decode_str;
 
 const DEFAULT_PORT: u16 = 7878;
@@ -39,7 +39,7 @@ impl Address {
     }
 
     /// The host, with every name for this machine counted as one.
-    pub(crate) fn machine(&self) -> &str {
+    pub fn machine(&self) -> &str {
         if self.is_this_machine() { "localhost" } else { self.host() }
     }
 

@@ -1,0 +1,52 @@
+//! What a mode is called and who plays it. The rules, the menus and `/api/v1/games` all read it here.
+
+#[derive(Debug)]
+pub struct Listing {
+    pub game: &'static str,
+    pub mode: &'static str,
+    /// At most 16 columns.
+    pub title: &'static str,
+    /// At most 56 columns.
+    pub blurb: &'static str,
+    /// The fewest and the most.
+    pub seats: (u8, u8),
+    /// The seats play against each other, not together.
+    pub is_versus: bool,
+    /// Real-time play resumes from a pause after a count.
+    pub is_real_time: bool,
+    pub ranked: Ranked,
+    /// What a seat can play, as an outcome names it.
+    pub characters: &'static [&'static str],
+    pub choices: &'static [Choice],
+    /// How to play: at most 20 lines of 52 columns, with an empty one between paragraphs. It names
+    /// no keys, since they can be rebound.
+    pub guide: &'static [&'static str],
+}
+
+impl Listing {
+    pub fn is_rated(&self) -> bool {
+        self.ranked == Ranked::ByRating
+    }
+}
+
+/// How a mode's leaderboard is ordered.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ranked {
+    ByRating,
+    /// By best score, on each of these boards.
+    ByScore(&'static [&'static str]),
+    ByWins,
+    /// By the stars of raids, on each of these boards.
+    ByStars(&'static [&'static str]),
+}
+
+/// An option of the table, chosen in the menu.
+#[derive(Debug)]
+pub struct Choice {
+    pub option: &'static str,
+    pub label: &'static str,
+    /// For a choice that nobody should miss: what to ask before the match starts.
+    pub question: Option<&'static str>,
+    /// Each value, the default first, with what it means in at most 56 columns.
+    pub values: &'static [(&'static str, &'static str)],
+}
