@@ -6,53 +6,35 @@
 #![cfg_attr(not(feature = "cluster"), allow(dead_code))]
 
 mod accounts;
-mod cli;
-mod clock;
+mod app;
+mod archive;
+mod base;
 #[cfg(feature = "cluster")]
 mod cluster;
-mod config;
-mod connection;
-mod database;
-mod day;
-mod doors;
-mod entropy;
-mod entry_code;
-mod error;
+mod db;
+mod features;
 mod hall;
-mod host_commands;
-mod house_bots;
 mod http;
-mod janitor;
-mod limits;
 mod matches;
-mod metrics;
-mod moderation;
-mod node;
-mod password;
-mod proxy_header;
-mod replay;
-mod reserved;
-mod server;
+mod net;
+mod rankings;
+mod routing;
 mod services;
 mod session;
-mod settings;
-mod setup;
-mod store;
-mod supervisor;
-mod tournaments;
-mod upkeep;
-mod work;
 
-pub use cli::{main, main_with};
-pub use config::Config;
-pub use connection::inbound::{Inbound, RawCommand, parse as parse_message};
-pub use error::StartError;
-pub use house_bots::bot as house_bot;
-pub use http::params::check_search;
-pub use replay::{Recorder, Recording, pack};
-pub use server::Server;
-pub use setup::MatchSetup;
-pub use store::{Db, Finished, Store, insert_player, insert_result};
+pub use accounts::players::insert as insert_player;
+pub use app::cli::{main, main_with};
+pub use app::config::Config;
+pub use app::server::Server;
+pub use app::store::{insert_result, open_store, store_result};
+pub use base::error::StartError;
+pub use db::sql::Db;
+pub use http::filters::check_search;
+pub use matches::house_bots::bot as house_bot;
+pub use matches::journal::Finished;
+pub use matches::replay::{Recorder, Recording, pack};
+pub use matches::setup::MatchSetup;
+pub use net::connection::inbound::{Inbound, RawCommand, parse as parse_message};
 
 /// What a server would say to a table with these options, without starting one.
 pub fn check_options(
@@ -61,5 +43,5 @@ pub fn check_options(
     options: &tiltyard_protocol::Object,
 ) -> Result<(), tiltyard_protocol::server::Error> {
     let mode = tiltyard_games::Catalog::default().find(game, mode)?;
-    Ok(setup::MatchSetup::check_options(mode, options, (*mode.seats().start()).into())?)
+    Ok(MatchSetup::check_options(mode, options, (*mode.seats().start()).into())?)
 }

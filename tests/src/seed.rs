@@ -10,7 +10,8 @@ use tiltyard_games::{Catalog, Match, Mode};
 use tiltyard_protocol::http::{Origin, ReplaySummary};
 use tiltyard_protocol::{BotLevel, MatchId, Object, PlayerId, Ranked, Seat, SeatedPlayer};
 use tiltyard_server::{
-    Db, Finished, MatchSetup, Recording, Store, house_bot, insert_player, insert_result,
+    Db, Finished, MatchSetup, Recording, house_bot, insert_player, insert_result, open_store,
+    store_result,
 };
 
 const IN_A_TRANSACTION: usize = 50_000;
@@ -46,15 +47,16 @@ pub async fn seed_played(
     play.write_inputs(0, &mut inputs);
     let (id, mode) = (setup.id, Some(mode));
     let recording = Recording::of(&setup, mode, &inputs, ticks);
-    let store = Store::open(database).await?;
-    store.finish_alone(&Finished { setup, mode, ticks, outcome, rated: false, recording }).await?;
+    let store = open_store(database, drop).await?;
+    store_result(&store, &Finished { setup, mode, ticks, outcome, rated: false, recording })
+        .await?;
     store.close().await?;
     Ok(id)
 }
 
 /// Stores made-up results, which have summaries and no frames.
 pub async fn seed(database: &Path, summaries: impl Iterator<Item = ReplaySummary>) -> Result<()> {
-    Store::open(database).await?.close().await?;
+    open_store(database, drop).await?.close().await?;
     let mut db = SqliteConnectOptions::new()
         .filename(database)
         .disable_statement_logging()

@@ -8,7 +8,7 @@ use smallvec::smallvec;
 use tokio::sync::Notify;
 
 use super::message::{Message, NodeId, ToHall, ViewerId};
-use crate::connection::Encoded;
+use crate::net::connection::Encoded;
 
 pub(super) struct Bus {
     pub(super) id: NodeId,
@@ -77,7 +77,7 @@ impl Bus {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::connection::ConnectionId;
+    use crate::net::connection::ConnectionId;
 
     #[test]
     fn a_frame_goes_to_each_node_once_however_many_watch_there() {

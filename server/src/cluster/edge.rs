@@ -14,12 +14,13 @@ use tokio::time::timeout;
 
 use super::bus::Bus;
 use super::message::{Asked, Json, Message, NodeId, ToEdge, ToHall, ToRunner};
-use crate::connection::inbound::Inbound;
-use crate::connection::{Attendance, CloseReason, Connection, Encoded, Stamp, Viewer};
-use crate::hall::{Caller, Question};
-use crate::limits::Limiter;
-use crate::session::Returning;
-use crate::settings::Limits;
+use super::sessions::Returning;
+use crate::base::settings::Limits;
+use crate::hall::Question;
+use crate::net::caller::Caller;
+use crate::net::connection::inbound::Inbound;
+use crate::net::connection::{Attendance, CloseReason, Connection, Encoded, Stamp, Viewer};
+use crate::net::limits::Limiter;
 
 /// Long enough for a new hall to take over.
 const ANSWER_PATIENCE: Duration = Duration::from_secs(6);

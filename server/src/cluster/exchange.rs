@@ -9,12 +9,12 @@ use tokio::time::{Instant, MissedTickBehavior, interval, sleep_until};
 
 use super::Member;
 use super::leader::Input;
+use super::lease::Roll;
 use super::link::{Link, Packet};
 use super::message::{Message, NodeId};
 use super::nats::Nats;
 use super::runner::Runner;
 use crate::services::Services;
-use crate::store::Roll;
 
 /// What is left on the bus within this time shares a packet.
 const SEND_EVERY: Duration = Duration::from_millis(4);

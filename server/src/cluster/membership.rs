@@ -8,7 +8,8 @@ use tokio_util::sync::CancellationToken;
 
 use super::Member;
 use super::bus::Bus;
-use crate::store::{Lease, Roll, StoreError};
+use super::lease::{Lease, Roll};
+use crate::db::StoreError;
 
 const LEASE: Duration = Duration::from_secs(3);
 const RENEW_EVERY: Duration = Duration::from_millis(400);

@@ -7,12 +7,13 @@ use smallvec::SmallVec;
 use tiltyard_protocol::server::Error;
 use tiltyard_protocol::{MatchId, Object, PlayerId, Seat};
 
-use crate::connection::inbound::RawCommand;
-use crate::connection::{Attendance, ConnectionId, Encoded, Stamp, Viewer, Wants};
-use crate::hall::{Caller, Question};
+use super::sessions::Returning;
+use crate::hall::Question;
+use crate::matches::setup::MatchSetup;
 use crate::matches::{MatchOrder, Opening, Request};
-use crate::session::Returning;
-use crate::setup::MatchSetup;
+use crate::net::caller::Caller;
+use crate::net::connection::inbound::RawCommand;
+use crate::net::connection::{Attendance, ConnectionId, Encoded, Stamp, Viewer, Wants};
 
 pub(super) type NodeId = u64;
 

@@ -4,13 +4,18 @@
 mod bus;
 mod edge;
 mod exchange;
+mod import;
 mod leader;
+mod lease;
 mod link;
 mod membership;
 mod message;
 mod nats;
+mod nodes;
+mod postgres;
 mod runner;
 mod seal;
+mod sessions;
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -18,7 +23,6 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use futures_util::future::BoxFuture;
 use parking_lot::Mutex;
 use tiltyard_games::Catalog;
-use tiltyard_protocol::server::Error;
 use tokio::runtime::Handle;
 use tokio::sync::{mpsc, watch};
 
@@ -26,21 +30,27 @@ use self::bus::Bus;
 use self::edge::Edge;
 use self::exchange::Exchange;
 use self::leader::Input;
+use self::lease::{Lease, Roll};
 use self::message::Message;
 use self::nats::Nats;
 use self::seal::Seal;
-use crate::connection::Connection;
-use crate::connection::inbound::Inbound;
-use crate::database::ServiceUrl;
-use crate::entropy::random_bytes;
-use crate::error::StartError;
-use crate::hall::{Caller, Question};
+use crate::base::database::ServiceUrl;
+use crate::base::entropy::random_bytes;
+use crate::base::error::StartError;
+use crate::base::settings::Settings;
+use crate::base::supervisor::Supervisor;
+use crate::db::server_row;
+use crate::features;
+use crate::hall::Question;
 use crate::matches::{Host, MatchHandle, Opening, Runner};
-use crate::node::Node;
+use crate::net::caller::Caller;
+use crate::net::connection::Connection;
 use crate::services::Services;
-use crate::settings::Settings;
-use crate::store::{Lease, Roll};
-use crate::supervisor::Supervisor;
+use crate::services::node::Node;
+use crate::session::Session;
+
+pub(crate) use self::import::import;
+pub(crate) use self::postgres::attach;
 
 struct Member {
     bus: Arc<Bus>,
@@ -67,7 +77,7 @@ pub(crate) async fn join(
     let id = u64::from_le_bytes(random_bytes()).max(1);
     let failed = StartError::database(&settings.database);
     let (lease, store) = Lease::take(database, id).await.map_err(&failed)?;
-    let secret = store.daily_secret(random_bytes()).await.map_err(&failed)?;
+    let secret = server_row::secret(&store, random_bytes()).await.map_err(&failed)?;
     let nats = match Nats::join(client, &store.server_id, Seal::new(&secret, id)).await {
         Ok(nats) => nats,
         Err(cause) => {
@@ -87,9 +97,16 @@ pub(crate) async fn join(
         has_lost_lease: false.into(),
         trouble: Mutex::default(),
     });
-    let services =
-        Services::start(settings, catalog, store, Some(member.clone()), door_threads, supervisor)
-            .await?;
+    let services = Services::start(
+        settings,
+        catalog,
+        store,
+        Some(member.clone()),
+        features::store_result,
+        door_threads,
+        supervisor,
+    )
+    .await?;
     let exchange = Exchange::new(member.clone(), services.clone(), nats);
     supervisor.spawn("the exchange", exchange.run());
     supervisor
@@ -125,16 +142,18 @@ impl Runner for Member {
 }
 
 impl Node for Member {
-    fn admit(&self, connection: Arc<Connection>, caller: Caller) -> u64 {
-        self.edge.admit(connection, caller)
-    }
-
-    fn forward(&self, number: u64, message: Inbound) -> Result<(), Error> {
-        self.edge.forward(number, message)
-    }
-
-    fn hang_up(&self, number: u64) {
-        self.edge.hang_up(number);
+    fn serve(
+        self: Arc<Self>,
+        services: Arc<Services>,
+        connection: Arc<Connection>,
+        caller: Caller,
+        permits: Box<dyn Send>,
+    ) {
+        let session = Session::new(&services, connection.clone(), caller.clone());
+        services.sessions.spawn(async move {
+            sessions::forward(session, &self.edge, self.edge.admit(connection, caller)).await;
+            drop(permits);
+        });
     }
 
     fn ask<'a>(&'a self, question: &'a Question) -> BoxFuture<'a, Option<String>> {

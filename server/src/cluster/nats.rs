@@ -12,7 +12,7 @@ use tokio::time::{Instant, timeout};
 use super::link::Packet;
 use super::message::NodeId;
 use super::seal::{self, Seal};
-use crate::database::ServiceUrl;
+use crate::base::database::ServiceUrl;
 
 const PATIENCE: Duration = Duration::from_secs(2);
 const PUBLISH_PATIENCE: Duration = Duration::from_millis(4);

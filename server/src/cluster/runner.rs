@@ -10,11 +10,13 @@ use tiltyard_protocol::{MatchId, PlayerId, Seat};
 
 use super::bus::Bus;
 use super::message::{Attendee, Json, NodeId, Post, ToHall, ToRunner, ViewerId};
-use crate::connection::{Attendance, Change, Connection, ConnectionId, Encoded, Relay, Viewer};
-use crate::limits::Budget;
+use crate::matches::setup::MatchSetup;
 use crate::matches::{Closing, Host, Mail, MatchHandle, Opening, Request, Runner as _};
+use crate::net::connection::{
+    Attendance, Change, Connection, ConnectionId, Encoded, Relay, Viewer,
+};
+use crate::net::limits::Budget;
 use crate::services::Services;
-use crate::setup::MatchSetup;
 
 pub(super) struct Runner {
     bus: Arc<Bus>,

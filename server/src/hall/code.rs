@@ -5,7 +5,7 @@ use std::fmt;
 
 use tiltyard_protocol::Name;
 
-use crate::entropy::random_bytes;
+use crate::base::entropy::random_bytes;
 
 /// No vowels, so no words; nothing that reads like another sign.
 const ALPHABET: &[u8] = b"BCDFGHJKMNPQRSTVWXZ3479";

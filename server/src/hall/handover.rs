@@ -14,7 +14,7 @@ use tokio::time::Instant;
 
 use super::{Hall, KeptTable, State, Table, Waiting, code};
 use crate::matches::MatchHandle;
-use crate::setup::MatchSetup;
+use crate::matches::setup::MatchSetup;
 
 /// For those whose sockets were on the node that has gone.
 const TIME_TO_RETURN: Duration = Duration::from_secs(15);

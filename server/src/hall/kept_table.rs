@@ -4,7 +4,7 @@ use tiltyard_protocol::PlayerId;
 use tokio::time::Instant;
 
 use super::{Code, State};
-use crate::limits::Address;
+use crate::net::limits::Address;
 
 /// They need no connection, so nothing else stops one address from holding every table.
 const MOST_AN_ADDRESS: usize = 64;

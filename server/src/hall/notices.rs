@@ -4,7 +4,7 @@ use tiltyard_protocol::server::{self, Chat, Error, Notice, ServerMessage};
 use tiltyard_protocol::{Player, PlayerId};
 
 use super::{Hall, State, Visitor};
-use crate::connection::Encoded;
+use crate::net::connection::Encoded;
 
 /// The most names, and the most matches, in a `hall` message.
 const LISTED: usize = 30;

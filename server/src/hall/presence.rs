@@ -8,49 +8,10 @@ use tiltyard_protocol::{ErrorCode, MatchId, Player, PlayerId};
 use tokio::time::Instant;
 
 use super::{Hall, Member, State};
-use crate::connection::{CloseCode, CloseReason, Connection};
-use crate::limits::Address;
+use crate::accounts::sign_ins::Visit;
 use crate::matches::Request;
-use crate::store::Visit;
-
-#[derive(Clone, Copy, PartialEq)]
-#[cfg_attr(feature = "cluster", derive(serde::Serialize, serde::Deserialize))]
-pub(crate) enum Way {
-    Client,
-    Browser,
-    Ssh,
-}
-
-/// Where a connection has come from.
-#[derive(Clone)]
-#[cfg_attr(feature = "cluster", derive(serde::Serialize, serde::Deserialize))]
-pub(crate) struct Caller {
-    pub(crate) address: Address,
-    /// That address is a proxy's, which has not named the caller or is not believed.
-    pub(crate) is_relayed: bool,
-    /// What the links that it is given begin with.
-    pub(crate) home: Box<str>,
-    pub(crate) way: Way,
-    /// The fingerprint of its SSH key.
-    pub(crate) key: Option<Box<str>>,
-}
-
-impl Caller {
-    pub(crate) fn visit(&self, player: PlayerId, sign_in: String) -> Visit {
-        let way = match self.way {
-            Way::Client => "client",
-            Way::Browser => "browser",
-            Way::Ssh => "ssh",
-        };
-        Visit {
-            player,
-            sign_in,
-            way,
-            address: self.address.to_string(),
-            is_relayed: self.is_relayed,
-        }
-    }
-}
+use crate::net::caller::{Caller, Way};
+use crate::net::connection::{CloseCode, CloseReason, Connection};
 
 /// A connection that has said hello. Dropping it takes it out of the hall, after a panic too.
 pub(crate) struct Visitor {

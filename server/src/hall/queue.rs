@@ -13,7 +13,7 @@ use tokio::time::Instant;
 use super::table::seated;
 use super::{Hall, State, Visitor};
 use crate::matches::Opening;
-use crate::setup::MatchSetup;
+use crate::matches::setup::MatchSetup;
 
 pub(super) struct Waiting {
     pub(super) player: Player,

@@ -7,8 +7,8 @@ use tokio::time::Instant;
 
 use super::table::seated;
 use super::{Hall, State};
-use crate::connection::{CloseCode, CloseReason};
 use crate::matches::{Mail, MatchOrder};
+use crate::net::connection::{CloseCode, CloseReason};
 
 pub(super) fn draining() -> Error {
     let message = "The hall is closing. Matches may finish, but no new one starts.";

@@ -8,11 +8,11 @@ use tiltyard_protocol::{ErrorCode, MatchId, Player, PlayerId, Seat};
 use tokio::time::Instant;
 
 use super::{Hall, Rematch, State, Visitor};
-use crate::connection::{Attendance, Viewer};
+use crate::matches::setup::MatchSetup;
 use crate::matches::{
     Closing, Host, Mail, MatchHandle, MatchOrder, Opening, Request, no_such_match,
 };
-use crate::setup::MatchSetup;
+use crate::net::connection::{Attendance, Viewer};
 
 impl Hall {
     /// Carries on a match that was running when the server stopped.

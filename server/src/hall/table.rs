@@ -10,10 +10,10 @@ use tokio::time::Instant;
 
 use super::challenge::Challenge;
 use super::code::{self, Pass};
-use super::{Caller, Code, Hall, Rematch, State, Visitor};
-use crate::house_bots;
-use crate::matches::Opening;
-use crate::setup::MatchSetup;
+use super::{Code, Hall, Rematch, State, Visitor};
+use crate::matches::setup::MatchSetup;
+use crate::matches::{Opening, house_bots};
+use crate::net::caller::Caller;
 
 pub(super) struct Table {
     pub(super) code: Code,

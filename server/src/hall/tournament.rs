@@ -13,13 +13,14 @@ use tiltyard_protocol::tournament::{Standing, Tournament, TournamentState};
 use tiltyard_protocol::{MatchId, Object, PlayerId, Seat, TournamentId};
 use tokio::time::Instant;
 
-use super::pairing::{self, Candidate, Opponents};
 use super::table::seated;
-use super::{Caller, Hall, State, Visitor};
-use crate::connection::{Connection, Encoded};
+use super::{Hall, State, Visitor};
+use crate::features::tournaments::pairing::{self, Candidate, Opponents};
+use crate::features::tournaments::queries::{Entrant, TournamentRow};
 use crate::matches::Opening;
-use crate::setup::MatchSetup;
-use crate::store::{Entrant, TournamentRow};
+use crate::matches::setup::MatchSetup;
+use crate::net::caller::Caller;
+use crate::net::connection::{Connection, Encoded};
 
 /// Before a pairing: to see the last result, and for the copy to have caught up with the store.
 const REST: Duration = Duration::from_secs(2);

@@ -5,20 +5,19 @@ use std::io;
 use axum::http::header::{CONTENT_DISPOSITION, CONTENT_TYPE};
 use axum::response::{AppendHeaders, IntoResponse};
 use serde_json::Value;
-use tiltyard_protocol::TournamentId;
 use tiltyard_protocol::http::{ReplayPage, ReplaySummary};
 use tiltyard_protocol::server::Error;
-use utoipa::openapi::schema::{
-    AnyOfBuilder, KnownFormat, ObjectBuilder, Schema, SchemaFormat, Type,
-};
 
-use super::extract::Costly;
+use super::filters::SearchFilters;
 use super::hint::hint;
-use super::params::{self, Params};
-use super::{Failure, Shared, spreadsheet, stream};
+use super::{spreadsheet, stream};
+use crate::archive::search::{self, Found, Search};
+use crate::base::work::off_thread;
+use crate::db::StoreError;
+use crate::routing::extract::{Costly, Shared};
+use crate::routing::failure::Failure;
+use crate::routing::params::{self, Params};
 use crate::services::Services;
-use crate::store::{Found, Search, StoreError};
-use crate::work::off_thread;
 
 pub(super) const NDJSON: &str = "application/x-ndjson";
 const PAGE: u32 = 50;
@@ -26,60 +25,12 @@ const LARGEST_PAGE: u32 = 1000;
 /// An export reads this many rows at a time, and holds the database for no longer than that.
 const EXPORT_PAGE: u32 = 200;
 
-/// Describes what `Params::search` reads. A test holds the two together.
-#[derive(utoipa::IntoParams)]
-#[into_params(parameter_in = Query)]
-#[expect(dead_code, reason = "only its description is used")]
-struct Filters {
-    /// A name, in any case, that had a seat
-    player: Option<String>,
-    /// A name that had a seat other than `player`'s
-    opponent: Option<String>,
-    /// A name among the winners
-    winner: Option<String>,
-    /// `arena`, `siege` or `maze`
-    game: Option<String>,
-    /// `classic`, `tactical`, `feint`, `campaign`, `raid`, `solo` or `race`
-    mode: Option<String>,
-    /// What any seat played, such as `wizard` or `queen`
-    character: Option<String>,
-    rated: Option<bool>,
-    /// Whether a house bot had a seat
-    bots: Option<bool>,
-    /// `table`, `queue`, `challenge`, `tournament`, `daily` or `practice`
-    origin: Option<String>,
-    /// A tournament's id
-    tournament: Option<TournamentId>,
-    /// False for a match that was given up before any play
-    played: Option<bool>,
-    #[param(schema_with = date_or_time)]
-    since: Option<String>,
-    #[param(schema_with = date_or_time)]
-    until: Option<String>,
-    /// The `next_cursor` of the page before
-    #[param(pattern = r"^\s*(c[0-9a-f]{16})?\s*$")]
-    cursor: Option<String>,
-}
-
-pub(super) fn date_or_time() -> Schema {
-    let text = |format| {
-        ObjectBuilder::new()
-            .schema_type(Type::String)
-            .format(Some(SchemaFormat::KnownFormat(format)))
-    };
-    let meaning = "`since` <= `ended_at` < `until`. A date alone is its midnight in UTC";
-    Schema::AnyOf(
-        AnyOfBuilder::new()
-            .item(text(KnownFormat::Date))
-            .item(text(KnownFormat::DateTime))
-            .description(Some(meaning))
-            .build(),
-    )
-}
-
 /// A search, and how many replays of it.
 pub(super) fn asked(mut params: Params, usual: u32) -> Result<(Search, u32), Error> {
-    let asked = (params.search()?, params.number("limit", 1..=LARGEST_PAGE)?.unwrap_or(usual));
+    let asked = (
+        SearchFilters::read(&mut params)?,
+        params.number("limit", 1..=LARGEST_PAGE)?.unwrap_or(usual),
+    );
     params.finish().map(|()| asked)
 }
 
@@ -89,7 +40,7 @@ pub(super) async fn page(
     search: &Search,
     limit: u32,
 ) -> Result<(Vec<Found>, Option<String>), StoreError> {
-    let mut rows = services.store.search(search, limit + 1).await?;
+    let mut rows = search::find(&services.store, search, limit + 1).await?;
     let more = rows.len() > limit as usize;
     rows.truncate(limit as usize);
     let next = rows.last().filter(|_| more).map(|last| params::cursor(last.ended_at));
@@ -98,7 +49,7 @@ pub(super) async fn page(
 
 /// Search the replays, newest first
 #[utoipa::path(get, path = "/api/v1/replays", tag = "replays",
-    params(Filters, ("limit" = Option<u32>, Query, minimum = 1, maximum = 1000, description = "50 if left out")),
+    params(SearchFilters, ("limit" = Option<u32>, Query, minimum = 1, maximum = 1000, description = "50 if left out")),
     responses((status = OK, description = "One page", body = ReplayPage)))]
 pub(super) async fn list(services: Shared, params: Params) -> Result<impl IntoResponse, Failure> {
     let (search, limit) = asked(params, PAGE)?;
@@ -113,7 +64,7 @@ pub(super) async fn list(services: Shared, params: Params) -> Result<impl IntoRe
 
 /// Export every summary that matches, a line each
 #[utoipa::path(get, path = "/api/v1/replays.ndjson", tag = "replays",
-    params(Filters, ("limit" = Option<u32>, Query, minimum = 1, maximum = 4294967295_u32, description = "All if left out")),
+    params(SearchFilters, ("limit" = Option<u32>, Query, minimum = 1, maximum = 4294967295_u32, description = "All if left out")),
     responses((status = OK, description = "Newest first", body = ReplaySummary, content_type = "application/x-ndjson",
         headers(("Tiltyard-Hint" = String, description = "Why the export is empty, if the filters can match nothing")))))]
 pub(super) async fn export(
@@ -129,7 +80,7 @@ pub(super) async fn export(
 
 /// Export every replay that matches as CSV, a row for each seat
 #[utoipa::path(get, path = "/api/v1/replays.csv", tag = "replays",
-    params(Filters, ("limit" = Option<u32>, Query, minimum = 1, maximum = 4294967295_u32, description = "In replays. All if left out")),
+    params(SearchFilters, ("limit" = Option<u32>, Query, minimum = 1, maximum = 4294967295_u32, description = "In replays. All if left out")),
     responses((status = OK, description = "A header, then the newest first", body = String, content_type = "text/csv",
         headers(("Tiltyard-Hint" = String, description = "Why the export is empty, if the filters can match nothing")))))]
 pub(super) async fn export_csv(
@@ -152,17 +103,19 @@ async fn stream_all(
     head: Vec<u8>,
     write: fn(&[Found]) -> io::Result<Vec<u8>>,
 ) -> Result<impl IntoResponse, Failure> {
-    let (mut search, mut left) =
-        (params.search()?, params.number("limit", 1..=u32::MAX)?.unwrap_or(u32::MAX));
+    let (mut search, mut left) = (
+        SearchFilters::read(&mut params)?,
+        params.number("limit", 1..=u32::MAX)?.unwrap_or(u32::MAX),
+    );
     params.finish()?;
-    let is_empty = services.store.search(&search, 1).await?.is_empty();
+    let is_empty = search::find(&services.store, &search, 1).await?.is_empty();
     let hint = if is_empty { hint(&services, &search).await? } else { None };
     // In the body, it would be taken for a replay.
     let hint = AppendHeaders(hint.map(|hint| ("tiltyard-hint", ascii(&hint))));
     let body = stream::body(costly, async move |pieces| {
         pieces.send(head).await?;
         loop {
-            let rows = services.store.search(&search, left.min(EXPORT_PAGE)).await?;
+            let rows = search::find(&services.store, &search, left.min(EXPORT_PAGE)).await?;
             let Some(oldest) = rows.last() else { return Ok(()) };
             search.until = Some(oldest.ended_at);
             left -= rows.len() as u32;

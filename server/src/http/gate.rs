@@ -15,12 +15,15 @@ use tiltyard_doors::Bearer;
 use tiltyard_protocol::ErrorCode;
 use tiltyard_protocol::server::Error;
 
-use super::extract::Asker;
-use super::{Failure, Shared, pages};
-use crate::accounts::{self, Entry};
+use super::pages;
+use crate::accounts::sign_ins;
 use crate::hall::Question;
-use crate::limits::{Address, Peer, is_forwarded};
+use crate::net::limits::{Address, Peer, is_forwarded};
+use crate::routing::extract::{Asker, Shared};
+use crate::routing::failure::Failure;
+use crate::routing::{page, play};
 use crate::services::Services;
+use crate::session::sign_in::{self, Entry};
 
 fn header(headers: &HeaderMap, name: impl axum::http::header::AsHeaderName) -> Option<&str> {
     str::from_utf8(headers.get(name)?.as_bytes()).ok()
@@ -140,29 +143,29 @@ async fn check(services: &Services, from: Address, parts: &Parts) -> Result<(), 
     {
         return Ok(());
     }
-    let prefix = accounts::cookie_prefix(&services.store);
+    let prefix = sign_in::cookie_prefix(&services.store);
     let cookies =
         parts.headers.get_all(COOKIE).iter().flat_map(|all| all.as_bytes().split(|&it| it == b';'));
     let mut own = cookies.filter_map(|cookie| cookie.trim_ascii().strip_prefix(prefix.as_bytes()));
     if let Some(digest) = own.find_map(|value| hex::decode(value).ok())
-        && let Some(row) = services.store.player_with_token(digest).await?
+        && let Some(row) = sign_ins::with_token(&services.store, digest).await?
     {
         return row.unless_banned().map(drop);
     }
     let sent = || Bearer { entry: bearer(&parts.headers).map(Into::into), key: None };
     let Bearer { entry, key } = parts.extensions.get().cloned().unwrap_or_else(sent);
-    match services.accounts.entry(from, key.as_deref(), entry.as_deref()).await? {
-        Entry::Pass(_) => Err(accounts::entry_required("An invitation opens only its own link.")),
+    match sign_in::entry(&services, from, key.as_deref(), entry.as_deref()).await? {
+        Entry::Pass(_) => Err(sign_in::entry_required("An invitation opens only its own link.")),
         Entry::Free | Entry::Token(..) => Ok(()),
     }
 }
 
 fn refuse(services: &Services, Parts { uri, headers, .. }: &Parts, error: Error) -> Response {
     let refusal = Failure(error).into_response();
-    match pages::locked(uri.path()) {
+    match play::locked(uri.path()) {
         Some(page) => (refusal.status(), page).into_response(),
         None if pages::is_wanted(uri, headers) => {
-            pages::explain_under(&pages::prefix(services), uri, refusal, Vec::new())
+            pages::explain_under(&page::prefix(services), uri, refusal, Vec::new())
         }
         None => refusal,
     }

@@ -8,7 +8,9 @@ use tiltyard_protocol::http::Health;
 use tiltyard_protocol::server::Error;
 use tiltyard_protocol::{ErrorCode, PROTOCOL};
 
-use super::{Failure, Shared};
+use crate::db::set_aside;
+use crate::routing::extract::Shared;
+use crate::routing::failure::Failure;
 use crate::services::Services;
 
 /// Health, version and the server's id
@@ -44,8 +46,8 @@ pub(super) async fn metrics(services: Shared) -> Result<impl IntoResponse, Failu
     let Services { metrics, hall, limiter, store, .. } = &**services;
     let counts = hall.counts();
     let tasks = tokio::runtime::Handle::current().metrics().num_alive_tasks();
-    let lag = store.journal.lag().as_secs_f64();
-    let set_aside = store.records_set_aside().await.map_or(f64::NAN, f64::from);
+    let lag = services.journal.lag().as_secs_f64();
+    let set_aside = set_aside::records_set_aside(store).await.map_or(f64::NAN, f64::from);
     let text = metrics.render(&[
         ("connections", "Open connections, HTTP and WebSocket", limiter.connections().into()),
         ("visitors", "Sockets that have said hello", counts.visitors as f64),

@@ -1,16 +1,15 @@
 //! Why a search can match nothing, in words for whoever typed it.
 
+use std::collections::BTreeSet;
+
 use tiltyard_games::Mode;
 use tiltyard_protocol::Ranked;
 
+use super::filters::ORIGINS;
+use crate::accounts::players;
+use crate::archive::search::Search;
+use crate::db::StoreError;
 use crate::services::Services;
-use crate::store::{Search, StoreError};
-
-pub(super) const ORIGINS: [&str; 7] =
-    ["table", "queue", "challenge", "tournament", "daily", "raid", "practice"];
-/// What a seat of each game can play.
-pub(super) const CHARACTERS: [(&str, &[&str]); 3] =
-    [("arena", &["fighter", "wizard"]), ("siege", &["king", "queen"]), ("maze", &["hero"])];
 
 /// For a search that found nothing. `None` if the filters are sound, and nothing has fitted them yet.
 pub(super) async fn hint(
@@ -21,7 +20,7 @@ pub(super) async fn hint(
         return Ok(Some(hint));
     }
     for name in [&search.player, &search.opponent, &search.winner].into_iter().flatten() {
-        if services.store.player_named(name).await?.is_none() {
+        if players::named(&services.store, name).await?.is_none() {
             return Ok(Some(format!("No player is named {}. Give the whole name.", quoted(name))));
         }
     }
@@ -38,8 +37,7 @@ fn contradiction(all: &[Mode], search: &Search) -> Option<String> {
     if modes.is_empty() {
         return Some(no_such_mode(all, search));
     }
-    let played = CHARACTERS.iter().filter(|(game, _)| modes.iter().any(|m| m.game() == *game));
-    let characters: Vec<_> = played.flat_map(|(_, characters)| *characters).collect();
+    let characters = BTreeSet::from_iter(modes.iter().flat_map(|mode| mode.listing().characters));
     if let Some(character) = search.character.as_deref().filter(|c| !characters.contains(&c)) {
         let (character, known) = (quoted(character), list(characters));
         return Some(format!("The character {character} is none of these: {known}."));

@@ -15,8 +15,8 @@ use tokio::net::{TcpListener, TcpStream};
 use tokio::sync::Semaphore;
 use tower::ServiceExt;
 
-use crate::connection;
-use crate::limits::Peer;
+use crate::net::connection;
+use crate::net::limits::Peer;
 use crate::services::Services;
 
 /// The most that a request's line and headers may take.

@@ -1,8 +1,7 @@
 //! The HTTP side: the API, its description, and the pages for people.
 
 mod archive;
-mod extract;
-mod failure;
+pub(crate) mod filters;
 mod gate;
 mod health;
 mod hint;
@@ -10,16 +9,12 @@ mod listener;
 mod openapi;
 mod pace;
 mod pages;
-pub(crate) mod params;
 mod playback;
-mod players;
+mod profiles;
 mod spreadsheet;
 mod standings;
 mod stream;
-mod time;
-mod tournaments;
 mod upgrade;
-mod villages;
 
 use std::sync::Arc;
 
@@ -38,11 +33,12 @@ use tower_http::cors::{AllowHeaders, Any, CorsLayer};
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
-use self::failure::Failure;
 pub(crate) use self::listener::turn_away;
+use crate::features;
+use crate::routing::extract::Shared;
+use crate::routing::failure::{self, Failure};
+use crate::routing::{page, play};
 use crate::services::Services;
-
-type Shared = axum::extract::State<Arc<Services>>;
 
 /// Serves until the server stops.
 pub(crate) async fn serve(services: Arc<Services>, socket: TcpListener, router: Router) {
@@ -65,16 +61,12 @@ pub(crate) fn router(services: Arc<Services>) -> Router {
         .routes(routes!(playback::verify))
         .routes(routes!(standings::matches))
         .routes(routes!(standings::table))
-        .routes(routes!(players::player))
-        .routes(routes!(players::versus))
-        .routes(routes!(players::ratings))
+        .routes(routes!(profiles::player))
+        .routes(routes!(profiles::versus))
+        .routes(routes!(profiles::ratings))
         .routes(routes!(standings::leaderboard))
-        .routes(routes!(standings::daily))
         .routes(routes!(standings::stats))
-        .routes(routes!(tournaments::tournaments))
-        .routes(routes!(tournaments::tournament))
-        .routes(routes!(villages::villages))
-        .routes(routes!(villages::village))
+        .merge(features::routes())
         .split_for_parts();
     let description = Bytes::from(openapi::finish(description));
     let describe = async move || ([(CONTENT_TYPE, "application/json")], description);
@@ -84,7 +76,7 @@ pub(crate) fn router(services: Arc<Services>) -> Router {
     let cors = cors.allow_headers(AllowHeaders::mirror_request());
     api.route("/openapi.json", get(describe))
         .merge(pages::router())
-        .route("/assets/{version}/{name}", get(pages::asset))
+        .route("/assets/{version}/{name}", get(play::asset))
         .fallback(not_found)
         .method_not_allowed_fallback(not_allowed)
         .layer(from_fn_with_state(services.clone(), gate::guard))
@@ -100,7 +92,7 @@ pub(crate) fn router(services: Arc<Services>) -> Router {
 
 async fn not_found(services: Shared, uri: Uri, headers: HeaderMap) -> Response {
     // The home page's links have the proxy's prefix, also for someone who has not come through it.
-    let prefix = pages::prefix(&services);
+    let prefix = page::prefix(&services);
     if let Some(rest) =
         uri.to_string().strip_prefix(&format!("{prefix}/")).filter(|_| !prefix.is_empty())
     {

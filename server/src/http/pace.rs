@@ -6,8 +6,8 @@ use axum::extract::Request;
 use axum::middleware::Next;
 use axum::response::Response;
 
-use super::Shared;
-use crate::limits::Peer;
+use crate::net::limits::Peer;
+use crate::routing::extract::Shared;
 
 /// A streamed answer has no size yet, and is limited as a costly call.
 pub(super) async fn pace(

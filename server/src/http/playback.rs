@@ -15,16 +15,17 @@ use tiltyard_protocol::{ErrorCode, MatchId, Tick, text};
 use xxhash_rust::xxh3::Xxh3Default;
 
 use super::archive::NDJSON;
-use super::extract::{Costly, Segments};
-use super::params::{NoParams, Params};
 use super::stream::{self, Cut, Pieces};
-use super::{Failure, Shared};
-use crate::day;
-use crate::replay::{self, Inputs};
+use crate::archive::replays::{self, Stored};
+use crate::archive::revisions;
+use crate::base::day;
+use crate::base::work::off_thread;
+use crate::matches::replay::{self, Inputs};
+use crate::matches::setup::MatchSetup;
+use crate::routing::extract::{Costly, Segments, Shared};
+use crate::routing::failure::Failure;
+use crate::routing::params::{NoParams, Params};
 use crate::services::Services;
-use crate::setup::MatchSetup;
-use crate::store::Stored;
-use crate::work::off_thread;
 
 /// The replay that the path names.
 pub(super) struct Replay {
@@ -62,10 +63,12 @@ impl FromRequestParts<Arc<Services>> for Replay {
             }
             None => {
                 if replay.stored.lacks_frames {
-                    services
-                        .store
-                        .renew_frames(Some(replay.stored.summary.id), &services.catalog)
-                        .await?;
+                    revisions::renew_frames(
+                        &services.store,
+                        Some(replay.stored.summary.id),
+                        &services.catalog,
+                    )
+                    .await?;
                 }
                 Ok(replay)
             }
@@ -88,7 +91,7 @@ impl FromRequestParts<Arc<Services>> for Listed {
             )
         };
         let id: MatchId = id.parse().map_err(|cause| missing(format!("{cause}")))?;
-        let stored = services.store.replay(id).await?;
+        let stored = replays::find(&services.store, id).await?;
         let stored =
             stored.ok_or_else(|| missing("a match has one only once it has ended".into()))?;
         let tag = match stored.revision {
@@ -136,7 +139,7 @@ impl<'a> Chunks<'a> {
         &mut self,
         read: Reader<T>,
     ) -> Result<Option<T>, Failure> {
-        let chunk = self.services.store.chunk_after(self.stored, self.last).await?;
+        let chunk = replays::chunk_after(&self.services.store, self.stored, self.last).await?;
         let Some((tick, packed)) = chunk else { return Ok(None) };
         self.last = Some(tick);
         Ok(Some(off_thread(&self.services.http_work, move || read(tick, &packed)).await??))
@@ -211,7 +214,7 @@ pub(super) async fn inputs(
     costly: Costly,
 ) -> Result<Response, Failure> {
     let respond = async |stored: Stored| {
-        let (setup, packed) = services.store.recording(&stored).await?;
+        let (setup, packed) = replays::recording(&services.store, &stored).await?;
         let MatchSetup { id, game, mode, rules_version, seed, options, players, .. } = setup;
         let ticks = stored.summary.ticks;
         let head = ReplayInputs {
@@ -270,7 +273,8 @@ pub(super) async fn state(
     let respond = async |stored| {
         let no_frames =
             || Error::new(ErrorCode::NotFound, "That match was aborted with no frames.");
-        let chunk = services.store.chunk_at(&stored, tick).await?.ok_or_else(no_frames)?;
+        let chunk =
+            replays::chunk_at(&services.store, &stored, tick).await?.ok_or_else(no_frames)?;
         let snapshot =
             off_thread(&services.http_work, move || replay::seek(&chunk, tick)).await??;
         Ok(Json(ServerMessage::Snapshot(snapshot)))
@@ -292,7 +296,7 @@ pub(super) async fn verify(
 
 pub(super) async fn check(services: &Services, replay: &Stored) -> Result<Verification, Failure> {
     let verdict = |reason: Option<_>| Ok(Verification { verified: reason.is_none(), reason });
-    let (setup, packed) = services.store.recording(replay).await?;
+    let (setup, packed) = replays::recording(&services.store, replay).await?;
     let Some(mode) = setup.rules(&services.catalog) else {
         return verdict(Some(Unverified::OtherRules));
     };

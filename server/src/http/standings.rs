@@ -1,32 +1,19 @@
 //! Who is playing, and how everyone has done.
 
 use axum::Json;
-use tiltyard_protocol::http::{DailyBoard, Leaderboard, LiveMatches, Stats};
+use tiltyard_protocol::ErrorCode;
+use tiltyard_protocol::http::{Leaderboard, LiveMatches, Stats};
 use tiltyard_protocol::server::{Error, Table};
-use tiltyard_protocol::{ErrorCode, Player};
 
-use super::archive::date_or_time;
-use super::extract::{Asker, Home, Segments};
+use super::filters::StatsFilters;
 use super::hint::hint;
-use super::params::{NoParams, Params};
-use super::{Failure, Shared, players};
-use crate::day;
+use crate::archive::checkpoints;
 use crate::hall::{Question, no_table};
+use crate::rankings::boards;
+use crate::routing::extract::{Asker, Home, Segments, Shared};
+use crate::routing::failure::Failure;
+use crate::routing::params::{NoParams, Params, asked_about, limit};
 use crate::services::Services;
-
-const LISTED: u32 = 100;
-const MOST_LISTED: u32 = 1000;
-
-fn limit(mut params: Params) -> Result<u32, Error> {
-    let limit = params.number("limit", 1..=MOST_LISTED)?.unwrap_or(LISTED);
-    params.finish().map(|()| limit)
-}
-
-/// The player whose own entry is wanted.
-async fn asked_about(services: &Services, params: &mut Params) -> Result<Option<Player>, Failure> {
-    let Some(name) = params.value("player") else { return Ok(None) };
-    Ok(Some(players::named(services, &name).await?.player))
-}
 
 /// The matches being played, newest first
 #[utoipa::path(get, path = "/api/v1/matches", tag = "hall",
@@ -73,59 +60,21 @@ pub(super) async fn leaderboard(
 ) -> Result<Json<Leaderboard>, Failure> {
     let mode = services.catalog.find(&game, &mode).map_err(Error::from)?;
     let player = asked_about(&services, &mut params).await?;
-    let boards = services.store.boards(mode, limit(params)?, player.as_ref()).await?;
+    let boards = boards::of_mode(&services.store, mode, limit(params)?, player.as_ref()).await?;
     Ok(Json(Leaderboard { game: mode.game().into(), mode: mode.name().into(), boards }))
 }
 
-/// A day's board of the daily game
-#[utoipa::path(get, path = "/api/v1/daily/{game}", tag = "hall",
-    params(("game" = String, Path, example = "maze"),
-        ("date" = Option<String>, Query, format = Date, description = "In UTC. Today if left out"),
-        ("player" = Option<String>, Query, description = "A name, whose `own` entry and `streak` are then given"),
-        ("limit" = Option<u32>, Query, minimum = 1, maximum = 1000, description = "100 if left out")),
-    responses((status = OK, description = "The best first", body = DailyBoard)))]
-pub(super) async fn daily(
-    services: Shared,
-    Segments(game): Segments<String>,
-    mut params: Params,
-) -> Result<Json<DailyBoard>, Failure> {
-    let (mode, date) = (day::mode(&services.catalog, &game)?, params.date("date")?);
-    let player = asked_about(&services, &mut params).await?.map(|player| player.id);
-    let mut board =
-        services.store.daily_board(date.unwrap_or_else(day::today), limit(params)?, player).await?;
-    board.game = mode.game().into();
-    Ok(Json(board))
-}
-
-/// Describes what `Params::stats` reads. A test holds the two together.
-#[derive(utoipa::IntoParams)]
-#[into_params(parameter_in = Query)]
-#[expect(dead_code, reason = "only its description is used")]
-struct Filters {
-    game: Option<String>,
-    mode: Option<String>,
-    /// Counts this player's seats alone
-    player: Option<String>,
-    rated: Option<bool>,
-    /// Whether a house bot had a seat
-    bots: Option<bool>,
-    #[param(schema_with = date_or_time)]
-    since: Option<String>,
-    #[param(schema_with = date_or_time)]
-    until: Option<String>,
-}
-
 /// Win rates by character, match-up and loadout
-#[utoipa::path(get, path = "/api/v1/stats", tag = "hall", params(Filters),
+#[utoipa::path(get, path = "/api/v1/stats", tag = "hall", params(StatsFilters),
     responses((status = OK, description = "For each mode that has been played", body = Stats)))]
 pub(super) async fn stats(services: Shared, params: Params) -> Result<Json<Stats>, Failure> {
     Ok(Json(count(&services, params).await?))
 }
 
 pub(super) async fn count(services: &Services, mut params: Params) -> Result<Stats, Failure> {
-    let search = params.stats()?;
+    let search = StatsFilters::read(&mut params)?;
     params.finish()?;
-    let mut modes = services.store.stats(&search).await?;
+    let mut modes = checkpoints::stats(&services.store, &search).await?;
     for stats in &mut modes {
         if !services.catalog.find(&stats.game, &stats.mode).is_ok_and(|mode| mode.is_versus()) {
             stats.matchups.clear();

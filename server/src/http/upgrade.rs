@@ -12,13 +12,13 @@ use tiltyard_protocol::server::Error;
 use tokio::net::TcpStream;
 use tokio_tungstenite::tungstenite::handshake::server::create_response_with_body;
 
-use super::extract::{Asker, Home};
-use super::{Failure, Shared};
-use crate::connection::Stream;
-use crate::doors::Entrance;
-use crate::hall::{Caller, Way};
-use crate::limits::Peer;
+use crate::net::caller::{Caller, Way};
+use crate::net::connection::Stream;
+use crate::net::limits::Peer;
+use crate::routing::extract::{Asker, Home, Shared};
+use crate::routing::failure::Failure;
 use crate::session;
+use crate::session::doors::Entrance;
 
 pub(super) async fn client(
     State(services): Shared,

@@ -10,9 +10,9 @@ use tiltyard_protocol::{Object, Seat, Tick};
 use super::encodings::{Encodings, Frames, Part};
 use super::handle::{Mail, MatchHandle, Request};
 use super::poller::PollSlot;
+use super::setup::MatchSetup;
 use super::{Closing, Host, Matches};
-use crate::connection::{Encoded, Viewer};
-use crate::setup::MatchSetup;
+use crate::net::connection::{Encoded, Viewer};
 
 pub(super) struct Audience {
     pub(super) matches: Arc<Matches>,

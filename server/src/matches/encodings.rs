@@ -7,7 +7,7 @@ use tiltyard_protocol::compact::{Encoder, write_ack};
 use tiltyard_protocol::server::{Ack, ServerMessage};
 use tiltyard_protocol::{Seat, Tick};
 
-use crate::connection::{Data, Encoded, Viewer, Wants, frame};
+use crate::net::connection::{Data, Encoded, Viewer, Wants, frame};
 
 /// The frames of one tick of a lane's matches, ready for the wire.
 #[derive(Default)]

@@ -10,10 +10,10 @@ use tiltyard_protocol::{ErrorCode, Outcome, Seat, Tick};
 use super::Matches;
 use super::audience::Audience;
 use super::handle::{Mail, MatchHandle, Request};
-use crate::connection::Encoded;
-use crate::replay::{Digest, Recording};
-use crate::store::{Finished, MatchJournal};
-use crate::work::{guarded, off_thread};
+use super::journal::{Finished, MatchJournal};
+use super::replay::{Digest, Recording};
+use crate::base::work::{guarded, off_thread};
+use crate::net::connection::Encoded;
 
 pub(super) struct Ending {
     pub(super) audience: Audience,
@@ -116,7 +116,7 @@ async fn store(
     let rated = setup.is_rated(recording.acted.len() == setup.players.len(), outcome.reason);
     let stored_bytes = setup.stored_bytes() + recording.stored_bytes();
     let finished = Finished { setup: setup.clone(), mode, ticks, outcome, rated, recording };
-    let outcome = matches.store.finish(finished).await;
+    let outcome = matches.journal.finish(finished).await;
     matches.metrics.replays_stored.inc();
     (outcome, stored_bytes)
 }

@@ -11,10 +11,10 @@ use tiltyard_protocol::{ErrorCode, MatchId, Seat};
 use tokio::time::Instant;
 
 use super::Closing;
-use crate::connection::inbound::RawCommand;
-use crate::connection::{Encoded, Viewer};
-use crate::limits::Allowance;
-use crate::setup::MatchSetup;
+use super::setup::MatchSetup;
+use crate::net::connection::inbound::RawCommand;
+use crate::net::connection::{Encoded, Viewer};
+use crate::net::limits::Allowance;
 
 /// Spectators' mail is refused first, so that a crowd cannot keep the players' commands out.
 const ROOM_FOR_SPECTATORS: usize = 2048;

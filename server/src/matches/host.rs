@@ -5,9 +5,9 @@ use std::sync::Arc;
 use tiltyard_games::Mode;
 use tiltyard_protocol::{MatchId, Object, PlayerId};
 
+use super::setup::MatchSetup;
 use super::{MatchHandle, Opening};
-use crate::connection::{Encoded, Viewer};
-use crate::setup::MatchSetup;
+use crate::net::connection::{Encoded, Viewer};
 
 pub(crate) trait Runner: Send + Sync {
     fn spawn(self: Arc<Self>, host: Arc<dyn Host>, handle: Arc<MatchHandle>, opening: Opening);

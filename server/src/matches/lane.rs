@@ -19,10 +19,10 @@ use super::MatchHandle;
 use super::encodings::Frames;
 use super::live::{Exit, Live};
 use super::poller::Poller;
-use crate::clock::{Clock, in_step, next_beat};
-use crate::metrics::Metrics;
-use crate::supervisor::Supervisor;
-use crate::work::guarded;
+use crate::base::clock::{Clock, in_step, next_beat};
+use crate::base::metrics::Metrics;
+use crate::base::supervisor::Supervisor;
+use crate::base::work::guarded;
 
 /// Each core's matches are spread over this many moments of a tick: enough that no burst is long,
 /// and few enough that one wake-up serves many.

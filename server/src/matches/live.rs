@@ -12,19 +12,19 @@ use tiltyard_protocol::server::{Ack, Error, Left, ServerMessage};
 use tiltyard_protocol::{ErrorCode, Seat, TICK_RATE, Tick};
 use tokio::time::Instant;
 
-use super::Opening;
 use super::absence::{self, Absence, Ruling};
 use super::audience::Audience;
 use super::encodings::Frames;
 use super::ending::{Ending, Played};
 use super::handle::{Mail, MatchHandle, MatchOrder, Request};
+use super::journal::{MatchJournal, Position};
 use super::pacing::Pacing;
 use super::poller::PollSlot;
-use crate::connection::inbound::RawCommand;
-use crate::connection::{Encoded, Viewer};
-use crate::replay::Digest;
-use crate::store::{MatchJournal, Position};
-use crate::work::guarded;
+use super::replay::Digest;
+use super::{Opening, unfinished};
+use crate::base::work::guarded;
+use crate::net::connection::inbound::RawCommand;
+use crate::net::connection::{Encoded, Viewer};
 
 /// With the journal's own pace, this keeps what a crash can lose under a second.
 const BEATS_AN_ENTRY: u32 = TICK_RATE / 4;
@@ -450,19 +450,20 @@ impl Live {
     fn save_for_parking(&mut self) -> bool {
         self.parking =
             self.parking.or_else(|| self.journal.save(&self.play, &self.audience.last_seq));
-        self.parking.is_some_and(|save| self.audience.matches.store.journal.hurry(save))
+        self.parking.is_some_and(|save| self.audience.matches.journal.hurry(save))
     }
 
     /// Gives the match back if mail has come meanwhile, which keeps it in the hall.
     pub(super) async fn park(self: Box<Self>) -> Option<Box<Self>> {
         let Audience { matches, host, handle, .. } = &self.audience;
         // A failed read leaves the older ones for next time.
-        let mut older = matches.store.parked_beside(&handle.setup).await.unwrap_or_default();
+        let mut older =
+            unfinished::parked_beside(&matches.store, &handle.setup).await.unwrap_or_default();
         let left = Left { parked: Some(handle.setup.parked(self.play.tick())) };
-        matches.store.own_match(handle.setup.id, false).await;
+        unfinished::own_match(&matches.store, handle.setup.id, false).await;
         let stored_bytes = handle.setup.stored_bytes() + self.journal.saved_bytes;
         if !self.audience.close(&ServerMessage::Left(left), None, stored_bytes) {
-            matches.store.own_match(handle.setup.id, true).await;
+            unfinished::own_match(&matches.store, handle.setup.id, true).await;
             return Some(self);
         }
         // A player has one parked match for each game, but no number of dropped lines or pairings

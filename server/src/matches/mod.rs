@@ -7,10 +7,16 @@ mod encodings;
 mod ending;
 mod handle;
 mod host;
+pub(crate) mod house_bots;
+pub(crate) mod journal;
 mod lane;
 mod live;
 mod pacing;
 mod poller;
+mod progress;
+pub(crate) mod replay;
+pub(crate) mod setup;
+pub(crate) mod unfinished;
 
 use std::io;
 use std::sync::Arc;
@@ -28,16 +34,19 @@ use self::ending::Ending;
 #[cfg_attr(not(feature = "cluster"), allow(unused_imports))]
 pub(crate) use self::handle::{Mail, MatchHandle, MatchOrder, Request};
 pub(crate) use self::host::{Closing, Host, Runner};
+use self::journal::{Journal, MatchJournal};
 use self::lane::Lanes;
 use self::live::{Exit, Live};
-use crate::clock::Clock;
-use crate::metrics::Metrics;
-use crate::replay::Digest;
-use crate::settings::Limits;
-use crate::setup::MatchSetup;
-use crate::store::{MatchJournal, Missing, Progress, Store};
-use crate::supervisor::Supervisor;
-use crate::work::{guarded, off_thread};
+use self::progress::Progress;
+use self::replay::Digest;
+use self::setup::MatchSetup;
+use self::unfinished::Missing;
+use crate::base::clock::Clock;
+use crate::base::metrics::Metrics;
+use crate::base::settings::Limits;
+use crate::base::supervisor::Supervisor;
+use crate::base::work::{guarded, off_thread};
+use crate::db::Store;
 
 /// How long a new match waits to be on disk, so that no crash can lose one that has been seen.
 const OPENING_PATIENCE: Duration = Duration::from_secs(2);
@@ -84,6 +93,7 @@ impl Work {
 /// What every match runs on.
 pub(crate) struct Matches {
     store: Arc<Store>,
+    journal: Arc<Journal>,
     catalog: Catalog,
     metrics: Arc<Metrics>,
     /// How long a seat may be away in one match.
@@ -100,6 +110,7 @@ pub(crate) struct Matches {
 impl Matches {
     pub(crate) fn start(
         store: Arc<Store>,
+        journal: Arc<Journal>,
         catalog: Catalog,
         metrics: Arc<Metrics>,
         clock: Arc<Clock>,
@@ -112,6 +123,7 @@ impl Matches {
         let (work, tasks) = (Work::new(), TaskTracker::new());
         Ok(Self {
             store,
+            journal,
             catalog,
             metrics,
             absence_allowance,
@@ -163,12 +175,12 @@ async fn run(audience: Box<Audience>, opening: Opening) -> Option<()> {
 /// Brings the match to where it was. One that cannot be played is dealt with here.
 async fn open(mut audience: Audience, opening: Opening) -> Option<Box<Live>> {
     let (matches, handle) = (audience.matches.clone(), audience.handle.clone());
-    let Matches { store, catalog, .. } = &*matches;
+    let Matches { store, journal, catalog, .. } = &*matches;
     let setup = &handle.setup;
     tracing::debug!(id = %setup.id, setup.game, setup.mode, ?opening, "match opens");
     let is_new = matches!(opening, Opening::New { .. });
     let progress = if is_new {
-        let written = store.journal.open(setup);
+        let written = journal.open(setup);
         // A node that cannot write may have lost its lease, and the match would go with it.
         if store.is_of_a_node() {
             let _ = written.await;
@@ -177,8 +189,8 @@ async fn open(mut audience: Audience, opening: Opening) -> Option<Box<Live>> {
         }
         Ok(Progress::default())
     } else {
-        store.own_match(setup.id, true).await;
-        store.retry(|| store.progress(setup.id)).await
+        unfinished::own_match(store, setup.id, true).await;
+        store.retry(|| unfinished::progress(store, setup.id)).await
     };
     let progress = match progress {
         Ok(progress) => Arc::new(progress),
@@ -192,7 +204,7 @@ async fn open(mut audience: Audience, opening: Opening) -> Option<Box<Live>> {
         }
     };
     audience.restore_last_seq(&progress.last_seq);
-    let journal = MatchJournal::new(store.journal.clone(), setup.id, &progress);
+    let journal = MatchJournal::new(journal.clone(), setup.id, &progress);
     let caught_up = match setup.rules(catalog) {
         None => None,
         Some(mode) if is_new => catch_up(setup, mode, &progress),

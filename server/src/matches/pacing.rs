@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use tiltyard_protocol::server::Error;
 use tiltyard_protocol::{ErrorCode, Tick};
 
-use crate::connection::inbound::RawCommand;
+use crate::net::connection::inbound::RawCommand;
 
 const MOST_HELD: usize = 32;
 

@@ -8,7 +8,7 @@ use mio::{Events, Poll, Registry, Token};
 use tiltyard_protocol::Seat;
 
 use super::{MatchHandle, Request};
-use crate::connection::{Registration, Viewer};
+use crate::net::connection::{Registration, Viewer};
 
 const SOCKETS_A_LOOK: usize = 1024;
 /// The most that is read from one player in a tick; any more is left to the connection's task.

@@ -3,24 +3,26 @@
 use tiltyard_protocol::server::{Error, ServerMessage, SignIns};
 use tiltyard_protocol::{Alerts, ErrorCode, Name};
 
+use super::sign_in;
+use crate::accounts::{players, sign_ins};
+use crate::features::moderation::orders::{self, Deed, Order};
 use crate::hall::Visitor;
-use crate::moderation;
 use crate::services::Services;
-use crate::store::{Deed, Order};
 
 pub(super) async fn set_password(
     services: &Services,
     visitor: &Visitor,
     password: String,
 ) -> Result<(), Error> {
-    services.accounts.set_password(visitor.caller.address, visitor.own_visit()?, password).await?;
+    sign_in::set_password(&services, visitor.caller.address, visitor.own_visit()?, password)
+        .await?;
     visitor.connection.send(&ServerMessage::PasswordSet);
     Ok(())
 }
 
 pub(super) async fn list_sign_ins(services: &Services, visitor: &Visitor) -> Result<(), Error> {
     let visit = visitor.own_visit()?;
-    let sign_ins = services.store.sign_ins(visit.player, &visit.sign_in).await?;
+    let sign_ins = sign_ins::of_player(&services.store, visit.player, &visit.sign_in).await?;
     visitor.connection.send(&ServerMessage::SignIns(SignIns { sign_ins }));
     Ok(())
 }
@@ -30,12 +32,12 @@ pub(super) async fn end_sign_ins(
     visitor: &Visitor,
     only: Option<&str>,
 ) -> Result<(), Error> {
-    let (Services { accounts, hall, store, .. }, visit) = (services, visitor.own_visit()?);
-    accounts.current(visit).await?;
+    let (Services { hall, store, .. }, visit) = (services, visitor.own_visit()?);
+    players::current(store, visit).await?;
     let ends = |id: &str| id != visit.sign_in && only.is_none_or(|only| only == id);
     // Looking first keeps idle requests away from the disk.
-    if store.sign_ins(visit.player, "").await?.iter().any(|it| ends(&it.id)) {
-        store.end_sign_ins(visit.player, only, &visit.sign_in).await?;
+    if sign_ins::of_player(store, visit.player, "").await?.iter().any(|it| ends(&it.id)) {
+        sign_ins::end_others(store, visit.player, only, &visit.sign_in).await?;
         hall.end_watching(visit.player, ends);
     } else if only.is_some() && !visitor.connection.stamp().is_repeat {
         return Err(Error::new(ErrorCode::NotFound, "You have no other sign-in with that id."));
@@ -49,14 +51,18 @@ pub(super) async fn delete(
     visitor: &Visitor,
     typed: &str,
 ) -> Result<(), Error> {
-    let player = services.accounts.current(visitor.own_visit()?).await?.player;
+    let player = players::current(&services.store, visitor.own_visit()?).await?.player;
     if Name::key_of(typed) != Name::key_of(&player.name) {
         let message = format!("To delete your account, give its name: {}.", player.name);
         return Err(Error::new(ErrorCode::BadName, message));
     }
-    let deleting =
-        services.store.act("the player".into(), Deed::About(player.id, Order::Delete), None);
-    deleting.await?.map(drop).map_err(|_| moderation::deleted())
+    let deleting = orders::act(
+        &services.store,
+        "the player".into(),
+        Deed::About(player.id, Order::Delete),
+        None,
+    );
+    deleting.await?.map(drop).map_err(|_| players::deleted())
 }
 
 pub(super) async fn set_alerts(
@@ -65,5 +71,5 @@ pub(super) async fn set_alerts(
     alerts: Alerts,
 ) -> Result<(), Error> {
     services.limiter.table(visitor.caller.address)?;
-    Ok(services.store.set_alerts(visitor.named()?.id, alerts).await?)
+    Ok(players::set_alerts(&services.store, visitor.named()?.id, alerts).await?)
 }

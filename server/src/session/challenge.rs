@@ -4,10 +4,11 @@ use tiltyard_protocol::client::Challenge;
 use tiltyard_protocol::server::{Error, Terms};
 use tiltyard_protocol::{ErrorCode, Name, Ranked, text};
 
-use super::chat;
+use crate::accounts::players;
+use crate::archive::checkpoints;
 use crate::hall::Visitor;
+use crate::matches::setup::MatchSetup;
 use crate::services::Services;
-use crate::setup::MatchSetup;
 
 pub(super) async fn send(
     services: &Services,
@@ -19,14 +20,14 @@ pub(super) async fn send(
         (catalog.find(&request.game, &request.mode)?, request.options.unwrap_or_default());
     MatchSetup::check_options(mode, &options, 2)?;
     MatchSetup::check_for_people(mode, &options)?;
-    let from = chat::speaker(services, visitor).await?;
+    let from = players::speaker(&services.store, visitor.named()?.id).await?;
     let nobody = || {
         Error::new(
             ErrorCode::NotFound,
             format!("No player is named {}.", text::excerpt(&request.to)),
         )
     };
-    let to = store.player_named(&Name::key_of(&request.to)).await?.ok_or_else(nobody)?.player;
+    let to = players::named(store, &Name::key_of(&request.to)).await?.ok_or_else(nobody)?.player;
     let can_be_rated =
         mode.ranked() == Ranked::ByRating && options.is_empty() && from.program == to.program;
     let (code, refusal) = match () {
@@ -41,7 +42,7 @@ pub(super) async fn send(
         () => {
             let mut terms =
                 Terms { opponent: to.name.clone(), rated: request.rated, ..Default::default() };
-            for record in store.head_to_head(&from.name, &to.name).await? {
+            for record in checkpoints::head_to_head(store, &from.name, &to.name).await? {
                 terms.wins += record.wins;
                 terms.losses += record.losses;
                 terms.draws += record.draws;

@@ -7,8 +7,8 @@ use std::time::Duration;
 
 use tokio::time::{Instant, Sleep, sleep_until};
 
-use crate::clock::in_step;
-use crate::connection::{CloseReason, Closed, Connection};
+use crate::base::clock::in_step;
+use crate::net::connection::{CloseReason, Closed, Connection};
 
 /// Silence is measured in this many beats. A ping goes out on the second.
 const BEATS: u32 = 5;

@@ -3,12 +3,10 @@
 mod account;
 mod challenge;
 mod chat;
-mod daily;
+pub(crate) mod doors;
 mod heartbeat;
-mod relayed;
 mod requests;
-mod tournament;
-mod village;
+pub(crate) mod sign_in;
 
 use std::future::poll_fn;
 use std::sync::Arc;
@@ -21,19 +19,22 @@ use tiltyard_protocol::server::{Doors, Error, ServerMessage, Welcome};
 use tiltyard_protocol::{Alerts, ErrorCode, PROTOCOL};
 
 use self::heartbeat::Heartbeat;
-#[cfg(feature = "cluster")]
-pub(crate) use self::relayed::{Returning, start as start_relayed};
-use crate::connection::inbound::Inbound;
-use crate::connection::{CloseCode, CloseReason, Closed, Connection, Stream, Wants};
-use crate::hall::{Caller, Visitor};
+use crate::accounts::players;
+use crate::archive::beaten;
+use crate::features::villages::raids;
+use crate::hall::Visitor;
+use crate::matches::unfinished;
+use crate::net::caller::Caller;
+use crate::net::connection::inbound::Inbound;
+use crate::net::connection::{CloseCode, CloseReason, Closed, Connection, Stream, Wants};
 use crate::services::Services;
 
 /// How long a peer has to take the last messages and hang up.
 const CLOSE_PATIENCE: Duration = Duration::from_secs(1);
 
-struct Session {
-    services: Arc<Services>,
-    connection: Arc<Connection>,
+pub(crate) struct Session {
+    pub(crate) services: Arc<Services>,
+    pub(crate) connection: Arc<Connection>,
     caller: Arc<Caller>,
     heartbeat: Heartbeat,
 }
@@ -50,26 +51,30 @@ pub(crate) fn start(
     let (limits, clock) = (&services.settings.limits, services.clock.clone());
     let budget = services.limiter.budget(caller.address, None);
     let connection = Connection::new(stream, unread, limits, budget, clock);
-    let session = Session::new(&services, connection, caller);
     match services.directory.node.clone() {
-        Some(node) => services.sessions.spawn(relayed::forward(session, node, permits)),
-        None => services.sessions.spawn(serve(session, permits)),
-    };
-}
-
-async fn serve(mut session: Session, _permits: impl Send) {
-    // The rarer steps are boxed, or every idle connection would carry the room that they need.
-    let closed = match Box::pin(session.greet()).await {
-        Ok(visitor) => session.converse(&visitor).await,
-        Err(closed) => closed,
-    };
-    Box::pin(session.close(closed)).await;
-    // Its budget must be free for the next connection by the time that its place is.
-    drop(session);
+        Some(node) => node.serve(services, connection, caller, Box::new(permits)),
+        None => drop(
+            services.sessions.spawn(Session::new(&services, connection, caller).serve(permits)),
+        ),
+    }
 }
 
 impl Session {
-    fn new(services: &Arc<Services>, connection: Arc<Connection>, caller: Caller) -> Self {
+    pub(crate) async fn serve(mut self, _permits: impl Send) {
+        // The rarer steps are boxed, or every idle connection would carry the room that they need.
+        let closed = match Box::pin(self.greet()).await {
+            Ok(visitor) => self.converse(&visitor).await,
+            Err(closed) => closed,
+        };
+        Box::pin(self.close(closed)).await;
+        // Its budget must be free for the next connection by the time that its place is.
+        drop(self);
+    }
+    pub(crate) fn new(
+        services: &Arc<Services>,
+        connection: Arc<Connection>,
+        caller: Caller,
+    ) -> Self {
         let heartbeat = Heartbeat::new(services.started, services.settings.limits.silence_seconds);
         Self { services: services.clone(), connection, caller: caller.into(), heartbeat }
     }
@@ -98,8 +103,8 @@ impl Session {
     }
 
     /// One that comes from an earlier hall is not sent its welcome, so less is read for it.
-    async fn admit(&self, message: Inbound, is_moved: bool) -> Result<Visitor, Error> {
-        let Services { accounts, catalog, hall, limiter, store, settings, .. } = &*self.services;
+    pub(crate) async fn admit(&self, message: Inbound, is_moved: bool) -> Result<Visitor, Error> {
+        let Services { catalog, hall, limiter, store, settings, .. } = &*self.services;
         let Some(ClientMessage::Hello(hello)) = message.other() else {
             return Err(Error::new(ErrorCode::HelloRequired, "The first message must be hello."));
         };
@@ -114,7 +119,9 @@ impl Session {
         let compact_frames = encoding == Some(Encoding::Compact);
         let all_compact = compact_frames && hello.all_compact;
         self.connection.set_wants(Wants { compact_frames, all_compact, acks });
-        let account = accounts.identify(&self.caller, hello, &self.connection.stamp()).await?;
+        let account =
+            sign_in::identify(&self.services, &self.caller, hello, &self.connection.stamp())
+                .await?;
         let (visit, token) = account.map(|account| (account.visit, account.token)).unzip();
         let mut welcome = Welcome {
             token: token.flatten(),
@@ -135,7 +142,9 @@ impl Session {
         loop {
             let rulings = hall.rulings();
             let mut muted_until = None;
-            let row = OptionFuture::from(visit.as_ref().map(|visit| accounts.current(visit))).await;
+            let row =
+                OptionFuture::from(visit.as_ref().map(|visit| players::current(store, visit)))
+                    .await;
             if let Some(row) = row.transpose()?.filter(|_| welcome.token.is_some()) {
                 let id = row.player.id;
                 muted_until = row.muted_until();
@@ -144,14 +153,14 @@ impl Session {
                 self.connection.set_budget(budget);
                 welcome.playing = hall.match_of(id);
                 if !is_moved {
-                    let mut progress = store.beaten(&row.player.name).await?;
+                    let mut progress = beaten::of_player(store, &row.player.name).await?;
                     for it in &mut progress {
                         let mode = catalog.find(&it.game, &it.mode);
                         it.beaten.retain(|_| mode.as_ref().is_ok_and(|it| it.is_versus()));
                     }
                     welcome.progress = Some(progress);
-                    welcome.new_raids = store.new_raids(id).await?;
-                    welcome.parked = store.parked(id).await?;
+                    welcome.new_raids = raids::new_raids(store, id).await?;
+                    welcome.parked = unfinished::parked(store, id).await?;
                 }
                 (welcome.player, welcome.has_password) =
                     (Some(row.player), row.password_hash.is_some());
@@ -172,7 +181,7 @@ impl Session {
         }
     }
 
-    async fn converse(&mut self, visitor: &Visitor) -> Closed {
+    pub(crate) async fn converse(&mut self, visitor: &Visitor) -> Closed {
         loop {
             let answer = match self.next().await {
                 Ok(Inbound::Command(command)) => {
@@ -190,7 +199,7 @@ impl Session {
     }
 
     /// The next well-formed message. All else that the socket needs is done while waiting for it.
-    async fn next(&mut self) -> Result<Inbound, Closed> {
+    pub(crate) async fn next(&mut self) -> Result<Inbound, Closed> {
         loop {
             let received = poll_fn(|context| {
                 self.heartbeat.check(&self.connection, context)?;
@@ -203,12 +212,12 @@ impl Session {
         }
     }
 
-    fn refuse(&self, error: Error) {
+    pub(crate) fn refuse(&self, error: Error) {
         self.services.metrics.refused(error.code);
         self.connection.send(&ServerMessage::Error(error));
     }
 
-    async fn close(&self, Closed(reason): Closed) {
+    pub(crate) async fn close(&self, Closed(reason): Closed) {
         if let Some(reason) = &reason {
             self.services.metrics.refused(reason.error.code);
         }

@@ -4,12 +4,15 @@ use tiltyard_protocol::ErrorCode;
 use tiltyard_protocol::client::{ClientMessage, Create, Queue};
 use tiltyard_protocol::server::Error;
 
-use super::{account, challenge, chat, daily, tournament, village};
-use crate::connection::inbound::RawCommand;
+use super::{account, challenge, chat};
+use crate::features::villages::{self, raids};
+use crate::features::{daily, tournaments};
 use crate::hall::{Hall, Visitor};
-use crate::matches::{Opening, Request, no_such_match};
+use crate::matches::setup::MatchSetup;
+use crate::matches::{Opening, Request, no_such_match, unfinished};
+use crate::net::connection::inbound::RawCommand;
+use crate::rankings::boards;
 use crate::services::Services;
-use crate::setup::MatchSetup;
 
 pub(super) fn command(hall: &Hall, visitor: &Visitor, command: RawCommand) -> Result<(), Error> {
     let RawCommand { seq, match_id, .. } = command;
@@ -43,7 +46,7 @@ pub(super) async fn answer(
         Fill(fill) => hall.fill(visitor, fill.bot),
         Queue(request) => queue(services, visitor, &request).await,
         Watch(about) => {
-            daily::check_may_watch(services, visitor, about.match_id).await?;
+            daily::requests::check_may_watch(services, visitor, about.match_id).await?;
             hall.watch(visitor, about.match_id)
         }
         Resign(resign) => hall.request(visitor, resign.match_id, Request::Resign),
@@ -52,12 +55,12 @@ pub(super) async fn answer(
         Unpause => hall.request(visitor, None, Request::Unpause).or(Ok(())),
         // A repeat may find nothing to leave because the last hall has carried it out.
         Leave(_) if hall.leave(visitor)? && !visitor.connection.stamp().is_repeat => {
-            tournament::step_out(services, visitor).await
+            tournaments::requests::step_out(services, visitor).await
         }
         Leave(_) => Ok(()),
         Resume(about) => {
             let solo_player = Some(visitor.named()?.id);
-            let saved = store.unfinished(about.match_id).await?;
+            let saved = unfinished::find(store, about.match_id).await?;
             let own = saved.filter(|(setup, _)| setup.solo_player() == solo_player);
             let (setup, ticks) = own.ok_or_else(|| no_such_match("parked", about.match_id))?;
             budget.check_own_snapshots()?;
@@ -79,16 +82,22 @@ pub(super) async fn answer(
         SetAlerts(alerts) => account::set_alerts(services, visitor, alerts).await,
         Challenge(request) => challenge::send(services, visitor, request).await,
         Decline(request) => hall.decline(visitor, &request.code),
-        Daily(request) => daily::begin(services, visitor, &request.game).await,
-        CreateTournament(request) => tournament::create(services, visitor, request).await,
-        FollowTournament(about) => tournament::follow(services, visitor, about.tournament).await,
-        Enter(about) => tournament::enter(services, visitor, about.tournament).await,
-        StepOut => tournament::step_out(services, visitor).await,
-        CancelTournament(about) => tournament::cancel(services, visitor, about.tournament).await,
-        OpenDraft => village::draft(services, visitor, None).await,
-        SaveDraft(text) => village::draft(services, visitor, Some(text.village)).await,
-        PublishVillage(text) => village::publish(services, visitor, &text.village).await,
-        SeeRaids => Ok(store.see_raids(visitor.named()?.id).await?),
+        Daily(request) => daily::requests::begin(services, visitor, &request.game).await,
+        CreateTournament(request) => {
+            tournaments::requests::create(services, visitor, request).await
+        }
+        FollowTournament(about) => {
+            tournaments::requests::follow(services, visitor, about.tournament).await
+        }
+        Enter(about) => tournaments::requests::enter(services, visitor, about.tournament).await,
+        StepOut => tournaments::requests::step_out(services, visitor).await,
+        CancelTournament(about) => {
+            tournaments::requests::cancel(services, visitor, about.tournament).await
+        }
+        OpenDraft => villages::requests::draft(services, visitor, None).await,
+        SaveDraft(text) => villages::requests::draft(services, visitor, Some(text.village)).await,
+        PublishVillage(text) => villages::requests::publish(services, visitor, &text.village).await,
+        SeeRaids => Ok(raids::see_raids(store, visitor.named()?.id).await?),
         Hello(_) | Command(_) => {
             Err(Error::new(ErrorCode::BadMessage, "You have said hello already."))
         }
@@ -98,7 +107,7 @@ pub(super) async fn answer(
 async fn create(services: &Services, visitor: &Visitor, request: Create) -> Result<(), Error> {
     let mode = services.catalog.find(&request.game, &request.mode)?;
     if mode.name() == "raid" {
-        return village::raid(services, visitor, mode, request).await;
+        return villages::requests::raid(services, visitor, mode, request).await;
     }
     let mut options = request.options.unwrap_or_default();
     // Asking for a bot asks for a seat to put it in.
@@ -122,6 +131,6 @@ async fn queue(services: &Services, visitor: &Visitor, request: &Queue) -> Resul
         let message = format!("{mode} is played alone, so it has no queue. Use create.");
         return Err(Error::new(ErrorCode::BadOptions, message));
     }
-    let rating = services.store.rating(visitor.named()?.id, mode).await?;
+    let rating = boards::rating(&services.store, visitor.named()?.id, mode).await?;
     services.hall.queue(visitor, mode, rating, request)
 }

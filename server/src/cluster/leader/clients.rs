@@ -12,17 +12,17 @@ use tiltyard_protocol::{ErrorCode, TournamentId};
 use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
 use tokio_util::sync::CancellationToken;
 
-use super::super::bus::Bus;
-use super::super::message::{Asked, Json, Message, ToEdge, ViewerId};
-use crate::connection::inbound::Inbound;
-use crate::connection::{
+use crate::cluster::bus::Bus;
+use crate::cluster::lease::Roll;
+use crate::cluster::message::{Asked, Json, Message, ToEdge, ViewerId};
+use crate::cluster::sessions::{self, Returning};
+use crate::net::caller::Caller;
+use crate::net::connection::inbound::Inbound;
+use crate::net::connection::{
     Change, CloseCode, CloseReason, Closed, Connection, ConnectionId, Encoded, Received, Relay,
     Stamp, Viewer,
 };
-use crate::hall::Caller;
 use crate::services::Services;
-use crate::session::{self, Returning};
-use crate::store::Roll;
 
 /// Each client's last request that is to be acknowledged once the tables and queues have been saved.
 pub(super) type Held = HashMap<ConnectionId, u64>;
@@ -68,7 +68,7 @@ impl Clients {
         let connection =
             Connection::relayed(relay, generation, &settings.limits, budget, clock.clone());
         self.open.insert(id, (connection.clone(), sender));
-        session::start_relayed(&self.services, connection, caller, returning);
+        sessions::start(&self.services, connection, caller, returning);
     }
 
     pub(super) fn request(&self, id: ConnectionId, asked: Asked) {

@@ -12,13 +12,13 @@ use tokio::sync::mpsc::UnboundedReceiver;
 
 use self::clients::{Clients, Held};
 use self::placement::{Adoption, Placement};
-use super::Member;
+use super::lease::Roll;
 use super::message::{Json, Message, NodeId, ToHall};
-use crate::connection::ConnectionId;
+use super::{Member, nodes};
+use crate::features;
 use crate::matches::{Host, MatchHandle, Opening};
+use crate::net::connection::ConnectionId;
 use crate::services::Services;
-use crate::store::Roll;
-use crate::upkeep;
 
 const SAVE_WAITS_EVERY: Duration = Duration::from_millis(250);
 
@@ -63,9 +63,9 @@ pub(super) async fn run(
     }
     let adoption = leader.placement.search().await;
     leader.placement.adopt(adoption);
-    let mut saved = store.retry(|| store.kept_waiting()).await.unwrap_or_default();
+    let mut saved = store.retry(|| nodes::kept_waiting(store)).await.unwrap_or_default();
     hall.restore_waits(&saved, catalog);
-    store.retry(|| upkeep::open(&services)).await;
+    store.retry(|| features::open(&services)).await;
     tracing::info!(matches = hall.counts().matches, "the hall runs on this node");
     leader.waiting.take().into_iter().flatten().for_each(|input| leader.take(input));
 
@@ -80,7 +80,7 @@ pub(super) async fn run(
             let answered = std::mem::take(&mut *held.lock());
             let waits = hall.waits();
             if waits != saved {
-                if store.keep_waiting(&waits).await.is_err() {
+                if nodes::keep_waiting(store, &waits).await.is_err() {
                     // It may have been saved all the same, so the next is saved whatever it holds.
                     saved.clear();
                     let mut held = held.lock();
@@ -99,7 +99,7 @@ pub(super) async fn run(
     tokio::select! {
         () = listening => {}
         () = saving => {}
-        () = upkeep::run(&services) => {}
+        () = features::run(&services) => {}
     }
     Some(())
 }

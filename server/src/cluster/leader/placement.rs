@@ -6,14 +6,15 @@ use std::sync::Arc;
 use tiltyard_protocol::server::{Ended, ServerMessage};
 use tiltyard_protocol::{MatchId, Object, Outcome, Seat};
 
-use super::super::Member;
-use super::super::message::{Attendee, Json, Message, NodeId, Post, ToRunner};
 use super::Input;
-use crate::connection::{Encoded, Viewer};
-use crate::matches::{Closing, Host, Mail, MatchHandle, MatchOrder, Opening};
+use crate::archive::replays;
+use crate::cluster::lease::Roll;
+use crate::cluster::message::{Attendee, Json, Message, NodeId, Post, ToRunner};
+use crate::cluster::{Member, nodes};
+use crate::matches::setup::MatchSetup;
+use crate::matches::{Closing, Host, Mail, MatchHandle, MatchOrder, Opening, unfinished};
+use crate::net::connection::{Encoded, Viewer};
 use crate::services::Services;
-use crate::setup::MatchSetup;
-use crate::store::Roll;
 
 /// A node gets a match of its own players though it has so many more than another, for each of them.
 const LEANING: isize = 8;
@@ -214,13 +215,16 @@ impl Placement {
         let mut stranded = Vec::from_iter(stranded.map(|(id, _)| (*id, None)));
         let store = self.services.store.clone();
         async move {
-            let orphans = store.retry(|| store.orphans()).await.into_iter();
+            let orphans = store.retry(|| nodes::orphans(&store)).await.into_iter();
             let mut orphans = BTreeMap::from_iter(orphans.map(|setup| (setup.id, setup)));
             for (id, outcome) in &mut stranded {
                 if !orphans.contains_key(id) {
-                    *outcome = store.retry(|| store.replay(*id)).await.map(|it| it.summary.outcome);
+                    *outcome = store
+                        .retry(|| replays::find(&store, *id))
+                        .await
+                        .map(|it| it.summary.outcome);
                     // It may have been parked, with no time to say so.
-                    let parked = store.retry(|| store.unfinished(*id)).await;
+                    let parked = store.retry(|| unfinished::find(&store, *id)).await;
                     orphans.extend(parked.map(|(setup, _)| (*id, setup)));
                 }
             }

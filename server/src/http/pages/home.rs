@@ -8,11 +8,13 @@ use tiltyard_protocol::http::{Leaderboard, LiveMatch, ReplaySummary};
 use tiltyard_protocol::server::Hall;
 use tiltyard_protocol::tournament::Tournament;
 
-use super::page::{Page, render};
 use super::{search, standings};
+use crate::archive::search::Search;
+use crate::features::tournaments;
 use crate::hall::Question;
-use crate::http::{Failure, Shared, extract, tournaments};
-use crate::store::Search;
+use crate::routing::extract::{self, Shared};
+use crate::routing::failure::Failure;
+use crate::routing::page::{self, Page, render};
 
 const ROWS: u32 = 12;
 const RANKS: u32 = 5;
@@ -49,11 +51,11 @@ pub(super) async fn home(
     let name = services.settings.hall_name.as_deref();
     render(&Home {
         page: Page::new(&uri, name.unwrap_or("Tiltyard"), description)
-            .under(&super::prefix(&services), &uri),
+            .under(&page::prefix(&services), &uri),
         name,
         greeting: services.settings.greeting.as_deref(),
         ssh: ssh.map(|(at, door)| (address.ssh_line(at.port(), ""), &door.fingerprint[..])),
-        tournaments: tournaments::all(&services, from, &address, 0).await?,
+        tournaments: tournaments::routes::all(&services, from, &address, 0).await?,
         address,
         featured: hall.matches.iter().filter(|live| live.day.is_none()).max_by_key(appeal),
         hall: &hall,

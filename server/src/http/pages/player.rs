@@ -11,13 +11,15 @@ use tiltyard_protocol::http::{HeadToHead, PlayerPage, Rating, ReplaySummary};
 use tiltyard_screens::title;
 
 use super::chart::{Chart, Shape};
-use super::page::{Page, render};
 use super::{problem, search};
-use crate::http::extract::Segments;
-use crate::http::params::Params;
-use crate::http::{Failure, Shared, players};
+use crate::accounts::players;
+use crate::archive::search::Search;
+use crate::http::profiles;
+use crate::routing::extract::{Segments, Shared};
+use crate::routing::failure::Failure;
+use crate::routing::page::{Page, render};
+use crate::routing::params::Params;
 use crate::services::Services;
-use crate::store::Search;
 
 const ROWS: usize = 12;
 /// Rivals are the most met in this many recent matches.
@@ -49,12 +51,12 @@ pub(super) async fn player(
     Segments(name): Segments<String>,
     mut params: Params,
 ) -> Result<Response, Failure> {
-    let player = match players::named(&services, &name).await {
-        Ok(row) => players::page_of(&services, row).await?,
+    let player = match players::require(&services.store, &name).await {
+        Ok(row) => profiles::page_of(&services, row).await?,
         Err(failure) => {
             let start: String = Name::key_of(&name).chars().take(2).collect();
-            let names = services.store.names_beginning(&start).await?;
-            return Ok(problem::explain(&uri, failure.into_response(), names));
+            let names = players::names_beginning(&services.store, &start).await?;
+            return Ok(problem::explain(&uri, Failure(failure).into_response(), names));
         }
     };
     let own = Search { player: Some(Name::key_of(&player.name)), ..Search::default() };
@@ -63,18 +65,19 @@ pub(super) async fn player(
     let (mut names, asked) = (most_met(&player, &replays), params.value("versus"));
     let mut versus = (asked.clone().unwrap_or_default(), None);
     if let Some(asked) = asked {
-        match players::named(&services, &asked).await {
+        match players::require(&services.store, &asked).await {
             Ok(row) => {
                 names.retain(|name| *name != row.player.name);
                 names.insert(0, row.player.name);
             }
-            Err(Failure(error)) => versus.1 = Some(error.message),
+            Err(error) => versus.1 = Some(error.message),
         }
     }
     let mut rivals = Vec::new();
     for name in names {
-        if let Some(rival) = services.store.player_named(&Name::key_of(&name)).await? {
-            rivals.push(players::head_to_head(&services, player.name.clone(), rival.player).await?);
+        if let Some(rival) = players::named(&services.store, &Name::key_of(&name)).await? {
+            rivals
+                .push(profiles::head_to_head(&services, player.name.clone(), rival.player).await?);
         }
     }
     rivals
@@ -107,7 +110,7 @@ async fn chart(
 ) -> Result<Option<Chart>, Failure> {
     let Ok(mode) = services.catalog.find(&rating.game, &rating.mode) else { return Ok(None) };
     let history =
-        players::history(services, player.id, &player.name, mode, POINTS, None).await?.history;
+        profiles::history(services, player.id, &player.name, mode, POINTS, None).await?.history;
     let [first, .., last] = &history[..] else { return Ok(None) };
     let ends = [first, last].map(|point| point.at.strftime("%Y-%m-%d").to_string());
     let points = (0..).zip(&history).map(|(place, point)| (place, point.rating.into())).collect();

@@ -10,12 +10,12 @@ use tiltyard_protocol::{TICK_RATE, Tick, wording};
 use tokio::time::timeout;
 
 use super::chart::{Chart, Shape};
-use super::page::{Page, render};
-use crate::http::extract::{Costly, Home};
-use crate::http::params::Params;
 use crate::http::playback::{self, Chunks, Replay};
-use crate::http::{Failure, Shared};
-use crate::replay::{Line, Mark, Story};
+use crate::matches::replay::{Line, Mark, Story};
+use crate::routing::extract::{Costly, Home, Shared};
+use crate::routing::failure::Failure;
+use crate::routing::page::{Page, render};
+use crate::routing::params::Params;
 
 /// A longer transcript is cut, and the page links to the whole.
 const LINES: usize = 2000;

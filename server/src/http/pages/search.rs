@@ -6,30 +6,17 @@ use axum::response::{IntoResponse, Response};
 use tiltyard_protocol::http::ReplaySummary;
 
 use super::form::Form;
-use super::page::{Page, render};
-use crate::http::extract::Home;
+use crate::archive::search::{self, Search};
+use crate::http::archive;
+use crate::http::filters::{SearchFilters, params_of_form};
 use crate::http::hint::hint;
-use crate::http::params::Params;
-use crate::http::{Failure, Shared, archive};
+use crate::routing::extract::{Home, Shared};
+use crate::routing::failure::Failure;
+use crate::routing::page::{Page, render};
+use crate::routing::params::Params;
 use crate::services::Services;
-use crate::store::Search;
 
 const ROWS: u32 = 30;
-const FILTERS: [&str; 13] = [
-    "player",
-    "opponent",
-    "winner",
-    "character",
-    "game",
-    "mode",
-    "since",
-    "until",
-    "rated",
-    "bots",
-    "origin",
-    "played",
-    "tournament",
-];
 
 #[derive(Template)]
 #[template(path = "search.html")]
@@ -50,7 +37,8 @@ pub(super) async fn recent(
     search: Search,
     count: u32,
 ) -> Result<Vec<ReplaySummary>, Failure> {
-    let rows = services.store.search(&Search { played: Some(true), ..search }, count).await?;
+    let rows =
+        search::find(&services.store, &Search { played: Some(true), ..search }, count).await?;
     Ok(rows.into_iter().map(|row| row.summary).collect())
 }
 
@@ -58,8 +46,8 @@ pub(super) async fn search(
     services: Shared,
     uri: Uri,
     Home(home): Home,
-    mut params: Params,
 ) -> Result<Response, Failure> {
+    let mut params = params_of_form(&uri)?;
     // A form that was sent has all its fields, however blank.
     if params.given().next().is_none() && !uri.query().is_some_and(|query| query.contains("played"))
     {
@@ -67,7 +55,7 @@ pub(super) async fn search(
     }
     let mut results = Results {
         page: Page::new(&uri, "Replays", "Search every match by player, game, result and date."),
-        form: Form::new(&FILTERS, &params, &services.catalog),
+        form: Form::new(SearchFilters::all(), &params, &services.catalog),
         home: home.url(""),
         is_first: params.given().all(|(name, _)| name != "cursor"),
         replays: Vec::new(),

@@ -12,11 +12,12 @@ use tiltyard_protocol::server::Error;
 use tiltyard_screens::title;
 
 use super::form::Form;
-use super::page::{Page, render};
-use crate::http::extract::Segments;
-use crate::http::params::Params;
+use crate::http::filters::{StatsFilters, params_of_form};
 use crate::http::standings::count;
-use crate::http::{Failure, Shared};
+use crate::rankings::boards;
+use crate::routing::extract::{Segments, Shared};
+use crate::routing::failure::Failure;
+use crate::routing::page::{Page, render};
 use crate::services::Services;
 
 #[derive(Template)]
@@ -42,7 +43,7 @@ pub(super) async fn leaderboards(
 ) -> Result<Vec<Leaderboard>, Failure> {
     let mut leaderboards = Vec::new();
     for mode in modes {
-        let boards = services.store.boards(*mode, ranks, None).await?;
+        let boards = boards::of_mode(&services.store, *mode, ranks, None).await?;
         let (game, mode) = (mode.game().into(), mode.name().into());
         leaderboards.push(Leaderboard { game, mode, boards });
     }
@@ -72,9 +73,9 @@ pub(super) async fn boards(
     render(&Boards { page, modes, leaderboards })
 }
 
-pub(super) async fn stats(services: Shared, uri: Uri, params: Params) -> Result<Response, Failure> {
-    let filters = ["player", "game", "mode", "rated", "bots", "since", "until"];
-    let form = Form::new(&filters, &params, &services.catalog);
+pub(super) async fn stats(services: Shared, uri: Uri) -> Result<Response, Failure> {
+    let params = params_of_form(&uri)?;
+    let form = Form::new(StatsFilters::all(), &params, &services.catalog);
     let (status, mut stats) = match count(&services, params).await {
         Err(Failure(error)) if error.code == ErrorCode::BadParameter => {
             (StatusCode::BAD_REQUEST, Stats { hint: Some(error.message), ..Default::default() })

@@ -1,0 +1,272 @@
+//! What a host does from the command line, beside a running server or on a stopped one's database.
+
+mod listing;
+
+use std::error::Error;
+use std::io::{self, IsTerminal, Write};
+use std::str::FromStr;
+use std::time::Duration;
+
+use clap::{Args, Subcommand};
+use jiff::Timestamp;
+use tiltyard_protocol::text::{self, CHAT_LENGTH};
+use tiltyard_protocol::{MatchId, Name, TournamentId};
+use tokio::time::{sleep, timeout};
+
+use crate::accounts::players::{self, PlayerRow};
+use crate::accounts::{password, reserved};
+use crate::archive::erasure;
+use crate::base::database::Database;
+use crate::base::entropy::random_bytes;
+use crate::base::settings::line;
+use crate::db::Store;
+use crate::features::HOOKS;
+use crate::features::moderation::actions::{self, Action};
+use crate::features::moderation::end_of;
+use crate::features::moderation::orders::{self, Deed, HOST, Order};
+
+/// How long a running server has to take an order up.
+const PATIENCE: Duration = Duration::from_secs(5);
+
+type Result<T> = std::result::Result<T, Box<dyn Error>>;
+
+#[derive(Subcommand)]
+pub(crate) enum HostCommand {
+    /// List the players, the last seen first
+    Players {
+        #[arg(long)]
+        json: bool,
+    },
+    /// Show, kick, ban, mute, promote, rename, reset or delete a player
+    Player {
+        #[command(subcommand)]
+        command: PlayerCommand,
+        #[command(flatten)]
+        why: Why,
+    },
+    /// Delete a replay
+    Remove {
+        /// Its id, or its link
+        #[arg(value_parser = id_in::<MatchId>)]
+        id: MatchId,
+        #[command(flatten)]
+        why: Why,
+    },
+    /// End a tournament, and take it off the lists and profiles
+    Cancel {
+        /// Its id, or its link
+        #[arg(value_parser = id_in::<TournamentId>)]
+        id: TournamentId,
+        #[command(flatten)]
+        why: Why,
+    },
+    /// Tell everyone who is online
+    Announce {
+        #[arg(required = true)]
+        text: Vec<String>,
+    },
+    /// Let the running matches end, start no new ones, and stop the server
+    Drain {
+        #[command(flatten)]
+        why: Why,
+    },
+    /// List what hosts and moderators have done
+    Actions {
+        #[arg(long)]
+        json: bool,
+    },
+}
+
+#[derive(Args)]
+pub(crate) struct Why {
+    /// For the record. A player who is kicked, banned or muted is told it
+    #[arg(long, global = true, value_name = "TEXT", value_parser = line::<CHAT_LENGTH>)]
+    reason: Option<String>,
+}
+
+#[derive(Args)]
+pub(crate) struct Term {
+    /// How long, such as 30m, 2h or 7d [default: until it is lifted]
+    #[arg(long = "for", value_name = "TIME", value_parser = end_of)]
+    until: Option<Timestamp>,
+}
+
+#[derive(Subcommand)]
+pub(crate) enum PlayerCommand {
+    /// Show a player's state and history, and who else plays from that address
+    Show { name: String },
+    /// Close a player's connection. They may come back
+    Kick { name: String },
+    /// Keep a player out and off the boards. They forfeit a running match
+    Ban {
+        name: String,
+        #[command(flatten)]
+        term: Term,
+        /// Also refuse new names from the player's address, for that time or else for 7 days
+        #[arg(long)]
+        address: bool,
+    },
+    /// Lift a ban, and its hold on an address
+    Unban { name: String },
+    /// Keep a player from chatting
+    Mute {
+        name: String,
+        #[command(flatten)]
+        term: Term,
+    },
+    /// Lift a mute
+    Unmute { name: String },
+    /// Make a player a moderator, who can mute, kick and ban from chat
+    Promote { name: String },
+    /// Make a moderator a player again
+    Demote { name: String },
+    /// Take the mark of a program off a player
+    Person { name: String },
+    /// Remove a player for good. Replays with other players stay, without the name
+    Delete { name: String },
+    /// Take a player's village down. Mute the player too, to keep it down
+    Unpublish { name: String },
+    /// Give a player another name. The old one stays reserved
+    Rename { name: String, new: Name },
+    /// End all of a player's tokens and keys, and print a new password
+    Reset { name: String },
+}
+
+fn id_in<T: FromStr>(typed: &str) -> std::result::Result<T, T::Err> {
+    let path = typed.trim().split(['?', '#']).next().unwrap_or_default().trim_end_matches('/');
+    path.rsplit('/').next().unwrap_or(path).parse()
+}
+
+pub(crate) async fn run(database: &Database, command: HostCommand) -> Result<()> {
+    let unusable = |error| format!("cannot use the database {database}: {error}");
+    let tell = |news| eprintln!("tiltyard-server: {news}");
+    let (store, is_served) = super::store::attach(database, tell).await.map_err(unusable)?;
+    let answer = Host { store: &store, database, is_served }.obey(command).await;
+    let closed = store.close().await;
+    match writeln!(io::stdout(), "{}", answer?) {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.into()),
+        _ => Ok(closed?),
+    }
+}
+
+struct Host<'a> {
+    store: &'a Store,
+    database: &'a Database,
+    is_served: bool,
+}
+
+impl Host<'_> {
+    async fn obey(&self, command: HostCommand) -> Result<String> {
+        let (deed, reason) = match command {
+            HostCommand::Players { json } => {
+                return Ok(listing::players(
+                    players::all(self.store, None).await?,
+                    self.is_served,
+                    json,
+                )?);
+            }
+            HostCommand::Actions { json } => {
+                return Ok(listing::actions(&actions::all(self.store).await?, json)?);
+            }
+            HostCommand::Player { command, why } => return self.player(command, why.reason).await,
+            HostCommand::Remove { id, why } => (Deed::Remove(id), why.reason),
+            HostCommand::Announce { text } => {
+                (Deed::Announce(line::<CHAT_LENGTH>(&text.join(" "))?), None)
+            }
+            HostCommand::Cancel { id, why } => (Deed::Cancel(id), why.reason),
+            HostCommand::Drain { why } => (Deed::Drain, why.reason),
+        };
+        Ok(format!("Done: {}", self.act(deed, reason).await?))
+    }
+
+    async fn named(&self, name: &str) -> Result<PlayerRow> {
+        let nobody = || format!("no player is named {}. `players` lists them", text::excerpt(name));
+        Ok(players::named(self.store, &Name::key_of(name)).await?.ok_or_else(nobody)?)
+    }
+
+    async fn player(&self, command: PlayerCommand, reason: Option<String>) -> Result<String> {
+        use PlayerCommand::*;
+        let mut last_lines = String::new();
+        let (name, order) = match command {
+            Show { name } => {
+                return Ok(
+                    listing::player(self.store, self.named(&name).await?, self.is_served).await?
+                );
+            }
+            Kick { name } => (name, Order::Kick),
+            Ban { name, term, address } => (name, Order::Ban { until: term.until, address }),
+            Unban { name } => (name, Order::Unban),
+            Mute { name, term } => (name, Order::Mute { until: term.until }),
+            Unmute { name } => (name, Order::Unmute),
+            Promote { name } => (name, Order::Promote),
+            Demote { name } => (name, Order::Demote),
+            Person { name } => (name, Order::Person),
+            Delete { name } => (name, Order::Delete),
+            Unpublish { name } => (name, Order::Unpublish),
+            Rename { name, new } => {
+                reserved::check(&new)?;
+                (name, Order::Rename(new))
+            }
+            Reset { name } => {
+                let password = hex::encode(random_bytes::<8>());
+                last_lines = format!("\nThe new password is:\n{password}");
+                (
+                    name,
+                    Order::Reset {
+                        password_hash: password::hash(&password).map_err(|e| e.to_string())?,
+                    },
+                )
+            }
+        };
+        let (player, deletes) = (self.named(&name).await?.player, matches!(order, Order::Delete));
+        if deletes {
+            confirm(&format!("Delete {}, for good?", player.name))?;
+        }
+        let action = self.act(Deed::About(player.id, order), reason).await?;
+        if deletes {
+            erasure::erase(self.store, HOOKS, false).await?;
+        }
+        Ok(format!("Done: {action}{last_lines}"))
+    }
+
+    /// Returns once a running server has carried it out.
+    async fn act(&self, deed: Deed, reason: Option<String>) -> Result<Action> {
+        let is_served = self.is_served;
+        if !is_served
+            && matches!(deed, Deed::About(_, Order::Kick) | Deed::Announce(_) | Deed::Drain)
+        {
+            return Err(format!("no server is running on {}", self.database).into());
+        }
+        let user =
+            ["SUDO_USER", "USER", "USERNAME"].into_iter().find_map(|it| std::env::var(it).ok());
+        let actor = format!("{HOST} {}", text::excerpt(&user.unwrap_or_default()));
+        let action = orders::act(self.store, actor.trim_end().into(), deed, reason).await??;
+        let waiting = async {
+            loop {
+                match actions::is_pending(self.store, action.id).await? {
+                    None => return Err(format!("{} is not online", action.subject).into()),
+                    Some(true) if is_served => sleep(Duration::from_millis(20)).await,
+                    Some(_) => return Result::Ok(()),
+                }
+            }
+        };
+        timeout(PATIENCE, waiting).await.unwrap_or_else(|_| {
+            eprintln!("tiltyard-server: it is on record, but the server has not taken it up yet");
+            Ok(())
+        })?;
+        Ok(action)
+    }
+}
+
+/// Only someone at a terminal is asked.
+fn confirm(question: &str) -> Result<()> {
+    if !io::stdin().is_terminal() || !io::stderr().is_terminal() {
+        return Ok(());
+    }
+    eprint!("{question} [y/N] ");
+    let answer = io::stdin().lines().next().transpose()?.unwrap_or_default();
+    match answer.trim().to_lowercase().as_str() {
+        "y" | "yes" => Ok(()),
+        _ => Err("nothing was deleted".into()),
+    }
+}

@@ -1,0 +1,153 @@
+//! Deletes a player. The replays in which someone else had a part stay, without the name.
+
+use std::collections::BTreeMap;
+
+use tiltyard_protocol::http::ReplaySummary;
+use tiltyard_protocol::{Name, PlayerId};
+use tokio::time::{Instant, sleep};
+
+use super::hooks::Hooks;
+use super::search::{self, Search};
+use super::{checkpoints, revisions, term};
+use crate::accounts::aliases::Aliases;
+use crate::accounts::players::PlayerRow;
+use crate::accounts::{sign_ins, tombstones};
+use crate::db::sql::{Db, query, query_as};
+use crate::db::{Result, Store};
+
+/// In one transaction, so that the journal never waits long.
+const AT_ONCE: u32 = 50;
+
+/// For a replay that has just been stored, since a player may be deleted in the middle of a match.
+pub(crate) async fn after_match(
+    db: &mut Db,
+    hooks: Hooks,
+    summary: &ReplaySummary,
+    deleted: &[PlayerId],
+) -> Result<()> {
+    if deleted.is_empty() {
+        return Ok(());
+    }
+    for player in deleted {
+        forget_play(db, hooks, &player.to_string()).await?;
+    }
+    revisions::drop_names(db, hooks, summary).await?;
+    query("UPDATE server SET erasures = erasures + 1").execute(db).await.map(drop)
+}
+
+async fn forget_play(db: &mut Db, hooks: Hooks, player_id: &str) -> Result<()> {
+    let own = "DELETE FROM unfinished WHERE keeper = ?1";
+    for statement in [own].into_iter().chain(hooks.iter().map(|hook| hook.player_erased)) {
+        query(statement).bind(player_id).execute(&mut *db).await?;
+    }
+    Ok(())
+}
+
+/// Takes the player's names and address off the record of actions, and out of their tournaments' names.
+async fn forget_words(db: &mut Db, row: &PlayerRow, names: &[String]) -> Result<()> {
+    for word in names.iter().chain(&row.address) {
+        let update = query(
+            "UPDATE actions SET subject = ?3, detail = NULL,
+                 reason = CASE WHEN instr(lower(reason), lower(?2)) = 0 THEN reason END
+             WHERE player_id = ?1;
+             UPDATE actions SET actor = substr(actor, 1, length(actor) - length(?2)) || ?3
+             WHERE actor IN ('moderator ' || ?2, 'its maker ' || ?2);
+             UPDATE actions SET detail = NULL
+             WHERE verb IN ('remove', 'cancel') AND at >= ?4 AND instr(lower(detail), lower(?2)) > 0;
+             UPDATE tournaments SET name = 'Tournament'
+             WHERE maker_id = ?1 AND instr(lower(name), lower(?2)) > 0",
+        );
+        let update = update.bind(row.player.id.to_string()).bind(word).bind(Name::DELETED);
+        update.bind(row.created_at.as_microsecond()).execute(&mut *db).await?;
+    }
+    Ok(())
+}
+
+/// The first few replays lose the name at once, and [`Store::erase`] sees to any others.
+pub(crate) async fn delete(db: &mut Db, hooks: Hooks, row: &PlayerRow) -> Result<()> {
+    let PlayerRow { player, .. } = row;
+    let (id, filed_as) =
+        (player.id.to_string(), Aliases::load(&mut *db).await?.key_of(&player.name));
+    let names = Vec::from_iter(player.former_names.iter().chain([&player.name]).cloned());
+    for name in &names {
+        tombstones::leave(db, player.id, name).await?;
+    }
+    forget_words(db, row, &names).await?;
+    sign_ins::end(db, player.id, None, "").await?;
+    forget_play(db, hooks, &id).await?;
+    let delete = query(
+        "DELETE FROM mutes WHERE player_id = ?1;
+         DELETE FROM players WHERE id = ?1;
+         INSERT INTO deletions VALUES (?1, ?2)",
+    );
+    delete.bind(&id).bind(&filed_as).execute(&mut *db).await?;
+    tombstones::tidy(db).await?;
+    revise_some(db, hooks, &id, &filed_as).await
+}
+
+/// The player's names are free again once no replay is filed under them.
+async fn revise_some(db: &mut Db, hooks: Hooks, player_id: &str, filed_as: &str) -> Result<()> {
+    let term = term::played(filed_as);
+    let seated = search::rows(&mut *db, (term.clone(), None), &Search::default(), AT_ONCE).await?;
+    let mentioned = query_as(
+        "SELECT ended_at, summary FROM mentions JOIN replays USING (ended_at) WHERE player_id = ? LIMIT ?",
+    );
+    let mentioned = mentioned.bind(player_id).bind(AT_ONCE).fetch_all(&mut *db).await?;
+    // A raid on the player's own village is in both lists.
+    let rows = BTreeMap::from_iter(seated.into_iter().chain(mentioned));
+    for (ended_at, json) in rows.iter().rev() {
+        match serde_json::from_slice::<ReplaySummary>(json) {
+            Ok(summary) if summary.ended_at.as_microsecond() == *ended_at => {
+                revisions::drop_names(db, hooks, &summary).await?
+            }
+            // A damaged summary cannot be rid of the name.
+            _ => {
+                let delete = "DELETE FROM postings WHERE ended_at = ?1; DELETE FROM replays WHERE ended_at = ?1";
+                query(delete).bind(ended_at).execute(&mut *db).await?;
+            }
+        }
+        // Whatever the replay says of its players, the next batch must not find it again.
+        let unfile = query(
+            "DELETE FROM postings WHERE term = ?1 AND shelf IN (SELECT id FROM facets) AND ended_at = ?2;
+             DELETE FROM mentions WHERE ended_at = ?2 AND player_id = ?3",
+        );
+        unfile.bind(&term).bind(ended_at).bind(player_id).execute(&mut *db).await?;
+    }
+    if rows.len() < AT_ONCE as usize {
+        let free = query(
+            "DELETE FROM aliases WHERE player_id = ?1;
+             UPDATE deletions SET filed_as = NULL WHERE player_id = ?1",
+        );
+        free.bind(player_id).execute(&mut *db).await?;
+    }
+    query("UPDATE server SET erasures = erasures + 1").execute(db).await.map(drop)
+}
+
+async fn next_batch(db: &mut Db, hooks: Hooks) -> Result<()> {
+    let select =
+        query_as("SELECT player_id, filed_as FROM deletions WHERE filed_as IS NOT NULL LIMIT 1");
+    let deleting: Option<(String, String)> = select.fetch_optional(&mut *db).await?;
+    if let Some((player_id, filed_as)) = deleting {
+        return revise_some(db, hooks, &player_id, &filed_as).await;
+    }
+    for _ in 0..AT_ONCE {
+        if !checkpoints::carry_correction(db).await? {
+            break;
+        }
+    }
+    Ok(())
+}
+
+/// Takes deleted players' names out of the replays that still have them. If `thorough`, it goes
+/// on to correct the checkpoints, which changes no answer.
+pub(crate) async fn erase(store: &Store, hooks: Hooks, thorough: bool) -> Result<()> {
+    let is_left = "SELECT EXISTS (SELECT 1 FROM deletions WHERE filed_as IS NOT NULL)
+            OR (? AND EXISTS (SELECT 1 FROM corrections))";
+    while query_as(is_left).bind(thorough).fetch_one(store).await? {
+        let start = Instant::now();
+        store.transact(|db, _| Box::pin(next_batch(db, hooks))).await?;
+        // SQLite has no queue, so another process gets a turn only if there is a gap.
+        sleep(start.elapsed()).await;
+    }
+    store.clear_residue().await
+}

@@ -1,0 +1,121 @@
+//! Reading a stored replay, and deleting those that are past their keeping.
+
+use std::num::NonZeroU32;
+
+use jiff::Timestamp;
+use tiltyard_protocol::http::ReplaySummary;
+use tiltyard_protocol::{MatchId, Tick};
+
+use super::facet::Facet;
+use super::{checkpoints, search};
+use crate::accounts::aliases::Aliases;
+use crate::db::set_aside::{REPLAY, set_aside};
+use crate::db::sql::{Db, Executor, query, query_as};
+use crate::db::{Result, Store};
+use crate::matches::setup::MatchSetup;
+
+/// Replays deleted in one transaction, so that the journal never waits long.
+const PRUNED_AT_ONCE: u32 = 100;
+
+/// A replay's summary, and the key to its other parts.
+pub(crate) struct Stored {
+    ended_at: i64,
+    pub(crate) summary: ReplaySummary,
+    /// How often it has lost a deleted player's name.
+    pub(crate) revision: u32,
+    /// It has just lost one, and [`Store::renew_frames`] has yet to reach it.
+    pub(crate) lacks_frames: bool,
+}
+
+impl Stored {
+    /// Whether it says that it ended when it was filed.
+    pub(crate) fn is_in_its_place(&self) -> bool {
+        self.summary.ended_at.as_microsecond() == self.ended_at
+    }
+}
+
+pub(crate) async fn find(db: impl Into<Executor<'_>>, id: MatchId) -> Result<Option<Stored>> {
+    let select = query_as(
+        "SELECT ended_at, summary, coalesce(number, 0), coalesce(lacks_frames, FALSE)
+         FROM replays LEFT JOIN revisions USING (ended_at) WHERE id = ?",
+    );
+    let row: Option<(_, String, _, _)> = select.bind(id.to_string()).fetch_optional(db).await?;
+    let Some((ended_at, json, revision, lacks_frames)) = row else { return Ok(None) };
+    Ok(Some(Stored { ended_at, summary: serde_json::from_str(&json)?, revision, lacks_frames }))
+}
+
+async fn delete_before(db: &mut Db, time: i64) -> Result<usize> {
+    let oldest =
+        "SELECT ended_at, summary FROM replays WHERE ended_at < ? ORDER BY ended_at LIMIT ?";
+    let rows: Vec<(i64, Vec<u8>)> =
+        query_as(oldest).bind(time).bind(PRUNED_AT_ONCE).fetch_all(&mut *db).await?;
+    if rows.is_empty() {
+        return Ok(0);
+    }
+    let (mut pruned, aliases) = (checkpoints::pruned(db).await?, Aliases::load(&mut *db).await?);
+    for (ended_at, json) in &rows {
+        match serde_json::from_slice(json) {
+            Ok(summary) => {
+                pruned.count(&summary, &[], &aliases);
+                search::unfile(db, &summary, &Facet::of(&summary)).await?
+            }
+            Err(cause) => set_aside(db, REPLAY, *ended_at, &cause.to_string()).await?,
+        }
+        query("DELETE FROM replays WHERE ended_at = ?").bind(ended_at).execute(&mut *db).await?;
+    }
+    checkpoints::set_pruned(db, &pruned).await?;
+    Ok(rows.len())
+}
+
+/// The setup, and the packed inputs.
+pub(crate) async fn recording(store: &Store, replay: &Stored) -> Result<(MatchSetup, Vec<u8>)> {
+    let select = query_as("SELECT charter, packed_inputs FROM recordings WHERE ended_at = ?");
+    let (setup, inputs): (String, _) = select.bind(replay.ended_at).fetch_one(store).await?;
+    Ok((serde_json::from_str(&setup)?, inputs))
+}
+
+/// The chunk that follows the one from `tick`, or the first.
+pub(crate) async fn chunk_after(
+    store: &Store,
+    replay: &Stored,
+    tick: Option<Tick>,
+) -> Result<Option<(Tick, Vec<u8>)>> {
+    let select = query_as(
+        "SELECT tick, packed FROM reels WHERE ended_at = ? AND tick > ? ORDER BY tick LIMIT 1",
+    );
+    let select = select.bind(replay.ended_at).bind(tick.map_or(-1, |tick| i64::from(tick.0)));
+    Ok(select.fetch_optional(store).await?.map(|(tick, packed)| (Tick(tick), packed)))
+}
+
+pub(crate) async fn chunk_at(
+    store: &Store,
+    replay: &Stored,
+    tick: Tick,
+) -> Result<Option<Vec<u8>>> {
+    let select = query_as(
+        "SELECT packed FROM reels WHERE ended_at = ? AND tick <= ? ORDER BY tick DESC LIMIT 1",
+    );
+    select.bind(replay.ended_at).bind(tick.0).fetch_optional(store).await
+}
+
+/// Deletes the replays that are too old or too many, and counts them. Records and ratings stay.
+pub(crate) async fn prune(
+    store: &Store,
+    before: Option<Timestamp>,
+    beyond: Option<NonZeroU32>,
+) -> Result<usize> {
+    let mut oldest_kept = before.map(|time| time.as_microsecond());
+    if let Some(count) = beyond {
+        let select =
+            query_as("SELECT ended_at FROM replays ORDER BY ended_at DESC LIMIT 1 OFFSET ?");
+        oldest_kept = oldest_kept.max(select.bind(count.get() - 1).fetch_optional(store).await?);
+    }
+    let Some(time) = oldest_kept else { return Ok(0) };
+    let mut deleted = 0;
+    loop {
+        match store.transact(|db, _| Box::pin(delete_before(db, time))).await? {
+            0 => return Ok(deleted),
+            count => deleted += count,
+        }
+    }
+}

@@ -1,0 +1,50 @@
+//! PostgreSQL as the database: opening it for a node, a host's command or an import.
+
+mod connector;
+mod schema;
+mod tunnel;
+mod url;
+
+use std::sync::Arc;
+
+pub(super) use self::connector::Connector;
+pub(super) use self::schema::{OlderHall, lock_and_migrate};
+use futures_util::future::BoxFuture;
+
+use super::nodes;
+use crate::base::database::ServiceUrl;
+use crate::db::sql::{Db, Pool};
+use crate::db::{READERS, Remote, Result, Store};
+
+/// For a process that is no node.
+pub(super) async fn open(url: &ServiceUrl, older: OlderHall) -> Result<Arc<Store>> {
+    let connector = Connector::new(url).await?;
+    lock_and_migrate(&connector, older).await?.close().await?;
+    store(&connector, String::new()).await
+}
+
+/// For a host's command. Says whether a node is running.
+pub(crate) async fn attach(url: &ServiceUrl) -> Result<(Arc<Store>, bool)> {
+    let store = open(url, OlderHall::Upgrade).await?;
+    let is_served = nodes::any_runs(&mut store.reader().await?).await?;
+    Ok((store, is_served))
+}
+
+/// With a `node`, it writes only while that holds its lease.
+pub(super) async fn store(connector: &Connector, node: String) -> Result<Arc<Store>> {
+    Store::on_remote(connector.clone(), Pool::Postgres(connector.pool(2 * READERS)), node).await
+}
+
+impl Remote for Connector {
+    fn connect(&self) -> BoxFuture<'_, Result<Db>> {
+        Box::pin(async { Ok(Connector::connect(self).await?.into()) })
+    }
+
+    fn begin<'a>(&self, db: &'a mut Db, node: &'a str, alone: bool) -> BoxFuture<'a, Result<()>> {
+        Box::pin(nodes::begin(db, node, alone))
+    }
+
+    fn end_lease<'a>(&self, readers: &'a Pool, node: &'a str) -> BoxFuture<'a, Result<()>> {
+        Box::pin(async move { nodes::end_lease(&mut readers.acquire().await?, node).await })
+    }
+}

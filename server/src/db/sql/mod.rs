@@ -1,0 +1,220 @@
+//! Runs a query on either database, so that each is written once.
+//!
+//! Queries are written in the SQL that SQLite and PostgreSQL share, with `?` or `?1` for values.
+//! PostgreSQL's schema adds the few functions that only SQLite has.
+
+#[cfg(feature = "cluster")]
+mod postgres;
+mod sqlite;
+mod value;
+
+use std::borrow::Cow;
+use std::marker::PhantomData;
+use std::ops::DerefMut;
+
+use sqlx::{Connection, SqliteConnection, SqlitePool};
+
+pub(crate) use self::value::{FromRow, Row, Value};
+use super::Result;
+
+pub struct Db(Backend);
+
+enum Backend {
+    Sqlite(Held<SqliteConnection>),
+    #[cfg(feature = "cluster")]
+    Postgres(Held<sqlx::PgConnection>),
+}
+
+enum Held<C> {
+    Own(C),
+    /// By a pool, perhaps inside a transaction.
+    Lent(Box<dyn DerefMut<Target = C> + Send>),
+}
+
+impl<C: Connection> Held<C> {
+    fn get(&mut self) -> &mut C {
+        match self {
+            Self::Own(connection) => connection,
+            Self::Lent(connection) => connection,
+        }
+    }
+
+    async fn close(self) -> Result<()> {
+        if let Self::Own(connection) = self { Ok(connection.close().await?) } else { Ok(()) }
+    }
+}
+
+impl From<SqliteConnection> for Db {
+    fn from(connection: SqliteConnection) -> Self {
+        Self(Backend::Sqlite(Held::Own(connection)))
+    }
+}
+
+#[cfg(feature = "cluster")]
+impl From<sqlx::PgConnection> for Db {
+    fn from(connection: sqlx::PgConnection) -> Self {
+        Self(Backend::Postgres(Held::Own(connection)))
+    }
+}
+
+impl Db {
+    pub fn sqlite(&mut self) -> Option<&mut SqliteConnection> {
+        match &mut self.0 {
+            Backend::Sqlite(held) => Some(held.get()),
+            #[cfg(feature = "cluster")]
+            Backend::Postgres(_) => None,
+        }
+    }
+
+    #[cfg(feature = "cluster")]
+    pub(crate) fn postgres(&mut self) -> Option<&mut sqlx::PgConnection> {
+        match &mut self.0 {
+            Backend::Sqlite(_) => None,
+            Backend::Postgres(held) => Some(held.get()),
+        }
+    }
+
+    pub async fn close(self) -> Result<()> {
+        match self.0 {
+            Backend::Sqlite(held) => held.close().await,
+            #[cfg(feature = "cluster")]
+            Backend::Postgres(held) => held.close().await,
+        }
+    }
+
+    /// Gives the rows, and how many were changed.
+    async fn run(&mut self, sql: &str, values: &[Value]) -> Result<(Vec<Row>, u64)> {
+        match &mut self.0 {
+            Backend::Sqlite(held) => sqlite::run(held.get(), sql, values).await,
+            #[cfg(feature = "cluster")]
+            Backend::Postgres(held) => postgres::run(held.get(), sql, values).await,
+        }
+    }
+}
+
+/// Connections for reading. The futures that connect to PostgreSQL are boxed, since they are huge.
+pub(crate) enum Pool {
+    Sqlite(SqlitePool),
+    #[cfg(feature = "cluster")]
+    Postgres(sqlx::PgPool),
+}
+
+impl Pool {
+    pub(crate) async fn acquire(&self) -> Result<Db> {
+        Ok(Db(match self {
+            Self::Sqlite(pool) => Backend::Sqlite(Held::Lent(Box::new(pool.acquire().await?))),
+            #[cfg(feature = "cluster")]
+            Self::Postgres(pool) => {
+                Backend::Postgres(Held::Lent(Box::new(Box::pin(pool.acquire()).await?)))
+            }
+        }))
+    }
+
+    /// All its queries see the database as it was at the first.
+    pub(crate) async fn snapshot(&self) -> Result<Db> {
+        Ok(Db(match self {
+            Self::Sqlite(pool) => Backend::Sqlite(Held::Lent(Box::new(pool.begin().await?))),
+            #[cfg(feature = "cluster")]
+            Self::Postgres(pool) => {
+                let begin = Box::pin(pool.begin_with("BEGIN ISOLATION LEVEL REPEATABLE READ"));
+                Backend::Postgres(Held::Lent(Box::new(begin.await?)))
+            }
+        }))
+    }
+
+    pub(crate) async fn close(&self) {
+        match self {
+            Self::Sqlite(pool) => pool.close().await,
+            #[cfg(feature = "cluster")]
+            Self::Postgres(pool) => pool.close().await,
+        }
+    }
+}
+
+/// Where a query runs.
+pub(crate) enum Executor<'a> {
+    Db(&'a mut Db),
+    Pool(&'a Pool),
+}
+
+impl Executor<'_> {
+    pub(crate) fn is_sqlite(&self) -> bool {
+        matches!(self, Self::Db(Db(Backend::Sqlite(_))) | Self::Pool(Pool::Sqlite(_)))
+    }
+}
+
+impl<'a> From<&'a mut Db> for Executor<'a> {
+    fn from(db: &'a mut Db) -> Self {
+        Self::Db(db)
+    }
+}
+
+impl<'a> From<&'a Pool> for Executor<'a> {
+    fn from(pool: &'a Pool) -> Self {
+        Self::Pool(pool)
+    }
+}
+
+/// Each of its rows is read as a `T`.
+#[must_use]
+pub(crate) struct Query<T = Row> {
+    sql: Cow<'static, str>,
+    values: Vec<Value>,
+    row: PhantomData<fn() -> T>,
+}
+
+pub(crate) fn query(sql: impl Into<Cow<'static, str>>) -> Query {
+    query_as(sql)
+}
+
+/// For rows that are tuples, or single values.
+pub(crate) fn query_as<T>(sql: impl Into<Cow<'static, str>>) -> Query<T> {
+    Query { sql: sql.into(), values: Vec::new(), row: PhantomData }
+}
+
+/// Runs statements that read a few hundred rows at most from `table`, which is a name and its columns.
+pub(crate) async fn execute_with<const N: usize>(
+    db: &mut Db,
+    table: &str,
+    rows: Vec<[Value; N]>,
+    statements: &str,
+) -> Result<()> {
+    let places = vec![format!("({})", ["?"; N].join(", ")); rows.len()].join(", ");
+    for statement in statements.split(';').filter(|_| !rows.is_empty()) {
+        let sql = format!("WITH {table} AS (VALUES {places}) {statement}");
+        db.run(&sql, rows.as_flattened()).await?;
+    }
+    Ok(())
+}
+
+impl<T: FromRow> Query<T> {
+    pub(crate) fn bind(mut self, value: impl Into<Value>) -> Self {
+        self.values.push(value.into());
+        self
+    }
+
+    /// Gives how many rows were changed. Statements with `;` between them share the values.
+    pub(crate) async fn execute(self, db: &mut Db) -> Result<u64> {
+        let mut changed = 0;
+        for statement in self.sql.split(';') {
+            changed += db.run(statement, &self.values).await?.1;
+        }
+        Ok(changed)
+    }
+
+    pub(crate) async fn fetch_all(self, on: impl Into<Executor<'_>>) -> Result<Vec<T>> {
+        let (rows, _) = match on.into() {
+            Executor::Db(db) => db.run(&self.sql, &self.values).await?,
+            Executor::Pool(pool) => pool.acquire().await?.run(&self.sql, &self.values).await?,
+        };
+        rows.into_iter().map(T::from_row).collect()
+    }
+
+    pub(crate) async fn fetch_optional(self, on: impl Into<Executor<'_>>) -> Result<Option<T>> {
+        Ok(self.fetch_all(on).await?.into_iter().next())
+    }
+
+    pub(crate) async fn fetch_one(self, on: impl Into<Executor<'_>>) -> Result<T> {
+        Ok(self.fetch_optional(on).await?.ok_or(sqlx::Error::RowNotFound)?)
+    }
+}

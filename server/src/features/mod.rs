@@ -1,0 +1,78 @@
+//! What the hall offers besides matches. Each folder holds one feature's queries, requests, routes
+//! and pages, and this file lists where each is hooked in.
+
+pub(crate) mod daily;
+mod housekeeping;
+pub(crate) mod moderation;
+pub(crate) mod tournaments;
+pub(crate) mod villages;
+
+use std::sync::Arc;
+
+use futures_util::future::BoxFuture;
+use tiltyard_protocol::Outcome;
+use utoipa_axum::router::OpenApiRouter;
+
+use crate::accounts::players;
+use crate::archive::hooks::Hooks;
+use crate::archive::results;
+use crate::db::sql::Db;
+use crate::db::{Result, Store, server_row};
+use crate::matches::journal::Finished;
+use crate::rankings::scoring;
+use crate::routing::page::Pages;
+use crate::services::Services;
+
+pub(crate) const HOOKS: Hooks = &[scoring::HOOK, daily::HOOK, tournaments::HOOK, villages::HOOK];
+
+pub(crate) fn store_result<'a>(
+    db: &'a mut Db,
+    finished: &'a Finished,
+) -> BoxFuture<'a, Result<Outcome>> {
+    Box::pin(results::store(db, HOOKS, finished))
+}
+
+pub(crate) fn routes() -> OpenApiRouter<Arc<Services>> {
+    daily::routes().merge(tournaments::routes()).merge(villages::routes())
+}
+
+pub(crate) fn pages() -> Pages {
+    [daily::pages(), tournaments::pages(), villages::pages()].concat()
+}
+
+/// Adds what a database needs and no migration can give it.
+pub(crate) async fn prepare(store: &Store) -> Result<()> {
+    let preparing = store.transact(|db, _| {
+        Box::pin(async move {
+            players::complete(db).await?;
+            villages::queries::publish_house(db).await
+        })
+    });
+    preparing.await
+}
+
+/// Opens the hall, once its matches are known and before anyone comes in.
+pub(crate) async fn open(services: &Services) -> Result<()> {
+    let Services { store, hall, catalog, .. } = services;
+    let is_draining = server_row::open_hall(store).await?;
+    moderation::catch_up(store, hall).await?;
+    tournaments::schedule::load(store, hall, catalog).await?;
+    housekeeping::open(services).await?;
+    if is_draining {
+        tracing::info!("a drain was cut short, and goes on");
+        hall.drain();
+    }
+    Ok(())
+}
+
+/// Does all that the hall needs done over time, and stops the server once it has been drained.
+pub(crate) async fn run(services: &Services) {
+    let Services { store, hall, catalog, stopping, .. } = services;
+    tokio::select! {
+        () = stopping.cancelled() => {}
+        () = hall.run() => {}
+        () = moderation::run(store, hall, catalog, HOOKS) => stopping.cancel(),
+        () = tournaments::schedule::run(store, hall) => {}
+        () = housekeeping::run(services) => {}
+    }
+}

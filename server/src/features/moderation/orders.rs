@@ -1,0 +1,234 @@
+//! Carries out a host's or a moderator's order, and records it, in one transaction.
+
+use jiff::{SignedDuration, Timestamp};
+use tiltyard_protocol::{MatchId, Name, PlayerId, TournamentId, wording};
+
+use super::actions::{self, Action, Verb};
+use crate::accounts::players::{self, PlayerRow};
+use crate::accounts::{aliases, sign_ins};
+use crate::archive::{erasure, replays, revisions};
+use crate::db::sql::{Db, query, query_as};
+use crate::db::{Result, Store};
+use crate::features::{HOOKS, tournaments, villages};
+use crate::matches::house_bots;
+
+/// What a host's name begins with, on the record.
+pub(crate) const HOST: &str = "host";
+/// How long an address is held for a ban that has no end.
+const USUAL_HOLD: SignedDuration = SignedDuration::from_hours(7 * 24);
+
+pub(crate) enum Deed {
+    About(PlayerId, Order),
+    Remove(MatchId),
+    Announce(String),
+    Drain,
+    Cancel(TournamentId),
+}
+
+/// A sanction with no time lasts until it is lifted.
+pub(crate) enum Order {
+    Kick,
+    Ban { until: Option<Timestamp>, address: bool },
+    Unban,
+    Mute { until: Option<Timestamp> },
+    Unmute,
+    Promote,
+    Demote,
+    Person,
+    Delete,
+    Unpublish,
+    Rename(Name),
+    Reset { password_hash: String },
+}
+
+impl Order {
+    fn verb(&self) -> Verb {
+        match self {
+            Self::Kick => Verb::Kick,
+            Self::Ban { .. } => Verb::Ban,
+            Self::Unban => Verb::Unban,
+            Self::Mute { .. } => Verb::Mute,
+            Self::Unmute => Verb::Unmute,
+            Self::Promote => Verb::Promote,
+            Self::Demote => Verb::Demote,
+            Self::Person => Verb::Person,
+            Self::Delete => Verb::Delete,
+            Self::Unpublish => Verb::Unpublish,
+            Self::Rename(_) => Verb::Rename,
+            Self::Reset { .. } => Verb::Reset,
+        }
+    }
+}
+
+/// Why the order would do nothing, if it would not.
+async fn obstacle(
+    db: &mut Db,
+    row: &PlayerRow,
+    order: &Order,
+    actor: &str,
+) -> Result<Option<String>> {
+    let player = &row.player;
+    let in_force = match order {
+        Order::Ban { .. } | Order::Unban => row.ban.as_ref().map(|_| Verb::Ban),
+        Order::Mute { .. } | Order::Unmute => row.mute.as_ref().map(|_| Verb::Mute),
+        _ => None,
+    };
+    let author = query_as(
+        "SELECT actor FROM actions WHERE player_id = ? AND verb = ? ORDER BY id DESC LIMIT 1",
+    );
+    let author = author.bind(player.id.to_string()).bind(in_force.map(|verb| verb.to_string()));
+    let author: Option<String> = author.fetch_optional(&mut *db).await?;
+    let state = match order {
+        _ if author.is_some_and(|it| it.starts_with(HOST)) && !actor.starts_with(HOST) => {
+            "has been dealt with by the host, and only the host can change that"
+        }
+        _ if house_bots::is_one(player.id) => "is a house bot",
+        Order::Ban { address: true, .. } if row.address.is_none() => "has no known address",
+        Order::Ban { address: true, .. } if is_behind_proxy(db, row).await? => {
+            "came through a proxy or a relay, and holding its address would shut out every newcomer. \
+             Ban without --address, and see --trusted-proxies"
+        }
+        Order::Unban if row.ban.is_none() => "is not banned",
+        Order::Unmute if row.mute.is_none() => "is not muted",
+        Order::Promote if player.moderator => "is a moderator already",
+        Order::Demote if !player.moderator => "is not a moderator",
+        Order::Person if !player.program => "is not marked as a program",
+        Order::Rename(new) if new.as_str() == player.name => "has that name already",
+        Order::Rename(new) => {
+            let other = players::name_like(db, new.as_str(), Some(player.id)).await?;
+            return Ok(other.map(|other| format!("{new} is taken: there is a {other}")));
+        }
+        _ => return Ok(None),
+    };
+    Ok(Some(format!("{} {state}", player.name)))
+}
+
+/// Someone who plays from the proxy's own machine shares its address.
+async fn is_behind_proxy(db: &mut Db, row: &PlayerRow) -> Result<bool> {
+    let select = query_as("SELECT count(*) FROM players WHERE relayed AND address = ?");
+    select.bind(&row.address).fetch_one(db).await
+}
+
+fn term(until: Option<Timestamp>) -> String {
+    until.map_or("until lifted".into(), |until| format!("until {}", wording::minute(until)))
+}
+
+/// Gives the action's detail.
+async fn obey(
+    db: &mut Db,
+    PlayerRow { player, address, .. }: &PlayerRow,
+    order: &Order,
+    reason: Option<&str>,
+) -> Result<Option<String>> {
+    let update = |statement| query(statement).bind(player.id.to_string());
+    let end = |until: &Option<Timestamp>| until.map_or(i64::MAX, Timestamp::as_microsecond);
+    let (update, detail) = match order {
+        Order::Kick | Order::Unpublish | Order::Delete => return Ok(None),
+        Order::Rename(new) => {
+            return aliases::rename(db, player, new).await.map(|()| Some(format!("to {new}")));
+        }
+        Order::Ban { until, address: holds } => {
+            let mut detail = term(*until);
+            if let Some(address) = address.as_ref().filter(|_| *holds) {
+                let until = until.unwrap_or_else(|| Timestamp::now() + USUAL_HOLD);
+                let hold = update(
+                    "INSERT INTO address_holds VALUES (?2, ?1, ?3)
+                     ON CONFLICT (address, player_id) DO UPDATE SET until = ?3",
+                )
+                .bind(address);
+                hold.bind(until.as_microsecond()).execute(&mut *db).await?;
+                detail += &format!(", and no new names from {address} {}", term(Some(until)));
+            }
+            let ban = update("UPDATE players SET banned_until = ?2, ban_reason = ?3 WHERE id = ?1");
+            (ban.bind(end(until)).bind(reason), Some(detail))
+        }
+        Order::Mute { until } => {
+            let mute =
+                update("UPDATE players SET muted_until = ?2, mute_reason = ?3 WHERE id = ?1");
+            (mute.bind(end(until)).bind(reason), Some(term(*until)))
+        }
+        Order::Unban => {
+            update("DELETE FROM address_holds WHERE player_id = ?").execute(&mut *db).await?;
+            (update("UPDATE players SET banned_until = 0 WHERE id = ?"), None)
+        }
+        Order::Unmute => (update("UPDATE players SET muted_until = 0 WHERE id = ?"), None),
+        Order::Promote => (update("UPDATE players SET moderator = TRUE WHERE id = ?"), None),
+        Order::Demote => (update("UPDATE players SET moderator = FALSE WHERE id = ?"), None),
+        Order::Person => (players::set_program(player.id, false), None),
+        Order::Reset { password_hash } => {
+            sign_ins::end(db, player.id, None, "").await?;
+            (
+                update("UPDATE players SET password_hash = ?2 WHERE id = ?1").bind(password_hash),
+                None,
+            )
+        }
+    };
+    update.execute(db).await?;
+    Ok(detail)
+}
+
+async fn act_in(
+    db: &mut Db,
+    actor: String,
+    deed: Deed,
+    reason: Option<String>,
+) -> Result<Result<Action, String>> {
+    let mut to_delete = None;
+    let (verb, player_id, subject, detail) = match deed {
+        Deed::About(id, order) => {
+            let Some(row) = players::find(&mut *db, id).await? else {
+                return Ok(Err("that player has been deleted".into()));
+            };
+            if let Some(obstacle) = obstacle(db, &row, &order, &actor).await? {
+                return Ok(Err(obstacle));
+            }
+            if matches!(order, Order::Unpublish) && !villages::queries::unpublish(db, id).await? {
+                return Ok(Err(format!("{} has no published village", row.player.name)));
+            }
+            let detail = obey(db, &row, &order, reason.as_deref()).await?;
+            let name = row.player.name.clone();
+            to_delete = matches!(order, Order::Delete).then_some(row);
+            (order.verb(), Some(id), name, detail)
+        }
+        Deed::Remove(id) => {
+            let Some(replay) = replays::find(&mut *db, id).await? else {
+                return Ok(Err(format!("there is no replay {id}")));
+            };
+            revisions::remove(db, HOOKS, &replay.summary).await?;
+            let names = wording::names(&replay.summary.players, str::to_owned);
+            (Verb::Remove, None, id.to_string(), Some(format!("of {names}")))
+        }
+        Deed::Cancel(id) => match tournaments::queries::cancel(db, id).await? {
+            Some(name) => (Verb::Cancel, None, id.to_string(), Some(format!("named {name}"))),
+            None => {
+                return Ok(Err(format!("there is no tournament {id}, or it is cancelled already")));
+            }
+        },
+        Deed::Announce(text) => (Verb::Announce, None, text, None),
+        Deed::Drain => {
+            let drain = query("UPDATE server SET draining = TRUE WHERE NOT draining");
+            if drain.execute(&mut *db).await? == 0 {
+                return Ok(Err("the server is draining already".into()));
+            }
+            (Verb::Drain, None, "the server".into(), None)
+        }
+    };
+    let at = Timestamp::now();
+    let action = Action { id: 0, at, actor, verb, player_id, subject, detail, reason };
+    let id = actions::insert(db, &action).await?;
+    // This comes last, so that it takes the name out of that action too.
+    if let Some(row) = to_delete {
+        erasure::delete(db, HOOKS, &row).await?;
+    }
+    Ok(Ok(Action { id, ..action }))
+}
+
+/// The inner error says why nothing was done.
+pub(crate) async fn act(
+    store: &Store,
+    actor: String,
+    deed: Deed,
+    reason: Option<String>,
+) -> Result<Result<Action, String>> {
+    store.transact(|db, _| Box::pin(act_in(db, actor, deed, reason))).await
+}

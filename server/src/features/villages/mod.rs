@@ -1,0 +1,46 @@
+//! The siege beyond one match: players' villages, raids on them, and stars at the built-in ones.
+
+pub(crate) mod conquests;
+mod pages;
+pub(crate) mod queries;
+pub(crate) mod raids;
+pub(crate) mod requests;
+mod routes;
+
+use std::sync::Arc;
+
+use axum::routing::get;
+use utoipa_axum::router::OpenApiRouter;
+use utoipa_axum::routes;
+
+use crate::archive::hooks::Hook;
+use crate::routing::page::Pages;
+use crate::services::Services;
+
+pub(super) const HOOK: Hook = Hook {
+    result_stored: |db, finished, summary| {
+        Box::pin(async move {
+            if !finished.counts() {
+                return Ok(());
+            }
+            conquests::count(db, summary).await?;
+            raids::count(db, finished, summary).await
+        })
+    },
+    replay_removed: None,
+    player_erased: "DELETE FROM conquests WHERE player_id = ?1;
+        DELETE FROM villages WHERE player_id = ?1;
+        DELETE FROM raids WHERE defender_id = ?1",
+};
+
+pub(super) fn routes() -> OpenApiRouter<Arc<Services>> {
+    OpenApiRouter::new().routes(routes!(routes::villages)).routes(routes!(routes::village))
+}
+
+pub(super) fn pages() -> Pages {
+    vec![
+        ("/villages", get(pages::list)),
+        ("/villages/{name}", get(pages::village)),
+        ("/raid/{name}", get(pages::raid)),
+    ]
+}

@@ -1,0 +1,6 @@
+//! Records, ratings and leaderboards, which are counted as each result is stored.
+
+pub(crate) mod boards;
+pub(crate) mod ratings;
+pub(crate) mod scoring;
+pub(crate) mod upgrade;
