@@ -3,8 +3,8 @@ ALTER TABLE server ADD COLUMN private INTEGER NOT NULL DEFAULT 0;
 UPDATE server SET private = (SELECT user_version = 1 FROM pragma_user_version);
 -- Rises with each erasure, of which the files are then cleared.
 ALTER TABLE server ADD COLUMN erasures INTEGER NOT NULL DEFAULT 0;
--- A JSON list of the players who wait at tables, which a restart closes.
-ALTER TABLE server ADD COLUMN at_tables TEXT NOT NULL DEFAULT '[]';
+-- JSON: whose tables a restart has closed, and who has a result yet to leave.
+ALTER TABLE server ADD COLUMN places TEXT NOT NULL DEFAULT '{}';
 
 -- `address` is a proxy's, and not the player's own.
 ALTER TABLE players ADD COLUMN relayed INTEGER NOT NULL DEFAULT 0;

@@ -1,12 +1,13 @@
 //! The list of games, and how a match of one is begun.
 
-use std::ops::RangeInclusive;
+use std::marker::PhantomData;
+use std::ops::{Deref, RangeInclusive};
 
-use tiltyard_protocol::{ErrorCode, Listing, Object, Outcome, Ranked, text};
+use tiltyard_protocol::{ErrorCode, Listing, Ranked, text};
 
+use crate::any_game::AnyGame;
 use crate::game::{Game, Refusal};
 use crate::play::{Match, Setup};
-use crate::referee::{Referee, to_object};
 
 #[derive(Clone)]
 pub struct Catalog(Vec<Mode>);
@@ -55,40 +56,26 @@ impl Catalog {
 pub struct Mode {
     listing: &'static Listing,
     version: u32,
-    effort: Option<(&'static str, i64)>,
-    is_own_ground: fn(&Object) -> bool,
-    option_for_bots: fn(&Object) -> Option<&'static str>,
-    strip_words: fn(&mut Object),
-    start: fn(Setup, u32) -> Result<Match, Refusal>,
-    samples: fn() -> (Vec<Object>, Vec<Object>),
+    game: &'static dyn AnyGame,
+}
+
+impl Deref for Mode {
+    type Target = dyn AnyGame;
+
+    fn deref(&self) -> &Self::Target {
+        self.game
+    }
 }
 
 impl Mode {
     pub fn of<G: Game>() -> Self {
-        Self {
-            listing: G::LISTING,
-            version: G::VERSION,
-            effort: G::EFFORT,
-            is_own_ground: G::is_own_ground,
-            option_for_bots: G::option_for_bots,
-            strip_words: G::strip_words,
-            start: |setup, version| Ok(Box::new(Referee::<G>::start(setup, version)?)),
-            samples: || {
-                let options = G::sample_options().iter().map(to_object).collect();
-                (options, G::sample_commands().iter().map(to_object).collect())
-            },
-        }
+        Self { listing: G::LISTING, version: G::VERSION, game: &PhantomData::<fn() -> G> }
     }
 
     /// The same mode under the next rules version, for a test.
     pub fn revised(mut self) -> Self {
         self.version += 1;
         self
-    }
-
-    /// Every form of options and of command, for random play.
-    pub fn samples(&self) -> (Vec<Object>, Vec<Object>) {
-        (self.samples)()
     }
 
     pub fn listing(&self) -> &'static Listing {
@@ -132,30 +119,10 @@ impl Mode {
         self.listing.ranked
     }
 
-    /// Whether every seat really played, and did not just stand there or give up.
-    pub fn was_contested(&self, outcome: &Outcome) -> bool {
-        self.effort.is_none_or(|(figure, least)| {
-            let mut efforts = outcome.seats.iter().map(|seat| seat.details.get(figure)?.as_i64());
-            efforts.all(|effort| effort >= Some(least))
-        })
-    }
-
-    pub fn is_own_ground(&self, options: &Object) -> bool {
-        (self.is_own_ground)(options)
-    }
-
-    pub fn option_for_bots(&self, options: &Object) -> Option<&'static str> {
-        (self.option_for_bots)(options)
-    }
-
-    pub fn strip_words(&self, options: &mut Object) {
-        (self.strip_words)(options)
-    }
-
     pub fn start(&self, setup: Setup) -> Result<Match, Refusal> {
         let seats = setup.players.len();
         if u8::try_from(seats).is_ok_and(|seats| self.seats().contains(&seats)) {
-            return (self.start)(setup, self.version);
+            return self.start_under(self.version, setup);
         }
         let allowed = match self.listing.seats {
             (1, 1) => "1 seat".to_owned(),

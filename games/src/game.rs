@@ -4,14 +4,20 @@ use std::fmt::Display;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
+use tiltyard_protocol::http::Loadout;
 use tiltyard_protocol::{
-    BotLevel, Cell, EntityId, ErrorCode, Listing, Object, Reason, Revealed, Seat, TICK_RATE, Tick,
+    BotLevel, Cell, EntityId, ErrorCode, Listing, Object, Outcome, Reason, Revealed, Seat,
+    TICK_RATE, Tick,
 };
+use utoipa::ToSchema;
 
 use crate::dice::Dice;
+use crate::timeline::Timeline;
 
 /// A second, in ticks.
 pub const SECOND: u32 = TICK_RATE;
+
+pub type ReadLoadouts = fn(&[u8]) -> Vec<Loadout>;
 
 /// One mode of one game. It uses no clock, I/O, floats or hash-map order.
 pub trait Game: Sized + Send + 'static {
@@ -23,14 +29,22 @@ pub trait Game: Sized + Send + 'static {
     /// really played.
     const EFFORT: Option<(&str, i64)> = None;
 
+    /// The options that each give a player a saved match of their own, beside the game's usual one.
+    const SLOTS: &[&str] = &[];
+
+    const TIMELINE: Timeline = Timeline::PLAIN;
+
+    /// For a game whose seats pick their gear round by round: reads that from some lines of a replay.
+    const LOADOUTS_IN_FRAMES: Option<ReadLoadouts> = None;
+
     /// Must refuse unknown fields, and default the missing ones.
-    type Options: Serialize + DeserializeOwned + Default;
+    type Options: Serialize + DeserializeOwned + ToSchema + Default;
     /// Tagged by `do`.
-    type Command: Serialize + DeserializeOwned + Clone + Send;
-    type Entity: Serialize + PartialEq + Send;
-    type Status: Serialize + PartialEq + Send;
+    type Command: Serialize + DeserializeOwned + ToSchema + Clone + Send;
+    type Entity: Serialize + ToSchema + PartialEq + Send;
+    type Status: Serialize + ToSchema + PartialEq + Send;
     /// Tagged by `kind`. Its `text` is given beside it, through [`Moment::say`].
-    type Event: Serialize + Send;
+    type Event: Serialize + ToSchema + Send;
 
     /// `version` is from 1 to [`Game::VERSION`], and each must play for ever as it did when it was
     /// released. `names` has one name a seat, and as many as [`Listing::seats`] allows.
@@ -108,9 +122,29 @@ pub trait Game: Sized + Send + 'static {
         false
     }
 
-    /// The one of these options, if any, that makes sense only against a house bot.
-    fn option_for_bots(_options: &Object) -> Option<&'static str> {
+    /// A lesson is played against a house bot, and its pupil can be challenged.
+    fn is_lesson(_options: &Object) -> bool {
+        false
+    }
+
+    /// Whether the command only prepares for play. A match given up after only those was not played.
+    fn is_setting_up(_command: &Self::Command) -> bool {
+        false
+    }
+
+    /// For a game whose seats keep their gear for the whole match.
+    fn loadouts(_outcome: &Outcome) -> Vec<Loadout> {
+        Vec::new()
+    }
+
+    /// The options of the daily run, if this mode has one.
+    fn daily() -> Option<Self::Options> {
         None
+    }
+
+    /// JSON texts that its messages often hold, which the compact encoding then sends by number.
+    fn words() -> Vec<String> {
+        Vec::new()
     }
 
     /// Whether the command shows others words of its sender's own, which a muted player may not.
@@ -156,6 +190,11 @@ impl Refusal {
     pub(crate) fn lacking(field: &str, values: &[impl Display]) -> Self {
         Self::new(ErrorCode::BadCommand, format!("`{field}` must be one of: {}.", list(values)))
     }
+}
+
+/// Each of these names as a JSON string.
+pub(crate) fn quoted(names: &str) -> Vec<String> {
+    names.split_whitespace().map(|name| format!("\"{name}\"")).collect()
 }
 
 pub(crate) fn list(values: &[impl Display]) -> String {

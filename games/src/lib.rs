@@ -7,6 +7,7 @@ pub mod arena;
 pub mod maze;
 pub mod siege;
 
+mod any_game;
 mod catalog;
 mod dice;
 mod game;
@@ -15,11 +16,15 @@ mod ids;
 mod play;
 mod publisher;
 mod referee;
+mod schema;
+mod timeline;
 mod words;
 
+pub use any_game::AnyGame;
 pub use catalog::{Catalog, Mode};
 pub use dice::{BadSeed, Dice, Seed};
 pub use game::*;
 pub use play::{Match, Play, Published, Setup};
 pub use referee::Referee;
+pub use timeline::{Chart, Mark, Timeline};
 pub use words::WORDS;

@@ -4,9 +4,11 @@ use std::sync::LazyLock;
 
 use tiltyard_protocol::compact::Words;
 
-use crate::arena::tactical;
+use crate::catalog::Catalog;
+use crate::game::quoted;
 
-/// The first 16 take one byte as values, and the first 127 as keys.
+/// The commonest of all games, in order: the first 16 take one byte as values, and the first 127 as
+/// keys. A game adds any others through [`Game::words`](crate::Game::words).
 const NAMES: &str = "
     mark blow hit dodged blocked fighter fireball charge up down left right attack shot barbarian archer
     changed removed status events revealed id kind text x y w h health max_health seat phase
@@ -18,14 +20,16 @@ const NAMES: &str = "
     cell coins steps health_lost met playing state hears source direction ability chance creature
     gone hand against difficulty starts_at step_cost
     type tick protocol match game mode players name bot tick_rate last_seq log view terrain entities
-    snapshot arena tactical choose battle wizard lightning_bolt heal burned healed round_began
-    round_ended dagger axe staff sword none leather chain plate
-    wall hut cannon wizard_tower town_hall stealth_archer dragon balloon healer
-    hero exploring monster stalker meeting_began meeting_ended # .
+    snapshot # .
 ";
 
 pub static WORDS: LazyLock<Words> = LazyLock::new(|| {
-    let names = NAMES.split_whitespace().map(|name| format!("\"{name}\""));
     let literals = ["true", "false", "null"].map(str::to_owned);
-    Words::new(names.chain(literals).chain(tactical::constants()).collect())
+    let mut words = Vec::from_iter(quoted(NAMES).into_iter().chain(literals));
+    for word in Catalog::default().modes().iter().flat_map(|mode| mode.words()) {
+        if !words.contains(&word) {
+            words.push(word);
+        }
+    }
+    Words::new(words)
 });

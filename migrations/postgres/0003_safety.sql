@@ -3,7 +3,7 @@
 ALTER TABLE server
     ADD COLUMN private boolean NOT NULL DEFAULT false,
     ADD COLUMN erasures bigint NOT NULL DEFAULT 0,
-    ADD COLUMN at_tables text COLLATE "C" NOT NULL DEFAULT '[]';
+    ADD COLUMN places text COLLATE "C" NOT NULL DEFAULT '{}';
 
 ALTER TABLE players ADD COLUMN relayed boolean NOT NULL DEFAULT false;
 CREATE INDEX aliases_by_player ON aliases (player_id);

@@ -19,7 +19,7 @@ pub struct Faulty {
     verdict: Option<Verdict>,
 }
 
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize, utoipa::ToSchema)]
 #[serde(tag = "do", rename_all = "snake_case")]
 pub enum Command {
     Count,
@@ -40,7 +40,7 @@ pub enum Command {
     },
 }
 
-#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize, utoipa::ToSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Curse {
     /// As the match is recovered.
@@ -51,7 +51,7 @@ pub enum Curse {
 }
 
 /// It is no change of the status, so no frame has it.
-#[derive(Serialize)]
+#[derive(Serialize, utoipa::ToSchema)]
 struct Trap(bool);
 
 impl PartialEq for Trap {
@@ -67,11 +67,11 @@ impl Trap {
     }
 }
 
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize, utoipa::ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Options {}
 
-#[derive(PartialEq, Serialize)]
+#[derive(PartialEq, Serialize, utoipa::ToSchema)]
 pub struct Status {
     phase: &'static str,
     count: u32,
@@ -79,7 +79,7 @@ pub struct Status {
     trap: Trap,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, utoipa::ToSchema)]
 #[serde(tag = "kind", rename = "noise")]
 pub struct Noise {
     noise: String,

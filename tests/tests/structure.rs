@@ -1,4 +1,4 @@
-//! The shape of the source: imports run one way, and the screens do no I/O.
+//! The shape of the source: imports run one way, shared code names no game, and the screens do no I/O.
 #![allow(clippy::unwrap_used)]
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -6,6 +6,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use proc_macro2::{Delimiter, TokenStream, TokenTree};
+use tiltyard_games::Catalog;
 
 /// Each file's path under `src`, without its `.rs`, and its text.
 type Sources = Vec<(String, String)>;
@@ -65,14 +66,25 @@ fn paths_in(text: &str) -> Vec<(Vec<String>, usize)> {
     found
 }
 
-/// The other top-level modules that each one names, directly or through the crate's root.
-fn imports(sources: &Sources) -> BTreeMap<String, BTreeSet<String>> {
-    let top = |file: &str| file.split('/').next().unwrap().to_owned();
-    let (roots, files): (Vec<_>, Vec<_>) =
-        sources.iter().partition(|(file, _)| file == "lib" || file == "main");
-    let mut owners: BTreeMap<_, _> = files.iter().map(|(file, _)| (top(file), top(file))).collect();
-    let mut graph: BTreeMap<_, _> =
-        owners.keys().map(|top| (top.clone(), BTreeSet::new())).collect();
+type Graph = BTreeMap<String, BTreeSet<String>>;
+
+fn module_of(file: &str) -> Vec<&str> {
+    file.split('/').filter(|part| !["mod", "lib", "main"].contains(part)).collect()
+}
+
+fn is_test(file: &str) -> bool {
+    file.split('/').any(|part| part == "tests")
+}
+
+/// The siblings that each module of a folder names, directly or through the folder's own imports.
+fn imports(sources: &Sources, folder: &[&str]) -> Graph {
+    let inside =
+        sources.iter().filter(|(file, _)| !is_test(file) && module_of(file).starts_with(folder));
+    let (roots, files): (Vec<_>, Vec<_>) = inside.partition(|(file, _)| module_of(file) == folder);
+    let child = |file| module_of(file)[folder.len()].to_owned();
+    let mut owners: BTreeMap<_, _> =
+        files.iter().map(|(file, _)| (child(file), child(file))).collect();
+    let mut graph: Graph = owners.keys().map(|child| (child.clone(), BTreeSet::new())).collect();
     for (path, _) in roots.iter().flat_map(|(_, text)| paths_in(text)) {
         let mut names = path.into_iter().filter(|name| name != "crate" && name != "self");
         if let Some(module) = names.next().filter(|first| graph.contains_key(first))
@@ -82,23 +94,25 @@ fn imports(sources: &Sources) -> BTreeMap<String, BTreeSet<String>> {
         }
     }
     for (file, text) in files {
-        let below_root = file.trim_end_matches("/mod").split('/').count();
         for (path, depth) in paths_in(text) {
+            let mut whole = [module_of(file), vec![""; depth]].concat();
             let ups = path.iter().take_while(|name| *name == "super").count();
-            let at_root = match ups {
-                0 => path.get(1).filter(|_| path[0] == "crate"),
-                _ => path.get(ups).filter(|_| ups == below_root + depth),
-            };
-            let other = at_root.and_then(|name| owners.get(name)).filter(|m| **m != top(file));
-            graph.get_mut(&top(file)).unwrap().extend(other.cloned());
+            match ups {
+                0 if path[0] == "crate" => whole.clear(),
+                0 => continue,
+                _ => whole.truncate(whole.len().saturating_sub(ups)),
+            }
+            whole.extend(path[ups.max(1)..].iter().map(String::as_str));
+            let named = whole.strip_prefix(folder).and_then(|rest| owners.get(*rest.first()?));
+            let own = child(file);
+            graph.get_mut(&own).unwrap().extend(named.filter(|it| **it != own).cloned());
         }
     }
     graph
 }
 
 /// Takes away modules that import nothing, or that nothing imports, until only circles are left.
-fn in_circles(sources: &Sources) -> BTreeMap<String, BTreeSet<String>> {
-    let mut graph = imports(sources);
+fn in_circles(mut graph: Graph) -> Graph {
     while let Some(loose) = graph.iter().find_map(|(module, used)| {
         (used.is_empty() || graph.values().all(|used| !used.contains(module)))
             .then(|| module.clone())
@@ -107,6 +121,50 @@ fn in_circles(sources: &Sources) -> BTreeMap<String, BTreeSet<String>> {
         graph.values_mut().for_each(|used| used.retain(|module| *module != loose));
     }
     graph
+}
+
+/// Each folder that has any, with its circles.
+fn circles(sources: &Sources) -> BTreeMap<String, Graph> {
+    let folders = BTreeSet::from_iter(
+        sources.iter().filter_map(|(file, _)| Some(module_of(file).split_last()?.1.to_vec())),
+    );
+    let found =
+        folders.iter().map(|folder| (folder.join("/"), in_circles(imports(sources, folder))));
+    found.filter(|(_, graph)| !graph.is_empty()).collect()
+}
+
+/// The identifiers and whole strings, outside tests and examples, that are a game's or a mode's name.
+fn game_names(code: TokenStream, found: &mut Vec<String>) {
+    let modes = Catalog::default();
+    let (mut tokens, mut is_example) = (code.into_iter().peekable(), false);
+    while let Some(token) = tokens.next() {
+        let text = token.to_string();
+        let names = modes.modes().iter().flat_map(|mode| [mode.game(), mode.name()]);
+        match token {
+            TokenTree::Ident(_)
+                if text == "mod" && tokens.peek().is_some_and(|it| it.to_string() == "tests") =>
+            {
+                tokens.nth(1);
+            }
+            TokenTree::Group(group) => game_names(group.stream(), found),
+            // Some modes' names are everyday words too, and a raid is also a kind of match.
+            TokenTree::Ident(_) => {
+                let words = text.to_lowercase();
+                let rare = names.filter(|name| !["raid", "race", "solo"].contains(name));
+                found.extend(
+                    rare.filter(|name| words.split('_').any(|word| word == *name)).map(Into::into),
+                );
+            }
+            TokenTree::Literal(_) if !is_example => {
+                let is_named = |name: &&str| {
+                    text == format!("{name:?}") || text.starts_with(&format!("\"{name}/"))
+                };
+                found.extend(names.filter(is_named).map(Into::into));
+            }
+            _ => {}
+        }
+        is_example = text == "example" || (is_example && text == "=");
+    }
 }
 
 fn io_in(sources: &Sources) -> Vec<String> {
@@ -124,7 +182,7 @@ fn io_in(sources: &Sources) -> Vec<String> {
         "tokio",
         "crossterm",
     ];
-    let code = sources.iter().filter(|(file, _)| !file.split('/').any(|part| part == "tests"));
+    let code = sources.iter().filter(|(file, _)| !is_test(file));
     let named = code.flat_map(|(file, text)| {
         paths_in(text).into_iter().map(move |(path, _)| format!("{file} ::{}", path.join("::")))
     });
@@ -140,10 +198,68 @@ fn no_crate_has_a_circle_among_its_modules() {
     let folders = fs::read_dir(project()).unwrap().map(|entry| entry.unwrap().path().join("src"));
     let crates: Vec<_> = folders.filter(|src| src.is_dir()).collect();
     assert!(crates.len() >= 7, "{crates:?}");
-    for src in crates {
-        assert_eq!(in_circles(&read(&src, "")), BTreeMap::new(), "in {}", src.display());
+    let found = crates
+        .iter()
+        .map(|src| (src, circles(&read(src, ""))))
+        .filter(|(_, found)| !found.is_empty());
+    assert_eq!(Vec::from_iter(found), []);
+}
+
+#[test]
+fn the_server_imports_in_the_order_of_its_architecture_page() {
+    let page = fs::read_to_string(project().join("docs/architecture.md")).unwrap();
+    let section = page.split("\n## ").find(|section| section.starts_with("The server")).unwrap();
+    let rows = section.lines().filter_map(|line| line.strip_prefix("| `")?.split_once("/` |"));
+    let order = Vec::from_iter(rows.map(|(folder, _)| folder));
+    let graph = imports(&read(&project().join("server/src"), ""), &[]);
+    assert!(graph["hall"].contains("matches"));
+    for (folder, used) in &graph {
+        let row = order
+            .iter()
+            .position(|it| it == folder)
+            .unwrap_or_else(|| panic!("{folder} has no row"));
+        assert_eq!(
+            used.iter().find(|it| !order[..row].contains(&it.as_str())),
+            None,
+            "{folder} imports from below"
+        );
     }
-    assert!(imports(&read(&project().join("server/src"), ""))["hall"].contains("matches"));
+}
+
+#[test]
+fn shared_code_names_no_game() {
+    let own = [
+        "games/src/arena/",
+        "games/src/maze/",
+        "games/src/siege/",
+        "screens/src/games/",
+        "server/src/features/villages/",
+    ];
+    let lists = ["games/src/lib", "games/src/catalog"];
+    let names_in = |text: &str| {
+        let mut found = Vec::new();
+        game_names(text.parse().unwrap(), &mut found);
+        found
+    };
+    let folders = ["games/src/", "server/src/", "screens/src/"];
+    let mut sources =
+        Vec::from_iter(folders.iter().flat_map(|src| read(&project().join(src), src)));
+    sources.retain(|(file, _)| {
+        !is_test(file) && !lists.contains(&&file[..]) && !own.iter().any(|it| file.starts_with(it))
+    });
+    let named = sources
+        .iter()
+        .map(|(file, text)| (file, names_in(text)))
+        .filter(|(_, found)| !found.is_empty());
+    assert_eq!(Vec::from_iter(named), []);
+    for code in [
+        r#"if mode == "raid" {}"#,
+        "use games::siege::Village;",
+        "fn start_maze() {}",
+        r#"find("arena/feint")"#,
+    ] {
+        assert!(!names_in(code).is_empty(), "{code}");
+    }
 }
 
 #[test]
@@ -155,7 +271,8 @@ fn a_circle_is_found_however_its_last_import_is_written() {
             ("b/mod", "use crate::{c::{self, C}, d};"),
             ("d", ""),
         ];
-        in_circles(&made_up(&[&rest[..], &[(file, text)]].concat())).into_keys().collect::<String>()
+        let found = circles(&made_up(&[&rest[..], &[(file, text)]].concat()));
+        found.into_values().flat_map(Graph::into_keys).collect::<String>()
     };
     for (file, text) in [
         ("c", "use crate::a::A;"),
@@ -175,6 +292,16 @@ fn a_circle_is_found_however_its_last_import_is_written() {
     ] {
         assert_eq!(with(file, text), "", "{text}");
     }
+}
+
+#[test]
+fn a_circle_is_found_inside_a_folder() {
+    let files = [
+        ("app/mod", "use self::b::B;"),
+        ("app/a", "use super::B;"),
+        ("app/b/c", "use crate::app::a::A;"),
+    ];
+    assert_eq!(Vec::from_iter(circles(&made_up(&files))["app"].keys()), ["a", "b"]);
 }
 
 #[test]

@@ -2,9 +2,9 @@
 
 use std::fmt::Display;
 
-use tiltyard_protocol::ErrorCode;
 use tiltyard_protocol::arena::tactical::Loadout;
 use tiltyard_protocol::arena::{Armor, Class, Weapon};
+use tiltyard_protocol::{ErrorCode, Outcome, http};
 
 use super::gear::{self, ARMORS, CLASSES, WEAPONS};
 use crate::game::{Refusal, list};
@@ -25,6 +25,22 @@ pub fn loadouts() -> impl Iterator<Item = Loadout> + Clone {
 pub fn is_fully_equipped(loadout: Loadout) -> bool {
     loadout.weapon != Weapon::None
         && (loadout.armor != Armor::None || loadout.class == Class::Wizard)
+}
+
+/// For a duel of one round, whose outcome names each seat's gear.
+pub(super) fn of_outcome(outcome: &Outcome) -> Vec<http::Loadout> {
+    let loadouts = outcome.seats.iter().filter_map(|seat| {
+        let worn = |part| Some(seat.details.get(part)?.as_str()?.to_owned());
+        let class = seat.characters.first()?.clone();
+        Some(http::Loadout {
+            seat: seat.seat,
+            round: 1,
+            class,
+            weapon: worn("weapon")?,
+            armor: worn("armor")?,
+        })
+    });
+    loadouts.collect()
 }
 
 pub(super) fn check(loadout: Loadout) -> Result<(), Refusal> {

@@ -13,8 +13,9 @@ use super::meeting::HANDS;
 use super::run::Run;
 use super::runner::Intent;
 use crate::dice::Dice;
-use crate::game::{Bot, Game, Moment, Refusal, Standing, Verdict};
+use crate::game::{Bot, Game, Moment, Refusal, Standing, Verdict, quoted};
 use crate::referee::to_object;
+use crate::timeline::{Chart, Mark, Timeline};
 
 const DIFFICULTIES: [Difficulty; 3] = [Difficulty::Classic, Difficulty::Hard, Difficulty::Dark];
 
@@ -30,6 +31,12 @@ impl<const RACE: bool> Game for Maze<RACE> {
     const VERSION: u32 = if RACE { 2 } else { 1 };
 
     const EFFORT: Option<(&str, i64)> = Some(("steps", 10));
+
+    const TIMELINE: Timeline = Timeline {
+        marks: &[("died", Mark::Kill), ("finished", Mark::Star)],
+        caption: "Score",
+        chart: Chart::Seats("score"),
+    };
 
     type Options = Options;
     type Command = Command;
@@ -144,6 +151,14 @@ impl<const RACE: bool> Game for Maze<RACE> {
             Difficulty::Dark => "dark",
             _ => "classic",
         })
+    }
+
+    fn daily() -> Option<Options> {
+        (!RACE).then_some(Options { difficulty: Difficulty::Dark })
+    }
+
+    fn words() -> Vec<String> {
+        quoted("hero exploring monster stalker meeting_began meeting_ended")
     }
 
     fn bot(level: BotLevel, seat: Seat, dice: Dice) -> Box<dyn Bot<Self>> {

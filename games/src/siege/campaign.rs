@@ -18,9 +18,10 @@ use super::hero::Stroke;
 use super::terms::Terms;
 use super::village::{VILLAGES, Village};
 use crate::dice::Dice;
-use crate::game::{Bot, Game, Refusal, SECOND, Standing, Verdict};
+use crate::game::{Bot, Game, Refusal, SECOND, Standing, Verdict, quoted};
 use crate::ids::Ids;
 use crate::referee::to_object;
+use crate::timeline::{Chart, Mark, Timeline};
 
 /// One player against another's village. Whoever leaves it keeps no stars.
 pub type Raid = Siege<true>;
@@ -49,6 +50,13 @@ struct Player {
 
 impl<const RAID: bool> Game for Siege<RAID> {
     const LISTING: &Listing = if RAID { &listings::RAID } else { &listings::CAMPAIGN };
+
+    const SLOTS: &[&str] = &["level", "village"];
+    const TIMELINE: Timeline = Timeline {
+        marks: &[("began", Mark::Round), ("died", Mark::Kill), ("star", Mark::Star)],
+        caption: "How much of each village has fallen, in percent",
+        chart: Chart::Status { field: "destroyed", label: "Destroyed" },
+    };
 
     type Options = Options;
     type Command = Command;
@@ -197,6 +205,14 @@ impl<const RAID: bool> Game for Siege<RAID> {
 
     fn is_own_ground(options: &tiltyard_protocol::Object) -> bool {
         !RAID && options.get("village").is_some_and(|village| !village.is_null())
+    }
+
+    fn is_setting_up(command: &Command) -> bool {
+        matches!(command, Command::Choose(_))
+    }
+
+    fn words() -> Vec<String> {
+        quoted("wall hut cannon wizard_tower town_hall stealth_archer dragon balloon healer")
     }
 
     fn strip_words(options: &mut tiltyard_protocol::Object) {

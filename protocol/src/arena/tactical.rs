@@ -11,6 +11,7 @@ use super::{Armor, Class, Weapon};
 use crate::{Cell, Direction, EntityId, Seat, Tick};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[serde(default, deny_unknown_fields)]
 pub struct Options {
     /// Drills for seat 0, and then one round.
@@ -19,6 +20,7 @@ pub struct Options {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[serde(tag = "do", rename_all = "snake_case")]
 pub enum Command {
     Choose(Loadout),
@@ -40,6 +42,7 @@ impl Command {
 
 /// What a seat fights one round with. A part that is left out reads as `Unknown`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[serde(default = "Loadout::unknown")]
 pub struct Loadout {
     pub class: Class,
@@ -72,11 +75,13 @@ impl fmt::Display for Loadout {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct Move {
     pub direction: Option<Direction>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[serde(default)]
 pub struct Cast {
     pub spell: Spell,
@@ -84,6 +89,7 @@ pub struct Cast {
 
 /// Written as its printed name, and read in any case and with any spacing.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub enum Spell {
     Fireball,
     #[serde(rename = "Lightning Bolt")]
@@ -119,6 +125,7 @@ impl fmt::Display for Spell {
 
 /// Anything that a character winds up for.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[serde(rename_all = "snake_case")]
 pub enum Deed {
     #[default]
@@ -144,6 +151,7 @@ impl From<Spell> for Deed {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub enum Entity {
     Fighter(Character),
@@ -173,6 +181,7 @@ impl Entity {
 
 /// The part of a duelist that changes in a round. The rest is in [`Status::sides`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[serde(default)]
 pub struct Character {
     pub id: EntityId,
@@ -200,6 +209,7 @@ impl Character {
 
 /// A deed that has begun and is not yet done.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[serde(default)]
 pub struct Doing {
     pub deed: Deed,
@@ -209,12 +219,14 @@ pub struct Doing {
 
 /// The ground that an attack will strike. Whoever is off it in time is not hurt.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[serde(default)]
 pub struct Mark {
     pub id: EntityId,
     pub owner: Seat,
     pub deed: Deed,
     /// A Fireball crosses its cells in order, at an even pace.
+    #[cfg_attr(feature = "openapi", schema(value_type = Vec<[i16; 2]>))]
     pub cells: Cells,
     /// The first tick on which it hurts.
     pub lands_at: Tick,
@@ -254,6 +266,7 @@ impl<'de> Deserialize<'de> for Cells {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[serde(default)]
 pub struct Fireball {
     pub id: EntityId,
@@ -262,6 +275,7 @@ pub struct Fireball {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[serde(default)]
 pub struct Status {
     pub phase: Phase,
@@ -289,6 +303,7 @@ pub struct Status {
 
 /// How far a lesson has come.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[serde(default)]
 pub struct Lesson {
     pub drill: Drill,
@@ -299,6 +314,7 @@ pub struct Lesson {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[serde(rename_all = "snake_case")]
 pub enum Drill {
     #[default]
@@ -316,6 +332,7 @@ pub enum Drill {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[serde(rename_all = "snake_case")]
 pub enum Phase {
     #[default]
@@ -328,6 +345,7 @@ pub enum Phase {
 
 /// What holds of a seat for a whole round.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[serde(default)]
 pub struct Side {
     pub wins: u8,
@@ -342,6 +360,7 @@ pub struct Side {
 
 /// All ground outside `safe` burns.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[serde(default)]
 pub struct Fire {
     pub safe: Area,
@@ -351,6 +370,7 @@ pub struct Fire {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[serde(default)]
 pub struct Area {
     pub x: i16,
@@ -367,6 +387,7 @@ impl Area {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[serde(default)]
 pub struct RoundResult {
     /// `None` for a draw.
@@ -376,6 +397,7 @@ pub struct RoundResult {
 
 /// All that can be picked, with its figures.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[serde(default)]
 pub struct Armory {
     pub classes: Vec<ClassFacts>,
@@ -384,6 +406,7 @@ pub struct Armory {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[serde(default)]
 pub struct ClassFacts {
     pub class: Class,
@@ -397,6 +420,7 @@ pub struct ClassFacts {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[serde(default)]
 pub struct WeaponFacts {
     pub weapon: Weapon,
@@ -404,11 +428,13 @@ pub struct WeaponFacts {
     pub wind_up_ticks: u32,
     pub recovery_ticks: u32,
     /// What a blow to the right marks, from a character at `[0, 0]`.
+    #[cfg_attr(feature = "openapi", schema(value_type = Vec<[i16; 2]>))]
     pub cells: Cells,
     pub note: String,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[serde(default)]
 pub struct ArmorFacts {
     pub armor: Armor,
@@ -423,6 +449,7 @@ pub struct ArmorFacts {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[serde(default)]
 pub struct SpellFacts {
     pub spell: Spell,
@@ -432,6 +459,7 @@ pub struct SpellFacts {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub enum Event {
     /// Both picks are shown, and the count-down starts.
@@ -455,6 +483,7 @@ pub enum Event {
 
 /// Something that befell a character.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[serde(default)]
 pub struct Effect {
     /// Whom it befell.
@@ -466,6 +495,7 @@ pub struct Effect {
 
 /// A seat's `details` in the outcome.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[serde(default)]
 pub struct Details {
     pub rounds_won: u8,

@@ -165,13 +165,13 @@ async fn open_file(
     }
     let unusable = StartError::database(&settings.database);
     let store = open_store(path, socket, tell).await.map_err(&unusable)?;
-    let (interrupted, surplus) = unfinished::recover(&store).await.map_err(&unusable)?;
+    let (interrupted, surplus) = unfinished::recover(&store, &catalog).await.map_err(&unusable)?;
     let services = Services::start(
         settings,
         catalog,
         store,
         None,
-        features::store_result,
+        features::FOR_MATCHES,
         door_threads,
         supervisor,
     )
@@ -250,12 +250,10 @@ async fn run(
     let is_drained = asked && services.hall.is_draining();
     node.inspect(|node| node.leave(is_drained));
     if node.is_none() {
-        let at_tables = services.hall.at_tables();
-        let _ = timeout(
-            Duration::from_millis(250),
-            server_row::set_at_tables(&services.store, &at_tables),
-        )
-        .await;
+        let places = services.hall.save(false);
+        let _ =
+            timeout(Duration::from_millis(250), server_row::set_places(&services.store, &places))
+                .await;
     }
     if is_drained {
         let _ = timeout(Duration::from_millis(500), server_row::end_drain(&services.store)).await;
@@ -274,7 +272,7 @@ async fn run(
     let unsaved = match saved {
         Ok(saved) => saved.err().map(|error| error.to_string()),
         Err(_) => {
-            Some(services.store.trouble().unwrap_or("the database did not close in time".into()))
+            Some(services.store.failure().unwrap_or("the database did not close in time".into()))
         }
     };
     let unsaved = unsaved.map(|cause| format!("the last moves could not be saved: {cause}"));

@@ -3,7 +3,9 @@
 use std::num::NonZeroU32;
 
 use jiff::Timestamp;
+use tiltyard_games::Catalog;
 use tiltyard_protocol::http::ReplaySummary;
+use tiltyard_protocol::server::LastResult;
 use tiltyard_protocol::{MatchId, Tick};
 
 use super::facet::Facet;
@@ -65,6 +67,24 @@ async fn delete_before(db: &mut Db, time: i64) -> Result<usize> {
     }
     checkpoints::set_pruned(db, &pruned).await?;
     Ok(rows.len())
+}
+
+/// `None` if the match has no replay, or if that cannot be read.
+pub(crate) async fn last_result(
+    store: &Store,
+    catalog: &Catalog,
+    id: MatchId,
+) -> Result<Option<LastResult>> {
+    let select = query_as(
+        "SELECT summary, charter FROM replays JOIN recordings USING (ended_at) WHERE id = ?",
+    );
+    let row: Option<(Vec<u8>, Vec<u8>)> = select.bind(id.to_string()).fetch_optional(store).await?;
+    Ok(row.and_then(|(summary, setup)| {
+        let ReplaySummary { game, mode, players, outcome, .. } =
+            serde_json::from_slice(&summary).ok()?;
+        let setup: MatchSetup = serde_json::from_slice(&setup).ok()?;
+        Some(LastResult { info: setup.info(setup.rules(catalog)), game, mode, players, outcome })
+    }))
 }
 
 /// The setup, and the packed inputs.

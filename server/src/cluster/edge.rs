@@ -16,11 +16,11 @@ use super::bus::Bus;
 use super::message::{Asked, Json, Message, NodeId, ToEdge, ToHall, ToRunner};
 use super::sessions::Returning;
 use crate::base::settings::Limits;
-use crate::hall::Question;
 use crate::net::caller::Caller;
 use crate::net::connection::inbound::Inbound;
 use crate::net::connection::{Attendance, CloseReason, Connection, Encoded, Stamp, Viewer};
 use crate::net::limits::Limiter;
+use crate::services::node::Question;
 
 /// Long enough for a new hall to take over.
 const ANSWER_PATIENCE: Duration = Duration::from_secs(6);

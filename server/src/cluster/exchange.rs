@@ -187,7 +187,7 @@ impl Exchange {
     fn note_trouble(&mut self, is_cut_off: bool) {
         let trouble = if is_cut_off {
             self.excuse_silence();
-            Some(self.nats.trouble())
+            Some(self.nats.failure())
         } else {
             let stuck = self.links.iter().filter(|(_, it)| it.last_progress.elapsed() > SILENCE);
             let stuck = stuck.map(|(node, _)| node).filter(|node| self.roll.nodes.contains(node));

@@ -2,6 +2,8 @@
 
 use std::path::Path;
 
+use tiltyard_games::Catalog;
+
 use super::postgres::{self, OlderHall};
 use crate::base::database::ServiceUrl;
 use crate::db::backup::Partial;
@@ -30,7 +32,7 @@ pub(crate) async fn import(url: &ServiceUrl, file: &Path) -> Result<(u64, u64)> 
     let _lock = file::lock(file).map_err(unreadable)?;
     let (_copy, source) = open_copy(file).await.map_err(unreadable)?;
     upgrade::upgrade_archive(&source, |_, _| {}).await?;
-    unfinished::recover(&source).await?;
+    unfinished::recover(&source, &Catalog::default()).await?;
     server_row::open_hall(&source).await?;
     let mut from = source.snapshot().await?;
     let copied = target.transact(|db, _| Box::pin(copy_all(&mut from, db))).await;

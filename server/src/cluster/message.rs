@@ -5,15 +5,15 @@ use serde::ser::Error as _;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use smallvec::SmallVec;
 use tiltyard_protocol::server::Error;
-use tiltyard_protocol::{MatchId, Object, PlayerId, Seat};
+use tiltyard_protocol::{MatchId, PlayerId, Seat};
 
 use super::sessions::Returning;
-use crate::hall::Question;
 use crate::matches::setup::MatchSetup;
-use crate::matches::{MatchOrder, Opening, Request};
+use crate::matches::{End, MatchOrder, Opening, Request};
 use crate::net::caller::Caller;
 use crate::net::connection::inbound::RawCommand;
 use crate::net::connection::{Attendance, ConnectionId, Encoded, Stamp, Viewer, Wants};
+use crate::services::node::Question;
 
 pub(super) type NodeId = u64;
 
@@ -113,7 +113,7 @@ pub(super) enum ToHall {
     Closed {
         id: MatchId,
         last_message: Encoded,
-        rematch: Json<Option<Object>>,
+        end: Json<Option<End>>,
         stored_bytes: usize,
     },
     Retire(Json<Box<MatchSetup>>),

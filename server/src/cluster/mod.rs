@@ -41,12 +41,11 @@ use crate::base::settings::Settings;
 use crate::base::supervisor::Supervisor;
 use crate::db::server_row;
 use crate::features;
-use crate::hall::Question;
 use crate::matches::{Host, MatchHandle, Opening, Runner};
 use crate::net::caller::Caller;
 use crate::net::connection::Connection;
 use crate::services::Services;
-use crate::services::node::Node;
+use crate::services::node::{Node, Question};
 use crate::session::Session;
 
 pub(crate) use self::import::import;
@@ -102,7 +101,7 @@ pub(crate) async fn join(
         catalog,
         store,
         Some(member.clone()),
-        features::store_result,
+        features::FOR_MATCHES,
         door_threads,
         supervisor,
     )
@@ -160,7 +159,7 @@ impl Node for Member {
         Box::pin(self.edge.ask(question))
     }
 
-    fn trouble(&self) -> Option<String> {
+    fn failure(&self) -> Option<String> {
         self.trouble.lock().clone()
     }
 

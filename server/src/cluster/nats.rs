@@ -144,7 +144,7 @@ impl Nats {
     }
 
     /// For a node that is cut off.
-    pub(super) fn trouble(&self) -> String {
+    pub(super) fn failure(&self) -> String {
         let refused = |cause| format!("NATS refuses this node: {cause}.");
         self.refusal().map_or("NATS cannot be reached.".into(), refused)
     }

@@ -113,7 +113,7 @@ impl Runner {
             ToRunner::Launch { setup: Json(setup), opening, mail } => {
                 let people = setup.people().filter(|_| opening != Opening::Retired);
                 let seats = people.map(|person| (person.seat, None)).collect();
-                let handle = MatchHandle::new(*setup);
+                let handle = MatchHandle::new(*setup, &self.services.catalog);
                 state.matches.insert(handle.setup.id, Running { handle: handle.clone(), seats });
                 mail.into_iter().for_each(|post| _ = self.post(state, handle.setup.id, post));
                 if self.bus.is_cut_off() {
@@ -260,20 +260,19 @@ impl Host for Runner {
         let is_closed = handle.close(&Closing {
             viewers: Vec::new(),
             last_message: last_message.clone(),
-            rematch: None,
+            end: None,
             stored_bytes: 0,
         });
         if is_closed {
-            let (id, rematch) =
-                (handle.setup.id, closing.rematch.clone().map(|(_, options)| options));
+            let id = handle.setup.id;
             state.matches.remove(&id);
             closing
                 .viewers
                 .iter()
                 .filter_map(Viewer::id)
                 .for_each(|viewer| drop(state.viewers.remove(&viewer)));
-            let (rematch, stored_bytes) = (Json(rematch), closing.stored_bytes);
-            self.bus.tell_hall(ToHall::Closed { id, last_message, rematch, stored_bytes });
+            let (end, stored_bytes) = (Json(closing.end.clone()), closing.stored_bytes);
+            self.bus.tell_hall(ToHall::Closed { id, last_message, end, stored_bytes });
         }
         is_closed
     }

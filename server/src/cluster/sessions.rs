@@ -76,8 +76,9 @@ impl Session {
                     ServerMessage::Ended(Ended { match_id: id, outcome: stored.summary.outcome })
                 }
                 None => {
-                    let parked =
-                        unfinished::find(store, id).await?.map(|(setup, tick)| setup.parked(tick));
+                    let parked = unfinished::find(store, id)
+                        .await?
+                        .map(|(setup, tick)| setup.parked(tick, &self.services.catalog));
                     ServerMessage::Left(Left { parked })
                 }
             };

@@ -106,8 +106,10 @@ impl Store {
             self.unlock()?;
             return Err(lost);
         }
-        let closed = self.writer.close(&self.readers).await;
+        let closed = self.writer.end_lease(&self.readers).await;
         self.readers.close().await;
+        // The last connection to close moves the log into the file, which only the writer can.
+        self.writer.close().await;
         self.unlock()?;
         closed
     }

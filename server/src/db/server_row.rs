@@ -1,7 +1,5 @@
 //! What the hall as a whole keeps from one run to the next.
 
-use tiltyard_protocol::PlayerId;
-
 use super::error::StoreError;
 use super::sql::{query, query_as};
 use super::{Result, Store};
@@ -25,16 +23,13 @@ pub(crate) async fn set_private(store: &Store, is_private: bool) -> Result<()> {
     store.write(query("UPDATE server SET private = ?").bind(is_private)).await
 }
 
-/// Those who waited at tables when the server last ran.
-pub(crate) async fn at_tables(store: &Store) -> Result<Vec<PlayerId>> {
-    let json: String = query_as("SELECT at_tables FROM server").fetch_one(store).await?;
-    Ok(serde_json::from_str(&json).unwrap_or_default())
+/// Where the players were when a server that is the whole hall last ran, as the hall saved it.
+pub(crate) async fn places(store: &Store) -> Result<String> {
+    query_as("SELECT places FROM server").fetch_one(store).await
 }
 
-pub(crate) async fn set_at_tables(store: &Store, players: &[PlayerId]) -> Result<()> {
-    store
-        .write(query("UPDATE server SET at_tables = ?").bind(serde_json::to_string(players)?))
-        .await
+pub(crate) async fn set_places(store: &Store, json: &str) -> Result<()> {
+    store.write(query("UPDATE server SET places = ?").bind(json)).await
 }
 
 /// The room inside a SQLite file that deleted rows have left.

@@ -174,12 +174,14 @@ impl Writer {
         }
     }
 
-    pub(super) async fn close(&self, readers: &Pool) -> Result<()> {
-        let slot = &mut *self.slot.lock().await;
-        if let Some(db) = slot.connection.take() {
+    pub(super) async fn close(&self) {
+        if let Some(db) = self.slot.lock().await.connection.take() {
             let _ = db.close().await;
         }
-        match &slot.target {
+    }
+
+    pub(super) async fn end_lease(&self, readers: &Pool) -> Result<()> {
+        match &self.slot.lock().await.target {
             Target::Remote(remote) if !self.node.is_empty() => {
                 remote.end_lease(readers, &self.node).await
             }
@@ -191,7 +193,7 @@ impl Writer {
 impl Store {
     pub(crate) async fn transact<'a, T>(&self, work: impl Work<'a, T>) -> Result<T> {
         let Ok(_turn) = timeout(TURN_TIMEOUT, self.writer.queue.lock()).await else {
-            return unusable(self.trouble().unwrap_or_else(|| "it is too busy".to_owned()));
+            return unusable(self.failure().unwrap_or_else(|| "it is too busy".to_owned()));
         };
         self.writer.transact(true, work).await
     }
@@ -232,7 +234,7 @@ impl Store {
     }
 
     /// Why the database cannot be written, if it cannot.
-    pub(crate) fn trouble(&self) -> Option<String> {
+    pub(crate) fn failure(&self) -> Option<String> {
         let (failure, stalled) = (self.writer.last_failure.lock(), &self.writer.stalled);
         (failure.current || stalled.load(Ordering::Relaxed) > 0).then(|| failure.cause.clone())
     }

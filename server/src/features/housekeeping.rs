@@ -18,7 +18,7 @@ const INTERVAL: Duration = Duration::from_secs(60);
 pub(super) async fn open(services: &Services) -> Result<(), StoreError> {
     let Services { store, hall, .. } = services;
     if !store.is_of_a_node() {
-        hall.note_closed_tables(server_row::at_tables(store).await?);
+        hall.restore(&server_row::places(store).await?);
         check_space(services).await;
     }
     Ok(())
@@ -63,9 +63,9 @@ async fn watch_file(services: &Services) {
     let (Services { store, hall, .. }, mut saved) = (services, None);
     loop {
         check_space(services).await;
-        let at_tables = hall.at_tables();
-        if saved.as_ref() != Some(&at_tables) && store.trouble().is_none() {
-            saved = server_row::set_at_tables(store, &at_tables).await.ok().map(|()| at_tables);
+        let places = hall.save(false);
+        if saved.as_ref() != Some(&places) && store.failure().is_none() {
+            saved = server_row::set_places(store, &places).await.ok().map(|()| places);
         }
         tokio::time::sleep(Duration::from_millis(250)).await;
     }

@@ -18,18 +18,27 @@ use crate::archive::hooks::Hooks;
 use crate::archive::results;
 use crate::db::sql::Db;
 use crate::db::{Result, Store, server_row};
+use crate::hall::Hall;
 use crate::matches::journal::Finished;
+use crate::matches::{Closing, MatchHandle};
 use crate::rankings::scoring;
 use crate::routing::page::Pages;
-use crate::services::Services;
+use crate::services::{MatchHooks, Services};
 
 pub(crate) const HOOKS: Hooks = &[scoring::HOOK, daily::HOOK, tournaments::HOOK, villages::HOOK];
+
+pub(crate) const FOR_MATCHES: MatchHooks = MatchHooks { store_result, on_close: match_closed };
 
 pub(crate) fn store_result<'a>(
     db: &'a mut Db,
     finished: &'a Finished,
 ) -> BoxFuture<'a, Result<Outcome>> {
     Box::pin(results::store(db, HOOKS, finished))
+}
+
+pub(crate) fn match_closed(hall: &Hall, handle: &MatchHandle, closing: &Closing) {
+    tournaments::note_change(hall, handle.setup.tournament);
+    villages::match_closed(hall, handle, closing);
 }
 
 pub(crate) fn routes() -> OpenApiRouter<Arc<Services>> {

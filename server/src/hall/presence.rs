@@ -1,202 +1,156 @@
-//! Coming and going. A player has one connection, and it is the newest.
+//! Coming in, leaving what one is at, and hanging up.
 
-use std::sync::Arc;
-
-use jiff::Timestamp;
 use tiltyard_protocol::server::{Error, Left, ServerMessage, Welcome};
 use tiltyard_protocol::{ErrorCode, MatchId, Player, PlayerId};
-use tokio::time::Instant;
 
-use super::{Hall, Member, State};
-use crate::accounts::sign_ins::Visit;
+use super::place::{Away, Place, RESULT_KEPT};
+use super::visitors::Visitor;
+use super::{Hall, State};
 use crate::matches::Request;
-use crate::net::caller::{Caller, Way};
-use crate::net::connection::{CloseCode, CloseReason, Connection};
+use crate::net::caller::Way;
+use crate::net::connection::Encoded;
+use crate::net::limits::Address;
 
-/// A connection that has said hello. Dropping it takes it out of the hall, after a panic too.
-pub(crate) struct Visitor {
-    hall: Arc<Hall>,
-    pub(crate) connection: Arc<Connection>,
-    pub(crate) caller: Arc<Caller>,
-    /// As it was at the hello.
-    pub(crate) player: Option<Player>,
-    /// The sign-in that it came with. Someone who only watches a private hall may have one too.
-    pub(crate) visit: Option<Visit>,
-    /// As it was at the hello.
-    pub(crate) muted_until: Option<Timestamp>,
-}
-
-impl Visitor {
-    pub(crate) fn new(
-        hall: Arc<Hall>,
-        connection: Arc<Connection>,
-        caller: Arc<Caller>,
-        player: Option<Player>,
-        visit: Option<Visit>,
-    ) -> Self {
-        Self { hall, connection, caller, player, visit, muted_until: None }
-    }
-
-    pub(crate) fn named(&self) -> Result<&Player, Error> {
-        self.player.as_ref().ok_or_else(name_required)
-    }
-
-    pub(crate) fn own_visit(&self) -> Result<&Visit, Error> {
-        self.player.as_ref().and(self.visit.as_ref()).ok_or_else(name_required)
-    }
-}
-
-fn name_required() -> Error {
-    Error::new(
-        ErrorCode::NameRequired,
-        "You are here to watch. Say hello with a name to play or chat.",
-    )
-}
-
-impl Drop for Visitor {
-    fn drop(&mut self) {
-        self.hall.0.lock().exit(self);
-    }
-}
-
-pub(super) fn replaced() -> Error {
-    Error::new(ErrorCode::Replaced, "You have connected again from somewhere else.")
+/// What a welcome is made from. It is out of date if this has changed while the store was read.
+#[derive(PartialEq)]
+pub(crate) struct Arrival {
+    pub(crate) playing: Option<MatchId>,
+    /// The match whose result the player has yet to leave, and whether a rematch can still be had.
+    pub(crate) result: Option<(MatchId, bool)>,
+    account_changes: u64,
 }
 
 impl Hall {
-    pub(crate) fn match_of(&self, player: PlayerId) -> Option<MatchId> {
-        self.0.lock().match_of(player)
-    }
-
-    /// Some of those who have come or gone since the last call, each with whether they are here.
-    pub(crate) fn take_visits(&self, most: usize) -> Vec<(Visit, bool)> {
-        let State { visits, members, .. } = &mut *self.0.lock();
-        let taken = visits.extract_if(|_, _| true).take(most);
-        taken.map(|(player, visit)| (visit, members.contains_key(&player))).collect()
+    pub(crate) fn arrival(&self, player: Option<PlayerId>) -> Arrival {
+        self.state.lock().arrival(player)
     }
 
     /// Sends the welcome and gives a player back their place. False if the welcome is out of date.
-    pub(crate) fn enter(&self, visitor: &Visitor, welcome: &Welcome, rulings: u64) -> bool {
-        let mut state = self.0.lock();
-        let connection = &visitor.connection;
-        let playing = visitor.player.as_ref().and_then(|player| state.match_of(player.id));
-        if playing != welcome.playing || rulings != state.rulings {
+    pub(crate) fn enter(&self, visitor: &Visitor, welcome: &Welcome, made_from: &Arrival) -> bool {
+        let mut state = self.state.lock();
+        if state.arrival(visitor.player.as_ref().map(|player| player.id)) != *made_from {
             return false;
         }
         let mut welcome = welcome.clone();
-        welcome.parked.retain(|parked| !state.matches.contains_key(&parked.match_id));
-        connection.send(&ServerMessage::Welcome(welcome));
-        state.connections.insert(connection.id(), connection.clone());
+        welcome.parked.retain(|parked| state.running.get(parked.match_id).is_none());
+        visitor.connection.send(&ServerMessage::Welcome(welcome));
+        state.visitors.add(visitor);
         if let Some(player) = &visitor.player {
-            state.return_to_place(player, visitor);
-        } else if let Some(visit) = &visitor.visit {
-            state.sponsors.insert(connection.id(), visit.clone());
-        }
-        if state.closed {
-            connection.close(CloseReason::shutting_down());
+            state.return_to_place(player);
         }
         true
     }
 
-    /// Ends one thing: a match, a table, watching, a wait, or the chance of a rematch. True if there
-    /// was none of those, so that a tournament may be meant.
-    pub(crate) fn leave(&self, visitor: &Visitor) -> Result<bool, Error> {
-        let (mut state, mut was_idle) = (self.0.lock(), false);
-        if visitor.player.is_some() {
-            let (player, attendance) = (state.member(visitor)?.id, visitor.connection.attendance());
-            if let (Some((handle, seat)), Some((_, viewer))) =
-                (state.seats.get(&player), &attendance)
-            {
-                return handle.request(*seat, viewer.clone(), Request::Leave).map(|()| false);
+    /// Ends one thing: a match, a table, watching, a result, or else a place in a queue. With `only`,
+    /// it ends nothing but what is of that match. True if a tournament is to be left too.
+    pub(crate) fn leave(&self, visitor: &Visitor, only: Option<MatchId>) -> Result<bool, Error> {
+        let (mut state, connection) = (self.state.lock(), &visitor.connection);
+        let player = visitor
+            .player
+            .as_ref()
+            .map(|_| state.visitors.current(visitor))
+            .transpose()?
+            .map(|it| it.id);
+        let (place, attendance) = (
+            player.map(|id| state.places.of(id).clone()).unwrap_or_default(),
+            connection.attendance(),
+        );
+        let at = attendance
+            .as_ref()
+            .map(|(at, _)| at.match_id)
+            .or(place.last_match().map(|last| last.id));
+        let mut leaves_tournament = only.is_none() && attendance.is_none();
+        match (player, &place, attendance) {
+            _ if only.is_some() && only != at => {}
+            (_, Place::Seat(handle, seat), Some((_, viewer))) => {
+                return handle.request(*seat, viewer, Request::Leave).map(|()| false);
             }
-            let is_busy = |member: &Member| member.table.is_some() || member.last_match.is_some();
-            if attendance.is_some() || state.members.get(&player).is_some_and(is_busy) {
-                state.stand_aside(player);
-            } else {
-                was_idle = state.queue.iter().all(|waiting| waiting.player.id != player);
-                state.stand_up(player);
+            // A seat is never without its connection, unless that is closing.
+            (None, ..) | (_, Place::Seat(..), None) => connection.stop_attending(),
+            (Some(player), Place::Hall, None) => {
+                leaves_tournament &= state.places.get(player).ticket.is_none();
+                state.leave_queue(player);
+            }
+            (Some(player), ..) => {
+                leaves_tournament &= place.last_match().is_some_and(|last| last.is_of_tournament);
+                state.go(player, Place::Hall);
             }
         }
-        visitor.connection.stop_attending();
-        visitor.connection.send(&ServerMessage::Left(Left::default()));
-        Ok(was_idle)
-    }
-
-    pub(crate) fn close(&self) {
-        let mut state = self.0.lock();
-        state.closed = true;
-        state
-            .connections
-            .values()
-            .for_each(|connection| connection.close(CloseReason::shutting_down()));
+        connection.send_in_hall(&Encoded::of(&ServerMessage::Left(Left::default())));
+        Ok(leaves_tournament && player.is_some())
     }
 }
 
 impl State {
-    pub(super) fn match_of(&self, player: PlayerId) -> Option<MatchId> {
-        self.seats.get(&player).map(|(handle, _)| handle.setup.id)
+    fn arrival(&self, player: Option<PlayerId>) -> Arrival {
+        let last = player.and_then(|player| self.places.of(player).last_match());
+        Arrival {
+            playing: player.and_then(|player| self.places.match_of(player)),
+            result: last.map(|last| (last.id, self.check_rematch(last).is_ok())),
+            account_changes: self.visitors.account_changes(),
+        }
     }
 
-    fn return_to_place(&mut self, player: &Player, visitor: &Visitor) {
-        let Visitor { connection, caller, .. } = visitor;
-        let member = self.members.entry(player.id).or_insert_with(|| Member {
-            player: player.clone(),
-            connection: connection.clone(),
-            caller: caller.clone(),
-            table: self.kept_tables.remove(&player.id).map(|kept| kept.code),
-            last_match: None,
-            muted_until: None,
-            idle_since: Instant::now(),
-        });
-        (member.caller, member.muted_until) = (caller.clone(), visitor.muted_until);
-        let former = std::mem::replace(&mut member.connection, connection.clone());
-        if !Arc::ptr_eq(&former, connection) {
-            former.close(CloseReason { close_code: CloseCode::Normal, error: replaced() });
-        }
-        if member.player != *player {
-            self.update(player);
-        } else if let Some(table) = member.table.and_then(|code| self.tables.get(&code)) {
-            connection.send(&table.message(caller));
-        }
-        self.take_back(player.id);
-        if let Some(waiting) = self.queue.iter().find(|waiting| waiting.player.id == player.id) {
-            connection.send(&ServerMessage::Queued(waiting.notice()));
-        }
-        self.take_seat(player.id);
-        self.return_to_tournament(player.id, visitor);
-        self.repeat_challenges(player.id);
-        self.note_visit(visitor);
-        self.news = true;
-    }
-
-    fn note_visit(&mut self, visitor: &Visitor) {
-        self.visits.extend(visitor.visit.clone().map(|visit| (visit.player, visit)));
-    }
-
-    fn exit(&mut self, visitor: &Visitor) {
-        self.connections.remove(&visitor.connection.id());
-        self.followers.remove(&visitor.connection.id());
-        self.unfollow_tournaments(visitor, |_| true);
-        self.sponsors.remove(&visitor.connection.id());
-        visitor.connection.stop_attending();
-        // If the player has a newer connection, their place is that one's now.
-        if let Ok(player) = self.member(visitor) {
-            if visitor.caller.way != Way::Client {
-                self.keep_table(player.id, visitor.caller.address);
+    fn return_to_place(&mut self, player: &Player) {
+        self.places.set_away(player.id, None);
+        self.show_ticket(player);
+        match self.places.of(player.id).clone() {
+            Place::Hall => {}
+            Place::Table(code) => self.return_to_table(player, code),
+            Place::Seat(..) => self.take_seat(player.id),
+            Place::Result(last) | Place::Rematch(last) => self.return_to_result(player.id, &last),
+            Place::ClosedTable => {
+                let message =
+                    "The hall has restarted or moved, which closed your table. Ask again.";
+                self.send_back(
+                    player.id,
+                    Place::Hall,
+                    &Error::new(ErrorCode::TableClosed, message),
+                );
             }
-            self.remove_member(player.id);
         }
-        if visitor.player.as_ref().is_some_and(|player| !self.members.contains_key(&player.id)) {
-            self.note_visit(visitor);
+        self.repeat_challenges(player.id);
+        self.overview.note_change();
+    }
+
+    pub(super) fn exit(&mut self, visitor: &Visitor) {
+        self.overview.unfollow(&visitor.connection);
+        visitor.connection.stop_attending();
+        if let Some(player) = self.visitors.remove(visitor) {
+            // A phone leaves the page to send a table's link.
+            self.hang_up(
+                player,
+                Some(visitor.caller.address).filter(|_| visitor.caller.way != Way::Client),
+            );
         }
     }
 
-    pub(super) fn remove_member(&mut self, player: PlayerId) {
-        self.stand_up(player);
-        if let (Some(_), Some((handle, seat))) =
-            (self.members.remove(&player), self.seats.get(&player))
-        {
-            handle.seat(*seat, None);
+    /// For a player who has no connection any more. With an address, their own table waits for them.
+    pub(super) fn hang_up(&mut self, player: PlayerId, from: Option<Address>) {
+        self.leave_queue(player);
+        let away = match self.places.of(player) {
+            Place::Seat(handle, seat) => return handle.seat(*seat, None),
+            Place::Result(_) | Place::Rematch(_) => Some(Away::for_up_to(RESULT_KEPT)),
+            Place::Table(code) => from.and_then(|from| self.wait_for_host(player, *code, from)),
+            Place::Hall | Place::ClosedTable => None,
+        };
+        match away {
+            Some(_) => self.places.set_away(player, away),
+            None => self.go(player, Place::Hall),
+        }
+    }
+
+    /// Tells someone who was waiting why the wait is over.
+    pub(super) fn send_back(&mut self, player: PlayerId, to: Place, why: &Error) {
+        self.go(player, to);
+        self.explain_end_of_wait(player, why);
+    }
+
+    pub(super) fn explain_end_of_wait(&self, player: PlayerId, why: &Error) {
+        if let Some(member) = self.visitors.member(player) {
+            member.connection.send(&ServerMessage::Error(why.clone()));
+            // One who has kept a place in a queue may be at a match, which goes on.
+            member.connection.send_in_hall(&Encoded::of(&ServerMessage::Left(Left::default())));
         }
     }
 }

@@ -1,6 +1,7 @@
 //! Quick match: pairs those who wait for the same mode, by rating where it has one. People meet
 //! people and programs meet programs, unless a person has asked otherwise.
 
+use std::collections::BTreeMap;
 use std::time::Duration;
 
 use tiltyard_games::Mode;
@@ -10,51 +11,61 @@ use tiltyard_protocol::server::{Error, Queued, ServerMessage};
 use tiltyard_protocol::{Object, Player, Seat};
 use tokio::time::Instant;
 
+use super::place::{Place, Ticket};
 use super::table::seated;
-use super::{Hall, State, Visitor};
+use super::visitors::Visitor;
+use super::{Hall, State};
 use crate::matches::Opening;
 use crate::matches::setup::MatchSetup;
 
-pub(super) struct Waiting {
-    pub(super) player: Player,
-    pub(super) mode: Mode,
-    /// `None` in a mode that is not rated.
-    pub(super) rating: Option<i32>,
-    pub(super) takes_programs: bool,
-    pub(super) keep: bool,
-    pub(super) since: Instant,
+/// Someone who can be paired now.
+struct Waiting {
+    player: Player,
+    ticket: Ticket,
 }
 
-impl Waiting {
-    pub(super) fn notice(&self) -> Queued {
-        let mut notice = self.listing();
-        notice.keep = self.keep;
-        notice.programs = self.takes_programs || self.player.program;
-        notice
-    }
-
-    pub(super) fn listing(&self) -> Queued {
-        let (game, mode) = (self.mode.game().to_owned(), self.mode.name().to_owned());
-        Queued { game, mode, rated: self.rating.is_some(), ..Default::default() }
+impl Ticket {
+    fn listing(&self) -> Queued {
+        let (game, mode) = self.mode_key();
+        Queued {
+            game: game.into(),
+            mode: mode.into(),
+            rated: self.rating.is_some(),
+            ..Queued::default()
+        }
     }
 
     fn mode_key(&self) -> (&'static str, &'static str) {
         (self.mode.game(), self.mode.name())
     }
 
-    fn ladder(&self) -> ((&'static str, &'static str), bool) {
-        (self.mode_key(), self.player.program)
-    }
-
-    fn suits(&self, other: &Self) -> bool {
+    fn is_near(&self, other: &Self) -> bool {
         let gap = self.rating.unwrap_or(0).abs_diff(other.rating.unwrap_or(0));
-        self.ladder() == other.ladder() && gap <= window(self.since.min(other.since).elapsed())
+        gap <= window(self.since.min(other.since).elapsed())
+    }
+}
+
+impl Waiting {
+    fn ladder(&self) -> ((&'static str, &'static str), bool) {
+        (self.ticket.mode_key(), self.player.program)
     }
 }
 
 /// The widest gap in rating that is paired after this long.
 fn window(waited: Duration) -> u32 {
     150 + (150.0 * waited.as_secs_f32()) as u32
+}
+
+/// A person who is willing to meet a program, and a program that waits for the same mode.
+fn mixed_pair(queue: &[Waiting]) -> Option<(usize, usize)> {
+    let mut willing =
+        (0..).zip(queue).filter(|(_, it)| it.ticket.takes_programs && !it.player.program);
+    willing.find_map(|(at, person)| {
+        Some((
+            at,
+            queue.binary_search_by_key(&(person.ticket.mode_key(), true), Waiting::ladder).ok()?,
+        ))
+    })
 }
 
 impl Hall {
@@ -65,55 +76,68 @@ impl Hall {
         rating: Option<i32>,
         &Queue { programs: takes_programs, keep, .. }: &Queue,
     ) -> Result<(), Error> {
-        let mut state = self.0.lock();
+        let mut state = self.state.lock();
         let player = state.free_member(visitor)?;
         state.check_room()?;
-        // Nobody is in the queue twice, to meet themselves.
-        state.queue.retain(|waiting| waiting.player.id != player.id);
-        state.stand_up(player.id);
-        let waiting = Waiting { player, mode, rating, takes_programs, keep, since: Instant::now() };
-        visitor.connection.send(&ServerMessage::Queued(waiting.notice()));
-        state.queue.push(waiting);
+        state.go(player.id, Place::Hall);
+        let ticket = Ticket { mode, rating, takes_programs, keep, since: Instant::now() };
+        state.places.set_ticket(player.id, Some(ticket));
+        state.show_ticket(&player);
         state.pair_queue();
         Ok(())
     }
 }
 
 impl State {
+    /// Those of the players who are here.
+    pub(super) fn tickets(&self) -> impl Iterator<Item = (&Player, Ticket)> {
+        let tickets = self.places.all().filter_map(|(player, it)| Some((player, it.ticket?)));
+        tickets.filter_map(|(player, ticket)| Some((&self.visitors.member(player)?.player, ticket)))
+    }
+
+    pub(super) fn show_ticket(&self, player: &Player) {
+        if let Some(ticket) = self.places.get(player.id).ticket {
+            let programs = ticket.takes_programs || player.program;
+            let queued = Queued { keep: ticket.keep, programs, ..ticket.listing() };
+            self.visitors.send(player.id, &ServerMessage::Queued(queued));
+        }
+    }
+
+    /// The modes in which a program waits, or else a person.
+    pub(super) fn queues_with(&self, program: bool) -> Vec<Queued> {
+        let tickets = self.tickets().filter(|(player, _)| player.program == program);
+        let modes = BTreeMap::from_iter(tickets.map(|(_, ticket)| (ticket.mode_key(), ticket)));
+        modes.values().map(Ticket::listing).collect()
+    }
+
     pub(super) fn pair_queue(&mut self) {
-        let mut queue = std::mem::take(&mut self.queue);
-        queue.sort_by_key(|waiting| (waiting.ladder(), waiting.rating));
-        let mut queue = queue.into_iter().peekable();
+        let free = self.tickets().filter(|(player, _)| self.places.of(player.id).can_be_paired());
+        let mut queue =
+            Vec::from_iter(free.map(|(player, ticket)| Waiting { player: player.clone(), ticket }));
+        queue.sort_by_key(|it| (it.ladder(), it.ticket.rating, it.ticket.since));
+        let (mut queue, mut rest) = (queue.into_iter().peekable(), Vec::new());
         while let Some(one) = queue.next() {
-            let Some(other) = queue.next_if(|other| one.suits(other) && self.check_room().is_ok())
-            else {
-                self.queue.push(one);
-                continue;
+            let suits = |other: &Waiting| {
+                one.ladder() == other.ladder() && one.ticket.is_near(&other.ticket)
             };
-            self.pair(one, other);
+            match queue.next_if(|other| suits(other) && self.check_room().is_ok()) {
+                Some(other) => self.pair([one, other]),
+                None => rest.push(one),
+            }
         }
-        while let Some((person, program)) = self.mixed_pair().filter(|_| self.check_room().is_ok())
+        while let Some((person, program)) = mixed_pair(&rest).filter(|_| self.check_room().is_ok())
         {
-            // A mode's programs stand behind its people.
-            let (program, person) = (self.queue.remove(program), self.queue.remove(person));
-            self.pair(person, program);
+            // A mode's programs stand behind its people, so the first removal moves nobody.
+            self.pair([rest.remove(program), rest.remove(person)]);
         }
     }
 
-    fn mixed_pair(&self) -> Option<(usize, usize)> {
-        let mut willing =
-            (0..).zip(&self.queue).filter(|(_, it)| it.takes_programs && !it.player.program);
-        willing.find_map(|(at, person)| {
-            let wanted = (person.mode_key(), true);
-            Some((at, self.queue.binary_search_by_key(&wanted, Waiting::ladder).ok()?))
-        })
-    }
-
-    fn pair(&mut self, one: Waiting, other: Waiting) {
-        let (first, second) = if one.since <= other.since { (one, other) } else { (other, one) };
-        let players: Vec<_> = vec![seated(&first.player, Seat(0)), seated(&second.player, Seat(1))];
-        players.iter().for_each(|player| self.summon(player.id));
-        let setup = MatchSetup::new(first.mode, Object::new(), players, Origin::Queue);
+    fn pair(&mut self, mut pair: [Waiting; 2]) {
+        pair.sort_by_key(|it| it.ticket.since);
+        pair.iter().for_each(|it| _ = self.places.set_ticket(it.player.id, None));
+        let players = pair.iter().zip(Seat::first(2)).map(|(it, seat)| seated(&it.player, seat));
+        let setup =
+            MatchSetup::new(pair[0].ticket.mode, Object::new(), players.collect(), Origin::Queue);
         self.launch(setup, Opening::New { host_wait: None });
     }
 }
@@ -127,19 +151,18 @@ mod tests {
     #[tokio::test(start_paused = true)]
     async fn a_wide_gap_is_paired_only_after_a_wait() {
         let mode = Catalog::default().modes()[0];
-        let waiting = |rating| Waiting {
-            player: Player::default(),
+        let ticket = |rating| Ticket {
             mode,
-            rating,
+            rating: Some(rating),
             takes_programs: false,
             keep: false,
             since: Instant::now(),
         };
-        let novice = waiting(Some(1200));
-        assert!(novice.suits(&waiting(Some(1350))));
-        assert!(!novice.suits(&waiting(Some(1351))));
+        let novice = ticket(1200);
+        assert!(novice.is_near(&ticket(1350)));
+        assert!(!novice.is_near(&ticket(1351)));
         tokio::time::advance(Duration::from_secs(3)).await;
-        assert!(novice.suits(&waiting(Some(1800))));
-        assert!(!novice.suits(&waiting(Some(1801))));
+        assert!(novice.is_near(&ticket(1800)));
+        assert!(!novice.is_near(&ticket(1801)));
     }
 }

@@ -1,23 +1,91 @@
 //! The hall's side of a running match: starting it, finding it, and letting its players go.
 
+use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
+use tiltyard_games::Mode;
 use tiltyard_protocol::http::{LiveMatch, Origin};
-use tiltyard_protocol::server::{Error, ServerMessage};
-use tiltyard_protocol::{ErrorCode, MatchId, Player, PlayerId, Seat};
+use tiltyard_protocol::server::Error;
+use tiltyard_protocol::{
+    ErrorCode, MatchId, Object, Player, PlayerId, Seat, SeatedPlayer, TournamentId,
+};
 use tokio::time::Instant;
 
-use super::{Hall, Rematch, State, Visitor};
+use super::place::Place;
+use super::table::seated;
+use super::visitors::{Member, Visitor};
+use super::{Hall, State};
 use crate::matches::setup::MatchSetup;
 use crate::matches::{
-    Closing, Host, Mail, MatchHandle, MatchOrder, Opening, Request, no_such_match,
+    Closing, Host, Mail, MatchHandle, MatchOrder, Opening, Request, Runner, no_such_match,
 };
 use crate::net::connection::{Attendance, Viewer};
+use crate::net::limits::Budget;
+
+/// Tells the features that a match has left the hall. The hall's lock is free by then.
+pub(crate) type OnClose = fn(&Hall, &MatchHandle, &Closing);
+
+pub(super) struct Running {
+    runner: Arc<dyn Runner>,
+    /// Each with those who are charged for what it stores.
+    matches: BTreeMap<MatchId, (Arc<MatchHandle>, Vec<Budget>)>,
+}
+
+/// A player whom a tournament may pair now.
+pub(crate) struct Pairable {
+    pub(crate) is_program: bool,
+    pub(crate) idle_since: Instant,
+}
+
+impl Running {
+    pub(super) fn new(runner: Arc<dyn Runner>) -> Self {
+        Self { runner, matches: BTreeMap::new() }
+    }
+
+    pub(super) fn get(&self, id: MatchId) -> Option<&Arc<MatchHandle>> {
+        self.matches.get(&id).map(|(handle, _)| handle)
+    }
+
+    /// The newest first.
+    pub(super) fn all(&self) -> impl ExactSizeIterator<Item = &Arc<MatchHandle>> {
+        self.matches.values().rev().map(|(handle, _)| handle)
+    }
+
+    pub(super) fn listed(&self, most: usize) -> Vec<LiveMatch> {
+        self.all().take(most).map(|handle| handle.setup.listing()).collect()
+    }
+}
 
 impl Hall {
     /// Carries on a match that was running when the server stopped.
     pub(crate) fn recover(&self, setup: MatchSetup) {
-        self.0.lock().launch(setup, Opening::Recovered);
+        self.state.lock().launch(setup, Opening::Recovered);
+    }
+
+    /// For a match that another node runs, or is about to again. Someone who has another seat keeps
+    /// that, unless a pairing with this match was about to park it.
+    pub(crate) fn enrol(&self, setup: MatchSetup, held: &[Seat]) -> Arc<MatchHandle> {
+        let mut state = self.state.lock();
+        let interrupts =
+            |other: &MatchHandle| other.policy.can_interrupt && !setup.policy(None).can_interrupt;
+        let is_free = |it: &&SeatedPlayer| {
+            held.contains(&it.seat)
+                && state.places.seat(it.id).is_none_or(|(other, _)| interrupts(other))
+        };
+        let seats = Vec::from_iter(setup.people().filter(is_free).map(|it| it.seat));
+        let handle = state.enrol(setup, |seat| seats.contains(&seat));
+        // The last hall may have gone before it could have the match parked.
+        let lost = held.iter().filter(|seat| handle.policy.can_save && !seats.contains(seat));
+        lost.for_each(|seat| handle.seat(*seat, None));
+        handle
+    }
+
+    /// The seats whose people have been let go from a match in which others still sit.
+    pub(crate) fn seats_left(&self, setup: &MatchSetup) -> Vec<Seat> {
+        let state = self.state.lock();
+        let (stayed, left): (Vec<_>, Vec<_>) =
+            setup.people().partition(|it| state.places.match_of(it.id) == Some(setup.id));
+        left.iter().filter(|_| !stayed.is_empty()).map(|it| it.seat).collect()
     }
 
     /// For a match that needs no table: a parked one, a daily run or a raid.
@@ -27,38 +95,92 @@ impl Hall {
         setup: MatchSetup,
         opening: Opening,
     ) -> Result<(), Error> {
-        let mut state = self.0.lock();
-        let player = state.free_member(visitor)?;
-        if state.matches.contains_key(&setup.id) {
+        let mut state = self.state.lock();
+        state.free_member(visitor)?;
+        if state.running.get(setup.id).is_some() {
             return Err(no_such_match("parked", setup.id));
         }
         state.check_room()?;
-        state.stand_aside(player.id);
         state.launch(setup, opening);
         Ok(())
     }
 
     /// The visitor's player, if a match could begin for it now.
     pub(crate) fn ready_player(&self, visitor: &Visitor) -> Result<Player, Error> {
-        let state = self.0.lock();
+        let state = self.state.lock();
         state.check_room()?;
         state.free_member(visitor)
     }
 
+    /// Those of these players who are here, and at nothing that a pairing may not interrupt.
+    pub(crate) fn pairable(
+        &self,
+        players: impl Iterator<Item = PlayerId>,
+    ) -> HashMap<PlayerId, Pairable> {
+        let state = self.state.lock();
+        let pairable =
+            |it: &Member| Pairable { is_program: it.player.program, idle_since: it.idle_since };
+        players.filter_map(|player| Some((player, pairable(state.pairable(player)?)))).collect()
+    }
+
+    /// Puts off the player's next pairing, as the end of a match does.
+    pub(crate) fn restart_rest(&self, player: PlayerId) {
+        self.state.lock().visitors.rest_from(player, Instant::now());
+    }
+
+    /// False if there is no room, or if either player has ceased to be pairable.
+    pub(crate) fn pair(&self, pair: [PlayerId; 2], mode: Mode, tournament: TournamentId) -> bool {
+        let mut state = self.state.lock();
+        let players = pair
+            .into_iter()
+            .zip(Seat::first(2))
+            .map(|(id, seat)| Some(seated(&state.pairable(id)?.player, seat)));
+        let Some(players) = players.collect::<Option<_>>().filter(|_| state.check_room().is_ok())
+        else {
+            return false;
+        };
+        let mut setup = MatchSetup::new(mode, Object::new(), players, Origin::Tournament);
+        setup.tournament = Some(tournament);
+        state.launch(setup, Opening::New { host_wait: None });
+        true
+    }
+
+    /// Which of a tournament's matches each player is in.
+    pub(crate) fn playing_in(&self, tournament: TournamentId) -> HashMap<PlayerId, MatchId> {
+        let state = self.state.lock();
+        let own =
+            state.running.all().map(|it| &it.setup).filter(|it| it.tournament == Some(tournament));
+        let seated = own.flat_map(|setup| setup.people().map(|person| (person.id, setup.id)));
+        seated.filter(|(player, id)| state.places.match_of(*player) == Some(*id)).collect()
+    }
+
+    pub(crate) fn has_match_of(&self, tournament: TournamentId) -> bool {
+        self.state.lock().running.all().any(|it| it.setup.tournament == Some(tournament))
+    }
+
     pub(crate) fn watch(&self, visitor: &Visitor, id: MatchId) -> Result<(), Error> {
-        let mut state = self.0.lock();
+        let mut state = self.state.lock();
         let player = visitor.player.as_ref().map(|_| state.free_member(visitor)).transpose()?;
-        let handle = state.matches.get(&id).cloned().ok_or_else(|| no_such_match("running", id))?;
+        let handle = state.running.get(id).cloned().ok_or_else(|| no_such_match("running", id))?;
         if let Some(player) = player {
-            state.stand_aside(player.id);
+            state.go(player.id, Place::Hall);
         }
         handle
             .watch(visitor.connection.attend(Attendance::at(id, None)))
             .inspect_err(|_| visitor.connection.stop_attending())
     }
 
+    pub(crate) fn running(&self, id: MatchId) -> Option<Arc<MatchHandle>> {
+        self.state.lock().running.get(id).cloned()
+    }
+
     pub(crate) fn live_match(&self, id: MatchId) -> Option<LiveMatch> {
-        self.0.lock().matches.get(&id).map(|handle| handle.setup.listing())
+        self.running(id).map(|handle| handle.setup.listing())
+    }
+
+    /// The newest first.
+    pub(crate) fn live_matches(&self, most: usize) -> Vec<LiveMatch> {
+        self.state.lock().running.listed(most)
     }
 
     /// Passes a request to the match in which the visitor has a seat.
@@ -68,7 +190,7 @@ impl Hall {
         meant_for: Option<MatchId>,
         request: Request,
     ) -> Result<(), Error> {
-        let state = self.0.lock();
+        let state = self.state.lock();
         let Some((handle, Some(seat), viewer)) = state.attended(visitor) else {
             return Err(Error::new(ErrorCode::NotInMatch, "You have no seat in a match."));
         };
@@ -79,55 +201,44 @@ impl Hall {
 
 impl Host for Hall {
     fn release(&self, match_id: MatchId, player: PlayerId) {
-        self.0.lock().release(match_id, player);
+        let mut state = self.state.lock();
+        if let Some((handle, _)) =
+            state.places.seat(player).filter(|(it, _)| it.setup.id == match_id)
+        {
+            let result = state.result_of(handle, None);
+            state.go(player, result);
+        }
     }
 
     fn retire(&self, setup: MatchSetup) {
-        let mut state = self.0.lock();
-        if !state.matches.contains_key(&setup.id) {
+        let mut state = self.state.lock();
+        if state.running.get(setup.id).is_none() {
             state.launch(setup, Opening::Retired);
         }
     }
 
     /// Under the lock, so that its players can do nothing else until they have been told.
     fn remove(&self, handle: &MatchHandle, closing: &Closing) -> bool {
-        let mut state = self.0.lock();
+        let (mut state, setup) = (self.state.lock(), &handle.setup);
         if !handle.close(closing) {
             return false;
         }
-        let setup = &handle.setup;
-        let rematch = closing
-            .rematch
-            .clone()
-            .filter(|_| setup.tournament.is_none() && setup.defender.is_none())
-            .map(|(mode, options)| {
-                Arc::new(Rematch {
-                    match_id: setup.id,
-                    mode,
-                    options,
-                    players: setup.players.clone(),
-                })
-            });
-        // Those of one match have waited equally long.
+        let next =
+            closing.end.as_ref().map_or(Place::Hall, |end| state.result_of(handle, Some(end)));
+        // Those of one match have rested equally long.
         let now = Instant::now();
         for person in setup.people() {
-            if state.release(setup.id, person.id)
-                && let Some(member) = state.members.get_mut(&person.id)
-            {
-                (member.last_match, member.idle_since) = (rematch.clone(), now);
+            if state.places.match_of(person.id) == Some(setup.id) {
+                state.go(person.id, next.clone());
+                state.visitors.rest_from(person.id, now);
             }
         }
-        let raided = setup
-            .defender
-            .filter(|id| setup.origin() == Origin::Raid && setup.people().all(|it| it.id != *id));
-        if let Some(owner) = raided.and_then(|id| state.members.get(&id)) {
-            owner.connection.send(&ServerMessage::Raided);
-        }
-        state.matches.remove(&setup.id);
-        let payers = state.payers.remove(&setup.id).unwrap_or_default();
+        let (_, payers) = state.running.matches.remove(&setup.id).unzip();
+        let payers = payers.unwrap_or_default();
         payers.iter().for_each(|it| it.charge_storage(closing.stored_bytes / payers.len()));
-        setup.tournament.inspect(|id| state.touch(*id));
-        state.news = true;
+        state.overview.note_change();
+        drop(state);
+        (self.on_close)(self, handle, closing);
         true
     }
 }
@@ -136,45 +247,38 @@ impl State {
     pub(super) fn launch(&mut self, setup: MatchSetup, opening: Opening) {
         let Some(hall) = self.hall.upgrade() else { return };
         let handle = self.enrol(setup, |_| opening != Opening::Retired);
-        self.runner.clone().spawn(hall, handle, opening);
+        self.running.runner.clone().spawn(hall, handle, opening);
     }
 
-    pub(super) fn enrol(
-        &mut self,
-        setup: MatchSetup,
-        is_held: impl Fn(Seat) -> bool,
-    ) -> Arc<MatchHandle> {
-        let handle = MatchHandle::new(setup);
+    fn enrol(&mut self, setup: MatchSetup, is_held: impl Fn(Seat) -> bool) -> Arc<MatchHandle> {
+        let handle = MatchHandle::new(setup, &self.catalog);
         for person in handle.setup.people().filter(|person| is_held(person.seat)) {
-            self.seats.insert(person.id, (handle.clone(), person.seat));
-            if let Some(member) = self.members.get_mut(&person.id) {
-                member.last_match = None;
-            }
+            self.go(person.id, Place::Seat(handle.clone(), person.seat));
             self.take_seat(person.id);
         }
-        let members = handle.setup.people().filter_map(|person| self.members.get(&person.id));
-        self.payers.insert(handle.setup.id, members.map(|it| it.connection.budget()).collect());
-        self.matches.insert(handle.setup.id, handle.clone());
-        self.news = true;
+        let members = handle.setup.people().filter_map(|person| self.visitors.member(person.id));
+        let payers = members.map(|member| member.connection.budget()).collect();
+        self.running.matches.insert(handle.setup.id, (handle.clone(), payers));
+        self.overview.note_change();
         handle
     }
 
     /// Joins a player's connection to their seat, if they have both.
     pub(super) fn take_seat(&self, player: PlayerId) {
-        let Some(((handle, seat), member)) = self.seats.get(&player).zip(self.members.get(&player))
+        let Some(((handle, seat), member)) =
+            self.places.seat(player).zip(self.visitors.member(player))
         else {
             return;
         };
         if member.muted_until.is_some() {
-            handle.deliver(Mail::Order(MatchOrder::Mute(*seat, member.muted_until)));
+            handle.deliver(Mail::Order(MatchOrder::Mute(seat, member.muted_until)));
         }
         // A program, or anything in a game by turns that does not ask for acks as the screens do, may
         // be a bot that answers no ping while it thinks.
-        let is_by_turns =
-            handle.setup.rules(&self.catalog).is_some_and(|mode| !mode.is_real_time());
+        let is_by_turns = handle.mode.is_some_and(|mode| !mode.is_real_time());
         let may_think = member.player.program || (is_by_turns && !member.connection.wants().acks);
-        let attendance = Attendance { may_think, ..Attendance::at(handle.setup.id, Some(*seat)) };
-        handle.seat(*seat, Some(member.connection.attend(attendance)));
+        let attendance = Attendance { may_think, ..Attendance::at(handle.setup.id, Some(seat)) };
+        handle.seat(seat, Some(member.connection.attend(attendance)));
     }
 
     /// The match that the visitor plays in or watches.
@@ -183,27 +287,12 @@ impl State {
         visitor: &Visitor,
     ) -> Option<(&MatchHandle, Option<Seat>, Viewer)> {
         let (at, viewer) = visitor.connection.attendance()?;
-        Some((self.matches.get(&at.match_id)?, at.seat, viewer))
+        Some((self.running.get(at.match_id)?, at.seat, viewer))
     }
 
-    fn release(&mut self, id: MatchId, player: PlayerId) -> bool {
-        let here = self.seats.get(&player).is_some_and(|(handle, _)| handle.setup.id == id);
-        if let Some(member) = self.members.get_mut(&player).filter(|_| here) {
-            member.idle_since = Instant::now();
-        }
-        here && self.seats.remove(&player).is_some()
-    }
-
-    /// Frees a player who has been paired. A match that they were playing alone is parked.
-    pub(super) fn summon(&mut self, player: PlayerId) {
-        self.stand_up(player);
-        if let Some((handle, seat)) = self.seats.remove(&player) {
-            handle.seat(seat, None);
-        }
-    }
-
-    /// The newest first.
-    pub(super) fn live_matches(&self, most: usize) -> Vec<LiveMatch> {
-        self.matches.values().rev().take(most).map(|handle| handle.setup.listing()).collect()
+    fn pairable(&self, player: PlayerId) -> Option<&Member> {
+        let member =
+            self.visitors.member(player).filter(|_| self.places.of(player).can_be_paired());
+        member.filter(|member| member.connection.budget().check_storage().is_ok())
     }
 }

@@ -1,19 +1,36 @@
-//! Tables: a match that waits for its players, by invite code or as a rematch.
+//! Tables: a match that waits for its players, who come by its code or its link.
 
-use std::sync::Arc;
+use std::collections::HashMap;
+use std::time::Duration;
 
 use tiltyard_games::Mode;
 use tiltyard_protocol::http::Origin;
-use tiltyard_protocol::server::{self, Error, Left, RematchWithdrawn, ServerMessage};
+use tiltyard_protocol::server::{self, ChallengeWithdrawn, Error, ServerMessage, Terms};
 use tiltyard_protocol::{BotLevel, ErrorCode, Object, Player, PlayerId, Seat, SeatedPlayer, text};
 use tokio::time::Instant;
 
-use super::challenge::Challenge;
-use super::code::{self, Pass};
-use super::{Code, Hall, Rematch, State, Visitor};
+use super::chat::notice;
+use super::code::{self, Code, Pass};
+use super::place::{Away, Place};
+use super::visitors::Visitor;
+use super::{Hall, State};
+use crate::base::settings::Settings;
 use crate::matches::setup::MatchSetup;
 use crate::matches::{Opening, house_bots};
-use crate::net::caller::Caller;
+use crate::net::limits::Address;
+
+/// Tables that wait for their hosts need no connection, so nothing else stops one address from
+/// holding every table.
+const MOST_KEPT_AN_ADDRESS: usize = 64;
+
+pub(super) struct Tables {
+    open: HashMap<Code, Table>,
+    /// How long a table made through a door waits for its host.
+    host_timeout: Duration,
+    challenge_timeout: Duration,
+    /// In a private hall each link has a pass, which lets one friend in.
+    have_passes: bool,
+}
 
 pub(super) struct Table {
     pub(super) code: Code,
@@ -23,9 +40,17 @@ pub(super) struct Table {
     pub(super) mode: Mode,
     pub(super) options: Object,
     pub(super) chairs: Vec<Option<SeatedPlayer>>,
-    /// The match to be played again, which keeps each chair for whoever had it.
-    pub(super) rematch: Option<Arc<Rematch>>,
     pub(super) challenge: Option<Challenge>,
+}
+
+/// Keeps a table's other seat for one player, for a short time.
+pub(super) struct Challenge {
+    pub(super) to: PlayerId,
+    /// As the challenger sees them.
+    pub(super) terms: Terms,
+    /// The challenger's.
+    pub(super) former_names: Vec<String>,
+    pub(super) sent_at: Instant,
 }
 
 pub(crate) fn seated(player: &Player, seat: Seat) -> SeatedPlayer {
@@ -43,6 +68,48 @@ pub(crate) fn no_table(typed: &str) -> String {
     format!("No open table has the code {code}. It may have started or closed.")
 }
 
+impl Tables {
+    pub(super) fn new(Settings { limits, entry_code, .. }: &Settings) -> Self {
+        let (host_timeout, challenge_timeout) = (limits.table_seconds, limits.challenge_seconds);
+        Self {
+            open: HashMap::new(),
+            host_timeout,
+            challenge_timeout,
+            have_passes: entry_code.is_some(),
+        }
+    }
+
+    pub(super) fn get(&self, code: Code) -> Option<&Table> {
+        self.open.get(&code)
+    }
+
+    pub(super) fn all(&self) -> impl ExactSizeIterator<Item = &Table> {
+        self.open.values()
+    }
+
+    pub(super) fn host_timeout(&self) -> Duration {
+        self.host_timeout
+    }
+
+    pub(super) fn has_expired(&self, challenge: &Challenge) -> bool {
+        challenge.sent_at.elapsed() >= self.challenge_timeout
+    }
+
+    pub(super) fn free_code(&self) -> Code {
+        loop {
+            let code = Code::random();
+            if !self.open.contains_key(&code) {
+                return code;
+            }
+        }
+    }
+
+    fn opened_by(&self, typed: &str) -> Option<Code> {
+        let (code, pass) = code::parse(typed)?;
+        (self.get(code)?.pass? == pass?).then_some(code)
+    }
+}
+
 impl Table {
     pub(super) fn new(
         code: Code,
@@ -50,20 +117,25 @@ impl Table {
         options: Object,
         chairs: Vec<Option<SeatedPlayer>>,
     ) -> Self {
-        Self { code, pass: None, seed: None, mode, options, chairs, rematch: None, challenge: None }
+        Self { code, pass: None, seed: None, mode, options, chairs, challenge: None }
     }
 
     /// Whether its free seats are for anyone with its code.
     pub(super) fn is_open(&self) -> bool {
-        self.rematch.is_none() && self.challenge.is_none()
+        self.challenge.is_none()
     }
 
-    pub(super) fn message(&self, to: &Caller) -> ServerMessage {
-        ServerMessage::Table(self.describe(&to.home))
+    pub(super) fn host(&self) -> Option<PlayerId> {
+        self.players().next().map(|host| host.id)
     }
 
-    pub(super) fn describe(&self, home: &str) -> server::Table {
-        let pass = self.pass.map(|pass| format!("-{pass}")).unwrap_or_default();
+    /// The last part of its link.
+    pub(super) fn invitation(&self) -> String {
+        self.pass.map_or(self.code.to_string(), |pass| format!("{}-{pass}", self.code))
+    }
+
+    /// Its link begins with `home`.
+    fn describe(&self, home: &str) -> server::Table {
         server::Table {
             code: self.code.to_string(),
             game: self.mode.game().to_owned(),
@@ -71,7 +143,7 @@ impl Table {
             seats: self.chairs.len() as u8,
             players: self.players().cloned().collect(),
             challenge: self.challenge.as_ref().map(|challenge| challenge.terms.clone()),
-            url: self.is_open().then(|| format!("{home}/join/{}{pass}", self.code)),
+            url: self.is_open().then(|| format!("{home}/join/{}", self.invitation())),
         }
     }
 
@@ -80,11 +152,9 @@ impl Table {
     }
 
     fn chair_for(&self, player: PlayerId) -> Option<Seat> {
-        match &self.rematch {
-            _ if self.challenge.as_ref().is_some_and(|challenge| challenge.to != player) => None,
-            Some(rematch) => rematch.players.iter().find(|p| p.id == player).map(|p| p.seat),
-            None => Seat::first(self.chairs.len()).find(|seat| self.chairs[seat.index()].is_none()),
-        }
+        let is_for_them = self.challenge.as_ref().is_none_or(|challenge| challenge.to == player);
+        Seat::first(self.chairs.len())
+            .find(|seat| is_for_them && self.chairs[seat.index()].is_none())
     }
 
     fn add_bots(&mut self, level: BotLevel) -> Result<(), Error> {
@@ -108,22 +178,22 @@ impl Hall {
         bot: Option<BotLevel>,
         seed: Option<String>,
     ) -> Result<(), Error> {
-        let mut state = self.0.lock();
+        let mut state = self.state.lock();
         let host = state.free_member(visitor)?;
         let stamp = visitor.connection.stamp();
         let (code, pass) = code::derive(stamp.secret);
-        let code = match state.tables.get(&code) {
+        let code = match state.tables.get(code) {
             // The last hall saved it, and its host has been shown it on coming in.
             Some(made) if stamp.is_repeat && made.players().any(|it| it.id == host.id) => {
                 return Ok(());
             }
-            Some(_) => state.free_code(),
+            Some(_) => state.tables.free_code(),
             None => code,
         };
         state.check_room()?;
         let chairs = Seat::first(seats).map(|seat| (seat == Seat(0)).then(|| seated(&host, seat)));
         let table = Table::new(code, mode, options, chairs.collect());
-        let mut table = Table { pass: state.is_private.then_some(pass), seed, ..table };
+        let mut table = Table { pass: state.tables.have_passes.then_some(pass), seed, ..table };
         match bot {
             Some(_) if seats == 1 => {
                 return Err(Error::new(
@@ -138,137 +208,158 @@ impl Hall {
             let message = "A seed is for practice: play alone, or give `bot` for the other seats.";
             return Err(Error::new(ErrorCode::BadOptions, message));
         }
-        match table.chairs.contains(&None) {
-            true => state.stand_up(host.id),
-            false => state.stand_aside(host.id),
-        }
         state.settle(table);
         Ok(())
     }
 
     pub(crate) fn join(&self, visitor: &Visitor, typed: &str, unrated: bool) -> Result<(), Error> {
-        let mut state = self.0.lock();
+        let mut state = self.state.lock();
         let guest = state.free_member(visitor)?;
         let unknown = || Error::new(ErrorCode::BadCode, no_table(typed));
         let table =
-            code::parse(typed).and_then(|(code, _)| state.tables.get(&code)).ok_or_else(unknown)?;
+            code::parse(typed).and_then(|(code, _)| state.tables.get(code)).ok_or_else(unknown)?;
         if table.players().any(|player| player.id == guest.id) {
             let message = "You are at that table already. Your friend needs a name of their own.";
             return Err(Error::new(ErrorCode::AlreadyInMatch, message));
         }
         let (code, seat) = (table.code, table.chair_for(guest.id).ok_or_else(unknown)?);
+        let mut table = state.tables.open.remove(&code).ok_or_else(unknown)?;
         let host = table.players().next().cloned().unwrap_or_default();
-        if let Some(challenge) =
-            state.tables.get_mut(&code).and_then(|table| table.challenge.as_mut())
+        if let Some(challenge) = &mut table.challenge
             && challenge.terms.rated
             && (unrated || guest.program != host.program)
         {
             challenge.terms.rated = false;
-            state.tell(host.id, format!("{} has accepted, but as an unrated match.", guest.name));
+            let news = format!("{} has accepted, but as an unrated match.", guest.name);
+            state.visitors.send(host.id, &notice(news));
         }
-        state.sit_down(&guest, code, seat);
+        table.chairs[seat.index()] = Some(seated(&guest, seat));
+        state.settle(table);
         Ok(())
     }
 
     pub(crate) fn fill(&self, visitor: &Visitor, level: BotLevel) -> Result<(), Error> {
-        let mut state = self.0.lock();
+        let mut state = self.state.lock();
         let host = state.free_member(visitor)?.id;
-        let code = state.members.get(&host).and_then(|member| member.table);
-        let table = code.and_then(|code| state.tables.get_mut(&code));
-        let own =
-            table.filter(|table| table.is_open() && table.players().take(1).any(|p| p.id == host));
+        let code = if let Place::Table(code) = state.places.of(host) { Some(*code) } else { None };
+        let table = code.and_then(|code| state.tables.open.get_mut(&code));
+        let own = table.filter(|table| table.is_open() && table.host() == Some(host));
         let not_host =
             || Error::new(ErrorCode::NotAllowed, "Only a table's host can call the bots.");
         own.ok_or_else(not_host)?.add_bots(level)?;
-        if let Some(table) = code.and_then(|code| state.tables.remove(&code)) {
-            state.settle(table);
-        }
+        code.inspect(|code| state.change_table(*code, |_| {}));
         Ok(())
+    }
+
+    /// The table that an invitation is to. Its link begins with `home`.
+    pub(crate) fn invitation(&self, typed: String, home: String) -> Option<server::Table> {
+        let state = self.state.lock();
+        let table = state.tables.get(code::parse(&typed)?.0).filter(|table| table.is_open());
+        table.map(|table| table.describe(&home))
+    }
+
+    pub(crate) fn is_pass(&self, typed: String) -> bool {
+        self.state.lock().tables.opened_by(&typed).is_some()
+    }
+
+    /// Those at the table are given a new link, for the next friend. False if it was used already.
+    pub(crate) fn use_pass(&self, typed: &str) -> bool {
+        let mut state = self.state.lock();
+        let code = state.tables.opened_by(typed);
+        code.inspect(|code| state.change_table(*code, |table| table.pass = Some(Pass::random())))
+            .is_some()
     }
 }
 
 impl State {
-    pub(super) fn free_code(&self) -> Code {
-        loop {
-            let code = Code::random();
-            if !self.tables.contains_key(&code) {
-                return code;
-            }
-        }
-    }
-
-    pub(super) fn sit_down(&mut self, player: &Player, code: Code, seat: Seat) {
-        let Some(mut table) = self.tables.remove(&code) else { return };
-        // Whoever may ask for a rematch has done nothing since the match, so has nothing to leave.
-        if table.rematch.is_none() {
-            self.stand_up(player.id);
-        }
-        table.chairs[seat.index()] = Some(seated(player, seat));
-        self.settle(table);
-    }
-
-    /// Starts a full table. Any other is put back, and shown to those at it.
+    /// Starts a full table. Any other becomes the place of those at it, and is shown to them.
     pub(super) fn settle(&mut self, table: Table) {
-        let full = table.chairs.iter().all(Option::is_some);
-        for player in table.players() {
-            if let Some(member) = self.members.get_mut(&player.id) {
-                member.table = (!full).then_some(table.code);
-                if !full {
-                    member.connection.send(&table.message(&member.caller));
+        if table.chairs.contains(&None) {
+            for player in table.players() {
+                if !matches!(self.places.of(player.id), Place::Table(code) if *code == table.code) {
+                    self.go(player.id, Place::Table(table.code));
                 }
+                self.show_table(player.id, &table);
             }
+            self.tables.open.insert(table.code, table);
+            return;
         }
-        if full {
-            let kept = table.players().next().and_then(|host| self.kept_tables.remove(&host.id));
-            let host_wait = kept.map(|kept| kept.closes_at - Instant::now());
-            let players = table.chairs.into_iter().flatten().collect();
-            let origin = if table.challenge.is_some() { Origin::Challenge } else { Origin::Table };
-            let mut setup = MatchSetup::new(table.mode, table.options, players, origin);
-            setup.rated &= table.challenge.is_some_and(|challenge| challenge.terms.rated);
-            table.seed.inspect(|seed| setup.practise(seed));
-            self.launch(setup, Opening::New { host_wait });
-        } else {
-            self.tables.insert(table.code, table);
+        let host_away = table.host().and_then(|host| self.places.get(host).away);
+        let players = table.chairs.into_iter().flatten().collect();
+        let origin = if table.challenge.is_some() { Origin::Challenge } else { Origin::Table };
+        let mut setup = MatchSetup::new(table.mode, table.options, players, origin);
+        setup.rated &= table.challenge.is_some_and(|challenge| challenge.terms.rated);
+        table.seed.inspect(|seed| setup.practise(seed));
+        self.launch(
+            setup,
+            Opening::New { host_wait: host_away.map(|away| away.until - Instant::now()) },
+        );
+    }
+
+    fn change_table(&mut self, code: Code, change: impl FnOnce(&mut Table)) {
+        if let Some(mut table) = self.tables.open.remove(&code) {
+            change(&mut table);
+            self.settle(table);
         }
     }
 
-    pub(super) fn leave_table(&mut self, player: PlayerId) {
-        let code = self.members.get_mut(&player).and_then(|member| member.table.take());
-        let Some(mut table) = code.and_then(|code| self.tables.remove(&code)) else { return };
-        let chair = table.chairs.iter_mut().find_map(|chair| chair.take_if(|p| p.id == player));
-        match chair {
-            Some(left) if left.seat == Seat(0) || table.rematch.is_some() => {
-                self.clear(&table, &left.name)
-            }
-            _ => self.settle(table),
+    fn show_table(&self, player: PlayerId, table: &Table) {
+        if let Some(member) = self.visitors.member(player) {
+            member.connection.send(&ServerMessage::Table(table.describe(&member.caller.home)));
+        }
+    }
+
+    /// The others are shown it too, if the player's name or mark has changed.
+    pub(super) fn return_to_table(&mut self, player: &Player, code: Code) {
+        let Some(table) = self.tables.get(code) else { return };
+        let outdated =
+            table.players().find(|it| it.id == player.id && **it != seated(player, it.seat));
+        match outdated.map(|it| it.seat) {
+            Some(seat) => self.change_table(code, |table| {
+                table.chairs[seat.index()] = Some(seated(player, seat))
+            }),
+            None => self.show_table(player.id, table),
+        }
+    }
+
+    /// For how long the table outlives this player's connection, if it does.
+    pub(super) fn wait_for_host(
+        &self,
+        player: PlayerId,
+        code: Code,
+        from: Address,
+    ) -> Option<Away> {
+        let is_host =
+            self.tables.get(code).is_some_and(|it| it.is_open() && it.host() == Some(player));
+        let kept = self.places.all().filter(|(_, it)| {
+            matches!(it.place, Place::Table(_))
+                && it.away.is_some_and(|away| away.address == Some(from))
+        });
+        let away = Away { address: Some(from), ..Away::for_up_to(self.tables.host_timeout) };
+        (is_host && kept.count() < MOST_KEPT_AN_ADDRESS).then_some(away)
+    }
+
+    /// For a player whose place it no longer is. It closes if they were its host.
+    pub(super) fn leave_table(&mut self, player: PlayerId, code: Code) {
+        let chairs =
+            self.tables.open.get_mut(&code).into_iter().flat_map(|table| &mut table.chairs);
+        match chairs.filter_map(|chair| chair.take_if(|it| it.id == player)).next() {
+            Some(SeatedPlayer { seat: Seat(0), name, .. }) => self.close_table(
+                code,
+                &Error::new(ErrorCode::TableClosed, format!("{name} has left.")),
+            ),
+            Some(_) => self.change_table(code, |_| {}),
+            None => {}
         }
     }
 
     /// Sends everyone away from a table that cannot start any more.
-    pub(super) fn clear(&mut self, table: &Table, leaver: &str) {
-        self.withdraw_challenge(table);
-        if let Some(Rematch { match_id, players, .. }) = table.rematch.as_deref() {
-            let withdrawn = RematchWithdrawn { match_id: *match_id, from: leaver.to_owned() };
-            let asked = players
-                .iter()
-                .filter(|p| table.chairs[p.seat.index()].is_none() && p.name != leaver);
-            for member in asked.filter_map(|player| self.members.get(&player.id)) {
-                member.connection.send(&ServerMessage::RematchWithdrawn(withdrawn.clone()));
-            }
+    pub(super) fn close_table(&mut self, code: Code, why: &Error) {
+        let Some(table) = self.tables.open.remove(&code) else { return };
+        if let Some(Challenge { to, .. }) = table.challenge {
+            let withdrawn = ChallengeWithdrawn { code: code.to_string() };
+            self.visitors.send(to, &ServerMessage::ChallengeWithdrawn(withdrawn));
         }
-        let error = Error::new(ErrorCode::TableClosed, format!("{leaver} has left."));
-        table.players().for_each(|player| self.send_back(player.id, &error));
-    }
-
-    /// Tells someone who was waiting why the wait is over.
-    pub(super) fn send_back(&mut self, player: PlayerId, why: &Error) {
-        if let Some(member) = self.members.get_mut(&player) {
-            member.table = None;
-            member.connection.send(&ServerMessage::Error(why.clone()));
-            // One who has kept a place in a queue may be at a match, which goes on.
-            if member.connection.attendance().is_none() {
-                member.connection.send(&ServerMessage::Left(Left::default()));
-            }
-        }
+        table.players().for_each(|player| self.send_back(player.id, Place::Hall, why));
     }
 }

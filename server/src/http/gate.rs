@@ -17,7 +17,6 @@ use tiltyard_protocol::server::Error;
 
 use super::pages;
 use crate::accounts::sign_ins;
-use crate::hall::Question;
 use crate::net::limits::{Address, Peer, is_forwarded};
 use crate::routing::extract::{Asker, Shared};
 use crate::routing::failure::Failure;
@@ -139,7 +138,7 @@ async fn check(services: &Services, from: Address, parts: &Parts) -> Result<(), 
     let invitation =
         ["/join/", "/api/v1/tables/"].map(|route| parts.uri.path().strip_prefix(route));
     if let Some(typed) = invitation.into_iter().flatten().next()
-        && services.directory.ask(Question::IsPass(typed.into())).await?
+        && services.directory.is_pass(typed.into()).await?
     {
         return Ok(());
     }

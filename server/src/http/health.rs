@@ -18,10 +18,10 @@ use crate::services::Services;
     (status = OK, description = "All is well", body = Health),
     (status = SERVICE_UNAVAILABLE, description = "Nothing can be stored, or the disk is nearly full, though play goes on; or this node cannot reach NATS", body = Health)))]
 pub(super) async fn health(services: Shared) -> impl IntoResponse {
-    let error = services.store.trouble().map(|cause| {
+    let error = services.store.failure().map(|cause| {
         Error::new(ErrorCode::StorageFailed, format!("The database cannot be written: {cause}."))
     });
-    let cut_off = services.directory.node.as_ref().and_then(|node| node.trouble());
+    let cut_off = services.directory.node.as_ref().and_then(|node| node.failure());
     let error = error.or(cut_off.map(|cause| Error::new(ErrorCode::Paused, cause)));
     let error = error.or(services.hall.check_space().err());
     let (code, status) = match error {
@@ -61,7 +61,7 @@ pub(super) async fn metrics(services: Shared) -> Result<impl IntoResponse, Failu
         (
             "storage_healthy",
             "1 while the database can be written",
-            store.trouble().is_none().into(),
+            store.failure().is_none().into(),
         ),
     ]);
     let text = text.map_err(|error| Error::new(ErrorCode::Internal, error.to_string()))?;

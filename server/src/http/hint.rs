@@ -1,7 +1,5 @@
 //! Why a search can match nothing, in words for whoever typed it.
 
-use std::collections::BTreeSet;
-
 use tiltyard_games::Mode;
 use tiltyard_protocol::Ranked;
 
@@ -37,7 +35,12 @@ fn contradiction(all: &[Mode], search: &Search) -> Option<String> {
     if modes.is_empty() {
         return Some(no_such_mode(all, search));
     }
-    let characters = BTreeSet::from_iter(modes.iter().flat_map(|mode| mode.listing().characters));
+    let mut characters = Vec::new();
+    for character in modes.iter().flat_map(|mode| mode.listing().characters) {
+        if !characters.contains(&character) {
+            characters.push(character);
+        }
+    }
     if let Some(character) = search.character.as_deref().filter(|c| !characters.contains(&c)) {
         let (character, known) = (quoted(character), list(characters));
         return Some(format!("The character {character} is none of these: {known}."));

@@ -2,6 +2,7 @@
 
 mod archive;
 pub(crate) mod filters;
+mod games;
 mod gate;
 mod health;
 mod hint;
@@ -59,6 +60,7 @@ pub(crate) fn router(services: Arc<Services>) -> Router {
         .routes(routes!(playback::inputs))
         .routes(routes!(playback::state))
         .routes(routes!(playback::verify))
+        .routes(routes!(games::games))
         .routes(routes!(standings::matches))
         .routes(routes!(standings::table))
         .routes(routes!(profiles::player))

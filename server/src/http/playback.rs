@@ -137,7 +137,7 @@ impl<'a> Chunks<'a> {
 
     pub(super) async fn next<T: Send + 'static>(
         &mut self,
-        read: Reader<T>,
+        read: impl FnOnce(Tick, &[u8]) -> io::Result<T> + Send + 'static,
     ) -> Result<Option<T>, Failure> {
         let chunk = replays::chunk_after(&self.services.store, self.stored, self.last).await?;
         let Some((tick, packed)) = chunk else { return Ok(None) };
@@ -145,7 +145,7 @@ impl<'a> Chunks<'a> {
         Ok(Some(off_thread(&self.services.http_work, move || read(tick, &packed)).await??))
     }
 
-    async fn send(mut self, read: Reader<Vec<u8>>, pieces: &Pieces) -> Result<(), Cut> {
+    async fn send(mut self, read: Reader, pieces: &Pieces) -> Result<(), Cut> {
         while let Some(piece) = self.next(read).await? {
             pieces.send(piece).await?;
         }
@@ -153,7 +153,7 @@ impl<'a> Chunks<'a> {
     }
 }
 
-type Reader<T> = fn(Tick, &[u8]) -> io::Result<T>;
+type Reader = fn(Tick, &[u8]) -> io::Result<Vec<u8>>;
 
 /// A replay's summary
 #[utoipa::path(get, path = "/api/v1/replays/{id}", tag = "replays", params(Id),

@@ -13,7 +13,6 @@ use crate::archive::search::Search;
 use crate::base::day;
 use crate::features::villages::conquests;
 use crate::features::{daily, tournaments};
-use crate::hall::Question;
 use crate::rankings::boards;
 use crate::routing::extract::{Segments, Shared};
 use crate::routing::failure::Failure;
@@ -42,7 +41,7 @@ pub(super) async fn page_of(services: &Services, row: PlayerRow) -> Result<Playe
         created_at: row.created_at,
         program: row.player.program,
         moderator: row.player.moderator,
-        online: services.directory.ask(Question::IsOnline(id)).await.unwrap_or(false),
+        online: services.directory.is_online(id).await.unwrap_or(false),
         records: boards::records(store, id).await?,
         ratings: boards::ratings(store, id, services.catalog.modes()).await?,
         daily_streak: daily::queries::streak(store, id, day::today()).await?,

@@ -8,7 +8,7 @@ use tiltyard_protocol::server::{Error, Table};
 use super::filters::StatsFilters;
 use super::hint::hint;
 use crate::archive::checkpoints;
-use crate::hall::{Question, no_table};
+use crate::hall::no_table;
 use crate::rankings::boards;
 use crate::routing::extract::{Asker, Home, Segments, Shared};
 use crate::routing::failure::Failure;
@@ -23,7 +23,7 @@ pub(super) async fn matches(
     services: Shared,
     params: Params,
 ) -> Result<Json<LiveMatches>, Failure> {
-    let matches = services.directory.ask(Question::LiveMatches(limit(params)? as usize)).await?;
+    let matches = services.directory.live_matches(limit(params)? as usize).await?;
     Ok(Json(LiveMatches { matches }))
 }
 
@@ -39,10 +39,7 @@ pub(super) async fn table(
     _: NoParams,
 ) -> Result<Json<Table>, Failure> {
     let budget = services.limiter.http_budget(address);
-    let table = services
-        .directory
-        .ask(Question::Invitation { typed: code.clone(), home: home.url("") })
-        .await?;
+    let table = services.directory.invitation(code.clone(), home.url("")).await?;
     let table = budget.try_code(|| table)?;
     Ok(Json(table.ok_or_else(|| Error::new(ErrorCode::NotFound, no_table(&code)))?))
 }

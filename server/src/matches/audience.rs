@@ -3,14 +3,14 @@
 use std::sync::Arc;
 
 use smallvec::{SmallVec, smallvec};
-use tiltyard_games::{Match, Mode};
+use tiltyard_games::Match;
 use tiltyard_protocol::server::{Ack, Error, Left, MatchInfo, ServerMessage};
-use tiltyard_protocol::{Object, Seat, Tick};
+use tiltyard_protocol::{Seat, Tick};
 
 use super::encodings::{Encodings, Frames, Part};
 use super::handle::{Mail, MatchHandle, Request};
+use super::host::End;
 use super::poller::PollSlot;
-use super::setup::MatchSetup;
 use super::{Closing, Host, Matches};
 use crate::net::connection::{Encoded, Viewer};
 
@@ -129,16 +129,11 @@ impl Audience {
     }
 
     fn info(&self) -> Encoded {
-        let MatchSetup { id: match_id, day, tournament, .. } = self.handle.setup;
+        let info = self.handle.setup.info(self.handle.mode);
         Encoded::of(&ServerMessage::MatchInfo(MatchInfo {
-            match_id,
             watchers: self.watchers,
-            policy: self.handle.setup.policy(self.handle.setup.rules(&self.matches.catalog)),
-            series: vec![0; self.seats.len()],
-            day,
-            tournament,
             act_by: self.act_by(),
-            slot: self.handle.setup.slot(),
+            ..info
         }))
     }
 
@@ -221,12 +216,11 @@ impl Audience {
     pub(super) fn close(
         &self,
         message: &ServerMessage,
-        rematch: Option<(Mode, Object)>,
+        end: Option<End>,
         stored_bytes: usize,
     ) -> bool {
         let viewers = self.seats.iter().flatten().chain(&self.spectators).cloned().collect();
-        let closing =
-            Closing { viewers, last_message: Encoded::of(message), rematch, stored_bytes };
+        let closing = Closing { viewers, last_message: Encoded::of(message), end, stored_bytes };
         self.host.remove(&self.handle, &closing)
     }
 

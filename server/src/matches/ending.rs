@@ -4,12 +4,14 @@ use std::pin::pin;
 use std::sync::Arc;
 
 use tiltyard_games::Match;
+use tiltyard_protocol::Reason;
 use tiltyard_protocol::server::{Ended, Error, Left, ServerMessage};
 use tiltyard_protocol::{ErrorCode, Outcome, Seat, Tick};
 
 use super::Matches;
 use super::audience::Audience;
 use super::handle::{Mail, MatchHandle, Request};
+use super::host::End;
 use super::journal::{Finished, MatchJournal};
 use super::replay::{Digest, Recording};
 use crate::base::work::{guarded, off_thread};
@@ -44,7 +46,7 @@ impl Ending {
                 match mail {
                     Mail::Request(seat, _, Request::Leave) => self.let_go(seat),
                     Mail::Request(seat, _, Request::Resign)
-                        if matches.store.trouble().is_some() =>
+                        if matches.store.failure().is_some() =>
                     {
                         self.let_go(seat)
                     }
@@ -53,12 +55,16 @@ impl Ending {
             }
         };
         tracing::debug!(id = %handle.setup.id, reason = %outcome.reason, "match ended");
-        // A rematch is a new match, and so has today's rules.
-        let mode = matches.catalog.find(&handle.setup.game, &handle.setup.mode).ok();
-        let rematch =
-            mode.zip(self.played.as_ref().and_then(|it| guarded(|| it.play.rematch_options())));
+        let play = self.played.as_ref().map(|played| &played.play);
+        let is_called_off =
+            handle.setup.begins_with_first_command() && outcome.reason == Reason::Abandoned;
+        let end = (!is_called_off).then(|| End {
+            winners: outcome.winners.clone(),
+            everyone_acted: play.is_some_and(|play| play.everyone_acted()),
+            rematch: play.and_then(|play| guarded(|| play.rematch_options())),
+        });
         let ended = ServerMessage::Ended(Ended { match_id: handle.setup.id, outcome });
-        while !self.audience.close(&ended, rematch.clone(), stored_bytes) {
+        while !self.audience.close(&ended, end.clone(), stored_bytes) {
             handle.collect().into_iter().for_each(|mail| self.answer(mail));
         }
         self.journal.finish();
@@ -94,8 +100,7 @@ async fn store(
     ticks: Tick,
     seen: Option<Digest>,
 ) -> (Outcome, usize) {
-    let setup = &handle.setup;
-    let mode = setup.rules(&matches.catalog);
+    let (setup, mode) = (&handle.setup, handle.mode);
     let turns = matches.work.for_length(ticks, inputs.len());
     let work = {
         let handle = handle.clone();

@@ -6,8 +6,9 @@ use std::sync::{Arc, OnceLock};
 use jiff::Timestamp;
 use parking_lot::Mutex;
 use smallvec::SmallVec;
+use tiltyard_games::{Catalog, Mode};
 use tiltyard_protocol::server::Error;
-use tiltyard_protocol::{ErrorCode, MatchId, Seat};
+use tiltyard_protocol::{ErrorCode, MatchId, Policy, Seat};
 use tokio::time::Instant;
 
 use super::Closing;
@@ -75,6 +76,9 @@ type Mailbox = SmallVec<[Mail; 2]>;
 
 pub(crate) struct MatchHandle {
     pub(crate) setup: MatchSetup,
+    /// Under the rules that it began with. `None` if those are a later release's.
+    pub(crate) mode: Option<Mode>,
+    pub(crate) policy: Policy,
     /// `None` once the match has left the hall.
     mailbox: Mutex<Option<Mailbox>>,
     /// Changed only under that lock. Most ticks have no mail, and need not take it.
@@ -85,8 +89,11 @@ pub(crate) struct MatchHandle {
 }
 
 impl MatchHandle {
-    pub(crate) fn new(setup: MatchSetup) -> Arc<Self> {
+    pub(crate) fn new(setup: MatchSetup, catalog: &Catalog) -> Arc<Self> {
+        let mode = setup.rules(catalog);
         Arc::new(Self {
+            policy: setup.policy(mode),
+            mode,
             setup,
             mailbox: Mutex::new(Some(Mailbox::new())),
             has_mail: false.into(),
@@ -96,6 +103,11 @@ impl MatchHandle {
                 5 * SPECTATORS_LINES_A_SECOND,
             ),
         })
+    }
+
+    /// Someone in the lesson can be challenged, and may leave it to accept.
+    pub(crate) fn takes_challenges(&self) -> bool {
+        self.policy.can_save && self.mode.is_some_and(|mode| mode.is_lesson(&self.setup.options))
     }
 
     /// Refuses a message that names another match.

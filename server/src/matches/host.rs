@@ -2,8 +2,7 @@
 
 use std::sync::Arc;
 
-use tiltyard_games::Mode;
-use tiltyard_protocol::{MatchId, Object, PlayerId};
+use tiltyard_protocol::{MatchId, Object, PlayerId, Seat};
 
 use super::setup::MatchSetup;
 use super::{MatchHandle, Opening};
@@ -28,8 +27,16 @@ pub(crate) trait Host: Send + Sync {
 pub(crate) struct Closing {
     pub(crate) viewers: Vec<Viewer>,
     pub(crate) last_message: Encoded,
-    /// The mode and options with which it can be played again, if it can.
-    pub(crate) rematch: Option<(Mode, Object)>,
+    /// `None` if it was parked or called off.
+    pub(crate) end: Option<End>,
     /// What it has added to the database, for which its players are charged.
     pub(crate) stored_bytes: usize,
+}
+
+#[derive(Clone, serde::Serialize, serde::Deserialize)]
+pub(crate) struct End {
+    pub(crate) winners: Vec<Seat>,
+    pub(crate) everyone_acted: bool,
+    /// The options with which it can be played again, unless its game has failed.
+    pub(crate) rematch: Option<Object>,
 }

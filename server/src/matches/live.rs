@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 use tiltyard_games::{Match, Mode};
 use tiltyard_protocol::http::InputKind;
 use tiltyard_protocol::server::{Ack, Error, Left, ServerMessage};
-use tiltyard_protocol::{ErrorCode, Seat, TICK_RATE, Tick};
+use tiltyard_protocol::{ErrorCode, Policy, Seat, TICK_RATE, Tick};
 use tokio::time::Instant;
 
 use super::absence::{self, Absence, Ruling};
@@ -56,8 +56,7 @@ pub(super) struct Live {
     presence_changed: bool,
     /// Seats that have withdrawn in this tick, while others play on.
     departing: Vec<Seat>,
-    /// One person plays, so absence parks the match instead of pausing it.
-    solo: bool,
+    policy: Policy,
     asked_to_leave: bool,
     is_draining: bool,
     /// Each seat that is muted, and until when.
@@ -97,7 +96,7 @@ impl Live {
         let absence = Absence::new(playing.into_iter(), allowance, count);
         let inputs_shown = play.input_count();
         Self {
-            solo: audience.handle.setup.solo_player().is_some(),
+            policy: audience.handle.policy,
             pacing: audience.handle.setup.players.iter().map(|_| Pacing::default()).collect(),
             presence_changed: false,
             departing: Vec::new(),
@@ -160,11 +159,13 @@ impl Live {
                     self.change_presence(|absence| absence.arrive(seat, now));
                 }
                 // Nobody waits for a player who has nothing left to do.
-                Mail::Seat(seat, None) if !self.solo && self.play.result_stands(seat) => {}
+                Mail::Seat(seat, None)
+                    if !self.policy.can_save && self.play.result_stands(seat) => {}
                 // Among nodes, both the socket's edge and the hall tell of a hang-up.
                 Mail::Seat(seat, None) if self.absence.is_away(seat) => {}
+                Mail::Seat(seat, None) if self.is_yet_to_begin(seat) => self.play.abandon(),
                 Mail::Seat(seat, None) => self.change_presence(|absence| absence.depart(seat, now)),
-                Mail::Expel(seat) if !self.solo && !self.play.result_stands(seat) => {
+                Mail::Expel(seat) if !self.policy.can_save && !self.play.result_stands(seat) => {
                     drop(self.withdraw(seat, InputKind::Forfeit, now))
                 }
                 Mail::CutOff(is) => self.change_presence(|absence| absence.cut_off(is, now)),
@@ -197,7 +198,7 @@ impl Live {
     pub(super) fn advance(&mut self, frames: &mut Frames, now: Instant) {
         // A pause would hold up a drain. What can be saved is, and the rest goes on.
         match self.absence.holder().filter(|_| self.is_draining) {
-            Some(seat) if self.solo => self.absence.depart(seat, now),
+            Some(seat) if self.policy.can_save => self.absence.depart(seat, now),
             Some(_) => self.change_presence(|absence| absence.release_hold(now)),
             None => {}
         }
@@ -291,7 +292,7 @@ impl Live {
         if self.beats.is_multiple_of(BEATS_A_SAVE) {
             self.journal.save(&self.play, &self.audience.last_seq);
         }
-        (self.solo && self.absence.anyone_away() && self.save_for_parking())
+        (self.policy.can_save && self.absence.anyone_away() && self.save_for_parking())
             .then_some(Exit::Parking)
     }
 
@@ -313,8 +314,9 @@ impl Live {
         }
     }
 
-    fn is_raid(&self) -> bool {
-        self.audience.handle.setup.defender.is_some()
+    /// Nothing is at stake yet, so nobody need wait for the seat.
+    fn is_yet_to_begin(&self, seat: Seat) -> bool {
+        self.audience.handle.setup.begins_with_first_command() && !self.play.has_acted(seat)
     }
 
     fn change_presence(&mut self, change: impl FnOnce(&mut Absence)) {
@@ -337,16 +339,20 @@ impl Live {
                 due.map_or(Ok(()), |due| self.command(seat, &due).map_err(|e| due.refused(e)))
             }
             Request::Resign => self.withdraw(seat, InputKind::Resign, now),
-            Request::Leave if self.solo => {
+            Request::Leave if self.policy.can_save => {
                 self.asked_to_leave = true;
                 self.absence.depart(seat, now);
                 Ok(())
             }
-            Request::Leave if self.is_raid() => self.withdraw(seat, InputKind::Resign, now),
-            Request::Pause if self.is_draining && self.is_raid() => {
+            Request::Leave if self.audience.handle.setup.is_alone() => {
+                self.withdraw(seat, InputKind::Resign, now)
+            }
+            Request::Pause
+                if self.is_draining && self.policy.can_pause && !self.policy.can_save =>
+            {
                 Err(Error::new(ErrorCode::NotAllowed, "The hall is closing, so you cannot pause."))
             }
-            Request::Pause if self.solo || self.is_raid() => {
+            Request::Pause if self.policy.can_pause => {
                 self.change_presence(|absence| absence.hold(seat, now));
                 Ok(())
             }
@@ -429,10 +435,12 @@ impl Live {
             Some(Ruling::Resume) => self.presence_changed = true,
             Some(Ruling::Park(seat)) => self.absence.depart(seat, now),
             Some(Ruling::Forfeit(seat)) => drop(self.withdraw(seat, InputKind::Forfeit, now)),
-            Some(Ruling::Abandon) if self.is_raid() => {
+            // It is about to be parked.
+            Some(Ruling::Abandon) if self.policy.can_save => {}
+            Some(Ruling::Abandon) if self.audience.handle.setup.is_alone() => {
                 drop(self.withdraw(Seat(0), InputKind::Forfeit, now))
             }
-            Some(Ruling::Abandon) if !self.solo => self.play.abandon(),
+            Some(Ruling::Abandon) => self.play.abandon(),
             _ => {}
         }
     }
@@ -457,9 +465,10 @@ impl Live {
     pub(super) async fn park(self: Box<Self>) -> Option<Box<Self>> {
         let Audience { matches, host, handle, .. } = &self.audience;
         // A failed read leaves the older ones for next time.
-        let mut older =
-            unfinished::parked_beside(&matches.store, &handle.setup).await.unwrap_or_default();
-        let left = Left { parked: Some(handle.setup.parked(self.play.tick())) };
+        let mut older = unfinished::parked_beside(&matches.store, &matches.catalog, &handle.setup)
+            .await
+            .unwrap_or_default();
+        let left = Left { parked: Some(handle.setup.parked(self.play.tick(), &matches.catalog)) };
         unfinished::own_match(&matches.store, handle.setup.id, false).await;
         let stored_bytes = handle.setup.stored_bytes() + self.journal.saved_bytes;
         if !self.audience.close(&ServerMessage::Left(left), None, stored_bytes) {

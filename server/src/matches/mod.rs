@@ -12,6 +12,7 @@ pub(crate) mod journal;
 mod lane;
 mod live;
 mod pacing;
+mod policy;
 mod poller;
 mod progress;
 pub(crate) mod replay;
@@ -33,7 +34,7 @@ use self::audience::Audience;
 use self::ending::Ending;
 #[cfg_attr(not(feature = "cluster"), allow(unused_imports))]
 pub(crate) use self::handle::{Mail, MatchHandle, MatchOrder, Request};
-pub(crate) use self::host::{Closing, Host, Runner};
+pub(crate) use self::host::{Closing, End, Host, Runner};
 use self::journal::{Journal, MatchJournal};
 use self::lane::Lanes;
 use self::live::{Exit, Live};
@@ -175,7 +176,7 @@ async fn run(audience: Box<Audience>, opening: Opening) -> Option<()> {
 /// Brings the match to where it was. One that cannot be played is dealt with here.
 async fn open(mut audience: Audience, opening: Opening) -> Option<Box<Live>> {
     let (matches, handle) = (audience.matches.clone(), audience.handle.clone());
-    let Matches { store, journal, catalog, .. } = &*matches;
+    let Matches { store, journal, .. } = &*matches;
     let setup = &handle.setup;
     tracing::debug!(id = %setup.id, setup.game, setup.mode, ?opening, "match opens");
     let is_new = matches!(opening, Opening::New { .. });
@@ -184,7 +185,7 @@ async fn open(mut audience: Audience, opening: Opening) -> Option<Box<Live>> {
         // A node that cannot write may have lost its lease, and the match would go with it.
         if store.is_of_a_node() {
             let _ = written.await;
-        } else if store.trouble().is_none() {
+        } else if store.failure().is_none() {
             let _ = tokio::time::timeout(OPENING_PATIENCE, written).await;
         }
         Ok(Progress::default())
@@ -205,7 +206,7 @@ async fn open(mut audience: Audience, opening: Opening) -> Option<Box<Live>> {
     };
     audience.restore_last_seq(&progress.last_seq);
     let journal = MatchJournal::new(journal.clone(), setup.id, &progress);
-    let caught_up = match setup.rules(catalog) {
+    let caught_up = match handle.mode {
         None => None,
         Some(mode) if is_new => catch_up(setup, mode, &progress),
         Some(mode) => {

@@ -6,9 +6,9 @@ use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 use tiltyard_games::{Catalog, Match, Mode, Refusal, Setup};
 use tiltyard_protocol::http::{LiveMatch, Origin};
-use tiltyard_protocol::server::Parked;
+use tiltyard_protocol::server::{MatchInfo, Parked};
 use tiltyard_protocol::{
-    ErrorCode, MatchId, Name, Object, Outcome, PlayerId, Policy, Ranked, Reason, Seat, SeatOutcome,
+    ErrorCode, MatchId, Name, Object, Outcome, PlayerId, Ranked, Reason, Seat, SeatOutcome,
     SeatedPlayer, Tick, TournamentId,
 };
 
@@ -53,6 +53,9 @@ pub struct MatchSetup {
     /// In a raid: the village's owner.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) defender: Option<PlayerId>,
+    /// Each seat's wins in the rematches that led to this match. Empty if there were none.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) series: Vec<u32>,
 }
 
 impl MatchSetup {
@@ -74,32 +77,35 @@ impl MatchSetup {
             day: None,
             tournament: None,
             defender: None,
+            series: Vec::new(),
         }
     }
 
     /// Nobody without the secret can tell a day's seed, whatever other seeds they have seen.
     pub(crate) fn daily(mode: Mode, player: SeatedPlayer, day: Date, secret: &[u8]) -> Self {
         let seed = Sha256::new().chain_update(secret).chain_update(day.to_string()).finalize();
-        let options = Object::from_iter([("difficulty".to_owned(), "dark".into())]);
-        let setup = Self::new(mode, options, vec![player], Origin::Daily);
+        let setup = Self::new(mode, mode.daily().unwrap_or_default(), vec![player], Origin::Daily);
         Self { seed: hex::encode(&seed[..SEED_BYTES]), day: Some(day), ..setup }
     }
 
     /// A player has one parked match for each of these.
-    pub(crate) fn save_slot(&self) -> (String, Option<Date>, Option<String>) {
-        (self.game.clone(), self.day, self.slot())
+    pub(crate) fn save_slot(&self, catalog: &Catalog) -> (String, Option<Date>, Option<String>) {
+        (self.game.clone(), self.day, self.slot(self.rules(catalog)))
     }
 
-    /// The option that keeps its save apart from the game's usual one.
-    pub(crate) fn slot(&self) -> Option<String> {
-        let is_set = |option: &&str| {
-            self.options.get(*option).is_some_and(|it| !it.is_null() && *it != false)
-        };
-        ["level", "village", "lesson"]
-            .into_iter()
-            .find(is_set)
-            .filter(|_| self.defender.is_none())
-            .map(str::to_owned)
+    fn slot(&self, mode: Option<Mode>) -> Option<String> {
+        mode?.slot(&self.options).filter(|_| self.defender.is_none()).map(str::to_owned)
+    }
+
+    pub(crate) fn series(&self) -> Vec<u32> {
+        (0..self.players.len()).map(|seat| self.series.get(seat).copied().unwrap_or(0)).collect()
+    }
+
+    /// All of `match_info` that does not change.
+    pub(crate) fn info(&self, mode: Option<Mode>) -> MatchInfo {
+        let Self { id: match_id, day, tournament, .. } = *self;
+        let (policy, series, slot) = (self.policy(mode), self.series(), self.slot(mode));
+        MatchInfo { match_id, policy, series, day, tournament, slot, watchers: 0, act_by: None }
     }
 
     /// A replay's seed is taken as it is, and any other text stands for one.
@@ -108,25 +114,6 @@ impl MatchSetup {
         let bytes = hex::decode(seed).ok().filter(|bytes| bytes.len() == SEED_BYTES);
         self.seed = hex::encode(bytes.unwrap_or_else(|| Sha256::digest(seed)[..SEED_BYTES].into()));
         self.origin = Some(Origin::Practice);
-    }
-
-    /// `mode` is `None` for a match under the rules of a later release.
-    pub(crate) fn policy(&self, mode: Option<Mode>) -> Policy {
-        let can_save = self.solo_player().is_some();
-        Policy {
-            can_save,
-            can_pause: self.people().count() == 1,
-            can_interrupt: can_save,
-            can_rematch: self.tournament.is_none() && self.defender.is_none(),
-            can_watch: self.day.is_none(),
-            counts: mode.is_some_and(|mode| self.is_scored(mode)),
-        }
-    }
-
-    /// Whether the result goes into records and boards.
-    pub(crate) fn is_scored(&self, mode: Mode) -> bool {
-        !matches!(self.origin(), Origin::Practice | Origin::Daily)
-            && !mode.is_own_ground(&self.options)
     }
 
     pub(crate) fn origin(&self) -> Origin {
@@ -146,13 +133,12 @@ impl MatchSetup {
 
     /// For a table that has no bot. It is not left to the game, whose stored matches must still start.
     pub(crate) fn check_for_people(mode: Mode, options: &Object) -> Result<(), Refusal> {
-        let refusal = |option| {
-            Refusal::new(
-                ErrorCode::BadOptions,
-                format!("`{option}` is played against a house bot. Give `bot`."),
-            )
-        };
-        mode.option_for_bots(options).map(refusal).map_or(Ok(()), Err)
+        let message = "`lesson` is played against a house bot. Give `bot`.";
+        if mode.is_lesson(options) {
+            Err(Refusal::new(ErrorCode::BadOptions, message))
+        } else {
+            Ok(())
+        }
     }
 
     pub(crate) fn people(&self) -> impl Iterator<Item = &SeatedPlayer> {
@@ -176,16 +162,9 @@ impl MatchSetup {
         forget_seats(&mut self.players, deleted);
     }
 
-    /// The player of a match with one person in it, which can be parked. A raid cannot, or a raider
-    /// could put a lost one aside and try again.
+    /// The player of a match that can be parked.
     pub(crate) fn solo_player(&self) -> Option<PlayerId> {
-        let mut people = self.people().filter(|_| self.defender.is_none());
-        people.next().filter(|_| people.next().is_none()).map(|person| person.id)
-    }
-
-    /// Its pupil can be challenged.
-    pub(crate) fn is_lesson(&self) -> bool {
-        self.solo_player().is_some() && self.slot().as_deref() == Some("lesson")
+        self.people().next().filter(|_| self.policy(None).can_save).map(|person| person.id)
     }
 
     /// The mode, under the rules that the match began with. `None` if those are a later release's.
@@ -220,14 +199,14 @@ impl MatchSetup {
         LiveMatch { id, game, mode, rated, started_at, players, day, tournament }
     }
 
-    pub(crate) fn parked(&self, tick: Tick) -> Parked {
+    pub(crate) fn parked(&self, tick: Tick, catalog: &Catalog) -> Parked {
         Parked {
             match_id: self.id,
             game: self.game.clone(),
             mode: self.mode.clone(),
             tick,
             day: self.day,
-            slot: self.slot(),
+            slot: self.slot(self.rules(catalog)),
         }
     }
 }

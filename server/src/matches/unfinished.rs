@@ -3,6 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use jiff::Timestamp;
+use tiltyard_games::Catalog;
 use tiltyard_protocol::server::Parked;
 use tiltyard_protocol::{MatchId, PlayerId, Tick};
 
@@ -179,13 +180,16 @@ pub(crate) async fn unfinished_where(
 }
 
 /// At start: gives the matches to carry on, oldest first, and the parked ones that are too many.
-pub(crate) async fn recover(store: &Store) -> Result<(Vec<MatchSetup>, Vec<MatchSetup>)> {
+pub(crate) async fn recover(
+    store: &Store,
+    catalog: &Catalog,
+) -> Result<(Vec<MatchSetup>, Vec<MatchSetup>)> {
     store.transact(|db, _| Box::pin(absorb_journal(db, ""))).await?;
     let running = unfinished_where(store, "keeper IS NULL OR over = ? ORDER BY id", true).await?;
-    Ok((setups(running), surplus(store).await?))
+    Ok((setups(running), surplus(store, catalog).await?))
 }
 
-async fn surplus(store: &Store) -> Result<Vec<MatchSetup>> {
+async fn surplus(store: &Store, catalog: &Catalog) -> Result<Vec<MatchSetup>> {
     // A crash parks a match without looking at the player's others.
     let crowded =
         "NOT over AND keeper IN (SELECT keeper FROM unfinished GROUP BY keeper HAVING count(*) > ?)
@@ -193,7 +197,7 @@ async fn surplus(store: &Store) -> Result<Vec<MatchSetup>> {
     let (mut surplus, mut counts) =
         (unfinished_where(store, crowded, MOST_PARKED).await?, HashMap::new());
     surplus.retain(|(setup, _)| {
-        let count = counts.entry((setup.solo_player(), setup.save_slot())).or_insert(0);
+        let count = counts.entry((setup.solo_player(), setup.save_slot(catalog))).or_insert(0);
         *count += 1;
         *count > MOST_PARKED
     });
@@ -233,14 +237,28 @@ async fn of_player(store: &Store, player: PlayerId) -> Result<Vec<(MatchSetup, T
 }
 
 /// The latest first. It includes one that is being played.
-pub(crate) async fn parked(store: &Store, player: PlayerId) -> Result<Vec<Parked>> {
-    Ok(of_player(store, player).await?.iter().map(|(setup, tick)| setup.parked(*tick)).collect())
+pub(crate) async fn parked(
+    store: &Store,
+    catalog: &Catalog,
+    player: PlayerId,
+) -> Result<Vec<Parked>> {
+    Ok(of_player(store, player)
+        .await?
+        .iter()
+        .map(|(setup, tick)| setup.parked(*tick, catalog))
+        .collect())
 }
 
 /// The same player's other parked matches of the same game, the latest first.
-pub(crate) async fn parked_beside(store: &Store, setup: &MatchSetup) -> Result<Vec<MatchSetup>> {
+pub(crate) async fn parked_beside(
+    store: &Store,
+    catalog: &Catalog,
+    setup: &MatchSetup,
+) -> Result<Vec<MatchSetup>> {
     let mut others = setups(of_player(store, setup.solo_player().unwrap_or_default()).await?);
-    others.retain(|other| other.id != setup.id && other.save_slot() == setup.save_slot());
+    others.retain(|other| {
+        other.id != setup.id && other.save_slot(catalog) == setup.save_slot(catalog)
+    });
     Ok(others)
 }
 

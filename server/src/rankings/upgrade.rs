@@ -3,7 +3,7 @@
 //!
 //! Each batch commits with its own progress, so it can be stopped at any moment.
 
-use tiltyard_games::Catalog;
+use tiltyard_games::{Catalog, Mode};
 use tiltyard_protocol::http::{Origin, ReplaySummary};
 
 use crate::archive::facet::Facet;
@@ -69,23 +69,15 @@ async fn upgrade(
     mut summary: ReplaySummary,
     queued: bool,
 ) -> Result<()> {
-    let mut chunks: Vec<Vec<u8>> = Vec::new();
-    if Loadouts::are_in_frames(&summary.mode) {
-        let select = query_as("SELECT packed FROM reels WHERE ended_at = ? ORDER BY tick");
-        chunks = select.bind(ended_at).fetch_all(&mut *db).await?;
-    }
-    summary.loadouts =
-        Loadouts::of(&summary.mode, &summary.outcome, chunks.iter().map(Vec::as_slice));
-    if is_given_up(summary.outcome.reason) {
-        let select = query_as("SELECT packed_inputs FROM recordings WHERE ended_at = ?");
-        let inputs = select.bind(ended_at).fetch_optional(&mut *db).await?;
-        summary.unplayed = inputs.and_then(|it| has_play(&summary.players, it)) == Some(false);
+    let mode = Catalog::default().find(&summary.game, &summary.mode).ok();
+    if let Some(mode) = mode {
+        describe_play(db, ended_at, &mut summary, mode).await?;
     }
     let origin = |queued| if queued { Origin::Queue } else { Origin::Table };
     summary.origin = origin(queued || summary.rated);
     let update = query("UPDATE replays SET summary = ? WHERE ended_at = ?");
     update.bind(serde_json::to_string(&summary)?).bind(ended_at).execute(&mut *db).await?;
-    if let Ok(mode) = Catalog::default().find(&summary.game, &summary.mode)
+    if let Some(mode) = mode
         && summary.rated
         && mode.was_contested(&summary.outcome)
     {
@@ -104,6 +96,27 @@ async fn upgrade(
         true => checkpoints::mark(db, &summary).await,
         false => Ok(()),
     }
+}
+
+async fn describe_play(
+    db: &mut Db,
+    ended_at: i64,
+    summary: &mut ReplaySummary,
+    mode: Mode,
+) -> Result<()> {
+    let mut chunks: Vec<Vec<u8>> = Vec::new();
+    if mode.loadouts_in_frames().is_some() {
+        let select = query_as("SELECT packed FROM reels WHERE ended_at = ? ORDER BY tick");
+        chunks = select.bind(ended_at).fetch_all(&mut *db).await?;
+    }
+    summary.loadouts = Loadouts::of(mode, &summary.outcome, chunks.iter().map(Vec::as_slice));
+    if is_given_up(summary.outcome.reason) {
+        let select = query_as("SELECT packed_inputs FROM recordings WHERE ended_at = ?");
+        let inputs = select.bind(ended_at).fetch_optional(db).await?;
+        summary.unplayed =
+            inputs.and_then(|it| has_play(mode, &summary.players, it)) == Some(false);
+    }
+    Ok(())
 }
 
 /// The old tables have counted every replay there ever was. What they hold beyond the replays that

@@ -5,7 +5,6 @@ use axum::http::StatusCode;
 use axum::http::header::{CACHE_CONTROL, CONTENT_SECURITY_POLICY, CONTENT_TYPE, REFERRER_POLICY};
 use axum::response::{Html, IntoResponse, Redirect, Response};
 use tiltyard_doors::browser::{ASSETS, VERSION};
-use tiltyard_protocol::http::LiveMatch;
 use tiltyard_protocol::server::Error;
 use tiltyard_protocol::{Destination, ErrorCode, MatchId, text, wording};
 use tiltyard_screens::{invitation, title};
@@ -13,7 +12,7 @@ use tiltyard_screens::{invitation, title};
 use super::extract::{Asker, Segments, Shared};
 use super::failure::Failure;
 use crate::archive::replays;
-use crate::hall::{Question, no_table};
+use crate::hall::no_table;
 
 const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; \
     connect-src 'self'; img-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
@@ -81,10 +80,7 @@ pub(crate) async fn join(
     Segments(code): Segments<String>,
 ) -> Result<Response, Failure> {
     let budget = services.limiter.http_budget(address);
-    let table = services
-        .directory
-        .ask(Question::Invitation { typed: code.clone(), home: String::new() })
-        .await?;
+    let table = services.directory.invitation(code.clone(), String::new()).await?;
     let page = match budget.try_code(|| table)? {
         Some(table) => {
             let description = "Open the link to take your seat. There is nothing to install.";
@@ -107,7 +103,7 @@ pub(crate) async fn watch(
     Segments(typed): Segments<String>,
 ) -> Result<Response, Failure> {
     if let Ok(id) = typed.parse::<MatchId>() {
-        if let Some::<LiveMatch>(live) = services.directory.ask(Question::LiveMatch(id)).await? {
+        if let Some(live) = services.directory.live_match(id).await? {
             let names = wording::names(&live.players, str::to_owned);
             let title = format!("Watch {names}: {}", title(&live.game, &live.mode));
             return Play::of_link(Destination::Watch(id), title, "It is being played now.")

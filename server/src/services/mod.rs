@@ -20,7 +20,7 @@ use crate::base::metrics::Metrics;
 use crate::base::settings::Settings;
 use crate::base::supervisor::Supervisor;
 use crate::db::{Store, server_row};
-use crate::hall::Hall;
+use crate::hall::{Hall, OnClose};
 use crate::matches::journal::{Journal, StoreResult};
 use crate::matches::{Matches, Runner};
 use crate::net::limits::Limiter;
@@ -52,6 +52,12 @@ pub(crate) struct Services {
     pub(crate) sessions: TaskTracker,
 }
 
+/// How the matches reach the features, which they do not import.
+pub(crate) struct MatchHooks {
+    pub(crate) store_result: StoreResult,
+    pub(crate) on_close: OnClose,
+}
+
 impl Services {
     /// Starts the tasks that every server has, whether or not the hall runs on it.
     pub(crate) async fn start(
@@ -59,7 +65,7 @@ impl Services {
         catalog: Catalog,
         store: Arc<Store>,
         node: Option<Arc<dyn Node>>,
-        store_result: StoreResult,
+        hooks: MatchHooks,
         door_threads: Handle,
         supervisor: &mut Supervisor,
     ) -> Result<Arc<Self>, StartError> {
@@ -76,7 +82,7 @@ impl Services {
         let metrics = Metrics::new().map_err(|error| StartError::Settings(error.to_string()))?;
         let (metrics, limiter) = (Arc::new(metrics), Arc::new(Limiter::new(&settings)));
         let clock = Arc::new(Clock::new());
-        let journal = Journal::new(store.clone(), store_result);
+        let journal = Journal::new(store.clone(), hooks.store_result);
         let matches = Matches::start(
             store.clone(),
             journal.clone(),
@@ -88,7 +94,7 @@ impl Services {
         )
         .map_err(|error| StartError::Settings(format!("cannot watch sockets: {error}")))?;
         let runner = node.clone().map_or(matches.clone() as Arc<dyn Runner>, |node| node);
-        let hall = Hall::new(runner, limiter.clone(), catalog.clone(), &settings);
+        let hall = Hall::new(runner, hooks.on_close, limiter.clone(), catalog.clone(), &settings);
         let directory = Directory { hall: hall.clone(), node };
         let services = Arc::new(Self {
             journal: journal.clone(),

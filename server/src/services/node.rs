@@ -1,14 +1,16 @@
-//! What the rest of the server needs of a node of several, and the way to a hall that may be on another.
+//! All that the rest of the server knows of being one node of several.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use futures_util::future::BoxFuture;
-use serde::de::DeserializeOwned;
-use tiltyard_protocol::ErrorCode;
-use tiltyard_protocol::server::Error;
+use serde::{Deserialize, Serialize};
+use tiltyard_protocol::http::LiveMatch;
+use tiltyard_protocol::server::{self, Error};
+use tiltyard_protocol::{ErrorCode, MatchId, PlayerId, TournamentId};
 
 use super::Services;
-use crate::hall::{Hall, Question};
+use crate::hall::Hall;
 use crate::matches::Runner;
 use crate::net::caller::Caller;
 use crate::net::connection::Connection;
@@ -23,10 +25,11 @@ pub(crate) trait Node: Runner {
         permits: Box<dyn Send>,
     );
 
+    /// Gives the answer as JSON.
     fn ask<'a>(&'a self, question: &'a Question) -> BoxFuture<'a, Option<String>>;
 
     /// Why it cannot talk to the other nodes, if it cannot.
-    fn trouble(&self) -> Option<String>;
+    fn failure(&self) -> Option<String>;
 
     /// The others have taken its matches, so it has nothing to save.
     fn has_lost_lease(&self) -> bool;
@@ -38,20 +41,48 @@ pub(crate) trait Node: Runner {
     fn close(&self);
 }
 
-#[derive(Clone)]
+/// How a route reads the hall, which may be on another node. A server by itself just calls it.
 pub(crate) struct Directory {
     pub(crate) hall: Arc<Hall>,
     pub(crate) node: Option<Arc<dyn Node>>,
 }
 
-impl Directory {
-    pub(crate) async fn ask<T: DeserializeOwned>(&self, question: Question) -> Result<T, Error> {
-        let json = match &self.node {
-            Some(node) => node.ask(&question).await,
-            None => Some(self.hall.answer(&question)),
-        };
-        let silent =
-            || Error::new(ErrorCode::StorageFailed, "The hall does not answer. Try again.");
-        json.and_then(|json| serde_json::from_str(&json).ok()).ok_or_else(silent)
-    }
+/// Gives the directory each of these methods of the hall, and a [`Question`] that stands for it.
+macro_rules! questions {
+    ($($question:ident: $method:ident($($name:ident: $type:ty),*) -> $answer:ty;)*) => {
+        #[derive(Clone, Serialize, Deserialize)]
+        pub(crate) enum Question {
+            $($question { $($name: $type),* },)*
+        }
+
+        impl Question {
+            pub(crate) fn answer(self, hall: &Hall) -> serde_json::Result<String> {
+                match self {
+                    $(Self::$question { $($name),* } => serde_json::to_string(&hall.$method($($name),*)),)*
+                }
+            }
+        }
+
+        impl Directory {
+            $(pub(crate) async fn $method(&self, $($name: $type),*) -> Result<$answer, Error> {
+                let Some(node) = &self.node else { return Ok(self.hall.$method($($name),*)) };
+                let json = node.ask(&Question::$question { $($name),* }).await;
+                json.and_then(|json| serde_json::from_str(&json).ok()).ok_or_else(no_answer)
+            })*
+        }
+    };
+}
+
+questions! {
+    Overview: overview() -> server::Hall;
+    LiveMatch: live_match(id: MatchId) -> Option<LiveMatch>;
+    LiveMatches: live_matches(most: usize) -> Vec<LiveMatch>;
+    IsOnline: is_online(player: PlayerId) -> bool;
+    Invitation: invitation(typed: String, home: String) -> Option<server::Table>;
+    IsPass: is_pass(typed: String) -> bool;
+    PlayingIn: playing_in(tournament: TournamentId) -> HashMap<PlayerId, MatchId>;
+}
+
+fn no_answer() -> Error {
+    Error::new(ErrorCode::StorageFailed, "The hall does not answer. Try again.")
 }

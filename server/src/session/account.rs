@@ -70,6 +70,6 @@ pub(super) async fn set_alerts(
     visitor: &Visitor,
     alerts: Alerts,
 ) -> Result<(), Error> {
-    services.limiter.table(visitor.caller.address)?;
+    services.limiter.tables.take(visitor.caller.address)?;
     Ok(players::set_alerts(&services.store, visitor.named()?.id, alerts).await?)
 }

@@ -16,7 +16,7 @@ pub(super) async fn say(services: &Services, visitor: &Visitor, typed: &str) -> 
         let message = format!("A line of chat has 1 to {CHAT_LENGTH} characters.");
         return Err(Error::new(ErrorCode::BadChat, message));
     }
-    limiter.chat.line(visitor.named()?.id)?;
+    limiter.chat.by_player.take(visitor.named()?.id)?;
     let player = players::speaker(&services.store, visitor.named()?.id).await?;
     match ChatOrder::of(&text) {
         Some(order) => order.give(store, hall, &player, &visitor.connection.stamp()).await,

@@ -265,7 +265,7 @@ impl Hall for Entrance {
 
     async fn save_mute(&self, player: PlayerId, key: String, muted: bool) -> Result<(), String> {
         let saving = self.on_main(async move |all| {
-            all.limiter.chat.line(player)?;
+            all.limiter.chat.by_player.take(player)?;
             Ok(mutes::save_mute(&all.store, player, &key, muted).await?)
         });
         match saving.await? || !muted {

@@ -20,7 +20,8 @@ use tiltyard_protocol::{Alerts, ErrorCode, PROTOCOL};
 
 use self::heartbeat::Heartbeat;
 use crate::accounts::players;
-use crate::archive::beaten;
+use crate::archive::{beaten, replays};
+use crate::features::tournaments;
 use crate::features::villages::raids;
 use crate::hall::Visitor;
 use crate::matches::unfinished;
@@ -140,7 +141,8 @@ impl Session {
         // While the store is read, a match may park or end, or the host may act on the player. The
         // hall then asks for a fresh welcome.
         loop {
-            let rulings = hall.rulings();
+            let arrival = hall
+                .arrival(visit.as_ref().filter(|_| welcome.token.is_some()).map(|it| it.player));
             let mut muted_until = None;
             let row =
                 OptionFuture::from(visit.as_ref().map(|visit| players::current(store, visit)))
@@ -151,7 +153,7 @@ impl Session {
                 let budget = limiter.budget(self.caller.address, Some(id));
                 budget.check_own_snapshots()?;
                 self.connection.set_budget(budget);
-                welcome.playing = hall.match_of(id);
+                welcome.playing = arrival.playing;
                 if !is_moved {
                     let mut progress = beaten::of_player(store, &row.player.name).await?;
                     for it in &mut progress {
@@ -160,22 +162,25 @@ impl Session {
                     }
                     welcome.progress = Some(progress);
                     welcome.new_raids = raids::new_raids(store, id).await?;
-                    welcome.parked = unfinished::parked(store, id).await?;
+                    welcome.parked = unfinished::parked(store, catalog, id).await?;
+                    welcome.last_result = None;
+                    if let Some((id, can_rematch)) = arrival.result
+                        && let Some(mut last) = replays::last_result(store, catalog, id).await?
+                    {
+                        last.info.policy.can_rematch = can_rematch;
+                        welcome.last_result = Some(last.into());
+                    }
                 }
                 (welcome.player, welcome.has_password) =
                     (Some(row.player), row.password_hash.is_some());
                 welcome.alerts = Some(row.alerts).filter(|alerts| *alerts != Alerts::default());
             }
             let (connection, caller) = (self.connection.clone(), self.caller.clone());
-            let mut visitor = Visitor::new(
-                hall.clone(),
-                connection,
-                caller,
-                welcome.player.clone(),
-                visit.clone(),
-            );
-            visitor.muted_until = muted_until;
-            if hall.enter(&visitor, &welcome, rulings) {
+            let (player, visit) = (welcome.player.clone(), visit.clone());
+            let visitor =
+                Visitor { hall: hall.clone(), connection, caller, player, visit, muted_until };
+            if hall.enter(&visitor, &welcome, &arrival) {
+                tournaments::greet(&visitor);
                 return Ok(visitor);
             }
         }

@@ -6,7 +6,7 @@ use tiltyard_protocol::server::Error;
 
 use super::{account, challenge, chat};
 use crate::features::villages::{self, raids};
-use crate::features::{daily, tournaments};
+use crate::features::{daily, moderation, tournaments};
 use crate::hall::{Hall, Visitor};
 use crate::matches::setup::MatchSetup;
 use crate::matches::{Opening, Request, no_such_match, unfinished};
@@ -33,7 +33,7 @@ pub(super) async fn answer(
         matches!(message, Create(_) | Join(_) | Queue(_) | Rematch(_) | Challenge(_) | Daily(_));
     if takes_seat || matches!(message, Resume(_)) {
         visitor.named()?;
-        limiter.table(visitor.caller.address)?;
+        limiter.tables.take(visitor.caller.address)?;
         visitor.connection.budget().check_storage()?;
     }
     let budget = visitor.connection.budget();
@@ -54,7 +54,9 @@ pub(super) async fn answer(
         // The match may have been saved or resigned from its pause.
         Unpause => hall.request(visitor, None, Request::Unpause).or(Ok(())),
         // A repeat may find nothing to leave because the last hall has carried it out.
-        Leave(_) if hall.leave(visitor)? && !visitor.connection.stamp().is_repeat => {
+        Leave(leave)
+            if hall.leave(visitor, leave.match_id)? && !visitor.connection.stamp().is_repeat =>
+        {
             tournaments::requests::step_out(services, visitor).await
         }
         Leave(_) => Ok(()),
@@ -92,7 +94,7 @@ pub(super) async fn answer(
         Enter(about) => tournaments::requests::enter(services, visitor, about.tournament).await,
         StepOut => tournaments::requests::step_out(services, visitor).await,
         CancelTournament(about) => {
-            tournaments::requests::cancel(services, visitor, about.tournament).await
+            moderation::cancel_tournament(services, visitor, about.tournament).await
         }
         OpenDraft => villages::requests::draft(services, visitor, None).await,
         SaveDraft(text) => villages::requests::draft(services, visitor, Some(text.village)).await,
@@ -106,7 +108,7 @@ pub(super) async fn answer(
 
 async fn create(services: &Services, visitor: &Visitor, request: Create) -> Result<(), Error> {
     let mode = services.catalog.find(&request.game, &request.mode)?;
-    if mode.name() == "raid" {
+    if villages::requests::is_raid(mode) {
         return villages::requests::raid(services, visitor, mode, request).await;
     }
     let mut options = request.options.unwrap_or_default();

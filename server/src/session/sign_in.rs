@@ -13,7 +13,6 @@ use crate::accounts::{password, reserved};
 use crate::base::secrets::EntryCode;
 use crate::base::work::off_thread;
 use crate::db::Store;
-use crate::hall::Question;
 use crate::net::caller::Caller;
 use crate::net::connection::Stamp;
 use crate::net::limits::Address;
@@ -94,7 +93,7 @@ pub(crate) async fn entry(
     if let Some((player, proof)) = holder(services, key, offered).await? {
         return Ok(Entry::Token(player, proof));
     }
-    if services.directory.ask(Question::IsPass(offered.into())).await.unwrap_or(false) {
+    if services.directory.is_pass(offered.into()).await.unwrap_or(false) {
         return Ok(Entry::Pass(offered.to_owned()));
     }
     let is_right = || offered.parse::<EntryCode>().ok().filter(|typed| typed == code);

@@ -65,6 +65,9 @@ async fn an_accepted_command_is_acknowledged_to_its_sender_before_its_frame() ->
         let mut brin =
             greet(&server, json!({"name": format!("Brin {all_compact}"), "acks": true})).await?;
         ada.host(&mut brin, json!({"type": "create", "game": "arena", "mode": "classic"})).await?;
+        for peer in [&mut ada, &mut brin] {
+            peer.expect("match_info").await?;
+        }
         let send = |seq, command| json!({"type": "command", "seq": seq, "command": command});
         ada.send(send(6, json!({"do": "attack"}))).await?;
         assert_eq!(ada.next().await?["type"], "error");

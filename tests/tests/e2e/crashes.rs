@@ -198,7 +198,8 @@ async fn whoever_waited_at_a_table_is_told_once_that_a_restart_has_closed_it() -
     for is_killed in [false, true] {
         ada.ask(table("arena/classic"), "table").await?;
         if is_killed {
-            await_count(&server, "SELECT json_array_length(at_tables) FROM server", 1).await?;
+            await_count(&server, "SELECT json_array_length(places, '$.to_tell') FROM server", 1)
+                .await?;
             server.kill();
         } else {
             server.terminate().await?;

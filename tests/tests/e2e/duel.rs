@@ -143,3 +143,18 @@ async fn a_racer_who_resigns_becomes_a_spectator_and_the_others_play_on() -> Res
     brin.send(json!({"type": "resign"})).await?;
     assert_verifies(&server, &id_of(&ada.expect("ended").await?)).await
 }
+
+#[tokio::test]
+async fn the_list_of_games_gives_what_a_menu_needs() -> Result<()> {
+    let server = serve(&[]).await?;
+    let games = server.web().json("/api/v1/games").await?["games"].take();
+    let race = games.as_array().unwrap().iter().find(|it| it["mode"] == "race").unwrap();
+    assert_eq!(
+        (&race["title"], &race["seats"]),
+        (&json!("Maze race"), &json!({"min": 2, "max": 4}))
+    );
+    assert_eq!(race["options"][0]["values"][2]["value"], "dark");
+    assert!(race["guide"][0].as_str().unwrap().contains("every monster, M, and stay alive"));
+    assert!(race["schemas"]["options"].to_string().contains(r#"["classic","hard","dark"]"#));
+    Ok(())
+}

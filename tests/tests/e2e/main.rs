@@ -40,6 +40,8 @@ mod editor_tools;
 mod erasure;
 mod feint;
 mod fixtures;
+#[cfg(feature = "tools")]
+mod games_tools;
 mod hall;
 mod host;
 mod invitations;
@@ -55,6 +57,7 @@ mod pages;
 mod pages_tools;
 mod parsers;
 mod pausing;
+mod places;
 mod private;
 mod programs;
 mod proxies;

@@ -17,7 +17,7 @@ pub(super) fn publish(village: &str) -> Value {
     json!({"type": "publish_village", "village": village})
 }
 
-fn raid(defender: &str) -> Value {
+pub(super) fn raid(defender: &str) -> Value {
     with(table("siege/raid"), "options", json!({ "defender": defender }))
 }
 
@@ -45,6 +45,7 @@ async fn storm(peer: &mut Peer, create: Value) -> Result<Value> {
 
 pub(super) async fn flee(peer: &mut Peer, defender: &str) -> Result<Value> {
     peer.ask(raid(defender), "snapshot").await?;
+    peer.command(json!({"do": "choose", "hero": "king"})).await?;
     peer.ask(json!({"type": "leave"}), "ended").await
 }
 
@@ -177,6 +178,7 @@ async fn the_owner_returns_to_news_watches_a_raid_and_takes_revenge() -> Result<
     client.press_for("q", "revenge").await?;
     client.press_for("r", "Outpost, by Brin").await?;
     client.press_for("\r", "Brin's Outpost").await?;
+    client.press_for("k", "King").await?;
     client.press_for("q", "That is a loss").await?;
     client.press_for("y", "try again").await?;
     client.press_for("q", "Villages to raid").await?;

@@ -45,6 +45,7 @@ async fn players_are_told_how_many_are_watching() -> Result<()> {
     let server = serve(&[]).await?;
     let (mut ada, mut brin) = (server.player("Ada").await?, server.player("Brin").await?);
     let id = quick_match(&mut ada, &mut brin).await?;
+    assert_eq!(ada.expect("match_info").await?["watchers"], 0);
     let mut fan = server.spectator().await?;
     fan.ask(json!({"type": "watch", "match": id}), "snapshot").await?;
     assert_eq!(ada.expect("match_info").await?["watchers"], 1);

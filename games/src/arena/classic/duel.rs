@@ -7,7 +7,8 @@ use tiltyard_protocol::arena::Class;
 use tiltyard_protocol::arena::classic::{
     Command, Entity, Event, EventKind, Options, Phase, Status,
 };
-use tiltyard_protocol::{BotLevel, EntityId, ErrorCode, Listing, Reason, Seat, Tick};
+use tiltyard_protocol::http::Loadout;
+use tiltyard_protocol::{BotLevel, EntityId, ErrorCode, Listing, Outcome, Reason, Seat, Tick};
 
 use super::action::{Action, Order};
 use super::armory::ARMORY;
@@ -18,6 +19,7 @@ use crate::arena::gear::CLASSES;
 use crate::dice::Dice;
 use crate::game::{Bot, Game, Moment, Refusal, SECOND, Standing, Verdict};
 use crate::referee::to_object;
+use crate::timeline::{Mark, Timeline};
 
 const PREPARATION_TICKS: u32 = 60 * SECOND;
 const TURN_TICKS: u32 = 60 * SECOND;
@@ -133,6 +135,9 @@ impl Game for Classic {
     const LISTING: &Listing = &tiltyard_protocol::arena::listings::CLASSIC;
 
     const EFFORT: Option<(&str, i64)> = Some(("damage_dealt", 1));
+
+    const TIMELINE: Timeline =
+        Timeline { marks: &[("began", Mark::Round), ("defeated", Mark::Kill)], ..Timeline::PLAIN };
 
     type Options = Options;
     type Command = Command;
@@ -252,6 +257,14 @@ impl Game for Classic {
 
     fn bot(level: BotLevel, seat: Seat, dice: Dice) -> Box<dyn Bot<Self>> {
         Box::new(Duellist::new(level, seat, dice))
+    }
+
+    fn is_setting_up(command: &Command) -> bool {
+        !matches!(command, Command::Attack | Command::Cast(_))
+    }
+
+    fn loadouts(outcome: &Outcome) -> Vec<Loadout> {
+        crate::arena::loadout::of_outcome(outcome)
     }
 
     /// An unknown spell's name goes into the transcript.

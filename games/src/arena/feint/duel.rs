@@ -5,7 +5,9 @@ use std::cmp::Ordering;
 
 use serde_json::json;
 use tiltyard_protocol::arena::feint::{Command, Deed, Entity, Event, Move, Options, Phase, Status};
-use tiltyard_protocol::{BotLevel, EntityId, ErrorCode, Listing, Reason, Seat, Tick};
+use tiltyard_protocol::{
+    BotLevel, EntityId, ErrorCode, Listing, Outcome, Reason, Seat, Tick, http,
+};
 
 use super::bot::Reader;
 use super::duelist::{Duelist, exchange};
@@ -18,6 +20,7 @@ use crate::arena::loadout::{self, FIRST_LOADOUT, is_fully_equipped};
 use crate::dice::Dice;
 use crate::game::{Bot, Game, Moment, Refusal, Standing, Verdict};
 use crate::referee::to_object;
+use crate::timeline::{Mark, Timeline};
 
 pub struct Feint {
     names: [String; 2],
@@ -144,6 +147,8 @@ impl Game for Feint {
 
     const EFFORT: Option<(&str, i64)> = Some(("damage_dealt", 1));
 
+    const TIMELINE: Timeline = Timeline { marks: &[("began", Mark::Round)], ..Timeline::PLAIN };
+
     type Options = Options;
     type Command = Command;
     type Entity = Entity;
@@ -242,6 +247,14 @@ impl Game for Feint {
                 "turns_won": won.count(),
             })),
         }
+    }
+
+    fn is_setting_up(command: &Command) -> bool {
+        matches!(command, Command::Choose(_))
+    }
+
+    fn loadouts(outcome: &Outcome) -> Vec<http::Loadout> {
+        loadout::of_outcome(outcome)
     }
 
     fn bot(level: BotLevel, seat: Seat, dice: Dice) -> Box<dyn Bot<Self>> {

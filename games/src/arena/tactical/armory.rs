@@ -30,7 +30,7 @@ pub(super) static SPELL_FACTS: LazyLock<[SpellFacts; 3]> = LazyLock::new(|| {
 });
 
 /// The JSON of what every round's snapshot repeats.
-pub(crate) fn constants() -> impl Iterator<Item = String> {
+pub(super) fn constants() -> impl Iterator<Item = String> {
     let rows = MAPS.iter().map(|map| serde_json::to_string(&map.rows));
     rows.chain([serde_json::to_string(&*ARMORY), serde_json::to_string(&*SPELL_FACTS)]).flatten()
 }

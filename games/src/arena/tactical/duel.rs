@@ -23,8 +23,9 @@ use super::{HouseBot, Moment};
 use crate::arena::loadout::{self, FIRST_LOADOUT};
 use crate::arena::{SEATS, gear};
 use crate::dice::Dice;
-use crate::game::{Bot, Game, Refusal, Standing, Verdict};
+use crate::game::{Bot, Game, ReadLoadouts, Refusal, Standing, Verdict, quoted};
 use crate::referee::to_object;
+use crate::timeline::{Mark, Timeline};
 
 pub struct Tactical {
     /// In the order in which they are played.
@@ -125,6 +126,13 @@ impl Game for Tactical {
     const LISTING: &Listing = &tiltyard_protocol::arena::listings::TACTICAL;
 
     const EFFORT: Option<(&str, i64)> = Some(("damage_dealt", 1));
+
+    const SLOTS: &[&str] = &["lesson"];
+    const TIMELINE: Timeline = Timeline {
+        marks: &[("round_began", Mark::Round), ("round_ended", Mark::Kill)],
+        ..Timeline::PLAIN
+    };
+    const LOADOUTS_IN_FRAMES: Option<ReadLoadouts> = Some(super::picks::in_frames);
 
     type Options = Options;
     type Command = Command;
@@ -270,8 +278,18 @@ impl Game for Tactical {
         options.get("lesson") == Some(&true.into())
     }
 
-    fn option_for_bots(options: &tiltyard_protocol::Object) -> Option<&'static str> {
-        Self::is_own_ground(options).then_some("lesson")
+    fn is_lesson(options: &tiltyard_protocol::Object) -> bool {
+        Self::is_own_ground(options)
+    }
+
+    fn is_setting_up(command: &Command) -> bool {
+        matches!(command, Command::Choose(_))
+    }
+
+    fn words() -> Vec<String> {
+        let names = "arena tactical choose battle wizard lightning_bolt heal burned healed round_began \
+            round_ended dagger axe staff sword none leather chain plate";
+        quoted(names).into_iter().chain(super::armory::constants()).collect()
     }
 
     /// A lesson is followed by the real thing.

@@ -14,12 +14,12 @@ mod flight;
 mod ground;
 mod lesson;
 mod maps;
+mod picks;
 mod round;
 mod scorer;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use armory::constants;
 pub use bot::HouseBot;
 pub use duel::Tactical;
 

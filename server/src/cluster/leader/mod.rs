@@ -47,8 +47,7 @@ pub(super) async fn run(
     services: Arc<Services>,
     mut inputs: UnboundedReceiver<Input>,
 ) -> Option<()> {
-    let (Services { store, hall, catalog, .. }, held) =
-        (&*services, Arc::new(Mutex::new(Held::new())));
+    let (Services { store, hall, .. }, held) = (&*services, Arc::new(Mutex::new(Held::new())));
     let mut leader = Leader {
         clients: Clients::new(member.bus.clone(), services.clone(), held.clone()),
         placement: Placement::new(member.clone(), services.clone()),
@@ -64,7 +63,7 @@ pub(super) async fn run(
     let adoption = leader.placement.search().await;
     leader.placement.adopt(adoption);
     let mut saved = store.retry(|| nodes::kept_waiting(store)).await.unwrap_or_default();
-    hall.restore_waits(&saved, catalog);
+    hall.restore(&saved);
     store.retry(|| features::open(&services)).await;
     tracing::info!(matches = hall.counts().matches, "the hall runs on this node");
     leader.waiting.take().into_iter().flatten().for_each(|input| leader.take(input));
@@ -78,7 +77,7 @@ pub(super) async fn run(
         loop {
             tokio::time::sleep(SAVE_WAITS_EVERY).await;
             let answered = std::mem::take(&mut *held.lock());
-            let waits = hall.waits();
+            let waits = hall.save(true);
             if waits != saved {
                 if nodes::keep_waiting(store, &waits).await.is_err() {
                     // It may have been saved all the same, so the next is saved whatever it holds.
@@ -140,13 +139,14 @@ impl Leader {
             }
             ToHall::Request(number, asked) => self.clients.request(id(number), asked),
             ToHall::HungUp(number) => self.clients.hang_up(id(number)),
-            ToHall::Ask(number, question) => {
-                self.member.bus.send(node, Message::Answer(number, hall.answer(&question)))
-            }
+            ToHall::Ask(number, question) => self
+                .member
+                .bus
+                .send(node, Message::Answer(number, question.answer(hall).unwrap_or_default())),
             ToHall::Report(Json(matches)) => self.placement.take_report(node, matches),
             ToHall::Released(id, player) => hall.release(id, player),
-            ToHall::Closed { id, last_message, rematch: Json(rematch), stored_bytes } => {
-                self.placement.close(id, last_message, rematch, stored_bytes)
+            ToHall::Closed { id, last_message, end: Json(end), stored_bytes } => {
+                self.placement.close(id, last_message, end, stored_bytes)
             }
             ToHall::Retire(Json(setup)) => hall.retire(*setup),
             ToHall::Dismissed(viewer) => {

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::Arc;
 
 use tiltyard_protocol::server::{Ended, ServerMessage};
-use tiltyard_protocol::{MatchId, Object, Outcome, Seat};
+use tiltyard_protocol::{MatchId, Outcome, Seat};
 
 use super::Input;
 use crate::archive::replays;
@@ -12,7 +12,7 @@ use crate::cluster::lease::Roll;
 use crate::cluster::message::{Attendee, Json, Message, NodeId, Post, ToRunner};
 use crate::cluster::{Member, nodes};
 use crate::matches::setup::MatchSetup;
-use crate::matches::{Closing, Host, Mail, MatchHandle, MatchOrder, Opening, unfinished};
+use crate::matches::{Closing, End, Host, Mail, MatchHandle, MatchOrder, Opening, unfinished};
 use crate::net::connection::{Encoded, Viewer};
 use crate::services::Services;
 
@@ -116,7 +116,9 @@ impl Placement {
             let opening =
                 if held.is_empty() { Opening::Recovered } else { Opening::New { host_wait: None } };
             let placed = self.track(handle, node, opening);
-            self.matches.insert(placed.handle.setup.id, placed);
+            let id = placed.handle.setup.id;
+            self.matches.insert(id, placed);
+            self.forward_mail(id);
         }
     }
 
@@ -175,14 +177,13 @@ impl Placement {
         &mut self,
         id: MatchId,
         last_message: Encoded,
-        rematch: Option<Object>,
+        end: Option<End>,
         stored_bytes: usize,
     ) {
         let Some(mut placed) = self.matches.remove(&id) else { return };
         self.runners.entry(placed.node).and_modify(|load| *load -= 1);
-        let (handle, Services { catalog, hall, .. }) = (placed.handle.clone(), &*self.services);
-        let rematch = catalog.find(&handle.setup.game, &handle.setup.mode).ok().zip(rematch);
-        let mut closing = Closing { viewers: Vec::new(), last_message, rematch, stored_bytes };
+        let (handle, hall) = (placed.handle.clone(), &self.services.hall);
+        let mut closing = Closing { viewers: Vec::new(), last_message, end, stored_bytes };
         loop {
             placed.collect();
             closing.viewers.append(&mut placed.viewers);
@@ -239,12 +240,10 @@ impl Placement {
                 continue;
             }
             if let Some(outcome) = outcome {
-                self.close(
-                    id,
-                    Encoded::of(&ServerMessage::Ended(Ended { match_id: id, outcome })),
-                    None,
-                    0,
-                );
+                let end =
+                    End { winners: outcome.winners.clone(), everyone_acted: true, rematch: None };
+                let ended = ServerMessage::Ended(Ended { match_id: id, outcome });
+                self.close(id, Encoded::of(&ended), Some(end), 0);
             } else if let Some(mut placed) = self.matches.remove(&id) {
                 // If it is no orphan, its node never got as far as to store it.
                 if orphans.contains_key(&id) && placed.opening != Opening::Retired {

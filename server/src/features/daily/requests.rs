@@ -38,9 +38,8 @@ pub(crate) async fn check_may_watch(
     visitor: &Visitor,
     id: MatchId,
 ) -> Result<(), Error> {
-    let Some(day) =
-        services.hall.live_match(id).and_then(|live| live.day).filter(|it| day::is_open(*it))
-    else {
+    let closed = services.hall.running(id).filter(|it| !it.policy.can_watch);
+    let Some(day) = closed.and_then(|it| it.setup.day).filter(|it| day::is_open(*it)) else {
         return Ok(());
     };
     match &visitor.player {
@@ -58,8 +57,10 @@ pub(crate) async fn check_may_watch(
 
 /// What is played each day, in the game of that name.
 pub(crate) fn mode(catalog: &Catalog, game: &str) -> Result<Mode, Error> {
-    match game.trim().eq_ignore_ascii_case("maze") {
-        true => Ok(catalog.find("maze", "solo")?),
-        false => Err(Error::new(ErrorCode::UnknownGame, "The only daily game is maze.")),
-    }
+    let mut dailies = catalog.modes().iter().filter(|mode| mode.daily().is_some());
+    let known = Vec::from_iter(dailies.clone().map(Mode::game)).join(", ");
+    let found = dailies.find(|mode| mode.game().eq_ignore_ascii_case(game.trim()));
+    found.copied().ok_or_else(|| {
+        Error::new(ErrorCode::UnknownGame, format!("The only daily game is {known}."))
+    })
 }

@@ -2,6 +2,7 @@
 //! is another process, so the database is the only way between them, and no port is open for it.
 
 pub(crate) mod actions;
+mod cancel;
 mod chat_order;
 pub(crate) mod orders;
 
@@ -16,6 +17,7 @@ use tiltyard_protocol::{ErrorCode, PlayerId, text};
 use tokio::time::sleep;
 
 use self::actions::{Action, Verb};
+pub(crate) use self::cancel::cancel_tournament;
 pub(crate) use self::chat_order::ChatOrder;
 use super::tournaments;
 use crate::accounts::players::{self, PlayerRow, deleted};
@@ -93,7 +95,7 @@ async fn enforce(store: &Store, hall: &Hall, action: &Action) -> Result<bool, St
         match action.verb {
             Verb::Announce => hall.announce(action.subject.clone()),
             Verb::Drain => hall.drain(),
-            Verb::Cancel => hall.touch_tournaments(action.subject.parse().ok()),
+            Verb::Cancel => tournaments::note_change(hall, action.subject.parse().ok()),
             _ => {}
         }
         return Ok(true);
@@ -101,9 +103,7 @@ async fn enforce(store: &Store, hall: &Hall, action: &Action) -> Result<bool, St
     if matches!(action.verb, Verb::Mute | Verb::Ban | Verb::Delete | Verb::Rename) {
         hall.unsay(id);
     }
-    // The hall's copies leave out a banned entrant, and the store has forgotten a deleted one.
-    hall.touch_tournaments(tournaments::queries::tournaments_of(store, id).await?);
-    hall.touch_tournaments(hall.tournaments_naming(id));
+    tournaments::note_order(store, hall, id).await?;
     if action.verb == Verb::Delete {
         // The player is told once it is true of the files. If this fails, `erase` tries again.
         let _ = store.clear_residue().await;
@@ -147,7 +147,7 @@ async fn enforce(store: &Store, hall: &Hall, action: &Action) -> Result<bool, St
 /// So that a host's command can say who is online, and from where.
 async fn note_visits(store: &Store, hall: &Hall) {
     loop {
-        let room = if store.trouble().is_some() { 0 } else { VISITS_AT_ONCE };
+        let room = if store.failure().is_some() { 0 } else { VISITS_AT_ONCE };
         let visits = hall.take_visits(room);
         if !visits.is_empty() {
             // The writer logs a failure, and the next visit is noted all the same.
@@ -169,7 +169,7 @@ async fn erase(store: &Store, catalog: &Catalog, hooks: Hooks) {
             {}
             Ok::<_, StoreError>(())
         };
-        if store.trouble().is_none()
+        if store.failure().is_none()
             && let Err(error) = erasing.await
         {
             tracing::warn!(%error, "erasing replays failed, and is tried again in a minute");

@@ -1,7 +1,8 @@
 //! Tournaments: entrants are paired again and again until time is up, and each result earns points.
 
+mod contests;
 mod pages;
-pub(crate) mod pairing;
+mod pairing;
 mod points;
 pub(crate) mod queries;
 pub(crate) mod requests;
@@ -11,10 +12,14 @@ pub(super) mod schedule;
 use std::sync::Arc;
 
 use axum::routing::get;
+use tiltyard_protocol::{PlayerId, TournamentId};
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
+use self::contests::Contests;
 use crate::archive::hooks::Hook;
+use crate::db::{Result, Store};
+use crate::hall::{Hall, Visitor};
 use crate::routing::page::Pages;
 use crate::services::Services;
 
@@ -36,4 +41,21 @@ pub(super) fn pages() -> Pages {
         ("/tournaments/{id}", get(pages::tournament)),
         ("/enter/{id}", get(pages::enter)),
     ]
+}
+
+/// A player who comes back follows the tournament that they are in.
+pub(crate) fn greet(visitor: &Visitor) {
+    Contests::of(&visitor.hall).follow_own(visitor);
+}
+
+/// For when the database has news of a tournament, or one of its matches has ended.
+pub(super) fn note_change(hall: &Hall, id: Option<TournamentId>) {
+    Contests::of(hall).touch(id);
+}
+
+/// For after an order about a player. Standings leave out a banned entrant, and a deleted one.
+pub(super) async fn note_order(store: &Store, hall: &Hall, player: PlayerId) -> Result<()> {
+    let (contests, entered) = (Contests::of(hall), queries::tournaments_of(store, player).await?);
+    contests.touch(entered.into_iter().chain(contests.naming(player)));
+    Ok(())
 }

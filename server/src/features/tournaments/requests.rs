@@ -1,23 +1,34 @@
-//! Making, following, entering, leaving and cancelling a tournament.
+//! Making, following, entering and leaving a tournament.
 
 use std::ops::RangeInclusive;
+use std::time::Duration;
 
 use jiff::{SignedDuration, Timestamp};
 use tiltyard_protocol::client::CreateTournament;
 use tiltyard_protocol::server::Error;
 use tiltyard_protocol::tournament::{NAME_LENGTH, Tournament};
-use tiltyard_protocol::{ErrorCode, TournamentId};
+use tiltyard_protocol::{ErrorCode, Player, TournamentId};
 
+use super::contests::{self, Contests, LISTED};
 use super::queries::{self, MOST_ENTRANTS, TournamentRow};
 use crate::accounts::players;
 use crate::base::settings::line;
-use crate::features::moderation::orders::{self, Deed};
-use crate::hall::{STANDINGS_LISTED, Visitor};
-use crate::net::connection::Stamp;
+use crate::hall::{Hall, Visitor};
+use crate::net::connection::{Encoded, Stamp};
+use crate::net::limits::{Address, Rate};
 use crate::services::Services;
 
 const LENGTH: RangeInclusive<f64> = 0.05..=720.0;
 const DELAY: RangeInclusive<f64> = 0.0..=10_080.0;
+
+struct Makers(Rate<Address>);
+
+impl Default for Makers {
+    fn default() -> Self {
+        let refusal = "Too many tournaments from your address. Try again in a few minutes.";
+        Self(Rate::new(30_u32, Duration::from_hours(1), refusal))
+    }
+}
 
 fn bad(message: String) -> Error {
     Error::new(ErrorCode::BadOptions, message)
@@ -30,7 +41,7 @@ fn minutes(field: &str, minutes: f64, range: RangeInclusive<f64>) -> Result<Sign
     }
 }
 
-fn not_open(id: TournamentId) -> Error {
+pub(crate) fn not_open(id: TournamentId) -> Error {
     Error::new(ErrorCode::NotFound, format!("There is no open tournament {id}. It may have ended."))
 }
 
@@ -39,7 +50,7 @@ pub(crate) async fn create(
     visitor: &Visitor,
     request: CreateTournament,
 ) -> Result<(), Error> {
-    let Services { catalog, hall, limiter, store, .. } = services;
+    let Services { catalog, hall, store, .. } = services;
     let Stamp { tournament: id, is_repeat, .. } = visitor.connection.stamp();
     if is_repeat && queries::with_entrants(store, id, 0).await?.is_some() {
         return follow(services, visitor, id).await;
@@ -55,7 +66,7 @@ pub(crate) async fn create(
     let ends_at = starts_at + minutes("minutes", request.minutes, LENGTH)?;
     let maker = players::speaker(&services.store, visitor.named()?.id).await?;
     hall.check_open()?;
-    limiter.tournament(visitor.caller.address)?;
+    hall.feature::<Makers>().0.take(visitor.caller.address)?;
     let about = Tournament {
         id,
         name,
@@ -70,10 +81,8 @@ pub(crate) async fn create(
     let created =
         queries::create_tournament(store, &about, maker.id, visitor.caller.address).await?;
     created.map_err(|limit| Error::new(ErrorCode::LimitReached, limit))?;
-    hall.add_tournament(
-        TournamentRow { about, maker: maker.id, ended: false, entrants: Vec::new() },
-        mode,
-    );
+    Contests::of(hall)
+        .add(TournamentRow { about, maker: maker.id, ended: false, entrants: Vec::new() }, mode);
     follow(services, visitor, id).await
 }
 
@@ -83,18 +92,24 @@ pub(crate) async fn follow(
     id: TournamentId,
 ) -> Result<(), Error> {
     let Services { hall, store, .. } = services;
-    if hall.follow_tournament(visitor, id) {
+    if Contests::of(hall).follow(visitor, id) {
         return Ok(());
     }
     // An entrant's own rank may be anywhere.
     let most = match &visitor.player {
         Some(player) if queries::has_entered(store, id, player.id).await? => MOST_ENTRANTS,
-        _ => STANDINGS_LISTED as u32,
+        _ => LISTED as u32,
     };
     let unknown = || Error::new(ErrorCode::NotFound, format!("There is no tournament {id}."));
     let row = queries::with_entrants(store, id, most).await?.ok_or_else(unknown)?;
     visitor.connection.budget().charge_snapshot(row.cost());
-    visitor.show_tournament(&row);
+    let message = contests::message(
+        &row,
+        row.describe(LISTED),
+        visitor.player.as_ref().map(|it| it.id),
+        &visitor.caller,
+    );
+    visitor.connection.send_snapshot(&Encoded::of(&message));
     Ok(())
 }
 
@@ -104,57 +119,44 @@ pub(crate) async fn enter(
     id: TournamentId,
 ) -> Result<(), Error> {
     let (Services { hall, limiter, store, .. }, player) = (services, visitor.named()?);
-    let (about, _) = hall.open_tournament(id).ok_or_else(|| not_open(id))?;
+    let (about, _) = Contests::of(hall).open(id).ok_or_else(|| not_open(id))?;
     if player.program && !about.programs {
         return Err(Error::new(ErrorCode::NotAllowed, "That tournament is for people only."));
     }
-    limiter.table(visitor.caller.address)?;
-    hall.hold_pairing(player.id);
+    limiter.tables.take(visitor.caller.address)?;
+    Contests::of(hall).hold_pairing(hall, player.id);
     let left = queries::current_tournament(store, player.id).await?;
     if !queries::enter_tournament(store, id, player.id).await? {
         return Err(Error::new(ErrorCode::LimitReached, "That tournament is full."));
     }
     if left != Some(id) {
-        hall.touch_tournaments(left.into_iter().chain([id]));
+        Contests::of(hall).touch(left.into_iter().chain([id]));
     }
-    hall.note_entry(player.id);
+    hall.leave_result(player.id);
     follow(services, visitor, id).await
 }
 
 pub(crate) async fn step_out(services: &Services, visitor: &Visitor) -> Result<(), Error> {
     let (Services { hall, store, .. }, player) = (services, visitor.named()?.id);
     // Looking first keeps idle requests away from the disk.
-    if hall.hold_pairing(player)
+    if Contests::of(hall).hold_pairing(hall, player)
         && let Some(left) = queries::current_tournament(store, player).await?
     {
         queries::step_out(store, player).await?;
-        hall.touch_tournaments([left]);
+        Contests::of(hall).touch([left]);
     }
     Ok(())
 }
 
-pub(crate) async fn cancel(
-    services: &Services,
-    visitor: &Visitor,
+/// On whose authority a player may cancel an open tournament.
+pub(crate) fn canceller(
+    hall: &Hall,
+    player: &Player,
     id: TournamentId,
-) -> Result<(), Error> {
-    let player = players::current(&services.store, visitor.own_visit()?).await?.player;
-    if visitor.connection.stamp().is_repeat && services.hall.open_tournament(id).is_none() {
-        return follow(services, visitor, id).await;
+) -> Result<&'static str, Error> {
+    match Contests::of(hall).open(id).ok_or_else(|| not_open(id))? {
+        (_, maker) if maker == player.id => Ok("its maker"),
+        _ if player.moderator => Ok("moderator"),
+        _ => Err(Error::new(ErrorCode::NotAllowed, "Only its maker or a moderator can cancel it.")),
     }
-    let role = match services.hall.open_tournament(id).ok_or_else(|| not_open(id))? {
-        (_, maker) if maker == player.id => "its maker",
-        _ if player.moderator => "moderator",
-        _ => {
-            return Err(Error::new(
-                ErrorCode::NotAllowed,
-                "Only its maker or a moderator can cancel it.",
-            ));
-        }
-    };
-    let cancelling =
-        orders::act(&services.store, format!("{role} {}", player.name), Deed::Cancel(id), None);
-    cancelling.await?.map_err(|_| not_open(id))?;
-    services.hall.touch_tournaments([id]);
-    follow(services, visitor, id).await
 }

@@ -7,7 +7,6 @@ use tiltyard_protocol::tournament::{Tournament, Tournaments};
 use tiltyard_protocol::{Address, ErrorCode, TournamentId, text};
 
 use super::queries::{self, MOST_ENTRANTS, TournamentRow};
-use crate::hall::Question;
 use crate::net::limits;
 use crate::routing::extract::{Asker, Home, Segments, Shared};
 use crate::routing::failure::Failure;
@@ -25,7 +24,7 @@ async fn describe(
 ) -> Tournament {
     services.limiter.http_budget(from).charge_answer(row.cost() as u64);
     if !row.ended {
-        let playing = services.directory.ask(Question::PlayingIn(row.about.id)).await;
+        let playing = services.directory.playing_in(row.about.id).await;
         row.mark_playing(&playing.unwrap_or_default());
     }
     let mut about = row.describe(usize::MAX);

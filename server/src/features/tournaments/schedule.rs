@@ -1,9 +1,10 @@
-//! Keeps the hall's copy of each tournament in step with the store, and ends each in its time.
+//! Keeps the copy of each tournament in step with the store, and ends each in its time.
 
 use std::time::Duration;
 
 use tiltyard_games::Catalog;
 
+use super::contests::Contests;
 use super::queries::{self, MOST_ENTRANTS};
 use crate::db::{Store, StoreError};
 use crate::hall::Hall;
@@ -14,7 +15,7 @@ const STEP: Duration = Duration::from_millis(250);
 pub(crate) async fn load(store: &Store, hall: &Hall, catalog: &Catalog) -> Result<(), StoreError> {
     for row in queries::list(store, 0).await? {
         match catalog.find(&row.about.game, &row.about.mode) {
-            Ok(mode) => hall.add_tournament(row, mode),
+            Ok(mode) => Contests::of(hall).add(row, mode),
             Err(_) => queries::end_tournament(store, row.about.id).await?,
         }
     }
@@ -22,20 +23,20 @@ pub(crate) async fn load(store: &Store, hall: &Hall, catalog: &Catalog) -> Resul
 }
 
 async fn refresh(store: &Store, hall: &Hall) -> Result<(), StoreError> {
-    for (id, version) in hall.stale_tournaments() {
-        queries::with_entrants(store, id, MOST_ENTRANTS)
-            .await?
-            .into_iter()
-            .for_each(|row| hall.refresh_tournament(row, version));
+    for (id, version) in Contests::of(hall).stale() {
+        if let Some(mut row) = queries::with_entrants(store, id, MOST_ENTRANTS).await? {
+            row.mark_playing(&hall.playing_in(id));
+            Contests::of(hall).refresh(row, version);
+        }
     }
     Ok(())
 }
 
 async fn step(store: &Store, hall: &Hall) -> Result<(), StoreError> {
     refresh(store, hall).await?;
-    for id in hall.step_tournaments() {
+    for id in Contests::of(hall).step(hall) {
         queries::end_tournament(store, id).await?;
-        hall.touch_tournaments([id]);
+        Contests::of(hall).touch([id]);
     }
     Ok(())
 }

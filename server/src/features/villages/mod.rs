@@ -10,10 +10,13 @@ mod routes;
 use std::sync::Arc;
 
 use axum::routing::get;
+use tiltyard_protocol::server::ServerMessage;
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
 use crate::archive::hooks::Hook;
+use crate::hall::Hall;
+use crate::matches::{Closing, MatchHandle};
 use crate::routing::page::Pages;
 use crate::services::Services;
 
@@ -43,4 +46,18 @@ pub(super) fn pages() -> Pages {
         ("/villages/{name}", get(pages::village)),
         ("/raid/{name}", get(pages::raid)),
     ]
+}
+
+/// Tells the owner of a village that has been raided.
+pub(super) fn match_closed(
+    hall: &Hall,
+    MatchHandle { setup, policy, .. }: &MatchHandle,
+    closing: &Closing,
+) {
+    let owner = setup.defender.filter(|id| setup.people().all(|raider| raider.id != *id));
+    if let Some(owner) = owner
+        .filter(|_| policy.counts && closing.end.as_ref().is_some_and(|end| end.everyone_acted))
+    {
+        hall.send(owner, &ServerMessage::Raided);
+    }
 }

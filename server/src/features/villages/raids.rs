@@ -25,7 +25,9 @@ pub(crate) async fn count(db: &mut Db, finished: &Finished, summary: &ReplaySumm
     else {
         return Ok(());
     };
-    if raider.id == defender || summary.outcome.reason == Reason::Aborted {
+    // It begins with the choice of a hero.
+    let has_begun = !finished.recording.acted.is_empty();
+    if raider.id == defender || !has_begun || summary.outcome.reason == Reason::Aborted {
         return Ok(());
     }
     let stars = seat.details.get("stars").and_then(|stars| stars.as_i64()).unwrap_or(0);

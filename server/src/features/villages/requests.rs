@@ -1,21 +1,38 @@
 //! A player's draft and published village, and raids on others'.
 
+use std::time::Duration;
+
 use tiltyard_games::siege::{BUDGET, Village, designs};
 use tiltyard_games::{Mode, Refusal};
 use tiltyard_protocol::client::Create;
 use tiltyard_protocol::http::Origin;
 use tiltyard_protocol::server::{Error, ServerMessage};
+use tiltyard_protocol::siege::listings::RAID;
 use tiltyard_protocol::village::{Draft, Published};
-use tiltyard_protocol::{ErrorCode, Name, Seat, text};
+use tiltyard_protocol::{ErrorCode, Name, PlayerId, Seat, text};
 
 use super::{queries, raids};
 use crate::accounts::players;
 use crate::hall::{Visitor, seated};
 use crate::matches::Opening;
 use crate::matches::setup::MatchSetup;
+use crate::net::limits::Rate;
 use crate::services::Services;
 
 const FIRST_DRAFT: &str = include_str!("first_draft.village");
+
+/// Twice the pace at which the editor saves.
+struct Saves(Rate<PlayerId>);
+
+impl Default for Saves {
+    fn default() -> Self {
+        Self(Rate::new(
+            40_u32,
+            Duration::from_secs(10),
+            "Too many saves of a village. Wait a moment.",
+        ))
+    }
+}
 
 fn bad(message: impl Into<String>) -> Error {
     Error::new(ErrorCode::BadOptions, message)
@@ -43,7 +60,7 @@ pub(crate) async fn draft(
     text: Option<String>,
 ) -> Result<(), Error> {
     let (owner, is_new) = (visitor.named()?.id, text.is_some());
-    services.limiter.village(owner)?;
+    services.hall.feature::<Saves>().0.take(owner)?;
     let text = match text {
         Some(text) => text,
         None => queries::draft(&services.store, owner).await?.unwrap_or(FIRST_DRAFT.into()),
@@ -65,7 +82,7 @@ pub(crate) async fn publish(
     visitor: &Visitor,
     text: &str,
 ) -> Result<(), Error> {
-    services.limiter.village(visitor.named()?.id)?;
+    services.hall.feature::<Saves>().0.take(visitor.named()?.id)?;
     let (owner, village) =
         (players::speaker(&services.store, visitor.named()?.id).await?, read(text)?);
     village.fault().map_or(Ok(()), |fault| Err(bad(fault)))?;
@@ -79,6 +96,10 @@ pub(crate) async fn publish(
         format!("{}/villages/{}", visitor.caller.home, tiltyard_protocol::escape(&owner.name));
     visitor.connection.send(&ServerMessage::VillagePublished(Published { url }));
     Ok(())
+}
+
+pub(crate) fn is_raid(mode: Mode) -> bool {
+    (mode.game(), mode.name()) == (RAID.game, RAID.mode)
 }
 
 /// The village's text is copied into the options, so that the replay needs nothing else.

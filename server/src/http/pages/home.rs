@@ -11,7 +11,6 @@ use tiltyard_protocol::tournament::Tournament;
 use super::{search, standings};
 use crate::archive::search::Search;
 use crate::features::tournaments;
-use crate::hall::Question;
 use crate::routing::extract::{self, Shared};
 use crate::routing::failure::Failure;
 use crate::routing::page::{self, Page, render};
@@ -41,7 +40,7 @@ pub(super) async fn home(
     extract::Asker(from): extract::Asker,
     extract::Home(address): extract::Home,
 ) -> Result<Response, Failure> {
-    let hall: Hall = services.directory.ask(Question::Overview).await.unwrap_or_default();
+    let hall: Hall = services.directory.overview().await.unwrap_or_default();
     let ssh = services.settings.ssh.zip(services.ssh.as_ref());
     let appeal = |live: &&LiveMatch| {
         (live.rated, live.players.iter().filter(|player| player.bot.is_none()).count(), live.id)

@@ -5,13 +5,14 @@ use std::time::Duration;
 use askama::Template;
 use axum::http::Uri;
 use axum::response::Response;
+use tiltyard_games::{Mark, Timeline};
 use tiltyard_protocol::http::{ReplaySummary, Unverified, Verification};
 use tiltyard_protocol::{TICK_RATE, Tick, wording};
 use tokio::time::timeout;
 
 use super::chart::{Chart, Shape};
 use crate::http::playback::{self, Chunks, Replay};
-use crate::matches::replay::{Line, Mark, Story};
+use crate::matches::replay::{Line, Story};
 use crate::routing::extract::{Costly, Home, Shared};
 use crate::routing::failure::Failure;
 use crate::routing::page::{Page, render};
@@ -51,9 +52,15 @@ pub(super) async fn replay(
 ) -> Result<Response, Failure> {
     let (replay, waits) = (&stored.summary, params.flag("verify")? == Some(true));
     let moment = params.number("tick", 0..=u32::MAX)?.map(|tick| Tick(tick).min(replay.ticks));
+    let timeline = services
+        .catalog
+        .find(&replay.game, &replay.mode)
+        .map_or(Timeline::PLAIN, |mode| mode.timeline());
     let reading = async {
         let (mut chunks, mut story) = (Chunks::of(&services, &stored), Story::default());
-        while let Some(more) = chunks.next(|_, packed| Story::of_chunk(packed)).await? {
+        while let Some(more) =
+            chunks.next(move |_, packed| Story::of_chunk(packed, timeline)).await?
+        {
             story.append(more);
         }
         Ok::<_, Failure>(story)
@@ -87,7 +94,7 @@ pub(super) async fn replay(
         replay.ended_at.strftime("%Y-%m-%d")
     );
     render(&ReplayPage {
-        chart: chart(replay, &story, ["0:00".into(), page.clock(&replay.ticks)]),
+        chart: chart(replay, &story, timeline, ["0:00".into(), page.clock(&replay.ticks)]),
         link: home.url(&format!("/replays/{}", replay.id)),
         lines: &story.lines[..story.lines.len().min(LINES)],
         is_cut: story.lines.len() > LINES,
@@ -99,17 +106,21 @@ pub(super) async fn replay(
     })
 }
 
-fn chart(replay: &ReplaySummary, story: &Story, ends: [String; 2]) -> Option<Chart> {
-    let span = (replay.ticks.0, ends);
-    if !story.destroyed.is_empty() {
-        let points = story.destroyed.iter().map(|(tick, percent)| (tick.0, *percent)).collect();
-        let caption = "How much of each village has fallen, in percent";
-        return Chart::new(caption, vec![("Destroyed".into(), points)], span, Shape::Steps);
-    }
-    let series = replay.players.iter().map(|player| {
-        let own = story.standings.iter().filter(|(seat, ..)| *seat == player.seat);
-        (player.name.clone(), own.map(|(_, tick, value)| (tick.0, *value)).collect())
-    });
-    let caption = if replay.game == "maze" { "Score" } else { "Health" };
-    Chart::new(caption, series.collect(), span, Shape::Steps)
+fn chart(
+    replay: &ReplaySummary,
+    story: &Story,
+    timeline: Timeline,
+    ends: [String; 2],
+) -> Option<Chart> {
+    let line = |name: &str, of| {
+        let own = story.points.iter().filter(|(seat, ..)| *seat == of);
+        (name.to_owned(), own.map(|(_, tick, value)| (tick.0, *value)).collect())
+    };
+    let series = match timeline.chart {
+        tiltyard_games::Chart::Status { label, .. } => vec![line(label, None)],
+        tiltyard_games::Chart::Seats(_) => {
+            replay.players.iter().map(|it| line(&it.name, Some(it.seat))).collect()
+        }
+    };
+    Chart::new(timeline.caption, series, (replay.ticks.0, ends), Shape::Steps)
 }

@@ -131,7 +131,7 @@ impl Journal {
     /// Stores a result, however long that takes.
     pub(super) async fn finish(&self, finished: Finished) -> Outcome {
         let (store, finished) = (&self.store, Arc::new(finished));
-        if store.trouble().is_none()
+        if store.failure().is_none()
             && let Some(outcome) = self.carry(&finished).await
         {
             return outcome;
@@ -235,7 +235,7 @@ impl Journal {
             return Ok(false);
         }
         // An empty transaction finds a lock; only a real write finds that a full disk has room.
-        let (to_write, troubled) = (&*sealed, self.store.trouble().is_some());
+        let (to_write, troubled) = (&*sealed, self.store.failure().is_some());
         let outcomes = self
             .store
             .transact_first(!results.is_empty(), |db, _| {

@@ -9,7 +9,7 @@ mod verify;
 
 use std::io;
 
-use tiltyard_games::Mode;
+use tiltyard_games::{Mode, Timeline};
 use tiltyard_protocol::http::{InputKind, Loadout};
 use tiltyard_protocol::server::Snapshot;
 use tiltyard_protocol::{Frame, Outcome, Seat, Tick};
@@ -19,7 +19,7 @@ pub(crate) use self::inputs::Inputs;
 pub(crate) use self::loadouts::Loadouts;
 pub(crate) use self::recorder::Chunk;
 pub use self::recorder::Recorder;
-pub(crate) use self::story::{Line, Mark, Story};
+pub(crate) use self::story::{Line, Story};
 pub(crate) use self::unplayed::{has_play, is_given_up};
 pub(crate) use self::verify::hash_of_rerun;
 use super::setup::MatchSetup;
@@ -80,11 +80,11 @@ impl Recording {
             Some(())
         });
         rerun.chunks = recorder.and_then(|recorder| recorder.finish().ok()).unwrap_or_default();
-        if let Some(outcome) = &rerun.outcome {
+        if let Some((mode, outcome)) = mode.zip(rerun.outcome.as_ref()) {
             let chunks = rerun.chunks.iter().map(|chunk| &chunk.packed[..]);
-            rerun.loadouts = Loadouts::of(&setup.mode, outcome, chunks);
+            rerun.loadouts = Loadouts::of(mode, outcome, chunks);
             rerun.unplayed = is_given_up(outcome.reason)
-                && has_play(&setup.players, rerun.packed_inputs.clone()) == Some(false);
+                && has_play(mode, &setup.players, rerun.packed_inputs.clone()) == Some(false);
         }
         rerun
     }
@@ -116,7 +116,7 @@ pub(crate) fn frames(tick: Tick, packed: &[u8]) -> io::Result<Vec<u8>> {
 
 /// The transcript's lines in a chunk.
 pub(crate) fn transcript(packed: &[u8]) -> io::Result<Vec<u8>> {
-    let lines = Story::of_chunk(packed)?.lines.into_iter();
+    let lines = Story::of_chunk(packed, Timeline::PLAIN)?.lines.into_iter();
     Ok(lines.map(|line| line.text + "\n").collect::<String>().into())
 }
 

@@ -1,9 +1,13 @@
 //! A replay at a glance: its transcript, its turning points, and how each seat fared.
 
+use std::collections::HashMap;
 use std::io;
 
 use memchr::memmem;
 use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use serde_json::value::RawValue;
+use tiltyard_games::{Chart, Mark, Timeline};
 use tiltyard_protocol::{Seat, Tick};
 
 use super::recorder::CHUNK_BYTES;
@@ -11,10 +15,8 @@ use super::recorder::CHUNK_BYTES;
 #[derive(Default)]
 pub(crate) struct Story {
     pub(crate) lines: Vec<Line>,
-    /// A seat's score if the game shows one, and otherwise its health.
-    pub(crate) standings: Vec<(Seat, Tick, i64)>,
-    /// How much of a village has fallen, in percent.
-    pub(crate) destroyed: Vec<(Tick, i64)>,
+    /// The chart's points. Those of the status have no seat.
+    pub(crate) points: Vec<(Option<Seat>, Tick, i64)>,
 }
 
 pub(crate) struct Line {
@@ -23,58 +25,33 @@ pub(crate) struct Line {
     pub(crate) mark: Option<Mark>,
 }
 
-#[derive(Clone, Copy)]
-pub(crate) enum Mark {
-    Round,
-    Kill,
-    Star,
-}
+/// An entity or a status, whose fields are read only if the chart is of them.
+type Fields<'a> = HashMap<&'a str, &'a RawValue>;
 
 /// A frame or a snapshot, less all that is not needed here.
 #[derive(Default, Deserialize)]
 #[serde(default)]
-struct Message {
+struct Message<'a> {
     tick: Tick,
-    view: Option<Box<Message>>,
-    #[serde(alias = "entities")]
-    changed: Vec<Entity>,
-    status: Status,
-    events: Vec<Event>,
+    view: Option<Box<Message<'a>>>,
+    #[serde(alias = "entities", borrow)]
+    changed: Vec<Fields<'a>>,
+    status: Fields<'a>,
+    events: Vec<Event<'a>>,
 }
 
 #[derive(Deserialize)]
-struct Entity {
-    seat: Option<Seat>,
-    health: Option<i64>,
-    score: Option<i64>,
-}
-
-#[derive(Default, Deserialize)]
-struct Status {
-    destroyed: Option<i64>,
-}
-
-#[derive(Deserialize)]
-struct Event {
-    kind: EventKind,
+struct Event<'a> {
+    kind: &'a str,
     text: Option<String>,
 }
 
-#[derive(Deserialize)]
-#[serde(rename_all = "snake_case")]
-enum EventKind {
-    #[serde(alias = "round_began")]
-    Began,
-    #[serde(alias = "defeated", alias = "round_ended")]
-    Died,
-    #[serde(alias = "finished")]
-    Star,
-    #[serde(other)]
-    Other,
+fn read<T: DeserializeOwned>(fields: &Fields, name: &str) -> Option<T> {
+    serde_json::from_str(fields.get(name)?.get()).ok()
 }
 
 impl Story {
-    pub(crate) fn of_chunk(packed: &[u8]) -> io::Result<Self> {
+    pub(crate) fn of_chunk(packed: &[u8], timeline: Timeline) -> io::Result<Self> {
         let mut story = Self::default();
         // As text, so that no string in it is checked again.
         let text = String::from_utf8(super::unpack(packed)?).map_err(io::Error::other)?;
@@ -89,17 +66,16 @@ impl Story {
             let tick = message.tick;
             let Message { changed, status, events, .. } =
                 message.view.take().map_or(message, |view| *view);
-            story.destroyed.extend(status.destroyed.map(|percent| (tick, percent)));
-            story.standings.extend(changed.into_iter().filter_map(|entity| {
-                Some((entity.seat?, tick, entity.score.or(entity.health)?.max(0)))
-            }));
+            match timeline.chart {
+                Chart::Status { field, .. } => {
+                    story.points.extend(read(&status, field).map(|value| (None, tick, value)))
+                }
+                Chart::Seats(field) => story.points.extend(changed.iter().filter_map(|entity| {
+                    Some((Some(read(entity, "seat")?), tick, read::<i64>(entity, field)?.max(0)))
+                })),
+            }
             story.lines.extend(events.into_iter().filter_map(|Event { kind, text }| {
-                let mark = match kind {
-                    EventKind::Began => Some(Mark::Round),
-                    EventKind::Died => Some(Mark::Kill),
-                    EventKind::Star => Some(Mark::Star),
-                    EventKind::Other => None,
-                };
+                let mark = timeline.marks.iter().find(|(marked, _)| *marked == kind).map(|it| it.1);
                 Some(Line { tick, text: text?, mark })
             }));
         }
@@ -108,7 +84,6 @@ impl Story {
 
     pub(crate) fn append(&mut self, later: Self) {
         self.lines.extend(later.lines);
-        self.standings.extend(later.standings);
-        self.destroyed.extend(later.destroyed);
+        self.points.extend(later.points);
     }
 }

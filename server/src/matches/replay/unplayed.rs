@@ -3,25 +3,18 @@
 use std::collections::BTreeSet;
 
 use serde::Deserialize;
+use serde_json::value::RawValue;
+use tiltyard_games::Mode;
 use tiltyard_protocol::{Reason, Seat, SeatedPlayer};
 
 use super::Inputs;
 
 #[derive(Deserialize)]
-struct Input {
+struct Input<'a> {
     seat: Seat,
-    command: Command,
+    #[serde(borrow)]
+    command: &'a RawValue,
 }
-
-#[derive(Deserialize)]
-struct Command {
-    #[serde(rename = "do")]
-    verb: String,
-}
-
-/// The commands that only prepare for a game.
-const SETTING_UP: [&str; 6] =
-    ["choose", "ready", "wield", "unwield", "put_on_armor", "take_off_armor"];
 
 pub(crate) fn is_given_up(reason: Reason) -> bool {
     matches!(reason, Reason::Resigned | Reason::Forfeited | Reason::Abandoned)
@@ -29,7 +22,11 @@ pub(crate) fn is_given_up(reason: Reason) -> bool {
 
 /// Play is a person's command that is more than setting up, or one from each of several people.
 /// `None` if the inputs cannot be read.
-pub(crate) fn has_play(players: &[SeatedPlayer], packed_inputs: Vec<u8>) -> Option<bool> {
+pub(crate) fn has_play(
+    mode: Mode,
+    players: &[SeatedPlayer],
+    packed_inputs: Vec<u8>,
+) -> Option<bool> {
     let people: BTreeSet<_> =
         players.iter().filter(|it| it.bot.is_none()).map(|it| it.seat).collect();
     let (mut inputs, mut acted) = (Inputs::new(packed_inputs).ok()?, BTreeSet::new());
@@ -38,8 +35,7 @@ pub(crate) fn has_play(players: &[SeatedPlayer], packed_inputs: Vec<u8>) -> Opti
         for Input { seat, command } in lines.filter_map(|line| serde_json::from_slice(line).ok()) {
             if people.contains(&seat) {
                 acted.insert(seat);
-                if !SETTING_UP.contains(&&command.verb[..]) || (acted == people && people.len() > 1)
-                {
+                if !mode.is_setting_up(command.get()) || (acted == people && people.len() > 1) {
                     return Some(true);
                 }
             }

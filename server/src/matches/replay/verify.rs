@@ -40,9 +40,7 @@ pub(crate) fn hash_of_rerun(
                 hash.update(&std::mem::take(&mut lines));
             }
             write_tick(&mut play, &mut lines);
-            if Loadouts::are_in_frames(&setup.mode) {
-                loadouts.read(&lines);
-            }
+            loadouts.read(mode, &lines);
             hash.update(&lines);
         }
         Some(play)
@@ -52,7 +50,7 @@ pub(crate) fn hash_of_rerun(
         None => None,
     };
     let worn = summary.outcome.reason == Reason::Aborted
-        || summary.loadouts == loadouts.finish(&summary.outcome);
+        || summary.loadouts == loadouts.finish(mode, &summary.outcome);
     (worn
         && is_of(summary, setup)
         && guarded(|| ends_as(summary, setup, play.as_ref()))

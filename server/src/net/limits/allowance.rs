@@ -9,16 +9,24 @@ use tokio::time::Instant;
 
 pub(crate) struct Allowance {
     seconds_a_unit: f64,
-    /// How far ahead `full_at` may be while a unit is left. Half a unit covers rounding.
+    /// How far ahead `full_at` may be while a unit is left. A little more covers rounding.
     slack: Duration,
     full_at: Mutex<Instant>,
 }
 
 impl Allowance {
     pub(crate) fn new(a_second: u64, at_once: u64) -> Self {
-        let seconds_a_unit = 1.0 / a_second.max(1) as f64;
-        let slack = Duration::from_secs_f64(seconds_a_unit * (at_once.max(1) as f64 - 0.5));
-        Self { seconds_a_unit, slack, full_at: Mutex::new(Instant::now()) }
+        Self::with(1.0 / a_second.max(1) as f64, at_once, Instant::now())
+    }
+
+    /// One unit comes back in each `interval`.
+    pub(super) fn over(interval: Duration, at_once: u64, now: Instant) -> Self {
+        Self::with(interval.as_secs_f64(), at_once, now)
+    }
+
+    fn with(seconds_a_unit: f64, at_once: u64, now: Instant) -> Self {
+        let slack = Duration::from_secs_f64(seconds_a_unit * (at_once.max(1) as f64 - 0.99));
+        Self { seconds_a_unit, slack, full_at: Mutex::new(now) }
     }
 
     /// How long it is until there is something to spend.

@@ -3,58 +3,44 @@
 use std::num::NonZeroU32;
 use std::time::Duration;
 
-use governor::{DefaultDirectRateLimiter, DefaultKeyedRateLimiter, RateLimiter};
 use tiltyard_protocol::PlayerId;
 use tiltyard_protocol::server::Error;
 
-use super::{Address, allow, forget_idle, quota};
+use super::address::Address;
+use super::rate::Rate;
 
 const PERIOD: Duration = Duration::from_secs(5);
-const HALL_LINES: NonZeroU32 = NonZeroU32::new(50).unwrap();
 /// A line after this long a silence is a first line.
 const SILENCE: Duration = Duration::from_secs(10);
-/// An address has two shares, which together are less than the hall's. Its first lines have their
-/// own, so that someone who speaks now and then is heard over noisy neighbours.
-const FIRST_LINES_A_SILENCE: NonZeroU32 = NonZeroU32::new(30).unwrap();
-const FURTHER_LINES: NonZeroU32 = NonZeroU32::new(15).unwrap();
-
 pub(crate) struct ChatLimits {
-    by_player: DefaultKeyedRateLimiter<PlayerId>,
-    silences: DefaultKeyedRateLimiter<PlayerId>,
-    first_lines: DefaultKeyedRateLimiter<Address>,
-    further_lines: DefaultKeyedRateLimiter<Address>,
-    hall: DefaultDirectRateLimiter,
+    pub(crate) by_player: Rate<PlayerId>,
+    pub(crate) in_hall: Rate<()>,
+    silences: Rate<PlayerId>,
+    /// An address has two shares, which together are less than the hall's. Its first lines have their
+    /// own, so that someone who speaks now and then is heard over noisy neighbours.
+    first_lines: Rate<Address>,
+    further_lines: Rate<Address>,
 }
 
 impl ChatLimits {
     pub(super) fn new(lines_a_player: NonZeroU32) -> Self {
+        let noisy = "Too much is being said from your address just now. Wait a moment.";
         Self {
-            by_player: RateLimiter::keyed(quota(lines_a_player, PERIOD)),
-            silences: RateLimiter::keyed(quota(NonZeroU32::MIN, SILENCE)),
-            first_lines: RateLimiter::keyed(quota(FIRST_LINES_A_SILENCE, SILENCE)),
-            further_lines: RateLimiter::keyed(quota(FURTHER_LINES, PERIOD)),
-            hall: RateLimiter::direct(quota(HALL_LINES, PERIOD)),
+            by_player: Rate::new(
+                lines_a_player,
+                PERIOD,
+                "You are chatting too fast. Wait a moment.",
+            ),
+            in_hall: Rate::new(50_u32, PERIOD, "The hall is too loud just now. Wait a moment."),
+            silences: Rate::new(1_u32, SILENCE, noisy),
+            first_lines: Rate::new(30_u32, SILENCE, noisy),
+            further_lines: Rate::new(15_u32, PERIOD, noisy),
         }
-    }
-
-    pub(crate) fn line(&self, player: PlayerId) -> Result<(), Error> {
-        allow(self.by_player.check_key(&player), "You are chatting too fast. Wait a moment.")
     }
 
     /// In the hall, or among spectators.
     pub(crate) fn line_to_crowd(&self, from: Address, player: PlayerId) -> Result<(), Error> {
-        let first =
-            self.silences.check_key(&player).and_then(|()| self.first_lines.check_key(&from));
-        let message = "Too much is being said from your address just now. Wait a moment.";
-        allow(first.or_else(|_| self.further_lines.check_key(&from)), message)
-    }
-
-    pub(crate) fn line_in_hall(&self) -> Result<(), Error> {
-        allow(self.hall.check(), "The hall is too loud just now. Wait a moment.")
-    }
-
-    pub(super) fn sweep(&self) {
-        forget_idle([&self.by_player, &self.silences]);
-        forget_idle([&self.first_lines, &self.further_lines]);
+        let first = self.silences.take(player).and_then(|()| self.first_lines.take(from));
+        first.or_else(|_| self.further_lines.take(from))
     }
 }

@@ -5,17 +5,15 @@ mod allowance;
 mod budget;
 mod chat;
 mod occupancy;
+mod rate;
 
-use std::hash::Hash;
 use std::net::IpAddr;
-use std::num::NonZeroU32;
 use std::sync::Arc;
 use std::time::Duration;
 
-use governor::{DefaultDirectRateLimiter, DefaultKeyedRateLimiter, Quota, RateLimiter};
 use ipnet::IpNet;
+use tiltyard_protocol::PlayerId;
 use tiltyard_protocol::server::Error;
-use tiltyard_protocol::{ErrorCode, PlayerId};
 
 pub(crate) use self::address::{Address, Peer, is_forwarded};
 pub(crate) use self::allowance::Allowance;
@@ -24,15 +22,11 @@ pub(crate) use self::budget::{AddressBudget, Budget, Excess};
 use self::chat::ChatLimits;
 use self::occupancy::Occupancy;
 pub(crate) use self::occupancy::Permit;
+pub(crate) use self::rate::Rate;
 use crate::base::settings::Settings;
 
 const MINUTE: Duration = Duration::from_secs(60);
 const HOUR: Duration = Duration::from_secs(3600);
-const CHALLENGES_A_MINUTE: NonZeroU32 = NonZeroU32::new(6).unwrap();
-const TOURNAMENTS_AN_HOUR: NonZeroU32 = NonZeroU32::new(30).unwrap();
-/// Twice the pace at which the editor saves.
-const VILLAGES_IN_TEN_SECONDS: NonZeroU32 = NonZeroU32::new(40).unwrap();
-const FOUR: NonZeroU32 = NonZeroU32::new(4).unwrap();
 
 pub(crate) struct Limiter {
     trusted_proxies: Vec<IpNet>,
@@ -40,26 +34,19 @@ pub(crate) struct Limiter {
     connections: Arc<Occupancy>,
     screens: Arc<Occupancy>,
     costly_calls: Arc<Occupancy>,
-    names: DefaultDirectRateLimiter,
-    names_by_address: DefaultKeyedRateLimiter<Address>,
-    tables_by_address: DefaultKeyedRateLimiter<Address>,
-    costly_calls_by_address: DefaultKeyedRateLimiter<Address>,
-    passwords_by_address: DefaultKeyedRateLimiter<Address>,
-    passwords_by_player: DefaultKeyedRateLimiter<PlayerId>,
-    challenges_by_player: DefaultKeyedRateLimiter<PlayerId>,
-    villages_by_player: DefaultKeyedRateLimiter<PlayerId>,
-    tournaments_by_address: DefaultKeyedRateLimiter<Address>,
+    names: Rate<()>,
+    names_by_address: Rate<Address>,
+    costly_calls_by_address: Rate<Address>,
+    passwords_by_address: Rate<Address>,
+    passwords_by_player: Rate<PlayerId>,
+    pub(crate) tables: Rate<Address>,
+    pub(crate) challenges: Rate<PlayerId>,
     pub(crate) chat: ChatLimits,
-}
-
-/// `count` at once, coming back evenly over `period`.
-fn quota(count: NonZeroU32, period: Duration) -> Quota {
-    Quota::with_period(period / count.get()).unwrap_or(Quota::per_second(count)).allow_burst(count)
 }
 
 impl Limiter {
     pub(crate) fn new(Settings { limits, trusted_proxies, .. }: &Settings) -> Self {
-        let password_period = 10 * MINUTE;
+        let guessing = "Too many password attempts. Try again in a few minutes.";
         let (costly, attempts) = (limits.costly_calls.get(), limits.password_attempts);
         let (in_all, each) = (limits.connections.get(), limits.connections_per_address.get());
         Self {
@@ -72,21 +59,33 @@ impl Limiter {
                 each.max(512) / 2,
             ),
             costly_calls: Occupancy::new("costly calls at once", costly, costly.div_ceil(2)),
-            names: RateLimiter::direct(quota(limits.names_per_hour, HOUR)),
-            names_by_address: RateLimiter::keyed(quota(limits.address_names_per_hour, HOUR)),
-            tables_by_address: RateLimiter::keyed(quota(limits.address_tables_per_minute, MINUTE)),
-            costly_calls_by_address: RateLimiter::keyed(quota(
+            names: Rate::new(
+                limits.names_per_hour,
+                HOUR,
+                "Too many new names on this server. Try again in a minute.",
+            ),
+            names_by_address: Rate::new(
+                limits.address_names_per_hour,
+                HOUR,
+                "Too many new names from your address. Try again in a few minutes.",
+            ),
+            costly_calls_by_address: Rate::new(
                 limits.address_costly_calls_per_minute,
                 MINUTE,
-            )),
-            passwords_by_address: RateLimiter::keyed(quota(
-                attempts.saturating_mul(FOUR),
-                password_period,
-            )),
-            passwords_by_player: RateLimiter::keyed(quota(attempts, password_period)),
-            challenges_by_player: RateLimiter::keyed(quota(CHALLENGES_A_MINUTE, MINUTE)),
-            villages_by_player: RateLimiter::keyed(quota(VILLAGES_IN_TEN_SECONDS, MINUTE / 6)),
-            tournaments_by_address: RateLimiter::keyed(quota(TOURNAMENTS_AN_HOUR, HOUR)),
+                "Too many costly calls from your address. Try again in a minute.",
+            ),
+            passwords_by_address: Rate::new(
+                attempts.get().saturating_mul(4),
+                10 * MINUTE,
+                guessing,
+            ),
+            passwords_by_player: Rate::new(attempts, 10 * MINUTE, guessing),
+            tables: Rate::new(
+                limits.address_tables_per_minute,
+                MINUTE,
+                "Too many tables from your address. Try again in a minute.",
+            ),
+            challenges: Rate::new(6_u32, MINUTE, "Too many challenges. Wait a moment."),
             chat: ChatLimits::new(limits.chat_lines),
         }
     }
@@ -131,77 +130,25 @@ impl Limiter {
     }
 
     pub(crate) fn new_name(&self, from: Address) -> Result<(), Error> {
-        let own = self.names_by_address.check_key(&from);
-        allow(own, "Too many new names from your address. Try again in a few minutes.")?;
-        allow(self.names.check(), "Too many new names on this server. Try again in a minute.")
-    }
-
-    pub(crate) fn table(&self, from: Address) -> Result<(), Error> {
-        let own = self.tables_by_address.check_key(&from);
-        allow(own, "Too many tables from your address. Try again in a minute.")
-    }
-
-    pub(crate) fn challenge(&self, player: PlayerId) -> Result<(), Error> {
-        allow(self.challenges_by_player.check_key(&player), "Too many challenges. Wait a moment.")
-    }
-
-    pub(crate) fn village(&self, player: PlayerId) -> Result<(), Error> {
-        allow(
-            self.villages_by_player.check_key(&player),
-            "Too many saves of a village. Wait a moment.",
-        )
-    }
-
-    pub(crate) fn tournament(&self, from: Address) -> Result<(), Error> {
-        let own = self.tournaments_by_address.check_key(&from);
-        allow(own, "Too many tournaments from your address. Try again in a few minutes.")
+        self.names_by_address.take(from)?;
+        self.names.take(())
     }
 
     pub(crate) fn costly_call(&self, from: Address) -> Result<Permit, Error> {
-        let own = self.costly_calls_by_address.check_key(&from);
-        allow(own, "Too many costly calls from your address. Try again in a minute.")?;
+        self.costly_calls_by_address.take(from)?;
         self.costly_calls.enter(true, Some(from))
     }
 
     pub(crate) fn password_attempt(&self, from: Address, player: PlayerId) -> Result<(), Error> {
-        let message = "Too many password attempts. Try again in a few minutes.";
-        allow(self.passwords_by_address.check_key(&from), message)?;
-        allow(self.passwords_by_player.check_key(&player), message)
+        self.passwords_by_address.take(from)?;
+        self.passwords_by_player.take(player)
     }
 
+    /// Forgets everyone whose budget is full again.
     pub(crate) async fn run(&self) {
         loop {
             tokio::time::sleep(MINUTE).await;
-            self.sweep();
+            self.budgets.sweep();
         }
     }
-
-    /// Forgets everyone whose allowance is full again.
-    fn sweep(&self) {
-        self.budgets.sweep();
-        self.chat.sweep();
-        forget_idle([
-            &self.passwords_by_player,
-            &self.challenges_by_player,
-            &self.villages_by_player,
-        ]);
-        forget_idle([
-            &self.names_by_address,
-            &self.tables_by_address,
-            &self.tournaments_by_address,
-            &self.costly_calls_by_address,
-            &self.passwords_by_address,
-        ]);
-    }
-}
-
-fn forget_idle<K: Clone + Eq + Hash, const N: usize>(limiters: [&DefaultKeyedRateLimiter<K>; N]) {
-    for limiter in limiters {
-        limiter.retain_recent();
-        limiter.shrink_to_fit();
-    }
-}
-
-fn allow<E>(verdict: Result<(), E>, message: &str) -> Result<(), Error> {
-    verdict.map_err(|_| Error::new(ErrorCode::RateLimited, message))
 }

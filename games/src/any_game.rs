@@ -1,0 +1,104 @@
+//! A game with its types hidden, for code that serves every game.
+
+use std::marker::PhantomData;
+
+use serde_json::json;
+use tiltyard_protocol::http::Loadout;
+use tiltyard_protocol::{Object, Outcome};
+
+use crate::game::{Game, ReadLoadouts, Refusal};
+use crate::play::{Match, Setup};
+use crate::referee::{Referee, to_object};
+use crate::schema;
+use crate::timeline::Timeline;
+
+/// What a [`Game`] says without a match, with its types hidden. Each method is explained there.
+pub trait AnyGame: Sync {
+    fn start_under(&self, version: u32, setup: Setup) -> Result<Match, Refusal>;
+    /// Every form of options and of command, for random play.
+    fn samples(&self) -> (Vec<Object>, Vec<Object>);
+    /// Whether every seat really played, and did not just stand there or give up.
+    fn was_contested(&self, outcome: &Outcome) -> bool;
+    fn is_own_ground(&self, options: &Object) -> bool;
+    fn is_lesson(&self, options: &Object) -> bool;
+    fn is_setting_up(&self, command: &str) -> bool;
+    fn strip_words(&self, options: &mut Object);
+    /// The option that keeps this match's save apart from the game's usual one.
+    fn slot(&self, options: &Object) -> Option<&'static str>;
+    fn daily(&self) -> Option<Object>;
+    fn timeline(&self) -> Timeline;
+    fn loadouts_in_frames(&self) -> Option<ReadLoadouts>;
+    fn loadouts(&self, outcome: &Outcome) -> Vec<Loadout>;
+    fn words(&self) -> Vec<String>;
+    fn schemas(&self) -> Object;
+}
+
+impl<G: Game> AnyGame for PhantomData<fn() -> G> {
+    fn start_under(&self, version: u32, setup: Setup) -> Result<Match, Refusal> {
+        Ok(Box::new(Referee::<G>::start(setup, version)?))
+    }
+
+    fn samples(&self) -> (Vec<Object>, Vec<Object>) {
+        let options = G::sample_options().iter().map(to_object).collect();
+        (options, G::sample_commands().iter().map(to_object).collect())
+    }
+
+    fn was_contested(&self, outcome: &Outcome) -> bool {
+        G::EFFORT.is_none_or(|(figure, least)| {
+            let mut efforts = outcome.seats.iter().map(|seat| seat.details.get(figure)?.as_i64());
+            efforts.all(|effort| effort >= Some(least))
+        })
+    }
+
+    fn is_own_ground(&self, options: &Object) -> bool {
+        G::is_own_ground(options)
+    }
+
+    fn is_lesson(&self, options: &Object) -> bool {
+        G::is_lesson(options)
+    }
+
+    fn is_setting_up(&self, command: &str) -> bool {
+        serde_json::from_str(command).is_ok_and(|command| G::is_setting_up(&command))
+    }
+
+    fn strip_words(&self, options: &mut Object) {
+        G::strip_words(options)
+    }
+
+    fn slot(&self, options: &Object) -> Option<&'static str> {
+        let is_set =
+            |option: &&str| options.get(*option).is_some_and(|it| !it.is_null() && *it != false);
+        G::SLOTS.iter().copied().find(is_set)
+    }
+
+    fn daily(&self) -> Option<Object> {
+        G::daily().as_ref().map(to_object)
+    }
+
+    fn timeline(&self) -> Timeline {
+        G::TIMELINE
+    }
+
+    fn loadouts_in_frames(&self) -> Option<ReadLoadouts> {
+        G::LOADOUTS_IN_FRAMES
+    }
+
+    fn loadouts(&self, outcome: &Outcome) -> Vec<Loadout> {
+        G::loadouts(outcome)
+    }
+
+    fn words(&self) -> Vec<String> {
+        G::words()
+    }
+
+    fn schemas(&self) -> Object {
+        to_object(&json!({
+            "options": schema::of::<G::Options>(),
+            "command": schema::of::<G::Command>(),
+            "entity": schema::of::<G::Entity>(),
+            "status": schema::of::<G::Status>(),
+            "event": schema::of::<G::Event>(),
+        }))
+    }
+}

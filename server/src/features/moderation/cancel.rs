@@ -1,0 +1,30 @@
+//! Cancelling a tournament from a client. It goes on record, as any order does.
+
+use tiltyard_protocol::server::Error;
+use tiltyard_protocol::{ErrorCode, TournamentId};
+
+use super::orders::{self, Deed};
+use crate::accounts::players;
+use crate::features::tournaments::{self, requests};
+use crate::hall::Visitor;
+use crate::services::Services;
+
+pub(crate) async fn cancel_tournament(
+    services: &Services,
+    visitor: &Visitor,
+    id: TournamentId,
+) -> Result<(), Error> {
+    let Services { hall, store, .. } = services;
+    let player = players::current(store, visitor.own_visit()?).await?.player;
+    match requests::canceller(hall, &player, id) {
+        // The last hall has cancelled it.
+        Err(gone) if gone.code == ErrorCode::NotFound && visitor.connection.stamp().is_repeat => {}
+        role => {
+            let cancelling =
+                orders::act(store, format!("{} {}", role?, player.name), Deed::Cancel(id), None);
+            cancelling.await?.map_err(|_| requests::not_open(id))?;
+            tournaments::note_change(hall, Some(id));
+        }
+    }
+    requests::follow(services, visitor, id).await
+}
