@@ -25,7 +25,7 @@ pub trait Game: Sized + Send + 'static {
     /// The version of the rules that new matches get. Raise it with any change to what the game sends.
     const VERSION: u32 = 1;
 
-    /// A figure in a seat's [`Standing::details`], and the least of it that shows that the seat
+    /// A figure in a seat's [`SeatScore::details`], and the least of it that shows that the seat
     /// really played.
     const EFFORT: Option<(&str, i64)> = None;
 
@@ -110,7 +110,7 @@ pub trait Game: Sized + Send + 'static {
     }
 
     /// May be asked at any time, since a match can be abandoned.
-    fn standing(&self, seat: Seat) -> Standing;
+    fn seat_score(&self, seat: Seat) -> SeatScore;
 
     /// Which of the listing's boards of scores this match counts on, if any.
     fn board(&self) -> Option<&'static str> {
@@ -162,7 +162,7 @@ pub trait Game: Sized + Send + 'static {
     }
 
     /// A bot may be made in the middle of a match, when that is resumed.
-    fn bot(level: BotLevel, seat: Seat, dice: Dice) -> Box<dyn Bot<Self>>;
+    fn bot(level: BotLevel, seat: Seat, dice: Dice) -> BoxedBot<Self>;
 
     /// Every form of command, for random play.
     fn sample_commands() -> Vec<Self::Command>;
@@ -228,7 +228,7 @@ impl Verdict {
 
 /// A seat's part of the outcome.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Standing {
+pub struct SeatScore {
     /// In snake case, each once.
     pub characters: Vec<String>,
     /// A score of 0 or less is never ranked.
@@ -269,8 +269,7 @@ pub struct Happening<E> {
     pub text: Option<String>,
 }
 
-/// What every viewer knows after a tick, and all that a bot may know. Modes that share their types
-/// can share a bot.
+/// What every viewer knows after a tick, and all that a bot may know.
 pub type Sight<G> = Seen<<G as Game>::Entity, <G as Game>::Status, <G as Game>::Event>;
 
 pub struct Seen<Entity, Status, Event> {
@@ -285,6 +284,8 @@ pub struct Seen<Entity, Status, Event> {
 }
 
 /// A player inside the server. It is asked once a tick, and may be refused like anyone.
-pub trait Bot<G: Game>: Send {
-    fn act(&mut self, sight: &Sight<G>) -> Option<G::Command>;
+pub trait Bot<Sight, Command>: Send {
+    fn act(&mut self, sight: &Sight) -> Option<Command>;
 }
+
+pub type BoxedBot<G> = Box<dyn Bot<Sight<G>, <G as Game>::Command>>;

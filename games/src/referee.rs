@@ -11,7 +11,7 @@ use tiltyard_protocol::{
 };
 
 use crate::dice::{Dice, Seed};
-use crate::game::{Bot, Game, Moment, Refusal, Sight, Standing, Verdict};
+use crate::game::{BoxedBot, Game, Moment, Refusal, SeatScore, Sight, Verdict};
 use crate::play::{Play, Published, Setup};
 use crate::publisher::{Publisher, write_json};
 
@@ -33,7 +33,7 @@ pub struct Referee<G: Game> {
 }
 
 struct Occupant<G: Game> {
-    bot: Option<Box<dyn Bot<G>>>,
+    bot: Option<BoxedBot<G>>,
     withdrawn: bool,
     commands: u32,
 }
@@ -91,7 +91,7 @@ impl<G: Game> Referee<G> {
     }
 
     /// Hands a seat to a scripted player.
-    pub fn seat_bot(&mut self, seat: Seat, bot: Box<dyn Bot<G>>) {
+    pub fn seat_bot(&mut self, seat: Seat, bot: BoxedBot<G>) {
         if let Some(occupant) = self.seats.get_mut(seat.index()) {
             occupant.bot = Some(bot);
         }
@@ -284,7 +284,7 @@ impl<G: Game> Play for Referee<G> {
     fn outcome(&self) -> Option<Outcome> {
         let Verdict { reason, winners, drawn } = self.verdict()?;
         let seats = Seat::first(self.seats.len()).map(|seat| {
-            let Standing { characters, score, details } = self.game.standing(seat);
+            let SeatScore { characters, score, details } = self.game.seat_score(seat);
             let result = match () {
                 () if self.abandoned => SeatResult::None,
                 () if winners.contains(&seat) => SeatResult::Win,

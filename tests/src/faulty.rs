@@ -4,7 +4,9 @@
 use std::sync::atomic::{AtomicU32, Ordering};
 
 use serde::{Deserialize, Serialize};
-use tiltyard_games::{Bot, Dice, Game, Moment, Refusal, SECOND, Sight, Standing, Verdict};
+use tiltyard_games::{
+    Bot, BoxedBot, Dice, Game, Moment, Refusal, SECOND, SeatScore, Sight, Verdict,
+};
 use tiltyard_protocol::{BotLevel, EntityId, Listing, Ranked, Reason, Seat};
 
 #[derive(Default)]
@@ -189,11 +191,11 @@ impl Game for Faulty {
         self.finished.is_some()
     }
 
-    fn standing(&self, _: Seat) -> Standing {
-        Standing::default()
+    fn seat_score(&self, _: Seat) -> SeatScore {
+        SeatScore::default()
     }
 
-    fn bot(_: BotLevel, _: Seat, _: Dice) -> Box<dyn Bot<Self>> {
+    fn bot(_: BotLevel, _: Seat, _: Dice) -> BoxedBot<Self> {
         Box::new(Bystander)
     }
 
@@ -204,7 +206,7 @@ impl Game for Faulty {
 
 struct Bystander;
 
-impl Bot<Faulty> for Bystander {
+impl Bot<Sight<Faulty>, Command> for Bystander {
     fn act(&mut self, _: &Sight<Faulty>) -> Option<Command> {
         None
     }

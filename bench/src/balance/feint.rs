@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use tiltyard_games::arena::feint::{Feint, MOVES, moves, picks};
-use tiltyard_games::{Bot, Dice, Game, Referee, Seed, Seen, Sight};
+use tiltyard_games::{Bot, BoxedBot, Dice, Game, Referee, Seed, Seen, Sight};
 use tiltyard_protocol::arena::feint::{Command, Loadout, Move, Options};
 use tiltyard_protocol::{BotLevel, Seat};
 
@@ -29,11 +29,11 @@ const HARD: Style = Style::House(BotLevel::Hard);
 struct Seated {
     player: Player,
     seat: Seat,
-    house: Box<dyn Bot<Feint>>,
+    house: BoxedBot<Feint>,
     dice: Dice,
 }
 
-impl Bot<Feint> for Seated {
+impl Bot<Sight<Feint>, Command> for Seated {
     fn act(&mut self, sight: &Sight<Feint>) -> Option<Command> {
         let choices = &sight.status.choices[self.seat.index()];
         match (self.player, sight.entities.get(self.seat.index())) {

@@ -6,10 +6,10 @@ use tiltyard_protocol::{BotLevel, Direction, Seat, Tick};
 use super::meeting::HANDS;
 use super::route::Survey;
 use super::scout::Scout;
-use super::{Maze, Solo};
 use crate::dice::Dice;
-use crate::game::{Bot, SECOND, Sight};
+use crate::game::{Bot, SECOND};
 use crate::grid::Grid;
+use crate::maze::Sight;
 
 /// A person is still reading the map as the count-down ends, so the bot waits too.
 const STUDY_TICKS: u32 = SECOND;
@@ -48,7 +48,7 @@ impl Explorer {
         }
     }
 
-    fn plan(&self, hero: &Hero, sight: &Sight<Solo>) -> Vec<Direction> {
+    fn plan(&self, hero: &Hero, sight: &Sight) -> Vec<Direction> {
         let heroes = sight.entities.iter().filter_map(Entity::hero);
         let is_taken = |cell| heroes.clone().any(|other| other.cell == cell);
         let creatures = sight.entities.iter().filter_map(Entity::creature);
@@ -67,8 +67,8 @@ impl Explorer {
     }
 }
 
-impl<const RACE: bool> Bot<Maze<RACE>> for Explorer {
-    fn act(&mut self, sight: &Sight<Maze<RACE>>) -> Option<Command> {
+impl Bot<Sight, Command> for Explorer {
+    fn act(&mut self, sight: &Sight) -> Option<Command> {
         if sight.tick < self.next_action.max(sight.status.starts_at + STUDY_TICKS) {
             return None;
         }

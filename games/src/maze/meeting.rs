@@ -2,13 +2,13 @@
 
 use tiltyard_protocol::maze::{Creature, CreatureKind, Event, EventKind, Hand};
 
-use super::runner::Runner;
+use super::adventurer::Adventurer;
 use crate::game::Moment;
 
 pub(super) const HANDS: [Hand; 3] = [Hand::Rock, Hand::Paper, Hand::Scissors];
 
 pub(super) struct Meeting<'a> {
-    pub(super) runner: &'a mut Runner,
+    pub(super) adventurer: &'a mut Adventurer,
     pub(super) creature: Creature,
     pub(super) moment: &'a mut Moment<Event>,
 }
@@ -24,16 +24,16 @@ impl Meeting<'_> {
             (true, None) => format!(": {stake} at stake"),
             (false, None) => format!(": {stake} to win"),
         };
-        let line = format!("{} meets a {}{purpose}.", self.runner.name, name(kind));
+        let line = format!("{} meets a {}{purpose}.", self.adventurer.name, name(kind));
         self.moment.say(self.event(EventKind::MeetingBegan), line);
 
         let Some(chance) = ability.chance else {
-            self.runner.hero.playing = true;
+            self.adventurer.hero.playing = true;
             return;
         };
         let acts = self.moment.dice.chance(chance);
         let (event, change) = self.settle(acts);
-        let (hero, creature) = (&self.runner.name, name(kind));
+        let (hero, creature) = (&self.adventurer.name, name(kind));
         let line = match (kind.is_monster(), acts) {
             (true, true) => format!("{hero} loses {change} to the {creature}."),
             (true, false) => format!("{hero} slips past the {creature}."),
@@ -56,8 +56,10 @@ impl Meeting<'_> {
         let (event, change) = self.settle(won != monster);
         let game = if won { "wins" } else { "loses" };
         let payment = if monster { "pays" } else { "gets" };
-        let line =
-            format!("{} {game}, {hand} to {against}, and {payment} {change}.", self.runner.name);
+        let line = format!(
+            "{} {game}, {hand} to {against}, and {payment} {change}.",
+            self.adventurer.name
+        );
         self.moment.say(with_hands(event), line);
     }
 
@@ -68,9 +70,9 @@ impl Meeting<'_> {
         if creature_acts {
             let sign = if kind.is_monster() { -1 } else { 1 };
             (event.coins, event.health) =
-                self.runner.gain(sign * ability.coins, sign * ability.health);
+                self.adventurer.gain(sign * ability.coins, sign * ability.health);
         }
-        let hero = &mut self.runner.hero;
+        let hero = &mut self.adventurer.hero;
         hero.playing = false;
         if !hero.met.contains(&id) {
             hero.met.push(id);
@@ -81,7 +83,7 @@ impl Meeting<'_> {
     fn event(&self, kind: EventKind) -> Event {
         Event {
             kind,
-            seat: self.runner.hero.seat,
+            seat: self.adventurer.hero.seat,
             creature: Some(self.creature.id),
             ..Default::default()
         }

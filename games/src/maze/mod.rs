@@ -1,5 +1,6 @@
 //! The maze: meet every monster and live, alone for a score or in a race.
 
+mod adventurer;
 mod bot;
 mod dark;
 mod deal;
@@ -8,10 +9,13 @@ mod meeting;
 mod route;
 mod rules;
 mod run;
-mod runner;
 mod scout;
+/// All that a bot knows.
+type Sight = crate::game::Seen<wire::Entity, wire::Status, wire::Event>;
 #[cfg(test)]
 mod tests;
+
+use tiltyard_protocol::maze as wire;
 
 pub use bot::Explorer;
 pub use rules::{Maze, Race, Solo};

@@ -6,14 +6,14 @@ use tiltyard_protocol::maze::{
 };
 use tiltyard_protocol::{BotLevel, Direction, EntityId, ErrorCode, Listing, Reason, Seat, Tick};
 
+use super::adventurer::Intent;
 use super::bot::Explorer;
 use super::deal::Deal;
 use super::figures::{COUNT_DOWN_TICKS, step_cost, step_ticks};
 use super::meeting::HANDS;
 use super::run::Run;
-use super::runner::Intent;
 use crate::dice::Dice;
-use crate::game::{Bot, Game, Moment, Refusal, Standing, Verdict, quoted};
+use crate::game::{BoxedBot, Game, Moment, Refusal, SeatScore, Verdict, quoted};
 use crate::referee::to_object;
 use crate::timeline::{Chart, Mark, Timeline};
 
@@ -75,7 +75,7 @@ impl<const RACE: bool> Game for Maze<RACE> {
             _ => Err("`hand` must be one of: rock, paper, scissors."),
         };
         let intent = intent.map_err(|message| Refusal::new(ErrorCode::BadCommand, message))?;
-        self.0.runners[seat.index()].intend(intent)
+        self.0.adventurers[seat.index()].intend(intent)
     }
 
     fn withdraw(&mut self, seat: Seat, reason: Reason, _: &mut Moment<Event>) {
@@ -93,7 +93,9 @@ impl<const RACE: bool> Game for Maze<RACE> {
     fn entities(&self, entities: &mut Vec<Entity>) {
         let seen = self.0.creatures.iter().filter(|creature| self.0.is_seen(creature));
         entities.extend(seen.copied().map(Entity::Creature));
-        entities.extend(self.0.runners.iter().map(|runner| Entity::Hero(runner.hero.clone())));
+        entities.extend(
+            self.0.adventurers.iter().map(|adventurer| Entity::Hero(adventurer.hero.clone())),
+        );
     }
 
     fn entity_id(entity: &Entity) -> EntityId {
@@ -119,7 +121,7 @@ impl<const RACE: bool> Game for Maze<RACE> {
     }
 
     fn result_stands(&self, seat: Seat) -> bool {
-        RACE && !self.0.runners[seat.index()].is_exploring()
+        RACE && !self.0.adventurers[seat.index()].is_exploring()
     }
 
     /// Leaving must not rob them of the last call, in which they could do better.
@@ -127,10 +129,10 @@ impl<const RACE: bool> Game for Maze<RACE> {
         self.1 >= 2 && self.0.phase() == Phase::LastCall
     }
 
-    fn standing(&self, seat: Seat) -> Standing {
-        let runner = &self.0.runners[seat.index()];
-        let hero = &runner.hero;
-        Standing {
+    fn seat_score(&self, seat: Seat) -> SeatScore {
+        let adventurer = &self.0.adventurers[seat.index()];
+        let hero = &adventurer.hero;
+        SeatScore {
             characters: vec!["hero".to_owned()],
             score: if hero.state == HeroState::Finished { hero.score.into() } else { 0 },
             details: to_object(&json!({
@@ -140,7 +142,7 @@ impl<const RACE: bool> Game for Maze<RACE> {
                 "health": hero.health,
                 "health_lost": hero.health_lost,
                 "steps": hero.steps,
-                "monsters_met": runner.monsters_met(&self.0.creatures),
+                "monsters_met": adventurer.monsters_met(&self.0.creatures),
             })),
         }
     }
@@ -161,7 +163,7 @@ impl<const RACE: bool> Game for Maze<RACE> {
         quoted("hero exploring monster stalker meeting_began meeting_ended")
     }
 
-    fn bot(level: BotLevel, seat: Seat, dice: Dice) -> Box<dyn Bot<Self>> {
+    fn bot(level: BotLevel, seat: Seat, dice: Dice) -> BoxedBot<Self> {
         Box::new(Explorer::new(level, seat, dice))
     }
 

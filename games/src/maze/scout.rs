@@ -5,10 +5,9 @@ use std::collections::VecDeque;
 use tiltyard_protocol::maze::{Creature, Entity, Hero, Source};
 use tiltyard_protocol::{Cell, Direction};
 
-use super::Solo;
 use super::figures::{FREE, UNSEEN, WALL};
-use crate::game::Sight;
 use crate::grid::{Costs, Grid};
+use crate::maze::Sight;
 
 /// In steps: what it would walk to avoid crossing a monster again, or a place of fear.
 const MONSTER_TOLL: u64 = 12;
@@ -30,7 +29,7 @@ impl Scout {
         Self { wariness, fears: VecDeque::new() }
     }
 
-    pub(super) fn next_step(&mut self, hero: &Hero, sight: &Sight<Solo>) -> Option<Direction> {
+    pub(super) fn next_step(&mut self, hero: &Hero, sight: &Sight) -> Option<Direction> {
         let heard = |source, within| {
             let near =
                 hero.hears.iter().filter(move |it| it.source == source && it.steps <= within);

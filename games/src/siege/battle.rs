@@ -3,12 +3,12 @@
 use tiltyard_protocol::siege::{
     Area, Cast, Cooldown, Entity, Event, Impact, Kind, Loss, Movement, Notice, Reserve, Spell,
 };
-use tiltyard_protocol::{Cell, EntityId, ErrorCode, Tick};
+use tiltyard_protocol::{Cell, ErrorCode, Tick};
 
 use super::Moment;
 use super::body::Body;
 use super::figures::{
-    BEAT, BLAST_DAMAGE, BLAST_RADIUS, HEAL_PERCENT, RAGE_TIME, SPELL_COOLDOWN, SPELLS, TROOPS,
+    BLAST_DAMAGE, BLAST_RADIUS, HEAL_PERCENT, RAGE_TIME, SPELL_COOLDOWN, SPELLS, TROOPS,
 };
 use super::hero::{Blow, Hero};
 use super::route::Router;
@@ -188,15 +188,6 @@ impl Battle {
         entities.extend(self.heroes.iter().map(|hero| hero.entity(now)));
         entities.extend(self.troops.iter().map(|troop| troop.entity(&self.town, now)));
     }
-}
-
-/// Whether something that acts `times` a beat does so on this tick.
-///
-/// Odd and even ids are half a beat apart. An army then does not march as one, yet most ticks
-/// are quiet and send nothing.
-pub(super) fn is_due(id: EntityId, times: u8, now: Tick) -> bool {
-    let into_beat = (now.0 % BEAT + id.0 % 2 * BEAT / 2) % BEAT;
-    into_beat * u32::from(times) % BEAT < u32::from(times)
 }
 
 pub(super) fn check_ready(what: &str, ready_at: Tick, now: Tick) -> Result<(), Refusal> {

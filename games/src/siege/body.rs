@@ -3,7 +3,7 @@
 use tiltyard_protocol::siege::{Entity, Kind};
 use tiltyard_protocol::{Cell, EntityId, Tick};
 
-use super::figures::RAGE_FACTOR;
+use super::figures::{BEAT, RAGE_FACTOR};
 
 pub(super) struct Body {
     pub(super) id: EntityId,
@@ -72,4 +72,13 @@ impl Body {
             ..Default::default()
         }
     }
+}
+
+/// Whether something that acts `times` a beat does so on this tick.
+///
+/// Odd and even ids are half a beat apart. An army then does not march as one, yet most ticks
+/// are quiet and send nothing.
+pub(super) fn is_due(id: EntityId, times: u8, now: Tick) -> bool {
+    let into_beat = (now.0 % BEAT + id.0 % 2 * BEAT / 2) % BEAT;
+    into_beat * u32::from(times) % BEAT < u32::from(times)
 }

@@ -18,7 +18,7 @@ use super::hero::Stroke;
 use super::terms::Terms;
 use super::village::{VILLAGES, Village};
 use crate::dice::Dice;
-use crate::game::{Bot, Game, Refusal, SECOND, Standing, Verdict, quoted};
+use crate::game::{BoxedBot, Game, Refusal, SECOND, SeatScore, Verdict, quoted};
 use crate::ids::Ids;
 use crate::referee::to_object;
 use crate::timeline::{Chart, Mark, Timeline};
@@ -190,9 +190,9 @@ impl<const RAID: bool> Game for Siege<RAID> {
         self.verdict.clone()
     }
 
-    fn standing(&self, seat: Seat) -> Standing {
+    fn seat_score(&self, seat: Seat) -> SeatScore {
         let (played, details) = (&self.players[seat.index()].heroes_played, self.details());
-        Standing {
+        SeatScore {
             characters: played.iter().map(Kind::to_string).collect(),
             score: score(&details).into(),
             details: to_object(&details),
@@ -224,7 +224,7 @@ impl<const RAID: bool> Game for Siege<RAID> {
         }
     }
 
-    fn bot(level: BotLevel, seat: Seat, dice: Dice) -> Box<dyn Bot<Self>> {
+    fn bot(level: BotLevel, seat: Seat, dice: Dice) -> BoxedBot<Self> {
         Box::new(HouseBot::new(level, seat, dice))
     }
 

@@ -3,8 +3,8 @@
 use tiltyard_protocol::siege::{Area, Event, Impact};
 
 use super::Moment;
-use super::battle::{Battle, is_due};
-use super::body::Body;
+use super::battle::Battle;
+use super::body::{Body, is_due};
 use super::figures::{defence_damage, defence_range};
 use super::town::Site;
 

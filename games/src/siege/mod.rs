@@ -10,13 +10,19 @@ mod figures;
 mod footprint;
 mod healer;
 mod hero;
+mod orders;
 mod route;
 mod terms;
+/// All that a bot knows.
+type Sight = crate::game::Seen<wire::Entity, wire::Status, wire::Event>;
+mod army;
 #[cfg(test)]
 mod tests;
 mod town;
 mod troop;
 mod village;
+
+use tiltyard_protocol::siege as wire;
 
 pub use bot::Champion;
 pub use campaign::{Raid, Siege};

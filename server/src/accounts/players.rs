@@ -4,7 +4,6 @@ use jiff::Timestamp;
 use tiltyard_protocol::server::Error;
 use tiltyard_protocol::{Alerts, ErrorCode, Name, Player, PlayerId, text, wording};
 
-use super::sign_ins::{self, Proof, Visit};
 use super::tombstones;
 use crate::db::sql::{Db, Executor, Query, Row, Value, query, query_as};
 use crate::db::{Result, Store, now, parse, time};
@@ -53,13 +52,13 @@ impl PlayerRow {
     }
 }
 
-const COLUMNS: &str = "id, name, program, moderator,
+pub(super) const COLUMNS: &str = "id, name, program, moderator,
     (SELECT string_agg(aliases.name, '/') FROM aliases
      WHERE aliases.player_id = players.id AND aliases.name_key != players.name_key),
     password_hash, created_at, bell, title,
     banned_until, ban_reason, muted_until, mute_reason, online, seen_at, players.address";
 
-fn read(mut row: Row) -> Result<PlayerRow> {
+pub(super) fn read(mut row: Row) -> Result<PlayerRow> {
     let sanction = |until: i64, reason| {
         (until > now()).then(|| Sanction { until: (until < i64::MAX).then(|| time(until)), reason })
     };
@@ -164,39 +163,6 @@ pub(crate) async fn names_beginning(store: &Store, key: &str) -> Result<Vec<Stri
     select.bind(key).bind(format!("{key}{}", char::MAX)).fetch_all(store).await
 }
 
-/// False if the name is taken, or would pass for one that is.
-pub(crate) async fn register(
-    store: &Store,
-    name: &Name,
-    proof: &Proof,
-    visit: &Visit,
-) -> Result<bool> {
-    let register = store.transact_surely(|db, _| {
-        Box::pin(async move {
-            if find(&mut *db, visit.player).await?.is_some() {
-                return Ok(true);
-            }
-            let free = name_like(&mut *db, name.as_str(), None).await?.is_none()
-                && insert(db, visit.player, name.as_str()).await?;
-            if free {
-                tombstones::inherit(db, visit.player, name).await?;
-                sign_ins::add(db, proof, visit).await?;
-            }
-            Ok(free)
-        })
-    });
-    register.await
-}
-
-/// It does nothing if that sign-in has ended, as in the moment after a host's reset.
-pub(crate) async fn set_password(store: &Store, visit: &Visit, hash: &str) -> Result<()> {
-    let update = query(
-        "UPDATE players SET password_hash = ?1
-             WHERE id = ?2 AND EXISTS (SELECT 1 FROM sign_ins WHERE player_id = ?2 AND id = ?3)",
-    );
-    store.write(update.bind(hash).bind(visit.player.to_string()).bind(&visit.sign_in)).await
-}
-
 pub(crate) async fn set_alerts(store: &Store, player: PlayerId, alerts: Alerts) -> Result<()> {
     let update = query("UPDATE players SET bell = ?, title = ? WHERE id = ?");
     store.write(update.bind(alerts.bell).bind(alerts.title).bind(player.to_string())).await
@@ -209,16 +175,6 @@ pub(crate) async fn mark_as_program(store: &Store, player: PlayerId) -> Result<(
 pub(crate) async fn among(store: &Store, ids: &[PlayerId]) -> Result<Vec<PlayerRow>> {
     let among = "WHERE id IN (SELECT value FROM json_each(?))";
     select(store, among, serde_json::to_string(ids)?).await
-}
-
-/// `None` if that sign-in has ended.
-pub(crate) async fn of_visit(store: &Store, visit: &Visit) -> Result<Option<PlayerRow>> {
-    let select = query(format!(
-        "SELECT {COLUMNS} FROM players
-             WHERE id = ?1 AND EXISTS (SELECT 1 FROM sign_ins WHERE player_id = ?1 AND id = ?2)"
-    ));
-    let select = select.bind(visit.player.to_string()).bind(&visit.sign_in);
-    select.fetch_optional(store).await?.map(read).transpose()
 }
 
 /// A former name finds the player too.
@@ -257,17 +213,8 @@ pub(crate) async fn require(store: &Store, name: &str) -> Result<PlayerRow, Erro
     named(store, &Name::key_of(name)).await?.ok_or_else(nobody)
 }
 
-/// The player as they are now, unless that sign-in has ceased to open the hall.
-pub(crate) async fn current(store: &Store, visit: &Visit) -> Result<PlayerRow, Error> {
-    of_visit(store, visit).await?.ok_or_else(unknown_token)?.unless_banned()
-}
-
 /// The player, if they may put words before others.
 pub(crate) async fn speaker(store: &Store, id: PlayerId) -> Result<Player, Error> {
     let row = find(store, id).await?.ok_or_else(deleted)?.unless_banned()?;
     row.mute.map_or(Ok(row.player), |mute| Err(Error::new(ErrorCode::Muted, mute.explain("muted"))))
-}
-
-pub(crate) fn unknown_token() -> Error {
-    Error::new(ErrorCode::BadToken, "This server does not know that token.")
 }

@@ -1,9 +1,13 @@
 //! The tokens and SSH keys that open an account, and when and from where each was last used.
 
+use tiltyard_protocol::ErrorCode;
+use tiltyard_protocol::Name;
 use tiltyard_protocol::PlayerId;
+use tiltyard_protocol::server::Error;
 use tiltyard_protocol::server::SignIn;
 
-use super::players::{self, PlayerRow};
+use super::players::{self, COLUMNS, PlayerRow};
+use super::tombstones;
 use crate::db::sql::{Db, execute_with, query, query_as};
 use crate::db::{Result, Store, now, time};
 use crate::net::caller::{Caller, Way};
@@ -198,4 +202,56 @@ impl Visit {
         let (address, is_relayed) = (caller.address.to_string(), caller.is_relayed);
         Self { player, sign_in, way, address, is_relayed }
     }
+}
+
+/// False if the name is taken, or would pass for one that is.
+pub(crate) async fn register(
+    store: &Store,
+    name: &Name,
+    proof: &Proof,
+    visit: &Visit,
+) -> Result<bool> {
+    let register = store.transact_surely(|db, _| {
+        Box::pin(async move {
+            if players::find(&mut *db, visit.player).await?.is_some() {
+                return Ok(true);
+            }
+            let free = players::name_like(&mut *db, name.as_str(), None).await?.is_none()
+                && players::insert(db, visit.player, name.as_str()).await?;
+            if free {
+                tombstones::inherit(db, visit.player, name).await?;
+                add(db, proof, visit).await?;
+            }
+            Ok(free)
+        })
+    });
+    register.await
+}
+
+/// It does nothing if that sign-in has ended, as in the moment after a host's reset.
+pub(crate) async fn set_password(store: &Store, visit: &Visit, hash: &str) -> Result<()> {
+    let update = query(
+        "UPDATE players SET password_hash = ?1
+             WHERE id = ?2 AND EXISTS (SELECT 1 FROM sign_ins WHERE player_id = ?2 AND id = ?3)",
+    );
+    store.write(update.bind(hash).bind(visit.player.to_string()).bind(&visit.sign_in)).await
+}
+
+/// `None` if that sign-in has ended.
+pub(crate) async fn of_visit(store: &Store, visit: &Visit) -> Result<Option<PlayerRow>> {
+    let select = query(format!(
+        "SELECT {COLUMNS} FROM players
+             WHERE id = ?1 AND EXISTS (SELECT 1 FROM sign_ins WHERE player_id = ?1 AND id = ?2)"
+    ));
+    let select = select.bind(visit.player.to_string()).bind(&visit.sign_in);
+    select.fetch_optional(store).await?.map(players::read).transpose()
+}
+
+/// The player as they are now, unless that sign-in has ceased to open the hall.
+pub(crate) async fn current(store: &Store, visit: &Visit) -> Result<PlayerRow, Error> {
+    of_visit(store, visit).await?.ok_or_else(unknown_token)?.unless_banned()
+}
+
+pub(crate) fn unknown_token() -> Error {
+    Error::new(ErrorCode::BadToken, "This server does not know that token.")
 }

@@ -204,10 +204,10 @@ fn stop_signal() -> std::io::Result<impl Future<Output = ()>> {
 }
 
 fn healthcheck(address: SocketAddr) -> Result<(), Box<dyn Error>> {
-    const PATIENCE: Duration = Duration::from_secs(3);
+    const TIMEOUT: Duration = Duration::from_secs(3);
     let ask = || {
-        let mut stream = TcpStream::connect_timeout(&address, PATIENCE)?;
-        stream.set_read_timeout(Some(PATIENCE))?;
+        let mut stream = TcpStream::connect_timeout(&address, TIMEOUT)?;
+        stream.set_read_timeout(Some(TIMEOUT))?;
         stream.write_all(b"GET /healthz HTTP/1.0\r\n\r\n")?;
         std::io::read_to_string(stream.take(16 << 10))
     };

@@ -153,7 +153,7 @@ async fn check(services: &Services, from: Address, parts: &Parts) -> Result<(), 
     }
     let sent = || Bearer { entry: bearer(&parts.headers).map(Into::into), key: None };
     let Bearer { entry, key } = parts.extensions.get().cloned().unwrap_or_else(sent);
-    match sign_in::entry(&services, from, key.as_deref(), entry.as_deref()).await? {
+    match sign_in::entry(services, from, key.as_deref(), entry.as_deref()).await? {
         Entry::Pass(_) => Err(sign_in::entry_required("An invitation opens only its own link.")),
         Entry::Free | Entry::Token(..) => Ok(()),
     }

@@ -21,8 +21,12 @@ use std::sync::Arc;
 
 use axum::Router;
 use axum::body::Bytes;
+use axum::extract::Request;
+use axum::http::HeaderValue;
+use axum::http::header;
 use axum::http::header::CONTENT_TYPE;
 use axum::http::{HeaderMap, Method, Uri};
+use axum::middleware::Next;
 use axum::middleware::from_fn_with_state;
 use axum::response::{IntoResponse, Redirect, Response};
 use axum::routing::get;
@@ -37,7 +41,7 @@ use utoipa_axum::routes;
 pub(crate) use self::listener::turn_away;
 use crate::features;
 use crate::routing::extract::Shared;
-use crate::routing::failure::{self, Failure};
+use crate::routing::failure::Failure;
 use crate::routing::{page, play};
 use crate::services::Services;
 
@@ -88,7 +92,7 @@ pub(crate) fn router(services: Arc<Services>) -> Router {
         .route("/ws", get(upgrade::client).fallback(not_allowed).layer(pace.clone()))
         .route("/play/socket", get(upgrade::page).fallback(not_allowed).layer(pace))
         .layer(from_fn_with_state(services.clone(), gate::refuse_other_sites))
-        .layer(from_fn_with_state(services.clone(), failure::count))
+        .layer(from_fn_with_state(services.clone(), count_failures))
         .with_state(services)
 }
 
@@ -116,4 +120,21 @@ async fn not_found(services: Shared, uri: Uri, headers: HeaderMap) -> Response {
 
 async fn not_allowed(method: Method) -> Failure {
     Error::new(ErrorCode::MethodNotAllowed, format!("Use GET here, not {method}.")).into()
+}
+
+/// Counts failures for `/metrics`, and leaves a browser or a cache nothing to guess: neither that some
+/// text is a page, nor that a list, from which a name may since have gone, is still fresh.
+async fn count_failures(services: Shared, request: Request, next: Next) -> Response {
+    let mut response = next.run(request).await;
+    if let Some(error) = response.extensions().get::<Error>() {
+        services.metrics.refused(error.code);
+    }
+    response
+        .headers_mut()
+        .insert(header::X_CONTENT_TYPE_OPTIONS, HeaderValue::from_static("nosniff"));
+    response
+        .headers_mut()
+        .entry(header::CACHE_CONTROL)
+        .or_insert(HeaderValue::from_static("no-cache"));
+    response
 }

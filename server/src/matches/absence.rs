@@ -41,7 +41,7 @@ impl Person {
 }
 
 #[derive(Debug, PartialEq, Eq)]
-pub(super) enum Ruling {
+pub(super) enum Consequence {
     Forfeit(Seat),
     Abandon,
     /// The count has run out.
@@ -166,19 +166,19 @@ impl Absence {
     }
 
     /// Nobody forfeits to an empty room: while all are away, the match waits for the last of them.
-    pub(super) fn rule(&mut self, now: Instant) -> Option<Ruling> {
+    pub(super) fn rule(&mut self, now: Instant) -> Option<Consequence> {
         if self.resumes_at.take_if(|at| *at <= now).is_some() {
-            return Some(Ruling::Resume);
+            return Some(Consequence::Resume);
         }
         if let Some((seat, _)) = self.held.take_if(|(_, since)| *since + LONGEST_PAUSE <= now) {
-            return Some(Ruling::Park(seat));
+            return Some(Consequence::Park(seat));
         }
         let expired = |person: &Person| person.time_left(now) == Some(Duration::ZERO);
         let first = self.people.iter().find(|person| expired(person))?;
         if self.people.iter().any(|person| person.away_since.is_none()) {
-            return Some(Ruling::Forfeit(first.seat));
+            return Some(Consequence::Forfeit(first.seat));
         }
-        self.people.iter().all(expired).then_some(Ruling::Abandon)
+        self.people.iter().all(expired).then_some(Consequence::Abandon)
     }
 
     pub(super) fn presence(&self, now: Instant) -> Presence {
@@ -216,7 +216,7 @@ mod tests {
         absence.depart(Seat(1), at(100));
         assert_eq!(absence.presence(at(105)).absent[0].ms_left, 15_000);
         assert_eq!(absence.rule(at(119)), None);
-        assert_eq!(absence.rule(at(120)), Some(Ruling::Forfeit(Seat(1))));
+        assert_eq!(absence.rule(at(120)), Some(Consequence::Forfeit(Seat(1))));
     }
 
     #[test]
@@ -228,7 +228,7 @@ mod tests {
             absence.arrive(Seat(1), at(3 * flicker));
         }
         absence.depart(Seat(1), at(63));
-        assert_eq!(absence.rule(at(63)), Some(Ruling::Forfeit(Seat(1))));
+        assert_eq!(absence.rule(at(63)), Some(Consequence::Forfeit(Seat(1))));
     }
 
     #[test]
@@ -237,7 +237,7 @@ mod tests {
         absence.depart(Seat(0), at(0));
         absence.arrive(Seat(0), at(10));
         assert_eq!((absence.rule(at(12)), absence.is_paused()), (None, true));
-        assert_eq!((absence.rule(at(13)), absence.is_paused()), (Some(Ruling::Resume), false));
+        assert_eq!((absence.rule(at(13)), absence.is_paused()), (Some(Consequence::Resume), false));
     }
 
     #[test]
@@ -246,7 +246,7 @@ mod tests {
         absence.hold(Seat(0), at(0));
         absence.hold(Seat(0), at(600));
         assert_eq!((absence.rule(at(899)), absence.is_paused()), (None, true));
-        assert_eq!(absence.rule(at(900)), Some(Ruling::Park(Seat(0))));
+        assert_eq!(absence.rule(at(900)), Some(Consequence::Park(Seat(0))));
     }
 
     #[test]
@@ -255,8 +255,8 @@ mod tests {
         absence.depart(Seat(0), at(0));
         absence.depart(Seat(1), at(30));
         assert_eq!(absence.rule(at(89)), None);
-        assert_eq!(absence.rule(at(90)), Some(Ruling::Abandon));
+        assert_eq!(absence.rule(at(90)), Some(Consequence::Abandon));
         absence.arrive(Seat(1), at(89));
-        assert_eq!(absence.rule(at(89)), Some(Ruling::Forfeit(Seat(0))));
+        assert_eq!(absence.rule(at(89)), Some(Consequence::Forfeit(Seat(0))));
     }
 }

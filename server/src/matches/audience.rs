@@ -8,8 +8,7 @@ use tiltyard_protocol::server::{Ack, Error, Left, MatchInfo, ServerMessage};
 use tiltyard_protocol::{Seat, Tick};
 
 use super::encodings::{Encodings, Frames, Part};
-use super::handle::{Mail, MatchHandle, Request};
-use super::host::End;
+use super::handle::{End, Mail, MatchHandle, Request};
 use super::poller::PollSlot;
 use super::{Closing, Host, Matches};
 use crate::net::connection::{Encoded, Viewer};

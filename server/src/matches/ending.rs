@@ -4,14 +4,12 @@ use std::pin::pin;
 use std::sync::Arc;
 
 use tiltyard_games::Match;
-use tiltyard_protocol::Reason;
 use tiltyard_protocol::server::{Ended, Error, Left, ServerMessage};
-use tiltyard_protocol::{ErrorCode, Outcome, Seat, Tick};
+use tiltyard_protocol::{ErrorCode, Outcome, Reason, Seat, Tick};
 
 use super::Matches;
 use super::audience::Audience;
-use super::handle::{Mail, MatchHandle, Request};
-use super::host::End;
+use super::handle::{End, Mail, MatchHandle, Request};
 use super::journal::{Finished, MatchJournal};
 use super::replay::{Digest, Recording};
 use crate::base::work::{guarded, off_thread};

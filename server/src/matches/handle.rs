@@ -7,11 +7,11 @@ use jiff::Timestamp;
 use parking_lot::Mutex;
 use smallvec::SmallVec;
 use tiltyard_games::{Catalog, Mode};
+use tiltyard_protocol::Object;
 use tiltyard_protocol::server::Error;
 use tiltyard_protocol::{ErrorCode, MatchId, Policy, Seat};
 use tokio::time::Instant;
 
-use super::Closing;
 use super::setup::MatchSetup;
 use crate::net::connection::inbound::RawCommand;
 use crate::net::connection::{Encoded, Viewer};
@@ -193,4 +193,22 @@ impl MatchHandle {
         }
         closed
     }
+}
+
+/// How a match leaves the hall.
+pub(crate) struct Closing {
+    pub(crate) viewers: Vec<Viewer>,
+    pub(crate) last_message: Encoded,
+    /// `None` if it was parked or called off.
+    pub(crate) end: Option<End>,
+    /// What it has added to the database, for which its players are charged.
+    pub(crate) stored_bytes: usize,
+}
+
+#[derive(Clone, serde::Serialize, serde::Deserialize)]
+pub(crate) struct End {
+    pub(crate) winners: Vec<Seat>,
+    pub(crate) everyone_acted: bool,
+    /// The options with which it can be played again, unless its game has failed.
+    pub(crate) rematch: Option<Object>,
 }

@@ -12,7 +12,7 @@ use tiltyard_protocol::server::{Ack, Error, Left, ServerMessage};
 use tiltyard_protocol::{ErrorCode, Policy, Seat, TICK_RATE, Tick};
 use tokio::time::Instant;
 
-use super::absence::{self, Absence, Ruling};
+use super::absence::{self, Absence, Consequence};
 use super::audience::Audience;
 use super::encodings::Frames;
 use super::ending::{Ending, Played};
@@ -432,15 +432,15 @@ impl Live {
 
     fn enforce_absence(&mut self, now: Instant) {
         match self.absence.rule(now) {
-            Some(Ruling::Resume) => self.presence_changed = true,
-            Some(Ruling::Park(seat)) => self.absence.depart(seat, now),
-            Some(Ruling::Forfeit(seat)) => drop(self.withdraw(seat, InputKind::Forfeit, now)),
+            Some(Consequence::Resume) => self.presence_changed = true,
+            Some(Consequence::Park(seat)) => self.absence.depart(seat, now),
+            Some(Consequence::Forfeit(seat)) => drop(self.withdraw(seat, InputKind::Forfeit, now)),
             // It is about to be parked.
-            Some(Ruling::Abandon) if self.policy.can_save => {}
-            Some(Ruling::Abandon) if self.audience.handle.setup.is_alone() => {
+            Some(Consequence::Abandon) if self.policy.can_save => {}
+            Some(Consequence::Abandon) if self.audience.handle.setup.is_alone() => {
                 drop(self.withdraw(Seat(0), InputKind::Forfeit, now))
             }
-            Some(Ruling::Abandon) => self.play.abandon(),
+            Some(Consequence::Abandon) => self.play.abandon(),
             _ => {}
         }
     }

@@ -33,8 +33,8 @@ use tokio_util::task::TaskTracker;
 use self::audience::Audience;
 use self::ending::Ending;
 #[cfg_attr(not(feature = "cluster"), allow(unused_imports))]
-pub(crate) use self::handle::{Mail, MatchHandle, MatchOrder, Request};
-pub(crate) use self::host::{Closing, End, Host, Runner};
+pub(crate) use self::handle::{Closing, End, Mail, MatchHandle, MatchOrder, Request};
+pub(crate) use self::host::{Host, Runner};
 use self::journal::{Journal, MatchJournal};
 use self::lane::Lanes;
 use self::live::{Exit, Live};
@@ -50,7 +50,7 @@ use crate::base::work::{guarded, off_thread};
 use crate::db::Store;
 
 /// How long a new match waits to be on disk, so that no crash can lose one that has been seen.
-const OPENING_PATIENCE: Duration = Duration::from_secs(2);
+const OPENING_TIMEOUT: Duration = Duration::from_secs(2);
 
 const SHORT_TICKS: Tick = Tick(5 * 60 * TICK_RATE);
 const SHORT_BYTES: usize = 1 << 20;
@@ -186,7 +186,7 @@ async fn open(mut audience: Audience, opening: Opening) -> Option<Box<Live>> {
         if store.is_of_a_node() {
             let _ = written.await;
         } else if store.failure().is_none() {
-            let _ = tokio::time::timeout(OPENING_PATIENCE, written).await;
+            let _ = tokio::time::timeout(OPENING_TIMEOUT, written).await;
         }
         Ok(Progress::default())
     } else {

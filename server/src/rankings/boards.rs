@@ -4,7 +4,7 @@ use tiltyard_games::Mode;
 use tiltyard_protocol::http::{BestScore, Board, Ranking, Rating, Record};
 use tiltyard_protocol::{Player, PlayerId, Ranked};
 
-use super::ratings::{Standing, whole};
+use super::ratings::{StoredRating, whole};
 use crate::db::sql::query_as;
 use crate::db::{Result, Store, now, parse};
 
@@ -16,7 +16,7 @@ pub(crate) async fn rating(store: &Store, player: PlayerId, mode: Mode) -> Resul
     if mode.ranked() != Ranked::ByRating {
         return Ok(None);
     }
-    let standing = Standing::at(&mut store.reader().await?, player, mode, now()).await?;
+    let standing = StoredRating::at(&mut store.reader().await?, player, mode, now()).await?;
     Ok(Some(whole(standing.rating.rating)))
 }
 
@@ -39,7 +39,7 @@ pub(crate) async fn ratings(
     let (mut db, mut ratings) = (store.reader().await?, Vec::new());
     for &mode in modes {
         if mode.ranked() == Ranked::ByRating {
-            let standing = Standing::at(&mut db, player, mode, now()).await?;
+            let standing = StoredRating::at(&mut db, player, mode, now()).await?;
             ratings.extend((standing.games > 0).then(|| Rating {
                 game: mode.game().into(),
                 mode: mode.name().into(),

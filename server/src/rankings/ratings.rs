@@ -19,7 +19,7 @@ const EASY_POINTS: f64 = 250.0;
 const VARIANCE_A_DAY: f64 = 100.0;
 
 #[derive(Default)]
-pub(crate) struct Standing {
+pub(crate) struct StoredRating {
     pub(crate) rating: Glicko2Rating,
     pub(crate) games: u32,
     played: u32,
@@ -32,7 +32,7 @@ pub(crate) fn whole(points: f64) -> i32 {
     points.round() as i32
 }
 
-impl Standing {
+impl StoredRating {
     async fn load(db: &mut Db, player: PlayerId, mode: Mode) -> Result<Self> {
         let select = query_as(
             "SELECT rating, deviation, volatility, games, played, opponents, easy_points, rated_at
@@ -129,8 +129,10 @@ pub(crate) async fn rate(
     };
     // After a clock's jump, a replay is dated later than it really ended.
     let (ids, time) = ([one.id, other.id], summary.ended_at.as_microsecond().min(now()));
-    let mut both =
-        [Standing::at(db, ids[0], mode, time).await?, Standing::at(db, ids[1], mode, time).await?];
+    let mut both = [
+        StoredRating::at(db, ids[0], mode, time).await?,
+        StoredRating::at(db, ids[1], mode, time).await?,
+    ];
     // A new name can trade two blows and give up in a moment, which proves nothing of anyone.
     let is_cheap = matches!(summary.outcome.reason, Reason::Resigned | Reason::Forfeited)
         && both[usize::from(seat.result == SeatResult::Win)].is_provisional();
@@ -148,14 +150,14 @@ pub(crate) async fn rate(
         let change = RatingChange { before, after: whole(standing.rating.rating) };
         summary.outcome.seats[own].rating = Some(change);
     }
-    Ok(both.iter().map(Standing::is_provisional).collect())
+    Ok(both.iter().map(StoredRating::is_provisional).collect())
 }
 
 /// Counts a rated match that release 0.1.0 stored towards proving its players' ratings.
 pub(crate) async fn prove(db: &mut Db, summary: &ReplaySummary, mode: Mode) -> Result<()> {
     let [one, other] = &summary.players[..] else { return Ok(()) };
     for (own, opponent) in [(one.id, other.id), (other.id, one.id)] {
-        let mut standing = Standing::load(db, own, mode).await?;
+        let mut standing = StoredRating::load(db, own, mode).await?;
         if standing.games > 0 && standing.is_provisional() {
             standing.note_played(opponent);
             standing.save(db, own, mode).await?;

@@ -1,15 +1,12 @@
 //! An error as an HTTP response: the same JSON on every route.
 
 use axum::Json;
-use axum::extract::Request;
 use axum::http::{HeaderValue, StatusCode, header};
-use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
 use tiltyard_protocol::ErrorCode;
 use tiltyard_protocol::http::ErrorBody;
 use tiltyard_protocol::server::Error;
 
-use super::extract::Shared;
 use crate::db::StoreError;
 
 #[derive(Debug)]
@@ -57,21 +54,4 @@ impl IntoResponse for Failure {
         response.extensions_mut().insert(error);
         response
     }
-}
-
-/// Counts failures for `/metrics`, and leaves a browser or a cache nothing to guess: neither that some
-/// text is a page, nor that a list, from which a name may since have gone, is still fresh.
-pub(crate) async fn count(services: Shared, request: Request, next: Next) -> Response {
-    let mut response = next.run(request).await;
-    if let Some(error) = response.extensions().get::<Error>() {
-        services.metrics.refused(error.code);
-    }
-    response
-        .headers_mut()
-        .insert(header::X_CONTENT_TYPE_OPTIONS, HeaderValue::from_static("nosniff"));
-    response
-        .headers_mut()
-        .entry(header::CACHE_CONTROL)
-        .or_insert(HeaderValue::from_static("no-cache"));
-    response
 }

@@ -5,7 +5,7 @@ use tiltyard_protocol::{Alerts, ErrorCode, Name};
 
 use super::sign_in;
 use crate::accounts::{players, sign_ins};
-use crate::features::moderation::orders::{self, Deed, Order};
+use crate::features::moderation::orders::{self, Order, PlayerOrder};
 use crate::hall::Visitor;
 use crate::services::Services;
 
@@ -14,8 +14,7 @@ pub(super) async fn set_password(
     visitor: &Visitor,
     password: String,
 ) -> Result<(), Error> {
-    sign_in::set_password(&services, visitor.caller.address, visitor.own_visit()?, password)
-        .await?;
+    sign_in::set_password(services, visitor.caller.address, visitor.own_visit()?, password).await?;
     visitor.connection.send(&ServerMessage::PasswordSet);
     Ok(())
 }
@@ -33,7 +32,7 @@ pub(super) async fn end_sign_ins(
     only: Option<&str>,
 ) -> Result<(), Error> {
     let (Services { hall, store, .. }, visit) = (services, visitor.own_visit()?);
-    players::current(store, visit).await?;
+    sign_ins::current(store, visit).await?;
     let ends = |id: &str| id != visit.sign_in && only.is_none_or(|only| only == id);
     // Looking first keeps idle requests away from the disk.
     if sign_ins::of_player(store, visit.player, "").await?.iter().any(|it| ends(&it.id)) {
@@ -51,7 +50,7 @@ pub(super) async fn delete(
     visitor: &Visitor,
     typed: &str,
 ) -> Result<(), Error> {
-    let player = players::current(&services.store, visitor.own_visit()?).await?.player;
+    let player = sign_ins::current(&services.store, visitor.own_visit()?).await?.player;
     if Name::key_of(typed) != Name::key_of(&player.name) {
         let message = format!("To delete your account, give its name: {}.", player.name);
         return Err(Error::new(ErrorCode::BadName, message));
@@ -59,7 +58,7 @@ pub(super) async fn delete(
     let deleting = orders::act(
         &services.store,
         "the player".into(),
-        Deed::About(player.id, Order::Delete),
+        Order::About(player.id, PlayerOrder::Delete),
         None,
     );
     deleting.await?.map(drop).map_err(|_| players::deleted())

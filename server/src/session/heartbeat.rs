@@ -59,14 +59,14 @@ impl Heartbeat {
         }
         self.silent_beats += 1;
         let at = connection.attendance().map(|(at, _)| at).filter(|at| at.seat.is_some());
-        let patience = if at.is_some() { 1 } else { 4 };
+        let stretch = if at.is_some() { 1 } else { 4 };
         let thought = if at.is_some_and(|at| at.may_think) { BEATS_OF_THOUGHT } else { 0 };
         match self.pinged_at_beat {
-            None if self.silent_beats >= 2 * patience => {
+            None if self.silent_beats >= 2 * stretch => {
                 connection.ping();
                 self.pinged_at_beat = Some(self.silent_beats);
             }
-            Some(pinged) if self.silent_beats - pinged >= (BEATS - 2) * patience + thought => {
+            Some(pinged) if self.silent_beats - pinged >= (BEATS - 2) * stretch + thought => {
                 let message = "Nothing was heard from you, not even a pong.";
                 return Err(Closed(Some(CloseReason::too_slow(message))));
             }

@@ -19,7 +19,7 @@ use tiltyard_protocol::server::{Doors, Error, ServerMessage, Welcome};
 use tiltyard_protocol::{Alerts, ErrorCode, PROTOCOL};
 
 use self::heartbeat::Heartbeat;
-use crate::accounts::players;
+use crate::accounts::sign_ins;
 use crate::archive::{beaten, replays};
 use crate::features::tournaments;
 use crate::features::villages::raids;
@@ -31,7 +31,7 @@ use crate::net::connection::{CloseCode, CloseReason, Closed, Connection, Stream,
 use crate::services::Services;
 
 /// How long a peer has to take the last messages and hang up.
-const CLOSE_PATIENCE: Duration = Duration::from_secs(1);
+const CLOSE_TIMEOUT: Duration = Duration::from_secs(1);
 
 pub(crate) struct Session {
     pub(crate) services: Arc<Services>,
@@ -81,16 +81,16 @@ impl Session {
     }
 
     async fn greet(&mut self) -> Result<Visitor, Closed> {
-        let (patience, stopping) =
+        let (time_limit, stopping) =
             (self.services.settings.limits.hello_seconds, self.services.stopping.clone());
         let clock = self.services.clock.clone();
-        let deadline = clock.now() + patience;
+        let deadline = clock.now() + time_limit;
         loop {
             let message = tokio::select! {
                 biased;
                 () = stopping.cancelled() => return Err(Closed(Some(CloseReason::shutting_down()))),
                 () = clock.sleep_until(deadline) => {
-                    let message = format!("Send a good hello within {patience:?} of connecting.");
+                    let message = format!("Send a good hello within {time_limit:?} of connecting.");
                     let reason = CloseReason::new(CloseCode::Policy, ErrorCode::HelloRequired, message);
                     return Err(Closed(Some(reason)));
                 }
@@ -145,7 +145,7 @@ impl Session {
                 .arrival(visit.as_ref().filter(|_| welcome.token.is_some()).map(|it| it.player));
             let mut muted_until = None;
             let row =
-                OptionFuture::from(visit.as_ref().map(|visit| players::current(store, visit)))
+                OptionFuture::from(visit.as_ref().map(|visit| sign_ins::current(store, visit)))
                     .await;
             if let Some(row) = row.transpose()?.filter(|_| welcome.token.is_some()) {
                 let id = row.player.id;
@@ -226,7 +226,7 @@ impl Session {
         if let Some(reason) = &reason {
             self.services.metrics.refused(reason.error.code);
         }
-        let _ = tokio::time::timeout(CLOSE_PATIENCE, self.connection.shut_down(reason)).await;
+        let _ = tokio::time::timeout(CLOSE_TIMEOUT, self.connection.shut_down(reason)).await;
     }
 }
 

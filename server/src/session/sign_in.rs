@@ -7,9 +7,8 @@ use tiltyard_protocol::text::PASSWORD_LENGTH;
 use tiltyard_protocol::{ErrorCode, Name, PlayerId, wording};
 use unicode_normalization::UnicodeNormalization;
 
-use crate::accounts::players::{self, unknown_token};
-use crate::accounts::sign_ins::{self, Proof, Visit};
-use crate::accounts::{password, reserved};
+use crate::accounts::sign_ins::{self, Proof, Visit, unknown_token};
+use crate::accounts::{password, players, reserved};
 use crate::base::secrets::EntryCode;
 use crate::base::work::off_thread;
 use crate::db::Store;
@@ -149,7 +148,7 @@ async fn register(
     }
     let player = stamp.player;
     let (proof, token) = new_sign_in(caller, player, stamp);
-    if !players::register(&services.store, name, &proof, &Visit::of(caller, player, proof.id()))
+    if !sign_ins::register(&services.store, name, &proof, &Visit::of(caller, player, proof.id()))
         .await?
     {
         return Err(taken());
@@ -220,8 +219,8 @@ pub(crate) async fn set_password(
     services.limiter.password_attempt(from, visit.player)?;
     let hash = off_thread(&services.password_work, move || password::hash(&password));
     let hash = hash.await?.map_err(|error| Error::new(ErrorCode::Internal, error.to_string()))?;
-    players::set_password(&services.store, visit, &hash).await?;
-    players::current(&services.store, visit).await.map(drop)
+    sign_ins::set_password(&services.store, visit, &hash).await?;
+    sign_ins::current(&services.store, visit).await.map(drop)
 }
 
 fn parse_name(name: &str) -> Result<Name, Error> {

@@ -1,7 +1,7 @@
 //! The ways of playing that the tournament compares.
 
 use tiltyard_games::siege::{Champion, Siege};
-use tiltyard_games::{Bot, Dice, Game, Sight};
+use tiltyard_games::{Bot, BoxedBot, Dice, Game, Sight};
 use tiltyard_protocol::siege::{Command, Kind, Phase, Spell};
 use tiltyard_protocol::{BotLevel, Seat};
 
@@ -19,7 +19,7 @@ pub(super) enum Style {
 }
 
 impl Style {
-    pub(super) fn player(self, seed: u64) -> Box<dyn Bot<Siege>> {
+    pub(super) fn player(self, seed: u64) -> BoxedBot<Siege> {
         match self {
             Self::Rush { spread } => Box::new(Rush { spread, point: (seed % 3) as u8 }),
             Self::Mash => Box::new(Masher(Dice::new(u128::from(seed).into(), 1))),
@@ -38,7 +38,7 @@ struct Rush {
     point: u8,
 }
 
-impl Bot<Siege> for Rush {
+impl Bot<Sight<Siege>, Command> for Rush {
     fn act(&mut self, sight: &Sight<Siege>) -> Option<Command> {
         if sight.status.phase == Phase::Choose {
             return Some(Command::choose(Kind::King));
@@ -51,7 +51,7 @@ impl Bot<Siege> for Rush {
 
 struct Masher(Dice);
 
-impl Bot<Siege> for Masher {
+impl Bot<Sight<Siege>, Command> for Masher {
     fn act(&mut self, sight: &Sight<Siege>) -> Option<Command> {
         if sight.status.phase == Phase::Choose {
             return Some(Command::choose(Kind::King));
@@ -70,7 +70,7 @@ struct Loner {
     champion: Champion,
 }
 
-impl Bot<Siege> for Loner {
+impl Bot<Sight<Siege>, Command> for Loner {
     fn act(&mut self, sight: &Sight<Siege>) -> Option<Command> {
         if sight.status.phase == Phase::Choose {
             return Some(Command::choose(self.hero));

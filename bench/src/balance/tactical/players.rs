@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use tiltyard_games::arena::tactical::{HouseBot, Tactical};
-use tiltyard_games::{Bot, Dice, Sight};
+use tiltyard_games::{Bot, BoxedBot, Dice, Sight};
 use tiltyard_protocol::arena::tactical::{Command, Entity, Loadout, Phase};
 use tiltyard_protocol::{BotLevel, Cell, Direction, Seat, TICK_RATE};
 
@@ -25,7 +25,7 @@ pub(super) enum Player {
 }
 
 impl Player {
-    pub(super) fn sit(self, seat: Seat, dice: Dice) -> Box<dyn Bot<Tactical>> {
+    pub(super) fn sit(self, seat: Seat, dice: Dice) -> BoxedBot<Tactical> {
         let hard = |dice| HouseBot::new(BotLevel::Hard, seat, dice);
         match self {
             Self::House(level) => Box::new(HouseBot::new(level, seat, dice)),
@@ -39,7 +39,7 @@ impl Player {
 
 struct Lagging(HouseBot, VecDeque<Option<Command>>);
 
-impl Bot<Tactical> for Lagging {
+impl Bot<Sight<Tactical>, Command> for Lagging {
     fn act(&mut self, sight: &Sight<Tactical>) -> Option<Command> {
         let Self(bot, on_the_way) = self;
         on_the_way.push_back(bot.act(sight));
@@ -50,7 +50,9 @@ impl Bot<Tactical> for Lagging {
 /// Picks a loadout, then follows one rule.
 struct Script<F>(Loadout, F);
 
-impl<F: Fn(&Sight<Tactical>) -> Option<Command> + Send> Bot<Tactical> for Script<F> {
+impl<F: Fn(&Sight<Tactical>) -> Option<Command> + Send> Bot<Sight<Tactical>, Command>
+    for Script<F>
+{
     fn act(&mut self, sight: &Sight<Tactical>) -> Option<Command> {
         let Self(loadout, rule) = self;
         if sight.status.phase == Phase::Choose {

@@ -4,24 +4,24 @@ use tiltyard_protocol::arena::classic::{Command, Entity, Phase};
 use tiltyard_protocol::arena::{Armor, Class, Weapon};
 use tiltyard_protocol::{BotLevel, Seat, Tick};
 
-use super::Classic;
+use crate::arena::classic::Sight;
 use crate::arena::gear::{self, Spell};
 use crate::dice::Dice;
-use crate::game::{Bot, SECOND, Sight};
+use crate::game::{Bot, SECOND};
 
 /// Long enough for a person to see each move land.
 const PAUSE_TICKS: u32 = SECOND * 3 / 5;
 /// How long the easy bot waits to see which class it faces.
 const PATIENCE: Tick = Tick(15 * SECOND);
 
-pub(super) struct Duellist {
+pub(super) struct HouseBot {
     level: BotLevel,
     seat: Seat,
     dice: Dice,
     waited: u32,
 }
 
-impl Duellist {
+impl HouseBot {
     pub(super) fn new(level: BotLevel, seat: Seat, dice: Dice) -> Self {
         Self { level, seat, dice, waited: 0 }
     }
@@ -73,8 +73,8 @@ impl Duellist {
     }
 }
 
-impl Bot<Classic> for Duellist {
-    fn act(&mut self, sight: &Sight<Classic>) -> Option<Command> {
+impl Bot<Sight, Command> for HouseBot {
+    fn act(&mut self, sight: &Sight) -> Option<Command> {
         let character = |seat| sight.entities.iter().find(|entity| entity.seat == seat);
         let (own, opponent) = (character(self.seat), character(self.seat.other()));
         let easy = self.level == BotLevel::Easy;

@@ -12,12 +12,12 @@ use tiltyard_protocol::{BotLevel, EntityId, ErrorCode, Listing, Outcome, Reason,
 
 use super::action::{Action, Order};
 use super::armory::ARMORY;
-use super::bot::Duellist;
+use super::bot::HouseBot;
 use super::character::Character;
 use super::exchange::Exchange;
 use crate::arena::gear::CLASSES;
 use crate::dice::Dice;
-use crate::game::{Bot, Game, Moment, Refusal, SECOND, Standing, Verdict};
+use crate::game::{BoxedBot, Game, Moment, Refusal, SECOND, SeatScore, Verdict};
 use crate::referee::to_object;
 use crate::timeline::{Mark, Timeline};
 
@@ -236,10 +236,10 @@ impl Game for Classic {
         }
     }
 
-    fn standing(&self, seat: Seat) -> Standing {
+    fn seat_score(&self, seat: Seat) -> SeatScore {
         let Character { class, health, weapon, armor, damage_dealt, .. } =
             &self.characters[seat.index()];
-        Standing {
+        SeatScore {
             characters: class.iter().map(Class::to_string).collect(),
             score: (*health).max(0).into(),
             details: to_object(&json!({
@@ -255,8 +255,8 @@ impl Game for Classic {
         Some(Options { first_seat: Some(self.first.other()) })
     }
 
-    fn bot(level: BotLevel, seat: Seat, dice: Dice) -> Box<dyn Bot<Self>> {
-        Box::new(Duellist::new(level, seat, dice))
+    fn bot(level: BotLevel, seat: Seat, dice: Dice) -> BoxedBot<Self> {
+        Box::new(HouseBot::new(level, seat, dice))
     }
 
     fn is_setting_up(command: &Command) -> bool {

@@ -6,7 +6,11 @@ mod bot;
 mod character;
 mod duel;
 mod exchange;
+/// All that a bot knows.
+type Sight = crate::game::Seen<wire::Entity, wire::Status, wire::Event>;
 #[cfg(test)]
 mod tests;
+
+use tiltyard_protocol::arena::classic as wire;
 
 pub use duel::Classic;

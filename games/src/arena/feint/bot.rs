@@ -4,12 +4,12 @@
 use tiltyard_protocol::arena::feint::{Command, Deed, Move, Phase};
 use tiltyard_protocol::{BotLevel, Seat, Tick};
 
-use super::Feint;
 use super::duelist::{Duelist, exchange};
 use super::equilibrium::{expectation, odds, solve};
 use super::figures::parts;
+use crate::arena::feint::Sight;
 use crate::dice::Dice;
-use crate::game::{Bot, SECOND, Sight};
+use crate::game::{Bot, SECOND};
 
 /// What a point of power and a spell point are worth, in health.
 const POWER_WORTH: f32 = 0.3;
@@ -170,8 +170,8 @@ impl Reader {
     }
 }
 
-impl Bot<Feint> for Reader {
-    fn act(&mut self, sight: &Sight<Feint>) -> Option<Command> {
+impl Bot<Sight, Command> for Reader {
+    fn act(&mut self, sight: &Sight) -> Option<Command> {
         let choices = &sight.status.choices[self.seat.index()];
         if choices.is_empty() {
             self.due = None;

@@ -18,7 +18,7 @@ use super::story;
 use crate::arena::SEATS;
 use crate::arena::loadout::{self, FIRST_LOADOUT, is_fully_equipped};
 use crate::dice::Dice;
-use crate::game::{Bot, Game, Moment, Refusal, Standing, Verdict};
+use crate::game::{BoxedBot, Game, Moment, Refusal, SeatScore, Verdict};
 use crate::referee::to_object;
 use crate::timeline::{Mark, Timeline};
 
@@ -230,12 +230,12 @@ impl Game for Feint {
         self.verdict.clone()
     }
 
-    fn standing(&self, seat: Seat) -> Standing {
-        let Some(duelists) = self.duelists else { return Standing::default() };
+    fn seat_score(&self, seat: Seat) -> SeatScore {
+        let Some(duelists) = self.duelists else { return SeatScore::default() };
         let Duelist { loadout, health, .. } = duelists[seat.index()];
         let damage = |deeds: &[Deed; 2], seat: Seat| deeds[seat.index()].damage;
         let won = self.history.iter().filter(|it| damage(it, seat) > damage(it, seat.other()));
-        Standing {
+        SeatScore {
             characters: vec![loadout.class.to_string()],
             score: health.max(0).into(),
             details: to_object(&json!({
@@ -257,7 +257,7 @@ impl Game for Feint {
         loadout::of_outcome(outcome)
     }
 
-    fn bot(level: BotLevel, seat: Seat, dice: Dice) -> Box<dyn Bot<Self>> {
+    fn bot(level: BotLevel, seat: Seat, dice: Dice) -> BoxedBot<Self> {
         Box::new(Reader::new(level, seat, dice))
     }
 

@@ -9,8 +9,12 @@ mod duelist;
 mod equilibrium;
 mod figures;
 mod story;
+/// All that a bot knows.
+type Sight = crate::game::Seen<wire::Entity, wire::Status, wire::Event>;
 #[cfg(test)]
 mod tests;
+
+use tiltyard_protocol::arena::feint as wire;
 
 pub use duel::Feint;
 pub use figures::{MOVES, moves, picks};

@@ -23,7 +23,7 @@ use super::{HouseBot, Moment};
 use crate::arena::loadout::{self, FIRST_LOADOUT};
 use crate::arena::{SEATS, gear};
 use crate::dice::Dice;
-use crate::game::{Bot, Game, ReadLoadouts, Refusal, Standing, Verdict, quoted};
+use crate::game::{BoxedBot, Game, ReadLoadouts, Refusal, SeatScore, Verdict, quoted};
 use crate::referee::to_object;
 use crate::timeline::{Mark, Timeline};
 
@@ -263,11 +263,11 @@ impl Game for Tactical {
         self.verdict.clone()
     }
 
-    fn standing(&self, seat: Seat) -> Standing {
+    fn seat_score(&self, seat: Seat) -> SeatScore {
         let was_played =
             |class: &&Class| self.played.iter().any(|round| round[seat.index()].class == **class);
         let tally = self.scorer.tally(seat);
-        Standing {
+        SeatScore {
             characters: gear::CLASSES.iter().filter(was_played).map(Class::to_string).collect(),
             score: tally.rounds_won.into(),
             details: to_object(&tally),
@@ -297,7 +297,7 @@ impl Game for Tactical {
         self.course.as_ref().map(|_| Options::default())
     }
 
-    fn bot(level: BotLevel, seat: Seat, dice: Dice) -> Box<dyn Bot<Self>> {
+    fn bot(level: BotLevel, seat: Seat, dice: Dice) -> BoxedBot<Self> {
         Box::new(HouseBot::new(level, seat, dice))
     }
 

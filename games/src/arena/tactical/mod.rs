@@ -17,8 +17,12 @@ mod maps;
 mod picks;
 mod round;
 mod scorer;
+/// All that a bot knows.
+type Sight = crate::game::Seen<wire::Entity, wire::Status, wire::Event>;
 #[cfg(test)]
 mod tests;
+
+use tiltyard_protocol::arena::tactical as wire;
 
 pub use bot::HouseBot;
 pub use duel::Tactical;

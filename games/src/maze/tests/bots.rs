@@ -31,7 +31,7 @@ fn first_step(goblin: Sketch, health: i32, step_cost: i32) -> Option<Direction> 
     let mut maze = alone(&[goblin, HARMLESS]);
     let run = &mut maze.0.game_mut().0;
     run.creatures[1].cell.x = 8;
-    (run.runners[0].hero.cell.x, run.runners[0].hero.health) = (7, health);
+    (run.adventurers[0].hero.cell.x, run.adventurers[0].hero.health) = (7, health);
     maze.wait(1);
     let creatures = maze.0.sight().entities.iter().filter_map(Entity::creature).collect();
     let survey = Survey { map: maze.run().map.clone(), hero: maze.hero(ADA), creatures, step_cost };

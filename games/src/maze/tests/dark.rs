@@ -10,7 +10,7 @@ fn stalked<const RACE: bool>(seats: usize, steps: i16) -> Corridor<RACE> {
     let run = &mut maze.0.game_mut().0;
     run.map = Grid::of_rows(&["#".repeat(17), format!("#{}#", "-".repeat(15)), "#".repeat(17)]);
     run.dark.as_mut().unwrap().stalkers = vec![Stalker::at(Cell::new(8 + steps, 1))];
-    run.runners.iter_mut().for_each(|runner| runner.hero.cell.x = 8);
+    run.adventurers.iter_mut().for_each(|adventurer| adventurer.hero.cell.x = 8);
     maze
 }
 

@@ -95,7 +95,7 @@ impl<const RACE: bool> Corridor<RACE> {
     }
 
     fn hero(&self, seat: Seat) -> &Hero {
-        &self.run().runners[seat.index()].hero
+        &self.run().adventurers[seat.index()].hero
     }
 
     fn score(&self, seat: Seat) -> i64 {

@@ -7,9 +7,9 @@ use tiltyard_protocol::{BotLevel, Cell, Direction, Seat, Tick};
 
 use super::survey::{self, Spot, UNDER_FIRE};
 use super::{buildings, hero_of, leads};
-use crate::game::{Bot, SECOND, Sight};
+use crate::game::{Bot, SECOND};
 use crate::grid::{Costs, Grid};
-use crate::siege::Siege;
+use crate::siege::Sight;
 use crate::siege::figures::HERO_STEP;
 
 /// A stand is judged by the harm done in this many ticks, set against those spent in reaching it.
@@ -59,7 +59,7 @@ impl Champion {
         }
     }
 
-    fn decide(&mut self, me: &Entity, hero: &Hero, sight: &Sight<Siege>) -> Option<Command> {
+    fn decide(&mut self, me: &Entity, hero: &Hero, sight: &Sight) -> Option<Command> {
         let (now, facing) = (sight.tick + 1, me.facing?);
         if now >= self.plan_at {
             // How many defences' fire it bears at full health. A slow hero cannot get out in time,
@@ -97,8 +97,8 @@ impl Champion {
     }
 }
 
-impl Bot<Siege> for Champion {
-    fn act(&mut self, sight: &Sight<Siege>) -> Option<Command> {
+impl Bot<Sight, Command> for Champion {
+    fn act(&mut self, sight: &Sight) -> Option<Command> {
         let me = hero_of(self.seat, sight).filter(|_| sight.tick >= self.act_at)?;
         let hero = sight.status.heroes.iter().find(|hero| hero.kind == me.kind)?;
         let command = self.decide(me, hero, sight)?;
@@ -108,7 +108,7 @@ impl Bot<Siege> for Champion {
 }
 
 /// The steps to the best stand or, if none is worth its risk, to safety.
-fn plan(me: &Entity, hero: &Hero, nerve: i32, sight: &Sight<Siege>) -> Option<VecDeque<Direction>> {
+fn plan(me: &Entity, hero: &Hero, nerve: i32, sight: &Sight) -> Option<VecDeque<Direction>> {
     let spots = survey::spots(sight);
     let breaks_walls = hero.attack.ahead == 1;
     let costs = Costs::spread(&spots, [me.cell()], |spot| match spot.building {
@@ -142,7 +142,7 @@ fn best_stand(
     too_hot: u64,
     spots: &Grid<Spot>,
     costs: &Costs,
-    sight: &Sight<Siege>,
+    sight: &Sight,
 ) -> Option<Stand> {
     let blows = STAY / u64::from(hero.attack.cooldown.max(1));
     let special_blows = u64::from(me.special_at <= Some(sight.tick + SECOND));

@@ -4,8 +4,8 @@ use tiltyard_protocol::siege::{Command, Kind, Spell};
 use tiltyard_protocol::{BotLevel, Seat, Tick};
 
 use super::{buildings, leads, units};
-use crate::game::{SECOND, Sight};
-use crate::siege::Siege;
+use crate::game::SECOND;
+use crate::siege::Sight;
 
 /// Ground troops lead because they are slow, and so reach the defences as the fliers do.
 const MARCHING_ORDER: [Kind; 6] =
@@ -28,7 +28,7 @@ impl Marshal {
         Self { level, seat, spawn_at: Tick(0), reserve: 0, leader_spawned_at: Tick(0) }
     }
 
-    pub(super) fn act(&mut self, sight: &Sight<Siege>) -> Option<Command> {
+    pub(super) fn act(&mut self, sight: &Sight) -> Option<Command> {
         let reserve = sight.status.reserves.iter().map(|kept| u32::from(kept.left)).sum();
         if std::mem::replace(&mut self.reserve, reserve) != reserve {
             self.leader_spawned_at = sight.tick;
@@ -47,7 +47,7 @@ impl Marshal {
         (would_go_to_waste || follows).then(|| self.spawn(sight)).flatten()
     }
 
-    fn spawn(&mut self, sight: &Sight<Siege>) -> Option<Command> {
+    fn spawn(&mut self, sight: &Sight) -> Option<Command> {
         if sight.tick < self.spawn_at || self.holds_back(sight) {
             return None;
         }
@@ -61,7 +61,7 @@ impl Marshal {
     }
 
     /// A Queen can thin out the wizard towers from beyond their range before the army meets them.
-    fn holds_back(&self, sight: &Sight<Siege>) -> bool {
+    fn holds_back(&self, sight: &Sight) -> bool {
         let time_for_army = match self.level {
             BotLevel::Easy => return false,
             BotLevel::Hard => 110 * SECOND,
@@ -73,14 +73,14 @@ impl Marshal {
             && buildings(sight).filter(|building| building.kind == Kind::WizardTower).count() > 1
     }
 
-    fn cast(&self, sight: &Sight<Siege>) -> Option<Command> {
+    fn cast(&self, sight: &Sight) -> Option<Command> {
         let mut ready = sight.status.spells.iter().filter(|charge| charge.ready_at <= sight.tick);
         let due =
             ready.find(|charge| self.level != BotLevel::Easy && self.pays(charge.spell, sight));
         due.map(|charge| Command::cast(charge.spell))
     }
 
-    fn pays(&self, spell: Spell, sight: &Sight<Siege>) -> bool {
+    fn pays(&self, spell: Spell, sight: &Sight) -> bool {
         let fighters = || units(sight).filter(|unit| unit.kind != Kind::Healer);
         let mut heroes = fighters().filter(|unit| unit.seat.is_some());
         if spell == Spell::Rage {

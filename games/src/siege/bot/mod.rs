@@ -9,9 +9,9 @@ use tiltyard_protocol::{BotLevel, Seat};
 
 pub use self::champion::Champion;
 use self::marshal::Marshal;
-use super::Siege;
 use crate::dice::Dice;
-use crate::game::{Bot, Sight};
+use crate::game::Bot;
+use crate::siege::Sight;
 
 /// The host, whose plan a bot in the other seat leaves alone.
 const LEADER: Seat = Seat(0);
@@ -30,7 +30,7 @@ impl HouseBot {
         Self { level, seat, dice, champion, marshal }
     }
 
-    fn choose(&mut self, sight: &Sight<Siege>) -> Option<Kind> {
+    fn choose(&mut self, sight: &Sight) -> Option<Kind> {
         if !leads(self.seat, sight) {
             // A partner waits to see the leader's hero, and brings the other.
             // A leader whose time runs out is given the King.
@@ -47,8 +47,8 @@ impl HouseBot {
     }
 }
 
-impl<const RAID: bool> Bot<Siege<RAID>> for HouseBot {
-    fn act(&mut self, sight: &Sight<Siege>) -> Option<Command> {
+impl Bot<Sight, Command> for HouseBot {
+    fn act(&mut self, sight: &Sight) -> Option<Command> {
         match sight.status.phase {
             Phase::Choose if hero_of(self.seat, sight).is_none() => {
                 self.choose(sight).map(Command::choose)
@@ -59,19 +59,19 @@ impl<const RAID: bool> Bot<Siege<RAID>> for HouseBot {
     }
 }
 
-fn leads(seat: Seat, sight: &Sight<Siege>) -> bool {
+fn leads(seat: Seat, sight: &Sight) -> bool {
     seat == LEADER || sight.status.onlooker
 }
 
-fn hero_of(seat: Seat, sight: &Sight<Siege>) -> Option<&Entity> {
+fn hero_of(seat: Seat, sight: &Sight) -> Option<&Entity> {
     units(sight).find(|unit| unit.seat == Some(seat))
 }
 
 /// The heroes and troops, whose ids follow the buildings'.
-fn units(sight: &Sight<Siege>) -> impl Iterator<Item = &Entity> {
+fn units(sight: &Sight) -> impl Iterator<Item = &Entity> {
     sight.entities.iter().rev().take_while(|entity| entity.level.is_none())
 }
 
-fn buildings(sight: &Sight<Siege>) -> impl Iterator<Item = &Entity> {
+fn buildings(sight: &Sight) -> impl Iterator<Item = &Entity> {
     sight.entities.iter().take_while(|entity| entity.level.is_some())
 }

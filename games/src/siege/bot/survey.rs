@@ -4,9 +4,8 @@ use tiltyard_protocol::Cell;
 use tiltyard_protocol::siege::{Area, Attack, Entity, Kind};
 
 use super::{buildings, units};
-use crate::game::Sight;
 use crate::grid::Grid;
-use crate::siege::Siege;
+use crate::siege::Sight;
 use crate::siege::footprint::Footprint;
 
 /// The danger of a cell on which one defence would choose the hero.
@@ -21,7 +20,7 @@ pub(super) struct Spot {
     pub(super) danger: u64,
 }
 
-pub(super) fn spots(sight: &Sight<Siege>) -> Grid<Spot> {
+pub(super) fn spots(sight: &Sight) -> Grid<Spot> {
     let mut spots = blank::<Spot>(sight);
     for building in buildings(sight) {
         let footprint = Footprint::of(building);
@@ -49,7 +48,7 @@ pub(super) fn spots(sight: &Sight<Siege>) -> Grid<Spot> {
 }
 
 /// For each cell, the worth of the buildings that the attack hits when it is centred there.
-pub(super) fn rewards(attack: &Attack, sight: &Sight<Siege>) -> Grid<u64> {
+pub(super) fn rewards(attack: &Attack, sight: &Sight) -> Grid<u64> {
     let mut rewards = blank::<u64>(sight);
     for building in buildings(sight).filter(|building| worth(building) > 0) {
         for middle in Footprint::of(building).grown(attack.radius).cells() {
@@ -74,19 +73,19 @@ pub(super) fn worth(building: &Entity) -> u64 {
 }
 
 /// Whether an attack here could set off a wall beside either hero.
-pub(super) fn is_reckless(area: Area, sight: &Sight<Siege>) -> bool {
+pub(super) fn is_reckless(area: Area, sight: &Sight) -> bool {
     buildings(sight).filter(|wall| wall.health <= SHAKY_HEALTH && area.touches(wall)).any(|wall| {
         let blast = wall.blast.map(|radius| Area::square(wall.cell(), radius));
         blast.is_some_and(|blast| units(sight).any(|u| u.seat.is_some() && blast.touches(u)))
     })
 }
 
-fn is_shaky(wall: &Entity, sight: &Sight<Siege>) -> bool {
+fn is_shaky(wall: &Entity, sight: &Sight) -> bool {
     wall.health <= SHAKY_HEALTH
         || wall.health <= 2 * SHAKY_HEALTH && units(sight).any(|unit| unit.target == Some(wall.id))
 }
 
-fn blank<T: Default>(sight: &Sight<Siege>) -> Grid<T> {
+fn blank<T: Default>(sight: &Sight) -> Grid<T> {
     let width = sight.terrain.first().map_or(0, String::len);
     Grid::from_fn(width as i16, sight.terrain.len() as i16, |_| T::default())
 }

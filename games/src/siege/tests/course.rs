@@ -41,7 +41,7 @@ fn victory_is_three_levels_won_with_a_hero_chosen_and_everything_afresh_for_each
         assert_eq!(field.status().phase, Phase::Won);
     }
     assert_eq!(field.referee.verdict(), Some(Verdict::won([ADA], Reason::PlayedOut)));
-    let standing = field.referee.game().standing(ADA);
+    let standing = field.referee.game().seat_score(ADA);
     assert_eq!(standing.characters, ["queen", "king"]);
     assert_eq!((standing.score, &standing.details["levels_won"]), (9000 + 3 * 179, &json!(3)));
 }
@@ -78,7 +78,7 @@ fn half_the_buildings_and_the_town_hall_are_a_star_each_and_are_kept_in_defeat()
         );
     }
     Referee::withdraw(&mut field.referee, ADA, InputKind::Resign).unwrap();
-    assert_eq!(field.referee.game().standing(ADA).score, 2000);
+    assert_eq!(field.referee.game().seat_score(ADA).score, 2000);
 }
 
 #[test]

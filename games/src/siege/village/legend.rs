@@ -4,8 +4,11 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use tiltyard_protocol::text::{excerpt, printable};
 
-use super::map::{GROUND, MARKS};
 use crate::siege::figures::{BUILDINGS, BuildingType, LEVELS};
+
+pub(super) const GROUND: char = '.';
+/// The spawn points, and the hero's start.
+pub(super) const MARKS: [char; 4] = ['1', '2', '3', '@'];
 
 const NAME_LENGTH: usize = 24;
 

@@ -4,7 +4,7 @@ use tiltyard_protocol::Cell;
 use tiltyard_protocol::siege::Kind;
 use tiltyard_protocol::text::is_printable;
 
-use super::legend::{Design, Legend};
+use super::legend::{Design, GROUND, Legend, MARKS};
 use super::{BadVillage, Plot, Village};
 use crate::grid::Grid;
 use crate::siege::footprint::Footprint;
@@ -13,9 +13,6 @@ use crate::siege::footprint::Footprint;
 const MAX_WIDTH: usize = 36;
 const MAX_HEIGHT: usize = 18;
 
-pub(super) const GROUND: char = '.';
-/// The spawn points, and the hero's start.
-pub(super) const MARKS: [char; 4] = ['1', '2', '3', '@'];
 /// The terrain under a building, which shows as rubble once that has fallen.
 const FOUNDATION: char = ':';
 
@@ -122,7 +119,7 @@ impl Map {
                 continue;
             }
             let (other_line, _) = self.place(cell);
-            let trouble = match glyph.map(|&glyph| (glyph, legend.design(glyph))) {
+            let fault = match glyph.map(|&glyph| (glyph, legend.design(glyph))) {
                 None => "runs off the map".to_owned(),
                 Some((GROUND, _)) => format!("is not drawn in full on line {other_line}"),
                 Some((mark, None)) => format!("overlaps the `{mark}` on line {other_line}"),
@@ -131,8 +128,7 @@ impl Map {
                 }
             };
             let ((line, column), (width, height)) = (self.place(corner), figures.size);
-            let cause =
-                format!("the {width}x{height} {} in column {column} {trouble}", figures.name);
+            let cause = format!("the {width}x{height} {} in column {column} {fault}", figures.name);
             return Err(BadVillage::new(line, cause));
         }
         Ok(Plot { figures, footprint, level })

@@ -23,10 +23,10 @@ use crate::db::Store;
 use crate::features::HOOKS;
 use crate::features::moderation::actions::{self, Action};
 use crate::features::moderation::end_of;
-use crate::features::moderation::orders::{self, Deed, HOST, Order};
+use crate::features::moderation::orders::{self, HOST, Order, PlayerOrder};
 
 /// How long a running server has to take an order up.
-const PATIENCE: Duration = Duration::from_secs(5);
+const TIMEOUT: Duration = Duration::from_secs(5);
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
@@ -157,7 +157,7 @@ struct Host<'a> {
 
 impl Host<'_> {
     async fn obey(&self, command: HostCommand) -> Result<String> {
-        let (deed, reason) = match command {
+        let (order, reason) = match command {
             HostCommand::Players { json } => {
                 return Ok(listing::players(
                     players::all(self.store, None).await?,
@@ -169,14 +169,14 @@ impl Host<'_> {
                 return Ok(listing::actions(&actions::all(self.store).await?, json)?);
             }
             HostCommand::Player { command, why } => return self.player(command, why.reason).await,
-            HostCommand::Remove { id, why } => (Deed::Remove(id), why.reason),
+            HostCommand::Remove { id, why } => (Order::Remove(id), why.reason),
             HostCommand::Announce { text } => {
-                (Deed::Announce(line::<CHAT_LENGTH>(&text.join(" "))?), None)
+                (Order::Announce(line::<CHAT_LENGTH>(&text.join(" "))?), None)
             }
-            HostCommand::Cancel { id, why } => (Deed::Cancel(id), why.reason),
-            HostCommand::Drain { why } => (Deed::Drain, why.reason),
+            HostCommand::Cancel { id, why } => (Order::Cancel(id), why.reason),
+            HostCommand::Drain { why } => (Order::Drain, why.reason),
         };
-        Ok(format!("Done: {}", self.act(deed, reason).await?))
+        Ok(format!("Done: {}", self.act(order, reason).await?))
     }
 
     async fn named(&self, name: &str) -> Result<PlayerRow> {
@@ -193,36 +193,37 @@ impl Host<'_> {
                     listing::player(self.store, self.named(&name).await?, self.is_served).await?
                 );
             }
-            Kick { name } => (name, Order::Kick),
-            Ban { name, term, address } => (name, Order::Ban { until: term.until, address }),
-            Unban { name } => (name, Order::Unban),
-            Mute { name, term } => (name, Order::Mute { until: term.until }),
-            Unmute { name } => (name, Order::Unmute),
-            Promote { name } => (name, Order::Promote),
-            Demote { name } => (name, Order::Demote),
-            Person { name } => (name, Order::Person),
-            Delete { name } => (name, Order::Delete),
-            Unpublish { name } => (name, Order::Unpublish),
+            Kick { name } => (name, PlayerOrder::Kick),
+            Ban { name, term, address } => (name, PlayerOrder::Ban { until: term.until, address }),
+            Unban { name } => (name, PlayerOrder::Unban),
+            Mute { name, term } => (name, PlayerOrder::Mute { until: term.until }),
+            Unmute { name } => (name, PlayerOrder::Unmute),
+            Promote { name } => (name, PlayerOrder::Promote),
+            Demote { name } => (name, PlayerOrder::Demote),
+            Person { name } => (name, PlayerOrder::Person),
+            Delete { name } => (name, PlayerOrder::Delete),
+            Unpublish { name } => (name, PlayerOrder::Unpublish),
             Rename { name, new } => {
                 reserved::check(&new)?;
-                (name, Order::Rename(new))
+                (name, PlayerOrder::Rename(new))
             }
             Reset { name } => {
                 let password = hex::encode(random_bytes::<8>());
                 last_lines = format!("\nThe new password is:\n{password}");
                 (
                     name,
-                    Order::Reset {
+                    PlayerOrder::Reset {
                         password_hash: password::hash(&password).map_err(|e| e.to_string())?,
                     },
                 )
             }
         };
-        let (player, deletes) = (self.named(&name).await?.player, matches!(order, Order::Delete));
+        let (player, deletes) =
+            (self.named(&name).await?.player, matches!(order, PlayerOrder::Delete));
         if deletes {
             confirm(&format!("Delete {}, for good?", player.name))?;
         }
-        let action = self.act(Deed::About(player.id, order), reason).await?;
+        let action = self.act(Order::About(player.id, order), reason).await?;
         if deletes {
             erasure::erase(self.store, HOOKS, false).await?;
         }
@@ -230,17 +231,20 @@ impl Host<'_> {
     }
 
     /// Returns once a running server has carried it out.
-    async fn act(&self, deed: Deed, reason: Option<String>) -> Result<Action> {
+    async fn act(&self, order: Order, reason: Option<String>) -> Result<Action> {
         let is_served = self.is_served;
         if !is_served
-            && matches!(deed, Deed::About(_, Order::Kick) | Deed::Announce(_) | Deed::Drain)
+            && matches!(
+                order,
+                Order::About(_, PlayerOrder::Kick) | Order::Announce(_) | Order::Drain
+            )
         {
             return Err(format!("no server is running on {}", self.database).into());
         }
         let user =
             ["SUDO_USER", "USER", "USERNAME"].into_iter().find_map(|it| std::env::var(it).ok());
         let actor = format!("{HOST} {}", text::excerpt(&user.unwrap_or_default()));
-        let action = orders::act(self.store, actor.trim_end().into(), deed, reason).await??;
+        let action = orders::act(self.store, actor.trim_end().into(), order, reason).await??;
         let waiting = async {
             loop {
                 match actions::is_pending(self.store, action.id).await? {
@@ -250,7 +254,7 @@ impl Host<'_> {
                 }
             }
         };
-        timeout(PATIENCE, waiting).await.unwrap_or_else(|_| {
+        timeout(TIMEOUT, waiting).await.unwrap_or_else(|_| {
             eprintln!("tiltyard-server: it is on record, but the server has not taken it up yet");
             Ok(())
         })?;

@@ -3,8 +3,8 @@
 use tiltyard_protocol::server::Error;
 use tiltyard_protocol::{ErrorCode, TournamentId};
 
-use super::orders::{self, Deed};
-use crate::accounts::players;
+use super::orders::{self, Order};
+use crate::accounts::sign_ins;
 use crate::features::tournaments::{self, requests};
 use crate::hall::Visitor;
 use crate::services::Services;
@@ -15,13 +15,13 @@ pub(crate) async fn cancel_tournament(
     id: TournamentId,
 ) -> Result<(), Error> {
     let Services { hall, store, .. } = services;
-    let player = players::current(store, visitor.own_visit()?).await?.player;
+    let player = sign_ins::current(store, visitor.own_visit()?).await?.player;
     match requests::canceller(hall, &player, id) {
         // The last hall has cancelled it.
         Err(gone) if gone.code == ErrorCode::NotFound && visitor.connection.stamp().is_repeat => {}
         role => {
             let cancelling =
-                orders::act(store, format!("{} {}", role?, player.name), Deed::Cancel(id), None);
+                orders::act(store, format!("{} {}", role?, player.name), Order::Cancel(id), None);
             cancelling.await?.map_err(|_| requests::not_open(id))?;
             tournaments::note_change(hall, Some(id));
         }

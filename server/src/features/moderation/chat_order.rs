@@ -6,7 +6,7 @@ use tiltyard_protocol::{ErrorCode, Name, Player, text};
 
 use super::actions::{self, Verb};
 use super::end_of;
-use super::orders::{self, Deed, Order};
+use super::orders::{self, Order, PlayerOrder};
 use crate::accounts::players;
 use crate::db::Store;
 use crate::hall::Hall;
@@ -92,17 +92,16 @@ impl<'a> ChatOrder<'a> {
             return Ok(());
         }
         let (order, reason) = match self.verb {
-            Verb::Ban => {
-                until(rest).map(|(until, rest)| (Order::Ban { until, address: false }, rest))?
-            }
-            Verb::Mute => until(rest).map(|(until, rest)| (Order::Mute { until }, rest))?,
-            Verb::Unban => (Order::Unban, rest),
-            Verb::Unmute => (Order::Unmute, rest),
-            _ if hall.is_online(target.id) => (Order::Kick, rest),
+            Verb::Ban => until(rest)
+                .map(|(until, rest)| (PlayerOrder::Ban { until, address: false }, rest))?,
+            Verb::Mute => until(rest).map(|(until, rest)| (PlayerOrder::Mute { until }, rest))?,
+            Verb::Unban => (PlayerOrder::Unban, rest),
+            Verb::Unmute => (PlayerOrder::Unmute, rest),
+            _ if hall.is_online(target.id) => (PlayerOrder::Kick, rest),
             _ => return Err(refused(format!("{} is not online.", target.name))),
         };
         let reason = Some(reason.to_owned()).filter(|reason| !reason.is_empty());
-        let acting = orders::act(store, actor, Deed::About(target.id, order), reason);
+        let acting = orders::act(store, actor, Order::About(target.id, order), reason);
         let action = acting.await?.map_err(|cause| refused(cause + "."))?;
         hall.tell(from.id, format!("Done: {action}"));
         Ok(())

@@ -17,8 +17,8 @@ pub(crate) const HOST: &str = "host";
 /// How long an address is held for a ban that has no end.
 const USUAL_HOLD: SignedDuration = SignedDuration::from_hours(7 * 24);
 
-pub(crate) enum Deed {
-    About(PlayerId, Order),
+pub(crate) enum Order {
+    About(PlayerId, PlayerOrder),
     Remove(MatchId),
     Announce(String),
     Drain,
@@ -26,7 +26,7 @@ pub(crate) enum Deed {
 }
 
 /// A sanction with no time lasts until it is lifted.
-pub(crate) enum Order {
+pub(crate) enum PlayerOrder {
     Kick,
     Ban { until: Option<Timestamp>, address: bool },
     Unban,
@@ -41,7 +41,7 @@ pub(crate) enum Order {
     Reset { password_hash: String },
 }
 
-impl Order {
+impl PlayerOrder {
     fn verb(&self) -> Verb {
         match self {
             Self::Kick => Verb::Kick,
@@ -64,13 +64,13 @@ impl Order {
 async fn obstacle(
     db: &mut Db,
     row: &PlayerRow,
-    order: &Order,
+    order: &PlayerOrder,
     actor: &str,
 ) -> Result<Option<String>> {
     let player = &row.player;
     let in_force = match order {
-        Order::Ban { .. } | Order::Unban => row.ban.as_ref().map(|_| Verb::Ban),
-        Order::Mute { .. } | Order::Unmute => row.mute.as_ref().map(|_| Verb::Mute),
+        PlayerOrder::Ban { .. } | PlayerOrder::Unban => row.ban.as_ref().map(|_| Verb::Ban),
+        PlayerOrder::Mute { .. } | PlayerOrder::Unmute => row.mute.as_ref().map(|_| Verb::Mute),
         _ => None,
     };
     let author = query_as(
@@ -83,18 +83,18 @@ async fn obstacle(
             "has been dealt with by the host, and only the host can change that"
         }
         _ if house_bots::is_one(player.id) => "is a house bot",
-        Order::Ban { address: true, .. } if row.address.is_none() => "has no known address",
-        Order::Ban { address: true, .. } if is_behind_proxy(db, row).await? => {
+        PlayerOrder::Ban { address: true, .. } if row.address.is_none() => "has no known address",
+        PlayerOrder::Ban { address: true, .. } if is_behind_proxy(db, row).await? => {
             "came through a proxy or a relay, and holding its address would shut out every newcomer. \
              Ban without --address, and see --trusted-proxies"
         }
-        Order::Unban if row.ban.is_none() => "is not banned",
-        Order::Unmute if row.mute.is_none() => "is not muted",
-        Order::Promote if player.moderator => "is a moderator already",
-        Order::Demote if !player.moderator => "is not a moderator",
-        Order::Person if !player.program => "is not marked as a program",
-        Order::Rename(new) if new.as_str() == player.name => "has that name already",
-        Order::Rename(new) => {
+        PlayerOrder::Unban if row.ban.is_none() => "is not banned",
+        PlayerOrder::Unmute if row.mute.is_none() => "is not muted",
+        PlayerOrder::Promote if player.moderator => "is a moderator already",
+        PlayerOrder::Demote if !player.moderator => "is not a moderator",
+        PlayerOrder::Person if !player.program => "is not marked as a program",
+        PlayerOrder::Rename(new) if new.as_str() == player.name => "has that name already",
+        PlayerOrder::Rename(new) => {
             let other = players::name_like(db, new.as_str(), Some(player.id)).await?;
             return Ok(other.map(|other| format!("{new} is taken: there is a {other}")));
         }
@@ -117,17 +117,17 @@ fn term(until: Option<Timestamp>) -> String {
 async fn obey(
     db: &mut Db,
     PlayerRow { player, address, .. }: &PlayerRow,
-    order: &Order,
+    order: &PlayerOrder,
     reason: Option<&str>,
 ) -> Result<Option<String>> {
     let update = |statement| query(statement).bind(player.id.to_string());
     let end = |until: &Option<Timestamp>| until.map_or(i64::MAX, Timestamp::as_microsecond);
     let (update, detail) = match order {
-        Order::Kick | Order::Unpublish | Order::Delete => return Ok(None),
-        Order::Rename(new) => {
+        PlayerOrder::Kick | PlayerOrder::Unpublish | PlayerOrder::Delete => return Ok(None),
+        PlayerOrder::Rename(new) => {
             return aliases::rename(db, player, new).await.map(|()| Some(format!("to {new}")));
         }
-        Order::Ban { until, address: holds } => {
+        PlayerOrder::Ban { until, address: holds } => {
             let mut detail = term(*until);
             if let Some(address) = address.as_ref().filter(|_| *holds) {
                 let until = until.unwrap_or_else(|| Timestamp::now() + USUAL_HOLD);
@@ -142,20 +142,20 @@ async fn obey(
             let ban = update("UPDATE players SET banned_until = ?2, ban_reason = ?3 WHERE id = ?1");
             (ban.bind(end(until)).bind(reason), Some(detail))
         }
-        Order::Mute { until } => {
+        PlayerOrder::Mute { until } => {
             let mute =
                 update("UPDATE players SET muted_until = ?2, mute_reason = ?3 WHERE id = ?1");
             (mute.bind(end(until)).bind(reason), Some(term(*until)))
         }
-        Order::Unban => {
+        PlayerOrder::Unban => {
             update("DELETE FROM address_holds WHERE player_id = ?").execute(&mut *db).await?;
             (update("UPDATE players SET banned_until = 0 WHERE id = ?"), None)
         }
-        Order::Unmute => (update("UPDATE players SET muted_until = 0 WHERE id = ?"), None),
-        Order::Promote => (update("UPDATE players SET moderator = TRUE WHERE id = ?"), None),
-        Order::Demote => (update("UPDATE players SET moderator = FALSE WHERE id = ?"), None),
-        Order::Person => (players::set_program(player.id, false), None),
-        Order::Reset { password_hash } => {
+        PlayerOrder::Unmute => (update("UPDATE players SET muted_until = 0 WHERE id = ?"), None),
+        PlayerOrder::Promote => (update("UPDATE players SET moderator = TRUE WHERE id = ?"), None),
+        PlayerOrder::Demote => (update("UPDATE players SET moderator = FALSE WHERE id = ?"), None),
+        PlayerOrder::Person => (players::set_program(player.id, false), None),
+        PlayerOrder::Reset { password_hash } => {
             sign_ins::end(db, player.id, None, "").await?;
             (
                 update("UPDATE players SET password_hash = ?2 WHERE id = ?1").bind(password_hash),
@@ -170,27 +170,29 @@ async fn obey(
 async fn act_in(
     db: &mut Db,
     actor: String,
-    deed: Deed,
+    order: Order,
     reason: Option<String>,
 ) -> Result<Result<Action, String>> {
     let mut to_delete = None;
-    let (verb, player_id, subject, detail) = match deed {
-        Deed::About(id, order) => {
+    let (verb, player_id, subject, detail) = match order {
+        Order::About(id, order) => {
             let Some(row) = players::find(&mut *db, id).await? else {
                 return Ok(Err("that player has been deleted".into()));
             };
             if let Some(obstacle) = obstacle(db, &row, &order, &actor).await? {
                 return Ok(Err(obstacle));
             }
-            if matches!(order, Order::Unpublish) && !villages::queries::unpublish(db, id).await? {
+            if matches!(order, PlayerOrder::Unpublish)
+                && !villages::queries::unpublish(db, id).await?
+            {
                 return Ok(Err(format!("{} has no published village", row.player.name)));
             }
             let detail = obey(db, &row, &order, reason.as_deref()).await?;
             let name = row.player.name.clone();
-            to_delete = matches!(order, Order::Delete).then_some(row);
+            to_delete = matches!(order, PlayerOrder::Delete).then_some(row);
             (order.verb(), Some(id), name, detail)
         }
-        Deed::Remove(id) => {
+        Order::Remove(id) => {
             let Some(replay) = replays::find(&mut *db, id).await? else {
                 return Ok(Err(format!("there is no replay {id}")));
             };
@@ -198,14 +200,14 @@ async fn act_in(
             let names = wording::names(&replay.summary.players, str::to_owned);
             (Verb::Remove, None, id.to_string(), Some(format!("of {names}")))
         }
-        Deed::Cancel(id) => match tournaments::queries::cancel(db, id).await? {
+        Order::Cancel(id) => match tournaments::queries::cancel(db, id).await? {
             Some(name) => (Verb::Cancel, None, id.to_string(), Some(format!("named {name}"))),
             None => {
                 return Ok(Err(format!("there is no tournament {id}, or it is cancelled already")));
             }
         },
-        Deed::Announce(text) => (Verb::Announce, None, text, None),
-        Deed::Drain => {
+        Order::Announce(text) => (Verb::Announce, None, text, None),
+        Order::Drain => {
             let drain = query("UPDATE server SET draining = TRUE WHERE NOT draining");
             if drain.execute(&mut *db).await? == 0 {
                 return Ok(Err("the server is draining already".into()));
@@ -227,8 +229,8 @@ async fn act_in(
 pub(crate) async fn act(
     store: &Store,
     actor: String,
-    deed: Deed,
+    order: Order,
     reason: Option<String>,
 ) -> Result<Result<Action, String>> {
-    store.transact(|db, _| Box::pin(act_in(db, actor, deed, reason))).await
+    store.transact(|db, _| Box::pin(act_in(db, actor, order, reason))).await
 }

@@ -23,7 +23,7 @@ const LINES: usize = 2000;
 const MARKS: usize = 40;
 /// Unless asked, the page verifies only a match this short, and only if that takes a moment.
 const VERIFIED_UNASKED: Tick = Tick(3 * 60 * TICK_RATE);
-const VERIFY_PATIENCE: Duration =
+const VERIFY_TIMEOUT: Duration =
     Duration::from_millis(if cfg!(debug_assertions) { 2000 } else { 25 });
 
 #[derive(Template)]
@@ -66,11 +66,11 @@ pub(super) async fn replay(
         Ok::<_, Failure>(story)
     };
     let checking = async {
-        let patience = match waits {
+        let time_limit = match waits {
             true => Duration::MAX,
-            false => (replay.ticks <= VERIFIED_UNASKED).then_some(VERIFY_PATIENCE)?,
+            false => (replay.ticks <= VERIFIED_UNASKED).then_some(VERIFY_TIMEOUT)?,
         };
-        timeout(patience, playback::check(&services, &stored)).await.ok()?.ok()
+        timeout(time_limit, playback::check(&services, &stored)).await.ok()?.ok()
     };
     let (story, verification) = tokio::join!(reading, checking);
     let story = story?;

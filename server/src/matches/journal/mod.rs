@@ -235,11 +235,11 @@ impl Journal {
             return Ok(false);
         }
         // An empty transaction finds a lock; only a real write finds that a full disk has room.
-        let (to_write, troubled) = (&*sealed, self.store.failure().is_some());
+        let (to_write, is_failing) = (&*sealed, self.store.failure().is_some());
         let outcomes = self
             .store
             .transact_first(!results.is_empty(), |db, _| {
-                Box::pin(write(db, self, to_write, &results, troubled))
+                Box::pin(write(db, self, to_write, &results, is_failing))
             })
             .await?;
         waiting.into_iter().zip(outcomes).for_each(|(tell, outcome)| drop(tell.send(outcome)));
@@ -257,7 +257,7 @@ async fn write(
     journal: &Journal,
     sealed: &Sealed,
     results: &[Arc<Finished>],
-    troubled: bool,
+    is_failing: bool,
 ) -> Result<Vec<Outcome>> {
     let (Sealed { batch, position, keep_from, trimmed_to }, node) = (sealed, journal.store.node());
     for setup in &batch.opened {
@@ -277,7 +277,7 @@ async fn write(
             .execute(&mut *db)
             .await?;
     }
-    if troubled {
+    if is_failing {
         query("UPDATE server SET probed_at = ?").bind(now()).execute(&mut *db).await?;
     }
     let mut outcomes = Vec::new();

@@ -2,11 +2,11 @@
 
 use std::fmt;
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
-use std::sync::{Arc, LazyLock};
+use std::sync::LazyLock;
 
 use axum::http::HeaderMap;
 
-use super::{Limiter, Permit};
+use super::Limiter;
 
 /// Whom a limit counts against: an IPv4 address, or an IPv6 network, since one host has a whole /64.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -26,13 +26,6 @@ impl From<Address> for IpAddr {
     fn from(Address(ip): Address) -> Self {
         ip
     }
-}
-
-/// The other end of a connection. It travels with each request, and outlives an upgrade.
-#[derive(Clone)]
-pub(crate) struct Peer {
-    pub(crate) ip: IpAddr,
-    pub(super) _permit: Arc<Permit>,
 }
 
 impl fmt::Display for Address {

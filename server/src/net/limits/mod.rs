@@ -15,13 +15,13 @@ use ipnet::IpNet;
 use tiltyard_protocol::PlayerId;
 use tiltyard_protocol::server::Error;
 
-pub(crate) use self::address::{Address, Peer, is_forwarded};
+pub(crate) use self::address::{Address, is_forwarded};
 pub(crate) use self::allowance::Allowance;
 use self::budget::Budgets;
 pub(crate) use self::budget::{AddressBudget, Budget, Excess};
 use self::chat::ChatLimits;
 use self::occupancy::Occupancy;
-pub(crate) use self::occupancy::Permit;
+pub(crate) use self::occupancy::{Peer, Permit};
 pub(crate) use self::rate::Rate;
 use crate::base::settings::Settings;
 

@@ -1,6 +1,7 @@
 //! Limits on things that are held for a while, in all and by address.
 
 use std::collections::HashMap;
+use std::net::IpAddr;
 use std::sync::Arc;
 
 use parking_lot::Mutex;
@@ -76,4 +77,11 @@ impl Drop for Permit {
             }
         }
     }
+}
+
+/// The other end of a connection. It travels with each request, and outlives an upgrade.
+#[derive(Clone)]
+pub(crate) struct Peer {
+    pub(crate) ip: IpAddr,
+    pub(super) _permit: Arc<Permit>,
 }

@@ -3,9 +3,9 @@
 use tiltyard_protocol::arena::tactical::{Command, Drill, Entity, Lesson};
 use tiltyard_protocol::{Direction, Seat};
 
-use crate::arena::tactical::Tactical;
+use crate::arena::tactical::Sight;
 use crate::arena::tactical::ground::Ground;
-use crate::game::{SECOND, Sight};
+use crate::game::SECOND;
 
 /// For the pupil to read a new drill.
 const READING_TICKS: u32 = 3 * SECOND;
@@ -15,7 +15,7 @@ const BLOW_REST_TICKS: u32 = SECOND;
 /// A charge is taught from this far.
 const CHARGE_GAP: u32 = 4;
 
-pub(super) fn act(lesson: Lesson, seat: Seat, sight: &Sight<Tactical>) -> Option<Command> {
+pub(super) fn act(lesson: Lesson, seat: Seat, sight: &Sight) -> Option<Command> {
     let character =
         |seat| sight.entities.iter().filter_map(Entity::character).find(|it| it.seat == seat);
     let (me, pupil) = (character(seat)?, character(seat.other())?);

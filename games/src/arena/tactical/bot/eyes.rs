@@ -6,12 +6,12 @@ use tiltyard_protocol::arena::tactical::{Area, Character, Deed, Entity, Loadout,
 use tiltyard_protocol::{Cell, EntityId, Seat, Tick};
 
 use super::skill::Skill;
-use crate::arena::tactical::Tactical;
+use crate::arena::tactical::Sight;
 use crate::arena::tactical::aim::Aim;
 use crate::arena::tactical::figures::FIREBALL_PACE;
 use crate::arena::tactical::ground::Ground;
 use crate::dice::Dice;
-use crate::game::{SECOND, Sight};
+use crate::game::SECOND;
 
 /// How long before the fire closes a bot leaves the ground that it will take.
 const FIRE_FORESIGHT_TICKS: u32 = 3 * SECOND;
@@ -70,7 +70,7 @@ impl Eyes {
     /// Takes in a tick of battle, and gives the bot's own character once it has seen the opponent.
     pub(super) fn watch(
         &mut self,
-        sight: &Sight<Tactical>,
+        sight: &Sight,
         seat: Seat,
         skill: &Skill,
         dice: &mut Dice,
@@ -112,11 +112,7 @@ impl Eyes {
         Some(me)
     }
 
-    pub(super) fn situation(
-        &self,
-        sight: &Sight<Tactical>,
-        me: Character,
-    ) -> Option<Situation<'_>> {
+    pub(super) fn situation(&self, sight: &Sight, me: Character) -> Option<Situation<'_>> {
         let (now, status, foe) = (sight.tick, &sight.status, self.seen.foe);
         let fire = status.fire?;
         let closing = fire.closes_at <= now + FIRE_FORESIGHT_TICKS && fire.next.w > 0;

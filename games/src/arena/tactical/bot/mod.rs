@@ -12,9 +12,10 @@ use tiltyard_protocol::{BotLevel, Seat, Tick};
 
 use self::eyes::Eyes;
 use self::skill::Skill;
-use super::{Tactical, is_fully_equipped, loadouts};
+use super::{is_fully_equipped, loadouts};
+use crate::arena::tactical::Sight;
 use crate::dice::Dice;
-use crate::game::{Bot, Sight};
+use crate::game::Bot;
 
 /// It gives each order this many ticks before it is free, as a person does, so that a slow link
 /// does not leave it standing between steps.
@@ -60,7 +61,7 @@ impl HouseBot {
         self.dice.pick(&sound.collect::<Vec<_>>()).copied()
     }
 
-    fn fight(&mut self, sight: &Sight<Tactical>) -> Option<Command> {
+    fn fight(&mut self, sight: &Sight) -> Option<Command> {
         let now = sight.tick;
         let me = self.eyes.watch(sight, self.seat, &self.skill, &mut self.dice)?;
         let awaiting_order = me.ready_at == self.ordered_from && now < self.gives_up_at;
@@ -79,8 +80,8 @@ impl HouseBot {
     }
 }
 
-impl Bot<Tactical> for HouseBot {
-    fn act(&mut self, sight: &Sight<Tactical>) -> Option<Command> {
+impl Bot<Sight, Command> for HouseBot {
+    fn act(&mut self, sight: &Sight) -> Option<Command> {
         let status = &sight.status;
         match status.phase {
             Phase::Choose if !status.sides[self.seat.index()].picked => {

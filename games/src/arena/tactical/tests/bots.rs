@@ -45,7 +45,7 @@ fn a_hard_bot_dodges_most_slow_blows_and_an_easy_one_few() {
         let dodges = |&seed: &u64| {
             let mut duel = against(level, FIGHTER, fighter(Weapon::Dagger, Armor::Leather), seed);
             duel.place(ADA, 9, 6).place(BRIN, 10, 6).order(ADA, Command::Attack).wait(15);
-            let tally = duel.referee.game().standing(ADA).details;
+            let tally = duel.referee.game().seat_score(ADA).details;
             tally["hits"] == 0
         };
         (0..50).filter(dodges).count()

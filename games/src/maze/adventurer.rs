@@ -16,14 +16,14 @@ pub(super) enum Intent {
     Throw(Hand),
 }
 
-pub(super) struct Runner {
+pub(super) struct Adventurer {
     pub(super) name: String,
     pub(super) hero: Hero,
     pub(super) intent: Option<Intent>,
     pub(super) next_step: Tick,
 }
 
-impl Runner {
+impl Adventurer {
     pub(super) fn new(name: &str, seat: Seat, cell: Cell, starts_at: Tick) -> Self {
         let hero = Hero {
             id: EntityId(FIRST_ID + u32::from(seat.0)),
