@@ -5,20 +5,19 @@ use std::fmt;
 use jiff::Timestamp;
 use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
 
 use crate::error::Error;
 use crate::tournament::Podium;
 use crate::units::fixed_width;
 use crate::{MatchId, Object, Outcome, PlayerId, Seat, SeatedPlayer, Tick, TournamentId};
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct ErrorBody {
     pub error: Error,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Health {
     /// `ok`, or `degraded` while the database cannot be written.
     pub status: String,
@@ -34,17 +33,16 @@ pub struct Health {
     pub error: Option<Error>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct ReplaySummary {
     pub id: MatchId,
     pub game: String,
     pub mode: String,
     pub rated: bool,
-    #[cfg_attr(feature = "openapi", schema(value_type = String, format = DateTime))]
+    #[schema(value_type = String, format = DateTime)]
     #[serde(serialize_with = "fixed_width")]
     pub started_at: Timestamp,
-    #[cfg_attr(feature = "openapi", schema(value_type = String, format = DateTime))]
+    #[schema(value_type = String, format = DateTime)]
     #[serde(serialize_with = "fixed_width")]
     pub ended_at: Timestamp,
     pub ticks: Tick,
@@ -60,15 +58,14 @@ pub struct ReplaySummary {
     pub loadouts: Vec<Loadout>,
     /// The day whose daily game it is.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    #[cfg_attr(feature = "openapi", schema(value_type = Option<String>, format = Date))]
+    #[schema(value_type = Option<String>, format = Date)]
     pub day: Option<Date>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub tournament: Option<TournamentId>,
 }
 
 /// Where a match came from.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Origin {
     /// Made by a player, alone, with bots or with friends. A rematch is one too.
@@ -86,6 +83,12 @@ pub enum Origin {
     Unknown,
 }
 
+impl Origin {
+    /// Each, as it is written.
+    pub const NAMES: [&str; 7] =
+        ["table", "queue", "challenge", "tournament", "daily", "raid", "practice"];
+}
+
 impl fmt::Display for Origin {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.serialize(f)
@@ -93,8 +96,7 @@ impl fmt::Display for Origin {
 }
 
 /// What a seat wore and wielded. In a duel without rounds, it is what the seat had at the end.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Loadout {
     pub seat: Seat,
     /// From 1.
@@ -104,8 +106,7 @@ pub struct Loadout {
     pub armor: String,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct ReplayPage {
     pub replays: Vec<ReplaySummary>,
     /// Null on the last page.
@@ -116,23 +117,21 @@ pub struct ReplayPage {
 }
 
 /// All that is needed to run a match again.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct ReplayInputs {
     pub id: MatchId,
     pub game: String,
     pub mode: String,
     pub rules_version: u32,
     pub seed: String,
-    #[cfg_attr(feature = "openapi", schema(value_type = Object))]
+    #[schema(value_type = Object)]
     pub options: Object,
     pub players: Vec<SeatedPlayer>,
     pub ticks: Tick,
     pub inputs: Vec<Input>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Input {
     /// The tick in which it took effect.
     pub tick: Tick,
@@ -140,12 +139,11 @@ pub struct Input {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub seat: Option<Seat>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    #[cfg_attr(feature = "openapi", schema(value_type = Option<Object>))]
+    #[schema(value_type = Option<Object>)]
     pub command: Option<Object>,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum InputKind {
     #[default]
@@ -158,16 +156,14 @@ pub enum InputKind {
     Unknown,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Verification {
     pub verified: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub reason: Option<Unverified>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Unverified {
     OtherRules,
@@ -177,37 +173,34 @@ pub enum Unverified {
     Unknown,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct LiveMatches {
     pub matches: Vec<LiveMatch>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct LiveMatch {
     pub id: MatchId,
     pub game: String,
     pub mode: String,
     pub rated: bool,
-    #[cfg_attr(feature = "openapi", schema(value_type = String, format = DateTime))]
+    #[schema(value_type = String, format = DateTime)]
     #[serde(serialize_with = "fixed_width")]
     pub started_at: Timestamp,
     pub players: Vec<SeatedPlayer>,
     /// The day whose daily game it is.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    #[cfg_attr(feature = "openapi", schema(value_type = Option<String>, format = Date))]
+    #[schema(value_type = Option<String>, format = Date)]
     pub day: Option<Date>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub tournament: Option<TournamentId>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct PlayerPage {
     pub id: PlayerId,
     pub name: String,
-    #[cfg_attr(feature = "openapi", schema(value_type = String, format = DateTime))]
+    #[schema(value_type = String, format = DateTime)]
     #[serde(serialize_with = "fixed_width")]
     pub created_at: Timestamp,
     pub online: bool,
@@ -228,8 +221,7 @@ pub struct PlayerPage {
     pub podiums: Vec<Podium>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Record {
     pub game: String,
     pub mode: String,
@@ -239,8 +231,7 @@ pub struct Record {
 }
 
 /// One player's results against another.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct HeadToHead {
     pub player: String,
     pub opponent: String,
@@ -253,8 +244,7 @@ pub struct HeadToHead {
     pub modes: Vec<Record>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct RatingHistory {
     /// Oldest first.
     pub history: Vec<RatingPoint>,
@@ -263,10 +253,9 @@ pub struct RatingHistory {
 }
 
 /// A rating as one match left it.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct RatingPoint {
-    #[cfg_attr(feature = "openapi", schema(value_type = String, format = DateTime))]
+    #[schema(value_type = String, format = DateTime)]
     #[serde(serialize_with = "fixed_width")]
     pub at: Timestamp,
     pub rating: i32,
@@ -274,8 +263,7 @@ pub struct RatingPoint {
 }
 
 /// A Glicko-2 rating.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Rating {
     pub game: String,
     pub mode: String,
@@ -288,8 +276,7 @@ pub struct Rating {
     pub provisional: bool,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct BestScore {
     pub game: String,
     pub mode: String,
@@ -300,16 +287,14 @@ pub struct BestScore {
     pub replay: Option<MatchId>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Leaderboard {
     pub game: String,
     pub mode: String,
     pub boards: Vec<Board>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Board {
     /// `rating`, `wins`, or the variant that is ranked apart, such as `hard`.
     pub name: String,
@@ -324,8 +309,7 @@ pub struct Board {
     pub own: Option<Ranking>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Ranking {
     pub rank: u32,
     pub name: String,
@@ -338,8 +322,7 @@ pub struct Ranking {
     pub replay: Option<MatchId>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Stats {
     pub modes: Vec<ModeStats>,
     /// Why the list is empty, if the filters can match nothing.
@@ -347,8 +330,7 @@ pub struct Stats {
     pub hint: Option<String>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct ModeStats {
     pub game: String,
     pub mode: String,
@@ -361,8 +343,7 @@ pub struct ModeStats {
 }
 
 /// The results of the matches in which a seat had this loadout, in any round.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct LoadoutRate {
     pub class: String,
     pub weapon: String,
@@ -374,8 +355,7 @@ pub struct LoadoutRate {
     pub win_rate: f64,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct WinRate {
     pub character: String,
     /// The opposing character, in a match-up.
@@ -389,11 +369,10 @@ pub struct WinRate {
 }
 
 /// One day's board.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct DailyBoard {
     pub game: String,
-    #[cfg_attr(feature = "openapi", schema(value_type = String, format = Date))]
+    #[schema(value_type = String, format = Date)]
     pub date: Date,
     /// Its runs are still secret.
     pub open: bool,
@@ -409,14 +388,12 @@ pub struct DailyBoard {
     pub streak: Option<u32>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Games {
     pub games: Vec<GameMode>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct GameMode {
     pub game: String,
     pub mode: String,
@@ -432,19 +409,17 @@ pub struct GameMode {
     /// How to play, a paragraph each.
     pub guide: Vec<String>,
     /// A JSON Schema for each of `options`, `command`, `entity`, `status` and `event`.
-    #[cfg_attr(feature = "openapi", schema(value_type = Object))]
+    #[schema(value_type = Object)]
     pub schemas: crate::Object,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Seats {
     pub min: u8,
     pub max: u8,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct GameOption {
     pub option: String,
     pub label: String,
@@ -452,8 +427,7 @@ pub struct GameOption {
     pub values: Vec<OptionValue>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct OptionValue {
     pub value: String,
     pub meaning: String,

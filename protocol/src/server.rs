@@ -3,6 +3,7 @@
 use jiff::Timestamp;
 use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
 
 use crate::client::Encoding;
 pub use crate::error::Error;
@@ -15,8 +16,7 @@ use crate::{
     TournamentId, View,
 };
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(tag = "type", rename_all = "snake_case")]
 pub enum ServerMessage {
     Welcome(Welcome),
@@ -53,8 +53,7 @@ pub enum ServerMessage {
     Unknown,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Welcome {
     /// Null for someone who only watches.
     pub player: Option<Player>,
@@ -96,16 +95,14 @@ pub struct Welcome {
 }
 
 /// A command was accepted. It comes before the frame of its tick.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 pub struct Ack {
     pub seq: u64,
     /// The tick to which it applied.
     pub tick: Tick,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Progress {
     pub game: String,
     pub mode: String,
@@ -114,8 +111,7 @@ pub struct Progress {
 }
 
 /// How someone who has installed nothing gets in.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Doors {
     /// What the hall's links begin with, if its host has said.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -125,8 +121,7 @@ pub struct Doors {
 }
 
 /// A saved match, which `resume` carries on.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Parked {
     #[serde(rename = "match")]
     pub match_id: MatchId,
@@ -135,7 +130,7 @@ pub struct Parked {
     pub tick: Tick,
     /// The day whose daily game it is.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    #[cfg_attr(feature = "openapi", schema(value_type = Option<String>, format = Date))]
+    #[schema(value_type = Option<String>, format = Date)]
     pub day: Option<Date>,
     /// Its place among the game's saves, if that is not the usual one: `level`, `village` or `lesson`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -143,8 +138,7 @@ pub struct Parked {
 }
 
 /// A table with a seat still free.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Table {
     pub code: String,
     pub game: String,
@@ -158,8 +152,7 @@ pub struct Table {
     pub challenge: Option<Terms>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Queued {
     pub game: String,
     pub mode: String,
@@ -172,8 +165,7 @@ pub struct Queued {
 }
 
 /// The whole state of a match. It replaces whatever the client had.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Snapshot {
     pub protocol: u32,
     #[serde(rename = "match")]
@@ -205,8 +197,7 @@ impl Snapshot {
     }
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Presence {
     pub paused: bool,
     pub absent: Vec<Absent>,
@@ -221,8 +212,7 @@ pub struct Presence {
     pub waits_for_storage: bool,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Absent {
     pub seat: Seat,
     /// Until the seat forfeits.
@@ -230,16 +220,14 @@ pub struct Absent {
 }
 
 /// The match is over, and its replay is stored under the same id.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Ended {
     #[serde(rename = "match")]
     pub match_id: MatchId,
     pub outcome: Outcome,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Left {
     /// The match that leaving parked.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -247,8 +235,7 @@ pub struct Left {
 }
 
 /// Someone from the last match wants another. `rematch` accepts, and `leave` declines.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct RematchOffered {
     #[serde(rename = "match")]
     pub match_id: MatchId,
@@ -256,16 +243,14 @@ pub struct RematchOffered {
 }
 
 /// The rematch that was offered cannot be had any more, since `from` has left.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct RematchWithdrawn {
     #[serde(rename = "match")]
     pub match_id: MatchId,
     pub from: String,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Chat {
     pub from: String,
     /// The speaker's, by which someone may have muted them.
@@ -279,27 +264,24 @@ pub struct Chat {
 }
 
 /// From the hall itself. No player can send one.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Notice {
     pub text: String,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct SignIns {
     /// The last used comes first.
     pub sign_ins: Vec<SignIn>,
 }
 
 /// A token or an SSH key that opens an account.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct SignIn {
     pub id: String,
     /// `client`, `browser`, `ssh` or `ssh_key`.
     pub way: String,
-    #[cfg_attr(feature = "openapi", schema(value_type = String, format = DateTime))]
+    #[schema(value_type = String, format = DateTime)]
     #[serde(serialize_with = "fixed_width")]
     pub used_at: Timestamp,
     /// Where it was last used from.
@@ -310,8 +292,7 @@ pub struct SignIn {
 }
 
 /// Who is here. The lists are cut short on a busy server; the counts are whole.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Hall {
     pub online_count: u32,
     pub online: Vec<String>,
@@ -334,8 +315,7 @@ pub struct Hall {
 }
 
 /// A challenge, as one of its two sides sees it.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Terms {
     pub opponent: String,
     pub rated: bool,
@@ -346,8 +326,7 @@ pub struct Terms {
 }
 
 /// It is accepted with `join`, and refused with `decline`.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Challenged {
     pub from: String,
     /// As in a line of chat.
@@ -356,22 +335,20 @@ pub struct Challenged {
     pub code: String,
     pub game: String,
     pub mode: String,
-    #[cfg_attr(feature = "openapi", schema(value_type = Object))]
+    #[schema(value_type = Object)]
     #[serde(default)]
     pub options: crate::Object,
     #[serde(default)]
     pub challenge: Terms,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct ChallengeWithdrawn {
     pub code: String,
 }
 
 /// A match that has ended, and that the player has yet to leave.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct LastResult {
     #[serde(flatten)]
     pub info: MatchInfo,
@@ -382,8 +359,7 @@ pub struct LastResult {
 }
 
 /// What a snapshot does not say. It follows a viewer's first snapshot, and comes at each change.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct MatchInfo {
     #[serde(rename = "match")]
     pub match_id: MatchId,
@@ -395,7 +371,7 @@ pub struct MatchInfo {
     pub series: Vec<u32>,
     /// The day whose daily game it is.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    #[cfg_attr(feature = "openapi", schema(value_type = Option<String>, format = Date))]
+    #[schema(value_type = Option<String>, format = Date)]
     pub day: Option<Date>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub tournament: Option<TournamentId>,

@@ -2,6 +2,7 @@
 
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
 
 use crate::units::fixed_width;
 use crate::{MatchId, TournamentId};
@@ -9,8 +10,7 @@ use crate::{MatchId, TournamentId};
 /// The most characters in a tournament's name.
 pub const NAME_LENGTH: usize = 40;
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Tournament {
     pub id: TournamentId,
     pub name: String,
@@ -24,10 +24,10 @@ pub struct Tournament {
     pub programs: bool,
     /// Null once that player has been deleted.
     pub maker: Option<String>,
-    #[cfg_attr(feature = "openapi", schema(value_type = String, format = DateTime))]
+    #[schema(value_type = String, format = DateTime)]
     #[serde(serialize_with = "fixed_width")]
     pub starts_at: Timestamp,
-    #[cfg_attr(feature = "openapi", schema(value_type = String, format = DateTime))]
+    #[schema(value_type = String, format = DateTime)]
     #[serde(serialize_with = "fixed_width")]
     pub ends_at: Timestamp,
     /// Until it starts, or until its last pairing.
@@ -43,8 +43,7 @@ pub struct Tournament {
     pub url: Option<String>,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum TournamentState {
     #[default]
@@ -56,8 +55,7 @@ pub enum TournamentState {
     Unknown,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Standing {
     pub rank: u32,
     pub name: String,
@@ -76,21 +74,19 @@ pub struct Standing {
     pub playing: Option<MatchId>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Tournaments {
     /// Those that have not ended come first. Each has its best three.
     pub tournaments: Vec<Tournament>,
 }
 
 /// One of the first three places in a tournament.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Podium {
     pub tournament: TournamentId,
     pub name: String,
     pub place: u32,
-    #[cfg_attr(feature = "openapi", schema(value_type = String, format = DateTime))]
+    #[schema(value_type = String, format = DateTime)]
     #[serde(serialize_with = "fixed_width")]
     pub ends_at: Timestamp,
 }

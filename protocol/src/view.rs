@@ -6,18 +6,18 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
 
 use crate::{EntityId, Object, Tick};
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct View {
     /// Rows of text, one character a cell. A frame changes it only by its `revealed`.
     pub terrain: Vec<String>,
     /// In order of id.
     pub entities: Vec<Entity>,
     /// `phase`, and the game's own fields.
-    #[cfg_attr(feature = "openapi", schema(value_type = Object))]
+    #[schema(value_type = Object)]
     pub status: Object,
 }
 
@@ -53,8 +53,7 @@ impl View {
 }
 
 /// What one tick changed.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Frame {
     pub tick: Tick,
     /// Entities that are new or different, whole.
@@ -64,7 +63,7 @@ pub struct Frame {
     pub removed: Vec<EntityId>,
     /// The whole status, if any of it changed.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    #[cfg_attr(feature = "openapi", schema(value_type = Option<Object>))]
+    #[schema(value_type = Option<Object>)]
     pub status: Option<Object>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub events: Vec<Event>,
@@ -73,8 +72,7 @@ pub struct Frame {
 }
 
 /// A cell of the terrain that was not known until now.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 pub struct Revealed {
     pub x: i16,
     pub y: i16,
@@ -93,14 +91,13 @@ impl Revealed {
     }
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Entity {
     pub id: EntityId,
     pub kind: String,
     /// `x`, `y`, `health`, `seat` and the game's own fields, where they apply.
     #[serde(flatten)]
-    #[cfg_attr(feature = "openapi", schema(value_type = std::collections::HashMap<String, Value>))]
+    #[schema(value_type = std::collections::HashMap<String, Value>)]
     pub fields: Object,
 }
 
@@ -111,15 +108,14 @@ impl Entity {
     }
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Event {
     pub kind: String,
     /// The event's line in the transcript, if it has one.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub text: Option<String>,
     #[serde(flatten)]
-    #[cfg_attr(feature = "openapi", schema(value_type = std::collections::HashMap<String, Value>))]
+    #[schema(value_type = std::collections::HashMap<String, Value>)]
     pub fields: Object,
 }
 

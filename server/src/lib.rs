@@ -28,12 +28,12 @@ pub use app::config::Config;
 pub use app::server::Server;
 pub use app::store::{insert_result, open_store, store_result};
 pub use base::error::StartError;
-pub use db::sql::Db;
+pub use db::Db;
 pub use http::filters::check_search;
+pub use matches::MatchSetup;
 pub use matches::house_bots::bot as house_bot;
 pub use matches::journal::Finished;
 pub use matches::replay::{Recorder, Recording, pack};
-pub use matches::setup::MatchSetup;
 pub use net::connection::inbound::{Inbound, RawCommand, parse as parse_message};
 
 /// What a server would say to a table with these options, without starting one.

@@ -4,8 +4,7 @@ use std::collections::HashMap;
 
 use tiltyard_protocol::{Name, Player};
 
-use crate::db::Result;
-use crate::db::sql::{Db, Executor, query, query_as};
+use crate::db::{Db, Executor, Result, query, query_as};
 
 /// The key of each name that a renamed player has had, and of that player's first.
 #[derive(Clone)]

@@ -4,8 +4,7 @@ use std::collections::BTreeSet;
 
 use tiltyard_protocol::PlayerId;
 
-use crate::db::sql::{query, query_as};
-use crate::db::{Result, Store};
+use crate::db::{Result, Store, query, query_as};
 
 const MUTES: u32 = 200;
 

@@ -5,8 +5,9 @@ use tiltyard_protocol::server::Error;
 use tiltyard_protocol::{Alerts, ErrorCode, Name, Player, PlayerId, text, wording};
 
 use super::tombstones;
-use crate::db::sql::{Db, Executor, Query, Row, Value, query, query_as};
-use crate::db::{Result, Store, now, parse, time};
+use crate::db::{
+    Db, Executor, Query, Result, Row, Store, Value, now, parse, query, query_as, time,
+};
 use crate::matches::house_bots;
 
 pub(crate) struct PlayerRow {

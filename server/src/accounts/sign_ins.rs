@@ -1,15 +1,11 @@
 //! The tokens and SSH keys that open an account, and when and from where each was last used.
 
-use tiltyard_protocol::ErrorCode;
-use tiltyard_protocol::Name;
-use tiltyard_protocol::PlayerId;
-use tiltyard_protocol::server::Error;
-use tiltyard_protocol::server::SignIn;
+use tiltyard_protocol::server::{Error, SignIn};
+use tiltyard_protocol::{ErrorCode, Name, PlayerId};
 
 use super::players::{self, COLUMNS, PlayerRow};
 use super::tombstones;
-use crate::db::sql::{Db, execute_with, query, query_as};
-use crate::db::{Result, Store, now, time};
+use crate::db::{Db, Result, Store, execute_with, now, query, query_as, time};
 use crate::net::caller::{Caller, Way};
 
 /// Signing in on one machine too many drops the oldest such token, but never the first.

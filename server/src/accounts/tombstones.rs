@@ -5,8 +5,7 @@ use sha2::{Digest, Sha256};
 use tiltyard_protocol::{Name, PlayerId};
 
 use crate::base::day::DAY;
-use crate::db::sql::{Db, query, query_as};
-use crate::db::{Result, Store, now};
+use crate::db::{Db, Result, Store, now, query, query_as};
 
 /// How long other players' mutes wait for the name to be taken again.
 const MUTES_KEPT: i64 = 365 * DAY;

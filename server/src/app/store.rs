@@ -9,8 +9,7 @@ use tiltyard_protocol::http::ReplaySummary;
 
 use crate::archive::results;
 use crate::base::database::Database;
-use crate::db::sql::Db;
-use crate::db::{Result, Store, file};
+use crate::db::{Db, Result, Store, file};
 use crate::features;
 use crate::matches::journal::Finished;
 use crate::rankings::{scoring, upgrade};

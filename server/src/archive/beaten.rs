@@ -5,8 +5,7 @@ use tiltyard_protocol::server::Progress;
 
 use super::term;
 use crate::accounts::aliases::Aliases;
-use crate::db::sql::query_as;
-use crate::db::{Result, Store};
+use crate::db::{Result, Store, query_as};
 use crate::matches::house_bots::LEVELS;
 
 /// In a mode that is played together, a bot that won beside the player is listed.

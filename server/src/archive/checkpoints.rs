@@ -14,8 +14,7 @@ use super::search::{self, Search};
 use super::tally::{Kind, Tally};
 use super::term;
 use crate::accounts::aliases::Aliases;
-use crate::db::sql::{Db, query, query_as};
-use crate::db::{Result, Store};
+use crate::db::{Db, Result, Store, query, query_as};
 
 const ONE_IN: u64 = 100;
 

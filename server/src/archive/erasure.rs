@@ -1,19 +1,16 @@
-//! Deletes a player. The replays in which someone else had a part stay, without the name.
+//! Takes a deleted player out of the archive. A replay in which someone else had a part stays, without
+//! the name.
 
 use std::collections::BTreeMap;
 
+use tiltyard_protocol::PlayerId;
 use tiltyard_protocol::http::ReplaySummary;
-use tiltyard_protocol::{Name, PlayerId};
 use tokio::time::{Instant, sleep};
 
 use super::hooks::Hooks;
 use super::search::{self, Search};
 use super::{checkpoints, revisions, term};
-use crate::accounts::aliases::Aliases;
-use crate::accounts::players::PlayerRow;
-use crate::accounts::{sign_ins, tombstones};
-use crate::db::sql::{Db, query, query_as};
-use crate::db::{Result, Store};
+use crate::db::{Db, Result, Store, query, query_as};
 
 /// In one transaction, so that the journal never waits long.
 const AT_ONCE: u32 = 50;
@@ -35,7 +32,7 @@ pub(crate) async fn after_match(
     query("UPDATE server SET erasures = erasures + 1").execute(db).await.map(drop)
 }
 
-async fn forget_play(db: &mut Db, hooks: Hooks, player_id: &str) -> Result<()> {
+pub(crate) async fn forget_play(db: &mut Db, hooks: Hooks, player_id: &str) -> Result<()> {
     let own = "DELETE FROM unfinished WHERE keeper = ?1";
     for statement in [own].into_iter().chain(hooks.iter().map(|hook| hook.player_erased)) {
         query(statement).bind(player_id).execute(&mut *db).await?;
@@ -43,50 +40,13 @@ async fn forget_play(db: &mut Db, hooks: Hooks, player_id: &str) -> Result<()> {
     Ok(())
 }
 
-/// Takes the player's names and address off the record of actions, and out of their tournaments' names.
-async fn forget_words(db: &mut Db, row: &PlayerRow, names: &[String]) -> Result<()> {
-    for word in names.iter().chain(&row.address) {
-        let update = query(
-            "UPDATE actions SET subject = ?3, detail = NULL,
-                 reason = CASE WHEN instr(lower(reason), lower(?2)) = 0 THEN reason END
-             WHERE player_id = ?1;
-             UPDATE actions SET actor = substr(actor, 1, length(actor) - length(?2)) || ?3
-             WHERE actor IN ('moderator ' || ?2, 'its maker ' || ?2);
-             UPDATE actions SET detail = NULL
-             WHERE verb IN ('remove', 'cancel') AND at >= ?4 AND instr(lower(detail), lower(?2)) > 0;
-             UPDATE tournaments SET name = 'Tournament'
-             WHERE maker_id = ?1 AND instr(lower(name), lower(?2)) > 0",
-        );
-        let update = update.bind(row.player.id.to_string()).bind(word).bind(Name::DELETED);
-        update.bind(row.created_at.as_microsecond()).execute(&mut *db).await?;
-    }
-    Ok(())
-}
-
-/// The first few replays lose the name at once, and [`Store::erase`] sees to any others.
-pub(crate) async fn delete(db: &mut Db, hooks: Hooks, row: &PlayerRow) -> Result<()> {
-    let PlayerRow { player, .. } = row;
-    let (id, filed_as) =
-        (player.id.to_string(), Aliases::load(&mut *db).await?.key_of(&player.name));
-    let names = Vec::from_iter(player.former_names.iter().chain([&player.name]).cloned());
-    for name in &names {
-        tombstones::leave(db, player.id, name).await?;
-    }
-    forget_words(db, row, &names).await?;
-    sign_ins::end(db, player.id, None, "").await?;
-    forget_play(db, hooks, &id).await?;
-    let delete = query(
-        "DELETE FROM mutes WHERE player_id = ?1;
-         DELETE FROM players WHERE id = ?1;
-         INSERT INTO deletions VALUES (?1, ?2)",
-    );
-    delete.bind(&id).bind(&filed_as).execute(&mut *db).await?;
-    tombstones::tidy(db).await?;
-    revise_some(db, hooks, &id, &filed_as).await
-}
-
 /// The player's names are free again once no replay is filed under them.
-async fn revise_some(db: &mut Db, hooks: Hooks, player_id: &str, filed_as: &str) -> Result<()> {
+pub(crate) async fn revise_some(
+    db: &mut Db,
+    hooks: Hooks,
+    player_id: &str,
+    filed_as: &str,
+) -> Result<()> {
     let term = term::played(filed_as);
     let seated = search::rows(&mut *db, (term.clone(), None), &Search::default(), AT_ONCE).await?;
     let mentioned = query_as(

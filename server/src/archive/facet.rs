@@ -4,8 +4,7 @@ use std::collections::BTreeSet;
 
 use tiltyard_protocol::http::{Origin, ReplaySummary};
 
-use crate::db::Result;
-use crate::db::sql::{Db, query_as};
+use crate::db::{Db, Result, query_as};
 
 #[derive(Clone, PartialEq)]
 pub(crate) struct Facet<'a> {

@@ -4,8 +4,7 @@
 use futures_util::future::BoxFuture;
 use tiltyard_protocol::http::ReplaySummary;
 
-use crate::db::Result;
-use crate::db::sql::Db;
+use crate::db::{Db, Result};
 use crate::matches::journal::Finished;
 
 pub(crate) type Hooks = &'static [Hook];

@@ -12,9 +12,8 @@ use super::facet::Facet;
 use super::{checkpoints, search};
 use crate::accounts::aliases::Aliases;
 use crate::db::set_aside::{REPLAY, set_aside};
-use crate::db::sql::{Db, Executor, query, query_as};
-use crate::db::{Result, Store};
-use crate::matches::setup::MatchSetup;
+use crate::db::{Db, Executor, Result, Store, query, query_as};
+use crate::matches::MatchSetup;
 
 /// Replays deleted in one transaction, so that the journal never waits long.
 const PRUNED_AT_ONCE: u32 = 100;
@@ -25,7 +24,7 @@ pub(crate) struct Stored {
     pub(crate) summary: ReplaySummary,
     /// How often it has lost a deleted player's name.
     pub(crate) revision: u32,
-    /// It has just lost one, and [`Store::renew_frames`] has yet to reach it.
+    /// It has just lost one, and `revisions::renew_frames` has yet to reach it.
     pub(crate) lacks_frames: bool,
 }
 

@@ -6,8 +6,7 @@ use tiltyard_protocol::{Name, Outcome};
 
 use super::hooks::Hooks;
 use super::{checkpoints, erasure, replays, revisions, search};
-use crate::db::sql::{Db, query, query_as};
-use crate::db::{Result, now};
+use crate::db::{Db, Result, now, query, query_as};
 use crate::matches::journal::Finished;
 use crate::matches::replay::Recording;
 

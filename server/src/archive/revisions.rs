@@ -12,11 +12,9 @@ use super::hooks::Hooks;
 use super::{checkpoints, search, term};
 use crate::accounts::aliases::Aliases;
 use crate::base::work::give_way;
-use crate::db::sql::{Db, query, query_as};
-use crate::db::{Result, Store, parse};
-use crate::matches::house_bots;
+use crate::db::{Db, Result, Store, parse, query, query_as};
 use crate::matches::replay::{self, Chunk, Recording};
-use crate::matches::setup::{self, MatchSetup};
+use crate::matches::{MatchSetup, house_bots, setup};
 
 /// A best score that it made goes with it.
 pub(crate) async fn remove(db: &mut Db, hooks: Hooks, summary: &ReplaySummary) -> Result<()> {

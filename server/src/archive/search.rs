@@ -14,8 +14,7 @@ use super::term::{self, met, played, won};
 use crate::accounts::aliases::Aliases;
 use crate::base::day;
 use crate::db::set_aside::{self, REPLAY};
-use crate::db::sql::{Db, Executor, query, query_as};
-use crate::db::{Result, Store};
+use crate::db::{Db, Executor, Result, Store, query, query_as};
 
 /// Names are keys, and the other texts are in lower case. Times are in microseconds.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

@@ -7,8 +7,9 @@ use tiltyard_games::Catalog;
 use super::postgres::{self, OlderHall};
 use crate::base::database::ServiceUrl;
 use crate::db::backup::Partial;
-use crate::db::sql::{Db, Value, query, query_as};
-use crate::db::{Result, Store, StoreError, file, safety_copy, server_row, unusable};
+use crate::db::{
+    Db, Result, Store, StoreError, Value, file, query, query_as, safety_copy, server_row, unusable,
+};
 use crate::features;
 use crate::matches::{house_bots, unfinished};
 use crate::rankings::upgrade;

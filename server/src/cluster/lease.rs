@@ -8,8 +8,7 @@ use tokio::time::timeout;
 use super::nodes;
 use super::postgres::{self, Connector, OlderHall, lock_and_migrate};
 use crate::base::database::ServiceUrl;
-use crate::db::sql::{Db, FromRow, Query, query, query_as};
-use crate::db::{Result, Store, unusable};
+use crate::db::{Db, FromRow, Query, Result, Store, query, query_as, unusable};
 use crate::features;
 
 const PATIENCE: Duration = Duration::from_secs(2);

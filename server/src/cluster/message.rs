@@ -8,8 +8,7 @@ use tiltyard_protocol::server::Error;
 use tiltyard_protocol::{MatchId, PlayerId, Seat};
 
 use super::sessions::Returning;
-use crate::matches::setup::MatchSetup;
-use crate::matches::{End, MatchOrder, Opening, Request};
+use crate::matches::{End, MatchOrder, MatchSetup, Opening, Request};
 use crate::net::caller::Caller;
 use crate::net::connection::inbound::RawCommand;
 use crate::net::connection::{Attendance, ConnectionId, Encoded, Stamp, Viewer, Wants};

@@ -5,10 +5,8 @@
 
 use tiltyard_migrations::POSTGRES_MIGRATIONS;
 
-use crate::db::sql::{Db, query, query_as};
-use crate::db::{Result, Store, unusable};
-use crate::matches::setup::MatchSetup;
-use crate::matches::unfinished;
+use crate::db::{Db, Result, Store, query, query_as, unusable};
+use crate::matches::{MatchSetup, unfinished};
 
 /// The key of the lock that gives writes one order, as SQLite does.
 const WRITING: i64 = i32::from_be_bytes(*b"TILT") as i64;

@@ -10,8 +10,7 @@ use tiltyard_protocol::{MatchId, PlayerId, Seat};
 
 use super::bus::Bus;
 use super::message::{Attendee, Json, NodeId, Post, ToHall, ToRunner, ViewerId};
-use crate::matches::setup::MatchSetup;
-use crate::matches::{Closing, Host, Mail, MatchHandle, Opening, Request, Runner as _};
+use crate::matches::{Closing, Host, Mail, MatchHandle, MatchSetup, Opening, Request, Runner as _};
 use crate::net::connection::{
     Attendance, Change, Connection, ConnectionId, Encoded, Relay, Viewer,
 };

@@ -8,7 +8,7 @@ mod residue;
 pub(crate) mod safety_copy;
 pub(crate) mod server_row;
 pub(crate) mod set_aside;
-pub(crate) mod sql;
+mod sql;
 mod writer;
 
 use std::path::Path;
@@ -18,7 +18,10 @@ use sqlx::sqlite::{SqliteConnectOptions, SqlitePoolOptions};
 
 pub(crate) use self::error::{Result, StoreError, unusable};
 use self::file_watch::FileWatch;
-use self::sql::{Db, Executor, Pool, query_as};
+pub use self::sql::Db;
+pub(crate) use self::sql::{
+    Executor, FromRow, Pool, Query, Row, Value, execute_with, query, query_as,
+};
 pub(crate) use self::writer::{Remote, TURN_TIMEOUT};
 use self::writer::{Target, Writer};
 

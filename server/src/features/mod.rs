@@ -16,13 +16,12 @@ use utoipa_axum::router::OpenApiRouter;
 use crate::accounts::players;
 use crate::archive::hooks::Hooks;
 use crate::archive::results;
-use crate::db::sql::Db;
-use crate::db::{Result, Store, server_row};
+use crate::db::{Db, Result, Store, server_row};
 use crate::hall::Hall;
 use crate::matches::journal::Finished;
 use crate::matches::{Closing, MatchHandle};
 use crate::rankings::scoring;
-use crate::routing::page::Pages;
+use crate::routing::Pages;
 use crate::services::{MatchHooks, Services};
 
 pub(crate) const HOOKS: Hooks = &[scoring::HOOK, daily::HOOK, tournaments::HOOK, villages::HOOK];
@@ -36,7 +35,7 @@ pub(crate) fn store_result<'a>(
     Box::pin(results::store(db, HOOKS, finished))
 }
 
-pub(crate) fn match_closed(hall: &Hall, handle: &MatchHandle, closing: &Closing) {
+fn match_closed(hall: &Hall, handle: &MatchHandle, closing: &Closing) {
     tournaments::note_change(hall, handle.setup.tournament);
     villages::match_closed(hall, handle, closing);
 }
@@ -80,7 +79,7 @@ pub(crate) async fn run(services: &Services) {
     tokio::select! {
         () = stopping.cancelled() => {}
         () = hall.run() => {}
-        () = moderation::run(store, hall, catalog, HOOKS) => stopping.cancel(),
+        () = moderation::run(store, hall, catalog) => stopping.cancel(),
         () = tournaments::schedule::run(store, hall) => {}
         () = housekeeping::run(services) => {}
     }

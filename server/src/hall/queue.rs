@@ -15,8 +15,7 @@ use super::place::{Place, Ticket};
 use super::table::seated;
 use super::visitors::Visitor;
 use super::{Hall, State};
-use crate::matches::Opening;
-use crate::matches::setup::MatchSetup;
+use crate::matches::{MatchSetup, Opening};
 
 /// Someone who can be paired now.
 struct Waiting {

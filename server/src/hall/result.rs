@@ -12,8 +12,7 @@ use super::place::{LastMatch, Place, Rematch};
 use super::table::seated;
 use super::visitors::Visitor;
 use super::{Hall, State};
-use crate::matches::setup::MatchSetup;
-use crate::matches::{End, MatchHandle, Opening, no_such_match};
+use crate::matches::{End, MatchHandle, MatchSetup, Opening, no_such_match};
 
 /// How long an offer waits for a player whose line has dropped.
 const TIME_TO_RECONNECT: Duration = Duration::from_secs(5);

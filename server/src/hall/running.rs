@@ -15,9 +15,9 @@ use super::place::Place;
 use super::table::seated;
 use super::visitors::{Member, Visitor};
 use super::{Hall, State};
-use crate::matches::setup::MatchSetup;
 use crate::matches::{
-    Closing, Host, Mail, MatchHandle, MatchOrder, Opening, Request, Runner, no_such_match,
+    Closing, Host, Mail, MatchHandle, MatchOrder, MatchSetup, Opening, Request, Runner,
+    no_such_match,
 };
 use crate::net::connection::{Attendance, Viewer};
 use crate::net::limits::Budget;

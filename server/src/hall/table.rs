@@ -15,8 +15,7 @@ use super::place::{Away, Place};
 use super::visitors::Visitor;
 use super::{Hall, State};
 use crate::base::settings::Settings;
-use crate::matches::setup::MatchSetup;
-use crate::matches::{Opening, house_bots};
+use crate::matches::{MatchSetup, Opening, house_bots};
 use crate::net::limits::Address;
 
 /// Tables that wait for their hosts need no connection, so nothing else stops one address from

@@ -19,8 +19,7 @@ use super::place::{Place, Ticket};
 use super::{Hall, Visitor, seated};
 use crate::base::clock::Clock;
 use crate::base::settings::Settings;
-use crate::matches::setup::MatchSetup;
-use crate::matches::{Closing, End, Host, Mail, MatchHandle, Opening, Request, Runner};
+use crate::matches::{Closing, End, Host, Mail, MatchHandle, MatchSetup, Opening, Request, Runner};
 use crate::net::caller::{Caller, Way};
 use crate::net::connection::{
     Change, Connection, ConnectionId, Encoded, Received, Relay, Stamp, Viewer,

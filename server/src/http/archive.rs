@@ -14,9 +14,7 @@ use super::{spreadsheet, stream};
 use crate::archive::search::{self, Found, Search};
 use crate::base::work::off_thread;
 use crate::db::StoreError;
-use crate::routing::extract::{Costly, Shared};
-use crate::routing::failure::Failure;
-use crate::routing::params::{self, Params};
+use crate::routing::{Costly, Failure, Params, Shared, params};
 use crate::services::Services;
 
 pub(super) const NDJSON: &str = "application/x-ndjson";

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use axum::http::Uri;
 use tiltyard_games::{Catalog, Mode};
 use tiltyard_protocol::Name;
+use tiltyard_protocol::http::Origin;
 use tiltyard_protocol::server::Error;
 use utoipa::openapi::Required;
 use utoipa::openapi::path::{Parameter, ParameterBuilder, ParameterIn};
@@ -13,10 +14,7 @@ use utoipa::openapi::schema::{
 };
 
 use crate::archive::search::Search;
-use crate::routing::params::{PAGES_OWN, Params};
-
-pub(super) const ORIGINS: [&str; 7] =
-    ["table", "queue", "challenge", "tournament", "daily", "raid", "practice"];
+use crate::routing::{PAGES_OWN, Params};
 
 pub(super) struct Filter {
     pub(super) name: &'static str,
@@ -75,7 +73,7 @@ const FILTERS: [Filter; 13] = [
     both("until", "Before (UTC)", SPAN, Value::Time(|it| &mut it.until)),
     both("rated", "Rated", "Whether it changed ratings", Value::Flag(|it| &mut it.rated, ["rated", "unrated"])),
     both("bots", "Bots", "Whether a house bot or a program had a seat", Value::Flag(|it| &mut it.bots, ["with bots", "people only"])),
-    search("origin", "Origin", "How the match came about", Value::Word(|it| &mut it.origin, |_| ORIGINS.into())),
+    search("origin", "Origin", "How the match came about", Value::Word(|it| &mut it.origin, |_| Origin::NAMES.into())),
     search("played", "Played", "False for a match that was given up before any play", Value::Flag(|it| &mut it.played, ["played", "given up at once"])),
     search("tournament", "Tournament", "A tournament's id", Value::Tournament),
 ];

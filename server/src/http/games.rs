@@ -5,8 +5,7 @@ use tiltyard_games::Mode;
 use tiltyard_protocol::http::{GameMode, GameOption, Games, OptionValue, Seats};
 use tiltyard_protocol::{Choice, Listing};
 
-use crate::routing::extract::Shared;
-use crate::routing::params::NoParams;
+use crate::routing::{NoParams, Shared};
 
 /// Every mode, with its guide and the schemas of its messages
 #[utoipa::path(get, path = "/api/v1/games", tag = "hall",

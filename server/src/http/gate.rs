@@ -18,9 +18,7 @@ use tiltyard_protocol::server::Error;
 use super::pages;
 use crate::accounts::sign_ins;
 use crate::net::limits::{Address, Peer, is_forwarded};
-use crate::routing::extract::{Asker, Shared};
-use crate::routing::failure::Failure;
-use crate::routing::{page, play};
+use crate::routing::{Asker, Failure, Shared, page, play};
 use crate::services::Services;
 use crate::session::sign_in::{self, Entry};
 

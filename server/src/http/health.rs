@@ -9,8 +9,7 @@ use tiltyard_protocol::server::Error;
 use tiltyard_protocol::{ErrorCode, PROTOCOL};
 
 use crate::db::set_aside;
-use crate::routing::extract::Shared;
-use crate::routing::failure::Failure;
+use crate::routing::{Failure, Shared};
 use crate::services::Services;
 
 /// Health, version and the server's id

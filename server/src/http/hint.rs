@@ -2,8 +2,8 @@
 
 use tiltyard_games::Mode;
 use tiltyard_protocol::Ranked;
+use tiltyard_protocol::http::Origin;
 
-use super::filters::ORIGINS;
 use crate::accounts::players;
 use crate::archive::search::Search;
 use crate::db::StoreError;
@@ -45,8 +45,13 @@ fn contradiction(all: &[Mode], search: &Search) -> Option<String> {
         let (character, known) = (quoted(character), list(characters));
         return Some(format!("The character {character} is none of these: {known}."));
     }
-    if let Some(origin) = search.origin.as_deref().filter(|origin| !ORIGINS.contains(origin)) {
-        return Some(format!("The origin {} is none of these: {}.", quoted(origin), list(ORIGINS)));
+    if let Some(origin) = search.origin.as_deref().filter(|origin| !Origin::NAMES.contains(origin))
+    {
+        return Some(format!(
+            "The origin {} is none of these: {}.",
+            quoted(origin),
+            list(Origin::NAMES)
+        ));
     }
     let is_rated = |mode: &&Mode| mode.ranked() == Ranked::ByRating;
     if search.rated == Some(true) && !modes.iter().any(is_rated) {

@@ -22,12 +22,9 @@ use std::sync::Arc;
 use axum::Router;
 use axum::body::Bytes;
 use axum::extract::Request;
-use axum::http::HeaderValue;
-use axum::http::header;
 use axum::http::header::CONTENT_TYPE;
-use axum::http::{HeaderMap, Method, Uri};
-use axum::middleware::Next;
-use axum::middleware::from_fn_with_state;
+use axum::http::{HeaderMap, HeaderValue, Method, Uri, header};
+use axum::middleware::{Next, from_fn_with_state};
 use axum::response::{IntoResponse, Redirect, Response};
 use axum::routing::get;
 use tiltyard_protocol::server::Error;
@@ -40,9 +37,7 @@ use utoipa_axum::routes;
 
 pub(crate) use self::listener::turn_away;
 use crate::features;
-use crate::routing::extract::Shared;
-use crate::routing::failure::Failure;
-use crate::routing::{page, play};
+use crate::routing::{Failure, Shared, page, play};
 use crate::services::Services;
 
 /// Serves until the server stops.

@@ -7,7 +7,7 @@ use axum::middleware::Next;
 use axum::response::Response;
 
 use crate::net::limits::Peer;
-use crate::routing::extract::Shared;
+use crate::routing::Shared;
 
 /// A streamed answer has no size yet, and is limited as a costly call.
 pub(super) async fn pace(

@@ -20,11 +20,9 @@ use crate::archive::replays::{self, Stored};
 use crate::archive::revisions;
 use crate::base::day;
 use crate::base::work::off_thread;
+use crate::matches::MatchSetup;
 use crate::matches::replay::{self, Inputs};
-use crate::matches::setup::MatchSetup;
-use crate::routing::extract::{Costly, Segments, Shared};
-use crate::routing::failure::Failure;
-use crate::routing::params::{NoParams, Params};
+use crate::routing::{Costly, Failure, NoParams, Params, Segments, Shared};
 use crate::services::Services;
 
 /// The replay that the path names.

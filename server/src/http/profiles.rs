@@ -14,9 +14,7 @@ use crate::base::day;
 use crate::features::villages::conquests;
 use crate::features::{daily, tournaments};
 use crate::rankings::boards;
-use crate::routing::extract::{Segments, Shared};
-use crate::routing::failure::Failure;
-use crate::routing::params::{NoParams, Params};
+use crate::routing::{Failure, NoParams, Params, Segments, Shared};
 use crate::services::Services;
 
 const MOST_POINTS: u32 = 1000;

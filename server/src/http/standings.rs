@@ -10,9 +10,9 @@ use super::hint::hint;
 use crate::archive::checkpoints;
 use crate::hall::no_table;
 use crate::rankings::boards;
-use crate::routing::extract::{Asker, Home, Segments, Shared};
-use crate::routing::failure::Failure;
-use crate::routing::params::{NoParams, Params, asked_about, limit};
+use crate::routing::{
+    Asker, Failure, Home, NoParams, Params, Segments, Shared, asked_about, limit,
+};
 use crate::services::Services;
 
 /// The matches being played, newest first

@@ -7,8 +7,7 @@ use axum::body::{Body, Bytes};
 use futures_util::stream;
 use tokio::sync::mpsc;
 
-use crate::routing::extract::Costly;
-use crate::routing::failure::Failure;
+use crate::routing::{Costly, Failure};
 
 /// A reader who takes nothing for this long loses the rest, and frees the call's place.
 pub(super) const STALL: Duration = Duration::from_secs(30);

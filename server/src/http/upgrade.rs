@@ -15,8 +15,7 @@ use tokio_tungstenite::tungstenite::handshake::server::create_response_with_body
 use crate::net::caller::{Caller, Way};
 use crate::net::connection::Stream;
 use crate::net::limits::Peer;
-use crate::routing::extract::{Asker, Home, Shared};
-use crate::routing::failure::Failure;
+use crate::routing::{Asker, Failure, Home, Shared};
 use crate::session;
 use crate::session::doors::Entrance;
 

@@ -7,9 +7,8 @@ use jiff::Timestamp;
 use parking_lot::Mutex;
 use smallvec::SmallVec;
 use tiltyard_games::{Catalog, Mode};
-use tiltyard_protocol::Object;
 use tiltyard_protocol::server::Error;
-use tiltyard_protocol::{ErrorCode, MatchId, Policy, Seat};
+use tiltyard_protocol::{ErrorCode, MatchId, Object, Policy, Seat};
 use tokio::time::Instant;
 
 use super::setup::MatchSetup;

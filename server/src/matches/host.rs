@@ -2,8 +2,7 @@
 
 use std::sync::Arc;
 
-use tiltyard_protocol::MatchId;
-use tiltyard_protocol::PlayerId;
+use tiltyard_protocol::{MatchId, PlayerId};
 
 use super::handle::Closing;
 use super::setup::MatchSetup;

@@ -40,7 +40,7 @@ use self::lane::Lanes;
 use self::live::{Exit, Live};
 use self::progress::Progress;
 use self::replay::Digest;
-use self::setup::MatchSetup;
+pub use self::setup::MatchSetup;
 use self::unfinished::Missing;
 use crate::base::clock::Clock;
 use crate::base::metrics::Metrics;

@@ -10,8 +10,7 @@ use tiltyard_protocol::{MatchId, PlayerId, Tick};
 use super::progress::{Progress, Save, entries};
 use super::setup::MatchSetup;
 use crate::db::set_aside::{self, JOURNAL_ROW, MATCH, set_aside};
-use crate::db::sql::{Db, Value, execute_with, query, query_as};
-use crate::db::{Result, Store, now, parse};
+use crate::db::{Db, Result, Store, Value, execute_with, now, parse, query, query_as};
 
 /// For one player and one game.
 const MOST_PARKED: u32 = 2;

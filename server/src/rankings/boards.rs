@@ -5,8 +5,7 @@ use tiltyard_protocol::http::{BestScore, Board, Ranking, Rating, Record};
 use tiltyard_protocol::{Player, PlayerId, Ranked};
 
 use super::ratings::{StoredRating, whole};
-use crate::db::sql::query_as;
-use crate::db::{Result, Store, now, parse};
+use crate::db::{Result, Store, now, parse, query_as};
 
 pub(crate) const RATING_BOARD: &str = "rating";
 pub(crate) const WINS_BOARD: &str = "wins";

@@ -7,8 +7,7 @@ use tiltyard_protocol::http::ReplaySummary;
 use tiltyard_protocol::{PlayerId, RatingChange, Reason, SeatResult};
 
 use crate::base::day::DAY;
-use crate::db::sql::{Db, query, query_as};
-use crate::db::{Result, now};
+use crate::db::{Db, Result, now, query, query_as};
 
 /// What proves a rating: matches that both really played, and opponents in those.
 const PROVING_MATCHES: u32 = 10;

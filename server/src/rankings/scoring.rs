@@ -10,8 +10,7 @@ use crate::accounts::aliases::Aliases;
 use crate::archive::hooks::Hook;
 use crate::archive::search::{self, Search};
 use crate::base::day;
-use crate::db::sql::{Db, query};
-use crate::db::{Result, now};
+use crate::db::{Db, Result, now, query};
 use crate::matches::setup::are_alike;
 
 /// Against one opponent. A script fights a whole classic duel in under a second.

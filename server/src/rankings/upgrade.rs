@@ -6,14 +6,13 @@
 use tiltyard_games::{Catalog, Mode};
 use tiltyard_protocol::http::{Origin, ReplaySummary};
 
+use super::ratings;
 use crate::archive::facet::Facet;
 use crate::archive::tally::{Kind, Subject, Tally};
 use crate::archive::{checkpoints, search, term};
 use crate::db::set_aside::{REPLAY, set_aside};
-use crate::db::sql::{Db, query, query_as};
-use crate::db::{Result, Store};
+use crate::db::{Db, Result, Store, query, query_as};
 use crate::matches::replay::{Loadouts, has_play, is_given_up};
-use crate::rankings::ratings;
 
 const BATCH: u32 = 2000;
 

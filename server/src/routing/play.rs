@@ -61,15 +61,18 @@ pub(crate) async fn hall(services: Shared) -> Result<Response, Failure> {
 /// For a stranger to a private hall, if the path is one that plays. It says nothing of the hall, and
 /// its screen asks for the code.
 pub(crate) fn locked(path: &str) -> Option<Result<Response, Failure>> {
-    let (root, place) = match path.split('/').collect::<Vec<_>>()[..] {
-        ["", "play"] => ("./", Destination::Hall),
-        ["", "play", "daily"] => ("../", Destination::Daily),
-        ["", "raid", name] => ("../", Destination::Raid(tiltyard_protocol::unescape(name))),
-        ["", verb @ ("join" | "watch" | "enter"), what] => {
-            ("../", format!("{verb} {what}").parse().unwrap_or_default())
+    let is_link = |start| path.strip_prefix(start).is_some_and(|rest: &str| !rest.contains('/'));
+    let root = match path {
+        "/play" => "./",
+        _ if path == "/play/daily"
+            || ["/raid/", "/join/", "/watch/", "/enter/"].into_iter().any(is_link) =>
+        {
+            "../"
         }
         _ => return None,
     };
+    let place =
+        Destination::of_link(&format!("http://hall{path}")).map(|it| it.1).unwrap_or_default();
     let page = Play::of_link(place, "Tiltyard".into(), "This hall is private.");
     Some(Play { root, ..page }.respond())
 }

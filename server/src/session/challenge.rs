@@ -7,7 +7,7 @@ use tiltyard_protocol::{ErrorCode, Name, Ranked, text};
 use crate::accounts::players;
 use crate::archive::checkpoints;
 use crate::hall::Visitor;
-use crate::matches::setup::MatchSetup;
+use crate::matches::MatchSetup;
 use crate::services::Services;
 
 pub(super) async fn send(

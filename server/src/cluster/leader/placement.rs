@@ -11,8 +11,9 @@ use crate::archive::replays;
 use crate::cluster::lease::Roll;
 use crate::cluster::message::{Attendee, Json, Message, NodeId, Post, ToRunner};
 use crate::cluster::{Member, nodes};
-use crate::matches::setup::MatchSetup;
-use crate::matches::{Closing, End, Host, Mail, MatchHandle, MatchOrder, Opening, unfinished};
+use crate::matches::{
+    Closing, End, Host, Mail, MatchHandle, MatchOrder, MatchSetup, Opening, unfinished,
+};
 use crate::net::connection::{Encoded, Viewer};
 use crate::services::Services;
 

@@ -13,8 +13,7 @@ use futures_util::future::BoxFuture;
 
 use super::nodes;
 use crate::base::database::ServiceUrl;
-use crate::db::sql::{Db, Pool};
-use crate::db::{READERS, Remote, Result, Store};
+use crate::db::{Db, Pool, READERS, Remote, Result, Store};
 
 /// For a process that is no node.
 pub(super) async fn open(url: &ServiceUrl, older: OlderHall) -> Result<Arc<Store>> {

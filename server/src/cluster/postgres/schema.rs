@@ -7,8 +7,7 @@ use tiltyard_migrations::POSTGRES_MIGRATIONS;
 use super::connector::Connector;
 use crate::cluster::nodes;
 use crate::db::file::{migrator, refuse_newer};
-use crate::db::sql::{Db, query};
-use crate::db::{Result, unusable};
+use crate::db::{Db, Result, query, unusable};
 
 /// What to do with a database whose schema is an older version's.
 #[derive(PartialEq)]

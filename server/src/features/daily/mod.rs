@@ -12,7 +12,7 @@ use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
 use crate::archive::hooks::Hook;
-use crate::routing::page::Pages;
+use crate::routing::Pages;
 use crate::services::Services;
 
 pub(super) const HOOK: Hook = Hook {

@@ -8,11 +8,8 @@ use tiltyard_protocol::http::DailyBoard;
 
 use super::queries;
 use crate::base::day;
-use crate::routing::extract::Shared;
-use crate::routing::failure::Failure;
-use crate::routing::page::{Page, render};
-use crate::routing::params::Params;
 use crate::routing::play::Play;
+use crate::routing::{Failure, Page, Params, Shared, render};
 
 #[derive(Template)]
 #[template(path = "../src/features/daily/boards.html")]

@@ -6,10 +6,8 @@ use tiltyard_protocol::http::{DailyBoard, Ranking, ReplaySummary};
 use tiltyard_protocol::{PlayerId, Reason};
 
 use crate::base::day;
-use crate::db::sql::{Db, query, query_as};
-use crate::db::{Result, Store, now, parse, time};
-use crate::matches::setup::MatchSetup;
-use crate::matches::unfinished;
+use crate::db::{Db, Result, Store, now, parse, query, query_as, time};
+use crate::matches::{MatchSetup, unfinished};
 
 /// Two tries less than this apart are on days in a row in some time zone.
 const TWO_DAYS: SignedDuration = SignedDuration::from_hours(48);

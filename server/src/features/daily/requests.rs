@@ -9,8 +9,7 @@ use crate::base::day;
 use crate::base::entropy::random_bytes;
 use crate::db::server_row;
 use crate::hall::{Visitor, seated};
-use crate::matches::Opening;
-use crate::matches::setup::MatchSetup;
+use crate::matches::{MatchSetup, Opening};
 use crate::services::Services;
 
 pub(crate) async fn begin(services: &Services, visitor: &Visitor, game: &str) -> Result<(), Error> {

@@ -5,9 +5,7 @@ use tiltyard_protocol::http::DailyBoard;
 
 use super::{queries, requests};
 use crate::base::day;
-use crate::routing::extract::{Segments, Shared};
-use crate::routing::failure::Failure;
-use crate::routing::params::{Params, asked_about, limit};
+use crate::routing::{Failure, Params, Segments, Shared, asked_about, limit};
 
 /// A day's board of the daily game
 #[utoipa::path(get, path = "/api/v1/daily/{game}", tag = "hall",

@@ -4,8 +4,7 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use tiltyard_protocol::PlayerId;
 
-use crate::db::sql::{Db, query, query_as};
-use crate::db::{Result, Store, parse, time};
+use crate::db::{Db, Result, Store, parse, query, query_as, time};
 
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]

@@ -4,6 +4,7 @@
 pub(crate) mod actions;
 mod cancel;
 mod chat_order;
+mod deletion;
 pub(crate) mod orders;
 
 use std::collections::HashMap;
@@ -19,10 +20,9 @@ use tokio::time::sleep;
 use self::actions::{Action, Verb};
 pub(crate) use self::cancel::cancel_tournament;
 pub(crate) use self::chat_order::ChatOrder;
-use super::tournaments;
+use super::{HOOKS, tournaments};
 use crate::accounts::players::{self, PlayerRow, deleted};
 use crate::accounts::sign_ins;
-use crate::archive::hooks::Hooks;
 use crate::archive::{erasure, revisions};
 use crate::db::{Store, StoreError};
 use crate::hall::Hall;
@@ -45,11 +45,11 @@ pub(crate) fn end_of(length: &str) -> Result<Timestamp, String> {
 }
 
 /// Returns once the hall has been drained.
-pub(crate) async fn run(store: &Store, hall: &Hall, catalog: &Catalog, hooks: Hooks) {
+pub(crate) async fn run(store: &Store, hall: &Hall, catalog: &Catalog) {
     tokio::select! {
         () = follow_record(store, hall) => {}
         () = note_visits(store, hall) => {}
-        () = erase(store, catalog, hooks) => {}
+        () = erase(store, catalog) => {}
     }
 }
 
@@ -157,11 +157,11 @@ async fn note_visits(store: &Store, hall: &Hall) {
     }
 }
 
-async fn erase(store: &Store, catalog: &Catalog, hooks: Hooks) {
+async fn erase(store: &Store, catalog: &Catalog) {
     loop {
         sleep(CHORES).await;
         let erasing = async {
-            erasure::erase(store, hooks, true).await?;
+            erasure::erase(store, HOOKS, true).await?;
             // For so long at a time, so that the next deletion does not wait for this one's frames.
             let until = tokio::time::Instant::now() + CHORES;
             while tokio::time::Instant::now() < until

@@ -4,11 +4,11 @@ use jiff::{SignedDuration, Timestamp};
 use tiltyard_protocol::{MatchId, Name, PlayerId, TournamentId, wording};
 
 use super::actions::{self, Action, Verb};
+use super::deletion;
 use crate::accounts::players::{self, PlayerRow};
 use crate::accounts::{aliases, sign_ins};
-use crate::archive::{erasure, replays, revisions};
-use crate::db::sql::{Db, query, query_as};
-use crate::db::{Result, Store};
+use crate::archive::{replays, revisions};
+use crate::db::{Db, Result, Store, query, query_as};
 use crate::features::{HOOKS, tournaments, villages};
 use crate::matches::house_bots;
 
@@ -220,7 +220,7 @@ async fn act_in(
     let id = actions::insert(db, &action).await?;
     // This comes last, so that it takes the name out of that action too.
     if let Some(row) = to_delete {
-        erasure::delete(db, HOOKS, &row).await?;
+        deletion::delete(db, &row).await?;
     }
     Ok(Ok(Action { id, ..action }))
 }

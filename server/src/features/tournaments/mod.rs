@@ -20,7 +20,7 @@ use self::contests::Contests;
 use crate::archive::hooks::Hook;
 use crate::db::{Result, Store};
 use crate::hall::{Hall, Visitor};
-use crate::routing::page::Pages;
+use crate::routing::Pages;
 use crate::services::Services;
 
 pub(super) const HOOK: Hook = Hook {

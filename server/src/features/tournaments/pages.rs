@@ -7,10 +7,8 @@ use tiltyard_protocol::tournament::{Tournament, TournamentState};
 use tiltyard_protocol::{Destination, MatchId};
 
 use super::routes;
-use crate::routing::extract::{Asker, Home, Segments, Shared};
-use crate::routing::failure::Failure;
-use crate::routing::page::{Page, render};
 use crate::routing::play::Play;
+use crate::routing::{Asker, Failure, Home, Page, Segments, Shared, render};
 
 /// The page is fetched again every few seconds, and the API has the rest.
 const ROWS: u32 = 100;

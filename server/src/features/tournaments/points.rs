@@ -4,8 +4,7 @@ use tiltyard_games::Mode;
 use tiltyard_protocol::http::{InputKind, ReplaySummary};
 use tiltyard_protocol::{Reason, SeatResult};
 
-use crate::db::Result;
-use crate::db::sql::{Db, query};
+use crate::db::{Db, Result, query};
 use crate::matches::replay::Recording;
 
 /// Wins in a row, after which points are doubled.

@@ -8,8 +8,7 @@ use tiltyard_protocol::{MatchId, PlayerId, TournamentId};
 
 use super::points::STREAK;
 use crate::accounts::tombstones;
-use crate::db::sql::{Db, Row, query, query_as};
-use crate::db::{Result, Store, now, parse, time};
+use crate::db::{Db, Result, Row, Store, now, parse, query, query_as, time};
 use crate::net::limits::Address;
 
 const PLACES: u32 = 3;

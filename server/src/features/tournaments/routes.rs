@@ -8,9 +8,7 @@ use tiltyard_protocol::{Address, ErrorCode, TournamentId, text};
 
 use super::queries::{self, MOST_ENTRANTS, TournamentRow};
 use crate::net::limits;
-use crate::routing::extract::{Asker, Home, Segments, Shared};
-use crate::routing::failure::Failure;
-use crate::routing::params::NoParams;
+use crate::routing::{Asker, Failure, Home, NoParams, Segments, Shared};
 use crate::services::Services;
 
 /// Of those that have ended.

@@ -6,8 +6,7 @@ use tiltyard_protocol::siege::Details;
 use tiltyard_protocol::village::Conquest;
 use tiltyard_protocol::{PlayerId, SeatResult, TICK_RATE};
 
-use crate::db::sql::{Db, query, query_as};
-use crate::db::{Result, Store};
+use crate::db::{Db, Result, Store, query, query_as};
 
 pub(crate) const STARS: u8 = 3;
 

@@ -17,7 +17,7 @@ use utoipa_axum::routes;
 use crate::archive::hooks::Hook;
 use crate::hall::Hall;
 use crate::matches::{Closing, MatchHandle};
-use crate::routing::page::Pages;
+use crate::routing::Pages;
 use crate::services::Services;
 
 pub(super) const HOOK: Hook = Hook {

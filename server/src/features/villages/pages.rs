@@ -7,10 +7,8 @@ use tiltyard_protocol::Destination;
 use tiltyard_protocol::village::{Listing, Village};
 
 use super::{queries, routes};
-use crate::routing::extract::{Segments, Shared};
-use crate::routing::failure::Failure;
-use crate::routing::page::{Page, render};
 use crate::routing::play::Play;
+use crate::routing::{Failure, Page, Segments, Shared, render};
 
 #[derive(Template)]
 #[template(path = "../src/features/villages/list.html")]

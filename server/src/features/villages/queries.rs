@@ -4,8 +4,7 @@ use tiltyard_games::siege::{HOUSE_VILLAGES, Village};
 use tiltyard_protocol::village::Listing;
 use tiltyard_protocol::{PlayerId, Seat};
 
-use crate::db::sql::{Db, query, query_as};
-use crate::db::{Result, Store, now};
+use crate::db::{Db, Result, Store, now, query, query_as};
 use crate::matches::house_bots;
 
 /// Beside the house bots'.

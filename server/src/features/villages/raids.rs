@@ -6,8 +6,7 @@ use tiltyard_protocol::{Name, PlayerId, Reason};
 
 use super::conquests::STARS;
 use crate::base::day;
-use crate::db::sql::{Db, query, query_as};
-use crate::db::{Result, Store, now, parse, time};
+use crate::db::{Db, Result, Store, now, parse, query, query_as, time};
 use crate::matches::house_bots;
 use crate::matches::journal::Finished;
 use crate::rankings::scoring;

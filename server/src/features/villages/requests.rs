@@ -14,8 +14,7 @@ use tiltyard_protocol::{ErrorCode, Name, PlayerId, Seat, text};
 use super::{queries, raids};
 use crate::accounts::players;
 use crate::hall::{Visitor, seated};
-use crate::matches::Opening;
-use crate::matches::setup::MatchSetup;
+use crate::matches::{MatchSetup, Opening};
 use crate::net::limits::Rate;
 use crate::services::Services;
 

@@ -8,9 +8,7 @@ use tiltyard_protocol::village::{Village, Villages};
 
 use super::{queries, raids};
 use crate::accounts::players;
-use crate::routing::extract::{Segments, Shared};
-use crate::routing::failure::Failure;
-use crate::routing::params::NoParams;
+use crate::routing::{Failure, NoParams, Segments, Shared};
 use crate::services::Services;
 
 pub(crate) async fn find(services: &Services, name: &str) -> Result<Village, Failure> {

@@ -4,7 +4,7 @@ use askama::Template;
 use tiltyard_games::Catalog;
 
 use crate::http::filters::{Filter, Value};
-use crate::routing::params::Params;
+use crate::routing::Params;
 
 #[derive(Template)]
 #[template(path = "form.html")]

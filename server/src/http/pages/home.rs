@@ -11,9 +11,7 @@ use tiltyard_protocol::tournament::Tournament;
 use super::{search, standings};
 use crate::archive::search::Search;
 use crate::features::tournaments;
-use crate::routing::extract::{self, Shared};
-use crate::routing::failure::Failure;
-use crate::routing::page::{self, Page, render};
+use crate::routing::{self, Asker, Failure, Page, Shared, page, render};
 
 const ROWS: u32 = 12;
 const RANKS: u32 = 5;
@@ -37,8 +35,8 @@ struct Home<'a> {
 pub(super) async fn home(
     services: Shared,
     uri: Uri,
-    extract::Asker(from): extract::Asker,
-    extract::Home(address): extract::Home,
+    Asker(from): Asker,
+    routing::Home(address): routing::Home,
 ) -> Result<Response, Failure> {
     let hall: Hall = services.directory.overview().await.unwrap_or_default();
     let ssh = services.settings.ssh.zip(services.ssh.as_ref());

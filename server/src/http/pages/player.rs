@@ -15,10 +15,7 @@ use super::{problem, search};
 use crate::accounts::players;
 use crate::archive::search::Search;
 use crate::http::profiles;
-use crate::routing::extract::{Segments, Shared};
-use crate::routing::failure::Failure;
-use crate::routing::page::{Page, render};
-use crate::routing::params::Params;
+use crate::routing::{Failure, Page, Params, Segments, Shared, render};
 use crate::services::Services;
 
 const ROWS: usize = 12;

@@ -9,7 +9,7 @@ use axum::response::{IntoResponse, Response};
 use tiltyard_games::{Catalog, Mode};
 use tiltyard_protocol::server::Error;
 
-use crate::routing::page::{Page, render};
+use crate::routing::{Page, render};
 
 #[derive(Template)]
 #[template(path = "problem.html")]

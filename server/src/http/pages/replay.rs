@@ -13,10 +13,7 @@ use tokio::time::timeout;
 use super::chart::{Chart, Shape};
 use crate::http::playback::{self, Chunks, Replay};
 use crate::matches::replay::{Line, Story};
-use crate::routing::extract::{Costly, Home, Shared};
-use crate::routing::failure::Failure;
-use crate::routing::page::{Page, render};
-use crate::routing::params::Params;
+use crate::routing::{Costly, Failure, Home, Page, Params, Shared, render};
 
 /// A longer transcript is cut, and the page links to the whole.
 const LINES: usize = 2000;

@@ -10,10 +10,7 @@ use crate::archive::search::{self, Search};
 use crate::http::archive;
 use crate::http::filters::{SearchFilters, params_of_form};
 use crate::http::hint::hint;
-use crate::routing::extract::{Home, Shared};
-use crate::routing::failure::Failure;
-use crate::routing::page::{Page, render};
-use crate::routing::params::Params;
+use crate::routing::{Failure, Home, Page, Params, Shared, render};
 use crate::services::Services;
 
 const ROWS: u32 = 30;

@@ -15,9 +15,7 @@ use super::form::Form;
 use crate::http::filters::{StatsFilters, params_of_form};
 use crate::http::standings::count;
 use crate::rankings::boards;
-use crate::routing::extract::{Segments, Shared};
-use crate::routing::failure::Failure;
-use crate::routing::page::{Page, render};
+use crate::routing::{Failure, Page, Segments, Shared, render};
 use crate::services::Services;
 
 #[derive(Template)]

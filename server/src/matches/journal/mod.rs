@@ -21,8 +21,7 @@ use super::progress::Save;
 use super::replay::Recording;
 use super::setup::MatchSetup;
 use super::unfinished;
-use crate::db::sql::{Db, query};
-use crate::db::{Result, Store, now};
+use crate::db::{Db, Result, Store, now, query};
 
 const COMMIT_EVERY: Duration = Duration::from_millis(250);
 /// An early commit waits this long after the last for each running match, up to the usual pace. So
