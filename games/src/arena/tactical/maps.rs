@@ -68,7 +68,7 @@ pub(super) static MAPS: [Map; 4] = [
         ],
     },
     Map {
-        name: "SeatScore Stones",
+        name: "Standing Stones",
         rows: [
             ".....................",
             ".....................",
