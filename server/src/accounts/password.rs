@@ -14,7 +14,7 @@ const BLOCKS_RESERVED: usize = (33 << 20) / Block::SIZE;
 /// Checked where a name has no hash, so that the answer takes as long. No password is known to fit it.
 pub(crate) const STAND_IN: &str = "$argon2id$v=19$m=19456,t=2,p=1$AAAAAAAAAAAAAAAAAAAAAA$AAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAA";
 
-/// Of the password's normal form, since keyboards differ in how they send one and the same letter.
+/// Hashes the password's normal form, since keyboards differ in how they send one and the same letter.
 pub(crate) fn hash(password: &str) -> Result<String> {
     let (salt, params) = (Salt::new(&random_bytes::<16>())?, Params::default());
     let hash = PasswordHash {

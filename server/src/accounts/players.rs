@@ -17,7 +17,7 @@ pub(crate) struct PlayerRow {
     pub(crate) alerts: Alerts,
     pub(crate) ban: Option<Sanction>,
     pub(crate) mute: Option<Sanction>,
-    /// These three are as a server last noted them.
+    /// `online`, `seen_at` and `address` are what a server last noted, and may be out of date.
     pub(crate) online: bool,
     pub(crate) seen_at: Option<Timestamp>,
     pub(crate) address: Option<String>,

@@ -14,14 +14,14 @@ const LATER_TOKENS: u32 = 15;
 const KEYS: u32 = 16;
 
 pub(crate) enum Proof {
-    /// Its hash.
+    /// The token's hash.
     Token(Vec<u8>),
-    /// Its fingerprint.
+    /// The SSH key's fingerprint.
     Key(String),
 }
 
 impl Proof {
-    /// As the view `sign_ins` has it.
+    /// The id that it has in the SQL view `sign_ins`.
     pub(crate) fn id(&self) -> String {
         match self {
             Self::Token(hash) => hex::encode(&hash[..8]),

@@ -12,7 +12,7 @@ use super::search::{self, Search};
 use super::{checkpoints, revisions, term};
 use crate::db::{Db, Result, Store, query, query_as};
 
-/// In one transaction, so that the journal never waits long.
+/// Replays revised in one transaction. It is few, so that the journal never waits long.
 const AT_ONCE: u32 = 50;
 
 /// For a replay that has just been stored, since a player may be deleted in the middle of a match.

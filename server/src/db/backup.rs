@@ -20,7 +20,7 @@ impl Partial {
         create_private(&partial).map(|file| (Self(partial), file))
     }
 
-    /// Of the database in a file that is only read.
+    /// Copies a database without writing to it.
     pub(crate) async fn of_file(database: &Path, for_path: &Path) -> Result<Self> {
         let mut db = file::read_only(database).connect().await?;
         let copy = Self::copy_of(&mut db, for_path).await?;

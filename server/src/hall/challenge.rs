@@ -10,7 +10,7 @@ use super::table::{Challenge, Table, no_table, seated};
 use super::visitors::Visitor;
 use super::{Hall, State};
 
-/// That wait for one player's answer.
+/// The most challenges that may wait for one player's answer.
 const MOST_WAITING: usize = 3;
 
 impl Table {

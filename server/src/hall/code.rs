@@ -29,7 +29,7 @@ impl<const N: usize> Signs<N> {
     }
 }
 
-/// The same secret always gives the same two.
+/// The same secret always gives the same code and pass.
 pub(super) fn derive(secret: [u8; 32]) -> (Code, Pass) {
     (Code::of(from_fn(|at| secret[at])), Pass::of(from_fn(|at| secret[CODE + at])))
 }

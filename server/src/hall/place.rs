@@ -28,7 +28,7 @@ pub(super) enum Place {
     Seat(Arc<MatchHandle>, Seat),
     /// After a match, until the player leaves it or does something else.
     Result(Arc<LastMatch>),
-    /// The same, once the player has asked for a rematch.
+    /// On the result, once the player has asked for a rematch.
     Rematch(Arc<LastMatch>),
     /// A restart has closed the player's table, and they are yet to be told.
     ClosedTable,

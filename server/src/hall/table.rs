@@ -45,9 +45,9 @@ pub(super) struct Table {
 /// Keeps a table's other seat for one player, for a short time.
 pub(super) struct Challenge {
     pub(super) to: PlayerId,
-    /// As the challenger sees them.
+    /// The record in them is the challenger's.
     pub(super) terms: Terms,
-    /// The challenger's.
+    /// The challenger's former names, by which the other may have muted them.
     pub(super) former_names: Vec<String>,
     pub(super) sent_at: Instant,
 }

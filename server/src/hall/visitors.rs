@@ -18,11 +18,11 @@ pub(crate) struct Visitor {
     pub(crate) hall: Arc<Hall>,
     pub(crate) connection: Arc<Connection>,
     pub(crate) caller: Arc<Caller>,
-    /// As it was at the hello.
+    /// The player as they were at the hello. The hall's `Member` is kept up to date.
     pub(crate) player: Option<Player>,
     /// The sign-in that it came with. Someone who only watches a private hall may have one too.
     pub(crate) visit: Option<Visit>,
-    /// As it was at the hello.
+    /// The end of the mute that was in force at the hello.
     pub(crate) muted_until: Option<Timestamp>,
 }
 

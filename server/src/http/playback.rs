@@ -41,7 +41,7 @@ struct Id {
     id: MatchId,
 }
 
-/// The same, even if its day is still open.
+/// A replay that may be a daily run whose day is still open.
 pub(super) struct Listed(Replay);
 
 impl FromRequestParts<Arc<Services>> for Replay {

@@ -20,7 +20,7 @@ pub(super) struct Audience {
     seats: SmallVec<[Option<Viewer>; 2]>,
     pub(super) last_seq: SmallVec<[u64; 2]>,
     spectators: Vec<Viewer>,
-    /// As everyone was last told.
+    /// The number of spectators that everyone was last told.
     watchers: u32,
     encodings: Encodings,
     /// What this tick has to show.

@@ -99,7 +99,7 @@ pub(crate) struct Matches {
     metrics: Arc<Metrics>,
     /// How long a seat may be away in one match.
     absence_allowance: Duration,
-    /// The same in a tournament, where it is also the time for a first move.
+    /// How long a seat may be away in a tournament. It is also the time for a first move.
     show_up: Duration,
     lanes: Lanes,
     work: Work,

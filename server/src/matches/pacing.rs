@@ -9,7 +9,7 @@ use crate::net::connection::inbound::RawCommand;
 
 const MOST_HELD: usize = 32;
 
-/// One seat's.
+/// The commands that one seat has waiting for their turn.
 #[derive(Default)]
 pub(super) struct Pacing {
     /// In order, so a command with no pace of its own waits behind one that has.

@@ -61,7 +61,7 @@ pub(crate) enum Missing {
     SetAside,
 }
 
-/// Of each of those matches that is unfinished, or why it cannot be read.
+/// The saved progress of each of those matches that is unfinished, or why it cannot be read.
 async fn saved_progress(
     db: &mut Db,
     ids: &[MatchId],
@@ -130,7 +130,7 @@ pub(crate) async fn absorb_journal(db: &mut Db, node: &str) -> Result<()> {
     Ok(())
 }
 
-/// As `save`, each with whether its match is over. It replaces any that follow a gap.
+/// Stores many saves, each with whether its match is over. It replaces any that follow a gap.
 async fn save_all(db: &mut Db, saves: Vec<(Save, bool)>) -> Result<()> {
     let row = |(Save { match_id, first_input, tick, entry }, over): (Save, bool)| {
         let (id, known) = (match_id.to_string(), first_input as i64);

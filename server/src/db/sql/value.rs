@@ -97,7 +97,7 @@ impl<T: FromValue> FromValue for Option<T> {
 pub(crate) struct Row(pub(crate) std::vec::IntoIter<Value>);
 
 impl Row {
-    /// Its next column.
+    /// Reads the row's next column.
     pub(crate) fn take<T: FromValue>(&mut self) -> Result<T> {
         self.0.next().and_then(T::from_value).ok_or_else(|| {
             let wanted = std::any::type_name::<T>();

@@ -56,7 +56,7 @@ impl std::fmt::Display for Action {
     }
 }
 
-/// Gives its id.
+/// Gives the new action's id.
 pub(crate) async fn insert(db: &mut Db, action: &Action) -> Result<i64> {
     let insert = query_as(
         "INSERT INTO actions (at, actor, verb, player_id, subject, detail, reason, pending)

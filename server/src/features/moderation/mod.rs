@@ -29,7 +29,7 @@ use crate::hall::Hall;
 
 const POLL: Duration = Duration::from_millis(250);
 const CHORES: Duration = Duration::from_secs(1);
-/// In one transaction, so that the journal never waits long.
+/// Visits stored in one transaction. It is few, so that the journal never waits long.
 const VISITS_AT_ONCE: usize = 100;
 /// For the last results to be read, before a drained server stops.
 const LINGER: Duration = Duration::from_secs(1);

@@ -13,7 +13,7 @@ use crate::net::limits::Address;
 
 const PLACES: u32 = 3;
 pub(crate) const MOST_ENTRANTS: u32 = 2000;
-/// That have not ended: in all, from one address, and from one player.
+/// The most tournaments that may be open: in all, from one address, and from one player.
 const MOST_OPEN: [u32; 3] = [50, 10, 3];
 
 pub(crate) struct TournamentRow {
@@ -51,7 +51,7 @@ impl TournamentRow {
         128 * self.entrants.len() + 16 * self.about.player_count as usize
     }
 
-    /// As it is now, with its best few.
+    /// The tournament as it is now, with at most so many standings.
     pub(crate) fn describe(&self, most: usize) -> Tournament {
         let mut about = self.about.clone();
         about.state = self.state();

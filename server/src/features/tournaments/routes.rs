@@ -11,7 +11,7 @@ use crate::net::limits;
 use crate::routing::{Asker, Failure, Home, NoParams, Segments, Shared};
 use crate::services::Services;
 
-/// Of those that have ended.
+/// How many ended tournaments are listed.
 const REMEMBERED: u32 = 20;
 
 async fn describe(

@@ -7,7 +7,7 @@ use tiltyard_protocol::{PlayerId, Seat};
 use crate::db::{Db, Result, Store, now, query, query_as};
 use crate::matches::house_bots;
 
-/// Beside the house bots'.
+/// How many players' villages are listed. The house bots' come on top.
 const LISTED: u32 = 100;
 
 type Row = (String, String, bool, u32, u32);
@@ -66,7 +66,7 @@ pub(crate) async fn publish_village(
     store.transact(|db, _| Box::pin(publish(db, owner, [name, text], now()))).await
 }
 
-/// With its text. A banned player has none.
+/// A player's published village, with its text. A banned player has none.
 pub(crate) async fn published(store: &Store, owner: PlayerId) -> Result<Option<(Listing, String)>> {
     let select = query_as(
             "SELECT players.name, villages.name, published_at = 0, raid_count, stars_lost, village

@@ -37,7 +37,7 @@ pub(in crate::http) fn explain(uri: &Uri, response: Response, names: Vec<String>
     explain_under("", uri, response, names)
 }
 
-/// The same, where it may stand in for the home page, behind a proxy with that prefix.
+/// As [`explain`], where the page may stand in for the home page, behind a proxy with that prefix.
 pub(in crate::http) fn explain_under(
     prefix: &str,
     uri: &Uri,

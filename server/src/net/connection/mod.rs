@@ -100,7 +100,7 @@ impl Connection {
         std::ptr::from_ref(self).addr()
     }
 
-    /// Of the request that is being answered. Without a relay, each call gives a new one.
+    /// The stamp of the request that is being answered. Without a relay, each call gives a new one.
     pub(crate) fn stamp(&self) -> Stamp {
         let relayed = self.0.lock().transport.relay.as_ref().and_then(|relay| relay.stamp());
         relayed.unwrap_or_else(Stamp::new)
@@ -326,7 +326,7 @@ impl Viewer {
         renewed
     }
 
-    /// With its generation. `None` unless it is relayed.
+    /// The connection's id among the nodes, with its generation. `None` unless it is relayed.
     pub(crate) fn id(&self) -> Option<(ConnectionId, u64)> {
         Some((self.connection.0.lock().transport.relay.as_ref()?.id(), self.generation))
     }

@@ -130,7 +130,7 @@ impl Reader {
         }
     }
 
-    /// The same, for bytes that have been read already. It is pending once they are used up.
+    /// The next message in bytes that have been read already. It is pending once they are used up.
     pub(super) fn next_of(&mut self, bytes: &mut &[u8], queue: &mut SendQueue) -> Poll<Received> {
         self.next(bytes.chain(NoMoreYet), queue)
     }

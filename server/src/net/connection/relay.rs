@@ -19,7 +19,7 @@ pub(crate) enum Change<'a> {
     Sent(Encoded),
     /// For a snapshot of so many bytes.
     Charged(usize),
-    /// With the generation.
+    /// The connection's new generation, and the match that it now attends.
     Attends(u64, Option<Attendance>),
     Closed(Option<CloseReason>),
 }
@@ -33,7 +33,7 @@ pub(crate) trait Relay: Send {
         Poll::Pending
     }
 
-    /// Of the message that it gave last, until that has been answered.
+    /// The stamp of the message that it gave last, until that has been answered.
     fn stamp(&self) -> Option<Stamp> {
         None
     }
