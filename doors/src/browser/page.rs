@@ -6,7 +6,7 @@ use std::task::{Context, Poll, ready};
 use std::time::Duration;
 
 use futures_util::{SinkExt, StreamExt};
-use tiltyard_screens::{App, Display, Effect, Event, Frontage, Identity, Key};
+use tiltyard_screens::{App, BrowserView, Display, Effect, Event, Identity, Key};
 use tokio::net::TcpStream;
 use tokio::time::timeout;
 use tokio_tungstenite::WebSocketStream;
@@ -30,7 +30,7 @@ pub(super) struct Page {
     flushing: bool,
     /// The socket would take no more, when it was last tried.
     held_up: bool,
-    frontage: Frontage,
+    frontage: BrowserView,
     say: VecDeque<String>,
 }
 
@@ -48,7 +48,7 @@ impl Page {
             waiting: VecDeque::new(),
             flushing: false,
             held_up: false,
-            frontage: Frontage::default(),
+            frontage: BrowserView::default(),
             say: VecDeque::new(),
         }
     }
@@ -146,7 +146,7 @@ impl End for Page {
             |buffer| app.draw(buffer),
             |update| (update.resized.then_some(size), runs::of(update)),
         );
-        let frontage = Some(app.frontage()).filter(|new| *new != self.frontage);
+        let frontage = Some(app.browser_view()).filter(|new| *new != self.frontage);
         let say = Vec::from(std::mem::take(&mut self.say));
         if size.is_some() || !runs.is_empty() || frontage.is_some() || !say.is_empty() {
             self.send(&ToPage::Screen { size, runs, frontage: frontage.as_ref(), say });

@@ -3,7 +3,7 @@
 
 use serde::{Deserialize, Serialize};
 use tiltyard_protocol::{PlayerId, Tick};
-use tiltyard_screens::{Frontage, Identity};
+use tiltyard_screens::{BrowserView, Identity};
 
 #[derive(Deserialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
@@ -73,7 +73,7 @@ pub(super) enum ToPage<'a> {
         runs: Vec<Run>,
         /// Only when it has changed.
         #[serde(skip_serializing_if = "Option::is_none")]
-        frontage: Option<&'a Frontage>,
+        frontage: Option<&'a BrowserView>,
         /// Lines for a screen reader: the transcript, chat, notices and results.
         #[serde(skip_serializing_if = "Vec::is_empty")]
         say: Vec<String>,

@@ -25,8 +25,8 @@ use crate::metered::metered;
 use crate::visit::{Ending, Visit};
 
 /// A person may have a host key to compare and a passphrase to type.
-const LOGIN_PATIENCE: Duration = Duration::from_secs(120);
-const CLOSE_PATIENCE: Duration = Duration::from_secs(1);
+const LOGIN_TIMEOUT: Duration = Duration::from_secs(120);
+const CLOSE_TIMEOUT: Duration = Duration::from_secs(1);
 
 #[derive(Clone)]
 pub struct Door {
@@ -53,7 +53,7 @@ impl Door {
         config.maximum_packet_size = 4 << 10;
         config.channel_buffer_size = 4;
         config.event_buffer_size = 1;
-        // The visit has its own patience.
+        // The visit has its own timeouts.
         config.inactivity_timeout = None;
         Self { config: config.into(), fingerprint }
     }
@@ -68,7 +68,7 @@ impl Door {
         let (handle, session) = timeout(hello, starting).await.ok()?.ok()?;
         let mut session = Box::pin(session);
         let visiting = async {
-            let Step::LoggedIn(caller) = timeout(LOGIN_PATIENCE, steps.recv()).await.ok()?? else {
+            let Step::LoggedIn(caller) = timeout(LOGIN_TIMEOUT, steps.recv()).await.ok()?? else {
                 return None;
             };
             let opening = async {
@@ -79,14 +79,14 @@ impl Door {
             drop(steps);
             let mut terminal = Terminal::new(channel, handle);
             let result = visit(hall, caller, request, &mut terminal).await;
-            timeout(CLOSE_PATIENCE, terminal.close(result)).await.ok()
+            timeout(CLOSE_TIMEOUT, terminal.close(result)).await.ok()
         };
         tokio::select! {
             biased;
             closed = visiting => closed?,
             _ = &mut session => return None,
         }
-        timeout(CLOSE_PATIENCE, session).await.ok()?.ok()
+        timeout(CLOSE_TIMEOUT, session).await.ok()?.ok()
     }
 }
 

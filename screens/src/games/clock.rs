@@ -7,7 +7,7 @@ use std::cell::Cell;
 
 use tiltyard_protocol::{TICK_RATE, Tick};
 
-use crate::look::paint;
+use crate::ui::look::paint;
 
 pub(crate) struct Clock {
     now: Tick,

@@ -1,47 +1,41 @@
-//! The games that this client can draw.
+//! The games that this client can draw. All else knows them only through `MODES`.
 
+mod any_screen;
+mod arena;
 mod board;
-mod classic;
 mod clock;
-mod decoded;
-mod feint;
-mod figure;
-mod half;
+pub(crate) mod match_state;
 mod maze;
+mod mode;
 #[cfg(test)]
 pub(crate) mod rig;
 mod screen;
 mod siege;
-mod tactical;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use board::{Board, Lead, step_command};
+pub(crate) use board::{GameBoard, Prediction, step_command};
 use clock::Clock;
-pub(crate) use screen::{Control, Footing, Ground, Scene, Screen, Stance};
-pub(crate) use siege::{NINE, draw_plan, stars};
-pub(crate) use tiltyard_protocol::Listing;
+pub(crate) use mode::{DailyGame, Hooks, Mode, Suggestion, Switch};
+pub(crate) use screen::{Control, Ground, MoveState, Position, Scene, Screen};
 
 /// In the menu's order.
-pub(crate) const GAMES: &[Entry] = &[
-    entry::<tactical::TacticalScreen>(),
-    entry::<classic::ClassicScreen>(),
-    entry::<siege::SiegeScreen>(),
-    entry::<maze::SoloScreen>(),
-    entry::<maze::RaceScreen>(),
-    entry::<feint::FeintScreen>(),
-    entry::<siege::RaidScreen>(),
+pub(crate) const MODES: &[Mode] = &[
+    arena::TACTICAL,
+    arena::CLASSIC,
+    siege::CAMPAIGN,
+    maze::SOLO,
+    maze::RACE,
+    arena::FEINT,
+    siege::RAID,
 ];
 
-pub(crate) struct Entry {
-    pub(crate) listing: &'static Listing,
-    open: fn() -> Box<dyn board::AnyScreen>,
+pub(crate) const DAILY: DailyGame = maze::DAILY;
+
+pub(crate) fn find(game: &str, mode: &str) -> Option<&'static Mode> {
+    MODES.iter().find(|it| it.listing.game == game && it.listing.mode == mode)
 }
 
-const fn entry<S: Screen>() -> Entry {
-    Entry { listing: S::LISTING, open: board::open::<S> }
-}
-
-pub(crate) fn find(game: &str, mode: &str) -> Option<&'static Entry> {
-    GAMES.iter().find(|entry| entry.listing.game == game && entry.listing.mode == mode)
+pub(crate) fn all_hooks() -> impl Iterator<Item = &'static dyn Hooks> {
+    MODES.iter().map(|mode| mode.hooks)
 }

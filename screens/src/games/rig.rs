@@ -8,14 +8,14 @@ use tiltyard_protocol::server::Snapshot;
 use tiltyard_protocol::{BotLevel, MatchId, Seat, SeatedPlayer};
 use unicode_width::UnicodeWidthStr;
 
-use super::{Board, Control, step_command};
-use crate::keys::{Binding, Key};
-use crate::look::{Look, Target, paint};
-use crate::match_state::MatchState;
+use super::{Control, GameBoard, step_command};
+use crate::games::match_state::MatchState;
+use crate::ui::keys::{Binding, Key};
+use crate::ui::look::{Look, Target, paint};
 
 pub(crate) struct Rig {
     pub(crate) play: Match,
-    pub(crate) board: Board,
+    pub(crate) board: GameBoard,
     pub(crate) look: Look,
 }
 
@@ -34,7 +34,7 @@ impl Rig {
         let options = serde_json::from_value(options).unwrap();
         let setup = Setup::new(MatchId::default(), Seed::from(seed), options, players.collect());
         let play = Catalog::default().find(game, mode).unwrap().start(setup).unwrap();
-        let board = Board::new(MatchState::new(snapshot(&play, Some(Seat(0)))));
+        let board = GameBoard::new(MatchState::new(snapshot(&play, Some(Seat(0)))));
         Self { play, board, look: Look::default() }
     }
 
@@ -47,7 +47,7 @@ impl Rig {
     pub(crate) fn press(&mut self, key: impl Into<Key>) -> Result<(), Refusal> {
         let command = match self.board.press(key.into(), self.play.tick(), &self.look) {
             Some(Control::Walk(direction)) => Some(step_command(direction)),
-            Some(Control::Do(command) | Control::Deed(command)) => Some(command),
+            Some(Control::Do(command) | Control::Ability(command)) => Some(command),
             None => None,
         };
         let seat = self.board.state().seat.unwrap_or_default();
@@ -86,7 +86,7 @@ impl Rig {
             self.board.keys(self.play.tick(), &self.look)
         {
             let keys =
-                keys.into_iter().map(|(key, ())| key).filter(|key| !matches!(key, Key::Arrow(_)));
+                keys.into_iter().map(|(key, _)| key).filter(|key| !matches!(key, Key::Arrow(_)));
             match names {
                 None | Some([_]) => {
                     let count = names.map_or(usize::MAX, <[_]>::len);

@@ -1,23 +1,17 @@
 //! The one trait between a game's screen and the rest of the client.
 
-use ratatui::buffer::Buffer;
-use ratatui::layout::Rect;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use tiltyard_protocol::{
-    Cell, Direction, Listing, Seat, SeatOutcome, SeatedPlayer, TICK_RATE, Tick,
-};
+use tiltyard_protocol::{Cell, Direction, Seat, SeatOutcome, SeatedPlayer, TICK_RATE, Tick};
 
 use super::Clock;
-use crate::keys::Binding;
-use crate::look::Look;
+use crate::ui::keys::Binding;
+use crate::ui::look::prelude::*;
 
 /// Draws one mode, live and in replays, and turns keys into its commands. It knows no rules.
 ///
 /// The state is the screen's own, such as a cursor. It starts afresh for each match.
 pub(crate) trait Screen: Clone + Default + PartialEq + Send + 'static {
-    const LISTING: &Listing;
-
     /// Entities and events of any other shape are left out of the scene.
     type Entity: DeserializeOwned + Send;
     type Status: DeserializeOwned + Default + Send;
@@ -37,7 +31,7 @@ pub(crate) trait Screen: Clone + Default + PartialEq + Send + 'static {
     fn awaits_viewer(scene: &Scene<Self>) -> bool;
 
     /// The seated player's character, while it is free to walk.
-    fn footing(_scene: &Scene<Self>) -> Option<Footing> {
+    fn move_state(_scene: &Scene<Self>) -> Option<MoveState> {
         None
     }
 
@@ -46,7 +40,7 @@ pub(crate) trait Screen: Clone + Default + PartialEq + Send + 'static {
     }
 
     /// Puts the entity there, if it is that seat's character.
-    fn place(_entity: &mut Self::Entity, _seat: Seat, _stance: Stance) {}
+    fn place(_entity: &mut Self::Entity, _seat: Seat, _stance: Position) {}
 
     /// Whether the player's own part is over, so that resigning would cost them nothing.
     fn result_stands(_scene: &Scene<Self>) -> bool {
@@ -66,33 +60,33 @@ pub(crate) enum Control<A> {
     Walk(Direction),
     Do(A),
     /// Something that cannot be done again at once, such as an attack.
-    Deed(A),
+    Ability(A),
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) struct Stance {
+pub(crate) struct Position {
     pub(crate) cell: Cell,
     /// In a game where a character faces a way, and even a blocked step turns it.
     pub(crate) facing: Option<Direction>,
 }
 
 #[derive(Clone, Copy)]
-pub(crate) struct Footing {
-    pub(crate) stance: Stance,
+pub(crate) struct MoveState {
+    pub(crate) position: Position,
     /// From 1 to 20.
     pub(crate) step_ticks: u32,
     /// When it can next step, if the view says so.
     pub(crate) ready_at: Option<Tick>,
-    /// A deed takes the place of a step, and holds up the next.
-    pub(crate) deeds_root: bool,
+    /// An ability takes the place of a step, and holds up the next.
+    pub(crate) abilities_block: bool,
     /// Every tap is a step. Otherwise the newest takes the place of one that is not yet walked.
     pub(crate) keeps_taps: bool,
 }
 
-impl Footing {
+impl MoveState {
     pub(super) fn new(cell: Cell, facing: Option<Direction>, step_ticks: u32) -> Self {
-        let (stance, step_ticks) = (Stance { cell, facing }, step_ticks.clamp(1, TICK_RATE));
-        Self { stance, step_ticks, ready_at: None, deeds_root: false, keeps_taps: false }
+        let (position, step_ticks) = (Position { cell, facing }, step_ticks.clamp(1, TICK_RATE));
+        Self { position, step_ticks, ready_at: None, abilities_block: false, keeps_taps: false }
     }
 }
 
@@ -104,7 +98,7 @@ pub(crate) enum Ground {
     /// An attack is to strike it.
     Marked,
     /// Only the server can tell whether there is a way on from it.
-    Halting,
+    Uncertain,
 }
 
 /// All that a screen draws from.

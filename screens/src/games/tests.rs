@@ -6,13 +6,13 @@ use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 use serde_json::{Value, json};
 use tiltyard_games::{Catalog, Dice};
-use tiltyard_protocol::{BotLevel, Frame, Seat, TICK_RATE, Tick};
+use tiltyard_protocol::{BotLevel, Frame, Listing, Seat, TICK_RATE, Tick};
 use unicode_width::UnicodeWidthStr;
 
 use super::rig::Rig;
-use super::{Board, GAMES, Listing, find};
-use crate::keys::Key;
-use crate::look::Look;
+use super::{GameBoard, MODES, find};
+use crate::ui::keys::Key;
+use crate::ui::look::Look;
 
 fn among_bots(listing: &Listing, names: [&str; 4]) -> Rig {
     let seats = &names.map(|name| (name, Some(BotLevel::Hard)))[..listing.seats.1.into()];
@@ -21,7 +21,7 @@ fn among_bots(listing: &Listing, names: [&str; 4]) -> Rig {
 
 /// Calls `visit` at moments spread over a match between house bots, for every listed mode.
 fn during_every_game(names: [&str; 4], mut visit: impl FnMut(&Listing, &mut Rig)) {
-    for listing in GAMES.iter().map(|entry| entry.listing) {
+    for listing in MODES.iter().map(|entry| entry.listing) {
         let mut rig = among_bots(listing, names);
         for ticks in [0, 1, 30, 47, 61, 73, 89, 101, 113, 127] {
             rig.advance(ticks);
@@ -36,8 +36,8 @@ const NAMES: [&str; 4] = ["Ada", "Brin", "Cato", "Dara"];
 #[test]
 fn the_menu_agrees_with_the_servers_catalog_and_fits_its_columns() {
     let catalog = Catalog::default();
-    assert_eq!(GAMES.len(), catalog.modes().len());
-    for listing in GAMES.iter().map(|entry| entry.listing) {
+    assert_eq!(MODES.len(), catalog.modes().len());
+    for listing in MODES.iter().map(|entry| entry.listing) {
         let mode = catalog.find(listing.game, listing.mode).unwrap();
         assert_eq!(mode.seats(), listing.seats.0..=listing.seats.1);
         let is_rated = mode.ranked() == tiltyard_protocol::Ranked::ByRating;
@@ -61,7 +61,7 @@ fn the_menu_agrees_with_the_servers_catalog_and_fits_its_columns() {
 fn no_game_binds_a_key_twice_or_one_that_the_client_needs() {
     during_every_game(NAMES, |listing, rig| {
         let mut taken = Vec::from_iter("q?/.".chars().map(Key::Char).chain([Key::Esc]));
-        for (key, ()) in rig.board.keys(rig.play.tick(), &rig.look).into_iter().flat_map(|r| r.keys)
+        for (key, _) in rig.board.keys(rig.play.tick(), &rig.look).into_iter().flat_map(|r| r.keys)
         {
             assert!(!taken.contains(&key), "{} binds {key}", listing.title);
             taken.push(key);
@@ -137,7 +137,7 @@ fn no_number_in_a_view_breaks_a_screen() {
 }
 
 /// The drawing and the keys, as far as they can be told apart.
-fn appearance(board: &mut Board, now: Tick, (width, height): (u16, u16)) -> (Buffer, String) {
+fn appearance(board: &mut GameBoard, now: Tick, (width, height): (u16, u16)) -> (Buffer, String) {
     let (mut buffer, look) = (Buffer::empty(Rect::new(0, 0, width, height)), Look::default());
     board.draw(now, &look, buffer.area, &mut buffer);
     (buffer, format!("{:?}", board.keys(now, &look)))
@@ -155,7 +155,7 @@ fn a_board_that_says_it_is_as_drawn_looks_as_a_new_one_would() {
             rig.advance((step < 10).into());
             now = now + 1;
             if rig.board.is_as_drawn(now) {
-                let anew = appearance(&mut Board::new(rig.board.known().clone()), now, size);
+                let anew = appearance(&mut GameBoard::new(rig.board.known().clone()), now, size);
                 assert!(anew == shown, "{} at tick {now}", listing.title);
             } else {
                 shown = appearance(&mut rig.board, now, size);
@@ -167,7 +167,7 @@ fn a_board_that_says_it_is_as_drawn_looks_as_a_new_one_would() {
 #[test]
 fn a_board_that_has_folded_frames_looks_as_one_made_from_their_sum() {
     during_every_game(NAMES, |listing, rig| {
-        let (now, mut anew) = (rig.play.tick(), Board::new(rig.board.known().clone()));
+        let (now, mut anew) = (rig.play.tick(), GameBoard::new(rig.board.known().clone()));
         let same =
             appearance(&mut rig.board, now, (80, 23)) == appearance(&mut anew, now, (80, 23));
         assert!(same, "{} at tick {now}", listing.title);
@@ -176,7 +176,7 @@ fn a_board_that_has_folded_frames_looks_as_one_made_from_their_sum() {
 
 #[test]
 fn a_quiet_match_is_drawn_only_when_its_clock_shows_another_second() {
-    for listing in GAMES.iter().map(|entry| entry.listing) {
+    for listing in MODES.iter().map(|entry| entry.listing) {
         let mut rig = among_people(listing);
         // These start the tactical duel's fight and the siege's battle.
         for seat in Seat::first(listing.seats.0.into()) {
@@ -217,7 +217,7 @@ fn only_a_press_that_changes_the_screen_itself_costs_a_drawing() {
 
 #[test]
 fn a_match_played_to_its_end_awaits_nobody_and_comes_to_rest() {
-    for listing in GAMES.iter().map(|entry| entry.listing) {
+    for listing in MODES.iter().map(|entry| entry.listing) {
         let mut rig = among_bots(listing, NAMES);
         while rig.play.outcome().is_none() {
             rig.advance(1);
@@ -233,7 +233,7 @@ fn a_match_played_to_its_end_awaits_nobody_and_comes_to_rest() {
 
 #[test]
 fn a_new_match_awaits_its_players_and_no_spectator() {
-    for listing in GAMES.iter().map(|entry| entry.listing) {
+    for listing in MODES.iter().map(|entry| entry.listing) {
         let mut rig = among_people(listing);
         assert!(rig.awaits_viewer(), "{}", listing.title);
         rig.sit(None);
@@ -256,14 +256,14 @@ fn no_two_of_a_phones_buttons_have_the_same_name_and_none_a_long_one() {
 fn the_pad_and_the_buttons_give_every_command_that_the_keyboard_does() {
     during_every_game(NAMES, |listing, rig| {
         let (now, look) = (rig.play.tick(), Look::default());
-        let mut board = Board::new(rig.board.known().clone());
+        let mut board = GameBoard::new(rig.board.known().clone());
         let mut control = |key| board.press(key, now, &look);
         let keys: Vec<_> =
             rig.board.keys(now, &look).into_iter().flat_map(|row| row.keys).collect();
-        let pad = keys.iter().map(|(key, ())| *key).filter(|key| matches!(key, Key::Arrow(_)));
+        let pad = keys.iter().map(|(key, _)| *key).filter(|key| matches!(key, Key::Arrow(_)));
         let phone: Vec<_> =
             pad.chain(rig.buttons().into_iter().map(|(_, key)| key)).map(&mut control).collect();
-        for (key, ()) in keys.into_iter().filter(|_| listing.mode != "classic") {
+        for (key, _) in keys.into_iter().filter(|_| listing.mode != "classic") {
             assert!(phone.contains(&control(key)), "{}: {key}", listing.title);
         }
     });

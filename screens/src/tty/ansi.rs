@@ -5,7 +5,7 @@ use std::fmt::Write;
 use ratatui::buffer::Cell;
 use ratatui::style::{Color, Modifier};
 
-use super::Update;
+use super::changes::Update;
 
 /// The alternate screen with no wrapping and no cursor, bracketed paste, and reports of focus. The
 /// window's title is put by, and given back.

@@ -3,7 +3,7 @@
 use ratatui::buffer::{Buffer, Cell, CellWidth};
 use ratatui::style::Color::Reset;
 
-use crate::look::paint;
+use crate::ui::look::paint;
 
 /// Cells with their column and row. The cursor must be placed afresh at the start of each run.
 pub(super) type Run<'a> = Vec<(u16, u16, &'a Cell)>;
@@ -54,4 +54,10 @@ fn is_same(old: &Cell, new: &Cell) -> bool {
 
 fn is_one_column(cell: &Cell) -> bool {
     cell.symbol().len() == 1 || cell.symbol().parse().is_ok_and(paint::is_simple)
+}
+
+pub struct Update<'a> {
+    /// The size is new, and the screen is to be blanked first.
+    pub resized: bool,
+    pub runs: Vec<Run<'a>>,
 }

@@ -6,9 +6,9 @@ use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 
 use super::ansi;
-use super::changes::{Run, changes};
-use crate::app::{App, Event, Signals};
-use crate::look::Target;
+use super::changes::{Update, changes};
+use crate::shell::{App, Event, Signals};
+use crate::ui::look::Target;
 
 thread_local! {
     /// Every display on a thread is drawn here, so that each holds one buffer and not two.
@@ -20,12 +20,6 @@ thread_local! {
 pub struct Display {
     shown: Buffer,
     signals: Option<Signals>,
-}
-
-pub struct Update<'a> {
-    /// The size is new, and the screen is to be blanked first.
-    pub resized: bool,
-    pub runs: Vec<Run<'a>>,
 }
 
 impl Display {

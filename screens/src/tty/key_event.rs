@@ -2,8 +2,8 @@
 
 use terminput::{KeyCode, KeyEvent, KeyEventKind, KeyModifiers};
 
-use crate::app::Event;
-use crate::keys::{Arrow, Key};
+use crate::shell::Event;
+use crate::ui::keys::{Arrow, Key};
 
 pub(super) fn decode(bytes: &[u8]) -> Vec<Event> {
     // Terminput panics on some mouse reports.

@@ -3,9 +3,9 @@
 use std::time::Duration;
 
 use super::key_event;
-use crate::app::Event;
-use crate::bounds::PASTE_BYTES;
-use crate::keys::Key;
+use crate::session::bounds::PASTE_BYTES;
+use crate::shell::Event;
+use crate::ui::keys::Key;
 
 const ESC: u8 = 0x1b;
 const PASTE_START: &[u8] = b"\x1b[200~";

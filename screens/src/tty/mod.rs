@@ -9,5 +9,6 @@ mod keyboard;
 #[cfg(test)]
 mod tests;
 
-pub use display::{Display, Update};
+pub use changes::Update;
+pub use display::Display;
 pub use keyboard::Keyboard;

@@ -6,8 +6,8 @@ use tiltyard_games::Dice;
 
 use super::Keyboard;
 use super::changes::changes;
-use crate::app::Event;
-use crate::look::paint;
+use crate::shell::Event;
+use crate::ui::look::paint;
 
 fn words(events: Vec<Event>) -> String {
     let word = |event| match event {

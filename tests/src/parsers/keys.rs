@@ -56,7 +56,7 @@ pub(super) fn keys(bytes: &[u8]) -> bool {
         display.update(size, |buffer| visit.app.draw(buffer), |new| ansi::write(new, &mut text));
         // Nothing that was typed may reach a terminal as a command.
         assert!(!text.replace("\x1b[", "").contains(char::is_control), "{text:?}");
-        visit.app.frontage();
+        visit.app.browser_view();
     }
     any_key
 }

@@ -1,14 +1,10 @@
 //! The list of creatures. Each has the same letter and style here as on the map.
 
-use ratatui::buffer::Buffer;
-use ratatui::layout::Rect;
-use ratatui::style::Style;
-use ratatui::text::{Line, Span};
 use tiltyard_protocol::maze::{Creature, CreatureKind};
 use tiltyard_protocol::{Cell, EntityId};
 
 use super::view::MazeView;
-use crate::look::{Target, paint, palette};
+use crate::ui::look::prelude::*;
 
 pub(super) fn symbol(creature: &Creature) -> char {
     if creature.kind.is_monster() { 'M' } else { 'G' }

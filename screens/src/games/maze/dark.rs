@@ -1,12 +1,10 @@
 //! What a hero hears in the dark, beside him on the map and in words.
 
-use ratatui::style::Style;
-use ratatui::text::Span;
 use tiltyard_protocol::maze::{Difficulty, HeroState, Sound, Source};
 use tiltyard_protocol::{Cell, Direction};
 
 use super::view::MazeView;
-use crate::look::palette;
+use crate::ui::look::prelude::*;
 
 /// A stalker this near can bite at the next step towards it.
 const AT_HAND: u32 = 2;

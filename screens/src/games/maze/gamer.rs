@@ -1,12 +1,9 @@
 //! The prompt for a hand of rock, paper, scissors.
 
-use ratatui::buffer::Buffer;
-use ratatui::layout::Rect;
-use ratatui::text::{Line, Span};
 use tiltyard_protocol::maze::{EventKind, Hand};
 
 use super::view::MazeView;
-use crate::look::{paint, palette};
+use crate::ui::look::prelude::*;
 
 /// Not the hands' initials: a held `s` would walk down onto a gamer and throw scissors.
 pub(super) const HANDS: [(char, Hand); 3] =

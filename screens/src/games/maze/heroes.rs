@@ -2,15 +2,11 @@
 
 use std::cmp::Reverse;
 
-use ratatui::buffer::Buffer;
-use ratatui::layout::Rect;
-use ratatui::style::Style;
-use ratatui::text::{Line, Span};
 use tiltyard_protocol::TICK_RATE;
 use tiltyard_protocol::maze::{Hero, HeroState};
 
 use super::view::MazeView;
-use crate::look::{paint, palette};
+use crate::ui::look::prelude::*;
 
 /// How long a gain or a loss stays beside its figure.
 const CHANGE_TICKS: u32 = 2 * TICK_RATE;

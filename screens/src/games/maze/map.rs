@@ -1,15 +1,11 @@
 //! The map, two columns to a cell, between rulers that give each cell's coordinates.
 
-use ratatui::buffer::Buffer;
-use ratatui::layout::Rect;
-use ratatui::style::Style;
-use ratatui::text::Span;
 use tiltyard_protocol::maze::{Difficulty, Hero, HeroState};
 use tiltyard_protocol::{Cell, EntityId};
 
 use super::view::MazeView;
 use super::{creatures, dark};
-use crate::look::{paint, palette};
+use crate::ui::look::prelude::*;
 
 /// The columns that the ruler of rows takes.
 const MARGIN: i32 = 3;

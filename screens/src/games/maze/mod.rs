@@ -9,27 +9,30 @@ mod map;
 mod tests;
 mod view;
 
-use ratatui::buffer::Buffer;
-use ratatui::layout::{Constraint, Layout, Rect};
-use ratatui::text::Span;
 use tiltyard_protocol::maze::{
     Command, Difficulty, Entity, Event, Hand, HeroState, Phase, Status, listings,
 };
 use tiltyard_protocol::{Cell, Direction, Seat, SeatOutcome};
 
 use self::view::MazeView;
-use super::{Control, Footing, Ground, Listing, Scene, Screen, Stance};
-use crate::keys::{Binding, Key, steering};
-use crate::look::{paint, palette};
+use super::{Control, DailyGame, Ground, Mode, MoveState, Position, Scene, Screen};
+use crate::ui::keys::{Binding, Key, steering};
+use crate::ui::look::prelude::*;
 
 #[derive(Clone, Default, PartialEq)]
-pub(super) struct MazeScreen<const RACE: bool> {
+pub(super) struct MazeScreen<const IS_RACE: bool> {
     /// The place in the list of the creature to point out. Without one, the nearest is.
     picked: Option<usize>,
 }
 
-pub(super) type SoloScreen = MazeScreen<false>;
-pub(super) type RaceScreen = MazeScreen<true>;
+pub(super) const SOLO: Mode = Mode::new::<MazeScreen<false>>(&listings::SOLO);
+pub(super) const RACE: Mode = Mode::new::<MazeScreen<true>>(&listings::RACE);
+
+pub(super) const DAILY: DailyGame = DailyGame {
+    listing: &listings::SOLO,
+    noun: "maze",
+    blurb: "Everyone gets the same dark maze, and one try.",
+};
 
 #[derive(Clone, Copy)]
 pub(super) enum Action {
@@ -37,9 +40,7 @@ pub(super) enum Action {
     PickNext,
 }
 
-impl<const RACE: bool> Screen for MazeScreen<RACE> {
-    const LISTING: &Listing = if RACE { &listings::RACE } else { &listings::SOLO };
-
+impl<const IS_RACE: bool> Screen for MazeScreen<IS_RACE> {
     type Entity = Entity;
     type Status = Status;
     type Event = Event;
@@ -50,7 +51,7 @@ impl<const RACE: bool> Screen for MazeScreen<RACE> {
         let view = MazeView::of(scene);
         match view.own().filter(|hero| hero.state == HeroState::Exploring) {
             Some(hero) if hero.playing => Vec::from(gamer::HANDS.map(|(key, hand)| {
-                Binding::new(key, hand.to_string(), Control::Deed(Action::Throw(hand)))
+                Binding::new(key, hand.to_string(), Control::Ability(Action::Throw(hand)))
             })),
             Some(_) => {
                 let pick = Binding::new(Key::Tab, "find a creature", Control::Do(Action::PickNext));
@@ -80,11 +81,14 @@ impl<const RACE: bool> Screen for MazeScreen<RACE> {
         scene.status.phase != Phase::Over && !Self::result_stands(scene)
     }
 
-    fn footing(scene: &Scene<Self>) -> Option<Footing> {
+    fn move_state(scene: &Scene<Self>) -> Option<MoveState> {
         let started = scene.clock.has_reached(scene.status.starts_at);
         let own = MazeView::of(scene).own();
         let hero = own.filter(|h| started && h.state == HeroState::Exploring && !h.playing)?;
-        Some(Footing { keeps_taps: true, ..Footing::new(hero.cell, None, scene.status.step_ticks) })
+        Some(MoveState {
+            keeps_taps: true,
+            ..MoveState::new(hero.cell, None, scene.status.step_ticks)
+        })
     }
 
     fn ground(scene: &Scene<Self>, cell: Cell) -> Ground {
@@ -99,16 +103,16 @@ impl<const RACE: bool> Screen for MazeScreen<RACE> {
             });
         match scene.terrain_at(cell) {
             None | Some('#') => Ground::Barred,
-            _ if halts || borders_the_dark => Ground::Halting,
+            _ if halts || borders_the_dark => Ground::Uncertain,
             _ => Ground::Open,
         }
     }
 
-    fn place(entity: &mut Entity, seat: Seat, stance: Stance) {
+    fn place(entity: &mut Entity, seat: Seat, position: Position) {
         if let Entity::Hero(hero) = entity
             && hero.seat == seat
         {
-            hero.cell = stance.cell;
+            hero.cell = position.cell;
         }
     }
 
@@ -119,7 +123,7 @@ impl<const RACE: bool> Screen for MazeScreen<RACE> {
     fn draw(&self, scene: &Scene<Self>, area: Rect, buffer: &mut Buffer) {
         use Constraint::{Fill, Length};
         let view = MazeView::of(scene);
-        let standings_rows = if RACE { view.heroes.len().min(4).div_ceil(2) as u16 } else { 0 };
+        let standings_rows = if IS_RACE { view.heroes.len().min(4).div_ceil(2) as u16 } else { 0 };
         let rows = Layout::vertical([Length(18), Length(standings_rows), Fill(1)]);
         let [top, standings, messages] = rows.areas(paint::centred(area, 80, 29));
         let [map, side] = Layout::horizontal([Length(38), Fill(1)]).areas(top);

@@ -8,7 +8,7 @@ use tiltyard_protocol::{BotLevel, Cell, Direction, Seat};
 use unicode_width::UnicodeWidthStr;
 
 use crate::games::rig::Rig;
-use crate::keys::Key;
+use crate::ui::keys::Key;
 
 fn solo() -> Rig {
     Rig::new("maze/solo", json!({}), &[("Ada", None)], 1)

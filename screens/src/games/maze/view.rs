@@ -5,7 +5,7 @@ use tiltyard_protocol::{EntityId, Seat, SeatedPlayer, Tick};
 
 use super::MazeScreen;
 use crate::games::{Clock, Scene};
-use crate::look::Look;
+use crate::ui::look::Look;
 
 pub(super) struct MazeView<'a> {
     pub(super) clock: &'a Clock,

@@ -1,18 +1,15 @@
 //! A village that is being edited, drawn as a siege of it would be.
 
-use ratatui::buffer::Buffer;
-use ratatui::layout::Rect;
-use ratatui::text::Span;
 use tiltyard_protocol::Cell;
 use tiltyard_protocol::siege::{Area, Entity, Kind};
 
-use super::canvas::Canvas;
-use super::field::{IN_RANGE, SPAWN_POINT, draw_building};
-use crate::blueprint::{Blueprint, MARKS};
-use crate::look::{Look, Target, palette};
+use super::battle::canvas::Canvas;
+use super::battle::field::{IN_RANGE, SPAWN_POINT, draw_building};
+use super::blueprint::{Blueprint, MARKS};
+use crate::ui::look::prelude::*;
 
 /// `lit` cells stand out. A click gives a cell's column and row, a byte each.
-pub(crate) fn draw_plan(
+pub(super) fn draw_plan(
     blueprint: &Blueprint,
     lit: &[Cell],
     look: &Look,

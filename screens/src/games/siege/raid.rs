@@ -1,60 +1,89 @@
-//! A raid is drawn and played as any siege is. Only its entry in the menu differs.
+//! What raids add to the shared pages: the list of villages, the editor, and news of being raided.
 
-use ratatui::buffer::Buffer;
-use ratatui::layout::Rect;
-use tiltyard_protocol::siege::{Command, Entity, Event, Status};
-use tiltyard_protocol::{Cell, Seat, SeatOutcome};
+use tiltyard_protocol::server::{MatchInfo, Snapshot};
+use tiltyard_protocol::siege::{Phase, Status};
+use tiltyard_protocol::{Outcome, Reason};
 
-use super::SiegeScreen;
-use crate::games::{Control, Footing, Ground, Listing, Scene, Screen, Stance};
-use crate::keys::Binding;
+use super::draft::{self, LocalDraft};
+use super::editor::Editor;
+use super::raids::{Raids, UnseenRaids};
+use super::start;
+use crate::games::{Hooks, Suggestion};
+use crate::ui::prelude::*;
 
-#[derive(Clone, Default, PartialEq)]
-pub(in crate::games) struct RaidScreen;
+pub(super) struct Raiding;
 
-fn as_siege<'a>(scene: &Scene<'a, RaidScreen>) -> Scene<'a, SiegeScreen> {
-    let &Scene { clock, seat, players, terrain, entities, status, events, log, look, .. } = scene;
-    Scene { clock, seat, players, terrain, entities, status, events, log, look, bound_for: None }
+fn is_choosing(state: &Snapshot) -> bool {
+    state.view.decode_status::<Status>().is_some_and(|status| status.phase == Phase::Choose)
 }
 
-impl Screen for RaidScreen {
-    const LISTING: &Listing = &tiltyard_protocol::siege::listings::RAID;
-
-    type Entity = Entity;
-    type Status = Status;
-    type Event = Event;
-    type Command = Command;
-    type Action = Command;
-
-    fn keys(&self, scene: &Scene<Self>) -> Vec<Binding<Control<Command>>> {
-        SiegeScreen.keys(&as_siege(scene))
+impl Hooks for Raiding {
+    fn ways(&self, _: Vec<Offer>) -> Vec<Offer> {
+        vec![
+            offer(Key::Enter, "Pick a village", |context| Go::open(Raids::new(context))),
+            offer('m', "Be matched with one", |context| start::raid(None, context)),
+            offer('e', "Edit your village", |context| Go::open(Editor::new(context))),
+        ]
     }
 
-    fn act(&mut self, command: Command, scene: &Scene<Self>) -> Option<Command> {
-        SiegeScreen.act(command, &as_siege(scene))
+    fn news(&self, context: &Context) -> Option<Suggestion> {
+        let count = UnseenRaids::count(context);
+        let text = format!("{} while you were away.", paint::count(count, "raid"));
+        (count > 0).then(|| Suggestion::new("see the raids", text, |it| Go::open(Raids::new(it))))
     }
 
-    fn awaits_viewer(scene: &Scene<Self>) -> bool {
-        SiegeScreen::awaits_viewer(&as_siege(scene))
+    fn how_to_rank(&self) -> Option<&'static str> {
+        Some("Raids count once the raider has won village 3.")
     }
 
-    fn footing(scene: &Scene<Self>) -> Option<Footing> {
-        SiegeScreen::footing(&as_siege(scene))
+    fn open(&self, place: &Destination, context: &mut Context) -> Option<Go> {
+        match place {
+            Destination::Editor => Some(Go::open(Editor::new(context))),
+            Destination::Raids => Some(Go::open(Raids::new(context))),
+            Destination::Raid(defender) => Some(start::raid(Some(defender), context).into()),
+            _ => None,
+        }
     }
 
-    fn ground(scene: &Scene<Self>, cell: Cell) -> Ground {
-        SiegeScreen::ground(&as_siege(scene), cell)
+    fn leave(&self, state: &Snapshot, _: &MatchInfo, _: &mut Context) -> Option<Go> {
+        let (text, label) = match is_choosing(state) {
+            true => ("That costs you nothing, since you have chosen no hero yet.", "Call it off"),
+            false => ("That is a loss, with no stars. It is paused while you decide.", "Leave it"),
+        };
+        let id = state.match_id;
+        Some(Dialog::confirm("Leave the raid?", text, label, move |context| context.resign(id)))
     }
 
-    fn place(entity: &mut Entity, seat: Seat, stance: Stance) {
-        SiegeScreen::place(entity, seat, stance);
+    fn skips_result(
+        &self,
+        _: &Snapshot,
+        _: &MatchInfo,
+        outcome: &Outcome,
+        context: &mut Context,
+    ) -> bool {
+        let is_called_off = outcome.reason == Reason::Abandoned;
+        if is_called_off {
+            context.tell("The raid is called off, and has cost you nothing.");
+        }
+        is_called_off
     }
 
-    fn draw(&self, scene: &Scene<Self>, area: Rect, buffer: &mut Buffer) {
-        SiegeScreen.draw(&as_siege(scene), area, buffer);
+    /// The village may have changed since, so this is a new raid.
+    fn again(&self, state: &Snapshot) -> Option<Offer> {
+        let defender = state.view.decode_status::<Status>()?.defender?;
+        Some(offer('r', "try again", move |context| start::raid(Some(&defender), context)))
     }
 
-    fn sum_up(seat: &SeatOutcome) -> String {
-        SiegeScreen::sum_up(seat)
+    fn receive(&self, message: &ServerMessage, context: &mut Context) {
+        UnseenRaids::receive(message, context);
+        draft::receive(message, context);
+    }
+
+    fn unsaved(&self, context: &Context) -> Option<(&'static str, Duration)> {
+        Some(("your village", LocalDraft::of(context)?.save_at()?))
+    }
+
+    fn save(&self, context: &mut Context) {
+        draft::save(context);
     }
 }

@@ -1,0 +1,165 @@
+//! The feint duel's screen: the picks, then the yard over what each move does against each.
+
+mod picks;
+mod table;
+#[cfg(test)]
+mod tests;
+mod yard;
+
+use tiltyard_protocol::arena::feint::{Command, Entity, Event, Move, Phase, Status};
+use tiltyard_protocol::{Direction, Seat, SeatOutcome, TICK_RATE};
+
+use crate::games::{Control, Scene, Screen};
+use crate::ui::keys::{Binding, Key, steering};
+use crate::ui::look::prelude::*;
+
+/// The clock turns red for the last of a turn.
+const HURRY_TICKS: u32 = 5 * TICK_RATE;
+
+#[derive(Clone, Default, PartialEq)]
+pub(super) struct FeintScreen {
+    /// The place in the armory of the loadout that is marked, once the player has moved it.
+    marked: Option<usize>,
+    /// The view does not tell even its own seat what it chose, and in which turn. If two different
+    /// moves were sent, either may be the one that is in.
+    played: Option<(u32, Option<Move>)>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Action {
+    Browse(Direction),
+    Pick,
+    Play(Move),
+}
+
+type Duel<'a> = Scene<'a, FeintScreen>;
+
+impl<'a> Duel<'a> {
+    fn duelist(&self, seat: Seat) -> Option<&'a Entity> {
+        self.entities.iter().find(|duelist| duelist.seat == seat)
+    }
+
+    fn choices(&self, seat: Seat) -> &'a [Command] {
+        self.status.choices.get(seat.index()).map_or(&[], Vec::as_slice)
+    }
+
+    fn may_send(&self, command: Command) -> bool {
+        self.seat.is_some_and(|seat| self.choices(seat).contains(&command))
+    }
+
+    fn clock_face(&self) -> Span<'static> {
+        let is_late = self.clock.is_within(HURRY_TICKS, self.status.deadline);
+        let style = if is_late { palette::BAD.bold() } else { palette::PLAIN };
+        Span::styled(self.clock.countdown(self.status.deadline), style)
+    }
+}
+
+impl Screen for FeintScreen {
+    type Entity = Entity;
+    type Status = Status;
+    type Event = Event;
+    type Command = Command;
+    type Action = Action;
+
+    fn keys(&self, duel: &Duel) -> Vec<Binding<Control<Action>>> {
+        let Some(own) = duel.seat.and_then(|seat| duel.duelist(seat)) else {
+            let browse = steering("choose", |way| Control::Do(Action::Browse(way)));
+            let pick = Binding::new(Key::Enter, "confirm", Control::Do(Action::Pick));
+            return browse
+                .into_iter()
+                .chain([pick])
+                .filter(|_| Self::awaits_viewer(duel))
+                .collect();
+        };
+        let row = |(key, it): (char, Move)| {
+            Binding::new(key, name(it), Control::Do(Action::Play(it))).unhinted()
+        };
+        ('1'..='9').zip(own.moves.iter().map(|facts| facts.name)).map(row).collect()
+    }
+
+    fn act(&mut self, action: Action, duel: &Duel) -> Option<Command> {
+        match action {
+            Action::Browse(way) => {
+                self.marked = Some(picks::beside(self.marked(duel), way, &duel.status.armory));
+                None
+            }
+            Action::Pick => {
+                Some(Command::Choose(duel.status.armory.get(self.marked(duel))?.loadout))
+            }
+            Action::Play(chosen) if !duel.may_send(Command::play(chosen)) => None,
+            Action::Play(chosen) => {
+                let turn = duel.status.turn;
+                let is_sure = self.played.is_none_or(|it| it.0 != turn || it.1 == Some(chosen));
+                self.played = Some((turn, is_sure.then_some(chosen)));
+                Some(Command::play(chosen))
+            }
+        }
+    }
+
+    fn click(&mut self, place: u16, duel: &Duel) {
+        self.marked = Some(place.into()).filter(|_| Self::awaits_viewer(duel)).or(self.marked);
+    }
+
+    fn awaits_viewer(duel: &Duel) -> bool {
+        duel.seat.is_some_and(|seat| !duel.choices(seat).is_empty())
+    }
+
+    fn draw(&self, duel: &Duel, area: Rect, buffer: &mut Buffer) {
+        use Constraint::Length;
+        let area = paint::centred(area, 80, 23);
+        paint::put_centred(buffer, area, 22, triangle());
+        if duel.status.phase == Phase::Choose {
+            return picks::draw(duel, self.marked(duel), area, buffer);
+        }
+        let [yard, moves, past] = Layout::vertical([Length(11), Length(9), Length(2)]).areas(area);
+        let is_in = duel.status.phase == Phase::Battle && !Self::awaits_viewer(duel);
+        let played = self.played.filter(|(turn, _)| is_in && *turn == duel.status.turn);
+        let played = played.and_then(|(_, chosen)| chosen);
+        yard::draw(duel, played, yard, buffer);
+        table::draw(duel, played, moves, buffer);
+        table::draw_history(duel, past, buffer);
+    }
+
+    fn sum_up(seat: &SeatOutcome) -> String {
+        let Some(class) = seat.characters.first() else { return "did not fight".to_owned() };
+        let figure = |name| seat.details.get(name).and_then(|value| value.as_i64()).unwrap_or(0);
+        let (won, turns) = (figure("turns_won"), paint::count(figure("turns"), "turn"));
+        format!("{class}, {} health, won {won} of {turns}", seat.score)
+    }
+}
+
+impl FeintScreen {
+    fn marked(&self, duel: &Duel) -> usize {
+        self.marked.unwrap_or_else(|| picks::first(&duel.status.armory))
+    }
+}
+
+/// At most 9 columns.
+fn name(chosen: Move) -> &'static str {
+    match chosen {
+        Move::Strike => "Strike",
+        Move::Feint => "Feint",
+        Move::Guard => "Guard",
+        Move::Focus => "Focus",
+        Move::Fireball => "Fireball",
+        Move::LightningBolt => "Lightning",
+        Move::Heal => "Heal",
+        _ => "Other",
+    }
+}
+
+fn colour(stance: Move) -> Style {
+    match stance {
+        Move::Strike => palette::GOLD.bold(),
+        Move::Feint => palette::MAGIC.bold(),
+        Move::Guard => palette::SKY.bold(),
+        _ => palette::STRONG,
+    }
+}
+
+fn triangle() -> Line<'static> {
+    let stances = [Move::Strike, Move::Feint, Move::Guard, Move::Strike];
+    let spans =
+        stances.into_iter().flat_map(|it| [" beats ".into(), Span::styled(name(it), colour(it))]);
+    spans.skip(1).collect()
+}

@@ -1,0 +1,87 @@
+//! The pick screen: every loadout with its figures, beside a drawing of the one that is marked.
+
+use tiltyard_protocol::arena::feint::{Loadout, LoadoutFacts, Move};
+use tiltyard_protocol::arena::{Armor, Class, Weapon};
+use tiltyard_protocol::{Direction, Seat};
+
+use super::{Duel, colour, name};
+use crate::games::arena::half::{Half, Pose};
+use crate::ui::keys::Key;
+use crate::ui::look::prelude::*;
+
+const LIST_COLUMNS: u16 = 62;
+
+/// The one that a seat gets if it makes no pick.
+pub(super) fn first(armory: &[LoadoutFacts]) -> usize {
+    let usual = Loadout::new(Class::Fighter, Weapon::Sword, Armor::Chain);
+    armory.iter().position(|facts| facts.loadout == usual).unwrap_or(0)
+}
+
+pub(super) fn beside(place: usize, way: Direction, armory: &[LoadoutFacts]) -> usize {
+    let count = armory.len().max(1);
+    (place + if matches!(way, Direction::Down | Direction::Right) { 1 } else { count - 1 }) % count
+}
+
+pub(super) fn draw(duel: &Duel, marked: usize, area: Rect, buffer: &mut Buffer) {
+    let title = Line::from_iter(["Pick unseen ".into(), duel.clock_face()]);
+    let list = paint::panel(buffer, Rect { width: LIST_COLUMNS, height: 17, ..area }, title);
+    let stances = [Move::Strike, Move::Feint, Move::Guard];
+    let stances = stances.map(|it| Span::styled(format!("{:>7}", name(it)), colour(it)));
+    paint::put(
+        buffer,
+        list,
+        25,
+        0,
+        Line::from_iter(stances.into_iter().chain([" Takes Speed".into()])),
+    );
+    let marked = duel.status.armory.get(marked).filter(|_| duel.seat.is_some());
+    for (place, facts) in (0..list.height).zip(duel.status.armory.iter()) {
+        let LoadoutFacts { loadout, damage, percent_taken, speed, .. } = *facts;
+        let (mark, style) =
+            if marked == Some(facts) { ('▶', palette::SELECTED) } else { (' ', palette::PLAIN) };
+        let row = format!(
+            "{mark} {:<24}{:>6}{:>7}{:>7}{percent_taken:>5}%{speed:>6}  ",
+            loadout.to_string(),
+            damage.strike,
+            damage.feint,
+            damage.guard
+        );
+        let style = style.patch(Target::Item(place).style());
+        paint::put(buffer, list, 0, i32::from(place) + 1, Span::styled(row, style));
+    }
+    let note = "Armor softens weapons, but slows you: of two Strikes, the slower does half.";
+    paint::put_centred(buffer, area, 17, Span::styled(note, palette::FAINT));
+    paint::put_centred(buffer, area, 19, prompt(duel, marked));
+    paint::put_centred(buffer, area, 21, "Each turn you both choose a move at once, unseen.");
+
+    let Some(facts) = marked else { return };
+    let side = Rect { x: area.x + LIST_COLUMNS, width: area.width - LIST_COLUMNS, ..area };
+    Half { seat: Seat(0), area: side, buffer }.character(
+        2,
+        2,
+        facts.loadout,
+        Pose::Ready,
+        duel.look,
+    );
+    paint::put_centred(buffer, side, 10, format!("{} health", facts.health));
+    let gift = match facts.spell_points {
+        0 => "Focus".to_owned(),
+        points => format!("{points} spell points"),
+    };
+    paint::put_centred(buffer, side, 11, gift);
+}
+
+fn prompt(duel: &Duel, marked: Option<&LoadoutFacts>) -> Line<'static> {
+    match duel.seat.zip(marked) {
+        None => "The picks stay hidden until both are in.".into(),
+        Some((seat, _)) if duel.choices(seat).is_empty() => {
+            format!("Your pick is in. Waiting for {}…", paint::fit(duel.name(seat.other()), 24))
+                .into()
+        }
+        Some((_, facts)) => {
+            let loadout = Span::styled(facts.loadout.to_string(), palette::STRONG);
+            Line::from_iter([duel.look.key(Key::Enter), " to fight as ".into(), loadout])
+                .style(duel.look.presses(Key::Enter))
+        }
+    }
+}

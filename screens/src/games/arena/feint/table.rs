@@ -1,0 +1,108 @@
+//! What each move would do against each of the foe's, and the moves that have been played.
+
+use tiltyard_protocol::Seat;
+use tiltyard_protocol::arena::feint::{Deed, Move, MoveFacts, Phase};
+
+use super::{Duel, colour, name, yard};
+use crate::ui::look::prelude::*;
+
+const LABEL_COLUMNS: u16 = 18;
+
+/// The rows are the viewer's moves, or for a spectator those of seat 0.
+pub(super) fn draw(duel: &Duel, played: Option<Move>, area: Rect, buffer: &mut Buffer) {
+    let seat = duel.seat.unwrap_or_default();
+    let Some((own, foe)) = duel.duelist(seat).zip(duel.duelist(seat.other())) else { return };
+    let who = |seat| paint::fit(duel.name(seat), 16);
+    let title = match duel.seat {
+        Some(_) => format!("Your move, against each of {}'s", who(seat.other())),
+        None => format!("{}'s moves, against each of {}'s", who(seat), who(seat.other())),
+    };
+    let inside = paint::panel(buffer, area, title);
+    let casts = own.moves.iter().chain(&foe.moves).any(|facts| facts.cost > 0);
+    let key = match casts {
+        true => " Spells cost sp. Fireball is a Strike, Lightning a Feint, and Heal a Guard. ",
+        false => " 5 for 8 means that both land: deal 5, and take 8. ",
+    };
+    paint::put_centred(buffer, area, i32::from(area.height) - 1, key);
+    // The next turn's figures would give a reveal away.
+    if yard::is_in_suspense(duel) {
+        return;
+    }
+    let width = (inside.width - LABEL_COLUMNS) / foe.moves.len().clamp(1, 6) as u16;
+    let replies = || {
+        let columns =
+            (0..6).map(|n| Rect { x: inside.x + LABEL_COLUMNS + n * width, width, ..inside });
+        columns.zip(foe.moves.iter().enumerate()).filter(|(_, (_, it))| it.cost <= foe.spell_points)
+    };
+    for (column, (_, reply)) in replies() {
+        paint::put_centred(buffer, column, 0, Span::styled(name(reply.name), colour(reply.stance)));
+    }
+    for ((row, key), (place, facts)) in (1..).zip('1'..='6').zip(own.moves.iter().enumerate()) {
+        let is_open = facts.cost <= own.spell_points;
+        let mut style = if duel.seat.is_some() { duel.look.presses(key) } else { palette::PLAIN };
+        if played == Some(facts.name) {
+            style = style.patch(palette::SELECTED);
+        } else if !is_open || played.is_some() || duel.status.phase != Phase::Battle {
+            style = style.patch(palette::FAINT);
+        }
+        paint::put(buffer, inside, 0, row, Span::styled(" ".repeat(inside.width.into()), style));
+        if duel.seat.is_some() {
+            paint::put(buffer, inside, 1, row, duel.look.key(key));
+        }
+        paint::put(buffer, inside, 3, row, label(facts));
+        for (column, (against, reply)) in replies().filter(|_| is_open) {
+            let damage = |facts: &MoveFacts, place| facts.damage.get(place).copied().unwrap_or(0);
+            paint::put_centred(
+                buffer,
+                column,
+                row,
+                outcome(damage(facts, against), damage(reply, place)),
+            );
+        }
+    }
+    if own.moves.iter().any(|facts| facts.name == Move::Focus) {
+        let note = "A move gains power while you hold it back. Focus powers all three.";
+        paint::put_centred(buffer, inside, 6, Span::styled(note, palette::FAINT));
+    }
+}
+
+fn label(facts: &MoveFacts) -> Line<'static> {
+    let gain = if facts.heals > 0 { format!(" +{}", facts.heals) } else { String::new() };
+    let cost = if facts.cost > 0 { format!(" {}sp", facts.cost) } else { String::new() };
+    Line::from_iter([Span::styled(name(facts.name), colour(facts.stance)), (gain + &cost).into()])
+}
+
+fn outcome(dealt: i32, taken: i32) -> Line<'static> {
+    let good = |text| Span::styled(text, palette::GOOD);
+    let bad = |text| Span::styled(text, palette::BAD);
+    match (dealt, taken) {
+        (0, 0) => "·".into(),
+        (_, 0) => good(format!("deal {dealt}")).into(),
+        (0, _) => bad(format!("take {taken}")).into(),
+        _ => Line::from_iter([good(dealt.to_string()), " for ".into(), bad(taken.to_string())]),
+    }
+}
+
+/// A row for each seat, with the latest turn last. The move that did more is lit.
+pub(super) fn draw_history(duel: &Duel, area: Rect, buffer: &mut Buffer) {
+    let history = &duel.status.history;
+    let shown = &history[..history.len().saturating_sub(yard::is_in_suspense(duel).into())];
+    for seat in Seat::first(2).filter(|_| !shown.is_empty()) {
+        let step = |deeds: &[Deed; 2]| {
+            let (own, other) = (deeds[seat.index()], deeds[seat.other().index()]);
+            let word = match own.chosen {
+                Some(Move::Fireball) => "Fire",
+                Some(Move::LightningBolt) => "Bolt",
+                chosen => chosen.map_or("-", name),
+            };
+            let word = paint::pad(word, 7);
+            Span::styled(
+                word,
+                if own.damage > other.damage { palette::STRONG } else { palette::FAINT },
+            )
+        };
+        let who = Span::styled(paint::pad(duel.name(seat), 13) + " ", palette::seat(seat));
+        let steps = shown[shown.len().saturating_sub(9)..].iter().map(step);
+        paint::put(buffer, area, 2, seat.0.into(), Line::from_iter([who].into_iter().chain(steps)));
+    }
+}

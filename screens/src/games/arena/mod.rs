@@ -1,0 +1,34 @@
+//! The arena's three duels, and the figures that they share.
+
+mod classic;
+mod feint;
+mod figure;
+mod half;
+mod tactical;
+
+use tiltyard_protocol::arena::listings;
+use tiltyard_protocol::client::Create;
+use tiltyard_protocol::{BotLevel, Object};
+
+use super::{Hooks, Mode};
+
+pub(super) const TACTICAL: Mode =
+    Mode::new::<tactical::TacticalScreen>(&listings::TACTICAL).with(&WithLesson);
+pub(super) const CLASSIC: Mode = Mode::new::<classic::ClassicScreen>(&listings::CLASSIC);
+pub(super) const FEINT: Mode = Mode::new::<feint::FeintScreen>(&listings::FEINT);
+
+struct WithLesson;
+
+impl Hooks for WithLesson {
+    fn lesson(&self) -> Option<Create> {
+        Some(Create {
+            game: listings::TACTICAL.game.into(),
+            mode: listings::TACTICAL.mode.into(),
+            options: Some(Object::from_iter([("lesson".to_owned(), true.into())])),
+            bot: Some(BotLevel::Easy),
+            // With a seed it is practice, and counts for nothing.
+            seed: Some("lesson".into()),
+            ..Default::default()
+        })
+    }
+}

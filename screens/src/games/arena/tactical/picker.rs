@@ -1,0 +1,255 @@
+//! The pick screen: a shelf each for class, weapon and armor, beside the coming map.
+
+use std::fmt::Display;
+
+use tiltyard_protocol::arena::Armor;
+use tiltyard_protocol::arena::tactical::{Armory, ClassFacts, Loadout, WeaponFacts};
+use tiltyard_protocol::{Cell, Direction};
+
+use super::{Scene, seconds};
+use crate::ui::keys::Key;
+use crate::ui::look::prelude::*;
+
+const SHELF_COLUMNS: u16 = 57;
+const SHELF_ROWS: u16 = 6;
+const MAP_ROWS: u16 = 9;
+const BLIND: &str = "Neither of you sees the other's pick until both are in.";
+const NO_ARMOR: &str = " You have no armor! Leather turns more blows, and is just as quick. ";
+
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Shelf {
+    #[default]
+    Class,
+    Weapon,
+    Armor,
+}
+
+const SHELVES: [Shelf; 3] = [Shelf::Class, Shelf::Weapon, Shelf::Armor];
+
+#[derive(Clone, Default, PartialEq)]
+pub(super) struct Picker {
+    shelf: Shelf,
+    /// It may hold gear that its class cannot use, so that a look at another class loses nothing.
+    wish: Option<Loadout>,
+    sent: Option<Loadout>,
+}
+
+/// The wish as the rules allow it.
+struct Pick<'a> {
+    armory: &'a Armory,
+    class: &'a ClassFacts,
+    loadout: Loadout,
+}
+
+impl Picker {
+    pub(super) fn browse(&mut self, direction: Direction, scene: &Scene) {
+        let Some(Pick { armory, class, loadout }) = self.pick(scene) else { return };
+        let forward = matches!(direction, Direction::Down | Direction::Right);
+        let wish = self.wish.get_or_insert(loadout);
+        match (direction, self.shelf) {
+            (Direction::Up | Direction::Down, _) => {
+                self.shelf = turn(&SHELVES, self.shelf, forward)
+            }
+            (_, Shelf::Class) => {
+                let classes: Vec<_> = armory.classes.iter().map(|facts| facts.class).collect();
+                wish.class = turn(&classes, loadout.class, forward);
+            }
+            (_, Shelf::Weapon) => wish.weapon = turn(&class.weapons, loadout.weapon, forward),
+            (_, Shelf::Armor) => wish.armor = turn(&class.armors, loadout.armor, forward),
+        }
+    }
+
+    /// An item's number is its shelf and its place there, a byte each.
+    pub(super) fn click(&mut self, item: u16, scene: &Scene) -> Option<()> {
+        let Pick { armory, class, loadout } = self.pick(scene)?;
+        let [shelf, place] = item.to_be_bytes().map(usize::from);
+        self.shelf = *SHELVES.get(shelf)?;
+        let wish = self.wish.get_or_insert(loadout);
+        match self.shelf {
+            Shelf::Class => wish.class = armory.classes.get(place)?.class,
+            Shelf::Weapon => wish.weapon = *class.weapons.get(place)?,
+            Shelf::Armor => wish.armor = *class.armors.get(place)?,
+        }
+        Some(())
+    }
+
+    /// Nothing if the server has this pick already.
+    pub(super) fn confirm(&mut self, scene: &Scene) -> Option<Loadout> {
+        let loadout = self.pick(scene)?.loadout;
+        let is_news = !self.is_in(loadout, scene);
+        self.sent = Some(loadout);
+        is_news.then_some(loadout)
+    }
+
+    fn is_in(&self, loadout: Loadout, scene: &Scene) -> bool {
+        scene.seat.is_some_and(|seat| scene.side(seat).picked) && self.sent == Some(loadout)
+    }
+
+    fn pick<'a>(&self, scene: &Scene<'a>) -> Option<Pick<'a>> {
+        let armory = scene.status.armory.as_deref()?;
+        let wish = self.wish.unwrap_or(scene.side(scene.seat?).loadout);
+        let class = armory.classes.iter().find(|facts| facts.class == wish.class)?;
+        let (weapon, armor) =
+            (allowed(&class.weapons, wish.weapon)?, allowed(&class.armors, wish.armor)?);
+        Some(Pick { armory, class, loadout: Loadout::new(class.class, weapon, armor) })
+    }
+
+    pub(super) fn draw(&self, scene: &Scene, area: Rect, buffer: &mut Buffer) {
+        let Some(pick) = self.pick(scene) else { return };
+        for (row, shelf) in (0..).zip(SHELVES) {
+            let place = Rect::new(area.x, area.y + row * SHELF_ROWS, SHELF_COLUMNS, SHELF_ROWS);
+            self.draw_shelf(shelf, &pick, place, buffer);
+        }
+        let side = Rect { x: area.x + SHELF_COLUMNS, width: area.width - SHELF_COLUMNS, ..area };
+        draw_map(scene, Rect { height: MAP_ROWS, ..side }, buffer);
+        let below = Rect { y: side.y + MAP_ROWS, height: 3 * SHELF_ROWS - MAP_ROWS, ..side };
+        draw_attacks(scene, &pick, below, buffer);
+
+        let loadout = Span::styled(pick.loadout.to_string(), palette::STRONG);
+        let prompt = match self.is_in(pick.loadout, scene) {
+            true => Line::from_iter([
+                "Your pick is in: ".into(),
+                loadout,
+                ". Waiting for your opponent.".into(),
+            ]),
+            false => Line::from_iter([scene.look.key(Key::Enter), " to fight as ".into(), loadout])
+                .style(scene.look.presses(Key::Enter)),
+        };
+        paint::put_centred(buffer, area, (3 * SHELF_ROWS).into(), prompt);
+        let is_bare = pick.loadout.armor == Armor::None && pick.class.armors.len() > 1;
+        let hint = match is_bare {
+            true => Span::styled(NO_ARMOR, palette::BAD.patch(palette::SELECTED).bold()),
+            false => Span::styled(BLIND, palette::FAINT),
+        };
+        paint::put_centred(buffer, area, (3 * SHELF_ROWS + 1).into(), hint);
+    }
+
+    fn draw_shelf(&self, shelf: Shelf, pick: &Pick, area: Rect, buffer: &mut Buffer) -> Option<()> {
+        let (Pick { armory, class, loadout }, focused) = (pick, shelf == self.shelf);
+        let (title, items, figures, note) = match shelf {
+            Shelf::Class => {
+                let classes: Vec<_> = armory.classes.iter().map(|facts| facts.class).collect();
+                let points = match class.spell_points {
+                    0 => String::new(),
+                    points => format!(" · {points} spell points (SP)"),
+                };
+                let figures =
+                    format!("{} health{points} · step {}", class.health, seconds(class.step_ticks));
+                ("Class", items(shelf, &classes, loadout.class, focused), figures, &class.note)
+            }
+            Shelf::Weapon => {
+                let facts = pick.weapon()?;
+                let [wind_up, recovery] = [facts.wind_up_ticks, facts.recovery_ticks].map(seconds);
+                let figures =
+                    format!("{} damage · wind-up {wind_up} · recovery {recovery}", facts.damage);
+                (
+                    "Weapon",
+                    items(shelf, &class.weapons, loadout.weapon, focused),
+                    figures,
+                    &facts.note,
+                )
+            }
+            Shelf::Armor => {
+                let facts = armory.armors.iter().find(|facts| facts.armor == loadout.armor)?;
+                let weight = match [facts.step_ticks, facts.recovery_ticks] {
+                    [0, 0] => String::new(),
+                    [step, recovery] => {
+                        format!(" · step +{} · recovery +{}", seconds(step), seconds(recovery))
+                    }
+                };
+                let figures = format!("{}% of blows land{weight}", facts.hit_percent);
+                ("Armor", items(shelf, &class.armors, loadout.armor, focused), figures, &facts.note)
+            }
+        };
+        let inside = paint::panel(buffer, area, title).inner(Margin::new(1, 0));
+        let note =
+            Line::styled(note.as_str(), if focused { palette::PLAIN } else { palette::FAINT });
+        paint::prose(buffer, inside, [items, figures.into(), note]);
+        Some(())
+    }
+}
+
+impl Pick<'_> {
+    fn weapon(&self) -> Option<&WeaponFacts> {
+        self.armory.weapons.iter().find(|facts| facts.weapon == self.loadout.weapon)
+    }
+}
+
+fn allowed<T: Copy + PartialEq>(items: &[T], wish: T) -> Option<T> {
+    if items.contains(&wish) { Some(wish) } else { items.first().copied() }
+}
+
+/// The item after or before this one, going round at the ends.
+fn turn<T: Copy + PartialEq>(items: &[T], from: T, forward: bool) -> T {
+    let Some(place) = items.iter().position(|&item| item == from) else { return from };
+    items[(place + if forward { 1 } else { items.len() - 1 }) % items.len()]
+}
+
+fn items<T: Display + PartialEq>(
+    shelf: Shelf,
+    items: &[T],
+    chosen: T,
+    focused: bool,
+) -> Line<'static> {
+    let spans = (0..=u8::MAX).zip(items).map(|(place, item)| {
+        let span = match (*item == chosen, focused) {
+            (true, true) => Span::styled(format!("◀ {item} ▶"), palette::KEY.reversed()),
+            (true, false) => Span::styled(format!("[ {item} ]"), palette::STRONG),
+            (false, _) => Span::styled(format!("  {item}  "), palette::FAINT),
+        };
+        span.patch_style(Target::Item(u16::from_be_bytes([shelf as u8, place])).style())
+    });
+    spans.collect()
+}
+
+/// Two rows of cells to a row of text, which keeps the cells square.
+fn draw_map(scene: &Scene, area: Rect, buffer: &mut Buffer) {
+    let inside = paint::panel(buffer, area, &*scene.status.map);
+    for (y, rows) in (0..).zip(scene.terrain.chunks(2)) {
+        let is_pillar =
+            |row: usize, x| rows.get(row).and_then(|row| row.as_bytes().get(x)) == Some(&b'#');
+        let line =
+            (0..usize::from(inside.width)).map(|x| match (is_pillar(0, x), is_pillar(1, x)) {
+                (true, true) => '█',
+                (true, false) => '▀',
+                (false, true) => '▄',
+                (false, false) => ' ',
+            });
+        paint::put(buffer, inside, 0, y, line.collect::<String>());
+    }
+}
+
+/// The ground that the weapon covers, and what else the class can do.
+fn draw_attacks(scene: &Scene, pick: &Pick, area: Rect, buffer: &mut Buffer) {
+    let inside = paint::panel(buffer, area, "Your attacks");
+    let covered = pick.weapon().map_or(&[][..], |facts| &facts.cells);
+    for (y, dy) in (0..).zip(-1..=1) {
+        let row = (-2..=2).map(|dx| match Cell::new(dx, dy) {
+            Cell { x: 0, y: 0 } => Span::styled("you", palette::STRONG),
+            cell if covered.contains(&cell) => Span::styled("▒▒▒", palette::BAD),
+            _ => Span::styled(" · ", palette::FAINT),
+        });
+        paint::put_centred(buffer, inside, y, row.collect::<Line>());
+    }
+    let lines = if pick.class.spell_points > 0 {
+        let spells = scene.status.spells.iter().map(|facts| {
+            Line::from(format!(
+                "{:<14}{:>3}{:>3}",
+                facts.spell.to_string(),
+                facts.power,
+                facts.cost
+            ))
+        });
+        [Line::styled(format!("{:>17}{:>3}", "effect", "SP"), palette::FAINT)]
+            .into_iter()
+            .chain(spells)
+            .collect()
+    } else {
+        vec![Line::default(), "Charge: a rush that ends in a blow.".into()]
+    };
+    paint::prose(
+        buffer,
+        Rect { x: inside.x + 1, y: inside.y + 3, width: inside.width - 1, height: 4 },
+        lines,
+    );
+}

@@ -1,0 +1,228 @@
+//! The village and the army as they stand: ground, buildings, the heroes' sights, and units.
+
+use std::collections::BTreeMap;
+
+use tiltyard_protocol::siege::{Area, Entity, Event, Kind, Phase};
+use tiltyard_protocol::{Cell, Direction, TICK_RATE};
+
+use super::canvas::{Canvas, map_size};
+use super::{Scene, art};
+use crate::ui::look::prelude::*;
+
+pub(crate) const IN_RANGE: (&str, Style) = ("·", palette::BAD.dim());
+pub(crate) const SPAWN_POINT: Style = palette::SELECTED.bold();
+/// Red is kept for harm. The line shows it where there is no colour.
+pub(super) const RAGING: Style = palette::GOLD.bold().underlined();
+
+/// In reading order, each with its ASCII form.
+type Corners = [(&'static str, &'static str); 4];
+const THIN_CORNERS: Corners = [("┌", "+"), ("┐", "+"), ("└", "+"), ("┘", "+")];
+pub(super) const THICK_CORNERS: Corners = [("▛", "["), ("▜", "]"), ("▙", "["), ("▟", "]")];
+
+pub(super) fn draw_ground(scene: &Scene, canvas: &mut Canvas) {
+    let defences: Vec<_> = scene.entities.iter().filter_map(|e| Some((e, e.range?))).collect();
+    for cell in canvas.cells() {
+        let scatter = (i32::from(cell.x) * 7 + i32::from(cell.y).pow(2) * 5) as usize;
+        match scene.terrain_at(cell).unwrap_or('.') {
+            point @ '1'..='9' => {
+                canvas.fill(cell, " ", SPAWN_POINT);
+                canvas.dot(cell, &point.to_string(), SPAWN_POINT);
+            }
+            ':' => canvas.put(
+                cell,
+                (0, 0),
+                Span::styled([".,", ",.", "_.", ";,"][scatter % 4], palette::FAINT),
+            ),
+            _ if defences
+                .iter()
+                .any(|(defence, range)| Area::disc(cell, *range).touches(defence)) =>
+            {
+                canvas.dot(cell, IN_RANGE.0, IN_RANGE.1);
+            }
+            _ if scatter.is_multiple_of(11) => canvas.dot(cell, "\"", palette::GOOD.dim()),
+            _ => {}
+        }
+    }
+}
+
+pub(super) fn draw_buildings(scene: &Scene, canvas: &mut Canvas) {
+    for building in scene.buildings() {
+        let last_shot = scene.events.iter().rev().filter(|_| building.range.is_some()).find_map(
+            |(_, event)| match event {
+                Event::Shot(shot) if shot.by == building.id => Some(shot.area.x),
+                _ => None,
+            },
+        );
+        let middle = map_size(scene).0 as i16 / 2;
+        let leftward = last_shot.map_or(building.x < middle, |x| x <= building.x);
+        draw_building(building, leftward, scene.look, canvas);
+    }
+}
+
+pub(crate) fn draw_building(building: &Entity, leftward: bool, look: &Look, canvas: &mut Canvas) {
+    if building.kind == Kind::Wall {
+        let thirds = art::share(building.health, building.max_health, 4);
+        let (texture, style) = art::wall(building.blast.is_some(), thirds, look);
+        return canvas.fill(building.cell(), texture, style);
+    }
+    let (pictures, style) = art::building(building.kind, leftward, look);
+    for (dy, row) in (0..).zip(pictures[usize::from(canvas.is_large())]) {
+        canvas.put(building.cell(), (0, dy), picture_row(row, building, style, look));
+    }
+}
+
+/// Fills in a row's level and health.
+fn picture_row(row: &str, building: &Entity, style: Style, look: &Look) -> Line<'static> {
+    let row =
+        row.replace('L', &building.level.map_or("?".into(), |level| level.min(9).to_string()));
+    let (Some(first), Some(last)) = (row.find('%'), row.rfind('%')) else {
+        return Line::styled(row, style);
+    };
+    let mut line = Line::from(Span::styled(row[..first].to_owned(), style));
+    line.extend(health(building, (last - first + 1) as u16, look));
+    line.push_span(Span::styled(row[last + 1..].to_owned(), style));
+    line
+}
+
+fn health(entity: &Entity, width: u16, look: &Look) -> Vec<Span<'static>> {
+    let style = palette::health(entity.health, entity.max_health);
+    if width == 1 {
+        return vec![Span::styled(art::gauge(entity.health, entity.max_health, look), style)];
+    }
+    let [full, empty] = paint::meter(entity.health, entity.max_health, width, style);
+    vec![
+        Span::styled(look.glyph("▄", "|").repeat(full.width()), style),
+        Span::styled(look.glyph("▁", "_").repeat(empty.width()), palette::FAINT),
+    ]
+}
+
+/// Marks where the featured hero's attacks would land: the special's only when it is ready.
+pub(super) fn draw_sights(scene: &Scene, canvas: &mut Canvas) {
+    let aiming = scene.featured_hero().filter(|_| scene.status.phase == Phase::Battle);
+    let Some(hero) = aiming else { return };
+    let (Some(attacks), Some(facing)) = (scene.attacks_of(hero), hero.facing) else { return };
+    let style = palette::seat(hero.seat.unwrap_or_default());
+    if hero.special_at.is_some_and(|ready_at| scene.is_ready(ready_at)) {
+        let area = attacks.special.aimed(hero.cell(), facing);
+        if area.round {
+            let rim = |cell: &Cell| Direction::ALL.iter().any(|&way| !area.covers(cell.step(way)));
+            for cell in canvas.cells_in(area).filter(rim).filter(|&cell| scene.is_bare(cell)) {
+                canvas.dot(cell, scene.look.glyph("°", "'"), style);
+            }
+        } else {
+            bracket(canvas, area, THIN_CORNERS, style, scene);
+        }
+    }
+    let area = attacks.attack.aimed(hero.cell(), facing);
+    if area.radius > 0 {
+        bracket(canvas, area, THICK_CORNERS, style.bold(), scene);
+    }
+    for building in scene.buildings().filter(|b| b.kind != Kind::Wall && area.touches(b)) {
+        canvas.cells_of(building).for_each(|cell| canvas.tint(cell, style.bold()));
+    }
+}
+
+/// Draws the corners of the part of a square that is on the map, but none over a building's health.
+pub(super) fn bracket(
+    canvas: &mut Canvas,
+    area: Area,
+    corners: Corners,
+    style: Style,
+    scene: &Scene,
+) {
+    let (Some(first), Some(last)) = (canvas.cells_in(area).next(), canvas.cells_in(area).last())
+    else {
+        return;
+    };
+    let sides = [(false, false), (true, false), (false, true), (true, true)];
+    for ((right, bottom), (unicode, ascii)) in sides.into_iter().zip(corners) {
+        let (x, y) = (if right { last.x } else { first.x }, if bottom { last.y } else { first.y });
+        let cell = Cell::new(x, y);
+        if scene.buildings().all(|b| b.kind == Kind::Wall || b.cell_nearest(cell) != cell) {
+            let glyph = Span::styled(scene.look.glyph(unicode, ascii), style);
+            canvas.corner(cell, (right, bottom), glyph);
+        }
+    }
+}
+
+pub(super) fn draw_units(scene: &Scene, canvas: &mut Canvas) {
+    let mut stacks = BTreeMap::<Cell, Vec<&Entity>>::new();
+    for unit in scene.units() {
+        stacks.entry(unit.cell()).or_default().push(unit);
+    }
+    for stack in stacks.values() {
+        let featured = scene.featured_hero().map(|hero| hero.id);
+        let hero = stack.iter().filter(|unit| unit.seat.is_some());
+        if let Some(hero) = hero.max_by_key(|hero| Some(hero.id) == featured) {
+            draw_hero(scene, hero, canvas);
+        } else {
+            // Troops that share a cell take turns on top.
+            let turn = if stack.len() > 1 { scene.clock.beat(TICK_RATE) } else { 0 };
+            draw_troop(scene, stack[turn as usize % stack.len()], stack.len(), canvas);
+        }
+    }
+}
+
+pub(super) fn hero_badge(hero: &Entity, large: bool) -> Span<'static> {
+    let name = art::hero(hero.kind).map_or("Hero", |art| art.name);
+    let name = if large { format!(" {} ", &name[..1]) } else { name[..1].to_owned() };
+    let text = match hero.facing.unwrap_or_default() {
+        Direction::Left => format!("◄{name}"),
+        Direction::Right => format!("{name}►"),
+        Direction::Up => format!("{name}▲"),
+        Direction::Down => format!("{name}▼"),
+    };
+    let style = if hero.raging { RAGING } else { palette::seat(hero.seat.unwrap_or_default()) };
+    Span::styled(text, style.bold().reversed())
+}
+
+fn draw_hero(scene: &Scene, hero: &Entity, canvas: &mut Canvas) {
+    canvas.put(hero.cell(), (0, 0), hero_badge(hero, canvas.is_large()));
+    if canvas.is_large() {
+        canvas.put(hero.cell(), (0, 1), health(hero, 4, scene.look));
+    }
+}
+
+pub(super) fn troop_style(air: bool, hidden: bool) -> Style {
+    match (air, hidden) {
+        (true, _) => palette::SKY.bold(),
+        (false, true) => palette::GOOD.dim().underlined(),
+        (false, false) => palette::GOOD.bold(),
+    }
+}
+
+fn draw_troop(scene: &Scene, troop: &Entity, stacked: usize, canvas: &mut Canvas) {
+    let mut style = troop_style(troop.air, troop.hidden);
+    if troop.raging {
+        style = style.patch(RAGING);
+    }
+    let (small, large) = art::troop(troop).map_or(("? ", [" ??"; 2]), |art| (art.small, art.large));
+    let wounded = troop.health < troop.max_health;
+    let count = (stacked > 1).then(|| {
+        let text = if stacked > 9 { "+".to_owned() } else { stacked.to_string() };
+        Span::styled(
+            text,
+            if wounded { palette::health(troop.health, troop.max_health) } else { style },
+        )
+    });
+    if canvas.is_large() {
+        let moves = troop.air || troop.target.is_some();
+        let pose = if moves { scene.clock.beat(5).wrapping_add(troop.id.0) % 2 } else { 0 };
+        canvas.put(
+            troop.cell(),
+            (0, 0),
+            Span::styled(format!("{:4}", large[pose as usize]), style),
+        );
+        let mut under = match (wounded, &count) {
+            (true, _) => health(troop, 3, scene.look),
+            (false, Some(_)) => vec![Span::styled(" ×", style)],
+            (false, None) => Vec::new(),
+        };
+        under.extend(count);
+        canvas.put(troop.cell(), (0, 1), under);
+    } else {
+        let gauge = wounded.then(|| health(troop, 1, scene.look)).and_then(|mut spans| spans.pop());
+        let beside = count.or(gauge).unwrap_or_else(|| Span::styled(&small[1..], style));
+        canvas.put(troop.cell(), (0, 0), vec![Span::styled(&small[..1], style), beside]);
+    }
+}

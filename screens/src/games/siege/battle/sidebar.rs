@@ -1,0 +1,112 @@
+//! The legend and the transcript, as much of them as the terminal has room for.
+
+use tiltyard_protocol::siege::Kind;
+
+use super::Scene;
+use super::art::{self, TROOPS};
+use super::controls::troop_badge;
+use super::field::{IN_RANGE, RAGING, SPAWN_POINT, hero_badge};
+use crate::ui::look::prelude::*;
+
+const NAME_WIDTH: usize = 15;
+
+/// The columns for a sample, and the gap after it.
+fn indent(large: bool) -> usize {
+    if large { 9 } else { 5 }
+}
+
+pub(super) fn min_width(large: bool) -> u16 {
+    (indent(large) + NAME_WIDTH + 4) as u16
+}
+
+/// A sample of something on the map, its name, and a word more.
+type Sign = (Span<'static>, &'static str, &'static str);
+
+/// What most needs explaining comes first. Each sample is as the map has it at this zoom.
+fn signs(scene: &Scene, large: bool) -> [Sign; 9] {
+    let sized = |small, doubled| if large { doubled } else { small };
+    let wall = |explosive| {
+        let (texture, style) = art::wall(explosive, 2, scene.look);
+        Span::styled(texture.repeat(if large { 4 } else { 2 }), style)
+    };
+    let building = |kind, large_row| {
+        let (pictures, style) = art::building(kind, false, scene.look);
+        let row = pictures[usize::from(large)].get(if large { large_row } else { 0 });
+        Span::styled(row.map_or("", |row| row.trim_matches([' ', '%'])), style)
+    };
+    [
+        (wall(true), "explosive wall", "kills those near"),
+        (building(Kind::WizardTower, 0), "wizard tower", "splash, hits air"),
+        (building(Kind::Cannon, 1), "cannon", "hits ground only"),
+        (
+            Span::styled([IN_RANGE.0; 2].join(sized(" ", "   ")), IN_RANGE.1),
+            "in range",
+            "of a defence",
+        ),
+        (wall(false), "wall", "safe to break"),
+        (building(Kind::Hut, 0), "hut", "level and health"),
+        (Span::styled(sized("1 ", " 1  "), SPAWN_POINT), "spawn point", "a key for each"),
+        (Span::styled(sized("b3", "×3"), palette::GOOD.bold()), "three troops", "on one cell"),
+        (Span::styled(sized("b", "b/"), RAGING), "raging", "strong and quick"),
+    ]
+}
+
+/// As many signs as fit on one line.
+pub(super) fn short_legend(scene: &Scene, large: bool, width: usize) -> Vec<Span<'static>> {
+    let mut line = Line::default();
+    for (sample, name, _) in signs(scene, large) {
+        let gap = Span::raw(if line.width() == 0 { "" } else { "  " });
+        let entry =
+            Line::from_iter([gap, sample, Span::styled(format!(" {name}"), palette::FAINT)]);
+        if line.width() + entry.width() > width {
+            break;
+        }
+        line.extend(entry);
+    }
+    line.spans
+}
+
+pub(super) fn draw(scene: &Scene, large: bool, area: Rect, buffer: &mut Buffer) {
+    if area.is_empty() {
+        return;
+    }
+    let inside = paint::panel(buffer, area, "Legend").inner(Margin::new(1, 0));
+    let indent = indent(large);
+    let roomy = usize::from(inside.width) >= indent + 31;
+    let gap_after = |sample: &Span| " ".repeat(indent.saturating_sub(sample.width()));
+    let entry = |(sample, name, note): Sign| {
+        let gap = gap_after(&sample);
+        let note = Span::styled(if roomy { note } else { "" }, palette::FAINT);
+        Line::from_iter([
+            sample,
+            gap.into(),
+            paint::pad(&name.to_lowercase(), NAME_WIDTH).into(),
+            note,
+        ])
+    };
+    let troops =
+        TROOPS.iter().map(|troop| entry((troop_badge(troop, large), troop.name, troop.note)));
+    let names = scene.players.iter().map(|player| {
+        let hero = scene.heroes().find(|hero| hero.seat == Some(player.seat));
+        let badge = hero.map_or_else(|| "  ".into(), |hero| hero_badge(hero, large));
+        let gap = gap_after(&badge);
+        Line::from_iter([badge, gap.into(), player.name.as_str().into()])
+    });
+    let score = Line::styled(format!("Score {}", scene.status.score), palette::STRONG);
+    let gap = || [Line::default()];
+    let lines = signs(scene, large).map(entry).into_iter().chain(gap()).chain(troops).chain(gap());
+    for (row, line) in (0..).zip(lines.chain(names).chain(gap()).chain([score])) {
+        paint::put(buffer, inside, 0, row, line);
+    }
+}
+
+pub(super) fn draw_log(scene: &Scene, area: Rect, buffer: &mut Buffer) {
+    if area.is_empty() {
+        return;
+    }
+    let inside = paint::panel(buffer, area, "Chronicle").inner(Margin::new(1, 0));
+    let latest = scene.log.iter().rev().take(inside.height.into()).rev();
+    for (row, line) in (0..).zip(latest) {
+        paint::put(buffer, inside, 0, row, line.as_str());
+    }
+}

@@ -1,0 +1,199 @@
+//! The nine villages, with the player's stars and best time at each. They open in order.
+
+use tiltyard_protocol::TICK_RATE;
+use tiltyard_protocol::http::PlayerPage;
+use tiltyard_protocol::siege::listings::CAMPAIGN;
+use tiltyard_protocol::village::Conquest;
+
+use super::battle::stars;
+use super::start::{self, MOVEMENT, Partner, SPLIT_ARMY};
+use crate::ui::prelude::*;
+
+/// The built-in villages, each with a hint of at most 76 columns.
+pub(super) const NINE: [(&str, &str); 9] = [
+    ("Millbrook", "Farms behind a fence with open gates."),
+    ("Twinford", "Two wards, whose towers cover the street between them."),
+    ("Cinderhold", "Two rings. The inner one explodes everywhere but at its gates."),
+    ("The Spire", "All the towers stand in one knot. One arrow could hit them all."),
+    ("Gunwharf", "Every spawn point lies under guns. Clear a landing first."),
+    ("Powderkeg", "Every wall explodes, but for one gate at the back."),
+    ("Scatterby", "No walls, and far too much ground. The clock is the enemy."),
+    ("Switchback", "One road winds to the hall under fire. Cut a shorter one."),
+    ("Kingsgate", "A citadel, whose bastions cover one another."),
+];
+
+const CARD: (u16, u16) = (22, 4);
+
+pub(super) struct Map {
+    player: Query<PlayerPage>,
+    /// Without one, the first that is not yet won.
+    marked: Option<usize>,
+}
+
+/// The road runs right, then left, then right again.
+fn spot(place: usize) -> (usize, usize) {
+    (if place / 3 == 1 { 2 - place % 3 } else { place % 3 }, place / 3)
+}
+
+impl Map {
+    pub(super) fn new(context: &mut Context) -> Self {
+        let path = format!("/api/v1/players/{}", escape(context.account.name()));
+        Self { player: Query::new(path, context), marked: None }
+    }
+
+    fn best(&self, place: usize) -> Conquest {
+        let mut all = self.player.ready().into_iter().flat_map(|player| &player.conquests);
+        all.find(|it| usize::from(it.level) == place + 1).copied().unwrap_or_default()
+    }
+
+    fn is_open(&self, place: usize) -> bool {
+        place == 0 || self.best(place - 1).stars >= 3 || self.best(place).stars > 0
+    }
+
+    fn marked(&self) -> usize {
+        self.marked.or((0..NINE.len()).find(|&place| self.best(place).stars < 3)).unwrap_or(0)
+    }
+
+    fn ways(&self, context: &Context) -> Vec<Offer> {
+        let level = self.marked() as u8 + 1;
+        let play = |key, label, partner| {
+            offer(key, label, move |context| start::besiege(level, partner, context))
+        };
+        let mut ways = vec![
+            play(Key::Enter, "Play alone", Partner::Nobody),
+            play('i'.into(), "Invite a friend", Partner::Friend),
+            play('b'.into(), "Beside the bot", Partner::Bot(context.choices.bot())),
+        ];
+        ways.retain(|_| self.is_open(self.marked()));
+        let saved = context.account.parked().iter().find(|it| it.slot.as_deref() == Some("level"));
+        ways.extend(saved.map(|saved| saved.match_id).map(|id| {
+            offer('c', "Continue your save", move |context| {
+                context.navigation.set_way_back(Some(Destination::Map));
+                context.resume(id);
+            })
+        }));
+        ways
+    }
+
+    fn draw_card(&self, place: usize, area: Rect, buffer: &mut Buffer) {
+        let (column, row) = spot(place);
+        let card =
+            Rect::new(area.x + 3 + 26 * column as u16, area.y + 5 * row as u16, CARD.0, CARD.1);
+        let (best, is_open) = (self.best(place), self.is_open(place));
+        let style = match () {
+            () if place == self.marked() => palette::GOLD.patch(palette::SELECTED),
+            () if is_open => palette::STRONG,
+            () => palette::FAINT,
+        };
+        let inside = paint::panel(buffer, card, "");
+        let name = paint::pad(&format!(" {} {}", place + 1, NINE[place].0), 20);
+        paint::put(buffer, inside, 0, 0, Span::styled(name, style));
+        let time =
+            best.seconds.map(|it| format!("  best {}", paint::clock(it.saturating_mul(TICK_RATE))));
+        let line = match is_open {
+            true => stars(best.stars).into_iter().chain(time.map(Span::raw)).collect(),
+            false => Line::styled("closed", palette::FAINT),
+        };
+        paint::put(buffer, inside, 3, 1, line);
+        buffer.set_style(card, Target::Item(place as u16).style());
+        let road = if best.stars >= 3 { palette::GOLD } else { palette::FAINT };
+        let (x, y, text) = match (place, row) {
+            (8, _) => return,
+            (2 | 5, _) => (CARD.0 as i32 / 2, CARD.1.into(), "▼"),
+            (_, 1) => (-4, 1, "◄───"),
+            _ => (CARD.0.into(), 1, "───►"),
+        };
+        let (left, top) = (i32::from(card.x - area.x), i32::from(card.y - area.y));
+        paint::put(buffer, area, left + x, top + y, Span::styled(text, road));
+    }
+}
+
+impl Page for Map {
+    fn keys(&mut self, keys: &mut Keys<Self>, context: &Context) {
+        let (marked, (x, y)) = (self.marked(), spot(self.marked()));
+        let at = |x, y| (0..NINE.len()).find(|&it| spot(it) == (x, y)).unwrap_or(marked);
+        let beside = [
+            (Arrow::Up, at(x, y.wrapping_sub(1))),
+            (Arrow::Left, at(x.wrapping_sub(1), y)),
+            (Arrow::Down, at(x, y + 1)),
+            (Arrow::Right, at(x + 1, y)),
+        ];
+        keys.row(Binding::group(beside, "village"), Self::click).listed(self.ways(context));
+        let numbers = Binding::group(('1'..='9').zip(0..), "village").with_buttons(&[]);
+        keys.row(numbers, Self::click).unhinted();
+        let other = start::movement(context) + 1;
+        keys.listed([
+            offer('m', "troops", move |it| it.choices.set_variant(&CAMPAIGN, MOVEMENT, other)),
+            offer('s', "army for two", |context| context.choices.toggle(SPLIT_ARMY)),
+        ]);
+        keys.way_out("hall", |_, context| {
+            context.navigation.set_way_back(None);
+            Go::Back
+        });
+    }
+
+    fn queries(&mut self) -> Vec<&mut dyn AnyQuery> {
+        vec![&mut self.player]
+    }
+
+    fn guide(&self) -> &'static [&'static str] {
+        CAMPAIGN.guide
+    }
+
+    fn place(&self, _: &Context) -> Option<Destination> {
+        Some(Destination::Map)
+    }
+
+    fn click(&mut self, item: usize, _: &mut Context) -> Go {
+        self.marked = Some(item % NINE.len());
+        Go::Stay
+    }
+
+    fn draw(&mut self, context: &Context, area: Rect, buffer: &mut Buffer) {
+        let area = paint::centred(area, 80, 23);
+        let won: u32 = (0..NINE.len()).map(|place| u32::from(self.best(place).stars)).sum();
+        let title = Line::styled(format!("The nine villages: {won} of 27 stars"), palette::STRONG);
+        paint::put_centred(buffer, area, 0, self.player.placeholder().unwrap_or(title));
+        (0..NINE.len()).for_each(|place| {
+            self.draw_card(place, Rect { y: area.y + 1, height: 15, ..area }, buffer)
+        });
+
+        let marked = self.marked();
+        let inside =
+            paint::padded_panel(buffer, Rect { y: area.y + 15, height: 8, ..area }, NINE[marked].0);
+        let closed = format!("Win village {marked} to open it.");
+        let hint = if self.is_open(marked) { NINE[marked].1 } else { &closed };
+        paint::put(buffer, inside, 0, 0, hint);
+        let line = |row| context.look.row_line(&row, " ").into_iter().chain(["   ".into()]);
+        let ways = Line::from_iter(self.ways(context).into_iter().flat_map(line));
+        paint::put(buffer, inside, 0, 2, ways);
+        let movement = ["go round walls", "break through walls"][start::movement(context)];
+        paint::put(buffer, inside, 0, 4, context.look.key_line('m', format!(" Troops {movement}")));
+        let army = if context.choices.is_on(SPLIT_ARMY) {
+            "have half of the army each"
+        } else {
+            "share one army"
+        };
+        paint::put(
+            buffer,
+            inside,
+            0,
+            5,
+            context.look.key_line('s', format!(" Two players {army}")),
+        );
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::games::rig::Rig;
+
+    #[test]
+    fn the_map_names_the_servers_villages() {
+        for (level, (name, hint)) in (1..).zip(super::NINE) {
+            let options = serde_json::json!({ "level": level });
+            let screen = Rig::new("siege/campaign", options, &[("Ada", None)], 1).screen();
+            assert!(screen.contains(&format!("Village {level} · {name}")) && hint.len() <= 76);
+        }
+    }
+}

@@ -1,0 +1,203 @@
+//! The villages that can be raided, beside the raids on the player's own.
+
+use tiltyard_protocol::siege::listings::RAID;
+use tiltyard_protocol::village::{self, Raid, Village, Villages};
+
+use super::editor::Editor;
+use super::scouting::{Scouting, village_of};
+use super::start;
+use crate::ui::prelude::*;
+
+/// A click on the right list has its row after this many.
+const OWN_ITEMS: usize = 1000;
+
+/// How many raids there have been on the player's village since they last looked.
+pub(super) struct UnseenRaids(u32);
+
+impl UnseenRaids {
+    pub(super) fn count(context: &Context) -> u32 {
+        context.memory.get().map_or(0, |Self(count)| *count)
+    }
+
+    pub(super) fn receive(message: &ServerMessage, context: &mut Context) {
+        let count = match message {
+            ServerMessage::Welcome(welcome) => welcome.new_raids.unwrap_or(0),
+            ServerMessage::Raided => Self::count(context).saturating_add(1),
+            _ => return,
+        };
+        context.memory.set(Self(count));
+    }
+
+    fn take(context: &mut Context) -> usize {
+        let count = Self::count(context);
+        context.memory.forget::<Self>();
+        context.send(ClientMessage::SeeRaids);
+        count as usize
+    }
+}
+
+pub(super) struct Raids {
+    villages: Query<Villages>,
+    own: Query<Village>,
+    cursors: [Cursor; 2],
+    on_own: bool,
+    /// The latest so many are marked.
+    news: usize,
+}
+
+fn scout(key: impl Into<Key>, label: &'static str, owner: &str) -> Offer {
+    let owner = owner.to_owned();
+    offer(key, label, move |context| Go::open(Scouting(village_of(&owner, context))))
+}
+
+impl Raids {
+    pub(super) fn new(context: &mut Context) -> Self {
+        let (news, own) = (UnseenRaids::take(context), context.account.name().to_owned());
+        Self {
+            villages: Query::new("/api/v1/villages".into(), context),
+            own: village_of(&own, context),
+            cursors: [Cursor::default(), Cursor::numbered_from(OWN_ITEMS)],
+            on_own: news > 0,
+            news,
+        }
+    }
+
+    fn others(&self, context: &Context) -> Vec<village::Listing> {
+        let all = self.villages.ready().into_iter().flat_map(|list| &list.villages);
+        all.filter(|village| village.owner != context.account.name()).cloned().collect()
+    }
+
+    fn raids(&self) -> &[Raid] {
+        self.own.ready().map_or(&[], |own| &own.raids)
+    }
+
+    fn draw_villages(&mut self, context: &Context, area: Rect, buffer: &mut Buffer) {
+        let inside = paint::panel(buffer, area, "Villages to raid");
+        paint::put_right(buffer, inside, 0, Span::styled("raids  lost ", palette::FAINT));
+        let (rows, others) = (paint::below(inside, 1), self.others(context));
+        paint::prose(buffer, rows, self.villages.placeholder());
+        self.cursors[0].is_hidden = self.on_own;
+        self.cursors[0].draw(&others, rows, buffer, |it| {
+            let lost = f64::from(it.stars_lost) / f64::from(it.raid_count.max(1));
+            let lost = if it.raid_count > 0 { format!("{lost:.1}★") } else { "–".into() };
+            let (name, owner) = (paint::pad(&it.name, 16), paint::pad(&it.owner, 13));
+            format!("{name} {owner}{:>5} {lost:>5}", it.raid_count)
+        });
+    }
+
+    fn draw_own(&mut self, context: &Context, area: Rect, buffer: &mut Buffer) {
+        let Some(own) = self.own.ready() else {
+            let inside = paint::padded_panel(buffer, area, "Your village");
+            let none = [
+                "You have not published one.".into(),
+                Line::default(),
+                context.look.key_line('e', " opens the editor."),
+            ];
+            let has_none = matches!(*self.own, Loading::Failed(_));
+            return paint::prose(buffer, inside, none.into_iter().filter(|_| has_none));
+        };
+        let village::Listing { name, raid_count, stars_lost, .. } = &own.listing;
+        let inside = paint::panel(buffer, area, format!("Your {}", paint::fit(name, 24)));
+        let (raids, stars) = (paint::count(*raid_count, "raid"), paint::count(*stars_lost, "star"));
+        let record = format!("On record: {raids}, {stars}");
+        paint::put(buffer, inside, 1, 0, Span::styled(record, palette::FAINT));
+        let raids = own.raids.iter().enumerate().map(|(place, raid)| {
+            let stars = usize::from(raid.stars.min(3));
+            let news = if place < self.news { "new" } else { "" };
+            let (taken, kept) = ("★".repeat(stars), "☆".repeat(3 - stars));
+            format!("{} {taken}{kept} {news}", paint::pad(&raid.attacker, 20))
+        });
+        let rows = paint::below(inside, 1);
+        self.cursors[1].is_hidden = !self.on_own;
+        self.cursors[1].draw(&raids.collect::<Vec<_>>(), rows, buffer, String::clone);
+    }
+}
+
+impl Page for Raids {
+    fn keys(&mut self, keys: &mut Keys<Self>, context: &Context) {
+        let others = self.others(context);
+        if !self.on_own {
+            keys.offers(
+                self.cursors[0].chosen(&others).map(|it| scout(Key::Enter, "look", &it.owner)),
+            );
+        } else if let Some(raid) = self.cursors[1].chosen(self.raids()) {
+            if let Some(replay) = raid.replay.map(Destination::Replay) {
+                keys.on(Key::Enter, "watch", |_, _| Go::To(Route::Place(replay)));
+            }
+            keys.offers([scout('r', "revenge", &raid.attacker)]);
+        }
+        keys.on('e', "edit yours", |_, context| {
+            context.navigation.set_way_back(Some(Destination::Raids));
+            Go::open(Editor::new(context)).in_place()
+        });
+        if self.on_own || !self.raids().is_empty() {
+            let other_side = if self.on_own { "villages" } else { "your raids" };
+            keys.on(Key::Tab, other_side, |page, _| page.on_own ^= true);
+        }
+        keys.on('m', "match me", |_, context| start::raid(None, context));
+        keys.on('l', "boards", |_, _| Go::To(Route::Leaderboards(&RAID)));
+        keys.offers(self.link(context).map(copy_offer));
+        let (side, count) = if self.on_own { (1, self.raids().len()) } else { (0, others.len()) };
+        keys.row(Cursor::keys("choose").unhinted(), move |page, by, _| {
+            page.cursors[side].step(by, count)
+        });
+        keys.way_out("hall", |_, context| {
+            context.navigation.set_way_back(None);
+            Go::Back
+        });
+    }
+
+    fn queries(&mut self) -> Vec<&mut dyn AnyQuery> {
+        vec![&mut self.villages, &mut self.own]
+    }
+
+    fn pass_time(&mut self, context: &mut Context) {
+        if UnseenRaids::count(context) > 0 {
+            self.news += UnseenRaids::take(context);
+            self.own.refresh(context);
+        }
+        self.cursors[0].follow(&self.others(context), |village| village.owner.clone());
+        if let Some(own) = self.own.ready().filter(|_| self.on_own) {
+            self.cursors[1].follow(&own.raids, |raid| raid.at.to_string());
+        }
+    }
+
+    fn guide(&self) -> &'static [&'static str] {
+        &[
+            "A raid is a siege of one village, whose owner need",
+            "not be here. Once you have chosen a hero, leaving",
+            "is a loss, with no stars.",
+            "",
+            "The raider gains the stars taken, and the owner",
+            "those that were kept. One raid a day counts for each",
+            "pair, once the raider has won village 3, Cinderhold.",
+        ]
+    }
+
+    fn place(&self, _: &Context) -> Option<Destination> {
+        Some(Destination::Raids)
+    }
+
+    fn link(&self, context: &Context) -> Option<String> {
+        let path = format!("/villages/{}", escape(&self.own.ready()?.listing.owner));
+        Some(context.site.link(&path))
+    }
+
+    fn click(&mut self, item: usize, _: &mut Context) -> Go {
+        self.on_own = item >= OWN_ITEMS;
+        self.cursors[usize::from(self.on_own)].point_at(item % OWN_ITEMS);
+        Go::Stay
+    }
+
+    fn draw(&mut self, context: &Context, area: Rect, buffer: &mut Buffer) {
+        let area = paint::centred(area, 80, 40);
+        let [lists, note] =
+            Layout::vertical([Constraint::Fill(1), Constraint::Length(1)]).areas(area);
+        let [left, right] =
+            Layout::horizontal([Constraint::Length(46), Constraint::Fill(1)]).areas(lists);
+        self.draw_villages(context, left, buffer);
+        self.draw_own(context, right, buffer);
+        let rule = "One raid a day counts against each player, once you have won village 3.";
+        paint::put_centred(buffer, note, 0, Span::styled(rule, palette::FAINT));
+    }
+}

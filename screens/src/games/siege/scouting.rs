@@ -1,0 +1,43 @@
+//! A look at a player's village, before a raid on it.
+
+use tiltyard_protocol::village::Village;
+
+use super::blueprint::Blueprint;
+use super::plan::draw_plan;
+use super::start;
+use crate::ui::prelude::*;
+
+pub(super) fn village_of(owner: &str, context: &mut Context) -> Query<Village> {
+    Query::new(format!("/api/v1/villages/{}", escape(owner)), context)
+}
+
+pub(super) struct Scouting(pub(super) Query<Village>);
+
+impl Page for Scouting {
+    fn keys(&mut self, keys: &mut Keys<Self>, _: &Context) {
+        if let Some(owner) = self.0.ready().map(|village| village.listing.owner.clone()) {
+            keys.on(Key::Enter, "raid it", move |_, context| start::raid(Some(&owner), context));
+        }
+        keys.back();
+    }
+
+    fn queries(&mut self) -> Vec<&mut dyn AnyQuery> {
+        vec![&mut self.0]
+    }
+
+    fn draw(&mut self, context: &Context, area: Rect, buffer: &mut Buffer) {
+        let area = paint::centred(area, 74, 22);
+        let Some(Village { listing, plan, designs, .. }) = self.0.ready() else {
+            return paint::prose(buffer, paint::centred(area, 60, 3), self.0.placeholder());
+        };
+        let blueprint = Blueprint::new(plan, designs);
+        let title = format!("{}, by {}", blueprint.plan.name, paint::fit(&listing.owner, 24));
+        let inside = paint::panel(buffer, Rect { height: 20, ..area }, title);
+        draw_plan(&blueprint, &[], &context.look, inside, buffer);
+        buffer.content.iter_mut().for_each(Target::clear);
+        let line = context
+            .look
+            .key_line(Key::Enter, " begins the raid. Once you have a hero, leaving is a loss.");
+        paint::put_centred(buffer, area, 21, line);
+    }
+}

@@ -1,0 +1,10 @@
+//! The daily game and tournaments.
+
+mod daily;
+mod standings;
+mod tournament_form;
+mod tournaments;
+
+pub(crate) use daily::DailyPage;
+pub(crate) use standings::Standings;
+pub(crate) use tournaments::TournamentList;

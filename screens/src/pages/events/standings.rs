@@ -1,0 +1,176 @@
+//! One tournament, live.
+
+use tiltyard_protocol::client::AboutTournament;
+use tiltyard_protocol::tournament::{Standing, Tournament, TournamentState};
+use tiltyard_protocol::{TournamentId, wording};
+
+use crate::play::summary;
+use crate::ui::chat::chat_line;
+use crate::ui::prelude::*;
+
+pub(crate) struct Standings {
+    id: TournamentId,
+    about: Loading<Tournament>,
+    heard: Duration,
+    cursor: Cursor,
+}
+
+impl Standings {
+    pub(crate) fn new(id: TournamentId, context: &mut Context) -> Self {
+        context.send(ClientMessage::FollowTournament(AboutTournament { tournament: id }));
+        Self { id, about: Loading::Waiting, heard: context.now, cursor: Cursor::default() }
+    }
+
+    fn ask_to_cancel(&mut self, _: &mut Context) -> Go {
+        let (about, text) = (self.named(), "It ends for everyone, with no podium.");
+        Dialog::confirm("Cancel the tournament?", text, "Cancel it", move |context| {
+            context.send(ClientMessage::CancelTournament(about.clone()))
+        })
+    }
+
+    fn named(&self) -> AboutTournament {
+        AboutTournament { tournament: self.id }
+    }
+
+    fn open(&self) -> Option<&Tournament> {
+        self.about.ready().filter(|about| about.state != TournamentState::Ended)
+    }
+}
+
+fn is_in(about: &Tournament) -> bool {
+    about.own.as_ref().is_some_and(|own| !own.out)
+}
+
+fn advice(about: &Tournament, context: &Context) -> Line<'static> {
+    let line = match (about.state, &about.own) {
+        (TournamentState::Ended, Some(own)) if !about.cancelled => {
+            format!("Your place: {} of {}.", own.rank, about.player_count)
+        }
+        (TournamentState::Ended, _) => String::new(),
+        _ if !is_in(about) => {
+            return context
+                .look
+                .key_line(Key::Enter, " Take part. You can come and go at any time.");
+        }
+        (TournamentState::Waiting, _) => {
+            "You are in. Play alone or watch meanwhile: you will be called.".into()
+        }
+        (_, own) => format!(
+            "You are in, at rank {}. Your next match comes when another is free.",
+            own.as_ref().map_or(0, |own| own.rank)
+        ),
+    };
+    Line::styled(line, palette::GOOD.bold())
+}
+
+fn row(standing: &Standing, about: &Tournament) -> String {
+    let Standing { rank, name, points, played, program, .. } = standing;
+    let (has_ended, name) =
+        (about.state == TournamentState::Ended, name.clone() + wording::mark(*program));
+    let notes = [
+        (has_ended && !about.cancelled && *rank <= 3 && *points > 0, "★"),
+        (!has_ended && standing.streak, "×2"),
+        (!has_ended && standing.playing.is_some(), "playing"),
+        (!has_ended && standing.out, "out"),
+    ];
+    let notes: Vec<_> =
+        notes.into_iter().filter(|(holds, _)| *holds).map(|(_, note)| note).collect();
+    format!(
+        "{rank:>3}. {}{points:>4} points{played:>4} played  {}",
+        paint::pad(&name, 34),
+        notes.join(" ")
+    )
+}
+
+impl Page for Standings {
+    fn keys(&mut self, keys: &mut Keys<Self>, context: &Context) {
+        if let Some(about) = self.open() {
+            let enter = ClientMessage::Enter(self.named());
+            match is_in(about) {
+                true => keys.on('x', "step out", |_, context| context.send(ClientMessage::StepOut)),
+                false => keys.on(Key::Enter, "take part", |_, context| context.send(enter)),
+            };
+            let mut from_chosen =
+                about.standings.iter().skip(self.cursor.index).chain(&about.standings);
+            if let Some(id) = from_chosen.find_map(|standing| standing.playing) {
+                keys.on('w', "watch", move |_, context| context.watch(id));
+            }
+            if context.account.is_moderator()
+                || about.maker.as_deref() == Some(context.account.name())
+            {
+                keys.on('z', "cancel it", Self::ask_to_cancel);
+            }
+        }
+        keys.offers(self.link(context).map(copy_offer));
+        keys.chat(context);
+        let count = self.about.ready().map_or(0, |about| about.standings.len());
+        keys.row(Cursor::keys("choose"), move |page, by, _| page.cursor.step(by, count)).unhinted();
+        keys.way_out("hall", |_, _| Go::Home);
+    }
+
+    fn title(&mut self, _: &Context) -> Option<String> {
+        self.about.ready().map(|about| about.name.clone())
+    }
+
+    fn place(&self, _: &Context) -> Option<Destination> {
+        Some(Destination::Tournament(self.id))
+    }
+
+    fn link(&self, context: &Context) -> Option<String> {
+        Some(context.site.link(&format!("/tournaments/{}", self.id)))
+    }
+
+    fn click(&mut self, item: usize, _: &mut Context) -> Go {
+        self.cursor.point_at(item);
+        Go::Stay
+    }
+
+    fn receive(&mut self, message: &ServerMessage, context: &mut Context) -> Option<Go> {
+        match message {
+            ServerMessage::Tournament(about) if about.id == self.id => {
+                (self.about, self.heard) = (Loading::Ready((**about).clone()), context.now)
+            }
+            ServerMessage::Error(error) if self.about.ready().is_none() => {
+                self.about = Loading::Failed(error.message.clone())
+            }
+            ServerMessage::Welcome(_) => {
+                context.send(ClientMessage::FollowTournament(self.named()))
+            }
+            ServerMessage::Chat(chat) => context.tell(chat_line(chat)),
+            _ => {}
+        }
+        None
+    }
+
+    fn pass_time(&mut self, _: &mut Context) {
+        if let Some(about) = self.about.ready() {
+            self.cursor.follow(&about.standings, |standing| standing.name.clone());
+        }
+    }
+
+    fn counts_from(&self, _: &Context) -> Option<Duration> {
+        self.open().map(|_| self.heard)
+    }
+
+    fn draw(&mut self, context: &Context, area: Rect, buffer: &mut Buffer) {
+        let title = self.about.ready().map_or("Tournament", |about| &about.name);
+        let inside = paint::padded_panel(buffer, area, title);
+        let Some(about) = self.about.ready() else {
+            return paint::prose(buffer, inside, self.about.placeholder());
+        };
+        let programs = if about.programs { ", programs too" } else { "" };
+        let progress = summary::progress(about, context.now - self.heard);
+        let game = summary::title(&about.game, &about.mode);
+        let facts = format!(" · {game} · {} entered{programs}", about.player_count);
+        let scoring = "A win is 2 points and a draw 1, doubled after two wins in a row.";
+        let head = [
+            Line::from(vec![Span::styled(progress, palette::GOLD.bold()), facts.into()]),
+            Line::styled(scoring, palette::FAINT),
+            advice(about, context),
+            self.link(context).map(link_span).unwrap_or_default().into(),
+        ];
+        paint::prose(buffer, Rect { height: 5, ..inside }, head);
+        let rows = paint::below(inside, 5);
+        self.cursor.draw(&about.standings, rows, buffer, |standing| row(standing, about));
+    }
+}

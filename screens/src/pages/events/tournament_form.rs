@@ -1,0 +1,90 @@
+//! The choices for a new tournament.
+
+use tiltyard_protocol::client::CreateTournament;
+use tiltyard_protocol::tournament::NAME_LENGTH;
+
+use super::standings::Standings;
+use crate::games::MODES;
+use crate::ui::prelude::*;
+
+/// In minutes. The usual one comes first.
+const LENGTHS: [u16; 7] = [15, 20, 30, 45, 60, 5, 10];
+const DELAYS: [u16; 8] = [2, 5, 10, 30, 60, 180, 1440, 0];
+
+pub(super) struct TournamentForm {
+    name: Field,
+    game: usize,
+    length: usize,
+    delay: usize,
+    is_sent: bool,
+    problem: String,
+}
+
+fn games() -> Vec<&'static Listing> {
+    MODES.iter().map(|entry| entry.listing).filter(|listing| listing.is_versus).collect()
+}
+
+impl TournamentForm {
+    pub(super) fn new(context: &Context) -> Self {
+        let name = context.account.player().map(|own| format!("{}'s cup", own.name));
+        let name = Field::new(&name.unwrap_or_default(), NAME_LENGTH);
+        Self { name, game: 0, length: 0, delay: 0, is_sent: false, problem: String::new() }
+    }
+
+    fn create(&mut self, context: &mut Context) {
+        if !std::mem::replace(&mut self.is_sent, true) {
+            context.send(ClientMessage::CreateTournament(CreateTournament {
+                name: self.name.text().to_owned(),
+                game: games()[self.game].game.into(),
+                mode: games()[self.game].mode.into(),
+                minutes: LENGTHS[self.length].into(),
+                starts_in_minutes: DELAYS[self.delay].into(),
+                ..Default::default()
+            }));
+        }
+    }
+}
+
+impl Page for TournamentForm {
+    fn keys(&mut self, keys: &mut Keys<Self>, _: &Context) {
+        keys.on(Key::Enter, "create", Self::create);
+        keys.on(Arrow::Up, "game", |page, _| page.game = (page.game + 1) % games().len());
+        keys.on(Arrow::Down, "length", |page, _| page.length = (page.length + 1) % LENGTHS.len());
+        keys.on(Key::Tab, "start time", |page, _| page.delay = (page.delay + 1) % DELAYS.len());
+        keys.cancel("back");
+    }
+
+    fn layer(&self) -> Layer {
+        Layer::Over
+    }
+
+    fn field(&mut self) -> Option<&mut Field> {
+        Some(&mut self.name)
+    }
+
+    fn receive(&mut self, message: &ServerMessage, context: &mut Context) -> Option<Go> {
+        match message {
+            ServerMessage::Tournament(about)
+                if self.is_sent && about.name == self.name.text().trim() =>
+            {
+                Some(Go::Replace(Box::new(Standings::new(about.id, context))))
+            }
+            ServerMessage::Error(error) => {
+                (self.is_sent, self.problem) = (false, error.message.clone());
+                Some(Go::Stay)
+            }
+            _ => None,
+        }
+    }
+
+    fn draw(&mut self, _: &Context, area: Rect, buffer: &mut Buffer) {
+        let start = match DELAYS[self.delay] {
+            0 => "now".into(),
+            minutes @ ..60 => format!("in {minutes} minutes"),
+            minutes => format!("in {}", paint::count(minutes / 60, "hour")),
+        };
+        let (game, minutes) = (games()[self.game].title, LENGTHS[self.length]);
+        let about = format!("{game}, for {minutes} minutes, starting {start}.");
+        draw_form(buffer, area, "A new tournament", &about, &self.name, &self.problem);
+    }
+}

@@ -1,0 +1,250 @@
+//! The choices for a new match: which game, its options, how many seats, and which bot.
+
+use std::sync::Arc;
+
+use tiltyard_protocol::client::{Create, Join};
+use tiltyard_protocol::server::Parked;
+use tiltyard_protocol::{BotLevel, Choice, Object};
+
+use super::challenge::ChallengeForm;
+use super::queue::InQueue;
+use crate::games::{MODES, Mode};
+use crate::session::Choices;
+use crate::ui::prelude::*;
+
+/// How clicks are numbered, after the games.
+const BOT_ITEMS: usize = 100;
+const VARIANT_ITEMS: usize = 200;
+const SEATS_ITEM: usize = 300;
+
+const JOIN: Prompt = Prompt {
+    title: "Join by code",
+    about: "Type your friend's code, or paste their link.",
+    verb: "join",
+    message: |text| ClientMessage::Join(Join { code: Destination::code_in(&text), unrated: false }),
+};
+
+/// Options that the command line adds to every table of one game.
+pub struct Preset {
+    pub game: &'static str,
+    pub label: String,
+    pub options: Object,
+}
+
+#[derive(Clone)]
+pub(super) struct TableForm {
+    /// A place in `MODES`.
+    game: usize,
+    /// It counts presses, and wraps round the seats that the mode can have.
+    extra_seats: usize,
+    preset: Option<Arc<Preset>>,
+}
+
+pub(super) fn parked<'a>(listing: &Listing, context: &'a Context) -> Option<&'a Parked> {
+    let saves = context.account.parked().iter().filter(|saved| {
+        saved.game == listing.game && saved.mode == listing.mode && saved.day.is_none()
+    });
+    saves.min_by_key(|saved| saved.slot.is_some())
+}
+
+/// Starts the match with whichever of the choice's values is picked.
+fn ask(question: &'static str, choice: &Choice, create: &Create) -> Go {
+    let answer = |key: Key, (value, meaning): (&str, &'static str)| {
+        let mut create = create.clone();
+        create.options.get_or_insert_default().insert(choice.option.into(), value.into());
+        offer(key, meaning, move |context| context.send(ClientMessage::Create(create.clone())))
+    };
+    let answers = ('1'..='9').zip(choice.values).map(|(key, value)| answer(key.into(), *value));
+    let usual = answer(Key::Enter, (choice.values[0].0, "The usual way")).unhinted();
+    Dialog::ask(
+        question,
+        "It holds for the whole match. Enter takes the first.",
+        answers.chain([usual]),
+    )
+}
+
+impl TableForm {
+    pub(super) fn new(preset: Option<Preset>) -> Self {
+        let is_preset =
+            |mode: &Mode| preset.as_ref().is_some_and(|it| it.game == mode.listing.game);
+        let game = MODES.iter().position(is_preset).unwrap_or(0);
+        Self { game, extra_seats: 0, preset: preset.map(Arc::new) }
+    }
+
+    pub(super) fn game(&self) -> usize {
+        self.game
+    }
+
+    pub(super) fn listing(&self) -> &'static Listing {
+        MODES[self.game].listing
+    }
+
+    fn preset(&self) -> Option<&Preset> {
+        self.preset.as_deref().filter(|preset| preset.game == self.listing().game)
+    }
+
+    fn seats(&self) -> u8 {
+        let most = self.listing().seats.1.max(2);
+        2 + (self.extra_seats % usize::from(most - 1)) as u8
+    }
+
+    /// The mode's option, and which of its values the player has set, if any.
+    fn choice(&self, context: &Context) -> Option<(&'static Choice, Option<usize>)> {
+        let choice = self.listing().choices.first()?;
+        Some((choice, context.choices.variant(self.listing(), choice)))
+    }
+
+    /// The ways to start, as the panel lists them.
+    fn ways(&self, context: &Context) -> Vec<Offer> {
+        let &Mode { listing, hooks, .. } = &MODES[self.game];
+        let start = |key: Key, label, seats, bot| {
+            let form = self.clone();
+            offer(key, label, move |context| form.create(seats, bot, context))
+        };
+        let (seats, bot) = (self.seats(), Some(context.choices.bot()));
+        let mut ways = hooks.ways(match listing.seats {
+            (1, 1) => vec![start(Key::Enter, "Play", 1, None)],
+            (1, _) => vec![
+                start(Key::Enter, "Play alone", 1, None),
+                start('b'.into(), "Play beside the bot", seats, bot),
+            ],
+            _ => vec![start(Key::Enter, "Play the bot", seats, bot)],
+        });
+        if listing.seats.1 > 1 {
+            ways.push(start('i'.into(), "Invite a friend", seats, None));
+            // The queue takes no options, and seats two.
+            let is_varied = matches!(self.choice(context), Some((_, Some(1..))));
+            let is_usual = !is_varied && seats == 2 && self.preset().is_none();
+            let label = if is_usual { "Quick match" } else { "Quick match (usual)" };
+            ways.push(offer('m', label, move |context| {
+                context.queue(listing.game, listing.mode, false);
+                // The hall's answer opens the page only for a first place.
+                context.waits.queue().map_or(Go::Stay, |_| Go::open(InQueue))
+            }));
+        }
+        // A newcomer in an empty hall has less to read.
+        if context.hall.online_count > 1 {
+            let open =
+                move |context: &mut Context| ChallengeForm::open(None, listing.mode, context);
+            ways.push(offer('g', "Challenge a player", open));
+        }
+        if let Some(&Parked { match_id, tick, .. }) = parked(listing, context) {
+            let label = format!("Continue from {}", paint::clock(tick.0));
+            ways.push(offer('c', label, move |context| context.resume(match_id)));
+        }
+        if let Some(lesson) = hooks.lesson().map(ClientMessage::Create) {
+            ways.push(offer('e', "Take the lesson", move |context| context.send(lesson.clone())));
+        }
+        ways.push(offer('j', JOIN.title, |_| JOIN.open(500)));
+        ways
+    }
+
+    /// A key that changes the form is a click on the page, with the item of the value that it picks.
+    pub(super) fn keys<P: Page>(&self, keys: &mut Keys<P>, context: &Context) {
+        let Mode { listing, hooks, .. } = &MODES[self.game];
+        let games = ring([Arrow::Up, Arrow::Down], "game", self.game, MODES.len());
+        keys.row(games, P::click).listed(self.ways(context));
+        let numbers = Binding::group(('1'..='9').zip(0..MODES.len()), "game").with_buttons(&[]);
+        keys.row(numbers, P::click).unhinted();
+        if let Some((choice, set)) = self.choice(context) {
+            let values =
+                ring([Arrow::Left, Arrow::Right], "option", set.unwrap_or(0), choice.values.len());
+            keys.row(values.map(|value| VARIANT_ITEMS + value), P::click).unhinted();
+        }
+        if listing.seats.1 > 1 {
+            let next = BOT_ITEMS + context.choices.bot_index() + 1;
+            keys.row(Binding::new('d', "bot's level", next), P::click).unhinted();
+        }
+        if listing.seats.1 > 2 {
+            keys.row(Binding::new('n', "seats", SEATS_ITEM), P::click).unhinted();
+        }
+        keys.listed(hooks.switch().map(|switch| {
+            offer('s', switch.label, move |context| context.choices.toggle(switch.option))
+        }));
+    }
+
+    /// An item may come from an earlier drawing, so each kind wraps round its values.
+    pub(super) fn click(&mut self, item: usize, context: &mut Context) {
+        match (item, self.choice(context)) {
+            (SEATS_ITEM.., _) => self.extra_seats += 1,
+            (VARIANT_ITEMS.., Some((choice, _))) => {
+                context.choices.set_variant(self.listing(), choice, item - VARIANT_ITEMS)
+            }
+            (VARIANT_ITEMS.., None) => {}
+            (BOT_ITEMS.., _) => context.choices.set_bot(item - BOT_ITEMS),
+            _ => self.game = item % MODES.len(),
+        }
+    }
+
+    fn create(&self, seats: u8, bot: Option<BotLevel>, context: &mut Context) -> Go {
+        let Mode { listing, hooks, .. } = &MODES[self.game];
+        let mut options = self.preset().map(|preset| preset.options.clone()).unwrap_or_default();
+        let choice = self.choice(context);
+        if let Some((choice, set)) = choice {
+            options.insert(choice.option.to_owned(), choice.values[set.unwrap_or(0)].0.into());
+        }
+        if let Some(switch) =
+            hooks.switch().filter(|it| seats > 1 && context.choices.is_on(it.option))
+        {
+            options.insert(switch.option.into(), true.into());
+        }
+        let (game, mode, options) = (listing.game.into(), listing.mode.into(), Some(options));
+        let create = Create { game, mode, options, seats: Some(seats), bot, seed: None };
+        if let Some((choice @ &Choice { question: Some(question), .. }, None)) = choice {
+            return ask(question, choice, &create);
+        }
+        context.send(ClientMessage::Create(create));
+        Go::Stay
+    }
+
+    pub(super) fn draw(&self, context: &Context, area: Rect, buffer: &mut Buffer) {
+        let (Mode { listing, hooks, .. }, look) = (&MODES[self.game], &context.look);
+        let inside = paint::panel(buffer, area, listing.title);
+        let mut put = |x, y, line: Line| paint::put(buffer, inside, x, y, line);
+        put(0, 0, self.preset().map_or(listing.blurb, |preset| &preset.label).into());
+        for (place, way) in (0..).zip(self.ways(context)) {
+            let caption = Span::styled(format!("{:>6} ", way.caption(&look.keymap)), palette::KEY);
+            let line = Line::from(vec![caption, Span::styled(&*way.label, palette::STRONG)]);
+            put(place % 2 * 26, 2 + place / 2, line.style(look.presses_row(&way)));
+        }
+        if listing.seats.1 > 1 {
+            let beaten = context.account.beaten(listing).unwrap_or_default();
+            let star = |level| if beaten.contains(&level) { "★" } else { "" };
+            let levels = Choices::BOTS.map(|level| format!("{level}{}", star(level)));
+            let (key, chosen) = (look.keymap.label('d'), context.choices.bot_index());
+            put(0, 6, setting(&key, "Bot", levels, chosen, BOT_ITEMS));
+        }
+        if let Some(switch) = hooks.switch() {
+            let state = switch.states[usize::from(context.choices.is_on(switch.option))];
+            put(41, 6, look.key_line('s', format!(" {state}")));
+        }
+        if listing.seats.1 > 2 {
+            let seats = [self.seats().to_string()];
+            put(39, 6, setting(&look.keymap.label('n'), "Seats", seats, 0, SEATS_ITEM));
+        }
+        if let Some((choice, set)) = self.choice(context) {
+            let values = choice.values.iter().map(|(value, _)| value.replace('_', " "));
+            put(0, 7, setting("←→", choice.label, values, set.unwrap_or(0), VARIANT_ITEMS));
+            let meaning = Span::styled(choice.values[set.unwrap_or(0)].1, palette::FAINT);
+            paint::put_centred(buffer, inside, 8, meaning);
+        }
+    }
+}
+
+fn setting(
+    key: &str,
+    label: &str,
+    values: impl IntoIterator<Item = String>,
+    chosen: usize,
+    first_item: usize,
+) -> Line<'static> {
+    let values = values.into_iter().enumerate().map(|(index, value)| {
+        let value = match index == chosen {
+            true => Span::styled(format!(" [{value}]"), palette::GOLD.bold()),
+            false => Span::styled(format!("  {value} "), palette::FAINT),
+        };
+        value.patch_style(Target::Item((index + first_item) as u16).style())
+    });
+    let head = [Span::styled(format!("{key:>6} "), palette::KEY), format!("{label}:").into()];
+    head.into_iter().chain(values).collect()
+}

@@ -1,0 +1,22 @@
+//! A match on screen: live, with prediction; its result; and its replay.
+
+mod banner;
+pub(crate) mod ladder;
+mod leaving;
+mod live;
+mod opening;
+mod pending;
+mod playback;
+pub(crate) mod rank;
+mod result;
+mod steering;
+pub(crate) mod summary;
+mod viewer;
+mod walker;
+
+pub(crate) use live::MatchPage;
+pub(crate) use opening::Opening;
+pub use playback::Playback;
+pub(crate) use result::ResultPage;
+pub use viewer::leaf_through;
+pub(crate) use viewer::{Playhead, Viewer};

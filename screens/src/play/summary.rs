@@ -1,0 +1,73 @@
+//! Matches and their results in a few words.
+
+use std::time::Duration;
+
+use jiff::tz::TimeZone;
+use tiltyard_protocol::http::ReplaySummary;
+use tiltyard_protocol::server::{Table, Terms};
+use tiltyard_protocol::tournament::{Tournament, TournamentState};
+use tiltyard_protocol::{Name, Outcome, SeatedPlayer, text, wording};
+
+use crate::games;
+use crate::ui::look::paint;
+
+pub fn title(game: &str, mode: &str) -> String {
+    games::find(game, mode)
+        .map_or_else(|| format!("{game}/{mode}"), |entry| entry.listing.title.to_owned())
+}
+
+pub fn invitation(table: &Table) -> String {
+    let (host, title) = (names(table.players.first()), title(&table.game, &table.mode));
+    format!("{host} invites you to play: {title}")
+}
+
+pub(crate) fn people(players: &[SeatedPlayer]) -> usize {
+    players.iter().filter(|player| player.bot.is_none()).count()
+}
+
+fn fit(name: &str) -> String {
+    paint::fit(name, Name::MAX_LENGTH)
+}
+
+pub(crate) fn names<'a>(players: impl IntoIterator<Item = &'a SeatedPlayer>) -> String {
+    wording::names(players, fit)
+}
+
+pub(crate) fn result(players: &[SeatedPlayer], outcome: &Outcome) -> String {
+    wording::result(players, outcome, fit).sentence
+}
+
+pub(crate) fn when(replay: &ReplaySummary, zone: &TimeZone) -> String {
+    zone.to_datetime(replay.ended_at).strftime("%Y-%m-%d %H:%M").to_string()
+}
+
+/// A replay as one line of plain text.
+pub fn listing(replay: &ReplaySummary, zone: &TimeZone) -> String {
+    let ReplaySummary { id, game, mode, players, outcome, .. } = replay;
+    let (when, result) = (when(replay, zone), result(players, outcome));
+    text::printable(&format!("{when}  {id}  {game}/{mode}  {result}"))
+}
+
+/// How far a tournament is, `age` after it was described.
+pub fn progress(about: &Tournament, age: Duration) -> String {
+    let seconds =
+        Duration::from_millis(about.ms_left).saturating_sub(age).as_millis().div_ceil(1000);
+    let left = match seconds {
+        ..3600 => format!("{}:{:02}", seconds / 60, seconds % 60),
+        _ => format!("{} h {} min", seconds / 3600, seconds / 60 % 60),
+    };
+    match about.state {
+        _ if about.cancelled => "Cancelled".into(),
+        TournamentState::Waiting => format!("Starts in {left}"),
+        TournamentState::Running if seconds == 0 => "The last matches".into(),
+        TournamentState::Running => format!("{left} left"),
+        TournamentState::Ended | TournamentState::Unknown => "Ended".into(),
+    }
+}
+
+pub(crate) fn record(Terms { opponent, wins, losses, draws, .. }: &Terms) -> String {
+    match [wins, losses, draws] {
+        [0, 0, 0] => format!("You and {} have never met.", fit(opponent)),
+        _ => format!("Against {}: won {wins}, lost {losses}, drawn {draws}.", fit(opponent)),
+    }
+}
