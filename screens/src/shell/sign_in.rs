@@ -40,9 +40,13 @@ pub(super) fn refused(error: &Error, context: &mut Context) -> Option<Go> {
         _ => return None,
     }
     let form = match context.credentials.refused(error.code) {
-        AfterRefusal::Retry(entry) => return Some(hello(entry, context).into()),
+        AfterRefusal::Retry(entry) => {
+            hello(entry, context);
+            return Some(Go::Stay);
+        }
         AfterRefusal::Redial => {
-            return Some(context.connection.lose(error.message.clone(), context.now).into());
+            context.connection.lose(error.message.clone(), context.now);
+            return Some(Go::Stay);
         }
         AfterRefusal::ShutOut => return shut_out(error, context),
         AfterRefusal::NameRefused(name) => NameForm::refused(&name, error),

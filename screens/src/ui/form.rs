@@ -70,7 +70,7 @@ pub(crate) fn draw_form(
     // A long question grows downwards, and leaves what is above it in sight.
     let frame = Rect { height: rows + 7, ..paint::centred(area, 62, 9) };
     let inside = paint::padded_panel(buffer, frame, title);
-    (0..).zip(about).for_each(|(y, row)| paint::put(buffer, inside, 0, y, row));
+    paint::put_rows(buffer, inside, about);
     paint::put(buffer, inside, 2, (rows + 1).into(), Span::styled("›", palette::KEY));
     paint::put(buffer, inside, 4, (rows + 1).into(), field.line(50));
     paint::prose(buffer, paint::below(inside, rows + 3), [Line::styled(problem, palette::BAD)]);

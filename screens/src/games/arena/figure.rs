@@ -16,7 +16,7 @@ pub(super) fn class_name(class: Class) -> &'static str {
     match class {
         Class::Fighter => "Fighter",
         Class::Wizard => "Wizard",
-        _ => "Stranger",
+        Class::Unknown => "Stranger",
     }
 }
 

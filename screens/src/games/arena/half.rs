@@ -22,7 +22,7 @@ pub(super) enum Pose {
 
 impl Half<'_> {
     pub(super) fn character(&mut self, x: i32, y: i32, loadout: Loadout, pose: Pose, look: &Look) {
-        let Loadout { class, weapon, armor, .. } = loadout;
+        let Loadout { class, weapon, armor } = loadout;
         let tint = |style| if pose == Pose::Reeling { palette::BAD.bold() } else { style };
         self.art(x, y, figure::body(class, look), tint(palette::seat(self.seat)));
         let metal = if armor == Armor::Leather { palette::GOLD } else { palette::PLAIN };

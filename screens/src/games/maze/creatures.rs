@@ -37,7 +37,7 @@ pub(super) fn draw(
 }
 
 fn entry(view: &MazeView, creature: &Creature, pointed_out: Option<EntityId>) -> Line<'static> {
-    let Creature { id, kind, cell: Cell { x, y }, ability, .. } = *creature;
+    let Creature { id, kind, cell: Cell { x, y }, ability } = *creature;
     let sign = if kind.is_monster() { '-' } else { '+' };
     let [coins, health] = [ability.coins, ability.health]
         .map(|amount| if amount == 0 { String::new() } else { format!("{sign}{amount}") });
@@ -52,7 +52,7 @@ fn entry(view: &MazeView, creature: &Creature, pointed_out: Option<EntityId>) ->
         (false, true) => Span::styled(" gone", palette::FAINT),
         (false, false) => Span::default(),
     };
-    let facts = format!(" {x:>2},{y:<2} {:<8}{coins:>5}{health:>7}{odds:>5}", trade(kind));
+    let facts = format!(" {x:>2},{y:<2} {:<8}{coins:>5}{health:>7}{odds:>5}", kind_name(kind));
     Line::from_iter([
         Span::styled(marker, emphasis),
         Span::styled(symbol(creature).to_string(), style(view, creature, pointed_out)),
@@ -61,13 +61,13 @@ fn entry(view: &MazeView, creature: &Creature, pointed_out: Option<EntityId>) ->
     ])
 }
 
-fn trade(kind: CreatureKind) -> &'static str {
+fn kind_name(kind: CreatureKind) -> &'static str {
     match kind {
         CreatureKind::ThiefMonster => "thief",
         CreatureKind::FighterMonster => "fighter",
         CreatureKind::GamerMonster | CreatureKind::GamerGoblin => "gamer",
         CreatureKind::WealthGoblin => "wealth",
         CreatureKind::HealthGoblin => "health",
-        _ => "other",
+        CreatureKind::Unknown => "other",
     }
 }

@@ -28,11 +28,8 @@ pub(super) fn draw_prompt(view: &MazeView, area: Rect, buffer: &mut Buffer) {
     };
     let title = Span::styled(format!("A gamer {who} wants to play"), colour);
     let inside = paint::panel(buffer, area, title);
-    let stake = format!(
-        "{} and {} health",
-        paint::count(gamer.ability.coins, "coin"),
-        gamer.ability.health
-    );
+    let coins = paint::count(gamer.ability.coins, "coin");
+    let stake = format!("{coins} and {} health", gamer.ability.health);
     paint::put_centred(buffer, inside, 1, terms);
     paint::put_centred(buffer, inside, 2, Span::styled(stake, colour.bold()));
 

@@ -38,11 +38,8 @@ pub(super) fn draw(
         }
     }
     for creature in view.creatures.iter().filter(|creature| !view.is_gone(creature)) {
-        put(
-            creature.cell,
-            creatures::symbol(creature),
-            creatures::style(view, creature, pointed_out),
-        );
+        let style = creatures::style(view, creature, pointed_out);
+        put(creature.cell, creatures::symbol(creature), style);
     }
     let monster_at = |cell| view.monsters().any(|monster| monster.cell == cell);
     for rival in view.heroes.iter().filter(|hero| hero.state == HeroState::Exploring) {

@@ -20,13 +20,13 @@ use crate::ui::keys::{Binding, Key, steering};
 use crate::ui::look::prelude::*;
 
 #[derive(Clone, Default, PartialEq)]
-pub(super) struct MazeScreen<const IS_RACE: bool> {
+pub(super) struct MazeScreen {
     /// The place in the list of the creature to point out. Without one, the nearest is.
     picked: Option<usize>,
 }
 
-pub(super) const SOLO: Mode = Mode::new::<MazeScreen<false>>(&listings::SOLO);
-pub(super) const RACE: Mode = Mode::new::<MazeScreen<true>>(&listings::RACE);
+pub(super) const SOLO: Mode = Mode::new::<MazeScreen>(&listings::SOLO);
+pub(super) const RACE: Mode = Mode::new::<MazeScreen>(&listings::RACE);
 
 pub(super) const DAILY: DailyGame = DailyGame {
     listing: &listings::SOLO,
@@ -40,7 +40,7 @@ pub(super) enum Action {
     PickNext,
 }
 
-impl<const IS_RACE: bool> Screen for MazeScreen<IS_RACE> {
+impl Screen for MazeScreen {
     type Entity = Entity;
     type Status = Status;
     type Event = Event;
@@ -123,7 +123,8 @@ impl<const IS_RACE: bool> Screen for MazeScreen<IS_RACE> {
     fn draw(&self, scene: &Scene<Self>, area: Rect, buffer: &mut Buffer) {
         use Constraint::{Fill, Length};
         let view = MazeView::of(scene);
-        let standings_rows = if IS_RACE { view.heroes.len().min(4).div_ceil(2) as u16 } else { 0 };
+        let standings_rows =
+            if scene.players.len() > 1 { view.heroes.len().min(4).div_ceil(2) as u16 } else { 0 };
         let rows = Layout::vertical([Length(18), Length(standings_rows), Fill(1)]);
         let [top, standings, messages] = rows.areas(paint::centred(area, 80, 29));
         let [map, side] = Layout::horizontal([Length(38), Fill(1)]).areas(top);
@@ -174,13 +175,8 @@ fn draw_messages(view: &MazeView, log: &[String], area: Rect, buffer: &mut Buffe
         if view.status.difficulty == Difficulty::Dark {
             let peril = "Stalkers hunt you unseen. 3! means that one is 3 steps off on that side.";
             paint::put(buffer, area, 2, 2, Span::styled(peril, palette::BAD));
-            paint::put(
-                buffer,
-                area,
-                2,
-                3,
-                "Run from a stalker. Follow the sound of a monster, to find it.",
-            );
+            let advice = "Run from a stalker. Follow the sound of a monster, to find it.";
+            paint::put(buffer, area, 2, 3, advice);
         }
     }
     let first_shown = lines.len().saturating_sub(area.height.saturating_sub(1).into());

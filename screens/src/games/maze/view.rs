@@ -1,37 +1,34 @@
-//! A scene of either mode, sorted into what the parts of the screen ask about.
+//! A scene, sorted into what the parts of the screen ask about.
 
-use tiltyard_protocol::maze::{Creature, Entity, Event, Hero, HeroState, Status};
-use tiltyard_protocol::{EntityId, Seat, SeatedPlayer, Tick};
+use std::ops::Deref;
+
+use tiltyard_protocol::EntityId;
+use tiltyard_protocol::maze::{Creature, Entity, Event, Hero, HeroState};
 
 use super::MazeScreen;
-use crate::games::{Clock, Scene};
-use crate::ui::look::Look;
+use crate::games::Scene;
 
 pub(super) struct MazeView<'a> {
-    pub(super) clock: &'a Clock,
-    pub(super) terrain: &'a [String],
-    pub(super) status: &'a Status,
-    pub(super) events: &'a [(Tick, Event)],
-    pub(super) look: &'a Look,
+    scene: &'a Scene<'a, MazeScreen>,
     pub(super) heroes: Vec<&'a Hero>,
     /// In order of id, with those that are gone.
     pub(super) creatures: Vec<&'a Creature>,
-    seat: Option<Seat>,
-    players: &'a [SeatedPlayer],
+}
+
+impl<'a> Deref for MazeView<'a> {
+    type Target = Scene<'a, MazeScreen>;
+
+    fn deref(&self) -> &Self::Target {
+        self.scene
+    }
 }
 
 impl<'a> MazeView<'a> {
-    pub(super) fn of<const RACE: bool>(scene: &Scene<'a, MazeScreen<RACE>>) -> Self {
-        let &Scene { clock, seat, players, terrain, entities, status, events, look, .. } = scene;
-        let heroes = entities.iter().filter_map(Entity::hero).collect();
-        let mut creatures: Vec<_> =
-            entities.iter().filter_map(Entity::creature).chain(&status.gone).collect();
+    pub(super) fn of(scene: &'a Scene<'a, MazeScreen>) -> Self {
+        let present = scene.entities.iter().filter_map(Entity::creature);
+        let mut creatures: Vec<_> = present.chain(&scene.status.gone).collect();
         creatures.sort_by_key(|creature| creature.id);
-        Self { clock, terrain, status, events, look, heroes, creatures, seat, players }
-    }
-
-    pub(super) fn name(&self, seat: Seat) -> &'a str {
-        self.players.get(seat.index()).map_or("", |player| &player.name)
+        Self { scene, heroes: scene.entities.iter().filter_map(Entity::hero).collect(), creatures }
     }
 
     pub(super) fn own(&self) -> Option<&'a Hero> {

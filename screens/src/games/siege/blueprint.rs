@@ -65,7 +65,7 @@ impl Blueprint {
     }
 
     /// As a siege would show it.
-    pub(super) fn entity(&self, Plot { kind, cell, level, .. }: Plot) -> Entity {
+    pub(super) fn entity(&self, Plot { kind, cell, level }: Plot) -> Entity {
         let Design { w, h, ranges, explodes, .. } = self.design(kind);
         Entity {
             kind,
@@ -148,7 +148,7 @@ impl Blueprint {
     }
 
     pub(super) fn text(&self) -> String {
-        let Plan { name, width, height, plots, marks, .. } = &self.plan;
+        let Plan { name, width, height, plots, marks } = &self.plan;
         let mut text = format!("name: {name}\n");
         let (mut spare, mut glyphs) = (SPARE_GLYPHS.chars(), BTreeMap::new());
         glyphs.extend(marks.iter().copied().zip(MARKS));

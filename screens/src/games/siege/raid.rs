@@ -40,7 +40,10 @@ impl Hooks for Raiding {
         match place {
             Destination::Editor => Some(Go::open(Editor::new(context))),
             Destination::Raids => Some(Go::open(Raids::new(context))),
-            Destination::Raid(defender) => Some(start::raid(Some(defender), context).into()),
+            Destination::Raid(defender) => {
+                start::raid(Some(defender), context);
+                Some(Go::Stay)
+            }
             _ => None,
         }
     }

@@ -153,8 +153,6 @@ impl Page for ChatLine {
             let hint = vec![Span::styled(" ↑↓", palette::KEY.not_dim()), " more ".into()];
             paint::put_right(buffer, frame.inner(Margin::new(1, 0)), 0, hint);
         }
-        for (y, row) in (0..).zip(rows.into_iter().skip(earlier - self.scrolled)) {
-            paint::put(buffer, inside, 0, y, row);
-        }
+        paint::put_rows(buffer, inside, rows.into_iter().skip(earlier - self.scrolled));
     }
 }

@@ -40,9 +40,8 @@ impl Home {
         let saved = saved.map(|mode| format!("Saved: {}", mode.listing.title));
         let queues = context.hall.waiting.iter();
         let queues = queues.map(|it| format!("Queue: {}", summary::title(&it.game, &it.mode)));
-        for (y, note) in (rows.len() as i32..).zip(saved.chain(queues)) {
-            paint::put(buffer, inside, 0, y, Span::styled(note, palette::GOLD));
-        }
+        let notes = saved.chain(queues).map(|note| Span::styled(note, palette::GOLD));
+        paint::put_rows(buffer, paint::below(inside, rows.len() as u16), notes);
     }
 }
 
@@ -83,9 +82,7 @@ fn draw_chat(context: &Context, area: Rect, buffer: &mut Buffer) {
         lines.push(Line::styled(format!("All quiet. Press {key} to speak."), palette::FAINT));
     }
     let hidden = lines.len().saturating_sub(inside.height.into());
-    for (y, line) in (0..).zip(lines.into_iter().skip(hidden)) {
-        paint::put(buffer, inside, 0, y, line);
-    }
+    paint::put_rows(buffer, inside, lines.into_iter().skip(hidden));
 }
 
 fn draw_company(context: &Context, area: Rect, buffer: &mut Buffer) {

@@ -32,6 +32,15 @@ pub(crate) fn put<'a>(buffer: &mut Buffer, area: Rect, x: i32, y: i32, text: imp
     }
 }
 
+/// Writes a line to a row, from the top left of `area`.
+pub(crate) fn put_rows<'a>(
+    buffer: &mut Buffer,
+    area: Rect,
+    lines: impl IntoIterator<Item = impl Into<Line<'a>>>,
+) {
+    (0..).zip(lines).for_each(|(y, line)| put(buffer, area, 0, y, line));
+}
+
 /// Like [`put`], but what is already there lends it no style. It is also the cheaper of the two.
 pub(crate) fn stamp(buffer: &mut Buffer, area: Rect, x: i32, y: i32, text: &str, style: Style) {
     let mut model = Cell::EMPTY;

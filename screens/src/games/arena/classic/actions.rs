@@ -60,13 +60,10 @@ pub(super) fn keys(duel: &Duel) -> Vec<Binding<Action>> {
     let arming = duel.own().filter(|_| duel.status.phase == Phase::Prepare);
     let wants_weapon = arming.is_some() || duel.own().is_some_and(|own| own.weapon == Weapon::None);
     let wants_armor = arming.is_some_and(|own| own.kind != Class::Wizard);
+    let names = |is_wanted, names| if is_wanted { names } else { &[][..] };
     rows.extend([
-        Binding::group(weapons, "weapon").with_buttons(if wants_weapon {
-            WEAPON_NAMES
-        } else {
-            &[]
-        }),
-        Binding::group(armors, "armor").with_buttons(if wants_armor { ARMOR_NAMES } else { &[] }),
+        Binding::group(weapons, "weapon").with_buttons(names(wants_weapon, WEAPON_NAMES)),
+        Binding::group(armors, "armor").with_buttons(names(wants_armor, ARMOR_NAMES)),
     ]);
     let bare = [
         (UNWIELD, "unwield", Command::Unwield),

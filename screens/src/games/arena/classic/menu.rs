@@ -42,9 +42,7 @@ pub(super) fn draw_menu(duel: &Duel, aim_swapped: bool, area: Rect, buffer: &mut
         }
     };
     let inside = paint::panel(buffer, area, title);
-    for (row, line) in (0..).zip(lines) {
-        paint::put(buffer, inside, 0, row, line);
-    }
+    paint::put_rows(buffer, inside, lines);
 }
 
 fn class_menu(duel: &Duel) -> Vec<Line<'static>> {
@@ -89,7 +87,7 @@ fn battle_menu(duel: &Duel, character: &Entity, aim_swapped: bool) -> Vec<Line<'
         Line::styled(format!("{:>26}", "health cost"), palette::FAINT),
         offer(duel, ATTACK, row("Attack", format!("-{damage}"), String::new()), style(true)),
     ];
-    for (key, SpellFacts { spell, cost, power, heals, .. }) in spells(duel) {
+    for (key, SpellFacts { spell, cost, power, heals }) in spells(duel) {
         let effect = format!("{}{power}", if *heals { '+' } else { '-' });
         let legal = duel.status.legal.contains(&Command::cast(spell.clone(), character.seat));
         lines.push(offer(duel, key, row(spell, effect, cost.to_string()), style(legal)));

@@ -20,21 +20,21 @@ const FADES: u32 = 27;
 
 pub(super) fn draw(duel: &Duel, area: Rect, buffer: &mut Buffer) {
     for seat in Seat::first(2) {
-        Side { duel, seat, half: Half { seat, area, buffer } }.draw_camp();
+        Camp { duel, seat, half: Half { seat, area, buffer } }.draw_camp();
     }
     // A lunge or a spell crosses the yard, so these go over both camps.
     for seat in Seat::first(2) {
-        Side { duel, seat, half: Half { seat, area, buffer } }.draw_effects();
+        Camp { duel, seat, half: Half { seat, area, buffer } }.draw_effects();
     }
 }
 
-struct Side<'a> {
+struct Camp<'a> {
     duel: &'a Duel<'a>,
     seat: Seat,
     half: Half<'a>,
 }
 
-impl<'a> Side<'a> {
+impl<'a> Camp<'a> {
     fn draw_camp(&mut self) {
         let character = self.duel.character(self.seat);
         if character.is_none() && self.duel.seat == Some(self.seat) {
@@ -74,12 +74,8 @@ impl<'a> Side<'a> {
             let [left, spent] =
                 paint::meter(spell_points, max_spell_points, SPELL_BAR, palette::SKY);
             self.half.stroke(1, 1, &left.content.replace('█', "■"), left.style);
-            self.half.stroke(
-                1 + left.width() as i32,
-                1,
-                &spent.content.replace('░', "·"),
-                spent.style,
-            );
+            let dots = spent.content.replace('░', "·");
+            self.half.stroke(1 + left.width() as i32, 1, &dots, spent.style);
         }
     }
 
@@ -122,12 +118,8 @@ impl<'a> Side<'a> {
         }
         if let Some((age, heal)) = self.suffered(EventKind::Healed) {
             for (x, lag) in [(-1, 0), (3, 3), (8, 1), (13, 2)] {
-                self.half.stroke(
-                    MARK + x,
-                    7 - (age / 2 + lag) as i32 % 7,
-                    "+",
-                    palette::GOOD.bold(),
-                );
+                let y = 7 - (age / 2 + lag) as i32 % 7;
+                self.half.stroke(MARK + x, y, "+", palette::GOOD.bold());
             }
             self.float(age, format!(" +{} ", heal.amount.unwrap_or(0)), palette::GOOD);
         }

@@ -144,7 +144,7 @@ fn name(chosen: Move) -> &'static str {
         Move::Fireball => "Fireball",
         Move::LightningBolt => "Lightning",
         Move::Heal => "Heal",
-        _ => "Other",
+        Move::Unknown => "Other",
     }
 }
 

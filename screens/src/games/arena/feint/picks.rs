@@ -27,13 +27,8 @@ pub(super) fn draw(duel: &Duel, marked: usize, area: Rect, buffer: &mut Buffer) 
     let list = paint::panel(buffer, Rect { width: LIST_COLUMNS, height: 17, ..area }, title);
     let stances = [Move::Strike, Move::Feint, Move::Guard];
     let stances = stances.map(|it| Span::styled(format!("{:>7}", name(it)), colour(it)));
-    paint::put(
-        buffer,
-        list,
-        25,
-        0,
-        Line::from_iter(stances.into_iter().chain([" Takes Speed".into()])),
-    );
+    let heading = Line::from_iter(stances.into_iter().chain([" Takes Speed".into()]));
+    paint::put(buffer, list, 25, 0, heading);
     let marked = duel.status.armory.get(marked).filter(|_| duel.seat.is_some());
     for (place, facts) in (0..list.height).zip(duel.status.armory.iter()) {
         let LoadoutFacts { loadout, damage, percent_taken, speed, .. } = *facts;
@@ -56,13 +51,8 @@ pub(super) fn draw(duel: &Duel, marked: usize, area: Rect, buffer: &mut Buffer) 
 
     let Some(facts) = marked else { return };
     let side = Rect { x: area.x + LIST_COLUMNS, width: area.width - LIST_COLUMNS, ..area };
-    Half { seat: Seat(0), area: side, buffer }.character(
-        2,
-        2,
-        facts.loadout,
-        Pose::Ready,
-        duel.look,
-    );
+    let mut half = Half { seat: Seat(0), area: side, buffer };
+    half.character(2, 2, facts.loadout, Pose::Ready, duel.look);
     paint::put_centred(buffer, side, 10, format!("{} health", facts.health));
     let gift = match facts.spell_points {
         0 => "Focus".to_owned(),

@@ -52,12 +52,8 @@ pub(super) fn draw(duel: &Duel, played: Option<Move>, area: Rect, buffer: &mut B
         paint::put(buffer, inside, 3, row, label(facts));
         for (column, (against, reply)) in replies().filter(|_| is_open) {
             let damage = |facts: &MoveFacts, place| facts.damage.get(place).copied().unwrap_or(0);
-            paint::put_centred(
-                buffer,
-                column,
-                row,
-                outcome(damage(facts, against), damage(reply, place)),
-            );
+            let (dealt, taken) = (damage(facts, against), damage(reply, place));
+            paint::put_centred(buffer, column, row, outcome(dealt, taken));
         }
     }
     if own.moves.iter().any(|facts| facts.name == Move::Focus) {
@@ -95,11 +91,8 @@ pub(super) fn draw_history(duel: &Duel, area: Rect, buffer: &mut Buffer) {
                 Some(Move::LightningBolt) => "Bolt",
                 chosen => chosen.map_or("-", name),
             };
-            let word = paint::pad(word, 7);
-            Span::styled(
-                word,
-                if own.damage > other.damage { palette::STRONG } else { palette::FAINT },
-            )
+            let style = if own.damage > other.damage { palette::STRONG } else { palette::FAINT };
+            Span::styled(paint::pad(word, 7), style)
         };
         let who = Span::styled(paint::pad(duel.name(seat), 13) + " ", palette::seat(seat));
         let steps = shown[shown.len().saturating_sub(9)..].iter().map(step);

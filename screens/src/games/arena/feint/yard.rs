@@ -54,11 +54,8 @@ pub(super) fn draw(duel: &Duel, played: Option<Move>, area: Rect, buffer: &mut B
 fn draw_sheet(duel: &Duel, duelist: &Entity, turn: Option<(Deed, i32)>, half: &mut Half) {
     let &Entity { seat, max_health, power, max_power, .. } = duelist;
     let you = if duel.seat == Some(seat) { " (you)" } else { "" };
-    half.text(
-        1,
-        0,
-        Span::styled(paint::fit(duel.name(seat), 24) + you, palette::seat(seat).bold()),
-    );
+    let who = paint::fit(duel.name(seat), 24) + you;
+    half.text(1, 0, Span::styled(who, palette::seat(seat).bold()));
 
     let (deed, suffered) = turn.unwrap_or_default();
     let before =
@@ -66,12 +63,8 @@ fn draw_sheet(duel: &Duel, duelist: &Entity, turn: Option<(Deed, i32)>, half: &m
     let health = if is_in_suspense(duel) { before } else { duelist.health.max(0) };
     let style = palette::health(health, max_health);
     half.stroke(1, 1, &"░".repeat(HEALTH_BAR.into()), palette::FAINT);
-    half.stroke(
-        1,
-        1,
-        &"▒".repeat(paint::meter(before, max_health, HEALTH_BAR, style)[0].width()),
-        palette::BAD,
-    );
+    let [wound, _] = paint::meter(before, max_health, HEALTH_BAR, style);
+    half.stroke(1, 1, &"▒".repeat(wound.width()), palette::BAD);
     half.stroke(1, 1, &paint::meter(health, max_health, HEALTH_BAR, style)[0].content, style);
     half.text(i32::from(HEALTH_BAR) + 2, 1, Span::styled(health.to_string(), palette::STRONG));
     let mut gear = format!("{}, speed {}", duelist.weapon, duelist.speed);
@@ -103,13 +96,8 @@ fn draw_figure(duel: &Duel, duelist: &Entity, turn: Option<(Deed, i32)>, half: &
         }
         () => (MARK, Pose::Ready),
     };
-    half.character(
-        x,
-        3,
-        Loadout::new(duelist.kind, duelist.weapon, duelist.armor),
-        pose,
-        duel.look,
-    );
+    let loadout = Loadout::new(duelist.kind, duelist.weapon, duelist.armor);
+    half.character(x, 3, loadout, pose, duel.look);
 }
 
 fn draw_card(

@@ -16,7 +16,7 @@ const IMMINENT_TICKS: u32 = 5;
 const FLOAT_TICKS: u32 = 16;
 const FLINCH_TICKS: u32 = 4;
 
-struct Field<'a> {
+struct Painter<'a> {
     scene: &'a Scene<'a>,
     area: Rect,
     buffer: &'a mut Buffer,
@@ -28,33 +28,33 @@ pub(super) fn draw(scene: &Scene, area: Rect, buffer: &mut Buffer) -> Rect {
     let [width, height] =
         [columns, scene.terrain.len()].map(|inside| u16::try_from(inside + 2).unwrap_or(u16::MAX));
     let area = paint::panel(buffer, paint::centred(area, width, height), &*scene.status.map);
-    let mut field = Field { scene, area, buffer };
-    field.ground();
+    let mut painter = Painter { scene, area, buffer };
+    painter.ground();
     // The viewer's own marks go first, so that they never hide a threat.
     for mine in [true, false] {
         let marks = scene.entities.iter().filter_map(Entity::mark);
         marks
             .filter(|mark| (scene.seat == Some(mark.owner)) == mine)
-            .for_each(|mark| field.mark(mark));
+            .for_each(|mark| painter.mark(mark));
     }
-    field.floating_words();
+    painter.floating_words();
     let characters = scene.entities.iter().filter_map(Entity::character);
-    characters.clone().for_each(|character| field.aura(character));
+    characters.clone().for_each(|character| painter.aura(character));
     if let Some((seat, cell)) = scene.seat.zip(scene.bound_for) {
         let [open, _, close] = scene.token(seat);
-        field.put(cell, Span::styled([open, " ", close].concat(), palette::seat(seat).bold()));
+        painter.put(cell, Span::styled([open, " ", close].concat(), palette::seat(seat).bold()));
     }
-    characters.for_each(|character| field.character(character));
+    characters.for_each(|character| painter.character(character));
     for entity in scene.entities {
         if let Entity::Fireball(ball) = entity {
             let glyph = scene.look.glyph("«●»", "<@>");
-            field.put(Cell::new(ball.x, ball.y), Span::styled(glyph, palette::GOLD.bold()));
+            painter.put(Cell::new(ball.x, ball.y), Span::styled(glyph, palette::GOLD.bold()));
         }
     }
     area
 }
 
-impl Field<'_> {
+impl Painter<'_> {
     /// Centres the text on a cell, as far as the walls allow.
     fn put<'t>(&mut self, cell: Cell, text: impl Into<Line<'t>>) {
         let line = text.into();

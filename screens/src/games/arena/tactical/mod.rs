@@ -134,7 +134,7 @@ impl Screen for TacticalScreen {
     }
 
     fn sum_up(seat: &SeatOutcome) -> String {
-        let Details { rounds_won, damage_dealt, attacks, hits, .. } =
+        let Details { rounds_won, damage_dealt, attacks, hits } =
             serde_json::from_value(seat.details.clone().into()).unwrap_or_default();
         let rounds = paint::count(rounds_won, "round");
         format!("{rounds}, {damage_dealt} damage, {hits} of {attacks} hit")

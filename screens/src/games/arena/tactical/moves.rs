@@ -39,7 +39,7 @@ pub(super) fn of(scene: &Scene) -> Vec<Move> {
             Spell::Fireball => ('1', "Fireball"),
             Spell::LightningBolt => ('2', "Lightning"),
             Spell::Heal => ('h', "Heal"),
-            _ => return None,
+            Spell::Unknown => return None,
         };
         let (is_ready, note) = (facts.cost <= me.spell_points, format!("{} SP", facts.cost));
         Some(Move { key, name, command: Command::cast(facts.spell), is_ready, note })

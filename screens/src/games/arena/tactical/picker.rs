@@ -3,7 +3,7 @@
 use std::fmt::Display;
 
 use tiltyard_protocol::arena::Armor;
-use tiltyard_protocol::arena::tactical::{Armory, ClassFacts, Loadout, WeaponFacts};
+use tiltyard_protocol::arena::tactical::{Armory, ClassFacts, Loadout, SpellFacts, WeaponFacts};
 use tiltyard_protocol::{Cell, Direction};
 
 use super::{Scene, seconds};
@@ -142,12 +142,8 @@ impl Picker {
                 let [wind_up, recovery] = [facts.wind_up_ticks, facts.recovery_ticks].map(seconds);
                 let figures =
                     format!("{} damage · wind-up {wind_up} · recovery {recovery}", facts.damage);
-                (
-                    "Weapon",
-                    items(shelf, &class.weapons, loadout.weapon, focused),
-                    figures,
-                    &facts.note,
-                )
+                let weapons = items(shelf, &class.weapons, loadout.weapon, focused);
+                ("Weapon", weapons, figures, &facts.note)
             }
             Shelf::Armor => {
                 let facts = armory.armors.iter().find(|facts| facts.armor == loadout.armor)?;
@@ -232,24 +228,13 @@ fn draw_attacks(scene: &Scene, pick: &Pick, area: Rect, buffer: &mut Buffer) {
         paint::put_centred(buffer, inside, y, row.collect::<Line>());
     }
     let lines = if pick.class.spell_points > 0 {
-        let spells = scene.status.spells.iter().map(|facts| {
-            Line::from(format!(
-                "{:<14}{:>3}{:>3}",
-                facts.spell.to_string(),
-                facts.power,
-                facts.cost
-            ))
-        });
-        [Line::styled(format!("{:>17}{:>3}", "effect", "SP"), palette::FAINT)]
-            .into_iter()
-            .chain(spells)
-            .collect()
+        let row =
+            |it: &SpellFacts| format!("{:<14}{:>3}{:>3}", it.spell.to_string(), it.power, it.cost);
+        let heading = Line::styled(format!("{:>17}{:>3}", "effect", "SP"), palette::FAINT);
+        [heading].into_iter().chain(scene.status.spells.iter().map(|it| row(it).into())).collect()
     } else {
         vec![Line::default(), "Charge: a rush that ends in a blow.".into()]
     };
-    paint::prose(
-        buffer,
-        Rect { x: inside.x + 1, y: inside.y + 3, width: inside.width - 1, height: 4 },
-        lines,
-    );
+    let below = Rect { x: inside.x + 1, y: inside.y + 3, width: inside.width - 1, height: 4 };
+    paint::prose(buffer, below, lines);
 }

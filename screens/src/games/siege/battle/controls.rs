@@ -34,7 +34,7 @@ fn draw_choice(scene: &Scene, area: Rect, buffer: &mut Buffer) {
     let movement = match scene.status.movement {
         Movement::AvoidWalls => "Troops go round walls",
         Movement::BreakWalls => "Troops break through walls",
-        _ => "",
+        Movement::Unknown => "",
     };
     paint::put(buffer, area, 46, 0, Span::styled(movement, palette::GOLD));
     if scene.clock.is_within(60 * TICK_RATE, scene.status.deadline) {

@@ -132,12 +132,8 @@ fn draw_shot(scene: &Scene, shot: &Impact, age: u32, canvas: &mut Canvas) {
     let (to, splashes) = (shot.area.middle(), shot.area.radius > 0);
     if let Some(defence) = scene.entity(shot.by).filter(|_| age < FLIGHT) {
         let (glyph, style) = if splashes { ("*", palette::MAGIC) } else { ("●", palette::PLAIN) };
-        canvas.missile(
-            (defence.cell_nearest(to), to),
-            age,
-            FLIGHT,
-            Span::styled(glyph, style.bold()),
-        );
+        let path = (defence.cell_nearest(to), to);
+        canvas.missile(path, age, FLIGHT, Span::styled(glyph, style.bold()));
     } else if splashes && (FLIGHT..FLIGHT + FLASH).contains(&age) {
         for cell in canvas.cells_in(shot.area).filter(|&cell| scene.is_bare(cell)) {
             canvas.dot(cell, "*", palette::MAGIC);

@@ -208,11 +208,8 @@ fn draw_troop(scene: &Scene, troop: &Entity, stacked: usize, canvas: &mut Canvas
     if canvas.is_large() {
         let moves = troop.air || troop.target.is_some();
         let pose = if moves { scene.clock.beat(5).wrapping_add(troop.id.0) % 2 } else { 0 };
-        canvas.put(
-            troop.cell(),
-            (0, 0),
-            Span::styled(format!("{:4}", large[pose as usize]), style),
-        );
+        let picture = format!("{:4}", large[pose as usize]);
+        canvas.put(troop.cell(), (0, 0), Span::styled(picture, style));
         let mut under = match (wounded, &count) {
             (true, _) => health(troop, 3, scene.look),
             (false, Some(_)) => vec![Span::styled(" ×", style)],

@@ -95,9 +95,7 @@ pub(super) fn draw(scene: &Scene, large: bool, area: Rect, buffer: &mut Buffer) 
     let score = Line::styled(format!("Score {}", scene.status.score), palette::STRONG);
     let gap = || [Line::default()];
     let lines = signs(scene, large).map(entry).into_iter().chain(gap()).chain(troops).chain(gap());
-    for (row, line) in (0..).zip(lines.chain(names).chain(gap()).chain([score])) {
-        paint::put(buffer, inside, 0, row, line);
-    }
+    paint::put_rows(buffer, inside, lines.chain(names).chain(gap()).chain([score]));
 }
 
 pub(super) fn draw_log(scene: &Scene, area: Rect, buffer: &mut Buffer) {
@@ -106,7 +104,5 @@ pub(super) fn draw_log(scene: &Scene, area: Rect, buffer: &mut Buffer) {
     }
     let inside = paint::panel(buffer, area, "Chronicle").inner(Margin::new(1, 0));
     let latest = scene.log.iter().rev().take(inside.height.into()).rev();
-    for (row, line) in (0..).zip(latest) {
-        paint::put(buffer, inside, 0, row, line.as_str());
-    }
+    paint::put_rows(buffer, inside, latest.map(String::as_str));
 }
