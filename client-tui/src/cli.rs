@@ -14,7 +14,7 @@ use tiltyard_screens::{App, Event, Launch, Look, Playback, Preset, Start, Way, l
 
 use crate::embedded::Embedded;
 use crate::identities::Identities;
-use crate::net::{Remote, Trouble};
+use crate::net::{ConnectError, Remote};
 use crate::settings::{self, Settings};
 use crate::{runtime, text_file, variables};
 
@@ -179,9 +179,7 @@ fn server(cli: &Cli, linked: Option<Address>) -> Result<Option<Address>, String>
 
 fn playback(file: &Path) -> Result<Playback, String> {
     let text = text_file::read(file, Playback::LARGEST).map_err(|error| error.to_string())?;
-    // A file that is cut off or is no replay may be garbled too, which is then the lesser fault.
-    let encoding = text.check_encoding();
-    Playback::parse(text.lossy).and_then(|playback| encoding.map(|()| playback))
+    Playback::parse(text)
 }
 
 fn need_terminal() -> Result<(), String> {
@@ -211,7 +209,7 @@ async fn reach(remote: &Remote, may_embed: bool) -> Result<(Health, Option<Embed
     }
     let through = remote.proxy_variable().map(|name| format!(" through the proxy in {name}"));
     let through = through.unwrap_or_default();
-    let health = health.map_err(|Trouble { cause, advice }| match may_embed {
+    let health = health.map_err(|ConnectError { cause, advice }| match may_embed {
         true => format!(
             "cannot use {address}: {cause}. Free that port if it is in use, or give --server"
         ),

@@ -7,10 +7,9 @@ use std::{fs, io};
 use serde::Deserialize;
 use tiltyard_protocol::{Address, Name};
 use tiltyard_screens::Keymap;
-use toml::Spanned;
 use unicode_normalization::UnicodeNormalization;
 
-use crate::text_file::{self, Text};
+use crate::text_file;
 
 const FILE_LIMIT: u64 = 256 << 10;
 
@@ -33,23 +32,21 @@ pub(crate) struct Settings {
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 struct ConfigFile {
-    server: Option<Spanned<String>>,
+    server: String,
     ascii: bool,
     keys: BTreeMap<String, String>,
 }
 
 impl Settings {
     pub(crate) fn load(folder: &Path) -> Result<Self, String> {
-        let read = |name| {
-            let path = folder.join(name);
-            read_if_there(&path).map_err(|error| format!("cannot read {}: {error}", path.display()))
-        };
-        let path = folder.join("config.toml");
-        let config = read("config.toml")?;
-        let settings = config.check_encoding().and_then(|()| Self::parse(&config.lossy));
-        let mut settings = settings.map_err(|e| format!("{}: {e}", path.display()))?;
-        settings.muted = muted_keys(&read("muted.txt")?.lossy);
-        Ok(settings)
+        let (config, muted) = (folder.join("config.toml"), folder.join("muted.txt"));
+        let text =
+            if_there(text_file::read(&config, FILE_LIMIT)).map_err(|error| error.to_string());
+        let settings = text.and_then(|text| Self::parse(&text));
+        Ok(Self {
+            muted: read_muted(&muted).map_err(|error| format!("{}: {error}", muted.display()))?,
+            ..settings.map_err(|error| format!("{}: {error}", config.display()))?
+        })
     }
 
     fn parse(text: &str) -> Result<Self, String> {
@@ -58,13 +55,19 @@ impl Settings {
             let before = error.span().and_then(|span| text.get(..span.start)).unwrap_or_default();
             format!("line {}: {}", before.split('\n').count(), error.message())
         };
-        // Only the server's URL depends on case, and it is read again from its place in the text.
+        // Files in use have `ASCII = True`, which is not TOML. A quoted value keeps its case.
+        let lines = text.split_inclusive('\n').map(|line| {
+            let value =
+                line.find('=').and_then(|sign| Some(sign + line[sign..].find(['"', '\''])?));
+            let (bare, quoted) = line.split_at(value.unwrap_or(line.len()));
+            bare.to_ascii_lowercase() + quoted
+        });
         let ConfigFile { server, ascii, keys } =
-            toml::from_str(&text.to_ascii_lowercase()).map_err(located)?;
-        let server = server.and_then(|url| text.get(url.span())?.parse::<toml::Value>().ok());
-        let server =
-            server.as_ref().and_then(toml::Value::as_str).filter(|url| !url.trim().is_empty());
-        let server = server.map(str::parse).transpose().map_err(|e| format!("for server, {e}"))?;
+            toml::from_str(&String::from_iter(lines)).map_err(located)?;
+        let server = (!server.trim().is_empty())
+            .then(|| server.parse())
+            .transpose()
+            .map_err(|e| format!("for server, {e}"))?;
         if keys.contains_key("server") {
             return Err("server must stand above [keys]".into());
         }
@@ -92,8 +95,11 @@ fn key(name: &str) -> Result<char, String> {
     }
 }
 
-fn muted_keys(text: &str) -> BTreeSet<String> {
-    text.lines().map(Name::key_of).filter(|key| !key.is_empty()).collect()
+/// A line that cannot be read is nobody's name, and does no harm.
+fn read_muted(path: &Path) -> io::Result<BTreeSet<String>> {
+    let bytes = if_there(text_file::read_bytes(path, FILE_LIMIT))?;
+    let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
+    Ok(text.lines().map(Name::key_of).filter(|key| !key.is_empty()).collect())
 }
 
 /// Changes one name in the list as it is now, since another client may have changed others.
@@ -102,17 +108,17 @@ pub(crate) fn save_mute(folder: &Path, key: String, muted: bool) -> io::Result<(
     let lock = fs::File::create(folder.join("muted.lock"))?;
     lock.lock()?;
     let (path, partial) = (folder.join("muted.txt"), folder.join("muted.partial"));
-    let mut keys = muted_keys(&read_if_there(&path)?.lossy);
+    let mut keys = read_muted(&path)?;
     keys.retain(|known| *known != key);
     keys.extend(muted.then_some(key));
     fs::write(&partial, keys.iter().map(|key| format!("{key}\n")).collect::<String>())?;
     fs::rename(partial, path)
 }
 
-fn read_if_there(path: &Path) -> io::Result<Text> {
-    match text_file::read(path, FILE_LIMIT) {
-        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(Text::default()),
-        text => text,
+fn if_there<T: Default>(contents: io::Result<T>) -> io::Result<T> {
+    match contents {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(T::default()),
+        contents => contents,
     }
 }
 
@@ -123,7 +129,7 @@ mod tests {
     #[test]
     fn keys_are_rebound_in_any_case_and_with_any_line_ends() {
         let settings =
-            Settings::parse("ASCII = true\r\n\r\n[Keys]\r\nW = \"Z\"\r\nspace = 'é'\r\n").unwrap();
+            Settings::parse("ASCII = True\r\n\r\n[Keys]\r\nW = \"Z\"\r\nspace = 'é'\r\n").unwrap();
         assert!(settings.ascii);
         assert_eq!([' ', 'w', 'z'].map(|key| settings.keymap.label(key)), ["é", "z", "w"]);
     }

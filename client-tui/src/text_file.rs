@@ -8,36 +8,24 @@ use flate2::bufread::MultiGzDecoder;
 
 const GZIP: [u8; 2] = [0x1f, 0x8b];
 
-#[derive(Default)]
-pub(crate) struct Text {
-    /// With U+FFFD for whatever could not be read.
-    pub(crate) lossy: String,
-    garbled: bool,
-}
-
-impl Text {
-    /// Refuses a file that is in another encoding, unless only its comments show that.
-    pub(crate) fn check_encoding(&self) -> Result<(), String> {
-        if !self.garbled {
-            return Ok(());
-        }
-        let is_garbled = |line: &str| {
-            let before_comment = line.split("# ").next().unwrap_or_default();
-            !line.trim_start().starts_with('#')
-                && before_comment.contains(char::REPLACEMENT_CHARACTER)
-        };
-        match self.lossy.replace("\r\n", "\n").split(['\n', '\r']).position(is_garbled) {
-            Some(index) => Err(format!(
-                "line {} is not UTF-8, but perhaps Windows-1252. Save the file as UTF-8",
-                index + 1
-            )),
-            None => Ok(()),
-        }
+/// UTF-8, or UTF-16 with a byte order mark. Bytes of another encoding pass only after a `#`, where
+/// they are in a comment.
+pub(crate) fn read(path: &Path, limit: u64) -> io::Result<String> {
+    let bytes = read_bytes(path, limit)?;
+    let (text, encoding, is_malformed) = encoding_rs::UTF_8.decode(&bytes);
+    let is_bad = |line: &str| line.chars().take_while(|it| *it != '#').any(|it| it == '\u{fffd}');
+    if is_malformed
+        && let Some(index) = text.replace("\r\n", "\n").split(['\n', '\r']).position(is_bad)
+    {
+        let cause =
+            format!("line {} is not {}. Save the file as UTF-8", index + 1, encoding.name());
+        return Err(io::Error::other(cause));
     }
+    Ok(text.into_owned())
 }
 
-/// UTF-8, or UTF-16 with a byte-order mark, gzipped or not, and at most `limit` bytes once unpacked.
-pub(crate) fn read(path: &Path, limit: u64) -> io::Result<Text> {
+/// Gzipped or not, and at most `limit` bytes once unpacked.
+pub(crate) fn read_bytes(path: &Path, limit: u64) -> io::Result<Vec<u8>> {
     let (mut file, mut bytes) = (BufReader::new(File::open(path)?), Vec::new());
     if file.fill_buf()?.starts_with(&GZIP) {
         let damaged = |error| io::Error::other(format!("its gzip is cut off or corrupt ({error})"));
@@ -48,12 +36,7 @@ pub(crate) fn read(path: &Path, limit: u64) -> io::Result<Text> {
     if bytes.len() as u64 > limit {
         return Err(io::Error::other(format!("it is too large: the limit is {} KiB", limit >> 10)));
     }
-    Ok(decode(&bytes))
-}
-
-fn decode(bytes: &[u8]) -> Text {
-    let (text, _, garbled) = encoding_rs::UTF_8.decode(bytes);
-    Text { lossy: text.into_owned(), garbled }
+    Ok(bytes)
 }
 
 #[cfg(test)]
@@ -62,13 +45,15 @@ mod tests {
 
     #[test]
     fn marks_and_utf_16_give_the_same_text() {
+        let file = tempfile::NamedTempFile::new().unwrap();
         for bytes in [
             &b"\xc3\xa9#"[..],
             b"\xef\xbb\xbf\xc3\xa9#",
             b"\xff\xfe\xe9\0#\0",
             b"\xfe\xff\0\xe9\0#",
         ] {
-            assert_eq!(decode(bytes).lossy, "é#");
+            std::fs::write(&file, bytes).unwrap();
+            assert_eq!(read(file.path(), 99).unwrap(), "é#");
         }
     }
 }

@@ -16,8 +16,7 @@ pub(crate) fn typed(path: &str) -> PathBuf {
 }
 
 pub(crate) fn open(path: &Path) -> Result<String, String> {
-    let village = text_file::read(path, PASTE_BYTES as u64).map_err(|error| error.to_string())?;
-    village.check_encoding().map(|()| village.lossy)
+    text_file::read(path, PASTE_BYTES as u64).map_err(|error| error.to_string())
 }
 
 pub(crate) fn save(path: &Path, text: &str, overwrite: bool) -> Result<(), String> {

@@ -12,19 +12,19 @@ const CHECK_URL: &str = "Check the address, with its http:// or https:// and its
 const WAIT: &str = "Try again later, or tell its host";
 const LOG_IN: &str = "Put the right ones in its URL, as in https://NAME:PASSWORD@HOST";
 
-pub(crate) struct Trouble {
+pub(crate) struct ConnectError {
     pub(crate) cause: String,
     /// For someone who is at the command line.
     pub(crate) advice: &'static str,
 }
 
-impl From<Trouble> for String {
-    fn from(trouble: Trouble) -> Self {
-        trouble.cause
+impl From<ConnectError> for String {
+    fn from(error: ConnectError) -> Self {
+        error.cause
     }
 }
 
-impl Trouble {
+impl ConnectError {
     pub(super) fn new(cause: impl Into<String>, advice: &'static str) -> Self {
         Self { cause: cause.into(), advice }
     }
@@ -86,17 +86,12 @@ impl Trouble {
             CertificateError::NotValidForNameContext { .. } => {
                 ("is for another name".into(), "Use the name that its host gives out")
             }
-            // The last two come of an issuer that only has the name of a trusted one.
+            // A bad signature comes of an issuer that has only the name of a trusted one.
             CertificateError::UnknownIssuer
             | CertificateError::BadSignature
             | CertificateError::UnsupportedSignatureAlgorithmForPublicKeyContext { .. } => (
                 "is not signed by anyone that this machine trusts".into(),
                 "If you trust it, set SSL_CERT_FILE to its issuer's certificate",
-            ),
-            // What `openssl req -x509` makes by default. Rustls has no variant for it.
-            other if format!("{other:?}").contains("CaUsedAsEndEntity") => (
-                "is an authority's, and not a server's".into(),
-                "Its host must make one with CA:false",
             ),
             other => (format!("cannot be used: {other}"), "Tell its host"),
         };

@@ -18,12 +18,11 @@ use tokio_tungstenite::tungstenite::handshake::client::generate_key;
 use tokio_tungstenite::tungstenite::protocol::{Role, WebSocketConfig};
 use tokio_tungstenite::{WebSocketStream, client_async_with_config};
 
+use super::error::ConnectError;
 use super::proxy::Proxy;
-use super::trouble::Trouble;
-use crate::variables;
 
-pub(super) const PATIENCE: Duration = Duration::from_secs(5);
-const BODY_PATIENCE: Duration = Duration::from_secs(120);
+pub(super) const TIMEOUT: Duration = Duration::from_secs(5);
+const BODY_TIMEOUT: Duration = Duration::from_secs(120);
 
 #[derive(Clone)]
 pub(crate) struct Remote {
@@ -45,8 +44,8 @@ impl Remote {
             Some(proxy) => client.proxy(proxy.route.clone()),
             None => client.no_proxy(),
         };
-        let client = client.tls_backend_preconfigured(tls().map_err(Trouble::of_error)?).build();
-        Ok(Self { address, bearer: None, proxy, client: client.map_err(Trouble::of_error)? })
+        let client = client.tls_backend_preconfigured(tls(&address)?).build();
+        Ok(Self { address, bearer: None, proxy, client: client.map_err(ConnectError::of_error)? })
     }
 
     /// The variable that names the proxy in use.
@@ -55,8 +54,12 @@ impl Remote {
     }
 
     pub(crate) async fn fetch(&self, path: &str) -> Result<Bytes, String> {
-        let (status, body) = read(send(self.get(path)).await?, BODY_PATIENCE).await?;
-        if status.is_success() { Ok(body) } else { Err(Trouble::of_answer(status, &body).into()) }
+        let (status, body) = read(send(self.get(path)).await?, BODY_TIMEOUT).await?;
+        if status.is_success() {
+            Ok(body)
+        } else {
+            Err(ConnectError::of_answer(status, &body).into())
+        }
     }
 
     pub(crate) async fn replay(&self, id: MatchId) -> Result<Arc<Playback>, String> {
@@ -65,30 +68,33 @@ impl Remote {
     }
 
     /// A server that cannot store is still worth joining: its matches go on.
-    pub(crate) async fn health(&self) -> Result<Health, Trouble> {
+    pub(crate) async fn health(&self) -> Result<Health, ConnectError> {
         let response = send(self.get("/healthz")).await;
-        let response =
-            if self.proxy.is_some() { response.map_err(Trouble::behind_proxy)? } else { response? };
+        let response = if self.proxy.is_some() {
+            response.map_err(ConnectError::behind_proxy)?
+        } else {
+            response?
+        };
         if let Some(moved) = moved_to(&response) {
             let cause = format!("it redirects to {moved} (HTTP {})", response.status());
-            return Err(Trouble::new(cause, "If you trust that address, give it to --server"));
+            return Err(ConnectError::new(cause, "If you trust that address, give it to --server"));
         }
-        let (status, body) = read(response, PATIENCE).await?;
-        serde_json::from_slice(&body).map_err(|_| Trouble::of_answer(status, &body))
+        let (status, body) = read(response, TIMEOUT).await?;
+        serde_json::from_slice(&body).map_err(|_| ConnectError::of_answer(status, &body))
     }
 
     pub(super) async fn socket(
         &self,
         config: WebSocketConfig,
-    ) -> Result<WebSocketStream<Upgraded>, Trouble> {
+    ) -> Result<WebSocketStream<Upgraded>, ConnectError> {
         let request = self.get("/ws");
         if let Some(tunnel) = self.tunnel().await {
             let url = self.address.url("/ws").replacen("http", "ws", 1);
-            let mut handshake = url.into_client_request().map_err(Trouble::of_error)?;
+            let mut handshake = url.into_client_request().map_err(ConnectError::of_error)?;
             handshake
                 .headers_mut()
-                .extend(request.build().map_err(Trouble::of_error)?.headers().clone());
-            return Ok(within(PATIENCE, client_async_with_config(handshake, tunnel, Some(config)))
+                .extend(request.build().map_err(ConnectError::of_error)?.headers().clone());
+            return Ok(within(TIMEOUT, client_async_with_config(handshake, tunnel, Some(config)))
                 .await?
                 .0);
         }
@@ -96,11 +102,11 @@ impl Remote {
         let request = request.header("sec-websocket-version", "13");
         let response = send(request.header("sec-websocket-key", generate_key())).await?;
         if response.status() == StatusCode::SWITCHING_PROTOCOLS {
-            let stream = within(PATIENCE, response.upgrade()).await?;
+            let stream = within(TIMEOUT, response.upgrade()).await?;
             return Ok(WebSocketStream::from_raw_socket(stream, Role::Client, Some(config)).await);
         }
-        let (status, body) = read(response, PATIENCE).await?;
-        Err(Trouble::of_answer(status, &body))
+        let (status, body) = read(response, TIMEOUT).await?;
+        Err(ConnectError::of_answer(status, &body))
     }
 
     /// Most proxies drop an `Upgrade` that they are handed, so a tunnel is asked for first.
@@ -108,7 +114,7 @@ impl Remote {
         self.proxy.as_ref().filter(|proxy| proxy.reads_requests)?;
         let response =
             send(self.client.request(Method::CONNECT, self.address.url("/"))).await.ok()?;
-        within(PATIENCE, response.error_for_status().ok()?.upgrade()).await.ok()
+        within(TIMEOUT, response.error_for_status().ok()?.upgrade()).await.ok()
     }
 
     fn get(&self, path: &str) -> RequestBuilder {
@@ -130,40 +136,41 @@ fn moved_to(response: &Response) -> Option<Address> {
     url.as_str().trim_end_matches('/').trim_end_matches("/healthz").parse().ok()
 }
 
-async fn send(request: RequestBuilder) -> Result<Response, Trouble> {
-    within(PATIENCE, request.send()).await
+async fn send(request: RequestBuilder) -> Result<Response, ConnectError> {
+    within(TIMEOUT, request.send()).await
 }
 
-async fn read(response: Response, patience: Duration) -> Result<(StatusCode, Bytes), Trouble> {
+async fn read(response: Response, timeout: Duration) -> Result<(StatusCode, Bytes), ConnectError> {
     let status = response.status();
     let body = Limited::new(reqwest::Body::from(response), Playback::LARGEST as usize);
-    Ok((status, within(patience, body.collect()).await?.to_bytes()))
+    Ok((status, within(timeout, body.collect()).await?.to_bytes()))
 }
 
 pub(super) async fn within<T, E: Into<Box<dyn Error + Send + Sync>>>(
-    patience: Duration,
+    timeout: Duration,
     work: impl Future<Output = Result<T, E>>,
-) -> Result<T, Trouble> {
-    match tokio::time::timeout(patience, work).await {
-        Ok(result) => result.map_err(Trouble::of_error),
-        Err(_) => Err(Trouble::silence(patience.as_secs())),
+) -> Result<T, ConnectError> {
+    match tokio::time::timeout(timeout, work).await {
+        Ok(result) => result.map_err(ConnectError::of_error),
+        Err(_) => Err(ConnectError::silence(timeout.as_secs())),
     }
 }
 
 /// Trusts what the system trusts, or what `SSL_CERT_FILE` names. Reqwest's own choice would refuse
 /// to start, even for plain HTTP, on a machine with no certificates.
 #[allow(deprecated, reason = "the other provider needs more than a C compiler to build")]
-fn tls() -> Result<ClientConfig, rustls::Error> {
-    let mut roots = RootCertStore::empty();
-    roots.add_parsable_certificates(rustls_native_certs::load_native_certs().certs);
-    // That takes a blank variable for a path, and then finds nothing.
-    if roots.is_empty() && ["SSL_CERT_FILE", "SSL_CERT_DIR"].map(variables::get) == [None, None] {
-        let usual = openssl_probe::probe().cert_file;
-        roots.add_parsable_certificates(
-            rustls_native_certs::load_certs_from_paths(usual.as_deref(), None).certs,
-        );
+fn tls(address: &Address) -> Result<ClientConfig, ConnectError> {
+    let (mut roots, found) = (RootCertStore::empty(), rustls_native_certs::load_native_certs());
+    roots.add_parsable_certificates(found.certs);
+    if let Some(error) = found.errors.first().filter(|_| roots.is_empty())
+        && address.url("").starts_with("https:")
+    {
+        return Err(ConnectError::of_error(format!(
+            "cannot load SSL_CERT_FILE or the system's certificates: {error}"
+        )));
     }
     let ring = Arc::new(rustls::crypto::ring::default_provider());
-    let config = ClientConfig::builder_with_provider(ring).with_safe_default_protocol_versions()?;
+    let config = ClientConfig::builder_with_provider(ring).with_safe_default_protocol_versions();
+    let config = config.map_err(ConnectError::of_error)?;
     Ok(config.with_root_certificates(roots).with_no_client_auth())
 }

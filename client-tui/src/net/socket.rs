@@ -12,7 +12,7 @@ use tokio::time::{Instant, sleep_until};
 use tokio_tungstenite::tungstenite::protocol::WebSocketConfig;
 use tokio_tungstenite::tungstenite::{self, Message};
 
-use super::remote::{PATIENCE, Remote, within};
+use super::remote::{Remote, TIMEOUT, within};
 
 const TO_SEND: usize = 256;
 /// Few, since each may be as large as `MESSAGE_BYTES`.
@@ -85,9 +85,9 @@ async fn converse(
         tokio::select! {
             biased;
             message = to_send.recv() => {
-                let Some(message) = message else { return Ok(within(PATIENCE, socket.close(None)).await?) };
+                let Some(message) = message else { return Ok(within(TIMEOUT, socket.close(None)).await?) };
                 let json = serde_json::to_string(&message).map_err(|error| error.to_string())?;
-                within(PATIENCE, socket.send(Message::text(json))).await?;
+                within(TIMEOUT, socket.send(Message::text(json))).await?;
                 // Its ack measures the line as well as a ping would.
                 if let ClientMessage::Command(_) = message {
                     ping_at = Instant::now() + QUIET;
@@ -124,7 +124,7 @@ async fn converse(
                     return Err("the server has gone silent".into());
                 }
                 (pinged_at, ping_at) = (Some(now), now + QUIET);
-                within(PATIENCE, socket.send(Message::Ping(bytes::Bytes::new()))).await?;
+                within(TIMEOUT, socket.send(Message::Ping(bytes::Bytes::new()))).await?;
             }
         }
     }

@@ -104,8 +104,6 @@ fn a_refusal_says_how_to_write_what_the_line_seems_to_mean() {
         ),
         ("#x..", "#x…", 8, "of three dots."),
         ("#x..", "#:..", 8, "cannot hold a colon."),
-        ("#x..", "#x\u{fffd}.", 8, "not saved as UTF-8."),
-        ("name", "n\0a\0m\0e\0", 2, "UTF-16: save it as UTF-8."),
         ("HH.2", "HH2", 6, "this row has 9 cells, but the next has 10."),
         ("#x", "#\x1b[0m x", 8, "save it as plain text."),
         ("#x", "#%", 8, "use .123@#CHTWX."),

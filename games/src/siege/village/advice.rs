@@ -17,11 +17,7 @@ pub(super) fn advice(line: &str) -> Option<String> {
         // A row can begin with a wall, and then mostly goes on with ground.
         is_marked && !word.contains("..")
     };
-    let advice = if line.contains('\0') {
-        "The file seems to be UTF-16: save it as UTF-8"
-    } else if line.contains(char::REPLACEMENT_CHARACTER) {
-        "The file was not saved as UTF-8"
-    } else if line.split_whitespace().any(is_remark) {
+    let advice = if line.split_whitespace().any(is_remark) {
         "If that is a comment, begin it with `#` and a space"
     } else if line.contains('…') {
         "An editor may have made that `…` of three dots"
