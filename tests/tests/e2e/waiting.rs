@@ -48,7 +48,7 @@ async fn players_are_told_how_many_are_watching() -> Result<()> {
     assert_eq!(ada.expect("match_info").await?["watchers"], 0);
     let mut fan = server.spectator().await?;
     fan.ask(json!({"type": "watch", "match": id}), "snapshot").await?;
-    assert_eq!(ada.expect("match_info").await?["watchers"], 1);
+    ada.until(|message| message["type"] == "match_info" && message["watchers"] == 1).await?;
     drop(fan);
     assert_eq!(ada.expect("match_info").await?["watchers"], 0);
     Ok(())
@@ -96,5 +96,44 @@ async fn the_bell_and_the_title_stay_off_once_turned_off() -> Result<()> {
     ada.sees("Choose your class").await?;
     ada.press_for("f", "Current Health").await?;
     assert!(!ada.bytes().contains(BELL) && !ada.bytes().contains("\x1b]2;"));
+    Ok(())
+}
+
+#[tokio::test]
+async fn a_raid_and_leaving_its_result_keep_the_place_in_the_queue() -> Result<()> {
+    let server = serve(&[]).await?;
+    let (mut ada, mut brin) = (Client::named(&server, "Ada").await?, server.player("Brin").await?);
+    ada.press_for("2m", "without losing your place").await?;
+    ada.press_for("h7m", "choose your hero").await?;
+    ada.press_for("q", "That costs you nothing").await?;
+    ada.press_for("y", "The raid is called off").await?;
+    ada.press_for("m", "choose your hero").await?;
+    ada.press_for("1", "Rage").await?;
+    ada.press_for("q", "That is a loss").await?;
+    ada.press_for("y", "DEFEAT").await?;
+    ada.press_for("q", "Villages to raid").await?;
+    brin.ask(queue("arena/classic"), "snapshot").await?;
+    ada.sees("Choose your class").await.map(drop)
+}
+
+#[tokio::test]
+async fn a_client_that_returns_to_a_result_has_its_series_and_its_rematch() -> Result<()> {
+    let server = serve(&[]).await?;
+    let (mut ada, mut brin) = (Client::named(&server, "Ada").await?, server.player("Brin").await?);
+    ada.press_for("2m", "without losing your place").await?;
+    let mut id = id_of(&brin.ask(queue("arena/classic"), "snapshot").await?);
+    for shown in ["VICTORY", "The series: Ada 2, Brin 0."] {
+        brin.ask(json!({"type": "resign"}), "ended").await?;
+        brin.ask(json!({"type": "rematch", "match": id}), "table").await?;
+        drop(ada);
+        ada = Client::start(
+            server.folder(),
+            &["--server", &server.address.to_string(), "--name", "Ada"],
+            &[],
+        )?;
+        assert!(ada.sees("Brin wants a rematch").await?.contains(shown));
+        ada.press("r")?;
+        id = id_of(&brin.expect("snapshot").await?);
+    }
     Ok(())
 }
