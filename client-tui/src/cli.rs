@@ -57,11 +57,11 @@ struct Cli {
     ascii: bool,
 
     #[command(subcommand)]
-    command: Option<Command>,
+    command: Option<CliCommand>,
 }
 
 #[derive(clap::Subcommand)]
-enum Command {
+enum CliCommand {
     /// Watch a replay, or list them by date and time
     Replay {
         /// A replay's id or link, or a file saved from its /frames, gzipped or not
@@ -104,7 +104,7 @@ fn arguments() -> Result<Cli, clap::Error> {
 }
 
 async fn run(cli: Cli) -> Result<(), String> {
-    let replay = cli.command.as_ref().and_then(|Command::Replay { replay }| replay.as_deref());
+    let replay = cli.command.as_ref().and_then(|CliCommand::Replay { replay }| replay.as_deref());
     let typed = replay.filter(|path| !path.is_file()).and_then(Path::to_str).unwrap_or_default();
     let (linked, destination) = destination(&cli, typed)?;
     let server = server(&cli, linked)?;
@@ -263,7 +263,7 @@ async fn show(
 /// The one that a link to a replay names.
 fn moment(cli: &Cli) -> Option<Tick> {
     let replay =
-        cli.command.as_ref().and_then(|Command::Replay { replay }| replay.as_ref()?.to_str());
+        cli.command.as_ref().and_then(|CliCommand::Replay { replay }| replay.as_ref()?.to_str());
     let (_, query) = cli.link.as_deref().or(replay)?.split_once('?')?;
     query.split(['&', '#']).find_map(|pair| pair.strip_prefix("tick=")?.parse().ok()).map(Tick)
 }

@@ -11,7 +11,7 @@ use tokio::time::{Instant, sleep_until};
 use crate::embedded::Embedded;
 use crate::identities::Identities;
 use crate::net::{Remote, Socket, SocketEvent};
-use crate::terminal::{self, Input, Terminal};
+use crate::terminal::{self, Terminal, TerminalInput};
 use crate::{settings, village_file};
 
 /// A burst of events is drawn once.
@@ -36,7 +36,7 @@ pub(crate) async fn run(
 ) -> Result<(), String> {
     let lost = |error: io::Error| format!("the terminal failed: {error}");
     terminal::check_kind()?;
-    let mut input = Input::start().map_err(lost)?;
+    let mut input = TerminalInput::start().map_err(lost)?;
     let mut terminal = Terminal::take().map_err(lost)?;
     let identities = Identities::new(&config);
     let mut runtime =

@@ -2,7 +2,7 @@
 //! SSH and a browser as its two ends.
 
 pub mod browser;
-mod end;
+mod frontend;
 mod hall;
 mod library;
 mod metered;

@@ -27,13 +27,13 @@ pub struct Library {
     address: IpAddr,
     /// By a hash of how each begins. That has its id and its players' names, so a copy from before a
     /// name was deleted is shown to nobody new.
-    open: Arc<parking_lot::Mutex<HashMap<u64, Open>>>,
+    open: Arc<parking_lot::Mutex<HashMap<u64, OpenReplay>>>,
     hasher: RandomState,
     /// One is read at a time, so that the budget holds.
     reading: Arc<Mutex<()>>,
 }
 
-struct Open {
+struct OpenReplay {
     playback: Weak<Playback>,
     opened_by: IpAddr,
 }
@@ -119,7 +119,7 @@ impl Library {
             if playback.size() > room {
                 return Err(full.to_owned());
             }
-            let open = Open { playback: Arc::downgrade(&playback), opened_by: self.address };
+            let open = OpenReplay { playback: Arc::downgrade(&playback), opened_by: self.address };
             self.open.lock().insert(key, open);
             Ok(playback)
         });

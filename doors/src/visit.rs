@@ -18,7 +18,7 @@ use tokio_tungstenite::WebSocketStream;
 use tokio_tungstenite::tungstenite::Message;
 use tokio_tungstenite::tungstenite::protocol::{Role, WebSocketConfig};
 
-use crate::end::{End, Input, Size};
+use crate::frontend::{FromVisitor, Frontend, Size};
 use crate::hall::{Bearer, Hall};
 use crate::library;
 
@@ -75,7 +75,7 @@ impl<H: Hall> Visit<H> {
         }
     }
 
-    pub(crate) async fn run(mut self, end: &mut impl End, mut size: Size) -> Ending {
+    pub(crate) async fn run(mut self, end: &mut impl Frontend, mut size: Size) -> Ending {
         let (start, mut display) = (Instant::now(), Display::default());
         let (mut next_draw, mut timer) = (start, pin!(sleep_until(start)));
         let mut beat = interval(self.hall.patience().silence / BEATS_TO_AWAY);
@@ -105,15 +105,15 @@ impl<H: Hall> Visit<H> {
             let from_hall = async { Some(self.socket.as_mut()?.next().await) };
             tokio::select! {
                 input = end.next() => {
-                    self.silent_beats *= u32::from(matches!(input, Some(Input::CaughtUp)));
+                    self.silent_beats *= u32::from(matches!(input, Some(FromVisitor::CaughtUp)));
                     match input {
                         None => return Ending::Gone,
-                        Some(Input::Event(event)) => self.events.push_back(display.aim(event)),
-                        Some(Input::Resize(new)) => size = new,
-                        Some(Input::Pong) => {
+                        Some(FromVisitor::Event(event)) => self.events.push_back(display.aim(event)),
+                        Some(FromVisitor::Resize(new)) => size = new,
+                        Some(FromVisitor::Pong) => {
                             self.events.extend(probed_at.take().map(|at: Instant| Event::Pong(at.elapsed())))
                         }
-                        Some(Input::Alive | Input::CaughtUp) => {}
+                        Some(FromVisitor::Alive | FromVisitor::CaughtUp) => {}
                     }
                 }
                 Some(message) = from_hall => match message {
@@ -154,7 +154,7 @@ impl<H: Hall> Visit<H> {
         self.events.push_back(Event::Disconnected(cause.to_owned()));
     }
 
-    async fn perform(&mut self, effect: Effect, end: &mut impl End) -> Option<Ending> {
+    async fn perform(&mut self, effect: Effect, end: &mut impl Frontend) -> Option<Ending> {
         let hall = self.hall.clone();
         let saved = match effect {
             Effect::Quit(Err(cause)) if self.last_error == Some(ErrorCode::Replaced) => {
@@ -185,7 +185,7 @@ impl<H: Hall> Visit<H> {
         None
     }
 
-    async fn start(&mut self, effect: Effect, end: &mut impl End) {
+    async fn start(&mut self, effect: Effect, end: &mut impl Frontend) {
         let hall = self.hall.clone();
         let entry = self.identities.first().map(|identity| identity.token.clone());
         let bearer = Bearer { entry, key: self.key.clone() };

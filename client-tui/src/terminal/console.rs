@@ -10,9 +10,9 @@ use super::Terminal;
 
 const QUEUE: usize = 256;
 
-pub(crate) struct Input(mpsc::Receiver<Event>);
+pub(crate) struct TerminalInput(mpsc::Receiver<Event>);
 
-impl Input {
+impl TerminalInput {
     pub(crate) fn start() -> io::Result<Self> {
         let (sender, receiver) = mpsc::channel(QUEUE);
         std::thread::spawn(move || {

@@ -19,7 +19,7 @@ const QUEUE: usize = 16;
 /// How often to look for what no signal tells of.
 const CHECK: Duration = Duration::from_millis(500);
 
-pub(crate) struct Input {
+pub(crate) struct TerminalInput {
     reads: mpsc::Receiver<Vec<u8>>,
     keyboard: Keyboard,
     events: VecDeque<Event>,
@@ -32,7 +32,7 @@ pub(crate) struct Input {
     probe: Probe,
 }
 
-impl Input {
+impl TerminalInput {
     pub(crate) fn start() -> io::Result<Self> {
         let listen = |signal: Signal| unix::signal(SignalKind::from_raw(signal.as_raw()));
         let (sender, reads) = mpsc::channel(QUEUE);

@@ -11,7 +11,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use crossterm::terminal::{disable_raw_mode, enable_raw_mode};
 use tiltyard_screens::{App, Display, Event, ansi};
 
-pub(crate) use self::input::{Input, suspend};
+pub(crate) use self::input::{TerminalInput, suspend};
 
 static TAKEN: AtomicBool = AtomicBool::new(false);
 static REPORTING_RELEASES: AtomicBool = AtomicBool::new(false);

@@ -13,7 +13,7 @@ use tokio::time::timeout;
 pub use self::assets::{ASSETS, VERSION};
 use self::page::Page;
 use self::wire::Why;
-use crate::end::Size;
+use crate::frontend::Size;
 use crate::hall::Hall;
 use crate::metered::metered;
 use crate::visit::{Ending, Visit};

@@ -15,7 +15,7 @@ use tokio_tungstenite::tungstenite::protocol::{Role, WebSocketConfig};
 
 use super::runs;
 use super::wire::{FromPage, Open, ToPage, Why};
-use crate::end::{End, Input, Size};
+use crate::frontend::{FromVisitor, Frontend, Size};
 
 const MESSAGE_BYTES: usize = 16 << 10;
 /// Small messages that may wait behind a screen. A page that lets more pile up is dropped.
@@ -91,10 +91,10 @@ impl Page {
     }
 
     /// `None` for what is no message of the page's.
-    fn input(&mut self, json: &str) -> Option<Input> {
-        Some(Input::Event(match serde_json::from_str(json).ok()? {
+    fn input(&mut self, json: &str) -> Option<FromVisitor> {
+        Some(FromVisitor::Event(match serde_json::from_str(json).ok()? {
             FromPage::Size { columns, rows } => {
-                return Some(Input::Resize(Size::new(columns, rows)));
+                return Some(FromVisitor::Resize(Size::new(columns, rows)));
             }
             FromPage::Click { x, y } => Event::ClickAt(x, y),
             FromPage::Ping => {
@@ -113,23 +113,27 @@ impl Page {
     }
 }
 
-impl End for Page {
-    async fn next(&mut self) -> Option<Input> {
+impl Frontend for Page {
+    async fn next(&mut self) -> Option<FromVisitor> {
         poll_fn(|context| {
             match self.poll_send(context) {
                 Poll::Ready(None) => return Poll::Ready(None),
                 Poll::Pending if self.waiting.len() > WAITING => return Poll::Ready(None),
                 Poll::Pending => self.held_up = true,
                 Poll::Ready(Some(())) if std::mem::take(&mut self.held_up) => {
-                    return Poll::Ready(Some(Input::CaughtUp));
+                    return Poll::Ready(Some(FromVisitor::CaughtUp));
                 }
                 Poll::Ready(Some(())) => {}
             }
             let message = ready!(self.socket.poll_next_unpin(context)).and_then(Result::ok);
-            Poll::Ready(message.map(|message| match message {
-                Message::Pong(_) => Input::Pong,
-                _ => {
-                    message.to_text().ok().and_then(|json| self.input(json)).unwrap_or(Input::Alive)
+            Poll::Ready(message.map(|message| {
+                match message {
+                    Message::Pong(_) => FromVisitor::Pong,
+                    _ => message
+                        .to_text()
+                        .ok()
+                        .and_then(|json| self.input(json))
+                        .unwrap_or(FromVisitor::Alive),
                 }
             }))
         })

@@ -5,7 +5,7 @@ use russh::{Channel, ChannelMsg};
 use tiltyard_protocol::Destination;
 use tiltyard_screens::{Look, ansi};
 
-use crate::end::Size;
+use crate::frontend::Size;
 
 #[derive(Default)]
 pub(super) struct Request {

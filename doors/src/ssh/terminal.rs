@@ -12,7 +12,7 @@ use tiltyard_screens::{App, Display, Effect, Event, Keyboard, ansi};
 use tokio::time::{Instant, sleep_until};
 
 use super::request;
-use crate::end::{End, Input, Size};
+use crate::frontend::{FromVisitor, Frontend, Size};
 
 const STANDARD_ERROR: u32 = 1;
 
@@ -80,26 +80,26 @@ impl Terminal {
     }
 }
 
-impl End for Terminal {
-    async fn next(&mut self) -> Option<Input> {
+impl Frontend for Terminal {
+    async fn next(&mut self) -> Option<FromVisitor> {
         if let Some(event) = self.events.pop_front() {
-            return Some(Input::Event(event));
+            return Some(FromVisitor::Event(event));
         }
         let deadline = self.keyboard.deadline().map(|at| sleep_until(self.start + at));
         let events = tokio::select! {
             biased;
             Some(open) = OptionFuture::from(self.writing.as_mut()) => {
                 self.writing = None;
-                return open.then_some(Input::CaughtUp);
+                return open.then_some(FromVisitor::CaughtUp);
             }
             Some(()) = OptionFuture::from(self.probing.as_mut()) => {
                 self.probing = None;
-                return Some(Input::Pong);
+                return Some(FromVisitor::Pong);
             }
             message = self.reader.wait() => match message? {
                 ChannelMsg::Data { data } => self.keyboard.read(&data, self.start.elapsed()),
                 ChannelMsg::WindowChange { col_width, row_height, .. } => {
-                    return Some(Input::Resize(request::size(col_width, row_height)));
+                    return Some(FromVisitor::Resize(request::size(col_width, row_height)));
                 }
                 ChannelMsg::Close => return None,
                 _ => Vec::new(),
@@ -107,7 +107,7 @@ impl End for Terminal {
             Some(()) = OptionFuture::from(deadline) => self.keyboard.expire(self.start.elapsed()),
         };
         self.events = events.into();
-        Some(self.events.pop_front().map_or(Input::Alive, Input::Event))
+        Some(self.events.pop_front().map_or(FromVisitor::Alive, FromVisitor::Event))
     }
 
     fn is_behind(&self) -> bool {

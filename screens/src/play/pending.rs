@@ -10,7 +10,7 @@ use tiltyard_protocol::{Cell, Direction, Object, Tick};
 
 use crate::games::{Ground, MoveState, Position};
 
-/// Any more are sent, but not followed.
+/// Commands beyond this many are sent, but not predicted.
 const MOST: usize = 24;
 /// A frame that is this many ticks overdue is not coming.
 const OVERDUE_TICKS: u32 = 2;

@@ -27,7 +27,7 @@ pub(super) struct Steering {
     walker: Walker,
     /// An ability that is not yet sent, and when it lapses.
     ability: Option<(Object, Duration)>,
-    /// The pace allows the next step then.
+    /// When the character's pace allows the next step.
     free_at: Duration,
     /// When the character was last seen to move.
     moved_at: Option<Tick>,
@@ -169,13 +169,8 @@ impl Steering {
                 // A step that was meant for before the ability would come as a surprise after it.
                 self.walker.taps.clear();
                 self.free_at = now + Tick::LENGTH * state.step_ticks;
-                return self.send(
-                    ability.clone(),
-                    CommandKind::Ability(ability),
-                    Some(0),
-                    board,
-                    context,
-                );
+                let kind = CommandKind::Ability(ability.clone());
+                return self.send(ability, kind, Some(0), board, context);
             }
             let was_tap = !self.walker.taps.is_empty();
             if wish
@@ -225,7 +220,7 @@ impl Steering {
         )
     }
 
-    /// Takes the walker's wish, and says whether it could do anything.
+    /// Sends the step that the keys ask for, and says whether it could do anything.
     fn step(
         &mut self,
         way: Direction,

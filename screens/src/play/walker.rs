@@ -24,12 +24,12 @@ pub(super) struct Walker {
     pub(super) taps: VecDeque<Direction>,
     pub(super) tapped_at: Duration,
     /// The newest decides the way.
-    held: Vec<Held>,
+    held: Vec<HeldKey>,
     last_press: Option<(Key, Duration)>,
     may_be_held: bool,
 }
 
-struct Held {
+struct HeldKey {
     key: Key,
     direction: Direction,
     /// When it counts as held.
@@ -43,9 +43,9 @@ impl Walker {
         if self.held.iter().any(|held| held.key == key) {
             return;
         } else if releases {
-            self.held.push(Held { key, direction, during: now + LONGEST_TAP..Duration::MAX });
+            self.held.push(HeldKey { key, direction, during: now + LONGEST_TAP..Duration::MAX });
         } else if let Some(gap) = self.gap_of_repeat(key, now) {
-            return self.held.push(Held { key, direction, during: now..now + gap * 3 / 2 });
+            return self.held.push(HeldKey { key, direction, during: now..now + gap * 3 / 2 });
         }
         self.tapped_at = now;
         self.taps.push_back(direction);

@@ -174,13 +174,8 @@ impl Page for Map {
         } else {
             "share one army"
         };
-        paint::put(
-            buffer,
-            inside,
-            0,
-            5,
-            context.look.key_line('s', format!(" Two players {army}")),
-        );
+        let army = context.look.key_line('s', format!(" Two players {army}"));
+        paint::put(buffer, inside, 0, 5, army);
     }
 }
 

@@ -56,11 +56,8 @@ fn ask(question: &'static str, choice: &Choice, create: &Create) -> Go {
     };
     let answers = ('1'..='9').zip(choice.values).map(|(key, value)| answer(key.into(), *value));
     let usual = answer(Key::Enter, (choice.values[0].0, "The usual way")).unhinted();
-    Dialog::ask(
-        question,
-        "It holds for the whole match. Enter takes the first.",
-        answers.chain([usual]),
-    )
+    let text = "It holds for the whole match. Enter takes the first.";
+    Dialog::ask(question, text, answers.chain([usual]))
 }
 
 impl TableForm {

@@ -113,14 +113,11 @@ fn sparkline(RatingHistory { history, .. }: &RatingHistory) -> Option<[String; 2
 fn alert_offers(context: &Context) -> [Offer; 2] {
     let Alerts { bell, title } = context.account.alerts();
     let toggle = |key, what, is_on, alerts| {
-        offer(
-            key,
-            format!("turn the {what} {}", if is_on { "off" } else { "on" }),
-            move |context| {
-                context.account.set_alerts(alerts);
-                context.send(ClientMessage::SetAlerts(alerts));
-            },
-        )
+        let label = format!("turn the {what} {}", if is_on { "off" } else { "on" });
+        offer(key, label, move |context| {
+            context.account.set_alerts(alerts);
+            context.send(ClientMessage::SetAlerts(alerts));
+        })
     };
     [
         toggle('b', "bell", bell, Alerts { bell: !bell, title }),

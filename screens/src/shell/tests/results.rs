@@ -52,12 +52,8 @@ fn a_reconnect_on_the_result_keeps_the_rematch_for_as_long_as_the_hall_does() {
         client.disconnect();
         client.sign_in(changes);
         client.shows("see the board");
-        assert_eq!(
-            client.types("r"),
-            Vec::from_iter(
-                can_rematch.then(|| json!({"type": "rematch", "match": MatchId::default()}))
-            )
-        );
+        let rematch = json!({"type": "rematch", "match": MatchId::default()});
+        assert_eq!(client.types("r"), Vec::from_iter(can_rematch.then_some(rematch)));
     }
 }
 

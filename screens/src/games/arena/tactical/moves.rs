@@ -8,7 +8,7 @@ use crate::ui::look::prelude::*;
 /// A charge may be asked for this much too soon, to make up for the link. It then waits.
 const EARLY_TICKS: u32 = 4;
 
-pub(super) struct Move {
+pub(super) struct OfferedMove {
     pub(super) key: char,
     pub(super) name: &'static str,
     pub(super) command: Command,
@@ -18,12 +18,17 @@ pub(super) struct Move {
 }
 
 /// Nothing for a spectator.
-pub(super) fn of(scene: &Scene) -> Vec<Move> {
+pub(super) fn of(scene: &Scene) -> Vec<OfferedMove> {
     let Some(me) = scene.seat.and_then(|seat| scene.character(seat)) else { return Vec::new() };
     let side = scene.side(me.seat);
     let note = String::new();
-    let mut moves =
-        vec![Move { key: ' ', name: "attack", command: Command::Attack, is_ready: true, note }];
+    let mut moves = vec![OfferedMove {
+        key: ' ',
+        name: "attack",
+        command: Command::Attack,
+        is_ready: true,
+        note,
+    }];
     if side.charge_ticks > 0 {
         let is_ready = scene.clock.is_within(EARLY_TICKS, me.charge_at);
         let note = if is_ready {
@@ -31,7 +36,13 @@ pub(super) fn of(scene: &Scene) -> Vec<Move> {
         } else {
             format!("in {} s", scene.clock.seconds_until(me.charge_at))
         };
-        moves.push(Move { key: '1', name: "charge", command: Command::Charge, is_ready, note });
+        moves.push(OfferedMove {
+            key: '1',
+            name: "charge",
+            command: Command::Charge,
+            is_ready,
+            note,
+        });
     }
     let spells = scene.status.spells.iter().filter(|_| side.max_spell_points > 0);
     moves.extend(spells.filter_map(|facts| {
@@ -42,22 +53,25 @@ pub(super) fn of(scene: &Scene) -> Vec<Move> {
             Spell::Unknown => return None,
         };
         let (is_ready, note) = (facts.cost <= me.spell_points, format!("{} SP", facts.cost));
-        Some(Move { key, name, command: Command::cast(facts.spell), is_ready, note })
+        Some(OfferedMove { key, name, command: Command::cast(facts.spell), is_ready, note })
     }));
     moves
 }
 
 pub(super) fn draw(scene: &Scene, area: Rect, y: i32, buffer: &mut Buffer) {
-    let spans = of(scene).into_iter().flat_map(|Move { key, name, is_ready, note, .. }| {
-        let target = scene.look.presses(key);
-        let (key, style) = match is_ready {
-            true => (scene.look.key(key), palette::STRONG),
-            false => (scene.look.key(key).style(palette::FAINT), palette::FAINT),
-        };
-        let note =
-            Span::styled(paint::pad(&note, if note.is_empty() { 0 } else { 6 }), palette::FAINT);
-        let label = [key, Span::styled(format!(" {name} "), style), note];
-        ["  ".into()].into_iter().chain(label.map(|span| span.patch_style(target)))
-    });
+    let spans =
+        of(scene).into_iter().flat_map(|OfferedMove { key, name, is_ready, note, .. }| {
+            let target = scene.look.presses(key);
+            let (key, style) = match is_ready {
+                true => (scene.look.key(key), palette::STRONG),
+                false => (scene.look.key(key).style(palette::FAINT), palette::FAINT),
+            };
+            let note = Span::styled(
+                paint::pad(&note, if note.is_empty() { 0 } else { 6 }),
+                palette::FAINT,
+            );
+            let label = [key, Span::styled(format!(" {name} "), style), note];
+            ["  ".into()].into_iter().chain(label.map(|span| span.patch_style(target)))
+        });
     paint::put_centred(buffer, area, y, spans.collect::<Vec<_>>());
 }

@@ -101,12 +101,8 @@ impl Editor {
                 } else {
                     palette::PLAIN
                 };
-                context
-                    .look
-                    .key_line(key, format!(" {name}"))
-                    .into_iter()
-                    .map(move |it| it.patch_style(style))
-                    .chain(["  ".into()])
+                let line = context.look.key_line(key, format!(" {name}"));
+                line.into_iter().map(move |it| it.patch_style(style)).chain(["  ".into()])
             });
         tools
             .chain(context.look.key_line(LEVEL, format!(" level is {}", self.brush.level)))

@@ -5,7 +5,7 @@ use tiltyard_screens::{App, Display, Effect, Event, Identity};
 /// A larger window gets a screen of this size.
 const LARGEST: (u32, u32) = (200, 60);
 
-pub(crate) enum Input {
+pub(crate) enum FromVisitor {
     Event(Event),
     Resize(Size),
     /// A sign of life, and nothing more.
@@ -27,9 +27,9 @@ impl Size {
 }
 
 /// Nothing here waits for the visitor, except `next`, which also does the sending.
-pub(crate) trait End: Send {
+pub(crate) trait Frontend: Send {
     /// `None` once the visitor has gone. Nothing is lost if this is cancelled.
-    fn next(&mut self) -> impl Future<Output = Option<Input>> + Send;
+    fn next(&mut self) -> impl Future<Output = Option<FromVisitor>> + Send;
 
     fn is_behind(&self) -> bool;
 
