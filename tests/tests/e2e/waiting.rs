@@ -48,7 +48,7 @@ async fn players_are_told_how_many_are_watching() -> Result<()> {
     assert_eq!(ada.expect("match_info").await?["watchers"], 0);
     let mut fan = server.spectator().await?;
     fan.ask(json!({"type": "watch", "match": id}), "snapshot").await?;
-    ada.until(|message| message["type"] == "match_info" && message["watchers"] == 1).await?;
+    assert_eq!(ada.expect("match_info").await?["watchers"], 1);
     drop(fan);
     assert_eq!(ada.expect("match_info").await?["watchers"], 0);
     Ok(())
