@@ -56,7 +56,14 @@ pub(crate) trait Hooks: Sync {
     }
 
     /// Takes the place of the usual question, when the player asks to leave a running match.
-    fn leave(&self, _state: &Snapshot, _info: &MatchInfo, _context: &mut Context) -> Option<Go> {
+    /// `has_acted` counts a command that is still on its way.
+    fn leave(
+        &self,
+        _state: &Snapshot,
+        _info: &MatchInfo,
+        _has_acted: bool,
+        _context: &mut Context,
+    ) -> Option<Go> {
         None
     }
 

@@ -29,6 +29,7 @@ pub(super) fn now(id: MatchId, info: &MatchInfo, context: &mut Context) -> Go {
 pub(super) fn back_to_hall(context: &mut Context) -> Go {
     // The hall sends no news to someone at a match.
     context.send(ClientMessage::FollowHall);
+    context.requeue();
     if let Some(join) = context.navigation.take_invitation() {
         context.send(ClientMessage::Join(join));
     }

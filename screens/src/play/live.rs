@@ -131,8 +131,9 @@ impl MatchPage {
         if self.board.result_stands(self.tick(context), &context.look) {
             return leaving::ask_finished(self.id(), self.has_other_people());
         }
-        let own_way = self.board.hooks().leave(self.board.state(), &self.info, context);
-        own_way.unwrap_or_else(|| leaving::ask(self.board.state(), &self.info, context))
+        let (state, info) = (self.board.state(), &self.info);
+        let own_way = self.board.hooks().leave(state, info, self.steering.seq > 0, context);
+        own_way.unwrap_or_else(|| leaving::ask(state, info, context))
     }
 
     /// After a break in the connection, finds the match wherever it now is.

@@ -138,7 +138,8 @@ impl ResultPage {
         self.board.listing().filter(|listing| listing.is_versus)?;
         let wins = |player: &SeatedPlayer| {
             let before = self.info.series.get(player.seat.index()).copied().unwrap_or(0);
-            u64::from(before) + u64::from(self.outcome.winners == [player.seat])
+            let has_won = self.info.policy.counts && self.outcome.winners.contains(&player.seat);
+            u64::from(before) + u64::from(has_won)
         };
         let players = self.board.state().players.iter();
         let scores = players.clone().map(|it| format!("{} {}", summary::names([it]), wins(it)));

@@ -14,6 +14,8 @@ const QUIET: Duration = Duration::from_millis(750);
 #[derive(Default)]
 pub(crate) struct Waits {
     queue: Option<(Queued, Duration)>,
+    /// The hall has not told of the place since the last welcome, so it may have lapsed.
+    is_queue_in_doubt: bool,
     challenges: Vec<Challenged>,
     challenges_held_until: Duration,
     tournament: Option<Tournament>,
@@ -28,6 +30,11 @@ impl Waits {
     pub(crate) fn enter_queue(&mut self, queued: Queued, now: Duration) {
         let old = self.queue.take().filter(|(old, _)| old.mode == queued.mode);
         self.queue = Some((queued, old.map_or(now, |(_, since)| since)));
+        self.is_queue_in_doubt = false;
+    }
+
+    pub(crate) fn queue_in_doubt(&self) -> Option<Queued> {
+        self.queue.as_ref().filter(|_| self.is_queue_in_doubt).map(|(queued, _)| queued.clone())
     }
 
     pub(crate) fn leave_queue(&mut self) {
@@ -79,8 +86,9 @@ impl Waits {
         })
     }
 
-    /// After a welcome, the hall tells again of the tournament and the challenges that still stand.
+    /// After a welcome, the hall tells again of whichever still stand.
     pub(crate) fn welcome(&mut self) {
         (self.tournament, self.challenges) = (None, Vec::new());
+        self.is_queue_in_doubt = true;
     }
 }

@@ -47,7 +47,9 @@ pub(super) fn receive(message: &ServerMessage, pages: &mut Stack, context: &mut 
             return;
         }
         ServerMessage::Table(table) => {
-            if !offer(pages, context) {
+            // A rematch's table has neither a link nor terms, and belongs on the result alone.
+            let is_rematch = table.url.is_none() && table.challenge.is_none();
+            if !offer(pages, context) && !is_rematch {
                 open(AtTable(table.clone()), pages, context);
             }
             return;
@@ -63,7 +65,7 @@ pub(super) fn receive(message: &ServerMessage, pages: &mut Stack, context: &mut 
         }
         ServerMessage::Queued(queued) => {
             // A place that the server has kept through a new connection is news too.
-            if context.waits.queue().is_none() {
+            if context.waits.queue().is_none() && !pages.has::<ResultPage>() {
                 open(InQueue, pages, context);
             }
             context.waits.enter_queue(queued.clone(), context.now);
@@ -150,8 +152,8 @@ fn note_welcome(welcome: &Welcome, context: &mut Context) {
             context.chat.add(ChatEntry::Notice(greeting));
         }
     }
-    if let (Some((queued, _)), None) = (context.waits.queue().cloned(), welcome.playing) {
-        context.queue(&queued.game, &queued.mode, queued.programs);
+    if welcome.playing.is_none() && welcome.last_result.is_none() {
+        context.requeue();
     }
     context.send(ClientMessage::FollowHall);
 }
@@ -182,6 +184,7 @@ fn show_result(last: &LastResult, pages: &mut Stack, context: &mut Context) {
     let id = last.info.match_id;
     if context.navigation.has_left_result(id) {
         context.leave(id);
+        context.requeue();
     } else if pages.find::<ResultPage>().is_none_or(|page| page.id() != id) {
         pages.follow(0, Go::open(ResultPage::of_welcome(last.clone(), context)), context);
     }

@@ -80,6 +80,13 @@ impl Context {
         self.send(ClientMessage::Queue(Queue { game, mode, programs, keep: true }));
     }
 
+    /// Takes a place again that a break in the connection may have cost. That leaves any result.
+    pub(crate) fn requeue(&mut self) {
+        if let Some(queued) = self.waits.queue_in_doubt() {
+            self.queue(&queued.game, &queued.mode, queued.programs);
+        }
+    }
+
     /// A lesson gives way to it.
     pub(crate) fn join(&mut self, join: Join) {
         let Some(lesson) = self.account.lesson() else {

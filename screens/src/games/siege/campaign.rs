@@ -31,7 +31,13 @@ impl Hooks for Campaign {
     }
 
     /// A test is not worth a question.
-    fn leave(&self, state: &Snapshot, info: &MatchInfo, context: &mut Context) -> Option<Go> {
+    fn leave(
+        &self,
+        state: &Snapshot,
+        info: &MatchInfo,
+        _: bool,
+        context: &mut Context,
+    ) -> Option<Go> {
         is_test(info, context).then(|| {
             context.resign(state.match_id);
             Go::Stay

@@ -13,10 +13,6 @@ use crate::ui::prelude::*;
 
 pub(super) struct Raiding;
 
-fn is_choosing(state: &Snapshot) -> bool {
-    state.view.decode_status::<Status>().is_some_and(|status| status.phase == Phase::Choose)
-}
-
 impl Hooks for Raiding {
     fn ways(&self, _: Vec<Offer>) -> Vec<Offer> {
         vec![
@@ -48,8 +44,15 @@ impl Hooks for Raiding {
         }
     }
 
-    fn leave(&self, state: &Snapshot, _: &MatchInfo, _: &mut Context) -> Option<Go> {
-        let (text, label) = match is_choosing(state) {
+    fn leave(
+        &self,
+        state: &Snapshot,
+        _: &MatchInfo,
+        has_acted: bool,
+        _: &mut Context,
+    ) -> Option<Go> {
+        let phase = state.view.decode_status().map(|status: Status| status.phase);
+        let (text, label) = match phase == Some(Phase::Choose) && !has_acted {
             true => ("That costs you nothing, since you have chosen no hero yet.", "Call it off"),
             false => ("That is a loss, with no stars. It is paused while you decide.", "Leave it"),
         };
@@ -64,7 +67,9 @@ impl Hooks for Raiding {
         outcome: &Outcome,
         context: &mut Context,
     ) -> bool {
-        let is_called_off = outcome.reason == Reason::Abandoned;
+        let had_hero = outcome.seats.iter().any(|seat| !seat.characters.is_empty());
+        let is_called_off =
+            !had_hero && matches!(outcome.reason, Reason::Abandoned | Reason::Resigned);
         if is_called_off {
             context.tell("The raid is called off, and has cost you nothing.");
         }

@@ -78,6 +78,16 @@ fn draft(text: &str) -> Value {
     json!({"type": "draft", "village": text, "plan": plan, "designs": designs(), "budget": 1000})
 }
 
+/// Ada's, with a seat free.
+fn table() -> Value {
+    let player = json!({"id": PlayerId::default(), "name": "Ada", "seat": 0});
+    json!({"type": "table", "code": "BCDFG", "game": "arena", "mode": "classic", "seats": 2, "players": [player], "url": "http://localhost:7878/join/BCDFG"})
+}
+
+fn queued() -> Value {
+    json!({"type": "queued", "game": "arena", "mode": "tactical", "rated": true, "keep": true})
+}
+
 fn ended() -> Value {
     let outcome = json!({"winners": [], "reason": "resigned", "seats": []});
     json!({"type": "ended", "match": PlayerId::default(), "outcome": outcome})
@@ -235,9 +245,7 @@ fn the_screens_carry_on_in_another_thread() {
 #[test]
 fn the_queue_offers_the_bot_at_no_cost_of_the_place() {
     let mut client = Client::in_hall();
-    client.hear(
-        json!({"type": "queued", "game": "arena", "mode": "tactical", "rated": true, "keep": true}),
-    );
+    client.hear(queued());
     client.shows("without losing your place");
     assert_eq!(client.send(Event::Press('B'.into()))[0]["bot"], "easy");
 }
@@ -374,8 +382,7 @@ fn a_phone_gets_each_action_once_with_the_way_out_last() {
 fn one_key_opens_the_client_s_own_server_to_the_network() {
     let mut client = Client::in_hall();
     client.app.set_hosted(Some(1));
-    let player = json!({"id": PlayerId::default(), "name": "Ada", "seat": 0});
-    client.hear(json!({"type": "table", "code": "BCDFG", "game": "arena", "mode": "classic", "seats": 2, "players": [player]}));
+    client.hear(table());
     client.shows("It works on this machine only. Press o");
     let effects = client.app.handle(Event::Press('o'.into()), client.now);
     assert!(matches!(effects[..], [Effect::OpenToNetwork]));

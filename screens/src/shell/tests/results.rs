@@ -77,8 +77,22 @@ fn a_link_wins_over_the_last_result_and_one_that_was_left_stays_left() {
         [(Client::linked(Destination::Daily), "The daily maze"), (left_unheard, "Join by code")]
     {
         assert!(client.sign_in(last_result()).contains(&leave()));
+        let mut own_offer = table();
+        own_offer["url"].take();
+        client.hear(own_offer);
         client.shows(page);
     }
+}
+
+#[test]
+fn a_place_in_the_queue_is_taken_again_only_once_that_costs_no_rematch() {
+    let mut client = Client::in_hall();
+    client.hear(queued());
+    client.enter(&maze());
+    client.hear(ended());
+    let queues = |sent: Vec<Value>| sent.iter().any(|message| message["type"] == "queue");
+    assert!(!queues(client.sign_in(last_result())));
+    assert!(queues(client.types("q")));
 }
 
 #[test]
@@ -89,11 +103,9 @@ fn saving_a_match_or_leaving_its_result_names_it_and_so_gives_up_no_place() {
 
 #[test]
 fn leaving_a_raid_is_a_loss_only_once_a_hero_is_chosen() {
-    let mut rig = Rig::new("siege/raid", json!({}), &[("Ada", None)], 1);
-    for cost in ["That costs you nothing", "That is a loss"] {
-        let mut client = Client::at(&rig);
-        client.types("q");
+    for (keys, cost) in [("q", "That costs you nothing"), ("2q", "That is a loss")] {
+        let mut client = Client::at(&Rig::new("siege/raid", json!({}), &[("Ada", None)], 1));
+        client.types(keys);
         client.shows(cost);
-        _ = rig.press('2');
     }
 }

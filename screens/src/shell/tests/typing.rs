@@ -63,16 +63,12 @@ fn what_does_not_fit_is_refused_whole_and_with_the_reason() {
 
 #[test]
 fn a_line_of_chat_outlasts_the_page_behind_it() {
-    let player = json!({"id": PlayerId::default(), "name": "Ada", "seat": 0});
-    let table = json!({"type": "table", "code": "BCDFG", "game": "arena", "mode": "classic", "seats": 2, "players": [player]});
-    let queued =
-        json!({"type": "queued", "game": "arena", "mode": "classic", "rated": false, "keep": true});
     for (before, meanwhile) in [
         (vec![], vec![snapshot(&duel())]),
         (vec![], vec![challenge("Brin")]),
-        (vec![queued], vec![snapshot(&duel()), ended()]),
-        (vec![table.clone()], vec![json!({"type": "left"})]),
-        (vec![table.clone()], vec![welcome(json!({})), table]),
+        (vec![queued()], vec![snapshot(&duel()), ended()]),
+        (vec![table()], vec![json!({"type": "left"})]),
+        (vec![table()], vec![welcome(json!({})), table()]),
         (vec![snapshot(&duel()), ended()], vec![snapshot(&duel())]),
         (
             vec![challenge("Brin")],
