@@ -3,11 +3,11 @@
 
 pub mod browser;
 mod frontend;
-mod hall;
+mod gateway;
 mod library;
 mod metered;
 pub mod ssh;
 mod visit;
 
-pub use hall::{Bearer, Hall, Patience};
+pub use gateway::{Bearer, Gateway, Timeouts};
 pub use library::{Body, Library};

@@ -19,7 +19,7 @@ use tokio_tungstenite::tungstenite::Message;
 use tokio_tungstenite::tungstenite::protocol::{Role, WebSocketConfig};
 
 use crate::frontend::{FromVisitor, Frontend, Size};
-use crate::hall::{Bearer, Hall};
+use crate::gateway::{Bearer, Gateway};
 use crate::library;
 
 /// A burst of events is drawn once.
@@ -55,7 +55,7 @@ pub(crate) struct Visit<H> {
     last_error: Option<ErrorCode>,
 }
 
-impl<H: Hall> Visit<H> {
+impl<H: Gateway> Visit<H> {
     pub(crate) fn new(
         hall: H,
         launch: Launch,
@@ -78,7 +78,7 @@ impl<H: Hall> Visit<H> {
     pub(crate) async fn run(mut self, end: &mut impl Frontend, mut size: Size) -> Ending {
         let (start, mut display) = (Instant::now(), Display::default());
         let (mut next_draw, mut timer) = (start, pin!(sleep_until(start)));
-        let mut beat = interval(self.hall.patience().silence / BEATS_TO_AWAY);
+        let mut beat = interval(self.hall.timeouts().silence / BEATS_TO_AWAY);
         let (mut probed_at, mut beats) = (None, (0..BEATS_TO_AWAY).cycle());
         beat.set_missed_tick_behavior(MissedTickBehavior::Delay);
         loop {

@@ -44,7 +44,7 @@ struct RandomPlay {
     commands: Vec<Object>,
     dice: Dice,
     /// When the seats begin to resign, so that every case ends.
-    patience: u32,
+    resigns_after: u32,
 }
 
 impl RandomPlay {
@@ -62,8 +62,15 @@ impl RandomPlay {
             .collect();
         let options = dice.pick(&options).unwrap().clone();
         let setup = Setup::new(MatchId::default(), seed, options, players);
-        let patience = dice.roll(200..=1500) as u32;
-        Self { mode, play: mode.start(setup.clone()).unwrap(), setup, commands, dice, patience }
+        let resigns_after = dice.roll(200..=1500) as u32;
+        Self {
+            mode,
+            play: mode.start(setup.clone()).unwrap(),
+            setup,
+            commands,
+            dice,
+            resigns_after,
+        }
     }
 
     fn any_seat(&mut self) -> Seat {
@@ -80,7 +87,7 @@ impl RandomPlay {
             let (seat, command) = (self.any_seat(), self.any_command());
             let _ = self.play.command(seat, &command);
         }
-        if self.play.tick().0 > self.patience && self.dice.chance(5) {
+        if self.play.tick().0 > self.resigns_after && self.dice.chance(5) {
             let seat = self.any_seat();
             match self.dice.below(5) {
                 0 => self.play.abandon(),

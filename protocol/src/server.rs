@@ -29,7 +29,7 @@ pub enum ServerMessage {
     Left(Left),
     RematchOffered(RematchOffered),
     Chat(Chat),
-    Hall(Hall),
+    Hall(Overview),
     PasswordSet,
     Error(Error),
     RematchWithdrawn(RematchWithdrawn),
@@ -293,7 +293,8 @@ pub struct SignIn {
 
 /// Who is here. The lists are cut short on a busy server; the counts are whole.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
-pub struct Hall {
+#[schema(as = Hall)]
+pub struct Overview {
     pub online_count: u32,
     pub online: Vec<String>,
     pub match_count: u32,

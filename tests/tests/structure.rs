@@ -1,5 +1,5 @@
 //! The shape of the source: imports run one way, shared code names no game, and the screens do no I/O.
-#![allow(clippy::unwrap_used)]
+#![allow(clippy::unwrap_used, clippy::expect_used)]
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
@@ -206,23 +206,19 @@ fn no_crate_has_a_circle_among_its_modules() {
 }
 
 #[test]
-fn the_server_imports_in_the_order_of_its_architecture_page() {
+fn folders_import_in_the_order_of_the_architecture_page() {
     let page = fs::read_to_string(project().join("docs/architecture.md")).unwrap();
-    let section = page.split("\n## ").find(|section| section.starts_with("The server")).unwrap();
-    let rows = section.lines().filter_map(|line| line.strip_prefix("| `")?.split_once("/` |"));
-    let order = Vec::from_iter(rows.map(|(folder, _)| folder));
-    let graph = imports(&read(&project().join("server/src"), ""), &[]);
-    assert!(graph["hall"].contains("matches"));
-    for (folder, used) in &graph {
-        let row = order
-            .iter()
-            .position(|it| it == folder)
-            .unwrap_or_else(|| panic!("{folder} has no row"));
-        assert_eq!(
-            used.iter().find(|it| !order[..row].contains(&it.as_str())),
-            None,
-            "{folder} imports from below"
-        );
+    for name in ["server", "screens"] {
+        let section = page.split("\n## The ").find(|section| section.starts_with(name)).unwrap();
+        let rows = section.lines().filter_map(|line| line.strip_prefix("| `")?.split_once("/` |"));
+        let order = Vec::from_iter(rows.map(|(folder, _)| folder));
+        let graph = imports(&read(&project().join(name).join("src"), ""), &[]);
+        assert!(graph.values().any(|used| used.contains("session")));
+        for (folder, used) in &graph {
+            let row = order.iter().position(|it| it == folder).expect(folder);
+            let below = used.iter().find(|it| !order[..row].contains(&it.as_str()));
+            assert_eq!(below, None, "in {name}/src/{folder}");
+        }
     }
 }
 

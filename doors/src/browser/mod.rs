@@ -14,12 +14,12 @@ pub use self::assets::{ASSETS, VERSION};
 use self::page::Page;
 use self::wire::Why;
 use crate::frontend::Size;
-use crate::hall::Hall;
+use crate::gateway::Gateway;
 use crate::metered::metered;
 use crate::visit::{Ending, Visit};
 
 /// `stream` is past its handshake, and `unread` is what came in behind that.
-pub async fn serve(hall: impl Hall, stream: TcpStream, unread: Vec<u8>) {
+pub async fn serve(hall: impl Gateway, stream: TcpStream, unread: Vec<u8>) {
     let work = async {
         let mut page = Page::new(stream, unread).await;
         let farewell = visit(hall.clone(), &mut page).await.err();
@@ -29,8 +29,8 @@ pub async fn serve(hall: impl Hall, stream: TcpStream, unread: Vec<u8>) {
 }
 
 /// After `Ok`, the page connects again.
-async fn visit(hall: impl Hall, page: &mut Page) -> Result<(), (Why, String)> {
-    let Ok(Some(open)) = timeout(hall.patience().hello, page.opening()).await else {
+async fn visit(hall: impl Gateway, page: &mut Page) -> Result<(), (Why, String)> {
+    let Ok(Some(open)) = timeout(hall.timeouts().hello, page.opening()).await else {
         return Ok(());
     };
     let open = open.ok().filter(|open| open.version == *VERSION);

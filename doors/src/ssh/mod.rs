@@ -20,7 +20,7 @@ use tokio::time::timeout;
 use self::handler::{Caller, Handler, Step};
 use self::request::Request;
 use self::terminal::Terminal;
-use crate::hall::Hall;
+use crate::gateway::Gateway;
 use crate::metered::metered;
 use crate::visit::{Ending, Visit};
 
@@ -58,12 +58,12 @@ impl Door {
         Self { config: config.into(), fingerprint }
     }
 
-    pub async fn serve(self, hall: impl Hall, stream: TcpStream) {
+    pub async fn serve(self, hall: impl Gateway, stream: TcpStream) {
         metered(self.converse(hall.clone(), stream), |busy| hall.charge(busy)).await;
     }
 
-    async fn converse(self, hall: impl Hall, stream: TcpStream) -> Option<()> {
-        let ((sender, mut steps), hello) = (mpsc::channel(2), hall.patience().hello);
+    async fn converse(self, hall: impl Gateway, stream: TcpStream) -> Option<()> {
+        let ((sender, mut steps), hello) = (mpsc::channel(2), hall.timeouts().hello);
         let starting = start_stream(self.config, stream, Handler::new(sender));
         let (handle, session) = timeout(hello, starting).await.ok()?.ok()?;
         let mut session = Box::pin(session);
@@ -92,7 +92,7 @@ impl Door {
 
 /// An error is printed, and makes `ssh` exit with 1.
 async fn visit(
-    hall: impl Hall,
+    hall: impl Gateway,
     Caller { user, key }: Caller,
     request: Request,
     terminal: &mut Terminal,

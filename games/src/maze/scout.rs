@@ -15,7 +15,7 @@ const FEAR_TOLL: u64 = 30;
 /// For how many steps it remembers where a stalker was heard.
 const MEMORY: usize = 12;
 /// It grows bolder with each so many steps, or a stalker could keep it from a monster for ever.
-const PATIENCE: u32 = 400;
+const STEPS_TO_BOLDER: u32 = 400;
 
 pub(super) struct Scout {
     /// It runs from a stalker that is this near. At 0 it heeds no sound at all.
@@ -35,7 +35,7 @@ impl Scout {
                 hero.hears.iter().filter(move |it| it.source == source && it.steps <= within);
             near.map(|sound| hero.cell.step(sound.direction))
         };
-        let wariness = self.wariness.saturating_sub(hero.steps / PATIENCE);
+        let wariness = self.wariness.saturating_sub(hero.steps / STEPS_TO_BOLDER);
         let threats: Vec<_> = heard(Source::Stalker, wariness).collect();
         self.fears.push_front(threats.clone());
         self.fears.truncate(MEMORY);

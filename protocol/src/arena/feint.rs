@@ -114,7 +114,7 @@ pub struct Status {
     /// For each seat, every command that it may send now. It is empty once the seat has chosen.
     pub choices: [Vec<Command>; 2],
     /// What each seat did, in each turn that has been revealed.
-    pub history: Vec<[Deed; 2]>,
+    pub history: Vec<[PlayedMove; 2]>,
     /// In `choose`.
     #[serde(skip_serializing_if = "<[_]>::is_empty")]
     pub armory: Cow<'static, [LoadoutFacts]>,
@@ -138,7 +138,7 @@ pub enum Phase {
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(default)]
-pub struct Deed {
+pub struct PlayedMove {
     /// `None` if the seat's clock ran out.
     #[serde(rename = "move")]
     pub chosen: Option<Move>,

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use ratatui::text::Line;
 use tiltyard_protocol::client::{AboutMatch, ClientMessage, Decline, Join, Leave, Queue, Resign};
-use tiltyard_protocol::server::Hall;
+use tiltyard_protocol::server::Overview;
 use tiltyard_protocol::{Address, MatchId, Name, text};
 
 use super::look::{Look, palette};
@@ -26,7 +26,7 @@ pub(crate) struct Context {
     pub(crate) latency: Latency,
     pub(crate) account: Account,
     /// The last `hall` message: who is here, and what is being played.
-    pub(crate) hall: Hall,
+    pub(crate) hall: Overview,
     pub(crate) waits: Waits,
     pub(crate) chat: ChatLog,
     pub(crate) choices: Choices,
@@ -47,7 +47,7 @@ impl Context {
             credentials: Credentials::default(),
             latency: Latency::default(),
             account: Account::default(),
-            hall: Hall::default(),
+            hall: Overview::default(),
             waits: Waits::default(),
             chat: ChatLog::default(),
             choices: Choices::default(),

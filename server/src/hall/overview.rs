@@ -35,11 +35,11 @@ impl Hall {
     pub(crate) fn follow(&self, visitor: &Visitor) {
         let mut state = self.state.lock();
         state.overview.followers.insert(visitor.connection.id(), visitor.connection.clone());
-        let hall = server::Hall { recent_chat: Some(state.chat.lines()), ..state.describe() };
+        let hall = server::Overview { recent_chat: Some(state.chat.lines()), ..state.describe() };
         visitor.connection.send_snapshot(&Encoded::of(&ServerMessage::Hall(hall)));
     }
 
-    pub(crate) fn overview(&self) -> server::Hall {
+    pub(crate) fn overview(&self) -> server::Overview {
         self.state.lock().describe()
     }
 
@@ -62,10 +62,10 @@ impl State {
         }
     }
 
-    fn describe(&self) -> server::Hall {
+    fn describe(&self) -> server::Overview {
         let listed = || self.visitors.players().take(LISTED);
         let name = |player: &Player| player.name.clone();
-        server::Hall {
+        server::Overview {
             online_count: self.visitors.players().len() as u32,
             online: listed().map(name).collect(),
             programs: listed().filter(|player| player.program).map(name).collect(),

@@ -74,7 +74,7 @@ macro_rules! questions {
 }
 
 questions! {
-    Overview: overview() -> server::Hall;
+    Overview: overview() -> server::Overview;
     LiveMatch: live_match(id: MatchId) -> Option<LiveMatch>;
     LiveMatches: live_matches(most: usize) -> Vec<LiveMatch>;
     IsOnline: is_online(player: PlayerId) -> bool;

@@ -10,7 +10,7 @@ use axum::Router;
 use axum::body::{self, to_bytes};
 use axum::http::Request;
 use futures_util::{StreamExt, TryStreamExt};
-use tiltyard_doors::{Bearer, Body, Hall, Library, Patience, browser, ssh};
+use tiltyard_doors::{Bearer, Body, Gateway, Library, Timeouts, browser, ssh};
 use tiltyard_protocol::PlayerId;
 use tiltyard_protocol::http::ErrorBody;
 use tiltyard_protocol::server::Error;
@@ -183,10 +183,10 @@ impl Entrance {
     }
 }
 
-impl Hall for Entrance {
-    fn patience(&self) -> Patience {
+impl Gateway for Entrance {
+    fn timeouts(&self) -> Timeouts {
         let limits = &self.0.services.settings.limits;
-        Patience { hello: limits.hello_seconds, silence: limits.silence_seconds }
+        Timeouts { hello: limits.hello_seconds, silence: limits.silence_seconds }
     }
 
     fn library(&self) -> &Library {

@@ -12,7 +12,7 @@ use crate::game::{Bot, SECOND};
 /// Long enough for a person to see each move land.
 const PAUSE_TICKS: u32 = SECOND * 3 / 5;
 /// How long the easy bot waits to see which class it faces.
-const PATIENCE: Tick = Tick(15 * SECOND);
+const LONGEST_WAIT: Tick = Tick(15 * SECOND);
 
 pub(super) struct HouseBot {
     level: BotLevel,
@@ -79,7 +79,7 @@ impl Bot<Sight, Command> for HouseBot {
         let (own, opponent) = (character(self.seat), character(self.seat.other()));
         let easy = self.level == BotLevel::Easy;
         let due = match (sight.status.phase, own) {
-            (Phase::Prepare, None) => !easy || opponent.is_some() || sight.tick >= PATIENCE,
+            (Phase::Prepare, None) => !easy || opponent.is_some() || sight.tick >= LONGEST_WAIT,
             (Phase::Prepare, Some(own)) => !own.ready,
             _ => sight.status.turn == Some(self.seat),
         };

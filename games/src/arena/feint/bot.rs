@@ -1,7 +1,7 @@
 //! The house bot. It keeps a belief in each of a few styles that its opponent may have, and answers
 //! the likely ones. The easy one does not, and the normal one often lapses, so both can be read.
 
-use tiltyard_protocol::arena::feint::{Command, Deed, Move, Phase};
+use tiltyard_protocol::arena::feint::{Command, Move, Phase, PlayedMove};
 use tiltyard_protocol::{BotLevel, Seat, Tick};
 
 use super::duelist::{Duelist, exchange};
@@ -63,7 +63,7 @@ struct Outlook {
 }
 
 impl Outlook {
-    fn new(seat: Seat, duelists: [Duelist; 2], history: &[[Deed; 2]]) -> Self {
+    fn new(seat: Seat, duelists: [Duelist; 2], history: &[[PlayedMove; 2]]) -> Self {
         let (me, foe) = (duelists[seat.index()], duelists[seat.other().index()]);
         let moves: Vec<_> = me.moves().collect();
         let gain = |own, reply| prospect(exchange([(me, Some(own)), (foe, Some(reply))]).1);
@@ -134,7 +134,7 @@ impl Reader {
         odds(weights).iter().position(is_drawn).unwrap_or(0)
     }
 
-    fn choose(&mut self, duelists: [Duelist; 2], history: &[[Deed; 2]]) -> Move {
+    fn choose(&mut self, duelists: [Duelist; 2], history: &[[PlayedMove; 2]]) -> Move {
         let own = Outlook::new(self.seat, duelists, history);
         let style = match self.level {
             BotLevel::Easy if self.dice.chance(30) => Style::Random,
@@ -152,7 +152,7 @@ impl Reader {
     }
 
     /// Learns from the last turn, and gives the odds of the opponent's next move if it trusts them.
-    fn read(&mut self, duelists: [Duelist; 2], history: &[[Deed; 2]]) -> Option<Vec<f32>> {
+    fn read(&mut self, duelists: [Duelist; 2], history: &[[PlayedMove; 2]]) -> Option<Vec<f32>> {
         let last = history.last().and_then(|deeds| deeds[self.seat.other().index()].chosen);
         if let Some((moves, forecasts)) = self.forecast.take()
             && let Some(place) = moves.iter().position(|&known| Some(known) == last)

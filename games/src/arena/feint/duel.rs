@@ -4,7 +4,9 @@ use std::borrow::Cow;
 use std::cmp::Ordering;
 
 use serde_json::json;
-use tiltyard_protocol::arena::feint::{Command, Deed, Entity, Event, Move, Options, Phase, Status};
+use tiltyard_protocol::arena::feint::{
+    Command, Entity, Event, Move, Options, Phase, PlayedMove, Status,
+};
 use tiltyard_protocol::{
     BotLevel, EntityId, ErrorCode, Listing, Outcome, Reason, Seat, Tick, http,
 };
@@ -33,7 +35,7 @@ pub struct Feint {
     sealed: bool,
     /// `None` until the picks are revealed.
     duelists: Option<[Duelist; 2]>,
-    history: Vec<[Deed; 2]>,
+    history: Vec<[PlayedMove; 2]>,
     verdict: Option<Verdict>,
 }
 
@@ -233,7 +235,7 @@ impl Game for Feint {
     fn seat_score(&self, seat: Seat) -> SeatScore {
         let Some(duelists) = self.duelists else { return SeatScore::default() };
         let Duelist { loadout, health, .. } = duelists[seat.index()];
-        let damage = |deeds: &[Deed; 2], seat: Seat| deeds[seat.index()].damage;
+        let damage = |deeds: &[PlayedMove; 2], seat: Seat| deeds[seat.index()].damage;
         let won = self.history.iter().filter(|it| damage(it, seat) > damage(it, seat.other()));
         SeatScore {
             characters: vec![loadout.class.to_string()],

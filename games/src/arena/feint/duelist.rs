@@ -1,6 +1,6 @@
 //! One side of the duel, and what two moves do to each other. No dice are rolled.
 
-use tiltyard_protocol::arena::feint::{Deed, Entity, Loadout, Move, MoveFacts};
+use tiltyard_protocol::arena::feint::{Entity, Loadout, Move, MoveFacts, PlayedMove};
 use tiltyard_protocol::{EntityId, Seat};
 
 use super::figures::{self, FOCUS_GROWTH, GROWTH, MAX_POWER, STANCES};
@@ -63,7 +63,7 @@ impl Duelist {
         power.min(self.max_health() - self.health)
     }
 
-    fn after(mut self, deed: Deed, suffered: i32) -> Self {
+    fn after(mut self, deed: PlayedMove, suffered: i32) -> Self {
         self.health += deed.healed - suffered;
         self.spell_points -= deed.chosen.map_or(0, figures::cost);
         let played = deed.chosen.map(|chosen| figures::parts(chosen).0);
@@ -104,8 +104,8 @@ impl Duelist {
 }
 
 /// Both moves take effect at once. Gives what each side did, and each duelist afterwards.
-pub(super) fn exchange([one, other]: [Side; 2]) -> ([Deed; 2], [Duelist; 2]) {
-    let deed = |(duelist, chosen): Side, foe| Deed {
+pub(super) fn exchange([one, other]: [Side; 2]) -> ([PlayedMove; 2], [Duelist; 2]) {
+    let deed = |(duelist, chosen): Side, foe| PlayedMove {
         chosen,
         damage: chosen.map_or(0, |chosen| duelist.damage(chosen, foe)),
         healed: chosen.map_or(0, |chosen| duelist.healing(chosen)),

@@ -1,7 +1,7 @@
 //! The transcript's words.
 
 use tiltyard_protocol::Reason;
-use tiltyard_protocol::arena::feint::{Deed, Loadout, Move};
+use tiltyard_protocol::arena::feint::{Loadout, Move, PlayedMove};
 
 use super::figures::FEWEST_TURNS;
 use crate::game::Verdict;
@@ -10,11 +10,15 @@ pub(super) fn began([left, right]: &[String; 2], [first, second]: [Loadout; 2]) 
     format!("{left} ({first}) against {right} ({second})")
 }
 
-pub(super) fn turn(number: u32, [left, right]: &[String; 2], [first, second]: [Deed; 2]) -> String {
+pub(super) fn turn(
+    number: u32,
+    [left, right]: &[String; 2],
+    [first, second]: [PlayedMove; 2],
+) -> String {
     format!("Turn {number}: {left} {}, {right} {}", deed(first), deed(second))
 }
 
-fn deed(Deed { chosen, damage, healed, .. }: Deed) -> String {
+fn deed(PlayedMove { chosen, damage, healed, .. }: PlayedMove) -> String {
     let verb = match chosen {
         Some(Move::Strike) => "strikes",
         Some(Move::Feint) => "feints",

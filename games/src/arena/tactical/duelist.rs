@@ -5,7 +5,7 @@ use tiltyard_protocol::arena::tactical::{Character, Deed, Doing, Entity, Loadout
 use tiltyard_protocol::{Cell, Direction, EntityId, ErrorCode, Seat, Tick};
 
 use super::aim::Aim;
-use super::figures::{self, CHARGE_CELLS, PATIENCE_TICKS, SPELL_CELLS};
+use super::figures::{self, CHARGE_CELLS, ORDER_LAPSE_TICKS, SPELL_CELLS};
 use super::ground::Ground;
 use super::maps::STARTS;
 use super::scorer::Scorer;
@@ -65,7 +65,7 @@ impl Duelist {
 
     pub(super) fn order_deed(&mut self, deed: Deed, now: Tick) -> Result<(), Refusal> {
         let (is_wizard, cost) = (self.loadout.class == Class::Wizard, figures::cost(deed));
-        let lapses_at = now + PATIENCE_TICKS;
+        let lapses_at = now + ORDER_LAPSE_TICKS;
         if deed == Deed::Charge && is_wizard {
             Err(Refusal::new(ErrorCode::NotAllowed, "Only a Fighter can charge."))
         } else if deed == Deed::Charge && self.body.charge_at > lapses_at {

@@ -15,7 +15,7 @@ pub(super) const LINGER_TICKS: u32 = 3 * SECOND;
 
 /// How long an attack or a spell waits for its busy character. Any longer, and a mashed key would
 /// root a player who has since changed their mind.
-pub(super) const PATIENCE_TICKS: u32 = 8;
+pub(super) const ORDER_LAPSE_TICKS: u32 = 8;
 /// How long a mark outlasts its strike, so that a screen can show it land.
 pub(super) const AFTERGLOW_TICKS: u32 = 4;
 /// Added to the recovery from a blow or a charge that finds nobody, so that a dodge earns a reply.

@@ -22,7 +22,7 @@ pub struct Champion {
     seat: Seat,
     /// The ticks between commands, and between plans.
     reaction: u32,
-    patience: u32,
+    replan_ticks: u32,
     is_quick: bool,
     /// The steps and turns that lead to the chosen stand.
     steps: VecDeque<Direction>,
@@ -41,7 +41,7 @@ struct Stand {
 
 impl Champion {
     pub fn new(level: BotLevel, seat: Seat) -> Self {
-        let (reaction, patience) = match level {
+        let (reaction, replan_ticks) = match level {
             BotLevel::Easy => (8, 4 * SECOND),
             BotLevel::Hard => (1, SECOND),
             _ => (5, 2 * SECOND),
@@ -50,7 +50,7 @@ impl Champion {
         Self {
             seat,
             reaction,
-            patience,
+            replan_ticks,
             is_quick: level == BotLevel::Hard,
             steps,
             act_at: now,
@@ -66,7 +66,7 @@ impl Champion {
             // and a partner cannot cast Heal.
             let nerve = if self.is_quick && leads(self.seat, sight) { 3 } else { 2 };
             self.steps = plan(me, hero, nerve, sight).unwrap_or_default();
-            self.plan_at = now + self.patience;
+            self.plan_at = now + self.replan_ticks;
         }
         let front = me.cell().step(facing);
         let must_breach = self.steps.front() == Some(&facing)

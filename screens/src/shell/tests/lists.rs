@@ -1,7 +1,7 @@
 //! Lists that change under their cursor.
 
 use tiltyard_protocol::http::{LiveMatch, ReplayPage};
-use tiltyard_protocol::server::{Hall, SignIn, SignIns};
+use tiltyard_protocol::server::{Overview, SignIn, SignIns};
 use tiltyard_protocol::tournament::{Standing, Tournament, TournamentState};
 
 use super::*;
@@ -14,7 +14,7 @@ fn id(row: char) -> MatchId {
 fn hall(rows: &str) -> Value {
     let online = rows.chars().map(|row| id(row).to_string()).collect();
     let matches = rows.chars().map(|row| LiveMatch { id: id(row), ..Default::default() }).collect();
-    json!(ServerMessage::Hall(Hall { online, matches, online_count: 4, ..Default::default() }))
+    json!(ServerMessage::Hall(Overview { online, matches, online_count: 4, ..Default::default() }))
 }
 
 fn sign_ins(rows: &str) -> Value {

@@ -5,7 +5,7 @@ use axum::http::Uri;
 use axum::response::Response;
 use tiltyard_protocol::Address;
 use tiltyard_protocol::http::{Leaderboard, LiveMatch, ReplaySummary};
-use tiltyard_protocol::server::Hall;
+use tiltyard_protocol::server::Overview;
 use tiltyard_protocol::tournament::Tournament;
 
 use super::{search, standings};
@@ -25,7 +25,7 @@ struct Home<'a> {
     address: Address,
     /// The command, and the host key's fingerprint.
     ssh: Option<(String, &'a str)>,
-    hall: &'a Hall,
+    hall: &'a Overview,
     featured: Option<&'a LiveMatch>,
     tournaments: Vec<Tournament>,
     leaderboards: Vec<Leaderboard>,
@@ -38,7 +38,7 @@ pub(super) async fn home(
     Asker(from): Asker,
     routing::Home(address): routing::Home,
 ) -> Result<Response, Failure> {
-    let hall: Hall = services.directory.overview().await.unwrap_or_default();
+    let hall: Overview = services.directory.overview().await.unwrap_or_default();
     let ssh = services.settings.ssh.zip(services.ssh.as_ref());
     let appeal = |live: &&LiveMatch| {
         (live.rated, live.players.iter().filter(|player| player.bot.is_none()).count(), live.id)

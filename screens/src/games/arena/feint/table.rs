@@ -1,7 +1,7 @@
 //! What each move would do against each of the foe's, and the moves that have been played.
 
 use tiltyard_protocol::Seat;
-use tiltyard_protocol::arena::feint::{Deed, Move, MoveFacts, Phase};
+use tiltyard_protocol::arena::feint::{Move, MoveFacts, Phase, PlayedMove};
 
 use super::{Duel, colour, name, yard};
 use crate::ui::look::prelude::*;
@@ -84,7 +84,7 @@ pub(super) fn draw_history(duel: &Duel, area: Rect, buffer: &mut Buffer) {
     let history = &duel.status.history;
     let shown = &history[..history.len().saturating_sub(yard::is_in_suspense(duel).into())];
     for seat in Seat::first(2).filter(|_| !shown.is_empty()) {
-        let step = |deeds: &[Deed; 2]| {
+        let step = |deeds: &[PlayedMove; 2]| {
             let (own, other) = (deeds[seat.index()], deeds[seat.other().index()]);
             let word = match own.chosen {
                 Some(Move::Fireball) => "Fire",

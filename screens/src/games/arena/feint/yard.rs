@@ -1,7 +1,7 @@
 //! The two duelists, with a card each between them. A reveal turns the cards, and then the blows land.
 
 use tiltyard_protocol::Seat;
-use tiltyard_protocol::arena::feint::{Deed, Entity, Event, Loadout, Move, Phase};
+use tiltyard_protocol::arena::feint::{Entity, Event, Loadout, Move, Phase, PlayedMove};
 
 use super::{Duel, colour, name};
 use crate::games::arena::figure;
@@ -51,7 +51,7 @@ pub(super) fn draw(duel: &Duel, played: Option<Move>, area: Rect, buffer: &mut B
 }
 
 /// `turn` is what the duelist did and suffered, while that is on show.
-fn draw_sheet(duel: &Duel, duelist: &Entity, turn: Option<(Deed, i32)>, half: &mut Half) {
+fn draw_sheet(duel: &Duel, duelist: &Entity, turn: Option<(PlayedMove, i32)>, half: &mut Half) {
     let &Entity { seat, max_health, power, max_power, .. } = duelist;
     let you = if duel.seat == Some(seat) { " (you)" } else { "" };
     let who = paint::fit(duel.name(seat), 24) + you;
@@ -85,7 +85,7 @@ fn draw_sheet(duel: &Duel, duelist: &Entity, turn: Option<(Deed, i32)>, half: &m
     }
 }
 
-fn draw_figure(duel: &Duel, duelist: &Entity, turn: Option<(Deed, i32)>, half: &mut Half) {
+fn draw_figure(duel: &Duel, duelist: &Entity, turn: Option<(PlayedMove, i32)>, half: &mut Half) {
     let (deed, suffered) = turn.unwrap_or_default();
     let is_moving = !is_before(duel, LANDS - 3) && is_before(duel, SETTLES);
     let (x, pose) = match () {
@@ -103,7 +103,7 @@ fn draw_figure(duel: &Duel, duelist: &Entity, turn: Option<(Deed, i32)>, half: &
 fn draw_card(
     duel: &Duel,
     duelist: &Entity,
-    turn: Option<(Deed, i32)>,
+    turn: Option<(PlayedMove, i32)>,
     played: Option<Move>,
     half: &mut Half,
 ) {

@@ -10,7 +10,7 @@ use tokio::io::DuplexStream;
 use crate::library::{Body, Library};
 
 #[derive(Clone, Copy)]
-pub struct Patience {
+pub struct Timeouts {
     /// To ask for a screen.
     pub hello: Duration,
     /// Before a visitor who answers nothing counts as away.
@@ -26,8 +26,8 @@ pub struct Bearer {
 
 /// The server, as one visitor reaches it. An error is a sentence for that visitor. A `key` is the
 /// fingerprint of an SSH key that the visitor has been seen to hold.
-pub trait Hall: Clone + Send + Sync + 'static {
-    fn patience(&self) -> Patience;
+pub trait Gateway: Clone + Send + Sync + 'static {
+    fn timeouts(&self) -> Timeouts;
 
     fn library(&self) -> &Library;
 
