@@ -9,7 +9,7 @@ use clap::error::{ContextKind, ContextValue};
 use clap::{CommandFactory, FromArgMatches, Parser};
 use jiff::tz::TimeZone;
 use tiltyard_protocol::http::{Health, ReplayPage};
-use tiltyard_protocol::{Address, Destination, MatchId, Name, Object, PROTOCOL, Tick, text};
+use tiltyard_protocol::{Address, Destination, MatchId, Name, Object, Tick, text};
 use tiltyard_screens::{App, Event, Launch, Look, Playback, Preset, Start, Way, listing};
 
 use crate::embedded::Embedded;
@@ -218,13 +218,18 @@ async fn reach(remote: &Remote, may_embed: bool) -> Result<(Health, Option<Embed
             cause.trim_end_matches('.')
         ),
     })?;
-    if health.protocol < PROTOCOL {
+    if is_too_old(&health.version) {
+        let version = text::excerpt(&health.version);
         return Err(format!(
-            "{address} speaks protocol {}, and this client needs {PROTOCOL}",
-            health.protocol
+            "{address} runs Tiltyard {version}, and this client needs 0.3.0 or later. Ask its host to upgrade, or play there in a browser"
         ));
     }
     Ok((health, embedded))
+}
+
+/// Such a server does not say what may be done with a match, so leaving would resign a saved game.
+fn is_too_old(version: &str) -> bool {
+    version.split('.').map(|part| part.parse().unwrap_or(u32::MAX)).lt([0, 3])
 }
 
 fn bearer(cli: &Cli, address: &Address, health: &Health) -> Option<String> {
@@ -290,4 +295,13 @@ async fn print_replays(remote: &Remote) -> Result<(), String> {
         }
     }
     Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn only_a_server_that_tells_no_policy_is_too_old() {
+        let versions = ["0.1.0", "0.2.9", env!("CARGO_PKG_VERSION"), "0.10.0", "1.0.0-rc.1"];
+        assert_eq!(versions.map(super::is_too_old), [true, true, false, false, false]);
+    }
 }

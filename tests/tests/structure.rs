@@ -224,13 +224,8 @@ fn folders_import_in_the_order_of_the_architecture_page() {
 
 #[test]
 fn shared_code_names_no_game() {
-    let own = [
-        "games/src/arena/",
-        "games/src/maze/",
-        "games/src/siege/",
-        "screens/src/games/",
-        "server/src/features/villages/",
-    ];
+    let mut own = vec!["screens/src/games/".to_owned(), "server/src/features/villages/".to_owned()];
+    own.extend(Catalog::default().modes().iter().map(|mode| format!("games/src/{}/", mode.game())));
     let lists = ["games/src/lib", "games/src/catalog"];
     let names_in = |text: &str| {
         let mut found = Vec::new();

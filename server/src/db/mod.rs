@@ -71,7 +71,7 @@ impl Store {
             .connect_lazy_with(file::read_only(path));
         let readers = Pool::Sqlite(readers);
         let server_id: String = query_as("SELECT id FROM server").fetch_one(&readers).await?;
-        let target = Target::File(writing.into(), FileWatch::new(path, server_id.clone())?);
+        let target = Target::File(writing.into(), FileWatch::new(path, server_id.clone())?.into());
         let writer = Writer::new(target, String::new());
         Ok(Self { server_id, writer, readers, lock, cleared: Default::default() }.into())
     }

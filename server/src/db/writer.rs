@@ -21,7 +21,7 @@ const FIRST_RETRY: Duration = Duration::from_millis(100);
 const SLOWEST_RETRY: Duration = Duration::from_secs(2);
 
 pub(super) enum Target {
-    File(Box<SqliteConnectOptions>, FileWatch),
+    File(Box<SqliteConnectOptions>, Box<FileWatch>),
     Remote(Box<dyn Remote>),
 }
 

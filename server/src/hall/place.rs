@@ -16,7 +16,7 @@ use crate::net::limits::Address;
 
 /// How long a result waits for a player who is away.
 pub(super) const RESULT_KEPT: Duration = Duration::from_mins(10);
-/// When the hall moves, for those whose sockets were on the node that has gone.
+/// When the hall moves to another node, its tables and queues wait this long for players to reconnect.
 pub(super) const TIME_TO_RETURN: Duration = Duration::from_secs(15);
 
 #[derive(Clone, Default)]
@@ -176,7 +176,7 @@ impl State {
             (Place::Table(code), _) => self.leave_table(player, code),
             // A pairing has interrupted the match, which is now parked.
             (Place::Seat(handle, seat), Place::Seat(..)) => handle.seat(seat, None),
-            (Place::Seat(..), _) => self.note_rest(player),
+            (Place::Seat(..), _) => self.note_end_of_seat(player),
             (Place::Result(_), Place::Rematch(_)) | (Place::Rematch(_), Place::Result(_)) => {}
             (Place::Result(last), _) => self.call_off_rematch(&last, player, false),
             (Place::Rematch(last), _) => self.call_off_rematch(&last, player, true),
@@ -192,8 +192,9 @@ impl State {
         self.overview.note_change();
     }
 
-    fn note_rest(&mut self, player: PlayerId) {
-        if !self.visitors.rest_from(player, Instant::now()) {
+    /// The player is idle from now. If they are away, their result begins to wait for them.
+    fn note_end_of_seat(&mut self, player: PlayerId) {
+        if !self.visitors.set_idle_since(player, Instant::now()) {
             self.places.set_away(player, Some(Away::for_up_to(RESULT_KEPT)));
         }
     }

@@ -124,8 +124,8 @@ impl Hall {
     }
 
     /// Puts off the player's next pairing, as the end of a match does.
-    pub(crate) fn restart_rest(&self, player: PlayerId) {
-        self.state.lock().visitors.rest_from(player, Instant::now());
+    pub(crate) fn restart_idle(&self, player: PlayerId) {
+        self.state.lock().visitors.set_idle_since(player, Instant::now());
     }
 
     /// False if there is no room, or if either player has ceased to be pairable.
@@ -225,12 +225,12 @@ impl Host for Hall {
         }
         let next =
             closing.end.as_ref().map_or(Place::Hall, |end| state.result_of(handle, Some(end)));
-        // Those of one match have rested equally long.
+        // Those of one match have been idle equally long.
         let now = Instant::now();
         for person in setup.people() {
             if state.places.match_of(person.id) == Some(setup.id) {
                 state.go(person.id, next.clone());
-                state.visitors.rest_from(person.id, now);
+                state.visitors.set_idle_since(person.id, now);
             }
         }
         let (_, payers) = state.running.matches.remove(&setup.id).unzip();
@@ -273,8 +273,8 @@ impl State {
         if member.muted_until.is_some() {
             handle.deliver(Mail::Order(MatchOrder::Mute(seat, member.muted_until)));
         }
-        // A program, or anything in a game by turns that does not ask for acks as the screens do, may
-        // be a bot that answers no ping while it thinks.
+        // A bot may answer no ping while it thinks, so it gets longer. In a game by turns, a client that
+        // has not asked for acks is taken for one, since our own screens always ask.
         let is_by_turns = handle.mode.is_some_and(|mode| !mode.is_real_time());
         let may_think = member.player.program || (is_by_turns && !member.connection.wants().acks);
         let attendance = Attendance { may_think, ..Attendance::at(handle.setup.id, Some(seat)) };

@@ -45,7 +45,7 @@ pub(super) struct Table {
 /// Keeps a table's other seat for one player, for a short time.
 pub(super) struct Challenge {
     pub(super) to: PlayerId,
-    /// The record in them is the challenger's.
+    /// Its wins and losses are the challenger's, against the other.
     pub(super) terms: Terms,
     /// The challenger's former names, by which the other may have muted them.
     pub(super) former_names: Vec<String>,

@@ -143,7 +143,7 @@ impl Visitors {
     }
 
     /// False if the player is not here.
-    pub(super) fn rest_from(&mut self, player: PlayerId, now: Instant) -> bool {
+    pub(super) fn set_idle_since(&mut self, player: PlayerId, now: Instant) -> bool {
         self.members.get_mut(&player).map(|member| member.idle_since = now).is_some()
     }
 

@@ -176,7 +176,7 @@ impl Contests {
         let all = self.0.lock();
         let is_in = all.values().any(|it| it.has(player) || it.loaded < it.version);
         if is_in {
-            hall.restart_rest(player);
+            hall.restart_idle(player);
         }
         is_in
     }

@@ -20,7 +20,8 @@ pub(crate) async fn count(
     let ReplaySummary { tournament: Some(id), players, outcome, ended_at, .. } = summary else {
         return Ok(());
     };
-    // The reason does not tell, since a race is played out if the other has finished.
+    // A win over someone who left without playing is not doubled, and adds nothing to a streak. The
+    // outcome's reason cannot show that, since a race is `played_out` once the other has finished.
     let is_instant =
         !withdrawals.is_empty() && !mode.is_some_and(|mode| mode.was_contested(outcome));
     for ((player, opponent), seat) in players.iter().zip(players.iter().rev()).zip(&outcome.seats) {

@@ -46,7 +46,7 @@ impl TournamentRow {
         }
     }
 
-    /// What reading it has cost, as the bytes of an answer that costs as much.
+    /// What its reader is charged. Budgets are in bytes sent, so the rows read are turned into those.
     pub(crate) fn cost(&self) -> usize {
         128 * self.entrants.len() + 16 * self.about.player_count as usize
     }

@@ -48,7 +48,7 @@ pub(crate) async fn count(db: &mut Db, finished: &Finished, summary: &ReplaySumm
              SELECT ended_at FROM raids WHERE defender_id = ?1 ORDER BY ended_at DESC LIMIT 1 OFFSET ?3)",
     );
     prune.bind(defender.to_string()).bind(&today).bind(LISTED).execute(&mut *db).await?;
-    // The newest replay's time is free again once that has been removed.
+    // A raid's key is its replay's `ended_at`. If that replay was removed, this one may have the same.
     let stale = query("DELETE FROM raids WHERE defender_id = ? AND ended_at = ?")
         .bind(defender.to_string());
     stale.bind(summary.ended_at.as_microsecond()).execute(&mut *db).await?;
