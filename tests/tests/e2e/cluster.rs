@@ -11,6 +11,16 @@ pub(super) async fn three(flags: &[&str]) -> Result<Cluster> {
     Cluster::start(Services::start(false)?, nodes.collect::<Result<_>>()?, true).await
 }
 
+/// Waits until the condition holds in the database.
+pub(super) async fn await_stored(cluster: &Cluster, condition: &str) -> Result<()> {
+    cluster.find(&format!("SELECT node FROM hall WHERE {condition}")).await.map(drop)
+}
+
+/// The condition that the hall has saved this player's table or place in a queue.
+pub(super) fn waits(peer: &Peer) -> String {
+    format!("waiting ~ '\"id\":{}'", peer.welcome["player"]["id"])
+}
+
 #[tokio::test]
 async fn any_node_leads_to_the_same_queue_chat_challenges_matches_and_bans() -> Result<()> {
     let cluster = three(&[]).await?;

@@ -6,7 +6,7 @@ use std::process::Stdio;
 use rustix::process::Signal;
 use tiltyard_tests::{Cluster, signal};
 
-use super::cluster::three;
+use super::cluster::{await_stored, three, waits};
 use super::storage::await_health;
 use super::*;
 
@@ -100,7 +100,7 @@ async fn the_hall_moves_with_its_matches_tables_and_queues() -> Result<()> {
         (cluster.nodes[1].player("Cato").await?, cluster.nodes[2].player("Dara").await?);
     let code = cato.ask(with(table("arena/classic"), "seats", 2), "table").await?["code"].take();
     dara.ask(queue("arena/tactical"), "queued").await?;
-    cluster.find("SELECT node FROM hall WHERE instr(waiting, 'Dara') > 0").await?;
+    await_stored(&cluster, &waits(&dara)).await?;
     cluster.nodes[0].kill();
 
     let [_, second, third] = &cluster.nodes[..] else { unreachable!() };

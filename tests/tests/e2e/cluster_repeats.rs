@@ -3,22 +3,17 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};
 
-use tiltyard_tests::{Cluster, Services};
+use tiltyard_tests::Services;
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::{TcpListener, TcpStream};
 
-use super::cluster::three;
+use super::cluster::{await_stored, three, waits};
 use super::cluster_postgres::node_on;
 use super::tournaments::cup;
 use super::*;
 
 fn tournament(name: &str) -> Value {
     with(with(cup("arena/tactical"), "name", name), "starts_in_minutes", 30)
-}
-
-/// Waits until the condition holds in the database.
-async fn await_stored(cluster: &Cluster, condition: &str) -> Result<()> {
-    cluster.find(&format!("SELECT node FROM hall WHERE {condition}")).await.map(drop)
 }
 
 /// Fails at any error that comes before the answer to a request that is sent now.
@@ -78,14 +73,16 @@ async fn a_table_a_match_and_a_leave_that_were_never_answered_count_once() -> Re
     busy.ask(table("maze/solo"), "snapshot").await?;
     let mut rival = cluster.nodes[0].player("Dara").await?;
     rival.ask(queue("arena/classic"), "queued").await?;
-    await_stored(&cluster, "waiting ~ 'Brin' AND waiting ~ 'Dara'").await?;
+    let [host_waits, leaver_waits, rival_waits] = [&host, &leaver, &rival].map(waits);
+    await_stored(&cluster, &format!("{leaver_waits} AND {rival_waits}")).await?;
 
     cluster.mute(0);
     host.send(with(table("arena/classic"), "seats", 2)).await?;
     leaver.send(json!({"type": "leave"})).await?;
     paired.send(queue("arena/classic")).await?;
-    let done = "waiting ~ 'Ada' AND waiting !~ 'Brin|Dara' AND EXISTS (SELECT FROM unfinished WHERE charter ~ 'Dara')";
-    await_stored(&cluster, done).await?;
+    await_stored(&cluster, &format!("{host_waits} AND NOT ({leaver_waits} OR {rival_waits})"))
+        .await?;
+    await_stored(&cluster, "EXISTS (SELECT FROM unfinished WHERE charter ~ 'Dara')").await?;
     let saved =
         cluster.urls.sql("SELECT waiting::json #>> '{tables,0,code_and_pass}' FROM hall")?;
     cluster.nodes[0].kill();
@@ -107,7 +104,7 @@ async fn what_the_last_hall_answered_but_could_not_save_is_done_again_by_the_nex
     let (mut host, mut leaver) = (node.player("Ada").await?, node.player("Brin").await?);
     let mut winner = node.player("Cato").await?;
     leaver.ask(queue("arena/feint"), "queued").await?;
-    await_stored(&cluster, "waiting ~ 'Brin'").await?;
+    await_stored(&cluster, &waits(&leaver)).await?;
     cluster.urls.sql(
         "CREATE SEQUENCE tries;
          ALTER TABLE hall ADD CONSTRAINT fails CHECK (waiting !~ 'Ada' OR nextval('tries') < 0)",
@@ -124,7 +121,7 @@ async fn what_the_last_hall_answered_but_could_not_save_is_done_again_by_the_nex
 
     assert_eq!(host.expect("table").await?["code"], code);
     assert_no_error(&mut winner).await?;
-    await_stored(&cluster, "waiting ~ 'Ada' AND waiting !~ 'Brin'").await?;
+    await_stored(&cluster, &format!("{} AND NOT {}", waits(&host), waits(&leaver))).await?;
     assert_eq!(cluster.nodes[2].web().text("/api/v1/matches").await?.matches("faulty").count(), 0);
     Ok(())
 }
