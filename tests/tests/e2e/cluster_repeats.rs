@@ -113,7 +113,10 @@ async fn what_the_last_hall_answered_but_could_not_save_is_done_again_by_the_nex
     assert_no_error(&mut host).await?;
     leaver.ask(json!({"type": "leave"}), "left").await?;
     winner.ask(table("test/faulty"), "snapshot").await?;
-    winner.ask(json!({"type": "command", "command": {"do": "win"}}), "ended").await?;
+    let ended = winner.ask(json!({"type": "command", "command": {"do": "win"}}), "ended").await?;
+    // It ends no table, so the request for the table must outlast it.
+    host.ask(json!({"type": "leave", "match": ended["match"]}), "left").await?;
+    assert_no_error(&mut host).await?;
     cluster.urls.sql("SELECT setval('tries', 1)")?;
     await_stored(&cluster, "(SELECT last_value FROM tries) > 3").await?;
     cluster.nodes[0].kill();

@@ -123,9 +123,11 @@ enum Unsaved {
 fn unsaved_by(message: &ClientMessage, stamp: &Stamp) -> Option<Unsaved> {
     use ClientMessage::*;
     match message {
-        Create(_) | Join(_) | Queue(_) | Challenge(_) | Rematch(_) | Leave(_) => {
+        Create(_) | Join(_) | Queue(_) | Challenge(_) | Rematch(_) => {
             Some(Unsaved::Wait { replaces_earlier: true })
         }
+        // One that names a match ends no table and no place in a queue.
+        Leave(leave) => Some(Unsaved::Wait { replaces_earlier: leave.match_id.is_none() }),
         Fill(_) | Watch(_) | Daily(_) | Resume(_) => {
             Some(Unsaved::Wait { replaces_earlier: false })
         }
