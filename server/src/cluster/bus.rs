@@ -7,27 +7,22 @@ use parking_lot::Mutex;
 use smallvec::smallvec;
 use tokio::sync::Notify;
 
-use super::message::{Message, NodeId, ToHall, ViewerId};
+use super::message::{EdgeViewer, FromViewer, Message, NodeId, ToHall, ToRunner, ViewerId};
 use crate::net::connection::Encoded;
 
+#[derive(Default)]
 pub(super) struct Bus {
     pub(super) id: NodeId,
     outbox: Mutex<BTreeMap<NodeId, Vec<Message>>>,
     pub(super) has_mail: Notify,
-    /// The one that has this node's report, or 0.
+    /// The node to which the runner has reported, or 0.
     hall: AtomicU64,
     is_cut_off: AtomicBool,
 }
 
 impl Bus {
     pub(super) fn new(id: NodeId) -> Self {
-        Self {
-            id,
-            outbox: Mutex::default(),
-            has_mail: Notify::new(),
-            hall: 0.into(),
-            is_cut_off: false.into(),
-        }
+        Self { id, ..Self::default() }
     }
 
     pub(super) fn send(&self, to: NodeId, message: Message) {
@@ -35,7 +30,11 @@ impl Bus {
         self.has_mail.notify_one();
     }
 
-    /// It is dropped if there is no hall. The next one learns all that matters from a report.
+    pub(super) fn tell_runner(&self, runner: NodeId, viewer: EdgeViewer, news: FromViewer) {
+        self.send(runner, Message::Runner(ToRunner::Viewer(viewer, news)));
+    }
+
+    /// The news is dropped if there is no hall. The next one learns all that matters from a report.
     pub(super) fn tell_hall(&self, news: ToHall) {
         match self.hall.load(Ordering::Relaxed) {
             0 => {}
@@ -51,11 +50,10 @@ impl Bus {
     pub(super) fn show(&self, (to, generation): ViewerId, message: Encoded) {
         let mut outbox = self.outbox.lock();
         let messages = outbox.entry(to.node).or_default();
+        let viewer = EdgeViewer { client: to.number, generation };
         match messages.last_mut() {
-            Some(Message::Show(viewers, last)) if last.is(&message) => {
-                viewers.push((to.number, generation))
-            }
-            _ => messages.push(Message::Show(smallvec![(to.number, generation)], message)),
+            Some(Message::Show(viewers, last)) if last.is(&message) => viewers.push(viewer),
+            _ => messages.push(Message::Show(smallvec![viewer], message)),
         }
         self.has_mail.notify_one();
     }
@@ -64,7 +62,7 @@ impl Bus {
         std::mem::take(&mut self.outbox.lock())
     }
 
-    /// From NATS.
+    /// Whether this node cannot reach NATS.
     pub(super) fn is_cut_off(&self) -> bool {
         self.is_cut_off.load(Ordering::Relaxed)
     }

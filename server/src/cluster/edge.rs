@@ -13,8 +13,9 @@ use tokio::sync::oneshot;
 use tokio::time::timeout;
 
 use super::bus::Bus;
-use super::message::{Asked, Json, Message, NodeId, ToEdge, ToHall, ToRunner};
-use super::sessions::Returning;
+use super::message::{
+    ClientRequest, EdgeViewer, FromViewer, Json, Message, NodeId, SavedSession, ToEdge, ToHall,
+};
 use crate::base::settings::Limits;
 use crate::net::caller::Caller;
 use crate::net::connection::inbound::Inbound;
@@ -23,10 +24,10 @@ use crate::net::limits::Limiter;
 use crate::services::node::Question;
 
 /// Long enough for a new hall to take over.
-const ANSWER_PATIENCE: Duration = Duration::from_secs(6);
-const MOST_EARLY: usize = 1024;
-/// In bytes, of one client's requests.
-const MOST_WHILE_CUT_OFF: usize = 2048;
+const ANSWER_TIMEOUT: Duration = Duration::from_secs(6);
+const MOST_EARLY_MESSAGES: usize = 1024;
+/// Of one client's requests.
+const MOST_BYTES_WHILE_CUT_OFF: usize = 2048;
 
 pub(super) struct Edge {
     bus: Arc<Bus>,
@@ -45,14 +46,15 @@ struct State {
 }
 
 struct Client {
+    number: u64,
     connection: Arc<Connection>,
     caller: Caller,
-    returning: Option<Box<Returning>>,
-    unanswered: VecDeque<Asked>,
+    session: Option<Box<SavedSession>>,
+    unanswered: VecDeque<ClientRequest>,
     /// The requests that have been answered, until what they did has been saved.
-    held: Vec<Asked>,
+    held: Vec<ClientRequest>,
+    /// How many halls it has been introduced to.
     halls: u64,
-    /// As the hall counts them.
     generation: u64,
     attending: Option<(Attendance, Viewer)>,
     shown: Option<MatchId>,
@@ -64,19 +66,24 @@ struct Client {
 }
 
 impl Client {
-    fn take_request(&mut self, number: u64) -> Option<Asked> {
+    fn take_request(&mut self, number: u64) -> Option<ClientRequest> {
         self.unanswered.remove(self.unanswered.iter().position(|it| it.number == number)?)
+    }
+
+    fn tell_runner(&self, bus: &Bus, news: FromViewer) {
+        let viewer = EdgeViewer { client: self.number, generation: self.generation };
+        self.runner.inspect(|runner| bus.tell_runner(*runner, viewer, news));
     }
 
     fn is_seated(&self) -> bool {
         self.attending.as_ref().is_some_and(|(at, _)| at.seat.is_some())
     }
 
-    fn remember(&mut self, returning: Box<Returning>, limiter: &Limiter) {
-        if self.returning.is_none() && returning.player.is_some() {
-            self.connection.set_budget(limiter.budget(self.caller.address, returning.player));
+    fn remember(&mut self, session: Box<SavedSession>, limiter: &Limiter) {
+        if self.session.is_none() && session.player.is_some() {
+            self.connection.set_budget(limiter.budget(self.caller.address, session.player));
         }
-        self.returning = Some(returning);
+        self.session = Some(session);
     }
 
     fn show(&mut self, runner: NodeId, message: &Encoded, is_alone: bool) {
@@ -85,6 +92,23 @@ impl Client {
             // A match is stored before it is shown, and it ends whatever wait has led to it.
             self.held.retain(|_| at.seat.is_none());
             if is_alone { viewer.send_now(message.bytes()) } else { _ = viewer.send(message) }
+        }
+    }
+
+    fn attend(&mut self, bus: &Bus, generation: u64, attendance: Option<Attendance>) {
+        if generation != self.generation {
+            self.tell_runner(bus, FromViewer::Left);
+            (self.generation, self.runner) = (generation, None);
+        }
+        self.shown.take_if(|shown| attendance.is_none_or(|at| at.match_id != *shown));
+        self.connection.stop_attending();
+        self.attending = attendance.map(|at| (at, self.connection.attend(at)));
+        for (runner, meant_for, message) in std::mem::take(&mut self.early) {
+            if meant_for == generation {
+                self.show(runner, &message, false);
+            } else if meant_for > generation {
+                self.early.push((runner, meant_for, message));
+            }
         }
     }
 }
@@ -99,22 +123,17 @@ impl Edge {
         hall.inspect(|hall| self.bus.send(*hall, Message::Hall(news)));
     }
 
-    fn tell_runner(&self, number: u64, client: &Client, news: impl FnOnce(u64, u64) -> ToRunner) {
-        client.runner.inspect(|runner| {
-            self.bus.send(*runner, Message::Runner(news(number, client.generation)))
-        });
-    }
-
     pub(super) fn admit(&self, connection: Arc<Connection>, caller: Caller) -> u64 {
         let state = &mut *self.state.lock();
         if state.is_closed {
             connection.close(CloseReason::shutting_down());
         }
         state.last_number += 1;
-        let client = Client {
+        let mut client = Client {
+            number: state.last_number,
             connection,
             caller,
-            returning: None,
+            session: None,
             unanswered: VecDeque::new(),
             held: Vec::new(),
             halls: 0,
@@ -125,44 +144,34 @@ impl Edge {
             early: Vec::new(),
             has_hung_up: false,
         };
-        self.introduce(
-            state.hall,
-            state.last_number,
-            state.clients.entry(state.last_number).or_insert(client),
-        );
+        self.introduce(state.hall, &mut client);
+        state.clients.insert(client.number, client);
         state.last_number
     }
 
-    fn introduce(&self, hall: Option<NodeId>, number: u64, client: &mut Client) {
-        // Beyond any that an earlier hall may have given out, even unheard.
+    fn introduce(&self, hall: Option<NodeId>, client: &mut Client) {
+        // This is beyond any generation that an earlier hall may have given out, even unheard.
         client.halls += 1;
-        let generation = client.halls << 32;
-        let returning =
-            client.returning.clone().map(|it| Returning { shown: client.shown, ..*it }.into());
-        self.tell_hall(
-            hall,
-            ToHall::Open {
-                number,
-                generation,
-                caller: client.caller.clone(),
-                returning: Json(returning),
-            },
+        let (generation, caller) = (client.halls << 32, client.caller.clone());
+        let session = Json(
+            client.session.clone().map(|it| SavedSession { shown: client.shown, ..*it }.into()),
         );
-        client.held.drain(..).rev().for_each(|asked| client.unanswered.push_front(asked));
-        client.unanswered.iter_mut().for_each(|asked| self.put(hall, number, asked));
+        self.tell_hall(hall, ToHall::Open { client: client.number, generation, caller, session });
+        client.held.drain(..).rev().for_each(|request| client.unanswered.push_front(request));
+        client.unanswered.iter_mut().for_each(|request| self.put(hall, client.number, request));
     }
 
-    fn put(&self, hall: Option<NodeId>, number: u64, asked: &mut Asked) {
-        self.tell_hall(hall, ToHall::Request(number, asked.clone()));
-        asked.stamp.is_repeat |= hall.is_some();
+    fn put(&self, hall: Option<NodeId>, client: u64, request: &mut ClientRequest) {
+        self.tell_hall(hall, ToHall::Request { client, request: request.clone() });
+        request.stamp.is_repeat |= hall.is_some();
     }
 
     pub(super) fn turn_to(&self, hall: Option<NodeId>) {
         let state = &mut *self.state.lock();
         state.hall = hall;
-        state.clients.iter_mut().for_each(|(number, client)| self.introduce(hall, *number, client));
-        for (number, (question, _)) in &state.questions {
-            self.tell_hall(hall, ToHall::Ask(*number, question.clone()));
+        state.clients.values_mut().for_each(|client| self.introduce(hall, client));
+        for (&number, (question, _)) in &state.questions {
+            self.tell_hall(hall, ToHall::Ask { number, question: question.clone() });
         }
     }
 
@@ -175,30 +184,23 @@ impl Edge {
                 return Err(command.refused(Error::new(ErrorCode::Paused, "The match is paused.")));
             }
             Inbound::Command(command) if is_seated && client.runner.is_some() => {
-                self.tell_runner(number, client, |number, generation| {
-                    ToRunner::Command(number, generation, Json(command))
-                });
+                client.tell_runner(&self.bus, FromViewer::Command(Json(command)));
             }
             request => {
                 let json = serde_json::to_string(&request).unwrap_or_default();
                 let waiting = client.unanswered.iter().chain(&client.held);
                 let waiting: usize = waiting.map(|it| it.json.len()).sum();
                 if waiting > self.most_bytes
-                    || self.bus.is_cut_off() && waiting + json.len() > MOST_WHILE_CUT_OFF
+                    || self.bus.is_cut_off() && waiting + json.len() > MOST_BYTES_WHILE_CUT_OFF
                 {
-                    return Err(Error::new(
-                        ErrorCode::LimitReached,
-                        "The hall is busy. Try again.",
-                    ));
+                    let message = "The hall is busy. Try again.";
+                    return Err(Error::new(ErrorCode::LimitReached, message));
                 }
                 state.last_number += 1;
-                let asked = Asked {
-                    number: state.last_number,
-                    json,
-                    stamp: Stamp::new(),
-                    was_seated: is_seated,
-                };
-                self.put(state.hall, number, client.unanswered.push_back_mut(asked));
+                let stamp = Stamp::new();
+                let request =
+                    ClientRequest { number: state.last_number, json, stamp, was_seated: is_seated };
+                self.put(state.hall, number, client.unanswered.push_back_mut(request));
             }
         }
         Ok(())
@@ -213,40 +215,37 @@ impl Edge {
     /// The news of a hang-up must not overtake the last requests, such as a resignation.
     fn forget_if_done(&self, state: &mut State, number: u64) {
         if let Entry::Occupied(entry) = state.clients.entry(number)
-            && let Client { has_hung_up: true, returning, unanswered, .. } = entry.get()
-            && (returning.is_none() || unanswered.is_empty())
+            && let Client { has_hung_up: true, session, unanswered, .. } = entry.get()
+            && (session.is_none() || unanswered.is_empty())
         {
             let client = entry.remove();
-            self.tell_runner(number, &client, ToRunner::HungUp);
+            client.tell_runner(&self.bus, FromViewer::HungUp);
             for (runner, generation, _) in client.early {
-                self.bus.send(runner, Message::Runner(ToRunner::HungUp(number, generation)));
+                let viewer = EdgeViewer { client: number, generation };
+                self.bus.tell_runner(runner, viewer, FromViewer::HungUp);
             }
-            self.tell_hall(state.hall, ToHall::HungUp(number));
+            self.tell_hall(state.hall, ToHall::HungUp { client: number });
         }
     }
 
-    pub(super) fn show(&self, runner: NodeId, viewers: &[(u64, u64)], message: &Encoded) {
+    pub(super) fn show(&self, runner: NodeId, viewers: &[EdgeViewer], message: &Encoded) {
         let mut state = self.state.lock();
-        for &(number, generation) in viewers {
-            match state.clients.get_mut(&number) {
-                Some(client) if client.generation == generation => {
+        for &viewer in viewers {
+            match state.clients.get_mut(&viewer.client) {
+                None => self.bus.tell_runner(runner, viewer, FromViewer::HungUp),
+                Some(client) if viewer.generation == client.generation => {
                     client.show(runner, message, viewers.len() == 1)
                 }
-                Some(client)
-                    if client.generation < generation && client.early.len() < MOST_EARLY =>
-                {
-                    client.early.push((runner, generation, message.clone()));
+                Some(client) if viewer.generation < client.generation => {
+                    self.bus.tell_runner(runner, viewer, FromViewer::Left)
                 }
-                Some(client) if client.generation < generation => {
-                    client
-                        .connection
-                        .close(CloseReason::too_slow("The hall has fallen behind. Connect again."));
+                Some(client) if client.early.len() < MOST_EARLY_MESSAGES => {
+                    client.early.push((runner, viewer.generation, message.clone()))
                 }
-                Some(_) => {
-                    self.bus.send(runner, Message::Runner(ToRunner::Left(number, generation)))
-                }
-                None => {
-                    self.bus.send(runner, Message::Runner(ToRunner::HungUp(number, generation)))
+                Some(client) => {
+                    let reason =
+                        CloseReason::too_slow("The hall has fallen behind. Connect again.");
+                    client.connection.close(reason)
                 }
             }
         }
@@ -257,78 +256,56 @@ impl Edge {
         let Some(client) = state.clients.get_mut(&number) else { return };
         match order {
             ToEdge::Send(message) => client.connection.send_encoded(message),
-            ToEdge::Attend(generation, attendance) => {
-                self.attend(number, client, generation, attendance)
+            ToEdge::Attend { generation, attendance } => {
+                client.attend(&self.bus, generation, attendance)
             }
-            ToEdge::Answered(request) => _ = client.take_request(request),
-            ToEdge::Saved(request) => client.held.retain(|it| it.number > request),
+            ToEdge::Answered { request } => _ = client.take_request(request),
+            ToEdge::Saved { request } => client.held.retain(|it| it.number > request),
             ToEdge::Held { request, replaces_earlier } => {
                 let is_playing = client.is_seated() && client.runner.is_some();
-                let asked = client.take_request(request).filter(|_| !is_playing);
+                let request = client.take_request(request).filter(|_| !is_playing);
                 client.held.retain(|_| !replaces_earlier);
-                client.held.extend(asked);
+                client.held.extend(request);
             }
-            ToEdge::Welcome(message, Json(returning)) => {
+            ToEdge::Welcome(message, Json(session)) => {
                 client.unanswered.pop_front();
-                client.remember(returning, limiter);
+                client.remember(session, limiter);
                 client.connection.send_encoded(message);
             }
-            ToEdge::Remember(Json(returning)) => client.remember(returning, limiter),
-            ToEdge::Close(code, Json(error)) => {
+            ToEdge::Remember(Json(session)) => client.remember(session, limiter),
+            ToEdge::Close { close_code, error: Json(error) } => {
                 client.unanswered.clear();
                 client.held.clear();
-                client.connection.close(CloseReason { close_code: code.into(), error })
+                client.connection.close(CloseReason { close_code: close_code.into(), error })
             }
         }
         self.forget_if_done(&mut state, number);
     }
 
-    fn attend(
-        &self,
-        number: u64,
-        client: &mut Client,
-        generation: u64,
-        attendance: Option<Attendance>,
-    ) {
-        if generation != client.generation {
-            self.tell_runner(number, client, ToRunner::Left);
-            (client.generation, client.runner) = (generation, None);
-        }
-        client.shown.take_if(|shown| attendance.is_none_or(|at| at.match_id != *shown));
-        client.connection.stop_attending();
-        client.attending = attendance.map(|at| (at, client.connection.attend(at)));
-        for (runner, meant_for, message) in std::mem::take(&mut client.early) {
-            if meant_for == generation {
-                client.show(runner, &message, false);
-            } else if meant_for > generation {
-                client.early.push((runner, meant_for, message));
-            }
-        }
-    }
-
     pub(super) fn cut_off(&self, is_cut_off: bool) {
-        let paused =
-            Encoded::of(&ServerMessage::Presence(Presence { paused: true, ..Default::default() }));
-        for (number, client) in
-            self.state.lock().clients.iter().filter(|(_, it)| it.runner.is_some())
-        {
+        let paused = ServerMessage::Presence(Presence { paused: true, ..Default::default() });
+        for client in self.state.lock().clients.values().filter(|it| it.runner.is_some()) {
             match is_cut_off {
-                true => client.connection.send_encoded(paused.clone()),
-                false => self.tell_runner(*number, client, ToRunner::Refresh),
+                true => client.connection.send(&paused),
+                false => client.tell_runner(&self.bus, FromViewer::Refresh),
             }
         }
     }
 
     pub(super) async fn ask(&self, question: &Question) -> Option<String> {
-        let (reply, answer) = Some(oneshot::channel()).filter(|_| !self.bus.is_cut_off())?;
+        if self.bus.is_cut_off() {
+            return None;
+        }
+        let (reply, answer) = oneshot::channel();
         {
             let state = &mut *self.state.lock();
             state.last_number += 1;
+            let number = state.last_number;
             state.questions.retain(|_, (_, reply)| !reply.is_closed());
-            state.questions.insert(state.last_number, (question.clone(), reply));
-            self.tell_hall(state.hall, ToHall::Ask(state.last_number, question.clone()));
+            state.questions.insert(number, (question.clone(), reply));
+            self.tell_hall(state.hall, ToHall::Ask { number, question: question.clone() });
         }
-        timeout(ANSWER_PATIENCE, answer).await.ok()?.ok()
+        timeout(ANSWER_TIMEOUT, answer).await.ok()?.ok()
     }
 
     pub(super) fn take_answer(&self, number: u64, json: String) {
@@ -338,9 +315,6 @@ impl Edge {
     pub(super) fn close(&self) {
         let mut state = self.state.lock();
         state.is_closed = true;
-        state
-            .clients
-            .values()
-            .for_each(|client| client.connection.close(CloseReason::shutting_down()));
+        state.clients.values().for_each(|it| it.connection.close(CloseReason::shutting_down()));
     }
 }

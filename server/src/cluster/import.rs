@@ -1,9 +1,11 @@
 //! Copies a hall from SQLite into PostgreSQL, whole or not at all.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use tiltyard_games::Catalog;
 
+use super::nodes;
 use super::postgres::{self, OlderHall};
 use crate::base::database::ServiceUrl;
 use crate::db::backup::Partial;
@@ -44,7 +46,7 @@ pub(crate) async fn import(url: &ServiceUrl, file: &Path) -> Result<(u64, u64)> 
 }
 
 /// The file itself is not changed, so the hall can go back to it, under the version that wrote it.
-async fn open_copy(file: &Path) -> Result<(Partial, std::sync::Arc<Store>)> {
+async fn open_copy(file: &Path) -> Result<(Partial, Arc<Store>)> {
     file::inspect(file).await?;
     safety_copy::check_room(file, 1)?;
     let copy = Partial::of_file(file, file).await?;
@@ -62,13 +64,12 @@ async fn copy_all(from: &mut Db, to: &mut Db) -> Result<(u64, u64)> {
     if players > bots || replays > 0 {
         return unusable("it holds a hall already. Import into an empty database");
     }
-    if super::nodes::any_runs(to).await? {
+    if nodes::any_runs(to).await? {
         return unusable("a node is running on it. Stop them all first");
     }
-    query(format!("TRUNCATE {}", Vec::from_iter(TABLES.split_whitespace()).join(", ")))
-        .execute(to)
-        .await?;
-    for table in TABLES.split_whitespace() {
+    let tables = Vec::from_iter(TABLES.split_whitespace());
+    query(format!("TRUNCATE {}", tables.join(", "))).execute(to).await?;
+    for table in tables {
         copy(table, from, to).await?;
     }
     for table in ["actions", "facets"] {
@@ -97,11 +98,8 @@ async fn copy(table: &str, from: &mut Db, to: &mut Db) -> Result<()> {
         let select = query(format!(
             "SELECT *, {order} FROM {table} {after} ORDER BY {order} LIMIT {ROWS_AT_ONCE}"
         ));
-        let rows = last
-            .drain(..)
-            .fold(select, |select, key: Value| select.bind(key))
-            .fetch_all(&mut *from)
-            .await?;
+        let select = last.drain(..).fold(select, |select, key: Value| select.bind(key));
+        let rows = select.fetch_all(&mut *from).await?;
         if rows.is_empty() {
             return Ok(());
         }

@@ -1,35 +1,44 @@
-//! A node's lease, and the hall's. It has a connection of its own, so that no load can hold it up.
+//! Keeps this node's lease, ends those that have lapsed, and takes the hall if nobody has it. It has
+//! a connection of its own, so that no load can hold it up.
 
 use std::sync::Arc;
 use std::time::Duration;
 
-use tokio::time::timeout;
+use tokio::time::{Instant, sleep, timeout};
+use tokio_util::sync::CancellationToken;
 
-use super::nodes;
+use super::message::NodeId;
 use super::postgres::{self, Connector, OlderHall, lock_and_migrate};
+use super::{LocalNode, nodes};
 use crate::base::database::ServiceUrl;
 use crate::db::{Db, FromRow, Query, Result, Store, query, query_as, unusable};
 use crate::features;
 
-const PATIENCE: Duration = Duration::from_secs(2);
+const LEASE: Duration = Duration::from_secs(3);
+const RENEW_EVERY: Duration = Duration::from_millis(400);
+const LOOK_EVERY: Duration = Duration::from_millis(100);
+const QUERY_TIMEOUT: Duration = Duration::from_secs(2);
 
-pub(crate) struct Lease {
+pub(super) struct Lease {
     node: String,
     connector: Connector,
     /// Taken out during a query, so that one which fails or never ends is not used again.
     connection: Option<Db>,
+    renewed_at: Instant,
+    /// Since when it has been renewed without a break.
+    steady_since: Instant,
 }
 
 /// Every node that has a lease, and the one that runs the hall.
 #[derive(Clone, Default, PartialEq)]
-pub(crate) struct Roll {
-    pub(crate) nodes: Vec<u64>,
-    pub(crate) hall: Option<u64>,
+pub(super) struct Roster {
+    pub(super) nodes: Vec<NodeId>,
+    pub(super) hall: Option<NodeId>,
 }
 
 impl Lease {
     /// Gives the store too, which writes only while the lease lasts.
-    pub(crate) async fn take(url: &ServiceUrl, node: u64) -> Result<(Self, Arc<Store>)> {
+    pub(super) async fn take(url: &ServiceUrl, node: NodeId) -> Result<(Self, Arc<Store>)> {
         let node = format!("{node:x}");
         let connector = Connector::new(url).await?;
         let mut locked = lock_and_migrate(&connector, OlderHall::Upgrade).await?;
@@ -43,7 +52,75 @@ impl Lease {
         let insert = query("INSERT INTO nodes (id, version) VALUES (?, ?)");
         insert.bind(&node).bind(nodes::version()).execute(&mut locked).await?;
         locked.close().await?;
-        Ok((Self { node, connector, connection: None }, store))
+        let now = Instant::now();
+        Ok((Self { node, connector, connection: None, renewed_at: now, steady_since: now }, store))
+    }
+
+    /// Returns once the lease is lost.
+    pub(super) async fn keep(mut self, local: Arc<LocalNode>, stopping: CancellationToken) {
+        let mut last_contact = Instant::now();
+        self.steady_since = last_contact;
+        loop {
+            match self.step(local.bus.id, local.bus.is_cut_off(), stopping.is_cancelled()).await {
+                _ if stopping.is_cancelled() => {}
+                Ok(roster) if !roster.nodes.contains(&local.bus.id) => {
+                    return local.lose_lease("has lost its lease");
+                }
+                Ok(roster) => {
+                    local.roster.send_if_modified(|old| std::mem::replace(old, roster) != *old);
+                    last_contact = Instant::now();
+                }
+                // With NATS it would be told if the others had gone on, so PostgreSQL is down for all.
+                Err(_) if !local.bus.is_cut_off() => last_contact = Instant::now(),
+                Err(_) if last_contact.elapsed() > LEASE => {
+                    return local.lose_lease("reaches neither service");
+                }
+                Err(_) => {}
+            }
+            sleep(LOOK_EVERY).await;
+        }
+    }
+
+    /// A node that the others cannot talk to lets its lease lapse.
+    async fn step(&mut self, id: NodeId, is_cut_off: bool, is_stopping: bool) -> Result<Roster> {
+        if !is_cut_off && self.renewed_at.elapsed() >= RENEW_EVERY {
+            self.renew().await?;
+        }
+        let roster = self.roster().await?;
+        if roster.hall.is_some() || is_cut_off || is_stopping || !roster.nodes.contains(&id) {
+            return Ok(roster);
+        }
+        self.run(query("UPDATE hall SET node = ? WHERE node IS NULL").bind(&self.node)).await?;
+        self.roster().await
+    }
+
+    async fn renew(&mut self) -> Result<()> {
+        let renew = query("UPDATE nodes SET renewed_at = now() WHERE id = ?");
+        self.run(renew.bind(&self.node)).await?;
+        // What has kept this node from renewing may have kept the others from it too.
+        if std::mem::replace(&mut self.renewed_at, Instant::now()).elapsed() > LEASE / 2 {
+            self.steady_since = Instant::now();
+        }
+        if self.steady_since.elapsed() >= LEASE {
+            // A node that is in the middle of a write is left for the next time.
+            let end_lapsed = query(
+                "DELETE FROM nodes WHERE id IN (
+                     SELECT id FROM nodes WHERE renewed_at < now() - make_interval(secs => ?)
+                     FOR UPDATE SKIP LOCKED)",
+            );
+            self.run(end_lapsed.bind(LEASE.as_secs_f64())).await?;
+        }
+        Ok(())
+    }
+
+    async fn roster(&mut self) -> Result<Roster> {
+        let mut roster = Roster::default();
+        for (id, has_hall) in self.run::<(String, bool)>(query_as(nodes::ROSTER)).await? {
+            let id = u64::from_str_radix(&id, 16).ok();
+            roster.nodes.extend(id);
+            roster.hall = roster.hall.or(id.filter(|_| has_hall));
+        }
+        Ok(roster)
     }
 
     async fn run<T: FromRow>(&mut self, query: Query<T>) -> Result<Vec<T>> {
@@ -56,38 +133,6 @@ impl Lease {
             self.connection = Some(db);
             Ok(rows)
         };
-        timeout(PATIENCE, running).await.unwrap_or_else(|_| unusable("it does not answer"))
-    }
-
-    pub(crate) async fn renew(&mut self) -> Result<()> {
-        self.run(query("UPDATE nodes SET renewed_at = now() WHERE id = ?").bind(&self.node))
-            .await
-            .map(drop)
-    }
-
-    /// One that is in the middle of a write is left for the next call.
-    pub(crate) async fn end_those_older_than(&mut self, age: Duration) -> Result<()> {
-        let lapsed = query(
-            "DELETE FROM nodes WHERE id IN (
-                 SELECT id FROM nodes WHERE renewed_at < now() - make_interval(secs => ?) FOR UPDATE SKIP LOCKED)",
-        );
-        self.run(lapsed.bind(age.as_secs_f64())).await.map(drop)
-    }
-
-    /// It does nothing if another node has it.
-    pub(crate) async fn claim_hall(&mut self) -> Result<()> {
-        self.run(query("UPDATE hall SET node = ? WHERE node IS NULL").bind(&self.node))
-            .await
-            .map(drop)
-    }
-
-    pub(crate) async fn roll(&mut self) -> Result<Roll> {
-        let mut roll = Roll::default();
-        for (id, has_hall) in self.run::<(String, bool)>(query_as(nodes::ROLL)).await? {
-            let id = u64::from_str_radix(&id, 16).ok();
-            roll.nodes.extend(id);
-            roll.hall = roll.hall.or(id.filter(|_| has_hall));
-        }
-        Ok(roll)
+        timeout(QUERY_TIMEOUT, running).await.unwrap_or_else(|_| unusable("it does not answer"))
     }
 }

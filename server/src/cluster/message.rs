@@ -4,10 +4,10 @@ use serde::de::{DeserializeOwned, Error as _};
 use serde::ser::Error as _;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use smallvec::SmallVec;
+use tiltyard_protocol::client::Hello;
 use tiltyard_protocol::server::Error;
-use tiltyard_protocol::{MatchId, PlayerId, Seat};
+use tiltyard_protocol::{MatchId, PlayerId, Seat, TournamentId};
 
-use super::sessions::Returning;
 use crate::matches::{End, MatchOrder, MatchSetup, Opening, Request};
 use crate::net::caller::Caller;
 use crate::net::connection::inbound::RawCommand;
@@ -16,16 +16,28 @@ use crate::services::node::Question;
 
 pub(super) type NodeId = u64;
 
-/// A connection, and the generation in which it attends one match.
+/// A connection, and its generation, which the hall raises each time that it comes to a match.
 pub(super) type ViewerId = (ConnectionId, u64);
+
+/// A [`ViewerId`] without its node, for messages to and from that node.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(super) struct EdgeViewer {
+    pub(super) client: u64,
+    pub(super) generation: u64,
+}
 
 #[derive(Serialize, Deserialize)]
 pub(super) enum Message {
-    /// From a runner, for connections of one edge: each a number and a generation.
-    Show(SmallVec<[(u64, u64); 1]>, Encoded),
-    /// For the connection with that number.
-    Edge(u64, ToEdge),
-    Answer(u64, String),
+    /// From a runner to an edge.
+    Show(SmallVec<[EdgeViewer; 1]>, Encoded),
+    Edge {
+        client: u64,
+        order: ToEdge,
+    },
+    Answer {
+        question: u64,
+        json: String,
+    },
     Runner(ToRunner),
     Hall(ToHall),
     /// The sender is stopping, and will have saved its matches.
@@ -34,50 +46,61 @@ pub(super) enum Message {
     Stop,
 }
 
+/// From the hall, about one client.
 #[derive(Serialize, Deserialize)]
 pub(super) enum ToEdge {
     Send(Encoded),
-    Attend(u64, Option<Attendance>),
-    /// The request with that number need not be put to the next hall.
-    Answered(u64),
-    /// That request has been answered, but its table or its place in a queue has yet to be saved.
+    Attend {
+        generation: u64,
+        attendance: Option<Attendance>,
+    },
+    /// The request need not be put to the next hall.
+    Answered {
+        request: u64,
+    },
+    /// The request has been answered, but its table or its place in a queue has yet to be saved.
     Held {
         request: u64,
         replaces_earlier: bool,
     },
-    /// The held requests up to that one need not be put to the next hall either.
-    Saved(u64),
+    /// The held requests up to this one need not be put to the next hall either.
+    Saved {
+        request: u64,
+    },
     /// One message, so that no client has half of it when the hall moves.
-    Welcome(Encoded, Json<Box<Returning>>),
-    Remember(Json<Box<Returning>>),
-    /// With a WebSocket's close code.
-    Close(u16, Json<Error>),
+    Welcome(Encoded, Json<Box<SavedSession>>),
+    Remember(Json<Box<SavedSession>>),
+    Close {
+        close_code: u16,
+        error: Json<Error>,
+    },
 }
 
 #[derive(Serialize, Deserialize)]
 pub(super) enum ToRunner {
-    Launch {
-        setup: Json<Box<MatchSetup>>,
-        opening: Opening,
-        mail: Vec<Post>,
-    },
+    Launch { setup: Json<Box<MatchSetup>>, opening: Opening, mail: Vec<Post> },
     Mail(MatchId, Post),
-    /// From an edge, as the next three.
-    Command(u64, u64, Json<RawCommand>),
-    Left(u64, u64),
-    HungUp(u64, u64),
-    /// It may have missed a pause.
-    Refresh(u64, u64),
+    Viewer(EdgeViewer, FromViewer),
 }
 
-/// A match's mail.
+/// What an edge tells a runner straight, without the hall.
+#[derive(Serialize, Deserialize)]
+pub(super) enum FromViewer {
+    Command(Json<RawCommand>),
+    Left,
+    HungUp,
+    /// Its edge was cut off, so it needs a snapshot.
+    Refresh,
+}
+
+/// A match's [`Mail`](crate::matches::Mail), with ids in place of viewers.
 #[derive(Serialize, Deserialize)]
 pub(super) enum Post {
     Seat(Seat, Option<Attendee>),
     Request(Seat, Attendee, Json<Request>),
     Expel(Seat),
     Watch(Attendee),
-    Chat(Encoded, bool),
+    Chat { message: Encoded, from_player: bool },
     Order(MatchOrder),
     Moving,
 }
@@ -94,19 +117,27 @@ impl Attendee {
     }
 }
 
+/// An edge sends `Open`, `Request`, `HungUp` and `Ask`. A runner sends the others.
 #[derive(Serialize, Deserialize)]
 pub(super) enum ToHall {
-    /// From an edge, as the next three.
     Open {
-        number: u64,
+        client: u64,
         generation: u64,
         caller: Caller,
-        returning: Json<Option<Box<Returning>>>,
+        session: Json<Option<Box<SavedSession>>>,
     },
-    Request(u64, Asked),
-    HungUp(u64),
-    Ask(u64, Question),
-    /// From a runner, as the rest: its matches, each with the seats that are still held.
+    Request {
+        client: u64,
+        request: ClientRequest,
+    },
+    HungUp {
+        client: u64,
+    },
+    Ask {
+        number: u64,
+        question: Question,
+    },
+    /// The runner's matches, each with the seats that are still held.
     Report(Json<Vec<(MatchSetup, Vec<Seat>)>>),
     Released(MatchId, PlayerId),
     Closed {
@@ -118,19 +149,33 @@ pub(super) enum ToHall {
     Retire(Json<Box<MatchSetup>>),
     Dismissed(ViewerId),
     Unseated(ViewerId),
-    Charged(ConnectionId, usize),
+    Charged {
+        client: ConnectionId,
+        bytes: usize,
+    },
 }
 
 /// A client's request to the hall.
 #[derive(Clone, Serialize, Deserialize)]
-pub(super) struct Asked {
+pub(super) struct ClientRequest {
     pub(super) number: u64,
     pub(super) json: String,
     pub(super) stamp: Stamp,
     pub(super) was_seated: bool,
 }
 
-/// For what was made to be JSON, and does not survive another format.
+/// What the next hall needs in order to take a client in without its noticing.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(super) struct SavedSession {
+    pub(super) hello: Hello,
+    pub(super) player: Option<PlayerId>,
+    pub(super) follows_hall: bool,
+    pub(super) tournament: Option<TournamentId>,
+    /// The match that it is being shown.
+    pub(super) shown: Option<MatchId>,
+}
+
+/// Sends as JSON a type whose serde attributes do not work in MessagePack.
 pub(super) struct Json<T>(pub(super) T);
 
 impl<T: Serialize> Serialize for Json<T> {

@@ -8,14 +8,12 @@ mod import;
 mod leader;
 mod lease;
 mod link;
-mod membership;
 mod message;
 mod nats;
 mod nodes;
 mod postgres;
 mod runner;
 mod seal;
-mod sessions;
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -30,7 +28,7 @@ use self::bus::Bus;
 use self::edge::Edge;
 use self::exchange::Exchange;
 use self::leader::Input;
-use self::lease::{Lease, Roll};
+use self::lease::{Lease, Roster};
 use self::message::Message;
 use self::nats::Nats;
 use self::seal::Seal;
@@ -51,13 +49,14 @@ use crate::session::Session;
 pub(crate) use self::import::import;
 pub(crate) use self::postgres::attach;
 
-struct Member {
+/// What this node's tasks share.
+struct LocalNode {
     bus: Arc<Bus>,
     edge: Edge,
     leader: mpsc::UnboundedSender<Input>,
-    roll: watch::Sender<Roll>,
+    roster: watch::Sender<Roster>,
     has_lost_lease: AtomicBool,
-    trouble: Mutex<Option<String>>,
+    failure: Mutex<Option<String>>,
 }
 
 /// Starts a node, with a new id.
@@ -88,59 +87,52 @@ pub(crate) async fn join(
 
     let (bus, (leader, inputs)) = (Arc::new(Bus::new(id)), mpsc::unbounded_channel());
     let edge = Edge::new(bus.clone(), &settings.limits);
-    let member = Arc::new(Member {
+    let local = Arc::new(LocalNode {
         bus,
         edge,
         leader,
-        roll: watch::Sender::default(),
+        roster: watch::Sender::default(),
         has_lost_lease: false.into(),
-        trouble: Mutex::default(),
+        failure: Mutex::default(),
     });
     let services = Services::start(
         settings,
         catalog,
         store,
-        Some(member.clone()),
+        Some(local.clone()),
         features::FOR_MATCHES,
         door_threads,
         supervisor,
     )
     .await?;
-    let exchange = Exchange::new(member.clone(), services.clone(), nats);
-    supervisor.spawn("the exchange", exchange.run());
-    supervisor
-        .spawn("the lease", membership::run(member.clone(), lease, services.stopping.clone()));
-    supervisor.spawn(
-        "the hall",
-        services.stopping.clone().run_until_cancelled_owned(leader::run(
-            member,
-            services.clone(),
-            inputs,
-        )),
-    );
+    let stopping = &services.stopping;
+    supervisor.spawn("the exchange", Exchange::new(local.clone(), services.clone(), nats).run());
+    supervisor.spawn("the lease", lease.keep(local.clone(), stopping.clone()));
+    let leading = leader::run(local, services.clone(), inputs);
+    supervisor.spawn("the hall", stopping.clone().run_until_cancelled_owned(leading));
     tracing::info!("joined as node {id:x}");
     Ok(services)
 }
 
-impl Member {
+impl LocalNode {
     fn lose_lease(&self, how: &str) {
         tracing::warn!("this node {how}, so it gives up its matches and its sockets");
         self.has_lost_lease.store(true, Ordering::Relaxed);
     }
 
-    /// The leader's task runs for as long as anyone cares.
+    /// The input is dropped if the node is stopping.
     fn tell_leader(&self, input: Input) {
         let _ = self.leader.send(input);
     }
 }
 
-impl Runner for Member {
+impl Runner for LocalNode {
     fn spawn(self: Arc<Self>, _: Arc<dyn Host>, handle: Arc<MatchHandle>, opening: Opening) {
         self.tell_leader(Input::Launch(handle, opening));
     }
 }
 
-impl Node for Member {
+impl Node for LocalNode {
     fn serve(
         self: Arc<Self>,
         services: Arc<Services>,
@@ -148,10 +140,20 @@ impl Node for Member {
         caller: Caller,
         permits: Box<dyn Send>,
     ) {
-        let session = Session::new(&services, connection.clone(), caller.clone());
+        let mut session = Session::new(&services, connection.clone(), caller.clone());
         services.sessions.spawn(async move {
-            sessions::forward(session, &self.edge, self.edge.admit(connection, caller)).await;
-            drop(permits);
+            let client = self.edge.admit(connection, caller);
+            let closed = loop {
+                match session.next().await.map(|message| self.edge.forward(client, message)) {
+                    Ok(Ok(())) => {}
+                    Ok(Err(error)) => session.refuse(error),
+                    Err(closed) => break closed,
+                }
+            };
+            self.edge.hang_up(client);
+            Box::pin(session.close(closed)).await;
+            // Its budget must be free for the next connection by the time that its permits are.
+            drop((session, permits));
         });
     }
 
@@ -160,7 +162,7 @@ impl Node for Member {
     }
 
     fn failure(&self) -> Option<String> {
-        self.trouble.lock().clone()
+        self.failure.lock().clone()
     }
 
     fn has_lost_lease(&self) -> bool {
@@ -168,7 +170,7 @@ impl Node for Member {
     }
 
     fn leave(&self, with_all: bool) {
-        for &node in &self.roll.borrow().nodes {
+        for &node in &self.roster.borrow().nodes {
             self.bus.send(node, if with_all { Message::Stop } else { Message::Leaving });
         }
     }

@@ -4,18 +4,18 @@ use std::time::Duration;
 
 use async_nats::connection::State;
 use async_nats::{ClientError, ConnectErrorKind, ConnectOptions, Event, ServerAddr, Subscriber};
+use bytes::Bytes;
 use futures_util::StreamExt;
 use percent_encoding::percent_decode_str;
 use tokio::sync::watch;
 use tokio::time::{Instant, timeout};
 
-use super::link::Packet;
 use super::message::NodeId;
 use super::seal::{self, Seal};
 use crate::base::database::ServiceUrl;
 
-const PATIENCE: Duration = Duration::from_secs(2);
-const PUBLISH_PATIENCE: Duration = Duration::from_millis(4);
+const TIMEOUT: Duration = Duration::from_secs(2);
+const PUBLISH_TIMEOUT: Duration = Duration::from_millis(4);
 const LEAST_PAYLOAD: usize = 1024;
 /// A refusal that still holds is repeated within this time.
 const REFUSAL_LASTS: Duration = Duration::from_secs(3);
@@ -45,8 +45,8 @@ pub(super) async fn connect(url: &ServiceUrl) -> Result<Client, String> {
     };
     let (refused, refusal) = watch::channel(None);
     let options = options
-        .connection_timeout(PATIENCE)
-        .ping_interval(PATIENCE)
+        .connection_timeout(TIMEOUT)
+        .ping_interval(TIMEOUT)
         .reconnect_delay_callback(|tries| Duration::from_millis(if tries > 1 { 200 } else { 0 }))
         .event_callback(move |event| {
             if let Some(cause) = refusal_in(event) {
@@ -103,7 +103,7 @@ impl Nats {
             }
         };
         let silent = |_| format!("it does not deliver what is sent to {subjects}.*");
-        match timeout(PATIENCE, answer).await.map_err(silent)? {
+        match timeout(TIMEOUT, answer).await.map_err(silent)? {
             None => Ok(Self { client, refusal, subjects, inbox, seal, renewed_at: Instant::now() }),
             Some((cause, _)) => Err(format!(
                 "{cause}. Its user must be allowed to publish and subscribe to tiltyard.>"
@@ -121,18 +121,17 @@ impl Nats {
     }
 
     /// What NATS does not take is sent again, as if it had been lost.
-    pub(super) async fn publish(&mut self, to: NodeId, packet: Packet) {
-        if let Some(sealed) = self.seal.close(to, &packet.write()) {
+    pub(super) async fn publish(&mut self, to: NodeId, packet: &[u8]) {
+        if let Some(sealed) = self.seal.close(to, packet) {
             let subject = format!("{}.{to:x}", self.subjects);
-            let _ = timeout(PUBLISH_PATIENCE, self.client.publish(subject, sealed)).await;
+            let _ = timeout(PUBLISH_TIMEOUT, self.client.publish(subject, sealed)).await;
         }
     }
 
-    /// `None` once the connection has ended for good.
-    pub(super) async fn next(&mut self) -> Option<Packet> {
+    /// A packet and its sender, or `None` once the connection has ended for good.
+    pub(super) async fn next(&mut self) -> Option<(NodeId, Bytes)> {
         loop {
-            let sealed = self.inbox.next().await?.payload;
-            if let Some(packet) = self.seal.open(sealed).and_then(Packet::read) {
+            if let Some(packet) = self.seal.open(self.inbox.next().await?.payload) {
                 return Some(packet);
             }
         }
@@ -156,7 +155,7 @@ impl Nats {
             && self.refusal().is_some()
         {
             self.renewed_at = Instant::now();
-            let _ = timeout(PUBLISH_PATIENCE, self.client.force_reconnect()).await;
+            let _ = timeout(PUBLISH_TIMEOUT, self.client.force_reconnect()).await;
         }
     }
 }

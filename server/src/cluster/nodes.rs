@@ -11,10 +11,10 @@ use crate::matches::{MatchSetup, unfinished};
 /// The key of the lock that gives writes one order, as SQLite does.
 const WRITING: i64 = i32::from_be_bytes(*b"TILT") as i64;
 /// Each node, and whether it has the hall. Other versions know a running node by this very text.
-pub(crate) const ROLL: &str =
+pub(super) const ROSTER: &str =
     "SELECT id, id IS NOT DISTINCT FROM node FROM nodes, hall ORDER BY id";
 
-pub(crate) async fn begin(db: &mut Db, node: &str, alone: bool) -> Result<()> {
+pub(super) async fn begin(db: &mut Db, node: &str, alone: bool) -> Result<()> {
     query("BEGIN").execute(db).await?;
     if alone {
         query("SELECT 1 FROM pg_advisory_xact_lock(?)").bind(WRITING).execute(db).await?;
@@ -28,29 +28,26 @@ pub(crate) async fn begin(db: &mut Db, node: &str, alone: bool) -> Result<()> {
 }
 
 /// Nodes share a hall only if this is the same.
-pub(crate) fn version() -> String {
+pub(super) fn version() -> String {
     format!("{} (schema {})", env!("CARGO_PKG_VERSION"), POSTGRES_MIGRATIONS.len())
 }
 
-/// A node that cannot reach NATS does not renew its lease, but it goes on reading the roll.
-pub(crate) async fn running_versions(db: &mut Db) -> Result<Vec<String>> {
+/// A node that cannot reach NATS does not renew its lease, but it goes on reading the roster.
+pub(super) async fn running_versions(db: &mut Db) -> Result<Vec<String>> {
     let select = query_as(
         "SELECT version FROM nodes WHERE renewed_at > now() - interval '5 s' OR EXISTS (
              SELECT 1 FROM pg_stat_activity
              WHERE datname = current_database() AND query = ? AND state_change > now() - interval '5 s')",
     );
-    select.bind(ROLL).fetch_all(db).await
+    select.bind(ROSTER).fetch_all(db).await
 }
 
-pub(crate) async fn any_runs(db: &mut Db) -> Result<bool> {
+pub(super) async fn any_runs(db: &mut Db) -> Result<bool> {
     Ok(!running_versions(db).await?.is_empty())
 }
 
-pub(crate) async fn end_lease(db: &mut Db, node: &str) -> Result<()> {
-    query("DELETE FROM nodes WHERE id = ?").bind(node).execute(db).await.map(drop)
-}
-
-pub(crate) async fn keep_waiting(store: &Store, json: &str) -> Result<()> {
+/// Saves the hall's tables and queues.
+pub(super) async fn keep_waiting(store: &Store, json: &str) -> Result<()> {
     let keep = query("UPDATE hall SET waiting = ? WHERE node = ?").bind(json);
     match keep.bind(store.node()).execute(&mut store.reader().await?).await? {
         0 => unusable("this node has lost the hall"),
@@ -58,13 +55,13 @@ pub(crate) async fn keep_waiting(store: &Store, json: &str) -> Result<()> {
     }
 }
 
-pub(crate) async fn kept_waiting(store: &Store) -> Result<Option<String>> {
+pub(super) async fn kept_waiting(store: &Store) -> Result<Option<String>> {
     query_as("SELECT waiting FROM hall").fetch_one(store).await
 }
 
 /// The matches that no node runs any more, with all that was journalled of them now in their saves.
 /// Those of an import have never had a node.
-pub(crate) async fn orphans(store: &Store) -> Result<Vec<MatchSetup>> {
+pub(super) async fn orphans(store: &Store) -> Result<Vec<MatchSetup>> {
     let gone = query_as::<String>(
         "SELECT DISTINCT node FROM journal WHERE node NOT IN (SELECT id FROM nodes)",
     );
@@ -75,9 +72,6 @@ pub(crate) async fn orphans(store: &Store) -> Result<Vec<MatchSetup>> {
     // A node may have gone since the journals were listed. Its matches are for the next call.
     let orphaned = "node NOT IN (SELECT id FROM nodes) AND node NOT IN (SELECT node FROM journal)
              AND (node != '' OR keeper IS NULL OR over = ?) ORDER BY id";
-    Ok(unfinished::unfinished_where(store, orphaned, true)
-        .await?
-        .into_iter()
-        .map(|(setup, _)| setup)
-        .collect())
+    let orphans = unfinished::unfinished_where(store, orphaned, true).await?;
+    Ok(orphans.into_iter().map(|(setup, _)| setup).collect())
 }

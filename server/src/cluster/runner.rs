@@ -9,18 +9,18 @@ use tiltyard_protocol::server::ServerMessage;
 use tiltyard_protocol::{MatchId, PlayerId, Seat};
 
 use super::bus::Bus;
-use super::message::{Attendee, Json, NodeId, Post, ToHall, ToRunner, ViewerId};
-use crate::matches::{Closing, Host, Mail, MatchHandle, MatchSetup, Opening, Request, Runner as _};
+use super::message::{Attendee, FromViewer, Json, NodeId, Post, ToHall, ToRunner, ViewerId};
+use crate::matches::{Closing, Host, Mail, MatchHandle, MatchSetup, Opening, Request, Runner};
 use crate::net::connection::{
     Attendance, Change, Connection, ConnectionId, Encoded, Relay, Viewer,
 };
 use crate::net::limits::Budget;
 use crate::services::Services;
 
-pub(super) struct Runner {
+pub(super) struct LocalMatches {
     bus: Arc<Bus>,
     services: Arc<Services>,
-    /// Nothing looks at it: the hall charges each viewer's own.
+    /// A connection needs one, but the hall keeps the budgets that count.
     budget: Budget,
     state: Mutex<State>,
 }
@@ -28,25 +28,20 @@ pub(super) struct Runner {
 #[derive(Default)]
 struct State {
     matches: HashMap<MatchId, Running>,
-    viewers: HashMap<ViewerId, Stub>,
+    viewers: HashMap<ViewerId, RemoteViewer>,
     /// The nodes that have said that they are about to stop.
     leaving: HashSet<NodeId>,
 }
 
 struct Running {
     handle: Arc<MatchHandle>,
-    /// Those that have not been released, each with whoever is in it.
+    /// The seats that have not been released, each with whoever is in it.
     seats: HashMap<Seat, Option<ViewerId>>,
 }
 
 impl Running {
-    fn seat(
-        &mut self,
-        seat: Seat,
-        newcomer: Option<(ViewerId, Viewer)>,
-        leaving: &HashSet<NodeId>,
-    ) {
-        let (id, viewer) = newcomer.unzip();
+    fn seat(&mut self, seat: Seat, viewer: Option<Viewer>, leaving: &HashSet<NodeId>) {
+        let id = viewer.as_ref().and_then(Viewer::id);
         let former = self.seats.get_mut(&seat).and_then(|holder| std::mem::replace(holder, id));
         if id.is_none() && former.is_some_and(|(at, _)| leaving.contains(&at.node)) {
             self.handle.deliver(Mail::Moving);
@@ -56,14 +51,14 @@ impl Running {
 }
 
 /// A viewer's stand-in. Once it is dropped, the match finds that viewer gone.
-struct Stub {
+struct RemoteViewer {
     connection: Arc<Connection>,
     viewer: Viewer,
     handle: Arc<MatchHandle>,
     seat: Option<Seat>,
 }
 
-impl Drop for Stub {
+impl Drop for RemoteViewer {
     fn drop(&mut self) {
         self.connection.abort();
         self.connection.stop_attending();
@@ -85,7 +80,9 @@ impl Relay for ToViewer {
         match change {
             Change::Told(message) => self.bus.show(self.id, Encoded::of(message)),
             Change::Sent(message) => self.bus.show(self.id, message),
-            Change::Charged(bytes) => self.bus.tell_hall(ToHall::Charged(self.id.0, bytes)),
+            Change::Charged(bytes) => {
+                self.bus.tell_hall(ToHall::Charged { client: self.id.0, bytes })
+            }
             Change::Attends(_, None) => self.bus.tell_hall(ToHall::Dismissed(self.id)),
             Change::Attends(_, Some(at)) => {
                 if std::mem::replace(&mut self.is_seated, at.seat.is_some()) && !self.is_seated {
@@ -97,7 +94,7 @@ impl Relay for ToViewer {
     }
 }
 
-impl Runner {
+impl LocalMatches {
     pub(super) fn new(bus: Arc<Bus>, services: Arc<Services>) -> Arc<Self> {
         let budget = services.limiter.budget(IpAddr::from(Ipv4Addr::UNSPECIFIED).into(), None);
         Arc::new(Self { bus, services, budget, state: Mutex::default() })
@@ -105,9 +102,8 @@ impl Runner {
 
     pub(super) fn obey(self: &Arc<Self>, from: NodeId, order: ToRunner) {
         let state = &mut *self.state.lock();
-        let id = |number, generation| (ConnectionId { node: from, number }, generation);
         match order {
-            // It has said that it is leaving, and the hall will place the match again.
+            // This node has said that it is leaving, and the hall will place the match again.
             ToRunner::Launch { .. } if self.services.stopping.is_cancelled() => {}
             ToRunner::Launch { setup: Json(setup), opening, mail } => {
                 let people = setup.people().filter(|_| opening != Opening::Retired);
@@ -121,51 +117,53 @@ impl Runner {
                 self.services.matches.clone().spawn(self.clone(), handle, opening);
             }
             ToRunner::Mail(id, post) => _ = self.post(state, id, post),
-            ToRunner::Command(number, generation, Json(command)) => {
-                if let Some(Stub { handle, viewer, seat: Some(seat), .. }) =
-                    state.viewers.get(&id(number, generation))
-                {
-                    request(handle, *seat, viewer, Request::Command(command));
-                }
-            }
-            ToRunner::Left(number, generation) => {
-                drop(state.viewers.remove(&id(number, generation)))
-            }
-            ToRunner::HungUp(number, generation) => state.hang_up(id(number, generation)),
-            ToRunner::Refresh(number, generation) => {
-                _ = self.refresh(state, id(number, generation))
+            ToRunner::Viewer(viewer, news) => {
+                let id = (ConnectionId { node: from, number: viewer.client }, viewer.generation);
+                _ = self.hear(state, id, news);
             }
         }
+    }
+
+    fn hear(&self, state: &mut State, id: ViewerId, news: FromViewer) -> Option<()> {
+        match news {
+            FromViewer::Command(Json(command)) => {
+                let RemoteViewer { handle, viewer, seat, .. } = state.viewers.get(&id)?;
+                request(handle, (*seat)?, viewer, Request::Command(command));
+            }
+            FromViewer::Left => drop(state.viewers.remove(&id)),
+            FromViewer::HungUp => state.hang_up(id),
+            // The viewer comes in again, and so gets a snapshot.
+            FromViewer::Refresh => {
+                let former = state.viewers.remove(&id)?;
+                let (at, viewer) = former.connection.attendance()?;
+                let again = Attendee { id, wants: viewer.wants };
+                let post = at.seat.map_or(Post::Watch(again), |seat| Post::Seat(seat, Some(again)));
+                self.post(state, at.match_id, post);
+            }
+        }
+        Some(())
     }
 
     fn post(&self, state: &mut State, id: MatchId, post: Post) -> Option<()> {
         let running = state.matches.get_mut(&id)?;
         let handle = &running.handle.clone();
         let mut viewer = |Attendee { id: viewer_id, wants }, seat| {
-            let stub = state.viewers.entry(viewer_id).or_insert_with(|| {
+            let remote = state.viewers.entry(viewer_id).or_insert_with(|| {
                 let relay = ToViewer { bus: self.bus.clone(), id: viewer_id, is_seated: false };
                 let Services { settings, clock, .. } = &*self.services;
-                let connection = Connection::relayed(
-                    relay,
-                    viewer_id.1.saturating_sub(1),
-                    &settings.limits,
-                    self.budget.clone(),
-                    clock.clone(),
-                );
+                // Attending raises the generation by one.
+                let (generation, budget) = (viewer_id.1.saturating_sub(1), self.budget.clone());
+                let connection =
+                    Connection::relayed(relay, generation, &settings.limits, budget, clock.clone());
                 connection.set_wants(wants);
-                Stub {
-                    viewer: connection.attend(Attendance::at(id, seat)),
-                    connection,
-                    handle: handle.clone(),
-                    seat,
-                }
+                let viewer = connection.attend(Attendance::at(id, seat));
+                RemoteViewer { connection, viewer, handle: handle.clone(), seat }
             });
-            stub.viewer.clone()
+            remote.viewer.clone()
         };
         match post {
             Post::Seat(seat, attendee) => {
-                let newcomer = attendee.map(|it| (it.id, viewer(it, Some(seat))));
-                running.seat(seat, newcomer, &state.leaving);
+                running.seat(seat, attendee.map(|it| viewer(it, Some(seat))), &state.leaving)
             }
             Post::Request(seat, from, Json(asked)) => {
                 request(handle, seat, &viewer(from, Some(seat)), asked)
@@ -175,21 +173,13 @@ impl Runner {
                 handle.expel(seat);
             }
             Post::Watch(attendee) => handle.deliver(Mail::Watch(viewer(attendee, None))),
-            Post::Chat(message, from_player) => handle.deliver(Mail::Chat { message, from_player }),
+            Post::Chat { message, from_player } => {
+                handle.deliver(Mail::Chat { message, from_player })
+            }
             Post::Moving => handle.deliver(Mail::Moving),
             Post::Order(order) => handle.deliver(Mail::Order(order)),
         }
         Some(())
-    }
-
-    /// The viewer comes in again, and so gets a snapshot.
-    fn refresh(&self, state: &mut State, id: ViewerId) -> Option<()> {
-        let stub = state.viewers.remove(&id)?;
-        let (attendance, viewer) = stub.connection.attendance()?;
-        let attendee = Attendee { id, wants: viewer.wants };
-        let post =
-            attendance.seat.map_or(Post::Watch(attendee), |seat| Post::Seat(seat, Some(attendee)));
-        self.post(state, attendance.match_id, post)
     }
 
     pub(super) fn report_to(&self, hall: Option<NodeId>) {
@@ -217,11 +207,8 @@ impl Runner {
     }
 
     pub(super) fn cut_off(&self, is_cut_off: bool) {
-        self.state
-            .lock()
-            .matches
-            .values()
-            .for_each(|it| it.handle.deliver(Mail::CutOff(is_cut_off)));
+        let state = self.state.lock();
+        state.matches.values().for_each(|it| it.handle.deliver(Mail::CutOff(is_cut_off)));
     }
 }
 
@@ -234,8 +221,10 @@ fn request(handle: &MatchHandle, seat: Seat, from: &Viewer, request: Request) {
 impl State {
     /// The hall would say so too, but there may be none just now.
     fn hang_up(&mut self, id: ViewerId) {
-        let running =
-            self.viewers.remove(&id).and_then(|stub| self.matches.get_mut(&stub.handle.setup.id));
+        let running = self
+            .viewers
+            .remove(&id)
+            .and_then(|remote| self.matches.get_mut(&remote.handle.setup.id));
         if let Some(running) = running
             && let Some((&seat, _)) = running.seats.iter().find(|(_, holder)| **holder == Some(id))
         {
@@ -244,7 +233,7 @@ impl State {
     }
 }
 
-impl Host for Runner {
+impl Host for LocalMatches {
     fn release(&self, match_id: MatchId, player: PlayerId) {
         let mut state = self.state.lock();
         if let Some(Running { handle, seats }) = state.matches.get_mut(&match_id) {
@@ -265,11 +254,9 @@ impl Host for Runner {
         if is_closed {
             let id = handle.setup.id;
             state.matches.remove(&id);
-            closing
-                .viewers
-                .iter()
-                .filter_map(Viewer::id)
-                .for_each(|viewer| drop(state.viewers.remove(&viewer)));
+            for viewer in closing.viewers.iter().filter_map(Viewer::id) {
+                state.viewers.remove(&viewer);
+            }
             let (end, stored_bytes) = (Json(closing.end.clone()), closing.stored_bytes);
             self.bus.tell_hall(ToHall::Closed { id, last_message, end, stored_bytes });
         }

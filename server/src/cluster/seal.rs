@@ -40,12 +40,12 @@ impl Seal {
         Some(out.into())
     }
 
-    /// `None` unless a node of this hall has sealed it for this one.
-    pub(super) fn open(&self, mut sealed: Bytes) -> Option<Bytes> {
+    /// Gives the sender too. `None` unless a node of this hall has sealed it for this one.
+    pub(super) fn open(&self, mut sealed: Bytes) -> Option<(NodeId, Bytes)> {
         let (from, count) = (sealed.try_get_u64().ok()?, sealed.try_get_u64().ok()?);
         let ((key, nonce), mut body) = (self.key(from, self.own_id, count)?, Vec::from(sealed));
         let length = key.open_in_place(nonce, Aad::empty(), &mut body).ok()?.len();
-        Some(Bytes::from(body).slice(..length))
+        Some((from, Bytes::from(body).slice(..length)))
     }
 }
 
@@ -57,7 +57,7 @@ mod tests {
     fn a_packet_opens_only_unchanged_for_its_own_node_and_hall() {
         let sealed = Seal::new(b"hall", 1).close(2, b"sesame").unwrap();
         assert_eq!(sealed.len(), 6 + OVERHEAD);
-        assert_eq!(Seal::new(b"hall", 2).open(sealed.clone()).unwrap(), &b"sesame"[..]);
+        assert_eq!(Seal::new(b"hall", 2).open(sealed.clone()), Some((1, "sesame".into())));
         assert_eq!(Seal::new(b"hall", 3).open(sealed.clone()), None);
         assert_eq!(Seal::new(b"other", 2).open(sealed.clone()), None);
         for at in 0..sealed.len() {

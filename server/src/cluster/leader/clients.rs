@@ -6,16 +6,19 @@ use std::task::{Context, Poll, ready};
 
 use parking_lot::Mutex;
 use tiltyard_protocol::client::{ClientMessage, Hello};
-use tiltyard_protocol::server::{Error, ServerMessage};
+use tiltyard_protocol::server::{Ended, Error, Left, ServerMessage};
 use tiltyard_protocol::tournament::TournamentState;
 use tiltyard_protocol::{ErrorCode, TournamentId};
 use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
 use tokio_util::sync::CancellationToken;
 
+use crate::archive::replays;
 use crate::cluster::bus::Bus;
-use crate::cluster::lease::Roll;
-use crate::cluster::message::{Asked, Json, Message, ToEdge, ViewerId};
-use crate::cluster::sessions::{self, Returning};
+use crate::cluster::lease::Roster;
+use crate::cluster::message::{ClientRequest, Json, Message, SavedSession, ToEdge, ViewerId};
+use crate::features::tournaments;
+use crate::hall::Visitor;
+use crate::matches::unfinished;
 use crate::net::caller::Caller;
 use crate::net::connection::inbound::Inbound;
 use crate::net::connection::{
@@ -23,6 +26,7 @@ use crate::net::connection::{
     Stamp, Viewer,
 };
 use crate::services::Services;
+use crate::session::Session;
 
 /// Each client's last request that is to be acknowledged once the tables and queues have been saved.
 pub(super) type Held = HashMap<ConnectionId, u64>;
@@ -32,11 +36,7 @@ pub(super) struct Clients {
     services: Arc<Services>,
     held: Arc<Mutex<Held>>,
     /// Its edge limits how many requests wait here. Dropping the sender ends the session.
-    open: HashMap<ConnectionId, (Arc<Connection>, UnboundedSender<Asked>)>,
-}
-
-pub(super) fn acknowledge(bus: &Bus, client: ConnectionId, request: u64) {
-    bus.send(client.node, Message::Edge(client.number, ToEdge::Saved(request)));
+    open: HashMap<ConnectionId, (Arc<Connection>, UnboundedSender<ClientRequest>)>,
 }
 
 impl Clients {
@@ -49,7 +49,7 @@ impl Clients {
         id: ConnectionId,
         generation: u64,
         caller: Caller,
-        returning: Option<Returning>,
+        saved: Option<Box<SavedSession>>,
     ) {
         let Services { settings, limiter, clock, stopping, .. } = &*self.services;
         let (sender, requests) = unbounded_channel();
@@ -62,16 +62,20 @@ impl Clients {
             is_seated: false,
             answering: None,
             hello: None,
-            returning: returning.clone(),
+            session: saved.clone(),
         };
         let budget = limiter.budget(caller.address, None);
         let connection =
             Connection::relayed(relay, generation, &settings.limits, budget, clock.clone());
         self.open.insert(id, (connection.clone(), sender));
-        sessions::start(&self.services, connection, caller, returning);
+        let session = Session::new(&self.services, connection, caller);
+        match saved {
+            None => self.services.sessions.spawn(session.serve(())),
+            Some(saved) => self.services.sessions.spawn(resume(session, *saved)),
+        };
     }
 
-    pub(super) fn request(&self, id: ConnectionId, asked: Asked) {
+    pub(super) fn request(&self, id: ConnectionId, asked: ClientRequest) {
         self.open.get(&id).inspect(|(_, requests)| _ = requests.send(asked));
     }
 
@@ -79,8 +83,8 @@ impl Clients {
         self.open.remove(&id);
     }
 
-    pub(super) fn keep_those_of(&mut self, roll: &Roll) {
-        self.open.retain(|id, _| roll.nodes.contains(&id.node));
+    pub(super) fn keep_those_of(&mut self, roster: &Roster) {
+        self.open.retain(|id, _| roster.nodes.contains(&id.node));
     }
 
     pub(super) fn viewer(&self, id: ViewerId) -> Option<Viewer> {
@@ -93,16 +97,54 @@ impl Clients {
     }
 }
 
+/// Serves a client that an earlier hall has welcomed.
+async fn resume(mut session: Session, saved: SavedSession) {
+    let closed = match Box::pin(take_back(&session, saved)).await {
+        Ok(visitor) => session.converse(&visitor).await,
+        Err(error) => Closed(Some(CloseReason { close_code: CloseCode::Again, error })),
+    };
+    Box::pin(session.close(closed)).await;
+}
+
+async fn take_back(session: &Session, saved: SavedSession) -> Result<Visitor, Error> {
+    let Session { services, connection, .. } = session;
+    let Services { catalog, hall, store, .. } = &**services;
+    let hello = Inbound::Other(ClientMessage::Hello(saved.hello).into());
+    let visitor = session.admit(hello, true).await?;
+    if let Some(id) = saved.shown.filter(|_| connection.attendance().is_none())
+        && hall.watch(&visitor, id).is_err()
+    {
+        // The match has ended or parked while there was no hall to say so.
+        let last = if let Some(replay) = replays::find(store, id).await? {
+            ServerMessage::Ended(Ended { match_id: id, outcome: replay.summary.outcome })
+        } else {
+            let parked = unfinished::find(store, id).await?;
+            let parked = parked.map(|(setup, tick)| setup.parked(tick, catalog));
+            ServerMessage::Left(Left { parked })
+        };
+        // This sends nothing if the client has been paired meanwhile.
+        connection.send_in_hall(&Encoded::of(&last));
+    }
+    connection.repeat_attendance();
+    if saved.follows_hall {
+        hall.follow(&visitor);
+    }
+    if let Some(id) = saved.tournament {
+        tournaments::requests::follow(services, &visitor, id).await?;
+    }
+    Ok(visitor)
+}
+
 struct ToClient {
     bus: Arc<Bus>,
     stopping: CancellationToken,
     held: Arc<Mutex<Held>>,
     id: ConnectionId,
-    requests: UnboundedReceiver<Asked>,
+    requests: UnboundedReceiver<ClientRequest>,
     is_seated: bool,
     answering: Option<Answering>,
     hello: Option<Hello>,
-    returning: Option<Returning>,
+    session: Option<Box<SavedSession>>,
 }
 
 /// The request that the session has.
@@ -140,7 +182,7 @@ fn unsaved_by(message: &ClientMessage, stamp: &Stamp) -> Option<Unsaved> {
 }
 
 /// Whether the client has since got the seat that it asked for, or lost the one that it gave up.
-fn is_overtaken(message: &ClientMessage, asked: &Asked, is_seated: bool) -> bool {
+fn is_overtaken(message: &ClientMessage, asked: &ClientRequest, is_seated: bool) -> bool {
     use ClientMessage::*;
     asked.stamp.is_repeat
         && asked.was_seated != is_seated
@@ -156,15 +198,15 @@ impl ToClient {
     /// A hall that is stopping says nothing more, so that its clients go on to the next as they are.
     fn tell(&self, order: ToEdge) {
         if !self.stopping.is_cancelled() {
-            self.bus.send(self.id.node, Message::Edge(self.id.number, order));
+            self.bus.send(self.id.node, Message::Edge { client: self.id.number, order });
         }
     }
 
-    fn remember(&mut self, change: impl FnOnce(&mut Returning) -> bool) {
-        if self.returning.as_mut().is_some_and(change) {
-            self.returning
-                .clone()
-                .inspect(|it| self.tell(ToEdge::Remember(Json(it.clone().into()))));
+    fn remember(&mut self, change: impl FnOnce(&mut SavedSession) -> bool) {
+        if self.session.as_deref_mut().is_some_and(change)
+            && let Some(session) = self.session.clone()
+        {
+            self.tell(ToEdge::Remember(Json(session)));
         }
     }
 
@@ -177,7 +219,7 @@ impl ToClient {
             self.tell(ToEdge::Held { request: number, replaces_earlier });
             self.held.lock().insert(self.id, number);
         } else {
-            self.tell(ToEdge::Answered(number));
+            self.tell(ToEdge::Answered { request: number });
         }
     }
 }
@@ -189,16 +231,15 @@ impl Relay for ToClient {
 
     fn report(&mut self, change: Change) {
         match change {
-            // It has had one, from an earlier hall.
-            Change::Told(ServerMessage::Welcome(_)) if self.returning.is_some() => {}
+            // An earlier hall has welcomed it.
+            Change::Told(ServerMessage::Welcome(_)) if self.session.is_some() => {}
             Change::Told(message @ ServerMessage::Welcome(welcome)) => {
                 let mut hello = self.hello.take().unwrap_or_default();
                 (hello.token, hello.password) = (welcome.token.clone().or(hello.token), None);
                 let player = welcome.player.as_ref().map(|player| player.id);
-                let returning =
-                    Returning { hello, player, follows_hall: false, tournament: None, shown: None };
-                self.tell(ToEdge::Welcome(Encoded::of(message), Json(returning.clone().into())));
-                (self.returning, self.answering) = (Some(returning), None);
+                let session = Box::new(SavedSession { hello, player, ..Default::default() });
+                self.tell(ToEdge::Welcome(Encoded::of(message), Json(session.clone())));
+                (self.session, self.answering) = (Some(session), None);
             }
             Change::Told(message) => {
                 match message {
@@ -218,18 +259,13 @@ impl Relay for ToClient {
             Change::Charged(_) => {}
             Change::Attends(generation, attendance) => {
                 self.is_seated = attendance.is_some_and(|at| at.seat.is_some());
-                self.tell(ToEdge::Attend(generation, attendance))
+                self.tell(ToEdge::Attend { generation, attendance })
             }
             Change::Closed(reason) => {
-                let failed = || {
-                    CloseReason::new(
-                        CloseCode::Error,
-                        ErrorCode::Internal,
-                        "The hall has dropped you. Connect again.",
-                    )
-                };
+                let message = "The hall has dropped you. Connect again.";
+                let failed = || CloseReason::new(CloseCode::Error, ErrorCode::Internal, message);
                 let CloseReason { close_code, error } = reason.unwrap_or_else(failed);
-                self.tell(ToEdge::Close(close_code.into(), Json(error)));
+                self.tell(ToEdge::Close { close_code: close_code.into(), error: Json(error) });
             }
         }
     }
@@ -243,10 +279,10 @@ impl Relay for ToClient {
             if let Ok(Inbound::Other(message)) = &request {
                 match &**message {
                     message if is_overtaken(message, &asked, self.is_seated) => {
-                        self.tell(ToEdge::Answered(asked.number));
+                        self.tell(ToEdge::Answered { request: asked.number });
                         continue;
                     }
-                    ClientMessage::Hello(hello) if self.returning.is_none() => {
+                    ClientMessage::Hello(hello) if self.session.is_none() => {
                         self.hello = Some(hello.clone())
                     }
                     ClientMessage::FollowHall => {
@@ -256,9 +292,8 @@ impl Relay for ToClient {
                 }
             }
             self.answering = Some(Answering { number: asked.number, stamp: asked.stamp, unsaved });
-            let bad =
-                |error: serde_json::Error| Error::new(ErrorCode::BadMessage, error.to_string());
-            return Poll::Ready(Ok(request.map_err(bad)));
+            let request = request.map_err(|it| Error::new(ErrorCode::BadMessage, it.to_string()));
+            return Poll::Ready(Ok(request));
         }
     }
 

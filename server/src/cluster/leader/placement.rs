@@ -8,22 +8,22 @@ use tiltyard_protocol::{MatchId, Outcome, Seat};
 
 use super::Input;
 use crate::archive::replays;
-use crate::cluster::lease::Roll;
+use crate::cluster::lease::Roster;
 use crate::cluster::message::{Attendee, Json, Message, NodeId, Post, ToRunner};
-use crate::cluster::{Member, nodes};
+use crate::cluster::{LocalNode, nodes};
 use crate::matches::{
     Closing, End, Host, Mail, MatchHandle, MatchOrder, MatchSetup, Opening, unfinished,
 };
 use crate::net::connection::{Encoded, Viewer};
 use crate::services::Services;
 
-/// A node gets a match of its own players though it has so many more than another, for each of them.
+/// In choosing a match's node, each of its players who is on a node counts as so many matches fewer.
 const LEANING: isize = 8;
 
 pub(super) struct Placement {
-    member: Arc<Member>,
+    local: Arc<LocalNode>,
     services: Arc<Services>,
-    /// Those that have reported, each with its number of matches.
+    /// The nodes that have reported, each with its number of matches.
     runners: BTreeMap<NodeId, isize>,
     leaving: HashSet<NodeId>,
     /// The last hall's node said that it was leaving.
@@ -68,7 +68,7 @@ impl Placed {
                 }
                 Mail::Expel(seat) => Post::Expel(*self.expelled.push_mut(seat)),
                 Mail::Watch(viewer) => Post::Watch(Attendee::of(&viewer)?),
-                Mail::Chat { message, from_player } => Post::Chat(message, from_player),
+                Mail::Chat { message, from_player } => Post::Chat { message, from_player },
                 Mail::Order(order) => {
                     self.orders.retain(|earlier| *earlier != order);
                     Post::Order(*self.orders.push_mut(order))
@@ -79,7 +79,7 @@ impl Placed {
         self.handle.collect().into_iter().filter_map(post).collect()
     }
 
-    /// For another node: all that it must know of who is there.
+    /// All that the match's next node must know of who is there.
     fn mail_again(&mut self) -> Vec<Post> {
         self.collect();
         let mut mail =
@@ -95,9 +95,9 @@ impl Placed {
 }
 
 impl Placement {
-    pub(super) fn new(member: Arc<Member>, services: Arc<Services>) -> Self {
+    pub(super) fn new(local: Arc<LocalNode>, services: Arc<Services>) -> Self {
         Self {
-            member,
+            local,
             services,
             runners: BTreeMap::new(),
             leaving: HashSet::new(),
@@ -106,8 +106,8 @@ impl Placement {
         }
     }
 
-    pub(super) fn has_reports_of(&self, roll: &Roll) -> bool {
-        roll.nodes.iter().all(|node| self.runners.contains_key(node))
+    pub(super) fn has_reports_of(&self, roster: &Roster) -> bool {
+        roster.nodes.iter().all(|node| self.runners.contains_key(node))
     }
 
     pub(super) fn take_report(&mut self, node: NodeId, matches: Vec<(MatchSetup, Vec<Seat>)>) {
@@ -116,24 +116,16 @@ impl Placement {
             let handle = self.services.hall.enrol(setup, &held);
             let opening =
                 if held.is_empty() { Opening::Recovered } else { Opening::New { host_wait: None } };
-            let placed = self.track(handle, node, opening);
-            let id = placed.handle.setup.id;
-            self.matches.insert(id, placed);
+            let id = handle.setup.id;
+            self.matches.insert(id, self.track(handle, node, opening));
             self.forward_mail(id);
         }
     }
 
     fn track(&self, handle: Arc<MatchHandle>, node: NodeId, opening: Opening) -> Placed {
-        let (member, id) = (self.member.clone(), handle.setup.id);
-        let _ = handle.bell.set(Box::new(move || member.tell_leader(Input::Mail(id))));
-        Placed {
-            handle,
-            node,
-            opening,
-            viewers: Vec::new(),
-            expelled: Vec::new(),
-            orders: Vec::new(),
-        }
+        let (local, id) = (self.local.clone(), handle.setup.id);
+        let _ = handle.bell.set(Box::new(move || local.tell_leader(Input::Mail(id))));
+        Placed { handle, node, opening, viewers: vec![], expelled: vec![], orders: vec![] }
     }
 
     pub(super) fn launch(&mut self, handle: Arc<MatchHandle>, opening: Opening) {
@@ -156,39 +148,31 @@ impl Placement {
         let staying = self.runners.iter_mut().filter(|(node, _)| !self.leaving.contains(node));
         let best =
             staying.min_by_key(|(node, load)| **load - LEANING * players_on(**node) as isize);
-        placed.node = best.map_or(self.member.bus.id, |(node, load)| {
+        placed.node = best.map_or(self.local.bus.id, |(node, load)| {
             *load += 1;
             *node
         });
         let (setup, opening) = (Json(placed.handle.setup.clone().into()), placed.opening);
-        self.member
-            .bus
-            .send(placed.node, Message::Runner(ToRunner::Launch { setup, opening, mail }));
+        let launch = ToRunner::Launch { setup, opening, mail };
+        self.local.bus.send(placed.node, Message::Runner(launch));
         self.matches.insert(placed.handle.setup.id, placed);
     }
 
     pub(super) fn forward_mail(&mut self, id: MatchId) {
         let Some(placed) = self.matches.get_mut(&id) else { return };
         for post in placed.collect() {
-            self.member.bus.send(placed.node, Message::Runner(ToRunner::Mail(id, post)));
+            self.local.bus.send(placed.node, Message::Runner(ToRunner::Mail(id, post)));
         }
     }
 
-    pub(super) fn close(
-        &mut self,
-        id: MatchId,
-        last_message: Encoded,
-        end: Option<End>,
-        stored_bytes: usize,
-    ) {
+    pub(super) fn close(&mut self, id: MatchId, mut closing: Closing) {
         let Some(mut placed) = self.matches.remove(&id) else { return };
         self.runners.entry(placed.node).and_modify(|load| *load -= 1);
-        let (handle, hall) = (placed.handle.clone(), &self.services.hall);
-        let mut closing = Closing { viewers: Vec::new(), last_message, end, stored_bytes };
+        // The hall refuses while the match has mail, which may bring more viewers.
         loop {
             placed.collect();
             closing.viewers.append(&mut placed.viewers);
-            if hall.remove(&handle, &closing) {
+            if self.services.hall.remove(&placed.handle, &closing) {
                 return;
             }
         }
@@ -202,15 +186,15 @@ impl Placement {
         self.hall_has_left = self.leaving.contains(&former);
     }
 
-    pub(super) fn keep_nodes_of(&mut self, roll: &Roll, is_open: bool) {
-        let gone = self.runners.extract_if(.., |node, _| !roll.nodes.contains(node)).count();
+    pub(super) fn keep_nodes_of(&mut self, roster: &Roster, is_open: bool) {
+        let gone = self.runners.extract_if(.., |node, _| !roster.nodes.contains(node)).count();
         if gone > 0 && is_open {
-            let (member, search) = (self.member.clone(), self.search());
-            tokio::spawn(async move { member.tell_leader(Input::Adopt(search.await)) });
+            let (local, search) = (self.local.clone(), self.search());
+            tokio::spawn(async move { local.tell_leader(Input::Adopt(search.await)) });
         }
     }
 
-    /// It takes as long as the database is down.
+    /// Looks up the matches that have lost their nodes. It waits for as long as the database is down.
     pub(super) fn search(&self) -> impl Future<Output = Adoption> + use<> {
         let places = HashMap::from_iter(self.matches.iter().map(|(id, placed)| (*id, placed.node)));
         let stranded = places.iter().filter(|(_, node)| !self.runners.contains_key(*node));
@@ -221,10 +205,8 @@ impl Placement {
             let mut orphans = BTreeMap::from_iter(orphans.map(|setup| (setup.id, setup)));
             for (id, outcome) in &mut stranded {
                 if !orphans.contains_key(id) {
-                    *outcome = store
-                        .retry(|| replays::find(&store, *id))
-                        .await
-                        .map(|it| it.summary.outcome);
+                    let replay = store.retry(|| replays::find(&store, *id)).await;
+                    *outcome = replay.map(|it| it.summary.outcome);
                     // It may have been parked, with no time to say so.
                     let parked = store.retry(|| unfinished::find(&store, *id)).await;
                     orphans.extend(parked.map(|(setup, _)| (*id, setup)));
@@ -241,10 +223,11 @@ impl Placement {
                 continue;
             }
             if let Some(outcome) = outcome {
-                let end =
-                    End { winners: outcome.winners.clone(), everyone_acted: true, rematch: None };
-                let ended = ServerMessage::Ended(Ended { match_id: id, outcome });
-                self.close(id, Encoded::of(&ended), Some(end), 0);
+                let winners = outcome.winners.clone();
+                let end = Some(End { winners, everyone_acted: true, rematch: None });
+                let last_message =
+                    Encoded::of(&ServerMessage::Ended(Ended { match_id: id, outcome }));
+                self.close(id, Closing { viewers: vec![], last_message, end, stored_bytes: 0 });
             } else if let Some(mut placed) = self.matches.remove(&id) {
                 // If it is no orphan, its node never got as far as to store it.
                 if orphans.contains_key(&id) && placed.opening != Opening::Retired {

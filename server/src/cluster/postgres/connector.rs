@@ -53,13 +53,13 @@ impl Connector {
             }
             None => Self { options, _tunnel: None },
         };
-        patiently(connector.check_pooling()).await?;
+        with_timeout(connector.check_pooling()).await?;
         connector.check_server().await?;
         Ok(connector)
     }
 
     pub(crate) async fn connect(&self) -> Result<PgConnection> {
-        patiently(async {
+        with_timeout(async {
             let mut db = self.options.connect().await?;
             db.execute(SETTINGS).await?;
             Ok(db)
@@ -67,7 +67,7 @@ impl Connector {
         .await
     }
 
-    pub(crate) fn pool(&self, connections: u32) -> PgPool {
+    pub(super) fn pool(&self, connections: u32) -> PgPool {
         PgPoolOptions::new()
             .max_connections(connections)
             .acquire_timeout(TURN_TIMEOUT)
@@ -126,7 +126,7 @@ impl Connector {
     }
 }
 
-async fn patiently<T>(work: impl Future<Output = Result<T>>) -> Result<T> {
+async fn with_timeout<T>(work: impl Future<Output = Result<T>>) -> Result<T> {
     let late = |_| unusable(format!("it did not answer in {TURN_TIMEOUT:?}"));
     timeout(TURN_TIMEOUT, Box::pin(work)).await.unwrap_or_else(late)
 }

@@ -7,13 +7,13 @@ mod url;
 
 use std::sync::Arc;
 
-pub(super) use self::connector::Connector;
-pub(super) use self::schema::{OlderHall, lock_and_migrate};
 use futures_util::future::BoxFuture;
 
+pub(super) use self::connector::Connector;
+pub(super) use self::schema::{OlderHall, lock_and_migrate};
 use super::nodes;
 use crate::base::database::ServiceUrl;
-use crate::db::{Db, Pool, READERS, Remote, Result, Store};
+use crate::db::{Db, Pool, READERS, Remote, Result, Store, query};
 
 /// For a process that is no node.
 pub(super) async fn open(url: &ServiceUrl, older: OlderHall) -> Result<Arc<Store>> {
@@ -44,6 +44,7 @@ impl Remote for Connector {
     }
 
     fn end_lease<'a>(&self, readers: &'a Pool, node: &'a str) -> BoxFuture<'a, Result<()>> {
-        Box::pin(async move { nodes::end_lease(&mut readers.acquire().await?, node).await })
+        let end = query("DELETE FROM nodes WHERE id = ?").bind(node);
+        Box::pin(async { end.execute(&mut readers.acquire().await?).await.map(drop) })
     }
 }

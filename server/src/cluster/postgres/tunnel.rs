@@ -35,7 +35,7 @@ const SSL_REQUEST: [u8; 8] = [0, 0, 0, 8, 4, 210, 22, 47];
 const MOST_STARTUP_BYTES: u32 = 10_000;
 
 /// It takes no more connections once it is dropped.
-pub(crate) struct Tunnel {
+pub(super) struct Tunnel {
     _listening: AbortOnDropHandle<()>,
 }
 
@@ -51,7 +51,7 @@ struct Route {
 
 impl Tunnel {
     /// Gives the options that lead through it.
-    pub(crate) async fn open(
+    pub(super) async fn open(
         options: PgConnectOptions,
         pinned: Pinned,
     ) -> Result<(Self, PgConnectOptions)> {

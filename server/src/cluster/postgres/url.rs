@@ -65,18 +65,18 @@ const FOR_SQLX: usize = 10;
 const MALFORMED: &str = "its URL is malformed. Give postgres://USER:PASSWORD@HOST:PORT/NAME?KEY=VALUE&…, with any of %/?#@&= in a part percent-encoded";
 
 /// TLS that trusts the certificates in one file, and no others.
-pub(crate) struct Pinned {
-    pub(crate) roots: PathBuf,
-    pub(crate) is_required: bool,
-    pub(crate) checks_name: bool,
-    pub(crate) hostaddr: Option<String>,
+pub(super) struct Pinned {
+    pub(super) roots: PathBuf,
+    pub(super) is_required: bool,
+    pub(super) checks_name: bool,
+    pub(super) hostaddr: Option<String>,
     /// The files of the client's certificate and of its key.
-    pub(crate) identity: Option<(String, String)>,
+    pub(super) identity: Option<(String, String)>,
 }
 
 type Settings = HashMap<&'static str, String>;
 
-pub(crate) fn read(url: &str) -> Result<(PgConnectOptions, Option<Pinned>)> {
+pub(super) fn read(url: &str) -> Result<(PgConnectOptions, Option<Pinned>)> {
     let Some(("postgres" | "postgresql", _)) = url.split_once("://") else {
         return unusable("give a file, or a URL that begins with postgres://");
     };
