@@ -197,9 +197,14 @@ impl Edge {
                     return Err(Error::new(ErrorCode::LimitReached, message));
                 }
                 state.last_number += 1;
-                let stamp = Stamp::new();
-                let request =
-                    ClientRequest { number: state.last_number, json, stamp, was_seated: is_seated };
+                let attending = client.attending.as_ref().filter(|_| client.unanswered.is_empty());
+                let request = ClientRequest {
+                    number: state.last_number,
+                    json,
+                    stamp: Stamp::new(),
+                    was_seated: is_seated,
+                    was_at: attending.map(|(at, _)| at.match_id),
+                };
                 self.put(state.hall, number, client.unanswered.push_back_mut(request));
             }
         }

@@ -162,6 +162,8 @@ pub(super) struct ClientRequest {
     pub(super) json: String,
     pub(super) stamp: Stamp,
     pub(super) was_seated: bool,
+    /// The match that the client was at, unless an earlier request may have changed that.
+    pub(super) was_at: Option<MatchId>,
 }
 
 /// What the next hall needs in order to take a client in without its noticing.

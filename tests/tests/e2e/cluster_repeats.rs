@@ -102,9 +102,12 @@ async fn what_the_last_hall_answered_but_could_not_save_is_done_again_by_the_nex
     let mut cluster = three(&[]).await?;
     let node = &cluster.nodes[1];
     let (mut host, mut leaver) = (node.player("Ada").await?, node.player("Brin").await?);
-    let mut winner = node.player("Cato").await?;
+    let (mut winner, mut watcher) = (node.player("Cato").await?, node.player("Dara").await?);
     leaver.ask(queue("arena/feint"), "queued").await?;
-    await_stored(&cluster, &waits(&leaver)).await?;
+    let (_eli, _fen, watched) = pair(node, ["Eli", "Fen"], table("arena/classic")).await?;
+    watcher.ask(with(queue("arena/tactical"), "keep", true), "queued").await?;
+    watcher.ask(json!({"type": "watch", "match": watched}), "snapshot").await?;
+    await_stored(&cluster, &format!("{} AND {}", waits(&leaver), waits(&watcher))).await?;
     cluster.urls.sql(
         "CREATE SEQUENCE tries;
          ALTER TABLE hall ADD CONSTRAINT fails CHECK (waiting !~ 'Ada' OR nextval('tries') < 0)",
@@ -112,6 +115,7 @@ async fn what_the_last_hall_answered_but_could_not_save_is_done_again_by_the_nex
     let code = host.ask(with(table("arena/classic"), "seats", 2), "table").await?["code"].take();
     assert_no_error(&mut host).await?;
     leaver.ask(json!({"type": "leave"}), "left").await?;
+    watcher.ask(json!({"type": "leave"}), "left").await?;
     winner.ask(table("test/faulty"), "snapshot").await?;
     let ended = winner.ask(json!({"type": "command", "command": {"do": "win"}}), "ended").await?;
     // It ends no table, so the request for the table must outlast it.
@@ -126,7 +130,9 @@ async fn what_the_last_hall_answered_but_could_not_save_is_done_again_by_the_nex
     assert_no_error(&mut winner).await?;
     await_stored(&cluster, &format!("{} AND NOT {}", waits(&host), waits(&leaver))).await?;
     assert_eq!(cluster.nodes[2].web().text("/api/v1/matches").await?.matches("faulty").count(), 0);
-    Ok(())
+    // The watcher's `leave` has ended watching, and must not end the place in the queue as well.
+    assert_no_error(&mut watcher).await?;
+    winner.ask(queue("arena/tactical"), "snapshot").await.map(drop)
 }
 
 /// Carries one connection to PostgreSQL. Once it has been sent "Marked", it ends in place of the next

@@ -162,18 +162,20 @@ enum Unsaved {
     Tournament(TournamentId),
 }
 
-fn unsaved_by(message: &ClientMessage, stamp: &Stamp) -> Option<Unsaved> {
+fn unsaved_by(message: &ClientMessage, asked: &ClientRequest) -> Option<Unsaved> {
     use ClientMessage::*;
     match message {
         Create(_) | Join(_) | Queue(_) | Challenge(_) | Rematch(_) => {
             Some(Unsaved::Wait { replaces_earlier: true })
         }
-        // One that names a match ends no table and no place in a queue.
-        Leave(leave) => Some(Unsaved::Wait { replaces_earlier: leave.match_id.is_none() }),
+        // To leave a match ends no table and no place in a queue.
+        Leave(leave) => {
+            Some(Unsaved::Wait { replaces_earlier: leave.match_id.or(asked.was_at).is_none() })
+        }
         Fill(_) | Watch(_) | Daily(_) | Resume(_) => {
             Some(Unsaved::Wait { replaces_earlier: false })
         }
-        CreateTournament(_) => Some(Unsaved::Tournament(stamp.tournament)),
+        CreateTournament(_) => Some(Unsaved::Tournament(asked.stamp.tournament)),
         FollowTournament(about) | Enter(about) | CancelTournament(about) => {
             Some(Unsaved::Tournament(about.tournament))
         }
@@ -275,8 +277,14 @@ impl Relay for ToClient {
         loop {
             self.acknowledge();
             let asked = ready!(self.requests.poll_recv(context)).ok_or(Closed(None))?;
-            let (request, mut unsaved) = (serde_json::from_str(&asked.json), None);
-            if let Ok(Inbound::Other(message)) = &request {
+            let (mut request, mut unsaved) = (serde_json::from_str(&asked.json), None);
+            if let Ok(Inbound::Other(message)) = &mut request {
+                // A `leave` that is repeated must not end a second thing.
+                if let ClientMessage::Leave(leave) = &mut **message
+                    && asked.stamp.is_repeat
+                {
+                    leave.match_id = leave.match_id.or(asked.was_at);
+                }
                 match &**message {
                     message if is_overtaken(message, &asked, self.is_seated) => {
                         self.tell(ToEdge::Answered { request: asked.number });
@@ -288,7 +296,7 @@ impl Relay for ToClient {
                     ClientMessage::FollowHall => {
                         self.remember(|it| !std::mem::replace(&mut it.follows_hall, true))
                     }
-                    message => unsaved = unsaved_by(message, &asked.stamp),
+                    message => unsaved = unsaved_by(message, &asked),
                 }
             }
             self.answering = Some(Answering { number: asked.number, stamp: asked.stamp, unsaved });
