@@ -93,8 +93,11 @@ async fn the_limits_on_passwords_and_new_names_hold_across_nodes() -> Result<()>
 #[tokio::test]
 async fn results_from_every_node_at_once_each_come_once_and_never_behind_a_reader() -> Result<()> {
     let cluster = three(&[]).await?;
-    let play = (0..30).map(async |number| {
-        let mut player = cluster.nodes[number % 3].player(&format!("P{number}")).await?;
+    let mut players = Vec::new();
+    for number in 0..30 {
+        players.push(cluster.nodes[number % 3].player(&format!("P{number}")).await?);
+    }
+    let play = players.iter_mut().map(async |player| {
         for _ in 0..4 {
             player.ask(table("test/faulty"), "snapshot").await?;
             player.ask(json!({"type": "command", "command": {"do": "win"}}), "ended").await?;
