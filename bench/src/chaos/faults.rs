@@ -15,7 +15,7 @@ use super::witness::Witness;
 use super::{Args, Stage};
 use crate::targets::{Targets, quantile};
 
-/// Shorter and longer than a lease, and than a client's patience.
+/// Some faults thus outlast a lease and a client's timeout, and some do not.
 const LONGEST_FAULT_MS: u32 = 7000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, ValueEnum)]

@@ -100,7 +100,7 @@ impl Exchange {
         if self.nats.is_connected() {
             let most_bytes = self.nats.most_bytes();
             for (node, link) in &mut self.links {
-                // They are taken at once, or a NATS that is slow would make them due again and again.
+                // Collected first, since while a slow NATS takes them they would fall due again.
                 for packet in Vec::from_iter(std::iter::from_fn(|| link.packet(most_bytes))) {
                     self.nats.publish(*node, &packet).await;
                 }
@@ -169,7 +169,7 @@ impl Exchange {
             self.runner.cut_off(is_cut_off);
             self.local.edge.cut_off(is_cut_off);
         }
-        // A node that came and went between two rosters.
+        // This drops the link to a node that came and went between two rosters.
         self.links.retain(|node, link| {
             self.roster.nodes.contains(node) || link.last_heard.elapsed() < SILENCE_TIMEOUT
         });
@@ -202,7 +202,7 @@ impl Exchange {
         }
     }
 
-    /// If it speaks again, it is told to join as a new node.
+    /// If that node speaks again, it is told to join as a new node.
     fn dismiss(&mut self, node: NodeId) {
         self.gone.insert(node);
         self.links.remove(&node);

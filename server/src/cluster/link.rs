@@ -11,7 +11,7 @@ use tokio::time::Instant;
 
 /// Where the packet's bytes begin in all that its sender has sent, and how many it has received.
 const HEADER_BYTES: usize = 16;
-/// Unless NATS takes less.
+/// The most in one packet, unless NATS takes less.
 const PACKET_BYTES: usize = 256 << 10;
 const IN_FLIGHT_BYTES: usize = 4 << 20;
 const RESEND_AFTER: Duration = Duration::from_millis(400);

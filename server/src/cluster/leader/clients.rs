@@ -35,7 +35,7 @@ pub(super) struct Clients {
     bus: Arc<Bus>,
     services: Arc<Services>,
     held: Arc<Mutex<Held>>,
-    /// Its edge limits how many requests wait here. Dropping the sender ends the session.
+    /// A client's edge limits how many of its requests wait. Dropping the sender ends its session.
     open: HashMap<ConnectionId, (Arc<Connection>, UnboundedSender<ClientRequest>)>,
 }
 

@@ -37,7 +37,7 @@ struct Leader {
     clients: Clients,
     placement: Placement,
     roster: Roster,
-    /// Until the hall opens: what clients have sent.
+    /// The news that must wait for the hall to open. `None` once it has.
     waiting: Option<Vec<Input>>,
 }
 

@@ -17,7 +17,7 @@ use crate::matches::{
 use crate::net::connection::{Encoded, Viewer};
 use crate::services::Services;
 
-/// In choosing a match's node, each of its players who is on a node counts as so many matches fewer.
+/// When a match is placed, a node counts as having so many fewer for each of its players there.
 const LEANING: isize = 8;
 
 pub(super) struct Placement {
