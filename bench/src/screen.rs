@@ -8,7 +8,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail, ensure};
 use futures_util::future::OptionFuture;
 use serde_json::json;
-use tiltyard_tests::{Heard, PATIENCE, Page};
+use tiltyard_tests::{Heard, Page, TIMEOUT};
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::process::{Child, Command};
 use tokio::time::{Instant, Interval, interval, sleep_until, timeout};
@@ -119,7 +119,7 @@ impl Screen {
     }
 
     pub(crate) async fn sees(&mut self, text: &str) -> Result<()> {
-        let seen = self.watch(PATIENCE, |screen| screen.text().contains(text)).await?;
+        let seen = self.watch(TIMEOUT, |screen| screen.text().contains(text)).await?;
         ensure!(seen, "expecting {text:?} on:\n{}", self.text());
         Ok(())
     }

@@ -36,7 +36,7 @@ pub use web::{Reply, Web};
 pub use {cluster::Cluster, process::signal, services::Services};
 
 /// How long anything is waited for before it counts as a failure.
-pub const PATIENCE: Duration = Duration::from_secs(30);
+pub const TIMEOUT: Duration = Duration::from_secs(30);
 
 /// `from` is another of this machine's loopback addresses, for a client that is to count as another's.
 async fn dial(address: SocketAddr, from: Option<Ipv4Addr>) -> anyhow::Result<TcpStream> {
@@ -53,7 +53,7 @@ pub async fn eventually<T>(
     what: &str,
     mut ask: impl AsyncFnMut() -> Option<T>,
 ) -> anyhow::Result<T> {
-    let deadline = tokio::time::Instant::now() + PATIENCE;
+    let deadline = tokio::time::Instant::now() + TIMEOUT;
     loop {
         if let Some(answer) = ask().await {
             return Ok(answer);

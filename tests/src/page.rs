@@ -8,7 +8,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 use tokio_tungstenite::tungstenite::Message;
 
-use crate::{PATIENCE, Peer, Socket, Web, dial};
+use crate::{Peer, Socket, TIMEOUT, Web, dial};
 
 pub struct Page {
     pub socket: Socket,
@@ -94,7 +94,7 @@ impl Page {
     /// Nothing is lost if this is cancelled.
     pub async fn next(&mut self) -> Result<Heard> {
         let json = loop {
-            let message = tokio::time::timeout(PATIENCE, self.socket.next()).await;
+            let message = tokio::time::timeout(TIMEOUT, self.socket.next()).await;
             if let Message::Text(json) = message?.context("the connection ended")?? {
                 break json;
             }
@@ -128,7 +128,7 @@ impl Page {
     }
 
     pub async fn until(&mut self, fits: impl Fn(&Self) -> bool) -> Result<()> {
-        let found = tokio::time::timeout(PATIENCE, async {
+        let found = tokio::time::timeout(TIMEOUT, async {
             while !fits(self) {
                 if let Heard::Closed { text, .. } = self.next().await? {
                     bail!(text);

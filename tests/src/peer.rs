@@ -12,7 +12,7 @@ use tokio_tungstenite::tungstenite::client::IntoClientRequest;
 use tokio_tungstenite::tungstenite::protocol::WebSocketConfig;
 use tokio_tungstenite::{WebSocketStream, client_async_with_config};
 
-use crate::{PATIENCE, dial};
+use crate::{TIMEOUT, dial};
 
 pub type Socket = WebSocketStream<TcpStream>;
 
@@ -104,7 +104,7 @@ impl Peer {
                 }
             }
         };
-        tokio::time::timeout(PATIENCE, next).await.context("the server sent nothing")?
+        tokio::time::timeout(TIMEOUT, next).await.context("the server sent nothing")?
     }
 
     /// Skips to the first message that fits. An error that does not fit is a failure.
@@ -118,7 +118,7 @@ impl Peer {
                 }
             }
         };
-        tokio::time::timeout(PATIENCE, found).await.context("the awaited message never came")?
+        tokio::time::timeout(TIMEOUT, found).await.context("the awaited message never came")?
     }
 
     pub async fn expect(&mut self, kind: &str) -> Result<Value> {

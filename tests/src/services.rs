@@ -15,7 +15,7 @@ use rustix::process::{Signal, geteuid};
 use tempfile::TempDir;
 
 use crate::process::{output, signal};
-use crate::{PATIENCE, Urls};
+use crate::{TIMEOUT, Urls};
 
 /// PostgreSQL and PgBouncer refuse to run as root.
 const NOBODY: u32 = 65534;
@@ -182,7 +182,7 @@ fn hand_over(path: &Path) -> Result<()> {
 }
 
 fn wait_until(attempt: impl Fn() -> Result<()>) -> Result<()> {
-    let deadline = Instant::now() + PATIENCE;
+    let deadline = Instant::now() + TIMEOUT;
     while attempt().is_err() && Instant::now() < deadline {
         std::thread::sleep(Duration::from_millis(20));
     }

@@ -10,7 +10,7 @@ use tokio::time::Instant;
 use crate::screen::Screen;
 
 /// A step that has not shown by now never will.
-const PATIENCE: Duration = Duration::from_secs(2);
+const TIMEOUT: Duration = Duration::from_secs(2);
 /// From a step's showing until the rules would not hold back the next, for a Fighter in chain.
 const STEP: Duration = Duration::from_millis(200);
 /// Each with its way on a duel's screen, and a hero's arrow.
@@ -126,7 +126,7 @@ impl Player<'_> {
     ) -> Result<()> {
         let start = Instant::now();
         self.press(key).await?;
-        self.screen.watch(PATIENCE, |screen| shows(screen) || !stands(screen)).await?;
+        self.screen.watch(TIMEOUT, |screen| shows(screen) || !stands(screen)).await?;
         if shows(&self.screen) {
             self.tally.lock().latencies.push(start.elapsed().as_secs_f64() * 1000.0);
         } else if stands(&self.screen) {

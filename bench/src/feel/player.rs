@@ -14,7 +14,7 @@ use crate::screen::Screen;
 /// A Fighter's step in chain, which is what a player gets who only presses Enter.
 const STEP: Duration = Duration::from_millis(250);
 /// A step that has not shown by now never will.
-const PATIENCE: Duration = Duration::from_secs(1);
+const TIMEOUT: Duration = Duration::from_secs(1);
 const DRAWING: Duration = Duration::from_millis(30);
 const KEYS: [(char, Direction); 4] =
     [('w', Direction::Up), ('a', Direction::Left), ('s', Direction::Down), ('d', Direction::Right)];
@@ -118,7 +118,7 @@ impl Player<'_> {
         self.screen.press(key).await?;
         let is_there =
             |screen: &Screen| matches!(look(screen, to), ['(', 'F' | ' ', ')'] | ['!', 'F', '!']);
-        let showed = self.watch(PATIENCE, is_there).await?;
+        let showed = self.watch(TIMEOUT, is_there).await?;
         {
             let tally = &mut *self.tally.lock();
             if showed {

@@ -1,6 +1,6 @@
 //! A NATS that takes only small packets, refuses a node, or has a listener on it.
 
-use tiltyard_tests::{Cluster, PATIENCE, Services};
+use tiltyard_tests::{Cluster, Services, TIMEOUT};
 use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader};
 use tokio::net::TcpStream;
 
@@ -92,7 +92,7 @@ async fn a_subscriber_to_every_subject_reads_no_token_and_no_password() -> Resul
     listener.write_all(b"PING\r\n").await?;
     let mut bytes = Vec::new();
     while !String::from_utf8_lossy(&bytes).contains("PONG\r\n") {
-        tokio::time::timeout(PATIENCE, listener.read_buf(&mut bytes)).await??;
+        tokio::time::timeout(TIMEOUT, listener.read_buf(&mut bytes)).await??;
     }
     let heard = String::from_utf8_lossy(&bytes);
     assert!(heard.contains("MSG tiltyard."));

@@ -45,7 +45,7 @@ async fn slow_headers_and_a_missing_hello_are_cut_off() -> Result<()> {
     assert_eq!(mute.expect("error").await?["code"], "hello_required");
     assert_eq!(mute.expect("closed").await?["code"], 1008);
     let mut answer = String::new();
-    tokio::time::timeout(tiltyard_tests::PATIENCE, slow.read_to_string(&mut answer)).await??;
+    tokio::time::timeout(tiltyard_tests::TIMEOUT, slow.read_to_string(&mut answer)).await??;
     assert!(!answer.contains("200 OK"));
     Ok(())
 }

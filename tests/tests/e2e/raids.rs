@@ -34,7 +34,7 @@ async fn storm(peer: &mut Peer, create: Value) -> Result<Value> {
         }
     }
     peer.command(json!({"do": "cast", "spell": "rage"})).await?;
-    // Waiting for each frame in turn, since a siege outlasts the usual patience.
+    // Waiting for each frame in turn, since a siege outlasts the usual timeout.
     loop {
         let message = peer.next().await?;
         if message["type"] == "ended" {

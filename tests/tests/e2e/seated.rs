@@ -45,7 +45,7 @@ async fn a_ping_is_answered_and_a_message_too_large_closes_the_socket() -> Resul
     let server = serve(&[]).await?;
     let (mut ada, mut brin, _) = seated(&server).await?;
     ada.socket.send(Message::Ping("there?".into())).await?;
-    let answer = tokio::time::timeout(tiltyard_tests::PATIENCE, ada.socket.next()).await?;
+    let answer = tokio::time::timeout(tiltyard_tests::TIMEOUT, ada.socket.next()).await?;
     assert_eq!(answer.transpose()?, Some(Message::Pong("there?".into())));
     let large = json!({"type": "command", "command": {"x": "x".repeat(17_000)}});
     assert_eq!(ada.refusal(large).await?, "message_too_large");

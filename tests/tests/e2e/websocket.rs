@@ -15,7 +15,7 @@ fn frame(first_byte: u8, payload: &[u8]) -> Vec<u8> {
 async fn close_code(peer: Peer, bytes: &[u8]) -> Result<u16> {
     let (mut stream, mut answer) = (peer.socket.into_inner(), Vec::new());
     stream.write_all(bytes).await?;
-    tokio::time::timeout(tiltyard_tests::PATIENCE, stream.read_to_end(&mut answer)).await??;
+    tokio::time::timeout(tiltyard_tests::TIMEOUT, stream.read_to_end(&mut answer)).await??;
     let mut frames = FrameSocket::new(&answer[..]);
     loop {
         let frame = frames.read(None)?.ok_or_else(|| anyhow::anyhow!("no close frame came"))?;
