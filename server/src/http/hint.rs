@@ -1,7 +1,6 @@
 //! Why a search can match nothing, in words for whoever typed it.
 
 use tiltyard_games::Mode;
-use tiltyard_protocol::Ranked;
 use tiltyard_protocol::http::Origin;
 
 use crate::accounts::players;
@@ -53,7 +52,7 @@ fn contradiction(all: &[Mode], search: &Search) -> Option<String> {
             list(Origin::NAMES)
         ));
     }
-    let is_rated = |mode: &&Mode| mode.ranked() == Ranked::ByRating;
+    let is_rated = |mode: &&Mode| mode.listing().is_rated();
     if search.rated == Some(true) && !modes.iter().any(is_rated) {
         return Some(format!("Only these are rated: {}.", list(all.iter().filter(is_rated))));
     }

@@ -8,8 +8,8 @@ use tiltyard_games::{Catalog, Match, Mode, Refusal, Setup};
 use tiltyard_protocol::http::{LiveMatch, Origin};
 use tiltyard_protocol::server::{MatchInfo, Parked};
 use tiltyard_protocol::{
-    ErrorCode, MatchId, Name, Object, Outcome, PlayerId, Ranked, Reason, Seat, SeatOutcome,
-    SeatedPlayer, Tick, TournamentId,
+    ErrorCode, MatchId, Name, Object, Outcome, PlayerId, Reason, Seat, SeatOutcome, SeatedPlayer,
+    Tick, TournamentId,
 };
 
 use crate::base::entropy::random_bytes;
@@ -68,7 +68,7 @@ impl MatchSetup {
             seed: hex::encode(random_bytes::<SEED_BYTES>()),
             started_at: Timestamp::now(),
             rated: matches!(origin, Origin::Queue | Origin::Tournament | Origin::Challenge)
-                && mode.ranked() == Ranked::ByRating
+                && mode.listing().is_rated()
                 && are_alike(&players)
                 && !mode.is_own_ground(&options),
             options,

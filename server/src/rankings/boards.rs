@@ -37,7 +37,7 @@ pub(crate) async fn ratings(
 ) -> Result<Vec<Rating>> {
     let (mut db, mut ratings) = (store.reader().await?, Vec::new());
     for &mode in modes {
-        if mode.ranked() == Ranked::ByRating {
+        if mode.listing().is_rated() {
             let standing = StoredRating::at(&mut db, player, mode, now()).await?;
             ratings.extend((standing.games > 0).then(|| Rating {
                 game: mode.game().into(),

@@ -1,8 +1,8 @@
 //! Whether a challenge may be made, and on what terms.
 
+use tiltyard_protocol::ErrorCode;
 use tiltyard_protocol::client::Challenge;
 use tiltyard_protocol::server::{Error, Terms};
-use tiltyard_protocol::{ErrorCode, Name, Ranked, text};
 
 use crate::accounts::players;
 use crate::archive::checkpoints;
@@ -20,16 +20,10 @@ pub(super) async fn send(
         (catalog.find(&request.game, &request.mode)?, request.options.unwrap_or_default());
     MatchSetup::check_options(mode, &options, 2)?;
     MatchSetup::check_for_people(mode, &options)?;
-    let from = players::speaker(&services.store, visitor.named()?.id).await?;
-    let nobody = || {
-        Error::new(
-            ErrorCode::NotFound,
-            format!("No player is named {}.", text::excerpt(&request.to)),
-        )
-    };
-    let to = players::named(store, &Name::key_of(&request.to)).await?.ok_or_else(nobody)?.player;
+    let from = players::speaker(store, visitor.named()?.id).await?;
+    let to = players::require(store, &request.to).await?.player;
     let can_be_rated =
-        mode.ranked() == Ranked::ByRating && options.is_empty() && from.program == to.program;
+        mode.listing().is_rated() && options.is_empty() && from.program == to.program;
     let (code, refusal) = match () {
         () if to.id == from.id => (ErrorCode::NotAllowed, "You cannot challenge yourself."),
         () if from.program && !to.program => {
