@@ -56,12 +56,26 @@ pub struct ReplaySummary {
     /// In a duel, by round and then by seat.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub loadouts: Vec<Loadout>,
+    /// In a duel, those that were decided.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub rounds: Vec<Round>,
     /// The day whose daily game it is.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[schema(value_type = Option<String>, format = Date)]
     pub day: Option<Date>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub tournament: Option<TournamentId>,
+    /// The moment of another replay at which its player took over.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub from: Option<TakeOver>,
+}
+
+/// A seat in a replay, at one moment.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+pub struct TakeOver {
+    pub replay: MatchId,
+    pub tick: Tick,
+    pub seat: Seat,
 }
 
 /// Where a match came from.
@@ -104,6 +118,31 @@ pub struct Loadout {
     pub class: String,
     pub weapon: String,
     pub armor: String,
+}
+
+/// A duel that is not played in rounds has one.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct Round {
+    /// From 1.
+    pub round: u32,
+    /// Null for a draw.
+    pub winner: Option<Seat>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub map: Option<String>,
+    /// In order of seat.
+    pub seats: Vec<RoundSeat>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct RoundSeat {
+    pub class: String,
+    pub weapon: String,
+    pub armor: String,
+    /// At the round's end, and never under 0.
+    pub health: u32,
+    /// In a duel of moves, one for each turn. It is `none` if the clock ran out.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub moves: Vec<String>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
@@ -219,6 +258,20 @@ pub struct PlayerPage {
     /// The latest 20.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub podiums: Vec<Podium>,
+    /// From the player's latest duels, in order of mode.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub habits: Vec<Habit>,
+}
+
+/// What a player tends to do.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct Habit {
+    pub game: String,
+    pub mode: String,
+    /// Such as `Opens with strike in 70% of 20 duels`.
+    pub text: String,
+    /// The query of the insight that shows it.
+    pub query: String,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]

@@ -45,7 +45,9 @@ async fn record(db: &mut Db, hooks: Hooks, finished: &Finished) -> Result<Outcom
         origin: setup.origin(),
         unplayed: *unplayed,
         loadouts: loadouts.clone(),
-        day: setup.day,
+        rounds: Vec::new(),
+        from: setup.from,
+day: setup.day,
         tournament: setup.tournament,
     };
     // The name of a player who was deleted during the match may be someone else's by now, so nothing

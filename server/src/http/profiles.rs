@@ -46,6 +46,7 @@ pub(super) async fn page_of(services: &Services, row: PlayerRow) -> Result<Playe
         conquests: conquests::of_player(store, id).await?,
         podiums: tournaments::queries::podiums(store, id).await?,
         best_scores: boards::best_scores(store, id).await?,
+        habits: Vec::new(),
     })
 }
 

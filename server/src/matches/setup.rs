@@ -5,7 +5,7 @@ use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 use tiltyard_games::{Catalog, Match, Mode, Refusal, Setup};
-use tiltyard_protocol::http::{LiveMatch, Origin};
+use tiltyard_protocol::http::{LiveMatch, Origin, TakeOver};
 use tiltyard_protocol::server::{MatchInfo, Parked};
 use tiltyard_protocol::{
     ErrorCode, MatchId, Name, Object, Outcome, PlayerId, Reason, Seat, SeatOutcome, SeatedPlayer,
@@ -56,6 +56,8 @@ pub struct MatchSetup {
     /// Each seat's wins in the rematches that led to this match. Empty if there were none.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(crate) series: Vec<u32>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) from: Option<TakeOver>,
 }
 
 impl MatchSetup {
@@ -78,6 +80,7 @@ impl MatchSetup {
             tournament: None,
             defender: None,
             series: Vec::new(),
+            from: None,
         }
     }
 
