@@ -12,11 +12,17 @@ pub const MIGRATIONS: &[(&str, &str)] = &[
     ("villages", include_str!("0008_villages.sql")),
     ("nodes", include_str!("0009_nodes.sql")),
     ("safety", include_str!("0010_safety.sql")),
+    ("sides", include_str!("0011_sides.sql")),
 ];
+
+/// The rest of the migration "sides", for when the server has filled that table: SQLite sorts a full
+/// one far sooner than it fills an indexed one.
+pub const SIDES_INDEXES: &str = include_str!("sides_indexes.sql");
 
 /// The same for PostgreSQL. Each table has the columns that it has in SQLite, in the same order.
 pub const POSTGRES_MIGRATIONS: &[(&str, &str)] = &[
     ("hall", include_str!("postgres/0001_hall.sql")),
     ("search", include_str!("postgres/0002_search.sql")),
     ("safety", include_str!("postgres/0003_safety.sql")),
+    ("sides", include_str!("postgres/0004_sides.sql")),
 ];

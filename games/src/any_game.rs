@@ -3,12 +3,12 @@
 use std::marker::PhantomData;
 
 use serde_json::json;
-use tiltyard_protocol::http::Loadout;
 use tiltyard_protocol::{Object, Outcome};
 
-use crate::game::{Game, ReadLoadouts, Refusal};
+use crate::game::{Game, Refusal};
 use crate::play::{Match, Setup};
 use crate::referee::{Referee, to_object};
+use crate::rounds::Duel;
 use crate::schema;
 use crate::timeline::Timeline;
 
@@ -27,8 +27,7 @@ pub trait AnyGame: Sync {
     fn slot(&self, options: &Object) -> Option<&'static str>;
     fn daily(&self) -> Option<Object>;
     fn timeline(&self) -> Timeline;
-    fn loadouts_in_frames(&self) -> Option<ReadLoadouts>;
-    fn loadouts(&self, outcome: &Outcome) -> Vec<Loadout>;
+    fn duel(&self) -> Option<Duel>;
     fn words(&self) -> Vec<String>;
     fn schemas(&self) -> Object;
 }
@@ -80,12 +79,8 @@ impl<G: Game> AnyGame for PhantomData<fn() -> G> {
         G::TIMELINE
     }
 
-    fn loadouts_in_frames(&self) -> Option<ReadLoadouts> {
-        G::LOADOUTS_IN_FRAMES
-    }
-
-    fn loadouts(&self, outcome: &Outcome) -> Vec<Loadout> {
-        G::loadouts(outcome)
+    fn duel(&self) -> Option<Duel> {
+        G::DUEL
     }
 
     fn words(&self) -> Vec<String> {

@@ -4,20 +4,17 @@ use std::fmt::Display;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use tiltyard_protocol::http::Loadout;
 use tiltyard_protocol::{
-    BotLevel, Cell, EntityId, ErrorCode, Listing, Object, Outcome, Reason, Revealed, Seat,
-    TICK_RATE, Tick,
+    BotLevel, Cell, EntityId, ErrorCode, Listing, Object, Reason, Revealed, Seat, TICK_RATE, Tick,
 };
 use utoipa::ToSchema;
 
 use crate::dice::Dice;
+use crate::rounds::Duel;
 use crate::timeline::Timeline;
 
 /// A second, in ticks.
 pub const SECOND: u32 = TICK_RATE;
-
-pub type ReadLoadouts = fn(&[u8]) -> Vec<Loadout>;
 
 /// One mode of one game. It uses no clock, I/O, floats or hash-map order.
 pub trait Game: Sized + Send + 'static {
@@ -34,8 +31,8 @@ pub trait Game: Sized + Send + 'static {
 
     const TIMELINE: Timeline = Timeline::PLAIN;
 
-    /// For a game whose seats pick their gear round by round: reads that from some lines of a replay.
-    const LOADOUTS_IN_FRAMES: Option<ReadLoadouts> = None;
+    /// For a duel, whose rounds the archive counts.
+    const DUEL: Option<Duel> = None;
 
     /// Must refuse unknown fields, and default the missing ones.
     type Options: Serialize + DeserializeOwned + ToSchema + Default;
@@ -130,11 +127,6 @@ pub trait Game: Sized + Send + 'static {
     /// Whether the command only prepares for play. A match given up after only those was not played.
     fn is_setting_up(_command: &Self::Command) -> bool {
         false
-    }
-
-    /// For a game whose seats keep their gear for the whole match.
-    fn loadouts(_outcome: &Outcome) -> Vec<Loadout> {
-        Vec::new()
     }
 
     /// The options of the daily run, if this mode has one.

@@ -1,5 +1,6 @@
 //! The bodies of the HTTP API.
 
+use std::collections::BTreeMap;
 use std::fmt;
 
 use jiff::Timestamp;
@@ -140,14 +141,29 @@ pub struct RoundSeat {
     pub armor: String,
     /// At the round's end, and never under 0.
     pub health: u32,
-    /// In a duel of moves, one for each turn. It is `none` if the clock ran out.
+    /// In a duel whose seats both choose a move at once.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub moves: Vec<String>,
+    pub turns: Vec<Turn>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct Turn {
+    /// `none` if the clock ran out.
+    #[serde(rename = "move")]
+    pub chosen: String,
+    /// To the opponent.
+    pub damage: u32,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct ReplayPage {
     pub replays: Vec<ReplaySummary>,
+    /// How many replays the whole search finds. The count stops at 1,000.
+    #[serde(default)]
+    pub total: u32,
+    /// There are more than `total`.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub total_capped: bool,
     /// Null on the last page.
     pub next_cursor: Option<String>,
     /// Why the list is empty, if the filters can match nothing.
@@ -395,7 +411,7 @@ pub struct ModeStats {
     pub loadouts: Vec<LoadoutRate>,
 }
 
-/// The results of the matches in which a seat had this loadout, in any round.
+/// The results of the rounds in which a seat had this loadout.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct LoadoutRate {
     pub class: String,
@@ -419,6 +435,33 @@ pub struct WinRate {
     pub draws: u64,
     /// Wins as a share of all three, from 0 to 1.
     pub win_rate: f64,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct Insights {
+    /// In order of their keys.
+    pub rows: Vec<Insight>,
+    /// What the rows count: `turns`, or `rounds`. Outside a duel, a match is one round.
+    pub unit: String,
+    /// Why the list is empty, if the filters can match nothing.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub hint: Option<String>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct Insight {
+    /// A value for each dimension that was asked for.
+    pub key: BTreeMap<String, String>,
+    /// Wins, losses and draws together.
+    pub count: u64,
+    pub wins: u64,
+    pub losses: u64,
+    pub draws: u64,
+    /// Wins as a share of the count, from 0 to 1.
+    pub win_rate: f64,
+    /// The ends of that rate's 95% Wilson interval.
+    pub low: f64,
+    pub high: f64,
 }
 
 /// One day's board.

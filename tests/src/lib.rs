@@ -23,7 +23,7 @@ use std::time::Duration;
 use tokio::net::{TcpSocket, TcpStream};
 
 pub use faulty::Faulty;
-pub use made_up::{made_up_name, made_up_replays};
+pub use made_up::{REGULAR, made_up_name, made_up_replays};
 pub use page::{Heard, Page};
 pub use parsers::PARSERS;
 pub use peer::{Peer, Socket};

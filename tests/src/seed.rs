@@ -96,14 +96,12 @@ pub async fn seed_as_released(database: &Path, source: &Path, one_in: u32) -> Re
         DELETE FROM main.replays; DELETE FROM main.postings; DELETE FROM shelves; DELETE FROM tallies;
         INSERT OR IGNORE INTO main.players SELECT id, name, name_key, NULL, created_at FROM today.players;
         INSERT INTO main.replays
-        SELECT ended_at, id, json_remove(summary, '$.origin', '$.unplayed', '$.loadouts') FROM today.replays;
+        SELECT ended_at, id, json_remove(summary, '$.origin', '$.unplayed', '$.loadouts', '$.rounds') FROM today.replays;
         INSERT INTO shelves
-        SELECT NULL, game, mode, rated, characters, sum((
-            SELECT count(*) FROM today.postings WHERE term = '' AND shelf = id))
-        FROM facets GROUP BY game, mode, rated, characters;
+        SELECT NULL, game, mode, rated = 'true', characters, count(*)
+        FROM sides JOIN kinds ON id = kind WHERE number = 0 GROUP BY game, mode, rated, characters;
         INSERT INTO main.postings
-        SELECT term, shelves.id, ended_at FROM today.postings
-        JOIN facets ON facets.id = shelf JOIN shelves USING (game, mode, rated, characters)";
+        SELECT '', 1, ended_at FROM sides UNION SELECT '=' || player, 1, ended_at FROM sides WHERE player NOT NULL";
     sqlx::raw_sql(copy).execute(&mut db).await?;
     let frames = "
         INSERT INTO main.reels

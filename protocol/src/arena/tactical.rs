@@ -465,6 +465,12 @@ pub struct Effect {
     /// Health lost or restored.
     #[serde(skip_serializing_if = "is_default")]
     pub amount: i32,
+    /// In a hit, from version 2 of the rules: what dealt it.
+    #[serde(skip_serializing_if = "is_default")]
+    pub deed: Option<Deed>,
+    /// In a hit by a blow or a charge, likewise.
+    #[serde(skip_serializing_if = "is_default")]
+    pub weapon: Option<Weapon>,
 }
 
 /// A seat's `details` in the outcome.

@@ -13,7 +13,7 @@ use tiltyard_protocol::server::Error;
 use tokio::net::{TcpListener, TcpSocket};
 use tokio::runtime::Handle;
 use tokio::task::JoinHandle;
-use tokio::time::{Instant, timeout};
+use tokio::time::timeout;
 
 use super::config::Config;
 use crate::base::database::Database;
@@ -191,7 +191,6 @@ async fn open_store(
     socket: &TcpListener,
     mut tell: impl FnMut(&str),
 ) -> Result<Arc<Store>, StoreError> {
-    const LOGGED_EVERY: Duration = Duration::from_secs(5);
     let news = parking_lot::Mutex::new("opening its database".to_owned());
     let upgrading = async {
         let opening = super::store::open_store(path, |step| {
@@ -199,18 +198,8 @@ async fn open_store(
             tell(&step);
             *news.lock() = "upgrading its database".into();
         });
-        let (store, mut next_log) = (opening.await?, Instant::now());
-        let report = |done, all| {
-            let progress = format!("upgrading the archive: {done} of {all} replays done");
-            if Instant::now() >= next_log {
-                tracing::info!(
-                    "{progress}. It is safe to stop, and goes on from here at the next start"
-                );
-                next_log = Instant::now() + LOGGED_EVERY;
-            }
-            *news.lock() = progress;
-        };
-        upgrade::upgrade_archive(&store, report).await.map(|()| store)
+        let store = opening.await?;
+        upgrade::upgrade_archive(&store, |progress| *news.lock() = progress).await.map(|()| store)
     };
     let explaining = async {
         tokio::time::sleep(Duration::from_secs(1)).await;

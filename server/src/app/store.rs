@@ -39,7 +39,7 @@ pub(super) async fn attach(
         return Ok((Store::on_file(path, writing, None).await?, file::is_served(path)));
     }
     let store = open_store(path, tell).await?;
-    upgrade::upgrade_archive(&store, |_, _| {}).await?;
+    upgrade::upgrade_archive(&store, drop).await?;
     store.unlock()?;
     Ok((store, false))
 }

@@ -8,8 +8,7 @@ use tiltyard_protocol::http::ReplaySummary;
 use tokio::time::{Instant, sleep};
 
 use super::hooks::Hooks;
-use super::search::{self, Search};
-use super::{checkpoints, revisions, term};
+use super::{removal, revisions};
 use crate::db::{Db, Result, Store, query, query_as};
 
 /// Replays revised in one transaction. It is few, so that the journal never waits long.
@@ -47,8 +46,12 @@ pub(crate) async fn revise_some(
     player_id: &str,
     filed_as: &str,
 ) -> Result<()> {
-    let term = term::played(filed_as);
-    let seated = search::rows(&mut *db, (term.clone(), None), &Search::default(), AT_ONCE).await?;
+    let seated = query_as(
+        "SELECT ended_at, summary FROM replays WHERE ended_at IN (
+             SELECT DISTINCT ended_at FROM sides WHERE player = ? ORDER BY ended_at DESC LIMIT ?)",
+    );
+    let seated: Vec<(i64, Vec<u8>)> =
+        seated.bind(filed_as).bind(AT_ONCE).fetch_all(&mut *db).await?;
     let mentioned = query_as(
         "SELECT ended_at, summary FROM mentions JOIN replays USING (ended_at) WHERE player_id = ? LIMIT ?",
     );
@@ -61,24 +64,22 @@ pub(crate) async fn revise_some(
                 revisions::drop_names(db, hooks, &summary).await?
             }
             // A damaged summary cannot be rid of the name.
-            _ => {
-                let delete = "DELETE FROM postings WHERE ended_at = ?1; DELETE FROM replays WHERE ended_at = ?1";
-                query(delete).bind(ended_at).execute(&mut *db).await?;
-            }
+            _ => removal::delete(db, *ended_at).await?,
         }
         // Whatever the replay says of its players, the next batch must not find it again.
         let unfile = query(
-            "DELETE FROM postings WHERE term = ?1 AND shelf IN (SELECT id FROM facets) AND ended_at = ?2;
+            "UPDATE sides SET player = nullif(player, ?1), opponent = nullif(opponent, ?1) WHERE ended_at = ?2;
              DELETE FROM mentions WHERE ended_at = ?2 AND player_id = ?3",
         );
-        unfile.bind(&term).bind(ended_at).bind(player_id).execute(&mut *db).await?;
+        unfile.bind(filed_as).bind(ended_at).bind(player_id).execute(&mut *db).await?;
     }
     if rows.len() < AT_ONCE as usize {
         let free = query(
             "DELETE FROM aliases WHERE player_id = ?1;
+             DELETE FROM progress WHERE player = ?2;
              UPDATE deletions SET filed_as = NULL WHERE player_id = ?1",
         );
-        free.bind(player_id).execute(&mut *db).await?;
+        free.bind(player_id).bind(filed_as).execute(&mut *db).await?;
     }
     query("UPDATE server SET erasures = erasures + 1").execute(db).await.map(drop)
 }
@@ -87,23 +88,14 @@ async fn next_batch(db: &mut Db, hooks: Hooks) -> Result<()> {
     let select =
         query_as("SELECT player_id, filed_as FROM deletions WHERE filed_as IS NOT NULL LIMIT 1");
     let deleting: Option<(String, String)> = select.fetch_optional(&mut *db).await?;
-    if let Some((player_id, filed_as)) = deleting {
-        return revise_some(db, hooks, &player_id, &filed_as).await;
-    }
-    for _ in 0..AT_ONCE {
-        if !checkpoints::carry_correction(db).await? {
-            break;
-        }
-    }
-    Ok(())
+    let Some((player_id, filed_as)) = deleting else { return Ok(()) };
+    revise_some(db, hooks, &player_id, &filed_as).await
 }
 
-/// Takes deleted players' names out of the replays that still have them. If `thorough`, it goes
-/// on to correct the checkpoints, which changes no answer.
-pub(crate) async fn erase(store: &Store, hooks: Hooks, thorough: bool) -> Result<()> {
-    let is_left = "SELECT EXISTS (SELECT 1 FROM deletions WHERE filed_as IS NOT NULL)
-            OR (? AND EXISTS (SELECT 1 FROM corrections))";
-    while query_as(is_left).bind(thorough).fetch_one(store).await? {
+/// Takes deleted players' names out of the replays that still have them.
+pub(crate) async fn erase(store: &Store, hooks: Hooks) -> Result<()> {
+    let is_left = "SELECT EXISTS (SELECT 1 FROM deletions WHERE filed_as IS NOT NULL)";
+    while query_as(is_left).fetch_one(store).await? {
         let start = Instant::now();
         store.transact(|db, _| Box::pin(next_batch(db, hooks))).await?;
         // SQLite has no queue, so another process gets a turn only if there is a gap.

@@ -1,22 +1,12 @@
-//! Reading a stored replay, and deleting those that are past their keeping.
+//! Reading a stored replay.
 
-use std::num::NonZeroU32;
-
-use jiff::Timestamp;
 use tiltyard_games::Catalog;
 use tiltyard_protocol::http::ReplaySummary;
 use tiltyard_protocol::server::LastResult;
 use tiltyard_protocol::{MatchId, Tick};
 
-use super::facet::Facet;
-use super::{checkpoints, search};
-use crate::accounts::aliases::Aliases;
-use crate::db::set_aside::{REPLAY, set_aside};
-use crate::db::{Db, Executor, Result, Store, query, query_as};
+use crate::db::{Executor, Result, Store, query_as};
 use crate::matches::MatchSetup;
-
-/// Replays deleted in one transaction, so that the journal never waits long.
-const PRUNED_AT_ONCE: u32 = 100;
 
 /// A replay's summary, and the key to its other parts.
 pub(crate) struct Stored {
@@ -43,29 +33,6 @@ pub(crate) async fn find(db: impl Into<Executor<'_>>, id: MatchId) -> Result<Opt
     let row: Option<(_, String, _, _)> = select.bind(id.to_string()).fetch_optional(db).await?;
     let Some((ended_at, json, revision, lacks_frames)) = row else { return Ok(None) };
     Ok(Some(Stored { ended_at, summary: serde_json::from_str(&json)?, revision, lacks_frames }))
-}
-
-async fn delete_before(db: &mut Db, time: i64) -> Result<usize> {
-    let oldest =
-        "SELECT ended_at, summary FROM replays WHERE ended_at < ? ORDER BY ended_at LIMIT ?";
-    let rows: Vec<(i64, Vec<u8>)> =
-        query_as(oldest).bind(time).bind(PRUNED_AT_ONCE).fetch_all(&mut *db).await?;
-    if rows.is_empty() {
-        return Ok(0);
-    }
-    let (mut pruned, aliases) = (checkpoints::pruned(db).await?, Aliases::load(&mut *db).await?);
-    for (ended_at, json) in &rows {
-        match serde_json::from_slice(json) {
-            Ok(summary) => {
-                pruned.count(&summary, &[], &aliases);
-                search::unfile(db, &summary, &Facet::of(&summary)).await?
-            }
-            Err(cause) => set_aside(db, REPLAY, *ended_at, &cause.to_string()).await?,
-        }
-        query("DELETE FROM replays WHERE ended_at = ?").bind(ended_at).execute(&mut *db).await?;
-    }
-    checkpoints::set_pruned(db, &pruned).await?;
-    Ok(rows.len())
 }
 
 /// `None` if the match has no replay, or if that cannot be read.
@@ -115,26 +82,4 @@ pub(crate) async fn chunk_at(
         "SELECT packed FROM reels WHERE ended_at = ? AND tick <= ? ORDER BY tick DESC LIMIT 1",
     );
     select.bind(replay.ended_at).bind(tick.0).fetch_optional(store).await
-}
-
-/// Deletes the replays that are too old or too many, and counts them. Records and ratings stay.
-pub(crate) async fn prune(
-    store: &Store,
-    before: Option<Timestamp>,
-    beyond: Option<NonZeroU32>,
-) -> Result<usize> {
-    let mut oldest_kept = before.map(|time| time.as_microsecond());
-    if let Some(count) = beyond {
-        let select =
-            query_as("SELECT ended_at FROM replays ORDER BY ended_at DESC LIMIT 1 OFFSET ?");
-        oldest_kept = oldest_kept.max(select.bind(count.get() - 1).fetch_optional(store).await?);
-    }
-    let Some(time) = oldest_kept else { return Ok(0) };
-    let mut deleted = 0;
-    loop {
-        match store.transact(|db, _| Box::pin(delete_before(db, time))).await? {
-            0 => return Ok(deleted),
-            count => deleted += count,
-        }
-    }
 }

@@ -5,7 +5,7 @@ use tiltyard_protocol::http::ReplaySummary;
 use tiltyard_protocol::{Name, Outcome};
 
 use super::hooks::Hooks;
-use super::{checkpoints, erasure, replays, revisions, search};
+use super::{erasure, replays, revisions, sides, totals};
 use crate::db::{Db, Result, now, query, query_as};
 use crate::matches::journal::Finished;
 use crate::matches::replay::Recording;
@@ -31,7 +31,7 @@ async fn record(db: &mut Db, hooks: Hooks, finished: &Finished) -> Result<Outcom
     let later = query_as("SELECT max(?, coalesce(max(ended_at), 0) + 1) FROM replays");
     let ended_at: i64 = later.bind(now()).fetch_one(&mut *db).await?;
     let Finished { setup, ticks, outcome, rated, recording, .. } = finished;
-    let Recording { chunks, packed_inputs, loadouts, unplayed, .. } = recording;
+    let Recording { chunks, packed_inputs, loadouts, rounds, unplayed, .. } = recording;
     let mut summary = ReplaySummary {
         id: setup.id,
         game: setup.game.clone(),
@@ -45,9 +45,9 @@ async fn record(db: &mut Db, hooks: Hooks, finished: &Finished) -> Result<Outcom
         origin: setup.origin(),
         unplayed: *unplayed,
         loadouts: loadouts.clone(),
-        rounds: Vec::new(),
+        rounds: rounds.clone(),
         from: setup.from,
-day: setup.day,
+        day: setup.day,
         tournament: setup.tournament,
     };
     // The name of a player who was deleted during the match may be someone else's by now, so nothing
@@ -77,12 +77,14 @@ day: setup.day,
 
 /// Files a summary for search and statistics.
 pub(crate) async fn file(db: &mut Db, summary: &ReplaySummary) -> Result<()> {
+    let ended_at = summary.ended_at.as_microsecond();
     query("INSERT INTO replays VALUES (?, ?, ?)")
-        .bind(summary.ended_at.as_microsecond())
+        .bind(ended_at)
         .bind(summary.id.to_string())
         .bind(serde_json::to_string(summary)?)
         .execute(&mut *db)
         .await?;
-    search::file(db, summary).await?;
-    checkpoints::mark(db, summary).await
+    sides::file(db, &[(ended_at, summary)]).await?;
+    // The totals are past it only if the clock has gone back.
+    totals::adjust(db, [ended_at, ended_at + 1], 1).await
 }

@@ -7,10 +7,8 @@ use tiltyard_games::Catalog;
 use tiltyard_protocol::http::ReplaySummary;
 use tiltyard_protocol::{MatchId, PlayerId, Tick};
 
-use super::facet::Facet;
 use super::hooks::Hooks;
-use super::{checkpoints, search, term};
-use crate::accounts::aliases::Aliases;
+use super::removal;
 use crate::base::work::give_way;
 use crate::db::{Db, Result, Store, parse, query, query_as};
 use crate::matches::replay::{self, Chunk, Recording};
@@ -18,18 +16,17 @@ use crate::matches::{MatchSetup, house_bots, setup};
 
 /// A best score that it made goes with it.
 pub(crate) async fn remove(db: &mut Db, hooks: Hooks, summary: &ReplaySummary) -> Result<()> {
-    search::unfile(db, summary, &Facet::of(summary)).await?;
     for player in &summary.players {
         for statement in hooks.iter().filter_map(|hook| hook.replay_removed) {
             let undo = query(statement).bind(player.id.to_string());
             undo.bind(summary.id.to_string()).execute(&mut *db).await?;
         }
     }
-    query("DELETE FROM replays WHERE id = ?")
-        .bind(summary.id.to_string())
-        .execute(&mut *db)
-        .await?;
-    checkpoints::uncount(db, summary).await
+    let filed = query_as("SELECT ended_at FROM replays WHERE id = ?").bind(summary.id.to_string());
+    match filed.fetch_optional(&mut *db).await? {
+        Some(ended_at) => removal::delete(db, ended_at).await,
+        None => Ok(()),
+    }
 }
 
 pub(crate) async fn deleted_among(db: &mut Db, players: &[PlayerId]) -> Result<Vec<PlayerId>> {
@@ -60,22 +57,15 @@ pub(crate) async fn drop_names(db: &mut Db, hooks: Hooks, summary: &ReplaySummar
     let mut revised = summary.clone();
     setup::forget_seats(&mut revised.players, &deleted);
     setup.iter_mut().for_each(|setup| setup.forget(&deleted, &Catalog::default()));
-    let aliases = Aliases::load(&mut *db).await?;
-    let lost_terms = &term::all_of(summary, &aliases) - &term::all_of(&revised, &aliases);
     let revise = query(
-        "DELETE FROM postings WHERE ended_at = ?1 AND shelf = ?2 AND term IN (SELECT value FROM json_each(?3));
-         DELETE FROM checkpoints WHERE ended_at = ?1 AND term IN (SELECT value FROM json_each(?3));
-         DELETE FROM corrections WHERE term IN (SELECT value FROM json_each(?3));
-         UPDATE replays SET summary = ?4 WHERE ended_at = ?1;
-         UPDATE recordings SET charter = ?5 WHERE ended_at = ?1;
+        "UPDATE replays SET summary = ?2 WHERE ended_at = ?1;
+         UPDATE recordings SET charter = ?3 WHERE ended_at = ?1;
          DELETE FROM reels WHERE ended_at = ?1;
          INSERT INTO revisions AS own VALUES (?1, 1, TRUE)
          ON CONFLICT (ended_at) DO UPDATE SET number = own.number + 1, lacks_frames = TRUE",
     );
     revise
         .bind(ended_at)
-        .bind(Facet::of(summary).id(db).await?)
-        .bind(serde_json::to_string(&lost_terms)?)
         .bind(serde_json::to_string(&revised)?)
         .bind(serde_json::to_string(&setup)?)
         .execute(db)

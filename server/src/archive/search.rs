@@ -1,40 +1,22 @@
-//! Finds replays by any combination of filters, in a time that does not grow with the archive.
+//! Finds replays by any combination of filters.
 //!
-//! The filters with few values select a few facets. Those that name players select one term. Each
-//! replay is posted under its facet and every term that fits it, in order of time, so a page is the
-//! merge of a few short index scans. A posting calls its facet `shelf`.
+//! Filters that fit many sides soon fill a page from the newest. If those do not, the filters fit
+//! few, and all of them are read from the index in which they are fewest.
 
 use jiff::Timestamp;
-use jiff::civil::Date;
-use tiltyard_protocol::TournamentId;
 use tiltyard_protocol::http::{Origin, ReplaySummary};
 
-use super::facet::Facet;
-use super::term::{self, met, played, won};
+use super::column::Column;
+use super::removal;
+use super::selection::{Range, Search, Selection};
 use crate::accounts::aliases::Aliases;
 use crate::base::day;
-use crate::db::set_aside::{self, REPLAY};
-use crate::db::{Db, Executor, Result, Store, query, query_as};
+use crate::db::{Db, Result, Store, query_as};
 
-/// Names are keys, and the other texts are in lower case. Times are in microseconds.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Search {
-    pub(crate) player: Option<String>,
-    pub(crate) opponent: Option<String>,
-    pub(crate) winner: Option<String>,
-    pub(crate) game: Option<String>,
-    pub(crate) mode: Option<String>,
-    pub(crate) character: Option<String>,
-    pub(crate) rated: Option<bool>,
-    pub(crate) origin: Option<String>,
-    pub(crate) bots: Option<bool>,
-    pub(crate) played: Option<bool>,
-    pub(crate) since: Option<i64>,
-    pub(crate) until: Option<i64>,
-    pub(crate) tournament: Option<TournamentId>,
-    /// Daily runs of this day and later are left out.
-    pub(crate) secret_from: Option<Date>,
-}
+/// The sides that are tried first. An unoptimised build is tested with small archives.
+const NEWEST: i64 = if cfg!(debug_assertions) { 200 } else { 10_000 };
+/// A range with more sides is read in order of time instead, which may be over sooner.
+const MOST_OUT_OF_ORDER: i64 = 10 * NEWEST;
 
 /// A replay's summary, also as the JSON that is stored.
 pub(crate) struct Found {
@@ -43,69 +25,16 @@ pub(crate) struct Found {
     pub(crate) json: String,
 }
 
-impl Search {
-    /// The term to scan, and with three names another that each row must also have.
-    pub(crate) fn terms(&self, aliases: &Aliases) -> (String, Option<String>) {
-        let keys = [&self.player, &self.opponent, &self.winner]
-            .map(|name| name.as_deref().map(|name| aliases.key_of(name)));
-        let [player, opponent, winner] = keys.each_ref().map(Option::as_deref);
-        match (winner, player.or(opponent), player.and(opponent)) {
-            (None, None, _) => (term::EVERYONE.into(), None),
-            (None, Some(one), None) => (played(one), None),
-            (Some(winner), one, None) => (won(winner, one.unwrap_or(winner)), None),
-            (Some(winner), None, _) => (won(winner, winner), None),
-            (Some(winner), Some(one), Some(other)) if one != other => {
-                let beside = if one == winner { other } else { one };
-                (won(winner, beside), Some(met(one, other)))
-            }
-            (_, Some(one), Some(other)) => (met(one, other), None),
-        }
-    }
-
-    pub(crate) fn names_nobody(&self) -> bool {
-        let mut names = [&self.player, &self.opponent, &self.winner].into_iter().flatten();
-        names.any(|name| !term::could_be_name(name))
-            || self.character.as_ref().is_some_and(|character| character.contains(','))
-    }
+/// An open day's runs are found only by their origin.
+fn without_secrets(search: &Search) -> Search {
+    let hides = search.get(Column::Origin) != Some(&Origin::Daily.to_string());
+    Search { secret_from: hides.then(|| day::oldest_open(Timestamp::now())), ..search.clone() }
 }
 
-/// `?1` is the facet, `?2` the time, and `?3` the terms.
-async fn post(
-    db: &mut Db,
-    statement: &'static str,
-    summary: &ReplaySummary,
-    facet: &Facet<'_>,
-) -> Result<()> {
-    let statement = query(statement).bind(facet.id(db).await?);
-    let terms = serde_json::to_string(&term::all_of(summary, &Aliases::load(&mut *db).await?))?;
-    statement.bind(summary.ended_at.as_microsecond()).bind(terms).execute(db).await?;
-    Ok(())
-}
-
-pub(crate) async fn file(db: &mut Db, summary: &ReplaySummary) -> Result<()> {
-    let insert = "INSERT INTO postings SELECT value, ?1, ?2 FROM json_each(?3) WHERE TRUE ON CONFLICT DO NOTHING";
-    post(db, insert, summary, &Facet::of(summary)).await
-}
-
-pub(crate) async fn unfile(db: &mut Db, summary: &ReplaySummary, facet: &Facet<'_>) -> Result<()> {
-    let delete = "DELETE FROM postings
-                  WHERE shelf = ?1 AND ended_at = ?2 AND term IN (SELECT value FROM json_each(?3))";
-    post(db, delete, summary, facet).await
-}
-
-/// Up to `limit` replays, newest first. An open day's runs are found only by their origin.
+/// Up to `limit` replays, newest first.
 pub(crate) async fn find(store: &Store, search: &Search, limit: u32) -> Result<Vec<Found>> {
-    if search.names_nobody() {
-        return Ok(Vec::new());
-    }
-    let aliases = Aliases::load(store).await?;
-    let hides = search.origin != Some(Origin::Daily.to_string());
-    let search = &Search {
-        secret_from: hides.then(|| day::oldest_open(Timestamp::now())),
-        ..search.clone()
-    };
     loop {
-        let rows = rows(store, search.terms(&aliases), search, limit).await?;
+        let rows = rows(&mut store.snapshot().await?, &without_secrets(search), limit).await?;
         let read = |(ended_at, bytes): (i64, Vec<u8>)| {
             let json = String::from_utf8_lossy(&bytes).into_owned();
             let summary = serde_json::from_slice(&bytes).map_err(|cause| (ended_at, cause))?;
@@ -116,71 +45,79 @@ pub(crate) async fn find(store: &Store, search: &Search, limit: u32) -> Result<V
         match checked.await.map_err(std::io::Error::other)? {
             Ok(found) => return Ok(found),
             Err((key, cause)) => {
-                set_aside::set_aside_now(store, REPLAY, key, &cause.to_string()).await?
+                let cause = &cause.to_string();
+                store.transact(|db, _| Box::pin(removal::set_aside(db, key, cause))).await?
             }
         }
     }
 }
 
-/// The terms stand in for the search's names.
-pub(crate) async fn rows(
-    db: impl Into<Executor<'_>>,
-    (term, also): (String, Option<String>),
+/// How many replays a search finds, or `most` if it finds more.
+pub(crate) async fn count(store: &Store, search: &Search, most: u32) -> Result<u32> {
+    let times = times(&mut store.reader().await?, &without_secrets(search), most, false).await?;
+    Ok(times.len() as u32)
+}
+
+/// The stored summaries of up to `limit` replays, newest first.
+pub(crate) async fn rows(db: &mut Db, search: &Search, limit: u32) -> Result<Vec<(i64, Vec<u8>)>> {
+    let times = serde_json::to_string(&times(db, search, limit, true).await?)?;
+    let select = query_as(
+        "SELECT ended_at, summary FROM replays
+         WHERE ended_at IN (SELECT CAST(value AS bigint) FROM json_each(?)) ORDER BY ended_at DESC",
+    );
+    select.bind(times).fetch_all(db).await
+}
+
+/// When up to `limit` of the replays ended: the `newest`, in order, or any.
+pub(super) async fn times(
+    db: &mut Db,
     search: &Search,
     limit: u32,
-) -> Result<Vec<(i64, Vec<u8>)>> {
-    // A tournament has fewer replays than its players may have.
-    let (term, also, too) = match search.tournament {
-        Some(id) => (term::of_tournament(id), also, Some(term)),
-        None => (term, also, None),
+    newest: bool,
+) -> Result<Vec<i64>> {
+    let search = from_a_named_seat(search.as_filed(&Aliases::load(&mut *db).await?));
+    let selection = Selection::new(&search.with_winner_in_columns());
+    let (in_order, place) = (selection.in_order(), selection.next_place(0));
+    let select = |range, since: i64| {
+        let (time, order) = match range {
+            Range::InOrder(_) => ("ended_at", "ORDER BY 1 DESC"),
+            _ => ("ended_at + 0", if newest { "ORDER BY 1 DESC" } else { "" }),
+        };
+        // As one text, since a row costs more to fetch than to find.
+        let select = format!(
+            "SELECT string_agg(CAST(found AS text), ',') FROM (
+                 SELECT DISTINCT {time} AS found FROM sides WHERE {} AND {time} >= {place} {order} LIMIT {limit}
+             ) AS times",
+            selection.sides(range)
+        );
+        selection.query::<Option<String>>(select).bind(since)
     };
-    let facets = "SELECT id FROM facets
-         WHERE game = coalesce(?4, game) AND mode = coalesce(?5, mode) AND rated = coalesce(?6, rated)
-           AND (?7 IS NULL OR instr(characters, ',' || ?7 || ',') > 0)
-           AND origin = coalesce(?8, origin) AND bots = coalesce(?9, bots) AND played = coalesce(?10, played)";
-    // With `EXISTS`, PostgreSQL may read every posting of a term.
-    let latest = |shelf| {
-        format!(
-            "SELECT ended_at FROM postings AS found
-             WHERE term = ?1 AND ended_at >= ?2 AND ended_at < ?3 AND shelf {shelf}
-               AND (?11 IS NULL OR 1 = (
-                   SELECT 1 FROM postings
-                   WHERE term = ?11 AND shelf = found.shelf AND ended_at = found.ended_at))
-               AND (?13 IS NULL OR 1 = (
-                   SELECT 1 FROM postings
-                   WHERE term = ?13 AND shelf = found.shelf AND ended_at = found.ended_at))
-               AND (ended_at < ?14 OR shelf NOT IN (SELECT id FROM facets WHERE origin = 'daily')
-                   OR ended_at IN (SELECT ended_at FROM daily_runs WHERE ended_at >= ?14 AND day || '' < ?15))
-             ORDER BY ended_at DESC LIMIT ?12"
-        )
+    let read = |list: Option<String>| {
+        let mut times: Vec<i64> =
+            list.unwrap_or_default().split(',').flat_map(str::parse).collect();
+        times.sort_unstable_by(|one, other| other.cmp(one));
+        times
     };
-    // SQLite cuts each facet's scan short by itself, and PostgreSQL must be told to.
-    let db = db.into();
-    let times = match db.is_sqlite() {
-        true => latest(format!("IN ({facets})")),
-        false => format!(
-            "SELECT ended_at FROM ({facets}) AS facet, LATERAL ({}) AS latest
-             ORDER BY ended_at DESC LIMIT ?12",
-            latest("= facet.id".into())
-        ),
-    };
-    let select = query_as(format!(
-        "SELECT ended_at, summary FROM replays WHERE ended_at IN ({times}) ORDER BY ended_at DESC"
-    ))
-    .bind(term)
-    .bind(search.since.unwrap_or(i64::MIN))
-    .bind(search.until.unwrap_or(i64::MAX))
-    .bind(&search.game)
-    .bind(&search.mode)
-    .bind(search.rated)
-    .bind(&search.character)
-    .bind(&search.origin)
-    .bind(search.bots)
-    .bind(search.played)
-    .bind(also)
-    .bind(limit)
-    .bind(too)
-    .bind(search.secret_from.map_or(i64::MAX, |first| day::start(first).as_microsecond()))
-    .bind(search.secret_from.map(|first| first.to_string()));
-    select.fetch_all(db).await
+
+    let oldest = selection.query::<i64>(format!(
+        "SELECT ended_at FROM sides WHERE {} ORDER BY ended_at DESC LIMIT 1 OFFSET {NEWEST}",
+        selection.range(in_order)
+    ));
+    let oldest = oldest.fetch_optional(&mut *db).await?;
+    let times = read(select(in_order, oldest.unwrap_or(i64::MIN)).fetch_one(&mut *db).await?);
+    if oldest.is_none() || times.len() == limit as usize {
+        return Ok(times);
+    }
+    let range = selection.narrowest(db, MOST_OUT_OF_ORDER, true).await?;
+    Ok(read(select(range.unwrap_or(in_order), i64::MIN).fetch_one(db).await?))
+}
+
+/// Where no filter binds to a seat, any named seat serves as the player's, and is quickest to find.
+fn from_a_named_seat(mut search: Search) -> Search {
+    let binds = |column: &Column| *column == Column::Player || column.is_of_a_seat();
+    if search.health_below.is_none() && !search.words.keys().any(binds) {
+        let name = search.words.remove(&Column::Opponent).or(search.winner.clone());
+        search.words.extend(name.map(|name| (Column::Player, name)));
+    }
+    search
 }

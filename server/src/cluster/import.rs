@@ -18,7 +18,7 @@ use crate::rankings::upgrade;
 
 /// Each after those that it refers to.
 const TABLES: &str = "server players tokens ssh_keys mutes aliases deletions address_holds actions
-    unfinished saves replays recordings reels facets postings checkpoints corrections records ratings
+    unfinished saves replays recordings reels kinds sides totals progress records ratings
     rankings daily_runs tournaments entrants villages raids conquests set_aside mentions revisions
     tombstones";
 /// A statement takes 65,535 values at most, and a row of `reels` can be large.
@@ -34,7 +34,7 @@ pub(crate) async fn import(url: &ServiceUrl, file: &Path) -> Result<(u64, u64)> 
         |error| StoreError::Unusable(format!("{} cannot be imported: {error}", file.display()));
     let _lock = file::lock(file).map_err(unreadable)?;
     let (_copy, source) = open_copy(file).await.map_err(unreadable)?;
-    upgrade::upgrade_archive(&source, |_, _| {}).await?;
+    upgrade::upgrade_archive(&source, drop).await?;
     unfinished::recover(&source, &Catalog::default()).await?;
     server_row::open_hall(&source).await?;
     let mut from = source.snapshot().await?;
@@ -72,7 +72,7 @@ async fn copy_all(from: &mut Db, to: &mut Db) -> Result<(u64, u64)> {
     for table in tables {
         copy(table, from, to).await?;
     }
-    for table in ["actions", "facets"] {
+    for table in ["actions", "kinds"] {
         let follow =
             format!("SELECT setval(pg_get_serial_sequence('{table}', 'id'), max(id)) FROM {table}");
         query(follow).execute(to).await?;

@@ -31,6 +31,7 @@ use self::leader::Input;
 use self::lease::{Lease, Roster};
 use self::message::Message;
 use self::nats::Nats;
+use self::postgres::OlderHall;
 use self::seal::Seal;
 use crate::base::database::ServiceUrl;
 use crate::base::entropy::random_bytes;
@@ -74,6 +75,9 @@ pub(crate) async fn join(
     let client = nats::connect(url).await.map_err(unusable)?;
     let id = u64::from_le_bytes(random_bytes()).max(1);
     let failed = StartError::database(&settings.database);
+    // An upgrade of the archive could outlast a lease.
+    let upgraded = postgres::open(database, OlderHall::Upgrade).await.map_err(&failed)?;
+    upgraded.close().await.map_err(&failed)?;
     let (lease, store) = Lease::take(database, id).await.map_err(&failed)?;
     let secret = server_row::secret(&store, random_bytes()).await.map_err(&failed)?;
     let nats = match Nats::join(client, &store.server_id, Seal::new(&secret, id)).await {

@@ -19,9 +19,9 @@ use sqlx::sqlite::{SqliteConnectOptions, SqlitePoolOptions};
 pub(crate) use self::error::{Result, StoreError, unusable};
 use self::file_watch::FileWatch;
 pub use self::sql::Db;
-#[cfg(feature = "cluster")]
-pub(crate) use self::sql::FromRow;
-pub(crate) use self::sql::{Executor, Pool, Query, Row, Value, execute_with, query, query_as};
+pub(crate) use self::sql::{
+    Executor, FromRow, Pool, Query, Row, Value, execute_with, query, query_as,
+};
 pub(crate) use self::writer::{Remote, TURN_TIMEOUT};
 use self::writer::{Target, Writer};
 

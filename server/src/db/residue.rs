@@ -48,7 +48,7 @@ async fn empty_log(db: &mut Db) -> Result<bool> {
 impl Store {
     /// What cannot be done now is left for the next call.
     pub(crate) async fn clear_residue(&self) -> Result<()> {
-        if !super::sql::Executor::from(&self.readers).is_sqlite() {
+        if !matches!(self.readers, super::Pool::Sqlite(_)) {
             return Ok(());
         }
         let cleared = &mut *self.cleared.lock().await;

@@ -32,7 +32,6 @@ pub(crate) const REPLAY: Kind = Kind(
         "INSERT INTO set_aside SELECT ?2, ?3, 'recordings', id || ' charter', unhex(hex(charter)) FROM replays JOIN recordings USING (ended_at) WHERE ended_at = ?1",
         "INSERT INTO set_aside SELECT ?2, ?3, 'recordings', id || ' inputs', packed_inputs FROM replays JOIN recordings USING (ended_at) WHERE ended_at = ?1",
         "INSERT INTO set_aside SELECT ?2, ?3, 'reels', id || ' ' || tick, packed FROM replays JOIN reels USING (ended_at) WHERE ended_at = ?1",
-        "DELETE FROM postings WHERE ended_at = ?1",
         "DELETE FROM replays WHERE ended_at = ?1",
     ],
 );

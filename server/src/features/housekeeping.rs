@@ -1,4 +1,4 @@
-//! Chores: watching the disk, and removing saves and replays that are past their keeping.
+//! Chores: watching the disk, totalling new replays, and removing saves and replays that are past their keeping.
 
 use std::num::NonZeroU32;
 use std::time::Duration;
@@ -6,7 +6,7 @@ use std::time::Duration;
 use jiff::Timestamp;
 
 use crate::accounts::tombstones;
-use crate::archive::replays;
+use crate::archive::{removal, totals};
 use crate::base::database::Database;
 use crate::base::settings::Settings;
 use crate::db::{Store, StoreError, server_row};
@@ -14,6 +14,8 @@ use crate::matches::{Host, unfinished};
 use crate::services::Services;
 
 const INTERVAL: Duration = Duration::from_secs(60);
+/// Replays added to the totals in one transaction, so that the journal never waits long.
+const TOTALLED_AT_ONCE: u32 = 100;
 
 pub(super) async fn open(services: &Services) -> Result<(), StoreError> {
     let Services { store, hall, .. } = services;
@@ -45,8 +47,9 @@ async fn tidy(settings: &Settings, store: &Store, hall: &dyn Host) -> Result<(),
         hall.retire(setup);
     }
     tombstones::tidy_now(store).await?;
+    totals::catch_up(store, TOTALLED_AT_ONCE).await?;
     let deleted =
-        replays::prune(store, settings.keep_days.map(days_ago), settings.keep_replays).await?;
+        removal::prune(store, settings.keep_days.map(days_ago), settings.keep_replays).await?;
     if deleted > 0 {
         tracing::info!(deleted, "old replays deleted");
     }

@@ -4,16 +4,17 @@ use std::collections::BTreeSet;
 
 use axum::http::Uri;
 use tiltyard_games::{Catalog, Mode};
-use tiltyard_protocol::Name;
 use tiltyard_protocol::http::Origin;
 use tiltyard_protocol::server::Error;
+use tiltyard_protocol::{Name, TournamentId};
 use utoipa::openapi::Required;
 use utoipa::openapi::path::{Parameter, ParameterBuilder, ParameterIn};
 use utoipa::openapi::schema::{
     AnyOfBuilder, KnownFormat, ObjectBuilder, Schema, SchemaFormat, Type,
 };
 
-use crate::archive::search::Search;
+use crate::archive::column::Column;
+use crate::archive::selection::Search;
 use crate::routing::{PAGES_OWN, Params};
 
 pub(super) struct Filter {
@@ -21,62 +22,88 @@ pub(super) struct Filter {
     pub(super) label: &'static str,
     /// For the API's description.
     meaning: &'static str,
-    /// Statistics take it too.
-    is_for_stats: bool,
     pub(super) value: Value,
 }
 
 /// What a filter's value is, and where in a search it goes.
 #[derive(Clone, Copy)]
 pub(super) enum Value {
-    Name(Field<String>),
+    Name(Column),
+    Winner,
     /// One of those that the modes have.
-    Word(Field<String>, fn(&Mode) -> Vec<&'static str>),
+    Word(Column, Words),
+    Character,
     /// With what true and false are called.
-    Flag(Field<bool>, [&'static str; 2]),
-    Time(Field<i64>),
+    Flag(Column, [&'static str; 2]),
+    Health,
+    Time(fn(&mut Search) -> &mut Option<i64>),
     Tournament,
 }
 
-type Field<T> = fn(&mut Search) -> &mut Option<T>;
+type Words = fn(&Mode) -> Vec<String>;
 
-const fn both(
+const fn filter(
     name: &'static str,
     label: &'static str,
     meaning: &'static str,
     value: Value,
 ) -> Filter {
-    Filter { name, label, meaning, is_for_stats: true, value }
+    Filter { name, label, meaning, value }
 }
 
-const fn search(
-    name: &'static str,
-    label: &'static str,
-    meaning: &'static str,
-    value: Value,
-) -> Filter {
-    Filter { is_for_stats: false, ..both(name, label, meaning, value) }
+fn owned(words: &[&str]) -> Vec<String> {
+    words.iter().map(|word| word.to_string()).collect()
 }
 
-const SPAN: &str = "`since` <= `ended_at` < `until`. A date alone is its midnight in UTC";
+fn characters(mode: &Mode) -> Vec<String> {
+    owned(mode.listing().characters)
+}
+
+fn loadouts(mode: &Mode, part: fn([String; 3]) -> String) -> Vec<String> {
+    mode.duel().iter().flat_map(|duel| (duel.loadouts)()).map(part).collect()
+}
+
+const LOADOUTS: Words = |mode| loadouts(mode, |loadout| loadout.join("/"));
+const MOVES: Words = |mode| mode.duel().iter().flat_map(|duel| (duel.moves)()).collect();
+const REASONS: [&str; 6] =
+    ["played_out", "resigned", "timed_out", "forfeited", "abandoned", "aborted"];
+const SPAN: &str =
+    "`since` <= `ended_at` < `until`. A date alone, `today` or `yesterday` is its midnight in UTC";
+const STATS_TAKE: [&str; 7] = ["player", "game", "mode", "since", "until", "rated", "bots"];
 
 /// In the form's order.
 #[rustfmt::skip]
-const FILTERS: [Filter; 13] = [
-    both("player", "Player", "A name, in any case, that had a seat", Value::Name(|it| &mut it.player)),
-    search("opponent", "Opponent", "A name that had a seat other than `player`'s", Value::Name(|it| &mut it.opponent)),
-    search("winner", "Winner", "A name among the winners", Value::Name(|it| &mut it.winner)),
-    search("character", "Character", "What any seat played", Value::Word(|it| &mut it.character, |mode| mode.listing().characters.into())),
-    both("game", "Game", "The game", Value::Word(|it| &mut it.game, |mode| vec![mode.game()])),
-    both("mode", "Mode", "The game's mode", Value::Word(|it| &mut it.mode, |mode| vec![mode.name()])),
-    both("since", "From (UTC)", SPAN, Value::Time(|it| &mut it.since)),
-    both("until", "Before (UTC)", SPAN, Value::Time(|it| &mut it.until)),
-    both("rated", "Rated", "Whether it changed ratings", Value::Flag(|it| &mut it.rated, ["rated", "unrated"])),
-    both("bots", "Bots", "Whether a house bot or a program had a seat", Value::Flag(|it| &mut it.bots, ["with bots", "people only"])),
-    search("origin", "Origin", "How the match came about", Value::Word(|it| &mut it.origin, |_| Origin::NAMES.into())),
-    search("played", "Played", "False for a match that was given up before any play", Value::Flag(|it| &mut it.played, ["played", "given up at once"])),
-    search("tournament", "Tournament", "A tournament's id", Value::Tournament),
-];
+const FILTERS: [Filter; 26] = {
+    use Value::*;
+    [
+        filter("player", "Player", "A name, in any case, that had a seat. The filters of a seat then hold of that one", Name(Column::Player)),
+        filter("as", "As", "The class that the seat played", Word(Column::Class, characters)),
+        filter("against", "Against", "The class that the seat met", Word(Column::Against, characters)),
+        filter("result", "Result", "The seat's result in the match", Word(Column::Result, |_| owned(&["win", "loss", "draw"]))),
+        filter("health_below", "Won with health under", "The seat won a round with less health than this", Health),
+        filter("game", "Game", "The game", Word(Column::Game, |mode| owned(&[mode.game()]))),
+        filter("mode", "Mode", "The game's mode", Word(Column::Mode, |mode| owned(&[mode.name()]))),
+        filter("since", "From (UTC)", SPAN, Time(|it| &mut it.since)),
+        filter("until", "Before (UTC)", SPAN, Time(|it| &mut it.until)),
+        filter("rated", "Rated", "Whether it changed ratings", Flag(Column::Rated, ["rated", "unrated"])),
+        filter("bots", "Bots", "Whether a house bot or a program had a seat", Flag(Column::Bots, ["with bots", "people only"])),
+        filter("opponent", "Opponent", "A name that had another seat", Name(Column::Opponent)),
+        filter("weapon", "Weapon", "The seat's weapon", Word(Column::Weapon, |mode| loadouts(mode, |[_, weapon, _]| weapon))),
+        filter("armor", "Armor", "The seat's armor", Word(Column::Armor, |mode| loadouts(mode, |[.., armor]| armor))),
+        filter("loadout", "Loadout", "The seat's class, weapon and armor", Word(Column::Loadout, LOADOUTS)),
+        filter("against_loadout", "Against loadout", "The loadout that the seat met", Word(Column::AgainstLoadout, LOADOUTS)),
+        filter("map", "Map", "The map of a round that was decided", Word(Column::Map, |mode| mode.duel().iter().flat_map(|duel| (duel.maps)()).collect())),
+        filter("opening", "Opening", "The seat's first move", Word(Column::Opening, MOVES)),
+        filter("previous_move", "Previous move", "The seat's own move in the turn before", Word(Column::PreviousMove, MOVES)),
+        filter("move", "Move", "The seat's move in a turn", Word(Column::Move, MOVES)),
+        filter("reason", "Ended", "How the match ended", Word(Column::Reason, |_| owned(&REASONS))),
+        filter("origin", "Origin", "How the match came about", Word(Column::Origin, |_| owned(&Origin::NAMES))),
+        filter("played", "Played", "False for a match that was given up before any play", Flag(Column::Played, ["played", "given up at once"])),
+        filter("tournament", "Tournament", "A tournament's id", Tournament),
+        filter("winner", "Any winner", "A name among the winners", Winner),
+        filter("character", "Any seat as", "What any seat played", Character),
+    ]
+};
 
 /// Those that a search takes, or with `STATS` those that statistics take.
 pub(super) struct Filters<const STATS: bool>;
@@ -85,52 +112,56 @@ pub(super) type StatsFilters = Filters<true>;
 
 impl<const STATS: bool> Filters<STATS> {
     pub(super) fn all() -> impl Iterator<Item = &'static Filter> {
-        FILTERS.iter().filter(|filter| filter.is_for_stats || !STATS)
+        FILTERS.iter().filter(|filter| !STATS || STATS_TAKE.contains(&filter.name))
     }
 
     pub(super) fn read(params: &mut Params) -> Result<Search, Error> {
         let mut search = Search::default();
-        for &Filter { name, value, .. } in Self::all() {
-            match value {
-                Value::Name(field) => {
-                    *field(&mut search) = params.value(name).map(|it| Name::key_of(&it))
+        for filter in Self::all() {
+            let name = filter.name;
+            let mut set =
+                |column, word: Option<String>| search.words.extend(word.map(|it| (column, it)));
+            match filter.value {
+                Value::Name(column) => set(column, params.value(name).map(|it| Name::key_of(&it))),
+                Value::Word(column, _) => {
+                    set(column, params.value(name).map(|it| filter.meant(&it)))
                 }
-                Value::Word(field, _) => {
-                    *field(&mut search) = params.value(name).map(|it| it.to_lowercase())
-                }
-                Value::Flag(field, _) => *field(&mut search) = params.flag(name)?,
-                Value::Time(field) => *field(&mut search) = params.time(name)?,
+                Value::Flag(column, _) => set(column, params.flag(name)?.map(|it| it.to_string())),
                 Value::Tournament => {
-                    search.tournament =
-                        params.take(name, "a tournament's id", |id| id.parse().ok())?
+                    let id = params
+                        .take(name, "a tournament's id", |id| id.parse::<TournamentId>().ok())?;
+                    set(Column::Tournament, id.map(|id| id.to_string()))
                 }
+                Value::Winner => search.winner = params.value(name).map(|it| Name::key_of(&it)),
+                Value::Character => {
+                    search.character = params.value(name).map(|it| filter.meant(&it))
+                }
+                Value::Health => search.health_below = params.number(name, 0..=u32::MAX)?,
+                Value::Time(field) => *field(&mut search) = params.time(name)?,
             }
-        }
-        if !STATS {
-            search.until = search.until.into_iter().chain(params.cursor()?).min();
         }
         Ok(search)
     }
 }
 
+fn parameter(name: &str, meaning: &str, schema: Schema) -> Parameter {
+    let parameter = ParameterBuilder::new().name(name).parameter_in(ParameterIn::Query);
+    parameter.required(Required::False).description(Some(meaning)).schema(Some(schema)).build()
+}
+
+fn text(format: Option<KnownFormat>) -> ObjectBuilder {
+    ObjectBuilder::new().schema_type(Type::String).format(format.map(SchemaFormat::KnownFormat))
+}
+
 impl<const STATS: bool> utoipa::IntoParams for Filters<STATS> {
     fn into_params(_: impl Fn() -> Option<ParameterIn>) -> Vec<Parameter> {
-        let text = |format: Option<KnownFormat>| {
-            ObjectBuilder::new()
-                .schema_type(Type::String)
-                .format(format.map(SchemaFormat::KnownFormat))
-        };
-        let parameter = |name: &str, meaning: &str, schema: Schema| {
-            let parameter = ParameterBuilder::new().name(name).parameter_in(ParameterIn::Query);
-            parameter
-                .required(Required::False)
-                .description(Some(meaning))
-                .schema(Some(schema))
-                .build()
-        };
         let filters = Self::all().map(|filter| {
             let schema = match filter.value {
                 Value::Flag(..) => ObjectBuilder::new().schema_type(Type::Boolean).into(),
+                Value::Health => {
+                    let number = ObjectBuilder::new().schema_type(Type::Integer);
+                    number.minimum(Some(0)).maximum(Some(u32::MAX)).into()
+                }
                 Value::Time(_) => {
                     let either = AnyOfBuilder::new().item(text(Some(KnownFormat::Date)));
                     Schema::AnyOf(either.item(text(Some(KnownFormat::DateTime))).build())
@@ -138,36 +169,66 @@ impl<const STATS: bool> utoipa::IntoParams for Filters<STATS> {
                 Value::Tournament => {
                     text(None).format(Some(SchemaFormat::Custom("uuid".into()))).into()
                 }
-                Value::Name(_) | Value::Word(..) => text(None).into(),
+                _ => text(None).into(),
             };
-            let words = Vec::from_iter(filter.words(&Catalog::default())).join(", ");
+            let words = filter.words(Catalog::default().modes()).join(", ");
             parameter(
                 filter.name,
                 format!("{}: {words}", filter.meaning).trim_end_matches(": "),
                 schema,
             )
         });
+        filters.collect()
+    }
+}
+
+/// For a route that pages.
+pub(super) struct Cursor;
+
+impl utoipa::IntoParams for Cursor {
+    fn into_params(_: impl Fn() -> Option<ParameterIn>) -> Vec<Parameter> {
         let cursor = text(None).pattern(Some(r"^\s*(c[0-9a-f]{16})?\s*$"));
-        let cursor = parameter("cursor", "The `next_cursor` of the page before", cursor.into());
-        filters.chain((!STATS).then_some(cursor)).collect()
+        vec![parameter("cursor", "The `next_cursor` of the page before", cursor.into())]
     }
 }
 
 impl Filter {
-    /// The values that can match, if they are few.
-    pub(super) fn words(&self, catalog: &Catalog) -> BTreeSet<&'static str> {
-        let Value::Word(_, of_mode) = self.value else { return BTreeSet::new() };
-        catalog.modes().iter().flat_map(of_mode).collect()
+    /// The values that can match in these modes, if they are few.
+    pub(super) fn words<'a>(&self, modes: impl IntoIterator<Item = &'a Mode>) -> Vec<String> {
+        let of_mode = match self.value {
+            Value::Word(_, of_mode) => of_mode,
+            Value::Character => characters,
+            _ => return Vec::new(),
+        };
+        let mut seen = BTreeSet::new();
+        modes.into_iter().flat_map(of_mode).filter(|word| seen.insert(word.clone())).collect()
+    }
+
+    /// The word that is meant, in any case and with any of the usual signs between its parts.
+    pub(super) fn meant(&self, typed: &str) -> String {
+        let letters = |word: &str| word.to_lowercase().replace([' ', '_', '-', '/', ','], "");
+        let mut words = self.words(Catalog::default().modes()).into_iter();
+        words.find(|word| letters(word) == letters(typed)).unwrap_or(typed.to_lowercase())
+    }
+
+    /// The word that a search has for it, if it is one of a few.
+    pub(super) fn word_in<'a>(&self, search: &'a Search) -> Option<&'a str> {
+        match self.value {
+            Value::Word(column, _) => search.get(column),
+            Value::Character => search.character.as_deref(),
+            _ => None,
+        }
     }
 }
 
 /// For a page with a form. A parameter that is a letter away from a filter is kept, and so refused:
-/// it would look as if it had been applied.
-pub(super) fn params_of_form(uri: &Uri) -> Result<Params, Error> {
+/// it would look as if it had been applied. Two letters are too few to tell a slip from another name.
+pub(super) fn params_of_form(uri: &Uri, own: &[&str]) -> Result<Params, Error> {
     Params::parse_only(uri.query().unwrap_or_default(), |name| {
-        let mut filters = FILTERS.iter().map(|filter| filter.name).chain(["cursor"]);
-        PAGES_OWN.contains(&name)
-            || filters.any(|it| strsim::osa_distance(&name.to_lowercase(), it) <= 1)
+        let mut filters = FILTERS.iter().map(|filter| filter.name).chain(own.iter().copied());
+        let is_near =
+            |it: &str| strsim::osa_distance(&name.to_lowercase(), it) <= usize::from(it.len() > 2);
+        PAGES_OWN.contains(&name) || filters.any(is_near)
     })
 }
 
@@ -175,5 +236,6 @@ pub(super) fn params_of_form(uri: &Uri) -> Result<Params, Error> {
 pub fn check_search(query: &str) -> Result<(), Error> {
     let mut params = Params::parse(query)?;
     SearchFilters::read(&mut params)?;
+    params.cursor()?;
     params.finish()
 }

@@ -1,10 +1,11 @@
 //! Why a search can match nothing, in words for whoever typed it.
 
 use tiltyard_games::Mode;
-use tiltyard_protocol::http::Origin;
 
+use super::filters::SearchFilters;
 use crate::accounts::players;
-use crate::archive::search::Search;
+use crate::archive::column::Column;
+use crate::archive::selection::Search;
 use crate::db::StoreError;
 use crate::services::Services;
 
@@ -16,7 +17,10 @@ pub(super) async fn hint(
     if let Some(hint) = contradiction(services.catalog.modes(), search) {
         return Ok(Some(hint));
     }
-    for name in [&search.player, &search.opponent, &search.winner].into_iter().flatten() {
+    for name in [search.get(Column::Player), search.get(Column::Opponent), search.winner.as_deref()]
+        .into_iter()
+        .flatten()
+    {
         if players::named(&services.store, name).await?.is_none() {
             return Ok(Some(format!("No player is named {}. Give the whole name.", quoted(name))));
         }
@@ -25,35 +29,30 @@ pub(super) async fn hint(
 }
 
 fn contradiction(all: &[Mode], search: &Search) -> Option<String> {
-    let fits =
-        |wanted: &Option<String>, name| wanted.as_deref().is_none_or(|wanted| wanted == name);
+    let fits = |column, name| search.get(column).is_none_or(|wanted| wanted == name);
     let modes: Vec<_> = all
         .iter()
-        .filter(|m| fits(&search.game, m.game()) && fits(&search.mode, m.name()))
+        .filter(|m| fits(Column::Game, m.game()) && fits(Column::Mode, m.name()))
         .collect();
     if modes.is_empty() {
         return Some(no_such_mode(all, search));
     }
-    let mut characters = Vec::new();
-    for character in modes.iter().flat_map(|mode| mode.listing().characters) {
-        if !characters.contains(&character) {
-            characters.push(character);
+    for filter in SearchFilters::all() {
+        let Some(word) = filter.word_in(search) else { continue };
+        let (name, known) = (filter.name, filter.words(modes.iter().copied()));
+        if known.is_empty() {
+            let others = all.iter().filter(|mode| !filter.words([*mode]).is_empty());
+            return Some(format!("Only these have `{name}`: {}.", list(others)));
+        } else if !known.iter().any(|it| it == word) {
+            return Some(format!(
+                "For `{name}`, {} is none of these: {}.",
+                quoted(word),
+                list(known)
+            ));
         }
     }
-    if let Some(character) = search.character.as_deref().filter(|c| !characters.contains(&c)) {
-        let (character, known) = (quoted(character), list(characters));
-        return Some(format!("The character {character} is none of these: {known}."));
-    }
-    if let Some(origin) = search.origin.as_deref().filter(|origin| !Origin::NAMES.contains(origin))
-    {
-        return Some(format!(
-            "The origin {} is none of these: {}.",
-            quoted(origin),
-            list(Origin::NAMES)
-        ));
-    }
     let is_rated = |mode: &&Mode| mode.listing().is_rated();
-    if search.rated == Some(true) && !modes.iter().any(is_rated) {
+    if search.get(Column::Rated) == Some("true") && !modes.iter().any(is_rated) {
         return Some(format!("Only these are rated: {}.", list(all.iter().filter(is_rated))));
     }
     if search.since.zip(search.until).is_some_and(|(since, until)| since >= until) {
@@ -61,14 +60,15 @@ fn contradiction(all: &[Mode], search: &Search) -> Option<String> {
             "`since` must be before `until`. A date alone is the start of that day.".into(),
         );
     }
-    (search.player.is_some() && search.player == search.opponent)
+    search
+        .get(Column::Player)
+        .is_some_and(|name| Some(name) == search.get(Column::Opponent))
         .then(|| "`player` and `opponent` are the same name.".into())
 }
 
 /// Finds what was meant by a game or a mode that is in the other's place, or by both in one.
 fn no_such_mode(all: &[Mode], search: &Search) -> String {
-    let given = [("game", &search.game), ("mode", &search.mode)];
-    let given = given.map(|(filter, value)| Some((filter, value.as_deref()?)));
+    let given = [Column::Game, Column::Mode].map(|filter| Some((filter, search.get(filter)?)));
     let words: Vec<_> = given
         .iter()
         .flatten()

@@ -1,17 +1,20 @@
 //! The HTTP side: the API, its description, and the pages for people.
 
 mod archive;
+mod events;
 pub(crate) mod filters;
 mod games;
 mod gate;
 mod health;
 mod hint;
+mod insights;
 mod listener;
 mod openapi;
 mod pace;
 mod pages;
 mod playback;
 mod profiles;
+mod reading;
 mod spreadsheet;
 mod standings;
 mod stream;
@@ -53,6 +56,8 @@ pub(crate) fn router(services: Arc<Services>) -> Router {
         .routes(routes!(archive::list))
         .routes(routes!(archive::export))
         .routes(routes!(archive::export_csv))
+        .routes(routes!(events::events))
+        .routes(routes!(insights::insights))
         .routes(routes!(playback::summary))
         .routes(routes!(playback::log))
         .routes(routes!(playback::frames))

@@ -6,10 +6,13 @@ use tiltyard_protocol::http::{HeadToHead, PlayerPage, RatingHistory, RatingPoint
 use tiltyard_protocol::server::Error;
 use tiltyard_protocol::{Name, Player, PlayerId};
 
-use super::archive;
+use super::archive::Asked;
+use super::reading::Reading;
 use crate::accounts::players::{self, PlayerRow};
-use crate::archive::checkpoints;
-use crate::archive::search::Search;
+use crate::archive::column::Column;
+use crate::archive::habits;
+use crate::archive::insights;
+use crate::archive::selection::Search;
 use crate::base::day;
 use crate::features::villages::conquests;
 use crate::features::{daily, tournaments};
@@ -33,6 +36,7 @@ pub(super) async fn player(
 
 pub(super) async fn page_of(services: &Services, row: PlayerRow) -> Result<PlayerPage, Failure> {
     let (store, id) = (&services.store, row.player.id);
+    let habits = habits::of_player(store, &row.player.name, services.catalog.modes()).await?;
     Ok(PlayerPage {
         id,
         name: row.player.name,
@@ -46,7 +50,7 @@ pub(super) async fn page_of(services: &Services, row: PlayerRow) -> Result<Playe
         conquests: conquests::of_player(store, id).await?,
         podiums: tournaments::queries::podiums(store, id).await?,
         best_scores: boards::best_scores(store, id).await?,
-        habits: Vec::new(),
+        habits,
     })
 }
 
@@ -71,12 +75,9 @@ pub(super) async fn head_to_head(
     player: String,
     Player { name: opponent, program, .. }: Player,
 ) -> Result<HeadToHead, Failure> {
-    let modes = checkpoints::head_to_head(
-        &services.store,
-        &Name::key_of(&player),
-        &Name::key_of(&opponent),
-    )
-    .await?;
+    let modes =
+        insights::head_to_head(&services.store, &Name::key_of(&player), &Name::key_of(&opponent))
+            .await?;
     let (wins, losses, draws) = modes.iter().fold((0, 0, 0), |(wins, losses, draws), mode| {
         (wins + mode.wins, losses + mode.losses, draws + mode.draws)
     });
@@ -92,6 +93,7 @@ pub(super) async fn head_to_head(
     responses((status = OK, description = "The latest points, oldest first", body = RatingHistory)))]
 pub(super) async fn ratings(
     services: Shared,
+    reading: Reading,
     Segments((name, game, mode)): Segments<(String, String, String)>,
     mut params: Params,
 ) -> Result<Json<RatingHistory>, Failure> {
@@ -100,28 +102,25 @@ pub(super) async fn ratings(
     let mode = services.catalog.find(&game, &mode).map_err(Error::from)?;
     let player = players::require(&services.store, &name).await?.player;
     Ok(Json(
-        history(&services, player.id, &player.name, mode, limit.unwrap_or(MOST_POINTS), until)
+        history(&reading, player.id, &player.name, mode, limit.unwrap_or(MOST_POINTS), until)
             .await?,
     ))
 }
 
 pub(super) async fn history(
-    services: &Services,
+    reading: &Reading,
     id: PlayerId,
     name: &str,
     mode: Mode,
     limit: u32,
     until: Option<i64>,
 ) -> Result<RatingHistory, Failure> {
-    let search = Search {
-        player: Some(Name::key_of(name)),
-        game: Some(mode.game().into()),
-        mode: Some(mode.name().into()),
-        rated: Some(true),
-        until,
-        ..Search::default()
-    };
-    let (rows, next_cursor) = archive::page(services, &search, limit).await?;
+    let search = Search::default()
+        .with(Column::Player, name)
+        .with(Column::Game, mode.game())
+        .with(Column::Mode, mode.name())
+        .with(Column::Rated, true);
+    let (rows, next_cursor) = Asked { search, cursor: until, limit }.page(reading).await?;
     let history = rows.iter().rev().map(|row| &row.summary).filter_map(|replay| {
         let mut seats = replay.players.iter().zip(&replay.outcome.seats);
         let rating = seats.find(|(seated, _)| seated.id == id)?.1.rating?.after;

@@ -7,7 +7,8 @@ use tiltyard_protocol::server::{Error, Table};
 
 use super::filters::StatsFilters;
 use super::hint::hint;
-use crate::archive::checkpoints;
+use super::reading::Reading;
+use crate::archive::stats;
 use crate::hall::no_table;
 use crate::rankings::boards;
 use crate::routing::{
@@ -64,14 +65,23 @@ pub(super) async fn leaderboard(
 /// Win rates by character, match-up and loadout
 #[utoipa::path(get, path = "/api/v1/stats", tag = "hall", params(StatsFilters),
     responses((status = OK, description = "For each mode that has been played", body = Stats)))]
-pub(super) async fn stats(services: Shared, params: Params) -> Result<Json<Stats>, Failure> {
-    Ok(Json(count(&services, params).await?))
+pub(super) async fn stats(
+    services: Shared,
+    reading: Reading,
+    params: Params,
+) -> Result<Json<Stats>, Failure> {
+    Ok(Json(count(&services, &reading, params).await?))
 }
 
-pub(super) async fn count(services: &Services, mut params: Params) -> Result<Stats, Failure> {
+pub(super) async fn count(
+    services: &Services,
+    reading: &Reading,
+    mut params: Params,
+) -> Result<Stats, Failure> {
     let search = StatsFilters::read(&mut params)?;
     params.finish()?;
-    let mut modes = checkpoints::stats(&services.store, &search).await?;
+    let counted = search.clone();
+    let mut modes = reading.run(async move |store| stats::of(&store, &counted).await).await?;
     for stats in &mut modes {
         if !services.catalog.find(&stats.game, &stats.mode).is_ok_and(|mode| mode.is_versus()) {
             stats.matchups.clear();

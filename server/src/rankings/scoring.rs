@@ -6,9 +6,10 @@ use tiltyard_protocol::{PlayerId, Ranked, SeatResult, SeatedPlayer};
 
 use super::boards::{RATING_BOARD, WINS_BOARD};
 use super::ratings;
-use crate::accounts::aliases::Aliases;
+use crate::archive::column::Column;
 use crate::archive::hooks::Hook;
-use crate::archive::search::{self, Search};
+use crate::archive::search;
+use crate::archive::selection::Search;
 use crate::base::day;
 use crate::db::{Db, Result, now, query};
 use crate::matches::setup::are_alike;
@@ -68,17 +69,15 @@ pub(crate) async fn count(
 async fn is_fresh_win(db: &mut Db, summary: &ReplaySummary, winner: &SeatedPlayer) -> Result<bool> {
     // After a clock's jump a replay is dated later than it really ended, but its start is right.
     let time = summary.ended_at.as_microsecond().min(now());
-    let search = Search {
-        winner: Some(winner.name.clone()),
-        opponent: summary.players.iter().find(|it| it.id != winner.id).map(|it| it.name.clone()),
-        game: Some(summary.game.clone()),
-        mode: Some(summary.mode.clone()),
-        origin: Some(Origin::Queue.to_string()),
-        since: Some(time - day::DAY),
-        ..Search::default()
-    };
-    let terms = search.terms(&Aliases::load(&mut *db).await?);
-    let wins = search::rows(db, terms, &search, WINS_A_DAY).await?;
+    let mut search = Search { since: Some(time - day::DAY), ..Search::default() }
+        .with(Column::Player, &winner.name)
+        .with(Column::Result, SeatResult::Win)
+        .with(Column::Game, &summary.game)
+        .with(Column::Mode, &summary.mode)
+        .with(Column::Origin, Origin::Queue);
+    let opponent = summary.players.iter().find(|it| it.id != winner.id);
+    search.words.extend(opponent.map(|it| (Column::Opponent, it.name.clone())));
+    let wins = search::rows(db, &search, WINS_A_DAY).await?;
     let wins =
         wins.iter().filter_map(|(_, json)| serde_json::from_slice::<ReplaySummary>(json).ok());
     let recent =

@@ -94,7 +94,7 @@ impl Params {
 
     /// In microseconds, rounded up, which is exact for both an inclusive start and an exclusive end.
     pub(crate) fn time(&mut self, name: &'static str) -> Result<Option<i64>, Error> {
-        let expected = "a date such as 2026-03-01, or a time such as 2026-03-01T18:30:00+01:00";
+        let expected = "a date such as 2026-03-01, today or yesterday, or a time such as 2026-03-01T18:30:00+01:00";
         let time = self.take(name, expected, time::parse)?;
         Ok(time.map(|time| time.as_microsecond() + i64::from(time.subsec_nanosecond() % 1000 > 0)))
     }

@@ -4,9 +4,16 @@ use jiff::Timestamp;
 use jiff::fmt::temporal::Pieces;
 use jiff::tz::Offset;
 
+use crate::base::day;
+
 /// A date alone is its midnight, and a time with no offset is in UTC.
 pub(crate) fn parse(typed: &str) -> Option<Timestamp> {
     let typed = typed.trim().to_ascii_uppercase();
+    match &typed[..] {
+        "TODAY" => return Some(day::start(day::today())),
+        "YESTERDAY" => return day::today().yesterday().ok().map(day::start),
+        _ => {}
+    }
     // The hyphens are required: 20261225 could as well be a count of seconds.
     let (date, rest) =
         typed.split_at_checked(10).filter(|(date, _)| date.matches('-').count() == 2)?;

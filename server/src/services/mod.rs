@@ -19,7 +19,7 @@ use crate::base::error::StartError;
 use crate::base::metrics::Metrics;
 use crate::base::settings::Settings;
 use crate::base::supervisor::Supervisor;
-use crate::db::{Store, server_row};
+use crate::db::{READERS, Store, server_row};
 use crate::hall::{Hall, OnClose};
 use crate::matches::journal::{Journal, StoreResult};
 use crate::matches::{Matches, Runner};
@@ -46,6 +46,8 @@ pub(crate) struct Services {
     pub(crate) started: Instant,
     /// The routes' turns at the blocking pool.
     pub(crate) http_work: Arc<Semaphore>,
+    /// Turns at searching and counting, which leave readers free for signing in.
+    pub(crate) archive_reads: Arc<Semaphore>,
     /// Verifying runs a whole match, and must not hold up those who only read one.
     pub(crate) verify_work: Arc<Semaphore>,
     pub(crate) stopping: CancellationToken,
@@ -107,6 +109,7 @@ impl Services {
             ssh,
             started: Instant::now(),
             http_work: Semaphore::new(2).into(),
+            archive_reads: Semaphore::new(READERS as usize - 1).into(),
             verify_work: Semaphore::new(1).into(),
             stopping: CancellationToken::new(),
             sessions: TaskTracker::new(),

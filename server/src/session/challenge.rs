@@ -5,7 +5,7 @@ use tiltyard_protocol::client::Challenge;
 use tiltyard_protocol::server::{Error, Terms};
 
 use crate::accounts::players;
-use crate::archive::checkpoints;
+use crate::archive::insights;
 use crate::hall::Visitor;
 use crate::matches::MatchSetup;
 use crate::services::Services;
@@ -36,7 +36,7 @@ pub(super) async fn send(
         () => {
             let mut terms =
                 Terms { opponent: to.name.clone(), rated: request.rated, ..Default::default() };
-            for record in checkpoints::head_to_head(store, &from.name, &to.name).await? {
+            for record in insights::head_to_head(store, &from.name, &to.name).await? {
                 terms.wins += record.wins;
                 terms.losses += record.losses;
                 terms.draws += record.draws;

@@ -1,8 +1,7 @@
 //! Searching the replays.
 
-use tiltyard_games::Dice;
 use tiltyard_protocol::http::{ReplayPage, ReplaySummary};
-use tiltyard_tests::{Web, made_up_name, made_up_replays};
+use tiltyard_tests::{Web, made_up_replays};
 
 use super::*;
 
@@ -22,99 +21,26 @@ pub(super) async fn seeded_in(
     Ok((server, replays))
 }
 
-async fn all_pages(
+/// Checks the total too.
+pub(super) async fn all_pages(
     web: &mut Web,
     query: &str,
     mut between: impl AsyncFnMut(),
 ) -> Result<Vec<String>> {
     let (mut ids, mut cursor) = (Vec::new(), Some(String::new()));
+    let mut first_total = None;
     while let Some(next) = cursor {
         let page: ReplayPage = serde_json::from_value(
             web.json(&format!("/api/v1/replays?{query}&cursor={next}")).await?,
         )?;
         assert!(next.is_empty() || !page.replays.is_empty(), "a cursor led to an empty page");
         ids.extend(page.replays.iter().map(|replay| replay.id.to_string()));
+        assert!(page.total >= *first_total.get_or_insert(page.total), "{query}");
         cursor = page.next_cursor;
         between().await;
     }
+    assert_eq!(first_total, Some(ids.len() as u32), "{query}");
     Ok(ids)
-}
-
-pub(super) fn fits(replay: &ReplaySummary, filters: &[(&str, String)]) -> bool {
-    let seat_of = |name: &str| {
-        replay.players.iter().find(|player| player.name == name).map(|player| player.seat)
-    };
-    let player = filters.iter().find(|(filter, _)| *filter == "player").map(|(_, name)| name);
-    filters.iter().all(|(filter, value)| match *filter {
-        "player" => seat_of(value).is_some(),
-        "opponent" => seat_of(value).is_some() && Some(value) != player,
-        "winner" => seat_of(value).is_some_and(|seat| replay.outcome.winners.contains(&seat)),
-        "game" => replay.game == *value,
-        "mode" => replay.mode == *value,
-        "character" => replay.outcome.seats.iter().any(|seat| seat.characters.contains(value)),
-        "rated" => replay.rated.to_string() == *value,
-        "bots" => replay.players.iter().any(|player| player.bot.is_some()).to_string() == *value,
-        "origin" => replay.origin.to_string() == *value,
-        "played" => replay.unplayed.to_string() != *value,
-        "since" => replay.ended_at >= value.parse().unwrap(),
-        _ => replay.ended_at < value.parse().unwrap(),
-    })
-}
-
-#[tokio::test]
-async fn any_combination_of_filters_agrees_with_brute_force() -> Result<()> {
-    let (server, replays) = seeded(400).await?;
-    let (mut web, mut dice, mut found) = (server.web(), Dice::new(2.into(), 0), 0);
-    let words = |words: &[&str]| words.iter().map(|word| word.to_string()).collect::<Vec<_>>();
-    let names: Vec<_> = (0..6).map(made_up_name).collect();
-    let times: Vec<_> = replays.iter().map(|replay| replay.ended_at.to_string()).collect();
-    let choices = [
-        ("player", names.clone()),
-        ("opponent", names.clone()),
-        ("winner", names),
-        ("game", words(&["arena", "arena", "siege", "maze"])),
-        ("mode", words(&["tactical", "classic", "campaign", "race"])),
-        ("character", words(&["wizard", "fighter", "queen", "hero", "wiz"])),
-        ("rated", words(&["true", "false"])),
-        ("bots", words(&["true", "false"])),
-        ("origin", words(&["table", "queue"])),
-        ("played", words(&["true", "false"])),
-        ("since", times.clone()),
-        ("until", times),
-    ];
-    for _ in 0..400 {
-        let mut filters = Vec::new();
-        for (index, (filter, values)) in choices.iter().enumerate() {
-            if dice.chance(if index < 3 { 45 } else { 15 }) {
-                filters.push((*filter, dice.pick(values).unwrap().clone()));
-            }
-        }
-        let typed = |(filter, value): &(&str, String)| {
-            format!("{filter}={}&", value.to_uppercase().replace(' ', "+").replace('Ë', "E%CC%88"))
-        };
-        let query: String = filters.iter().map(typed).collect();
-        let expected: Vec<_> = replays
-            .iter()
-            .rev()
-            .filter(|replay| fits(replay, &filters))
-            .map(|replay| replay.id.to_string())
-            .collect();
-        let limit = dice.roll(5..=90);
-        assert_eq!(
-            all_pages(&mut web, &format!("{query}limit={limit}"), async || ()).await?,
-            expected,
-            "{query}"
-        );
-        let exported = web.text(&format!("/api/v1/replays.ndjson?{query}")).await?;
-        assert_eq!(
-            exported.lines().map(|line| &line[7..43]).collect::<Vec<_>>(),
-            expected,
-            "{query}"
-        );
-        found += usize::from(!expected.is_empty());
-    }
-    assert!(found > 120, "too few searches found anything to prove much");
-    Ok(())
 }
 
 #[tokio::test]
@@ -136,6 +62,8 @@ async fn dates_are_read_as_people_type_them() -> Result<()> {
     for (query, count) in [
         ("since=2026-01-02&until=2026-01-03", 24),
         ("until=2026-01-01T05:00:00+02:00", 3),
+        ("until=Yesterday", 72),
+        ("since=today", 0),
         ("until=2026-01-01%2005:00-02:00", 7),
         ("since=2026-01-03+22:00:00Z", 2),
         ("since=2026-01-03T22:00:00.0000001Z", 1),
@@ -159,6 +87,11 @@ async fn a_bad_request_is_a_json_error_that_names_its_cause() -> Result<()> {
         ("GET", "/api/v1/replays?player=Ren%E9", 400, "`player` is not UTF-8"),
         ("GET", "/api/v1/stats?g%E9me=maze", 400, "not UTF-8"),
         ("GET", "/api/v1/stats?winner=Ada", 400, "`winner`"),
+        ("GET", "/api/v1/insights", 400, "`by` is missing"),
+        ("GET", "/api/v1/insights?by=colour", 400, "previous_move"),
+        ("GET", "/api/v1/insights?by=as,as", 400, "`by`"),
+        ("GET", "/api/v1/insights?by=as,against,map", 400, "`by`"),
+        ("GET", "/api/v1/replays?health_below=low", 400, "`health_below`"),
         ("GET", "/api/v1/replays/latest", 404, "latest"),
         ("GET", "/api/v1/players/%FF", 404, "UTF-8"),
         ("GET", "/api/v1/players/Nobody", 404, "Nobody"),
@@ -188,6 +121,8 @@ async fn the_description_names_exactly_the_parameters_that_are_read() -> Result<
         "/api/v1/replays",
         "/api/v1/replays.ndjson",
         "/api/v1/replays.csv",
+        "/api/v1/events.ndjson",
+        "/api/v1/insights",
         "/api/v1/stats",
         "/api/v1/matches",
     ] {
@@ -232,6 +167,9 @@ async fn filters_that_can_match_nothing_get_a_hint() -> Result<()> {
         ("character=wizzard", "fighter, wizard, king, queen, hero."),
         ("game=siege&character=wizard", ": king, queen."),
         ("origin=tabel", "table, queue"),
+        ("as=mage", r#"For `as`, "mage" is none of these: fighter, wizard"#),
+        ("result=won", "win, loss, draw."),
+        ("mode=classic&opening=strike", "Only these have `opening`: arena/feint."),
         ("game=maze&rated=true", "Only these are rated: arena/tactical, arena/feint."),
         ("since=2026-03-01&until=2026-03-01", "`since` must be before `until`"),
         ("player=Ada&opponent=ADA", "the same name"),
@@ -249,7 +187,7 @@ async fn filters_that_can_match_nothing_get_a_hint() -> Result<()> {
     assert_eq!(web.json("/api/v1/stats?game=maze").await?, json!({"modes": []}));
     for sound in ["player=ada&opponent=hard+bot&rated=true", "mode=race&character=HERO"] {
         let page = web.json(&format!("/api/v1/replays?{sound}")).await?;
-        assert_eq!(page, json!({"replays": [], "next_cursor": null}));
+        assert_eq!(page, json!({"replays": [], "next_cursor": null, "total": 0}));
     }
     let description = web.json("/openapi.json").await?;
     for body in ["ReplayPage", "Stats"] {
@@ -257,5 +195,27 @@ async fn filters_that_can_match_nothing_get_a_hint() -> Result<()> {
     }
     let export = &description["paths"]["/api/v1/replays.ndjson"]["get"]["responses"]["200"];
     assert!(export["headers"]["Tiltyard-Hint"].is_object());
+    Ok(())
+}
+
+#[tokio::test]
+async fn a_count_stops_at_a_thousand_and_a_huge_answer_is_refused() -> Result<()> {
+    let (server, replays) = seeded(1001).await?;
+    let mut web = server.web();
+    let all = web.json("/api/v1/replays").await?;
+    let most = web.json(&format!("/api/v1/replays?since={}", replays[1].ended_at)).await?;
+    assert_eq!([&all["total"], &all["total_capped"]], [&json!(1000), &json!(true)]);
+    assert_eq!([&most["total"], &most["total_capped"]], [&json!(1000), &Value::Null]);
+    assert!(web.text("/replays?played=").await?.contains("Over 1000 replays"));
+
+    let blank = ["''"; 14].join(", ");
+    let sixty_years = format!(
+        "INSERT INTO totals
+         WITH RECURSIVE days (day) AS (SELECT 1 UNION ALL SELECT day + 1 FROM days WHERE day < 20100)
+         SELECT 5, day, 'maze', 'solo', 'false', 'false', 'true', {blank}, 1, 0, 0, 1 FROM days"
+    );
+    sql(&server, &sixty_years).await?;
+    let refusal = web.get("/api/v1/insights?by=day").await?;
+    assert!(refusal.status == 400 && refusal.text().contains("over 20000 rows. Narrow it"));
     Ok(())
 }

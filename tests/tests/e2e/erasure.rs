@@ -1,13 +1,9 @@
 //! Deleting a player, and removing a replay.
 
-use tiltyard_tests::made_up_name;
-
-use super::archive::{fits, seeded};
 use super::daily::serve_for_a_day;
 use super::hall::{both_act, quick_match, ranked, rated_resignation};
 use super::pty::Client;
 use super::raids::{OUTPOST, flee, publish};
-use super::statistics::{counted, served};
 use super::tournaments::cup;
 use super::*;
 
@@ -227,44 +223,6 @@ async fn deleting_someone_who_plays_alone_leaves_no_save_and_no_replay() -> Resu
     let left = "SELECT (SELECT count(*) FROM unfinished) + (SELECT count(*) FROM replays)
         + (SELECT count(*) FROM journal) + (SELECT count(*) FROM saves)";
     assert_eq!(count(&server, left).await?, 0);
-    Ok(())
-}
-
-#[tokio::test]
-async fn statistics_agree_with_the_replays_that_are_left() -> Result<()> {
-    let (mut server, mut replays) = seeded(700).await?;
-    server.terminate().await?;
-    order(&server, &["player", "delete", &made_up_name(3)]).await?;
-    // Those in which nobody else had a part go with the player.
-    let is_other =
-        |seat: &tiltyard_protocol::SeatedPlayer| seat.bot.is_none() && seat.name != made_up_name(3);
-    let all = replays.len();
-    replays
-        .retain(|it| it.players.iter().any(is_other) || !fits(it, &[("player", made_up_name(3))]));
-    assert!(
-        replays.len() < all && replays.iter().any(|it| fits(it, &[("player", made_up_name(3))]))
-    );
-    let named = "SELECT count(*) FROM checkpoints WHERE term LIKE '%ë 3' OR term LIKE '%ë 3&%'";
-    assert_eq!(count(&server, named).await?, 0);
-    server.start().await?;
-    let link = format!("http://example.org/replays/{}?tick=3", replays.remove(20).id);
-    order(&server, &["remove", &link]).await?;
-    let (mut web, since) = (server.web(), replays[100].ended_at);
-    // Once while the checkpoints may still await their corrections, and once after.
-    for _ in 0..2 {
-        assert_eq!(served(&mut web, "").await?, counted(replays.iter(), None));
-        assert_eq!(
-            served(&mut web, &format!("since={since}")).await?,
-            counted(replays[100..].iter(), None)
-        );
-        let own = replays.iter().filter(|replay| fits(replay, &[("player", made_up_name(0))]));
-        assert_eq!(
-            served(&mut web, "player=Zo%C3%AB+0").await?,
-            counted(own, Some(&made_up_name(0)))
-        );
-        assert_eq!(web.text("/api/v1/replays.ndjson").await?.lines().count(), replays.len());
-        await_count(&server, "SELECT count(*) FROM corrections", 0).await?;
-    }
     Ok(())
 }
 

@@ -4,6 +4,7 @@
 
 mod absence;
 mod accounts;
+mod answers;
 mod archive;
 mod bad_input;
 mod boards;
@@ -63,9 +64,11 @@ mod programs;
 mod proxies;
 mod pty;
 mod raids;
+mod recount;
 mod releases;
 mod replays;
 mod restore;
+mod rounds;
 mod rules;
 mod seated;
 mod sign_ins;

@@ -1,13 +1,12 @@
-//! Win rates, head-to-head records, rating history and CSV, against the replays themselves.
+//! Head-to-head records, rating history and summaries, against the replays themselves.
 
 use std::collections::BTreeMap;
 
-use tiltyard_games::Dice;
-use tiltyard_protocol::SeatResult;
 use tiltyard_protocol::http::{ReplaySummary, Stats};
 use tiltyard_tests::{Web, made_up_name};
 
-use super::archive::{fits, seeded};
+use super::archive::seeded;
+use super::recount::fits;
 use super::*;
 
 type Counts = BTreeMap<String, [u64; 3]>;
@@ -20,7 +19,7 @@ pub(super) async fn served(web: &mut Web, query: &str) -> Result<Counts> {
         counts.insert(mode.clone(), [stats.matches, 0, 0]);
         for it in stats.characters.into_iter().chain(stats.matchups) {
             let key = format!("{mode} {} {}", it.character, it.against.unwrap_or_default());
-            counts.insert(key, [it.wins, it.losses, it.draws]);
+            counts.insert(key.trim_end().into(), [it.wins, it.losses, it.draws]);
         }
         for it in stats.loadouts {
             let key = format!("{mode} {} {} {}", it.class, it.weapon, it.armor);
@@ -28,79 +27,6 @@ pub(super) async fn served(web: &mut Web, query: &str) -> Result<Counts> {
         }
     }
     Ok(counts)
-}
-
-pub(super) fn counted<'a>(
-    replays: impl Iterator<Item = &'a ReplaySummary>,
-    player: Option<&str>,
-) -> Counts {
-    let mut counts = Counts::new();
-    for ReplaySummary { game, mode, players, outcome, loadouts, .. } in replays {
-        counts.entry(mode.clone()).or_default()[0] += 1;
-        for (seated, own) in players.iter().zip(&outcome.seats) {
-            let class = &own.characters[0];
-            let rivals = outcome.seats.iter().filter(|it| it.seat != own.seat && game != "siege");
-            let mut keys: Vec<_> = rivals.map(|it| it.characters[0].clone()).collect();
-            keys.dedup();
-            let worn = loadouts.iter().filter(|it| it.seat == own.seat);
-            keys.extend(
-                worn.map(|it| format!("{} {}", it.weapon, it.armor)).chain([String::new()]),
-            );
-            for key in keys.iter().filter(|_| player.is_none_or(|name| name == seated.name)) {
-                counts.entry(format!("{mode} {class} {key}")).or_default()
-                    [usize::from(own.result != SeatResult::Win)] += 1;
-            }
-        }
-    }
-    counts
-}
-
-#[tokio::test]
-async fn statistics_under_any_filters_agree_with_brute_force() -> Result<()> {
-    let (server, replays) = seeded(700).await?;
-    let checkpoints = "SELECT count(*) FROM checkpoints WHERE term = ''";
-    assert!(count(&server, checkpoints).await? >= 4, "too few to prove much");
-    let (mut web, mut dice) = (server.web(), Dice::new(3.into(), 0));
-    let words = |words: &[&str]| words.iter().map(|word| word.to_string()).collect::<Vec<_>>();
-    let times: Vec<_> = replays.iter().map(|replay| replay.ended_at.to_string()).collect();
-    let choices = [
-        ("player", (0..5).map(made_up_name).collect()),
-        ("mode", words(&["tactical", "classic", "campaign", "race"])),
-        ("rated", words(&["true", "false"])),
-        ("bots", words(&["true", "false"])),
-        ("since", times[..400].to_vec()),
-        ("until", times[300..].to_vec()),
-    ];
-    for _ in 0..60 {
-        let mut filters = Vec::new();
-        for (filter, values) in &choices {
-            if dice.chance(40) {
-                filters.push((*filter, dice.pick(values).unwrap().clone()));
-            }
-        }
-        let typed =
-            |(filter, value): &(_, String)| format!("{filter}={}&", value.replace("ë ", "%C3%AB+"));
-        let query: String = filters.iter().map(typed).collect();
-        let player = filters.first().filter(|(filter, _)| *filter == "player").map(|it| &it.1[..]);
-        let expected = counted(replays.iter().filter(|replay| fits(replay, &filters)), player);
-        assert_eq!(served(&mut web, &query).await?, expected, "{query}");
-    }
-    Ok(())
-}
-
-#[tokio::test]
-async fn retention_leaves_the_whole_win_rates_and_exact_filtered_ones() -> Result<()> {
-    let (mut server, replays) = seeded(700).await?;
-    server.terminate().await?;
-    server.command.push("--keep-replays=333".into());
-    server.start().await?;
-    let (mut web, kept) = (server.web(), counted(replays[700 - 333..].iter(), None));
-    eventually("pruning", async || {
-        (served(&mut web, "since=2000-01-01").await.ok()? == kept).then_some(())
-    })
-    .await?;
-    assert_eq!(served(&mut web, "").await?, counted(replays.iter(), None));
-    Ok(())
 }
 
 #[tokio::test]
@@ -132,36 +58,12 @@ async fn head_to_head_and_rating_history_agree_with_the_replays() -> Result<()> 
         history.splice(..0, page["history"].as_array().unwrap().clone());
         cursor = page["next_cursor"].take();
     }
-    let rated = replays.iter().filter(|it| it.rated && fits(it, &[("player", made_up_name(0))]));
+    let rated = replays.iter().filter(|it| it.rated && fits(it, &[("player", made_up_name(0)), ("mode", "tactical".into())]));
     assert!(history.iter().map(|point| point["replay"].clone()).eq(rated.map(|it| json!(it.id))));
     let player = web.json(&format!("/api/v1/players/{}", path(0))).await?;
     assert!(
         history.len() > 40 && history.last().unwrap()["rating"] == player["ratings"][0]["rating"]
     );
-    Ok(())
-}
-
-#[tokio::test]
-async fn csv_has_a_row_for_each_seat_and_no_formula() -> Result<()> {
-    let server = serve(&[]).await?;
-    let id = short_duel(&server, ["-1 Zoë", "O'Hara"]).await?;
-    let export = server.web().get("/api/v1/replays.csv?mode=classic").await?;
-    assert_eq!(export.headers["content-type"], "text/csv; charset=utf-8");
-    let text = export.text();
-    let rows: Vec<Vec<_>> = text
-        .strip_prefix('\u{feff}')
-        .unwrap()
-        .lines()
-        .map(|row| row.split(',').collect())
-        .collect();
-    let column = |name| {
-        let index = rows[0].iter().position(|heading| *heading == name).unwrap();
-        rows[1..].iter().map(|row| row[index]).collect::<Vec<_>>()
-    };
-    assert_eq!(column("replay"), [&id, &id]);
-    assert_eq!(column("player"), ["'-1 Zoë", "O'Hara"]);
-    assert_eq!([column("result"), column("weapons")], [["win", "loss"], ["sword", "none"]]);
-    assert_eq!(server.web().text("/api/v1/replays.csv?game=maze").await?.lines().count(), 1);
     Ok(())
 }
 

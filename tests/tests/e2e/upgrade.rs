@@ -1,5 +1,6 @@
 //! Opening a file that an earlier release stored.
 
+use super::answers::insight;
 use super::archive::seeded_in;
 use super::statistics::served;
 use super::*;
@@ -19,8 +20,7 @@ async fn a_released_archive_gains_origins_and_loadouts_and_keeps_its_win_rates()
     assert_eq!(replay["loadouts"][1], gear);
     let (all, own) =
         (served(&mut web, "").await?, served(&mut web, "player=Ada&rated=true").await?);
-    assert_eq!([all["tactical"], all["tactical fighter "]], [[6, 0, 0], [1, 1, 5]]);
-    assert_eq!([own["tactical"], own["tactical fighter sword plate"]], [[1, 0, 0]; 2]);
+    assert_eq!([all["tactical"], all["tactical fighter"]], XX
     assert_eq!(web.json("/api/v1/players/Brin/versus/Ada").await?["losses"], 1);
     Ok(())
 }
@@ -48,8 +48,11 @@ async fn an_upgrade_says_how_far_it_is_and_goes_on_from_where_it_stopped() -> Re
             |export: String| export.lines().map(|line| line[7..43].to_owned()).collect::<Vec<_>>();
         assert_eq!(ids(web.text(&path).await?), ids(expected.text(&path).await?), "{query}");
     }
-    let query = "game=siege&bots=false&since=2026-01-09&player=Zo%C3%AB+0";
-    assert_eq!(served(&mut web, query).await?, served(&mut expected, query).await?);
+    for query in ["", "bots=false&since=2026-01-09&player=Zo%C3%AB+0"] {
+        let (query, by) = (format!("game=siege&reason=played_out&{query}"), ["month", "as"]);
+        let counts = insight(&mut web, &query, &by).await?;
+        assert!(counts.len() > 2 && counts == insight(&mut expected, &query, &by).await?);
+    }
     Ok(())
 }
 

@@ -7,8 +7,7 @@ use tiltyard_protocol::arena::Class;
 use tiltyard_protocol::arena::classic::{
     Command, Entity, Event, EventKind, Options, Phase, Status,
 };
-use tiltyard_protocol::http::Loadout;
-use tiltyard_protocol::{BotLevel, EntityId, ErrorCode, Listing, Outcome, Reason, Seat, Tick};
+use tiltyard_protocol::{BotLevel, EntityId, ErrorCode, Listing, Reason, Seat, Tick};
 
 use super::action::{Action, Order};
 use super::armory::ARMORY;
@@ -19,6 +18,7 @@ use crate::arena::gear::CLASSES;
 use crate::dice::Dice;
 use crate::game::{BoxedBot, Game, Moment, Refusal, SECOND, SeatScore, Verdict};
 use crate::referee::to_object;
+use crate::rounds::Duel;
 use crate::timeline::{Mark, Timeline};
 
 const PREPARATION_TICKS: u32 = 60 * SECOND;
@@ -136,6 +136,7 @@ impl Game for Classic {
 
     const EFFORT: Option<(&str, i64)> = Some(("damage_dealt", 1));
 
+    const DUEL: Option<Duel> = Some(crate::arena::loadout::ONE_ROUND);
     const TIMELINE: Timeline =
         Timeline { marks: &[("began", Mark::Round), ("defeated", Mark::Kill)], ..Timeline::PLAIN };
 
@@ -261,10 +262,6 @@ impl Game for Classic {
 
     fn is_setting_up(command: &Command) -> bool {
         !matches!(command, Command::Attack | Command::Cast(_))
-    }
-
-    fn loadouts(outcome: &Outcome) -> Vec<Loadout> {
-        crate::arena::loadout::of_outcome(outcome)
     }
 
     /// An unknown spell's name goes into the transcript.

@@ -7,9 +7,7 @@ use serde_json::json;
 use tiltyard_protocol::arena::feint::{
     Command, Entity, Event, Move, Options, Phase, PlayedMove, Status,
 };
-use tiltyard_protocol::{
-    BotLevel, EntityId, ErrorCode, Listing, Outcome, Reason, Seat, Tick, http,
-};
+use tiltyard_protocol::{BotLevel, EntityId, ErrorCode, Listing, Reason, Seat, Tick};
 
 use super::bot::Reader;
 use super::duelist::{Duelist, exchange};
@@ -22,6 +20,7 @@ use crate::arena::loadout::{self, FIRST_LOADOUT, is_fully_equipped};
 use crate::dice::Dice;
 use crate::game::{BoxedBot, Game, Moment, Refusal, SeatScore, Verdict};
 use crate::referee::to_object;
+use crate::rounds::Duel;
 use crate::timeline::{Mark, Timeline};
 
 pub struct Feint {
@@ -150,6 +149,7 @@ impl Game for Feint {
     const EFFORT: Option<(&str, i64)> = Some(("damage_dealt", 1));
 
     const TIMELINE: Timeline = Timeline { marks: &[("began", Mark::Round)], ..Timeline::PLAIN };
+    const DUEL: Option<Duel> = Some(super::rounds::DUEL);
 
     type Options = Options;
     type Command = Command;
@@ -253,10 +253,6 @@ impl Game for Feint {
 
     fn is_setting_up(command: &Command) -> bool {
         matches!(command, Command::Choose(_))
-    }
-
-    fn loadouts(outcome: &Outcome) -> Vec<http::Loadout> {
-        loadout::of_outcome(outcome)
     }
 
     fn bot(level: BotLevel, seat: Seat, dice: Dice) -> BoxedBot<Self> {

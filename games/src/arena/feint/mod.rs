@@ -8,6 +8,7 @@ mod duel;
 mod duelist;
 mod equilibrium;
 mod figures;
+mod rounds;
 mod story;
 /// All that a bot knows.
 type Sight = crate::game::Seen<wire::Entity, wire::Status, wire::Event>;

@@ -23,8 +23,9 @@ use super::{HouseBot, Moment};
 use crate::arena::loadout::{self, FIRST_LOADOUT};
 use crate::arena::{SEATS, gear};
 use crate::dice::Dice;
-use crate::game::{BoxedBot, Game, ReadLoadouts, Refusal, SeatScore, Verdict, quoted};
+use crate::game::{BoxedBot, Game, Refusal, SeatScore, Verdict, quoted};
 use crate::referee::to_object;
+use crate::rounds::Duel;
 use crate::timeline::{Mark, Timeline};
 
 pub struct Tactical {
@@ -124,6 +125,7 @@ impl Tactical {
 
 impl Game for Tactical {
     const LISTING: &Listing = &tiltyard_protocol::arena::listings::TACTICAL;
+    const VERSION: u32 = 2;
 
     const EFFORT: Option<(&str, i64)> = Some(("damage_dealt", 1));
 
@@ -132,7 +134,7 @@ impl Game for Tactical {
         marks: &[("round_began", Mark::Round), ("round_ended", Mark::Kill)],
         ..Timeline::PLAIN
     };
-    const LOADOUTS_IN_FRAMES: Option<ReadLoadouts> = Some(super::picks::in_frames);
+    const DUEL: Option<Duel> = Some(super::rounds::DUEL);
 
     type Options = Options;
     type Command = Command;
@@ -141,7 +143,7 @@ impl Game for Tactical {
     type Event = Event;
 
     fn start(
-        _version: u32,
+        version: u32,
         options: Options,
         names: &[String],
         dice: &mut Dice,
@@ -158,7 +160,7 @@ impl Game for Tactical {
             picks: lesson::LOADOUTS.map(|loadout| options.lesson.then_some(loadout)),
             round: None,
             played: SmallVec::new(),
-            scorer: Scorer::new(names),
+            scorer: Scorer::new(names, version),
             course: options.lesson.then(Course::default),
             verdict: None,
         })

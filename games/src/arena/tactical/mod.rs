@@ -14,8 +14,8 @@ mod flight;
 mod ground;
 mod lesson;
 mod maps;
-mod picks;
 mod round;
+mod rounds;
 mod scorer;
 /// All that a bot knows.
 type Sight = crate::game::Seen<wire::Entity, wire::Status, wire::Event>;

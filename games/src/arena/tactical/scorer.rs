@@ -14,11 +14,13 @@ pub(super) struct Scorer {
     names: [String; 2],
     tallies: [Details; 2],
     pub(super) ids: Ids,
+    /// Under version 1 of the rules, only a hit's text says what dealt it.
+    names_deeds: bool,
 }
 
 impl Scorer {
-    pub(super) fn new(names: [String; 2]) -> Self {
-        Self { names, tallies: Default::default(), ids: Ids::default() }
+    pub(super) fn new(names: [String; 2], version: u32) -> Self {
+        Self { names, tallies: Default::default(), ids: Ids::default(), names_deeds: version > 1 }
     }
 
     pub(super) fn tally(&self, seat: Seat) -> Details {
@@ -45,7 +47,11 @@ impl Scorer {
         };
         let (attacker, target) = (self.name(by), self.name(by.other()));
         let line = format!("{attacker}'s {means} hits {target} for {damage}");
-        at.say(Event::Hit(effect(by.other(), damage)), line);
+        let mut hit = effect(by.other(), damage);
+        if self.names_deeds {
+            (hit.deed, hit.weapon) = (Some(deed), spell.is_none().then_some(with));
+        }
+        at.say(Event::Hit(hit), line);
     }
 
     pub(super) fn blocked(&mut self, target: Seat, armor: Armor, moment: &mut Moment) {
@@ -107,5 +113,5 @@ impl Scorer {
 }
 
 fn effect(seat: Seat, amount: i32) -> Effect {
-    Effect { seat, amount }
+    Effect { seat, amount, ..Effect::default() }
 }

@@ -225,7 +225,7 @@ impl Host<'_> {
         }
         let action = self.act(Order::About(player.id, order), reason).await?;
         if deletes {
-            erasure::erase(self.store, HOOKS, false).await?;
+            erasure::erase(self.store, HOOKS).await?;
         }
         Ok(format!("Done: {action}{last_lines}"))
     }

@@ -14,12 +14,14 @@ pub(super) use self::schema::{OlderHall, lock_and_migrate};
 use super::nodes;
 use crate::base::database::ServiceUrl;
 use crate::db::{Db, Pool, READERS, Remote, Result, Store, query};
+use crate::rankings::upgrade;
 
 /// For a process that is no node.
 pub(super) async fn open(url: &ServiceUrl, older: OlderHall) -> Result<Arc<Store>> {
     let connector = Connector::new(url).await?;
     lock_and_migrate(&connector, older).await?.close().await?;
-    store(&connector, String::new()).await
+    let store = store(&connector, String::new()).await?;
+    upgrade::upgrade_archive(&store, drop).await.map(|()| store)
 }
 
 /// For a host's command. Says whether a node is running.

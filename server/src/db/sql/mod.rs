@@ -17,6 +17,9 @@ use sqlx::{Connection, SqliteConnection, SqlitePool};
 pub(crate) use self::value::{FromRow, Row, Value};
 use super::Result;
 
+/// SQLite takes 32,766 values in a statement at most.
+const ROWS_AT_ONCE: usize = 500;
+
 pub struct Db(Backend);
 
 enum Backend {
@@ -137,12 +140,6 @@ pub(crate) enum Executor<'a> {
     Pool(&'a Pool),
 }
 
-impl Executor<'_> {
-    pub(crate) fn is_sqlite(&self) -> bool {
-        matches!(self, Self::Db(Db(Backend::Sqlite(_))) | Self::Pool(Pool::Sqlite(_)))
-    }
-}
-
 impl<'a> From<&'a mut Db> for Executor<'a> {
     fn from(db: &'a mut Db) -> Self {
         Self::Db(db)
@@ -172,17 +169,20 @@ pub(crate) fn query_as<T>(sql: impl Into<Cow<'static, str>>) -> Query<T> {
     Query { sql: sql.into(), values: Vec::new(), row: PhantomData }
 }
 
-/// Runs statements that read a few hundred rows at most from `table`, which is a name and its columns.
-pub(crate) async fn execute_with<const N: usize>(
+/// Runs statements that read rows from `table`, which is a name and its columns, a few hundred at a time.
+pub(crate) async fn execute_with(
     db: &mut Db,
     table: &str,
-    rows: Vec<[Value; N]>,
+    rows: Vec<impl AsRef<[Value]>>,
     statements: &str,
 ) -> Result<()> {
-    let places = vec![format!("({})", ["?"; N].join(", ")); rows.len()].join(", ");
-    for statement in statements.split(';').filter(|_| !rows.is_empty()) {
-        let sql = format!("WITH {table} AS (VALUES {places}) {statement}");
-        db.run(&sql, rows.as_flattened()).await?;
+    for rows in rows.chunks(ROWS_AT_ONCE) {
+        let places = |row: &[Value]| format!("({})", vec!["?"; row.len()].join(", "));
+        let places = Vec::from_iter(rows.iter().map(|row| places(row.as_ref()))).join(", ");
+        let values: Vec<_> = rows.iter().flat_map(AsRef::as_ref).cloned().collect();
+        for statement in statements.split(';') {
+            db.run(&format!("WITH {table} AS (VALUES {places}) {statement}"), &values).await?;
+        }
     }
     Ok(())
 }

@@ -161,7 +161,7 @@ async fn erase(store: &Store, catalog: &Catalog) {
     loop {
         sleep(CHORES).await;
         let erasing = async {
-            erasure::erase(store, HOOKS, true).await?;
+            erasure::erase(store, HOOKS).await?;
             // For so long at a time, so that the next deletion does not wait for this one's frames.
             let until = tokio::time::Instant::now() + CHORES;
             while tokio::time::Instant::now() < until

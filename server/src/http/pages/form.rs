@@ -9,12 +9,14 @@ use crate::routing::Params;
 #[derive(Template)]
 #[template(path = "form.html")]
 pub(super) struct Form {
-    fields: Vec<Field>,
+    /// Those that are always in sight: the usual ones, and any that are filled in.
+    pub(super) fields: Vec<Field>,
+    more: Vec<Field>,
     /// With no cursor, so it stands for the whole search.
     pub(super) query: String,
 }
 
-struct Field {
+pub(super) struct Field {
     name: &'static str,
     label: &'static str,
     value: String,
@@ -23,38 +25,68 @@ struct Field {
     example: &'static str,
 }
 
+/// A word of the API, as a page shows it.
+pub(super) fn spoken(word: &str) -> String {
+    word.replace("/none", "").replace('/', ", ").replace('_', " ")
+}
+
 impl Form {
     pub(super) fn new(
         filters: impl Iterator<Item = &'static Filter>,
+        is_usual: fn(&str) -> bool,
         params: &Params,
         catalog: &Catalog,
     ) -> Self {
         let mut query = form_urlencoded::Serializer::new(String::new());
         query.extend_pairs(params.given().filter(|(name, _)| *name != "cursor"));
-        let field = |filter: &Filter| {
+        let fields = filters.map(|filter| {
             let value =
                 params.given().find(|(given, _)| *given == filter.name).unwrap_or_default().1;
-            Field::new(filter, value, catalog)
-        };
-        Self { fields: filters.map(field).collect(), query: query.finish() }
+            Field::of_filter(filter, value, catalog)
+        });
+        let (fields, more) = fields.partition(|it| is_usual(it.name) || !it.value.is_empty());
+        Self { fields, more, query: query.finish() }
     }
 }
 
 impl Field {
-    fn new(filter: &Filter, value: &str, catalog: &Catalog) -> Self {
-        let (choices, example) = match filter.value {
-            Value::Name(_) => (Vec::new(), "a whole name"),
-            Value::Time(_) => (Vec::new(), "2026-03-01 18:30"),
-            Value::Tournament => (Vec::new(), "its id"),
-            Value::Word(..) => (filter.words(catalog).into_iter().map(|it| (it, it)).collect(), ""),
-            Value::Flag(_, [yes, no]) => (vec![("true", yes), ("false", no)], ""),
-        };
-        let mut choices: Vec<_> = choices.into_iter().map(|(a, b)| (a.into(), b.into())).collect();
-        let value = if choices.is_empty() { value.to_owned() } else { value.to_lowercase() };
+    /// The first choice may be the blank one.
+    pub(super) fn choice(
+        name: &'static str,
+        label: &'static str,
+        value: String,
+        mut choices: Vec<(String, String)>,
+    ) -> Self {
         // A link may hold any value, and the form must send it again.
-        if !choices.is_empty() && !value.is_empty() && !choices.iter().any(|it| it.0 == value) {
+        if !choices.iter().any(|it| it.0 == value) {
             choices.push((value.clone(), value.clone()));
         }
-        Self { name: filter.name, label: filter.label, value, choices, example }
+        Self { name, label, value, choices, example: "" }
+    }
+
+    fn of_filter(filter: &Filter, value: &str, catalog: &Catalog) -> Self {
+        let &Filter { name, label, .. } = filter;
+        let typed =
+            |example| Self { name, label, value: value.into(), choices: Vec::new(), example };
+        let words = match filter.value {
+            Value::Name(_) | Value::Winner => return typed("a whole name"),
+            Value::Time(_) => return typed("yesterday, 2026-03-01"),
+            Value::Health => return typed("5"),
+            Value::Tournament => return typed("its id"),
+            Value::Flag(_, [yes, no]) => {
+                vec![("true".into(), yes.into()), ("false".into(), no.into())]
+            }
+            Value::Word(..) | Value::Character => filter
+                .words(catalog.modes())
+                .into_iter()
+                .map(|it| (it.clone(), spoken(&it)))
+                .collect(),
+        };
+        Self::choice(
+            name,
+            label,
+            filter.meant(value),
+            [vec![(String::new(), "any".into())], words].concat(),
+        )
     }
 }

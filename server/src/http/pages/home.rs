@@ -9,7 +9,7 @@ use tiltyard_protocol::server::Overview;
 use tiltyard_protocol::tournament::Tournament;
 
 use super::{search, standings};
-use crate::archive::search::Search;
+use crate::archive::selection::Search;
 use crate::features::tournaments;
 use crate::routing::{self, Asker, Failure, Page, Shared, page, render};
 

@@ -3,6 +3,7 @@
 mod chart;
 mod form;
 mod home;
+mod insights;
 mod player;
 mod problem;
 mod replay;
@@ -24,6 +25,7 @@ pub(super) fn router() -> Router<Arc<Services>> {
     let pages = [
         ("/replays", get(search::search)),
         ("/replays/{id}", get(replay::replay)),
+        ("/insights", get(insights::insights)),
         ("/players", get(player::find)),
         ("/players/{name}", get(player::player)),
         ("/leaderboards", get(standings::all_boards)),

@@ -13,8 +13,10 @@ use tiltyard_screens::title;
 use super::chart::{Chart, Shape};
 use super::{problem, search};
 use crate::accounts::players;
-use crate::archive::search::Search;
+use crate::archive::column::Column;
+use crate::archive::selection::Search;
 use crate::http::profiles;
+use crate::http::reading::Reading;
 use crate::routing::{Failure, Page, Params, Segments, Shared, render};
 use crate::services::Services;
 
@@ -44,6 +46,7 @@ pub(super) async fn find(mut params: Params) -> Redirect {
 
 pub(super) async fn player(
     services: Shared,
+    reading: Reading,
     uri: Uri,
     Segments(name): Segments<String>,
     mut params: Params,
@@ -56,7 +59,7 @@ pub(super) async fn player(
             return Ok(problem::explain(&uri, Failure(failure).into_response(), names));
         }
     };
-    let own = Search { player: Some(Name::key_of(&player.name)), ..Search::default() };
+    let own = Search::default().with(Column::Player, &player.name);
     let mut replays = search::recent(&services, own, RECENT).await?;
 
     let (mut names, asked) = (most_met(&player, &replays), params.value("versus"));
@@ -82,7 +85,7 @@ pub(super) async fn player(
 
     let mut ratings = Vec::new();
     for rating in &player.ratings {
-        ratings.push((rating.clone(), chart(&services, &player, rating).await?));
+        ratings.push((rating.clone(), chart(&services, &reading, &player, rating).await?));
     }
     replays.truncate(ROWS);
     let page = Page::new(&uri, &player.name, description(&player));
@@ -102,12 +105,13 @@ fn most_met(player: &PlayerPage, replays: &[ReplaySummary]) -> Vec<String> {
 
 async fn chart(
     services: &Services,
+    reading: &Reading,
     player: &PlayerPage,
     rating: &Rating,
 ) -> Result<Option<Chart>, Failure> {
     let Ok(mode) = services.catalog.find(&rating.game, &rating.mode) else { return Ok(None) };
     let history =
-        profiles::history(services, player.id, &player.name, mode, POINTS, None).await?.history;
+        profiles::history(reading, player.id, &player.name, mode, POINTS, None).await?.history;
     let [first, .., last] = &history[..] else { return Ok(None) };
     let ends = [first, last].map(|point| point.at.strftime("%Y-%m-%d").to_string());
     let points = (0..).zip(&history).map(|(place, point)| (place, point.rating.into())).collect();

@@ -6,14 +6,18 @@ use axum::response::{IntoResponse, Response};
 use tiltyard_protocol::http::ReplaySummary;
 
 use super::form::Form;
-use crate::archive::search::{self, Search};
-use crate::http::archive;
+use crate::archive::column::Column;
+use crate::archive::search;
+use crate::archive::selection::Search;
+use crate::http::archive::Asked;
 use crate::http::filters::{SearchFilters, params_of_form};
 use crate::http::hint::hint;
+use crate::http::reading::Reading;
 use crate::routing::{Failure, Home, Page, Params, Shared, render};
 use crate::services::Services;
 
 const ROWS: u32 = 30;
+const USUAL: [&str; 7] = ["player", "as", "against", "result", "health_below", "mode", "since"];
 
 #[derive(Template)]
 #[template(path = "search.html")]
@@ -22,6 +26,8 @@ struct Results {
     form: Form,
     home: String,
     replays: Vec<ReplaySummary>,
+    /// With whether there are more than that.
+    total: (u32, bool),
     next_cursor: Option<String>,
     is_first: bool,
     /// Why there are none.
@@ -34,17 +40,17 @@ pub(super) async fn recent(
     search: Search,
     count: u32,
 ) -> Result<Vec<ReplaySummary>, Failure> {
-    let rows =
-        search::find(&services.store, &Search { played: Some(true), ..search }, count).await?;
+    let rows = search::find(&services.store, &search.with(Column::Played, true), count).await?;
     Ok(rows.into_iter().map(|row| row.summary).collect())
 }
 
 pub(super) async fn search(
     services: Shared,
+    reading: Reading,
     uri: Uri,
     Home(home): Home,
 ) -> Result<Response, Failure> {
-    let mut params = params_of_form(&uri)?;
+    let mut params = params_of_form(&uri, &["cursor"])?;
     // A form that was sent has all its fields, however blank.
     if params.given().next().is_none() && !uri.query().is_some_and(|query| query.contains("played"))
     {
@@ -52,23 +58,26 @@ pub(super) async fn search(
     }
     let mut results = Results {
         page: Page::new(&uri, "Replays", "Search every match by player, game, result and date."),
-        form: Form::new(SearchFilters::all(), &params, &services.catalog),
+        form: Form::new(SearchFilters::all(), |it| USUAL.contains(&it), &params, &services.catalog),
         home: home.url(""),
         is_first: params.given().all(|(name, _)| name != "cursor"),
         replays: Vec::new(),
+        total: (0, false),
         next_cursor: None,
         excuse: None,
     };
-    let (search, limit) = match archive::asked(params, ROWS) {
+    let asked = match Asked::read(params, ROWS) {
         Ok(asked) => asked,
         Err(error) => {
             let page = render(&Results { excuse: Some(error.message), ..results })?;
             return Ok((StatusCode::BAD_REQUEST, page).into_response());
         }
     };
-    let (rows, next_cursor) = archive::page(&services, &search, limit).await?;
+    let (rows, next_cursor) = asked.page(&reading).await?;
+    results.total = asked.total(&reading, &rows).await?;
     if rows.is_empty() {
-        results.excuse = hint(&services, &search).await?.or(Some("No replay fits that.".into()));
+        results.excuse =
+            hint(&services, &asked.search).await?.or(Some("No replay fits that.".into()));
     }
     let replays = rows.into_iter().map(|row| row.summary).collect();
     render(&Results { replays, next_cursor, ..results })

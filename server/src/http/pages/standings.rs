@@ -13,6 +13,7 @@ use tiltyard_screens::title;
 
 use super::form::Form;
 use crate::http::filters::{StatsFilters, params_of_form};
+use crate::http::reading::Reading;
 use crate::http::standings::count;
 use crate::rankings::boards;
 use crate::routing::{Failure, Page, Segments, Shared, render};
@@ -71,10 +72,14 @@ pub(super) async fn boards(
     render(&Boards { page, modes, leaderboards })
 }
 
-pub(super) async fn stats(services: Shared, uri: Uri) -> Result<Response, Failure> {
-    let params = params_of_form(&uri)?;
-    let form = Form::new(StatsFilters::all(), &params, &services.catalog);
-    let (status, mut stats) = match count(&services, params).await {
+pub(super) async fn stats(
+    services: Shared,
+    reading: Reading,
+    uri: Uri,
+) -> Result<Response, Failure> {
+    let params = params_of_form(&uri, &[])?;
+    let form = Form::new(StatsFilters::all(), |_| true, &params, &services.catalog);
+    let (status, mut stats) = match count(&services, &reading, params).await {
         Err(Failure(error)) if error.code == ErrorCode::BadParameter => {
             (StatusCode::BAD_REQUEST, Stats { hint: Some(error.message), ..Default::default() })
         }

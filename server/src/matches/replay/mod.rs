@@ -1,7 +1,6 @@
 //! Makes a replay by running a match's inputs again, and reads the chunks that result.
 
 mod inputs;
-mod loadouts;
 mod recorder;
 mod story;
 mod unplayed;
@@ -9,14 +8,13 @@ mod verify;
 
 use std::io;
 
-use tiltyard_games::{Mode, Timeline};
-use tiltyard_protocol::http::{InputKind, Loadout};
+use tiltyard_games::{Mode, Rounds, Timeline};
+use tiltyard_protocol::http::{InputKind, Loadout, Round};
 use tiltyard_protocol::server::Snapshot;
 use tiltyard_protocol::{Frame, Outcome, Seat, Tick};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 pub(crate) use self::inputs::Inputs;
-pub(crate) use self::loadouts::Loadouts;
 pub(crate) use self::recorder::Chunk;
 pub use self::recorder::Recorder;
 pub(crate) use self::story::{Line, Story};
@@ -52,6 +50,7 @@ pub struct Recording {
     /// The seats from which a command was accepted.
     pub(crate) acted: Vec<Seat>,
     pub(crate) loadouts: Vec<Loadout>,
+    pub(crate) rounds: Vec<Round>,
     pub(crate) unplayed: bool,
     /// The seats that resigned or forfeited, and which they did.
     pub(crate) withdrawals: Vec<(Seat, InputKind)>,
@@ -82,12 +81,25 @@ impl Recording {
         rerun.chunks = recorder.and_then(|recorder| recorder.finish().ok()).unwrap_or_default();
         if let Some((mode, outcome)) = mode.zip(rerun.outcome.as_ref()) {
             let chunks = rerun.chunks.iter().map(|chunk| &chunk.packed[..]);
-            rerun.loadouts = Loadouts::of(mode, outcome, chunks);
+            (rerun.loadouts, rerun.rounds) = rounds(mode, outcome, chunks);
             rerun.unplayed = is_given_up(outcome.reason)
                 && has_play(mode, &setup.players, rerun.packed_inputs.clone()) == Some(false);
         }
         rerun
     }
+}
+
+/// A chunk that is damaged shows none.
+pub(crate) fn rounds<'a>(
+    mode: Mode,
+    outcome: &Outcome,
+    packed_chunks: impl Iterator<Item = &'a [u8]>,
+) -> (Vec<Loadout>, Vec<Round>) {
+    let mut rounds = Rounds::new(mode.duel(), outcome);
+    for packed in packed_chunks.filter(|_| mode.duel().is_some()) {
+        rounds.read(&unpack(packed).unwrap_or_default());
+    }
+    rounds.finish()
 }
 
 pub fn pack(inputs: &[u8]) -> Vec<u8> {

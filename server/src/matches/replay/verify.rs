@@ -1,12 +1,12 @@
 //! Holds a stored replay against what its inputs give.
 
-use tiltyard_games::{Match, Mode};
+use tiltyard_games::{Match, Mode, Rounds};
 use tiltyard_protocol::http::ReplaySummary;
 use tiltyard_protocol::{Reason, Tick};
 use xxhash_rust::xxh3::Xxh3Default;
 
-use super::recorder::{write_snapshot, write_tick};
-use super::{Inputs, Loadouts};
+use super::Inputs;
+use super::recorder::{CHUNK_BYTES, write_snapshot, write_tick};
 use crate::base::work::guarded;
 use crate::matches::setup::MatchSetup;
 
@@ -21,11 +21,17 @@ pub(crate) fn hash_of_rerun(
 ) -> Option<u128> {
     let later_chunks = chunks_at.strip_prefix(&[Tick(0)])?;
     let (mut inputs, mut hash) = (Inputs::new(packed_inputs).ok()?, Box::new(Xxh3Default::new()));
-    let mut loadouts = Loadouts::default();
+    let mut rounds = Rounds::new(mode.duel(), &summary.outcome);
+    let mut lines = Vec::new();
+    let mut end_chunk = |lines: &mut Vec<u8>| {
+        // A panic in the rules may have left half a line.
+        lines.truncate(lines.iter().rposition(|&byte| byte == b'\n').map_or(0, |end| end + 1));
+        rounds.read(lines);
+        hash.update(&std::mem::take(lines));
+    };
     let ended = guarded(|| {
-        let (mut play, mut lines) = (setup.start(mode).ok()?, Vec::new());
+        let mut play = setup.start(mode).ok()?;
         write_snapshot(&play, &mut lines);
-        hash.update(&lines);
         play.script(&[], summary.ticks).ok()?;
         while play.tick() < summary.ticks && play.outcome().is_none() {
             while play.needs_script()
@@ -34,23 +40,21 @@ pub(crate) fn hash_of_rerun(
                 play.script(&batch, summary.ticks).ok()?;
                 play.forget_inputs();
             }
-            lines.clear();
-            if later_chunks.contains(&play.tick()) {
+            if later_chunks.contains(&play.tick()) || lines.len() >= 2 * CHUNK_BYTES {
+                end_chunk(&mut lines);
                 write_snapshot(&play, &mut lines);
-                hash.update(&std::mem::take(&mut lines));
             }
             write_tick(&mut play, &mut lines);
-            loadouts.read(mode, &lines);
-            hash.update(&lines);
         }
         Some(play)
     });
+    end_chunk(&mut lines);
     let play = match ended {
         Some(play) => Some(play?),
         None => None,
     };
     let worn = summary.outcome.reason == Reason::Aborted
-        || summary.loadouts == loadouts.finish(mode, &summary.outcome);
+        || (summary.loadouts.clone(), summary.rounds.clone()) == rounds.finish();
     (worn
         && is_of(summary, setup)
         && guarded(|| ends_as(summary, setup, play.as_ref()))

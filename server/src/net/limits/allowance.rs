@@ -34,6 +34,14 @@ impl Allowance {
         self.full_at.lock().duration_since(now + self.slack)
     }
 
+    /// Returns once there is something to spend.
+    pub(super) async fn refill(&self) {
+        let wait = self.wait(Instant::now());
+        if !wait.is_zero() {
+            tokio::time::sleep(wait).await;
+        }
+    }
+
     pub(crate) fn charge(&self, units: u64, now: Instant) {
         let mut full_at = self.full_at.lock();
         *full_at = now.max(*full_at) + Duration::from_secs_f64(self.seconds_a_unit * units as f64);
@@ -66,10 +74,7 @@ impl Throttle {
 
     pub(super) async fn pass(&self, units: u64) {
         let _turn = self.queue.lock().await;
-        let wait = self.allowance.wait(Instant::now());
-        if !wait.is_zero() {
-            tokio::time::sleep(wait).await;
-        }
+        self.allowance.refill().await;
         self.allowance.charge(units, Instant::now());
     }
 }

@@ -38,6 +38,10 @@ const CONNECTIONS_A_STORAGE_SHARE: u64 = 32;
 /// A lower limit on an address's connections does not shrink its shares.
 const FEWEST_CONNECTIONS: u64 = 512;
 const HTTP_BYTES_A_SHARE: (u64, u64) = (256 << 10, 1 << 20);
+/// The time that the archive spends on an address: a quarter of it, and 8 s at once.
+const READING_MICROS_A_SHARE: (u64, u64) = (7_800 * SLOWNESS, 250_000 * SLOWNESS);
+/// The part of each reading that is not charged.
+const FREE_READING: Duration = Duration::from_millis(100 * SLOWNESS);
 const OPENINGS_A_SHARE: (u64, u64) = (32, 128);
 /// What a request costs before its answer is counted.
 const REQUEST_BYTES: u64 = 8 << 10;
@@ -66,6 +70,8 @@ pub(crate) struct AddressBudget {
     nameless: Mutex<Vec<Arc<Allowances>>>,
     connections: Throttle,
     http_bytes: Throttle,
+    reading_micros: Allowance,
+    reading_turn: Arc<tokio::sync::Mutex<()>>,
     wrong_codes: Allowance,
     wrong_entries: Allowance,
 }
@@ -139,6 +145,8 @@ impl Budgets {
             nameless: Mutex::default(),
             connections: Throttle::new(shares(OPENINGS_A_SHARE, count)),
             http_bytes: Throttle::new(shares(HTTP_BYTES_A_SHARE, count)),
+            reading_micros: shares(READING_MICROS_A_SHARE, count),
+            reading_turn: Arc::default(),
             wrong_codes: shares(WRONG_CODES, 1),
             wrong_entries: shares(WRONG_ENTRIES, 1),
         };
@@ -174,6 +182,7 @@ impl Budgets {
         self.addresses.lock().retain(|_, address| {
             address.nameless.lock().retain(counts);
             let spent = !address.shared.is_full(now)
+                || !address.reading_micros.is_full(now)
                 || !address.wrong_codes.is_full(now)
                 || !address.wrong_entries.is_full(now)
                 || [&address.connections, &address.http_bytes]
@@ -195,6 +204,13 @@ impl AddressBudget {
         self.http_bytes.pass(REQUEST_BYTES).await;
     }
 
+    /// An address asks the archive one thing at a time, and waits while it has had too much of it.
+    pub(crate) async fn begin_reading(self: Arc<Self>) -> ReadingTurn {
+        let turn = self.reading_turn.clone().lock_owned().await;
+        self.reading_micros.refill().await;
+        ReadingTurn { address: self, _turn: turn }
+    }
+
     /// Looks for something by its code. Only a miss is counted, so a link's previews cost nothing.
     pub(crate) fn try_code<T>(&self, find: impl FnOnce() -> Option<T>) -> Result<Option<T>, Error> {
         guess(&self.wrong_codes, find)
@@ -210,6 +226,20 @@ impl AddressBudget {
 
     pub(crate) fn charge_answer(&self, bytes: u64) {
         self.http_bytes.allowance.charge(bytes, Instant::now());
+    }
+}
+
+pub(crate) struct ReadingTurn {
+    address: Arc<AddressBudget>,
+    _turn: tokio::sync::OwnedMutexGuard<()>,
+}
+
+impl ReadingTurn {
+    pub(crate) async fn charge_for<T>(self, reading: impl Future<Output = T>) -> T {
+        let (start, read) = (Instant::now(), reading.await);
+        let micros = start.elapsed().saturating_sub(FREE_READING).as_micros() as u64;
+        self.address.reading_micros.charge(micros, Instant::now());
+        read
     }
 }
 

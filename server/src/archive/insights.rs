@@ -1,0 +1,121 @@
+//! Groups the results of any search, from the totals if they can answer it, and else side by side.
+
+use std::collections::HashMap;
+
+use tiltyard_protocol::http::{Insight, Record};
+
+use super::column::Column;
+use super::counting::{Dimension, Groups, add_sides};
+use super::selection::{Search, Selection};
+use super::totals::Rollup;
+use crate::accounts::aliases::Aliases;
+use crate::db::{Db, Result, Store, query_as};
+
+/// A range with no more sides than this is read without a look at any other.
+const FEW_SIDES: i64 = if cfg!(debug_assertions) { 200 } else { 40_000 };
+/// For 95%.
+const Z: f64 = 1.959_964;
+
+/// `None` if it would have to count more than `most` sides one by one.
+pub(crate) async fn count(
+    db: &mut Db,
+    search: &Search,
+    by: &[Dimension],
+    most: i64,
+) -> Result<Option<Groups>> {
+    let mut search = search.as_filed(&Aliases::load(&mut *db).await?);
+    if !by.contains(&Dimension::Column(Column::Opponent)) {
+        search = search.with_winner_in_columns();
+    }
+    // No other match has a result that counts.
+    search.words.retain(|column, word| (*column, &word[..]) != (Column::Played, "true"));
+    if let Some(rollup) = Rollup::answering(&search, by) {
+        return rollup.count(db, &search, by).await.map(Some);
+    }
+    let selection = Selection::new(&search);
+    let mut range = selection.in_order();
+    if selection.size(db, range, FEW_SIDES).await?.is_none() {
+        let Some(narrowest) = selection.narrowest(db, most, false).await? else { return Ok(None) };
+        range = narrowest;
+    }
+    let mut groups = Groups::default();
+    add_sides(db, (&search, by), Some(range), (&mut groups, 1)).await?;
+    Ok(Some(groups))
+}
+
+/// The groups that have results and a value in each dimension. `names` are the dimensions'.
+pub(crate) async fn rows(
+    db: &mut Db,
+    groups: Groups,
+    by: &[Dimension],
+    names: &[&str],
+) -> Result<Vec<Insight>> {
+    let mut groups: Vec<_> = groups.0.into_iter().collect();
+    if let Some(at) = by.iter().position(|it| it.column() == Some(Column::Opponent)) {
+        let names = names_of(db, groups.iter().map(|(key, _)| &key[at][..]).collect()).await?;
+        for (key, _) in &mut groups {
+            key[at] = names.get(&key[at]).cloned().unwrap_or_default();
+        }
+    }
+    let rows = groups.into_iter().filter_map(|(key, counts)| {
+        let [wins, losses, draws, _] = counts.map(|count| count.max(0).unsigned_abs());
+        let count = wins + losses + draws;
+        if count == 0 || key.iter().any(String::is_empty) {
+            return None;
+        }
+        let key = names.iter().map(|name| name.to_string()).zip(key).collect();
+        let win_rate = wins as f64 / count as f64;
+        let [low, high] = wilson(win_rate, count as f64);
+        Some(Insight { key, count, wins, losses, draws, win_rate, low, high })
+    });
+    Ok(rows.collect())
+}
+
+/// Today's name for each key under which one is filed.
+async fn names_of(db: &mut Db, keys: Vec<&str>) -> Result<HashMap<String, String>> {
+    let select = query_as(
+        "SELECT name_key, name FROM players WHERE name_key IN (SELECT value FROM json_each(?1))
+         UNION ALL SELECT filed_as, players.name FROM aliases JOIN players ON id = player_id",
+    );
+    Ok(select.bind(serde_json::to_string(&keys)?).fetch_all(db).await?.into_iter().collect())
+}
+
+fn wilson(rate: f64, count: f64) -> [f64; 2] {
+    let pull = Z * Z / count;
+    let middle = (rate + pull / 2.0) / (1.0 + pull);
+    let reach = (pull * (rate * (1.0 - rate) + pull / 4.0)).sqrt() / (1.0 + pull);
+    [(middle - reach).clamp(0.0, rate), (middle + reach).clamp(rate, 1.0)]
+}
+
+/// The first name's results against the second, in each mode. It counts matches.
+pub(crate) async fn head_to_head(store: &Store, own: &str, other: &str) -> Result<Vec<Record>> {
+    let aliases = Aliases::load(store).await?;
+    // Partners who win or lose together have settled nothing between them.
+    let select = query_as(
+        "SELECT game, mode,
+             CAST(sum(iif(result = 'win' AND opponent_result != 'win', matches, 0)) AS bigint),
+             CAST(sum(iif(result != 'win' AND opponent_result = 'win', matches, 0)) AS bigint),
+             CAST(sum(iif(result = 'draw' AND opponent_result = 'draw', matches, 0)) AS bigint)
+         FROM (SELECT kind + 0 AS kind, count(*) AS matches FROM sides
+               WHERE player = ? AND opponent = ? AND round = 1 GROUP BY 1) AS by_kind
+         JOIN kinds ON id = kind GROUP BY game, mode ORDER BY game, mode",
+    );
+    let rows =
+        select.bind(aliases.key_of(own)).bind(aliases.key_of(other)).fetch_all(store).await?;
+    let record = |(game, mode, wins, losses, draws)| Record { game, mode, wins, losses, draws };
+    Ok(rows.into_iter().map(record).filter(|it| it.wins + it.losses + it.draws > 0).collect())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_intervals_are_those_of_the_published_tables() {
+        let percent =
+            |wins: f64, count| wilson(wins / count, count).map(|it| (it * 1000.0).round() / 10.0);
+        assert_eq!(percent(81.0, 263.0), [25.5, 36.6]);
+        assert_eq!(percent(0.0, 20.0), [0.0, 16.1]);
+        assert_eq!(percent(1.0, 29.0), [0.6, 17.2]);
+    }
+}

@@ -1,0 +1,248 @@
+//! A search's filters, and the SQL that selects the sides that fit them.
+//!
+//! A query reads one *range* of an index, and tests the other filters row by row. Those tests are
+//! written so that no index can serve them (`kind + 0`), which leaves neither database a worse plan.
+
+use std::collections::BTreeMap;
+
+use jiff::civil::Date;
+
+use super::column::{Column, HEALTH_FLOORS};
+use super::sides;
+use crate::accounts::aliases::Aliases;
+use crate::db::{Db, FromRow, Query, Result, Value, query_as};
+
+/// All the filters hold of one side. Names are keys, and times are in microseconds.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Search {
+    pub(crate) words: BTreeMap<Column, String>,
+    pub(crate) winner: Option<String>,
+    pub(crate) character: Option<String>,
+    pub(crate) health_below: Option<u32>,
+    pub(crate) since: Option<i64>,
+    pub(crate) until: Option<i64>,
+    /// Daily runs of this day and later are left out.
+    pub(crate) secret_from: Option<Date>,
+}
+
+impl Search {
+    pub(crate) fn with(mut self, column: Column, word: impl ToString) -> Self {
+        self.words.insert(column, word.to_string());
+        self
+    }
+
+    pub(crate) fn get(&self, column: Column) -> Option<&str> {
+        self.words.get(&column).map(String::as_str)
+    }
+
+    pub(super) fn during(&self, [since, until]: [i64; 2]) -> Self {
+        Self { since: Some(since), until: Some(until), ..self.clone() }
+    }
+
+    /// The same search, with its names as they are filed.
+    pub(super) fn as_filed(&self, aliases: &Aliases) -> Self {
+        let mut search = Self {
+            winner: self.winner.as_deref().map(|name| aliases.key_of(name)),
+            ..self.clone()
+        };
+        for (_, name) in search.words.iter_mut().filter(|(column, _)| NAMES.contains(column)) {
+            *name = aliases.key_of(name);
+        }
+        search
+    }
+
+    /// Says who won in the player's own columns if it can, which spares a look at other sides.
+    pub(super) fn with_winner_in_columns(self) -> Self {
+        let mut search = self;
+        let Some(winner) = search.winner.take() else { return search };
+        let is_free = |column, wanted: &str| search.get(column).is_none_or(|word| word == wanted);
+        match search.get(Column::Player) {
+            Some(player) if player == winner && is_free(Column::Result, "win") => {
+                search.with(Column::Result, "win")
+            }
+            Some(player) if player != winner && is_free(Column::Opponent, &winner) => {
+                search.with(Column::Opponent, winner).with(Column::OpponentResult, "win")
+            }
+            _ => Self { winner: Some(winner), ..search },
+        }
+    }
+}
+
+const NAMES: [Column; 2] = [Column::Player, Column::Opponent];
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Range {
+    /// The sides with the search's words in these columns, which an index has in order of time.
+    InOrder(&'static [Column]),
+    Opponent,
+    /// Those of the kinds that fit, and of the player if there is one.
+    Kinds,
+    /// Those of the replays in which the winner had a seat.
+    Winner,
+}
+
+/// A search as SQL. Its queries share its values.
+pub(super) struct Selection {
+    values: Vec<Value>,
+    /// Conditions on `kinds`, which `totals` can take too.
+    of_kind: Vec<String>,
+    /// Each of a side's own columns that is asked for, with the place of its value.
+    of_side: BTreeMap<Column, String>,
+    times: Vec<String>,
+    winner: Option<String>,
+    tests: Vec<String>,
+}
+
+fn all(conditions: impl IntoIterator<Item = String>) -> String {
+    conditions.into_iter().fold("TRUE".into(), |all, one| format!("{all} AND {one}"))
+}
+
+impl Selection {
+    /// The search is [`Search::as_filed`].
+    pub(super) fn new(search: &Search) -> Self {
+        let mut values = Vec::new();
+        let mut bind = |value: Value| {
+            values.push(value);
+            format!("?{}", values.len())
+        };
+        let (mut of_kind, mut of_side, mut tests) = (Vec::new(), BTreeMap::new(), Vec::new());
+        for (column, word) in &search.words {
+            match Column::OF_KINDS.contains(column) {
+                true => of_kind.push(format!("{column} = {}", bind(word.into()))),
+                false => drop(of_side.insert(*column, bind(word.into()))),
+            }
+        }
+        if let Some(character) = &search.character {
+            // No list has an empty item, so a character with a comma in it is in none.
+            let item = format!(",{},", character.replace(',', ",,"));
+            of_kind.push(format!("instr(characters, {}) > 0", bind(item.into())));
+        }
+        if let Some(limit) = search.health_below {
+            let floor = HEALTH_FLOORS.into_iter().rfind(|floor| *floor < limit);
+            let floor = floor.map(|floor| floor.to_string()).unwrap_or_default();
+            of_kind.push(format!("health_floor BETWEEN '0' AND {}", bind(floor.into())));
+            tests.push(format!("health < {}", bind(limit.into())));
+        }
+        let [previous, chosen] =
+            [Column::PreviousMove, Column::Move].map(|it| search.words.get(&it));
+        if let Some(turns) = sides::turns_with(previous, chosen) {
+            tests.push(format!("instr(turns, {}) > 0", bind(turns.into())));
+        }
+        if let Some(day) = search.secret_from {
+            tests.push(format!("coalesce(daily, '') < {}", bind(day.to_string().into())));
+        }
+        let winner = search.winner.as_ref().map(|name| bind(name.into()));
+        tests.extend(winner.iter().map(|winner| {
+            format!(
+                "1 = (SELECT 1 FROM sides AS won
+                      WHERE won.ended_at = sides.ended_at AND won.player || '' = {winner}
+                        AND 'win' = (SELECT result FROM kinds WHERE id = won.kind) LIMIT 1)"
+            )
+        }));
+        let ends = [(">=", search.since), ("<", search.until)].into_iter();
+        let times =
+            ends.filter_map(|(is, time)| Some(format!("{is} {}", bind(time?.into())))).collect();
+        Self { values, of_kind, of_side, times, winner, tests }
+    }
+
+    pub(super) fn query<T: FromRow>(&self, sql: String) -> Query<T> {
+        self.values.iter().fold(query_as(sql), |query, value| query.bind(value.clone()))
+    }
+
+    /// The place of the first value that is bound after the search's own.
+    pub(super) fn next_place(&self, offset: usize) -> String {
+        format!("?{}", self.values.len() + 1 + offset)
+    }
+
+    /// The narrowest range that is in order of time.
+    pub(super) fn in_order(&self) -> Range {
+        let indexes = [&NAMES[..], &[Column::Tournament], &[Column::Player]];
+        let fits = |index: &&[Column]| index.iter().all(|column| self.of_side.contains_key(column));
+        Range::InOrder(indexes.into_iter().find(fits).unwrap_or_default())
+    }
+
+    /// How many sides a range has. `None` if that is more than `most`.
+    pub(super) async fn size(&self, db: &mut Db, range: Range, most: i64) -> Result<Option<i64>> {
+        let count = self.query(format!(
+            "SELECT count(*) FROM (SELECT 1 FROM sides WHERE {} LIMIT {}) AS some_sides",
+            self.range(range),
+            self.next_place(0)
+        ));
+        Ok(Some(count.bind(most + 1).fetch_one(db).await?).filter(|count| *count <= most))
+    }
+
+    /// The range with the fewest sides. `None` if each has more than `most`. A range that serves only
+    /// `for_replays` has a side of each replay that fits, but not every side.
+    pub(super) async fn narrowest(
+        &self,
+        db: &mut Db,
+        mut most: i64,
+        for_replays: bool,
+    ) -> Result<Option<Range>> {
+        let has = |column| self.of_side.contains_key(&column);
+        let ranges = [
+            (Range::Opponent, has(Column::Opponent) && !has(Column::Player)),
+            (Range::Winner, self.winner.is_some() && for_replays),
+            (Range::Kinds, !self.of_kind.is_empty()),
+            (self.in_order(), true),
+        ];
+        let mut best = None;
+        for (range, _) in ranges.into_iter().filter(|(_, applies)| *applies) {
+            if let Some(size) = self.size(db, range, most).await? {
+                (best, most) = (Some(range), size);
+            }
+        }
+        Ok(best)
+    }
+
+    fn kinds(&self) -> String {
+        format!("IN (SELECT id FROM kinds WHERE {})", all(self.of_kind.clone()))
+    }
+
+    fn indexed(range: Range) -> &'static [Column] {
+        match range {
+            Range::InOrder(columns) => columns,
+            Range::Opponent => &[Column::Opponent],
+            Range::Kinds => &[Column::Player],
+            Range::Winner => &[],
+        }
+    }
+
+    /// The condition for a side to be in a range.
+    pub(super) fn range(&self, range: Range) -> String {
+        let words = self.of_side.iter().filter(|(column, _)| Self::indexed(range).contains(column));
+        let words = words.map(|(column, place)| format!("{column} = {place}"));
+        let more: Vec<_> = match (range, &self.winner) {
+            (Range::InOrder(_), _) => {
+                self.times.iter().map(|it| format!("ended_at {it}")).collect()
+            }
+            (Range::Kinds, _) => vec![format!("kind {}", self.kinds())],
+            (Range::Winner, Some(name)) => vec![format!("(player = {name} OR opponent = {name})")],
+            _ => Vec::new(),
+        };
+        all(words.chain(more))
+    }
+
+    /// The condition for a side to fit the search, by way of a range.
+    pub(super) fn sides(&self, range: Range) -> String {
+        let mut conditions = vec![self.range(range)];
+        for (column, place) in &self.of_side {
+            if !Self::indexed(range).contains(column) && !column.is_of_a_turn() {
+                conditions.push(format!("{column} || '' = {place}"));
+            }
+        }
+        if !matches!(range, Range::InOrder(_)) {
+            conditions.extend(self.times.iter().map(|it| format!("ended_at + 0 {it}")));
+        }
+        if range != Range::Kinds && !self.of_kind.is_empty() {
+            conditions.push(format!("(kind + 0 {}) IS TRUE", self.kinds()));
+        }
+        all(conditions.into_iter().chain(self.tests.clone()))
+    }
+
+    /// The condition for a row of `totals` to fit the search's words.
+    pub(super) fn totals(&self) -> String {
+        let words = self.of_side.iter().map(|(column, place)| format!("{column} = {place}"));
+        all(words.chain(self.of_kind.clone()))
+    }
+}

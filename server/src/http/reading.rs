@@ -1,0 +1,48 @@
+//! A caller's turn at the archive, and what it is charged for a long one.
+
+use std::sync::Arc;
+
+use axum::extract::FromRequestParts;
+use axum::http::request::Parts;
+use tiltyard_protocol::ErrorCode;
+use tiltyard_protocol::server::Error;
+
+use crate::db::{Store, StoreError};
+use crate::net::limits::AddressBudget;
+use crate::routing::{Asker, Failure};
+use crate::services::Services;
+
+pub(super) struct Reading {
+    budget: Arc<AddressBudget>,
+    services: Arc<Services>,
+}
+
+impl FromRequestParts<Arc<Services>> for Reading {
+    type Rejection = Failure;
+
+    async fn from_request_parts(
+        parts: &mut Parts,
+        services: &Arc<Services>,
+    ) -> Result<Self, Failure> {
+        let Asker(address) = Asker::from_request_parts(parts, services).await?;
+        Ok(Self { budget: services.limiter.http_budget(address), services: services.clone() })
+    }
+}
+
+impl Reading {
+    /// A query runs on when its caller has hung up, so it keeps its turns, and is charged, in a task.
+    pub(super) async fn run<T: Send + 'static, F>(
+        &self,
+        read: impl FnOnce(Arc<Store>) -> F,
+    ) -> Result<T, Failure>
+    where
+        F: Future<Output = Result<T, StoreError>> + Send + 'static,
+    {
+        let own_turn = self.budget.clone().begin_reading().await;
+        let turn = self.services.archive_reads.clone().acquire_owned().await;
+        let reading = read(self.services.store.clone());
+        let task = tokio::spawn(async move { (own_turn.charge_for(reading).await, turn).0 });
+        let failed = |_| Error::new(ErrorCode::Internal, "The server failed at that. See its log.");
+        Ok(task.await.map_err(failed)??)
+    }
+}
