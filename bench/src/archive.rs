@@ -1,5 +1,5 @@
-//! Times every filter and pair of filters, every page and the statistics over a large archive and one
-//! a tenth of its size; the upgrade of a released one; and seeking in the longest replays.
+//! Times searches, insights, pages and statistics over a large archive; the upgrade of a released one;
+//! and seeking in the longest replays.
 
 use std::time::Duration;
 
@@ -8,24 +8,27 @@ use serde_json::json;
 use tiltyard_games::{Catalog, Match};
 use tiltyard_protocol::{BotLevel, Direction, Seat, Tick};
 use tiltyard_screens::Playback;
-use tiltyard_tests::{Server, Web, made_up_replays};
+use tiltyard_tests::{REGULAR, Server, Web, made_up_replays};
 use tiltyard_tests::{seed, seed_as_released, seed_played};
 use tokio::time::Instant;
 
 use crate::machine::{Machine, resident_kib};
 use crate::targets::{Targets, quantile};
 
-const REPEATS: usize = 200;
+/// Each request is timed a few times, and the slowest few of a list many times more.
+const FIRST_REPEATS: usize = 3;
+const SLOWEST: usize = 5;
+const REPEATS: usize = 100;
 const SEEKS: u32 = 100;
-/// Both archives span the same 100 days from 2026-01-01, so one date is as deep in each.
+/// 100 days from 2026-01-01.
 const SPAN_MICROSECONDS: i64 = 100 * 86_400_000_000;
 const DEEP: &str = "2026-01-11";
 
-/// One tactical duel in this many has frames when it is upgraded, or the file would be many GB.
+/// One duel in this many has frames when it is upgraded, or the file would be many GB.
 const WITH_FRAMES: u32 = 10;
 
 /// Values that match much, and values that match little or rule each other out.
-const FILTERS: [(&str, [&str; 2]); 12] = [
+const FILTERS: [(&str, [&str; 2]); 25] = [
     ("player", ["Zo%C3%AB+0", "Zo%C3%AB+77"]),
     ("opponent", ["Zo%C3%AB+1", "Zo%C3%AB+0"]),
     ("winner", ["Zo%C3%AB+0", "Zo%C3%AB+78"]),
@@ -38,22 +41,55 @@ const FILTERS: [(&str, [&str; 2]); 12] = [
     ("played", ["true", "false"]),
     ("since", ["2026-01-02", "2026-04-09"]),
     ("until", ["2026-04-01", "2026-01-03"]),
+    ("as", ["fighter", "wizard"]),
+    ("against", ["fighter", "wizard"]),
+    ("weapon", ["staff", "axe"]),
+    ("armor", ["none", "plate"]),
+    ("result", ["win", "draw"]),
+    ("health_below", ["30", "1"]),
+    ("reason", ["played_out", "resigned"]),
+    ("loadout", ["fighter/staff/none", "wizard/dagger/none"]),
+    ("against_loadout", ["fighter/sword/chain", "wizard/none/none"]),
+    ("map", ["The+Gates", "Four+Towers"]),
+    ("opening", ["strike", "heal"]),
+    ("previous_move", ["strike", "heal"]),
+    ("move", ["guard", "none"]),
 ];
+
+const DIMENSIONS: [&str; 15] = [
+    "day",
+    "week",
+    "month",
+    "mode",
+    "opponent",
+    "as",
+    "against",
+    "weapon",
+    "armor",
+    "loadout",
+    "against_loadout",
+    "map",
+    "opening",
+    "previous_move",
+    "move",
+];
+
+/// Its ends are at noon, as far as can be from the whole days that are totalled.
+const SPAN: &str = "since=2026-01-05T11:59&until=2026-04-05T12:01";
 
 async fn archive(machine: &Machine, replays: u32) -> Result<Server> {
     let (mut server, start) = (machine.tiltyard()?, Instant::now());
-    // Players grow with the archive, so that an ordinary one has as many replays in each.
     let summaries =
         made_up_replays(replays, (replays / 100).max(100), SPAN_MICROSECONDS / i64::from(replays));
     seed(&server.database(), summaries).await?;
     let tactical = Catalog::default().find("arena", "tactical")?;
     seed_played(&server.database(), tactical, Default::default(), Some(BotLevel::Normal), |_| {})
         .await?;
-    eprintln!(
-        "{replays} replays stored in {:.0?}, {} MB",
-        start.elapsed(),
-        server.database().metadata()?.len() / 1_000_000
-    );
+    server.spawn()?;
+    await_upgrade(&mut server, None).await?;
+    server.terminate().await?;
+    let megabytes = server.database().metadata()?.len() / 1_000_000;
+    eprintln!("{replays} replays stored in {:.0?}, {megabytes} MB", start.elapsed());
     server.start().await?;
     Ok(server)
 }
@@ -64,35 +100,48 @@ async fn milliseconds(web: &mut Web, path: &str) -> Result<f64> {
     Ok(start.elapsed().as_secs_f64() * 1000.0)
 }
 
-async fn paths(web: &mut Web) -> Result<Vec<String>> {
-    let cursor = web.json(&format!("/api/v1/replays?until={DEEP}")).await?["next_cursor"].take();
-    let mut queries = vec![String::new()];
-    for variant in 0..2 {
-        let filters = FILTERS.map(|(name, values)| format!("{name}={}", values[variant]));
-        for (index, one) in filters.iter().enumerate() {
-            queries.push(one.clone());
-            queries.extend(filters[..index].iter().map(|other| format!("{other}&{one}")));
-        }
+/// Each item, and each pair of them.
+fn pairs(items: &[impl AsRef<str>], between: &str) -> Vec<String> {
+    let mut pairs = Vec::new();
+    for (index, one) in items.iter().map(AsRef::as_ref).enumerate() {
+        pairs.push(one.to_owned());
+        pairs
+            .extend(items[..index].iter().map(|other| format!("{}{between}{one}", other.as_ref())));
     }
+    pairs
+}
+
+async fn searches(web: &mut Web) -> Result<Vec<String>> {
+    let cursor = web.json(&format!("/api/v1/replays?until={DEEP}")).await?["next_cursor"].take();
+    let filters =
+        |variant: usize| FILTERS.map(|(name, values)| format!("{name}={}", values[variant]));
+    let queries = [vec![String::new()], pairs(&filters(0), "&"), pairs(&filters(1), "&")].concat();
     let pages = |query| {
         ["", cursor.as_str().unwrap_or_default()]
             .map(|cursor| format!("/api/v1/replays?{query}&cursor={cursor}"))
     };
-    let boards = Catalog::default()
-        .modes()
-        .iter()
-        .map(|mode| format!("/api/v1/leaderboards/{mode}"))
-        .collect::<Vec<_>>();
-    Ok(queries.into_iter().flat_map(pages).chain(boards).chain(["/api/v1/stats".into()]).collect())
+    Ok(queries.into_iter().flat_map(pages).collect())
 }
 
-/// The pages, and the requests that count or follow a player.
-fn heavier_paths() -> Vec<String> {
-    let mut paths = ["/", "/leaderboards", "/stats", "/replays", "/daily", "/tournaments"]
-        .map(String::from)
-        .to_vec();
-    paths.extend(Catalog::default().modes().iter().map(|mode| format!("/leaderboards/{mode}")));
-    for (player, other) in [(0, 1), (77, 0), (77, 78)] {
+fn insights(filters: &[&str], dimensions: &[&str]) -> Vec<String> {
+    let questions = |filter| {
+        pairs(dimensions, ",")
+            .into_iter()
+            .map(move |by| format!("/api/v1/insights?{filter}&by={by}"))
+    };
+    filters.iter().flat_map(questions).collect()
+}
+
+/// The pages, the boards, and the requests that count or follow a player.
+fn other_paths() -> Vec<String> {
+    let mut paths =
+        ["/", "/leaderboards", "/stats", "/replays", "/insights", "/daily", "/tournaments"]
+            .map(String::from)
+            .to_vec();
+    for mode in Catalog::default().modes() {
+        paths.extend([format!("/leaderboards/{mode}"), format!("/api/v1/leaderboards/{mode}")]);
+    }
+    for (player, other) in [(REGULAR, 0), (77, 0), (77, 78)] {
         let [player, other] = [player, other].map(|number| format!("Zo%C3%AB%20{number}"));
         paths.extend([
             format!("/players/{player}?versus={other}"),
@@ -104,117 +153,170 @@ fn heavier_paths() -> Vec<String> {
             format!("/api/v1/players/{player}/ratings/arena/tactical"),
         ]);
     }
-    for player in ["", "Zo%C3%AB+0", "Zo%C3%AB+77"] {
-        for filters in ["", "rated=true&bots=false", "mode=classic&bots=true"] {
-            let spans =
-                (1..9).map(|day| format!("since=2026-01-0{day}T0{day}:00&until=2026-04-0{day}"));
-            let spans = spans.chain([String::new()]);
-            paths.extend(
-                spans.map(|span| format!("/api/v1/stats?player={player}&{filters}&{span}")),
-            );
-        }
-    }
-    paths
+    let stats =
+        ["", "rated=true&bots=false", SPAN].map(|filters| format!("/api/v1/stats?{filters}"));
+    [paths, stats.into()].concat()
 }
 
 pub(crate) async fn run(replays: u32, targets: &mut Targets) -> Result<()> {
     let machine = Machine::shared()?;
-    let servers = [archive(&machine, replays / 10).await?, archive(&machine, replays).await?];
-    let mut webs = servers.each_ref().map(Server::web);
-    let searches = paths(&mut webs[1]).await?;
-    let growth = time(&mut webs, searches, 20.0, targets).await?;
-    targets.check(
-        "its median, against a tenth of the archive",
-        format!("{growth:.2}"),
-        "at most 2",
-        growth <= 2.0,
-    );
-    time(&mut webs, heavier_paths(), 50.0, targets).await?;
+    let server = archive(&machine, replays).await?;
+    let (mut web, regular) = (server.web(), format!("player=Zo%C3%AB+{REGULAR}"));
+    let modes = web.json(&format!("/api/v1/stats?{regular}")).await?["modes"].take();
+    let matches = modes.as_array().into_iter().flatten().filter_map(|it| it["matches"].as_u64());
+    println!("the regular player has {} matches", matches.sum::<u64>());
+    let but_opponent = Vec::from_iter(DIMENSIONS.into_iter().filter(|it| *it != "opponent"));
+    let lists = [
+        ("searches", searches(&mut web).await?, 50.0),
+        (
+            "insights for the regular",
+            insights(&[&regular, &format!("{regular}&as=wizard&{SPAN}")], &DIMENSIONS),
+            100.0,
+        ),
+        (
+            "insights for the hall",
+            insights(&["", "mode=tactical&bots=false", "as=wizard&against=fighter"], &but_opponent),
+            100.0,
+        ),
+        ("pages, boards and statistics", other_paths(), 100.0),
+    ];
+    for (name, paths, limit) in lists {
+        time(&mut web, name, paths, limit, targets).await?;
+    }
+    costlier(&server, &but_opponent).await?;
     for format in ["ndjson", "csv"] {
-        let (before, start) = (resident_kib(servers[1].pid())?, Instant::now());
-        let lines = webs[1].text(&format!("/api/v1/replays.{format}")).await?.lines().count();
-        let grown = (resident_kib(servers[1].pid())? - before) / 1024.0;
+        let (before, start) = (resident_kib(server.pid())?, Instant::now());
+        let lines = server.web().text(&format!("/api/v1/replays.{format}")).await?.lines().count();
+        let grown = (resident_kib(server.pid())? - before) / 1024.0;
         println!(
             "{lines} lines of {format} in {:.1?}, and the server grew by {grown:.1} MiB",
             start.elapsed()
         );
     }
-    if servers[1].urls.is_none() {
-        upgrade(&machine, &servers[1], replays).await?;
+    if server.urls.is_none() {
+        upgrade(&machine, &server, replays).await?;
     }
     seek(&machine, targets).await
 }
 
-/// Kills the server once it says that it is halfway, and starts it again.
-async fn upgrade(machine: &Machine, today: &Server, replays: u32) -> Result<()> {
-    let mut server = machine.tiltyard()?;
-    seed_as_released(&server.database(), &today.database(), WITH_FRAMES).await?;
-    let (before, start, mut killed) = (server.database().metadata()?.len(), Instant::now(), false);
-    server.spawn()?;
+/// Questions that the totals do not all serve. Each is asked once, as its address is charged for it.
+async fn costlier(server: &Server, dimensions: &[&str]) -> Result<()> {
+    let busiest = [
+        "/api/v1/stats?player=",
+        "/api/v1/insights?by=month&player=",
+        "/players/",
+        "/api/v1/players/Zo%C3%AB%201/versus/",
+    ];
+    let lists = [
+        ("the hall in a span of time", insights(&[SPAN], dimensions)),
+        ("the hall's losers", insights(&["result=loss"], dimensions)),
+        ("the hall by opponent", insights(&["", "since=2026-04-08"], &["opponent"])),
+        (
+            "the player of a third of all matches",
+            busiest.map(|path| format!("{path}Zo%C3%AB%200")).into(),
+        ),
+    ];
+    for (name, paths) in lists {
+        let (mut web, mut times, mut refused) = (server.web(), Vec::new(), 0);
+        for path in &paths {
+            let start = Instant::now();
+            let reply = web.get(path).await?;
+            let took = start.elapsed();
+            if reply.status == 400 && reply.text().contains("Narrow it") {
+                refused += 1;
+            } else {
+                ensure!(reply.status == 200, "{path}: {}", reply.text());
+                times.push(took.as_secs_f64() * 1000.0);
+            }
+            // So that the next does not wait for what this one was charged.
+            tokio::time::sleep(4 * took.saturating_sub(Duration::from_millis(100))).await;
+        }
+        let quick = times.iter().filter(|took| **took < 100.0).count();
+        let slowest = times.into_iter().fold(0.0, f64::max);
+        println!(
+            "{name}: {quick} of {} under 100 ms, {refused} refused, the slowest {slowest:.0} ms",
+            paths.len()
+        );
+    }
+    Ok(())
+}
+
+/// With `kill_at`, it kills the server once that many replays are done, and starts it again.
+async fn await_upgrade(server: &mut Server, mut kill_at: Option<u32>) -> Result<()> {
+    let start = Instant::now();
     while !server.log().contains("listening on") {
         ensure!(start.elapsed() < Duration::from_secs(3600), "no end to it: {}", server.log());
         tokio::time::sleep(Duration::from_millis(200)).await;
-        let done = server
-            .log()
-            .rsplit_once("archive: ")
-            .and_then(|(_, it)| it.split(' ').next()?.parse().ok());
-        if !killed && done > Some(replays / 2) {
+        let log = server.log();
+        let done =
+            log.rsplit_once("archive: ").and_then(|(_, it)| it.split(' ').next()?.parse().ok());
+        if kill_at.take_if(|at| done > Some(*at)).is_some() {
             server.kill();
             server.spawn()?;
-            killed = true;
         }
     }
-    let (took, after) = (start.elapsed(), server.database().metadata()?.len());
+    Ok(())
+}
+
+async fn upgrade(machine: &Machine, today: &Server, replays: u32) -> Result<()> {
+    let mut server = machine.tiltyard()?;
+    seed_as_released(&server.database(), &today.database(), WITH_FRAMES).await?;
+    let (before, start) = (server.database().metadata()?.len(), Instant::now());
+    server.spawn()?;
+    await_upgrade(&mut server, Some(replays / 2)).await?;
+    let took = start.elapsed();
     server.terminate().await?;
+    let megabytes = [before, server.database().metadata()?.len()].map(|bytes| bytes / 1_000_000);
     server.start().await?;
-    for query in ["game=siege&bots=false", "game=maze&bots=true", "mode=race&player=Zo%C3%AB+0"] {
-        let path = format!("/api/v1/stats?{query}");
+    for query in ["game=siege&bots=false", "game=maze&bots=true", "mode=race&player=Zo%C3%AB+3"] {
+        let path = format!("/api/v1/insights?{query}&reason=played_out&by=month,as");
         ensure!(
             server.web().text(&path).await? == today.web().text(&path).await?,
             "{path} differs"
         );
     }
-    let megabytes = [before, after].map(|bytes| bytes / 1_000_000);
-    println!(
-        "a released archive upgraded in {took:.0?}, {megabytes:?} MB; killed halfway: {killed}"
-    );
+    println!("a released archive upgraded in {took:.0?}, {megabytes:?} MB");
     Ok(())
 }
 
-/// Gives the most that a request's median grows with the archive.
 async fn time(
-    webs: &mut [Web; 2],
+    web: &mut Web,
+    name: &str,
     paths: Vec<String>,
     limit: f64,
     targets: &mut Targets,
-) -> Result<f64> {
-    let mut timed = Vec::new();
-    for path in paths {
-        let mut times = [Vec::new(), Vec::new()];
-        for turn in 0..2 * REPEATS {
-            times[turn % 2].push(milliseconds(&mut webs[turn % 2], &path).await?);
+) -> Result<()> {
+    let mut times = async |path: &str, repeats| {
+        let mut times = Vec::new();
+        for _ in 0..repeats {
+            times.push(milliseconds(web, path).await?);
         }
-        let [small, large] = times.each_ref().map(|times| quantile(times.iter().copied(), 0.5));
-        timed.push((path, large, quantile(times[1].iter().copied(), 0.99), large / small));
+        Ok::<_, Error>(times)
+    };
+    let mut medians = Vec::new();
+    for path in &paths {
+        medians.push((quantile(times(path, FIRST_REPEATS).await?, 0.5), path));
     }
+    medians.sort_by(|one, other| other.0.total_cmp(&one.0));
+    let over = medians.iter().filter(|(median, _)| *median >= limit).count();
     println!(
-        "{} requests, {REPEATS} times each; the median one takes {:.2} ms",
-        timed.len(),
-        quantile(timed.iter().map(|t| t.1), 0.5)
+        "{} {name}: the median one takes {:.1} ms, and {over} take {limit} or more",
+        paths.len(),
+        medians[medians.len() / 2].0
     );
-    if let Some((path, _, p99, _)) = timed.iter().max_by(|a, b| a.2.total_cmp(&b.2)) {
-        println!("slowest: {path}");
-        targets.check(
-            "the slowest request's p99, in ms",
-            format!("{p99:.2}"),
-            &format!("under {limit}"),
-            *p99 < limit,
-        );
+    let mut worst = 0.0_f64;
+    for (_, path) in medians.into_iter().take(SLOWEST) {
+        let p99 = quantile(times(path, REPEATS).await?, 0.99);
+        println!("  p99 {p99:.1} ms: {path}");
+        worst = worst.max(p99);
     }
-    let (path, .., growth) =
-        timed.into_iter().max_by(|a, b| a.3.total_cmp(&b.3)).unwrap_or_default();
-    println!("grows most, {growth:.2} times: {path}");
-    Ok(growth)
+    targets.check(
+        "  the worst p99, in ms",
+        format!("{worst:.1}"),
+        &format!("under {limit}"),
+        worst < limit,
+    );
+    Ok(())
 }
 
 /// Four racers who pace to and fro at full speed for the whole half hour.

@@ -85,7 +85,7 @@ pub async fn seed(database: &Path, summaries: impl Iterator<Item = ReplaySummary
 }
 
 /// Makes `database` a copy of the archive in `source`, as release 0.1.0 would have stored it. One
-/// tactical duel in `one_in` gets the frames of the longest that `source` has.
+/// duel in `one_in` gets the frames of the longest that `source` has.
 pub async fn seed_as_released(database: &Path, source: &Path, one_in: u32) -> Result<()> {
     let released = concat!(env!("CARGO_MANIFEST_DIR"), "/fixtures/releases/0.1.0/hall.db");
     std::fs::write(database, std::fs::read(released)?)?;
@@ -107,7 +107,7 @@ pub async fn seed_as_released(database: &Path, source: &Path, one_in: u32) -> Re
         INSERT INTO main.reels
         SELECT ended_at, 0, (SELECT packed FROM today.reels ORDER BY length(packed) DESC)
         FROM (SELECT ended_at, row_number() OVER () AS number FROM main.replays
-              WHERE summary ->> 'mode' = 'tactical')
+              WHERE summary ->> 'game' = 'arena')
         WHERE number % ? = 0";
     query(frames).bind(one_in).execute(&mut db).await?;
     Ok(db.close().await?)

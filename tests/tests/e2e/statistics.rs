@@ -58,7 +58,9 @@ async fn head_to_head_and_rating_history_agree_with_the_replays() -> Result<()> 
         history.splice(..0, page["history"].as_array().unwrap().clone());
         cursor = page["next_cursor"].take();
     }
-    let rated = replays.iter().filter(|it| it.rated && fits(it, &[("player", made_up_name(0)), ("mode", "tactical".into())]));
+    let rated = replays.iter().filter(|it| {
+        it.rated && fits(it, &[("player", made_up_name(0)), ("mode", "tactical".into())])
+    });
     assert!(history.iter().map(|point| point["replay"].clone()).eq(rated.map(|it| json!(it.id))));
     let player = web.json(&format!("/api/v1/players/{}", path(0))).await?;
     assert!(

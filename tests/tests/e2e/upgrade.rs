@@ -20,7 +20,9 @@ async fn a_released_archive_gains_origins_and_loadouts_and_keeps_its_win_rates()
     assert_eq!(replay["loadouts"][1], gear);
     let (all, own) =
         (served(&mut web, "").await?, served(&mut web, "player=Ada&rated=true").await?);
-    assert_eq!([all["tactical"], all["tactical fighter"]], XX
+    // The one that is kept was resigned before any blow, and counts for no class.
+    assert_eq!([all["tactical"], all["tactical fighter"]], [[6, 0, 0], [0, 0, 5]]);
+    assert_eq!(Vec::from_iter(own), [("tactical".into(), [1, 0, 0])]);
     assert_eq!(web.json("/api/v1/players/Brin/versus/Ada").await?["losses"], 1);
     Ok(())
 }
