@@ -51,6 +51,7 @@ pub(super) trait AnyScreen: Send {
     fn ground(&self, cell: Cell, viewing: Viewing) -> Ground;
     fn place(&mut self, seat: Seat, position: Position);
     fn result_stands(&self, viewing: Viewing) -> bool;
+    fn suspense(&self) -> u32;
     fn draw(&self, viewing: Viewing, area: Rect, buffer: &mut Buffer);
     fn sum_up(&self, seat: &SeatOutcome) -> String;
 }
@@ -119,6 +120,10 @@ impl<S: Screen> AnyScreen for Typed<S> {
 
     fn result_stands(&self, viewing: Viewing) -> bool {
         S::result_stands(&viewing.of(&self.decoded))
+    }
+
+    fn suspense(&self) -> u32 {
+        S::SUSPENSE
     }
 
     fn draw(&self, viewing: Viewing, area: Rect, buffer: &mut Buffer) {

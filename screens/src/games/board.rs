@@ -115,6 +115,11 @@ impl GameBoard {
         self.ask(now, look, |screen, viewing| screen.awaits_viewer(viewing))
     }
 
+    /// The first tick from `now` on at which the drawing shows what the latest event did.
+    pub(crate) fn past_suspense(&self, now: Tick) -> Tick {
+        self.known.recent.last().map_or(now, |(at, _)| now.max(*at + self.screen.suspense()))
+    }
+
     /// Whether drawing it now, in the same area and look, and asking for its keys, would give what
     /// the last drawing did.
     pub(crate) fn is_as_drawn(&self, now: Tick) -> bool {

@@ -19,6 +19,9 @@ pub(crate) trait Screen: Clone + Default + PartialEq + Send + 'static {
     type Command: Serialize;
     type Action;
 
+    /// The ticks for which an animation holds back what an event did.
+    const SUSPENSE: u32 = 0;
+
     /// What the seated player can press now. `q`, `?`, `/`, `.` and Esc are taken.
     fn keys(&self, scene: &Scene<Self>) -> Vec<Binding<Control<Self::Action>>>;
 

@@ -76,6 +76,11 @@ impl Viewer {
         Tick(ticks.try_into().unwrap_or(u32::MAX))
     }
 
+    /// A replay that stands still, as after a link or a step, shows what its moment did.
+    fn board_tick(&self) -> Tick {
+        if self.paused { self.board.past_suspense(self.tick()) } else { self.tick() }
+    }
+
     fn last(&self) -> Tick {
         self.playback.last_tick() + LINGER
     }
@@ -132,7 +137,7 @@ impl Page for Viewer {
 
     fn is_as_drawn(&self, _: &Context) -> bool {
         let shown = |tick: Tick| (tick.0.div_ceil(TICK_RATE), tick >= self.last());
-        shown(self.drawn) == shown(self.tick()) && self.board.is_as_drawn(self.tick())
+        shown(self.drawn) == shown(self.tick()) && self.board.is_as_drawn(self.board_tick())
     }
 
     fn status(&self, _: &Context, _: u16) -> Line<'static> {
@@ -166,7 +171,7 @@ impl Page for Viewer {
 
     fn draw(&mut self, context: &Context, area: Rect, buffer: &mut Buffer) {
         self.drawn = self.tick();
-        self.board.draw(self.tick(), &context.look, area, buffer);
+        self.board.draw(self.board_tick(), &context.look, area, buffer);
         if self.tick() >= self.last() {
             let outcome = &self.playback.outcome;
             banner::draw_result(&self.board, outcome, false, Vec::new(), area, buffer);

@@ -12,20 +12,20 @@ fn click(selector: &str) -> String {
     format!("document.querySelector({selector:?}).click()")
 }
 
+/// A server that has one replay, and its id.
+async fn duel_of_bots(mode: &str) -> Result<(Server, tiltyard_protocol::MatchId)> {
+    let mut server = Server::new([SERVER])?;
+    let mode = tiltyard_games::Catalog::default().find("arena", mode)?;
+    let (database, level) = (server.database(), Some(tiltyard_protocol::BotLevel::Normal));
+    let id =
+        tiltyard_tests::seed_played(&database, mode, Default::default(), level, |_| {}).await?;
+    server.start().await?;
+    Ok((server, id))
+}
+
 #[tokio::test]
 async fn a_replay_plays_in_its_page_and_goes_to_any_moment() -> Result<()> {
-    let mut server = Server::new([SERVER])?;
-    let tactical = tiltyard_games::Catalog::default().find("arena", "tactical")?;
-    let level = Some(tiltyard_protocol::BotLevel::Normal);
-    let id = tiltyard_tests::seed_played(
-        &server.database(),
-        tactical,
-        Default::default(),
-        level,
-        |_| {},
-    )
-    .await?;
-    server.start().await?;
+    let (mut server, id) = duel_of_bots("tactical").await?;
     let mut page =
         Browser::open("laptop", &url(&server, &format!("replays/{id}?tick=200"))).await?;
     page.sees("■ 0:10/").await?;
@@ -55,6 +55,50 @@ async fn a_replay_plays_in_its_page_and_goes_to_any_moment() -> Result<()> {
     server.start().await?;
     page.finds(&format!("{PAGE}.includes('Trying again')"), "false").await?;
     page.sees(&shown[shown.find('■').unwrap()..][..12]).await.map(drop)
+}
+
+#[tokio::test]
+async fn a_link_to_a_blow_shows_it_with_its_damage_and_the_end_is_on_the_timeline() -> Result<()> {
+    let mut page = Browser::start("laptop")?;
+    for (mode, before_damage) in
+        [("feint", " deals "), ("classic", " does "), ("tactical", " for ")]
+    {
+        let (server, id) = duel_of_bots(mode).await?;
+        let path = url(&server, &format!("replays/{id}"));
+        page.run(&["go", &path]).await?;
+        page.sees("1×").await?;
+        let lines = "JSON.stringify([...document.querySelectorAll('#transcript a')]
+            .map((link) => [link.search, link.lastChild.textContent]))";
+        let mut blows: Vec<(String, String)> = serde_json::from_str(&page.read(lines).await?)?;
+        let end = &blows.last().unwrap().0;
+        assert_eq!(
+            &page.read("document.querySelector('.timeline a:last-child').search").await?,
+            end
+        );
+        blows.retain(|(_, line)| line.contains(before_damage));
+        let [first, .., last] = &blows[..] else { panic!("{mode}: {blows:?}") };
+        for ((link, line), is_clicked) in [(first, true), (last, true), (last, false)] {
+            match is_clicked {
+                true => drop(page.read(&click(&format!("#transcript [href='{link}']"))).await?),
+                false => drop(page.run(&["go", &format!("{path}{link}")]).await?),
+            }
+            page.finds(&format!("`?tick=${{{TICK}}}` == '{link}'"), "true").await?;
+            let damage = format!(" -{} ", pty::word_after(&line.replace(',', ""), before_damage));
+            let signs = match mode {
+                "feint" => vec![
+                    format!("Turn {} of", pty::word_after(&line.replace(':', ""), "Turn")),
+                    damage,
+                ],
+                "classic" => vec![line.clone(), damage],
+                // A duelist may stand where the figure floats.
+                _ => vec![line.clone()],
+            };
+            for sign in signs {
+                page.sees(&sign).await?;
+            }
+        }
+    }
+    Ok(())
 }
 
 #[tokio::test]

@@ -70,7 +70,8 @@ pub(super) async fn replay(
         timeout(time_limit, playback::check(&services, &stored)).await.ok()?.ok()
     };
     let (story, verification) = tokio::join!(reading, checking);
-    let story = story?;
+    let mut story = story?;
+    story.mark_end(replay.ticks);
 
     let has_room = story.lines.iter().filter(|line| line.mark.is_some()).count() <= MARKS;
     let marks = story.lines.iter().filter_map(|line| {

@@ -82,6 +82,16 @@ impl Story {
         Ok(story)
     }
 
+    /// Marks the deed that ended the match, unless the game has marked that tick itself.
+    pub(crate) fn mark_end(&mut self, end: Tick) {
+        let before = self.lines.partition_point(|line| line.tick < end);
+        if let [deed, rest @ ..] = &mut self.lines[before..]
+            && rest.iter().all(|line| line.mark.is_none())
+        {
+            deed.mark.get_or_insert(Mark::Kill);
+        }
+    }
+
     pub(crate) fn append(&mut self, later: Self) {
         self.lines.extend(later.lines);
         self.points.extend(later.points);

@@ -52,6 +52,8 @@ impl Screen for ClassicScreen {
     type Command = Command;
     type Action = Action;
 
+    const SUSPENSE: u32 = yard::LANDS;
+
     fn keys(&self, duel: &Duel) -> Vec<Binding<Control<Action>>> {
         actions::keys(duel).into_iter().map(|row| row.map(Control::Do)).collect()
     }

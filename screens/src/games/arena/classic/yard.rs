@@ -14,7 +14,7 @@ const MARK: i32 = 18;
 const HEALTH_BAR: u16 = 23;
 const SPELL_BAR: u16 = 12;
 /// A blow's course in ticks: it lands, the victim stops reeling, and its figure fades.
-const LANDS: u32 = 3;
+pub(super) const LANDS: u32 = 3;
 const SETTLES: u32 = 9;
 const FADES: u32 = 27;
 

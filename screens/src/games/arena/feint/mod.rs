@@ -61,6 +61,8 @@ impl Screen for FeintScreen {
     type Command = Command;
     type Action = Action;
 
+    const SUSPENSE: u32 = yard::LANDS;
+
     fn keys(&self, duel: &Duel) -> Vec<Binding<Control<Action>>> {
         let Some(own) = duel.seat.and_then(|seat| duel.duelist(seat)) else {
             let browse = steering("choose", |way| Control::Do(Action::Browse(way)));

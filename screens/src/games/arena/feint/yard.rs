@@ -10,7 +10,7 @@ use crate::ui::look::prelude::*;
 
 /// A reveal's course in ticks: the cards turn, the blows land, and the duelists settle.
 const TURNS: u32 = 5;
-const LANDS: u32 = 12;
+pub(super) const LANDS: u32 = 12;
 const SETTLES: u32 = 20;
 /// The column where a duelist stands, and where its card lies, from its own edge.
 const MARK: i32 = 13;
