@@ -69,6 +69,7 @@ mod restore;
 mod rules;
 mod seated;
 mod sign_ins;
+mod spreadsheet;
 #[cfg(feature = "tools")]
 mod ssh_tools;
 mod statistics;
