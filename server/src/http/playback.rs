@@ -20,8 +20,8 @@ use crate::archive::replays::{self, Stored};
 use crate::archive::revisions;
 use crate::base::day;
 use crate::base::work::off_thread;
-use crate::matches::MatchSetup;
 use crate::matches::replay::{self, Inputs};
+use crate::matches::{MatchSetup, unfinished};
 use crate::routing::{Costly, Failure, NoParams, Params, Segments, Shared};
 use crate::services::Services;
 
@@ -89,9 +89,9 @@ impl FromRequestParts<Arc<Services>> for Listed {
             )
         };
         let id: MatchId = id.parse().map_err(|cause| missing(format!("{cause}")))?;
-        let stored = replays::find(&services.store, id).await?;
-        let stored =
-            stored.ok_or_else(|| missing("a match has one only once it has ended".into()))?;
+        let Some(stored) = replays::find(&services.store, id).await? else {
+            return Err(missing(why_missing(services, id).await?.into()).into());
+        };
         let tag = match stored.revision {
             0 => format!("W/\"{id}\""),
             revision => format!("W/\"{id}.{revision}\""),
@@ -103,6 +103,17 @@ impl FromRequestParts<Arc<Services>> for Listed {
             tag,
         }))
     }
+}
+
+/// Nothing is kept of a removed replay, so it cannot be told from one that never was.
+async fn why_missing(services: &Services, id: MatchId) -> Result<&'static str, Failure> {
+    // A match runs for a moment before its opening is stored.
+    let is_unfinished = unfinished::find(&services.store, id).await?.is_some()
+        || matches!(services.directory.live_match(id).await, Ok(Some(_)));
+    Ok(match is_unfinished {
+        true => "its match has not ended. It is being played, or is saved for later",
+        false => "it may have been removed",
+    })
 }
 
 impl Replay {

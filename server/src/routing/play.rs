@@ -117,7 +117,7 @@ pub(crate) async fn watch(
         }
     }
     let notice = format!(
-        "No match {} is being played, and it has no replay. It may be saved for later.",
+        "No match {} is being played, and it has no replay. It may be saved for later, or have been removed.",
         text::excerpt(&typed)
     );
     Play::of_dead_link("No such match", notice).respond()

@@ -127,3 +127,27 @@ async fn inputs_of_any_number_are_served_whole_and_verify() -> Result<()> {
     );
     assert_verifies(&server, &id.to_string()).await
 }
+
+#[tokio::test]
+async fn a_match_with_no_replay_is_called_unfinished_only_if_it_is() -> Result<()> {
+    let server = serve(&[]).await?;
+    let says = async |id: &str, why: &str| {
+        for path in [format!("/replays/{id}"), format!("/api/v1/replays/{id}/frames")] {
+            let reply = server.web().get(&path).await?;
+            let text = reply.text();
+            assert!(reply.status == 404 && text.contains(why) && !text.contains("Ada"), "{text}");
+        }
+        anyhow::Ok(())
+    };
+    let mut ada = server.player("Ada").await?;
+    let id = id_of(&ada.ask(table("maze/solo"), "snapshot").await?);
+    says(&id, "has not ended").await?;
+    ada.ask(json!({"type": "leave"}), "left").await?;
+    says(&id, "has not ended").await?;
+    ada.ask(json!({"type": "resume", "match": id}), "snapshot").await?;
+    ada.ask(json!({"type": "resign"}), "ended").await?;
+    order(&server, &["remove", &id]).await?;
+    says(&id, "may have been removed").await?;
+    assert!(server.web().get(&format!("/watch/{id}")).await?.text().contains("removed"));
+    Ok(())
+}
