@@ -353,6 +353,9 @@ pub struct Board {
     pub name: String,
     /// What an entry's `value` is: `rating`, `score` or `wins`.
     pub measure: String,
+    /// Which matches count, in a line for people to read.
+    #[serde(default)]
+    pub counts: String,
     pub entries: Vec<Ranking>,
     /// It ranks programs, and its name begins with `programs_`.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]

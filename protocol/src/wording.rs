@@ -2,6 +2,7 @@
 
 use jiff::{SignedDuration, Timestamp};
 
+use crate::http::Board;
 use crate::{Outcome, Reason, SeatResult, SeatedPlayer};
 
 /// The same result at two lengths.
@@ -57,6 +58,22 @@ pub fn manner(reason: Reason) -> &'static str {
         Reason::Aborted => ", as the server had to abort it",
         Reason::PlayedOut | Reason::Unknown => "",
     }
+}
+
+/// What a board ranks by, such as "score, on hard". Its wins are fewer than a profile's.
+pub fn ranked_by(board: &Board) -> String {
+    let title = match board.name.trim_start_matches("programs_") {
+        "wins" => "quick-match wins".into(),
+        name if name == board.measure => name.into(),
+        name => format!("{}, on {}", board.measure, name.replace('_', " ")),
+    };
+    title + if board.programs { ", among programs" } else { "" }
+}
+
+/// The length of a list that ranks people, or one that ranks programs.
+pub fn headcount(count: u32, programs: bool) -> String {
+    let nouns = if programs { ["program", "programs"] } else { ["person", "people"] };
+    format!("{count} {}", nouns[usize::from(count != 1)])
 }
 
 /// The end of a ban or a mute. It is rounded up, so that whoever comes then is not too early.

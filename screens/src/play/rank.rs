@@ -77,7 +77,10 @@ fn on_board(board: &Board, state: &Snapshot) -> Option<String> {
         "stars" => format!("You have {} for {name}, at rank {rank}.", paint::count(*value, "star")),
         _ if people(&state.players) < 2 => return None,
         "rating" => format!("Your rating is {value}{doubt}, at rank {rank}."),
-        _ => format!("You have {} on the board, at rank {rank}.", paint::count(*value, "win")),
+        _ => format!(
+            "You have {} on the board, at rank {rank}.",
+            paint::count(*value, "quick-match win")
+        ),
     })
 }
 

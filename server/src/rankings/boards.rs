@@ -10,6 +10,13 @@ use crate::db::{Result, Store, now, parse, query_as};
 pub(crate) const RATING_BOARD: &str = "rating";
 pub(crate) const WINS_BOARD: &str = "wins";
 
+// What each kind of board counts, in the 76 columns that a terminal has for it.
+const RATING_COUNTS: &str = "Only rated duels: quick matches, tournaments and rated challenges.";
+const SCORE_COUNTS: &str = "The best score of each player, alone in the standard game.";
+const STARS_COUNTS: &str =
+    "Only the first raid a day per raider and village, after winning village 3.";
+const WINS_COUNTS: &str = "Only quick matches in which all fought, at most 10 a day per opponent.";
+
 /// `None` in a mode that is not rated.
 pub(crate) async fn rating(store: &Store, player: PlayerId, mode: Mode) -> Result<Option<i32>> {
     if mode.ranked() != Ranked::ByRating {
@@ -72,11 +79,11 @@ pub(crate) async fn of_mode(
     limit: u32,
     of: Option<&Player>,
 ) -> Result<Vec<Board>> {
-    let (measure, names) = match mode.ranked() {
-        Ranked::ByRating => ("rating", &[RATING_BOARD][..]),
-        Ranked::ByScore(boards) => ("score", boards),
-        Ranked::ByStars(boards) => ("stars", boards),
-        _ => ("wins", &[WINS_BOARD][..]),
+    let (measure, names, counts) = match mode.ranked() {
+        Ranked::ByRating => ("rating", &[RATING_BOARD][..], RATING_COUNTS),
+        Ranked::ByScore(boards) => ("score", boards, SCORE_COUNTS),
+        Ranked::ByStars(boards) => ("stars", boards, STARS_COUNTS),
+        _ => ("wins", &[WINS_BOARD][..], WINS_COUNTS),
     };
     let mut boards = Vec::new();
     for programs in [false, true] {
@@ -88,7 +95,8 @@ pub(crate) async fn of_mode(
                     None => None,
                 };
                 let name = if programs { format!("programs_{name}") } else { name.into() };
-                boards.push(Board { name, measure: measure.into(), entries, programs, own });
+                let (measure, counts) = (measure.into(), counts.into());
+                boards.push(Board { name, measure, counts, entries, programs, own });
             }
         }
     }

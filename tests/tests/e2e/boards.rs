@@ -51,6 +51,32 @@ async fn a_win_on_the_board_is_a_queued_duel_in_which_both_struck_and_one_of_a_d
         both[0].expect("ended").await?;
     }
     assert_eq!(ranked(&server, "arena/classic").await?, json!([["Ada"]]));
+
+    let (mut web, title) = (server.web(), "y quick-match wins");
+    let counts = "Only quick matches in which all fought, at most 10 a day per opponent.";
+    assert_eq!(
+        web.json("/api/v1/leaderboards/arena/classic").await?["boards"][0]["counts"],
+        counts
+    );
+    let mut client = pty::Client::named(&server, "Cato").await?;
+    client.press_for("2l", "  1. Ada").await?;
+    for page in [web.text("/leaderboards/arena/classic").await?, client.screen()] {
+        assert!(page.contains(title) && page.contains(counts), "{page}");
+    }
+    Ok(())
+}
+
+#[tokio::test]
+async fn every_board_says_what_it_counts_in_a_line_that_fits_a_terminal() -> Result<()> {
+    let server = serve(&[]).await?;
+    let (mut web, page) = (server.web(), server.web().text("/leaderboards").await?);
+    for mode in tiltyard_games::Catalog::default().modes() {
+        let path = format!("/api/v1/leaderboards/{}/{}", mode.game(), mode.name());
+        for board in web.json(&path).await?["boards"].as_array().unwrap() {
+            let counts = board["counts"].as_str().unwrap();
+            assert!((1..=76).contains(&counts.len()) && page.contains(counts), "{board}");
+        }
+    }
     Ok(())
 }
 

@@ -150,6 +150,32 @@ async fn a_streak_counts_days_in_a_row_and_the_line_to_share_spoils_nothing() ->
 }
 
 #[tokio::test]
+async fn a_rank_is_out_of_those_in_its_own_list() -> Result<()> {
+    let server = serve_for_a_day().await?;
+    for (name, program) in [("Brin", false), ("R1", true), ("R2", true), ("R3", true)] {
+        let mut peer =
+            Peer::greet(server.address, json!({"name": name, "program": program})).await?;
+        peer.ask(daily(), "snapshot").await?;
+        give_up(&mut peer).await?;
+    }
+    let mut unfinished = server.player("Cato").await?;
+    unfinished.ask(daily(), "snapshot").await?;
+    let mut ada = Client::named(&server, "Ada").await?;
+    ada.press_for("y", "Play today's maze").await?;
+    ada.press_for("\r", "Monsters met").await?;
+    ada.press_for("q", "Save and leave").await?;
+    ada.press_for("y", "Your daily maze: 0 points, rank 2 of 2,").await?;
+    ada.press_for("\r", "Today: 2 people").await?;
+    ada.sees(": 0 points, rank 2 of 2,").await?;
+    for (player, count) in [("", 2), ("Ada", 2), ("Cato", 2), ("R1", 3)] {
+        let board = server.web().json(&format!("/api/v1/daily/maze?player={player}")).await?;
+        assert_eq!(board["player_count"], count, "{player}");
+    }
+    assert!(server.web().text("/daily").await?.contains(">2 people"));
+    Ok(())
+}
+
+#[tokio::test]
 async fn a_streak_holds_for_whoever_plays_on_each_of_their_own_days() -> Result<()> {
     let server = serve(&[]).await?;
     // At UTC-8: Saturday 11:00, no Sunday, Monday 12:00, Tuesday 19:00 and Wednesday 17:00.

@@ -96,11 +96,22 @@ async fn points_double_on_a_streak_outlast_a_kill_and_leave_a_podium() -> Result
     assert_eq!(ada.refusal(about("enter", &id)).await?, "not_found");
 
     order(&server, &["player", "ban", "Ada"]).await?;
-    assert_eq!(fetch(&server, &id).await?["standings"][0]["rank"], 2);
+    let about = fetch(&server, &id).await?;
+    assert_eq!([&about["standings"][0]["rank"], &about["player_count"]], [2, 2]);
     order(&server, &["cancel", &id]).await?;
     for path in ["/players/Brin", "/tournaments"] {
         assert!(!web.text(path).await?.contains(";Cup"), "{path}");
     }
+    Ok(())
+}
+
+#[tokio::test]
+async fn a_place_is_out_of_those_who_are_in_the_standings() -> Result<()> {
+    let server = serve(&[]).await?;
+    let (_peers, id) = entered(&server, ["Ada", "Brin", "Cato"], cup("arena/classic")).await?;
+    order(&server, &["player", "ban", "Cato"]).await?;
+    let about = fetch(&server, &id).await?;
+    assert_eq!([&about["standings"][1]["rank"], &about["player_count"]], [2, 2]);
     Ok(())
 }
 

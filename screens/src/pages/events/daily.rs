@@ -15,9 +15,10 @@ pub(crate) struct DailyPage {
     yesterday: Vec<Query<DailyBoard>>,
 }
 
-fn draw_board(title: &str, board: &DailyBoard, area: Rect, buffer: &mut Buffer) {
-    let inside =
-        paint::padded_panel(buffer, area, format!("{title}: {} played", board.player_count));
+fn draw_board(title: &str, board: &DailyBoard, context: &Context, area: Rect, buffer: &mut Buffer) {
+    let is_program = context.account.player().is_some_and(|own| own.program);
+    let count = wording::headcount(board.player_count, is_program);
+    let inside = paint::padded_panel(buffer, area, format!("{title}: {count}"));
     let people = board.entries.iter().map(|entry| (entry, false));
     for (y, (entry, program)) in
         (0..).zip(people.chain(board.program_entries.iter().map(|it| (it, true))))
@@ -119,8 +120,9 @@ impl Page for DailyPage {
         lines.extend(self.offers(context).iter().map(|row| context.look.row_line(row, " ")));
         paint::prose(buffer, inside, lines);
         let left = Rect { y: area.y + 9, height: area.height - 9, width: 40, ..area };
-        draw_board("Today", today, left, buffer);
-        self.yesterday()
-            .inspect(|it| draw_board("Yesterday", it, Rect { x: left.x + 40, ..left }, buffer));
+        draw_board("Today", today, context, left, buffer);
+        self.yesterday().inspect(|it| {
+            draw_board("Yesterday", it, context, Rect { x: left.x + 40, ..left }, buffer)
+        });
     }
 }

@@ -1,6 +1,7 @@
 //! The rankings, a board at a time.
 
 use tiltyard_protocol::http::{Board, Leaderboard, Ranking};
+use tiltyard_protocol::wording;
 
 use super::profile::Profile;
 use crate::games::MODES;
@@ -79,24 +80,21 @@ impl Page for Leaderboards {
         let Some(board) = self.leaderboard.ready().and_then(|it| it.boards.get(self.board)) else {
             return paint::prose(buffer, inside, self.leaderboard.placeholder());
         };
-        let mut heading = match board.name.trim_start_matches("programs_") {
-            name if name == board.measure => format!("By {name}"),
-            name => format!("By {}, on {}", board.measure, name.replace('_', " ")),
-        };
-        heading += if board.programs { ", among programs" } else { "" };
+        let mut heading = format!("By {}", wording::ranked_by(board));
         if board.entries.iter().any(|entry| entry.provisional == Some(true)) {
             heading += ". ? is provisional: under 10 matches or 3 opponents";
         }
-        paint::put(buffer, inside, 0, 0, Span::styled(heading, palette::FAINT));
+        paint::put(buffer, inside, 0, 0, heading);
+        paint::put(buffer, inside, 0, 1, Span::styled(&board.counts, palette::FAINT));
         if board.entries.is_empty() {
             let how = match &board.measure[..] {
                 "rating" => "Play a quick match to get a rating.",
                 "wins" => "Win a quick match to be the first.",
                 _ => mode.hooks.how_to_rank().unwrap_or("Be the first."),
             };
-            paint::put(buffer, inside, 0, 2, format!("Nobody is ranked yet. {how}"));
+            paint::put(buffer, inside, 0, 3, format!("Nobody is ranked yet. {how}"));
         }
-        let rows = Rect { width: 48, ..paint::below(inside, 2) };
+        let rows = Rect { width: 48, ..paint::below(inside, 3) };
         self.cursor.draw(&board.entries, rows, buffer, |entry| {
             let doubt = if entry.provisional == Some(true) { "?" } else { "" };
             format!("{:>3}. {} {:>8}{doubt}", entry.rank, paint::pad(&entry.name, 30), entry.value)

@@ -3,7 +3,7 @@
 use jiff::civil::Date;
 use jiff::{SignedDuration, Timestamp};
 use tiltyard_protocol::http::{DailyBoard, Ranking, ReplaySummary};
-use tiltyard_protocol::{PlayerId, Reason};
+use tiltyard_protocol::{Player, PlayerId, Reason};
 
 use crate::base::day;
 use crate::db::{Db, Result, Store, now, parse, query, query_as, time};
@@ -83,26 +83,28 @@ pub(crate) async fn streak(store: &Store, player: PlayerId, last: Date) -> Resul
     Ok(streak)
 }
 
-/// Of equal scores, the quicker run ranks higher.
+/// Of equal scores, the quicker run ranks higher. People and programs are ranked apart, so
+/// `player_count` is of the kind that `of` is, and of people if nobody is asked about.
 pub(crate) async fn board(
     store: &Store,
     date: Date,
     limit: u32,
-    of: Option<PlayerId>,
+    of: Option<&Player>,
 ) -> Result<DailyBoard> {
     let select = query_as(
-            "SELECT rank, name, score, (SELECT id FROM replays WHERE id = match_id), program, own, everyone FROM (
+            "SELECT rank, name, score, (SELECT id FROM replays WHERE id = match_id), program, own, listed FROM (
                  SELECT row_number() OVER (PARTITION BY program ORDER BY score DESC, ticks, ended_at) AS rank,
-                     name, score, match_id, program, coalesce(player_id = ?3, FALSE) AS own, count(*) OVER () AS everyone
+                     name, score, match_id, program, coalesce(player_id = ?3, FALSE) AS own,
+                     count(*) OVER (PARTITION BY program) AS listed
                  FROM daily_runs JOIN players ON id = player_id
                  WHERE day = ?1 AND score IS NOT NULL AND banned_until <= ?2) AS ranked
              WHERE rank <= ?4 OR own ORDER BY rank",
         );
-    let select = select.bind(date.to_string()).bind(now()).bind(of.map(|id| id.to_string()));
+    let select = select.bind(date.to_string()).bind(now()).bind(of.map(|it| it.id.to_string()));
     let rows: Vec<(u32, _, _, Option<String>, bool, bool, _)> =
         select.bind(limit).fetch_all(store).await?;
     let mut board = DailyBoard { date, open: day::is_open(date), ..Default::default() };
-    for (rank, name, value, replay, program, own, everyone) in rows {
+    for (rank, name, value, replay, program, own, listed) in rows {
         let entry = Ranking {
             rank,
             name,
@@ -110,7 +112,9 @@ pub(crate) async fn board(
             replay: replay.and_then(|id| id.parse().ok()),
             ..Default::default()
         };
-        board.player_count = everyone;
+        if program == of.is_some_and(|player| player.program) {
+            board.player_count = listed;
+        }
         if own {
             board.own = Some(entry.clone());
         }
@@ -118,7 +122,7 @@ pub(crate) async fn board(
         entries.extend((rank <= limit).then_some(entry));
     }
     if let Some(player) = of {
-        board.streak = Some(streak(store, player, date).await?);
+        board.streak = Some(streak(store, player.id, date).await?);
     }
     Ok(board)
 }

@@ -99,10 +99,11 @@ async fn find(db: &mut Db, id: TournamentId, most: u32) -> Result<Option<Tournam
     let select = query(
         "SELECT id, name, game, mode, cancelled, programs, starts_at, ends_at,
              (SELECT name FROM players WHERE players.id = maker_id),
-             (SELECT count(*) FROM entrants WHERE tournament_id = ?1), maker_id, ended
+             (SELECT count(*) FROM entrants WHERE tournament_id = ?1 AND player_id NOT IN (
+                 SELECT id FROM players WHERE banned_until > 0 AND banned_until > ?2)), maker_id, ended
          FROM tournaments WHERE id = ?1",
     );
-    let row = select.bind(id.to_string()).fetch_optional(&mut *db).await?;
+    let row = select.bind(id.to_string()).bind(now()).fetch_optional(&mut *db).await?;
     let Some(mut row) = row.map(read).transpose()? else { return Ok(None) };
     let select = query_as(
         "SELECT id, name, program, points, played, streak >= ?, NOT present, last_opponent, place
@@ -120,6 +121,8 @@ async fn find(db: &mut Db, id: TournamentId, most: u32) -> Result<Option<Tournam
         let last_opponent = last.as_deref().map(parse).transpose()?;
         row.entrants.push(Entrant { player: parse(&player)?, standing, last_opponent });
     }
+    // A place on the podium that a ban or a deletion has emptied is still a place.
+    row.about.player_count = row.about.player_count.max(rank);
     Ok(Some(row))
 }
 
