@@ -320,7 +320,7 @@ pub struct Overview {
 pub struct Terms {
     pub opponent: String,
     pub rated: bool,
-    /// Yours against that opponent, in all games.
+    /// Yours against that opponent, in the mode of the challenge.
     pub wins: u32,
     pub losses: u32,
     pub draws: u32,

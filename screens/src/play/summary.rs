@@ -9,6 +9,7 @@ use tiltyard_protocol::tournament::{Tournament, TournamentState};
 use tiltyard_protocol::{Name, Outcome, SeatedPlayer, text, wording};
 
 use crate::games;
+use crate::session::bounds;
 use crate::ui::look::paint;
 
 pub fn title(game: &str, mode: &str) -> String {
@@ -37,6 +38,26 @@ pub(crate) fn result(players: &[SeatedPlayer], outcome: &Outcome) -> String {
     wording::result(players, outcome, fit).sentence
 }
 
+/// The seats' classes, and their ratings before the match with the change, in the order in which
+/// [`result`] names the seats. Either is empty if no seat has any.
+pub(crate) fn classes_and_ratings(replay: &ReplaySummary) -> [String; 2] {
+    let mut seats = Vec::from_iter(&replay.outcome.seats);
+    seats.sort_by_key(|it| !replay.outcome.winners.contains(&it.seat));
+    let is_versus = games::find(&replay.game, &replay.mode).is_some_and(|it| it.listing.is_versus);
+    let classes =
+        seats.iter().map(|it| (!it.characters.is_empty()).then(|| it.characters.join("/")));
+    let ratings = seats.iter().map(|it| {
+        it.rating.map(|it| format!("{} {:+}", it.before, it.after.saturating_sub(it.before)))
+    });
+    [Vec::from_iter(classes), Vec::from_iter(ratings)].map(|parts| {
+        if parts.iter().all(Option::is_none) {
+            return String::new();
+        }
+        let parts = Vec::from_iter(parts.iter().map(|it| it.as_deref().unwrap_or("none")));
+        text::shorten(&parts.join(if is_versus { " v " } else { ", " }), bounds::NAME)
+    })
+}
+
 pub(crate) fn when(replay: &ReplaySummary, zone: &TimeZone) -> String {
     zone.to_datetime(replay.ended_at).strftime("%Y-%m-%d %H:%M").to_string()
 }
@@ -45,7 +66,8 @@ pub(crate) fn when(replay: &ReplaySummary, zone: &TimeZone) -> String {
 pub fn listing(replay: &ReplaySummary, zone: &TimeZone) -> String {
     let ReplaySummary { id, game, mode, players, outcome, .. } = replay;
     let (when, result) = (when(replay, zone), result(players, outcome));
-    text::printable(&format!("{when}  {id}  {game}/{mode}  {result}"))
+    let seats = classes_and_ratings(replay).join("  ");
+    text::printable(format!("{when}  {id}  {game}/{mode}  {result}  {seats}").trim_end())
 }
 
 /// How far a tournament is, `age` after it was described.
@@ -67,7 +89,10 @@ pub fn progress(about: &Tournament, age: Duration) -> String {
 
 pub(crate) fn record(Terms { opponent, wins, losses, draws, .. }: &Terms) -> String {
     match [wins, losses, draws] {
-        [0, 0, 0] => format!("You and {} have never met.", fit(opponent)),
-        _ => format!("Against {}: won {wins}, lost {losses}, drawn {draws}.", fit(opponent)),
+        [0, 0, 0] => format!("You and {} have never met in this game.", fit(opponent)),
+        _ => format!(
+            "Against {} in this game: won {wins}, lost {losses}, drawn {draws}.",
+            fit(opponent)
+        ),
     }
 }

@@ -2,6 +2,7 @@
 
 use tiltyard_protocol::ErrorCode;
 use tiltyard_protocol::client::Challenge;
+use tiltyard_protocol::http::Record;
 use tiltyard_protocol::server::{Error, Terms};
 
 use crate::accounts::players;
@@ -34,13 +35,12 @@ pub(super) async fn send(
             "A rated challenge is in a rated mode, with no options, and not between a person and a program.",
         ),
         () => {
-            let mut terms =
-                Terms { opponent: to.name.clone(), rated: request.rated, ..Default::default() };
-            for record in checkpoints::head_to_head(store, &from.name, &to.name).await? {
-                terms.wins += record.wins;
-                terms.losses += record.losses;
-                terms.draws += record.draws;
-            }
+            let records = checkpoints::head_to_head(store, &from.name, &to.name).await?;
+            let record =
+                records.into_iter().find(|it| it.game == mode.game() && it.mode == mode.name());
+            let Record { wins, losses, draws, .. } = record.unwrap_or_default();
+            let terms =
+                Terms { opponent: to.name.clone(), rated: request.rated, wins, losses, draws };
             return hall.challenge(visitor, to.id, (mode, options), terms);
         }
     };

@@ -51,6 +51,34 @@ async fn a_challenge_is_for_one_player_shows_their_record_and_is_rated_if_both_a
 }
 
 #[tokio::test]
+async fn head_to_head_is_by_mode_in_a_challenge_and_on_a_profile() -> Result<()> {
+    let server = serve(&[]).await?;
+    let (mut ada, mut brin) = (server.player("Ada").await?, server.player("Brin").await?);
+    for mode in ["tactical", "classic", "tactical"] {
+        ada.host(&mut brin, table(&format!("arena/{mode}"))).await?;
+        let [loser, winner] =
+            if mode == "classic" { [&mut ada, &mut brin] } else { [&mut brin, &mut ada] };
+        loser.ask(json!({"type": "resign"}), "ended").await?;
+        winner.expect("ended").await?;
+    }
+    for (mode, [wins, losses]) in [("tactical", [2, 0]), ("classic", [0, 1]), ("feint", [0, 0])] {
+        let terms =
+            ada.ask(with(challenge("Brin"), "mode", mode), "table").await?["challenge"].take();
+        assert_eq!([&terms["wins"], &terms["losses"]], [wins, losses], "{mode}");
+        ada.ask(json!({"type": "leave"}), "left").await?;
+    }
+    let page = server.web().text("/players/Ada?versus=Brin").await?;
+    let text_of = |row: &str| {
+        let texts = row.split(['<', '>']).step_by(2).filter(|text| !text.is_empty());
+        Vec::from_iter(texts).join(" ")
+    };
+    let rows =
+        Vec::from_iter(page.lines().filter(|row| row.contains("opponent=Brin")).map(text_of));
+    assert_eq!(rows, ["Classic duel 0 1 0 Replays", "Tactical duel 2 0 0 Replays"]);
+    Ok(())
+}
+
+#[tokio::test]
 async fn a_challenge_can_be_declined_or_withdrawn_and_has_a_rate_that_a_reconnect_keeps()
 -> Result<()> {
     let server = serve(&[]).await?;
@@ -107,7 +135,7 @@ async fn the_client_puts_recent_opponents_first_and_declines_for_whoever_it_has_
     ada.sees("Online: 3").await?;
     let list = ada.press_for("4g", "a recent opponent").await?;
     assert!(list.find("Brin").unwrap() < list.find("Cato").unwrap(), "{list}");
-    ada.press_for("\r", "Against Brin: won 1, lost 0").await?;
+    ada.press_for("\r", "Against Brin in this game: won 1, lost 0").await?;
     let challenged = brin.expect("challenged").await?;
     brin.send(answer("decline", &challenged)).await?;
     ada.sees("Brin has declined.").await?;

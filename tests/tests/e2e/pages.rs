@@ -126,6 +126,24 @@ async fn the_search_page_pages_through_the_same_replays_as_its_json() -> Result<
 }
 
 #[tokio::test]
+async fn a_list_of_replays_shows_each_seat_s_class_and_rating() -> Result<()> {
+    let server = serve(&[]).await?;
+    let (mut ada, mut brin) = (server.player("Ada").await?, server.player("Brin").await?);
+    hall::rated_resignation(&mut ada, &mut brin).await?;
+    short_duel(&server, ["Cato", "Dara"]).await?;
+    let page = server.web().text("/replays?played=").await?;
+    let mut rest = &page[..];
+    for part in
+        ["Cato", "fighter", "Dara", "wizard", "Ada", "1500", ">+162", "Brin", "1500", ">-162"]
+    {
+        rest = rest.split_once(part).unwrap_or_else(|| panic!("no {part} in {page}")).1;
+    }
+    let mut client = Client::named(&server, "Eli").await?;
+    client.press_for("r", "Cato beat Dara        fighter v wizard").await?;
+    client.press_for("fBrin\r", "1500 +162 v 1500 -162").await.map(drop)
+}
+
+#[tokio::test]
 async fn a_page_that_fails_says_why_and_offers_a_way_on() -> Result<()> {
     let server = serve(&[]).await?;
     server.player("Adalbert").await?;

@@ -1,6 +1,8 @@
 //! The replays by date and time, with filters.
 
+use jiff::tz::TimeZone;
 use tiltyard_protocol::http::{ReplayPage, ReplaySummary};
+use unicode_width::UnicodeWidthStr;
 
 use crate::games::MODES;
 use crate::play::{Opening, summary};
@@ -42,6 +44,26 @@ fn load(filter: &Field, game: usize, cursor: &str, context: &mut Context) -> Que
     };
     let (cursor, game) = (escape(cursor), game.unwrap_or_default());
     Query::new(format!("/api/v1/replays?cursor={cursor}{game}{filters}"), context)
+}
+
+/// The result, then as many of the classes, the ratings and the length as fit whole, in columns.
+fn row(replay: &ReplaySummary, zone: &TimeZone, width: usize) -> String {
+    let title = paint::pad(&summary::title(&replay.game, &replay.mode), 13);
+    let result = summary::result(&replay.players, &replay.outcome);
+    let mut row = format!("{}  {title}  {result}", summary::when(replay, zone));
+    // Room that is left over goes to the names and the classes.
+    let spare = (width.saturating_sub(102) / 2).min(15);
+    let columns = [55 + spare, 73 + 2 * spare, 96 + 2 * spare];
+    let cells =
+        summary::classes_and_ratings(replay).into_iter().chain([paint::clock(replay.ticks.0)]);
+    for (cell, column) in cells.zip(columns).filter(|(cell, _)| !cell.is_empty()) {
+        let start = column.max(row.width() + 2);
+        if start + cell.width() > width {
+            break;
+        }
+        row = paint::pad(&row, start) + &cell;
+    }
+    row
 }
 
 impl Archive {
@@ -155,7 +177,7 @@ impl Page for Archive {
         }
         paint::put(buffer, inside, 0, 0, Span::styled("Filter:", palette::FAINT));
         paint::put(buffer, inside, 8, 0, filter);
-        let rows = Rect { y: inside.y + 2, height: inside.height - 3, ..inside };
+        let rows = Rect { y: inside.y + 2, height: inside.height - 5, ..inside };
         let replays = Self::replays(&self.earlier, &self.page);
         let Some(chosen) = replays.get(self.cursor.index).or(replays.last()) else {
             let hint = self.page.ready().and_then(|page| page.hint.clone());
@@ -164,13 +186,12 @@ impl Page for Archive {
         };
         let id = Line::styled(format!("Replay {}", chosen.id), palette::FAINT);
         let foot = self.page.placeholder().unwrap_or(id);
+        let [classes, ratings] = summary::classes_and_ratings(chosen);
+        let details = format!("{}  {classes}  {ratings}", paint::clock(chosen.ticks.0));
+        paint::put(buffer, inside, 2, i32::from(inside.height) - 2, details);
         paint::put(buffer, inside, 2, i32::from(inside.height) - 1, foot);
-        self.cursor.draw(&replays, rows, buffer, |it| {
-            let (when, length) =
-                (summary::when(it, &context.device.zone), paint::clock(it.ticks.0));
-            let title = paint::pad(&summary::title(&it.game, &it.mode), 13);
-            format!("{when}  {title} {length:>5}  {}", summary::result(&it.players, &it.outcome))
-        });
+        let width = usize::from(rows.width.saturating_sub(2));
+        self.cursor.draw(&replays, rows, buffer, |it| row(it, &context.device.zone, width));
     }
 }
 

@@ -1,15 +1,17 @@
-//! A player's page: record, best scores, rating over time, and results against others.
+//! A player's page: record, best scores, rating over time, results against others, and habits.
 
 use std::collections::BTreeSet;
 use std::fmt::Display;
 
 use tiltyard_protocol::client::DeleteAccount;
 use tiltyard_protocol::http::{HeadToHead, PlayerPage, RatingHistory, ReplayPage};
-use tiltyard_protocol::{Alerts, Name};
+use tiltyard_protocol::{Alerts, Name, text};
 
 use super::archive::Archive;
+use crate::games::MODES;
 use crate::pages::account::{NameForm, NewPassword, SignInList};
 use crate::play::summary;
+use crate::session::bounds;
 use crate::ui::prelude::*;
 
 const HEADINGS: [&str; 3] = ["Won", "Lost", "Drawn"];
@@ -17,6 +19,11 @@ const POINTS: usize = 36;
 /// The viewer comes first, and then the latest opponents.
 const RIVALS: usize = 4;
 const RATINGS: usize = 2;
+const HABITS: usize = 24;
+/// The columns of a row's label.
+const LABEL: usize = 16;
+/// The rows that a key scrolls by.
+const SCROLL: i32 = 8;
 
 const DELETION: Prompt = Prompt {
     title: "Delete your account?",
@@ -32,6 +39,8 @@ pub(crate) struct Profile {
     /// In the order of the page's ratings.
     histories: Vec<Query<RatingHistory>>,
     rivals: Vec<Query<HeadToHead>>,
+    /// The rows that are out of sight above.
+    scrolled: i32,
 }
 
 impl Profile {
@@ -43,10 +52,11 @@ impl Profile {
             recent: Query::new(format!("/api/v1/replays?limit=20&player={escaped}"), context),
             histories: Vec::new(),
             rivals: Vec::new(),
+            scrolled: 0,
         }
     }
 
-    fn ratings_and_rivals(&self, page: &PlayerPage) -> Vec<Line<'static>> {
+    fn ratings(&self, page: &PlayerPage) -> Vec<Line<'static>> {
         let ratings = page.ratings.iter().zip(&self.histories).flat_map(|(it, history)| {
             let title = summary::title(&it.game, &it.mode);
             let now = format!("{title}: {} ±{}, {} rated", it.rating, it.deviation, it.games);
@@ -56,14 +66,58 @@ impl Profile {
                 .chain(proof)
                 .chain(history.ready().and_then(sparkline).into_iter().flatten())
         });
+        sections([("Rating".into(), ratings.collect())])
+    }
+
+    /// A row for each rival, with a column for each mode in which any of them was met.
+    fn rivals(&self) -> (String, Vec<String>) {
         let rivals =
             self.rivals.iter().filter_map(|it| it.ready()).filter(|it| !it.modes.is_empty());
-        let rivals = rivals.map(|it| results(&it.opponent, [it.wins, it.losses, it.draws]));
-        sections([
-            ("Rating".into(), ratings.collect()),
-            (results("Against", HEADINGS), rivals.collect()),
-        ])
+        let mut heading = paint::pad("Against", LABEL);
+        let mut rows = Vec::from_iter(rivals.clone().map(|it| paint::pad(&it.opponent, LABEL)));
+        let modes = MODES.iter().map(|it| it.listing).filter(|it| it.is_versus);
+        for &Listing { game, mode, title, .. } in modes {
+            let records = rivals
+                .clone()
+                .map(|rival| rival.modes.iter().find(|it| it.game == game && it.mode == mode));
+            if records.clone().any(|record| record.is_some()) {
+                heading += &format!("{title:>15}");
+                for (row, record) in rows.iter_mut().zip(records) {
+                    let cell =
+                        record.map(|it| format!("{}W {}L {}D", it.wins, it.losses, it.draws));
+                    *row += &format!("{:>15}", cell.unwrap_or_default());
+                }
+            }
+        }
+        (heading, rows)
     }
+
+    /// The record beside the ratings, over the rivals and the habits. Gives the number of rows
+    /// that are out of sight above, and below.
+    fn draw_sections(&self, page: &PlayerPage, area: Rect, buffer: &mut Buffer) -> (i32, i32) {
+        let (left, right) = (records(page), self.ratings(page));
+        let below = sections([self.rivals(), ("Habits".into(), habits(page, area.width))]);
+        let upper = left.len().max(right.len()) as i32;
+        let hidden = (upper + below.len() as i32 - i32::from(area.height)).max(0);
+        let above = self.scrolled.clamp(0, hidden);
+        for (x, y, lines) in [(0, 0, left), (40, 0, right), (0, upper, below)] {
+            (y - above..).zip(lines).for_each(|(y, line)| paint::put(buffer, area, x, y, line));
+        }
+        (above, hidden - above)
+    }
+}
+
+/// A mode is named beside the first of its habits.
+fn habits(page: &PlayerPage, width: u16) -> Vec<String> {
+    let habits = &page.habits[..page.habits.len().min(HABITS)];
+    let modes = habits.chunk_by(|one, next| (&one.game, &one.mode) == (&next.game, &next.mode));
+    let rows = modes.flat_map(|habits| habits.iter().enumerate()).map(|(place, habit)| {
+        let title =
+            if place == 0 { summary::title(&habit.game, &habit.mode) } else { String::new() };
+        let row = paint::pad(&title, LABEL) + &text::shorten(&habit.text, bounds::LINE);
+        paint::fit(&row, width.into())
+    });
+    rows.collect()
 }
 
 /// Each under its heading, if it has any rows.
@@ -76,7 +130,7 @@ fn sections<const N: usize>(all: [(String, Vec<String>); N]) -> Vec<Line<'static
 }
 
 fn results(label: &str, [wins, losses, draws]: [impl Display; 3]) -> String {
-    format!("{}{wins:>6}{losses:>7}{draws:>7}", paint::pad(label, 16))
+    format!("{}{wins:>6}{losses:>7}{draws:>7}", paint::pad(label, LABEL))
 }
 
 fn records(page: &PlayerPage) -> Vec<Line<'static>> {
@@ -84,7 +138,7 @@ fn records(page: &PlayerPage) -> Vec<Line<'static>> {
     let records = records
         .map(|it| results(&summary::title(&it.game, &it.mode), [it.wins, it.losses, it.draws]));
     let scores = page.best_scores.iter().map(|best| {
-        let title = paint::pad(&summary::title(&best.game, &best.mode), 16);
+        let title = paint::pad(&summary::title(&best.game, &best.mode), LABEL);
         format!("{title}{:>6} on {}", best.score, best.board.replace('_', " "))
     });
     let podiums =
@@ -138,6 +192,8 @@ impl Page for Profile {
         } else if context.account.player().is_some() {
             keys.offers([challenge_offer(Some(&self.name), "")]);
         }
+        let scroll = Binding::group([(Arrow::Up, -SCROLL), (Arrow::Down, SCROLL)], "scroll");
+        keys.row(scroll, |page, by, _| page.scrolled += by).unhinted();
         keys.back();
     }
 
@@ -184,14 +240,20 @@ impl Page for Profile {
         if page.daily_streak > 0 {
             paint::put_right(buffer, inside, 0, format!("Daily streak: {}", page.daily_streak));
         }
+        let mut body = paint::below(inside, 1);
         if context.account.player().is_some_and(|own| own.id == page.id) {
+            body.height -= 2;
             for (x, row) in [0, 40].into_iter().zip(alert_offers(context)) {
                 let line = context.look.row_line(&row, " ");
                 paint::put(buffer, inside, x, i32::from(inside.height) - 1, line);
             }
         }
-        for (x, lines) in [(0, records(page)), (40, self.ratings_and_rivals(page))] {
-            (1..).zip(lines).for_each(|(y, line)| paint::put(buffer, inside, x, y, line));
+        let (above, below) = self.draw_sections(page, body, buffer);
+        self.scrolled = above;
+        if above + below > 0 {
+            let more =
+                Span::styled(if below > 0 { " ↓ more " } else { " ↑ back up " }, palette::KEY);
+            paint::put_centred(buffer, area, i32::from(area.height) - 1, more);
         }
     }
 }

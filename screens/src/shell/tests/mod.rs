@@ -2,6 +2,7 @@
 
 mod connection;
 mod lists;
+mod records;
 mod refreshing;
 mod results;
 mod steering;
