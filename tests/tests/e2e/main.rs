@@ -72,6 +72,7 @@ mod rounds;
 mod rules;
 mod seated;
 mod sign_ins;
+mod spreadsheet;
 #[cfg(feature = "tools")]
 mod ssh_tools;
 mod statistics;
