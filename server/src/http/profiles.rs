@@ -2,9 +2,10 @@
 
 use axum::Json;
 use tiltyard_games::Mode;
+use tiltyard_protocol::Player;
+use tiltyard_protocol::PlayerId;
 use tiltyard_protocol::http::{HeadToHead, PlayerPage, RatingHistory, RatingPoint};
 use tiltyard_protocol::server::Error;
-use tiltyard_protocol::{Name, Player, PlayerId};
 
 use super::archive::Asked;
 use super::reading::Reading;
@@ -28,15 +29,23 @@ const MOST_POINTS: u32 = 1000;
     responses((status = OK, description = "The player's page", body = PlayerPage)))]
 pub(super) async fn player(
     services: Shared,
+    reading: Reading,
     Segments(name): Segments<String>,
     _: NoParams,
 ) -> Result<Json<PlayerPage>, Failure> {
-    Ok(Json(page_of(&services, players::require(&services.store, &name).await?).await?))
+    Ok(Json(page_of(&services, &reading, players::require(&services.store, &name).await?).await?))
 }
 
-pub(super) async fn page_of(services: &Services, row: PlayerRow) -> Result<PlayerPage, Failure> {
+pub(super) async fn page_of(
+    services: &Services,
+    reading: &Reading,
+    row: PlayerRow,
+) -> Result<PlayerPage, Failure> {
     let (store, id) = (&services.store, row.player.id);
-    let habits = habits::of_player(store, &row.player.name, services.catalog.modes()).await?;
+    let (name, catalog) = (row.player.name.clone(), services.catalog.clone());
+    let habits = reading
+        .run(async move |store| habits::of_player(&store, &name, catalog.modes()).await)
+        .await?;
     Ok(PlayerPage {
         id,
         name: row.player.name,
@@ -60,6 +69,7 @@ pub(super) async fn page_of(services: &Services, row: PlayerRow) -> Result<Playe
     responses((status = OK, description = "As the first of the two sees them", body = HeadToHead)))]
 pub(super) async fn versus(
     services: Shared,
+    reading: Reading,
     Segments((name, other)): Segments<(String, String)>,
     _: NoParams,
 ) -> Result<Json<HeadToHead>, Failure> {
@@ -67,17 +77,17 @@ pub(super) async fn versus(
         players::require(&services.store, &name).await?,
         players::require(&services.store, &other).await?,
     );
-    Ok(Json(head_to_head(&services, own.player.name, other.player).await?))
+    Ok(Json(head_to_head(&reading, own.player.name, other.player).await?))
 }
 
 pub(super) async fn head_to_head(
-    services: &Services,
+    reading: &Reading,
     player: String,
     Player { name: opponent, program, .. }: Player,
 ) -> Result<HeadToHead, Failure> {
+    let (own, other) = (player.clone(), opponent.clone());
     let modes =
-        insights::head_to_head(&services.store, &Name::key_of(&player), &Name::key_of(&opponent))
-            .await?;
+        reading.run(async move |store| insights::head_to_head(&store, &own, &other).await).await?;
     let (wins, losses, draws) = modes.iter().fold((0, 0, 0), |(wins, losses, draws), mode| {
         (wins + mode.wins, losses + mode.losses, draws + mode.draws)
     });

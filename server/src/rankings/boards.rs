@@ -16,6 +16,8 @@ const SCORE_COUNTS: &str = "The best score of each player, alone in the standard
 const STARS_COUNTS: &str =
     "Only the first raid a day per raider and village, after winning village 3.";
 const WINS_COUNTS: &str = "Only quick matches in which all fought, at most 10 a day per opponent.";
+/// Against one opponent, as that line says. A script fights a whole classic duel in under a second.
+pub(super) const WINS_A_DAY: u32 = 10;
 
 /// `None` in a mode that is not rated.
 pub(crate) async fn rating(store: &Store, player: PlayerId, mode: Mode) -> Result<Option<i32>> {

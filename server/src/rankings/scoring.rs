@@ -4,7 +4,7 @@ use tiltyard_games::Mode;
 use tiltyard_protocol::http::{Origin, ReplaySummary};
 use tiltyard_protocol::{PlayerId, Ranked, SeatResult, SeatedPlayer};
 
-use super::boards::{RATING_BOARD, WINS_BOARD};
+use super::boards::{RATING_BOARD, WINS_A_DAY, WINS_BOARD};
 use super::ratings;
 use crate::archive::column::Column;
 use crate::archive::hooks::Hook;
@@ -13,9 +13,6 @@ use crate::archive::selection::Search;
 use crate::base::day;
 use crate::db::{Db, Result, now, query};
 use crate::matches::setup::are_alike;
-
-/// Against one opponent. A script fights a whole classic duel in under a second.
-const WINS_A_DAY: u32 = 10;
 
 pub(crate) const HOOK: Hook = Hook {
     result_stored: |db, finished, summary| {

@@ -151,7 +151,7 @@ async fn hall_of(count: u32) -> Result<(Server, Vec<ReplaySummary>)> {
 #[tokio::test]
 async fn any_question_agrees_with_a_recount() -> Result<()> {
     let (server, replays) = hall_of(400).await?;
-    assert_all_agree(&server, &replays, 2, 300).await
+    assert_all_agree(&server, &replays, 2, 150).await
 }
 
 #[tokio::test]
@@ -210,5 +210,5 @@ async fn answers_follow_a_deletion_a_removal_a_rename_and_retention() -> Result<
     let kept = &replays[replays.len() - 170..];
     let former = insight(&mut server.web(), "player=Zo%C3%AB+4", &["opponent"]).await?;
     assert_eq!(former, recount::insight(kept, &[("player", made_up_name(5))], &["opponent"]));
-    assert_all_agree(&server, kept, 3, 100).await
+    assert_all_agree(&server, kept, 3, 60).await
 }

@@ -1,5 +1,7 @@
 //! Opening a file that an earlier release stored.
 
+use tiltyard_protocol::http::ReplaySummary;
+
 use super::answers::insight;
 use super::archive::seeded_in;
 use super::statistics::served;
@@ -24,6 +26,36 @@ async fn a_released_archive_gains_origins_and_loadouts_and_keeps_its_win_rates()
     assert_eq!([all["tactical"], all["tactical fighter"]], [[6, 0, 0], [0, 0, 5]]);
     assert_eq!(Vec::from_iter(own), [("tactical".into(), [1, 0, 0])]);
     assert_eq!(web.json("/api/v1/players/Brin/versus/Ada").await?["losses"], 1);
+    Ok(())
+}
+
+#[tokio::test]
+async fn the_duels_that_each_release_stored_count_by_their_rounds() -> Result<()> {
+    for file in ["../2026-12-25-1140.db", "0.2.0/duels.db"] {
+        let (mut server, file) = (Server::new([SERVER])?, releases::releases().join(file));
+        std::fs::copy(&file, server.database())?;
+        releases::prefer_dump(&server, &file)?;
+        server.start().await?;
+        let mut web = server.web();
+        let replays = web.text("/api/v1/replays.ndjson?game=arena").await?;
+        let replays: Vec<ReplaySummary> =
+            replays.lines().map(serde_json::from_str).collect::<Result<_, _>>()?;
+        for replay in &replays {
+            let scores = replay.outcome.seats.iter().map(|seat| seat.score as usize);
+            let rounds = if replay.mode == "tactical" { scores.sum() } else { 1 };
+            assert_eq!(replay.rounds.len(), rounds, "{}", replay.mode);
+            assert_verifies(&server, &replay.id.to_string()).await?;
+        }
+        for by in [["mode", "loadout"], ["map", "as"], ["previous_move", "move"]] {
+            let counts = insight(&mut web, "game=arena", &by).await?;
+            assert_eq!(counts, recount::insight(&replays, &[], &by));
+            assert_eq!(
+                counts.is_empty(),
+                by[1] == "move" && replays.len() == 2,
+                "0.1.0 had no feint duel"
+            );
+        }
+    }
     Ok(())
 }
 

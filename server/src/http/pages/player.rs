@@ -52,7 +52,7 @@ pub(super) async fn player(
     mut params: Params,
 ) -> Result<Response, Failure> {
     let player = match players::require(&services.store, &name).await {
-        Ok(row) => profiles::page_of(&services, row).await?,
+        Ok(row) => profiles::page_of(&services, &reading, row).await?,
         Err(failure) => {
             let start: String = Name::key_of(&name).chars().take(2).collect();
             let names = players::names_beginning(&services.store, &start).await?;
@@ -76,8 +76,7 @@ pub(super) async fn player(
     let mut rivals = Vec::new();
     for name in names {
         if let Some(rival) = players::named(&services.store, &Name::key_of(&name)).await? {
-            rivals
-                .push(profiles::head_to_head(&services, player.name.clone(), rival.player).await?);
+            rivals.push(profiles::head_to_head(&reading, player.name.clone(), rival.player).await?);
         }
     }
     rivals
