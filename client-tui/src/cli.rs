@@ -16,6 +16,7 @@ use crate::embedded::Embedded;
 use crate::identities::Identities;
 use crate::net::{ConnectError, Remote};
 use crate::settings::{self, Settings};
+use crate::terminal::TerminalInput;
 use crate::{runtime, text_file, variables};
 
 #[derive(Parser)]
@@ -106,15 +107,19 @@ fn arguments() -> Result<Cli, clap::Error> {
 async fn run(cli: Cli) -> Result<(), String> {
     let replay = cli.command.as_ref().and_then(|CliCommand::Replay { replay }| replay.as_deref());
     let typed = replay.filter(|path| !path.is_file()).and_then(Path::to_str).unwrap_or_default();
-    let (linked, destination) = destination(&cli, typed)?;
+    let (linked, mut destination) = destination(&cli, typed)?;
     let server = server(&cli, linked)?;
     let may_embed = server.is_none();
     let mut remote = Remote::new(server.map_or_else(Embedded::address, Ok)?)?;
     let preset = cli.village.as_deref().map(village).transpose()?;
+    let input = &mut None;
     if let (Some(file), Destination::Hall) = (replay, &destination) {
         let playback =
             playback(file).map_err(|cause| format!("cannot play {}: {cause}", file.display()))?;
-        return show(&cli, remote, Start::Viewer(playback.into()), None).await;
+        match show(&cli, input, &remote, Start::Viewer(playback.into()), None).await? {
+            Some(sequel) => destination = sequel,
+            None => return Ok(()),
+        }
     }
     if may_embed && cli.command.is_none() {
         need_terminal()?;
@@ -122,20 +127,26 @@ async fn run(cli: Cli) -> Result<(), String> {
     let (health, embedded) = reach(&remote, may_embed).await?;
     remote.bearer =
         health.private.then(|| bearer(&cli, &remote.address, &health).unwrap_or_default());
+    let hall = |destination, preset| Start::Hall { name: cli.name.clone(), destination, preset };
     let start = match (&cli.command, destination) {
         (_, Destination::Replay(id)) => remote.replay(id).await.map(Start::Viewer),
-        (Some(_), _) => Ok(Start::Archive),
-        (None, destination) => Ok(Start::Hall { name: cli.name.clone(), destination, preset }),
+        (Some(_), Destination::Hall) => Ok(Start::Archive),
+        (_, destination) => Ok(hall(destination, preset)),
     };
-    let result = match start {
-        Ok(Start::Archive) if need_terminal().is_err() => print_replays(&remote).await,
-        Ok(start) => show(&cli, remote, start, embedded.as_ref()).await,
+    let mut result = match start {
+        Ok(Start::Archive) if need_terminal().is_err() => {
+            print_replays(&remote).await.map(|()| None)
+        }
+        Ok(start) => show(&cli, input, &remote, start, embedded.as_ref()).await,
         Err(error) => Err(error),
     };
+    if let Ok(Some(sequel)) = result {
+        result = show(&cli, input, &remote, hall(sequel, None), embedded.as_ref()).await;
+    }
     if let Some(server) = embedded {
         server.stop().await;
     }
-    result
+    result.map(drop)
 }
 
 /// Where to start, and on which server if a link says. `replay` is what follows that word.
@@ -239,17 +250,20 @@ fn bearer(cli: &Cli, address: &Address, health: &Health) -> Option<String> {
     })
 }
 
+/// Gives the place in the hall that the player has asked for, from a replay that was shown alone.
 async fn show(
     cli: &Cli,
-    remote: Remote,
+    input: &mut Option<TerminalInput>,
+    remote: &Remote,
     start: Start,
     embedded: Option<&Embedded>,
-) -> Result<(), String> {
+) -> Result<Option<Destination>, String> {
     let config = settings::folder()?;
     let Settings { ascii, keymap, muted, .. } = Settings::load(&config)?;
     need_terminal()?;
     let ascii = ascii || !crate::terminal::has_unicode();
     let monochrome = variables::get("NO_COLOR").is_some();
+    let moment = moment(cli).filter(|_| matches!(start, Start::Viewer(_)));
     let mut app = App::new(Launch {
         look: Look { ascii: ascii || cli.ascii, monochrome, keymap },
         address: remote.address.clone(),
@@ -259,10 +273,11 @@ async fn show(
         start,
     });
     app.set_entry_code(cli.entry_code.clone());
-    if let Some(tick) = moment(cli) {
+    if let Some(tick) = moment {
         app.handle(Event::Seek { tick, paused: true }, Duration::ZERO);
     }
-    runtime::run(&mut app, remote, config, embedded).await
+    runtime::run(&mut app, input, remote.clone(), config, embedded).await?;
+    Ok(app.sequel())
 }
 
 /// The one that a link to a replay names.

@@ -28,15 +28,21 @@ struct Runtime<'a> {
 }
 
 /// Runs until the player leaves. An error is to be printed, now that the terminal is restored.
+///
+/// `input` is kept for any later run, since the thread that reads the keys cannot be stopped.
 pub(crate) async fn run(
     app: &mut App,
+    input: &mut Option<TerminalInput>,
     remote: Remote,
     config: PathBuf,
     embedded: Option<&Embedded>,
 ) -> Result<(), String> {
     let lost = |error: io::Error| format!("the terminal failed: {error}");
     terminal::check_kind()?;
-    let mut input = TerminalInput::start().map_err(lost)?;
+    let input = match input {
+        Some(input) => input,
+        None => input.insert(TerminalInput::start().map_err(lost)?),
+    };
     let mut terminal = Terminal::take().map_err(lost)?;
     let identities = Identities::new(&config);
     let mut runtime =

@@ -52,6 +52,8 @@ export class Transport {
     element("pause").textContent = running ? "Pause" : "Play";
     element("speed").textContent = speed;
     element("moment").setAttribute("href", `?tick=${this.#timeline.value}`);
+    for (const link of element("take").querySelectorAll("a"))
+      link.search = link.search.replace(/tick=\d+/, `tick=${this.#timeline.value}`);
     this.#current?.removeAttribute("aria-current");
     this.#current = this.#lines[this.#ticks.filter((at) => at <= tick).length - 1];
     this.#current?.setAttribute("aria-current", "time");

@@ -76,6 +76,12 @@ pub trait Game: Sized + Send + 'static {
         false
     }
 
+    /// A person takes the seat over from a replay. A choice of the seat's that is still unseen is
+    /// theirs to make, and a clock for choosing starts afresh. False if nothing has changed.
+    fn take_over(&mut self, _seat: Seat, _now: Tick) -> bool {
+        false
+    }
+
     /// The first tick, from `now` on, that may change the view or decide the match if no input comes.
     /// The server may put off the ticks before it, and play them together.
     fn next_change(&self, now: Tick) -> Tick {
@@ -148,6 +154,7 @@ pub trait Game: Sized + Send + 'static {
     }
 
     /// Whether the command shows others words of its sender's own, which a muted player may not.
+    /// The match must play the same without it, since a take-over leaves it out.
     fn has_words(_command: &Self::Command) -> bool {
         false
     }

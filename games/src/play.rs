@@ -53,6 +53,10 @@ pub trait Play: Send {
     /// Ends the match with no result.
     fn abandon(&mut self);
 
+    /// Readies a seat for the person who takes it over from a replay. If that changes anything, it
+    /// is recorded as an input.
+    fn take_over(&mut self, seat: Seat);
+
     /// Plays a tick, house bots included, and appends its `frame` message if it has one.
     fn advance(&mut self, frame: &mut Vec<u8>) -> Published;
 

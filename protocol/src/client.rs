@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
+use crate::http::TakeOver;
 use crate::{Alerts, BotLevel, MatchId, Object, TournamentId};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
@@ -99,10 +100,14 @@ pub enum Encoding {
     Json,
 }
 
-/// Opens a table, with the sender in seat 0.
+/// Opens a table, with the sender in seat 0, or takes over a seat of a replay.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Create {
+    /// With `from`, it may be left out.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
     pub game: String,
+    /// With `from`, it may be left out.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
     pub mode: String,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[schema(value_type = Option<Object>)]
@@ -116,6 +121,16 @@ pub struct Create {
     /// Fixes the dice, for practice alone or against house bots. The match is not ranked.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub seed: Option<String>,
+    /// Begins at this moment of a replay, as practice. House bots have the other seats.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub from: Option<TakeOver>,
+}
+
+impl Create {
+    /// With no `bot`, a house bot keeps its level, and a person's seat gets the normal one.
+    pub fn take_over(from: TakeOver, bot: Option<BotLevel>) -> Self {
+        Self { from: Some(from), bot, ..Self::default() }
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]

@@ -3,8 +3,9 @@
 use std::fmt;
 use std::str::FromStr;
 
+use crate::http::TakeOver;
 use crate::server::Table;
-use crate::{MatchId, TournamentId};
+use crate::{BotLevel, MatchId, Seat, Tick, TournamentId};
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 
 use crate::address::Address;
@@ -16,6 +17,8 @@ pub enum Destination {
     Join(String),
     Watch(MatchId),
     Replay(MatchId),
+    /// A seat in a replay, and perhaps the level of the house bots in the others.
+    TakeOver(TakeOver, Option<BotLevel>),
     /// The player's own match, which may have been parked meanwhile.
     Resume(MatchId),
     Daily,
@@ -44,12 +47,30 @@ pub fn unescape(part: &str) -> String {
     percent_encoding::percent_decode_str(part).decode_utf8_lossy().into()
 }
 
+/// The words for what a take-over's link has in its query.
+fn moment_in(query: &str) -> String {
+    let value = |name| query.split('&').find_map(|pair| pair.strip_prefix(name));
+    let [tick, seat] =
+        ["tick=", "seat="].map(|name| value(name).filter(|it| !it.is_empty()).unwrap_or("0"));
+    format!(" {tick} {seat} {}", value("bot=").unwrap_or_default())
+}
+
+/// From `ID TICK SEAT`, and perhaps a bot's level.
+fn take_over(words: &str) -> Option<Destination> {
+    let mut words = words.split_whitespace();
+    let replay = words.next()?.parse().ok()?;
+    let (tick, seat) = (Tick(words.next()?.parse().ok()?), Seat(words.next()?.parse().ok()?));
+    let bot = words.next().and_then(|level| serde_json::from_value(level.into()).ok());
+    words.next().is_none().then_some(Destination::TakeOver(TakeOver { replay, tick, seat }, bot))
+}
+
 impl Destination {
     /// The server and the place in a link to one of its pages, or to a replay's routes in the API.
     pub fn of_link(link: &str) -> Option<(Address, Self)> {
         let is_wrapping = |c: char| c.is_whitespace() || "<>()\"'`.,!".contains(c);
         let (quotes, link) = link.split_at(link.find(|c| !is_wrapping(c))?);
-        let link = link.split(['?', '#']).next()?;
+        let link = link.split('#').next()?;
+        let (link, query) = link.split_once('?').unwrap_or((link, ""));
         let (bare, end) = link.split_at(link.trim_end_matches(is_wrapping).len());
         // A name may end in these, and without them would be someone else's.
         let end = end.rsplit_once('\'').filter(|_| quotes.contains('\'')).map_or(end, |it| it.0);
@@ -65,12 +86,18 @@ impl Destination {
             ("/join/", "join"),
             ("/watch/", "watch"),
             ("/replays/", "replay"),
+            ("/take/", "take"),
             ("/tournaments/", "enter"),
             ("/enter/", "enter"),
         ];
         let page = kinds.into_iter().filter_map(|(path, word)| {
             let (base, rest) = link.rsplit_once(path)?;
-            Some((base, format!("{word} {}", unescape(rest.split('/').next()?))))
+            let moment = if word == "take" {
+                moment_in(query.trim_end_matches(is_wrapping))
+            } else {
+                String::new()
+            };
+            Some((base, format!("{word} {}{moment}", unescape(rest.split('/').next()?))))
         });
         let daily = ["/play/daily", "/daily"].into_iter().find_map(|end| link.strip_suffix(end));
         let page = page.chain(daily.map(|base| (base, "daily".into())));
@@ -112,6 +139,8 @@ impl FromStr for Destination {
             ("join", _) if !rest.is_empty() => Self::Join(Self::code_in(rest)),
             ("watch", _) => Self::Watch(id()?),
             ("replay", _) => Self::Replay(id()?),
+            ("take", _) => take_over(rest)
+                .ok_or("Give take ID TICK SEAT, and perhaps easy, normal or hard.")?,
             ("daily", _) if rest.is_empty() => Self::Daily,
             ("map", _) if rest.is_empty() => Self::Map,
             ("editor", _) if rest.is_empty() => Self::Editor,
@@ -124,7 +153,7 @@ impl FromStr for Destination {
             ("queue", Some((game, mode))) => Self::Queue { game: game.into(), mode: mode.into() },
             _ => {
                 return Err(
-                    "Give no command, or one of: join CODE, watch ID, replay ID, enter ID, raid NAME, daily."
+                    "Give no command, or one of: join CODE, watch ID, replay ID, take ID TICK SEAT, enter ID, raid NAME, daily."
                         .into(),
                 );
             }
@@ -139,6 +168,10 @@ impl fmt::Display for Destination {
             Self::Join(code) => write!(f, "join {code}"),
             Self::Watch(id) => write!(f, "watch {id}"),
             Self::Replay(id) => write!(f, "replay {id}"),
+            Self::TakeOver(TakeOver { replay, tick, seat }, bot) => {
+                write!(f, "take {replay} {tick} {seat}")?;
+                bot.map_or(Ok(()), |level| write!(f, " {level}"))
+            }
             Self::Resume(id) => write!(f, "resume {id}"),
             Self::Daily => write!(f, "daily"),
             Self::Map => write!(f, "map"),
@@ -168,6 +201,8 @@ mod tests {
             ("https://example.org/players/daily", "https://example.org", "hall"),
             ("localhost:7878/join/BCDFG/", "localhost:7878", "join BCDFG"),
             ("https://example.org/join/watch/ID#top", "https://example.org/join", "watch ID"),
+            ("https://example.org/take/ID", "https://example.org", "take ID 0 0"),
+            ("(http://a:1/take/ID?seat=1&bot=hard&tick=90).", "a:1", "take ID 90 1 hard"),
             ("https://example.org/api/v1/replays/ID/log", "https://example.org", "replay ID"),
         ] {
             let [link, place] = [link, place].map(|text| text.replace("ID", &id.to_string()));

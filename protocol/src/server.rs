@@ -132,9 +132,19 @@ pub struct Parked {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[schema(value_type = Option<String>, format = Date)]
     pub day: Option<Date>,
-    /// Its place among the game's saves, if that is not the usual one: `level`, `village` or `lesson`.
+    /// Its place among the game's saves, if that is not the usual one: `level`, `village`, `lesson`
+    /// or `take_over`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub slot: Option<String>,
+}
+
+impl Parked {
+    /// The slot of a match that began at a moment of a replay.
+    pub const TAKE_OVER: &str = "take_over";
+
+    pub fn is_take_over(&self) -> bool {
+        self.slot.as_deref() == Some(Self::TAKE_OVER)
+    }
 }
 
 /// A table with a seat still free.
@@ -382,4 +392,10 @@ pub struct MatchInfo {
     /// As in a parked match.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub slot: Option<String>,
+}
+
+impl MatchInfo {
+    pub fn is_take_over(&self) -> bool {
+        self.slot.as_deref() == Some(Parked::TAKE_OVER)
+    }
 }

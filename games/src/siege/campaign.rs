@@ -148,6 +148,14 @@ impl<const RAID: bool> Game for Siege<RAID> {
         }
     }
 
+    fn take_over(&mut self, seat: Seat, now: Tick) -> bool {
+        let is_choosing = self.phase == Phase::Choose && !self.has_hero(seat);
+        if is_choosing {
+            self.deadline = now + CHOICE_TIME_ALONE;
+        }
+        is_choosing
+    }
+
     fn scene(&self) -> u32 {
         self.past_stars.len() as u32
     }

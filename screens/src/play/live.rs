@@ -8,8 +8,8 @@ use super::leaving::{self, back_to_hall, is_lesson};
 use super::result::ResultPage;
 use super::steering::Steering;
 use super::{banner, summary};
-use crate::games::GameBoard;
 use crate::games::match_state::MatchState;
+use crate::games::{GameBoard, Hooks};
 use crate::session::{Audience, ChatEntry};
 use crate::ui::chat::entry_line;
 use crate::ui::prelude::*;
@@ -61,6 +61,11 @@ impl MatchPage {
 
     fn id(&self) -> MatchId {
         self.board.state().match_id
+    }
+
+    /// A take-over is left and ended in the usual way, whatever its mode.
+    fn hooks(&self) -> &'static dyn Hooks {
+        if self.info.is_take_over() { &() } else { self.board.hooks() }
     }
 
     fn is_seated(&self) -> bool {
@@ -132,7 +137,7 @@ impl MatchPage {
             return leaving::ask_finished(self.id(), self.has_other_people());
         }
         let (state, info) = (self.board.state(), &self.info);
-        let own_way = self.board.hooks().leave(state, info, self.steering.seq > 0, context);
+        let own_way = self.hooks().leave(state, info, self.steering.seq > 0, context);
         own_way.unwrap_or_else(|| leaving::ask(state, info, context))
     }
 
@@ -167,7 +172,7 @@ impl MatchPage {
                 .account
                 .add_progress(listing, losers.filter_map(|it| it.bot.filter(|_| counts)));
             let is_skipped = is_lesson(state, info) && outcome.reason == Reason::Resigned;
-            if is_skipped || self.board.hooks().skips_result(state, info, &outcome, context) {
+            if is_skipped || self.hooks().skips_result(state, info, &outcome, context) {
                 return leaving::now(self.id(), info, context);
             }
         }

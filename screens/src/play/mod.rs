@@ -11,6 +11,7 @@ pub(crate) mod rank;
 mod result;
 mod steering;
 pub(crate) mod summary;
+mod take_over;
 mod viewer;
 mod walker;
 

@@ -113,7 +113,8 @@ impl ResultPage {
             return None;
         }
         let is_versus = self.board.listing().is_none_or(|listing| listing.is_versus);
-        let rematch = offer('r', if is_versus { "rematch" } else { "try again" }, move |context| {
+        let label = if is_versus && !self.info.is_take_over() { "rematch" } else { "try again" };
+        let rematch = offer('r', label, move |context| {
             context.send(ClientMessage::Rematch(AboutMatch { match_id }))
         });
         self.info.policy.can_rematch.then_some(rematch).or_else(|| self.board.hooks().again(state))

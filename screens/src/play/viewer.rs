@@ -6,7 +6,7 @@ use serde::Serialize;
 use tiltyard_protocol::{TICK_RATE, Tick};
 
 use super::playback::Playback;
-use super::{banner, summary};
+use super::{banner, summary, take_over};
 use crate::games::GameBoard;
 use crate::ui::prelude::*;
 
@@ -71,6 +71,15 @@ impl Viewer {
         self.speed = self.speed.saturating_add_signed(by).min(SPEEDS.len() - 1);
     }
 
+    fn take_over(&mut self, context: &mut Context) -> Go {
+        self.paused = true;
+        if self.tick() >= self.playback.last_tick() {
+            context.warn("The match is over by now. Go back a little, and take over there.");
+            return Go::Stay;
+        }
+        take_over::ask(self.board.state(), self.tick())
+    }
+
     fn tick(&self) -> Tick {
         let ticks = self.position.as_millis() / Tick::LENGTH.as_millis();
         Tick(ticks.try_into().unwrap_or(u32::MAX))
@@ -95,7 +104,7 @@ impl Viewer {
 }
 
 impl Page for Viewer {
-    fn keys(&mut self, keys: &mut Keys<Self>, _: &Context) {
+    fn keys(&mut self, keys: &mut Keys<Self>, context: &Context) {
         let (tick, is_running) = (self.tick(), self.is_running());
         let from = if tick < self.last() { tick } else { Tick(0) };
         let label = if is_running { "pause" } else { "play" };
@@ -103,6 +112,10 @@ impl Page for Viewer {
         let seeks = Binding::group([(Arrow::Left, -SEEK), (Arrow::Right, SEEK)], "seek");
         let seeks = seeks.map(|by| Tick(tick.0.saturating_add_signed(by)));
         keys.row(seeks, |page, to, context| page.seek(to, page.paused, context));
+        // A web page that frames the replay has links for this.
+        if !context.device.is_framed {
+            keys.on('t', "take over", Self::take_over);
+        }
         keys.row(Binding::group([(Arrow::Up, 1), (Arrow::Down, -1)], "speed"), Self::change_speed);
         let signs = Binding::group([('+', 1), ('=', 1), ('-', -1)], "speed").with_buttons(&[]);
         keys.row(signs, Self::change_speed).unhinted();

@@ -25,7 +25,7 @@ use self::stack::Stack;
 use crate::games;
 use crate::pages::hall::{AtTable, ChallengeQuestion};
 use crate::play::{MatchPage, Opening, Viewer};
-use crate::session::bounds;
+use crate::session::{ConnectionState, bounds};
 use crate::ui::page::{CHAT, HELP};
 use crate::ui::prelude::*;
 
@@ -225,6 +225,13 @@ impl App {
     pub fn browser_view(&mut self) -> BrowserView {
         let playhead = self.pages.find::<Viewer>().map(|viewer| viewer.playhead());
         BrowserView::of(self.pages.all(), playhead, &self.context)
+    }
+
+    /// After screens with no hall in them have ended: where in the hall the player has asked to go.
+    pub fn sequel(&self) -> Option<Destination> {
+        let has_hall = *self.context.connection.state() != ConnectionState::Unused;
+        Some(self.context.navigation.destination())
+            .filter(|it| !has_hall && *it != Destination::Hall)
     }
 
     pub fn is_at_table(&self) -> bool {

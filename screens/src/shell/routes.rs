@@ -1,6 +1,6 @@
 //! The page that each route and each link leads to, and the way out of the program.
 
-use tiltyard_protocol::client::Join;
+use tiltyard_protocol::client::{Create, Join};
 
 use crate::games;
 use crate::pages::account::NewPassword;
@@ -8,6 +8,7 @@ use crate::pages::events::{DailyPage, Standings};
 use crate::pages::hall::{ChallengeForm, ChatLine};
 use crate::pages::records::Leaderboards;
 use crate::play::Opening;
+use crate::session::{ConnectionState, Navigation};
 use crate::ui::prelude::*;
 
 pub(super) fn open(route: Route, context: &mut Context) -> Go {
@@ -32,6 +33,15 @@ fn go_to(place: Destination, context: &mut Context) -> Go {
         Destination::Resume(_) => context.warn("Your match ended while you were away."),
         Destination::Queue { game, mode } => context.queue(&game, &mode, false),
         Destination::Replay(id) => return Go::open(Opening::new(id, context)),
+        // Someone who came only to look at the replay signs in first.
+        Destination::TakeOver(..) if context.account.player().is_none() => {
+            context.navigation = Navigation::to(place);
+            let has_hall = *context.connection.state() != ConnectionState::Unused;
+            return if has_hall { Go::Home } else { Go::Exit };
+        }
+        Destination::TakeOver(from, bot) => {
+            context.send(ClientMessage::Create(Create::take_over(from, bot)))
+        }
         Destination::Daily => return Go::open(DailyPage::new(context)),
         Destination::Tournament(id) => return Go::open(Standings::new(id, context)),
         // Any other place is a game's own.

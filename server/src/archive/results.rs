@@ -47,7 +47,7 @@ async fn record(db: &mut Db, hooks: Hooks, finished: &Finished) -> Result<Outcom
         loadouts: loadouts.clone(),
         rounds: Vec::new(),
         from: setup.from,
-day: setup.day,
+        day: setup.day,
         tournament: setup.tournament,
     };
     // The name of a player who was deleted during the match may be someone else's by now, so nothing

@@ -4,6 +4,7 @@
 pub(crate) mod daily;
 mod housekeeping;
 pub(crate) mod moderation;
+pub(crate) mod take_over;
 pub(crate) mod tournaments;
 pub(crate) mod villages;
 

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use tiltyard_games::Mode;
+use tiltyard_protocol::http::TakeOver;
 use tiltyard_protocol::server::ServerMessage;
 use tiltyard_protocol::{MatchId, Object, PlayerId, Seat, SeatedPlayer};
 use tokio::time::Instant;
@@ -47,6 +48,8 @@ pub(super) struct Rematch {
     pub(super) options: Object,
     pub(super) players: Vec<SeatedPlayer>,
     pub(super) series: Vec<u32>,
+    /// A take-over is played again from the same moment.
+    pub(super) from: Option<TakeOver>,
 }
 
 /// A place in a queue.

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use tiltyard_protocol::client::Create;
 use tiltyard_protocol::http::Origin;
 use tiltyard_protocol::server::{Error, RematchOffered, RematchWithdrawn, ServerMessage, Table};
 use tiltyard_protocol::{ErrorCode, MatchId, PlayerId, SeatedPlayer};
@@ -29,13 +30,21 @@ fn has_left(name: &str) -> Error {
 }
 
 impl Hall {
-    pub(crate) fn rematch(&self, visitor: &Visitor, id: MatchId) -> Result<(), Error> {
+    /// A take-over has to be read from the archive, so it is not started: this gives the request
+    /// that begins it again.
+    pub(crate) fn rematch(&self, visitor: &Visitor, id: MatchId) -> Result<Option<Create>, Error> {
         let mut state = self.state.lock();
         let player = state.free_member(visitor)?;
         let last = state.places.of(player.id).last_match().filter(|last| last.id == id);
         let last = last.cloned().ok_or_else(|| no_such_match("just finished", id))?;
         state.check_rematch(&last)?;
         state.check_room()?;
+        if let Some(Rematch { from: Some(from), players, .. }) = &last.rematch {
+            // Levels differ only where none was asked for.
+            let mut levels = players.iter().filter_map(|it| it.bot);
+            let level = levels.next().filter(|first| levels.all(|other| other == *first));
+            return Ok(Some(Create::take_over(*from, level)));
+        }
         if state.askers(&last).next().is_none() {
             let offer =
                 ServerMessage::RematchOffered(RematchOffered { match_id: id, from: player.name });
@@ -47,7 +56,7 @@ impl Hall {
             state.go(player.id, Place::Rematch(last.clone()));
         }
         state.settle_rematch(&last);
-        Ok(())
+        Ok(None)
     }
 
     /// For a player who has moved on to something that is no place in the hall.
@@ -80,6 +89,7 @@ impl State {
                     options: rematch.clone()?,
                     players: setup.players.clone(),
                     series,
+                    from: setup.from,
                 })
             });
         Place::Result(Arc::new(LastMatch {
@@ -116,7 +126,9 @@ impl State {
 
     /// Starts it if all have asked and are here. Otherwise it shows the askers who else has.
     fn settle_rematch(&mut self, last: &Arc<LastMatch>) {
-        let Some(Rematch { code, mode, options, players, series }) = &last.rematch else { return };
+        let Some(Rematch { code, mode, options, players, series, .. }) = &last.rematch else {
+            return;
+        };
         let ready = |player: &SeatedPlayer| match player.bot {
             Some(_) => Some(player.clone()),
             None => {

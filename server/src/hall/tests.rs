@@ -274,7 +274,7 @@ impl World {
                 hall.play_alone(visitor, setup, new)
             }
             Act::Watch => hall.watch(visitor, watched?.setup.id),
-            Act::Rematch => hall.rematch(visitor, place.last_match()?.id),
+            Act::Rematch => hall.rematch(visitor, place.last_match()?.id).map(drop),
             Act::LeaveResult => {
                 hall.leave(visitor, Some(place.last_match()?.id)).map(|also| assert!(!also))
             }

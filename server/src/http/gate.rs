@@ -159,7 +159,7 @@ async fn check(services: &Services, from: Address, parts: &Parts) -> Result<(), 
 
 fn refuse(services: &Services, Parts { uri, headers, .. }: &Parts, error: Error) -> Response {
     let refusal = Failure(error).into_response();
-    match play::locked(uri.path()) {
+    match play::locked(uri) {
         Some(page) => (refusal.status(), page).into_response(),
         None if pages::is_wanted(uri, headers) => {
             pages::explain_under(&page::prefix(services), uri, refusal, Vec::new())

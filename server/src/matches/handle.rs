@@ -106,7 +106,8 @@ impl MatchHandle {
 
     /// Someone in the lesson can be challenged, and may leave it to accept.
     pub(crate) fn takes_challenges(&self) -> bool {
-        self.policy.can_save && self.mode.is_some_and(|mode| mode.is_lesson(&self.setup.options))
+        let is_lesson = self.mode.is_some_and(|mode| mode.is_lesson(&self.setup.options));
+        self.policy.can_save && is_lesson && self.setup.from.is_none()
     }
 
     /// Refuses a message that names another match.

@@ -122,6 +122,10 @@ impl Live {
     pub(super) fn greet(&mut self, opening: Opening) -> Option<Exit> {
         let (now, Self { absence, play, audience, .. }) =
             (self.audience.matches.clock.now(), &mut *self);
+        // Viewers see this a tick later, so that their first snapshot is the replay's own.
+        if let Some(from) = audience.handle.setup.from.filter(|from| from.tick == play.tick()) {
+            play.take_over(from.seat);
+        }
         match opening {
             Opening::New { host_wait: None } => {}
             Opening::New { host_wait: Some(wait) } => {

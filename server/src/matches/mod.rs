@@ -17,6 +17,7 @@ mod poller;
 mod progress;
 pub(crate) mod replay;
 pub(crate) mod setup;
+mod take_over;
 pub(crate) mod unfinished;
 
 use std::io;

@@ -7,9 +7,10 @@ use tiltyard_protocol::http::Origin;
 use super::setup::MatchSetup;
 
 impl MatchSetup {
-    /// It differs from the origin only for a raid that is practised, which is still a raid.
+    /// It differs from the origin only for a raid that is practised, which is still a raid. One
+    /// that is taken over is not.
     pub(crate) fn kind(&self) -> Origin {
-        if self.defender.is_some() { Origin::Raid } else { self.origin() }
+        if self.defender.is_some() && self.from.is_none() { Origin::Raid } else { self.origin() }
     }
 
     /// It has one person in it, and any others are house bots.

@@ -50,12 +50,13 @@ pub struct MatchSetup {
     pub(crate) day: Option<Date>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) tournament: Option<TournamentId>,
-    /// In a raid: the village's owner.
+    /// In a raid: the village's owner. In a take-over: whoever's words are in the options.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) defender: Option<PlayerId>,
     /// Each seat's wins in the rematches that led to this match. Empty if there were none.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(crate) series: Vec<u32>,
+    /// In a take-over: the moment of the replay whose inputs it begins with.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) from: Option<TakeOver>,
 }
@@ -91,12 +92,26 @@ impl MatchSetup {
         Self { seed: hex::encode(&seed[..SEED_BYTES]), day: Some(day), ..setup }
     }
 
+    /// Practice under this match's rules and dice, for other players.
+    pub(crate) fn taken_over(
+        &self,
+        from: TakeOver,
+        mode: Mode,
+        players: Vec<SeatedPlayer>,
+    ) -> Self {
+        let setup = Self::new(mode, self.options.clone(), players, Origin::Practice);
+        Self { seed: self.seed.clone(), from: Some(from), ..setup }
+    }
+
     /// A player has one parked match for each of these.
     pub(crate) fn save_slot(&self, catalog: &Catalog) -> (String, Option<Date>, Option<String>) {
         (self.game.clone(), self.day, self.slot(self.rules(catalog)))
     }
 
     fn slot(&self, mode: Option<Mode>) -> Option<String> {
+        if self.from.is_some() {
+            return Some(Parked::TAKE_OVER.into());
+        }
         mode?.slot(&self.options).filter(|_| self.defender.is_none()).map(str::to_owned)
     }
 
@@ -153,9 +168,14 @@ impl MatchSetup {
         self.players.iter().map(|player| player.id).chain(self.defender).collect()
     }
 
+    /// The player who wrote any words that the options have.
+    pub(crate) fn maker(&self) -> Option<PlayerId> {
+        self.defender.or(self.players.first().map(|host| host.id))
+    }
+
     /// Leaves nothing to tell who these players were. The match plays as it did.
     pub(crate) fn forget(&mut self, deleted: &[PlayerId], catalog: &Catalog) {
-        let maker = self.defender.or(self.players.first().map(|host| host.id));
+        let maker = self.maker();
         if let Some(mode) =
             self.rules(catalog).filter(|_| maker.is_some_and(|id| deleted.contains(&id)))
         {

@@ -54,6 +54,22 @@ pub(crate) async fn save(db: &mut Db, save: &Save) -> Result<()> {
     Ok(())
 }
 
+/// Takes a deleted player's words out of the take-overs that others have saved.
+pub(crate) async fn forget(db: &mut Db, player: PlayerId) -> Result<()> {
+    let select = query_as::<Vec<u8>>(
+        "SELECT charter FROM unfinished WHERE keeper IS NOT NULL AND instr(charter, ?) > 0",
+    );
+    for json in select.bind(player.to_string()).fetch_all(&mut *db).await? {
+        // One that cannot be read is set aside when it is next looked for.
+        let Ok(mut setup) = serde_json::from_slice::<MatchSetup>(&json) else { continue };
+        setup.forget(&[player], &Catalog::default());
+        let update = query("UPDATE unfinished SET charter = ? WHERE id = ?");
+        let update = update.bind(serde_json::to_string(&setup)?).bind(setup.id.to_string());
+        update.execute(&mut *db).await?;
+    }
+    Ok(())
+}
+
 /// Why a match has no progress to give.
 #[derive(Clone, Copy)]
 pub(crate) enum Missing {

@@ -1,8 +1,8 @@
 //! The page that plays, under each of the links that lead to it, and the files that it loads.
 
 use askama::Template;
-use axum::http::StatusCode;
 use axum::http::header::{CACHE_CONTROL, CONTENT_SECURITY_POLICY, CONTENT_TYPE, REFERRER_POLICY};
+use axum::http::{StatusCode, Uri};
 use axum::response::{Html, IntoResponse, Redirect, Response};
 use tiltyard_doors::browser::{ASSETS, VERSION};
 use tiltyard_protocol::server::Error;
@@ -60,21 +60,43 @@ pub(crate) async fn hall(services: Shared) -> Result<Response, Failure> {
 
 /// For a stranger to a private hall, if the path is one that plays. It says nothing of the hall, and
 /// its screen asks for the code.
-pub(crate) fn locked(path: &str) -> Option<Result<Response, Failure>> {
+pub(crate) fn locked(uri: &Uri) -> Option<Result<Response, Failure>> {
+    let path = uri.path();
     let is_link = |start| path.strip_prefix(start).is_some_and(|rest: &str| !rest.contains('/'));
     let root = match path {
         "/play" => "./",
         _ if path == "/play/daily"
-            || ["/raid/", "/join/", "/watch/", "/enter/"].into_iter().any(is_link) =>
+            || ["/raid/", "/join/", "/watch/", "/take/", "/enter/"].into_iter().any(is_link) =>
         {
             "../"
         }
         _ => return None,
     };
-    let place =
-        Destination::of_link(&format!("http://hall{path}")).map(|it| it.1).unwrap_or_default();
-    let page = Play::of_link(place, "Tiltyard".into(), "This hall is private.");
+    let page = Play::of_link(
+        place_of(uri).unwrap_or_default(),
+        "Tiltyard".into(),
+        "This hall is private.",
+    );
     Some(Play { root, ..page }.respond())
+}
+
+fn place_of(uri: &Uri) -> Option<Destination> {
+    Destination::of_link(&format!("http://hall{}", uri.path_and_query()?)).map(|(_, place)| place)
+}
+
+/// The hall says why, if that moment cannot be taken over.
+pub(crate) async fn take_over(uri: Uri) -> Result<Response, Failure> {
+    let page = match place_of(&uri) {
+        Some(place) => {
+            let description = "Take a seat in a replay, and play on against the house bots.";
+            Play::of_link(place, "Take over from here".into(), description)
+        }
+        None => {
+            let notice = "That link is damaged. It should end in /take/ID?tick=NUMBER&seat=NUMBER.";
+            Play::of_dead_link("No such moment", notice.into())
+        }
+    };
+    page.respond()
 }
 
 pub(crate) async fn join(

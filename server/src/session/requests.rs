@@ -6,7 +6,7 @@ use tiltyard_protocol::server::Error;
 
 use super::{account, challenge, chat};
 use crate::features::villages::{self, raids};
-use crate::features::{daily, moderation, tournaments};
+use crate::features::{daily, moderation, take_over, tournaments};
 use crate::hall::{Hall, Visitor};
 use crate::matches::{MatchSetup, Opening, Request, no_such_match, unfinished};
 use crate::net::connection::inbound::RawCommand;
@@ -68,7 +68,10 @@ pub(super) async fn answer(
             budget.resume(ticks)?;
             hall.play_alone(visitor, setup, Opening::Resumed)
         }
-        Rematch(about) => hall.rematch(visitor, about.match_id),
+        Rematch(about) => match hall.rematch(visitor, about.match_id)? {
+            Some(request) => create(services, visitor, request).await,
+            None => Ok(()),
+        },
         Chat(say) => chat::say(services, visitor, &say.text).await,
         FollowHall => {
             hall.follow(visitor);
@@ -106,6 +109,13 @@ pub(super) async fn answer(
 }
 
 async fn create(services: &Services, visitor: &Visitor, request: Create) -> Result<(), Error> {
+    if let Some(from) = request.from {
+        return take_over::begin(services, visitor, from, &request).await;
+    }
+    if request.game.is_empty() || request.mode.is_empty() {
+        let message = "Bad message: `create` needs `game` and `mode`, or `from`.";
+        return Err(Error::new(ErrorCode::BadMessage, message));
+    }
     let mode = services.catalog.find(&request.game, &request.mode)?;
     if villages::requests::is_raid(mode) {
         return villages::requests::raid(services, visitor, mode, request).await;

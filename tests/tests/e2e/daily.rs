@@ -35,7 +35,7 @@ fn days_ago(days: i64) -> jiff::civil::Date {
 }
 
 /// Moves every try, and every run under way, two days back.
-async fn let_two_days_pass(server: &mut Server) -> Result<()> {
+pub(super) async fn let_two_days_pass(server: &mut Server) -> Result<()> {
     server.terminate().await?;
     let [today, before] = [0, 2].map(days_ago);
     let (old, new) = (format!(r#""day":"{today}"#), format!(r#""day":"{before}"#));

@@ -12,15 +12,15 @@ use super::tournaments::cup;
 use super::*;
 
 /// No other word of a page or a file holds it.
-const QUILL: &str = "Quillon";
+pub(super) const QUILL: &str = "Quillon";
 
-async fn delete_account(peer: &mut Peer, name: &str) -> Result<()> {
+pub(super) async fn delete_account(peer: &mut Peer, name: &str) -> Result<()> {
     assert_eq!(peer.refusal(json!({"type": "delete_account", "name": name})).await?, "deleted");
     Ok(())
 }
 
 /// The replay is whole, and none of its routes has any of these words.
-async fn assert_kept_without(server: &Server, id: &str, words: &[&str]) -> Result<()> {
+pub(super) async fn assert_kept_without(server: &Server, id: &str, words: &[&str]) -> Result<()> {
     let parts = ["", "/log", "/frames", "/inputs", "/state?tick=0"];
     let routes = parts.map(|part| format!("/api/v1/replays/{id}{part}"));
     for path in routes.into_iter().chain([format!("/replays/{id}")]) {
@@ -31,7 +31,7 @@ async fn assert_kept_without(server: &Server, id: &str, words: &[&str]) -> Resul
 }
 
 /// Those of the words that are in the database's files or in the log, in any case.
-fn traces<'a>(server: &Server, words: &[&'a str]) -> Vec<&'a str> {
+pub(super) fn traces<'a>(server: &Server, words: &[&'a str]) -> Vec<&'a str> {
     let files = ["hall.db", "hall.db-wal", "log"].map(|name| std::fs::read(server.file(name)));
     let text =
         String::from_utf8_lossy(&files.map(Result::unwrap_or_default).concat()).to_lowercase();

@@ -12,7 +12,7 @@ use tiltyard_screens::Playback;
 use super::*;
 
 /// Never replace one of these: each stands for what a release stored.
-fn databases() -> Result<Vec<PathBuf>> {
+pub(super) fn databases() -> Result<Vec<PathBuf>> {
     let files = std::fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures"))?;
     Ok(files
         .flatten()

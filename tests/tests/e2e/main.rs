@@ -73,6 +73,7 @@ mod sign_ins;
 mod ssh_tools;
 mod statistics;
 mod storage;
+mod take_over;
 mod terminal;
 #[cfg(feature = "tools")]
 mod tools;

@@ -199,6 +199,12 @@ impl Game for Classic {
         }
     }
 
+    fn take_over(&mut self, _: Seat, now: Tick) -> bool {
+        let is_preparing = matches!(self.progress, Progress::Prepare);
+        self.deadline = now + if is_preparing { PREPARATION_TICKS } else { TURN_TICKS };
+        true
+    }
+
     fn terrain(&self) -> Vec<String> {
         Vec::new()
     }

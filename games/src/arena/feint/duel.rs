@@ -202,6 +202,15 @@ impl Game for Feint {
         self.sealed
     }
 
+    fn take_over(&mut self, seat: Seat, now: Tick) -> bool {
+        let is_choosing = matches!(self.phase, Phase::Choose | Phase::Battle);
+        if is_choosing {
+            (self.chosen[seat.index()], self.sealed) = (None, false);
+            self.deadline = now + FIRST_TICKS;
+        }
+        is_choosing
+    }
+
     fn terrain(&self) -> Vec<String> {
         Vec::new()
     }

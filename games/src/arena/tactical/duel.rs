@@ -210,6 +210,14 @@ impl Game for Tactical {
         }
     }
 
+    fn take_over(&mut self, seat: Seat, now: Tick) -> bool {
+        let is_picking = self.round.is_none() && self.course.is_none();
+        if is_picking {
+            (self.picks[seat.index()], self.picks_close_at) = (None, now + PICK_TICKS);
+        }
+        is_picking
+    }
+
     fn next_change(&self, now: Tick) -> Tick {
         match &self.round {
             _ if self.course.is_some() => now,

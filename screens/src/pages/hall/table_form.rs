@@ -41,10 +41,29 @@ pub(super) struct TableForm {
 }
 
 pub(super) fn parked<'a>(listing: &Listing, context: &'a Context) -> Option<&'a Parked> {
-    let saves = context.account.parked().iter().filter(|saved| {
+    saves(listing, context).min_by_key(|saved| (saved.is_take_over(), saved.slot.is_some()))
+}
+
+fn saves<'a>(listing: &Listing, context: &'a Context) -> impl Iterator<Item = &'a Parked> {
+    context.account.parked().iter().filter(|saved| {
         saved.game == listing.game && saved.mode == listing.mode && saved.day.is_none()
-    });
-    saves.min_by_key(|saved| saved.slot.is_some())
+    })
+}
+
+fn resuming(key: char, label: &str, saved: &Parked) -> Offer {
+    let (id, label) = (saved.match_id, format!("{label} from {}", paint::clock(saved.tick.0)));
+    offer(key, label, move |context| context.resume(id))
+}
+
+/// It asks which, if a take-over is saved beside the player's own match.
+fn continuing(listing: &Listing, context: &Context) -> Option<Offer> {
+    let own = parked(listing, context)?;
+    let other = saves(listing, context).find(|it| it.is_take_over() && !own.is_take_over());
+    let Some(other) = other else { return Some(resuming('c', "Continue", own)) };
+    let answers = [resuming('c', "Your own match,", own), resuming('t', "The take-over,", other)];
+    let ask =
+        move |_: &mut Context| Dialog::ask("Continue which?", "Both stay saved.", answers.clone());
+    Some(offer('c', "Continue a save", ask))
 }
 
 /// Starts the match with whichever of the choice's values is picked.
@@ -125,10 +144,7 @@ impl TableForm {
                 move |context: &mut Context| ChallengeForm::open(None, listing.mode, context);
             ways.push(offer('g', "Challenge a player", open));
         }
-        if let Some(&Parked { match_id, tick, .. }) = parked(listing, context) {
-            let label = format!("Continue from {}", paint::clock(tick.0));
-            ways.push(offer('c', label, move |context| context.resume(match_id)));
-        }
+        ways.extend(continuing(listing, context));
         if let Some(lesson) = hooks.lesson().map(ClientMessage::Create) {
             ways.push(offer('e', "Take the lesson", move |context| context.send(lesson.clone())));
         }
@@ -186,7 +202,7 @@ impl TableForm {
             options.insert(switch.option.into(), true.into());
         }
         let (game, mode, options) = (listing.game.into(), listing.mode.into(), Some(options));
-        let create = Create { game, mode, options, seats: Some(seats), bot, seed: None };
+        let create = Create { game, mode, options, seats: Some(seats), bot, ..Create::default() };
         if let Some((choice @ &Choice { question: Some(question), .. }, None)) = choice {
             return ask(question, choice, &create);
         }

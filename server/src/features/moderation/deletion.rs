@@ -8,6 +8,7 @@ use crate::accounts::{sign_ins, tombstones};
 use crate::archive::erasure;
 use crate::db::{Db, Result, query};
 use crate::features::HOOKS;
+use crate::matches::unfinished;
 
 /// The first few replays lose the name at once, and [`erasure::erase`] sees to any others.
 pub(super) async fn delete(db: &mut Db, row: &PlayerRow) -> Result<()> {
@@ -21,6 +22,7 @@ pub(super) async fn delete(db: &mut Db, row: &PlayerRow) -> Result<()> {
     forget_words(db, row, &names).await?;
     sign_ins::end(db, player.id, None, "").await?;
     erasure::forget_play(db, HOOKS, &id).await?;
+    unfinished::forget(db, player.id).await?;
     let delete = query(
         "DELETE FROM mutes WHERE player_id = ?1;
          DELETE FROM players WHERE id = ?1;

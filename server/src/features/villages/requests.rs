@@ -9,10 +9,11 @@ use tiltyard_protocol::http::Origin;
 use tiltyard_protocol::server::{Error, ServerMessage};
 use tiltyard_protocol::siege::listings::RAID;
 use tiltyard_protocol::village::{Draft, Published};
-use tiltyard_protocol::{ErrorCode, Name, PlayerId, Seat, text};
+use tiltyard_protocol::{ErrorCode, Name, Object, PlayerId, Seat, text};
 
 use super::{queries, raids};
 use crate::accounts::players;
+use crate::db::Store;
 use crate::hall::{Visitor, seated};
 use crate::matches::{MatchSetup, Opening};
 use crate::net::limits::Rate;
@@ -99,6 +100,16 @@ pub(crate) async fn publish(
 
 pub(crate) fn is_raid(mode: Mode) -> bool {
     (mode.game(), mode.name()) == (RAID.game, RAID.mode)
+}
+
+/// Whether the village in these options is still the one that its owner has published.
+pub(crate) async fn is_published(
+    store: &Store,
+    owner: PlayerId,
+    options: &Object,
+) -> Result<bool, Error> {
+    let published = queries::published(store, owner).await?;
+    Ok(published.is_some_and(|(_, text)| options.get("village") == Some(&text.into())))
 }
 
 /// The village's text is copied into the options, so that the replay needs nothing else.

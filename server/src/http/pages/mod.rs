@@ -32,6 +32,7 @@ pub(super) fn router() -> Router<Arc<Services>> {
         ("/play", get(play::hall)),
         ("/join/{code}", get(play::join)),
         ("/watch/{id}", get(play::watch)),
+        ("/take/{id}", get(play::take_over)),
     ];
     let router =
         pages.into_iter().chain(features::pages()).fold(Router::new(), |router, (path, page)| {
