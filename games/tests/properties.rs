@@ -208,6 +208,10 @@ fn running_the_inputs_again_gives_the_same_frames() {
     for_every_mode(8, |mut random| {
         let mut ticks = Vec::new();
         while random.play.outcome().is_none() {
+            if random.dice.chance(2) {
+                let seat = random.any_seat();
+                random.play.take_over(seat);
+            }
             ticks.push(random.tick());
         }
         let mut inputs = Vec::new();

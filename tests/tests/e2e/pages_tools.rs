@@ -58,6 +58,20 @@ async fn a_replay_plays_in_its_page_and_goes_to_any_moment() -> Result<()> {
 }
 
 #[tokio::test]
+async fn a_replay_s_page_leads_to_a_seat_at_the_moment_shown() -> Result<()> {
+    let server = serve(&[]).await?;
+    let id = short_duel(&server, ["Ada", "Brin"]).await?;
+    let mut page = Browser::open("laptop", &url(&server, &format!("replays/{id}?tick=0"))).await?;
+    page.sees("■ 0:00/").await?;
+    page.run(&["click", "Step on"]).await?;
+    page.finds(&format!("{TICK} > 0"), "true").await?;
+    let link = format!("/take/{id}?tick={}&seat=1", page.read(TICK).await?);
+    page.finds("document.querySelector('#take a:last-child').href", &link).await?;
+    page.run(&["go", &url(&server, &link[1..])]).await?;
+    page.sign_in("Cato", "Normal Bot").await.map(drop)
+}
+
+#[tokio::test]
 async fn the_home_page_plays_a_live_match_and_no_page_is_wider_than_a_phone() -> Result<()> {
     let server = serve(&[]).await?;
     let long = "W".repeat(24);

@@ -51,6 +51,21 @@ async fn enter(server: &Server, key: &str, user: &str) -> Result<Client> {
 }
 
 #[tokio::test]
+async fn a_replay_is_taken_over_by_its_key_or_by_a_command() -> Result<()> {
+    let server = serve_ssh(&[]).await?;
+    let id = short_duel(&server, ["Ada", "Brin"]).await?;
+    let mut cato = ssh(&server, "ed25519", "cato", &format!("replay {id}"))?;
+    cato.sees("take over").await?;
+    cato.press_for("0t", "Play as Ada").await?;
+    cato.press_for("1", "The easy bot").await?;
+    cato.press_for("1", "› cato_").await?;
+    cato.press_for("\r", "Easy Bot").await?;
+    let mut dara = ssh(&server, "ecdsa", "dara", &format!("take {id} 1 1 hard"))?;
+    dara.sees("› dara_").await?;
+    dara.press_for("\r", "Hard Bot").await.map(drop)
+}
+
+#[tokio::test]
 async fn the_key_is_the_name_and_the_host_key_outlasts_a_restart() -> Result<()> {
     let mut server = serve_ssh(&[]).await?;
     let mut ada = enter(&server, "ed25519", "ada").await?;

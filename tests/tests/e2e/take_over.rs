@@ -128,7 +128,7 @@ async fn a_take_over_is_practice_that_can_be_tried_again_and_taken_over() -> Res
 }
 
 #[tokio::test]
-async fn a_refusal_names_its_cause() -> Result<()> {
+async fn a_refusal_names_its_cause_and_a_race_goes_on_after_a_count() -> Result<()> {
     let mut server = Server::new([SERVER])?;
     let race =
         seed(&server, "maze/race", &[(10, 0, None), (20, 1, None), (20, 2, None), (20, 3, None)])
@@ -160,6 +160,10 @@ async fn a_refusal_names_its_cause() -> Result<()> {
     cato.ask(sound.clone(), "snapshot").await?;
     assert!(cato.expect("presence").await?["resumes_in_ms"].is_u64());
     assert_eq!(cato.refusal(sound).await?, "already_in_match");
+    // Nobody took a step in the original, so this one is a house bot's.
+    let has_stepped = |hero: &Value| hero["steps"].as_u64() > Some(0);
+    cato.until(|it| it["changed"].as_array().is_some_and(|all| all.iter().any(has_stepped)))
+        .await?;
     assert_verifies(&server, &resign(&mut cato).await?).await
 }
 
