@@ -178,7 +178,7 @@ async fn the_owner_returns_to_news_watches_a_raid_and_takes_revenge() -> Result<
     client.press_for("q", "revenge").await?;
     client.press_for("r", "Outpost, by Brin").await?;
     client.press_for("\r", "Brin's Outpost").await?;
-    client.press_for("1", "Leviathan").await?;
+    client.press_for("1", "Axe ready").await?;
     client.press_for("q", "That is a loss").await?;
     client.press_for("y", "try again").await?;
     client.press_for("q", "Villages to raid").await?;
