@@ -57,7 +57,7 @@ pub(super) fn ask(state: &Snapshot, info: &MatchInfo, context: &Context) -> Go {
     let saving = match (info.policy.can_save, context.account.parked().iter().any(is_older)) {
         (false, _) => "A match with other people cannot be saved.",
         (true, false) => "You can save it, and continue it from the hall.",
-        (true, true) if info.is_take_over() => "Saving replaces your earlier take-over here.",
+        (true, true) if info.is_take_over() => "Saving replaces your last take-over of this game.",
         (true, true) => "Saving replaces your earlier save of this game.",
     };
     let meanwhile = if info.policy.can_pause { "It is paused" } else { "Play goes on" };

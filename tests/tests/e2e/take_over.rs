@@ -17,6 +17,10 @@ fn take(replay: &str, tick: u64, seat: usize) -> Value {
     json!({"type": "create", "from": {"replay": replay, "tick": tick, "seat": seat}})
 }
 
+fn is_answer(message: &Value) -> bool {
+    message["type"] == "snapshot" || message["type"] == "error"
+}
+
 async fn resign(peer: &mut Peer) -> Result<String> {
     Ok(id_of(&peer.ask(json!({"type": "resign"}), "ended").await?))
 }
@@ -73,8 +77,14 @@ async fn every_stored_fixture_is_taken_over_as_it_stood_and_under_its_own_rules(
             let last_seat = replay["players"].as_array().unwrap().len() - 1;
             let original = web.json(&format!("/api/v1/replays/{id}/inputs")).await?;
             let mut player = server.player(&format!("Taker {number}")).await?;
-            for (tick, seat) in [(0, 0), (ticks / 2, last_seat)] {
-                let first = player.ask(take(id, tick, seat), "snapshot").await?;
+            for (tick, seat) in [(0, 0), (ticks / 2, last_seat), (ticks - 1, 0)] {
+                player.send(take(id, tick, seat)).await?;
+                let first = player.until(is_answer).await?;
+                // A racer may have finished by then.
+                if replay["mode"] == "race" && tick == ticks - 1 && first["type"] == "error" {
+                    assert!(first["message"].to_string().contains("part is over"), "{first}");
+                    continue;
+                }
                 assert_eq!(first["seat"], seat);
                 assert_eq!(nameless(&first), nameless(&state(&server, id, tick).await?));
                 let own = resign(&mut player).await?;
@@ -117,7 +127,7 @@ async fn a_take_over_is_practice_that_can_be_tried_again_and_taken_over() -> Res
     resign(&mut cato).await?;
 
     order(&server, &["remove", &id]).await?;
-    assert_verifies(&server, &own).await?;
+    assert_kept_without(&server, &own, &["Brin"]).await?;
     let last = length(&server, &own).await? - 1;
     let second = cato.ask(take(&own, last, 1), "snapshot").await?;
     assert_eq!(second["players"][0]["name"], "Normal Bot");
@@ -255,6 +265,31 @@ async fn a_take_over_outlasts_a_crash_and_its_original_and_replaces_no_other_sav
     cato.ask(resume(&usual), "snapshot").await.map(drop)
 }
 
+#[tokio::test]
+async fn an_aborted_match_is_taken_over_before_its_fault_and_never_under_unknown_rules()
+-> Result<()> {
+    let mut server = Server::new(["env", "REVISED=1", SERVER])?;
+    server.start().await?;
+    let mut ada = server.player("Ada").await?;
+    let id = id_of(&ada.ask(table("test/faulty"), "snapshot").await?);
+    let command = |verb| json!({"type": "command", "command": {"do": verb}});
+    ada.ask(command("count"), "frame").await?;
+    ada.ask(command("count"), "frame").await?;
+    assert_eq!(ada.ask(command("panic"), "ended").await?["outcome"]["reason"], "aborted");
+    let request = take(&id, length(&server, &id).await? - 1, 0);
+    assert!(
+        ada.ask(request.clone(), "snapshot").await?["view"]["status"]["count"].as_u64() >= Some(10)
+    );
+    assert_verifies(&server, &id_of(&ada.ask(command("win"), "ended").await?)).await?;
+
+    server.terminate().await?;
+    server.command = vec![SERVER.into()];
+    server.start().await?;
+    let error = server.again(&ada).await?.ask(request, "error").await?;
+    assert!(error["message"].to_string().contains("later release"), "{error}");
+    Ok(())
+}
+
 fn village_of_quill() -> String {
     format!("# By {QUILL}\n{}", OUTPOST.replace("Outpost", "Inkwell"))
 }
@@ -330,7 +365,7 @@ async fn the_play_that_is_run_again_is_charged_whatever_the_connection() -> Resu
     for tries in 0.. {
         ada = server.again(&ada).await?;
         ada.send(take(&id, tick, 0)).await?;
-        let answer = ada.until(|it| it["type"] == "snapshot" || it["type"] == "error").await?;
+        let answer = ada.until(is_answer).await?;
         if answer["type"] == "error" {
             assert!(answer["message"].to_string().contains("too much play"), "{answer}");
             break;
