@@ -77,6 +77,7 @@ mod spreadsheet;
 mod ssh_tools;
 mod statistics;
 mod storage;
+mod take_over;
 mod terminal;
 #[cfg(feature = "tools")]
 mod tools;
