@@ -7,13 +7,14 @@ DROP TABLE corrections;
 CREATE TABLE kinds (
     id INTEGER PRIMARY KEY,
     game TEXT NOT NULL, mode TEXT NOT NULL, rated TEXT NOT NULL, bots TEXT NOT NULL,
-    origin TEXT NOT NULL, played TEXT NOT NULL, reason TEXT NOT NULL, characters TEXT NOT NULL,
-    result TEXT NOT NULL, opponent_result TEXT NOT NULL, round_result TEXT NOT NULL,
+    origin TEXT NOT NULL, played TEXT NOT NULL, taken_over TEXT NOT NULL, reason TEXT NOT NULL,
+    characters TEXT NOT NULL, result TEXT NOT NULL, opponent_result TEXT NOT NULL, round_result TEXT NOT NULL,
     health_floor TEXT NOT NULL, first_class TEXT NOT NULL, first_opponent TEXT NOT NULL,
     class TEXT NOT NULL, weapon TEXT NOT NULL, armor TEXT NOT NULL, loadout TEXT NOT NULL,
     against TEXT NOT NULL,
-    UNIQUE (game, mode, rated, bots, origin, played, reason, characters, result, opponent_result,
-        round_result, health_floor, first_class, first_opponent, class, weapon, armor, loadout, against)
+    UNIQUE (game, mode, rated, bots, origin, played, taken_over, reason, characters, result,
+        opponent_result, round_result, health_floor, first_class, first_opponent, class, weapon, armor,
+        loadout, against)
 ) STRICT;
 
 -- One seat's part in one round. Its indexes are in `sides_indexes.sql`.

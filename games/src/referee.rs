@@ -42,19 +42,11 @@ struct Occupant<G: Game> {
 #[derive(Serialize, Deserialize)]
 struct Input<C> {
     tick: Tick,
-    kind: Kind,
+    kind: InputKind,
     #[serde(skip_serializing_if = "Option::is_none")]
     seat: Option<Seat>,
     #[serde(skip_serializing_if = "Option::is_none")]
     command: Option<C>,
-}
-
-#[derive(Clone, Copy, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-enum Kind {
-    TakeOver,
-    #[serde(untagged)]
-    Plain(InputKind),
 }
 
 impl<G: Game> Referee<G> {
@@ -122,7 +114,7 @@ impl<G: Game> Referee<G> {
         self.check_playing(seat)?;
         self.game.apply(seat, &command, &mut self.moment)?;
         self.seats[seat.index()].commands += 1;
-        self.record(Kind::Plain(InputKind::Command), Some(seat), Some(command));
+        self.record(InputKind::Command, Some(seat), Some(command));
         Ok(())
     }
 
@@ -149,7 +141,7 @@ impl<G: Game> Referee<G> {
     pub fn withdraw(&mut self, seat: Seat, kind: InputKind) -> Result<(), Refusal> {
         self.check_playing(seat)?;
         let reason = if kind == InputKind::Resign { Reason::Resigned } else { Reason::Forfeited };
-        self.record(Kind::Plain(kind), Some(seat), None);
+        self.record(kind, Some(seat), None);
         self.remove(seat, reason);
         let deserted =
             self.seats.iter().all(|occupant| occupant.withdrawn || occupant.bot.is_some());
@@ -178,7 +170,7 @@ impl<G: Game> Referee<G> {
         }
     }
 
-    fn record(&mut self, kind: Kind, seat: Option<Seat>, command: Option<G::Command>) {
+    fn record(&mut self, kind: InputKind, seat: Option<Seat>, command: Option<G::Command>) {
         self.inputs.push(Input { tick: self.moment.now, kind, seat, command });
     }
 
@@ -201,17 +193,15 @@ impl<G: Game> Referee<G> {
         let now = self.moment.now;
         while let Some(input) = self.script.pop_front_if(|input| input.tick <= now) {
             let _ = match (input.kind, input.seat, input.command) {
-                (Kind::Plain(InputKind::Command), Some(seat), Some(command)) => {
-                    self.apply(seat, command)
+                (InputKind::Command, Some(seat), Some(command)) => self.apply(seat, command),
+                (InputKind::Resign | InputKind::Forfeit, Some(seat), _) => {
+                    self.withdraw(seat, input.kind)
                 }
-                (Kind::Plain(kind @ (InputKind::Resign | InputKind::Forfeit)), Some(seat), _) => {
-                    self.withdraw(seat, kind)
-                }
-                (Kind::TakeOver, Some(seat), _) => {
+                (InputKind::TakeOver, Some(seat), _) => {
                     self.take_over(seat);
                     Ok(())
                 }
-                (Kind::Plain(InputKind::Abandon), ..) => {
+                (InputKind::Abandon, ..) => {
                     self.abandon();
                     Ok(())
                 }
@@ -247,14 +237,14 @@ impl<G: Game> Play for Referee<G> {
 
     fn abandon(&mut self) {
         if self.verdict().is_none() {
-            self.record(Kind::Plain(InputKind::Abandon), None, None);
+            self.record(InputKind::Abandon, None, None);
             self.abandoned = true;
         }
     }
 
     fn take_over(&mut self, seat: Seat) {
         if self.check_playing(seat).is_ok() && self.game.take_over(seat, self.moment.now) {
-            self.record(Kind::TakeOver, Some(seat), None);
+            self.record(InputKind::TakeOver, Some(seat), None);
         }
     }
 
@@ -297,13 +287,9 @@ impl<G: Game> Play for Referee<G> {
     }
 
     fn withdrawals(&self) -> Vec<(Seat, InputKind)> {
-        let withdrawal = |input: &Input<_>| match input.kind {
-            Kind::Plain(kind @ (InputKind::Resign | InputKind::Forfeit)) => {
-                Some((input.seat?, kind))
-            }
-            _ => None,
-        };
-        self.inputs.iter().filter_map(withdrawal).collect()
+        let inputs = self.inputs.iter();
+        let others = inputs.filter(|it| matches!(it.kind, InputKind::Resign | InputKind::Forfeit));
+        others.filter_map(|input| Some((input.seat?, input.kind))).collect()
     }
 
     fn outcome(&self) -> Option<Outcome> {

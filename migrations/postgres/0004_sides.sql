@@ -13,6 +13,7 @@ CREATE TABLE kinds (
     bots text COLLATE "C" NOT NULL,
     origin text COLLATE "C" NOT NULL,
     played text COLLATE "C" NOT NULL,
+    taken_over text COLLATE "C" NOT NULL,
     reason text COLLATE "C" NOT NULL,
     characters text COLLATE "C" NOT NULL,
     result text COLLATE "C" NOT NULL,
@@ -26,8 +27,9 @@ CREATE TABLE kinds (
     armor text COLLATE "C" NOT NULL,
     loadout text COLLATE "C" NOT NULL,
     against text COLLATE "C" NOT NULL,
-    UNIQUE (game, mode, rated, bots, origin, played, reason, characters, result, opponent_result,
-        round_result, health_floor, first_class, first_opponent, class, weapon, armor, loadout, against)
+    UNIQUE (game, mode, rated, bots, origin, played, taken_over, reason, characters, result,
+        opponent_result, round_result, health_floor, first_class, first_opponent, class, weapon, armor,
+        loadout, against)
 );
 
 CREATE TABLE sides (

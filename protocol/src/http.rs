@@ -206,6 +206,8 @@ pub enum InputKind {
     Resign,
     Forfeit,
     Abandon,
+    /// A person took the seat over, and its unseen choice or its clock was opened again.
+    TakeOver,
     /// A kind from a later release.
     #[serde(other)]
     Unknown,

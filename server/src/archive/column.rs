@@ -12,6 +12,7 @@ pub(crate) enum Column {
     Bots,
     Origin,
     Played,
+    TakenOver,
     Reason,
     /// What any seat played, such as `,fighter,wizard,`.
     Characters,
@@ -57,11 +58,11 @@ pub(super) const HEALTH_FLOORS: [u32; 5] = [0, 1, 2, 4, 8];
 /// Each table's, in its order.
 #[rustfmt::skip]
 impl Column {
-    pub(super) const OF_KINDS: [Self; 19] = [
-        Self::Game, Self::Mode, Self::Rated, Self::Bots, Self::Origin, Self::Played, Self::Reason,
-        Self::Characters, Self::Result, Self::OpponentResult, Self::RoundResult, Self::HealthFloor,
-        Self::FirstClass, Self::FirstOpponent, Self::Class, Self::Weapon, Self::Armor, Self::Loadout,
-        Self::Against,
+    pub(super) const OF_KINDS: [Self; 20] = [
+        Self::Game, Self::Mode, Self::Rated, Self::Bots, Self::Origin, Self::Played, Self::TakenOver,
+        Self::Reason, Self::Characters, Self::Result, Self::OpponentResult, Self::RoundResult,
+        Self::HealthFloor, Self::FirstClass, Self::FirstOpponent, Self::Class, Self::Weapon,
+        Self::Armor, Self::Loadout, Self::Against,
     ];
     pub(super) const OF_SIDES: [Self; 8] = [
         Self::Player, Self::Opponent, Self::AgainstLoadout, Self::Map, Self::Opening,

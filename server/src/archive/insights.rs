@@ -98,7 +98,7 @@ pub(crate) async fn head_to_head(store: &Store, own: &str, other: &str) -> Resul
              CAST(sum(iif(result = 'draw' AND opponent_result = 'draw', matches, 0)) AS bigint)
          FROM (SELECT kind + 0 AS kind, count(*) AS matches FROM sides
                WHERE player = ? AND opponent = ? AND round = 1 GROUP BY 1) AS by_kind
-         JOIN kinds ON id = kind GROUP BY game, mode ORDER BY game, mode",
+         JOIN kinds ON id = kind WHERE taken_over = 'false' GROUP BY game, mode ORDER BY game, mode",
     );
     let rows =
         select.bind(aliases.key_of(own)).bind(aliases.key_of(other)).fetch_all(store).await?;

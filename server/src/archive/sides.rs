@@ -142,6 +142,7 @@ fn of_match(summary: &ReplaySummary) -> Side {
         (Column::Bots, has_bots.to_string()),
         (Column::Origin, summary.origin.to_string()),
         (Column::Played, (!summary.unplayed).to_string()),
+        (Column::TakenOver, summary.from.is_some().to_string()),
         (Column::Reason, summary.outcome.reason.to_string()),
         (Column::Characters, characters.iter().fold(",".into(), |all, one| all + one + ",")),
         (Column::RoundResult, SeatResult::None.to_string()),
