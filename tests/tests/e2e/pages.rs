@@ -152,7 +152,7 @@ async fn a_page_that_fails_says_why_and_offers_a_way_on() -> Result<()> {
         ("/replays/latest", 404, "There is no replay latest"),
         ("/leaderboards/chess/blitz", 404, "leaderboards/arena/classic"),
         ("/no/such/page", 404, "href=\"../../replays\""),
-        ("/replays?since=yesterday", 400, "value=\"yesterday\""),
+        ("/replays?since=Friday", 400, "value=\"Friday\""),
         ("/stats?rated=maybe", 400, "must be true or false"),
         ("/replays?winner=Nobody", 200, "No player is named"),
     ] {

@@ -212,7 +212,7 @@ async fn retention_deletes_old_replays_whole_and_keeps_the_records() -> Result<(
     server.terminate().await?;
     server.command.extend(["--keep-days".into(), "1".into()]);
     server.start().await?;
-    await_count(&server, "SELECT count(DISTINCT ended_at) FROM postings", 1).await?;
+    await_count(&server, "SELECT count(DISTINCT ended_at) FROM sides", 1).await?;
     assert_ne!(server.web().json("/api/v1/players/Zo%C3%AB%200").await?["records"], json!([]));
     let best = server.web().json("/api/v1/leaderboards/maze/solo").await?["boards"][0]["entries"]
         [0]

@@ -120,6 +120,8 @@ async fn a_take_over_is_practice_that_can_be_tried_again_and_taken_over() -> Res
         json!(["practice", false, from])
     );
     assert_eq!(server.web().json("/api/v1/players/Cato").await?["records"], json!([]));
+    assert_eq!(server.web().json("/api/v1/players/Cato/versus/Normal%20Bot").await?["losses"], 0);
+    assert_eq!(server.web().json("/api/v1/insights?player=Cato&by=mode").await?["rows"], json!([]));
     assert!(server.web().text(&format!("/replays/{own}")).await?.contains("taken over from"));
     let again = cato.ask(json!({"type": "rematch", "match": own}), "snapshot").await?;
     assert_ne!(again["match"], first["match"]);
