@@ -2,14 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use jiff::Timestamp;
 use tiltyard_protocol::SeatResult;
 
 use super::column::{Column, list};
 use super::selection::{Range, Search, Selection};
 use super::sides::read_turns;
-use crate::base::day::{self, DAY};
-use crate::db::{Db, Result, Row};
+use crate::base::day::DAY;
+use crate::db::{Db, Result, time};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Dimension {
@@ -39,22 +38,50 @@ impl Dimension {
         if let Self::Column(column) = self { Some(column) } else { None }
     }
 
-    /// `day` is the SQL for the number of a row's day. A turn's columns are not a side's.
-    pub(super) fn sql(self, day: &str) -> String {
-        self.column().map_or(day.into(), |column| column.to_string())
+    /// Its column, which for a stretch of days has the number of each.
+    pub(super) fn sql(self) -> String {
+        self.column().map_or("day".into(), |column| column.to_string())
     }
 
-    /// Takes its value from a row that has [`Self::sql`] next.
-    pub(super) fn take(self, row: &mut Row) -> Result<String> {
+    /// Its value, from that column's.
+    fn read(self, text: &str) -> String {
         let format = match self {
-            Self::Column(_) => return Ok(row.take::<Option<String>>()?.unwrap_or_default()),
+            Self::Column(_) => return text.to_owned(),
             Self::Day => "%F",
             Self::Week => "%G-W%V",
             Self::Month => "%Y-%m",
         };
-        let start = Timestamp::from_microsecond(row.take::<i64>()?.saturating_mul(DAY));
-        Ok(day::of(start.unwrap_or_default()).strftime(format).to_string())
+        let start = text.parse::<i64>().unwrap_or_default().saturating_mul(DAY);
+        time(start).strftime(format).to_string()
     }
+}
+
+/// A query for groups as one text, since a row costs more to fetch than to count. `sums` are the SQL
+/// for the [`Counts`], and perhaps for the turns.
+pub(super) fn as_lines(keys: &[String], sums: &[String], from: &str) -> String {
+    let texts = keys.iter().map(|key| format!("coalesce(CAST({key} AS text), '')"));
+    let fields = list(texts.chain(sums.iter().cloned()));
+    // A constant cannot be grouped by, and there may be nothing else.
+    let groups =
+        list(keys.iter().filter(|key| *key != "''").map(|it| &it[..]).chain(["first_class"]));
+    format!(
+        "SELECT coalesce(string_agg(line, '\n'), '')
+         FROM (SELECT concat_ws('\t', {fields}) AS line FROM {from} GROUP BY {groups}) AS lines"
+    )
+}
+
+/// Each group's key, its counts and its turns.
+pub(super) fn read_lines<'a>(
+    text: &'a str,
+    by: &'a [Dimension],
+) -> impl Iterator<Item = (Vec<String>, Counts, &'a str)> {
+    text.lines().map(move |line| {
+        let mut fields = line.split('\t');
+        let key =
+            by.iter().zip(&mut fields).map(|(dimension, text)| dimension.read(text)).collect();
+        let counts = [(); 4].map(|()| fields.next().and_then(|it| it.parse().ok()).unwrap_or(0));
+        (key, counts, fields.next().unwrap_or_default())
+    })
 }
 
 /// The columns that a question filters or groups by.
@@ -83,39 +110,39 @@ pub(super) async fn add_sides(
     (groups, times): (&mut Groups, i64),
 ) -> Result<()> {
     let (selection, is_of_turns) = (Selection::new(search), counts_turns(search, by));
-    let is_of_side = |it: &&Dimension| !it.column().is_some_and(Column::is_of_a_turn);
-    let is_own = |it: &&Dimension| it.column().is_none_or(|it| Column::OF_SIDES.contains(&it));
-    let own = by.iter().filter(is_own).filter_map(|it| it.column()).map(|it| it.to_string());
+    let is_own = |it: &&Dimension| it.column().is_some_and(|it| Column::OF_SIDES.contains(&it));
+    let own = by.iter().filter(is_own).map(|it| it.sql());
     let day = by.iter().any(|it| it.column().is_none()).then(|| format!("ended_at / {DAY} AS day"));
     let own: Vec<_> = ["kind + 0 AS kind".into()].into_iter().chain(own).chain(day).collect();
-    let keys = by.iter().filter(is_of_side).map(|it| it.sql("day"));
-    let keys = list(keys.chain([Column::RoundResult.to_string()]));
     // A match is counted at the first side of the player, or else of all.
     let first = if search.get(Column::Player).is_some() { "round = 1" } else { "number = 0" };
-    let turns = if is_of_turns { "string_agg(turns, ' ')" } else { "''" };
     // By the kinds' numbers first, which sort far more quickly than their words.
-    let select = selection.query::<Row>(format!(
-        "SELECT {keys}, CAST(sum(sides) AS bigint), CAST(sum(matches) AS bigint), {turns}
-         FROM (SELECT {}, count(*) AS sides, count(*) FILTER (WHERE {first}) AS matches, {turns} AS turns
-               FROM sides WHERE {} GROUP BY {}) AS by_kind
-         JOIN kinds ON id = kind WHERE TRUE {} GROUP BY {keys}",
+    let from = format!(
+        "(SELECT {}, count(*) AS sides, count(*) FILTER (WHERE {first}) AS matches, {} AS turns
+          FROM sides WHERE {} GROUP BY {}) AS by_kind
+         JOIN kinds ON id = kind WHERE TRUE {}",
         list(&own),
-        selection.sides(range.unwrap_or(selection.in_order())),
+        if is_of_turns { "string_agg(turns, ' ')" } else { "''" },
+        selection.sides(range.unwrap_or(selection.in_order()), false),
         list(1..=own.len()),
         once(search, by),
-    ));
-    for mut row in select.fetch_all(db).await? {
-        let take =
-            |it: &Dimension| if is_of_side(&it) { it.take(&mut row) } else { Ok(String::new()) };
-        let key = by.iter().map(take).collect::<Result<Vec<_>>>()?;
-        let (result, sides, matches, turns): (String, i64, i64, Option<String>) =
-            (row.take()?, row.take()?, row.take()?, row.take()?);
-        let results = [SeatResult::Win, SeatResult::Loss, SeatResult::Draw];
-        let counts = results.map(|it| if it.to_string() == result { sides } else { 0 });
-        if !is_of_turns {
-            groups.add(key, [counts[0], counts[1], counts[2], matches], times);
-        } else if counts != [0; 3] {
-            add_turns(&turns.unwrap_or_default(), (search, by), key, (groups, times));
+    );
+    let keys = by.iter().map(|it| {
+        if it.column().is_some_and(Column::is_of_a_turn) { "''".into() } else { it.sql() }
+    });
+    let results = [SeatResult::Win, SeatResult::Loss, SeatResult::Draw];
+    let mut sums =
+        Vec::from(results.map(|it| format!("sum(iif(round_result = '{it}', sides, 0))")));
+    sums.push("sum(matches)".into());
+    sums.extend(
+        is_of_turns.then(|| "string_agg(turns, ' ') FILTER (WHERE round_result != 'none')".into()),
+    );
+    let lines: String =
+        selection.query(as_lines(&Vec::from_iter(keys), &sums, &from)).fetch_one(db).await?;
+    for (key, counts, turns) in read_lines(&lines, by) {
+        match is_of_turns {
+            true => add_turns(turns, (search, by), key, (groups, times)),
+            false => groups.add(key, counts, times),
         }
     }
     Ok(())

@@ -35,7 +35,9 @@ pub(crate) async fn count(
     let selection = Selection::new(&search);
     let mut range = selection.in_order();
     if selection.size(db, range, FEW_SIDES).await?.is_none() {
-        let Some(narrowest) = selection.narrowest(db, most, false).await? else { return Ok(None) };
+        let Some(narrowest) = selection.narrowest(db, selection.ranges(false), most).await? else {
+            return Ok(None);
+        };
         range = narrowest;
     }
     let mut groups = Groups::default();
@@ -74,10 +76,13 @@ pub(crate) async fn rows(
 /// Today's name for each key under which one is filed.
 async fn names_of(db: &mut Db, keys: Vec<&str>) -> Result<HashMap<String, String>> {
     let select = query_as(
-        "SELECT name_key, name FROM players WHERE name_key IN (SELECT value FROM json_each(?1))
-         UNION ALL SELECT filed_as, players.name FROM aliases JOIN players ON id = player_id",
+        "SELECT coalesce(string_agg(line, '\n'), '') FROM (
+             SELECT name_key || '\t' || name AS line FROM players WHERE name_key IN (SELECT value FROM json_each(?))
+             UNION ALL SELECT filed_as || '\t' || players.name FROM aliases JOIN players ON id = player_id) AS lines",
     );
-    Ok(select.bind(serde_json::to_string(&keys)?).fetch_all(db).await?.into_iter().collect())
+    let lines: String = select.bind(serde_json::to_string(&keys)?).fetch_one(db).await?;
+    let names = lines.lines().filter_map(|line| line.split_once('\t'));
+    Ok(names.map(|(key, name)| (key.into(), name.into())).collect())
 }
 
 fn wilson(rate: f64, count: f64) -> [f64; 2] {

@@ -15,8 +15,8 @@ use crate::db::{Db, Result, Store, query_as};
 
 /// The sides that are tried first. An unoptimised build is tested with small archives.
 const NEWEST: i64 = if cfg!(debug_assertions) { 200 } else { 10_000 };
-/// A range with more sides is read in order of time instead, which may be over sooner.
-const MOST_OUT_OF_ORDER: i64 = 10 * NEWEST;
+/// A range with no more sides than this is read whole.
+const FEW: i64 = 3 * NEWEST;
 
 /// A replay's summary, also as the JSON that is stored.
 pub(crate) struct Found {
@@ -76,40 +76,51 @@ pub(super) async fn times(
     newest: bool,
 ) -> Result<Vec<i64>> {
     let search = from_a_named_seat(search.as_filed(&Aliases::load(&mut *db).await?));
-    let selection = Selection::new(&search.with_winner_in_columns());
-    let (in_order, place) = (selection.in_order(), selection.next_place(0));
-    let select = |range, since: i64| {
-        let (time, order) = match range {
-            Range::InOrder(_) => ("ended_at", "ORDER BY 1 DESC"),
-            _ => ("ended_at + 0", if newest { "ORDER BY 1 DESC" } else { "" }),
-        };
-        // As one text, since a row costs more to fetch than to find.
-        let select = format!(
-            "SELECT string_agg(CAST(found AS text), ',') FROM (
-                 SELECT DISTINCT {time} AS found FROM sides WHERE {} AND {time} >= {place} {order} LIMIT {limit}
-             ) AS times",
-            selection.sides(range)
-        );
-        selection.query::<Option<String>>(select).bind(since)
-    };
-    let read = |list: Option<String>| {
-        let mut times: Vec<i64> =
-            list.unwrap_or_default().split(',').flat_map(str::parse).collect();
-        times.sort_unstable_by(|one, other| other.cmp(one));
-        times
-    };
-
-    let oldest = selection.query::<i64>(format!(
+    let search = search.with_winner_in_columns();
+    let selection = Selection::new(&search).beside_the_winner();
+    let in_order = selection.in_order();
+    let oldest = selection.query(format!(
         "SELECT ended_at FROM sides WHERE {} ORDER BY ended_at DESC LIMIT 1 OFFSET {NEWEST}",
         selection.range(in_order)
     ));
-    let oldest = oldest.fetch_optional(&mut *db).await?;
-    let times = read(select(in_order, oldest.unwrap_or(i64::MIN)).fetch_one(&mut *db).await?);
+    let oldest: Option<i64> = oldest.fetch_optional(&mut *db).await?;
+    let latest =
+        Selection::new(&Search { since: oldest.or(search.since), ..search }).beside_the_winner();
+    let times = read(db, &latest, in_order, true, newest, limit).await?;
     if oldest.is_none() || times.len() == limit as usize {
         return Ok(times);
     }
-    let range = selection.narrowest(db, MOST_OUT_OF_ORDER, true).await?;
-    Ok(read(select(range.unwrap_or(in_order), i64::MIN).fetch_one(db).await?))
+
+    // Out of order, the reading can stop as soon as it has enough, unless it needs the newest.
+    let mut ranges = selection.ranges(true);
+    let by_kind = ranges.contains(&Range::Kinds) && (!newest || times.is_empty());
+    ranges.retain(|range| !by_kind || *range != Range::Kinds);
+    let narrowest = selection.narrowest(db, ranges, FEW).await?;
+    let range = narrowest.unwrap_or(if by_kind { Range::Kinds } else { in_order });
+    read(db, &selection, range, false, newest, limit).await
+}
+
+/// As one text, since a row costs more to fetch than to find.
+async fn read(
+    db: &mut Db,
+    selection: &Selection,
+    range: Range,
+    is_short: bool,
+    newest: bool,
+    limit: u32,
+) -> Result<Vec<i64>> {
+    let (sides, is_in_order) = (selection.sides(range, is_short), range == selection.in_order());
+    let time = if is_in_order { "ended_at" } else { "ended_at + 0" };
+    let order = if newest || is_in_order { "ORDER BY 1 DESC" } else { "" };
+    let select = selection.query(format!(
+        "SELECT coalesce(string_agg(CAST(found AS text), ','), '')
+         FROM (SELECT DISTINCT {time} AS found FROM sides WHERE {sides} {order} LIMIT {}) AS times",
+        selection.next_place(0)
+    ));
+    let list: String = select.bind(limit).fetch_one(db).await?;
+    let mut times: Vec<i64> = list.split(',').flat_map(str::parse).collect();
+    times.sort_unstable_by(|one, other| other.cmp(one));
+    Ok(times)
 }
 
 /// Where no filter binds to a seat, any named seat serves as the player's, and is quickest to find.

@@ -6,8 +6,9 @@
 use std::collections::BTreeMap;
 
 use jiff::civil::Date;
+use tiltyard_games::{Catalog, Duel};
 
-use super::column::{Column, HEALTH_FLOORS};
+use super::column::{Column, HEALTH_FLOORS, list};
 use super::sides;
 use crate::accounts::aliases::Aliases;
 use crate::db::{Db, FromRow, Query, Result, Value, query_as};
@@ -97,6 +98,27 @@ fn all(conditions: impl IntoIterator<Item = String>) -> String {
     conditions.into_iter().fold("TRUE".into(), |all, one| format!("{all} AND {one}"))
 }
 
+/// What the filters on a side's own columns imply of its kind. With that, filters that rule each other
+/// out leave no side to read.
+fn implied(search: &Search, bind: &mut impl FnMut(Value) -> String) -> Vec<String> {
+    let modes_with = |words: fn(Duel) -> Vec<String>| {
+        let modes = Catalog::default().modes().to_vec().into_iter();
+        let modes = modes.filter(|mode| mode.duel().is_some_and(|duel| !words(duel).is_empty()));
+        format!("mode IN ({})", list(modes.map(|mode| format!("'{}'", mode.name()))))
+    };
+    let conditions = search.words.iter().filter_map(|(column, word)| match column {
+        Column::Map => Some(modes_with(|duel| (duel.maps)())),
+        Column::Opening | Column::PreviousMove | Column::Move => {
+            Some(modes_with(|duel| (duel.moves)()))
+        }
+        Column::AgainstLoadout => {
+            Some(format!("against = {}", bind(word.split('/').next().into())))
+        }
+        _ => None,
+    });
+    conditions.collect()
+}
+
 impl Selection {
     /// The search is [`Search::as_filed`].
     pub(super) fn new(search: &Search) -> Self {
@@ -112,6 +134,7 @@ impl Selection {
                 false => drop(of_side.insert(*column, bind(word.into()))),
             }
         }
+        of_kind.extend(implied(search, &mut bind));
         if let Some(character) = &search.character {
             // No list has an empty item, so a character with a comma in it is in none.
             let item = format!(",{},", character.replace(',', ",,"));
@@ -171,23 +194,27 @@ impl Selection {
         Ok(Some(count.bind(most + 1).fetch_one(db).await?).filter(|count| *count <= most))
     }
 
-    /// The range with the fewest sides. `None` if each has more than `most`. A range that serves only
-    /// `for_replays` has a side of each replay that fits, but not every side.
-    pub(super) async fn narrowest(
-        &self,
-        db: &mut Db,
-        mut most: i64,
-        for_replays: bool,
-    ) -> Result<Option<Range>> {
+    /// Those that hold every side that fits, or if that is enough `for_replays`, one of each replay.
+    pub(super) fn ranges(&self, for_replays: bool) -> Vec<Range> {
         let has = |column| self.of_side.contains_key(&column);
         let ranges = [
             (Range::Opponent, has(Column::Opponent) && !has(Column::Player)),
-            (Range::Winner, self.winner.is_some() && for_replays),
+            (Range::Winner, for_replays && self.winner.is_some() && !has(Column::Opponent)),
             (Range::Kinds, !self.of_kind.is_empty()),
             (self.in_order(), true),
         ];
+        ranges.into_iter().filter(|(_, applies)| *applies).map(|(range, _)| range).collect()
+    }
+
+    /// The one with the fewest sides. `None` if each has more than `most`.
+    pub(super) async fn narrowest(
+        &self,
+        db: &mut Db,
+        ranges: Vec<Range>,
+        mut most: i64,
+    ) -> Result<Option<Range>> {
         let mut best = None;
-        for (range, _) in ranges.into_iter().filter(|(_, applies)| *applies) {
+        for range in ranges {
             if let Some(size) = self.size(db, range, most).await? {
                 (best, most) = (Some(range), size);
             }
@@ -223,8 +250,19 @@ impl Selection {
         all(words.chain(more))
     }
 
-    /// The condition for a side to fit the search, by way of a range.
-    pub(super) fn sides(&self, range: Range) -> String {
+    /// Leaves out the sides in which the winner has no part. One of each replay that fits is left.
+    pub(super) fn beside_the_winner(mut self) -> Self {
+        if let Some(name) =
+            self.winner.as_ref().filter(|_| self.ranges(true).contains(&Range::Winner))
+        {
+            self.tests.insert(0, format!("{name} IN (player || '', opponent || '')"));
+        }
+        self
+    }
+
+    /// The condition for a side to fit the search, by way of a range. For a range that `is_short`,
+    /// looking up each side's kind is quicker than listing all the kinds that fit.
+    pub(super) fn sides(&self, range: Range, is_short: bool) -> String {
         let mut conditions = vec![self.range(range)];
         for (column, place) in &self.of_side {
             if !Self::indexed(range).contains(column) && !column.is_of_a_turn() {
@@ -235,7 +273,13 @@ impl Selection {
             conditions.extend(self.times.iter().map(|it| format!("ended_at + 0 {it}")));
         }
         if range != Range::Kinds && !self.of_kind.is_empty() {
-            conditions.push(format!("(kind + 0 {}) IS TRUE", self.kinds()));
+            conditions.push(match is_short {
+                true => format!(
+                    "1 = (SELECT 1 FROM kinds WHERE id = sides.kind AND {})",
+                    all(self.of_kind.clone())
+                ),
+                false => format!("(kind + 0 {}) IS TRUE", self.kinds()),
+            });
         }
         all(conditions.into_iter().chain(self.tests.clone()))
     }

@@ -4,10 +4,10 @@
 //! counts the sides that they lack one by one.
 
 use super::column::{Column, list};
-use super::counting::{self, Dimension, Groups, add_sides};
+use super::counting::{self, Dimension, Groups, add_sides, as_lines, read_lines};
 use super::selection::{Search, Selection};
 use crate::base::day::{self, DAY};
-use crate::db::{Db, Result, Row, Store, Value, execute_with, query, query_as};
+use crate::db::{Db, Result, Store, Value, execute_with, query, query_as};
 
 /// A sum by [`SHARED`] and some more columns.
 pub(super) struct Rollup {
@@ -24,21 +24,24 @@ const SHARED: [Column; 7] = {
 
 /// A question takes the first that has all its columns, so the smaller come first.
 #[rustfmt::skip]
-const ROLLUPS: [Rollup; 10] = {
+const ROLLUPS: [Rollup; 13] = {
     use Column::*;
     const fn ever(id: u8, columns: &'static [Column]) -> Rollup { Rollup { id, is_by_day: false, columns } }
     const fn daily(id: u8, columns: &'static [Column]) -> Rollup { Rollup { id, is_by_day: true, columns } }
     [
         ever(1, &[Origin, Reason, Result, Characters, Weapon, Armor, Loadout, Map, Opening]),
         ever(2, &[Origin, Weapon, Armor, Loadout, AgainstLoadout, Map, Opening]),
-        ever(3, &[Weapon, Armor, Loadout, Opening, PreviousMove, Move]),
-        ever(4, &[AgainstLoadout, PreviousMove, Move]),
-        daily(5, &[Map, Opening]),
-        daily(6, &[Origin, Reason, Result, Characters]),
-        daily(7, &[Weapon, Armor, Loadout]),
-        daily(8, &[AgainstLoadout]),
-        daily(9, &[PreviousMove, Move]),
-        daily(10, &[Weapon, Armor, Loadout, AgainstLoadout]),
+        ever(3, &[Map, Opening, PreviousMove, Move]),
+        ever(4, &[Weapon, Armor, Loadout, PreviousMove, Move]),
+        ever(5, &[AgainstLoadout, PreviousMove, Move]),
+        daily(6, &[Map, Opening]),
+        daily(7, &[Origin, Reason, Result, Characters]),
+        daily(8, &[Weapon, Armor, Loadout]),
+        daily(9, &[AgainstLoadout]),
+        daily(10, &[Move]),
+        daily(11, &[PreviousMove]),
+        daily(12, &[PreviousMove, Move]),
+        daily(13, &[Weapon, Armor, Loadout, AgainstLoadout]),
     ]
 };
 
@@ -53,7 +56,8 @@ impl Rollup {
             asked.iter().all(has)
                 && (search.character.is_none() || has(&Column::Characters))
                 && rollup.is_by_day == is_by_day
-                && has(&Column::Move) == counting::counts_turns(search, by)
+                && rollup.columns.iter().any(|it| it.is_of_a_turn())
+                    == counting::counts_turns(search, by)
         };
         ROLLUPS
             .iter()
@@ -71,25 +75,22 @@ impl Rollup {
         let [since, until] = [search.since.unwrap_or(0), search.until.unwrap_or(i64::MAX)];
         let [since, until] = [since, until.max(since)].map(|time| time.clamp(0, i64::MAX - DAY));
         let [first, end] = [since, until].map(|time| (time + DAY / 2) / DAY);
-        let (selection, keys) = (Selection::new(search), by.iter().map(|it| it.sql("day")));
+        let selection = Selection::new(search);
+        // The totals have no seat's further opponents.
         let once = counting::once(search, &[by, &[Dimension::Column(Column::Opponent)]].concat());
-        let sums =
-            ["wins", "losses", "draws", "matches"].map(|it| format!("CAST(sum({it}) AS bigint)"));
-        let select = selection.query::<Row>(format!(
-            "SELECT {keys}, {} FROM totals
-             WHERE rollup = {} AND day >= {} AND day < {} AND {} {once} GROUP BY {keys}",
-            list(sums),
+        let sums = ["wins", "losses", "draws", "matches"].map(|it| format!("sum({it})"));
+        let from = format!(
+            "totals WHERE rollup = {} AND day >= {} AND day < {} AND {} {once}",
             self.id,
             selection.next_place(0),
             selection.next_place(1),
             selection.totals(),
-            keys = list(keys),
-        ));
+        );
+        let select = as_lines(&Vec::from_iter(by.iter().map(|it| it.sql())), &sums, &from);
+        let lines: String =
+            selection.query(select).bind(first).bind(end).fetch_one(&mut *db).await?;
         let mut groups = Groups::default();
-        for mut row in select.bind(first).bind(end).fetch_all(&mut *db).await? {
-            let key = by.iter().map(|it| it.take(&mut row)).collect::<Result<_>>()?;
-            groups.add(key, [row.take()?, row.take()?, row.take()?, row.take()?], 1);
-        }
+        read_lines(&lines, by).for_each(|(key, counts, _)| groups.add(key, counts, 1));
         let lacking = totalled_until(db).await?.clamp(first * DAY, end * DAY);
         for [from, to] in [[since, first * DAY], [lacking, end * DAY], [end * DAY, until]] {
             if from != to && from.min(to) < i64::MAX - 2 * DAY {
@@ -155,7 +156,7 @@ pub(crate) async fn catch_up(store: &Store, at_once: u32) -> Result<()> {
     Ok(())
 }
 
-pub(crate) async fn add_next(db: &mut Db, replays: u32) -> Result<()> {
+async fn add_next(db: &mut Db, replays: u32) -> Result<()> {
     let since = totalled_until(db).await?;
     let advance = query(
         "UPDATE server SET totalled_until = coalesce((SELECT max(ended_at) + 1 FROM (

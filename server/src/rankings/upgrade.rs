@@ -15,6 +15,8 @@ use crate::db::{Db, Result, Store, query, query_as};
 use crate::matches::replay;
 
 const BATCH: u32 = 2000;
+/// The more there are, the more of them share a row of the totals.
+const TOTALLED_AT_ONCE: u32 = 30_000;
 
 const LOGGED_EVERY: Duration = Duration::from_secs(5);
 
@@ -40,10 +42,17 @@ pub(crate) async fn upgrade_archive(store: &Store, mut report: impl FnMut(String
             report(progress);
         }
         match store.transact(|db, _| Box::pin(next_batch(db))).await? {
-            0 => return totals::catch_up(store, BATCH).await,
+            0 => break,
             count => done += count,
         }
     }
+    if all > 0 {
+        let progress = "upgrading the archive: totalling and indexing its replays";
+        tracing::info!("{progress}");
+        report(progress.into());
+    }
+    totals::catch_up(store, TOTALLED_AT_ONCE).await?;
+    store.transact(|db, _| Box::pin(finish(db))).await
 }
 
 async fn next_batch(db: &mut Db) -> Result<u64> {
@@ -57,9 +66,7 @@ async fn next_batch(db: &mut Db) -> Result<u64> {
     );
     let rows: Vec<(i64, Vec<u8>)> =
         select.bind(done).bind(last).bind(BATCH).fetch_all(&mut *db).await?;
-    let Some(&(done, _)) = rows.last() else {
-        return finish(db, first_last.is_some()).await.map(|()| 0);
-    };
+    let Some(&(done, _)) = rows.last() else { return Ok(0) };
     let (mut pruned, mut summaries) = (Tally::pruned(db).await?, Vec::new());
     for &(ended_at, ref json) in &rows {
         let mut summary: ReplaySummary = match serde_json::from_slice(json) {
@@ -89,7 +96,6 @@ async fn next_batch(db: &mut Db) -> Result<u64> {
     pruned.store_as_pruned(db).await?;
     sides::file(db, &Vec::from_iter(summaries.iter().map(|(time, summary)| (*time, summary))))
         .await?;
-    totals::add_next(db, summaries.len() as u32).await?;
     query("UPDATE archive_upgrade SET done = ?").bind(done).execute(db).await?;
     Ok(rows.len() as u64)
 }
@@ -112,12 +118,14 @@ async fn read_rounds(
     Ok(())
 }
 
-async fn finish(db: &mut Db, is_from_first_release: bool) -> Result<()> {
+async fn finish(db: &mut Db) -> Result<()> {
+    let end = query_as("DELETE FROM archive_upgrade RETURNING first_last IS NOT NULL");
+    let Some(is_from_first_release) = end.fetch_optional(&mut *db).await? else { return Ok(()) };
     if is_from_first_release {
         first_release::finish(db).await?;
     }
     if db.sqlite().is_some() {
         query(SIDES_INDEXES).execute(db).await?;
     }
-    query("DELETE FROM archive_upgrade").execute(db).await.map(drop)
+    Ok(())
 }

@@ -212,7 +212,7 @@ async fn a_count_stops_at_a_thousand_and_a_huge_answer_is_refused() -> Result<()
     let sixty_years = format!(
         "INSERT INTO totals
          WITH RECURSIVE days (day) AS (SELECT 1 UNION ALL SELECT day + 1 FROM days WHERE day < 20100)
-         SELECT 5, day, 'maze', 'solo', 'false', 'false', 'true', {blank}, 1, 0, 0, 1 FROM days"
+         SELECT 6, day, 'maze', 'solo', 'false', 'false', 'true', {blank}, 1, 0, 0, 1 FROM days"
     );
     sql(&server, &sixty_years).await?;
     let refusal = web.get("/api/v1/insights?by=day").await?;

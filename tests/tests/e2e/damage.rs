@@ -77,14 +77,18 @@ async fn a_damaged_replay_spoils_no_list_and_does_not_stop_retention() -> Result
         sql(&server, "UPDATE replays SET summary = '{' WHERE instr(summary, 'Ada')").await?;
         server.command.extend(retention.then(|| "--keep-replays=1".into()));
         server.start().await?;
-        if !retention {
+        if retention {
+            await_count(&server, "SELECT count(*) FROM replays", 1).await?;
+        } else {
             let page = server.web().json("/api/v1/replays?limit=1").await?;
             assert_eq!(
                 (&page["replays"][0]["id"], &page["next_cursor"]),
                 (&json!(sound), &Value::Null)
             );
+            assert_eq!(set_aside(&server).await?, ["recordings", "reels", "replays"]);
         }
-        assert_eq!(set_aside(&server).await?, ["recordings", "reels", "replays"]);
+        let stats = server.web().json("/api/v1/stats?since=2000-01-01").await?;
+        assert_eq!(stats["modes"][0]["matches"], 1);
     }
     Ok(())
 }
