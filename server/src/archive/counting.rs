@@ -123,7 +123,7 @@ pub(super) async fn add_sides(
          JOIN kinds ON id = kind WHERE TRUE {}",
         list(&own),
         if is_of_turns { "string_agg(turns, ' ')" } else { "''" },
-        selection.sides(range.unwrap_or(selection.in_order()), false),
+        selection.sides(range.unwrap_or(selection.in_order()), true),
         list(1..=own.len()),
         once(search, by),
     );

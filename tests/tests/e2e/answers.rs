@@ -173,6 +173,45 @@ async fn every_pair_of_dimensions_agrees_with_a_recount_for_the_whole_hall() -> 
 }
 
 #[tokio::test]
+async fn each_figure_on_the_page_leads_to_the_replays_that_it_counts() -> Result<()> {
+    let (server, replays) = seeded(900).await?;
+    let (mut web, since) = (server.web(), replays[130].ended_at.to_string());
+    for (player, by) in [
+        (0, &["month"][..]),
+        (1, &["week", "opponent"]),
+        (3, &["map", "against"]),
+        (4, &["previous_move", "move"]),
+    ] {
+        let filters =
+            [("player", made_up_name(player)), ("since", since.clone()), ("as", "wizard".into())];
+        // As the form sends them.
+        let asked =
+            format!("{}by={}&then={}&mode=", query(&filters), by[0], by.get(1).unwrap_or(&""));
+        let page = web.text(&format!("/insights?{asked}")).await?;
+        let links = page
+            .split("href=\"replays?")
+            .filter_map(|it| it.split_once("\" rel=\"nofollow\" title=\"Won "));
+        let (links, counts) = (Vec::from_iter(links), recount::insight(&replays, &filters, by));
+        assert!(links.len() == counts.len() && counts.len() > 1, "{asked}");
+        for ((link, title), (key, [wins, losses, _])) in links.into_iter().zip(counts) {
+            assert!(title.starts_with(&format!("{wins}, lost {losses},")), "{key:?}");
+            let narrowed =
+                Vec::from_iter(filters.iter().cloned().chain(by.iter().copied().zip(key)));
+            let found = replays.iter().filter(|it| !it.unplayed && recount::fits(it, &narrowed));
+            let path = format!("/api/v1/replays?{}", link.replace("&#38;", "&"));
+            assert_eq!(web.json(&path).await?["total"], found.count(), "{path}");
+        }
+    }
+    let refusal = web.get("/insights?by=colour&player=%3Cb%3E").await?;
+    assert!(
+        refusal.status == 400
+            && refusal.text().contains("must be one of these")
+            && !refusal.text().contains("\"<b>")
+    );
+    Ok(())
+}
+
+#[tokio::test]
 async fn answers_follow_a_deletion_a_removal_a_rename_and_retention() -> Result<()> {
     let (mut server, mut replays) = hall_of(300).await?;
     let (deleted, renamed) = (made_up_name(3), made_up_name(4));

@@ -109,15 +109,12 @@ async fn a_run_is_secret_until_its_day_is_over_and_unranked_if_it_ends_later() -
         assert_eq!(listed(&server, query).await?, count, "{query}");
     }
     assert_eq!(web.text("/api/v1/replays.ndjson").await?, "");
-    let events = "/api/v1/events.ndjson?origin=daily";
-    assert_eq!(web.text(events).await?, "");
 
     let_two_days_pass(&mut server).await?;
     for path in &parts {
         assert_eq!(web.get(path).await?.status, 200, "{path}");
     }
     assert_eq!(listed(&server, "player=Ada").await?, 1);
-    assert!(web.text(events).await?.contains(&id));
     let mut brin = server.again(&brin).await?;
     brin.ask(json!({"type": "resume", "match": late}), "snapshot").await?;
     let day = await_replay(&server, &give_up(&mut brin).await?).await?["day"].take();

@@ -61,7 +61,7 @@ async fn every_route_is_closed_and_none_may_sit_in_a_shared_cache() -> Result<()
     let code = ada.ask(table("arena/classic"), "table").await?["code"].take();
     let (mut web, member) = (server.web(), [("authorization", &*format!("Bearer {CODE}"))]);
     let described = web.request("GET", "/openapi.json", &member).await?.json();
-    let pages = "/ /replays /replays/{id} /players/Ada /leaderboards /stats /play /join/{code} /watch/{id} /take/{id}?tick=1 \
+    let pages = "/ /replays /replays/{id} /players/Ada /leaderboards /stats /insights /play /join/{code} /watch/{id} /take/{id}?tick=1 \
         /daily /play/daily /tournaments /tournaments/{id} /enter/{id} /nothing";
     let routes = described["paths"].as_object().unwrap().keys().map(String::as_str);
     for route in routes.filter(|route| *route != "/healthz").chain(pages.split(' ')) {

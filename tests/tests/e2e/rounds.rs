@@ -124,6 +124,12 @@ async fn events_are_those_of_the_frames_and_a_hit_says_what_dealt_it() -> Result
         let told = format!("'s {} hits", means.as_str().unwrap().replace('_', " "));
         assert!(hit["text"].as_str().unwrap().to_lowercase().contains(&told), "{hit}");
     }
+    // The events of a daily run are secret while its day is open, even where it is listed.
+    let open = format!(r#""day":"{}","rated""#, jiff::Timestamp::now().strftime("%F"));
+    sql(&server, &format!(r#"UPDATE replays SET summary = replace(summary, '"rated"', '{open}')"#))
+        .await?;
+    assert_eq!(web.json("/api/v1/replays").await?["total"], 2);
+    assert_eq!(events(&mut web, "").await?, [Value::Null; 0]);
     Ok(())
 }
 

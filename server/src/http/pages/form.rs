@@ -70,7 +70,7 @@ impl Field {
             |example| Self { name, label, value: value.into(), choices: Vec::new(), example };
         let words = match filter.value {
             Value::Name(_) | Value::Winner => return typed("a whole name"),
-            Value::Time(_) => return typed("yesterday, 2026-03-01"),
+            Value::Time(_) => return typed("2026-03-01, today"),
             Value::Health => return typed("5"),
             Value::Tournament => return typed("its id"),
             Value::Flag(_, [yes, no]) => {

@@ -41,6 +41,7 @@ struct Answer {
 #[derive(Default)]
 struct Table {
     caption: String,
+    axes: Vec<String>,
     unit: String,
     /// Empty for a chart, whose lines have one cell each.
     columns: Vec<String>,
@@ -59,9 +60,11 @@ struct Cell {
 }
 
 impl Cell {
-    /// How far from even the rate surely is, from 0 to 1.
+    /// How far from even the results surely are, from 0 to 1.
     fn certainty(&self) -> f64 {
-        (2.0 * (self.row.low - 0.5).max(0.5 - self.row.high)).max(0.0).sqrt()
+        let Insight { low, high, draws, count, .. } = self.row;
+        let even = (1.0 - draws as f64 / count as f64) / 2.0;
+        (2.0 * (low - even).max(even - high)).max(0.0).sqrt()
     }
 }
 
@@ -174,11 +177,10 @@ impl Table {
         });
         let is_of_shares = names.last().is_some_and(|it| ["opening", "move"].contains(it));
         let what = if is_of_shares { "How often, by" } else { "Win rate by" };
+        let axes = Vec::from_iter(names.iter().map(|it| heading(it)));
         Self {
-            caption: format!(
-                "{what} {}",
-                Vec::from_iter(names.iter().map(|it| heading(it))).join(" and ")
-            ),
+            caption: format!("{what} {}", axes.join(" and ")),
+            axes,
             lines: lines.collect(),
             columns: columns.iter().filter(|_| is_matrix).map(|it| label(it, 1)).collect(),
             unit,
