@@ -35,7 +35,7 @@ pub(crate) async fn count(
     let selection = Selection::new(&search);
     let mut range = selection.in_order();
     if selection.size(db, range, FEW_SIDES).await?.is_none() {
-        let Some(narrowest) = selection.narrowest(db, selection.ranges(false), most).await? else {
+        let Some(narrowest) = selection.narrowest(db, selection.ranges(), most).await? else {
             return Ok(None);
         };
         range = narrowest;

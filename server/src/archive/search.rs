@@ -14,9 +14,9 @@ use crate::base::day;
 use crate::db::{Db, Result, Store, query_as};
 
 /// The sides that are tried first. An unoptimised build is tested with small archives.
-const NEWEST: i64 = if cfg!(debug_assertions) { 200 } else { 10_000 };
+const NEWEST: i64 = if cfg!(debug_assertions) { 200 } else { 4000 };
 /// A range with no more sides than this is read whole.
-const FEW: i64 = 3 * NEWEST;
+const FEW: i64 = 8 * NEWEST;
 
 /// A replay's summary, also as the JSON that is stored.
 pub(crate) struct Found {
@@ -77,22 +77,21 @@ pub(super) async fn times(
 ) -> Result<Vec<i64>> {
     let search = from_a_named_seat(search.as_filed(&Aliases::load(&mut *db).await?));
     let search = search.with_winner_in_columns();
-    let selection = Selection::new(&search).beside_the_winner();
+    let selection = Selection::of_replays(&search);
     let in_order = selection.in_order();
     let oldest = selection.query(format!(
         "SELECT ended_at FROM sides WHERE {} ORDER BY ended_at DESC LIMIT 1 OFFSET {NEWEST}",
         selection.range(in_order)
     ));
     let oldest: Option<i64> = oldest.fetch_optional(&mut *db).await?;
-    let latest =
-        Selection::new(&Search { since: oldest.or(search.since), ..search }).beside_the_winner();
+    let latest = Selection::of_replays(&Search { since: oldest.or(search.since), ..search });
     let times = read(db, &latest, in_order, true, newest, limit).await?;
     if oldest.is_none() || times.len() == limit as usize {
         return Ok(times);
     }
 
     // Out of order, the reading can stop as soon as it has enough, unless it needs the newest.
-    let mut ranges = selection.ranges(true);
+    let mut ranges = selection.ranges();
     let by_kind = ranges.contains(&Range::Kinds) && (!newest || times.is_empty());
     ranges.retain(|range| !by_kind || *range != Range::Kinds);
     let narrowest = selection.narrowest(db, ranges, FEW).await?;

@@ -78,7 +78,7 @@ pub(super) enum Range {
     Opponent,
     /// Those of the kinds that fit, and of the player if there is one.
     Kinds,
-    /// Those of the replays in which the winner had a seat.
+    /// Those that have the winner as their player or opponent.
     Winner,
 }
 
@@ -92,6 +92,7 @@ pub(super) struct Selection {
     times: Vec<String>,
     winner: Option<String>,
     tests: Vec<String>,
+    is_of_replays: bool,
 }
 
 fn all(conditions: impl IntoIterator<Item = String>) -> String {
@@ -155,17 +156,15 @@ impl Selection {
             tests.push(format!("coalesce(daily, '') < {}", bind(day.to_string().into())));
         }
         let winner = search.winner.as_ref().map(|name| bind(name.into()));
-        tests.extend(winner.iter().map(|winner| {
-            format!(
-                "1 = (SELECT 1 FROM sides AS won
-                      WHERE won.ended_at = sides.ended_at AND won.player || '' = {winner}
-                        AND 'win' = (SELECT result FROM kinds WHERE id = won.kind) LIMIT 1)"
-            )
-        }));
         let ends = [(">=", search.since), ("<", search.until)].into_iter();
         let times =
             ends.filter_map(|(is, time)| Some(format!("{is} {}", bind(time?.into())))).collect();
-        Self { values, of_kind, of_side, times, winner, tests }
+        Self { values, of_kind, of_side, times, winner, tests, is_of_replays: false }
+    }
+
+    /// It may select only some of a replay's sides that fit, but at least one.
+    pub(super) fn of_replays(search: &Search) -> Self {
+        Self { is_of_replays: true, ..Self::new(search) }
     }
 
     pub(super) fn query<T: FromRow>(&self, sql: String) -> Query<T> {
@@ -184,22 +183,27 @@ impl Selection {
         Range::InOrder(indexes.into_iter().find(fits).unwrap_or_default())
     }
 
-    /// How many sides a range has. `None` if that is more than `most`.
+    /// How many sides a range has, or costs as much to read as. `None` if that is more than `most`.
     pub(super) async fn size(&self, db: &mut Db, range: Range, most: i64) -> Result<Option<i64>> {
-        let count = self.query(format!(
-            "SELECT count(*) FROM (SELECT 1 FROM sides WHERE {} LIMIT {}) AS some_sides",
-            self.range(range),
+        // Two indexes are slow to read together, so the winner's own sides count for more.
+        let (sides, weight) = match (range, &self.winner) {
+            (Range::Winner, Some(name)) => (format!("player = {name}"), 10),
+            _ => (self.range(range), 1),
+        };
+        let count = self.query::<i64>(format!(
+            "SELECT count(*) FROM (SELECT 1 FROM sides WHERE {sides} LIMIT {}) AS some_sides",
             self.next_place(0)
         ));
-        Ok(Some(count.bind(most + 1).fetch_one(db).await?).filter(|count| *count <= most))
+        let count = weight * count.bind(most / weight + 1).fetch_one(db).await?;
+        Ok(Some(count).filter(|count| *count <= most))
     }
 
-    /// Those that hold every side that fits, or if that is enough `for_replays`, one of each replay.
-    pub(super) fn ranges(&self, for_replays: bool) -> Vec<Range> {
+    /// Those that it can be read from.
+    pub(super) fn ranges(&self) -> Vec<Range> {
         let has = |column| self.of_side.contains_key(&column);
         let ranges = [
             (Range::Opponent, has(Column::Opponent) && !has(Column::Player)),
-            (Range::Winner, for_replays && self.winner.is_some() && !has(Column::Opponent)),
+            (Range::Winner, self.is_beside_winner()),
             (Range::Kinds, !self.of_kind.is_empty()),
             (self.in_order(), true),
         ];
@@ -250,14 +254,26 @@ impl Selection {
         all(words.chain(more))
     }
 
-    /// Leaves out the sides in which the winner has no part. One of each replay that fits is left.
-    pub(super) fn beside_the_winner(mut self) -> Self {
-        if let Some(name) =
-            self.winner.as_ref().filter(|_| self.ranges(true).contains(&Range::Winner))
-        {
-            self.tests.insert(0, format!("{name} IN (player || '', opponent || '')"));
+    /// Whether it is enough to select the sides that have the winner as their player or opponent.
+    fn is_beside_winner(&self) -> bool {
+        self.is_of_replays && self.winner.is_some() && !self.of_side.contains_key(&Column::Opponent)
+    }
+
+    fn has_won(&self, name: &str) -> String {
+        let won =
+            |side, result| format!("'win' = (SELECT {result} FROM kinds WHERE id = {side}.kind)");
+        match self.is_beside_winner() {
+            true => format!(
+                "(player || '' = {name} AND {} OR opponent || '' = {name} AND {})",
+                won("sides", "result"),
+                won("sides", "opponent_result")
+            ),
+            false => format!(
+                "1 = (SELECT 1 FROM sides AS other
+                      WHERE other.ended_at = sides.ended_at AND other.player || '' = {name} AND {} LIMIT 1)",
+                won("other", "result")
+            ),
         }
-        self
     }
 
     /// The condition for a side to fit the search, by way of a range. For a range that `is_short`,
@@ -281,7 +297,8 @@ impl Selection {
                 false => format!("(kind + 0 {}) IS TRUE", self.kinds()),
             });
         }
-        all(conditions.into_iter().chain(self.tests.clone()))
+        conditions.extend(self.tests.clone());
+        all(conditions.into_iter().chain(self.winner.iter().map(|name| self.has_won(name))))
     }
 
     /// The condition for a row of `totals` to fit the search's words.

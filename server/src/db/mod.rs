@@ -26,6 +26,8 @@ pub(crate) use self::writer::{Remote, TURN_TIMEOUT};
 use self::writer::{Target, Writer};
 
 pub(crate) const READERS: u32 = 4;
+/// At most 8 MB, which holds a large archive's `kinds` while a query looks each up.
+const READER_CACHE: &str = "-8000";
 
 /// Many connections that read, and one that writes. A query that is run on it reads.
 pub struct Store {
@@ -68,7 +70,7 @@ impl Store {
             .max_connections(READERS)
             .test_before_acquire(false)
             .acquire_timeout(TURN_TIMEOUT)
-            .connect_lazy_with(file::read_only(path));
+            .connect_lazy_with(file::read_only(path).pragma("cache_size", READER_CACHE));
         let readers = Pool::Sqlite(readers);
         let server_id: String = query_as("SELECT id FROM server").fetch_one(&readers).await?;
         let target = Target::File(writing.into(), FileWatch::new(path, server_id.clone())?.into());
