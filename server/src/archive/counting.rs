@@ -138,7 +138,7 @@ pub(super) async fn add_sides(
         is_of_turns.then(|| "string_agg(turns, ' ') FILTER (WHERE round_result != 'none')".into()),
     );
     let lines: String =
-        selection.query(as_lines(&Vec::from_iter(keys), &sums, &from)).fetch_one(db).await?;
+        selection.query(as_lines(&Vec::from_iter(keys), &sums, &from), &[]).fetch_one(db).await?;
     for (key, counts, turns) in read_lines(&lines, by) {
         match is_of_turns {
             true => add_turns(turns, (search, by), key, (groups, times)),

@@ -79,11 +79,11 @@ pub(super) async fn times(
     let search = search.with_winner_in_columns();
     let selection = Selection::of_replays(&search);
     let in_order = selection.in_order();
-    let oldest = selection.query(format!(
+    let oldest = format!(
         "SELECT ended_at FROM sides WHERE {} ORDER BY ended_at DESC LIMIT 1 OFFSET {NEWEST}",
         selection.range(in_order)
-    ));
-    let oldest: Option<i64> = oldest.fetch_optional(&mut *db).await?;
+    );
+    let oldest: Option<i64> = selection.query(oldest, &[]).fetch_optional(&mut *db).await?;
     let latest = Selection::of_replays(&Search { since: oldest.or(search.since), ..search });
     let times = read(db, &latest, in_order, true, newest, limit).await?;
     if oldest.is_none() || times.len() == limit as usize {
@@ -94,7 +94,9 @@ pub(super) async fn times(
     let mut ranges = selection.ranges();
     let by_kind = ranges.contains(&Range::Kinds) && (!newest || times.is_empty());
     ranges.retain(|range| !by_kind || *range != Range::Kinds);
-    let narrowest = selection.narrowest(db, ranges, FEW).await?;
+    // At the rate of the newest, reading on would take so many. A side out of order costs five of those.
+    let onwards = NEWEST * i64::from(limit) / times.len().max(1) as i64;
+    let narrowest = selection.narrowest(db, ranges, FEW.min(onwards / 5)).await?;
     let range = narrowest.unwrap_or(if by_kind { Range::Kinds } else { in_order });
     read(db, &selection, range, false, newest, limit).await
 }
@@ -111,12 +113,11 @@ async fn read(
     let (sides, is_in_order) = (selection.sides(range, is_short), range == selection.in_order());
     let time = if is_in_order { "ended_at" } else { "ended_at + 0" };
     let order = if newest || is_in_order { "ORDER BY 1 DESC" } else { "" };
-    let select = selection.query(format!(
+    let select = format!(
         "SELECT coalesce(string_agg(CAST(found AS text), ','), '')
-         FROM (SELECT DISTINCT {time} AS found FROM sides WHERE {sides} {order} LIMIT {}) AS times",
-        selection.next_place(0)
-    ));
-    let list: String = select.bind(limit).fetch_one(db).await?;
+         FROM (SELECT DISTINCT {time} AS found FROM sides WHERE {sides} {order} LIMIT ?) AS times"
+    );
+    let list: String = selection.query(select, &[limit.into()]).fetch_one(db).await?;
     let mut times: Vec<i64> = list.split(',').flat_map(str::parse).collect();
     times.sort_unstable_by(|one, other| other.cmp(one));
     Ok(times)

@@ -126,7 +126,7 @@ impl Selection {
         let mut values = Vec::new();
         let mut bind = |value: Value| {
             values.push(value);
-            format!("?{}", values.len())
+            format!("?{}", values.len() - 1)
         };
         let (mut of_kind, mut of_side, mut tests) = (Vec::new(), BTreeMap::new(), Vec::new());
         for (column, word) in &search.words {
@@ -167,13 +167,20 @@ impl Selection {
         Self { is_of_replays: true, ..Self::new(search) }
     }
 
-    pub(super) fn query<T: FromRow>(&self, sql: String) -> Query<T> {
-        self.values.iter().fold(query_as(sql), |query, value| query.bind(value.clone()))
-    }
-
-    /// The place of the first value that is bound after the search's own.
-    pub(super) fn next_place(&self, offset: usize) -> String {
-        format!("?{}", self.values.len() + 1 + offset)
+    /// Each bare `?` takes the next of `more`. Only the values that the SQL uses are bound, since
+    /// PostgreSQL keeps a statement's types under its text.
+    pub(super) fn query<T: FromRow>(&self, sql: String, more: &[i64]) -> Query<T> {
+        let (mut parts, mut more, mut values) = (sql.split('?'), more.iter(), Vec::new());
+        let mut bare = parts.next().unwrap_or_default().to_owned();
+        for part in parts {
+            let rest = part.trim_start_matches(|c: char| c.is_ascii_digit());
+            values.extend(match part[..part.len() - rest.len()].parse::<usize>() {
+                Ok(place) => self.values.get(place).cloned(),
+                Err(_) => more.next().map(Value::from),
+            });
+            bare.extend(["?", rest]);
+        }
+        values.into_iter().fold(query_as(bare), Query::bind)
     }
 
     /// The narrowest range that is in order of time.
@@ -190,11 +197,10 @@ impl Selection {
             (Range::Winner, Some(name)) => (format!("player = {name}"), 10),
             _ => (self.range(range), 1),
         };
-        let count = self.query::<i64>(format!(
-            "SELECT count(*) FROM (SELECT 1 FROM sides WHERE {sides} LIMIT {}) AS some_sides",
-            self.next_place(0)
-        ));
-        let count = weight * count.bind(most / weight + 1).fetch_one(db).await?;
+        let count = format!(
+            "SELECT count(*) FROM (SELECT 1 FROM sides WHERE {sides} LIMIT ?) AS some_sides"
+        );
+        let count = weight * self.query::<i64>(count, &[most / weight + 1]).fetch_one(db).await?;
         Ok(Some(count).filter(|count| *count <= most))
     }
 

@@ -69,7 +69,7 @@ impl Tally {
             let subjects = [
                 (!class.is_empty()).then(|| Subject::Character(class.clone(), None)),
                 (!against.is_empty()).then(|| Subject::Character(class.clone(), Some(against))),
-                (!weapon.is_empty()).then(|| Subject::Loadout(class, weapon, armor)),
+                (!weapon.is_empty()).then_some(Subject::Loadout(class, weapon, armor)),
             ];
             for subject in subjects.into_iter().flatten() {
                 self.add(mode.clone(), subject, [wins, losses, draws]);

@@ -80,15 +80,12 @@ impl Rollup {
         let once = counting::once(search, &[by, &[Dimension::Column(Column::Opponent)]].concat());
         let sums = ["wins", "losses", "draws", "matches"].map(|it| format!("sum({it})"));
         let from = format!(
-            "totals WHERE rollup = {} AND day >= {} AND day < {} AND {} {once}",
+            "totals WHERE rollup = {} AND day >= ? AND day < ? AND {} {once}",
             self.id,
-            selection.next_place(0),
-            selection.next_place(1),
             selection.totals(),
         );
         let select = as_lines(&Vec::from_iter(by.iter().map(|it| it.sql())), &sums, &from);
-        let lines: String =
-            selection.query(select).bind(first).bind(end).fetch_one(&mut *db).await?;
+        let lines: String = selection.query(select, &[first, end]).fetch_one(&mut *db).await?;
         let mut groups = Groups::default();
         read_lines(&lines, by).for_each(|(key, counts, _)| groups.add(key, counts, 1));
         let lacking = totalled_until(db).await?.clamp(first * DAY, end * DAY);

@@ -131,7 +131,9 @@ pub(super) fn insight(replays: &[ReplaySummary], filters: &Filters, by: &[&str])
                 let wanted = filters.iter().find(|(filter, _)| filter == name).map(|it| &it.1);
                 let values = part.get(name).iter().filter(|it| wanted.is_none_or(|one| one == *it));
                 let longer = |value: &String| {
-                    keys.iter().map(|key| [&key[..], &[value.clone()]].concat()).collect::<Vec<_>>()
+                    keys.iter()
+                        .map(|key| [&key[..], std::slice::from_ref(value)].concat())
+                        .collect::<Vec<_>>()
                 };
                 keys = values.flat_map(longer).collect();
             }
