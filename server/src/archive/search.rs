@@ -3,6 +3,9 @@
 //! Filters that fit many sides soon fill a page from the newest. If those do not, the filters fit
 //! few, and all of them are read from the index in which they are fewest.
 
+use std::cmp::Reverse;
+use std::collections::BTreeSet;
+
 use jiff::Timestamp;
 use tiltyard_protocol::http::{Origin, ReplaySummary};
 
@@ -54,7 +57,7 @@ pub(crate) async fn find(store: &Store, search: &Search, limit: u32) -> Result<V
 
 /// How many replays a search finds, or `most` if it finds more.
 pub(crate) async fn count(store: &Store, search: &Search, most: u32) -> Result<u32> {
-    let times = times(&mut store.reader().await?, &without_secrets(search), most, false).await?;
+    let times = times(&mut store.snapshot().await?, &without_secrets(search), most, false).await?;
     Ok(times.len() as u32)
 }
 
@@ -63,9 +66,11 @@ pub(crate) async fn rows(db: &mut Db, search: &Search, limit: u32) -> Result<Vec
     let times = serde_json::to_string(&times(db, search, limit, true).await?)?;
     let select = query_as(
         "SELECT ended_at, summary FROM replays
-         WHERE ended_at IN (SELECT CAST(value AS bigint) FROM json_each(?)) ORDER BY ended_at DESC",
+         WHERE ended_at IN (SELECT CAST(value AS bigint) FROM json_each(?))",
     );
-    select.bind(times).fetch_all(db).await
+    let mut rows: Vec<(i64, _)> = select.bind(times).fetch_all(db).await?;
+    rows.sort_unstable_by_key(|(ended_at, _)| Reverse(*ended_at));
+    Ok(rows)
 }
 
 /// When up to `limit` of the replays ended: the `newest`, in order, or any.
@@ -112,15 +117,24 @@ async fn read(
 ) -> Result<Vec<i64>> {
     let (sides, is_in_order) = (selection.sides(range, is_short), range == selection.in_order());
     let time = if is_in_order { "ended_at" } else { "ended_at + 0" };
-    let order = if newest || is_in_order { "ORDER BY 1 DESC" } else { "" };
+    // Out of order, PostgreSQL would read every side before it gave the first distinct time.
+    let (distinct, order) =
+        if newest || is_in_order { ("DISTINCT", "ORDER BY 1 DESC") } else { ("", "") };
     let select = format!(
         "SELECT coalesce(string_agg(CAST(found AS text), ','), '')
-         FROM (SELECT DISTINCT {time} AS found FROM sides WHERE {sides} {order} LIMIT ?) AS times"
+         FROM (SELECT {distinct} {time} AS found FROM sides WHERE {sides} {order} LIMIT ?) AS times"
     );
-    let list: String = selection.query(select, &[limit.into()]).fetch_one(db).await?;
-    let mut times: Vec<i64> = list.split(',').flat_map(str::parse).collect();
-    times.sort_unstable_by(|one, other| other.cmp(one));
-    Ok(times)
+    let mut most = limit as usize + if distinct.is_empty() { limit as usize / 4 } else { 0 };
+    loop {
+        let list: String =
+            selection.query(select.clone(), &[most as i64]).fetch_one(&mut *db).await?;
+        let all: Vec<i64> = list.split(',').flat_map(str::parse).collect();
+        let (is_whole, times) = (all.len() < most, BTreeSet::from_iter(all));
+        if is_whole || times.len() >= limit as usize {
+            return Ok(times.into_iter().rev().take(limit as usize).collect());
+        }
+        most *= 3;
+    }
 }
 
 /// Where no filter binds to a seat, any named seat serves as the player's, and is quickest to find.

@@ -119,7 +119,7 @@ impl Pool {
             Self::Sqlite(pool) => Backend::Sqlite(Held::Lent(Box::new(pool.begin().await?))),
             #[cfg(feature = "cluster")]
             Self::Postgres(pool) => {
-                let begin = Box::pin(pool.begin_with("BEGIN ISOLATION LEVEL REPEATABLE READ"));
+                let begin = Box::pin(pool.begin_with(postgres::BEGIN_SNAPSHOT));
                 Backend::Postgres(Held::Lent(Box::new(begin.await?)))
             }
         }))

@@ -13,6 +13,12 @@ use super::{Result, Row, Value};
 /// A machine that vanishes does not close its connections.
 const SILENCE: Duration = Duration::from_secs(30);
 
+/// A snapshot's queries are each written for one index. PostgreSQL cannot tell how
+/// many rows those fit, and would often read a whole table instead.
+pub(super) const BEGIN_SNAPSHOT: &str = "BEGIN ISOLATION LEVEL REPEATABLE READ;
+    SET LOCAL enable_seqscan = off; SET LOCAL enable_sort = off; SET LOCAL enable_hashjoin = off;
+    SET LOCAL enable_mergejoin = off; SET LOCAL max_parallel_workers_per_gather = 0";
+
 pub(super) async fn run(
     db: &mut PgConnection,
     sql: &str,
