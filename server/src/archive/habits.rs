@@ -9,7 +9,7 @@ use super::column::Column;
 use super::counting::Dimension;
 use super::selection::Search;
 use super::{insights, search};
-use crate::db::{Db, Result, Store};
+use crate::db::{Db, Result, Store, time};
 
 const LATEST: u32 = 200;
 /// Fewer rounds or turns show no habit.
@@ -25,17 +25,25 @@ pub(crate) async fn of_player(store: &Store, name: &str, modes: &[Mode]) -> Resu
     for mode in modes.iter().filter(|mode| mode.duel().is_some()) {
         let mut own = Search::default().with(Column::Player, name);
         own = own.with(Column::Game, mode.game()).with(Column::Mode, mode.name());
-        own.since = search::times(db, &own, LATEST, true).await?.pop();
-        let mut tell = |by: &str, text: String| {
-            let pairs =
-                [("player", name), ("game", mode.game()), ("mode", mode.name()), ("by", by)];
-            let query =
-                form_urlencoded::Serializer::new(String::new()).extend_pairs(pairs).finish();
-            habits.push(Habit { game: mode.game().into(), mode: mode.name().into(), text, query });
-        };
-        if own.since.is_none() {
+        let times = search::times(db, &own, LATEST, true).await?;
+        if times.is_empty() {
             continue;
         }
+        own.since = times.get(LATEST as usize - 1).copied();
+        let (game, mode, since) =
+            (mode.game(), mode.name(), own.since.map(|it| time(it).to_string()));
+        let query = form_urlencoded::Serializer::new(String::new())
+            .extend_pairs([("player", name), ("game", game), ("mode", mode)])
+            .extend_pairs(since.map(|since| ("since", since)))
+            .finish();
+        let mut tell = |by: &str, text| {
+            habits.push(Habit {
+                game: game.into(),
+                mode: mode.into(),
+                text,
+                query: format!("{query}&by={by}"),
+            });
+        };
         for (_, (loadout, count, wins), all) in favourites(db, &own, &[Column::Loadout]).await? {
             let loadout = loadout.replace("/none", "").replace('/', ", ");
             tell("loadout", format!("Plays {loadout} in {count} of {all} rounds, and wins {wins}"));

@@ -18,7 +18,7 @@ use crate::db::{Db, Result, Store, query_as};
 
 /// The sides that are tried first. An unoptimised build is tested with small archives.
 const NEWEST: i64 = if cfg!(debug_assertions) { 200 } else { 4000 };
-/// A range with no more sides than this is read whole.
+/// The most sides that are read out of order, while another way is open.
 const FEW: i64 = 8 * NEWEST;
 
 /// A replay's summary, also as the JSON that is stored.

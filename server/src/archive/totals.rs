@@ -3,11 +3,16 @@
 //! The sums are brought up to date in batches, so storing a result does not pay for them. A question
 //! counts the sides that they lack one by one.
 
+use std::collections::BTreeMap;
+
 use super::column::{Column, list};
-use super::counting::{self, Dimension, Groups, add_sides, as_lines, read_lines};
+use super::counting::{self, Counts, Dimension, Groups, add_sides, as_lines, read_lines};
 use super::selection::{Search, Selection};
 use crate::base::day::{self, DAY};
 use crate::db::{Db, Result, Store, Value, execute_with, query, query_as};
+
+/// Replays added in one transaction, so that the journal never waits long.
+const AT_ONCE: u32 = 100;
 
 /// A sum by [`SHARED`] and some more columns.
 pub(super) struct Rollup {
@@ -52,12 +57,10 @@ impl Rollup {
         let has_times = search.since.or(search.until).is_some();
         let is_by_day = has_times || by.iter().any(|it| it.column().is_none());
         let fits = |rollup: &&Self| {
-            let has = |column: &Column| SHARED.contains(column) || rollup.columns.contains(column);
-            asked.iter().all(has)
-                && (search.character.is_none() || has(&Column::Characters))
+            asked.iter().all(|column| rollup.has(column))
+                && (search.character.is_none() || rollup.has(&Column::Characters))
                 && rollup.is_by_day == is_by_day
-                && rollup.columns.iter().any(|it| it.is_of_a_turn())
-                    == counting::counts_turns(search, by)
+                && rollup.is_of_turns() == counting::counts_turns(search, by)
         };
         ROLLUPS
             .iter()
@@ -99,35 +102,54 @@ impl Rollup {
         Ok(groups)
     }
 
-    async fn add(&self, db: &mut Db, span: [i64; 2], times: i64) -> Result<()> {
-        let columns = [&SHARED[..], self.columns].concat();
-        let by = columns.iter().copied().map(Dimension::Column);
-        let by: Vec<_> = by.chain(self.is_by_day.then_some(Dimension::Day)).collect();
-        let mut groups = Groups::default();
-        add_sides(db, (&Search::default().during(span), &by), None, (&mut groups, times)).await?;
-        let rows =
-            groups.0.into_iter().filter(|(_, counts)| *counts != [0; 4]).map(|(key, counts)| {
-                let date = key.get(columns.len()).and_then(|date| date.parse().ok());
-                let day = date.map_or(0, |date| day::start(date).as_microsecond() / DAY);
-                let word =
-                    |column| columns.iter().position(|it| *it == column).map_or("", |at| &key[at]);
-                let words = Column::OF_TOTALS.map(|column| Value::from(word(column)));
-                [&[self.id.into(), day.into()], &words[..], &counts.map(Value::from)].concat()
-            });
-        let key = format!("rollup, day, {}", list(Column::OF_TOTALS));
-        let mut upsert = format!(
-            "INSERT INTO totals AS own SELECT * FROM new WHERE TRUE ON CONFLICT ({key}) DO UPDATE
-             SET wins = own.wins + excluded.wins, losses = own.losses + excluded.losses,
-                 draws = own.draws + excluded.draws, matches = own.matches + excluded.matches"
-        );
-        if times < 0 {
-            upsert += &format!(
-                "; DELETE FROM totals WHERE wins + losses + draws + matches = 0 AND ({key}) IN (SELECT {key} FROM new)"
-            );
-        }
-        let table = format!("new ({key}, wins, losses, draws, matches)");
-        execute_with(db, &table, rows.collect(), &upsert).await
+    fn is_of_turns(&self) -> bool {
+        self.columns.iter().any(|it| it.is_of_a_turn())
     }
+
+    /// Its rows, from groups by each of the totals' columns and then the day.
+    fn rows(&self, groups: &Groups) -> Vec<Vec<Value>> {
+        let mut sums = BTreeMap::<_, Counts>::new();
+        for (key, counts) in &groups.0 {
+            let words: [&str; Column::OF_TOTALS.len()] = std::array::from_fn(|at| {
+                if self.has(&Column::OF_TOTALS[at]) { &key[at][..] } else { "" }
+            });
+            let date = key.last().filter(|_| self.is_by_day);
+            let sum = sums.entry((date, words)).or_default();
+            sum.iter_mut().zip(counts).for_each(|(sum, count)| *sum += count);
+        }
+        let rows = sums.into_iter().filter(|(_, counts)| *counts != [0; 4]).map(
+            |((date, words), counts)| {
+                let date = date.and_then(|date| date.parse().ok());
+                let day = date.map_or(0, |date| day::start(date).as_microsecond() / DAY);
+                [
+                    &[self.id.into(), day.into()],
+                    &words.map(Value::from)[..],
+                    &counts.map(Value::from),
+                ]
+                .concat()
+            },
+        );
+        rows.collect()
+    }
+
+    fn has(&self, column: &Column) -> bool {
+        SHARED.contains(column) || self.columns.contains(column)
+    }
+}
+
+async fn add_rows(db: &mut Db, rows: Vec<Vec<Value>>, may_empty: bool) -> Result<()> {
+    let key = format!("rollup, day, {}", list(Column::OF_TOTALS));
+    let mut upsert = format!(
+        "INSERT INTO totals AS own SELECT * FROM new WHERE TRUE ON CONFLICT ({key}) DO UPDATE
+         SET wins = own.wins + excluded.wins, losses = own.losses + excluded.losses,
+             draws = own.draws + excluded.draws, matches = own.matches + excluded.matches"
+    );
+    if may_empty {
+        upsert += &format!(
+            "; DELETE FROM totals WHERE wins + losses + draws + matches = 0 AND ({key}) IN (SELECT {key} FROM new)"
+        );
+    }
+    execute_with(db, &format!("new ({key}, wins, losses, draws, matches)"), rows, &upsert).await
 }
 
 /// The sums hold the sides that ended before this.
@@ -138,27 +160,36 @@ async fn totalled_until(db: &mut Db) -> Result<i64> {
 /// For sides in a span of time that have just been filed (1), or are about to go (-1).
 pub(super) async fn adjust(db: &mut Db, [since, until]: [i64; 2], times: i64) -> Result<()> {
     let until = until.min(totalled_until(db).await?);
-    for rollup in ROLLUPS.iter().filter(|_| since < until) {
-        rollup.add(db, [since, until], times).await?;
+    for is_of_turns in [false, true].into_iter().filter(|_| since < until) {
+        // A turn's columns come last in the totals, so that a round's key is a turn's without them.
+        let columns = Column::OF_TOTALS.into_iter().filter(|it| is_of_turns || !it.is_of_a_turn());
+        let by = Vec::from_iter(columns.map(Dimension::Column).chain([Dimension::Day]));
+        let (search, mut groups) = (Search::default().during([since, until]), Groups::default());
+        add_sides(db, (&search, &by), None, (&mut groups, times)).await?;
+        let rollups = ROLLUPS.iter().filter(|rollup| rollup.is_of_turns() == is_of_turns);
+        add_rows(db, rollups.flat_map(|rollup| rollup.rows(&groups)).collect(), times < 0).await?;
     }
     Ok(())
 }
 
-/// Brings the sums up to date, with so many replays in each transaction.
-pub(crate) async fn catch_up(store: &Store, at_once: u32) -> Result<()> {
+/// Brings the sums up to date.
+pub(crate) async fn catch_up(store: &Store) -> Result<()> {
     let is_behind = "SELECT EXISTS (SELECT 1 FROM replays WHERE ended_at >= (SELECT totalled_until FROM server))";
-    while query_as(is_behind).fetch_one(store).await? {
-        store.transact(|db, _| Box::pin(add_next(db, at_once))).await?;
+    let mut has_more = query_as(is_behind).fetch_one(store).await?;
+    while has_more {
+        has_more = store.transact(|db, _| Box::pin(add_next(db, AT_ONCE))).await?;
     }
     Ok(())
 }
 
-async fn add_next(db: &mut Db, replays: u32) -> Result<()> {
+/// Adds up to so many replays, and says whether there were as many.
+pub(crate) async fn add_next(db: &mut Db, replays: u32) -> Result<bool> {
     let since = totalled_until(db).await?;
-    let advance = query(
-        "UPDATE server SET totalled_until = coalesce((SELECT max(ended_at) + 1 FROM (
-             SELECT ended_at FROM replays WHERE ended_at >= ?1 ORDER BY ended_at LIMIT ?2) AS next), ?1)",
+    let next = query_as(
+        "SELECT count(*), coalesce(max(ended_at) + 1, ?1)
+         FROM (SELECT ended_at FROM replays WHERE ended_at >= ?1 ORDER BY ended_at LIMIT ?2) AS next",
     );
-    advance.bind(since).bind(replays).execute(db).await?;
-    adjust(db, [since, i64::MAX], 1).await
+    let (count, until): (u32, i64) = next.bind(since).bind(replays).fetch_one(&mut *db).await?;
+    query("UPDATE server SET totalled_until = ?").bind(until).execute(db).await?;
+    adjust(db, [since, until], 1).await.map(|()| count == replays)
 }

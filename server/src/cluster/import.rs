@@ -57,7 +57,7 @@ async fn open_copy(file: &Path) -> Result<(Partial, Arc<Store>)> {
 }
 
 async fn copy_all(from: &mut Db, to: &mut Db) -> Result<(u64, u64)> {
-    query("SET LOCAL idle_in_transaction_session_timeout = 0").execute(to).await?;
+    to.allow_pauses().await?;
     let count = "SELECT (SELECT count(*) FROM players), (SELECT count(*) FROM replays)";
     let bots = house_bots::all().count() as u64;
     let (players, replays): (u64, u64) = query_as(count).fetch_one(&mut *to).await?;

@@ -14,8 +14,6 @@ use crate::matches::{Host, unfinished};
 use crate::services::Services;
 
 const INTERVAL: Duration = Duration::from_secs(60);
-/// Replays added to the totals in one transaction, so that the journal never waits long.
-const TOTALLED_AT_ONCE: u32 = 100;
 
 pub(super) async fn open(services: &Services) -> Result<(), StoreError> {
     let Services { store, hall, .. } = services;
@@ -47,7 +45,7 @@ async fn tidy(settings: &Settings, store: &Store, hall: &dyn Host) -> Result<(),
         hall.retire(setup);
     }
     tombstones::tidy_now(store).await?;
-    totals::catch_up(store, TOTALLED_AT_ONCE).await?;
+    totals::catch_up(store).await?;
     let deleted =
         removal::prune(store, settings.keep_days.map(days_ago), settings.keep_replays).await?;
     if deleted > 0 {

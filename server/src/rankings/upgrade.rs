@@ -51,11 +51,12 @@ pub(crate) async fn upgrade_archive(store: &Store, mut report: impl FnMut(String
         tracing::info!("{progress}");
         report(progress.into());
     }
-    totals::catch_up(store, TOTALLED_AT_ONCE).await?;
+    while store.transact(|db, _| Box::pin(next_totals(db))).await? {}
     store.transact(|db, _| Box::pin(finish(db))).await
 }
 
 async fn next_batch(db: &mut Db) -> Result<u64> {
+    db.allow_pauses().await?;
     // Another node may have finished it.
     let progress = query_as("SELECT done, last, first_done, first_last FROM archive_upgrade");
     let progress: Option<(i64, i64, Option<i64>, Option<i64>)> =
@@ -116,6 +117,11 @@ async fn read_rounds(
         summary.loadouts = loadouts;
     }
     Ok(())
+}
+
+async fn next_totals(db: &mut Db) -> Result<bool> {
+    db.allow_pauses().await?;
+    totals::add_next(db, TOTALLED_AT_ONCE).await
 }
 
 async fn finish(db: &mut Db) -> Result<()> {

@@ -77,6 +77,14 @@ impl Db {
         }
     }
 
+    /// For a transaction that runs while no node does, and may think for long between its statements.
+    pub(crate) async fn allow_pauses(&mut self) -> Result<()> {
+        if self.sqlite().is_none() {
+            self.run("SET LOCAL idle_in_transaction_session_timeout = 0", &[]).await?;
+        }
+        Ok(())
+    }
+
     pub async fn close(self) -> Result<()> {
         match self.0 {
             Backend::Sqlite(held) => held.close().await,
