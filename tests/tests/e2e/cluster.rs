@@ -165,6 +165,10 @@ async fn an_import_brings_every_row_and_the_matches_go_on_but_it_never_overwrite
     let (mut cato, _dara, running) = pair(&old, ["Cato", "Dara"], table("test/faulty")).await?;
     cato.ask(json!({"type": "command", "command": {"do": "count"}}), "frame").await?;
     let export = old.web().text("/api/v1/replays.ndjson").await?;
+    let by_day = "/api/v1/insights?by=day,loadout";
+    let insights = old.web().text(by_day).await?;
+    // The next start totals the last duel, which adds rows to the file after its import.
+    let totals = count(&old, "SELECT count(*) FROM totals").await?;
     let (mut new, urls) = (Server::on_file([SERVER])?, services.new_hall()?);
     new.urls = Some(urls.clone());
     let file = old.database().display().to_string();
@@ -187,6 +191,7 @@ async fn an_import_brings_every_row_and_the_matches_go_on_but_it_never_overwrite
         let columns: String = columns.bind(&table).fetch_one(&mut db).await?;
         let rows = format!("SELECT count(*) FROM {table}");
         let kept: u32 = sqlx::query_scalar(sqlx::AssertSqlSafe(&*rows)).fetch_one(&mut db).await?;
+        let kept = if table == "totals" { totals } else { kept };
         let names = format!(
             "SELECT string_agg(column_name, ',' ORDER BY ordinal_position)
              FROM information_schema.columns WHERE table_schema = 'public' AND table_name = '{table}'"
@@ -195,6 +200,7 @@ async fn an_import_brings_every_row_and_the_matches_go_on_but_it_never_overwrite
     }
     new.start().await?;
     assert_eq!(new.web().text("/api/v1/replays.ndjson").await?, export);
+    assert_eq!(new.web().text(by_day).await?, insights);
     assert_verifies(&new, &finished).await?;
     let snapshot = new.again(&cato).await?.expect("snapshot").await?;
     assert_eq!((id_of(&snapshot), &snapshot["view"]["status"]["count"]), (running, &json!(1)));
