@@ -95,15 +95,17 @@ pub(super) async fn times(
         return Ok(times);
     }
 
-    // Out of order, the reading can stop as soon as it has enough, unless it needs the newest.
-    let mut ranges = selection.ranges();
-    let by_kind = ranges.contains(&Range::Kinds) && (!newest || times.is_empty());
-    ranges.retain(|range| !by_kind || *range != Range::Kinds);
-    // At the rate of the newest, reading on would take so many. A side out of order costs five of those.
+    // At the rate of the newest, reading on would take so many sides.
     let onwards = NEWEST * i64::from(limit) / times.len().max(1) as i64;
+    // Out of order, the reading can stop as soon as it has enough, unless it needs the newest.
+    let has_far_to_go = times.is_empty() || (!newest && onwards > 3 * FEW);
+    let mut ranges = selection.ranges();
+    let broad =
+        [Range::Opponent, Range::Kinds].into_iter().find(|it| has_far_to_go && ranges.contains(it));
+    ranges.retain(|range| Some(*range) != broad);
+    // A side out of order costs five of those in order.
     let narrowest = selection.narrowest(db, ranges, FEW.min(onwards / 5)).await?;
-    let range = narrowest.unwrap_or(if by_kind { Range::Kinds } else { in_order });
-    read(db, &selection, range, false, newest, limit).await
+    read(db, &selection, narrowest.or(broad).unwrap_or(in_order), false, newest, limit).await
 }
 
 /// As one text, since a row costs more to fetch than to find.
