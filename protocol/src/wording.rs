@@ -27,7 +27,7 @@ pub fn result(players: &[SeatedPlayer], outcome: &Outcome, show: fn(&str) -> Str
         _ => (format!("{others}: no result"), "No result".into()),
     };
     if outcome.reason != Reason::PlayedOut {
-        headline += &format!(" ({})", outcome.reason.to_string().replace('_', " "));
+        headline += &format!(" ({})", spoken(&outcome.reason.to_string()));
     }
     Told { sentence, headline }
 }
@@ -60,12 +60,17 @@ pub fn manner(reason: Reason) -> &'static str {
     }
 }
 
+/// A word of the API for people to read, such as `wizard, staff` for `wizard/staff/none`.
+pub fn spoken(word: &str) -> String {
+    word.replace("/none", "").replace('/', ", ").replace('_', " ")
+}
+
 /// What a board ranks by, such as "score, on hard". Its wins are fewer than a profile's.
 pub fn ranked_by(board: &Board) -> String {
     let title = match board.name.trim_start_matches("programs_") {
         "wins" => "quick-match wins".into(),
         name if name == board.measure => name.into(),
-        name => format!("{}, on {}", board.measure, name.replace('_', " ")),
+        name => format!("{}, on {}", board.measure, spoken(name)),
     };
     title + if board.programs { ", among programs" } else { "" }
 }

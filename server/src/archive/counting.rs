@@ -28,9 +28,12 @@ pub(crate) struct Groups(pub(crate) BTreeMap<Vec<String>, Counts>);
 
 impl Groups {
     pub(super) fn add(&mut self, key: Vec<String>, more: Counts, times: i64) {
-        let counts = self.0.entry(key).or_default();
-        counts.iter_mut().zip(more).for_each(|(count, more)| *count += more * times);
+        add(self.0.entry(key).or_default(), more.map(|count| count * times));
     }
+}
+
+pub(super) fn add<const N: usize>(counts: &mut [i64; N], more: [i64; N]) {
+    counts.iter_mut().zip(more).for_each(|(count, more)| *count += more);
 }
 
 impl Dimension {
@@ -106,9 +109,19 @@ pub(super) fn once(search: &Search, by: &[Dimension]) -> String {
 pub(super) async fn add_sides(
     db: &mut Db,
     (search, by): (&Search, &[Dimension]),
-    range: Option<Range>,
     (groups, times): (&mut Groups, i64),
 ) -> Result<()> {
+    let lines = sides_as_lines(db, search, by, Selection::new(search).in_order()).await?;
+    read_sides(&lines, search, by).for_each(|(key, counts)| groups.add(key, counts, times));
+    Ok(())
+}
+
+pub(super) async fn sides_as_lines(
+    db: &mut Db,
+    search: &Search,
+    by: &[Dimension],
+    range: Range,
+) -> Result<String> {
     let (selection, is_of_turns) = (Selection::new(search), counts_turns(search, by));
     let is_own = |it: &&Dimension| it.column().is_some_and(|it| Column::OF_SIDES.contains(&it));
     let own = by.iter().filter(is_own).map(|it| it.sql());
@@ -123,7 +136,7 @@ pub(super) async fn add_sides(
          JOIN kinds ON id = kind WHERE TRUE {}",
         list(&own),
         if is_of_turns { "string_agg(turns, ' ')" } else { "''" },
-        selection.sides(range.unwrap_or(selection.in_order()), true),
+        selection.sides(range, true),
         list(1..=own.len()),
         once(search, by),
     );
@@ -137,37 +150,43 @@ pub(super) async fn add_sides(
     sums.extend(
         is_of_turns.then(|| "string_agg(turns, ' ') FILTER (WHERE round_result != 'none')".into()),
     );
-    let lines: String =
-        selection.query(as_lines(&Vec::from_iter(keys), &sums, &from), &[]).fetch_one(db).await?;
-    for (key, counts, turns) in read_lines(&lines, by) {
-        match is_of_turns {
-            true => add_turns(turns, (search, by), key, (groups, times)),
-            false => groups.add(key, counts, times),
-        }
-    }
-    Ok(())
+    selection.query(as_lines(&Vec::from_iter(keys), &sums, &from), &[]).fetch_one(db).await
+}
+
+/// A key may come more than once.
+pub(super) fn read_sides<'a>(
+    lines: &'a str,
+    search: &'a Search,
+    by: &'a [Dimension],
+) -> impl Iterator<Item = (Vec<String>, Counts)> {
+    let is_of_turns = counts_turns(search, by);
+    read_lines(lines, by).flat_map(move |(key, counts, turns)| match is_of_turns {
+        true => count_turns(turns, search, by, key),
+        false => vec![(key, counts)],
+    })
 }
 
 /// `turns` has those of several sides, with spaces between, and `key` all that those have in common.
-fn add_turns(
+fn count_turns(
     turns: &str,
-    (search, by): (&Search, &[Dimension]),
-    mut key: Vec<String>,
-    (groups, times): (&mut Groups, i64),
-) {
+    search: &Search,
+    by: &[Dimension],
+    key: Vec<String>,
+) -> Vec<(Vec<String>, Counts)> {
     let mut pairs = BTreeMap::<_, Counts>::new();
     for (previous, chosen, result) in turns.split(' ').flat_map(read_turns) {
         pairs.entry([(Column::PreviousMove, previous), (Column::Move, chosen)]).or_default()
             [result] += 1;
     }
-    for (pair, counts) in pairs {
-        if pair.iter().all(|(column, word)| search.get(*column).is_none_or(|it| it == *word)) {
-            for (value, dimension) in key.iter_mut().zip(by) {
-                if let Some((_, word)) = pair.iter().find(|it| Some(it.0) == dimension.column()) {
-                    *value = (*word).to_owned();
-                }
-            }
-            groups.add(key.clone(), counts, times);
-        }
-    }
+    pairs.retain(|pair, _| {
+        pair.iter().all(|(column, word)| search.get(*column).is_none_or(|it| it == *word))
+    });
+    let groups = pairs.into_iter().map(|(pair, counts)| {
+        let values = key.iter().zip(by).map(|(value, dimension)| {
+            let of_turn = pair.iter().find(|it| Some(it.0) == dimension.column());
+            of_turn.map_or(&value[..], |it| it.1).to_owned()
+        });
+        (values.collect(), counts)
+    });
+    groups.collect()
 }

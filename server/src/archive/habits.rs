@@ -4,11 +4,13 @@ use std::collections::BTreeMap;
 
 use tiltyard_games::Mode;
 use tiltyard_protocol::http::Habit;
+use tiltyard_protocol::wording::spoken;
 
 use super::column::Column;
 use super::counting::Dimension;
 use super::selection::Search;
 use super::{insights, search};
+use crate::base::query;
 use crate::db::{Db, Result, Store, time};
 
 const LATEST: u32 = 200;
@@ -22,7 +24,7 @@ type Played = (String, i64, i64);
 
 pub(crate) async fn of_player(store: &Store, name: &str, modes: &[Mode]) -> Result<Vec<Habit>> {
     let (db, mut habits) = (&mut store.snapshot().await?, Vec::new());
-    for mode in modes.iter().filter(|mode| mode.duel().is_some()) {
+    for (mode, duel) in modes.iter().filter_map(|mode| Some((mode, mode.duel()?))) {
         let mut own = Search::default().with(Column::Player, name);
         own = own.with(Column::Game, mode.game()).with(Column::Mode, mode.name());
         let times = search::times(db, &own, LATEST, true).await?;
@@ -32,10 +34,9 @@ pub(crate) async fn of_player(store: &Store, name: &str, modes: &[Mode]) -> Resu
         own.since = times.get(LATEST as usize - 1).copied();
         let (game, mode, since) =
             (mode.game(), mode.name(), own.since.map(|it| time(it).to_string()));
-        let query = form_urlencoded::Serializer::new(String::new())
-            .extend_pairs([("player", name), ("game", game), ("mode", mode)])
-            .extend_pairs(since.map(|since| ("since", since)))
-            .finish();
+        let filters = [("player", name), ("game", game), ("mode", mode)];
+        let query =
+            query::encode(filters.into_iter().chain(since.as_deref().map(|it| ("since", it))));
         let mut tell = |by: &str, text| {
             habits.push(Habit {
                 game: game.into(),
@@ -45,8 +46,11 @@ pub(crate) async fn of_player(store: &Store, name: &str, modes: &[Mode]) -> Resu
             });
         };
         for (_, (loadout, count, wins), all) in favourites(db, &own, &[Column::Loadout]).await? {
-            let loadout = loadout.replace("/none", "").replace('/', ", ");
+            let loadout = spoken(&loadout);
             tell("loadout", format!("Plays {loadout} in {count} of {all} rounds, and wins {wins}"));
+        }
+        if (duel.moves)().is_empty() {
+            continue;
         }
         for (_, (chosen, count, _), all) in favourites(db, &own, &[Column::Opening]).await? {
             tell("opening", format!("Opens with {} in {count} of {all} duels", word(&chosen)));
@@ -64,7 +68,7 @@ pub(crate) async fn of_player(store: &Store, name: &str, modes: &[Mode]) -> Resu
 }
 
 fn word(chosen: &str) -> String {
-    if chosen == "none" { "no move".into() } else { chosen.replace('_', " ") }
+    if chosen == "none" { "no move".into() } else { spoken(chosen) }
 }
 
 /// The last column's commonest value, and the count of all its values: for each value of the column
@@ -76,7 +80,7 @@ async fn favourites(
 ) -> Result<Vec<(String, Played, i64)>> {
     let by: Vec<_> = by.iter().copied().map(Dimension::Column).collect();
     let mut best = BTreeMap::<String, (Played, i64)>::new();
-    let groups = insights::count(db, search, &by, i64::MAX - 1).await?.unwrap_or_default().0;
+    let groups = insights::count(db, search, &by).await?.0;
     for (mut key, [wins, losses, draws, _]) in
         groups.into_iter().filter(|(key, _)| !key.contains(&String::new()))
     {

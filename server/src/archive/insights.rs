@@ -5,48 +5,90 @@ use std::collections::HashMap;
 use tiltyard_protocol::http::{Insight, Record};
 
 use super::column::Column;
-use super::counting::{Dimension, Groups, add_sides};
-use super::selection::{Search, Selection};
+use super::counting::{Dimension, Groups, read_sides, sides_as_lines};
+use super::selection::{Range, Search, Selection};
 use super::totals::Rollup;
 use crate::accounts::aliases::Aliases;
 use crate::db::{Db, Result, Store, query_as};
 
 /// A range with no more sides than this is read without a look at any other.
 const FEW_SIDES: i64 = if cfg!(debug_assertions) { 200 } else { 40_000 };
+/// The sides that one question may count one by one.
+const MOST_SIDES: i64 = 1_000_000;
+const MOST_ROWS: usize = 20_000;
 /// For 95%.
 const Z: f64 = 1.959_964;
 
-/// `None` if it would have to count more than `most` sides one by one.
-pub(crate) async fn count(
-    db: &mut Db,
-    search: &Search,
-    by: &[Dimension],
-    most: i64,
-) -> Result<Option<Groups>> {
-    let mut search = search.as_filed(&Aliases::load(&mut *db).await?);
+/// Why a question is refused, as the end of a sentence about it.
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum TooLarge {
+    #[error("has over {MOST_SIDES} rounds to count one by one")]
+    Sides,
+    #[error("has over {MOST_ROWS} rows")]
+    Rows,
+}
+
+async fn as_counted(db: &mut Db, search: &Search, by: &[Dimension]) -> Result<Search> {
+    let mut search = search.as_filed(&Aliases::load(db).await?);
     if !by.contains(&Dimension::Column(Column::Opponent)) {
         search = search.with_winner_in_columns();
     }
     // No other match has a result that counts.
     search.words.retain(|column, word| (*column, &word[..]) != (Column::Played, "true"));
+    Ok(search)
+}
+
+/// `None` if each has more than [`MOST_SIDES`].
+async fn narrowest(db: &mut Db, selection: &Selection) -> Result<Option<Range>> {
+    match selection.size(db, selection.in_order(), FEW_SIDES).await? {
+        Some(_) => Ok(Some(selection.in_order())),
+        None => selection.narrowest(db, selection.ranges(), MOST_SIDES).await,
+    }
+}
+
+/// However long it takes, so the dimensions must have few values.
+pub(super) async fn count(db: &mut Db, search: &Search, by: &[Dimension]) -> Result<Groups> {
+    let search = as_counted(db, search, by).await?;
     if let Some(rollup) = Rollup::answering(&search, by) {
-        return rollup.count(db, &search, by).await.map(Some);
+        return rollup.count(db, &search, by).await;
     }
-    let selection = Selection::new(&search);
-    let mut range = selection.in_order();
-    if selection.size(db, range, FEW_SIDES).await?.is_none() {
-        let Some(narrowest) = selection.narrowest(db, selection.ranges(), most).await? else {
-            return Ok(None);
-        };
-        range = narrowest;
-    }
-    let mut groups = Groups::default();
-    add_sides(db, (&search, by), Some(range), (&mut groups, 1)).await?;
-    Ok(Some(groups))
+    let (selection, mut groups) = (Selection::new(&search), Groups::default());
+    let range = narrowest(db, &selection).await?.unwrap_or(selection.in_order());
+    let lines = sides_as_lines(db, &search, by, range).await?;
+    read_sides(&lines, &search, by).for_each(|(key, counts)| groups.add(key, counts, 1));
+    Ok(groups)
 }
 
 /// The groups that have results and a value in each dimension. `names` are the dimensions'.
-pub(crate) async fn rows(
+pub(crate) async fn answer(
+    db: &mut Db,
+    search: &Search,
+    by: &[Dimension],
+    names: &[&str],
+) -> Result<Result<Vec<Insight>, TooLarge>> {
+    let (mut search, mut groups) = (as_counted(db, search, by).await?, Groups::default());
+    search.grouped_by = by.iter().filter_map(|it| it.column()).collect();
+    if let Some(rollup) = Rollup::answering(&search, by) {
+        groups = rollup.count(db, &search, by).await?;
+    } else {
+        let Some(range) = narrowest(db, &Selection::new(&search)).await? else {
+            return Ok(Err(TooLarge::Sides));
+        };
+        let lines = sides_as_lines(db, &search, by, range).await?;
+        for (key, counts) in read_sides(&lines, &search, by) {
+            groups.add(key, counts, 1);
+            if groups.0.len() > MOST_ROWS {
+                break;
+            }
+        }
+    }
+    if groups.0.len() > MOST_ROWS {
+        return Ok(Err(TooLarge::Rows));
+    }
+    rows(db, groups, by, names).await.map(Ok)
+}
+
+async fn rows(
     db: &mut Db,
     groups: Groups,
     by: &[Dimension],

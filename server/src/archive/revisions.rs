@@ -9,6 +9,7 @@ use tiltyard_protocol::{MatchId, PlayerId, Tick};
 
 use super::hooks::Hooks;
 use super::removal;
+use super::replays::Stored;
 use crate::base::work::give_way;
 use crate::db::{Db, Result, Store, parse, query, query_as};
 use crate::matches::replay::{self, Chunk, Recording};
@@ -91,6 +92,13 @@ fn frames_of(
     let ticks: Tick = serde_json::from_slice::<ReplaySummary>(summary).ok()?.ticks;
     let setup: MatchSetup = serde_json::from_slice(&setup?).ok()?;
     Some(Recording::of(&setup, setup.rules(catalog), &replay::unpack(&packed?).ok()?, ticks).chunks)
+}
+
+pub(crate) async fn ensure_frames(store: &Store, replay: &Stored, catalog: &Catalog) -> Result<()> {
+    if replay.lacks_frames {
+        renew_frames(store, Some(replay.summary.id), catalog).await?;
+    }
+    Ok(())
 }
 
 /// Makes the frames of a replay that lacks them: that one, or any. False if there is none such.

@@ -24,6 +24,8 @@ pub(crate) struct Search {
     pub(crate) until: Option<i64>,
     /// Daily runs of this day and later are left out.
     pub(crate) secret_from: Option<Date>,
+    /// Sides that have no word in one of these may be left out.
+    pub(crate) grouped_by: Vec<Column>,
 }
 
 impl Search {
@@ -99,25 +101,21 @@ fn all(conditions: impl IntoIterator<Item = String>) -> String {
     conditions.into_iter().fold("TRUE".into(), |all, one| format!("{all} AND {one}"))
 }
 
-/// What the filters on a side's own columns imply of its kind. With that, filters that rule each other
-/// out leave no side to read.
+/// What a search implies of a side's kind. With that, filters that rule each other out leave no side to
+/// read, and a question about moves reads no mode that has none.
 fn implied(search: &Search, bind: &mut impl FnMut(Value) -> String) -> Vec<String> {
-    let modes_with = |words: fn(Duel) -> Vec<String>| {
+    let conditions = search.words.keys().chain(&search.grouped_by).filter_map(|column| {
+        let words: fn(Duel) -> Vec<String> = match column {
+            Column::Map => |duel| (duel.maps)(),
+            Column::Opening | Column::PreviousMove | Column::Move => |duel| (duel.moves)(),
+            _ => return None,
+        };
         let modes = Catalog::default().modes().to_vec().into_iter();
         let modes = modes.filter(|mode| mode.duel().is_some_and(|duel| !words(duel).is_empty()));
-        format!("mode IN ({})", list(modes.map(|mode| format!("'{}'", mode.name()))))
-    };
-    let conditions = search.words.iter().filter_map(|(column, word)| match column {
-        Column::Map => Some(modes_with(|duel| (duel.maps)())),
-        Column::Opening | Column::PreviousMove | Column::Move => {
-            Some(modes_with(|duel| (duel.moves)()))
-        }
-        Column::AgainstLoadout => {
-            Some(format!("against = {}", bind(word.split('/').next().into())))
-        }
-        _ => None,
+        Some(format!("mode IN ({})", list(modes.map(|mode| format!("'{}'", mode.name())))))
     });
-    conditions.collect()
+    let class = search.get(Column::AgainstLoadout).and_then(|it| it.split('/').next());
+    conditions.chain(class.map(|class| format!("against = {}", bind(class.into())))).collect()
 }
 
 impl Selection {

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use tiltyard_protocol::http::{LoadoutRate, ModeStats, WinRate};
 
 use super::column::Column;
-use super::counting::Dimension;
+use super::counting::{self, Dimension};
 use super::insights;
 use super::selection::Search;
 use crate::db::{Db, Result, Store, query, query_as};
@@ -51,15 +51,13 @@ impl Tally {
     }
 
     pub(crate) fn add(&mut self, mode: Mode, subject: Subject, more: [i64; 3]) {
-        let counts = self.0.entry((mode, subject)).or_default();
-        counts.iter_mut().zip(more).for_each(|(count, more)| *count += more);
+        counting::add(self.0.entry((mode, subject)).or_default(), more);
     }
 
     pub(super) async fn add_found(&mut self, db: &mut Db, search: &Search) -> Result<()> {
         use Column::{Against, Armor, Class, Game, Weapon};
         let by = [Game, Column::Mode, Class, Against, Weapon, Armor].map(Dimension::Column);
-        let groups = insights::count(db, search, &by, i64::MAX - 1).await?.unwrap_or_default();
-        for (key, [wins, losses, draws, matches]) in groups.0 {
+        for (key, [wins, losses, draws, matches]) in insights::count(db, search, &by).await?.0 {
             let Ok([game, mode, class, against, weapon, armor]) = <[String; 6]>::try_from(key)
             else {
                 continue;

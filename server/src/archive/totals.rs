@@ -96,7 +96,7 @@ impl Rollup {
             if from != to && from.min(to) < i64::MAX - 2 * DAY {
                 let (span, sign) =
                     (search.during([from.min(to), from.max(to)]), (to - from).signum());
-                add_sides(db, (&span, by), None, (&mut groups, sign)).await?;
+                add_sides(db, (&span, by), (&mut groups, sign)).await?;
             }
         }
         Ok(groups)
@@ -114,8 +114,7 @@ impl Rollup {
                 if self.has(&Column::OF_TOTALS[at]) { &key[at][..] } else { "" }
             });
             let date = key.last().filter(|_| self.is_by_day);
-            let sum = sums.entry((date, words)).or_default();
-            sum.iter_mut().zip(counts).for_each(|(sum, count)| *sum += count);
+            counting::add(sums.entry((date, words)).or_default(), *counts);
         }
         let rows = sums.into_iter().filter(|(_, counts)| *counts != [0; 4]).map(
             |((date, words), counts)| {
@@ -165,7 +164,7 @@ pub(super) async fn adjust(db: &mut Db, [since, until]: [i64; 2], times: i64) ->
         let columns = Column::OF_TOTALS.into_iter().filter(|it| is_of_turns || !it.is_of_a_turn());
         let by = Vec::from_iter(columns.map(Dimension::Column).chain([Dimension::Day]));
         let (search, mut groups) = (Search::default().during([since, until]), Groups::default());
-        add_sides(db, (&search, &by), None, (&mut groups, times)).await?;
+        add_sides(db, (&search, &by), (&mut groups, times)).await?;
         let rollups = ROLLUPS.iter().filter(|rollup| rollup.is_of_turns() == is_of_turns);
         add_rows(db, rollups.flat_map(|rollup| rollup.rows(&groups)).collect(), times < 0).await?;
     }

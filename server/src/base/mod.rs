@@ -6,6 +6,7 @@ pub(crate) mod day;
 pub(crate) mod entropy;
 pub(crate) mod error;
 pub(crate) mod metrics;
+pub(crate) mod query;
 pub(crate) mod secrets;
 pub(crate) mod settings;
 pub(crate) mod supervisor;

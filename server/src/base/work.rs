@@ -6,13 +6,14 @@ use std::sync::Arc;
 use tiltyard_protocol::ErrorCode;
 use tiltyard_protocol::server::Error;
 use tokio::sync::Semaphore;
+use tokio::task::JoinHandle;
 
 /// `None` if it panics. Every call into a game's code is made through this.
 pub(crate) fn guarded<T>(work: impl FnOnce() -> T) -> Option<T> {
     catch_unwind(AssertUnwindSafe(work)).ok()
 }
 
-/// Runs `work` on the blocking pool once one of `turns` is free. A panic in it is an error.
+/// Runs `work` on the blocking pool once one of `turns` is free.
 pub(crate) async fn off_thread<T: Send + 'static>(
     turns: &Arc<Semaphore>,
     work: impl FnOnce() -> T + Send + 'static,
@@ -23,8 +24,13 @@ pub(crate) async fn off_thread<T: Send + 'static>(
         give_way();
         (work(), turn).0
     };
-    let failed = |_| Error::new(ErrorCode::Internal, "The server failed at that. See its log.");
-    tokio::task::spawn_blocking(work).await.map_err(failed)
+    outcome(tokio::task::spawn_blocking(work)).await
+}
+
+/// A panic in the task is an error.
+pub(crate) async fn outcome<T>(task: JoinHandle<T>) -> Result<T, Error> {
+    task.await
+        .map_err(|_| Error::new(ErrorCode::Internal, "The server failed at that. See its log."))
 }
 
 /// Where cores are few, the lanes must not have to share one equally with each of these threads.

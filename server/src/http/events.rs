@@ -55,9 +55,7 @@ pub(super) async fn events(
             for row in rows.into_iter().filter(|row| !row.summary.day.is_some_and(day::is_open)) {
                 let id = row.summary.id;
                 let Some(stored) = replays::find(&services.store, id).await? else { continue };
-                if stored.lacks_frames {
-                    revisions::renew_frames(&services.store, Some(id), &services.catalog).await?;
-                }
+                revisions::ensure_frames(&services.store, &stored, &services.catalog).await?;
                 let mut chunks = Chunks::of(&services, &stored);
                 while let Some(lines) = chunks.next(move |_, packed| of_chunk(id, packed)).await? {
                     pieces.send(lines).await?;

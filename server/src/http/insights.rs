@@ -14,10 +14,6 @@ use crate::archive::selection::Search;
 use crate::routing::{Failure, Params, Shared};
 use crate::services::Services;
 
-/// The sides that one question may count one by one.
-const MOST_SIDES: i64 = 1_000_000;
-const MOST_ROWS: usize = 20_000;
-
 /// Each but the first three is a filter's name too.
 #[rustfmt::skip]
 pub(super) const DIMENSIONS: [&str; 16] = [
@@ -64,14 +60,7 @@ impl Question {
             (self.search.clone(), self.by.iter().copied().unzip());
         let unit = if counts_turns(&search, &by) { "turns" } else { "rounds" };
         let counting = reading.run(async move |store| {
-            let db = &mut store.snapshot().await?;
-            Ok(match insights::count(db, &search, &by, MOST_SIDES).await? {
-                Some(groups) if groups.0.len() <= MOST_ROWS => {
-                    Ok(insights::rows(db, groups, &by, &names).await?)
-                }
-                Some(_) => Err(format!("has over {MOST_ROWS} rows")),
-                None => Err(format!("has over {MOST_SIDES} rounds to count one by one")),
-            })
+            insights::answer(&mut store.snapshot().await?, &search, &by, &names).await
         });
         let rows = counting.await?.map_err(|cause| {
             let message =

@@ -60,14 +60,8 @@ impl FromRequestParts<Arc<Services>> for Replay {
                 Err(Error::new(ErrorCode::NotAllowed, message).into())
             }
             None => {
-                if replay.stored.lacks_frames {
-                    revisions::renew_frames(
-                        &services.store,
-                        Some(replay.stored.summary.id),
-                        &services.catalog,
-                    )
+                revisions::ensure_frames(&services.store, &replay.stored, &services.catalog)
                     .await?;
-                }
                 Ok(replay)
             }
         }

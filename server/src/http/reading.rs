@@ -4,9 +4,8 @@ use std::sync::Arc;
 
 use axum::extract::FromRequestParts;
 use axum::http::request::Parts;
-use tiltyard_protocol::ErrorCode;
-use tiltyard_protocol::server::Error;
 
+use crate::base::work;
 use crate::db::{Store, StoreError};
 use crate::net::limits::AddressBudget;
 use crate::routing::{Asker, Failure};
@@ -42,7 +41,6 @@ impl Reading {
         let turn = self.services.archive_reads.clone().acquire_owned().await;
         let reading = read(self.services.store.clone());
         let task = tokio::spawn(async move { (own_turn.charge_for(reading).await, turn).0 });
-        let failed = |_| Error::new(ErrorCode::Internal, "The server failed at that. See its log.");
-        Ok(task.await.map_err(failed)??)
+        Ok(work::outcome(task).await??)
     }
 }

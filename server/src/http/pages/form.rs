@@ -2,7 +2,9 @@
 
 use askama::Template;
 use tiltyard_games::Catalog;
+use tiltyard_protocol::wording::spoken;
 
+use crate::base::query::encode;
 use crate::http::filters::{Filter, Value};
 use crate::routing::Params;
 
@@ -25,11 +27,6 @@ pub(super) struct Field {
     example: &'static str,
 }
 
-/// A word of the API, as a page shows it.
-pub(super) fn spoken(word: &str) -> String {
-    word.replace("/none", "").replace('/', ", ").replace('_', " ")
-}
-
 impl Form {
     pub(super) fn new(
         filters: impl Iterator<Item = &'static Filter>,
@@ -37,15 +34,14 @@ impl Form {
         params: &Params,
         catalog: &Catalog,
     ) -> Self {
-        let mut query = form_urlencoded::Serializer::new(String::new());
-        query.extend_pairs(params.given().filter(|(name, _)| *name != "cursor"));
+        let query = encode(params.given().filter(|(name, _)| *name != "cursor"));
         let fields = filters.map(|filter| {
             let value =
                 params.given().find(|(given, _)| *given == filter.name).unwrap_or_default().1;
             Field::of_filter(filter, value, catalog)
         });
         let (fields, more) = fields.partition(|it| is_usual(it.name) || !it.value.is_empty());
-        Self { fields, more, query: query.finish() }
+        Self { fields, more, query }
     }
 }
 

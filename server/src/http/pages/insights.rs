@@ -9,11 +9,13 @@ use jiff::Span;
 use jiff::civil::Date;
 use tiltyard_protocol::ErrorCode;
 use tiltyard_protocol::http::{Insight, Insights};
+use tiltyard_protocol::wording::spoken;
 
-use super::form::{Field, Form, spoken};
+use super::form::{Field, Form};
 use crate::archive::counting::Dimension;
 use crate::archive::selection::Search;
 use crate::base::day;
+use crate::base::query::encode;
 use crate::http::filters::{SearchFilters, params_of_form};
 use crate::http::insights::{DIMENSIONS, Question};
 use crate::http::reading::Reading;
@@ -66,10 +68,6 @@ impl Cell {
         let even = (1.0 - draws as f64 / count as f64) / 2.0;
         (2.0 * (low - even).max(even - high)).max(0.0).sqrt()
     }
-}
-
-fn encode<'a>(pairs: impl IntoIterator<Item = (&'a str, &'a str)>) -> String {
-    form_urlencoded::Serializer::new(String::new()).extend_pairs(pairs).finish()
 }
 
 pub(super) async fn insights(
