@@ -38,6 +38,12 @@ pub(crate) fn result(players: &[SeatedPlayer], outcome: &Outcome) -> String {
     wording::result(players, outcome, fit).sentence
 }
 
+/// A take-over must not pass for a match that its player won or lost alone.
+pub(crate) fn listed_result(replay: &ReplaySummary) -> String {
+    let mark = if replay.from.is_some() { "Taken over: " } else { "" };
+    format!("{mark}{}", result(&replay.players, &replay.outcome))
+}
+
 /// The seats' classes, and their ratings before the match with the change, in the order in which
 /// [`result`] names the seats. Either is empty if no seat has any.
 pub(crate) fn classes_and_ratings(replay: &ReplaySummary) -> [String; 2] {
@@ -64,8 +70,8 @@ pub(crate) fn when(replay: &ReplaySummary, zone: &TimeZone) -> String {
 
 /// A replay as one line of plain text.
 pub fn listing(replay: &ReplaySummary, zone: &TimeZone) -> String {
-    let ReplaySummary { id, game, mode, players, outcome, .. } = replay;
-    let (when, result) = (when(replay, zone), result(players, outcome));
+    let ReplaySummary { id, game, mode, .. } = replay;
+    let (when, result) = (when(replay, zone), listed_result(replay));
     let seats = classes_and_ratings(replay).join("  ");
     text::printable(format!("{when}  {id}  {game}/{mode}  {result}  {seats}").trim_end())
 }

@@ -123,6 +123,10 @@ async fn a_take_over_is_practice_that_can_be_tried_again_and_taken_over() -> Res
     assert_eq!(server.web().json("/api/v1/players/Cato/versus/Normal%20Bot").await?["losses"], 0);
     assert_eq!(server.web().json("/api/v1/insights?player=Cato&by=mode").await?["rows"], json!([]));
     assert!(server.web().text(&format!("/replays/{own}")).await?.contains("taken over from"));
+    for (name, is_marked) in [("Cato", true), ("Ada", false)] {
+        let page = server.web().text(&format!("/replays?player={name}&mode=classic")).await?;
+        assert_eq!(page.contains("taken over ·"), is_marked, "{page}");
+    }
     let again = cato.ask(json!({"type": "rematch", "match": own}), "snapshot").await?;
     assert_ne!(again["match"], first["match"]);
     assert_eq!((nameless(&again), &again["players"]), (nameless(&first), &first["players"]));

@@ -49,7 +49,7 @@ fn load(filter: &Field, game: usize, cursor: &str, context: &mut Context) -> Que
 /// The result, then as many of the classes, the ratings and the length as fit whole, in columns.
 fn row(replay: &ReplaySummary, zone: &TimeZone, width: usize) -> String {
     let title = paint::pad(&summary::title(&replay.game, &replay.mode), 13);
-    let result = summary::result(&replay.players, &replay.outcome);
+    let result = summary::listed_result(replay);
     let mut row = format!("{}  {title}  {result}", summary::when(replay, zone));
     // Room that is left over goes to the names and the classes.
     let spare = (width.saturating_sub(102) / 2).min(15);

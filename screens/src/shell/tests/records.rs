@@ -88,6 +88,16 @@ fn a_wider_list_of_replays_has_more_of_each_seat() {
 }
 
 #[test]
+fn a_list_of_replays_marks_a_take_over() {
+    let mut client = Client::in_hall();
+    client.types("r");
+    let mut page = replays(&[["Ada", "Brin"], ["Cato", "Hard Bot"]]);
+    page["replays"][1]["from"] = json!({"replay": page["replays"][0]["id"], "tick": 9, "seat": 0});
+    client.answer("/replays", Ok(page));
+    assert_eq!(client.shows("Taken over: Hard Bot beat Cato").matches("Taken over").count(), 1);
+}
+
+#[test]
 fn a_challenge_has_room_for_the_record_in_its_mode() {
     let (mut client, name) = (Client::in_hall(), "W".repeat(24));
     let terms = json!({"opponent": name, "rated": true, "wins": 120, "losses": 100, "draws": 10});
