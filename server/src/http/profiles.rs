@@ -2,18 +2,16 @@
 
 use axum::Json;
 use tiltyard_games::Mode;
-use tiltyard_protocol::Player;
-use tiltyard_protocol::PlayerId;
 use tiltyard_protocol::http::{HeadToHead, PlayerPage, RatingHistory, RatingPoint};
 use tiltyard_protocol::server::Error;
+use tiltyard_protocol::{Player, PlayerId};
 
 use super::archive::Asked;
 use super::reading::Reading;
 use crate::accounts::players::{self, PlayerRow};
 use crate::archive::column::Column;
-use crate::archive::habits;
-use crate::archive::insights;
 use crate::archive::selection::Search;
+use crate::archive::{habits, insights};
 use crate::base::day;
 use crate::features::villages::conquests;
 use crate::features::{daily, tournaments};
