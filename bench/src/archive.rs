@@ -88,8 +88,10 @@ async fn archive(machine: &Machine, replays: u32) -> Result<Server> {
     server.spawn()?;
     await_upgrade(&mut server, None).await?;
     server.terminate().await?;
-    let megabytes = server.database().metadata()?.len() / 1_000_000;
-    eprintln!("{replays} replays stored in {:.0?}, {megabytes} MB", start.elapsed());
+    eprintln!("{replays} replays stored in {:.0?}", start.elapsed());
+    if server.urls.is_none() {
+        eprintln!("they take {} MB", server.database().metadata()?.len() / 1_000_000);
+    }
     server.start().await?;
     Ok(server)
 }
