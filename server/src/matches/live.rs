@@ -441,6 +441,7 @@ impl Live {
             Some(Consequence::Forfeit(seat)) => drop(self.withdraw(seat, InputKind::Forfeit, now)),
             // It is about to be parked.
             Some(Consequence::Abandon) if self.policy.can_save => {}
+            Some(Consequence::Abandon) if self.is_yet_to_begin(Seat(0)) => self.play.abandon(),
             Some(Consequence::Abandon) if self.audience.handle.setup.is_alone() => {
                 drop(self.withdraw(Seat(0), InputKind::Forfeit, now))
             }

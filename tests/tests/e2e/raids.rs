@@ -146,15 +146,26 @@ async fn a_raid_outlasts_a_crash_but_not_its_raiders_absence_and_displaces_no_sa
         ada.ask(with(table("siege/campaign"), "options", options), "snapshot").await?;
         ada.ask(json!({"type": "leave"}), "left").await?;
     }
-    let id = id_of(&ada.ask(raid("Easy Bot"), "snapshot").await?);
-    ada.ask(json!({"type": "pause"}), "presence").await?;
-    server.kill();
-    server.start().await?;
-    let back = server.again(&ada).await?;
-    assert_eq!(back.welcome["playing"], id);
-    drop(back);
-    let outcome = await_replay(&server, &id).await?["outcome"].take();
-    assert_eq!([&outcome["reason"], &outcome["seats"][0]["result"]], ["forfeited", "loss"]);
+    let ending = async |server: &Server, id: &str| {
+        let outcome = await_replay(server, id).await?["outcome"].take();
+        anyhow::Ok(json!([outcome["reason"], outcome["seats"][0]["result"]]))
+    };
+    // With no hero chosen, nothing is at stake.
+    for comes_back in [true, false] {
+        let id = id_of(&ada.ask(raid("Easy Bot"), "snapshot").await?);
+        server.kill();
+        server.start().await?;
+        if comes_back {
+            assert_eq!(server.again(&ada).await?.welcome["playing"], id);
+        }
+        assert_eq!(ending(&server, &id).await?, json!(["abandoned", "none"]));
+        ada = server.again(&ada).await?;
+    }
+    let mut raider = server.again(&ada).await?;
+    let id = id_of(&raider.ask(raid("Easy Bot"), "snapshot").await?);
+    raider.command(json!({"do": "choose", "hero": "king"})).await?;
+    drop(raider);
+    assert_eq!(ending(&server, &id).await?, json!(["forfeited", "loss"]));
     assert_eq!(server.again(&ada).await?.welcome["parked"].as_array().unwrap().len(), 3);
     Ok(())
 }
