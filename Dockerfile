@@ -9,10 +9,11 @@ COPY migrations/Cargo.toml migrations/
 COPY server/Cargo.toml server/
 COPY screens/Cargo.toml screens/
 COPY doors/Cargo.toml doors/
+COPY web/Cargo.toml web/
 COPY client-tui/Cargo.toml client-tui/
 COPY tests/Cargo.toml tests/
 COPY bench/Cargo.toml bench/
-RUN for crate in protocol games server screens doors client-tui tests bench; do \
+RUN for crate in protocol games server screens doors web client-tui tests bench; do \
         mkdir $crate/src && touch $crate/src/lib.rs; \
     done \
     && touch migrations/lib.rs \
@@ -25,6 +26,7 @@ COPY migrations migrations
 COPY server server
 COPY screens screens
 COPY doors doors
+COPY web web
 COPY client-tui client-tui
 # Copied files keep their old times, which cargo would take for "unchanged".
 RUN touch */src/*.rs migrations/lib.rs \

@@ -1,16 +1,15 @@
 //! The door for a browser: a page's script, on a WebSocket.
 
-mod assets;
 mod page;
 mod runs;
 mod wire;
 
 use jiff::tz::{Offset, TimeZone};
 use tiltyard_screens::{Launch, Look, Start, Way};
+use tiltyard_web::VERSION;
 use tokio::net::TcpStream;
 use tokio::time::timeout;
 
-pub use self::assets::{ASSETS, VERSION};
 use self::page::Page;
 use self::wire::Why;
 use crate::frontend::Size;

@@ -82,7 +82,7 @@ pub(crate) fn router(services: Arc<Services>) -> Router {
     let cors = cors.allow_headers(AllowHeaders::mirror_request());
     api.route("/openapi.json", get(describe))
         .merge(pages::router())
-        .route("/assets/{version}/{name}", get(play::asset))
+        .route("/assets/{version}/{*name}", get(play::asset))
         .fallback(not_found)
         .method_not_allowed_fallback(not_allowed)
         .layer(from_fn_with_state(services.clone(), gate::guard))

@@ -8,10 +8,10 @@ use axum::http::Uri;
 use axum::http::header::{CACHE_CONTROL, CONTENT_SECURITY_POLICY};
 use axum::response::{Html, IntoResponse, Redirect, Response};
 use axum::routing::MethodRouter;
-use tiltyard_doors::browser::VERSION;
 use tiltyard_protocol::server::Error;
 use tiltyard_protocol::tournament::Tournament;
 use tiltyard_protocol::{ErrorCode, TICK_RATE, Tick};
+use tiltyard_web::VERSION;
 
 use super::failure::Failure;
 use crate::services::Services;

@@ -4,10 +4,10 @@ use askama::Template;
 use axum::http::header::{CACHE_CONTROL, CONTENT_SECURITY_POLICY, CONTENT_TYPE, REFERRER_POLICY};
 use axum::http::{StatusCode, Uri};
 use axum::response::{Html, IntoResponse, Redirect, Response};
-use tiltyard_doors::browser::{ASSETS, VERSION};
 use tiltyard_protocol::server::Error;
 use tiltyard_protocol::{Destination, ErrorCode, MatchId, text, wording};
 use tiltyard_screens::{invitation, title};
+use tiltyard_web::VERSION;
 
 use super::extract::{Asker, Segments, Shared};
 use super::failure::Failure;
@@ -148,9 +148,9 @@ pub(crate) async fn watch(
 pub(crate) async fn asset(
     Segments((version, name)): Segments<(String, String)>,
 ) -> Result<Response, Failure> {
-    let found = ASSETS.iter().find(|(known, ..)| *known == name && version == *VERSION);
+    let found = tiltyard_web::file(&name).filter(|_| version == *VERSION);
     let outdated = || Error::new(ErrorCode::NotFound, "This release has no such file.");
-    let (_, kind, text) = found.ok_or_else(outdated)?;
-    let headers = [(CONTENT_TYPE, *kind), (CACHE_CONTROL, "public, max-age=31536000, immutable")];
-    Ok((headers, *text).into_response())
+    let (kind, bytes) = found.ok_or_else(outdated)?;
+    let headers = [(CONTENT_TYPE, kind), (CACHE_CONTROL, "public, max-age=31536000, immutable")];
+    Ok((headers, bytes).into_response())
 }

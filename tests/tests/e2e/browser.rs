@@ -57,7 +57,7 @@ impl Browser {
         self.commands.write_all(format!("{}\n", json!(command)).as_bytes()).await?;
         let line = self.answers.next_line().await?;
         let mut answer: Value =
-            line.context("the driver ended: has `npm ci` been run in tests/browser?")?.parse()?;
+            line.context("the driver ended: has `npm ci` been run?")?.parse()?;
         ensure!(answer["problems"] == json!([]), "{command:?}: {}", answer["problems"]);
         Ok(answer["value"].take())
     }
