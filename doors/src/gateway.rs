@@ -1,9 +1,8 @@
 //! What a door needs of the server.
 
-use std::collections::BTreeSet;
 use std::time::Duration;
 
-use tiltyard_protocol::{Address, PlayerId};
+use tiltyard_protocol::Address;
 use tiltyard_screens::Identity;
 use tokio::io::DuplexStream;
 
@@ -54,16 +53,4 @@ pub trait Gateway: Clone + Send + Sync + 'static {
 
     /// The `name=value` with which a browser that has this token reads a private hall's pages.
     fn cookie(&self, token: &str) -> Option<String>;
-
-    fn mutes(
-        &self,
-        player: PlayerId,
-    ) -> impl Future<Output = Result<BTreeSet<String>, String>> + Send;
-
-    fn save_mute(
-        &self,
-        player: PlayerId,
-        name_key: String,
-        muted: bool,
-    ) -> impl Future<Output = Result<(), String>> + Send;
 }

@@ -8,7 +8,7 @@ use futures_util::future::BoxFuture;
 use futures_util::stream::FuturesUnordered;
 use futures_util::{SinkExt, StreamExt};
 use tiltyard_protocol::ErrorCode;
-use tiltyard_protocol::client::ClientMessage;
+use tiltyard_protocol::client::{ClientMessage, Mute};
 use tiltyard_protocol::server::ServerMessage;
 use tiltyard_screens::{App, Display, Effect, Event, Identity, Launch, MESSAGE_BYTES};
 use tokio::io::DuplexStream;
@@ -156,7 +156,7 @@ impl<H: Gateway> Visit<H> {
 
     async fn perform(&mut self, effect: Effect, end: &mut impl Frontend) -> Option<Ending> {
         let hall = self.hall.clone();
-        let saved = match effect {
+        match effect {
             Effect::Quit(Err(cause)) if self.last_error == Some(ErrorCode::Replaced) => {
                 return Some(Ending::Replaced(cause));
             }
@@ -171,17 +171,15 @@ impl<H: Gateway> Visit<H> {
             }
             Effect::Keep { identity, .. } => {
                 end.keep(&identity, hall.cookie(&identity.token));
-                self.keep(identity).await
+                self.identities.retain(|known| known.id != identity.id);
+                self.identities.insert(0, identity);
+                self.send(&ClientMessage::ListMutes).await;
             }
             Effect::SaveMute { key, muted } => {
-                hall.save_mute(self.identities.first()?.id, key, muted).await
+                self.send(&ClientMessage::Mute(Mute { name: key, muted })).await
             }
-            effect => {
-                self.start(effect, end).await;
-                Ok(())
-            }
-        };
-        self.events.extend(saved.err().map(|cause| Event::NotSaved(format!("the hall: {cause}"))));
+            effect => self.start(effect, end).await,
+        }
         None
     }
 
@@ -236,14 +234,5 @@ impl<H: Gateway> Visit<H> {
             self.fetches.clear();
         }
         self.fetches.push(Box::pin(fetching));
-    }
-
-    /// The hall has welcomed the visitor under this name.
-    async fn keep(&mut self, identity: Identity) -> Result<(), String> {
-        let id = identity.id;
-        self.identities.retain(|known| known.id != id);
-        self.identities.insert(0, identity);
-        self.app.set_muted(self.hall.mutes(id).await?);
-        Ok(())
     }
 }

@@ -48,6 +48,11 @@ pub enum ClientMessage {
     PublishVillage(VillageText),
     /// The raids on the sender's village are no longer news.
     SeeRaids,
+    /// Asks for `pong`. It is for a browser, which cannot send the WebSocket's own ping.
+    Ping,
+    /// Asks for `mutes`.
+    ListMutes,
+    Mute(Mute),
 }
 
 impl ClientMessage {
@@ -189,6 +194,13 @@ pub struct Resign {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Say {
     pub text: String,
+}
+
+/// Puts a player on the sender's list of mutes, or takes them off it.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct Mute {
+    pub name: String,
+    pub muted: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]

@@ -48,6 +48,8 @@ pub enum ServerMessage {
     /// A raid on your village has ended.
     Raided,
     Ack(Ack),
+    Pong,
+    Mutes(Mutes),
     /// A message from a later release.
     #[serde(other)]
     Unknown,
@@ -271,6 +273,13 @@ pub struct Chat {
     pub moderator: bool,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub program: bool,
+}
+
+/// Whom the player has muted. It is for the client to hide what they send.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct Mutes {
+    /// The names that they have now.
+    pub names: Vec<String>,
 }
 
 /// From the hall itself. No player can send one.

@@ -121,8 +121,9 @@ impl ChatLog {
     ) {
         for former in former_names {
             if self.is_muted(former) && Name::key_of(former) != Name::key_of(name) {
-                self.set_muted(name, true, outbox);
+                // In this order, since to the hall both names stand for one player.
                 self.set_muted(former, false, outbox);
+                self.set_muted(name, true, outbox);
             }
         }
     }

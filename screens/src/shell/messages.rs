@@ -1,6 +1,7 @@
 //! Where each of the server's messages goes: to the session, then to the pages from the front, and
 //! if none takes it, perhaps to a new page.
 
+use tiltyard_protocol::Name;
 use tiltyard_protocol::client::Join;
 use tiltyard_protocol::server::{Challenged, Chat, LastResult, Welcome};
 
@@ -101,6 +102,10 @@ pub(super) fn receive(message: &ServerMessage, pages: &mut Stack, context: &mut 
             context.account.set_player(player.clone());
         }
         ServerMessage::PasswordSet => context.account.note_password(),
+        ServerMessage::Mutes(mutes) => {
+            context.chat.load_muted(mutes.names.iter().map(|name| Name::key_of(name)).collect());
+            context.decline_muted();
+        }
         ServerMessage::Challenged(challenge @ Challenged { from, former_names, .. }) => {
             context.chat.follow_rename(from, former_names, &mut context.outbox);
             context.waits.add_challenge(challenge.clone());
@@ -125,7 +130,7 @@ pub(super) fn receive(message: &ServerMessage, pages: &mut Stack, context: &mut 
         | ServerMessage::SignIns(_) => {}
         // For a game's hooks and its own pages.
         ServerMessage::Draft(_) | ServerMessage::VillagePublished(_) | ServerMessage::Raided => {}
-        ServerMessage::Unknown => return,
+        ServerMessage::Pong | ServerMessage::Unknown => return,
     }
     offer(pages, context);
 }

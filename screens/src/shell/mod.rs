@@ -14,8 +14,6 @@ mod stack;
 #[cfg(test)]
 mod tests;
 
-use std::collections::BTreeSet;
-
 pub use self::browser::BrowserView;
 pub use self::event::Event;
 use self::help::Help;
@@ -47,11 +45,6 @@ impl App {
         let (pages, context) = launch.open();
         let pages = Stack::new(pages);
         Self { context, pages, was_interrupted: false, is_stale: true, refresh_at: None }
-    }
-
-    /// The keys of the names whose chat is hidden.
-    pub fn set_muted(&mut self, muted: BTreeSet<String>) {
-        self.context.chat.load_muted(muted);
     }
 
     /// For a hall that turns out to be private.

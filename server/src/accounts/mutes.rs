@@ -1,38 +1,50 @@
-//! Whom each visitor through a door has muted. A client keeps its own list.
+//! Whom each player has muted. A row holds the name that was muted, which may since have changed.
 
-use std::collections::BTreeSet;
+use tiltyard_protocol::server::Error;
+use tiltyard_protocol::{ErrorCode, Name, Player, PlayerId};
 
-use tiltyard_protocol::PlayerId;
+use crate::db::{Executor, Result, Store, query, query_as};
 
-use crate::db::{Result, Store, query, query_as};
+const MOST: usize = 200;
 
-const MUTES: u32 = 200;
-
-pub(crate) async fn of_player(store: &Store, player: PlayerId) -> Result<BTreeSet<String>> {
-    let select =
-        query_as("SELECT name_key FROM mutes WHERE player_id = ? AND name_key NOT LIKE '#%'");
-    Ok(select.bind(player.to_string()).fetch_all(store).await?.into_iter().collect())
+/// By the names that they have now.
+pub(crate) async fn of_player(
+    db: impl Into<Executor<'_>>,
+    player: PlayerId,
+) -> Result<Vec<String>> {
+    let select = query_as(
+        "SELECT name FROM mutes JOIN players USING (name_key) WHERE player_id = ?1
+         UNION SELECT players.name FROM mutes JOIN aliases USING (name_key)
+         JOIN players ON players.id = aliases.player_id WHERE mutes.player_id = ?1
+         ORDER BY 1",
+    );
+    select.bind(player.to_string()).fetch_all(db).await
 }
 
-/// Only a name that exists is kept. False if nothing changed.
-pub(crate) async fn save_mute(
-    store: &Store,
-    player: PlayerId,
-    name_key: &str,
-    muted: bool,
-) -> Result<bool> {
-    let add = "INSERT INTO mutes SELECT ?1, name_key FROM players
-                   WHERE name_key = ?2 AND (SELECT count(*) FROM mutes WHERE player_id = ?1 AND name_key NOT LIKE '#%') < ?3
-                   ON CONFLICT (player_id, name_key) DO UPDATE SET name_key = ?2";
-    let change = match muted {
-        true => add,
-        false => "DELETE FROM mutes WHERE player_id = ?1 AND name_key = ?2",
-    };
-    let save = store.transact(|db, _| {
+pub(crate) async fn add(store: &Store, player: PlayerId, other: &Player) -> Result<(), Error> {
+    let adding = store.transact(|db, _| {
         Box::pin(async move {
-            let change = query(change).bind(player.to_string()).bind(name_key).bind(MUTES);
-            Ok(change.execute(db).await? > 0)
+            let names = of_player(&mut *db, player).await?;
+            let has_room = names.len() < MOST || names.contains(&other.name);
+            if has_room {
+                let insert = query("INSERT INTO mutes VALUES (?, ?) ON CONFLICT DO NOTHING");
+                insert.bind(player.to_string()).bind(Name::key_of(&other.name)).execute(db).await?;
+            }
+            Ok(has_room)
         })
     });
-    save.await
+    if !adding.await? {
+        let message = format!("You can mute {MOST} players at most. Unmute someone first.");
+        return Err(Error::new(ErrorCode::LimitReached, message));
+    }
+    Ok(())
+}
+
+pub(crate) async fn remove(store: &Store, player: PlayerId, other: &Player) -> Result<()> {
+    let delete = query(
+        "DELETE FROM mutes WHERE player_id = ?1
+         AND (name_key = ?2 OR name_key IN (SELECT name_key FROM aliases WHERE player_id = ?3))",
+    );
+    let delete = delete.bind(player.to_string()).bind(Name::key_of(&other.name));
+    store.write(delete.bind(other.id.to_string())).await
 }

@@ -15,7 +15,7 @@ use tokio_tungstenite::tungstenite::handshake::server::create_response_with_body
 use crate::net::caller::{Caller, Way};
 use crate::net::connection::Stream;
 use crate::net::limits::Peer;
-use crate::routing::{Asker, Failure, Home, Shared};
+use crate::routing::{Asker, Failure, Home, Params, Shared};
 use crate::session;
 use crate::session::doors::Entrance;
 
@@ -26,10 +26,12 @@ pub(super) async fn client(
     Home(home): Home,
     request: Request,
 ) -> Result<Response, Failure> {
+    let query = request.uri().query().unwrap_or_default();
+    let is_browser = Params::parse_only(query, |name| name == "browser")?.flag("browser")?;
+    let way = if is_browser == Some(true) { Way::Browser } else { Way::Client };
     let permit = services.limiter.connect_forwarded(peer.ip, address)?;
     let is_relayed = services.limiter.is_relayed(peer.ip, request.headers());
-    let caller =
-        Caller { address, is_relayed, home: home.url("").into(), way: Way::Client, key: None };
+    let caller = Caller { address, is_relayed, home: home.url("").into(), way, key: None };
     Ok(upgrade(request, move |stream, unread| {
         session::start(services, Stream::Async(stream), &unread, caller, (peer, permit))
     }))

@@ -1,7 +1,6 @@
 //! Opens the doors: gives each visitor from a browser or SSH to the door threads, and is the hall
 //! for that visitor's screens.
 
-use std::collections::BTreeSet;
 use std::io;
 use std::sync::Arc;
 use std::time::Duration;
@@ -11,7 +10,6 @@ use axum::body::{self, to_bytes};
 use axum::http::Request;
 use futures_util::{StreamExt, TryStreamExt};
 use tiltyard_doors::{Bearer, Body, Gateway, Library, Timeouts, browser, ssh};
-use tiltyard_protocol::PlayerId;
 use tiltyard_protocol::http::ErrorBody;
 use tiltyard_protocol::server::Error;
 use tiltyard_screens::Identity;
@@ -23,7 +21,7 @@ use tower::ServiceExt;
 
 use super::sign_in;
 use crate::accounts::players::PlayerRow;
-use crate::accounts::{mutes, sign_ins};
+use crate::accounts::sign_ins;
 use crate::base::work;
 use crate::net::caller::{Caller, Way};
 use crate::net::connection::{self, Stream};
@@ -257,20 +255,5 @@ impl Gateway for Entrance {
         let Services { settings, store, .. } = &*self.0.services;
         let cookie = || sign_in::cookie_prefix(store) + &hex::encode(sign_in::digest(token));
         settings.entry_code.is_some().then(cookie)
-    }
-
-    async fn mutes(&self, player: PlayerId) -> Result<BTreeSet<String>, String> {
-        self.on_main(async move |all| Ok(mutes::of_player(&all.store, player).await?)).await
-    }
-
-    async fn save_mute(&self, player: PlayerId, key: String, muted: bool) -> Result<(), String> {
-        let saving = self.on_main(async move |all| {
-            all.limiter.chat.by_player.take(player)?;
-            Ok(mutes::save_mute(&all.store, player, &key, muted).await?)
-        });
-        match saving.await? || !muted {
-            true => Ok(()),
-            false => Err("nobody has that name, or your list of mutes is full.".into()),
-        }
     }
 }

@@ -2,7 +2,7 @@
 
 use tiltyard_protocol::ErrorCode;
 use tiltyard_protocol::client::{ClientMessage, Create, Queue};
-use tiltyard_protocol::server::Error;
+use tiltyard_protocol::server::{Error, ServerMessage};
 
 use super::{account, challenge, chat};
 use crate::features::villages::{self, raids};
@@ -73,6 +73,12 @@ pub(super) async fn answer(
             None => Ok(()),
         },
         Chat(say) => chat::say(services, visitor, &say.text).await,
+        ListMutes => chat::list_mutes(services, visitor).await,
+        Mute(request) => chat::mute(services, visitor, request).await,
+        Ping => {
+            visitor.connection.send(&ServerMessage::Pong);
+            Ok(())
+        }
         FollowHall => {
             hall.follow(visitor);
             Ok(())

@@ -90,3 +90,19 @@ async fn the_client_opens_each_kind_of_link() -> Result<()> {
     open("/play".into())?.sees("What is your name?").await?;
     Ok(())
 }
+
+#[tokio::test]
+async fn a_browser_s_sign_in_says_so_and_its_table_waits_for_it() -> Result<()> {
+    let server = serve(&[]).await?;
+    let mut ada = in_browser(&server, "Ada").await?;
+    let list = ada.ask(json!({"type": "list_sign_ins"}), "sign_ins").await?;
+    assert_eq!(list["sign_ins"][0]["way"], "browser");
+    let table = ada.ask(table("arena/classic"), "table").await?;
+    drop(ada);
+    await_metric(&server, "visitors", 0.0).await?;
+    let mut brin = server.player("Brin").await?;
+    let presence = brin.ask(json!({"type": "join", "code": table["code"]}), "presence").await?;
+    assert_eq!(presence["absent"][0]["seat"], 0);
+    assert!(Peer::open(server.address, "/ws?browser=perhaps", None).await.is_err());
+    Ok(())
+}

@@ -50,6 +50,7 @@ mod keys;
 mod lesson;
 mod limits;
 mod moderators;
+mod mutes;
 mod networks;
 #[cfg(feature = "tools")]
 mod openapi_tools;
@@ -122,6 +123,14 @@ async fn answer_to(server: &Server, hello: Value) -> Result<String> {
     peer.hello(hello).await?;
     let answer = peer.next().await?;
     Ok(answer["code"].as_str().or(answer["type"].as_str()).unwrap().to_owned())
+}
+
+/// A new player, connected as a web client is.
+async fn in_browser(server: &Server, name: &str) -> Result<Peer> {
+    let mut peer = Peer::open(server.address, "/ws?browser=true", None).await?;
+    peer.hello(json!({ "name": name })).await?;
+    peer.welcome = peer.expect("welcome").await?;
+    Ok(peer)
 }
 
 fn token_of(peer: &Peer) -> Value {

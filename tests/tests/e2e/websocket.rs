@@ -80,3 +80,13 @@ async fn another_version_is_told_the_one_that_is_spoken() -> Result<()> {
     assert_eq!(reply.headers["access-control-allow-origin"], "*");
     Ok(())
 }
+
+#[tokio::test]
+async fn a_ping_as_a_message_is_answered_for_a_watcher_and_in_a_seat() -> Result<()> {
+    let server = serve(&[]).await?;
+    let (seated, _brin, _) = ada_and_brin(&server, "arena/tactical").await?;
+    for mut peer in [seated, Peer::greet(server.address, json!({})).await?] {
+        peer.ask(json!({"type": "ping"}), "pong").await?;
+    }
+    Ok(())
+}

@@ -110,7 +110,7 @@ impl Client {
             address: server.parse().unwrap(),
             way: Way::Terminal { program: "tiltyard".into() },
             zone: TimeZone::UTC,
-            muted: BTreeSet::new(),
+            muted: Default::default(),
         });
         let mut client = Self { app, now: Duration::ZERO, fetches: Vec::new() };
         assert_eq!(client.send(Event::Wake), [json!("connect")]);
