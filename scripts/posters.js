@@ -187,7 +187,7 @@ function dungeon(p, plan) {
 }
 
 /** The cards that are composed at 80×40, and doubled. */
-const CLOSE_UPS = ["classic", "solo", "race"];
+const CLOSE_UPS = ["classic", "solo", "daily", "race"];
 
 /** @type {Record<string, (p: Picture) => void>} */
 const CARDS = {
@@ -276,6 +276,15 @@ const CARDS = {
     p.wash("k", (x, y) => [0, 0, 0.1, 0.4][rings(x, y)] ?? 0.65);
     p.figure("fighter_monster.0", 56, 18, { left: true });
     p.figure("hero.walk1", 26, 30);
+  },
+  daily(p) {
+    dungeon(p, ["#.###", ".....", "###.#"]);
+    /** @type {(x: number, y: number) => number} */
+    const rings = (x, y) => Math.floor(Math.hypot(x - 28, (y - 22) * 1.2) / 9);
+    p.wash("y", (x, y) => [0.14, 0.07][rings(x, y)] ?? 0);
+    p.wash("k", (x, y) => [0, 0.1, 0.5, 0.8][rings(x, y)] ?? 0.94);
+    p.put("stalker", 62, 31, { left: true });
+    p.figure("hero.stand", 28, 31);
   },
   race(p) {
     dungeon(p, ["#####", ".....", "....."]);

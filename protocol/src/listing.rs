@@ -18,8 +18,10 @@ pub struct Listing {
     /// What a seat can play, as an outcome names it.
     pub characters: &'static [&'static str],
     pub choices: &'static [Choice],
+    /// The name and a hint for each value of the option `level`, from 1.
+    pub levels: &'static [(&'static str, &'static str)],
     /// How to play: at most 20 lines of 52 columns, with an empty one between paragraphs. It names
-    /// no keys, since they can be rebound.
+    /// no keys and no glyphs, since every client shows it.
     pub guide: &'static [&'static str],
 }
 

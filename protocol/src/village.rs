@@ -9,7 +9,7 @@ use crate::units::fixed_width;
 use crate::{Cell, MatchId};
 
 /// A village file as the server reads it, so that no client needs to.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 pub struct Plan {
     pub name: String,
     pub width: u8,
@@ -19,7 +19,7 @@ pub struct Plan {
     pub marks: [Cell; 4],
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 pub struct Plot {
     pub kind: Kind,
     /// Its top left.
@@ -30,7 +30,7 @@ pub struct Plot {
 }
 
 /// A kind of building. Each list has a figure for a rolled level, and then for the levels 1 to 5.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 pub struct Design {
     pub kind: Kind,
     /// How a village file draws it.
@@ -47,9 +47,7 @@ pub struct Design {
 pub struct Draft {
     /// Its file's text.
     pub village: String,
-    #[schema(value_type = Object)]
     pub plan: Plan,
-    #[schema(value_type = Vec<Object>)]
     pub designs: Vec<Design>,
     pub budget: u32,
     /// Why it cannot be published, if it cannot.
@@ -84,9 +82,7 @@ pub struct Village {
     pub listing: Listing,
     /// Its file's text.
     pub village: String,
-    #[schema(value_type = Object)]
     pub plan: Plan,
-    #[schema(value_type = Vec<Object>)]
     pub designs: Vec<Design>,
     /// The latest 50, newest first.
     pub raids: Vec<Raid>,

@@ -99,6 +99,7 @@ impl Game for Faulty {
         ranked: Ranked::ByWins,
         characters: &[],
         choices: &[],
+        levels: &[],
         guide: &[],
     };
 

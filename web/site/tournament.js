@@ -1,15 +1,18 @@
 // Keeps a tournament's page up to date, and its leading match playing.
 
-import { element } from "./notices.js";
-import { stage } from "./stage.js";
+import { openWindow } from "./match/window.js";
 
 const EVERY_MS = 2000;
 
+/** @param {string} id */
+const element = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
+const show = openWindow(element("live"), "The leading match will play here.");
+
 function follow() {
   const { leading = "", ended } = element("standings").dataset;
-  stage(leading, "The leading match will play here.");
+  show(leading);
   if (ended === undefined) setTimeout(refresh, EVERY_MS);
-  else element("leading").remove();
+  else element("live").remove();
 }
 
 async function refresh() {

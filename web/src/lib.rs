@@ -37,3 +37,25 @@ pub fn file(path: &str) -> Option<(&'static str, &'static [u8])> {
     };
     Some((kind, SITE.get_file(path)?.contents()))
 }
+
+/// These scripts and all that they import, for a page to ask for at once. A browser would otherwise
+/// learn of each only a round trip after the one that imports it.
+pub fn with_imports(scripts: impl IntoIterator<Item = String>) -> Vec<String> {
+    let mut found = Vec::new();
+    scripts.into_iter().for_each(|script| add_with_imports(script, &mut found));
+    found
+}
+
+fn add_with_imports(script: String, found: &mut Vec<String>) {
+    let text = SITE.get_file(&script).and_then(|file| file.contents_utf8());
+    let Some(text) = text.filter(|_| !found.contains(&script)) else { return };
+    found.push(script.clone());
+    // The formatter ends every import so.
+    let lines = text.lines().filter(|line| line.starts_with("import ") || line.contains("} from "));
+    for relative in lines.filter_map(|line| line.strip_suffix(".js\";")?.rsplit('"').next()) {
+        let mut path = Vec::from_iter(script.split('/'));
+        path.truncate(path.len().saturating_sub(1 + relative.matches("../").count()));
+        path.push(relative.trim_start_matches(['.', '/']));
+        add_with_imports(path.join("/") + ".js", found);
+    }
+}

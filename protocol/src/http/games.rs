@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use crate::Object;
+use crate::{Choice, Listing, Object};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Games {
@@ -23,11 +23,19 @@ pub struct GameMode {
     pub rated: bool,
     /// Those that a menu offers. `schemas` has them all.
     pub options: Vec<GameOption>,
+    /// One for each value of the option `level`, from 1.
+    pub levels: Vec<Level>,
     /// How to play, a paragraph each.
     pub guide: Vec<String>,
     /// A JSON Schema for each of `options`, `command`, `entity`, `status` and `event`.
     #[schema(value_type = Object)]
     pub schemas: Object,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct Level {
+    pub name: String,
+    pub hint: String,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
@@ -48,4 +56,40 @@ pub struct GameOption {
 pub struct OptionValue {
     pub value: String,
     pub meaning: String,
+}
+
+/// With no `schemas`, which only the rules know.
+impl From<&Listing> for GameMode {
+    fn from(listing: &Listing) -> Self {
+        let &Listing { seats: (min, max), guide, levels, .. } = listing;
+        let level = |&(name, hint): &(&str, &str)| Level { name: name.into(), hint: hint.into() };
+        Self {
+            game: listing.game.into(),
+            mode: listing.mode.into(),
+            title: listing.title.into(),
+            blurb: listing.blurb.into(),
+            seats: Seats { min, max },
+            versus: listing.is_versus,
+            real_time: listing.is_real_time,
+            rated: listing.is_rated(),
+            options: listing.choices.iter().map(GameOption::from).collect(),
+            levels: levels.iter().map(level).collect(),
+            guide: guide.split(|line| line.is_empty()).map(|lines| lines.join(" ")).collect(),
+            schemas: Object::new(),
+        }
+    }
+}
+
+impl From<&Choice> for GameOption {
+    fn from(choice: &Choice) -> Self {
+        let value = |&(value, meaning): &(&str, &str)| OptionValue {
+            value: value.into(),
+            meaning: meaning.into(),
+        };
+        Self {
+            option: choice.option.into(),
+            label: choice.label.into(),
+            values: choice.values.iter().map(value).collect(),
+        }
+    }
 }

@@ -15,12 +15,12 @@ const DIFFICULTY: Choice = Choice {
 
 /// A race's guide. That of a run alone stops before its last paragraph.
 const GUIDE: &[&str] = &[
-    "You are the hero, H. Step onto every monster, M,",
-    "and stay alive. Nothing moves until you do.",
+    "Step onto every monster, and stay alive. Nothing",
+    "moves until you do.",
     "",
     "Monsters take coins or health, and do so again",
-    "each time you cross them. Goblins, G, give coins",
-    "or health once, and vanish. The list says what each",
+    "each time you cross them. Goblins give coins or",
+    "health once, and vanish. You are shown what each",
     "one does, and how often. A gamer plays you at rock,",
     "paper, scissors instead.",
     "",
@@ -49,6 +49,7 @@ pub const SOLO: Listing = Listing {
     ranked: Ranked::ByScore(&["classic", "hard", "dark"]),
     characters: &["hero"],
     choices: &[DIFFICULTY],
+    levels: &[],
     guide: GUIDE.split_at(GUIDE.len() - 4).0,
 };
 

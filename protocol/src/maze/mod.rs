@@ -3,7 +3,8 @@
 pub mod listings;
 
 use serde::{Deserialize, Serialize};
-use utoipa::ToSchema;
+use utoipa::openapi::{AllOfBuilder, ObjectBuilder, OneOfBuilder, RefOr, Schema, Type};
+use utoipa::{PartialSchema, ToSchema};
 
 use crate::{Cell, Direction, EntityId, Seat, Tick};
 
@@ -72,13 +73,30 @@ impl std::fmt::Display for Hand {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub enum Entity {
     Hero(Hero),
     /// It has a `kind` of its own.
     #[serde(untagged)]
     Creature(Creature),
+}
+
+/// A derived schema would tag a creature too.
+impl PartialSchema for Entity {
+    fn schema() -> RefOr<Schema> {
+        let kind = ObjectBuilder::new().schema_type(Type::String).enum_values(Some(["hero"]));
+        let tag = ObjectBuilder::new().property("kind", kind).required("kind");
+        let hero = AllOfBuilder::new().item(Hero::schema()).item(tag);
+        OneOfBuilder::new().item(hero).item(Creature::schema()).into()
+    }
+}
+
+impl ToSchema for Entity {
+    fn schemas(schemas: &mut Vec<(String, RefOr<Schema>)>) {
+        Hero::schemas(schemas);
+        Creature::schemas(schemas);
+    }
 }
 
 impl Entity {

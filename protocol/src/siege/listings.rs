@@ -4,16 +4,30 @@ use crate::{Choice, Listing, Ranked};
 
 pub const BOARDS: [&str; 2] = ["avoid_walls", "break_walls"];
 
+/// The built-in villages, each with a hint of at most 76 columns.
+pub const NINE: [(&str, &str); 9] = [
+    ("Millbrook", "Farms behind a fence with open gates."),
+    ("Twinford", "Two wards, whose towers cover the street between them."),
+    ("Cinderhold", "Two rings. The inner one explodes everywhere but at its gates."),
+    ("The Spire", "All the towers stand in one knot. One arrow could hit them all."),
+    ("Gunwharf", "Every spawn point lies under guns. Clear a landing first."),
+    ("Powderkeg", "Every wall explodes, but for one gate at the back."),
+    ("Scatterby", "No walls, and far too much ground. The clock is the enemy."),
+    ("Switchback", "One road winds to the hall under fire. Cut a shorter one."),
+    ("Kingsgate", "A citadel, whose bastions cover one another."),
+];
+
 pub const CAMPAIGN: Listing = Listing {
     game: "siege",
     mode: "campaign",
     title: "Siege",
-    blurb: "Lead a hero and an army against three walled villages",
+    blurb: "Lead a hero and an army against three walled villages.",
     seats: (1, 2),
     is_real_time: true,
     ranked: Ranked::ByScore(&BOARDS),
     characters: &["king", "queen"],
     is_versus: false,
+    levels: &NINE,
     choices: &[Choice {
         option: "movement",
         label: "Troops",
@@ -26,15 +40,15 @@ pub const CAMPAIGN: Listing = Listing {
     guide: &[
         "Destroy every building but the walls before time",
         "runs out. You steer the hero. Troops fight by",
-        "themselves, and each kind has a key for each of",
-        "the three numbered spawn points. A digit beside a",
+        "themselves, from whichever of the three numbered",
+        "spawn points you send them to. A digit beside a",
         "troop counts a stack; on a building it is the level.",
         "",
         "Cannons shoot ground troops. Wizard towers shoot",
         "anything, and splash: keep your army spread out.",
         "Dotted ground is in a defence's range.",
         "",
-        "A criss-crossed wall explodes when it falls, and",
+        "A wall with a cross explodes when it falls, and",
         "kills what stands near it, heroes too. Break in",
         "through a plain wall, or from a distance.",
         "",
@@ -53,5 +67,6 @@ pub const RAID: Listing = Listing {
     blurb: "Build a village, and lay siege to other players'.",
     seats: (1, 1),
     ranked: Ranked::ByStars(&["attack", "defence"]),
+    levels: &[],
     ..CAMPAIGN
 };

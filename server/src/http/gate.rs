@@ -18,12 +18,21 @@ use tiltyard_protocol::server::Error;
 use super::pages;
 use crate::accounts::sign_ins;
 use crate::net::limits::{Address, Peer, is_forwarded};
-use crate::routing::{Asker, Failure, Shared, page, play};
+use crate::routing::{Asker, Failure, Link, Shared, page, play};
 use crate::services::Services;
 use crate::session::sign_in::{self, Entry};
 
-fn header(headers: &HeaderMap, name: impl axum::http::header::AsHeaderName) -> Option<&str> {
+pub(super) fn header(
+    headers: &HeaderMap,
+    name: impl axum::http::header::AsHeaderName,
+) -> Option<&str> {
     str::from_utf8(headers.get(name)?.as_bytes()).ok()
+}
+
+/// The rest of each cookie whose name begins so.
+pub(super) fn cookies<'a>(headers: &'a HeaderMap, start: &'a str) -> impl Iterator<Item = &'a str> {
+    let all = headers.get_all(COOKIE).iter().flat_map(|all| all.as_bytes().split(|&it| it == b';'));
+    all.filter_map(move |cookie| str::from_utf8(cookie).ok()?.trim().strip_prefix(start))
 }
 
 fn bearer(headers: &HeaderMap) -> Option<&str> {
@@ -100,6 +109,7 @@ pub(super) async fn guard(
     services: Shared,
     Extension(peer): Extension<Peer>,
     Asker(from): Asker,
+    link: Link,
     request: Request,
     next: Next,
 ) -> Response {
@@ -119,7 +129,7 @@ pub(super) async fn guard(
     let mut response = match verdict {
         Ok(()) => next.run(Request::from_parts(parts, body)).await,
         Err(error) if is_metrics => Failure(error).into_response(),
-        Err(error) => refuse(&services, &parts, error),
+        Err(error) => refuse(&services, &link, &parts.headers, error),
     };
     let caching = match is_asset && response.status().is_success() {
         true => "private, max-age=31536000, immutable",
@@ -141,10 +151,8 @@ async fn check(services: &Services, from: Address, parts: &Parts) -> Result<(), 
         return Ok(());
     }
     let prefix = sign_in::cookie_prefix(&services.store);
-    let cookies =
-        parts.headers.get_all(COOKIE).iter().flat_map(|all| all.as_bytes().split(|&it| it == b';'));
-    let mut own = cookies.filter_map(|cookie| cookie.trim_ascii().strip_prefix(prefix.as_bytes()));
-    if let Some(digest) = own.find_map(|value| hex::decode(value).ok())
+    let digest = cookies(&parts.headers, &prefix).find_map(|value| hex::decode(value).ok());
+    if let Some(digest) = digest
         && let Some(row) = sign_ins::with_token(&services.store, digest).await?
     {
         return row.unless_banned().map(drop);
@@ -157,9 +165,9 @@ async fn check(services: &Services, from: Address, parts: &Parts) -> Result<(), 
     }
 }
 
-fn refuse(services: &Services, Parts { uri, headers, .. }: &Parts, error: Error) -> Response {
-    let refusal = Failure(error).into_response();
-    match play::locked(uri) {
+fn refuse(services: &Services, link: &Link, headers: &HeaderMap, error: Error) -> Response {
+    let (refusal, uri) = (Failure(error).into_response(), &link.uri);
+    match play::locked(link) {
         Some(page) => (refusal.status(), page).into_response(),
         None if pages::is_wanted(uri, headers) => {
             pages::explain_under(&page::prefix(services), uri, refusal, Vec::new())

@@ -1,6 +1,7 @@
 //! The HTTP side: the API, its description, and the pages for people.
 
 mod archive;
+mod cookies;
 mod events;
 pub(crate) mod filters;
 mod games;
@@ -89,6 +90,7 @@ pub(crate) fn router(services: Arc<Services>) -> Router {
         .layer(pace.clone())
         .layer(CompressionLayer::new().quality(CompressionLevel::Fastest))
         .layer(cors.expose_headers(Any))
+        .route("/play/names", get(cookies::restore).post(cookies::keep).layer(pace.clone()))
         .route("/ws", get(upgrade::client).fallback(not_allowed).layer(pace.clone()))
         .route("/play/socket", get(upgrade::page).fallback(not_allowed).layer(pace))
         .layer(from_fn_with_state(services.clone(), gate::refuse_other_sites))

@@ -9,5 +9,5 @@ pub(crate) mod time;
 
 pub(crate) use self::extract::{Asker, Costly, Home, Segments, Shared};
 pub(crate) use self::failure::Failure;
-pub(crate) use self::page::{Page, Pages, render};
+pub(crate) use self::page::{Link, Page, Pages, render};
 pub(crate) use self::params::{NoParams, PAGES_OWN, Params, asked_about, limit};

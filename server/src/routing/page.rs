@@ -1,23 +1,28 @@
 //! What every page shares: its head, its policy, and the words that its template uses.
 
+use std::convert::Infallible;
 use std::sync::Arc;
 use std::time::Duration;
 
 use askama::Template;
+use axum::extract::FromRequestParts;
 use axum::http::Uri;
 use axum::http::header::{CACHE_CONTROL, CONTENT_SECURITY_POLICY};
+use axum::http::request::Parts;
 use axum::response::{Html, IntoResponse, Redirect, Response};
 use axum::routing::MethodRouter;
+use tiltyard_games::{Catalog, Mode};
 use tiltyard_protocol::server::Error;
 use tiltyard_protocol::tournament::Tournament;
-use tiltyard_protocol::{ErrorCode, TICK_RATE, Tick};
+use tiltyard_protocol::{Address, ErrorCode, Listing, Ranked, TICK_RATE, Tick, wording};
 use tiltyard_web::VERSION;
 
+use super::extract::Home;
 use super::failure::Failure;
 use crate::services::Services;
 
 const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self' 'unsafe-inline'; \
-    connect-src 'self'; img-src 'self'; base-uri 'none'; form-action 'self'";
+    connect-src 'self'; img-src 'self'; manifest-src 'self'; base-uri 'none'; form-action 'self'";
 
 /// Paths, each with the page that it shows.
 pub(crate) type Pages = Vec<(&'static str, MethodRouter<Arc<Services>>)>;
@@ -25,7 +30,10 @@ pub(crate) type Pages = Vec<(&'static str, MethodRouter<Arc<Services>>)>;
 pub(crate) struct Page {
     /// The way up to the home page.
     pub(crate) root: String,
-    pub(crate) version: &'static str,
+    /// What a link to one of the web client's files begins with.
+    pub(crate) assets: String,
+    /// That of a link's preview, which has to be a whole URL.
+    pub(crate) picture: Option<String>,
     /// This and the description also make a link's preview.
     pub(crate) title: String,
     pub(crate) description: String,
@@ -37,22 +45,65 @@ pub(crate) fn prefix(services: &Services) -> String {
     home.splitn(4, '/').nth(3).map(|path| format!("/{path}")).unwrap_or_default()
 }
 
+/// The link that a page was asked for by.
+pub(crate) struct Link {
+    pub(crate) uri: Uri,
+    pub(crate) home: Address,
+    prefix: String,
+}
+
+impl FromRequestParts<Arc<Services>> for Link {
+    type Rejection = Infallible;
+
+    async fn from_request_parts(
+        parts: &mut Parts,
+        services: &Arc<Services>,
+    ) -> Result<Self, Infallible> {
+        let Ok(Home(home)) = Home::from_request_parts(parts, services).await;
+        Ok(Self { uri: parts.uri.clone(), home, prefix: prefix(services) })
+    }
+}
+
+impl Link {
+    pub(crate) fn page(&self, title: impl ToString, description: impl ToString) -> Page {
+        let picture = self.home.url(&format!("/assets/{}/pictures/preview.png", *VERSION));
+        Page { picture: Some(picture), ..Page::new(&self.prefix, &self.uri, title, description) }
+    }
+}
+
 impl Page {
-    pub(crate) fn new(uri: &Uri, title: impl ToString, description: impl ToString) -> Self {
+    pub(crate) fn new(
+        prefix: &str,
+        uri: &Uri,
+        title: impl ToString,
+        description: impl ToString,
+    ) -> Self {
         let root = match uri.path().matches('/').count() {
+            // A proxy may pass on both `/hall` and `/hall/` as `/`, and no relative link holds for both.
+            _ if uri.path() == "/" && !prefix.is_empty() => format!("{prefix}/"),
             ..=1 => "./".into(),
             slashes => "../".repeat(slashes - 1),
         };
         let (title, description) = (title.to_string(), description.to_string());
-        Self { root, version: &VERSION, title, description }
+        Self {
+            assets: format!("{root}assets/{}/", *VERSION),
+            root,
+            picture: None,
+            title,
+            description,
+        }
     }
 
-    /// A proxy may pass on both `/hall` and `/hall/` as `/`, and no relative link holds for both.
-    pub(crate) fn under(mut self, prefix: &str, uri: &Uri) -> Self {
-        if uri.path() == "/" && !prefix.is_empty() {
-            self.root = format!("{prefix}/");
-        }
-        self
+    /// This script, and all that it imports.
+    pub(crate) fn scripts(&self, script: &str) -> Vec<String> {
+        tiltyard_web::with_imports([script.to_owned()])
+    }
+
+    /// The modes as their cards stand: the rated ones first, and last those that only count wins.
+    pub(crate) fn menu(&self) -> Vec<&'static Listing> {
+        let mut modes = Vec::from_iter(Catalog::default().modes().iter().map(Mode::listing));
+        modes.sort_by_key(|it| (!it.is_rated(), it.ranked == Ranked::ByWins));
+        modes
     }
 
     pub(crate) fn game(&self, game: &str, mode: &str) -> String {
@@ -70,7 +121,7 @@ impl Page {
 
     /// A name in the protocol, such as `avoid_walls`.
     pub(crate) fn words(&self, name: &str) -> String {
-        name.replace('_', " ")
+        wording::spoken(name)
     }
 }
 

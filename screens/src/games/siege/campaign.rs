@@ -2,9 +2,10 @@
 
 use tiltyard_protocol::server::{MatchInfo, Snapshot};
 use tiltyard_protocol::siege::Status;
+use tiltyard_protocol::siege::listings::NINE;
 use tiltyard_protocol::{Outcome, Reason};
 
-use super::map::{Map, NINE};
+use super::map::Map;
 use super::start::{self, Partner};
 use crate::games::{Hooks, Suggestion, Switch};
 use crate::ui::prelude::*;

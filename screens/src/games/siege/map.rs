@@ -2,25 +2,12 @@
 
 use tiltyard_protocol::TICK_RATE;
 use tiltyard_protocol::http::PlayerPage;
-use tiltyard_protocol::siege::listings::CAMPAIGN;
+use tiltyard_protocol::siege::listings::{CAMPAIGN, NINE};
 use tiltyard_protocol::village::Conquest;
 
 use super::battle::stars;
 use super::start::{self, MOVEMENT, Partner, SPLIT_ARMY};
 use crate::ui::prelude::*;
-
-/// The built-in villages, each with a hint of at most 76 columns.
-pub(super) const NINE: [(&str, &str); 9] = [
-    ("Millbrook", "Farms behind a fence with open gates."),
-    ("Twinford", "Two wards, whose towers cover the street between them."),
-    ("Cinderhold", "Two rings. The inner one explodes everywhere but at its gates."),
-    ("The Spire", "All the towers stand in one knot. One arrow could hit them all."),
-    ("Gunwharf", "Every spawn point lies under guns. Clear a landing first."),
-    ("Powderkeg", "Every wall explodes, but for one gate at the back."),
-    ("Scatterby", "No walls, and far too much ground. The clock is the enemy."),
-    ("Switchback", "One road winds to the hall under fire. Cut a shorter one."),
-    ("Kingsgate", "A citadel, whose bastions cover one another."),
-];
 
 const CARD: (u16, u16) = (22, 4);
 

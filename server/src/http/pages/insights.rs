@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use askama::Template;
-use axum::http::{StatusCode, Uri};
+use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
 use jiff::Span;
 use jiff::civil::Date;
@@ -19,7 +19,7 @@ use crate::base::query::encode;
 use crate::http::filters::{SearchFilters, params_of_form};
 use crate::http::insights::{DIMENSIONS, Question};
 use crate::http::reading::Reading;
-use crate::routing::{Failure, Page, Params, Shared, render};
+use crate::routing::{Failure, Link, Page, Params, Shared, render};
 
 const USUAL: [&str; 6] = ["player", "as", "against", "mode", "since", "bots"];
 const FIRST_QUESTION: &str = "as,against";
@@ -73,9 +73,9 @@ impl Cell {
 pub(super) async fn insights(
     services: Shared,
     reading: Reading,
-    uri: Uri,
+    link: Link,
 ) -> Result<Response, Failure> {
-    let mut params = params_of_form(&uri, &["by", "then"])?;
+    let mut params = params_of_form(&link.uri, &["by", "then"])?;
     params.value("limit");
     // The form has a list for each dimension, and the API one parameter for both.
     let by = [params.value("by"), params.value("then")]
@@ -116,7 +116,7 @@ pub(super) async fn insights(
         Err(failure) => return Err(failure),
     };
     let answer = Answer {
-        page: Page::new(&uri, "Insights", "Win rates and habits, for the hall or for one player."),
+        page: link.page("Insights", "Win rates and habits, for the hall or for one player."),
         player: encode(filters.get("player").map(|name| ("player", &name[..]))),
         filters: encode(filters.iter().map(|(name, value)| (&name[..], &value[..]))),
         form,

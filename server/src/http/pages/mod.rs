@@ -1,6 +1,7 @@
 //! The pages for people. Links are relative, so that they hold under a proxy's path prefix.
 
 mod chart;
+mod elsewhere;
 mod form;
 mod home;
 mod insights;
@@ -31,6 +32,7 @@ pub(super) fn router() -> Router<Arc<Services>> {
         ("/leaderboards", get(standings::all_boards)),
         ("/leaderboards/{game}/{mode}", get(standings::boards)),
         ("/stats", get(standings::stats)),
+        ("/elsewhere", get(elsewhere::elsewhere)),
         ("/play", get(play::hall)),
         ("/join/{code}", get(play::join)),
         ("/watch/{id}", get(play::watch)),

@@ -4,7 +4,6 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
 use askama::Template;
-use axum::http::Uri;
 use axum::response::{IntoResponse, Redirect, Response};
 use tiltyard_protocol::Name;
 use tiltyard_protocol::http::{HeadToHead, PlayerPage, Rating, ReplaySummary};
@@ -17,7 +16,7 @@ use crate::archive::column::Column;
 use crate::archive::selection::Search;
 use crate::http::profiles;
 use crate::http::reading::Reading;
-use crate::routing::{Failure, Page, Params, Segments, Shared, render};
+use crate::routing::{Failure, Link, Page, Params, Segments, Shared, render};
 use crate::services::Services;
 
 const ROWS: usize = 12;
@@ -47,7 +46,7 @@ pub(super) async fn find(mut params: Params) -> Redirect {
 pub(super) async fn player(
     services: Shared,
     reading: Reading,
-    uri: Uri,
+    link: Link,
     Segments(name): Segments<String>,
     mut params: Params,
 ) -> Result<Response, Failure> {
@@ -56,7 +55,7 @@ pub(super) async fn player(
         Err(failure) => {
             let start: String = Name::key_of(&name).chars().take(2).collect();
             let names = players::names_beginning(&services.store, &start).await?;
-            return Ok(problem::explain(&uri, Failure(failure).into_response(), names));
+            return Ok(problem::explain(&link.uri, Failure(failure).into_response(), names));
         }
     };
     let own = Search::default().with(Column::Player, &player.name);
@@ -87,7 +86,7 @@ pub(super) async fn player(
         ratings.push((rating.clone(), chart(&services, &reading, &player, rating).await?));
     }
     replays.truncate(ROWS);
-    let page = Page::new(&uri, &player.name, description(&player));
+    let page = link.page(&player.name, description(&player));
     render(&Profile { page, player, ratings, rivals, versus, replays })
 }
 

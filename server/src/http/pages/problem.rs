@@ -53,8 +53,7 @@ pub(in crate::http) fn explain_under(
         StatusCode::UNAUTHORIZED => "A private hall",
         _ => "That did not work",
     };
-    let (page, catalog) =
-        (Page::new(uri, title, &error.message).under(prefix, uri), Catalog::default());
+    let (page, catalog) = (Page::new(prefix, uri, title, &error.message), Catalog::default());
     let is_private = response.status() == StatusCode::UNAUTHORIZED;
     let page = render(&Problem { page, names, modes: catalog.modes(), is_private }).into_response();
     let ((mut failed, _), (page, body)) = (response.into_parts(), page.into_parts());

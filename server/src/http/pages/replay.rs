@@ -3,7 +3,6 @@
 use std::time::Duration;
 
 use askama::Template;
-use axum::http::Uri;
 use axum::response::Response;
 use tiltyard_games::{Mark, Timeline};
 use tiltyard_protocol::http::{ReplaySummary, Unverified, Verification};
@@ -13,7 +12,7 @@ use tokio::time::timeout;
 use super::chart::{Chart, Shape};
 use crate::http::playback::{self, Chunks, Replay};
 use crate::matches::replay::{Line, Story};
-use crate::routing::{Costly, Failure, Home, Page, Params, Shared, render};
+use crate::routing::{Costly, Failure, Link, Page, Params, Shared, render};
 
 /// A longer transcript is cut, and the page links to the whole.
 const LINES: usize = 2000;
@@ -27,22 +26,20 @@ const VERIFY_TIMEOUT: Duration =
 #[template(path = "replay.html")]
 struct ReplayPage<'a> {
     page: Page,
-    link: String,
     replay: &'a ReplaySummary,
     /// The moment that the link names.
     moment: Option<Tick>,
     lines: &'a [Line],
     is_cut: bool,
-    /// Each with its sign, and its place on the timeline in percent.
-    marks: Vec<(&'a Line, char, f64)>,
+    /// Those on the timeline, each with its sign.
+    marks: Vec<(&'a Line, char)>,
     chart: Option<Chart>,
     verification: Option<Verification>,
 }
 
 pub(super) async fn replay(
     services: Shared,
-    uri: Uri,
-    Home(home): Home,
+    link: Link,
     mut params: Params,
     Replay { stored, .. }: Replay,
     _costly: Costly,
@@ -81,10 +78,10 @@ pub(super) async fn replay(
             Mark::Kill => return None,
             Mark::Star => '★',
         };
-        Some((line, sign, 100.0 * f64::from(line.tick.0) / f64::from(replay.ticks.0.max(1))))
+        Some((line, sign))
     });
     let told = wording::result(&replay.players, &replay.outcome, str::to_owned).sentence;
-    let mut page = Page::new(&uri, told + wording::manner(replay.outcome.reason), "");
+    let mut page = link.page(told + wording::manner(replay.outcome.reason), "");
     page.description = format!(
         "{}, {} long, on {}. Watch it in your browser.",
         page.game(&replay.game, &replay.mode),
@@ -93,7 +90,6 @@ pub(super) async fn replay(
     );
     render(&ReplayPage {
         chart: chart(replay, &story, timeline, ["0:00".into(), page.clock(&replay.ticks)]),
-        link: home.url(&format!("/replays/{}", replay.id)),
         lines: &story.lines[..story.lines.len().min(LINES)],
         is_cut: story.lines.len() > LINES,
         marks: marks.take(MARKS).collect(),

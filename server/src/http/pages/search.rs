@@ -1,7 +1,7 @@
 //! `/replays`: a search, as a form and a list.
 
 use askama::Template;
-use axum::http::{StatusCode, Uri};
+use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
 use tiltyard_protocol::http::ReplaySummary;
 
@@ -13,7 +13,7 @@ use crate::http::archive::Asked;
 use crate::http::filters::{SearchFilters, params_of_form};
 use crate::http::hint::hint;
 use crate::http::reading::Reading;
-use crate::routing::{Failure, Home, Page, Params, Shared, render};
+use crate::routing::{Failure, Link, Page, Params, Shared, render};
 use crate::services::Services;
 
 const ROWS: u32 = 30;
@@ -24,7 +24,6 @@ const USUAL: [&str; 7] = ["player", "as", "against", "result", "health_below", "
 struct Results {
     page: Page,
     form: Form,
-    home: String,
     replays: Vec<ReplaySummary>,
     /// With whether there are more than that.
     total: (u32, bool),
@@ -47,19 +46,18 @@ pub(super) async fn recent(
 pub(super) async fn search(
     services: Shared,
     reading: Reading,
-    uri: Uri,
-    Home(home): Home,
+    link: Link,
 ) -> Result<Response, Failure> {
-    let mut params = params_of_form(&uri, &["cursor"])?;
+    let mut params = params_of_form(&link.uri, &["cursor"])?;
     // A form that was sent has all its fields, however blank.
-    if params.given().next().is_none() && !uri.query().is_some_and(|query| query.contains("played"))
+    if params.given().next().is_none()
+        && !link.uri.query().is_some_and(|query| query.contains("played"))
     {
         params = Params::parse("played=true")?;
     }
     let mut results = Results {
-        page: Page::new(&uri, "Replays", "Search every match by player, game, result and date."),
+        page: link.page("Replays", "Search every match by player, game, result and date."),
         form: Form::new(SearchFilters::all(), |it| USUAL.contains(&it), &params, &services.catalog),
-        home: home.url(""),
         is_first: params.given().all(|(name, _)| name != "cursor"),
         replays: Vec::new(),
         total: (0, false),

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use askama::Template;
-use axum::http::{StatusCode, Uri};
+use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
 use tiltyard_games::Mode;
 use tiltyard_protocol::ErrorCode;
@@ -16,7 +16,7 @@ use crate::http::filters::{StatsFilters, params_of_form};
 use crate::http::reading::Reading;
 use crate::http::standings::count;
 use crate::rankings::boards;
-use crate::routing::{Failure, Page, Segments, Shared, render};
+use crate::routing::{Failure, Link, Page, Segments, Shared, render};
 use crate::services::Services;
 
 #[derive(Template)]
@@ -49,15 +49,15 @@ pub(super) async fn leaderboards(
     Ok(leaderboards)
 }
 
-pub(super) async fn all_boards(services: Shared, uri: Uri) -> Result<Response, Failure> {
+pub(super) async fn all_boards(services: Shared, link: Link) -> Result<Response, Failure> {
     let (page, modes) =
-        (Page::new(&uri, "Leaderboards", "The best at each game."), services.catalog.modes());
+        (link.page("Leaderboards", "The best at each game."), services.catalog.modes());
     render(&Boards { page, modes, leaderboards: leaderboards(&services, modes, 10).await? })
 }
 
 pub(super) async fn boards(
     services: Shared,
-    uri: Uri,
+    link: Link,
     Segments((game, mode)): Segments<(String, String)>,
 ) -> Result<Response, Failure> {
     let mode = services.catalog.find(&game, &mode).map_err(Error::from)?;
@@ -68,16 +68,16 @@ pub(super) async fn boards(
         None => "Nobody is ranked yet.".into(),
     };
     let title = format!("{}: leaderboard", title(mode.game(), mode.name()));
-    let (page, modes) = (Page::new(&uri, title, description), services.catalog.modes());
+    let (page, modes) = (link.page(title, description), services.catalog.modes());
     render(&Boards { page, modes, leaderboards })
 }
 
 pub(super) async fn stats(
     services: Shared,
     reading: Reading,
-    uri: Uri,
+    link: Link,
 ) -> Result<Response, Failure> {
-    let params = params_of_form(&uri, &[])?;
+    let params = params_of_form(&link.uri, &[])?;
     let form = Form::new(StatsFilters::all(), |_| true, &params, &services.catalog);
     let (status, mut stats) = match count(&services, &reading, params).await {
         Err(Failure(error)) if error.code == ErrorCode::BadParameter => {
@@ -88,6 +88,6 @@ pub(super) async fn stats(
     for mode in &mut stats.modes {
         mode.loadouts.sort_by_key(|it| (it.class.clone(), Reverse(it.wins + it.losses + it.draws)));
     }
-    let page = Page::new(&uri, "Statistics", "How often each class and each loadout wins.");
+    let page = link.page("Statistics", "How often each class and each loadout wins.");
     Ok((status, render(&Statistics { page, form, stats })?).into_response())
 }

@@ -1,0 +1,67 @@
+// Writes the web client's types from a server's own schemas, so that a change of the protocol fails
+// the type check. Its argument is the server's program.
+
+import { spawn } from "node:child_process";
+import { mkdir, mkdtemp, rm, writeFile } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { createInterface } from "node:readline";
+import { compile } from "json-schema-to-typescript";
+
+const OUT = new URL("../web/types/", import.meta.url);
+
+/**
+ * @param {string} name
+ * @param {Record<string, object>} schemas Each becomes a type of that name.
+ * @param {(key: string, value: any) => unknown} revise
+ */
+async function write(name, schemas, revise) {
+  const properties = Object.keys(schemas).map((key) => [key, { $ref: `#/$defs/${key}` }]);
+  const all = { type: "object", properties: Object.fromEntries(properties), $defs: schemas };
+  const json = JSON.stringify(all).replaceAll("#/components/schemas/", "#/$defs/");
+  const types = await compile(JSON.parse(json, revise), "All", { additionalProperties: false });
+  await writeFile(new URL(`${name}.d.ts`, OUT), types);
+}
+
+/**
+ * An object with no fields listed is one game's, and has any.
+ * @param {string} _key
+ * @param {any} schema
+ */
+function openEnded(_key, schema) {
+  const isOpen = schema?.type === "object" && !schema.properties;
+  return isOpen ? { ...schema, additionalProperties: true } : schema;
+}
+
+/**
+ * A game's schema requires nothing that has a default. The server leaves out only what is 0, false,
+ * null or empty, and `?` on every field would hide more faults than it showed.
+ * @param {string} _key
+ * @param {any} schema
+ */
+function filledIn(_key, schema) {
+  return schema?.properties ? { ...schema, required: Object.keys(schema.properties) } : schema;
+}
+
+const folder = await mkdtemp(join(tmpdir(), "tiltyard-"));
+const flags = ["--listen", "127.0.0.1:0", "--database", join(folder, "hall.db")];
+const server = spawn(process.argv[2], flags, { stdio: ["ignore", "pipe", "inherit"] });
+try {
+  let address = "";
+  for await (const line of createInterface(server.stdout)) {
+    address = line.match(/127\.0\.0\.1:\d+/)?.[0] ?? "";
+    if (address) break;
+  }
+  /** @param {string} path */
+  const get = async (path) => (await fetch(`http://${address}/${path}`)).json();
+  await rm(OUT, { recursive: true, force: true });
+  await mkdir(OUT);
+  await write("protocol", (await get("openapi.json")).components.schemas, openEnded);
+  for (const { mode, schemas } of (await get("api/v1/games")).games) {
+    const { command, entity, status, event } = schemas;
+    await write(mode, { Command: command, Entity: entity, Status: status, Event: event }, filledIn);
+  }
+} finally {
+  server.kill("SIGKILL");
+  await rm(folder, { recursive: true });
+}

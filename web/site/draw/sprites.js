@@ -1,0 +1,77 @@
+// Loads the sheets of art, and makes a picture of any sprite in them.
+
+/** @import { Sheet } from "./sheet.js" */
+import { h } from "../base/dom.js";
+import { assets } from "../base/site.js";
+import { readSheet } from "./sheet.js";
+
+/** @type {Sheet} */
+const art = readSheet("");
+/** @type {Map<string, HTMLCanvasElement>} */
+const pictures = new Map();
+
+/** @param {string} game */
+export async function loadArt(game) {
+  const sheets = ["common", game].map(async (name) => {
+    const answer = await fetch(new URL(`art/${name}.txt`, assets));
+    if (!answer.ok) throw new Error(`There is no art for ${name}.`);
+    readSheet(await answer.text(), art);
+  });
+  await Promise.all(sheets);
+}
+
+/** @param {string} name */
+export const pinOf = (name) => art.sprites.get(name)?.pin ?? { x: 0, y: 0 };
+
+/**
+ * @param {number} seat
+ * @param {1 | 2 | 3} shade From dark to light.
+ */
+export const seatColour = (seat, shade = 2) => art.palette.get(`${shade}`)?.[seat % 4] ?? "white";
+
+/**
+ * A replay file can name anything, so an unknown sprite is simply blank.
+ * @param {string} name
+ * @param {number} seat
+ * @param {string} [tint] One colour for all of it.
+ */
+export function picture(name, seat = 0, tint) {
+  const key = `${name} ${seat % 4} ${tint}`;
+  const known = pictures.get(key);
+  if (known) return known;
+  const rows = art.sprites.get(name)?.rows;
+  const canvas = document.createElement("canvas");
+  Object.assign(canvas, { title: name, width: rows?.[0].length ?? 1, height: rows?.length ?? 1 });
+  const pen = canvas.getContext("2d");
+  if (!rows || !pen) return canvas;
+  for (const [y, row] of rows.entries()) {
+    for (const [x, letter] of [...row].entries()) {
+      const colours = art.palette.get(letter);
+      if (!colours) continue;
+      pen.fillStyle = tint ?? colours[seat % colours.length];
+      pen.fillRect(x, y, 1, 1);
+    }
+  }
+  pictures.set(key, canvas);
+  return canvas;
+}
+
+/**
+ * A sprite as part of a button or a line of text. It says nothing that the words beside it do not.
+ * @param {string} name
+ * @param {number} seat
+ */
+export function icon(name, seat = 0) {
+  /**
+   * @param {HTMLCanvasElement} canvas
+   * @param {boolean} isNew
+   */
+  const ref = (canvas, isNew) => {
+    if (!isNew) return;
+    const source = picture(name, seat);
+    const side = Math.max(source.width, source.height);
+    const [x, y] = [(side - source.width) >> 1, (side - source.height) >> 1];
+    Object.assign(canvas, { width: side, height: side }).getContext("2d")?.drawImage(source, x, y);
+  };
+  return h("canvas.icon", { key: `${name} ${seat}`, "aria-hidden": true, ref });
+}

@@ -1,0 +1,3 @@
+// A race is drawn and played as the maze is.
+
+export { default } from "./solo.js";

@@ -1,0 +1,60 @@
+// A live match inside one of the site's pages. It is watched with no name.
+
+import { h, mount, redraw } from "../base/dom.js";
+import { Line } from "../base/line.js";
+import { names } from "../base/site.js";
+import { story } from "../base/words.js";
+import { Live } from "./live.js";
+import { call } from "./parts.js";
+
+/**
+ * Gives the function that says which match to show.
+ * @param {Element} element
+ * @param {string} vacant What it says until there is one.
+ */
+export function openWindow(element, vacant) {
+  /** @type {Live | undefined} */
+  let live;
+  let [match, words, isWelcome] = ["", vacant, false];
+  const watch = () => isWelcome && match && line.send({ type: "watch", match });
+  const line = new Line({
+    // A player's token lets a watcher into a private hall.
+    opened: () => line.send({ type: "hello", protocol: 1, entry: names.list()[0]?.token }),
+    received(message) {
+      live?.receive(message);
+      if (message.type === "welcome") isWelcome = true;
+      if (message.type === "welcome") watch();
+      if (message.type === "snapshot" && message.match !== live?.match.id)
+        live = new Live(message, line);
+      if (live) live.board.isSilent = true;
+      if (message.type === "ended") live?.end(message.outcome);
+      if (message.type === "left")
+        [live, words] = [undefined, "That match has been saved for later."];
+      if (message.type === "error" && !live?.outcome)
+        [live, words] = [
+          undefined,
+          message.code === "no_such_match" ? "That match is over." : message.message,
+        ];
+      redraw();
+    },
+    lost() {
+      isWelcome = false;
+      live?.cutOff();
+    },
+  });
+  line.dial();
+  mount(element, () => {
+    if (!live) return h("div.board.empty", {}, h("p", {}, words));
+    const news = live.outcome
+      ? story(live.match.players, live.outcome)
+      : live.isCutOff
+        ? "Reconnecting…"
+        : live.pause && "Paused";
+    return live.board.view({ over: news && h("div.ending", {}, call(news)) });
+  });
+  return (/** @type {string} */ id) => {
+    if (!id || id === match) return;
+    match = id;
+    watch();
+  };
+}

@@ -1,0 +1,171 @@
+// The hall: one way to play at once, the games, and who is here.
+
+/** @import { Parked } from "../../types/protocol" */
+/** @import { Page } from "./parts.js" */
+import { isTouchScreen } from "../base/device.js";
+import { h, submitting } from "../base/dom.js";
+import { link } from "../base/site.js";
+import { clock, count, namesOf } from "../base/words.js";
+import { addressOf } from "../session/navigation.js";
+import { create, enterQueue, join } from "../session/places.js";
+import { modeOf, queue, state, titleOf } from "../session/state.js";
+import { chatPanel } from "./chat.js";
+import { suggestion } from "./ladder.js";
+import { button, closeDialog, field, modeCards, poster, showDialog, way } from "./parts.js";
+import { person } from "./people.js";
+
+/** The duel that the player last played, or else the one that suits their device. */
+function usualDuel() {
+  const last = state.progress.map(modeOf).find((it) => it?.rated);
+  return last ?? modeOf({ game: "arena", mode: isTouchScreen.matches ? "feint" : "tactical" });
+}
+
+/** A person who is waiting comes before any bot. */
+function firstChoice() {
+  const [waiting, duel] = [!queue.get() && state.hall?.waiting[0], usualDuel()];
+  if (waiting)
+    return { words: `Someone is waiting: ${titleOf(waiting)}`, act: () => enterQueue(waiting) };
+  return (
+    suggestion(duel) ?? {
+      words: `A quick match: ${duel?.title}`,
+      act: () => duel && enterQueue(duel),
+    }
+  );
+}
+
+function invite() {
+  const choices = state.modes
+    .filter((it) => it.seats.max > 1)
+    .map(({ game, mode, title }) => {
+      const open = () => create({ game, mode, seats: 2 });
+      return button(
+        title,
+        open,
+        mode === usualDuel()?.mode ? { class: "primary", "data-key": "Enter" } : {},
+      );
+    });
+  showDialog("Invite a friend to", () => h("div.stack", {}, choices));
+}
+
+function askCode() {
+  const onsubmit = submitting(({ code }) => {
+    closeDialog();
+    // A link, a command, or the code alone.
+    join(code.match(/join[ /]+([\w-]+)\S*\s*$/i)?.[1] ?? code);
+  });
+  const input = {
+    name: "code",
+    required: true,
+    autocomplete: "off",
+    autocapitalize: "characters",
+    autofocus: true,
+  };
+  showDialog("Join a table", () =>
+    h("form.stack", { onsubmit }, field("Code or link", input), h("button.primary", {}, "Join")),
+  );
+}
+
+/** @param {Parked} parked */
+function save({ match, tick, day, slot, ...about }) {
+  const kind = {
+    level: "one village",
+    village: "your own village",
+    lesson: "the lesson",
+    take_over: "taken over",
+  }[slot ?? ""];
+  const title = day ? "Daily maze" : titleOf(about) + (kind ? `, ${kind}` : "");
+  return item(addressOf("match", match), `Continue: ${title}`, `Saved at ${clock(tick)}`);
+}
+
+/**
+ * @param {string} href
+ * @param {string} title
+ * @param {string} words
+ */
+const item = (href, title, words) =>
+  h("a.item", { href }, h("b", {}, h("bdi", {}, title)), h("span.faint", {}, words));
+
+function news() {
+  const { parked, newRaids, hall, entered } = state;
+  const cup = !entered && hall?.tournament;
+  return h(
+    "div.items",
+    {},
+    parked.map(save),
+    newRaids > 0 &&
+      item(
+        addressOf("raids"),
+        `${count(newRaids, "raid")} on your village`,
+        "Watch them, and take revenge",
+      ),
+    cup &&
+      item(
+        addressOf("enter", cup.id),
+        cup.name,
+        `A tournament: ${titleOf(cup)}, ${cup.player_count} entered`,
+      ),
+  );
+}
+
+function company() {
+  const { online = [], programs = [], online_count = 0, matches = [] } = state.hall ?? {};
+  const live = matches
+    .slice(0, 6)
+    .map((it) => item(addressOf("match", it.id), namesOf(it.players), `Watch: ${titleOf(it)}`));
+  return [
+    h("h2", {}, `Online: ${online_count}`),
+    h(
+      "div.people",
+      {},
+      online.map((name) => h("span", { key: name }, person(name, programs.includes(name)))),
+    ),
+    live.length > 0 && [h("h2", {}, "Live now"), h("div.items", {}, live)],
+  ];
+}
+
+/** @type {Page} */
+export default {
+  view() {
+    const { words, act } = firstChoice();
+    const main = [
+      h(
+        "section.hero",
+        {},
+        poster("hall"),
+        h(
+          "h1",
+          { tabindex: -1 },
+          state.hallName || ["Welcome, ", h("bdi", {}, state.player?.name)],
+        ),
+        h(
+          "div.stack.narrow",
+          {},
+          button(["Play now", h("small", {}, " ", words)], act, {
+            class: "primary large",
+            "data-key": "x Enter",
+          }),
+          h(
+            "div.row",
+            {},
+            button("Invite a friend", invite, { "data-key": "i" }),
+            button("Join by code", askCode, { "data-key": "j" }),
+          ),
+        ),
+      ),
+      state.arrival.isDead && h("p.note", { role: "alert" }, state.arrival.notice),
+      news(),
+      h("h2", {}, "The games"),
+      modeCards(),
+      h(
+        "nav.tabs",
+        { "aria-label": "More in the hall" },
+        way("Tournaments", ["tournaments"], { "data-key": "t" }),
+        way("Challenge", ["challenge"], { "data-key": "g" }),
+        way("Your account", ["account"], { "data-key": "p" }),
+        h("a", { href: link("replays"), "data-key": "r", hidden: true }),
+        h("a", { href: link("leaderboards"), "data-key": "l", hidden: true }),
+      ),
+    ];
+    return h("div.columns", {}, h("div", {}, main), h("aside", {}, company(), chatPanel()));
+  },
+};

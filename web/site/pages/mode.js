@@ -1,0 +1,114 @@
+// One mode: what it is, its options, and each way to begin it.
+
+/** @import { GameMode } from "../../types/protocol" */
+/** @import { Page } from "./parts.js" */
+import { h } from "../base/dom.js";
+import { link } from "../base/site.js";
+import { spoken } from "../base/words.js";
+import { create, enterQueue } from "../session/places.js";
+import { beatenIn, modeOf, queue, state } from "../session/state.js";
+import { army, choicesOf, setting } from "./choices.js";
+import { BOTS, hasLesson, nextBot, takeLesson } from "./ladder.js";
+import { button, heading, poster, way } from "./parts.js";
+
+/** @param {GameMode} about */
+function ways(about) {
+  const { game, mode, seats, versus, rated, levels } = about;
+  const [choices, split] = [choicesOf(about), army()];
+  if (mode === "raid") {
+    const raid = () => create({ game, mode, options: choices.options });
+    return [
+      way("Pick a village", ["raids"], { class: "primary large", "data-key": "Enter" }),
+      h(
+        "div.row",
+        {},
+        button("Be matched", raid, { "data-key": "m" }),
+        way("Build yours", ["editor"], { "data-key": "e" }),
+      ),
+      choices.view(),
+    ];
+  }
+  const counts = [2, 3, 4].filter((count) => count <= Math.max(2, seats.max));
+  const size = setting(
+    "Players",
+    "seats",
+    counts.map((count) => [count, `${count} players`]),
+  );
+  const together = {
+    game,
+    mode,
+    seats: size.value,
+    options: versus ? choices.options : { ...choices.options, split_army: split.value },
+  };
+  const isNew = hasLesson(about) && !beatenIn(about);
+  const bots = BOTS.map((bot) => {
+    const isNext = versus && !isNew && bot === (nextBot(about) ?? "hard");
+    const props = isNext ? { class: "primary", "data-key": "b Enter" } : {};
+    const star =
+      versus &&
+      beatenIn(about)?.includes(bot) &&
+      h("span", { role: "img", "aria-label": "beaten" }, " ★");
+    return button([`${spoken(bot)} bot`, star], () => create({ ...together, bot }), props);
+  });
+  const isAwaited = state.hall?.waiting.some((it) => it.mode === mode);
+  const isQueued = queue.get()?.mode === mode;
+  const quick = isQueued ? "Looking…" : rated ? "Rated match" : "Quick match";
+  return [
+    seats.min === 1 &&
+      button("Play alone", () => create({ game, mode, options: choices.options }), {
+        class: "primary large",
+        "data-key": "Enter",
+      }),
+    isNew &&
+      button("Take the lesson", () => takeLesson(about), {
+        class: "primary large",
+        "data-key": "e Enter",
+      }),
+    levels.length > 0 && way("The nine villages", ["villages"], { "data-key": "v" }),
+    seats.max > 1 && [
+      h("h2", {}, versus ? "Against the house" : "Beside a bot"),
+      h("div.row", {}, bots),
+      h("h2", {}, versus ? "Against a person" : "Beside a person"),
+      h(
+        "div.row",
+        {},
+        button("Invite a friend", () => create(together), { "data-key": "i" }),
+        button(quick, () => enterQueue(about), { disabled: isQueued, "data-key": "m" }),
+      ),
+      isAwaited && !isQueued && h("p.won", {}, "Someone is waiting for an opponent now."),
+    ],
+    choices.view(),
+    seats.max > 2 && size.view(),
+    seats.max > 1 && !versus && split.view(),
+    hasLesson(about) &&
+      !isNew &&
+      button("Take the lesson again", () => takeLesson(about), { "data-key": "e" }),
+  ];
+}
+
+/** @type {Page} */
+export default {
+  view(game, mode) {
+    const about = modeOf({ game, mode });
+    if (!about) return heading("This hall has no such game");
+    return [
+      heading(about.title),
+      h(
+        "div.halves",
+        {},
+        h("div.stack", {}, poster(mode), h("p", {}, about.blurb), ways(about)),
+        h(
+          "section",
+          {},
+          h("h2", {}, "How to play"),
+          about.guide.map((words) => h("p", {}, words)),
+          h(
+            "nav.tabs",
+            { "aria-label": "Records" },
+            h("a", { href: link(`leaderboards/${game}/${mode}`), "data-key": "l" }, "Leaderboard"),
+          ),
+        ),
+      ),
+    ];
+  },
+};

@@ -1,0 +1,207 @@
+// The parts that the pages are made of.
+
+/** @import { Child, Props } from "../base/dom.js" */
+import { copy } from "../base/device.js";
+import { h, signButton } from "../base/dom.js";
+import { assets } from "../base/site.js";
+import { clock, TICK_MS } from "../base/words.js";
+import { addressOf, back } from "../session/navigation.js";
+import { queue, state, tell, warn } from "../session/state.js";
+
+/**
+ * The default export of a page's script.
+ * @typedef {object} Page
+ * @property {(...parts: string[]) => Child} view It is given the rest of the address.
+ * @property {(...parts: string[]) => void} [open] When it is opened, and after each welcome.
+ * @property {(event: KeyboardEvent) => void} [press] For a key that is no button's.
+ * @property {() => string} [title] The window's.
+ * @property {boolean} [fills] It takes the whole window, without the site's header.
+ */
+
+/**
+ * A page's title, with the way back.
+ * @param {Child} title
+ * @param {Child[]} more
+ */
+export function heading(title, ...more) {
+  const way = signButton("back", "Back", { onclick: back, "data-key": "Escape" });
+  return h("div.heading", {}, way, h("h1", { tabindex: -1 }, title), more);
+}
+
+/**
+ * @param {Child} label
+ * @param {() => unknown} onclick
+ * @param {Props} props
+ */
+export const button = (label, onclick, props = {}) =>
+  h("button", { type: "button", onclick, ...props }, label);
+
+/**
+ * A link to another of the client's screens, which looks like a button.
+ * @param {Child} label
+ * @param {(string | number)[]} parts
+ * @param {Props} props
+ */
+export const way = (label, parts, props = {}) =>
+  h("a.button", { href: addressOf(...parts), ...props }, label);
+
+/** @param {string} name */
+export function poster(name) {
+  return h("img", {
+    src: new URL(`pictures/${name}.png`, assets).href,
+    width: 160,
+    height: 80,
+    alt: "",
+  });
+}
+
+/**
+ * One of a few values, side by side.
+ * @template T
+ * @param {string} label
+ * @param {[T, Child][]} values
+ * @param {T} current
+ * @param {(value: T) => unknown} choose
+ */
+export function options(label, values, current, choose) {
+  const each = values.map(([value, words]) =>
+    button(words, () => choose(value), { "aria-pressed": value === current }),
+  );
+  return h("div.segments", { role: "group", "aria-label": label }, each);
+}
+
+/**
+ * @param {string} label
+ * @param {Props} props
+ */
+export const field = (label, props) => h("label.field", {}, label, h("input", props));
+
+/**
+ * @param {string} label
+ * @param {string} name
+ * @param {[string | number, string][]} values
+ * @param {string | number} [usual]
+ */
+export function menu(label, name, values, usual) {
+  const each = values.map(([value, words]) =>
+    h("option", { value, selected: value === usual }, words),
+  );
+  return h("label.field", {}, label, h("select", { name }, each));
+}
+
+/**
+ * @param {string} title
+ * @param {() => Child} view
+ */
+export function showDialog(title, view) {
+  state.dialog = { title, view };
+}
+
+export function closeDialog() {
+  state.dialog = undefined;
+}
+
+/**
+ * A question, with a button for each answer and one that changes nothing.
+ * @param {string} title
+ * @param {string} text
+ * @param {[label: string, act: () => void, props?: Props][]} answers
+ */
+export function ask(title, text, answers, stay = "Cancel") {
+  const buttons = answers.map(([label, act, props]) => {
+    const answer = () => {
+      closeDialog();
+      act();
+    };
+    return button(label, answer, props);
+  });
+  showDialog(title, () => [
+    h("p", {}, text),
+    h("div.stack", {}, buttons, button(stay, closeDialog)),
+  ]);
+}
+
+/**
+ * @param {string} text
+ * @param {string} what
+ */
+export async function copyText(text, what) {
+  if (await copy(text)) tell(`The ${what} is copied.`);
+  else warn(`This browser would not copy the ${what}.`);
+}
+
+/**
+ * A link, with a button that copies it, and one for the device's own ways of sending it.
+ * @param {string} url
+ * @param {string} text
+ */
+export function sharing(url, text) {
+  // It rejects if the player thinks better of it.
+  const share = () => navigator.share({ url, text }).catch(() => {});
+  const canShare = "share" in navigator;
+  return [
+    h("p.command", {}, url),
+    h(
+      "div.row",
+      {},
+      canShare && button("Send the link", share, { class: "primary" }),
+      button("Copy the link", () => copyText(url, "link"), {
+        "data-key": "c",
+        class: !canShare && "primary",
+      }),
+    ),
+  ];
+}
+
+/**
+ * What stands in for an answer of the API until it has come.
+ * @param {{ problem?: string }} answer
+ */
+export const pending = ({ problem }) => h("p.faint", {}, problem || "Loading…");
+
+/** The order of the terminal's menu, whose digits choose. */
+const MENU = ["tactical", "classic", "campaign", "solo", "race", "feint", "raid"];
+
+export function modeCards() {
+  /**
+   * @param {string[]} parts
+   * @param {string} picture
+   * @param {string} title
+   * @param {Child} words
+   * @param {string | number} key
+   */
+  const card = (parts, picture, title, words, key) =>
+    h(
+      "a.card",
+      { href: addressOf(...parts), "data-key": key },
+      poster(picture),
+      h("b", {}, title),
+      h("span.faint", {}, words),
+    );
+  const cards = state.modes.map(({ game, mode, title, blurb }) => {
+    const isAwaited =
+      state.hall?.waiting.some((it) => it.mode === mode) && queue.get()?.mode !== mode;
+    const words = isAwaited ? h("b.won", {}, "Someone is waiting to play") : blurb;
+    return card(["mode", game, mode], mode, title, words, MENU.indexOf(mode) + 1);
+  });
+  const daily = card(
+    ["daily"],
+    "daily",
+    "Daily maze",
+    "The same maze for everyone, and one try.",
+    "y",
+  );
+  return h("div.modes", {}, cards, daily);
+}
+
+/**
+ * How far a tournament is.
+ * @param {import("../../types/protocol").Tournament & { at: number }} about With when it was described.
+ */
+export function progressOf({ state, cancelled, ms_left, at }) {
+  const ticks = (ms_left - performance.now() + at) / TICK_MS;
+  if (cancelled) return "Cancelled";
+  if (state === "waiting") return `Starts in ${clock(ticks)}`;
+  if (state === "running") return ticks > 0 ? `${clock(ticks)} left` : "The last matches";
+  return "Ended";
+}

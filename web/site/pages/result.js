@@ -1,0 +1,190 @@
+// What follows a match: its result, what that has changed, and what to do next.
+
+/** @import { Board, Leaderboard } from "../../types/protocol" */
+/** @import { Result } from "../session/state.js" */
+import { h } from "../base/dom.js";
+import { link } from "../base/site.js";
+import { count, spoken, story } from "../base/words.js";
+import { send } from "../session/connection.js";
+import { addressOf, replace } from "../session/navigation.js";
+import { create, leaveScreen } from "../session/places.js";
+import { record } from "../session/records.js";
+import { modeOf, state } from "../session/state.js";
+import { choicesOf } from "./choices.js";
+import { dailyBoard, dailyPlace } from "./daily.js";
+import { suggestion } from "./ladder.js";
+import { button, copyText } from "./parts.js";
+import { person } from "./people.js";
+
+/** @typedef {Result["last"]} Last */
+
+/** @param {Last} last */
+const people = ({ players }) => players.filter((it) => !it.bot).length;
+
+/**
+ * @param {Board} board
+ * @param {Last} last
+ */
+function placeOn({ own, name, measure }, last) {
+  if (!own) return;
+  const { rank, value, replay, provisional } = own;
+  if (measure === "score")
+    return replay === last.match && `A new personal best! It ranks ${rank} on the board.`;
+  if (measure === "stars") return `You have ${count(value, "star")} for ${name}, at rank ${rank}.`;
+  if (people(last) < 2) return;
+  if (measure === "rating")
+    return `Your rating is ${value}${provisional ? ", provisional" : ""}, at rank ${rank}.`;
+  return `You have ${count(value, "quick-match win")}, at rank ${rank}.`;
+}
+
+/** Where the player now stands. @param {Last} last */
+function standing(last) {
+  const { game, mode, day, tournament, policy, slot } = last;
+  const own = state.entered?.own;
+  if (tournament)
+    return own && !own.playing && `Tournament: ${count(own.points, "point")}, rank ${own.rank}.`;
+  if (day || slot || !policy?.counts) return;
+  /** @type {{ data?: Leaderboard }} */
+  const { data } = record(
+    `leaderboards/${game}/${mode}?limit=1&player=${encodeURIComponent(state.player?.name ?? "")}`,
+  );
+  return data?.boards.map((board) => placeOn(board, last)).find(Boolean);
+}
+
+/** The score with this match in it, once two have been won. @param {Last} last */
+function series({ players, series = [], policy, outcome, ...about }) {
+  const wins = players.map(
+    ({ seat }) =>
+      (series[seat] ?? 0) + Number(Boolean(policy?.counts) && outcome.winners.includes(seat)),
+  );
+  if (!modeOf(about)?.versus || wins.reduce((sum, it) => sum + it) < 2) return;
+  return `The series: ${players.map((it, seat) => `${it.name} ${wins[seat]}`).join(", ")}.`;
+}
+
+/**
+ * After the lesson or a win alone: the next bot, or the next village.
+ * @param {Last} last
+ * @param {number} seat
+ */
+function next(last, seat) {
+  const [about, { outcome, slot, players }] = [modeOf(last), last];
+  if (!about || (slot !== "lesson" && (!outcome.winners.includes(seat) || people(last) > 1)))
+    return;
+  if (about.versus) return suggestion(about);
+  const level = Number(outcome.seats[seat].details.number) + 1;
+  const [village, bot] = [about.levels[level - 1], players.find((it) => it.bot)?.bot];
+  const options = { ...choicesOf(about).options, level };
+  return (
+    village && {
+      label: `On to ${village.name}`,
+      act: () => create({ game: last.game, mode: last.mode, options, bot }),
+    }
+  );
+}
+
+/**
+ * @param {Result} result
+ * @param {boolean} isFirst It is the button to press.
+ */
+function again({ last, offer }, isFirst) {
+  const { match, game, mode, day, slot, policy } = last;
+  const [about, defender] = [modeOf(last), state.live?.match.status.defender];
+  const props = {
+    key: offer,
+    class: isFirst && "primary",
+    "data-key": "r",
+    disabled: offer === "ours",
+  };
+  if (day || slot === "lesson") return;
+  // A raided village may have changed since, so this is a new raid.
+  if (!policy?.can_rematch)
+    return (
+      defender &&
+      about &&
+      button(
+        "Try again",
+        () => create({ game, mode, options: { ...choicesOf(about).options, defender } }),
+        props,
+      )
+    );
+  const label =
+    offer === "theirs"
+      ? "Accept the rematch"
+      : about?.versus && slot !== "take_over"
+        ? "Rematch"
+        : "Try again";
+  return button(label, () => send({ type: "rematch", match }), props);
+}
+
+/** @param {Result} result */
+export function resultCard(result) {
+  const { last, news, offer } = result;
+  const { match, players, outcome, day, slot, tournament } = last;
+  const seat = state.live
+    ? state.live.match.seat
+    : players.find((it) => it.id === state.player?.id)?.seat;
+  const own = outcome.seats.find((it) => it.seat === seat)?.result ?? "none";
+  const headline =
+    slot === "lesson"
+      ? "Lesson complete"
+      : { win: "Victory", loss: "Defeat", draw: "A draw", none: "Match over" }[own];
+  const seats = outcome.seats.map((it) => {
+    const [{ name, bot, program, deleted }, { rating }] = [players[it.seat], it];
+    const change = rating && rating.after - rating.before;
+    return h(
+      "li",
+      { class: `seat-${it.seat}` },
+      bot || deleted ? h("b", {}, name) : person(name, program),
+      h("span", {}, state.live?.board.game?.sumUp(it) ?? `${spoken(it.result)}, score ${it.score}`),
+      rating &&
+        h(
+          "b",
+          {},
+          `${rating.after} (${Number(change) < 0 ? "−" : "+"}${Math.abs(Number(change))})`,
+        ),
+    );
+  });
+  const isSeated = seat !== undefined;
+  const board = isSeated && day ? dailyBoard(day).data : undefined;
+  const daily = board && dailyPlace(board);
+  const onward = isSeated && offer !== "theirs" ? next(last, seat) : undefined;
+  const url = link(`replays/${match}`);
+  const leave = () => (tournament && isSeated ? replace("enter", tournament) : leaveScreen());
+  const lines = [isSeated && standing(last), daily?.words, series(last), news].filter(Boolean);
+  return h(
+    "section.result",
+    { class: own },
+    h("div", { role: "alert" }, h("h2", {}, headline), h("p", {}, story(players, outcome))),
+    h("ul", {}, seats),
+    h(
+      "div.news",
+      { role: "status" },
+      lines.map((it) => h("p", {}, it)),
+    ),
+    h(
+      "div.row",
+      {},
+      onward && button(onward.label, onward.act, { class: "primary", "data-key": "x" }),
+      isSeated && again(result, !onward),
+      daily?.share,
+    ),
+    h(
+      "div.row",
+      {},
+      button(tournament ? "Standings" : "Leave", leave, {
+        "data-key": offer ? undefined : "Enter",
+      }),
+      !day && h("a.button", { href: url, "data-key": "v" }, "Replay"),
+      !day && button("Copy link", () => copyText(url, "link to the replay"), { "data-key": "c" }),
+    ),
+    isSeated &&
+      !state.hasPassword &&
+      !tournament &&
+      people(last) > 1 &&
+      h(
+        "a.aside",
+        { href: addressOf("account"), "data-key": "p" },
+        "Set a password, to keep your name",
+      ),
+  );
+}

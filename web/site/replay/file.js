@@ -1,0 +1,32 @@
+// Plays a replay file from the visitor's own machine, in place of the page.
+
+import { h, render } from "../base/dom.js";
+import { assets } from "../base/site.js";
+import { story } from "../base/words.js";
+import { Reel, textOf } from "./reel.js";
+import { showReplay } from "./viewer.js";
+
+/** @param {File} file */
+export async function showFile(file) {
+  const main = /** @type {HTMLElement} */ (document.querySelector("main"));
+  const href = new URL("styles/match.css", assets);
+  document.head.append(Object.assign(document.createElement("link"), { rel: "stylesheet", href }));
+  try {
+    const reel = new Reel(await textOf(file));
+    const ref = (/** @type {Element} */ element) => showReplay(element, reel);
+    render(
+      main,
+      h("h1", {}, story(reel.match.players, reel.outcome)),
+      h("p.faint", {}, file.name),
+      h("div.theatre", { ref }),
+    );
+  } catch (error) {
+    const cause =
+      error instanceof TypeError ? "it is corrupt" : Reflect.get(Object(error), "message");
+    render(
+      main,
+      h("h1", {}, "That file does not play"),
+      h("p.note", { role: "alert" }, `Cannot play ${file.name}: ${cause}.`),
+    );
+  }
+}

@@ -1,0 +1,70 @@
+// Each screen has an address after `play#/`, so that Back, Forward and a reload all work.
+
+import { redraw } from "../base/dom.js";
+import { link, root } from "../base/site.js";
+
+/** @param {string} part */
+function decoded(part) {
+  try {
+    return decodeURIComponent(part);
+  } catch {
+    return part;
+  }
+}
+
+/** The page's name, and then its arguments. Those of a link such as `/join/CODE` count too. */
+export function route() {
+  const path = location.pathname.slice(root.pathname.length).replace(/^play\/?/, "");
+  const [page, ...rest] = (path || location.hash.slice(2)).split("/").map(decoded);
+  return [page || "hall", ...rest];
+}
+
+/** @param {(string | number)[]} parts */
+export function addressOf(...parts) {
+  return link(parts[0] === "hall" ? "play" : `play#/${parts.map(encodeURIComponent).join("/")}`);
+}
+
+/** How many of this client's screens lie behind this one. */
+const depth = () => Number(history.state?.depth ?? 0);
+/** @type {(() => void)[]} */
+const listeners = [];
+let shownDepth = depth();
+
+function changed() {
+  shownDepth = depth();
+  for (const listener of listeners) listener();
+  redraw();
+}
+
+/** @param {() => void} listener */
+export const onNavigation = (listener) => listeners.push(listener);
+
+addEventListener("popstate", () => {
+  // An address that was typed, or a plain link, has no state yet.
+  if (!history.state) history.replaceState({ depth: shownDepth + 1 }, "");
+  changed();
+});
+history.replaceState({ ...history.state, depth: depth() }, "");
+
+/** @param {string} address */
+export function open(address) {
+  if (address === location.href) return;
+  history.pushState({ depth: depth() + 1 }, "", address);
+  scrollTo(0, 0);
+  changed();
+}
+
+/** @param {(string | number)[]} parts */
+export const go = (...parts) => open(addressOf(...parts));
+
+/**
+ * In place of this screen, so that Back passes over it.
+ * @param {(string | number)[]} parts
+ */
+export function replace(...parts) {
+  history.replaceState({ depth: depth() }, "", addressOf(...parts));
+  changed();
+}
+
+/** Never out of the client: from its first screen, it leads to the hall. */
+export const back = () => (depth() > 0 ? history.back() : replace("hall"));
