@@ -8,12 +8,12 @@ COPY games/Cargo.toml games/
 COPY migrations/Cargo.toml migrations/
 COPY server/Cargo.toml server/
 COPY screens/Cargo.toml screens/
-COPY doors/Cargo.toml doors/
+COPY ssh/Cargo.toml ssh/
 COPY web/Cargo.toml web/
 COPY client-tui/Cargo.toml client-tui/
 COPY tests/Cargo.toml tests/
 COPY bench/Cargo.toml bench/
-RUN for crate in protocol games server screens doors web client-tui tests bench; do \
+RUN for crate in protocol games server screens ssh web client-tui tests bench; do \
         mkdir $crate/src && touch $crate/src/lib.rs; \
     done \
     && touch migrations/lib.rs \
@@ -25,7 +25,7 @@ COPY games games
 COPY migrations migrations
 COPY server server
 COPY screens screens
-COPY doors doors
+COPY ssh ssh
 COPY web web
 COPY client-tui client-tui
 # Copied files keep their old times, which cargo would take for "unchanged".

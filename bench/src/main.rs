@@ -4,7 +4,6 @@ mod abuse;
 mod archive;
 mod balance;
 mod chaos;
-mod doors;
 mod feel;
 mod ladder;
 mod load;
@@ -14,6 +13,7 @@ mod nodes;
 mod paired;
 mod scale;
 mod screen;
+mod ssh;
 mod targets;
 mod tournament;
 mod versus;
@@ -41,8 +41,8 @@ enum Benchmark {
     Crowd,
     /// Clients that ask for all they can get, beside 200 honest duels
     Abuse,
-    /// Visitors in a browser and over SSH
-    Doors(doors::Args),
+    /// Visitors over SSH
+    Ssh(ssh::Args),
     /// From a key to the screen, on slow lines
     Feel(feel::Args),
     /// A restart with 1,000 live matches
@@ -83,7 +83,7 @@ fn main() -> anyhow::Result<ExitCode> {
             Benchmark::Scale => scale::scale(targets).await,
             Benchmark::Crowd => scale::crowd(targets).await,
             Benchmark::Abuse => abuse::run(targets).await,
-            Benchmark::Doors(args) => doors::run(&args, targets).await,
+            Benchmark::Ssh(args) => ssh::run(&args, targets).await,
             Benchmark::Feel(args) => feel::run(&args, targets).await,
             Benchmark::Restart => scale::restart(targets).await,
             Benchmark::Churn { minutes } => scale::churn(minutes, targets).await,

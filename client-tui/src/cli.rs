@@ -3,14 +3,13 @@
 use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
-use std::time::Duration;
 
 use clap::error::{ContextKind, ContextValue};
 use clap::{CommandFactory, FromArgMatches, Parser};
 use jiff::tz::TimeZone;
 use tiltyard_protocol::http::{Health, ReplayPage};
 use tiltyard_protocol::{Address, Destination, MatchId, Name, Object, Tick, text};
-use tiltyard_screens::{App, Event, Launch, Look, Playback, Preset, Start, Way, listing};
+use tiltyard_screens::{App, Launch, Look, Playback, Preset, Start, Way, listing};
 
 use crate::embedded::Embedded;
 use crate::identities::Identities;
@@ -113,10 +112,11 @@ async fn run(cli: Cli) -> Result<(), String> {
     let mut remote = Remote::new(server.map_or_else(Embedded::address, Ok)?)?;
     let preset = cli.village.as_deref().map(village).transpose()?;
     let input = &mut None;
+    let viewer = |playback| Start::Viewer { playback, paused_at: moment(&cli) };
     if let (Some(file), Destination::Hall) = (replay, &destination) {
         let playback =
             playback(file).map_err(|cause| format!("cannot play {}: {cause}", file.display()))?;
-        match show(&cli, input, &remote, Start::Viewer(playback.into()), None).await? {
+        match show(&cli, input, &remote, viewer(playback.into()), None).await? {
             Some(sequel) => destination = sequel,
             None => return Ok(()),
         }
@@ -129,7 +129,7 @@ async fn run(cli: Cli) -> Result<(), String> {
         health.private.then(|| bearer(&cli, &remote.address, &health).unwrap_or_default());
     let hall = |destination, preset| Start::Hall { name: cli.name.clone(), destination, preset };
     let start = match (&cli.command, destination) {
-        (_, Destination::Replay(id)) => remote.replay(id).await.map(Start::Viewer),
+        (_, Destination::Replay(id)) => remote.replay(id).await.map(viewer),
         (Some(_), Destination::Hall) => Ok(Start::Archive),
         (_, destination) => Ok(hall(destination, preset)),
     };
@@ -263,7 +263,6 @@ async fn show(
     need_terminal()?;
     let ascii = ascii || !crate::terminal::has_unicode();
     let monochrome = variables::get("NO_COLOR").is_some();
-    let moment = moment(cli).filter(|_| matches!(start, Start::Viewer(_)));
     let mut app = App::new(Launch {
         look: Look { ascii: ascii || cli.ascii, monochrome, keymap },
         address: remote.address.clone(),
@@ -273,9 +272,6 @@ async fn show(
         start,
     });
     app.set_entry_code(cli.entry_code.clone());
-    if let Some(tick) = moment {
-        app.handle(Event::Seek { tick, paused: true }, Duration::ZERO);
-    }
     runtime::run(&mut app, input, remote.clone(), config, embedded).await?;
     Ok(app.sequel())
 }

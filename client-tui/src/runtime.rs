@@ -149,7 +149,6 @@ impl Runtime<'_> {
                         .map(|()| None);
                     self.perform(app, Event::Filed { path, result }, now);
                 }
-                Effect::Announce(_) => {}
             }
             if let Err(error) = saved {
                 app.handle(Event::NotSaved(format!("{}: {error}", self.config.display())), now);

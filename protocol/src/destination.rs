@@ -1,4 +1,4 @@
-//! Where in a hall a link, an ssh command or a reloaded page leads.
+//! Where in a hall a link or an ssh command leads.
 
 use std::fmt;
 use std::str::FromStr;
@@ -19,8 +19,6 @@ pub enum Destination {
     Replay(MatchId),
     /// A seat in a replay, and perhaps the level of the house bots in the others.
     TakeOver(TakeOver, Option<BotLevel>),
-    /// The player's own match, which may have been parked meanwhile.
-    Resume(MatchId),
     Daily,
     /// The map of the nine villages.
     Map,
@@ -29,10 +27,6 @@ pub enum Destination {
     /// On this player's village.
     Raid(String),
     Tournament(TournamentId),
-    Queue {
-        game: String,
-        mode: String,
-    },
 }
 
 /// Text as one part of a URL's path or query. It never ends in punctuation, which whatever finds
@@ -134,23 +128,21 @@ impl FromStr for Destination {
         }
         let (verb, rest) = words.trim().split_once(' ').unwrap_or((words.trim(), ""));
         let id = || rest.trim().parse().map_err(|cause| format!("That is no match: {cause}."));
-        Ok(match (&verb.to_lowercase()[..], rest.trim().split_once('/')) {
-            ("" | "hall" | "play", _) if rest.is_empty() => Self::Hall,
-            ("join", _) if !rest.is_empty() => Self::Join(Self::code_in(rest)),
-            ("watch", _) => Self::Watch(id()?),
-            ("replay", _) => Self::Replay(id()?),
-            ("take", _) => take_over(rest)
+        Ok(match &verb.to_lowercase()[..] {
+            "" | "hall" | "play" if rest.is_empty() => Self::Hall,
+            "join" if !rest.is_empty() => Self::Join(Self::code_in(rest)),
+            "watch" => Self::Watch(id()?),
+            "replay" => Self::Replay(id()?),
+            "take" => take_over(rest)
                 .ok_or("Give take ID TICK SEAT, and perhaps easy, normal or hard.")?,
-            ("daily", _) if rest.is_empty() => Self::Daily,
-            ("map", _) if rest.is_empty() => Self::Map,
-            ("editor", _) if rest.is_empty() => Self::Editor,
-            ("raids", _) if rest.is_empty() => Self::Raids,
-            ("raid", _) if !rest.is_empty() => Self::Raid(rest.trim().into()),
-            ("enter", _) => Self::Tournament(
+            "daily" if rest.is_empty() => Self::Daily,
+            "map" if rest.is_empty() => Self::Map,
+            "editor" if rest.is_empty() => Self::Editor,
+            "raids" if rest.is_empty() => Self::Raids,
+            "raid" if !rest.is_empty() => Self::Raid(rest.trim().into()),
+            "enter" => Self::Tournament(
                 rest.parse().map_err(|cause| format!("That is no tournament: {cause}."))?,
             ),
-            ("resume", _) => Self::Resume(id()?),
-            ("queue", Some((game, mode))) => Self::Queue { game: game.into(), mode: mode.into() },
             _ => {
                 return Err(
                     "Give no command, or one of: join CODE, watch ID, replay ID, take ID TICK SEAT, enter ID, raid NAME, daily."
@@ -172,14 +164,12 @@ impl fmt::Display for Destination {
                 write!(f, "take {replay} {tick} {seat}")?;
                 bot.map_or(Ok(()), |level| write!(f, " {level}"))
             }
-            Self::Resume(id) => write!(f, "resume {id}"),
             Self::Daily => write!(f, "daily"),
             Self::Map => write!(f, "map"),
             Self::Editor => write!(f, "editor"),
             Self::Raids => write!(f, "raids"),
             Self::Raid(name) => write!(f, "raid {name}"),
             Self::Tournament(id) => write!(f, "enter {id}"),
-            Self::Queue { game, mode } => write!(f, "queue {game}/{mode}"),
         }
     }
 }

@@ -5,7 +5,6 @@
 mod cluster;
 mod faulty;
 mod made_up;
-mod page;
 mod parsers;
 mod peer;
 mod process;
@@ -24,9 +23,8 @@ use tokio::net::{TcpSocket, TcpStream};
 
 pub use faulty::Faulty;
 pub use made_up::{REGULAR, made_up_name, made_up_replays};
-pub use page::{Heard, Page};
 pub use parsers::PARSERS;
-pub use peer::{Peer, Socket};
+pub use peer::Peer;
 pub use seed::{seed, seed_as_released, seed_played};
 pub use server::Server;
 pub use urls::Urls;

@@ -14,10 +14,8 @@ use tokio_tungstenite::{WebSocketStream, client_async_with_config};
 
 use crate::{TIMEOUT, dial};
 
-pub type Socket = WebSocketStream<TcpStream>;
-
 pub struct Peer {
-    pub socket: Socket,
+    pub socket: WebSocketStream<TcpStream>,
     pub welcome: Value,
     /// From a welcome that has `words`.
     pub decoder: Option<Decoder>,
@@ -41,11 +39,7 @@ impl Peer {
         Self::upgrade(dial(address, Some(from)).await?, "/ws", None).await
     }
 
-    pub(crate) async fn upgrade(
-        stream: TcpStream,
-        path: &str,
-        forwarded_for: Option<&str>,
-    ) -> Result<Self> {
+    async fn upgrade(stream: TcpStream, path: &str, forwarded_for: Option<&str>) -> Result<Self> {
         let mut request = format!("ws://{}{path}", stream.peer_addr()?).into_client_request()?;
         if let Some(caller) = forwarded_for {
             request.headers_mut().insert("x-forwarded-for", caller.parse()?);

@@ -54,7 +54,7 @@ pub(crate) async fn run(args: &Args, targets: &mut Targets) -> Result<()> {
         "way in    round trip  ping shown  steps  p50 ms  p99 ms  corrected  by a round's end  outlined  held back  unseen  false dodges"
     );
     let mut rows = Vec::new();
-    for way_in in ["terminal", "page", "SSH"] {
+    for way_in in ["terminal", "SSH"] {
         let lines = ROUND_TRIPS_MS.map(async |ms| -> Result<_> {
             let round_trip = Duration::from_millis(ms);
             let far = if way_in == "SSH" { server.ssh_address()? } else { server.address };
@@ -62,7 +62,6 @@ pub(crate) async fn run(args: &Args, targets: &mut Targets) -> Result<()> {
             let players = (0..PLAYERS).map(async |number| {
                 let name = format!("{way_in}{ms}n{number}");
                 let way = match way_in {
-                    "page" => Way::Page(near),
                     "SSH" => Way::Ssh(near),
                     _ => Way::Client {
                         program: program.clone(),

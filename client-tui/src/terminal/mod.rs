@@ -60,9 +60,7 @@ impl Terminal {
     }
 
     pub(crate) fn draw(&mut self, app: &mut App) -> io::Result<()> {
-        let (size, mut text) = (crossterm::terminal::size()?, String::new());
-        self.display.update(size, |buffer| app.draw(buffer), |new| ansi::write(new, &mut text));
-        send(&(text + &self.display.signal(app)))
+        send(&self.display.draw(app, crossterm::terminal::size()?))
     }
 
     pub(crate) fn aim(&self, event: Event) -> Event {

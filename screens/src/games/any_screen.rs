@@ -45,7 +45,6 @@ pub(super) trait AnyScreen: Send {
     fn keys(&self, viewing: Viewing) -> Vec<Binding<Key>>;
     /// For a key in the table: what to send, and whether the screen's own state has changed.
     fn press(&mut self, key: Key, viewing: Viewing) -> Option<(Option<Control<Object>>, bool)>;
-    fn click(&mut self, item: u16, viewing: Viewing);
     fn awaits_viewer(&self, viewing: Viewing) -> bool;
     fn move_state(&self, viewing: Viewing) -> Option<MoveState>;
     fn ground(&self, cell: Cell, viewing: Viewing) -> Ground;
@@ -96,10 +95,6 @@ impl<S: Screen> AnyScreen for Typed<S> {
             Control::Ability(action) => act(action).map(Control::Ability),
         };
         Some((control, self.screen != before))
-    }
-
-    fn click(&mut self, item: u16, viewing: Viewing) {
-        self.screen.click(item, &viewing.of(&self.decoded));
     }
 
     fn awaits_viewer(&self, viewing: Viewing) -> bool {

@@ -86,12 +86,6 @@ impl GameBoard {
         control
     }
 
-    /// A click on something that the game drew as a `Target::Item`.
-    pub(crate) fn click(&mut self, item: u16, now: Tick, look: &Look) {
-        self.ask(now, look, |screen, viewing| screen.click(item, viewing));
-        self.drawn = None;
-    }
-
     pub(crate) fn move_state(&mut self, now: Tick, look: &Look) -> Option<MoveState> {
         self.ask(now, look, |screen, viewing| screen.move_state(viewing))
     }

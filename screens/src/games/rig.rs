@@ -6,12 +6,11 @@ use serde_json::Value;
 use tiltyard_games::{Catalog, Match, Refusal, Seed, Setup};
 use tiltyard_protocol::server::Snapshot;
 use tiltyard_protocol::{BotLevel, MatchId, Seat, SeatedPlayer};
-use unicode_width::UnicodeWidthStr;
 
 use super::{Control, GameBoard, step_command};
 use crate::games::match_state::MatchState;
-use crate::ui::keys::{Binding, Key};
-use crate::ui::look::{Look, Target, paint};
+use crate::ui::keys::Key;
+use crate::ui::look::{Look, paint};
 
 pub(crate) struct Rig {
     pub(crate) play: Match,
@@ -54,56 +53,6 @@ impl Rig {
         let result = command.map_or(Ok(()), |command| self.play.command(seat, &command));
         self.advance(1);
         result
-    }
-
-    /// What a click does on each column of this text, where it is first shown.
-    pub(crate) fn targets(&mut self, text: &str) -> Vec<Option<Target>> {
-        let buffer = self.buffer(80, 23);
-        let screen = paint::text_of(&buffer);
-        let found = (0..)
-            .zip(screen.lines())
-            .find_map(|(y, row)| Some((row[..row.find(text)?].width(), y)));
-        let (left, y) = found.unwrap_or_else(|| panic!("no {text:?} in\n{screen}"));
-        (left..left + text.width()).map(|x| Target::of(&buffer[(x as u16, y)])).collect()
-    }
-
-    /// Clicks on this text, all of which must do the same, and plays a tick.
-    pub(crate) fn click(&mut self, text: &str) {
-        let mut targets = self.targets(text);
-        targets.dedup();
-        match targets[..] {
-            [Some(Target::Key(key))] => return self.press(key).unwrap(),
-            [Some(Target::Item(item))] => self.board.click(item, self.play.tick(), &self.look),
-            _ => panic!("{text:?} has {targets:?}"),
-        }
-        self.advance(1);
-    }
-
-    /// A phone's buttons beside its pad, each named after its group too if it has one.
-    pub(crate) fn buttons(&mut self) -> Vec<(String, Key)> {
-        let mut buttons = Vec::new();
-        for Binding { keys, label, buttons: names, .. } in
-            self.board.keys(self.play.tick(), &self.look)
-        {
-            let keys =
-                keys.into_iter().map(|(key, _)| key).filter(|key| !matches!(key, Key::Arrow(_)));
-            match names {
-                None | Some([_]) => {
-                    let count = names.map_or(usize::MAX, <[_]>::len);
-                    buttons.extend(keys.take(count).map(|key| (label.to_string(), key)));
-                }
-                Some(names) => {
-                    buttons.extend(names.iter().map(|name| format!("{label} {name}")).zip(keys))
-                }
-            }
-        }
-        buttons
-    }
-
-    pub(crate) fn tap(&mut self, button: &str) {
-        let buttons = self.buttons();
-        let found = buttons.iter().find(|(name, _)| name == button);
-        self.press(found.unwrap_or_else(|| panic!("no {button:?} in {buttons:?}")).1).unwrap();
     }
 
     /// Sends a command for any seat and plays a tick.

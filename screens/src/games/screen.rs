@@ -27,9 +27,6 @@ pub(crate) trait Screen: Clone + Default + PartialEq + Send + 'static {
 
     fn act(&mut self, action: Self::Action, scene: &Scene<Self>) -> Option<Self::Command>;
 
-    /// A click on something that was drawn as this `Target::Item`, perhaps in an earlier scene.
-    fn click(&mut self, _item: u16, _scene: &Scene<Self>) {}
-
     /// Whether the match wants something of the seated player now.
     fn awaits_viewer(scene: &Scene<Self>) -> bool;
 

@@ -1,7 +1,5 @@
 //! What must hold for every game's screen.
 
-use std::collections::BTreeSet;
-
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 use serde_json::{Value, json};
@@ -239,32 +237,4 @@ fn a_new_match_awaits_its_players_and_no_spectator() {
         rig.sit(None);
         assert!(!rig.awaits_viewer(), "{}", listing.title);
     }
-}
-
-#[test]
-fn no_two_of_a_phones_buttons_have_the_same_name_and_none_a_long_one() {
-    during_every_game(NAMES, |listing, rig| {
-        let buttons = rig.buttons();
-        let names: BTreeSet<_> = buttons.iter().map(|(name, _)| name).collect();
-        assert_eq!(names.len(), buttons.len(), "{}: {buttons:?}", listing.title);
-        assert!(names.iter().all(|name| name.width() <= 20), "{names:?}");
-    });
-}
-
-/// The classic duel leaves some keys without one, and has a test of its own.
-#[test]
-fn the_pad_and_the_buttons_give_every_command_that_the_keyboard_does() {
-    during_every_game(NAMES, |listing, rig| {
-        let (now, look) = (rig.play.tick(), Look::default());
-        let mut board = GameBoard::new(rig.board.known().clone());
-        let mut control = |key| board.press(key, now, &look);
-        let keys: Vec<_> =
-            rig.board.keys(now, &look).into_iter().flat_map(|row| row.keys).collect();
-        let pad = keys.iter().map(|(key, _)| *key).filter(|key| matches!(key, Key::Arrow(_)));
-        let phone: Vec<_> =
-            pad.chain(rig.buttons().into_iter().map(|(_, key)| key)).map(&mut control).collect();
-        for (key, _) in keys.into_iter().filter(|_| listing.mode != "classic") {
-            assert!(phone.contains(&control(key)), "{}: {key}", listing.title);
-        }
-    });
 }

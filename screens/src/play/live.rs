@@ -99,8 +99,7 @@ impl MatchPage {
             false => Audience::Players(self.id()),
         };
         let entry = ChatEntry::Said(chat.clone(), audience);
-        let is_unread = !is_own && !context.device.is_framed;
-        context.chat.set_unread(context.chat.unread() + usize::from(is_unread));
+        context.chat.set_unread(context.chat.unread() + usize::from(!is_own));
         context.tell(entry_line(&entry, context.chat.audience()));
         context.chat.add(entry);
     }
@@ -251,16 +250,6 @@ impl Page for MatchPage {
         Some(format!("{news}{}", summary::names(&self.board.state().players)))
     }
 
-    fn place(&self, _: &Context) -> Option<Destination> {
-        let place = if self.is_seated() { Destination::Resume } else { Destination::Watch };
-        Some(place(self.id()))
-    }
-
-    fn click(&mut self, item: usize, context: &mut Context) -> Go {
-        self.board.click(item as u16, self.tick(context), &context.look);
-        Go::Stay
-    }
-
     fn is_as_drawn(&self, context: &Context) -> bool {
         self.ping == context.latency.ping(&context.device)
             && !self.counts_down(context)
@@ -288,11 +277,7 @@ impl Page for MatchPage {
                 return None;
             }
             ServerMessage::MatchInfo(info) if info.match_id == id => self.info = info.clone(),
-            ServerMessage::Frame(frame) => {
-                self.steering.fold(frame, &mut self.board, context);
-                let lines = frame.events.iter().filter_map(|event| event.text.as_ref());
-                lines.for_each(|line| context.announce(line));
-            }
+            ServerMessage::Frame(frame) => self.steering.fold(frame, &mut self.board, context),
             ServerMessage::Ack(ack) => self.steering.acknowledged(*ack, context),
             ServerMessage::Presence(presence) => {
                 self.steering.heard = (self.tick(context), context.now);
@@ -371,9 +356,6 @@ impl Page for MatchPage {
         } else if let Some((presence, since)) = pause {
             let (age, players) = (context.now - *since, &self.board.state().players);
             banner::draw_pause(banner::pause_lines(presence, age, players), area, buffer);
-        }
-        if self.is_stopped(context) {
-            buffer.content.iter_mut().for_each(Target::clear);
         }
     }
 }

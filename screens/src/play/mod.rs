@@ -19,5 +19,5 @@ pub(crate) use live::MatchPage;
 pub(crate) use opening::Opening;
 pub use playback::Playback;
 pub(crate) use result::ResultPage;
+pub(crate) use viewer::Viewer;
 pub use viewer::leaf_through;
-pub(crate) use viewer::{Playhead, Viewer};

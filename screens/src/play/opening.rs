@@ -51,10 +51,6 @@ impl Page for Opening {
         Layer::Over
     }
 
-    fn place(&self, _: &Context) -> Option<Destination> {
-        self.live.then_some(Destination::Watch(self.id))
-    }
-
     fn receive(&mut self, message: &ServerMessage, context: &mut Context) -> Option<Go> {
         match message {
             _ if !self.live => return None,

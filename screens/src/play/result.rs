@@ -52,7 +52,6 @@ impl ResultPage {
             _ => Duration::ZERO,
         };
         context.notices.clear();
-        context.announce(summary::result(&state.players, &outcome));
         let has_won = state.seat.is_some_and(|seat| outcome.winners.contains(&seat));
         let moves_on = is_lesson(state, &info) || (has_won && summary::people(&state.players) == 1);
         let next = match board.listing().filter(|_| moves_on) {
@@ -127,9 +126,9 @@ impl ResultPage {
         Some(challenge_offer(Some(&other.name), &state.mode))
     }
 
-    /// A name with a result to it is worth keeping, and a browser or a keyless visit may lose it.
+    /// A name with a result to it is worth keeping, and a keyless visit may lose it.
     fn suggests_password(&self, context: &Context) -> bool {
-        matches!(context.device.way, Way::Browser | Way::Ssh { has_key: false, .. })
+        matches!(context.device.way, Way::Ssh { has_key: false, .. })
             && self.board.state().seat.is_some()
             && !context.account.has_password()
     }
@@ -158,7 +157,7 @@ impl ResultPage {
             link.extend(self.link(context).map(|_| look.key_line(COPY, text)));
         } else {
             let text = " copies the link to the replay:";
-            link.extend((!context.device.is_framed).then(|| look.key_line(COPY, text)));
+            link.push(look.key_line(COPY, text));
             link.extend(self.link(context).map(|url| link_span(url).into()));
             let curl = format!("curl {}/api/v1/replays/{}/log", context.site.address(), self.id());
             link.extend(context.device.is_terminal().then(|| Line::styled(curl, palette::FAINT)));
@@ -176,6 +175,15 @@ impl ResultPage {
         let mut lines = Vec::from_iter(lines);
         lines.iter_mut().for_each(|line| line.spans.insert(0, "  ".into()));
         lines
+    }
+
+    /// A daily run's replay is secret for now, so it has a line to share instead.
+    fn link(&self, context: &Context) -> Option<String> {
+        match &self.rank {
+            _ if !self.is_shown(context) => None,
+            OwnRank::Daily(board) => line_to_share(board.ready()?, context),
+            _ => Some(context.site.link(&format!("/replays/{}", self.id()))),
+        }
     }
 }
 
@@ -222,19 +230,6 @@ impl Page for ResultPage {
 
     fn title(&mut self, _: &Context) -> Option<String> {
         Some(summary::names(&self.board.state().players))
-    }
-
-    fn place(&self, _: &Context) -> Option<Destination> {
-        self.board.state().seat.is_none().then_some(Destination::Watch(self.id()))
-    }
-
-    /// A daily run's replay is secret for now, so it has a line to share instead.
-    fn link(&self, context: &Context) -> Option<String> {
-        match &self.rank {
-            _ if !self.is_shown(context) => None,
-            OwnRank::Daily(board) => line_to_share(board.ready()?, context),
-            _ => Some(context.site.link(&format!("/replays/{}", self.id()))),
-        }
     }
 
     fn queries(&mut self) -> Vec<&mut dyn AnyQuery> {
@@ -306,7 +301,6 @@ impl Page for ResultPage {
         if let Some((tick, at)) = self.last_heard {
             let passed = (context.now - at).min(LAST_LOOK).as_millis() / Tick::LENGTH.as_millis();
             self.board.draw(tick + passed as u32, &context.look, area, buffer);
-            buffer.content.iter_mut().for_each(Target::clear);
         }
         if self.is_shown(context) && !self.is_hidden {
             let (is_lesson, footer) =

@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use serde::Serialize;
 use tiltyard_protocol::{TICK_RATE, Tick};
 
 use super::playback::Playback;
@@ -17,14 +16,6 @@ const NORMAL_SPEED: usize = 2;
 const SEEK: i32 = 5 * TICK_RATE as i32;
 /// What is played of a quiet stretch when idle time is skipped, and after the last frame.
 const LINGER: u32 = 3 * TICK_RATE / 2;
-
-/// Where a replay is, for a web page that has its own controls.
-#[derive(Clone, PartialEq, Serialize)]
-pub struct Playhead {
-    pub tick: Tick,
-    pub running: bool,
-    pub speed: &'static str,
-}
 
 pub(crate) struct Viewer {
     playback: Arc<Playback>,
@@ -52,10 +43,6 @@ impl Viewer {
             skips_idle: true,
             drawn: start,
         }
-    }
-
-    pub(crate) fn playhead(&self) -> Playhead {
-        Playhead { tick: self.tick(), running: self.is_running(), speed: SPEEDS[self.speed].1 }
     }
 
     pub(crate) fn seek(&mut self, tick: Tick, paused: bool, context: &Context) {
@@ -109,7 +96,7 @@ impl Viewer {
 }
 
 impl Page for Viewer {
-    fn keys(&mut self, keys: &mut Keys<Self>, context: &Context) {
+    fn keys(&mut self, keys: &mut Keys<Self>, _: &Context) {
         let (tick, is_running) = (self.tick(), self.is_running());
         let from = if tick < self.last() { tick } else { Tick(0) };
         let label = if is_running { "pause" } else { "play" };
@@ -117,22 +104,19 @@ impl Page for Viewer {
         let seeks = Binding::group([(Arrow::Left, -SEEK), (Arrow::Right, SEEK)], "seek");
         let seeks = seeks.map(|by| Tick(tick.0.saturating_add_signed(by)));
         keys.row(seeks, |page, to, context| page.seek(to, page.paused, context));
-        // A web page that frames the replay has links for this.
-        if !context.device.is_framed {
-            keys.on('t', "take over", Self::take_over);
-        }
+        keys.on('t', "take over", Self::take_over);
         keys.row(Binding::group([(Arrow::Up, 1), (Arrow::Down, -1)], "speed"), Self::change_speed);
-        let signs = Binding::group([('+', 1), ('=', 1), ('-', -1)], "speed").with_buttons(&[]);
+        let signs = Binding::group([('+', 1), ('=', 1), ('-', -1)], "speed");
         keys.row(signs, Self::change_speed).unhinted();
         let steps = [(',', self.playback.before(tick)), ('.', self.playback.after(tick))];
-        let steps = Binding::group(steps, "step").with_buttons(&["back", "on"]);
+        let steps = Binding::group(steps, "step");
         keys.row(steps, move |page, to, context| page.seek(to.unwrap_or(tick), true, context));
         let idle = if self.skips_idle { "show idle time" } else { "skip idle time" };
         keys.on('i', idle, |page, _| page.skips_idle ^= true);
-        let tenths = Binding::group(('0'..='9').zip(0..), "jump").with_buttons(&[]);
+        let tenths = Binding::group(('0'..='9').zip(0..), "jump");
         keys.row(tenths, Self::jump).unhinted();
         let ends = Binding::group([(Key::Home, 0), (Key::End, 10)], "start, end");
-        keys.row(ends.with_buttons(&["start", "end"]), Self::jump).unhinted();
+        keys.row(ends, Self::jump).unhinted();
         keys.back();
     }
 
@@ -142,10 +126,6 @@ impl Page for Viewer {
 
     fn title(&mut self, _: &Context) -> Option<String> {
         Some(format!("Replay: {}", summary::names(&self.board.state().players)))
-    }
-
-    fn place(&self, _: &Context) -> Option<Destination> {
-        Some(Destination::Replay(self.board.state().match_id))
     }
 
     fn is_as_drawn(&self, _: &Context) -> bool {
@@ -170,12 +150,9 @@ impl Page for Viewer {
         }
         let idle = self.skips_idle && self.tick().since(self.board.state().tick) >= LINGER;
         let next = self.playback.after(self.tick()).filter(|_| idle);
-        let before = self.tick();
         self.go_to(next.map_or(self.position + passed * SPEEDS[self.speed].0 / 4, |next| {
             Tick::LENGTH * next.0
         }));
-        let events = self.board.known().recent.iter().filter(|(at, _)| *at > before);
-        events.filter_map(|(_, event)| event.text.as_ref()).for_each(|line| context.announce(line));
     }
 
     fn next_wake(&self, context: &Context) -> Option<Duration> {

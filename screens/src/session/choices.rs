@@ -26,8 +26,8 @@ impl Choices {
     }
 
     /// It wraps round the levels.
-    pub(crate) fn set_bot(&mut self, index: usize) {
-        self.bot = index % Self::BOTS.len();
+    pub(crate) fn next_bot(&mut self) {
+        self.bot = (self.bot + 1) % Self::BOTS.len();
     }
 
     /// `None` until the player has set it.

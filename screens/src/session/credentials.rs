@@ -106,7 +106,7 @@ impl Credentials {
             }
         };
         let agreed_to = self.warned_of.filter(|_| self.is_typed());
-        // A door hands over only what was kept for this very server.
+        // Over SSH, the hall hands over only what was kept for this very server.
         let is_trusted = |known: &Identity| {
             !device.is_terminal() || known.has_been_used_at(address) || agreed_to == Some(known.id)
         };
@@ -138,7 +138,7 @@ impl Credentials {
 
     pub(crate) fn hello(&self, entry: Option<String>, device: &Device) -> Hello {
         let mut hello = Hello { protocol: PROTOCOL, entry, acks: true, ..Default::default() };
-        // Behind a door the messages cross no wire.
+        // Over SSH the messages cross no wire.
         if device.is_terminal() {
             (hello.encoding, hello.all_compact) = (Some(Encoding::Compact), true);
         }

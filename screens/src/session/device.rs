@@ -13,21 +13,18 @@ pub enum Way {
         user: String,
         has_key: bool,
     },
-    Browser,
 }
 
 /// Its open fields are set at launch, and never change.
 pub(crate) struct Device {
     pub(crate) way: Way,
     pub(crate) zone: TimeZone,
-    /// The screens are one part of a web page, so they offer no keys.
-    pub(crate) is_framed: bool,
     reports_releases: bool,
 }
 
 impl Device {
-    pub(crate) fn new(way: Way, zone: TimeZone, is_framed: bool) -> Self {
-        Self { reports_releases: way == Way::Browser, way, zone, is_framed }
+    pub(crate) fn new(way: Way, zone: TimeZone) -> Self {
+        Self { way, zone, reports_releases: false }
     }
 
     /// The screens run on the player's own machine, and not in the server.

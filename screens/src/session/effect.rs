@@ -13,8 +13,6 @@ pub enum Effect {
     FetchReplay(MatchId),
     /// To the clipboard.
     Copy(String),
-    /// A line for a screen reader. Only a browser is sent one.
-    Announce(String),
     OpenToNetwork,
     /// Only the terminal client is asked to open or save a file.
     OpenFile(String),

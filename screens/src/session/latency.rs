@@ -11,15 +11,15 @@ const WINDOW: Duration = Duration::from_secs(12);
 pub(crate) struct Latency {
     /// Each with when it came. They rise, as one that is slower than a later one can never count.
     answers: VecDeque<(Duration, Duration)>,
-    /// Behind a door the screens are next to the hall, and the slow line is the player's to them.
-    to_door: Option<Duration>,
+    /// Over SSH the screens are next to the hall, and the slow line is the player's to them.
+    to_screens: Option<Duration>,
 }
 
 impl Latency {
     pub(crate) fn note_pong(&mut self, time: Duration, now: Duration, device: &Device) {
         match device.is_terminal() {
             true => self.note_answer(time, now),
-            false => self.to_door = Some(time),
+            false => self.to_screens = Some(time),
         }
     }
 
@@ -35,6 +35,6 @@ impl Latency {
 
     /// From the player, in milliseconds.
     pub(crate) fn ping(&self, device: &Device) -> Option<u128> {
-        if device.is_terminal() { self.to_hall() } else { self.to_door }.map(|it| it.as_millis())
+        if device.is_terminal() { self.to_hall() } else { self.to_screens }.map(|it| it.as_millis())
     }
 }

@@ -38,7 +38,8 @@ pub(super) fn draw(page: &mut dyn AnyPage, context: &Context, area: Rect, buffer
 }
 
 fn hint(row: &Binding<Key>, context: &Context) -> [Span<'static>; 3] {
-    let target = context.look.presses_row(row);
+    let target =
+        if let [(key, _)] = row.keys[..] { context.look.presses(key) } else { palette::PLAIN };
     [
         " ".into(),
         Span::styled(row.caption(&context.look.keymap), target.patch(palette::KEY)),

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use bytes::Bytes;
 use tiltyard_protocol::server::ServerMessage;
-use tiltyard_protocol::{Address, MatchId, Tick};
+use tiltyard_protocol::{Address, MatchId};
 
 use crate::play::Playback;
 use crate::session::Identity;
@@ -29,10 +29,6 @@ pub enum Event {
     Filed {
         path: String,
         result: Result<Option<String>, String>,
-    },
-    Seek {
-        tick: Tick,
-        paused: bool,
     },
     /// Ctrl-C.
     Interrupt,

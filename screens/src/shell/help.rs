@@ -23,9 +23,7 @@ impl Help {
                 _ => keys.push((row.label.into_owned(), caption)),
             }
         }
-        if context.device.way != Way::Browser {
-            keys.push(("leave at once".into(), "Ctrl-C".into()));
-        }
+        keys.push(("leave at once".into(), "Ctrl-C".into()));
         Self { keys, guide: page.guide(), pauses: page.steers().then(|| page.pauses()) }
     }
 }

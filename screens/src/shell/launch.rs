@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use jiff::tz::TimeZone;
-use tiltyard_protocol::{Address, Name};
+use tiltyard_protocol::{Address, Name, Tick};
 
 use crate::pages::hall::{Home, Preset};
 use crate::pages::records::Archive;
@@ -23,41 +23,28 @@ pub struct Launch {
 }
 
 pub enum Start {
-    Hall {
-        name: Option<Name>,
-        destination: Destination,
-        preset: Option<Preset>,
-    },
-    /// A match or a replay alone, for a part of a page that has its own controls.
-    Framed(Destination),
+    Hall { name: Option<Name>, destination: Destination, preset: Option<Preset> },
     Archive,
-    Viewer(Arc<Playback>),
+    Viewer { playback: Arc<Playback>, paused_at: Option<Tick> },
 }
 
 impl Launch {
     pub(super) fn open(self) -> (Vec<Box<dyn AnyPage>>, Context) {
-        let device = Device::new(self.way, self.zone, matches!(self.start, Start::Framed(_)));
+        let device = Device::new(self.way, self.zone);
         let mut context = Context::new(self.look, device, self.address);
         context.chat.load_muted(self.muted);
-        let mut pages: Vec<Box<dyn AnyPage>> = Vec::new();
-        let (name, destination) = match self.start {
+        let (name, destination, preset) = match self.start {
             Start::Archive => return (vec![Box::new(Archive::new("", &mut context))], context),
-            Start::Viewer(replay) => {
-                return (vec![Box::new(Viewer::new(replay, &context))], context);
+            Start::Viewer { playback, paused_at } => {
+                let mut viewer = Viewer::new(playback, &context);
+                if let Some(tick) = paused_at {
+                    viewer.seek(tick, true, &context);
+                }
+                return (vec![Box::new(viewer)], context);
             }
-            Start::Framed(Destination::Replay(id)) => {
-                return (vec![Box::new(Opening::new(id, &mut context))], context);
-            }
-            Start::Framed(live @ Destination::Watch(_)) => (None, live),
-            Start::Framed(_) => {
-                context.outbox.push(Effect::Quit(Ok(())));
-                return (pages, context);
-            }
-            Start::Hall { name, destination, preset } => {
-                pages.push(Box::new(Home::new(preset)));
-                (name, destination)
-            }
+            Start::Hall { name, destination, preset } => (name, destination, preset),
         };
+        let mut pages: Vec<Box<dyn AnyPage>> = vec![Box::new(Home::new(preset))];
         let only_looks = matches!(destination, Destination::Watch(_) | Destination::Replay(_));
         match destination {
             Destination::Watch(id) => pages.push(Box::new(Opening::live(id))),

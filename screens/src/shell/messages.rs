@@ -58,9 +58,7 @@ pub(super) fn receive(message: &ServerMessage, pages: &mut Stack, context: &mut 
         ServerMessage::Chat(chat @ Chat { from, former_names, .. }) => {
             context.chat.follow_rename(from, former_names, &mut context.outbox);
             if !context.chat.is_muted(from) && !offer(pages, context) {
-                let entry = ChatEntry::Said(chat.clone(), Audience::Hall);
-                context.announce(entry_line(&entry, Audience::Hall));
-                context.chat.add(entry);
+                context.chat.add(ChatEntry::Said(chat.clone(), Audience::Hall));
             }
             return;
         }
@@ -111,7 +109,6 @@ pub(super) fn receive(message: &ServerMessage, pages: &mut Stack, context: &mut 
             context.waits.add_challenge(challenge.clone());
             context.decline_muted();
             if !context.chat.is_muted(from) {
-                context.announce(format!("{from} challenges you."));
                 context.ring();
             }
         }
@@ -175,9 +172,6 @@ fn arrive(welcome: &Welcome, pages: &mut Stack, context: &mut Context) {
         }
         _ if welcome.playing.is_some() => {}
         (Destination::Hall, Some(last)) => show_result(last, pages, context),
-        (Destination::Resume(id), Some(last)) if id == last.info.match_id => {
-            show_result(last, pages, context)
-        }
         (place, _) => {
             last.into_iter().for_each(|last| context.leave(last.info.match_id));
             pages.follow(0, Go::To(Route::Place(place)), context);

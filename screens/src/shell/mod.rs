@@ -1,7 +1,6 @@
 //! The core: events in, effects and a drawn buffer out, with no I/O of its own.
 
 mod bar;
-mod browser;
 mod event;
 mod help;
 mod interrupted;
@@ -14,7 +13,6 @@ mod stack;
 #[cfg(test)]
 mod tests;
 
-pub use self::browser::BrowserView;
 pub use self::event::Event;
 use self::help::Help;
 pub use self::launch::{Launch, Start};
@@ -22,7 +20,7 @@ pub(crate) use self::signals::Signals;
 use self::stack::Stack;
 use crate::games;
 use crate::pages::hall::{AtTable, ChallengeQuestion};
-use crate::play::{MatchPage, Opening, Viewer};
+use crate::play::{MatchPage, Opening};
 use crate::session::{ConnectionState, bounds};
 use crate::ui::page::{CHAT, HELP};
 use crate::ui::prelude::*;
@@ -94,10 +92,7 @@ impl App {
             Event::Click(Target::Item(item)) => {
                 pages.on_front(context, |page, it| page.click(item.into(), it))
             }
-            Event::Click(Target::Link) | Event::ClickAt(..) | Event::Wake => {}
-            Event::Seek { tick, paused } => {
-                pages.find::<Viewer>().into_iter().for_each(|it| it.seek(tick, paused, context))
-            }
+            Event::ClickAt(..) | Event::Wake => {}
             Event::Interrupt => {
                 let again = std::mem::replace(&mut self.was_interrupted, true);
                 pages.on_front(context, |_, _| if again { Go::Exit } else { Go::Quit })
@@ -162,7 +157,7 @@ impl App {
 
     fn open_what_is_due(&mut self) {
         let Self { context, pages, .. } = self;
-        if pages.is_on_first() && !context.device.is_framed && context.credentials.stop_looking() {
+        if pages.is_on_first() && context.credentials.stop_looking() {
             context.connection.dial(&mut context.outbox);
         }
         pages.end_event(context);
@@ -213,11 +208,6 @@ impl App {
 
     pub(crate) fn signals(&mut self) -> Signals {
         Signals::of(self.pages.all(), &self.context)
-    }
-
-    pub fn browser_view(&mut self) -> BrowserView {
-        let playhead = self.pages.find::<Viewer>().map(|viewer| viewer.playhead());
-        BrowserView::of(self.pages.all(), playhead, &self.context)
     }
 
     /// After screens with no hall in them have ended: where in the hall the player has asked to go.

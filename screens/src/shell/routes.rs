@@ -29,9 +29,6 @@ fn go_to(place: Destination, context: &mut Context) -> Go {
         Destination::Hall => {}
         Destination::Join(code) => context.join(Join { code, unrated: false }),
         Destination::Watch(id) => context.watch(id),
-        Destination::Resume(id) if context.account.is_parked(id) => context.resume(id),
-        Destination::Resume(_) => context.warn("Your match ended while you were away."),
-        Destination::Queue { game, mode } => context.queue(&game, &mode, false),
         Destination::Replay(id) => return Go::open(Opening::new(id, context)),
         // Someone who came only to look at the replay signs in first.
         Destination::TakeOver(..) if context.account.player().is_none() => {

@@ -48,7 +48,7 @@ pub(super) fn refused(error: &Error, context: &mut Context) -> Option<Go> {
             context.connection.lose(error.message.clone(), context.now);
             return Some(Go::Stay);
         }
-        AfterRefusal::ShutOut => return shut_out(error, context),
+        AfterRefusal::ShutOut => return Some(shut_out(error, context)),
         AfterRefusal::NameRefused(name) => NameForm::refused(&name, error),
         AfterRefusal::Forgotten(name) => {
             let note =
@@ -74,15 +74,12 @@ fn dismissed(error: &Error, context: &mut Context) -> Go {
     Go::Home
 }
 
-fn shut_out(error: &Error, context: &mut Context) -> Option<Go> {
+fn shut_out(error: &Error, context: &mut Context) -> Go {
     context.connection.settle(ConnectionState::ShutOut);
-    if context.device.is_framed {
-        return None;
-    }
     if !context.credentials.only_looks() {
-        return Some(Go::Stay);
+        return Go::Stay;
     }
     // Someone who came to watch is taken to where a name and the code are asked for.
     context.warn(&error.message);
-    Some(Go::Home)
+    Go::Home
 }

@@ -7,14 +7,9 @@ use crate::ui::page::AnyPage;
 
 const LONGEST_TITLE: usize = 100;
 
-/// `None` if no page has one, or the player wants none.
-pub(super) fn title(pages: &mut [Box<dyn AnyPage>], context: &Context) -> Option<String> {
-    let title = pages.iter_mut().rev().find_map(|page| page.title(context));
-    title.filter(|_| context.account.alerts().title).map(|title| title + " · Tiltyard")
-}
-
 /// The title, the bell and the mouse, as a terminal takes them.
 pub(crate) struct Signals {
+    /// `None` if no page has one, or the player wants none.
     pub(crate) title: Option<String>,
     /// The bell rings when this changes.
     pub(crate) bells: u32,
@@ -23,7 +18,9 @@ pub(crate) struct Signals {
 
 impl Signals {
     pub(super) fn of(pages: &mut [Box<dyn AnyPage>], context: &Context) -> Self {
-        let title = title(pages, context).map(|title| match text::shorten(&title, LONGEST_TITLE) {
+        let title = pages.iter_mut().rev().find_map(|page| page.title(context));
+        let title = title.filter(|_| context.account.alerts().title).map(|it| it + " · Tiltyard");
+        let title = title.map(|title| match text::shorten(&title, LONGEST_TITLE) {
             title if context.look.ascii => {
                 title.replace('·', "-").replace(|sign: char| !sign.is_ascii(), "?")
             }

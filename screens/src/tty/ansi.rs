@@ -5,7 +5,7 @@ use std::fmt::Write;
 use ratatui::buffer::Cell;
 use ratatui::style::{Color, Modifier};
 
-use super::changes::Update;
+use super::changes::Run;
 
 /// The alternate screen with no wrapping and no cursor, bracketed paste, and reports of focus. The
 /// window's title is put by, and given back.
@@ -13,10 +13,11 @@ pub const ENTER: &str = "\x1b[22;2t\x1b[?1049h\x1b[?7l\x1b[?25l\x1b[?2004h\x1b[?
 pub const LEAVE: &str =
     "\x1b[?1000;1006l\x1b[23;2t\x1b[?2004l\x1b[?1004l\x1b[0m\x1b[?7h\x1b[?1049l\x1b[?25h";
 
+pub(super) const CLEAR: &str = "\x1b[2J";
 pub(super) const BELL: &str = "\x07";
 
 /// Each with its number in a terminal's "select graphic rendition".
-pub const MODIFIERS: [(Modifier, u8); 6] = [
+const MODIFIERS: [(Modifier, u8); 6] = [
     (Modifier::BOLD, 1),
     (Modifier::DIM, 2),
     (Modifier::ITALIC, 3),
@@ -48,7 +49,7 @@ pub fn copy(text: &str) -> String {
 }
 
 /// A colour's place among the terminal's sixteen. `None` is its default.
-pub fn colour_number(colour: Color) -> Option<u8> {
+fn colour_number(colour: Color) -> Option<u8> {
     Some(match colour {
         Color::Black => 0,
         Color::Red => 1,
@@ -71,13 +72,10 @@ pub fn colour_number(colour: Color) -> Option<u8> {
 }
 
 /// Appends nothing if nothing has changed. It leaves the terminal's style plain.
-pub fn write(Update { resized, runs }: Update, out: &mut String) {
+pub(super) fn write(runs: Vec<Run>, out: &mut String) {
     let style = |cell: &Cell| (cell.fg, cell.bg, cell.modifier);
     let plain = style(&Cell::EMPTY);
     let mut current = plain;
-    if resized {
-        out.push_str("\x1b[2J");
-    }
     for run in runs {
         let mut cursor = None;
         for (x, y, cell) in run {

@@ -55,9 +55,3 @@ fn is_same(old: &Cell, new: &Cell) -> bool {
 fn is_one_column(cell: &Cell) -> bool {
     cell.symbol().len() == 1 || cell.symbol().parse().is_ok_and(paint::is_simple)
 }
-
-pub struct Update<'a> {
-    /// The size is new, and the screen is to be blanked first.
-    pub resized: bool,
-    pub runs: Vec<Run<'a>>,
-}

@@ -1,4 +1,4 @@
-//! What a terminal or a page is showing, so that it need be sent only what changes.
+//! What a terminal is showing, so that it need be sent only what changes.
 
 use std::cell::RefCell;
 
@@ -6,7 +6,7 @@ use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 
 use super::ansi;
-use super::changes::{Update, changes};
+use super::changes::changes;
 use crate::shell::{App, Event, Signals};
 use crate::ui::look::Target;
 
@@ -33,8 +33,13 @@ impl Display {
         self.shown.cell((x, y)).and_then(Target::of).map_or(Event::Wake, Event::Click)
     }
 
-    /// For a terminal, after a drawing: what sets its title, rings its bell and asks for clicks.
-    pub fn signal(&mut self, app: &mut App) -> String {
+    /// What to write so that the terminal shows the app as it now is.
+    pub fn draw(&mut self, app: &mut App, size: (u16, u16)) -> String {
+        self.update(size, |buffer| app.draw(buffer)) + &self.signal(app)
+    }
+
+    /// What sets the title, rings the bell and asks for clicks.
+    fn signal(&mut self, app: &mut App) -> String {
         let (old, new) = (self.signals.take(), app.signals());
         let rings = old.as_ref().is_some_and(|old| old.bells != new.bells);
         let had_mouse = old.as_ref().is_some_and(|old| old.mouse);
@@ -45,17 +50,12 @@ impl Display {
         title.unwrap_or_default() + clicks + if rings { ansi::BELL } else { "" }
     }
 
-    /// Has `draw` fill a blank screen, and `send` pass on how that differs from the last.
-    pub fn update<T>(
-        &mut self,
-        (width, height): (u16, u16),
-        draw: impl FnOnce(&mut Buffer),
-        send: impl FnOnce(Update) -> T,
-    ) -> T {
-        let area = Rect::new(0, 0, width, height);
-        let resized = self.shown.area != area;
-        if resized {
+    /// Has `draw` fill a blank screen, and gives what writes that over the last.
+    fn update(&mut self, (width, height): (u16, u16), draw: impl FnOnce(&mut Buffer)) -> String {
+        let (area, mut text) = (Rect::new(0, 0, width, height), String::new());
+        if self.shown.area != area {
             self.shown = Buffer::empty(area);
+            text += ansi::CLEAR;
         }
         SCRATCH.with_borrow_mut(|next| {
             next.resize(area);
@@ -64,12 +64,12 @@ impl Display {
             let runs = changes(&self.shown, next);
             let mut rows: Vec<_> = runs.iter().flatten().map(|&(_, y, _)| y).collect();
             rows.dedup();
-            let sent = send(Update { resized, runs });
+            ansi::write(runs, &mut text);
             for y in rows {
                 let row = next.index_of(0, y)..next.index_of(width - 1, y) + 1;
                 self.shown.content[row.clone()].clone_from_slice(&next.content[row]);
             }
-            sent
-        })
+        });
+        text
     }
 }

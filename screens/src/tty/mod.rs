@@ -9,6 +9,5 @@ mod keyboard;
 #[cfg(test)]
 mod tests;
 
-pub use changes::Update;
 pub use display::Display;
 pub use keyboard::Keyboard;

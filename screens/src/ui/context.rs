@@ -12,7 +12,7 @@ use super::memory::Memory;
 use super::notices::Notices;
 use crate::session::{
     Account, ChatLog, Choices, Connection, ConnectionState, Credentials, Device, Effect, Latency,
-    Navigation, Outbox, Site, Waits, Way, bounds,
+    Navigation, Outbox, Site, Waits,
 };
 
 pub(crate) struct Context {
@@ -130,22 +130,12 @@ impl Context {
         }
     }
 
-    /// For a screen reader.
-    pub(crate) fn announce(&mut self, line: impl ToString) {
-        if self.device.way == Way::Browser {
-            self.outbox.push(Effect::Announce(text::shorten(&line.to_string(), bounds::LINE)));
-        }
-    }
-
     pub(crate) fn tell(&mut self, line: impl Into<Line<'static>>) {
-        let line = line.into();
-        self.announce(&line);
-        self.notices.show(line, false, self.now);
+        self.notices.show(line.into(), false, self.now);
     }
 
     pub(crate) fn warn(&mut self, message: impl AsRef<str>) {
         let line = Line::styled(text::printable(message.as_ref()), palette::BAD.bold());
-        self.announce(&line);
         self.notices.show(line, true, self.now);
     }
 }

@@ -63,7 +63,7 @@ impl Page for Dialog {
             let caption = format!("{:<6} ", row.caption(&context.look.keymap));
             let line =
                 Line::from(vec![Span::styled(caption, palette::KEY), Span::raw(&*row.label)]);
-            paint::put(buffer, inside, 2, y, line.style(context.look.presses_row(row)));
+            paint::put(buffer, inside, 2, y, line);
         }
     }
 }

@@ -14,7 +14,7 @@ pub(crate) struct Field {
     /// In bytes.
     caret: usize,
     /// In characters.
-    pub(crate) limit: usize,
+    limit: usize,
     pub(crate) secret: bool,
     /// The last key was Enter, so nobody is in the middle of typing here.
     pub(crate) is_entered: bool,

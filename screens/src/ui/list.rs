@@ -1,4 +1,4 @@
-//! A list with a cursor, which scrolls to keep it in sight. A click gives the row's index.
+//! A list with a cursor, which scrolls to keep it in sight.
 
 use super::keys::{Arrow, Binding};
 use super::look::prelude::*;
@@ -22,18 +22,12 @@ pub(crate) struct Cursor {
     id: Option<String>,
     is_lost: bool,
     top: usize,
-    first_item: usize,
 }
 
 impl Cursor {
     /// It starts on the row with this id.
     pub(crate) fn on(id: Option<String>) -> Self {
         Self { id, ..Self::default() }
-    }
-
-    /// For a page's second list, whose clicks must be told from the first's.
-    pub(crate) fn numbered_from(first_item: usize) -> Self {
-        Self { first_item, ..Self::default() }
     }
 
     /// Each gives the rows to `step` by.
@@ -81,8 +75,7 @@ impl Cursor {
                 (" ", palette::PLAIN)
             };
             let text = paint::pad(&format!("{mark} {}", row(item)), area.width.into());
-            let target = Target::Item((self.first_item + index) as u16).style();
-            paint::put(buffer, area, 0, y, Span::styled(text, target.patch(style)));
+            paint::put(buffer, area, 0, y, Span::styled(text, style));
         }
     }
 }

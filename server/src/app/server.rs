@@ -24,7 +24,7 @@ use crate::db::{Store, StoreError, server_row};
 use crate::matches::{Host, unfinished};
 use crate::rankings::upgrade;
 use crate::services::Services;
-use crate::session::doors;
+use crate::session::ssh;
 use crate::{features, http};
 
 /// A running server. It needs a tokio runtime, and runs until [`Server::stop`] even if dropped.
@@ -63,19 +63,18 @@ impl Server {
         let ssh_socket = settings.ssh.map(|at| listen(at).map_err(|e| StartError::Listen(at, e)));
         let (ssh_socket, ssh_address) = ssh_socket.transpose()?.unzip();
         (settings.listen, settings.ssh) = (address, ssh_address);
-        let (threads, door_threads) = doors::Threads::start()
+        let (threads, ssh_threads) = ssh::Threads::start()
             .map_err(|error| StartError::Settings(format!("cannot start threads: {error}")))?;
         let (mut supervisor, mut upgrade_note) = (Supervisor::default(), None);
         let (services, resumed) = match settings.database.clone() {
             Database::File(path) => {
                 let tell = |news: &str| upgrade_note = Some(news.to_owned());
-                open_file(&path, &socket, settings, catalog, door_threads, &mut supervisor, tell)
+                open_file(&path, &socket, settings, catalog, ssh_threads, &mut supervisor, tell)
                     .await?
             }
             #[cfg(feature = "cluster")]
             Database::Url(url) => (
-                crate::cluster::join(&url, settings, catalog, door_threads, &mut supervisor)
-                    .await?,
+                crate::cluster::join(&url, settings, catalog, ssh_threads, &mut supervisor).await?,
                 0,
             ),
             #[cfg(not(feature = "cluster"))]
@@ -84,7 +83,7 @@ impl Server {
         let router = http::router(services.clone());
         supervisor.spawn("the listener", http::serve(services.clone(), socket, router.clone()));
         if let Some((socket, address)) = ssh_socket.zip(ssh_address) {
-            let serving = doors::serve_ssh(services.clone(), socket, router.clone());
+            let serving = ssh::serve(services.clone(), socket, router.clone());
             supervisor.spawn(
                 "the SSH listener",
                 services.stopping.clone().run_until_cancelled_owned(serving),
@@ -154,7 +153,7 @@ async fn open_file(
     socket: &TcpListener,
     settings: Settings,
     catalog: Catalog,
-    door_threads: Handle,
+    ssh_threads: Handle,
     supervisor: &mut Supervisor,
     tell: impl FnMut(&str),
 ) -> Result<(Arc<Services>, usize), StartError> {
@@ -172,7 +171,7 @@ async fn open_file(
         store,
         None,
         features::FOR_MATCHES,
-        door_threads,
+        ssh_threads,
         supervisor,
     )
     .await?;
@@ -217,7 +216,7 @@ async fn open_store(
 async fn run(
     services: Arc<Services>,
     mut supervisor: Supervisor,
-    _door_threads: doors::Threads,
+    _ssh_threads: ssh::Threads,
 ) -> Result<Stop, String> {
     let first = supervisor.first_to_end().await;
     let asked = services.stopping.is_cancelled();

@@ -103,7 +103,7 @@ pub(crate) struct Limits {
     #[arg(long, env = "TILTYARD_CONNECTIONS_PER_ADDRESS", value_name = "N", default_value = "512")]
     pub(crate) connections_per_address: NonZeroU32,
 
-    /// SSH and browser visitors at once
+    /// SSH visitors at once
     #[arg(long, env = "TILTYARD_SCREENS", value_name = "N", default_value = "1000")]
     pub(crate) screens: u32,
 

@@ -65,7 +65,7 @@ pub(crate) async fn join(
     database: &ServiceUrl,
     settings: Settings,
     catalog: Catalog,
-    door_threads: Handle,
+    ssh_threads: Handle,
     supervisor: &mut Supervisor,
 ) -> Result<Arc<Services>, StartError> {
     let missing =
@@ -105,7 +105,7 @@ pub(crate) async fn join(
         store,
         Some(local.clone()),
         features::FOR_MATCHES,
-        door_threads,
+        ssh_threads,
         supervisor,
     )
     .await?;

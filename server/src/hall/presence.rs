@@ -117,7 +117,7 @@ impl State {
         self.overview.unfollow(&visitor.connection);
         visitor.connection.stop_attending();
         if let Some(player) = self.visitors.remove(visitor) {
-            // Through a door, a table waits for its host, since a phone leaves the page to send its link.
+            // In a browser or over SSH, a table waits for its host: a phone leaves to send the link.
             self.hang_up(
                 player,
                 Some(visitor.caller.address).filter(|_| visitor.caller.way != Way::Client),

@@ -24,7 +24,7 @@ const MOST_KEPT_AN_ADDRESS: usize = 64;
 
 pub(super) struct Tables {
     open: HashMap<Code, Table>,
-    /// How long a table made through a door waits for its host.
+    /// How long a table made in a browser or over SSH waits for its host.
     host_timeout: Duration,
     challenge_timeout: Duration,
     /// In a private hall each link has a pass, which lets one friend in.

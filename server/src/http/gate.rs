@@ -11,9 +11,9 @@ use axum::http::uri::Authority;
 use axum::http::{HeaderMap, HeaderValue, StatusCode};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
-use tiltyard_doors::Bearer;
 use tiltyard_protocol::ErrorCode;
 use tiltyard_protocol::server::Error;
+use tiltyard_ssh::Bearer;
 
 use super::pages;
 use crate::accounts::sign_ins;

@@ -50,7 +50,7 @@ pub(super) async fn metrics(services: Shared) -> Result<impl IntoResponse, Failu
     let text = metrics.render(&[
         ("connections", "Open connections, HTTP and WebSocket", limiter.connections().into()),
         ("visitors", "Sockets that have said hello", counts.visitors as f64),
-        ("screens", "Visitors in a browser or over SSH", limiter.screens().into()),
+        ("screens", "Visitors over SSH", limiter.screens().into()),
         ("matches", "Running matches", counts.matches as f64),
         ("tables", "Tables with a free seat", counts.tables as f64),
         ("queued", "Players waiting for a quick match", counts.queued as f64),

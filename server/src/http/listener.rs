@@ -66,8 +66,6 @@ async fn serve(services: Arc<Services>, stream: TcpStream, peer: Peer, router: R
     let _ = socket2::SockRef::from(&stream).set_tcp_user_timeout(Some(super::stream::STALL));
     let service = service_fn(move |mut request: hyper::Request<_>| {
         request.extensions_mut().insert(peer.clone());
-        // A page that plays reads the archive through it.
-        request.extensions_mut().insert(router.clone());
         router.clone().oneshot(request)
     });
     let connection = http1::Builder::new()

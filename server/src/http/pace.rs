@@ -17,7 +17,7 @@ pub(super) async fn pace(
     next: Next,
 ) -> Response {
     let budget = services.limiter.http_budget(services.limiter.caller(peer.ip, request.headers()));
-    if matches!(request.uri().path(), "/healthz" | "/ws" | "/play" | "/play/socket") {
+    if matches!(request.uri().path(), "/healthz" | "/ws" | "/play") {
         budget.begin_connection().await;
         return next.run(request).await;
     }

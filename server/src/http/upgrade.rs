@@ -1,10 +1,10 @@
-//! Turns a request into a WebSocket: a client's at `/ws`, or a page's at `/play/socket`.
+//! Turns a request into the WebSocket at `/ws`.
 
+use axum::Extension;
 use axum::body::{Body, Bytes};
 use axum::extract::{Request, State};
 use axum::http::header::SEC_WEBSOCKET_VERSION;
 use axum::response::{IntoResponse, Response};
-use axum::{Extension, Router};
 use hyper::upgrade::Parts;
 use hyper_util::rt::TokioIo;
 use tiltyard_protocol::ErrorCode;
@@ -17,7 +17,6 @@ use crate::net::connection::Stream;
 use crate::net::limits::Peer;
 use crate::routing::{Asker, Failure, Home, Params, Shared};
 use crate::session;
-use crate::session::doors::Entrance;
 
 pub(super) async fn client(
     State(services): Shared,
@@ -37,22 +36,7 @@ pub(super) async fn client(
     }))
 }
 
-/// Any site may open one, but only as a stranger: a page sends its own token, and no cookie counts.
-pub(super) async fn page(
-    State(services): Shared,
-    Extension(peer): Extension<Peer>,
-    Extension(router): Extension<Router>,
-    Asker(address): Asker,
-    request: Request,
-) -> Result<Response, Failure> {
-    let permit = services.limiter.connect_forwarded(peer.ip, address)?;
-    let is_relayed = services.limiter.is_relayed(peer.ip, request.headers());
-    let entrance =
-        Entrance::new(&services, router, peer, (address, is_relayed), Way::Browser, permit);
-    Ok(upgrade(request, |stream, unread| entrance.open_page(stream, unread.into())))
-}
-
-/// Axum's own upgrade would hide the socket, which a lane and the door threads need.
+/// Axum's own upgrade would hide the socket, which a lane needs.
 fn upgrade(mut request: Request, take: impl FnOnce(TcpStream, Bytes) + Send + 'static) -> Response {
     let response = match create_response_with_body(&request, Body::empty) {
         Ok(response) => response,

@@ -4,8 +4,8 @@ pub(crate) mod node;
 
 use std::sync::Arc;
 
-use tiltyard_doors::{Library, ssh};
 use tiltyard_games::Catalog;
+use tiltyard_ssh::{Door, Library};
 use tokio::runtime::Handle;
 use tokio::sync::Semaphore;
 use tokio::time::Instant;
@@ -40,9 +40,9 @@ pub(crate) struct Services {
     /// Turns at hashing a password.
     pub(crate) password_work: Arc<Semaphore>,
     pub(crate) clock: Arc<Clock>,
-    pub(crate) door_threads: Handle,
+    pub(crate) ssh_threads: Handle,
     pub(crate) library: Library,
-    pub(crate) ssh: Option<ssh::Door>,
+    pub(crate) ssh: Option<Door>,
     pub(crate) started: Instant,
     /// The routes' turns at the blocking pool.
     pub(crate) http_work: Arc<Semaphore>,
@@ -68,15 +68,13 @@ impl Services {
         store: Arc<Store>,
         node: Option<Arc<dyn Node>>,
         hooks: MatchHooks,
-        door_threads: Handle,
+        ssh_threads: Handle,
         supervisor: &mut Supervisor,
     ) -> Result<Arc<Self>, StartError> {
         keep_private(&settings, &store).await?;
         let ssh = match settings.ssh {
             Some(_) => Some(
-                server_row::ssh_seed(&store, random_bytes())
-                    .await
-                    .map(|seed| ssh::Door::new(&seed)),
+                server_row::ssh_seed(&store, random_bytes()).await.map(|seed| Door::new(&seed)),
             ),
             None => None,
         };
@@ -105,7 +103,7 @@ impl Services {
             directory,
             matches,
             library: Library::default(),
-            door_threads,
+            ssh_threads,
             ssh,
             started: Instant::now(),
             http_work: Semaphore::new(2).into(),

@@ -3,10 +3,10 @@
 mod account;
 mod challenge;
 mod chat;
-pub(crate) mod doors;
 mod heartbeat;
 mod requests;
 pub(crate) mod sign_in;
+pub(crate) mod ssh;
 
 use std::future::poll_fn;
 use std::sync::Arc;

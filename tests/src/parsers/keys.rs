@@ -9,7 +9,7 @@ use serde_json::json;
 use tiltyard_games::{Catalog, Match, Setup};
 use tiltyard_protocol::client::ClientMessage;
 use tiltyard_protocol::{BotLevel, MatchId, PlayerId, Seat, SeatedPlayer, Tick};
-use tiltyard_screens::{App, Display, Effect, Event, Keyboard, Launch, Look, Start, Way, ansi};
+use tiltyard_screens::{App, Display, Effect, Event, Keyboard, Launch, Look, Start, Way};
 
 /// Each read is drawn, so many more would slow the fuzzer.
 const MOST_READS: usize = 40;
@@ -21,9 +21,9 @@ struct Visit {
     events: VecDeque<Event>,
 }
 
-/// Reads are parted by `|`, and an empty one is a wait of a second. What only a page can do is `@`
-/// for a click and `#` for a new size, with a byte each for the column and the row, counted from a
-/// space. Says whether any of it was a key.
+/// Reads are parted by `|`, and an empty one is a wait of a second. `@` is a click and `#` a new
+/// size, with a byte each for the column and the row, counted from a space. Says whether any of it
+/// was a key.
 pub(super) fn keys(bytes: &[u8]) -> bool {
     let Ok(address) = "localhost".parse() else { return false };
     let app = App::new(Launch {
@@ -52,11 +52,11 @@ pub(super) fn keys(bytes: &[u8]) -> bool {
         any_key |= visit.events.iter().any(|event| !matches!(event, Event::ClickAt(..)));
         visit.events = visit.events.drain(..).map(|event| display.aim(event)).collect();
         visit.tick();
-        let mut text = String::new();
-        display.update(size, |buffer| visit.app.draw(buffer), |new| ansi::write(new, &mut text));
         // Nothing that was typed may reach a terminal as a command.
-        assert!(!text.replace("\x1b[", "").contains(char::is_control), "{text:?}");
-        visit.app.browser_view();
+        let text = display.draw(&mut visit.app, size);
+        let signals = ["\x1b[", "\x1b]2;", "\x1b\\", "\x07"];
+        let rest = signals.iter().fold(text.clone(), |rest, signal| rest.replace(signal, ""));
+        assert!(!rest.contains(char::is_control), "{text:?}");
     }
     any_key
 }

@@ -1,6 +1,6 @@
 //! Three nodes are one hall, and a hall on SQLite can move in.
 
-use tiltyard_tests::{Cluster, Page, Services, made_up_replays};
+use tiltyard_tests::{Cluster, Services, made_up_replays};
 
 use super::hall::{both_act, quick_match};
 use super::*;
@@ -60,7 +60,7 @@ async fn any_node_leads_to_the_same_queue_chat_challenges_matches_and_bans() -> 
 }
 
 #[tokio::test]
-async fn a_link_made_on_one_node_seats_a_friend_at_another_s_door() -> Result<()> {
+async fn a_link_made_on_one_node_seats_a_friend_in_a_browser_on_another() -> Result<()> {
     let cluster = three(&[]).await?;
     let mut ada = cluster.nodes[1].player("Ada").await?;
     let table = ada.ask(with(table("arena/tactical"), "seats", 2), "table").await?;
@@ -68,11 +68,10 @@ async fn a_link_made_on_one_node_seats_a_friend_at_another_s_door() -> Result<()
     assert!(
         cluster.nodes[2].web().text(&format!("/join/{code}")).await?.contains("Ada invites you")
     );
-    let mut page = Page::named(cluster.nodes[2].address, [127, 0, 0, 1].into(), "Brin").await?;
-    page.tap("j").await?;
-    page.enter(code).await?;
+    let mut brin = in_browser(&cluster.nodes[2], "Brin").await?;
+    brin.ask(json!({"type": "join", "code": code}), "snapshot").await?;
     assert_eq!(ada.expect("snapshot").await?["players"][1]["name"], "Brin");
-    page.sees("to fight as").await
+    brin.ask(json!({"type": "ping"}), "pong").await.map(drop)
 }
 
 #[tokio::test]

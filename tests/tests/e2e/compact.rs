@@ -107,14 +107,11 @@ async fn steps_that_come_together_are_applied_at_their_pace_up_to_a_limit() -> R
 }
 
 #[tokio::test]
-async fn the_terminal_and_the_page_show_the_ping() -> Result<()> {
+async fn the_terminal_shows_the_ping() -> Result<()> {
     let server = serve(&[]).await?;
     let mut ada = pty::Client::named(&server, "Ada").await?;
-    let mut brin =
-        tiltyard_tests::Page::named(server.address, [127, 0, 0, 1].into(), "Brin").await?;
     ada.press_for("1m", "Looking for").await?;
-    brin.tap("1").await?;
-    brin.tap("m").await?;
-    ada.sees(" ms ·").await?;
-    brin.sees(" ms ·").await.map(drop)
+    let mut brin = server.player("Brin").await?;
+    brin.send(queue("arena/tactical")).await?;
+    ada.sees(" ms ·").await.map(drop)
 }

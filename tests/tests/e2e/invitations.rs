@@ -106,3 +106,16 @@ async fn a_browser_s_sign_in_says_so_and_its_table_waits_for_it() -> Result<()> 
     assert!(Peer::open(server.address, "/ws?browser=perhaps", None).await.is_err());
     Ok(())
 }
+
+#[tokio::test]
+async fn an_address_cannot_leave_more_than_its_share_of_tables_waiting() -> Result<()> {
+    let server = serve(&[]).await?;
+    let hosts = (0..66).map(async |number| {
+        let mut host = in_browser(&server, &format!("Host {number}")).await?;
+        host.ask(table("arena/classic"), "table").await
+    });
+    futures_util::future::try_join_all(hosts).await?;
+    await_metric(&server, "visitors", 0.0).await?;
+    assert_eq!(server.web().metric("tables").await?, 64.0);
+    Ok(())
+}

@@ -33,7 +33,6 @@ mod conversation;
 mod crashes;
 mod daily;
 mod damage;
-mod door_limits;
 mod duel;
 mod editor;
 #[cfg(feature = "tools")]
@@ -74,6 +73,8 @@ mod rules;
 mod seated;
 mod sign_ins;
 mod spreadsheet;
+#[cfg(feature = "tools")]
+mod ssh_limits_tools;
 #[cfg(feature = "tools")]
 mod ssh_tools;
 mod statistics;

@@ -1,9 +1,5 @@
 //! A hall with an entry code.
 
-use std::net::Ipv4Addr;
-
-use tiltyard_tests::Page;
-
 use super::pty::{Client, word_after};
 use super::*;
 
@@ -128,16 +124,7 @@ async fn the_screens_ask_for_the_code_and_then_read_the_archive() -> Result<()> 
     ada.press_for(&format!("{CODE}\r"), "Join by code").await?;
     ada.press_for("p", "No match finished yet").await?;
     let archive = Client::start(server.folder(), &["--server", &address, "replay"], &[])?;
-    archive.sees("No replay").await?;
-
-    let mut brin = Page::open(server.address, Ipv4Addr::LOCALHOST).await?;
-    for (question, answer) in [("What is your name?", "Brin"), ("Entry code", CODE)] {
-        brin.sees(question).await?;
-        brin.enter(answer).await?;
-    }
-    brin.sees("Join by code").await?;
-    brin.tap("p").await?;
-    brin.sees("No match finished yet").await
+    archive.sees("No replay").await.map(drop)
 }
 
 /// Someone may take longer over a name than the server waits for a good `hello`.

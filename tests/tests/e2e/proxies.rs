@@ -117,9 +117,7 @@ async fn the_server_inside_a_client_answers_no_other_site() -> Result<()> {
     let own = server.address().to_string();
     let upgrade = "connection: upgrade\r\nupgrade: websocket\r\nsec-websocket-version: 13\r\n\
                    sec-websocket-key: AAAAAAAAAAAAAAAAAAAAAA==\r\n";
-    for (path, more, served) in
-        [("/api/v1/replays", "", 200), ("/ws", upgrade, 101), ("/play/socket", upgrade, 101)]
-    {
+    for (path, more, served) in [("/api/v1/replays", "", 200), ("/ws", upgrade, 101)] {
         for (host, origin, status) in [
             (&own[..], None, served),
             (&own, Some(format!("http://{own}")), served),

@@ -11,7 +11,7 @@ use super::*;
 
 const HALL: &str = "Join by code";
 
-async fn serve_ssh(flags: &[&str]) -> Result<Server> {
+pub(super) async fn serve_ssh(flags: &[&str]) -> Result<Server> {
     let server = serve(&[&["--ssh", "0"], flags].concat()).await?;
     for (kind, passphrase) in [("ed25519", ""), ("ecdsa", ""), ("rsa", "sesame")] {
         let mut keygen = Command::new("ssh-keygen");
@@ -22,7 +22,7 @@ async fn serve_ssh(flags: &[&str]) -> Result<Server> {
 }
 
 /// Nothing of the user's own is read. A `key` that names no file makes a visitor without one.
-fn options(server: &Server, key: &str) -> Result<Vec<String>> {
+pub(super) fn options(server: &Server, key: &str) -> Result<Vec<String>> {
     let options = [
         format!("Port={}", server.ssh_address()?.port()),
         format!("IdentityFile={}", server.file(key).display()),
@@ -35,7 +35,7 @@ fn options(server: &Server, key: &str) -> Result<Vec<String>> {
     Ok(options.map(|option| format!("-o{option}")).into_iter().chain(["-Fnone".into()]).collect())
 }
 
-fn ssh(server: &Server, key: &str, user: &str, command: &str) -> Result<Client> {
+pub(super) fn ssh(server: &Server, key: &str, user: &str, command: &str) -> Result<Client> {
     let options = options(server, key)?;
     let options = options.iter().map(String::as_str).chain(["-t", "-l", user, "127.0.0.1"]);
     let arguments: Vec<_> = options.chain(command.split_whitespace()).collect();
@@ -43,7 +43,7 @@ fn ssh(server: &Server, key: &str, user: &str, command: &str) -> Result<Client> 
 }
 
 /// In the hall, under a new name.
-async fn enter(server: &Server, key: &str, user: &str) -> Result<Client> {
+pub(super) async fn enter(server: &Server, key: &str, user: &str) -> Result<Client> {
     let mut client = ssh(server, key, user, "")?;
     client.sees(&format!("› {user}_")).await?;
     client.press_for("\r", HALL).await?;
@@ -205,6 +205,7 @@ async fn a_line_that_goes_dead_pauses_the_match_and_the_same_screen_carries_on()
     let id = id_of(&ada.expect("snapshot").await?);
     let watcher = ssh(&server, "none", "x", &format!("watch {id}"))?;
 
+    brin.sees(" ms ·").await?;
     signal(brin.pid(), Signal::STOP)?;
     ada.until(|message| message["paused"] == true).await?;
     signal(brin.pid(), Signal::CONT)?;
@@ -213,16 +214,6 @@ async fn a_line_that_goes_dead_pauses_the_match_and_the_same_screen_carries_on()
     ada.ask(json!({"type": "resign"}), "ended").await?;
     assert!(!brin.sees("VICTORY").await?.contains("password"));
     ssh(&server, "none", "x", &format!("replay {id}"))?.sees("seek").await?;
-    Ok(())
-}
-
-#[tokio::test]
-async fn a_visitor_past_the_last_screen_is_told_so() -> Result<()> {
-    let server = serve_ssh(&["--screens", "1"]).await?;
-    let _ada = enter(&server, "none", "Ada").await?;
-    let mut late = ssh(&server, "none", "Brin", "")?;
-    late.sees("has reached its limit of 1").await?;
-    assert_eq!(late.exit().await?, 1);
     Ok(())
 }
 

@@ -31,7 +31,7 @@ pub(super) fn draw(
     let heading = Span::styled("x,y  kind    coins health odds", palette::FAINT);
     paint::put(buffer, inside, 5, 0, heading);
     for (place, creature) in (0..inside.height).zip(&view.creatures) {
-        let line = entry(view, creature, pointed_out).style(Target::Item(place).style());
+        let line = entry(view, creature, pointed_out);
         paint::put(buffer, inside, 0, i32::from(place) + 1, line);
     }
 }

@@ -35,12 +35,11 @@ pub(super) fn draw_prompt(view: &MazeView, area: Rect, buffer: &mut Buffer) {
 
     for (x, ((key, hand), drawing)) in [4, 16, 28].into_iter().zip(HANDS.into_iter().zip(DRAWINGS))
     {
-        let target = view.look.presses(key);
         for (y, row) in (4..).zip(drawing) {
-            paint::put(buffer, inside, x, y, Span::styled(row, target));
+            paint::put(buffer, inside, x, y, row);
         }
         let label = Line::from_iter([view.look.key(key), format!(" {hand}").into()]);
-        paint::put(buffer, inside, x, 7, label.style(target));
+        paint::put(buffer, inside, x, 7, label);
     }
 
     let tie = |ticks| view.latest(hero, ticks).filter(|event| event.kind == EventKind::Tied);

@@ -73,10 +73,6 @@ impl Screen for MazeScreen {
         }
     }
 
-    fn click(&mut self, place: u16, _scene: &Scene<Self>) {
-        self.picked = Some(place.into());
-    }
-
     fn awaits_viewer(scene: &Scene<Self>) -> bool {
         scene.status.phase != Phase::Over && !Self::result_stands(scene)
     }

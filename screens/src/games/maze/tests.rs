@@ -194,19 +194,6 @@ fn a_run_is_won_by_keys_alone() {
 }
 
 #[test]
-fn a_click_marks_a_creature_or_throws_a_hand() {
-    let mut rig = solo();
-    for Creature { cell, .. } in creatures(&rig) {
-        rig.click(&format!("  {:>2},{:<2} ", cell.x, cell.y));
-        assert!(drawn_at(&mut rig, cell).1);
-    }
-    walk_to_a(&mut rig, CreatureKind::GamerMonster);
-    let inputs = rig.play.input_count();
-    rig.click("2 paper");
-    assert_eq!(rig.play.input_count(), inputs + 1);
-}
-
-#[test]
 fn in_the_dark_the_unseen_is_fog_and_a_stalker_is_a_number_beside_the_hero() {
     let seats = [("Ada", Some(tiltyard_protocol::BotLevel::Hard))];
     let mut rig = Rig::new("maze/solo", json!({"difficulty": "dark"}), &seats, 2);

@@ -95,7 +95,6 @@ impl Map {
             false => Line::styled("closed", palette::FAINT),
         };
         paint::put(buffer, inside, 3, 1, line);
-        buffer.set_style(card, Target::Item(place as u16).style());
         let road = if best.stars >= 3 { palette::GOLD } else { palette::FAINT };
         let (x, y, text) = match (place, row) {
             (8, _) => return,
@@ -118,9 +117,10 @@ impl Page for Map {
             (Arrow::Down, at(x, y + 1)),
             (Arrow::Right, at(x + 1, y)),
         ];
-        keys.row(Binding::group(beside, "village"), Self::click).listed(self.ways(context));
-        let numbers = Binding::group(('1'..='9').zip(0..), "village").with_buttons(&[]);
-        keys.row(numbers, Self::click).unhinted();
+        let mark = |page: &mut Self, place, _: &mut Context| page.marked = Some(place);
+        keys.row(Binding::group(beside, "village"), mark).listed(self.ways(context));
+        let numbers = Binding::group(('1'..='9').zip(0..NINE.len()), "village");
+        keys.row(numbers, mark).unhinted();
         let other = start::movement(context) + 1;
         keys.listed([
             offer('m', "troops", move |it| it.choices.set_variant(&CAMPAIGN, MOVEMENT, other)),
@@ -138,15 +138,6 @@ impl Page for Map {
 
     fn guide(&self) -> &'static [&'static str] {
         CAMPAIGN.guide
-    }
-
-    fn place(&self, _: &Context) -> Option<Destination> {
-        Some(Destination::Map)
-    }
-
-    fn click(&mut self, item: usize, _: &mut Context) -> Go {
-        self.marked = Some(item % NINE.len());
-        Go::Stay
     }
 
     fn draw(&mut self, context: &Context, area: Rect, buffer: &mut Buffer) {

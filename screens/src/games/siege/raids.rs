@@ -8,9 +8,6 @@ use super::scouting::{Scouting, village_of};
 use super::start;
 use crate::ui::prelude::*;
 
-/// A click on the right list has its row after this many.
-const OWN_ITEMS: usize = 1000;
-
 /// How many raids there have been on the player's village since they last looked.
 pub(super) struct UnseenRaids(u32);
 
@@ -56,7 +53,7 @@ impl Raids {
         Self {
             villages: Query::new("/api/v1/villages".into(), context),
             own: village_of(&own, context),
-            cursors: [Cursor::default(), Cursor::numbered_from(OWN_ITEMS)],
+            cursors: Default::default(),
             on_own: news > 0,
             news,
         }
@@ -110,6 +107,11 @@ impl Raids {
         let rows = paint::below(inside, 1);
         self.cursors[1].is_hidden = !self.on_own;
         self.cursors[1].draw(&raids.collect::<Vec<_>>(), rows, buffer, String::clone);
+    }
+
+    fn link(&self, context: &Context) -> Option<String> {
+        let path = format!("/villages/{}", escape(&self.own.ready()?.listing.owner));
+        Some(context.site.link(&path))
     }
 }
 
@@ -172,21 +174,6 @@ impl Page for Raids {
             "those that were kept. One raid a day counts for each",
             "pair, once the raider has won village 3, Cinderhold.",
         ]
-    }
-
-    fn place(&self, _: &Context) -> Option<Destination> {
-        Some(Destination::Raids)
-    }
-
-    fn link(&self, context: &Context) -> Option<String> {
-        let path = format!("/villages/{}", escape(&self.own.ready()?.listing.owner));
-        Some(context.site.link(&path))
-    }
-
-    fn click(&mut self, item: usize, _: &mut Context) -> Go {
-        self.on_own = item >= OWN_ITEMS;
-        self.cursors[usize::from(self.on_own)].point_at(item % OWN_ITEMS);
-        Go::Stay
     }
 
     fn draw(&mut self, context: &Context, area: Rect, buffer: &mut Buffer) {

@@ -34,7 +34,6 @@ impl Page for Scouting {
         let title = format!("{}, by {}", blueprint.plan.name, paint::fit(&listing.owner, 24));
         let inside = paint::panel(buffer, Rect { height: 20, ..area }, title);
         draw_plan(&blueprint, &[], &context.look, inside, buffer);
-        buffer.content.iter_mut().for_each(Target::clear);
         let line = context
             .look
             .key_line(Key::Enter, " begins the raid. Once you have a hero, leaving is a loss.");

@@ -75,9 +75,6 @@ impl Page for NewPassword {
     fn draw(&mut self, context: &Context, area: Rect, buffer: &mut Buffer) {
         let about = match context.device.way {
             _ if self.to_confirm.is_some() => "Type it once more.",
-            Way::Browser => {
-                "It takes your name to another device, and brings it back if this browser forgets you."
-            }
             Way::Ssh { has_key: false, .. } => {
                 "You have no SSH key, so only a password gets you your name again."
             }

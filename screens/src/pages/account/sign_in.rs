@@ -91,7 +91,7 @@ impl Page for NameForm {
             keys.on(Key::Esc, "another name", Self::start_again);
         } else if context.account.player().is_some() {
             keys.cancel("back");
-        } else if context.device.way != Way::Browser {
+        } else {
             keys.on(Key::Esc, "quit", |_, _| Go::Quit);
         }
     }
@@ -126,7 +126,6 @@ impl Page for NameForm {
                     Way::Terminal { .. } => {
                         "Other players will see it, and this machine remembers it."
                     }
-                    Way::Browser => "Other players will see it, and this browser remembers it.",
                     Way::Ssh { has_key: true, .. } => {
                         "Other players will see it, and your SSH key will sign you in. To tie the key to a name you have, type that."
                     }

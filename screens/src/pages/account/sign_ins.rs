@@ -53,11 +53,6 @@ impl Page for SignInList {
         Some(Go::Stay)
     }
 
-    fn click(&mut self, item: usize, _: &mut Context) -> Go {
-        self.cursor.point_at(item);
-        Go::Stay
-    }
-
     fn pass_time(&mut self, _: &mut Context) {
         self.cursor.follow(&self.list, |sign_in| sign_in.id.clone());
     }

@@ -69,6 +69,10 @@ impl DailyPage {
         }));
         rows
     }
+
+    fn link(&self, context: &Context) -> Option<String> {
+        line_to_share(self.today.ready()?, context)
+    }
 }
 
 impl Page for DailyPage {
@@ -90,14 +94,6 @@ impl Page for DailyPage {
 
     fn guide(&self) -> &'static [&'static str] {
         DAILY.listing.guide
-    }
-
-    fn place(&self, _: &Context) -> Option<Destination> {
-        Some(Destination::Daily)
-    }
-
-    fn link(&self, context: &Context) -> Option<String> {
-        line_to_share(self.today.ready()?, context)
     }
 
     fn draw(&mut self, context: &Context, area: Rect, buffer: &mut Buffer) {

@@ -35,6 +35,10 @@ impl Standings {
     fn open(&self) -> Option<&Tournament> {
         self.about.ready().filter(|about| about.state != TournamentState::Ended)
     }
+
+    fn link(&self, context: &Context) -> String {
+        context.site.link(&format!("/tournaments/{}", self.id))
+    }
 }
 
 fn is_in(about: &Tournament) -> bool {
@@ -101,7 +105,7 @@ impl Page for Standings {
                 keys.on('z', "cancel it", Self::ask_to_cancel);
             }
         }
-        keys.offers(self.link(context).map(copy_offer));
+        keys.offers([copy_offer(self.link(context))]);
         keys.chat(context);
         let count = self.about.ready().map_or(0, |about| about.standings.len());
         keys.row(Cursor::keys("choose"), move |page, by, _| page.cursor.step(by, count)).unhinted();
@@ -110,19 +114,6 @@ impl Page for Standings {
 
     fn title(&mut self, _: &Context) -> Option<String> {
         self.about.ready().map(|about| about.name.clone())
-    }
-
-    fn place(&self, _: &Context) -> Option<Destination> {
-        Some(Destination::Tournament(self.id))
-    }
-
-    fn link(&self, context: &Context) -> Option<String> {
-        Some(context.site.link(&format!("/tournaments/{}", self.id)))
-    }
-
-    fn click(&mut self, item: usize, _: &mut Context) -> Go {
-        self.cursor.point_at(item);
-        Go::Stay
     }
 
     fn receive(&mut self, message: &ServerMessage, context: &mut Context) -> Option<Go> {
@@ -167,7 +158,7 @@ impl Page for Standings {
             Line::from(vec![Span::styled(progress, palette::GOLD.bold()), facts.into()]),
             Line::styled(scoring, palette::FAINT),
             advice(about, context),
-            self.link(context).map(link_span).unwrap_or_default().into(),
+            link_span(self.link(context)).into(),
         ];
         paint::prose(buffer, Rect { height: 5, ..inside }, head);
         let rows = paint::below(inside, 5);

@@ -53,11 +53,6 @@ impl Page for TournamentList {
         Some(self.list.answered_at())
     }
 
-    fn click(&mut self, item: usize, context: &mut Context) -> Go {
-        self.cursor.point_at(item);
-        self.open(context)
-    }
-
     fn draw(&mut self, context: &Context, area: Rect, buffer: &mut Buffer) {
         let inside = paint::padded_panel(buffer, area, "Tournaments");
         let Some(list) = self.list.ready() else {

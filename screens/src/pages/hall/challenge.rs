@@ -96,11 +96,6 @@ impl Page for ChallengeForm {
         Some(Go::Replace(Box::new(AtTable(table.clone()))))
     }
 
-    fn click(&mut self, item: usize, _: &mut Context) -> Go {
-        self.cursor.point_at(item);
-        Go::Stay
-    }
-
     fn pass_time(&mut self, context: &mut Context) {
         self.cursor.follow(&self.candidates(context), |(name, _)| name.clone());
     }

@@ -109,7 +109,7 @@ impl Page for Home {
             keys.offers(
                 context.waits.queue().map(|_| offer('u', "your queue", |_| Go::open(InQueue))),
             );
-            self.form.keys(keys, context);
+            self.form.keys(keys, |home| &mut home.form, context);
             keys.listed(self.suggestion(context).map(|suggestion| suggestion.offer));
             keys.listed([
                 offer('y', format!("daily {}", DAILY.noun), |it| Go::open(DailyPage::new(it))),
@@ -124,9 +124,7 @@ impl Page for Home {
             keys.on('p', "profile", move |_, context| Go::open(Profile::new(&name, context)));
             keys.chat(context);
         }
-        if context.device.way != Way::Browser {
-            keys.on('q', "quit", |_, _| Go::To(Route::QuitQuestion));
-        }
+        keys.on('q', "quit", |_, _| Go::To(Route::QuitQuestion));
     }
 
     fn guide(&self) -> &'static [&'static str] {
@@ -136,11 +134,6 @@ impl Page for Home {
     fn status(&self, context: &Context, _: u16) -> Line<'static> {
         let text = if context.waits.queue().is_some() { " ● In the queue " } else { "" };
         Span::styled(text, palette::GOOD).into()
-    }
-
-    fn click(&mut self, item: usize, context: &mut Context) -> Go {
-        self.form.click(item, context);
-        Go::Stay
     }
 
     fn draw(&mut self, context: &Context, area: Rect, buffer: &mut Buffer) {

@@ -24,11 +24,6 @@ impl Page for LiveList {
         keys.on(Key::Enter, "watch", Self::watch).back();
     }
 
-    fn click(&mut self, item: usize, context: &mut Context) -> Go {
-        self.cursor.point_at(item);
-        self.watch(context)
-    }
-
     fn pass_time(&mut self, context: &mut Context) {
         self.cursor.follow(&context.hall.matches, |live| live.id.to_string());
     }

@@ -50,11 +50,6 @@ impl Page for InQueue {
         Some("Waiting for players".into())
     }
 
-    fn place(&self, context: &Context) -> Option<Destination> {
-        let (Queued { game, mode, .. }, _) = context.waits.queue()?.clone();
-        Some(Destination::Queue { game, mode })
-    }
-
     fn receive(&mut self, message: &ServerMessage, context: &mut Context) -> Option<Go> {
         match message {
             ServerMessage::Chat(chat) => context.tell(chat_line(chat)),

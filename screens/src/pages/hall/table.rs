@@ -39,7 +39,7 @@ fn invitation(table: &Table, context: &Context) -> Vec<Line<'static>> {
         let (start, end) =
             ("It works on this machine only. Press ", " to open it to your network.");
         let line = Line::from(vec![start.into(), look.key('o'), end.into()]);
-        lines.extend([line.style(look.presses('o')), Line::default()]);
+        lines.extend([line, Line::default()]);
     } else if address.is_this_machine() {
         let note = "It works only on the machine that runs the server. For a link that others can use, its host sets TILTYARD_PUBLIC_URL to that machine's address.";
         lines.extend([Line::styled(note, palette::FAINT), Line::default()]);
@@ -69,7 +69,7 @@ fn invitation(table: &Table, context: &Context) -> Vec<Line<'static>> {
 
 impl Page for AtTable {
     fn keys(&mut self, keys: &mut Keys<Self>, context: &Context) {
-        keys.offers(self.link(context).map(copy_offer));
+        keys.offers(self.0.challenge.is_none().then(|| copy_offer(join_link(&self.0, context))));
         if self.0.challenge.is_none() && can_open_to_network(context) {
             let open = |context: &mut Context| context.outbox.push(Effect::OpenToNetwork);
             keys.listed([offer('o', "open to the network", open)]);
@@ -87,15 +87,6 @@ impl Page for AtTable {
 
     fn title(&mut self, _: &Context) -> Option<String> {
         Some("Waiting for players".into())
-    }
-
-    fn place(&self, context: &Context) -> Option<Destination> {
-        // The server keeps a table for its host.
-        (!self.is_host(context)).then(|| Destination::Join(self.0.code.clone()))
-    }
-
-    fn link(&self, context: &Context) -> Option<String> {
-        self.0.challenge.is_none().then(|| join_link(&self.0, context))
     }
 
     fn receive(&mut self, message: &ServerMessage, context: &mut Context) -> Option<Go> {

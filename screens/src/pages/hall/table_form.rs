@@ -12,11 +12,6 @@ use crate::games::{MODES, Mode};
 use crate::session::Choices;
 use crate::ui::prelude::*;
 
-/// How clicks are numbered, after the games.
-const BOT_ITEMS: usize = 100;
-const VARIANT_ITEMS: usize = 200;
-const SEATS_ITEM: usize = 300;
-
 const JOIN: Prompt = Prompt {
     title: "Join by code",
     about: "Type your friend's code, or paste their link.",
@@ -152,41 +147,33 @@ impl TableForm {
         ways
     }
 
-    /// A key that changes the form is a click on the page, with the item of the value that it picks.
-    pub(super) fn keys<P: Page>(&self, keys: &mut Keys<P>, context: &Context) {
-        let Mode { listing, hooks, .. } = &MODES[self.game];
+    /// `form` finds this form in its page.
+    pub(super) fn keys<P: Page>(
+        &self,
+        keys: &mut Keys<P>,
+        form: fn(&mut P) -> &mut Self,
+        context: &Context,
+    ) {
+        let &Mode { listing, hooks, .. } = &MODES[self.game];
+        let pick = move |page: &mut P, game, _: &mut Context| form(page).game = game;
         let games = ring([Arrow::Up, Arrow::Down], "game", self.game, MODES.len());
-        keys.row(games, P::click).listed(self.ways(context));
-        let numbers = Binding::group(('1'..='9').zip(0..MODES.len()), "game").with_buttons(&[]);
-        keys.row(numbers, P::click).unhinted();
+        keys.row(games, pick).listed(self.ways(context));
+        keys.row(Binding::group(('1'..='9').zip(0..MODES.len()), "game"), pick).unhinted();
         if let Some((choice, set)) = self.choice(context) {
             let values =
                 ring([Arrow::Left, Arrow::Right], "option", set.unwrap_or(0), choice.values.len());
-            keys.row(values.map(|value| VARIANT_ITEMS + value), P::click).unhinted();
+            keys.row(values, move |_, value, it| it.choices.set_variant(listing, choice, value))
+                .unhinted();
         }
         if listing.seats.1 > 1 {
-            let next = BOT_ITEMS + context.choices.bot_index() + 1;
-            keys.row(Binding::new('d', "bot's level", next), P::click).unhinted();
+            keys.on('d', "bot's level", |_, context| context.choices.next_bot()).unhinted();
         }
         if listing.seats.1 > 2 {
-            keys.row(Binding::new('n', "seats", SEATS_ITEM), P::click).unhinted();
+            keys.on('n', "seats", move |page, _| form(page).extra_seats += 1).unhinted();
         }
         keys.listed(hooks.switch().map(|switch| {
             offer('s', switch.label, move |context| context.choices.toggle(switch.option))
         }));
-    }
-
-    /// An item may come from an earlier drawing, so each kind wraps round its values.
-    pub(super) fn click(&mut self, item: usize, context: &mut Context) {
-        match (item, self.choice(context)) {
-            (SEATS_ITEM.., _) => self.extra_seats += 1,
-            (VARIANT_ITEMS.., Some((choice, _))) => {
-                context.choices.set_variant(self.listing(), choice, item - VARIANT_ITEMS)
-            }
-            (VARIANT_ITEMS.., None) => {}
-            (BOT_ITEMS.., _) => context.choices.set_bot(item - BOT_ITEMS),
-            _ => self.game = item % MODES.len(),
-        }
     }
 
     fn create(&self, seats: u8, bot: Option<BotLevel>, context: &mut Context) -> Go {
@@ -218,14 +205,14 @@ impl TableForm {
         for (place, way) in (0..).zip(self.ways(context)) {
             let caption = Span::styled(format!("{:>6} ", way.caption(&look.keymap)), palette::KEY);
             let line = Line::from(vec![caption, Span::styled(&*way.label, palette::STRONG)]);
-            put(place % 2 * 26, 2 + place / 2, line.style(look.presses_row(&way)));
+            put(place % 2 * 26, 2 + place / 2, line);
         }
         if listing.seats.1 > 1 {
             let beaten = context.account.beaten(listing).unwrap_or_default();
             let star = |level| if beaten.contains(&level) { "★" } else { "" };
             let levels = Choices::BOTS.map(|level| format!("{level}{}", star(level)));
             let (key, chosen) = (look.keymap.label('d'), context.choices.bot_index());
-            put(0, 6, setting(&key, "Bot", levels, chosen, BOT_ITEMS));
+            put(0, 6, setting(&key, "Bot", levels, chosen));
         }
         if let Some(switch) = hooks.switch() {
             let state = switch.states[usize::from(context.choices.is_on(switch.option))];
@@ -233,11 +220,11 @@ impl TableForm {
         }
         if listing.seats.1 > 2 {
             let seats = [self.seats().to_string()];
-            put(39, 6, setting(&look.keymap.label('n'), "Seats", seats, 0, SEATS_ITEM));
+            put(39, 6, setting(&look.keymap.label('n'), "Seats", seats, 0));
         }
         if let Some((choice, set)) = self.choice(context) {
             let values = choice.values.iter().map(|(value, _)| value.replace('_', " "));
-            put(0, 7, setting("←→", choice.label, values, set.unwrap_or(0), VARIANT_ITEMS));
+            put(0, 7, setting("←→", choice.label, values, set.unwrap_or(0)));
             let meaning = Span::styled(choice.values[set.unwrap_or(0)].1, palette::FAINT);
             paint::put_centred(buffer, inside, 8, meaning);
         }
@@ -249,14 +236,10 @@ fn setting(
     label: &str,
     values: impl IntoIterator<Item = String>,
     chosen: usize,
-    first_item: usize,
 ) -> Line<'static> {
-    let values = values.into_iter().enumerate().map(|(index, value)| {
-        let value = match index == chosen {
-            true => Span::styled(format!(" [{value}]"), palette::GOLD.bold()),
-            false => Span::styled(format!("  {value} "), palette::FAINT),
-        };
-        value.patch_style(Target::Item((index + first_item) as u16).style())
+    let values = values.into_iter().enumerate().map(|(index, value)| match index == chosen {
+        true => Span::styled(format!(" [{value}]"), palette::GOLD.bold()),
+        false => Span::styled(format!("  {value} "), palette::FAINT),
     });
     let head = [Span::styled(format!("{key:>6} "), palette::KEY), format!("{label}:").into()];
     head.into_iter().chain(values).collect()

@@ -158,11 +158,6 @@ impl Page for Archive {
         self.editing.then_some(&mut self.filter)
     }
 
-    fn click(&mut self, item: usize, context: &mut Context) -> Go {
-        self.cursor.point_at(item);
-        self.watch(context)
-    }
-
     fn draw(&mut self, context: &Context, area: Rect, buffer: &mut Buffer) {
         let game = MODES.get(self.game).map_or("all games", |entry| entry.listing.title);
         let inside = paint::padded_panel(buffer, area, format!("Replays: {game}"));

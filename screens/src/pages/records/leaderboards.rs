@@ -68,11 +68,6 @@ impl Page for Leaderboards {
         }
     }
 
-    fn click(&mut self, item: usize, context: &mut Context) -> Go {
-        self.cursor.point_at(item);
-        self.open_profile(context)
-    }
-
     fn draw(&mut self, _: &Context, area: Rect, buffer: &mut Buffer) {
         let mode = &MODES[self.game];
         let title = format!("Leaderboard: {}", mode.listing.title);

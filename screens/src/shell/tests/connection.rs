@@ -91,6 +91,27 @@ fn a_match_that_cannot_be_resumed_just_now_leads_to_the_hall_where_it_is_saved()
 }
 
 #[test]
+fn a_click_in_the_editor_does_what_its_label_says_and_never_reaches_a_page_behind() {
+    let mut client = Client::linked(Destination::Editor);
+    client.sign_in(json!({}));
+    client.hear(draft(VILLAGES[0]));
+    let mut click = |label: &str| {
+        let mut buffer = Buffer::empty(Rect::new(0, 0, 80, 24));
+        client.app.draw(&mut buffer);
+        let screen = paint::text_of(&buffer);
+        let mut rows = (0..).zip(screen.lines());
+        let (y, (before, _)) = rows.find_map(|(y, row)| Some((y, row.split_once(label)?))).unwrap();
+        let target = Target::of(&buffer[(before.chars().count() as u16, y)]);
+        target.map(|target| client.send(Event::Click(target)))
+    };
+    assert_eq!(click("p publish").unwrap()[0]["type"], "publish_village");
+    click("n name").unwrap();
+    assert_eq!(click("p publish"), None);
+    click("Esc cancel").unwrap();
+    assert!(click("p publish").is_some());
+}
+
+#[test]
 fn an_edit_is_sent_again_until_the_server_has_it_and_an_old_draft_does_not_undo_it() {
     let mut client = Client::linked(Destination::Editor);
     assert!(client.sign_in(json!({})).contains(&json!({"type": "open_draft"})));

@@ -349,37 +349,6 @@ fn only_what_shows_asks_for_a_drawing() {
 }
 
 #[test]
-fn a_click_does_what_its_label_says_and_never_reaches_a_page_behind() {
-    let mut client = Client::in_hall();
-    let mut click = |label: &str| {
-        let mut buffer = Buffer::empty(Rect::new(0, 0, 80, 24));
-        client.app.draw(&mut buffer);
-        let screen = paint::text_of(&buffer);
-        let (y, (before, _)) = (0..)
-            .zip(screen.lines())
-            .find_map(|(y, row)| Some((y, row.split_once(label)?)))
-            .unwrap();
-        let target = Target::of(&buffer[(before.chars().count() as u16, y)]);
-        target.map(|target| client.send(Event::Click(target)))
-    };
-    click("Classic duel").unwrap();
-    click("hard").unwrap();
-    let create = click("Play the bot").unwrap();
-    assert_eq!([&create[0]["mode"], &create[0]["bot"]], ["classic", "hard"]);
-    click("Join by code").unwrap();
-    assert_eq!(click("Tactical duel"), None);
-}
-
-#[test]
-fn a_phone_gets_each_action_once_with_the_way_out_last() {
-    let mut client = Client::in_hall();
-    client.send(Event::Press('w'.into()));
-    let controls = client.app.browser_view().controls;
-    let labels: Vec<_> = controls.iter().map(|control| &control.label).collect();
-    assert_eq!(labels, ["choose", "watch", "help", "back"]);
-}
-
-#[test]
 fn one_key_opens_the_client_s_own_server_to_the_network() {
     let mut client = Client::in_hall();
     client.app.set_hosted(Some(1));

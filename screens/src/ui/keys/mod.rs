@@ -32,37 +32,6 @@ pub enum Arrow {
     Right,
 }
 
-impl Key {
-    /// Every key that is no character, under the name that a browser gives it.
-    pub(crate) const NAMED: [(&str, Self); 12] = [
-        ("ArrowUp", Self::Arrow(Arrow::Up)),
-        ("ArrowDown", Self::Arrow(Arrow::Down)),
-        ("ArrowLeft", Self::Arrow(Arrow::Left)),
-        ("ArrowRight", Self::Arrow(Arrow::Right)),
-        ("Enter", Self::Enter),
-        ("Escape", Self::Esc),
-        ("Tab", Self::Tab),
-        ("Backspace", Self::Backspace),
-        ("Delete", Self::Delete),
-        ("Clear", Self::ClearLine),
-        ("Home", Self::Home),
-        ("End", Self::End),
-    ];
-
-    /// From a browser's name for it, which for a character is the character.
-    pub fn named(name: &str) -> Option<Self> {
-        let named = Self::NAMED.into_iter().find(|(known, _)| *known == name);
-        named.map(|(_, key)| key).or_else(|| name.parse().ok().map(Self::Char))
-    }
-
-    pub fn name(self) -> String {
-        match self {
-            Self::Char(character) => character.into(),
-            _ => Self::NAMED.into_iter().filter(|(_, key)| *key == self).map(|(n, _)| n).collect(),
-        }
-    }
-}
-
 impl From<char> for Key {
     fn from(character: char) -> Self {
         Self::Char(character)
@@ -103,9 +72,6 @@ pub(crate) struct Binding<A> {
     pub(crate) label: Cow<'static, str>,
     /// Whether the hint bar shows it. Help always does.
     pub(crate) hinted: bool,
-    /// What a phone's buttons call the keys, in order. Keys past the last name get no button. With
-    /// `None`, each key has a button under its own name.
-    pub(crate) buttons: Option<&'static [&'static str]>,
 }
 
 impl<A> Binding<A> {
@@ -118,7 +84,7 @@ impl<A> Binding<A> {
         label: impl Into<Cow<'static, str>>,
     ) -> Self {
         let keys = keys.into_iter().map(|(key, action)| (key.into(), action)).collect();
-        Self { keys, label: label.into(), hinted: true, buttons: None }
+        Self { keys, label: label.into(), hinted: true }
     }
 
     /// Keeps the row out of the hint bar, for keys that the screen itself shows.
@@ -126,19 +92,15 @@ impl<A> Binding<A> {
         Self { hinted: false, ..self }
     }
 
-    pub(crate) fn with_buttons(self, names: &'static [&'static str]) -> Self {
-        Self { buttons: Some(names), ..self }
-    }
-
     pub(crate) fn map<B>(self, wrap: impl Fn(A) -> B) -> Binding<B> {
         let keys = self.keys.into_iter().map(|(key, action)| (key, wrap(action))).collect();
-        Binding { keys, label: self.label, hinted: self.hinted, buttons: self.buttons }
+        Binding { keys, label: self.label, hinted: self.hinted }
     }
 
     /// The same row, with each key in place of its action.
     pub(crate) fn without_actions(self) -> Binding<Key> {
         let keys = self.keys.into_iter().map(|(key, _)| (key, key)).collect();
-        Binding { keys, label: self.label, hinted: self.hinted, buttons: self.buttons }
+        Binding { keys, label: self.label, hinted: self.hinted }
     }
 
     /// The keys as this player's keyboard has them: `wasd`, or `Esc/q`.
@@ -159,7 +121,7 @@ pub(crate) fn steering<A>(label: &'static str, action: impl Fn(Direction) -> A) 
     let directions = [Direction::Up, Direction::Left, Direction::Down, Direction::Right];
     let arrows = [Arrow::Up, Arrow::Left, Arrow::Down, Arrow::Right];
     [
-        Binding::group("wasd".chars().zip(directions.map(&action)), label).with_buttons(&[]),
+        Binding::group("wasd".chars().zip(directions.map(&action)), label),
         Binding::group(arrows.into_iter().zip(directions.map(&action)), label).unhinted(),
     ]
 }

@@ -56,11 +56,6 @@ impl Look {
         }
     }
 
-    /// For a row's caption and label, which take a click if they stand for one key.
-    pub(crate) fn presses_row<A>(&self, row: &Binding<A>) -> Style {
-        if let [(key, _)] = row.keys[..] { self.presses(key) } else { Style::new() }
-    }
-
     /// For text on which a click does what a default key does.
     pub(crate) fn presses(&self, key: impl Into<Key>) -> Style {
         Target::Key(self.keymap.bound(key.into())).style()

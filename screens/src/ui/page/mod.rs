@@ -125,16 +125,6 @@ pub(crate) trait Page: Any + Send {
         None
     }
 
-    /// Where a reload returns to. `None` leaves it to the pages behind.
-    fn place(&self, _context: &Context) -> Option<Destination> {
-        None
-    }
-
-    /// The link that it shows.
-    fn link(&self, _context: &Context) -> Option<String> {
-        None
-    }
-
     /// A click on what it drew as a `Target::Item`.
     fn click(&mut self, _item: usize, _context: &mut Context) -> Go {
         Go::Stay
@@ -193,9 +183,6 @@ pub(crate) trait AnyPage: Page {
 
     /// With help before the way out, wherever `?` opens it.
     fn bindings_and_help(&mut self, context: &Context) -> Vec<Binding<Key>> {
-        if context.device.is_framed {
-            return Vec::new();
-        }
         let mut rows = self.bindings(context);
         if self.field().is_none() && !rows.iter().any(|row| row.keys.contains(&(HELP, HELP))) {
             let last = rows.iter().rposition(|row| row.hinted).unwrap_or(0);

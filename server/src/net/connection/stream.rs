@@ -21,7 +21,7 @@ pub(crate) struct Registration {
 pub(crate) enum Stream {
     Async(tokio::net::TcpStream),
     Polled(mio::net::TcpStream, Arc<Registry>),
-    /// From a door in this process. No lane polls it.
+    /// From an SSH visitor's screens, in this process. No lane polls it.
     Pipe(DuplexStream),
     #[default]
     Closed,

@@ -23,7 +23,7 @@ const SNAPSHOT_BYTES: (u64, u64) = (128 << 10, 2 << 20);
 const RESUMED_TICKS: (u64, u64) = (200, 150_000);
 /// An unoptimised build draws this much more slowly.
 const SLOWNESS: u64 = if cfg!(debug_assertions) { 15 } else { 1 };
-/// The time that a door spends on a visitor: a twentieth of a core, and two fifths for an address.
+/// The time spent on an SSH visitor: a twentieth of a core, and two fifths for an address.
 const SCREEN_MICROS: (u64, u64) = (50_000 * SLOWNESS, 250_000 * SLOWNESS);
 const SCREEN_MICROS_A_SHARE: (u64, u64) = (12_500 * SLOWNESS, 62_500 * SLOWNESS);
 const WRONG_CODES: (u64, u64) = (10, 600);

@@ -53,11 +53,7 @@ impl Limiter {
             trusted_proxies: trusted_proxies.clone(),
             budgets: Budgets::new(limits),
             connections: Occupancy::new("connections", in_all, each),
-            screens: Occupancy::new(
-                "visitors in a browser or over SSH",
-                limits.screens,
-                each.max(512) / 2,
-            ),
+            screens: Occupancy::new("visitors over SSH", limits.screens, each.max(512) / 2),
             costly_calls: Occupancy::new("costly calls at once", costly, costly.div_ceil(2)),
             names: Rate::new(
                 limits.names_per_hour,

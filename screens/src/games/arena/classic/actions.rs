@@ -10,10 +10,8 @@ use crate::ui::keys::{Binding, Key};
 pub(super) const CLASSES: [(char, Class); 2] = [('f', Class::Fighter), ('w', Class::Wizard)];
 pub(super) const WEAPONS: [(char, Weapon); 4] =
     [('1', Weapon::Dagger), ('2', Weapon::Axe), ('3', Weapon::Staff), ('4', Weapon::Sword)];
-const WEAPON_NAMES: &[&str] = &["dagger", "axe", "staff", "sword"];
 pub(super) const ARMORS: [(char, Armor); 3] =
     [('5', Armor::Plate), ('6', Armor::Chain), ('7', Armor::Leather)];
-const ARMOR_NAMES: &[&str] = &["plate", "chain", "leather"];
 pub(super) const UNWIELD: char = '8';
 pub(super) const TAKE_OFF: char = '9';
 pub(super) const ATTACK: char = 'a';
@@ -41,14 +39,12 @@ pub(super) fn keys(duel: &Duel) -> Vec<Binding<Action>> {
         }
         Phase::Battle => {
             let attack = [ATTACK, ' '].map(|key| (key, Action::Send(Command::Attack)));
-            rows.push(Binding::group(attack, "attack").with_buttons(&["attack"]));
+            rows.push(Binding::group(attack, "attack"));
             if duel.own().is_some_and(has_spells) {
                 rows.extend(spells(duel).map(|(key, spell)| {
                     Binding::new(key, spell.spell.clone(), Action::Cast(spell.clone())).unhinted()
                 }));
-                rows.push(
-                    Binding::new(SWAP_AIM, "other target", Action::SwapAim).with_buttons(&[]),
-                );
+                rows.push(Binding::new(SWAP_AIM, "other target", Action::SwapAim));
             }
         }
         _ => return rows,
@@ -56,22 +52,16 @@ pub(super) fn keys(duel: &Duel) -> Vec<Binding<Action>> {
     // Gear that the class may not use keeps its key: the rules have a line for that.
     let weapons = WEAPONS.map(|(key, weapon)| (key, Action::Send(Command::wield(weapon))));
     let armors = ARMORS.map(|(key, armor)| (key, Action::Send(Command::put_on(armor))));
-    // A phone gets buttons for what the player is likely to want. The rest is a tap on the rack.
-    let arming = duel.own().filter(|_| duel.status.phase == Phase::Prepare);
-    let wants_weapon = arming.is_some() || duel.own().is_some_and(|own| own.weapon == Weapon::None);
-    let wants_armor = arming.is_some_and(|own| own.kind != Class::Wizard);
-    let names = |is_wanted, names| if is_wanted { names } else { &[][..] };
-    rows.extend([
-        Binding::group(weapons, "weapon").with_buttons(names(wants_weapon, WEAPON_NAMES)),
-        Binding::group(armors, "armor").with_buttons(names(wants_armor, ARMOR_NAMES)),
-    ]);
+    rows.extend([Binding::group(weapons, "weapon"), Binding::group(armors, "armor")]);
     let bare = [
         (UNWIELD, "unwield", Command::Unwield),
         (TAKE_OFF, "take off armor", Command::TakeOffArmor),
     ];
-    rows.extend(bare.map(|(key, label, command)| {
-        Binding::new(key, label, Action::Send(command)).unhinted().with_buttons(&[])
-    }));
+    rows.extend(
+        bare.map(|(key, label, command)| {
+            Binding::new(key, label, Action::Send(command)).unhinted()
+        }),
+    );
     rows
 }
 

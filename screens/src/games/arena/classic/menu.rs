@@ -24,7 +24,7 @@ fn offer(duel: &Duel, key: impl Into<Key>, label: String, style: Style) -> Line<
         Some(_) => duel.look.key(key).style(palette::FAINT),
         None => return Line::from_iter(["  ".into(), label]),
     };
-    Line::from_iter([shown, " ".into(), label]).style(duel.look.presses(key))
+    Line::from_iter([shown, " ".into(), label])
 }
 
 pub(super) fn draw_menu(duel: &Duel, aim_swapped: bool, area: Rect, buffer: &mut Buffer) {
@@ -56,8 +56,7 @@ fn class_menu(duel: &Duel) -> Vec<Line<'static>> {
             0 => "  any weapon, any armor".to_owned(),
             points => format!("  {points} spell points"),
         };
-        let gift = Line::styled(gift, duel.look.presses(key));
-        lines.extend([offer(duel, key, label, palette::STRONG), gift, Line::default()]);
+        lines.extend([offer(duel, key, label, palette::STRONG), gift.into(), Line::default()]);
     }
     lines
 }

@@ -52,8 +52,7 @@ impl<'a> Camp<'a> {
 
     fn draw_candidates(&mut self) {
         for (x, (key, class)) in [5, 22].into_iter().zip(actions::CLASSES) {
-            let style = self.colour().patch(self.duel.look.presses(key));
-            self.half.art(x, 1, figure::body(class, self.duel.look), style);
+            self.half.art(x, 1, figure::body(class, self.duel.look), self.colour());
             self.half.text(x - 2, 7, self.duel.look.key(key));
         }
     }

@@ -98,10 +98,6 @@ impl Screen for FeintScreen {
         }
     }
 
-    fn click(&mut self, place: u16, duel: &Duel) {
-        self.marked = Some(place.into()).filter(|_| Self::awaits_viewer(duel)).or(self.marked);
-    }
-
     fn awaits_viewer(duel: &Duel) -> bool {
         duel.seat.is_some_and(|seat| !duel.choices(seat).is_empty())
     }

@@ -41,7 +41,6 @@ pub(super) fn draw(duel: &Duel, marked: usize, area: Rect, buffer: &mut Buffer) 
             damage.feint,
             damage.guard
         );
-        let style = style.patch(Target::Item(place).style());
         paint::put(buffer, list, 0, i32::from(place) + 1, Span::styled(row, style));
     }
     let note = "Armor softens weapons, but slows you: of two Strikes, the slower does half.";
@@ -71,7 +70,6 @@ fn prompt(duel: &Duel, marked: Option<&LoadoutFacts>) -> Line<'static> {
         Some((_, facts)) => {
             let loadout = Span::styled(facts.loadout.to_string(), palette::STRONG);
             Line::from_iter([duel.look.key(Key::Enter), " to fight as ".into(), loadout])
-                .style(duel.look.presses(Key::Enter))
         }
     }
 }

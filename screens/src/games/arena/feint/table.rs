@@ -39,7 +39,7 @@ pub(super) fn draw(duel: &Duel, played: Option<Move>, area: Rect, buffer: &mut B
     }
     for ((row, key), (place, facts)) in (1..).zip('1'..='6').zip(own.moves.iter().enumerate()) {
         let is_open = facts.cost <= own.spell_points;
-        let mut style = if duel.seat.is_some() { duel.look.presses(key) } else { palette::PLAIN };
+        let mut style = palette::PLAIN;
         if played == Some(facts.name) {
             style = style.patch(palette::SELECTED);
         } else if !is_open || played.is_some() || duel.status.phase != Phase::Battle {

@@ -6,7 +6,9 @@ use crate::games::rig::Rig;
 /// Ada's sword against Brin's Wizard, in the first turn.
 fn duel() -> Rig {
     let mut rig = Rig::new("arena/feint", json!({}), &[("Ada", None), ("Brin", None)], 1);
-    rig.click("fighter, sword, plate");
+    while !rig.screen().contains("▶ fighter, sword, plate") {
+        rig.press('s').unwrap();
+    }
     rig.press(Key::Enter).unwrap();
     assert!(rig.screen().contains("Waiting for Brin"));
     rig.command(1, json!({"do": "choose", "class": "wizard", "weapon": "staff", "armor": "none"}));
@@ -24,7 +26,7 @@ fn the_table_shows_each_move_against_each() {
 #[test]
 fn a_reveal_turns_the_cards_before_it_shows_what_they_did() {
     let mut rig = duel();
-    rig.click("2 Feint");
+    rig.press('2').unwrap();
     let card = |rig: &mut Rig| {
         rig.screen().lines().nth(4).unwrap().chars().skip(28).take(24).collect::<String>()
     };

@@ -71,10 +71,6 @@ impl Screen for TacticalScreen {
         }
     }
 
-    fn click(&mut self, item: u16, scene: &Scene) {
-        self.picker.click(item, scene);
-    }
-
     fn awaits_viewer(scene: &Scene) -> bool {
         match scene.status.phase {
             Phase::Choose => scene.seat.is_some_and(|seat| !scene.side(seat).picked),

@@ -61,7 +61,6 @@ pub(super) fn of(scene: &Scene) -> Vec<OfferedMove> {
 pub(super) fn draw(scene: &Scene, area: Rect, y: i32, buffer: &mut Buffer) {
     let spans =
         of(scene).into_iter().flat_map(|OfferedMove { key, name, is_ready, note, .. }| {
-            let target = scene.look.presses(key);
             let (key, style) = match is_ready {
                 true => (scene.look.key(key), palette::STRONG),
                 false => (scene.look.key(key).style(palette::FAINT), palette::FAINT),
@@ -70,8 +69,7 @@ pub(super) fn draw(scene: &Scene, area: Rect, y: i32, buffer: &mut Buffer) {
                 paint::pad(&note, if note.is_empty() { 0 } else { 6 }),
                 palette::FAINT,
             );
-            let label = [key, Span::styled(format!(" {name} "), style), note];
-            ["  ".into()].into_iter().chain(label.map(|span| span.patch_style(target)))
+            ["  ".into(), key, Span::styled(format!(" {name} "), style), note]
         });
     paint::put_centred(buffer, area, y, spans.collect::<Vec<_>>());
 }

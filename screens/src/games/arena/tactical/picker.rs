@@ -59,20 +59,6 @@ impl Picker {
         }
     }
 
-    /// An item's number is its shelf and its place there, a byte each.
-    pub(super) fn click(&mut self, item: u16, scene: &Scene) -> Option<()> {
-        let Pick { armory, class, loadout } = self.pick(scene)?;
-        let [shelf, place] = item.to_be_bytes().map(usize::from);
-        self.shelf = *SHELVES.get(shelf)?;
-        let wish = self.wish.get_or_insert(loadout);
-        match self.shelf {
-            Shelf::Class => wish.class = armory.classes.get(place)?.class,
-            Shelf::Weapon => wish.weapon = *class.weapons.get(place)?,
-            Shelf::Armor => wish.armor = *class.armors.get(place)?,
-        }
-        Some(())
-    }
-
     /// Nothing if the server has this pick already.
     pub(super) fn confirm(&mut self, scene: &Scene) -> Option<Loadout> {
         let loadout = self.pick(scene)?.loadout;
@@ -112,8 +98,7 @@ impl Picker {
                 loadout,
                 ". Waiting for your opponent.".into(),
             ]),
-            false => Line::from_iter([scene.look.key(Key::Enter), " to fight as ".into(), loadout])
-                .style(scene.look.presses(Key::Enter)),
+            false => Line::from_iter([scene.look.key(Key::Enter), " to fight as ".into(), loadout]),
         };
         paint::put_centred(buffer, area, (3 * SHELF_ROWS).into(), prompt);
         let is_bare = pick.loadout.armor == Armor::None && pick.class.armors.len() > 1;
@@ -135,14 +120,14 @@ impl Picker {
                 };
                 let figures =
                     format!("{} health{points} · step {}", class.health, seconds(class.step_ticks));
-                ("Class", items(shelf, &classes, loadout.class, focused), figures, &class.note)
+                ("Class", items(&classes, loadout.class, focused), figures, &class.note)
             }
             Shelf::Weapon => {
                 let facts = pick.weapon()?;
                 let [wind_up, recovery] = [facts.wind_up_ticks, facts.recovery_ticks].map(seconds);
                 let figures =
                     format!("{} damage · wind-up {wind_up} · recovery {recovery}", facts.damage);
-                let weapons = items(shelf, &class.weapons, loadout.weapon, focused);
+                let weapons = items(&class.weapons, loadout.weapon, focused);
                 ("Weapon", weapons, figures, &facts.note)
             }
             Shelf::Armor => {
@@ -154,7 +139,7 @@ impl Picker {
                     }
                 };
                 let figures = format!("{}% of blows land{weight}", facts.hit_percent);
-                ("Armor", items(shelf, &class.armors, loadout.armor, focused), figures, &facts.note)
+                ("Armor", items(&class.armors, loadout.armor, focused), figures, &facts.note)
             }
         };
         let inside = paint::panel(buffer, area, title).inner(Margin::new(1, 0));
@@ -181,19 +166,11 @@ fn turn<T: Copy + PartialEq>(items: &[T], from: T, forward: bool) -> T {
     items[(place + if forward { 1 } else { items.len() - 1 }) % items.len()]
 }
 
-fn items<T: Display + PartialEq>(
-    shelf: Shelf,
-    items: &[T],
-    chosen: T,
-    focused: bool,
-) -> Line<'static> {
-    let spans = (0..=u8::MAX).zip(items).map(|(place, item)| {
-        let span = match (*item == chosen, focused) {
-            (true, true) => Span::styled(format!("◀ {item} ▶"), palette::KEY.reversed()),
-            (true, false) => Span::styled(format!("[ {item} ]"), palette::STRONG),
-            (false, _) => Span::styled(format!("  {item}  "), palette::FAINT),
-        };
-        span.patch_style(Target::Item(u16::from_be_bytes([shelf as u8, place])).style())
+fn items<T: Display + PartialEq>(items: &[T], chosen: T, focused: bool) -> Line<'static> {
+    let spans = items.iter().map(|item| match (*item == chosen, focused) {
+        (true, true) => Span::styled(format!("◀ {item} ▶"), palette::KEY.reversed()),
+        (true, false) => Span::styled(format!("[ {item} ]"), palette::STRONG),
+        (false, _) => Span::styled(format!("  {item}  "), palette::FAINT),
     });
     spans.collect()
 }

@@ -170,26 +170,6 @@ fn a_duelist_is_awaited_until_the_pick_is_in_and_again_in_the_fight() {
 }
 
 #[test]
-fn a_duelist_picks_and_casts_by_clicking() {
-    let mut rig = picking();
-    for label in ["  axe  ", "  leather  "] {
-        rig.click(label);
-    }
-    assert_shows(&mut rig, "fight as fighter, axe, leather");
-    for stray in [0x00ff, 0x01ff, 0x02ff, u16::MAX] {
-        rig.board.click(stray, rig.play.tick(), &rig.look);
-    }
-    assert!(!rig.board.is_as_drawn(rig.play.tick()));
-    for label in ["  wizard  ", "  staff  ", "Enter to fight as wizard, staff"] {
-        rig.click(label);
-    }
-    rig.command(1, choose("fighter", "axe", "none"));
-    rig.advance(70);
-    rig.click("1 Fireball");
-    assert_shows(&mut rig, "* [W] *");
-}
-
-#[test]
 fn a_fighter_without_armor_is_warned_and_a_wizard_is_not() {
     let mut rig = Rig::new("arena/tactical", json!({}), &[("Ada", None), ("Brin", None)], 1);
     let mut is_warned_after = |keys: &str| {

@@ -45,9 +45,8 @@ fn draw_choice(scene: &Scene, area: Rect, buffer: &mut Buffer) {
     for (row, (offer, hero)) in (1..).zip(offers) {
         let name = Span::styled(hero.name, palette::STRONG);
         paint::put(buffer, area, 0, row, keyed(scene, &[hero.key], [name]));
-        let target = target(scene, &[hero.key]);
-        paint::put(buffer, area, 9, row, describe(hero.attack, &offer.attack).style(target));
-        paint::put(buffer, area, 39, row, describe(hero.special, &offer.special).style(target));
+        paint::put(buffer, area, 9, row, describe(hero.attack, &offer.attack));
+        paint::put(buffer, area, 39, row, describe(hero.special, &offer.special));
     }
 }
 
@@ -128,11 +127,5 @@ fn keyed(
     label: impl IntoIterator<Item = Span<'static>>,
 ) -> Line<'static> {
     let shown = keys.iter().map(|&key| scene.look.key(key)).chain([" ".into()]);
-    Line::from_iter(shown.filter(|_| scene.seat.is_some()).chain(label)).style(target(scene, keys))
-}
-
-/// A click on a label presses the first of its keys.
-fn target(scene: &Scene, keys: &[char]) -> Style {
-    let key = keys.first().filter(|_| scene.seat.is_some());
-    key.map_or(palette::PLAIN, |&key| scene.look.presses(key))
+    Line::from_iter(shown.filter(|_| scene.seat.is_some()).chain(label))
 }

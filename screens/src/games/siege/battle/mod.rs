@@ -53,7 +53,6 @@ impl Screen for SiegeScreen {
                 let spawns = TROOPS.iter().map(|troop| {
                     let orders = (1..).map(|point| Control::Do(Command::spawn(troop.kind, point)));
                     Binding::group(troop.keys.into_iter().zip(orders), troop.name)
-                        .with_buttons(&["at 1", "at 2", "at 3"])
                 });
                 keys.extend(casts.into_iter().chain(spawns).map(Binding::unhinted));
             }

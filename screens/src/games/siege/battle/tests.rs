@@ -5,7 +5,7 @@ use tiltyard_protocol::siege::{Entity, Kind};
 use tiltyard_protocol::{BotLevel, Seat};
 
 use crate::games::rig::Rig;
-use crate::ui::look::{Target, paint};
+use crate::ui::look::paint;
 
 const ADA: (&str, Option<BotLevel>) = ("Ada", None);
 
@@ -189,17 +189,4 @@ fn rage_is_not_the_colour_of_harm_and_shows_without_colour() {
         assert_ne!(Some(unit.fg), crate::ui::look::palette::BAD.fg);
         assert!(unit.modifier.contains(ratatui::style::Modifier::UNDERLINED));
     }
-}
-
-#[test]
-fn a_player_chooses_and_deploys_by_clicking_and_a_spectator_cannot() {
-    let mut rig = siege(json!({}));
-    rig.click("2 Queen");
-    rig.click(" Dragon ×");
-    rig.click("r Rage ready");
-    let raging = entities(&rig).into_iter().filter(|entity| entity.raging);
-    assert_eq!(raging.map(|entity| entity.kind).collect::<Vec<_>>(), [Kind::Queen, Kind::Dragon]);
-    assert_eq!(rig.targets("vbn"), ['v', 'b', 'n'].map(|key| Some(Target::Key(key.into()))));
-    rig.sit(None);
-    assert_eq!(rig.targets("Dragon"), [None; 6]);
 }

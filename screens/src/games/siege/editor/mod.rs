@@ -51,11 +51,8 @@ fn commands(context: &Context) -> Vec<Offer> {
             context.tell("The village's text is copied.");
         }),
     ];
-    match context.device.is_terminal() {
-        true => {
-            rows.extend([ask('o', "open file", Topic::Open), ask('f', "save file", Topic::Save)])
-        }
-        false => rows.push(ask('v', "paste", Topic::Paste)),
+    if context.device.is_terminal() {
+        rows.extend([ask('o', "open file", Topic::Open), ask('f', "save file", Topic::Save)]);
     }
     rows
 }
@@ -120,8 +117,7 @@ impl Page for Editor {
             for row in steering("cursor", |way| step(way).unwrap_or(here)) {
                 keys.row(row, |page, cell, _| page.brush.cell = cell);
             }
-            let tools =
-                Binding::group(('1'..='9').zip(TOOLS), "tool").with_buttons(&NAMES).unhinted();
+            let tools = Binding::group(('1'..='9').zip(TOOLS), "tool").unhinted();
             keys.row(tools, |page, tool, _| (page.brush.tool, page.brush.anchor) = (tool, None));
             let next = self.brush.level % 5 + 1;
             keys.on(LEVEL, "next level", move |page, _| page.brush.level = next).unhinted();
@@ -153,15 +149,6 @@ impl Page for Editor {
             "only what you last published. To bring in a",
             "village's text, paste it here.",
         ]
-    }
-
-    fn place(&self, _: &Context) -> Option<Destination> {
-        Some(Destination::Editor)
-    }
-
-    /// It is what a browser copies.
-    fn link(&self, context: &Context) -> Option<String> {
-        LocalDraft::of(context).map(|draft| draft.text.clone())
     }
 
     fn wants_mouse(&self) -> bool {

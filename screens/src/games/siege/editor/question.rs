@@ -1,15 +1,13 @@
-//! What the editor asks for: a name, a file, or a village's text.
+//! What the editor asks for: a name or a file.
 
-use crate::games::siege::draft::{self, LocalDraft};
+use crate::games::siege::draft::LocalDraft;
 use crate::ui::prelude::*;
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy)]
 pub(super) enum Topic {
     Name,
     Open,
     Save,
-    /// A phone can paste only into a field.
-    Paste,
 }
 
 pub(super) struct Question {
@@ -21,7 +19,7 @@ impl Question {
     pub(super) fn new(topic: Topic, draft: &LocalDraft) -> Self {
         let field = match topic {
             Topic::Name => Field::new(&draft.blueprint.plan.name, 24),
-            Topic::Open | Topic::Paste => Field::new("", 500),
+            Topic::Open => Field::new("", 500),
             Topic::Save => Field::new(draft.file.as_deref().unwrap_or("my.village"), 500),
         };
         Self { topic, field }
@@ -32,11 +30,6 @@ impl Question {
         let Some(draft) = context.memory.get_mut::<LocalDraft>() else { return Go::Back };
         match self.topic {
             _ if answer.is_empty() => return Go::Stay,
-            // It stays open, or the village's other lines would run as the editor's keys.
-            Topic::Paste => {
-                context.warn("That came as keys. Paste it, in a terminal with bracketed paste.");
-                return Go::Stay;
-            }
             Topic::Name if answer.contains('#') => {
                 context.warn("A name cannot hold #, which begins a comment in the village's file.");
                 return Go::Stay;
@@ -70,22 +63,11 @@ impl Page for Question {
         Some(&mut self.field)
     }
 
-    fn paste(&mut self, text: &str, context: &mut Context) -> Go {
-        if self.topic == Topic::Paste {
-            return draft::ask_to_replace(text.into(), None, context).in_place();
-        }
-        self.field.paste(text, context);
-        Go::Stay
-    }
-
     fn draw(&mut self, _: &Context, area: Rect, buffer: &mut Buffer) {
         let (title, about) = match self.topic {
             Topic::Name => ("The village's name", "Raiders see it."),
             Topic::Open => ("Open a village file", "You are asked before it replaces your draft."),
             Topic::Save => ("Save a village file", "The hall keeps your draft in any case."),
-            Topic::Paste => {
-                ("Paste a village's text", "You are asked before it replaces your draft.")
-            }
         };
         draw_form(buffer, area, title, about, &self.field, "");
     }

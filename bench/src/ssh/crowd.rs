@@ -17,7 +17,7 @@ use crate::machine::{cpu_seconds, idle_seconds, resident_kib, thread_seconds};
 use crate::screen::{Screen, Way};
 use crate::targets::quantile;
 
-/// Few enough that an address's share of the doors is never the limit.
+/// Few enough that an address's share of the screens is never the limit.
 const FROM_AN_ADDRESS: u32 = 8;
 
 #[derive(Default)]
@@ -28,9 +28,9 @@ pub(super) struct Crowd {
 }
 
 pub(super) struct Sample {
-    /// Milliseconds a second for each visitor: of the whole server, and of its door threads.
+    /// Milliseconds a second for each visitor: of the whole server, and of its SSH threads.
     cpu: f64,
-    door_cpu: f64,
+    ssh_cpu: f64,
     pub(super) resident_kib: f64,
     /// A second, for each visitor.
     bytes: f64,
@@ -84,7 +84,7 @@ impl Crowd {
             Ok([
                 idle_seconds()?,
                 cpu_seconds(server.pid())?,
-                thread_seconds(server.pid(), "doors")?,
+                thread_seconds(server.pid(), "ssh")?,
                 lateness("bucket{le=\"0.005\"}")?,
                 lateness("bucket{le=\"0.025\"}")?,
                 lateness("count")?,
@@ -96,14 +96,14 @@ impl Crowd {
         let (after, Tally { keys, bytes, latencies }) =
             (read().await?, std::mem::take(&mut *self.tally.lock()));
         let visitor_seconds = f64::from(self.size) * start.elapsed().as_secs_f64();
-        let [idle, cpu, door_cpu, prompt, on_schedule, ticks] =
+        let [idle, cpu, ssh_cpu, prompt, on_schedule, ticks] =
             std::array::from_fn(|index| after[index] - before[index]);
         if let Some(failure) = std::iter::from_fn(|| self.visitors.try_join_next()).last() {
             failure?.unwrap_or_else(|cause| eprintln!("A visitor failed: {cause:#}"));
         }
         Ok(Sample {
             cpu: 1000.0 * cpu / visitor_seconds,
-            door_cpu: 1000.0 * door_cpu / visitor_seconds,
+            ssh_cpu: 1000.0 * ssh_cpu / visitor_seconds,
             resident_kib: resident_kib(server.pid())?,
             bytes: bytes as f64 / visitor_seconds,
             keys: keys as f64 / visitor_seconds,
@@ -121,11 +121,11 @@ impl Crowd {
 
 impl fmt::Display for Sample {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { cpu, door_cpu, bytes, keys, timed, never_shown, p50, p99, failed, .. } = self;
+        let Self { cpu, ssh_cpu, bytes, keys, timed, never_shown, p50, p99, failed, .. } = self;
         let Self { prompt, on_schedule, load, .. } = self;
         write!(
             f,
-            "{cpu:.2} ms CPU ({door_cpu:.2} in the doors), {keys:.1} keys/s, {bytes:.0} B/s, \
+            "{cpu:.2} ms CPU ({ssh_cpu:.2} in the SSH threads), {keys:.1} keys/s, {bytes:.0} B/s, \
              p50 {p50:.0} p99 {p99:.0} ms of {timed} steps, {never_shown} never shown, \
              ticks {prompt:.1}% under 5 ms late and {on_schedule:.1}% under 25, \
              {failed} failed, load {load:.0}%"

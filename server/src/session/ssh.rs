@@ -1,5 +1,4 @@
-//! Opens the doors: gives each visitor from a browser or SSH to the door threads, and is the hall
-//! for that visitor's screens.
+//! Gives each SSH visitor to the threads that draw, and is the hall for that visitor's screens.
 
 use std::io;
 use std::sync::Arc;
@@ -9,10 +8,10 @@ use axum::Router;
 use axum::body::{self, to_bytes};
 use axum::http::Request;
 use futures_util::{StreamExt, TryStreamExt};
-use tiltyard_doors::{Bearer, Body, Gateway, Library, Timeouts, browser, ssh};
 use tiltyard_protocol::http::ErrorBody;
 use tiltyard_protocol::server::Error;
 use tiltyard_screens::Identity;
+use tiltyard_ssh::{Bearer, Body, Door, Gateway, Library, Timeouts};
 use tokio::io::DuplexStream;
 use tokio::net::{TcpListener, TcpStream};
 use tokio::runtime::{self, Handle, Runtime};
@@ -32,7 +31,7 @@ use crate::services::Services;
 const PIPE_BYTES: usize = 16 << 10;
 /// Little may wait in the kernel, or a slow reader would be shown old screens instead of skipping.
 const SEND_BUFFER: usize = 32 << 10;
-/// What opening a screen or a connection to the hall costs outside the door threads.
+/// What opening a screen or a connection to the hall costs outside the threads that draw.
 const OPENING: Duration = Duration::from_millis(1);
 
 /// The threads that draw. They give way to the lanes, and stop when this is dropped.
@@ -42,7 +41,7 @@ impl Threads {
     pub(crate) fn start() -> io::Result<(Self, Handle)> {
         let mut builder = runtime::Builder::new_multi_thread();
         let runtime =
-            builder.thread_name("doors").on_thread_start(work::give_way).enable_all().build()?;
+            builder.thread_name("ssh").on_thread_start(work::give_way).enable_all().build()?;
         let handle = runtime.handle().clone();
         Ok((Self(Some(runtime)), handle))
     }
@@ -56,7 +55,7 @@ impl Drop for Threads {
 }
 
 #[derive(Clone)]
-pub(crate) struct Entrance(Arc<Inner>);
+struct Entrance(Arc<Inner>);
 
 struct Inner {
     services: Arc<Services>,
@@ -64,32 +63,33 @@ struct Inner {
     /// The server's own threads.
     main: Handle,
     peer: Peer,
+    /// The visitor's, who may be behind a proxy.
     address: Address,
     is_relayed: bool,
-    way: Way,
     budget: Budget,
     /// The server's, as this visitor's address may use it.
     library: Library,
+    /// Counts the visitor at that address.
     _permit: Permit,
 }
 
-pub(crate) async fn serve_ssh(services: Arc<Services>, listener: TcpListener, router: Router) {
+pub(crate) async fn serve(services: Arc<Services>, listener: TcpListener, router: Router) {
     while let Some(door) = services.ssh.clone() {
         let (stream, ip) = connection::accept(&listener).await;
         match services.limiter.connect(ip) {
             Ok(peer) => {
-                drop(tokio::spawn(admit_ssh(services.clone(), router.clone(), door, peer, stream)))
+                drop(tokio::spawn(admit(services.clone(), router.clone(), door, peer, stream)))
             }
-            Err(error) => refuse_ssh(&services, &stream, &error),
+            Err(error) => refuse(&services, &stream, &error),
         }
     }
 }
 
-async fn admit_ssh(
+async fn admit(
     services: Arc<Services>,
     router: Router,
-    door: ssh::Door,
-    peer: Peer,
+    door: Door,
+    mut peer: Peer,
     mut stream: TcpStream,
 ) {
     let limiter = &services.limiter;
@@ -104,73 +104,42 @@ async fn admit_ssh(
         let is_relayed = limiter.is_relay(ip) || ip.is_loopback();
         Ok((address, is_relayed, limiter.connect_forwarded(peer.ip, address)?))
     });
-    match admitted {
-        Ok((address, is_relayed, permit)) => {
-            let entrance =
-                Entrance::new(&services, router, peer, (address, is_relayed), Way::Ssh, permit);
-            entrance.open(stream, async move |entrance, stream| {
-                entrance.0.services.limiter.http_budget(address).begin_connection().await;
-                door.serve(entrance, stream).await
-            });
+    let (address, is_relayed, _permit) = match admitted {
+        Ok(admitted) => admitted,
+        Err(error) => return refuse(&services, &stream, &error),
+    };
+    peer.ip = address.into();
+    let entrance = Entrance(Arc::new(Inner {
+        services: services.clone(),
+        router,
+        main: Handle::current(),
+        peer,
+        address,
+        is_relayed,
+        budget: limiter.budget(address, None),
+        library: services.library.for_address(address.into()),
+        _permit,
+    }));
+    entrance.charge(OPENING);
+    let _ = stream.set_nodelay(true);
+    let _ = socket2::SockRef::from(&stream).set_send_buffer_size(SEND_BUFFER);
+    let stream = stream.into_std();
+    let visit = async move {
+        if let Ok(stream) = stream.and_then(TcpStream::from_std) {
+            entrance.0.services.limiter.http_budget(address).begin_connection().await;
+            door.serve(entrance, stream).await;
         }
-        Err(error) => refuse_ssh(&services, &stream, &error),
-    }
+    };
+    services.sessions.spawn_on(visit, &services.ssh_threads);
 }
 
-fn refuse_ssh(services: &Services, stream: &TcpStream, error: &Error) {
+fn refuse(services: &Services, stream: &TcpStream, error: &Error) {
     services.metrics.refused(error.code);
     // `ssh -v` shows a line that comes before the server's version.
     let _ = socket2::SockRef::from(stream).send(format!("{}\r\n", error.message).as_bytes());
 }
 
 impl Entrance {
-    /// `address` is the visitor's, who may be behind `peer`. The permit counts it there.
-    pub(crate) fn new(
-        services: &Arc<Services>,
-        router: Router,
-        mut peer: Peer,
-        (address, is_relayed): (Address, bool),
-        way: Way,
-        _permit: Permit,
-    ) -> Self {
-        peer.ip = address.into();
-        let (budget, main) = (services.limiter.budget(address, None), Handle::current());
-        budget.charge_screen(OPENING);
-        let (services, library) = (services.clone(), services.library.for_address(address.into()));
-        Self(Arc::new(Inner {
-            services,
-            router,
-            main,
-            peer,
-            address,
-            is_relayed,
-            way,
-            budget,
-            library,
-            _permit,
-        }))
-    }
-
-    pub(crate) fn open_page(self, stream: TcpStream, unread: Vec<u8>) {
-        self.open(stream, |entrance, stream| browser::serve(entrance, stream, unread));
-    }
-
-    fn open<F: Future<Output = ()> + Send>(
-        self,
-        stream: TcpStream,
-        serve: impl FnOnce(Self, TcpStream) -> F + Send + 'static,
-    ) {
-        let _ = stream.set_nodelay(true);
-        let _ = socket2::SockRef::from(&stream).set_send_buffer_size(SEND_BUFFER);
-        let (services, stream) = (self.0.services.clone(), stream.into_std());
-        let visit = async move {
-            if let Ok(stream) = stream.and_then(TcpStream::from_std) {
-                serve(self, stream).await;
-            }
-        };
-        services.sessions.spawn_on(visit, &services.door_threads);
-    }
-
     /// The store and the routes belong to the server's own threads.
     async fn on_main<T: Send + 'static, F: Future<Output = Result<T, Error>> + Send + 'static>(
         &self,
@@ -195,14 +164,8 @@ impl Gateway for Entrance {
         self.0.services.settings.address()
     }
 
-    fn admit(&self, framed: bool) -> Result<impl Send + 'static, String> {
-        let Services { limiter, settings, .. } = &*self.0.services;
-        if framed && limiter.screens() >= settings.limits.screens.div_ceil(2) {
-            return Err(
-                "The hall is too busy to play this here. Try again in a few minutes.".into()
-            );
-        }
-        limiter.screen(self.0.address).map_err(|error| {
+    fn admit(&self) -> Result<impl Send + 'static, String> {
+        self.0.services.limiter.screen(self.0.address).map_err(|error| {
             self.0.services.metrics.refused(error.code);
             format!("{} Try again in a few minutes.", error.message)
         })
@@ -213,11 +176,12 @@ impl Gateway for Entrance {
     }
 
     fn connect(&self, key: Option<&str>) -> DuplexStream {
-        let Inner { services, main, address, is_relayed, way, .. } = &*self.0;
+        let Inner { services, main, address, is_relayed, .. } = &*self.0;
         self.charge(OPENING);
         let (near, far) = tokio::io::duplex(PIPE_BYTES);
         let (home, key) = (self.address().url("").into(), key.map(Box::from));
-        let caller = Caller { address: *address, is_relayed: *is_relayed, home, way: *way, key };
+        let caller =
+            Caller { address: *address, is_relayed: *is_relayed, home, way: Way::Ssh, key };
         let _main = main.enter();
         super::start(services.clone(), Stream::Pipe(far), &[], caller, ());
         near
@@ -249,11 +213,5 @@ impl Gateway for Entrance {
             in_use: false,
         });
         Ok(identities.collect())
-    }
-
-    fn cookie(&self, token: &str) -> Option<String> {
-        let Services { settings, store, .. } = &*self.0.services;
-        let cookie = || sign_in::cookie_prefix(store) + &hex::encode(sign_in::digest(token));
-        settings.entry_code.is_some().then(cookie)
     }
 }

@@ -6,21 +6,21 @@ use russh::{Channel, ChannelId, Error, Pty};
 use tiltyard_protocol::{Name, text};
 use tokio::sync::mpsc;
 
-pub(super) struct Caller {
-    pub(super) user: String,
+pub(crate) struct Caller {
+    pub(crate) user: String,
     /// Its fingerprint.
-    pub(super) key: Option<String>,
+    pub(crate) key: Option<String>,
 }
 
-pub(super) enum Step {
+pub(crate) enum Step {
     LoggedIn(Caller),
     Opened(Channel<Msg>),
 }
 
-pub(super) struct Handler(mpsc::Sender<Step>);
+pub(crate) struct Handler(mpsc::Sender<Step>);
 
 impl Handler {
-    pub(super) fn new(steps: mpsc::Sender<Step>) -> Self {
+    pub(crate) fn new(steps: mpsc::Sender<Step>) -> Self {
         Self(steps)
     }
 

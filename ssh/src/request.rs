@@ -5,10 +5,14 @@ use russh::{Channel, ChannelMsg};
 use tiltyard_protocol::Destination;
 use tiltyard_screens::{Look, ansi};
 
-use crate::frontend::Size;
+/// A larger window gets a screen of this size.
+const LARGEST: (u32, u32) = (200, 60);
+
+/// Columns and rows.
+pub(crate) type Size = (u16, u16);
 
 #[derive(Default)]
-pub(super) struct Request {
+pub(crate) struct Request {
     /// Its kind, and its size.
     terminal: Option<(String, Size)>,
     locales: [Option<String>; 3],
@@ -18,7 +22,7 @@ pub(super) struct Request {
 }
 
 impl Request {
-    pub(super) async fn read(channel: &mut Channel<Msg>) -> Option<Self> {
+    pub(crate) async fn read(channel: &mut Channel<Msg>) -> Option<Self> {
         let mut request = Self::default();
         loop {
             match channel.wait().await? {
@@ -45,18 +49,18 @@ impl Request {
         }
     }
 
-    pub(super) fn destination(&self) -> Result<Destination, String> {
+    pub(crate) fn destination(&self) -> Result<Destination, String> {
         self.command.parse().map_err(|cause| format!("This is a game hall, with no shell. {cause}"))
     }
 
-    pub(super) fn size(&self) -> Result<Size, String> {
+    pub(crate) fn size(&self) -> Result<Size, String> {
         let none = "Tiltyard needs a terminal. Add -t to your ssh command.";
         let (kind, size) = self.terminal.as_ref().ok_or(none)?;
         ansi::check_terminal(kind).map_err(|cause| format!("Tiltyard cannot start: {cause}."))?;
         Ok(*size)
     }
 
-    pub(super) fn look(&self) -> Look {
+    pub(crate) fn look(&self) -> Look {
         let locale = self.locales.iter().flatten().next();
         let ascii = !ansi::has_unicode(locale.map(String::as_str));
         Look { ascii, monochrome: self.no_colour, ..Look::default() }
@@ -64,6 +68,9 @@ impl Request {
 }
 
 /// A client that does not know its size gives 0.
-pub(super) fn size(columns: u32, rows: u32) -> Size {
-    if columns == 0 || rows == 0 { Size::new(80_u32, 24_u32) } else { Size::new(columns, rows) }
+pub(crate) fn size(columns: u32, rows: u32) -> Size {
+    if columns == 0 || rows == 0 {
+        return (80, 24);
+    }
+    (columns.min(LARGEST.0) as u16, rows.min(LARGEST.1) as u16)
 }

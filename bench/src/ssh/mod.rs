@@ -1,4 +1,4 @@
-//! What visitors in a browser and over SSH cost a server on one core, under the default limits.
+//! What visitors over SSH cost a server on one core, under the default limits.
 
 mod crowd;
 mod hogs;
@@ -9,9 +9,9 @@ use std::net::Ipv4Addr;
 use std::time::Duration;
 
 use anyhow::Result;
-use tiltyard_tests::{Heard, Page, Server};
+use tiltyard_tests::{Server, TIMEOUT};
 use tokio::task::JoinSet;
-use tokio::time::sleep;
+use tokio::time::{sleep, timeout};
 
 use self::crowd::{Crowd, Sample};
 use self::hogs::Hog;
@@ -46,13 +46,13 @@ pub(crate) struct Args {
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum Part {
-    /// Pages in tactical duels, and then SSH visitors
+    /// Visitors in tactical duels
     Duels,
     /// The same in sieges for two
     Sieges,
-    /// Pages in duels, beside slow readers, floods of keys and huge windows
+    /// Visitors in duels, beside slow readers, floods of keys and huge windows
     Hogs,
-    /// Ordinary matches, while the doors fill up
+    /// Ordinary matches, while the screens fill up
     Full,
     /// One visitor's CPU, against that of the terminal client that it duels with
     Clients,
@@ -81,12 +81,11 @@ pub(crate) async fn run(args: &Args, targets: &mut Targets) -> Result<()> {
 }
 
 impl Bench<'_> {
-    async fn server(&self, door: &str) -> Result<(Server, Way)> {
+    async fn server(&self) -> Result<(Server, Way)> {
         let mut server = self.machine.tiltyard_as_shipped()?;
         server.command.push("--ssh=127.0.0.1:0".into());
         server.start().await?;
-        let way =
-            if door == "SSH" { Way::Ssh(server.ssh_address()?) } else { Way::Page(server.address) };
+        let way = Way::Ssh(server.ssh_address()?);
         Ok((server, way))
     }
 
@@ -104,29 +103,32 @@ impl Bench<'_> {
     }
 
     async fn crowds(&mut self, game: Game) -> Result<()> {
-        for door in ["page", "SSH"] {
-            let (server, way) = self.server(door).await?;
-            let empty = resident_kib(server.pid())?;
-            let sample = self.gather(&way, game).await.measure(&server, self.time).await?;
-            let each = (sample.resident_kib - empty) * 1.024 / f64::from(self.args.visitors);
-            println!("{game:?}, {door}: {each:.0} kB, {sample}");
-            if let Game::Duel = game {
-                self.check_p99(door, sample);
-                let what = format!("{door}: a visitor's memory, in kB");
-                self.targets.check(&what, format!("{each:.0}"), "under 1000", each < 1000.0);
-            }
+        let (server, way) = self.server().await?;
+        let empty = resident_kib(server.pid())?;
+        let sample = self.gather(&way, game).await.measure(&server, self.time).await?;
+        let each = (sample.resident_kib - empty) * 1.024 / f64::from(self.args.visitors);
+        println!("{game:?}: {each:.0} kB, {sample}");
+        if let Game::Duel = game {
+            self.check_p99("duels", sample);
+            self.targets.check(
+                "a visitor's memory, in kB",
+                format!("{each:.0}"),
+                "under 1000",
+                each < 1000.0,
+            );
         }
         Ok(())
     }
 
     async fn hogs(&mut self) -> Result<()> {
-        let (server, way) = self.server("page").await?;
+        let (server, way) = self.server().await?;
         let mut crowd = self.gather(&way, Game::Duel).await;
+        let address = server.ssh_address()?;
         let rounds = Hog::ALL.map(|hog| vec![hog]).into_iter().chain([Hog::ALL.into()]);
         for (round, kinds) in rounds.enumerate() {
             let each = (0..).zip(kinds.repeat(HOGS_OF_A_KIND));
             let mut hogs: JoinSet<_> =
-                each.map(|(n, hog)| hog.run(server.address, format!("Hog {round} {n}"))).collect();
+                each.map(|(n, hog)| hog.run(address, format!("Hog{round}n{n}"))).collect();
             let sample = crowd.measure(&server, self.time / 3).await?;
             // One that has stopped would make the figures look better than they are.
             hogs.try_join_next().transpose()?.transpose()?;
@@ -137,56 +139,52 @@ impl Bench<'_> {
     }
 
     async fn full(&mut self) -> Result<()> {
-        let (server, way) = self.server("page").await?;
+        let (server, way) = self.server().await?;
         let (mut load, mut crowd) = (Load::new(&server, Kind::Duels), Crowd::default());
         load.grow_to(ORDINARY_DUELS).await?;
         let (some, time) = (self.args.visitors, self.time / 3);
         for (visitors, more) in [(0, 0), (some, some), (SCREENS, SCREENS - some)] {
             crowd.grow(&way, Game::Duel, more, ARRIVING).await;
             sleep(SETTLING).await;
-            let (matches, doors) = tokio::try_join!(
+            let (matches, sample) = tokio::try_join!(
                 load.measure(&server, time.as_secs()),
                 crowd.measure(&server, time)
             )?;
             println!("Beside {visitors} visitors: {matches}");
             if visitors > 0 {
-                println!("  and they: {doors}");
+                println!("  and they: {sample}");
             }
             self.targets.check(
                 &format!("beside {visitors} visitors: ticks under 25 ms late, in %"),
                 format!("{:.1}", 100.0 * matches.on_schedule),
                 "at least 95, with p99 under 100 ms",
-                matches.keeps_up() && doors.failed == 0,
+                matches.keeps_up() && sample.failed == 0,
             );
         }
-        let answer = Page::open(server.address, Ipv4Addr::LOCALHOST).await?.next().await?;
-        let refused = matches!(&answer, Heard::Closed { why, .. } if why == "refused");
-        println!("The next visitor: {answer:?}");
+        // A refusal makes `ssh` exit with 1. A broken connection would give 255.
+        let mut next = Screen::start(&way, Ipv4Addr::LOCALHOST, "Next")?;
+        let refused = timeout(TIMEOUT, next.child.wait())
+            .await
+            .is_ok_and(|exit| exit.is_ok_and(|it| it.code() == Some(1)));
         self.targets.check("the next visitor is refused", refused, "true", refused);
         Ok(())
     }
 
     /// All at once, so that the machine's drift cancels out.
     async fn clients(&mut self) -> Result<()> {
-        let clients = self.args.client.iter().enumerate();
-        let duels: Vec<_> = clients.flat_map(|one| [(one, "page"), (one, "SSH")]).collect();
-        let costs = duels.iter().map(|((_, program), door)| self.duel_with(program, door));
-        let costs = futures_util::future::try_join_all(costs).await?;
-        for (((index, _), door), share) in duels.iter().zip(costs) {
-            let what = format!("{door}: a visitor's CPU, as a share of the client's");
-            if *index == 0 {
-                self.targets.check(&what, format!("{share:.3}"), "at most 0.25", share <= 0.25);
-            }
-        }
-        if duels.is_empty() {
+        let costs = self.args.client.iter().map(|program| self.duel_with(program));
+        if let Some(&share) = futures_util::future::try_join_all(costs).await?.first() {
+            let what = "a visitor's CPU, as a share of the client's";
+            self.targets.check(what, format!("{share:.3}"), "at most 0.25", share <= 0.25);
+        } else {
             println!("No visitor was set against a terminal client: name one with --client.");
         }
         Ok(())
     }
 
     /// Gives the visitor's CPU, as a share of the client's.
-    async fn duel_with(&self, program: &str, door: &str) -> Result<f64> {
-        let (server, way) = self.server(door).await?;
+    async fn duel_with(&self, program: &str) -> Result<f64> {
+        let (server, way) = self.server().await?;
         let (home, config) = (Ipv4Addr::LOCALHOST, server.folder().into());
         let terminal = Way::Client { program: program.into(), server: server.address, config };
         let mut client = Screen::open(&terminal, home, "Client").await?;
@@ -194,7 +192,7 @@ impl Bench<'_> {
         let pid = client.client()?;
         let spend = async |time: Duration| -> Result<[f64; 2]> {
             let read =
-                || anyhow::Ok([thread_seconds(pid, "")?, thread_seconds(server.pid(), "doors")?]);
+                || anyhow::Ok([thread_seconds(pid, "")?, thread_seconds(server.pid(), "ssh")?]);
             sleep(SETTLING).await;
             let before = read()?;
             sleep(time).await;
@@ -209,7 +207,7 @@ impl Bench<'_> {
         let ([client, visitor], sample) =
             tokio::try_join!(spend(self.time), pair.measure(&server, SETTLING + self.time))?;
         println!(
-            "{program}: {client:.2} ms CPU, {client_idle:.2} idle; {door}: {visitor:.2} ms, {visitor_idle:.2} idle\n  both: {sample}"
+            "{program}: {client:.2} ms CPU, {client_idle:.2} idle; SSH: {visitor:.2} ms, {visitor_idle:.2} idle\n  both: {sample}"
         );
         Ok(if sample.failed == 0 && sample.p99.is_finite() { visitor / client } else { f64::NAN })
     }

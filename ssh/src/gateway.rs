@@ -1,4 +1,4 @@
-//! What a door needs of the server.
+//! What a visit needs of the server.
 
 use std::time::Duration;
 
@@ -33,8 +33,8 @@ pub trait Gateway: Clone + Send + Sync + 'static {
     /// The best that the server knows of its own address.
     fn address(&self) -> Address;
 
-    /// One of the screens, until it is dropped. One that is `framed` in a page leaves room for players.
-    fn admit(&self, framed: bool) -> Result<impl Send + 'static, String>;
+    /// One of the screens, until it is dropped.
+    fn admit(&self) -> Result<impl Send + 'static, String>;
 
     /// Counts time spent on this visitor, and says how long to leave it alone.
     fn charge(&self, busy: Duration) -> Duration;
@@ -50,7 +50,4 @@ pub trait Gateway: Clone + Send + Sync + 'static {
 
     /// The last used comes first. Each token holds only on a connection made with that key.
     fn identities(&self, key: &str) -> impl Future<Output = Result<Vec<Identity>, String>> + Send;
-
-    /// The `name=value` with which a browser that has this token reads a private hall's pages.
-    fn cookie(&self, token: &str) -> Option<String>;
 }

@@ -1,4 +1,4 @@
-//! A terminal on an SSH channel, as the end of a door.
+//! A terminal on an SSH channel.
 
 use std::collections::VecDeque;
 use std::sync::Arc;
@@ -8,15 +8,26 @@ use futures_util::future::{BoxFuture, OptionFuture};
 use russh::server::{Handle, Msg};
 use russh::{Channel, ChannelMsg, ChannelReadHalf, ChannelWriteHalf};
 use tiltyard_protocol::text;
-use tiltyard_screens::{App, Display, Effect, Event, Keyboard, ansi};
+use tiltyard_screens::{App, Display, Event, Keyboard, ansi};
 use tokio::time::{Instant, sleep_until};
 
-use super::request;
-use crate::frontend::{FromVisitor, Frontend, Size};
+use crate::request::{self, Size};
 
 const STANDARD_ERROR: u32 = 1;
 
-pub(super) struct Terminal {
+pub(crate) enum FromVisitor {
+    Event(Event),
+    Resize(Size),
+    /// A sign of life, and nothing more.
+    Alive,
+    /// The answer to a probe.
+    Pong,
+    /// All that was sent has been taken.
+    CaughtUp,
+}
+
+/// It waits for the visitor only in `next`, which also does the sending, and in `close`.
+pub(crate) struct Terminal {
     reader: ChannelReadHalf,
     writer: Arc<ChannelWriteHalf<Msg>>,
     handle: Handle,
@@ -34,7 +45,7 @@ pub(super) struct Terminal {
 }
 
 impl Terminal {
-    pub(super) fn new(channel: Channel<Msg>, handle: Handle) -> Self {
+    pub(crate) fn new(channel: Channel<Msg>, handle: Handle) -> Self {
         let (reader, writer) = channel.split();
         Self {
             reader,
@@ -51,12 +62,12 @@ impl Terminal {
         }
     }
 
-    pub(super) fn enter(&mut self) {
+    pub(crate) fn enter(&mut self) {
         self.entered = true;
         self.write(ansi::ENTER.into());
     }
 
-    pub(super) async fn close(self, result: Result<(), String>) {
+    pub(crate) async fn close(self, result: Result<(), String>) {
         let Self { reader, writer, writing, .. } = self;
         // The session would wait for room in it.
         drop(reader);
@@ -78,10 +89,9 @@ impl Terminal {
         let writer = self.writer.clone();
         self.writing = Some(async move { writer.data_bytes(text).await.is_ok() }.boxed());
     }
-}
 
-impl Frontend for Terminal {
-    async fn next(&mut self) -> Option<FromVisitor> {
+    /// `None` once the visitor has gone. Nothing is lost if this is cancelled.
+    pub(crate) async fn next(&mut self) -> Option<FromVisitor> {
         if let Some(event) = self.events.pop_front() {
             return Some(FromVisitor::Event(event));
         }
@@ -110,31 +120,29 @@ impl Frontend for Terminal {
         Some(self.events.pop_front().map_or(FromVisitor::Alive, FromVisitor::Event))
     }
 
-    fn is_behind(&self) -> bool {
+    pub(crate) fn is_behind(&self) -> bool {
         self.writing.is_some()
     }
 
-    fn show(&mut self, app: &mut App, display: &mut Display, Size(size): Size) {
+    /// Draws, and sends what has changed. It must not be called while the terminal is behind.
+    pub(crate) fn show(&mut self, app: &mut App, display: &mut Display, size: Size) {
         let (mut text, wanted) = (std::mem::take(&mut self.copied), app.wants_releases());
         if std::mem::replace(&mut self.reporting_releases, wanted) != wanted {
             text += ansi::report_releases(wanted);
         }
-        display.update(size, |buffer| app.draw(buffer), |update| ansi::write(update, &mut text));
-        text += &display.signal(app);
+        text += &display.draw(app, size);
         if !text.is_empty() {
             self.write(text);
         }
     }
 
-    fn perform(&mut self, effect: Effect) {
-        if let Effect::Copy(text) = effect {
-            self.copied = ansi::copy(&text);
-        }
+    pub(crate) fn copy(&mut self, text: &str) {
+        self.copied = ansi::copy(text);
     }
 
-    /// Every client refuses this request, which is an answer. Russh's own keep-alive would also be
-    /// sent to someone who is typing a passphrase, and OpenSSH hangs up on that.
-    fn probe(&mut self) {
+    /// Asks for a sign of life. Every client refuses this request, which is an answer. Russh's own
+    /// keep-alive would also be sent to someone who is typing a passphrase, and OpenSSH hangs up on that.
+    pub(crate) fn probe(&mut self) {
         let handle = self.handle.clone();
         let asking = async move { _ = handle.cancel_forward_tcpip(String::new(), 0).await };
         self.probing.get_or_insert(asking.boxed());

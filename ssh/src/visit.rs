@@ -18,9 +18,10 @@ use tokio_tungstenite::WebSocketStream;
 use tokio_tungstenite::tungstenite::Message;
 use tokio_tungstenite::tungstenite::protocol::{Role, WebSocketConfig};
 
-use crate::frontend::{FromVisitor, Frontend, Size};
 use crate::gateway::{Bearer, Gateway};
 use crate::library;
+use crate::request::Size;
+use crate::terminal::{FromVisitor, Terminal};
 
 /// A burst of events is drawn once.
 const SHORTEST_FRAME: Duration = Duration::from_millis(12);
@@ -29,16 +30,8 @@ const FETCHES_AT_ONCE: usize = 8;
 const BEATS_TO_AWAY: u32 = 5;
 /// The seat of someone who is away has long been paused, so the screen can wait out a bad line.
 const BEATS_TO_GONE: u32 = 60;
-
-pub(crate) enum Ending {
-    Quit,
-    /// The player has connected from somewhere else. It holds the server's words for that.
-    Replaced(String),
-    /// The same, for one who has been kicked, banned or deleted.
-    TurnedOut(String),
-    ServerStops,
-    Gone,
-}
+const STOPPING: &str =
+    "The server is stopping. Matches are saved, and tables close. Connect again to go on.";
 
 pub(crate) struct Visit<H> {
     hall: H,
@@ -51,8 +44,8 @@ pub(crate) struct Visit<H> {
     fetches: FuturesUnordered<BoxFuture<'static, Event>>,
     events: VecDeque<Event>,
     silent_beats: u32,
-    /// If the last message was an error. Before a close, it is the reason.
-    last_error: Option<ErrorCode>,
+    /// The last message said that the server is stopping.
+    is_stopping: bool,
 }
 
 impl<H: Gateway> Visit<H> {
@@ -71,11 +64,16 @@ impl<H: Gateway> Visit<H> {
             fetches: FuturesUnordered::new(),
             events: [Event::Wake].into(),
             silent_beats: 0,
-            last_error: None,
+            is_stopping: false,
         }
     }
 
-    pub(crate) async fn run(mut self, end: &mut impl Frontend, mut size: Size) -> Ending {
+    /// An error is for the visitor to read.
+    pub(crate) async fn run(
+        mut self,
+        terminal: &mut Terminal,
+        mut size: Size,
+    ) -> Result<(), String> {
         let (start, mut display) = (Instant::now(), Display::default());
         let (mut next_draw, mut timer) = (start, pin!(sleep_until(start)));
         let mut beat = interval(self.hall.timeouts().silence / BEATS_TO_AWAY);
@@ -84,16 +82,16 @@ impl<H: Gateway> Visit<H> {
         loop {
             while let Some(event) = self.events.pop_front() {
                 for effect in self.app.handle(event, start.elapsed()) {
-                    if let Some(ending) = Box::pin(self.perform(effect, end)).await {
+                    if let Some(ending) = Box::pin(self.perform(effect, terminal)).await {
                         return ending;
                     }
                 }
             }
             // A visitor who reads slowly skips to the newest screen.
-            let due = (!self.app.is_as_drawn() || display.size() != size.0) && !end.is_behind();
+            let due = (!self.app.is_as_drawn() || display.size() != size) && !terminal.is_behind();
             let put_off = (due && Instant::now() < next_draw).then_some(next_draw);
             if due && put_off.is_none() {
-                end.show(&mut self.app, &mut display, size);
+                terminal.show(&mut self.app, &mut display, size);
                 next_draw = Instant::now() + SHORTEST_FRAME;
             }
             let wake = self.app.next_wake().map(|at| start + at).into_iter().chain(put_off).min();
@@ -104,10 +102,10 @@ impl<H: Gateway> Visit<H> {
             coop::consume_budget().await;
             let from_hall = async { Some(self.socket.as_mut()?.next().await) };
             tokio::select! {
-                input = end.next() => {
+                input = terminal.next() => {
                     self.silent_beats *= u32::from(matches!(input, Some(FromVisitor::CaughtUp)));
                     match input {
-                        None => return Ending::Gone,
+                        None => return Ok(()),
                         Some(FromVisitor::Event(event)) => self.events.push_back(display.aim(event)),
                         Some(FromVisitor::Resize(new)) => size = new,
                         Some(FromVisitor::Pong) => {
@@ -119,7 +117,7 @@ impl<H: Gateway> Visit<H> {
                 Some(message) = from_hall => match message {
                     Some(Ok(Message::Text(json))) => self.receive(&json),
                     Some(Ok(_)) => {}
-                    _ if self.last_error == Some(ErrorCode::ShuttingDown) => return Ending::ServerStops,
+                    _ if self.is_stopping => return Err(STOPPING.into()),
                     _ => self.disconnect("the hall closed the connection"),
                 },
                 Some(event) = self.fetches.next(), if !self.fetches.is_empty() => {
@@ -130,11 +128,11 @@ impl<H: Gateway> Visit<H> {
                     self.silent_beats += 1;
                     if (beats.next() == Some(0) || self.silent_beats == 2) && probed_at.is_none() {
                         probed_at = Some(Instant::now());
-                        end.probe();
+                        terminal.probe();
                     }
                     match self.silent_beats {
                         BEATS_TO_AWAY => self.disconnect("nothing was heard from you"),
-                        BEATS_TO_GONE => return Ending::Gone,
+                        BEATS_TO_GONE => return Ok(()),
                         _ => {}
                     }
                 }
@@ -144,8 +142,7 @@ impl<H: Gateway> Visit<H> {
 
     fn receive(&mut self, json: &str) {
         let message = serde_json::from_str(json).ok();
-        self.last_error =
-            if let Some(ServerMessage::Error(error)) = &message { Some(error.code) } else { None };
+        self.is_stopping = matches!(&message, Some(ServerMessage::Error(error)) if error.code == ErrorCode::ShuttingDown);
         self.events.extend(message.map(|message| Event::Message(Box::new(message))));
     }
 
@@ -154,23 +151,25 @@ impl<H: Gateway> Visit<H> {
         self.events.push_back(Event::Disconnected(cause.to_owned()));
     }
 
-    async fn perform(&mut self, effect: Effect, end: &mut impl Frontend) -> Option<Ending> {
+    /// Gives a result if the effect ends the visit.
+    async fn perform(
+        &mut self,
+        effect: Effect,
+        terminal: &mut Terminal,
+    ) -> Option<Result<(), String>> {
         let hall = self.hall.clone();
+        let entry = self.identities.first().map(|identity| identity.token.clone());
+        let bearer = Bearer { entry, key: self.key.clone() };
         match effect {
-            Effect::Quit(Err(cause)) if self.last_error == Some(ErrorCode::Replaced) => {
-                return Some(Ending::Replaced(cause));
-            }
-            Effect::Quit(Err(cause)) => return Some(Ending::TurnedOut(cause)),
-            Effect::Quit(Ok(())) => {
+            Effect::Quit(result) => {
                 // A table would be kept for a host who merely vanished. Anywhere else, `leave`
                 // would give up a place in a tournament or an older save.
-                if self.app.is_at_table() {
+                if result.is_ok() && self.app.is_at_table() {
                     self.send(&ClientMessage::LEAVE).await;
                 }
-                return Some(Ending::Quit);
+                return Some(result);
             }
             Effect::Keep { identity, .. } => {
-                end.keep(&identity, hall.cookie(&identity.token));
                 self.identities.retain(|known| known.id != identity.id);
                 self.identities.insert(0, identity);
                 self.send(&ClientMessage::ListMutes).await;
@@ -178,16 +177,7 @@ impl<H: Gateway> Visit<H> {
             Effect::SaveMute { key, muted } => {
                 self.send(&ClientMessage::Mute(Mute { name: key, muted })).await
             }
-            effect => self.start(effect, end).await,
-        }
-        None
-    }
-
-    async fn start(&mut self, effect: Effect, end: &mut impl Frontend) {
-        let hall = self.hall.clone();
-        let entry = self.identities.first().map(|identity| identity.token.clone());
-        let bearer = Bearer { entry, key: self.key.clone() };
-        match effect {
+            Effect::Copy(text) => terminal.copy(&text),
             Effect::Connect => self.connect().await,
             Effect::Send(message) => self.send(&message).await,
             Effect::Fetch(path) => self.fetch(async move {
@@ -205,8 +195,10 @@ impl<H: Gateway> Visit<H> {
                 };
                 Event::FetchedReplay { id, result: playback.await }
             }),
-            effect => end.perform(effect),
+            // The rest are for the terminal client's own machine.
+            _ => {}
         }
+        None
     }
 
     async fn connect(&mut self) {

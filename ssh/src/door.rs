@@ -1,8 +1,4 @@
-//! The door for SSH. It opens a screen and nothing else: no shell, no file and no forwarding.
-
-mod handler;
-mod request;
-mod terminal;
+//! Serves one SSH connection. It opens a screen and nothing else: no shell, no file and no forwarding.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -17,12 +13,12 @@ use tokio::net::TcpStream;
 use tokio::sync::mpsc;
 use tokio::time::timeout;
 
-use self::handler::{Caller, Handler, Step};
-use self::request::Request;
-use self::terminal::Terminal;
 use crate::gateway::Gateway;
+use crate::handler::{Caller, Handler, Step};
 use crate::metered::metered;
-use crate::visit::{Ending, Visit};
+use crate::request::Request;
+use crate::terminal::Terminal;
+use crate::visit::Visit;
 
 /// A person may have a host key to compare and a passphrase to type.
 const LOGIN_TIMEOUT: Duration = Duration::from_secs(120);
@@ -98,7 +94,7 @@ async fn visit(
     terminal: &mut Terminal,
 ) -> Result<(), String> {
     let (destination, size) = (request.destination()?, request.size()?);
-    let _screen = hall.admit(false)?;
+    let _screen = hall.admit()?;
     let identities = match &key {
         Some(key) => hall.identities(key).await?,
         None => Vec::new(),
@@ -112,12 +108,5 @@ async fn visit(
         muted: Default::default(),
     };
     terminal.enter();
-    match Visit::new(hall, launch, key, identities).run(terminal, size).await {
-        Ending::Quit | Ending::Gone => Ok(()),
-        Ending::Replaced(cause) | Ending::TurnedOut(cause) => Err(cause),
-        Ending::ServerStops => Err(
-            "The server is stopping. Matches are saved, and tables close. Connect again to go on."
-                .into(),
-        ),
-    }
+    Visit::new(hall, launch, key, identities).run(terminal, size).await
 }
