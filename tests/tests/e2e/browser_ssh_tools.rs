@@ -1,6 +1,7 @@
-//! A duel between each pair of the three ways in: the terminal client, OpenSSH and Chromium.
+//! A duel between each pair of the three ways in: the terminal client, OpenSSH and a browser, of
+//! each engine.
 
-use super::browser::{Browser, url};
+use super::browser::{Browser, HALL, url};
 use super::pty::{Client, word_after};
 use super::*;
 
@@ -8,7 +9,7 @@ use super::*;
 enum Way {
     Terminal,
     Ssh,
-    Browser,
+    Browser(&'static str),
 }
 
 enum Player {
@@ -20,28 +21,33 @@ impl Player {
     /// In the hall, or at the table with this code.
     async fn enter(server: &Server, way: Way, name: &str, code: Option<&str>) -> Result<Self> {
         let link = url(server, &code.map_or("play".into(), |code| format!("join/{code}")));
-        let mut player = match way {
-            Way::Terminal => Self::Terminal(Client::start(server.folder(), &[&link], &[])?),
-            Way::Ssh => Self::Terminal(ssh(server, name, code).await?),
-            Way::Browser => Self::Browser(Browser::open("laptop", &link).await?.into()),
+        let mut client = match way {
+            Way::Terminal => Client::start(server.folder(), &[&link], &[])?,
+            Way::Ssh => ssh(server, name, code).await?,
+            Way::Browser(device) => {
+                let mut browser = Browser::open(device, &link).await?;
+                browser.sign_in(name, code.map_or(HALL, |_| "Fighter")).await?;
+                return Ok(Self::Browser(browser.into()));
+            }
         };
-        player.sees("What is your name?").await?;
+        client.sees("What is your name?").await?;
         // SSH fills in the user's name.
-        player.press(&format!("{}\r", if let Way::Ssh = way { "" } else { name })).await?;
-        Ok(player)
+        client.press(&format!("{}\r", if let Way::Ssh = way { "" } else { name }))?;
+        Ok(Self::Terminal(client))
     }
 
-    async fn press(&mut self, keys: &str) -> Result<()> {
+    /// The same deed, as keys in a terminal and as buttons in a browser.
+    async fn act(&mut self, keys: &str, buttons: &[&str]) -> Result<()> {
         match self {
             Self::Terminal(client) => client.press(keys),
-            Self::Browser(browser) => browser.run(&["type", keys]).await.map(drop),
+            Self::Browser(browser) => browser.uses(buttons).await,
         }
     }
 
-    async fn sees(&mut self, text: &str) -> Result<String> {
+    async fn sees(&mut self, in_terminal: &str, in_browser: &str) -> Result<String> {
         match self {
-            Self::Terminal(client) => client.sees(text).await,
-            Self::Browser(browser) => browser.sees(text).await,
+            Self::Terminal(client) => client.sees(in_terminal).await,
+            Self::Browser(browser) => browser.sees(in_browser).await,
         }
     }
 }
@@ -63,41 +69,51 @@ async fn ssh(server: &Server, name: &str, code: Option<&str>) -> Result<Client> 
 async fn duel(host: Way, guest: Way) -> Result<()> {
     let server = serve(&["--ssh", "127.0.0.1:0"]).await?;
     let mut ada = Player::enter(&server, host, "Ada", None).await?;
-    ada.sees("Join by code").await?;
-    ada.press("2i").await?;
-    let code = word_after(&ada.sees("waiting…").await?, "/join/");
+    ada.sees(HALL, HALL).await?;
+    ada.act("2i", &["Invite a friend", "Classic duel$"]).await?;
+    let code = word_after(&ada.sees("waiting…", "Waiting for a friend").await?, "/join/");
     let mut players = [ada, Player::enter(&server, guest, "Brin", Some(&code)).await?];
     for player in &mut players {
-        player.sees("Choose your class").await?;
-        player.press("f").await?;
-        player.sees("Current Health: 40").await?;
-        player.press("4\r").await?;
+        player.sees("Choose your class", "Fighter").await?;
+        player.act("f", &["Fighter"]).await?;
+        player.sees("Current Health: 40", "Health 40").await?;
+        player.act("4\r", &["Sword", "Ready"]).await?;
     }
-    if !players[0].sees("turn 1 of").await?.contains("Your turn") {
+    if !players[0].sees("turn 1 of", "Turn 1").await?.contains("Your turn") {
         players.reverse();
     }
-    for blow in 0..7 {
-        let player = &mut players[blow % 2];
-        player.sees(&format!("turn {} of", blow + 1)).await?;
-        player.press("a").await?;
+    for turn in 1..=7 {
+        let player = &mut players[(turn - 1) % 2];
+        player.sees(&format!("turn {turn} of"), &format!("Turn {turn}")).await?;
+        player.act("a", &["Attack"]).await?;
     }
-    players[0].sees("VICTORY").await?;
-    let id = word_after(&players[1].sees("/replays/").await?, "/replays/");
-    players[1].sees("DEFEAT").await?;
-    assert_verifies(&server, &id).await
+    players[0].sees("VICTORY", "Victory").await?;
+    players[1].sees("DEFEAT", "Defeat").await?;
+    let replay = server.web().json("/api/v1/replays").await?["replays"][0]["id"].take();
+    assert_verifies(&server, replay.as_str().unwrap()).await
 }
 
 #[tokio::test]
-async fn a_terminal_invites_a_browser() -> Result<()> {
-    duel(Way::Terminal, Way::Browser).await
+async fn a_terminal_invites_chromium() -> Result<()> {
+    duel(Way::Terminal, Way::Browser("laptop")).await
 }
 
 #[tokio::test]
-async fn a_browser_invites_ssh() -> Result<()> {
-    duel(Way::Browser, Way::Ssh).await
+async fn chromium_invites_ssh() -> Result<()> {
+    duel(Way::Browser("laptop"), Way::Ssh).await
 }
 
 #[tokio::test]
 async fn ssh_invites_a_terminal() -> Result<()> {
     duel(Way::Ssh, Way::Terminal).await
+}
+
+#[tokio::test]
+async fn firefox_invites_chromium() -> Result<()> {
+    duel(Way::Browser("firefox"), Way::Browser("laptop")).await
+}
+
+#[tokio::test]
+async fn a_terminal_invites_webkit() -> Result<()> {
+    duel(Way::Terminal, Way::Browser("webkit")).await
 }

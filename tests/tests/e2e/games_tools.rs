@@ -31,6 +31,11 @@ fn seen(mode: &tiltyard_games::Mode) -> Result<Value> {
         bots.collect(),
     );
     let (mut play, mut seen) = (mode.start(setup)?, [const { Vec::new() }; 3]);
+    // What never changes is in no frame.
+    let mut snapshot = Vec::new();
+    play.write_snapshot(None, 0, &mut snapshot);
+    let snapshot: Value = serde_json::from_slice(&snapshot)?;
+    seen[0].extend(snapshot["view"]["entities"].as_array().into_iter().flatten().cloned());
     while play.outcome().is_none() && play.tick().0 < 1500 {
         let mut frame = Vec::new();
         if play.advance(&mut frame).frame {

@@ -11,6 +11,14 @@ mod boards;
 #[cfg(feature = "tools")]
 mod browser;
 #[cfg(feature = "tools")]
+mod browser_controls_tools;
+#[cfg(feature = "tools")]
+mod browser_hall_tools;
+#[cfg(feature = "tools")]
+mod browser_names_tools;
+#[cfg(feature = "tools")]
+mod browser_screens_tools;
+#[cfg(feature = "tools")]
 mod browser_ssh_tools;
 #[cfg(feature = "tools")]
 mod browser_tools;

@@ -11,6 +11,7 @@ fn links(path: &str, page: &str) -> Vec<String> {
     let path = path.split('?').next().unwrap();
     let resolve = |rest: &str| {
         let link = rest.split('"').next().unwrap().replace("&amp;", "&").replace("&#38;", "&");
+        let link = link.split('#').next().unwrap();
         if link.starts_with('?') {
             return format!("{path}{link}");
         }
@@ -38,7 +39,9 @@ async fn every_link_on_every_page_leads_somewhere() -> Result<()> {
     let (mut web, mut seen, mut to_see) = (server.web(), BTreeSet::new(), vec!["/".to_owned()]);
     while let Some(path) = to_see.pop() {
         if seen.insert(path.clone()) {
-            let page = web.text(&path).await?;
+            let reply = web.get(&path).await?;
+            assert_eq!(reply.status, 200, "{path}");
+            let page = reply.text();
             if page.starts_with("<!doctype") {
                 assert!(page.contains("og:title") && page.contains("<title>"), "{path}");
                 to_see.extend(links(&path, &page));

@@ -79,7 +79,7 @@ function update(element, now) {
   for (const name of Object.keys({ ...before?.props, ...props })) {
     const value = props[name];
     if (/^(key|ref|style|class)$/.test(name) || value === before?.props[name]) continue;
-    if (name.startsWith("on")) Reflect.set(element, name, value);
+    if (name.startsWith("on")) Reflect.set(element, name, value && quiet(value));
     else if (value == null || (value === false && !name.startsWith("aria-")))
       element.removeAttribute(name);
     else element.setAttribute(name, value === true && !name.startsWith("aria-") ? "" : value);
@@ -94,6 +94,12 @@ function update(element, now) {
   if (before?.children.length || now.children.length) render(element, now.children);
   ref?.(element, !before);
 }
+
+/**
+ * A handler that returned false would cancel its event.
+ * @param {(event: Event) => unknown} handler
+ */
+const quiet = (handler) => (/** @type {Event} */ event) => void handler(event);
 
 let drawPage = () => {};
 let isDue = false;
@@ -155,10 +161,13 @@ const SIGNS = {
  * @param {keyof typeof SIGNS} sign
  * @param {string} label
  * @param {Props} props
- * @param {Child} [badge]
  */
-export function signButton(sign, label, props, badge) {
-  const outline = h("svg", { viewBox: "0 0 24 24" }, h("path", { d: SIGNS[sign] }));
+export function signButton(sign, label, props) {
+  const outline = h(
+    "svg",
+    { viewBox: "0 0 24 24", "aria-hidden": true },
+    h("path", { d: SIGNS[sign] }),
+  );
   const named = { type: "button", "aria-label": label, title: label, ...props };
-  return h("button.sign", named, outline, badge);
+  return h("button.sign", named, outline);
 }

@@ -92,6 +92,11 @@ export class Live {
     this.steering.stop();
   }
 
+  resign(skipsResult = false) {
+    [this.isLeaving, this.skipsResult] = [true, skipsResult];
+    this.#line.send({ type: "resign", match: this.match.id });
+  }
+
   /** @param {Outcome} outcome */
   end(outcome) {
     this.#hear(this.now());

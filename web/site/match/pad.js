@@ -38,6 +38,8 @@ export function pad(steering) {
       Math.abs(dx) * bias > Math.abs(dy) ? (dx < 0 ? "left" : "right") : dy < 0 ? "up" : "down";
     hold(Math.hypot(dx, dy) < DEAD_ZONE ? undefined : way);
   };
+  /** A long press must not open a menu. @param {Event} event */
+  const oncontextmenu = (event) => event.preventDefault();
   const lift = () => hold(undefined);
   const buttons = DIRECTIONS.map((way) => {
     // A screen reader or a keyboard clicks with no pointer.
@@ -54,9 +56,5 @@ export function pad(steering) {
     onpointerup: lift,
     onpointercancel: lift,
   };
-  return h(
-    "div.pad",
-    { ...props, role: "group", "aria-label": "Walk", oncontextmenu: () => false },
-    buttons,
-  );
+  return h("div.pad", { ...props, role: "group", "aria-label": "Walk", oncontextmenu }, buttons);
 }

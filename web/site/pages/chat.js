@@ -16,16 +16,14 @@ let meantFor;
 let draft = "";
 
 /**
- * The hall's history has every line, and a match's only its own and the notices.
- * @param {string} [match]
+ * The hall's history has every line. A match's has its own, and then the hall's once it is over.
+ * @param {{ id?: string, since: number }} [match] With when it came on show.
  */
 export function linesOf(match) {
-  const first = state.chat.findIndex((it) => it.match === match);
-  const isSince = (/** @type {number} */ index) => first >= 0 && index >= first;
-  return state.chat.filter(
-    (it, index) =>
-      !isMuted(it.said) && (!match || it.match === match || (!it.match && isSince(index))),
-  );
+  /** @param {(typeof state.chat)[number]} line */
+  const belongs = (line) =>
+    !match || line.match === match.id || (line.at > match.since && !(line.said.from && audience()));
+  return state.chat.filter((line) => !isMuted(line.said) && belongs(line));
 }
 
 /**
@@ -62,7 +60,7 @@ export function followEnd(log) {
   if (below < 160 || log.scrollTop === 0) log.scrollTop = log.scrollHeight;
 }
 
-/** @param {string} [match] */
+/** @param {Parameters<typeof linesOf>[0]} [match] */
 export function chatPanel(match) {
   const lines = linesOf(match).map(({ id, said: { from, text, moderator, program } }) => {
     const speaker = from

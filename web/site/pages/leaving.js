@@ -14,10 +14,7 @@ const YES = { class: "danger", "data-key": "y" };
 export function askToLeave(live) {
   const [{ id: match, game, mode, players }, { info, board }] = [live.match, live];
   if (!live.isPlaying || state.connection !== "open") return leaveScreen();
-  const resign = (skipsResult = false) => {
-    Object.assign(live, { isLeaving: true, skipsResult });
-    send({ type: "resign", match });
-  };
+  const resign = (skipsResult = false) => live.resign(skipsResult);
   const title = "Leave the match?";
   if (board.game?.resultStands?.(board.scene())) {
     const others =

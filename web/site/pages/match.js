@@ -10,7 +10,7 @@ import { pad } from "../match/pad.js";
 import { STEERING } from "../match/scene.js";
 import { connectAsUsual, listen, send } from "../session/connection.js";
 import { leaveScreen, onLeavingMatch } from "../session/places.js";
-import { modeOf, state, titleOf } from "../session/state.js";
+import { modeOf, queue, state, titleOf } from "../session/state.js";
 import { chatPanel, followEnd, linesOf } from "./chat.js";
 import { askToLeave, pause } from "./leaving.js";
 import { button, pending, poster, showDialog } from "./parts.js";
@@ -27,6 +27,7 @@ let results;
 function notes(id) {
   return {
     id,
+    since: performance.now(),
     isPanelOpen: false,
     linesRead: 0,
     hasPaused: false,
@@ -103,12 +104,9 @@ function warning(live) {
   return pause.paused_by === match.seat ? "Paused" : `${nameOf(pause.paused_by ?? 0)} has paused`;
 }
 
-/**
- * The newest line of chat, for a screen that has no room for the panel.
- * @param {Live} live
- */
-function ticker({ match }) {
-  const line = linesOf(match.id).at(-1);
+/** The newest line of chat, for a screen that has no room for the panel. */
+function ticker() {
+  const line = linesOf(seen).at(-1);
   if (!line || performance.now() > line.at + TICKER_MS) return;
   const { from = "[hall]", text } = line.said;
   return h("p.ticker", { "aria-hidden": true }, h("bdi", {}, from), ": ", h("bdi", {}, text));
@@ -131,12 +129,13 @@ function showGuide(about) {
 /** @param {{ game: string, mode: string }} about */
 function bar(about) {
   const { live, player } = state;
-  const lines = linesOf(seen.id).filter((it) => it.said.from !== player?.name).length;
+  const lines = linesOf(seen).filter((it) => it.said.from !== player?.name).length;
   if (seen.isPanelOpen) seen.linesRead = lines;
-  const unread = lines > seen.linesRead && h("b.badge", {}, lines - seen.linesRead);
+  const unread = lines > seen.linesRead && lines - seen.linesRead;
   const togglePanel = () => Object.assign(seen, { isPanelOpen: !seen.isPanelOpen });
-  const watchers = live?.info?.watchers && !live.outcome ? `${live.info.watchers} watching` : "";
-  const note = live && !live.outcome && !live.isPlaying ? `Live · ${watchers}` : watchers;
+  const watchers = !live?.outcome && live?.info?.watchers;
+  const notes = [watchers && `${watchers} watching`, queue.get() && "In the queue"];
+  const note = notes.filter(Boolean).join(" · ");
   return h(
     "div.bar",
     {},
@@ -157,9 +156,13 @@ function bar(about) {
     soundButton(),
     signButton(
       seen.isPanelOpen ? "close" : "chat",
-      "Chat and transcript",
-      { class: "opens-panel", "aria-expanded": seen.isPanelOpen, onclick: togglePanel },
-      unread,
+      `Chat and transcript${unread ? `, ${unread} new` : ""}`,
+      {
+        class: "opens-panel",
+        "aria-expanded": seen.isPanelOpen,
+        "data-unread": unread,
+        onclick: togglePanel,
+      },
     ),
   );
 }
@@ -183,7 +186,7 @@ function panel() {
       h("h2", {}, "Transcript"),
       h("div.log", { role: "log", "aria-label": "Transcript", tabindex: 0, ref: followEnd }, lines),
     ),
-    chatPanel(seen.id),
+    chatPanel(seen),
     !state.player && button("Sign in to chat", connectAsUsual),
   );
 }
@@ -250,7 +253,7 @@ export default {
       bar(about),
       board.view({
         over: [
-          ticker(live),
+          ticker(),
           words &&
             h(
               "p.warning",

@@ -54,6 +54,8 @@ function ways(about) {
   const isQueued = queue.get()?.mode === mode;
   const quick = isQueued ? "Looking…" : rated ? "Rated match" : "Quick match";
   return [
+    choices.view(),
+    seats.max > 2 && size.view(),
     seats.min === 1 &&
       button("Play alone", () => create({ game, mode, options: choices.options }), {
         class: "primary large",
@@ -77,8 +79,6 @@ function ways(about) {
       ),
       isAwaited && !isQueued && h("p.won", {}, "Someone is waiting for an opponent now."),
     ],
-    choices.view(),
-    seats.max > 2 && size.view(),
     seats.max > 1 && !versus && split.view(),
     hasLesson(about) &&
       !isNew &&

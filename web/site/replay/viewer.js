@@ -35,8 +35,12 @@ class Viewer {
     this.#reel = reel;
     this.board = new Board({ match: () => reel.match, now: () => this.tick });
     this.#lines = reel.transcript.slice(0, TRANSCRIPT_LINES).map(({ tick, text }) => {
-      const onclick = (/** @type {MouseEvent} */ event) =>
-        event.ctrlKey || event.metaKey || this.stopAt(tick) || false;
+      /** @param {MouseEvent} event */
+      const onclick = (event) => {
+        if (event.ctrlKey || event.metaKey) return;
+        event.preventDefault();
+        this.stopAt(tick);
+      };
       return h(
         "a",
         { href: `?tick=${tick}`, onclick },
@@ -233,13 +237,7 @@ class Viewer {
       !this.isPlaying &&
       h("div.ending", {}, call(story(match.players, outcome)));
     return [
-      h(
-        "div",
-        {},
-        h("div.framed", {}, this.board.view({ over: end })),
-        this.#transport(marks),
-        isStored && this.#ways(),
-      ),
+      h("div", {}, h("div.framed", {}, this.board.view({ over: end })), this.#transport(marks)),
       h(
         "section.transcript",
         {},
@@ -250,6 +248,7 @@ class Viewer {
           this.#lines,
         ),
       ),
+      isStored && this.#ways(),
     ];
   }
 }

@@ -56,9 +56,9 @@ listen("welcome", (welcome) => {
   } else if (last) {
     send({ type: "leave", match: last.match });
   }
+  if (!playing && player) places.requeue();
   // With a match to return to, its snapshot follows, and a link is followed after that.
   if (!playing && !places.followLink()) places.seekMatch();
-  if (!playing && player) places.requeue();
   if (player) send({ type: "list_mutes" });
   send({ type: "follow_hall" });
 });

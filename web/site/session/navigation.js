@@ -46,6 +46,13 @@ addEventListener("popstate", () => {
 });
 history.replaceState({ ...history.state, depth: depth() }, "");
 
+// The server's links are relative, and would follow the address as it changes.
+for (const element of document.querySelectorAll("[href], [action]")) {
+  const name = element.hasAttribute("href") ? "href" : "action";
+  if (!element.matches("[rel$=sheet], [rel$=preload]"))
+    element.setAttribute(name, Reflect.get(element, name));
+}
+
 /** @param {string} address */
 export function open(address) {
   if (address === location.href) return;

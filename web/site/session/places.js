@@ -147,7 +147,7 @@ function whenFree(request) {
   const { live } = state;
   if (!live?.isPlaying) return send(request);
   afterwards = request;
-  if (live.info?.slot === "lesson") send({ type: "resign", match: live.match.id });
+  if (live.info?.slot === "lesson") live.resign(true);
   else warn("You are in a match. Once you have left it, you will go where the link leads.");
 }
 
@@ -177,8 +177,8 @@ export const doubtQueue = (isInDoubt) => {
   isQueueInDoubt = isInDoubt;
 };
 
-/** Taking a place again would leave any match or result, so it waits for that. */
+/** Taking a place again would leave a result, so it waits for that. */
 export function requeue() {
   const place = queue.get();
-  if (place && isQueueInDoubt && !currentMatch() && !addressedMatch()) enterQueue(place);
+  if (place && isQueueInDoubt && !state.result) enterQueue(place);
 }

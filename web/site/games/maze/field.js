@@ -1,9 +1,10 @@
 // The maze, lit by its heroes' torches.
 
 /** @import { Entity, Event, Status } from "../../../types/solo" */
-/** @import { Brush, Point } from "../../draw/brush.js" */
+/** @import { Brush, Point, Size } from "../../draw/brush.js" */
 /** @import { Scene as SceneOf } from "../../match/scene.js" */
-import { CELL, COLOURS, clamp, scatter } from "../../draw/brush.js";
+import { prefersStillness } from "../../base/device.js";
+import { CELL, COLOURS, clamp, fit, lookAt, scatter } from "../../draw/brush.js";
 import { seatColour } from "../../draw/sprites.js";
 import { ahead, cycle, middle, sinceHurt, strideOf, worldOf } from "../../match/scene.js";
 
@@ -24,6 +25,26 @@ export const isMonster = ({ kind }) => kind.endsWith("monster");
 
 /** @param {Scene} scene @param {Hero} hero */
 const strideIn = (scene, hero) => strideOf(scene, hero, scene.status.step_ticks + 1);
+
+/**
+ * All that is known of the maze. In the dark, the camera draws back as more is found.
+ * @param {Scene} scene
+ * @param {Size} size
+ */
+export function camera(scene, size) {
+  const world = worldOf(scene);
+  const rows = [...scene.terrain.entries()].filter(([, row]) => /[^?]/.test(row));
+  const columns = rows.flatMap(([, row]) => [row.search(/[^?]/), row.search(/[^?]\?*$/)]);
+  const [across, down] = [columns, rows.map(([y]) => y)].map((all) => [
+    Math.min(...all),
+    Math.max(...all),
+  ]);
+  const known = { width: (across[1] - across[0]) * CELL, height: (down[1] - down[0]) * CELL };
+  const whole = fit(world, size, -5);
+  const near = prefersStillness.matches ? 0 : Math.min(2 * whole, fit(known, size, 2.5 * CELL));
+  const centre = middle({ x: (across[0] + across[1]) / 2, y: (down[0] + down[1]) / 2 });
+  return near > whole ? { ...centre, scale: near } : lookAt(centre, whole, world, size, 0);
+}
 
 /**
  * @param {Brush} brush
@@ -108,7 +129,7 @@ function paintHero(brush, scene, hero) {
 function paintEvents(brush, scene) {
   for (const { seat, kind, coins, health, tick } of scene.events) {
     const hero = heroes(scene).find((it) => it.seat === seat);
-    if (!hero) continue;
+    if (!hero || seat !== (scene.seat ?? seat)) continue;
     const [{ x, y }, age] = [middle(strideIn(scene, hero)), scene.now - tick];
     if (kind === "bitten" && age < 12)
       brush.sprite("stalker", x, y + 12, { size: 1.5, alpha: 2 - age / 6 });

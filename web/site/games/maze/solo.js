@@ -6,11 +6,10 @@
 /** @import { Creature, Hero, Scene } from "./field.js" */
 import { h, signButton } from "../../base/dom.js";
 import { count, spoken } from "../../base/words.js";
-import { fit, lookAt } from "../../draw/brush.js";
 import { icon } from "../../draw/sprites.js";
 import { call, countDown, timer } from "../../match/parts.js";
-import { ahead, DIRECTIONS, isSameCell, nameAt, worldOf } from "../../match/scene.js";
-import { creatures, featured, heroes, isMonster, paintMaze } from "./field.js";
+import { ahead, DIRECTIONS, isSameCell, nameAt } from "../../match/scene.js";
+import { camera, creatures, featured, heroes, isMonster, paintMaze } from "./field.js";
 import { findRoute } from "./route.js";
 
 /** With a stalker this near, each step needs a tap of its own. */
@@ -171,8 +170,7 @@ function controls(scene, hand) {
 
 /** @type {Game<Scene, Command>} */
 export default {
-  camera: (scene, size) =>
-    lookAt({ x: 0, y: 0 }, fit(worldOf(scene), size, -5), worldOf(scene), size, 0),
+  camera,
   paint: (brush, scene) => paintMaze(brush, scene, marked(scene)?.route ?? []),
   hud,
   overlay,

@@ -56,10 +56,10 @@ export function paintGround(brush, world, buildings, terrain = []) {
   brush.backdrop(key, world, 1, (it) => {
     for (let y = 0; y < rows; y++) {
       for (let x = 0; x < columns; x++) {
-        const isUnder = terrain[y]?.[x] === ":";
-        if (isUnder) it.tile("dirt", x, y);
-        if (isUnder && !buildings.some((one) => gapTo(one, { x, y }) === 0))
+        if (terrain[y]?.[x] === ":" && !buildings.some((one) => gapTo(one, { x, y }) === 0)) {
+          it.tile("dirt", x, y);
           it.tile(`rubble.${scatter(x, y) % 2}`, x, y);
+        }
         if (!defences.some((one) => gapTo(one, { x, y }) <= (one.range ?? 0) ** 2)) continue;
         it.box("#c8281e26", x * CELL, y * CELL, CELL, CELL);
         it.box("#a3201a", x * CELL + 7, y * CELL + 7, 2, 2);
@@ -129,8 +129,8 @@ export function labelBuilding(brush, building) {
 export function paintSpawnPoint(brush, cell, number) {
   const { x, y } = middle(cell);
   brush.oval("#fff9", x, y + 4, 8, 1.5);
-  brush.sprite("flag", x, y + 6);
-  brush.text(`${number}`, x, y - 10, COLOURS.gold, 16);
+  brush.sprite("flag", x + 6, y + 6);
+  brush.text(`${number}`, x + 6, y - 10, COLOURS.gold, Math.max(16, 11 * brush.scale));
 }
 
 /**

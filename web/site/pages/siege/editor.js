@@ -3,7 +3,7 @@
 
 /** @import { Point } from "../../draw/brush.js" */
 /** @import { Page } from "../parts.js" */
-import { isTap, keyOf } from "../../base/device.js";
+import { isTap, isTouchScreen, keyOf } from "../../base/device.js";
 import { h, redraw, signButton, submitting } from "../../base/dom.js";
 import { CELL, COLOURS, fit, lookAt } from "../../draw/brush.js";
 import { icon, loadArt } from "../../draw/sprites.js";
@@ -63,6 +63,8 @@ const stage = new Stage(() => {
     },
     paint(brush) {
       if (shown) paintPlan(brush, shown.plan, shown.designs);
+      for (let x = 0; x <= world.width; x += CELL) brush.box("#0002", x, 0, 0.5, world.height);
+      for (let y = 0; y <= world.height; y += CELL) brush.box("#0002", 0, y, world.width, 0.5);
       for (const { x, y } of lit) brush.box("#fff5", x * CELL, y * CELL, CELL, CELL);
       Object.assign(brush.pen, { strokeStyle: COLOURS.gold, lineWidth: 1.5 });
       brush.pen.strokeRect(hand.cell.x * CELL, hand.cell.y * CELL, CELL, CELL);
@@ -223,6 +225,9 @@ export default {
       });
     });
     const nextLevel = () => Object.assign(hand, { level: (hand.level % 5) + 1 });
+    const advice = isTouchScreen.matches
+      ? "Drag to look round. Tap a cell, then the gold button."
+      : "Pick a tool, and click the map.";
     const cost = blueprint.cost(hand.tool, hand.level);
     const zoom = {
       class: "zoom",
@@ -259,7 +264,7 @@ export default {
             "p",
             { role: "status" },
             h("b", {}, `Spent ${blueprint.spent} of ${budget}. `),
-            h("span", { class: fault ? "lost" : "faint" }, fault || "It can be published."),
+            h("span", { class: fault ? "lost" : "faint" }, fault || advice),
           ),
         ),
         h(
@@ -275,10 +280,7 @@ export default {
             "div.options.tools",
             { role: "group", "aria-label": "Tools" },
             tools,
-            button(`Lv ${hand.level}`, nextLevel, {
-              "data-key": "l",
-              "aria-label": `Level ${hand.level}. Next level`,
-            }),
+            button([h("b", {}, hand.level), " Next level"], nextLevel, { "data-key": "l" }),
           ),
           button([verb(), cost > 0 && ` · ${cost}${hand.tool === "wall" ? " each" : ""}`], press, {
             class: "primary",

@@ -59,8 +59,8 @@ export default {
   view() {
     /** @type {{ data?: PlayerPage, problem?: string }} */
     const answer = record(`players/${encodeURIComponent(state.player?.name ?? "")}`);
-    const [siege, conquests] = [modeOf(SIEGE), answer.data?.conquests];
-    if (!siege || !conquests) return [heading("The nine villages"), pending(answer)];
+    const [siege, conquests] = [modeOf(SIEGE), answer.data?.conquests ?? []];
+    if (!siege || !answer.data) return [heading("The nine villages"), pending(answer)];
     const best = (/** @type {number} */ level) =>
       conquests.find((it) => it.level === level) ?? { stars: 0, seconds: null };
     const cards = siege.levels.map(({ name }, place) => {
@@ -68,7 +68,7 @@ export default {
       const isOpen = place === 0 || best(place).stars >= 3 || won > 0;
       const words = [
         icon(EMBLEMS[place] ?? "hut"),
-        h("b", {}, `${level} ${name}`),
+        h("b", {}, name),
         isOpen ? stars(won) : h("small", {}, "Closed"),
         seconds && h("small", {}, `Best ${clock(seconds * TICK_RATE)}`),
       ];

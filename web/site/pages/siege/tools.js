@@ -13,8 +13,8 @@ export const TOOLS = {
   cannon: ["Cannon", "cannon"],
   wizard_tower: ["Tower", "wizard_tower"],
   move: ["Move", "icon.move"],
-  level: ["Level", "icon.level"],
-  remove: ["Clear", "icon.remove"],
+  level: ["Set level", "icon.level"],
+  remove: ["Remove", "icon.remove"],
 };
 
 export const hand = {

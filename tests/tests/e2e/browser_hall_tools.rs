@@ -1,0 +1,119 @@
+//! Meeting others from a browser: chat, moderating, challenges, queues and tournaments.
+
+use super::browser::{Browser, HALL, PAGE, TITLE, url};
+use super::pty::word_after;
+use super::*;
+
+#[tokio::test]
+async fn chat_stays_text_and_a_link_is_copied_with_no_https_and_no_storage() -> Result<()> {
+    let server = serve(&[]).await?;
+    let mut ada = Browser::start("laptop")?;
+    let deprive = "delete Navigator.prototype.clipboard;
+        for (const name of ['localStorage', 'sessionStorage']) Object.defineProperty(window, name, { get() { throw new Error(); } });";
+    ada.run(&["beforeEachPage", deprive]).await?;
+    ada.run(&["go", &url(&server, "play")]).await?;
+    ada.sign_in("孫Go", HALL).await?;
+    let mut brin = server.player("Brin").await?;
+    let markup = "<img src=x><u>&amp;";
+    brin.send(say(markup)).await?;
+    ada.sees(markup).await?;
+    assert_eq!(ada.read("document.querySelector('[role=log] img, u')").await?, "null");
+    ada.press_for("//shrug\r", "Nothing was sent").await?;
+    ada.run(&["fill", "Say to the hall", "/mute brin"]).await?;
+    ada.run(&["press", "Enter"]).await?;
+    ada.finds(&format!("{PAGE}.includes('src=x')"), "false").await?;
+
+    ada.uses(&["Invite a friend"]).await?;
+    let code = word_after(&ada.use_for("Siege$", "/join/").await?, "/join/");
+    ada.press_for("c", "The link is copied").await?;
+    ada.use_for("Back", HALL).await?;
+    ada.run(&["type", "/"]).await?;
+    for key in ["Control+v", "Enter"] {
+        ada.run(&["press", key]).await?;
+    }
+    brin.until(|it| it["text"] == url(&server, &format!("join/{code}"))).await.map(drop)
+}
+
+#[tokio::test]
+async fn a_moderator_taps_a_name_and_gives_an_order() -> Result<()> {
+    let server = serve(&[]).await?;
+    let mut rude = server.player("Rude 2").await?;
+    let mut ada = Browser::named(&server, "laptop", "Ada").await?;
+    order(&server, &["player", "promote", "Ada"]).await?;
+    ada.use_for("Rude 2", "Moderate").await?;
+    ada.read("document.querySelector('summary').click()").await?;
+    ada.run(&["fill", "Reason", "3 rude words"]).await?;
+    ada.use_for("Give the order", "[hall]").await?;
+    let refusal = rude.ask(say("boo"), "error").await?;
+    assert_eq!(refusal["code"], "muted");
+    assert!(order(&server, &["actions"]).await?.contains("3 rude words"));
+    Ok(())
+}
+
+#[tokio::test]
+async fn a_challenge_is_sent_and_declined_and_one_that_is_accepted_ends_the_lesson() -> Result<()> {
+    let server = serve(&[]).await?;
+    let mut brin = server.player("Brin").await?;
+    let mut ada = Browser::named(&server, "phone", "Ada").await?;
+    ada.uses(&["Brin", "Challenge$", "Feint duel$", "Rated", "Send the challenge"]).await?;
+    let challenged = brin.expect("challenged").await?;
+    assert_eq!(
+        [&challenged["mode"], &challenged["challenge"]["rated"]],
+        [&json!("feint"), &json!(true)]
+    );
+    ada.sees("Waiting for Brin").await?;
+    brin.send(json!({"type": "decline", "code": challenged["code"]})).await?;
+    ada.sees("Brin has declined").await?;
+
+    ada.uses(&["Tactical duel", "Take the lesson"]).await?;
+    ada.sees("1 of 6: Walk").await?;
+    brin.send(with(with(table("arena/classic"), "type", "challenge"), "to", "Ada")).await?;
+    ada.finds(TITLE, "Brin challenges you").await?;
+    ada.use_for("Accept", "Classic duel").await?;
+    assert_eq!(brin.expect("snapshot").await?["players"][1]["name"], "Ada");
+    Ok(())
+}
+
+#[tokio::test]
+async fn a_queue_outlasts_a_reload_and_saves_the_game_that_passed_the_time() -> Result<()> {
+    let server = serve(&[]).await?;
+    let mut ada = Browser::named(&server, "phone", "Ada").await?;
+    ada.uses(&["Feint duel", "Rated match"]).await?;
+    ada.reloads("Looking for a player").await?;
+    ada.use_for("Stop", "Rated match").await?;
+    await_metric(&server, "queued", 0.0).await?;
+    ada.use_for("Rated match", "Looking for a player").await?;
+    ada.uses(&["Play a bot meanwhile", "Ready"]).await?;
+    ada.reloads("Choose a move").await?;
+    await_metric(&server, "queued", 1.0).await?;
+
+    let mut brin = server.player("Brin").await?;
+    brin.ask(queue("arena/feint"), "snapshot").await?;
+    ada.finds(TITLE, "Brin").await?;
+    brin.ask(json!({"type": "resign"}), "ended").await?;
+    ada.uses(&["Leave$", "Back"]).await?;
+    assert!(!ada.sees("Continue: Feint duel").await?.contains("Looking for"));
+    Ok(())
+}
+
+#[tokio::test]
+async fn a_tournament_is_made_entered_played_and_cancelled() -> Result<()> {
+    let server = serve(&["--show-up-seconds", "300"]).await?;
+    let mut ada = Browser::named(&server, "laptop", "Ada").await?;
+    ada.press_for("t", "Start a tournament").await?;
+    ada.press_for("n", "New tournament").await?;
+    ada.read("document.querySelector('[name=delay]').value = 0").await?;
+    let id = word_after(&ada.use_for("Create it", "Take part").await?, "/tournaments/");
+    ada.uses(&["Take part"]).await?;
+    ada.reloads("You are in").await?;
+
+    let mut brin = server.player("Brin").await?;
+    brin.ask(json!({"type": "enter", "tournament": id}), "snapshot").await?;
+    ada.sees("Act within").await?;
+    brin.send(json!({"type": "step_out"})).await?;
+    brin.ask(json!({"type": "resign"}), "ended").await?;
+    ada.sees("Tournament: 2 points, rank 1").await?;
+    ada.use_for("Standings", "You are in").await?;
+    ada.uses(&["Cancel the tournament"]).await?;
+    ada.use_for("Cancel it", "has been cancelled").await.map(drop)
+}
