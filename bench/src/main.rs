@@ -6,6 +6,7 @@ mod balance;
 mod chaos;
 mod feel;
 mod ladder;
+mod line;
 mod load;
 mod machine;
 #[cfg(unix)]
@@ -17,6 +18,7 @@ mod ssh;
 mod targets;
 mod tournament;
 mod versus;
+mod web;
 
 use std::process::ExitCode;
 
@@ -45,6 +47,8 @@ enum Benchmark {
     Ssh(ssh::Args),
     /// From a key to the screen, on slow lines
     Feel(feel::Args),
+    /// The web client, in Chromium
+    Web(web::Args),
     /// A restart with 1,000 live matches
     Restart,
     /// Matches and players come and go, while memory and the journal are watched
@@ -85,6 +89,7 @@ fn main() -> anyhow::Result<ExitCode> {
             Benchmark::Abuse => abuse::run(targets).await,
             Benchmark::Ssh(args) => ssh::run(&args, targets).await,
             Benchmark::Feel(args) => feel::run(&args, targets).await,
+            Benchmark::Web(args) => web::run(&args, targets).await,
             Benchmark::Restart => scale::restart(targets).await,
             Benchmark::Churn { minutes } => scale::churn(minutes, targets).await,
             Benchmark::Tournament => tournament::run(targets).await,

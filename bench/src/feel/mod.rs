@@ -1,6 +1,5 @@
 //! How a tactical duel feels on a slow line, by each way in.
 
-mod line;
 mod player;
 mod rival;
 
@@ -18,6 +17,7 @@ use tokio::time::{Instant, sleep};
 
 use self::player::{Player, Tally};
 use self::rival::{Rival, Truth};
+use crate::line::Line;
 use crate::load::{self, Duelist};
 use crate::machine::{Machine, build};
 use crate::screen::{Screen, Way};
@@ -58,7 +58,7 @@ pub(crate) async fn run(args: &Args, targets: &mut Targets) -> Result<()> {
         let lines = ROUND_TRIPS_MS.map(async |ms| -> Result<_> {
             let round_trip = Duration::from_millis(ms);
             let far = if way_in == "SSH" { server.ssh_address()? } else { server.address };
-            let near = line::open(far, round_trip).await?;
+            let near = Line::jittery(round_trip).open(far).await?;
             let players = (0..PLAYERS).map(async |number| {
                 let name = format!("{way_in}{ms}n{number}");
                 let way = match way_in {
