@@ -2,8 +2,11 @@
 //! script reads from the link where it is to go.
 
 use askama::Template;
-use axum::http::header::{CACHE_CONTROL, CONTENT_SECURITY_POLICY, CONTENT_TYPE, REFERRER_POLICY};
-use axum::http::{HeaderValue, StatusCode};
+use axum::http::header::{
+    ACCEPT_ENCODING, CACHE_CONTROL, CONTENT_ENCODING, CONTENT_SECURITY_POLICY, CONTENT_TYPE,
+    REFERRER_POLICY, VARY,
+};
+use axum::http::{HeaderMap, HeaderValue, StatusCode};
 use axum::response::{IntoResponse, Redirect, Response};
 use tiltyard_protocol::http::GameMode;
 use tiltyard_protocol::server::Error;
@@ -53,7 +56,9 @@ impl Play {
             Some((game, mode)) => vec!["pages/match.js".into(), format!("games/{game}/{mode}.js")],
             None => vec!["pages/hall.js".into()],
         };
-        tiltyard_web::with_imports(["play.js".to_owned()].into_iter().chain(next))
+        tiltyard_web::with_imports(
+            ["play.js", "session/messages.js"].map(String::from).into_iter().chain(next),
+        )
     }
 
     pub(crate) fn respond(self) -> Result<Response, Failure> {
@@ -149,10 +154,17 @@ pub(crate) async fn watch(
 
 pub(crate) async fn asset(
     Segments((version, path)): Segments<(String, String)>,
+    headers: HeaderMap,
 ) -> Result<Response, Failure> {
     let found = tiltyard_web::file(&path).filter(|_| version == *VERSION);
-    let outdated = || Error::new(ErrorCode::NotFound, "This release has no such file.");
-    let (kind, bytes) = found.ok_or_else(outdated)?;
-    let headers = [(CONTENT_TYPE, kind), (CACHE_CONTROL, "public, max-age=31536000, immutable")];
-    Ok((headers, bytes).into_response())
+    let file =
+        found.ok_or_else(|| Error::new(ErrorCode::NotFound, "This release has no such file."))?;
+    let cached =
+        [(CONTENT_TYPE, file.kind), (CACHE_CONTROL, "public, max-age=31536000, immutable")];
+    let accepted = headers.get(ACCEPT_ENCODING).and_then(|list| list.to_str().ok());
+    Ok(match accepted.is_some_and(|list| list.split(',').any(|it| it.trim() == "gzip")) {
+        true => (cached, [(CONTENT_ENCODING, "gzip"), (VARY, "accept-encoding")], file.gzipped())
+            .into_response(),
+        false => (cached, file.bytes).into_response(),
+    })
 }

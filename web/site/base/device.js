@@ -1,7 +1,10 @@
 // What the phone or the computer offers: its keys, its clipboard, and staying awake.
 
 export const isTouchScreen = matchMedia("(pointer: coarse)");
-export const prefersStillness = matchMedia("(prefers-reduced-motion: reduce)");
+const stillness = matchMedia("(prefers-reduced-motion: reduce)");
+/** A copy, since the query's own answer is slow to read for every sprite. */
+export const prefersStillness = { matches: stillness.matches };
+stillness.onchange = ({ matches }) => Object.assign(prefersStillness, { matches });
 
 let lastPointer = "";
 addEventListener(

@@ -124,7 +124,19 @@ export function redraw() {
   });
 }
 
-setInterval(() => document.hidden || redraw(), 200);
+let isDueSoon = false;
+
+/** For the many small changes of a match, which the field shows by itself. */
+export function redrawSoon() {
+  if (isDueSoon) return;
+  isDueSoon = true;
+  setTimeout(() => {
+    isDueSoon = false;
+    redraw();
+  }, 70);
+}
+
+setInterval(() => document.hidden || redrawSoon(), 200);
 for (const type of ["click", "submit", "change", "keydown", "pointerdown"])
   addEventListener(type, redraw);
 

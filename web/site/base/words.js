@@ -59,3 +59,15 @@ export function story(players, { winners, reason, seats }) {
   const told = won ? `${won} ${others ? `beat ${others}` : "won"}` : others + ending;
   return told + (MANNERS[reason] ?? "");
 }
+
+/**
+ * How far a tournament is.
+ * @param {import("../../types/protocol").Tournament & { at: number }} about With when it was described.
+ */
+export function progressOf({ state, cancelled, ms_left, at }) {
+  const ticks = (ms_left - performance.now() + at) / TICK_MS;
+  if (cancelled) return "Cancelled";
+  if (state === "waiting") return `Starts in ${clock(ticks)}`;
+  if (state === "running") return ticks > 0 ? `${clock(ticks)} left` : "The last matches";
+  return "Ended";
+}

@@ -62,12 +62,41 @@ export function lookAt({ x, y }, scale, world, size, margin) {
 export const fit = (world, size, margin) =>
   Math.min(size.width / (world.width + 2 * margin), size.height / (world.height + 2 * margin));
 
+/** How many pixels of a word's picture make one of the page's. */
+const SHARPNESS = 2;
+/** @type {Map<string, HTMLCanvasElement>} */
+const words = new Map();
+
+/**
+ * Outlined text is slow to draw, so each word is drawn once.
+ * @param {string} text
+ * @param {string} colour
+ * @param {number} size
+ */
+function lettering(text, colour, size) {
+  const key = `${text} ${colour} ${size}`;
+  const known = words.get(key);
+  if (known) return known;
+  const canvas = document.createElement("canvas");
+  const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
+  const [font, edge] = [`800 ${size * SHARPNESS}px system-ui, sans-serif`, (size * SHARPNESS) / 4];
+  canvas.width = Object.assign(pen, { font }).measureText(text).width + 2 * edge;
+  canvas.height = 6 * edge;
+  Object.assign(pen, { font, textBaseline: "middle", lineJoin: "round", lineWidth: edge });
+  Object.assign(pen, { fillStyle: colour, strokeStyle: INK });
+  pen.strokeText(text, edge, 3 * edge);
+  pen.fillText(text, edge, 3 * edge);
+  if (words.size > 200) words.clear();
+  words.set(key, canvas);
+  return canvas;
+}
+
 export class Brush {
   /** The part of the world that is in sight. */
-  sight = { x: 0, y: 0, width: 0, height: 0 };
+  sight = { x: -1e6, y: -1e6, width: 2e6, height: 2e6 };
   scale = 1;
-  /** By their margins, so that one can lie over another. @type {Map<number, { key: string, canvas: HTMLCanvasElement }>} */
-  #backdrops = new Map();
+  /** @type {{ key: string, brush: Brush } | undefined} */
+  #backdrop;
 
   /** @param {HTMLCanvasElement} canvas */
   constructor(canvas) {
@@ -89,24 +118,23 @@ export class Brush {
   }
 
   /**
-   * Draws what seldom changes from one picture, which is painted again when `key` is another.
+   * Draws what seldom changes from one picture, which is painted again when `key` is another. That
+   * picture can have a backdrop of its own.
    * @param {string} key
    * @param {Size} world
    * @param {number} margin How far it reaches beyond the world.
    * @param {(brush: Brush) => void} paint
    */
   backdrop(key, world, margin, paint) {
-    let kept = this.#backdrops.get(margin);
-    if (kept?.key !== key) {
-      const canvas = document.createElement("canvas");
+    const brush = this.#backdrop?.brush ?? new Brush(document.createElement("canvas"));
+    const { canvas } = brush.pen;
+    if (this.#backdrop?.key !== key) {
       [canvas.width, canvas.height] = [world.width + 2 * margin, world.height + 2 * margin];
-      const brush = new Brush(canvas);
       brush.pen.translate(margin, margin);
       paint(brush);
-      kept = { key, canvas };
-      this.#backdrops.set(margin, kept);
+      this.#backdrop = { key, brush };
     }
-    this.pen.drawImage(kept.canvas, -margin, -margin);
+    this.pen.drawImage(canvas, -margin, -margin);
   }
 
   /**
@@ -117,20 +145,22 @@ export class Brush {
    */
   sprite(name, x, y, { seat, flip, tint, alpha = 1, size = 1, angle } = {}) {
     const { pen } = this;
-    const source = picture(name, seat, tint);
-    pen.globalAlpha = clamp(alpha);
-    if (!flip && size === 1 && angle === undefined) {
-      pen.drawImage(source, x - source.width / 2, y - source.height);
+    const { sight } = this;
+    if (Math.abs(x - sight.x - sight.width / 2) > sight.width / 2 + 48 * size) return;
+    if (alpha < 1) pen.globalAlpha = clamp(alpha);
+    if (angle === undefined) {
+      const source = picture(name, seat, tint, flip);
+      const [width, height] = [source.width * size, source.height * size];
+      pen.drawImage(source, x - width / 2, y - height, width, height);
     } else {
-      const pin = angle === undefined ? undefined : pinOf(name);
+      const pin = pinOf(name);
       pen.save();
       pen.transform(flip ? -size : size, 0, 0, size, x, y);
-      pen.rotate(angle ?? 0);
-      if (pin) pen.drawImage(source, -pin.x - 0.5, -pin.y - 0.5);
-      else pen.drawImage(source, -source.width / 2, -source.height);
+      pen.rotate(angle);
+      pen.drawImage(picture(name, seat, tint), -pin.x - 0.5, -pin.y - 0.5);
       pen.restore();
     }
-    pen.globalAlpha = 1;
+    if (alpha < 1) pen.globalAlpha = 1;
   }
 
   /**
@@ -209,15 +239,11 @@ export class Brush {
    * @param {number} size In the page's pixels, whatever the camera's scale.
    */
   text(text, x, y, colour = COLOURS.plain, size = 14) {
-    const { pen } = this;
-    pen.save();
-    pen.transform(1 / this.scale, 0, 0, 1 / this.scale, x, y);
-    pen.font = `800 ${size}px system-ui, sans-serif`;
-    Object.assign(pen, { textAlign: "center", textBaseline: "middle", lineJoin: "round" });
-    Object.assign(pen, { fillStyle: colour, strokeStyle: INK, lineWidth: size / 4 });
-    pen.strokeText(text, 0, 0);
-    pen.fillText(text, 0, 0);
-    pen.restore();
+    const source = lettering(text, colour, Math.round(size));
+    const [width, height] = [source.width, source.height].map((it) => it / SHARPNESS / this.scale);
+    this.pen.imageSmoothingEnabled = true;
+    this.pen.drawImage(source, x - width / 2, y - height / 2, width, height);
+    this.pen.imageSmoothingEnabled = false;
   }
 
   /**

@@ -7,8 +7,14 @@ import { readSheet } from "./sheet.js";
 
 /** @type {Sheet} */
 const art = readSheet("");
-/** @type {Map<string, HTMLCanvasElement>} */
+/** Each sprite's, by tint, seat and the way that it faces. @type {Map<string, Map<string, HTMLCanvasElement[]>>} */
 const pictures = new Map();
+
+/** The styles of all that shows art, which a first screen should not wait for. */
+const styled = new Promise((onload, onerror) => {
+  const sheet = { rel: "stylesheet", href: new URL("styles/match.css", assets), onload, onerror };
+  document.head.append(Object.assign(document.createElement("link"), sheet));
+});
 
 /** @param {string} game */
 export async function loadArt(game) {
@@ -17,7 +23,7 @@ export async function loadArt(game) {
     if (!answer.ok) throw new Error(`There is no art for ${name}.`);
     readSheet(await answer.text(), art);
   });
-  await Promise.all(sheets);
+  await Promise.all([styled, ...sheets]);
 }
 
 /** @param {string} name */
@@ -33,11 +39,12 @@ export const seatColour = (seat, shade = 2) => art.palette.get(`${shade}`)?.[sea
  * A replay file can name anything, so an unknown sprite is simply blank.
  * @param {string} name
  * @param {number} seat
- * @param {string} [tint] One colour for all of it.
+ * @param {string} tint One colour for all of it.
+ * @param {boolean} flip
  */
-export function picture(name, seat = 0, tint) {
-  const key = `${name} ${seat % 4} ${tint}`;
-  const known = pictures.get(key);
+export function picture(name, seat = 0, tint = "", flip = false) {
+  const place = (seat % 4) * 2 + Number(flip);
+  const known = pictures.get(tint)?.get(name)?.[place];
   if (known) return known;
   const rows = art.sprites.get(name)?.rows;
   const canvas = document.createElement("canvas");
@@ -48,11 +55,12 @@ export function picture(name, seat = 0, tint) {
     for (const [x, letter] of [...row].entries()) {
       const colours = art.palette.get(letter);
       if (!colours) continue;
-      pen.fillStyle = tint ?? colours[seat % colours.length];
-      pen.fillRect(x, y, 1, 1);
+      pen.fillStyle = tint || colours[seat % colours.length];
+      pen.fillRect(flip ? row.length - 1 - x : x, y, 1, 1);
     }
   }
-  pictures.set(key, canvas);
+  const tinted = pictures.get(tint) ?? new Map();
+  pictures.set(tint, tinted.set(name, Object.assign(tinted.get(name) ?? [], { [place]: canvas })));
   return canvas;
 }
 

@@ -4,10 +4,11 @@
 /** @import { Page } from "./parts.js" */
 import { h } from "../base/dom.js";
 import { link } from "../base/site.js";
+import { progressOf } from "../base/words.js";
 import { send } from "../session/connection.js";
 import { state, titleOf } from "../session/state.js";
 import { chatPanel } from "./chat.js";
-import { ask, button, heading, pending, progressOf, sharing, way } from "./parts.js";
+import { ask, button, heading, pending, sharing, way } from "./parts.js";
 import { person } from "./people.js";
 
 /** @param {Standing} standing */

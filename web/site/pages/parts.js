@@ -4,7 +4,6 @@
 import { copy } from "../base/device.js";
 import { h, signButton } from "../base/dom.js";
 import { assets } from "../base/site.js";
-import { clock, TICK_MS } from "../base/words.js";
 import { addressOf, back } from "../session/navigation.js";
 import { queue, state, tell, warn } from "../session/state.js";
 
@@ -192,16 +191,4 @@ export function modeCards() {
     "y",
   );
   return h("div.modes", {}, cards, daily);
-}
-
-/**
- * How far a tournament is.
- * @param {import("../../types/protocol").Tournament & { at: number }} about With when it was described.
- */
-export function progressOf({ state, cancelled, ms_left, at }) {
-  const ticks = (ms_left - performance.now() + at) / TICK_MS;
-  if (cancelled) return "Cancelled";
-  if (state === "waiting") return `Starts in ${clock(ticks)}`;
-  if (state === "running") return ticks > 0 ? `${clock(ticks)} left` : "The last matches";
-  return "Ended";
 }

@@ -1,16 +1,12 @@
-// What every screen shares: finding its page, and all that can show over any of them.
+// Finds the page for the address, and gives it the keys, the focus and the window's title.
 
-/** @import { Challenged } from "../../types/protocol" */
 /** @import { Page } from "./parts.js" */
 import { keepAwake, pressButton } from "../base/device.js";
-import { h, redraw, signButton } from "../base/dom.js";
-import { clock, spoken, TICK_MS } from "../base/words.js";
-import { askName, connect, connectAsUsual, listen, send } from "../session/connection.js";
-import { addressOf, onNavigation, open, route } from "../session/navigation.js";
-import { create, enterQueue, join, leaveQueue } from "../session/places.js";
-import { queue, state, titleOf } from "../session/state.js";
-import { button, closeDialog, heading, pending, progressOf, way } from "./parts.js";
-import { recordAgainst } from "./people.js";
+import { h, redraw } from "../base/dom.js";
+import { askName, connect, connectAsUsual, listen } from "../session/connection.js";
+import { addressOf, isAtLink, onNavigation, open, route } from "../session/navigation.js";
+import { queue, state } from "../session/state.js";
+import { button, closeDialog, heading, pending } from "./parts.js";
 import signIn from "./sign-in.js";
 
 /** The script of each page, by the first part of its address. @type {Record<string, string>} */
@@ -81,7 +77,7 @@ function currentPage() {
   const [[name], { connection, player }] = [route(), state];
   if (connection === "dismissed") return dismissed;
   if (connection === "asking" || (!player && signIn.isBusy())) return signIn;
-  if (/^(join|take|raid)$/.test(name)) return waiting;
+  if (isAtLink()) return waiting;
   const page = load(Object.hasOwn(SCRIPTS, name) ? SCRIPTS[name] : "hall");
   return player || (name === "watch" && connection !== "dialing") ? page : waiting;
 }
@@ -112,114 +108,14 @@ addEventListener("click", (event) => {
   }
 });
 
-/** @param {Challenged} challenged */
-function challengeCard({ from, code, options, challenge, ...about }) {
-  /** @param {() => void} act */
-  const answer = (act) => () => {
-    state.challenges = state.challenges.filter((it) => it.code !== code);
-    act();
-  };
-  const terms = [
-    titleOf(about),
-    ...Object.values(options ?? {}).map((it) => spoken(`${it}`)),
-    challenge?.rated && "rated",
-  ];
-  return h(
-    "section.offer",
-    { key: code, role: "alert" },
-    h(
-      "p",
-      {},
-      h("b", {}, h("bdi", {}, from), " challenges you: "),
-      terms.filter(Boolean).join(", "),
-    ),
-    challenge && h("p.faint", {}, recordAgainst(challenge)),
-    h(
-      "div.row",
-      {},
-      button(
-        "Accept",
-        answer(() => join(code)),
-        { class: "primary" },
-      ),
-      challenge?.rated &&
-        button(
-          "Unrated",
-          answer(() => join(code, true)),
-        ),
-      button(
-        "Decline",
-        answer(() => send({ type: "decline", code })),
-      ),
-    ),
-  );
-}
-
-/** What the player is waiting for, while they are on other pages. */
-function waits() {
-  const [place, { entered }] = [queue.get(), state];
-  if (place) {
-    const { game, mode, programs, since } = place;
-    const hasProgram = !programs && state.hall?.programs_waiting?.some((it) => it.mode === mode);
-    return h(
-      "section.wait",
-      {},
-      h(
-        "p",
-        {},
-        h("b.waiting", {}, "Looking for a player"),
-        ` ${titleOf(place)} · ${clock((Date.now() - since) / TICK_MS)}`,
-      ),
-      h(
-        "div.row",
-        {},
-        button("Play a bot meanwhile", () => create({ game, mode, bot: "normal" })),
-        hasProgram && button("Meet a program", () => enterQueue({ game, mode, programs: true })),
-        button("Stop", leaveQueue),
-      ),
-    );
-  }
-  if (!entered || route()[0] === "enter") return;
-  return h(
-    "section.wait",
-    {},
-    h("p", {}, h("b", {}, h("bdi", {}, entered.name)), ` ${progressOf(entered)}`),
-    way("Standings", ["enter", entered.id]),
-  );
-}
-
-function dialog() {
-  if (!state.dialog) return;
-  const { title, view } = state.dialog;
-  /** @param {HTMLDialogElement} element */
-  const ref = (element) => element.open || element.showModal();
-  /** A click beside it lands on the dialog itself, and one inside on its contents. @param {Event} event */
-  const onclick = ({ target, currentTarget }) => target === currentTarget && closeDialog();
-  const oncancel = () => {
-    closeDialog();
-    redraw();
-  };
-  const close = signButton("close", "Close", { onclick: closeDialog });
-  // The focus goes to the title, so that a key meant for the match presses no button.
-  const top = h(
-    "div.heading",
-    {},
-    h("h2", { id: "asked", tabindex: -1 }, h("bdi", {}, title)),
-    close,
-  );
-  return h(
-    "dialog",
-    { key: title, "aria-labelledby": "asked", ref, onclick, oncancel },
-    h("div", {}, top, view()),
-  );
-}
+/** The first screen has no need of them. @type {typeof import("./overlays.js").overlays | undefined} */
+let overlays;
+import("./overlays.js").then((script) => {
+  overlays = script.overlays;
+});
 
 export function shell() {
-  const [page, [, ...parts], { connection, challenges, refusal, live }] = [
-    currentPage(),
-    route(),
-    state,
-  ];
+  const [page, [, ...parts], { connection, challenges, live }] = [currentPage(), route(), state];
   const isOpen = page !== waiting && page !== signIn && connection === "open";
   if (isOpen && opened.address !== location.href) {
     opened.address = location.href;
@@ -230,7 +126,6 @@ export function shell() {
   if (page !== signIn && document.title !== title) document.title = title;
   document.body.classList.toggle("filled", Boolean(page.fills));
   keepAwake(Boolean((live && !live.outcome) || state.entered || queue.get()));
-  state.notices = state.notices.filter((it) => performance.now() < it.until);
   /** A screen reader is taken to each new page's title. @param {HTMLElement} screen */
   const ref = (screen) => {
     const first = !opened.isFocused && !state.dialog && screen.querySelector("h1");
@@ -238,23 +133,8 @@ export function shell() {
     opened.isFocused = true;
     first.focus({ preventScroll: true });
   };
-  const isLost = connection === "lost" && !(live && !live.outcome);
   return [
     h("div.screen", { key: page === signIn ? "" : location.href, ref }, page.view(...parts)),
-    isOpen && !page.fills && waits(),
-    h(
-      "div.notices",
-      {},
-      challenges.slice(0, 1).map(challengeCard),
-      h(
-        "div",
-        { role: "status" },
-        isLost && h("p.notice", {}, "Reconnecting… ", refusal.message),
-        state.notices.map(({ text, isWarning }) =>
-          h("p.notice", { key: text, class: isWarning && "bad" }, text),
-        ),
-      ),
-    ),
-    dialog(),
+    overlays?.(isOpen && !page.fills),
   ];
 }

@@ -3,10 +3,11 @@
 /** @import { Tournaments } from "../../types/protocol" */
 /** @import { Page } from "./parts.js" */
 import { h } from "../base/dom.js";
+import { progressOf } from "../base/words.js";
 import { addressOf } from "../session/navigation.js";
 import { record } from "../session/records.js";
 import { titleOf } from "../session/state.js";
-import { heading, pending, progressOf, way } from "./parts.js";
+import { heading, pending, way } from "./parts.js";
 
 /** @type {Page} */
 export default {

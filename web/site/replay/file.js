@@ -1,7 +1,6 @@
 // Plays a replay file from the visitor's own machine, in place of the page.
 
 import { h, render } from "../base/dom.js";
-import { assets } from "../base/site.js";
 import { story } from "../base/words.js";
 import { Reel, textOf } from "./reel.js";
 import { showReplay } from "./viewer.js";
@@ -9,8 +8,6 @@ import { showReplay } from "./viewer.js";
 /** @param {File} file */
 export async function showFile(file) {
   const main = /** @type {HTMLElement} */ (document.querySelector("main"));
-  const href = new URL("styles/match.css", assets);
-  document.head.append(Object.assign(document.createElement("link"), { rel: "stylesheet", href }));
   try {
     const reel = new Reel(await textOf(file));
     const ref = (/** @type {Element} */ element) => showReplay(element, reel);

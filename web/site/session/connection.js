@@ -1,7 +1,7 @@
 // Who the player is to the hall: the hello on each new line, and what follows if that is refused.
 
 /** @import { ClientMessage, Error as Refusal, Hello, ServerMessage } from "../../types/protocol" */
-import { redraw } from "../base/dom.js";
+import { redraw, redrawSoon } from "../base/dom.js";
 import { Line } from "../base/line.js";
 import { names } from "../base/site.js";
 import { route } from "./navigation.js";
@@ -14,6 +14,13 @@ let claim = {};
 /** What may yet be offered to a private hall. @type {string[]} */
 let entries = [];
 let isGreeting = false;
+/** Messages wait for it, and keep their order. @type {Promise<unknown>} */
+let folding = Promise.resolve();
+
+/** @param {Promise<unknown>} listening */
+export function holdMessagesUntil(listening) {
+  folding = listening;
+}
 /** @type {Map<string, ((message: any) => void)[]>} */
 const listeners = new Map();
 
@@ -33,11 +40,13 @@ export const line = new Line({
         names.keep({ id: player.id, name: player.name, token });
       }
     }
-    if (message.type !== "error" || !refused(message)) {
+    if (message.type === "error" && refused(message)) return redraw();
+    folding.then(() => {
       state.live?.receive(message);
       for (const listener of listeners.get(message.type) ?? []) listener(message);
-    }
-    redraw();
+      if (message.type === "frame" || message.type === "ack") redrawSoon();
+      else redraw();
+    });
   },
   lost() {
     [state.connection, state.isSettled] = ["lost", false];

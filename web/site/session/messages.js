@@ -5,7 +5,7 @@ import { redraw } from "../base/dom.js";
 import { play } from "../base/sound.js";
 import { Live } from "../match/live.js";
 import { line, listen, send } from "./connection.js";
-import { back, route } from "./navigation.js";
+import { back, isAtLink, replace, route } from "./navigation.js";
 import * as places from "./places.js";
 import { beatenIn, isMuted, queue, state, tell, warn } from "./state.js";
 
@@ -15,6 +15,8 @@ const LAST_LOOK_MS = 1700;
 
 let lineCount = 0;
 let hasGreeted = false;
+/** The match in which the last welcome found the player. @type {string | null | undefined} */
+let returningTo;
 
 /** Calls a player who may be looking elsewhere. */
 const ring = () => state.alerts.bell && play("call");
@@ -41,6 +43,7 @@ listen("welcome", (welcome) => {
   const isFirst = !hasGreeted;
   if (greeting && player && isFirst) addLine({ text: greeting });
   hasGreeted ||= Boolean(player);
+  returningTo = playing;
   places.forgetSought();
   places.doubtQueue(true);
   if (state.result) state.result = { ...state.result, offer: undefined, news: "" };
@@ -77,7 +80,6 @@ listen("snapshot", (snapshot) => {
   if (live?.isPlaying && live.info?.policy?.can_interrupt && !live.isCutOff)
     park({ ...live.match, ...live.info, match: live.match.id });
   live?.steering.stop();
-  const link = /^(join|take|raid)$/.test(route()[0]);
   Object.assign(state, {
     live: new Live(snapshot, line),
     result: undefined,
@@ -89,8 +91,9 @@ listen("snapshot", (snapshot) => {
     queue.set(null);
     ring();
   }
-  if (link) places.followLink();
-  else places.arriveAt("match", snapshot.match);
+  // The match that the player was already in comes before the one that a link asks for.
+  if (snapshot.match !== returningTo || !places.followLink())
+    places.arriveAt("match", snapshot.match);
 });
 
 /** @param {Parked} saved */
@@ -172,9 +175,8 @@ listen("rematch_withdrawn", ({ from }) =>
 );
 
 listen("error", ({ code, message, seq }) => {
-  // The screen shows cooldowns and pauses, and a command may be on its way as a round ends.
-  if (seq)
-    return /^(not_ready|paused|wrong_phase|not_in_match|wrong_match)$/.test(code) || warn(message);
+  // Only what the screen allows is sent, so a command that the rules refuse was just too late.
+  if (seq) return code.includes("limit") && warn(message);
   if (!state.result && places.missMatch(message, code === "no_such_match")) return;
   if (state.result && code === "table_closed") return tellOfRematch(message);
   if (state.result && code === "no_such_match") return tellOfRematch("The rematch has lapsed.");
@@ -182,6 +184,7 @@ listen("error", ({ code, message, seq }) => {
     state.table = undefined;
     back();
   }
+  if (isAtLink()) replace("hall");
   warn(message);
 });
 

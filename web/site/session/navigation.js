@@ -19,6 +19,9 @@ export function route() {
   return [page || "hall", ...rest];
 }
 
+/** Whether the address is a link that asks the hall for something, and is then spent. */
+export const isAtLink = () => ["join", "take", "raid"].includes(route()[0]);
+
 /** @param {(string | number)[]} parts */
 export function addressOf(...parts) {
   return link(parts[0] === "hall" ? "play" : `play#/${parts.map(encodeURIComponent).join("/")}`);

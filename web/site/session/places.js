@@ -4,11 +4,8 @@
 /** @import { BotLevel, ClientMessage, Create } from "../../types/protocol" */
 import { get } from "../base/site.js";
 import { send } from "./connection.js";
-import { addressOf, back, go, onNavigation, replace, route } from "./navigation.js";
+import { addressOf, back, go, isAtLink, onNavigation, replace, route } from "./navigation.js";
 import { queue, state, warn } from "./state.js";
-
-/** Links that ask for something once, and are then spent. */
-const LINKS = ["join", "take", "raid"];
 
 /** The match that has been asked for by its address, and has not come yet. */
 let sought = "";
@@ -41,7 +38,7 @@ export function arriveAt(...parts) {
   // Back passes over a table that has filled, and over the match before a rematch.
   if (["table", "match", "watch", "challenge"].includes(page)) return replace(...parts);
   // A link has no screen behind it, so it gets the hall's.
-  if (LINKS.includes(page)) history.replaceState(history.state, "", addressOf("hall"));
+  if (isAtLink()) history.replaceState(history.state, "", addressOf("hall"));
   go(...parts);
 }
 
@@ -118,11 +115,11 @@ export function forgetSought() {
 /** Does what a link asks for. False if the address is no such link. */
 export function followLink() {
   const [page, part] = route();
-  if (!LINKS.includes(page)) return false;
+  if (!isAtLink()) return false;
   const query = new URLSearchParams(location.search);
   const [tick, seat] = ["tick", "seat"].map((name) => Number(query.get(name)));
   const bot = /** @type {BotLevel | null} */ (query.get("bot") || null);
-  replace("hall");
+  if (state.live) arriveAt("match", state.live.match.id);
   if (page === "join") join(part);
   if (page === "take") whenFree({ type: "create", from: { replay: part, tick, seat }, bot });
   if (page === "raid")

@@ -57,12 +57,11 @@ export function camera(scene, size) {
  */
 function paintGround(brush, { terrain }) {
   const [columns, rows, beyond] = [terrain[0]?.length ?? 0, terrain.length, BEYOND / CELL];
-  for (let y = -beyond; y < rows + beyond; y++) {
-    for (let x = -beyond; x < columns + beyond; x++) {
-      const isInside = x >= 0 && x < columns && y >= 0 && y < rows;
-      brush.tile(`${isInside ? "sand" : "grass"}.${scatter(x, y) % 4}`, x, y);
+  for (let y = 0; y < rows; y++) {
+    for (let x = 0; x < columns; x++) {
+      brush.tile(`sand.${scatter(x, y) % 4}`, x, y);
       // A faint check, to count steps by.
-      if (isInside && (x + y) % 2) brush.box("#5a30100f", x * CELL, y * CELL, CELL, CELL);
+      if ((x + y) % 2) brush.box("#5a30100f", x * CELL, y * CELL, CELL, CELL);
     }
   }
   // The crowd fills whatever room a tall screen has above and below.
@@ -198,11 +197,8 @@ function paintBlows(brush, scene) {
     if (deed === "blow") {
       // A blow at all the cells around has no one way.
       for (const angle of distance(mean) < 5 ? [age, age + 2.1, age + 4.2] : [turn(mean)]) {
-        brush.pen.save();
-        brush.pen.translate(from.x, from.y - 2);
-        brush.pen.rotate(angle);
-        brush.sprite("slash", 13, 12, { alpha: 1 - age / 4 });
-        brush.pen.restore();
+        const [x, y] = [from.x + 13 * Math.cos(angle), from.y - 2 + 13 * Math.sin(angle)];
+        brush.sprite("slash", x, y, { angle, alpha: 1 - age / 4 });
       }
     }
   }
@@ -239,7 +235,7 @@ export function paintField(brush, scene, preview) {
   const world = worldOf(scene);
   const hit = scene.events.findLast((event) => event.kind === "hit");
   if (hit) brush.shake((scene.now - hit.tick) / 6, hit.seat === scene.seat ? 3 : 1.5);
-  brush.fill("#4c7f3a");
+  brush.fill("#66aa50");
   brush.backdrop(`${world.width} ${world.height}`, world, BEYOND, (it) => paintGround(it, scene));
   paintFire(brush, scene);
   for (const mark of marks(scene)) paintMark(brush, scene, mark);

@@ -6,7 +6,16 @@
 import { prefersStillness } from "../../base/device.js";
 import { CELL, COLOURS, clamp, fit, lookAt, scatter } from "../../draw/brush.js";
 import { seatColour } from "../../draw/sprites.js";
-import { ahead, between, cycle, middle, sinceHurt, strideOf, worldOf } from "../../match/scene.js";
+import {
+  ahead,
+  between,
+  cycle,
+  isSameCell,
+  middle,
+  sinceHurt,
+  strideOf,
+  worldOf,
+} from "../../match/scene.js";
 import {
   centreOf,
   labelBuilding,
@@ -232,6 +241,10 @@ export function paintBattle(brush, scene) {
     scene.entities.filter(isBuilding),
     featured(scene),
   ];
+  const [standing, units] = [
+    scene.entities.filter((it) => it.kind !== "wall"),
+    scene.entities.filter((it) => !isBuilding(it)),
+  ];
   const byId = new Map(scene.entities.map((it) => [it.id, it]));
   /** @type {Map<number, number>} */
   const acted = new Map();
@@ -247,7 +260,7 @@ export function paintBattle(brush, scene) {
   for (const [place, cell] of spawnPoints(scene).entries()) paintSpawnPoint(brush, cell, place + 1);
   const depth = (/** @type {Entity} */ it) =>
     it.y + (it.h ?? 1) + (it.air ? 99 : 0) + (it.facing ? 0.5 : 0);
-  for (const it of scene.entities.toSorted((one, other) => depth(one) - depth(other))) {
+  for (const it of standing.sort((one, other) => depth(one) - depth(other))) {
     if (!isBuilding(it)) paintUnit(brush, scene, it, acted, byId);
     else
       paintBuilding(brush, it, {
@@ -255,33 +268,23 @@ export function paintBattle(brush, scene) {
         flip: (aimedAt.get(it.id) ?? 99) < it.x,
       });
   }
-  for (const it of buildings) labelBuilding(brush, it);
-  const stacks = Map.groupBy(
-    scene.entities.filter((it) => !isBuilding(it) && !it.facing),
-    (it) => `${it.x} ${it.y}`,
-  );
-  for (const [first, ...rest] of stacks.values()) {
-    const { x, y } = placeOf(scene, first);
-    if (rest.length > 2 && brush.scale >= 1) brush.text(`×${rest.length + 1}`, x + 10, y - 12);
+  for (const it of standing.filter(isBuilding)) labelBuilding(brush, it);
+  for (const unit of units) {
+    const stack = units.filter((it) => !it.facing && isSameCell(it, unit));
+    if (stack.length < 4 || stack[0] !== unit || brush.scale < 1) continue;
+    const { x, y } = placeOf(scene, unit);
+    brush.text(`×${stack.length}`, x + 10, y - 12);
   }
   if (hero && hero.seat === scene.seat) paintSights(brush, scene, hero);
   paintEffects(brush, scene, byId);
   if (brush.sight.width > 0.9 * world.width) return;
-  /** @param {Entity} it */
-  const colourOf = (it) =>
-    it.facing
-      ? "#fff"
-      : it.range
-        ? COLOURS.harm
-        : it.kind === "wall"
-          ? "#777"
-          : isBuilding(it)
-            ? "#d9a95f"
-            : seatColour(0, 3);
-  paintOverview(
-    brush,
-    world,
-    scene.entities.map((it) => [colourOf(it), it]),
-    spawnPoints(scene),
-  );
+  /** @type {[string, Entity[]][]} */
+  const dots = [
+    ["#777", buildings],
+    ["#d9a95f", standing.filter(isBuilding)],
+    [COLOURS.harm, standing.filter((it) => it.range)],
+    [seatColour(0, 3), units],
+    ["#fff", units.filter((it) => it.facing)],
+  ];
+  paintOverview(brush, world, dots, spawnPoints(scene));
 }

@@ -37,43 +37,70 @@ export function gapTo({ x, y, w, h }, cell) {
 }
 
 /**
- * The grass, with what is in a defence's range dotted, and the woods around.
+ * The grass, with what is in a defence's range dotted, the woods around, and the walls.
  * @param {Brush} brush
  * @param {Size} world
  * @param {Building[]} buildings
  * @param {string[]} terrain Where buildings have stood.
  */
 export function paintGround(brush, world, buildings, terrain = []) {
-  const defences = buildings.filter((it) => it.range);
-  const [columns, rows] = [world.width / CELL, world.height / CELL];
-  brush.fill("#2f5a33");
-  brush.backdrop(`${columns} ${rows}`, world, BEYOND * CELL, (it) => paintLand(it, columns, rows));
-  const key = JSON.stringify([
-    terrain,
-    buildings.length,
-    defences.map((it) => [it.x, it.y, it.range]),
-  ]);
-  brush.backdrop(key, world, 1, (it) => {
-    for (let y = 0; y < rows; y++) {
-      for (let x = 0; x < columns; x++) {
-        if (terrain[y]?.[x] === ":" && !buildings.some((one) => gapTo(one, { x, y }) === 0)) {
-          it.tile("dirt", x, y);
-          it.tile(`rubble.${scatter(x, y) % 2}`, x, y);
-        }
-        if (!defences.some((one) => gapTo(one, { x, y }) <= (one.range ?? 0) ** 2)) continue;
-        it.box("#c8281e26", x * CELL, y * CELL, CELL, CELL);
-        it.box("#a3201a", x * CELL + 7, y * CELL + 7, 2, 2);
-      }
-    }
+  const [walls, built] = [true, false].map((is) =>
+    buildings.filter((it) => is === (it.kind === "wall")),
+  );
+  /** @param {Building[]} some @param {(one: Building) => number} look */
+  const hash = (some, look) =>
+    some.reduce((sum, it) => (Math.imul(sum, 31) + scatter(it.x, it.y) + look(it)) | 0, 0);
+  const size = `${world.width} ${world.height}`;
+  const marks = `${size} ${hash(built, (it) => it.range ?? 0)}`;
+  const key = `${marks} ${hash(walls, (it) => (it.level ?? 0) + 8 * wear(it))}`;
+  const margin = BEYOND * CELL;
+  if (
+    brush.sight.height > world.height + 2 * margin ||
+    brush.sight.width > world.width + 2 * margin
+  )
+    brush.fill("#2f5a33");
+  // Each layer changes less often than the one that is painted on it.
+  brush.backdrop(key, world, margin, (walled) => {
+    walled.backdrop(marks, world, margin, (marked) => {
+      marked.backdrop(size, world, margin, (land) => paintLand(land, world));
+      paintMarks(marked, world, built, terrain);
+    });
+    for (const wall of walls.sort((one, other) => one.y - other.y)) paintBuilding(walled, wall);
   });
 }
 
 /**
  * @param {Brush} brush
- * @param {number} columns
- * @param {number} rows
+ * @param {Size} world
+ * @param {Building[]} built
+ * @param {string[]} terrain
  */
-function paintLand(brush, columns, rows) {
+function paintMarks(brush, world, built, terrain) {
+  const defences = built.filter((it) => it.range);
+  for (let y = 0; y < world.height / CELL; y++) {
+    for (let x = 0; x < world.width / CELL; x++) {
+      if (terrain[y]?.[x] === ":" && !built.some((it) => gapTo(it, { x, y }) === 0)) {
+        brush.tile("dirt", x, y);
+        brush.tile(`rubble.${scatter(x, y) % 2}`, x, y);
+      }
+      if (defences.some((it) => gapTo(it, { x, y }) <= (it.range ?? 0) ** 2)) {
+        brush.box("#c8281e26", x * CELL, y * CELL, CELL, CELL);
+        brush.box("#a3201a", x * CELL + 7, y * CELL + 7, 2, 2);
+      }
+    }
+  }
+}
+
+/** From 0 for a sound building, to 2. @param {Building} building */
+const wear = ({ health, max_health }) =>
+  Math.min(2, Math.floor(3 - (3 * (health ?? 1)) / (max_health ?? 1)));
+
+/**
+ * @param {Brush} brush
+ * @param {Size} world
+ */
+function paintLand(brush, world) {
+  const [columns, rows] = [world.width / CELL, world.height / CELL];
   /** @param {(x: number, y: number, outside: number) => void} paint */
   const everywhere = (paint) => {
     for (let y = -BEYOND; y < rows + BEYOND + 1; y++)
@@ -97,14 +124,13 @@ function paintLand(brush, columns, rows) {
  * @param {{ isFiring?: boolean, flip?: boolean, tint?: string, alpha?: number }} look
  */
 export function paintBuilding(brush, building, { isFiring, ...look } = {}) {
-  const { kind, level, blast, health, max_health, h } = building;
+  const { kind, level, blast, h } = building;
   const { x, y } = centreOf(building);
   const bottom = y + ((h ?? 1) * CELL) / 2;
   const wall = blast ? "wall.powder" : `wall.${level === 1 ? 1 : 2}`;
   brush.sprite(kind === "wall" ? wall : kind + (isFiring ? ".fire" : ""), x, bottom, look);
-  const share = (health ?? 1) / (max_health ?? 1);
-  if (share < 0.67)
-    brush.sprite(`cracks.${share < 0.34 ? 1 : 0}`, x, kind === "wall" ? bottom : y + 10);
+  if (wear(building) > 0)
+    brush.sprite(`cracks.${wear(building) - 1}`, x, kind === "wall" ? bottom : y + 10);
 }
 
 /**
@@ -128,9 +154,8 @@ export function labelBuilding(brush, building) {
  */
 export function paintSpawnPoint(brush, cell, number) {
   const { x, y } = middle(cell);
-  brush.oval("#fff9", x, y + 4, 8, 1.5);
-  brush.sprite("flag", x + 6, y + 6);
-  brush.text(`${number}`, x + 6, y - 10, COLOURS.gold, Math.max(16, 11 * brush.scale));
+  brush.sprite("flag", x, y + 2);
+  brush.text(`${number}`, x + 2, y + 3, COLOURS.gold, Math.max(16, 12 * brush.scale));
 }
 
 /**
@@ -164,7 +189,7 @@ export function paintPlan(brush, plan, designs) {
   const buildings = buildingsOf(plan, designs);
   paintGround(brush, sizeOf(plan), buildings);
   for (const it of buildings.sort((one, other) => one.y + (one.h ?? 1) - other.y - (other.h ?? 1)))
-    paintBuilding(brush, it);
+    if (it.kind !== "wall") paintBuilding(brush, it);
   for (const it of buildings) labelBuilding(brush, it);
   for (const [place, cell] of plan.marks.entries()) {
     const { x, y } = middle(cell);
@@ -177,7 +202,7 @@ export function paintPlan(brush, plan, designs) {
  * The whole village in small, in the corner, with the part that is in sight framed.
  * @param {Brush} brush
  * @param {Size} world
- * @param {[string, Building][]} dots Each with its colour.
+ * @param {[string, Building[]][]} dots Those of each colour.
  * @param {Point[]} spawnPoints
  */
 export function paintOverview(brush, world, dots, spawnPoints) {
@@ -190,8 +215,12 @@ export function paintOverview(brush, world, dots, spawnPoints) {
     Math.max(0, Math.min(width, (it / CELL) * cell)),
   );
   brush.box("#fff2", corner.x + left, corner.y, right - left, height);
-  for (const [colour, { x, y, w, h }] of dots)
-    brush.box(colour, corner.x + x * cell, corner.y + y * cell, (w ?? 1) * cell, (h ?? 1) * cell);
+  for (const [fillStyle, some] of dots) {
+    brush.pen.beginPath();
+    for (const { x, y, w, h } of some)
+      brush.pen.rect(corner.x + x * cell, corner.y + y * cell, (w ?? 1) * cell, (h ?? 1) * cell);
+    Object.assign(brush.pen, { fillStyle }).fill();
+  }
   for (const [place, { x, y }] of spawnPoints.entries())
     brush.text(
       `${place + 1}`,

@@ -1,0 +1,134 @@
+// What can show over any page: a wait, a challenge, notices and a dialog.
+
+/** @import { Challenged } from "../../types/protocol" */
+import { h, redraw, signButton } from "../base/dom.js";
+import { clock, progressOf, spoken, TICK_MS } from "../base/words.js";
+import { send } from "../session/connection.js";
+import { route } from "../session/navigation.js";
+import { create, enterQueue, join, leaveQueue } from "../session/places.js";
+import { queue, state, titleOf } from "../session/state.js";
+import { button, closeDialog, way } from "./parts.js";
+import { recordAgainst } from "./people.js";
+
+/** @param {Challenged} challenged */
+function challengeCard({ from, code, options, challenge, ...about }) {
+  /** @param {() => void} act */
+  const answer = (act) => () => {
+    state.challenges = state.challenges.filter((it) => it.code !== code);
+    act();
+  };
+  const terms = [
+    titleOf(about),
+    ...Object.values(options ?? {}).map((it) => spoken(`${it}`)),
+    challenge?.rated && "rated",
+  ];
+  return h(
+    "section.offer",
+    { key: code, role: "alert" },
+    h(
+      "p",
+      {},
+      h("b", {}, h("bdi", {}, from), " challenges you: "),
+      terms.filter(Boolean).join(", "),
+    ),
+    challenge && h("p.faint", {}, recordAgainst(challenge)),
+    h(
+      "div.row",
+      {},
+      button(
+        "Accept",
+        answer(() => join(code)),
+        { class: "primary" },
+      ),
+      challenge?.rated &&
+        button(
+          "Unrated",
+          answer(() => join(code, true)),
+        ),
+      button(
+        "Decline",
+        answer(() => send({ type: "decline", code })),
+      ),
+    ),
+  );
+}
+
+/** What the player is waiting for, while they are on other pages. */
+function waits() {
+  const [place, { entered }] = [queue.get(), state];
+  if (place) {
+    const { game, mode, programs, since } = place;
+    const hasProgram = !programs && state.hall?.programs_waiting?.some((it) => it.mode === mode);
+    return h(
+      "section.wait",
+      {},
+      h(
+        "p",
+        {},
+        h("b.waiting", {}, "Looking for a player"),
+        ` ${titleOf(place)} · ${clock((Date.now() - since) / TICK_MS)}`,
+      ),
+      h(
+        "div.row",
+        {},
+        button("Play a bot meanwhile", () => create({ game, mode, bot: "normal" })),
+        hasProgram && button("Meet a program", () => enterQueue({ game, mode, programs: true })),
+        button("Stop", leaveQueue),
+      ),
+    );
+  }
+  if (!entered || route()[0] === "enter") return;
+  return h(
+    "section.wait",
+    {},
+    h("p", {}, h("b", {}, h("bdi", {}, entered.name)), ` ${progressOf(entered)}`),
+    way("Standings", ["enter", entered.id]),
+  );
+}
+
+function dialog() {
+  if (!state.dialog) return;
+  const { title, view } = state.dialog;
+  /** @param {HTMLDialogElement} element */
+  const ref = (element) => element.open || element.showModal();
+  /** A click beside it lands on the dialog itself, and one inside on its contents. @param {Event} event */
+  const onclick = ({ target, currentTarget }) => target === currentTarget && closeDialog();
+  const oncancel = () => {
+    closeDialog();
+    redraw();
+  };
+  const close = signButton("close", "Close", { onclick: closeDialog });
+  // The focus goes to the title, so that a key meant for the match presses no button.
+  const top = h(
+    "div.heading",
+    {},
+    h("h2", { id: "asked", tabindex: -1 }, h("bdi", {}, title)),
+    close,
+  );
+  return h(
+    "dialog",
+    { key: title, "aria-labelledby": "asked", ref, onclick, oncancel },
+    h("div", {}, top, view()),
+  );
+}
+
+/** @param {boolean} showsWaits */
+export function overlays(showsWaits) {
+  const { connection, challenges, refusal, live, notices } = state;
+  // A match says so itself.
+  const isLost = connection === "lost" && !(live && !live.outcome);
+  const lines = notices
+    .filter((it) => performance.now() < it.until)
+    .map(({ text, isWarning }) => h("p.notice", { key: text, class: isWarning && "bad" }, text));
+  const lost = isLost && h("p.notice", {}, "Reconnecting… ", refusal.message);
+  return [
+    showsWaits && waits(),
+    h(
+      "div.notices",
+      {},
+      challenges.slice(0, 1).map(challengeCard),
+      h("div", { role: "status" }, lost, lines),
+    ),
+    dialog(),
+  ];
+}
