@@ -57,8 +57,8 @@ export function pressButton(event) {
 }
 
 // A button that was clicked must not keep the focus, or Space would press it again.
-addEventListener("click", ({ detail, target }) => {
-  if (detail > 0 && target instanceof Element) target.closest("button")?.blur();
+addEventListener("pointerup", ({ target }) => {
+  if (target instanceof Element) target.closest("button")?.blur();
 });
 
 /** @param {string} text */

@@ -15,8 +15,10 @@
  * @typedef {Record<string, any>} Props
  */
 
-/** @type {WeakMap<Node, Described>} */
+/** @type {WeakMap<EventTarget, Described>} */
 const described = new WeakMap();
+/** Those that are no attributes. */
+const OWN_PROPS = new Set(["key", "ref", "style", "class"]);
 
 /**
  * @param {string} selector
@@ -30,41 +32,64 @@ export function h(selector, props = {}, ...children) {
 
 /**
  * @param {Element} parent
- * @param {Child[]} children
+ * @param {Child} children
  */
-export function render(parent, ...children) {
-  const all = /** @type {any[]} */ (children).flat(8);
-  /** @type {(Described | string | number)[]} */
-  const wanted = all.filter((it) => it === 0 || (it && it !== true));
-  /** @type {Map<string, ChildNode[]>} */
-  const spare = new Map();
-  for (const node of parent.childNodes) {
-    const name = node instanceof Text ? "" : identity(described.get(node) ?? h("?"));
-    if (!spare.get(name)?.push(node)) spare.set(name, [node]);
-  }
-  const nodes = wanted.map((it) => spare.get(identity(it))?.shift() ?? create(it));
-  for (const node of [...spare.values()].flat()) node.remove();
+export function render(parent, children) {
+  const wanted = shown(children, []);
+  /** @type {ChildNode[]} */
+  const spare = [];
+  for (let node = parent.firstChild; node; node = node.nextSibling) spare.push(node);
+  const nodes = wanted.map((child) => {
+    const place = spare.findIndex((node) => isFor(node, child));
+    return place < 0 ? create(child) : spare.splice(place, 1)[0];
+  });
+  for (const node of spare) node.remove();
   let next = parent.firstChild;
-  for (const [index, node] of nodes.entries()) {
+  nodes.forEach((node, index) => {
     if (node === next) next = next.nextSibling;
     else parent.insertBefore(node, next);
     const child = wanted[index];
     if (typeof child === "object") update(/** @type {HTMLElement} */ (node), child);
-    else if (node.nodeValue !== `${child}`) node.nodeValue = `${child}`;
-  }
+    else if (node.nodeValue !== child) node.nodeValue = child;
+  });
 }
 
-/** @param {Described | string | number} child */
-function identity(child) {
-  return typeof child === "object" ? `${child.selector} ${child.props.key}` : "";
+/**
+ * Adds to a flat list all that is not empty.
+ * @param {any} child
+ * @param {(Described | string)[]} list
+ */
+function shown(child, list) {
+  if (Array.isArray(child)) for (const each of child) shown(each, list);
+  else if (typeof child === "number") list.push(`${child}`);
+  else if (child && child !== true) list.push(child);
+  return list;
 }
 
-/** @param {Described | string | number} child */
+/**
+ * @param {Node} node
+ * @param {Described | string} child
+ */
+function isFor(node, child) {
+  if (typeof child === "string") return node instanceof Text;
+  const old = described.get(node);
+  return old !== undefined && old.selector === child.selector && old.props.key === child.props.key;
+}
+
+/** @param {Described | string} child */
 function create(child) {
-  if (typeof child !== "object") return new Text();
+  if (typeof child === "string") return new Text();
   const [tag] = child.selector.split(".");
   if (tag !== "svg" && tag !== "path") return document.createElement(tag);
   return document.createElementNS("http://www.w3.org/2000/svg", tag);
+}
+
+/**
+ * The one listener of every element, which calls its latest handler.
+ * @param {Event} event
+ */
+function dispatch(event) {
+  if (event.currentTarget) described.get(event.currentTarget)?.props[`on${event.type}`]?.(event);
 }
 
 /**
@@ -75,31 +100,29 @@ function update(element, now) {
   const before = described.get(element);
   if (before === now) return;
   described.set(element, now);
-  const { key, ref, style, class: more, ...props } = now.props;
-  for (const name of Object.keys({ ...before?.props, ...props })) {
+  const [props, old] = [now.props, before?.props ?? {}];
+  for (const name in old)
+    if (!(name in props) && !OWN_PROPS.has(name)) element.removeAttribute(name);
+  for (const name in props) {
     const value = props[name];
-    if (/^(key|ref|style|class)$/.test(name) || value === before?.props[name]) continue;
-    if (name.startsWith("on")) Reflect.set(element, name, value && quiet(value));
-    else if (value == null || (value === false && !name.startsWith("aria-")))
-      element.removeAttribute(name);
-    else element.setAttribute(name, value === true && !name.startsWith("aria-") ? "" : value);
+    if (value === old[name] || OWN_PROPS.has(name)) continue;
+    if (name.startsWith("on")) {
+      if (!old[name]) element.addEventListener(name.slice(2), dispatch);
+    } else if (typeof value === "boolean" && !name.startsWith("aria-")) {
+      element.toggleAttribute(name, value);
+    } else if (value == null) element.removeAttribute(name);
+    else element.setAttribute(name, value);
   }
-  if (!before || more !== before.props.class) {
-    const classes = [...now.selector.split(".").slice(1), more || ""].join(" ").trim();
+  if (!before || props.class !== old.class) {
+    const classes = [...now.selector.split(".").slice(1), props.class || ""].join(" ").trim();
     if (before || classes) element.setAttribute("class", classes);
   }
-  for (const name in style) {
-    if (style[name] !== before?.props.style?.[name]) element.style.setProperty(name, style[name]);
+  for (const name in props.style) {
+    if (props.style[name] !== old.style?.[name]) element.style.setProperty(name, props.style[name]);
   }
   if (before?.children.length || now.children.length) render(element, now.children);
-  ref?.(element, !before);
+  props.ref?.(element, !before);
 }
-
-/**
- * A handler that returned false would cancel its event.
- * @param {(event: Event) => unknown} handler
- */
-const quiet = (handler) => (/** @type {Event} */ event) => void handler(event);
 
 let drawPage = () => {};
 let isDue = false;
@@ -133,12 +156,12 @@ export function redrawSoon() {
   setTimeout(() => {
     isDueSoon = false;
     redraw();
-  }, 70);
+  }, 90);
 }
 
 setInterval(() => document.hidden || redrawSoon(), 200);
-for (const type of ["click", "submit", "change", "keydown", "pointerdown"])
-  addEventListener(type, redraw);
+for (const type of ["keydown", "pointerdown"]) addEventListener(type, redrawSoon);
+for (const type of ["click", "submit", "change"]) addEventListener(type, redraw);
 
 /**
  * Hands a form's fields to `use`, in place of sending it.

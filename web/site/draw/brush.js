@@ -93,7 +93,7 @@ function lettering(text, colour, size) {
 
 export class Brush {
   /** The part of the world that is in sight. */
-  sight = { x: -1e6, y: -1e6, width: 2e6, height: 2e6 };
+  sight = { x: 0, y: 0, width: 0, height: 0 };
   scale = 1;
   /** @type {{ key: string, brush: Brush } | undefined} */
   #backdrop;
@@ -138,6 +138,18 @@ export class Brush {
   }
 
   /**
+   * The world's part of the backdrop again, in small.
+   * @param {Size} world
+   * @param {number} margin
+   * @param {Point & Size} to
+   */
+  miniature(world, margin, { x, y, width, height }) {
+    const source = this.#backdrop?.brush.pen.canvas;
+    if (source)
+      this.pen.drawImage(source, margin, margin, world.width, world.height, x, y, width, height);
+  }
+
+  /**
    * @param {string} name
    * @param {number} x Its middle.
    * @param {number} y Its bottom.
@@ -145,12 +157,11 @@ export class Brush {
    */
   sprite(name, x, y, { seat, flip, tint, alpha = 1, size = 1, angle } = {}) {
     const { pen } = this;
-    const { sight } = this;
-    if (Math.abs(x - sight.x - sight.width / 2) > sight.width / 2 + 48 * size) return;
     if (alpha < 1) pen.globalAlpha = clamp(alpha);
     if (angle === undefined) {
       const source = picture(name, seat, tint, flip);
-      const [width, height] = [source.width * size, source.height * size];
+      const width = source.width * size;
+      const height = source.height * size;
       pen.drawImage(source, x - width / 2, y - height, width, height);
     } else {
       const pin = pinOf(name);
@@ -182,6 +193,14 @@ export class Brush {
   box(colour, x, y, width, height) {
     this.pen.fillStyle = colour;
     this.pen.fillRect(x, y, width, height);
+  }
+
+  /**
+   * Whether anything that stands on a cell could be in sight, by its column.
+   * @param {Point} cell
+   */
+  sees({ x }) {
+    return (x + 4) * CELL > this.sight.x && (x - 2) * CELL < this.sight.x + this.sight.width;
   }
 
   /** @param {string} colour */

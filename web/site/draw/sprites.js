@@ -7,7 +7,7 @@ import { readSheet } from "./sheet.js";
 
 /** @type {Sheet} */
 const art = readSheet("");
-/** Each sprite's, by tint, seat and the way that it faces. @type {Map<string, Map<string, HTMLCanvasElement[]>>} */
+/** Each sprite's, by tint, seat and the way that it faces. @type {Map<string, Map<string, ImageBitmap[]>>} */
 const pictures = new Map();
 
 /** The styles of all that shows art, which a first screen should not wait for. */
@@ -39,7 +39,7 @@ export const seatColour = (seat, shade = 2) => art.palette.get(`${shade}`)?.[sea
  * A replay file can name anything, so an unknown sprite is simply blank.
  * @param {string} name
  * @param {number} seat
- * @param {string} tint One colour for all of it.
+ * @param {string} tint One colour for all of it, as `#rrggbb`.
  * @param {boolean} flip
  */
 export function picture(name, seat = 0, tint = "", flip = false) {
@@ -47,21 +47,24 @@ export function picture(name, seat = 0, tint = "", flip = false) {
   const known = pictures.get(tint)?.get(name)?.[place];
   if (known) return known;
   const rows = art.sprites.get(name)?.rows;
-  const canvas = document.createElement("canvas");
-  Object.assign(canvas, { title: name, width: rows?.[0].length ?? 1, height: rows?.length ?? 1 });
-  const pen = canvas.getContext("2d");
-  if (!rows || !pen) return canvas;
-  for (const [y, row] of rows.entries()) {
-    for (const [x, letter] of [...row].entries()) {
-      const colours = art.palette.get(letter);
-      if (!colours) continue;
-      pen.fillStyle = tint || colours[seat % colours.length];
-      pen.fillRect(flip ? row.length - 1 - x : x, y, 1, 1);
+  const canvas = new OffscreenCanvas(rows?.[0].length ?? 1, rows?.length ?? 1);
+  const pen = /** @type {OffscreenCanvasRenderingContext2D} */ (canvas.getContext("2d"));
+  const pixels = pen.createImageData(canvas.width, canvas.height);
+  const view = new DataView(pixels.data.buffer);
+  rows?.forEach((row, y) => {
+    for (let x = 0; x < row.length; x++) {
+      const colours = art.palette.get(row[flip ? row.length - 1 - x : x]);
+      const colour = colours && (tint || colours[seat % colours.length]);
+      if (colour) view.setUint32(4 * (y * row.length + x), Number(`0x${colour.slice(1)}ff`));
     }
-  }
+  });
+  pen.putImageData(pixels, 0, 0);
+  // A bitmap is quicker to draw from than a canvas. Its title says what it is to a debugger.
+  const bitmap = Object.assign(canvas.transferToImageBitmap(), { title: name });
+  if (!rows) return bitmap;
   const tinted = pictures.get(tint) ?? new Map();
-  pictures.set(tint, tinted.set(name, Object.assign(tinted.get(name) ?? [], { [place]: canvas })));
-  return canvas;
+  pictures.set(tint, tinted.set(name, Object.assign(tinted.get(name) ?? [], { [place]: bitmap })));
+  return bitmap;
 }
 
 /**

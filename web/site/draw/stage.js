@@ -57,6 +57,8 @@ export class Stage {
 
   /** @param {HTMLCanvasElement} canvas */
   #run(canvas) {
+    // The first call decides. An opaque canvas is quicker to show.
+    canvas.getContext("2d", { alpha: false });
     const brush = new Brush(canvas);
     const observer = new ResizeObserver(([{ contentRect }]) => {
       const density = Math.min(devicePixelRatio, MOST_DENSITY);

@@ -16,7 +16,8 @@
  * @property {SeatedPlayer[]} players
  * @property {number} tick
  * @property {string[]} terrain
- * @property {Map<number, Entity>} entities
+ * @property {Map<number, Entity>} byId
+ * @property {Entity[]} entities It is a new list whenever any has changed.
  * @property {any} status
  * @property {Map<number, Change>} changes
  * @property {any[]} events The recent ones, each with its `tick`.
@@ -36,7 +37,8 @@ export function ofSnapshot({ match, game, mode, seat, players, tick, log, view }
   return {
     ...{ id: match, game, mode, seat: seat ?? undefined, players, tick },
     terrain: view.terrain,
-    entities: new Map(view.entities.map((entity) => [entity.id, entity])),
+    entities: view.entities,
+    byId: new Map(view.entities.map((entity) => [entity.id, entity])),
     status: view.status,
     changes: new Map(),
     events: [],
@@ -52,13 +54,14 @@ export function ofSnapshot({ match, game, mode, seat, players, tick, log, view }
 export function fold(match, { tick, changed = [], removed = [], status, events = [], revealed }) {
   match.tick = tick;
   for (const entity of changed) {
-    noteChange(match, match.entities.get(entity.id), entity);
-    match.entities.set(entity.id, entity);
+    noteChange(match, match.byId.get(entity.id), entity);
+    match.byId.set(entity.id, entity);
   }
   for (const id of removed) {
-    match.entities.delete(id);
+    match.byId.delete(id);
     match.changes.delete(id);
   }
+  if (changed.length + removed.length > 0) match.entities = [...match.byId.values()];
   match.status = status ?? match.status;
   if (revealed) {
     const rows = match.terrain.map((row) => [...row]);

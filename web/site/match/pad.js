@@ -2,7 +2,7 @@
 
 /** @import { Steering } from "./steering.js" */
 /** @import { Direction } from "./scene.js" */
-import { h, redraw } from "../base/dom.js";
+import { h, redrawSoon } from "../base/dom.js";
 import { spoken } from "../base/words.js";
 import { DIRECTIONS } from "./scene.js";
 
@@ -22,7 +22,7 @@ export function pad(steering) {
     held = way;
     if (way) steering.press("pad", way);
     else steering.release("pad");
-    redraw();
+    redrawSoon();
   };
   /** @param {PointerEvent & { currentTarget: HTMLElement }} event */
   const follow = ({ type, currentTarget: element, pointerId, clientX, clientY }) => {

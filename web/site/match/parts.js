@@ -36,8 +36,12 @@ export function action({ label, act, picture, key, note, wait = 0, isBarred, rep
     again(REPEAT_DELAY_MS);
   };
   // A pointer's own click comes when it is lifted, which is too late.
-  const onclick = (/** @type {MouseEvent} */ { isTrusted, detail }) =>
-    (!isTrusted || detail === 0) && !isBarred && act();
+  /** @param {MouseEvent} event */
+  const onclick = (event) => {
+    // The server's answer will draw the page.
+    event.stopPropagation();
+    if ((!event.isTrusted || event.detail === 0) && !isBarred) act();
+  };
   const style = { "--wait": Math.max(0, Math.min(1, wait)).toFixed(2) };
   const props = { ...more, key: label, "data-key": key, "data-repeats": repeats, style };
   return h(

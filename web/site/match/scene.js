@@ -124,8 +124,7 @@ export function between(from, to, share) {
  * @returns {AnyScene}
  */
 export function sceneOf({ seat, players, terrain, entities, status, events, changes }, now, memo) {
-  const all = [...entities.values()];
-  return { seat, players, now, terrain, entities: all, status, events, changes, memo };
+  return { seat, players, now, terrain, entities, status, events, changes, memo };
 }
 
 /**

@@ -174,12 +174,9 @@ function panel() {
   const onfocusin = (/** @type {{ currentTarget: Element }} */ { currentTarget }) => {
     seen.isPanelOpen ||= currentTarget.clientWidth < 2;
   };
-  /** @param {HTMLElement} element @param {boolean} isNew */
-  const ref = (element, isNew) =>
-    isNew && element.addEventListener("focusin", () => onfocusin({ currentTarget: element }));
   return h(
     "aside.panel",
-    { class: seen.isPanelOpen && "open", ref },
+    { class: seen.isPanelOpen && "open", onfocusin },
     h(
       "section",
       {},

@@ -11,19 +11,12 @@ export async function showFile(file) {
   try {
     const reel = new Reel(await textOf(file));
     const ref = (/** @type {Element} */ element) => showReplay(element, reel);
-    render(
-      main,
-      h("h1", {}, story(reel.match.players, reel.outcome)),
-      h("p.faint", {}, file.name),
-      h("div.theatre", { ref }),
-    );
+    const title = story(reel.match.players, reel.outcome);
+    render(main, [h("h1", {}, title), h("p.faint", {}, file.name), h("div.theatre", { ref })]);
   } catch (error) {
     const cause =
       error instanceof TypeError ? "it is corrupt" : Reflect.get(Object(error), "message");
-    render(
-      main,
-      h("h1", {}, "That file does not play"),
-      h("p.note", { role: "alert" }, `Cannot play ${file.name}: ${cause}.`),
-    );
+    const note = h("p.note", { role: "alert" }, `Cannot play ${file.name}: ${cause}.`);
+    render(main, [h("h1", {}, "That file does not play"), note]);
   }
 }

@@ -71,7 +71,7 @@ export class Reel {
       if (!folded || !(message.tick >= this.lastTick))
         throw new Error(`it is corrupt in line ${index + 1}`);
       const sides = [folded.terrain.length, folded.terrain[0]?.length ?? 0];
-      if (folded.entities.size > MOST_ENTITIES || Math.max(...sides) > MOST_CELLS)
+      if (folded.entities.length > MOST_ENTITIES || Math.max(...sides) > MOST_CELLS)
         throw new Error(`line ${index + 1} has too much in it to show`);
       this.#cues.push(message);
       for (const { text } of (message.type === "frame" && message.events) || [])

@@ -160,7 +160,7 @@ function paintCharacter(brush, scene, character) {
   const foe = characters(scene).find((it) => it.seat !== seat) ?? character;
   const flip = foe.x === character.x ? seat === 1 : foe.x < character.x;
   const feet = { x: at.x, y: at.y + 6 };
-  const tint = sinceHurt(scene, character) < 2 && !prefersStillness.matches ? "#fff" : undefined;
+  const tint = sinceHurt(scene, character) < 2 && !prefersStillness.matches ? "#ffffff" : undefined;
   brush.oval(seatColour(seat), feet.x, feet.y - 1, 7.5, 1.5);
   paintFigure(brush, feet, scene.status.sides[seat].loadout, { seat, pose, flip, tint });
   const glow = {
@@ -203,7 +203,7 @@ function paintBlows(brush, scene) {
     }
   }
   for (const ball of scene.entities.filter((it) => it.kind === "fireball")) {
-    const stride = strideOf({ ...scene, own: undefined }, ball, 2);
+    const stride = strideOf(scene, ball, 2);
     const { x, y } = middle(stride);
     brush.sprite(`fireball.${cycle(2, 80)}`, x, y + 3, { flip: stride.wentLeft });
   }

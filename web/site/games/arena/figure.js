@@ -45,7 +45,8 @@ export function paintFigure(brush, { x, y }, loadout, { pose, size = 1, ...look 
     y: y + (pin.y + 0.5 - BODY) * size,
   };
   brush.oval("#0004", x, y - size, 7 * size);
-  brush.sprite(`weapon.${loadout.weapon}`, hand.x, hand.y, { ...look, size, angle });
+  if (loadout.weapon !== "none")
+    brush.sprite(`weapon.${loadout.weapon}`, hand.x, hand.y, { ...look, size, angle });
   brush.sprite(body, x, y, { ...look, size });
 }
 

@@ -128,7 +128,7 @@ function paintDuelist(brush, duelist, foe, side) {
   const { seat, loadout, taken, age = 99 } = duelist;
   const feet = { x: side * (APART - advance(duelist, foe)), y: 0 };
   const isFlashing = taken && age >= IMPACT && age < IMPACT + 2 && !prefersStillness.matches;
-  const tint = loadout ? (isFlashing ? "#fff" : undefined) : INK;
+  const tint = loadout ? (isFlashing ? "#ffffff" : undefined) : INK;
   const look = { seat, flip: side > 0, pose: poseOf(duelist, foe), tint };
   paintFigure(brush, feet, loadout ?? { class: "fighter", weapon: "none", armor: "none" }, look);
   if (!loadout) brush.text("?", feet.x, -12, COLOURS.gold, 30);

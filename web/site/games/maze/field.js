@@ -65,15 +65,13 @@ const shade = document.createElement("canvas");
 /**
  * @param {Brush} brush
  * @param {Scene} scene
+ * @param {Point[]} torches
+ * @param {number} flicker
  */
-function paintDarkness(brush, scene) {
+function paintDarkness(brush, scene, torches, flicker) {
   const { width, height } = worldOf(scene);
   const pixels = new ImageData(width / CELL, height / CELL);
-  const torches = heroes(scene)
-    .filter((it) => it.state !== "withdrawn")
-    .map((it) => strideIn(scene, it));
   const [reach, depth] = scene.status.difficulty === "dark" ? [3.4, 0.68] : [7, 0.36];
-  const flicker = 0.12 * cycle(3, 170);
   for (let place = 0; place < pixels.width * pixels.height; place++) {
     const [x, y] = [place % pixels.width, Math.floor(place / pixels.width)];
     const distance = Math.min(...torches.map((it) => Math.hypot(it.x - x, it.y - y)));
@@ -85,9 +83,7 @@ function paintDarkness(brush, scene) {
     Object.assign(shade, { width: pixels.width, height: pixels.height });
   shade.getContext("2d")?.putImageData(pixels, 0, 0);
   const { pen } = brush;
-  pen.imageSmoothingEnabled = true;
   pen.drawImage(shade, 0, 0, width, height);
-  pen.imageSmoothingEnabled = false;
   for (const { x, y } of torches.map(middle)) {
     const glow = pen.createRadialGradient(x, y, 2, x, y, 40 + 20 * flicker);
     glow.addColorStop(0, "#ffc46b55");
@@ -107,7 +103,7 @@ function paintHero(brush, scene, hero) {
   const { x, y } = middle(stride);
   const frame =
     hero.state === "dead" ? "fallen" : stride.isWalking ? `walk${1 + cycle(2, 110)}` : "stand";
-  const tint = sinceHurt(scene, hero) < 2 && scene.status.step_cost === 0 ? "#fff" : undefined;
+  const tint = sinceHurt(scene, hero) < 2 && scene.status.step_cost === 0 ? "#ffffff" : undefined;
   const look = {
     size: 1.25,
     seat: hero.seat,
@@ -158,8 +154,15 @@ export function paintMaze(brush, scene, route) {
   const bite = scene.events.findLast((it) => it.health < 0 && it.seat === own?.seat);
   if (bite) brush.shake((scene.now - bite.tick) / 7, 2.5);
   brush.fill(`rgb(${NIGHT})`);
-  brush.backdrop(scene.terrain.join(), worldOf(scene), 0, (it) => paintGround(it, scene));
-  paintDarkness(brush, scene);
+  const torches = heroes(scene)
+    .filter((it) => it.state !== "withdrawn")
+    .map((it) => strideIn(scene, it));
+  const [world, flicker, known] = [worldOf(scene), 0.12 * cycle(3, 170), scene.terrain.join()];
+  // Light is blended at the art's own size, where it costs least.
+  brush.backdrop(`${known} ${flicker} ${torches.map((it) => [it.x, it.y])}`, world, 0, (lit) => {
+    lit.backdrop(known, world, 0, (it) => paintGround(it, scene));
+    paintDarkness(lit, scene, torches, flicker);
+  });
   for (const [step, { x, y }] of route.map(middle).entries()) {
     if (step < route.length - 1) brush.box("#ffd75ecc", x - 1, y - 1, 2, 2);
     else brush.oval(COLOURS.gold, x, y + 5, 9, 1.5);

@@ -3,12 +3,13 @@
 /** @import { Command } from "../../../types/campaign" */
 /** @import { Sound } from "../../base/sound.js" */
 /** @import { Game, Hand } from "../../match/scene.js" */
-/** @import { Scene } from "./field.js" */
+/** @import { Scene } from "./survey.js" */
 import { h, signButton } from "../../base/dom.js";
 import { seconds, spoken, TICK_RATE } from "../../base/words.js";
 import { icon } from "../../draw/sprites.js";
 import { action, call, choice, meter, stars, timer } from "../../match/parts.js";
-import { camera, featured, isBuilding, paintBattle, spawnPoints } from "./field.js";
+import { camera, paintBattle } from "./field.js";
+import { featured, isBuilding, spawnPoints } from "./survey.js";
 import { gapTo } from "./village.js";
 
 /** @typedef {Scene["status"]["reserves"][number]} Reserve */
@@ -33,7 +34,7 @@ const EARLY_TICKS = 1;
 /** @param {Scene} scene */
 const onlyWatches = ({ seat, status }) => status.onlooker && seat === 0;
 /** @param {Scene} scene */
-const ownHero = ({ entities, seat }) => entities.find((it) => it.facing && it.seat === seat);
+const ownHero = (scene) => (onlyWatches(scene) ? undefined : featured(scene));
 /** @param {Scene} scene @param {Reserve} reserve */
 const leftOf = ({ seat }, { left, shares }) => shares?.[seat ?? 0] ?? left;
 

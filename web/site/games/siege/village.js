@@ -40,19 +40,17 @@ export function gapTo({ x, y, w, h }, cell) {
  * The grass, with what is in a defence's range dotted, the woods around, and the walls.
  * @param {Brush} brush
  * @param {Size} world
- * @param {Building[]} buildings
+ * @param {Building[]} walls
+ * @param {Building[]} built All other buildings.
  * @param {string[]} terrain Where buildings have stood.
  */
-export function paintGround(brush, world, buildings, terrain = []) {
-  const [walls, built] = [true, false].map((is) =>
-    buildings.filter((it) => is === (it.kind === "wall")),
-  );
+export function paintGround(brush, world, walls, built, terrain = []) {
   /** @param {Building[]} some @param {(one: Building) => number} look */
   const hash = (some, look) =>
     some.reduce((sum, it) => (Math.imul(sum, 31) + scatter(it.x, it.y) + look(it)) | 0, 0);
   const size = `${world.width} ${world.height}`;
   const marks = `${size} ${hash(built, (it) => it.range ?? 0)}`;
-  const key = `${marks} ${hash(walls, (it) => (it.level ?? 0) + 8 * wear(it))}`;
+  const key = `${marks} ${hash(walls, (it) => it.level ?? 0)}`;
   const margin = BEYOND * CELL;
   if (
     brush.sight.height > world.height + 2 * margin ||
@@ -65,8 +63,10 @@ export function paintGround(brush, world, buildings, terrain = []) {
       marked.backdrop(size, world, margin, (land) => paintLand(land, world));
       paintMarks(marked, world, built, terrain);
     });
-    for (const wall of walls.sort((one, other) => one.y - other.y)) paintBuilding(walled, wall);
+    for (const wall of walls.sort((one, other) => one.y - other.y))
+      paintBuilding(walled, { ...wall, health: wall.max_health });
   });
+  for (const wall of walls) paintCracks(brush, wall);
 }
 
 /**
@@ -91,9 +91,16 @@ function paintMarks(brush, world, built, terrain) {
   }
 }
 
-/** From 0 for a sound building, to 2. @param {Building} building */
-const wear = ({ health, max_health }) =>
-  Math.min(2, Math.floor(3 - (3 * (health ?? 1)) / (max_health ?? 1)));
+/**
+ * @param {Brush} brush
+ * @param {Building} building
+ */
+function paintCracks(brush, building) {
+  const share = (building.health ?? 1) / (building.max_health ?? 1);
+  if (share > 2 / 3) return;
+  const { x, y } = centreOf(building);
+  brush.sprite(share > 1 / 3 ? "cracks.0" : "cracks.1", x, y + 8);
+}
 
 /**
  * @param {Brush} brush
@@ -129,8 +136,7 @@ export function paintBuilding(brush, building, { isFiring, ...look } = {}) {
   const bottom = y + ((h ?? 1) * CELL) / 2;
   const wall = blast ? "wall.powder" : `wall.${level === 1 ? 1 : 2}`;
   brush.sprite(kind === "wall" ? wall : kind + (isFiring ? ".fire" : ""), x, bottom, look);
-  if (wear(building) > 0)
-    brush.sprite(`cracks.${wear(building) - 1}`, x, kind === "wall" ? bottom : y + 10);
+  paintCracks(brush, building);
 }
 
 /**
@@ -139,11 +145,11 @@ export function paintBuilding(brush, building, { isFiring, ...look } = {}) {
  * @param {Building} building
  */
 export function labelBuilding(brush, building) {
-  const { kind, level, range, health, max_health, w, h } = building;
+  const { level, range, health, max_health, w, h } = building;
   const { x, y } = centreOf(building);
   const [width, bottom] = [(w ?? 1) * CELL, y + ((h ?? 1) * CELL) / 2];
   const share = (health ?? 1) / (max_health ?? 1);
-  if (share < 1 && kind !== "wall") brush.bar(COLOURS.gold, x, bottom - 2, width - 4, share);
+  if (share < 1) brush.bar(COLOURS.gold, x, bottom - 2, width - 4, share);
   if (range && level && brush.scale >= 1) brush.text(`${level}`, x + width / 2 - 1, bottom - 7);
 }
 
@@ -186,11 +192,13 @@ export const sizeOf = ({ width, height }) => ({ width: width * CELL, height: hei
  * @param {Design[]} designs
  */
 export function paintPlan(brush, plan, designs) {
-  const buildings = buildingsOf(plan, designs);
-  paintGround(brush, sizeOf(plan), buildings);
-  for (const it of buildings.sort((one, other) => one.y + (one.h ?? 1) - other.y - (other.h ?? 1)))
-    if (it.kind !== "wall") paintBuilding(brush, it);
-  for (const it of buildings) labelBuilding(brush, it);
+  const all = buildingsOf(plan, designs).sort(
+    (one, other) => one.y + (one.h ?? 1) - other.y - (other.h ?? 1),
+  );
+  const [walls, built] = [true, false].map((is) => all.filter((it) => is === (it.kind === "wall")));
+  paintGround(brush, sizeOf(plan), walls, built);
+  for (const it of built) paintBuilding(brush, it);
+  for (const it of built) labelBuilding(brush, it);
   for (const [place, cell] of plan.marks.entries()) {
     const { x, y } = middle(cell);
     if (place < 3) paintSpawnPoint(brush, cell, place + 1);
@@ -214,7 +222,10 @@ export function paintOverview(brush, world, dots, spawnPoints) {
   const [left, right] = [sight.x, sight.x + sight.width].map((it) =>
     Math.max(0, Math.min(width, (it / CELL) * cell)),
   );
-  brush.box("#fff2", corner.x + left, corner.y, right - left, height);
+  brush.pen.globalAlpha = 0.6;
+  brush.miniature(world, BEYOND * CELL, { ...corner, width, height });
+  brush.pen.globalAlpha = 1;
+  brush.box("#fff3", corner.x + left, corner.y, right - left, height);
   for (const [fillStyle, some] of dots) {
     brush.pen.beginPath();
     for (const { x, y, w, h } of some)
