@@ -1,12 +1,9 @@
 // Writes the web client's types from a server's own schemas, so that a change of the protocol fails
 // the type check. Its argument is the server's program.
 
-import { spawn } from "node:child_process";
-import { mkdir, mkdtemp, rm, writeFile } from "node:fs/promises";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
-import { createInterface } from "node:readline";
+import { mkdir, rm, writeFile } from "node:fs/promises";
 import { compile } from "json-schema-to-typescript";
+import { withServer } from "./server.js";
 
 const OUT = new URL("../web/types/", import.meta.url);
 
@@ -43,17 +40,9 @@ function filledIn(_key, schema) {
   return schema?.properties ? { ...schema, required: Object.keys(schema.properties) } : schema;
 }
 
-const folder = await mkdtemp(join(tmpdir(), "tiltyard-"));
-const flags = ["--listen", "127.0.0.1:0", "--database", join(folder, "hall.db")];
-const server = spawn(process.argv[2], flags, { stdio: ["ignore", "pipe", "inherit"] });
-try {
-  let address = "";
-  for await (const line of createInterface(server.stdout)) {
-    address = line.match(/127\.0\.0\.1:\d+/)?.[0] ?? "";
-    if (address) break;
-  }
+await withServer(process.argv[2], async (home) => {
   /** @param {string} path */
-  const get = async (path) => (await fetch(`http://${address}/${path}`)).json();
+  const get = async (path) => (await fetch(`${home}/${path}`)).json();
   await rm(OUT, { recursive: true, force: true });
   await mkdir(OUT);
   await write("protocol", (await get("openapi.json")).components.schemas, openEnded);
@@ -61,7 +50,4 @@ try {
     const { command, entity, status, event } = schemas;
     await write(mode, { Command: command, Entity: entity, Status: status, Event: event }, filledIn);
   }
-} finally {
-  server.kill("SIGKILL");
-  await rm(folder, { recursive: true });
-}
+});

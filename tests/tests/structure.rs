@@ -223,6 +223,33 @@ fn folders_import_in_the_order_of_the_architecture_page() {
 }
 
 #[test]
+fn so_do_the_web_client_s_and_it_has_every_mode() {
+    let page = fs::read_to_string(project().join("docs/architecture.md")).unwrap();
+    let section = page.split("\n## The ").find(|section| section.starts_with("web")).unwrap();
+    let rows = section.lines().filter_map(|line| line.strip_prefix("| `")?.split_once("/` |"));
+    let order = Vec::from_iter(rows.map(|(folder, _)| folder));
+    let row_of = |script: &str| order.iter().position(|it| script.split('/').next() == Some(it));
+    let scripts =
+        Vec::from_iter(tiltyard_web::paths().filter(|it| it.ends_with(".js") && it.contains('/')));
+    assert!(scripts.len() > order.len());
+    for script in scripts {
+        let own = row_of(script).expect(script);
+        let mut used = tiltyard_web::with_imports([script.to_owned()]).into_iter();
+        assert_eq!(used.find(|it| row_of(it).is_none_or(|row| row > own)), None, "in {script}");
+    }
+    for mode in Catalog::default().modes() {
+        let (game, mode) = (mode.game(), mode.name());
+        for path in [
+            format!("games/{game}/{mode}.js"),
+            format!("art/{game}.txt"),
+            format!("pictures/{mode}.png"),
+        ] {
+            assert!(tiltyard_web::file(&path).is_some(), "web/site/{path} is missing");
+        }
+    }
+}
+
+#[test]
 fn shared_code_names_no_game() {
     let mut own = vec!["screens/src/games/".to_owned(), "server/src/features/villages/".to_owned()];
     own.extend(Catalog::default().modes().iter().map(|mode| format!("games/src/{}/", mode.game())));

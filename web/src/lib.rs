@@ -63,6 +63,10 @@ fn kind_of(path: &str) -> Option<&'static str> {
     })
 }
 
+pub fn paths() -> impl Iterator<Item = &'static str> {
+    FILES.keys().copied()
+}
+
 pub fn file(path: &str) -> Option<&'static File> {
     FILES.get(path)
 }
