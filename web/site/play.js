@@ -8,9 +8,13 @@ import { state } from "./session/state.js";
 
 // A name can be asked for, and the line opened, while all that a match needs is still on its way.
 holdMessagesUntil(import("./session/messages.js"));
+const isFromLink = isAtLink();
 if (state.arrival.isDead) replace("hall");
-// What was wrong with the link is said only on the first screen.
-onNavigation(() => Object.assign(state.arrival, { notice: "", isDead: false }));
+// What the link was for, or what was wrong with it, is said only on the first screen.
+onNavigation(() => {
+  const title = isFromLink ? "Tiltyard" : state.arrival.title;
+  state.arrival = { title, notice: "", isDead: false };
+});
 const [page] = route();
 // Watching needs no name, and must not take the player's own from a match in another tab.
 if (page === "watch") connect({});

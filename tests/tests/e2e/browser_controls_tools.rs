@@ -46,6 +46,8 @@ async fn the_terminal_s_keys_play_a_siege_on_any_layout() -> Result<()> {
     brin.press_for("3", "Play alone").await?;
     brin.press_for("\r", "Choose your hero").await?;
     brin.press_for("1", "Flag 1").await?;
+    brin.finds("getComputedStyle(document.querySelector('.troop'), '::after').content", "zxc")
+        .await?;
     let (mut watcher, _) = watcher(&server).await?;
     brin.run(&["down", "KeyD"]).await?;
     walks(&mut watcher, "x").await?;

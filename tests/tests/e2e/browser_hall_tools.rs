@@ -19,7 +19,7 @@ async fn chat_stays_text_and_a_link_is_copied_with_no_https_and_no_storage() -> 
     ada.sees(markup).await?;
     assert_eq!(ada.read("document.querySelector('[role=log] img, u')").await?, "null");
     ada.press_for("//shrug\r", "Nothing was sent").await?;
-    ada.run(&["fill", "Say to the hall", "/mute brin"]).await?;
+    ada.run(&["fill", "Say to everyone", "/mute brin"]).await?;
     ada.run(&["press", "Enter"]).await?;
     ada.finds(&format!("{PAGE}.includes('src=x')"), "false").await?;
 
@@ -94,6 +94,46 @@ async fn a_queue_outlasts_a_reload_and_saves_the_game_that_passed_the_time() -> 
     ada.uses(&["Leave$", "Back"]).await?;
     assert!(!ada.sees("Continue: Feint duel").await?.contains("Looking for"));
     Ok(())
+}
+
+#[tokio::test]
+async fn what_is_being_typed_as_a_match_begins_presses_no_key() -> Result<()> {
+    let server = serve(&[]).await?;
+    let mut brin = server.player("Brin").await?;
+    let mut ada = Browser::named(&server, "laptop", "Ada").await?;
+    ada.uses(&["Feint duel", "Rated match", "Back"]).await?;
+    ada.press_for("/hello, ", "Looking for a player").await?;
+    brin.ask(queue("arena/feint"), "snapshot").await?;
+    ada.sees("Ready").await?;
+    ada.run(&["type", "quick game anybody\n"]).await?;
+    assert_eq!(brin.expect("chat").await?["text"], "hello, quick game anybody");
+    ada.reloads("quick game anybody").await?;
+    brin.ask(json!({"type": "resign"}), "ended").await?;
+    ada.sees("the whole hall hears you").await?;
+
+    ada.uses(&["Leave$", "Feint duel", "Rated match", "Back", "Your account"]).await?;
+    ada.run(&["fill", "New password, of 8 characters or more", "my"]).await?;
+    brin.ask(queue("arena/feint"), "snapshot").await?;
+    ada.sees("Ready").await?;
+    ada.press_for("se/cret\nqy", "Press Esc").await?;
+    ada.run(&["press", "Escape"]).await?;
+    ada.run(&["type", "/hello\n"]).await?;
+    assert_eq!(brin.expect("chat").await?["text"], "hello");
+    ada.sees("Ready").await.map(drop)
+}
+
+#[tokio::test]
+async fn a_rematch_keeps_the_loadout_and_a_new_name_keeps_no_place_in_a_queue() -> Result<()> {
+    let server = serve(&[]).await?;
+    let mut ada = Browser::named(&server, "phone", "Ada").await?;
+    ada.uses(&["Feint duel", "Easy bot", "Wizard", "Ready", "Leave the match", "Resign"]).await?;
+    ada.uses(&["Rematch", "Ready"]).await?;
+    ada.sees("Fireball").await?;
+    ada.uses(&["Leave the match", "Resign", "Leave$", "Rated match", "Back"]).await?;
+    await_metric(&server, "queued", 1.0).await?;
+    ada.uses(&["Your account", "Use another name"]).await?;
+    assert!(!ada.sign_in("Dee", "Welcome, Dee").await?.contains("Looking for"));
+    await_metric(&server, "queued", 0.0).await
 }
 
 #[tokio::test]

@@ -57,6 +57,13 @@ async fn back_goes_back_a_screen_and_asks_before_it_leaves_a_match() -> Result<(
 
     ada.uses(&["Easy bot", "Ready"]).await?;
     ada.reloads("Choose a move").await?;
+    for (cover, count) in [("How to play", "dialog"), ("Chat and transcript", ".panel.open")] {
+        let count = format!("document.querySelectorAll('{count}, dialog').length");
+        ada.uses(&[cover]).await?;
+        ada.finds(&count, "1").await?;
+        ada.run(&["back"]).await?;
+        ada.finds(&count, "0").await?;
+    }
     for (answer, then) in
         [("Keep playing", "Choose a move"), ("Save and leave", "Against the house")]
     {
@@ -72,7 +79,9 @@ async fn back_goes_back_a_screen_and_asks_before_it_leaves_a_match() -> Result<(
     let result = ada.read(ADDRESS).await?;
     ada.run(&["back"]).await?;
     assert!(!ada.reloads(HALL).await?.contains("Continue"));
-    ada.goes(&result, "Easy Bot beat Ada").await.map(drop)
+    ada.goes(&result, "Easy Bot beat Ada").await?;
+    ada.sees("Fighter, 50 health").await?;
+    ada.finds("document.querySelector('.log').textContent", "Ada resigned").await.map(drop)
 }
 
 #[tokio::test]

@@ -57,7 +57,10 @@ export function story(players, { winners, reason, seats }) {
   );
   const ending = { draw: " drew", loss: " lost", win: "", none: ": no result" }[seats[0]?.result];
   const told = won ? `${won} ${others ? `beat ${others}` : "won"}` : others + ending;
-  return told + (MANNERS[reason] ?? "");
+  // Of several who lost, only the last may have resigned.
+  return (
+    told + (!won && players.length > 1 && reason === "resigned" ? "" : (MANNERS[reason] ?? ""))
+  );
 }
 
 /**

@@ -5,7 +5,7 @@ import { h, submitting } from "../base/dom.js";
 import { send } from "../session/connection.js";
 import { state } from "../session/state.js";
 import { choicesOf, setting } from "./choices.js";
-import { field, heading } from "./parts.js";
+import { field, focusForKeys, heading } from "./parts.js";
 
 /** @type {Page} */
 export default {
@@ -40,7 +40,8 @@ export default {
       heading("Challenge"),
       field("Opponent", {
         name: "to",
-        value: name,
+        value: name === state.player?.name ? "" : name,
+        ref: name ? undefined : focusForKeys,
         required: true,
         list: "online",
         autocomplete: "off",

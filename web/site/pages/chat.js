@@ -1,7 +1,9 @@
 // The panel of chat: its lines, and the line being typed, which may be a command.
 
+import { isTouchScreen } from "../base/device.js";
 import { h, submitting } from "../base/dom.js";
-import { send } from "../session/connection.js";
+import { closedField } from "../base/typing.js";
+import { listen, send } from "../session/connection.js";
 import { go } from "../session/navigation.js";
 import { isMuted, state, warn } from "../session/state.js";
 import { mute, person } from "./people.js";
@@ -14,6 +16,18 @@ const audience = () => (state.live?.outcome ? undefined : state.live?.match.id);
 let meantFor;
 /** What has been typed outlasts the page, as when a match begins. */
 let draft = "";
+let lastSaid = "";
+
+// A line that the hall refuses can be sent again.
+listen("error", ({ code, seq }) => {
+  const input = document.querySelector(".chat input");
+  if (seq || !/^(muted|bad_chat|rate_limited)$/.test(code) || draft) return;
+  [draft, lastSaid] = [lastSaid, ""];
+  if (input) Object.assign(input, { value: draft });
+});
+listen("chat", ({ from }) => {
+  if (from === state.player?.name) lastSaid = "";
+});
 
 /**
  * The hall's history has every line. A match's has its own, and then the hall's once it is over.
@@ -70,7 +84,7 @@ export function chatPanel(match) {
   });
   const onsubmit = submitting(({ text }, form) => {
     if (!say(text)) return;
-    draft = "";
+    [draft, lastSaid] = ["", text];
     form.reset();
     // The keys steer again.
     if (state.live?.isPlaying) form.querySelector("input")?.blur();
@@ -87,8 +101,13 @@ export function chatPanel(match) {
     event.currentTarget.blur();
   };
   /** @param {HTMLInputElement} input @param {boolean} isNew */
-  const ref = (input, isNew) => isNew && Object.assign(input, { value: draft });
-  const to = !audience() ? "the hall" : state.live?.isPlaying ? "this match" : "the spectators";
+  const ref = (input, isNew) => {
+    if (!isNew) return;
+    input.value = draft;
+    // A phone's keyboard would hide the new screen.
+    if (closedField()?.matches("[name=text]") && !isTouchScreen.matches) input.focus();
+  };
+  const to = !audience() ? "everyone" : state.live?.isPlaying ? "this match" : "the spectators";
   const typing = {
     name: "text",
     maxlength: 200,
@@ -109,6 +128,7 @@ export function chatPanel(match) {
     {},
     h("h2", {}, "Chat"),
     h("div.log", { role: "log", "aria-label": "Chat", tabindex: 0, ref: followEnd }, lines),
+    match && !audience() && h("small.won", {}, "The match is over: the whole hall hears you now."),
     state.player && h("form.row", { onsubmit }, h("input", input), h("button", {}, "Send")),
   );
 }

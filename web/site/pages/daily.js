@@ -5,10 +5,13 @@
 import { h } from "../base/dom.js";
 import { link } from "../base/site.js";
 import { send } from "../session/connection.js";
+import { create } from "../session/places.js";
 import { record } from "../session/records.js";
-import { state } from "../session/state.js";
+import { modeOf, state } from "../session/state.js";
 import { button, copyText, heading, pending, poster, way } from "./parts.js";
 import { person } from "./people.js";
+
+const PRACTICE = { game: "maze", mode: "solo", options: { difficulty: "dark" } };
 
 /**
  * A day's board, with the player's own entry.
@@ -63,11 +66,15 @@ export default {
             (saved
               ? way("Continue your run", ["match", saved.match], first)
               : button("Begin today's run", begin, first)),
-          way("Practise in the maze first", ["mode", "maze", "solo"]),
+          button("Practise in another dark maze", () => create(PRACTICE), { "data-key": "e" }),
         ),
         h(
           "section",
           {},
+          !place && [
+            h("h2", {}, "How to play"),
+            modeOf(PRACTICE)?.guide.map((it) => h("p", {}, it)),
+          ],
           h("h2", {}, board.date),
           rows.length > 0
             ? h("table", {}, h("tbody", {}, rows))

@@ -154,17 +154,18 @@ export default {
       ),
       state.arrival.isDead && h("p.note", { role: "alert" }, state.arrival.notice),
       news(),
-      h("h2", {}, "The games"),
-      modeCards(),
       h(
-        "nav.tabs",
+        "nav.tabs.more",
         { "aria-label": "More in the hall" },
         way("Tournaments", ["tournaments"], { "data-key": "t" }),
         way("Challenge", ["challenge"], { "data-key": "g" }),
         way("Your account", ["account"], { "data-key": "p" }),
-        h("a", { href: link("replays"), "data-key": "r", hidden: true }),
-        h("a", { href: link("leaderboards"), "data-key": "l", hidden: true }),
+        h("a", { href: link("replays"), "data-key": "r", hidden: true }, "Replays"),
+        h("a", { href: link("leaderboards"), "data-key": "l", hidden: true }, "Boards"),
       ),
+      h("h2", {}, "The games"),
+      modeCards(),
+      h("p.for-keys.faint", {}, "On any screen, ? shows its keys."),
     ];
     return h("div.columns", {}, h("div", {}, main), h("aside", {}, company(), chatPanel()));
   },

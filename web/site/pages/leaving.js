@@ -1,10 +1,11 @@
 // Leaving or pausing a match, and the questions that come first.
 
 /** @import { Live } from "../match/live.js" */
+import { h } from "../base/dom.js";
 import { send } from "../session/connection.js";
 import { leaveScreen } from "../session/places.js";
-import { state } from "../session/state.js";
-import { ask } from "./parts.js";
+import { modeOf, state } from "../session/state.js";
+import { ask, button, closeDialog, showDialog } from "./parts.js";
 
 const STAY = "Keep playing";
 /** No answer lies near the steering keys, since `q` is easily hit on the way to `w`. */
@@ -62,13 +63,11 @@ export function askToLeave(live) {
       STAY,
     );
   }
-  if (!info?.policy?.can_save)
-    return ask(
-      title,
-      "It cannot be saved, and goes on while you decide.",
-      [["Resign", resign, YES]],
-      STAY,
-    );
+  if (!info?.policy?.can_save) {
+    const partner = modeOf(live.match)?.versus ? "" : " Your partner can play on without you.";
+    const text = `It cannot be saved, and goes on while you decide.${partner}`;
+    return ask(title, text, [["Resign", resign, YES]], STAY);
+  }
   const replaces = state.parked.some(
     (it) => it.game === game && it.day === info.day && it.slot === info.slot,
   );
@@ -77,7 +76,7 @@ export function askToLeave(live) {
     : "You can save it, and continue it from the hall.";
   ask(
     title,
-    text,
+    info.day ? `${text} Resigning ends today's only try.` : text,
     [
       [
         "Save and leave",
@@ -95,5 +94,16 @@ export function pause({ info }) {
   const end = info?.policy?.can_save
     ? "it is saved for later"
     : "it is lost, since it cannot be saved";
-  ask("Paused", `If it stays paused for 15 minutes, ${end}.`, [], "Play on");
+  showDialog("Paused", () =>
+    h(
+      "div.stack",
+      {},
+      h("p", {}, `If it stays paused for 15 minutes, ${end}.`),
+      button("Play on", closeDialog, {
+        class: "primary",
+        "data-key": ". Enter Space",
+        "data-hint": ".",
+      }),
+    ),
+  );
 }

@@ -1,16 +1,19 @@
 // A live match and then its result, for a player or a spectator, with the transcript and the chat.
 
+/** @import { Match } from "../match/fold.js" */
 /** @import { Live } from "../match/live.js" */
 /** @import { Page } from "./parts.js" */
 import { keyOf } from "../base/device.js";
 import { h, redraw, signButton } from "../base/dom.js";
 import { play, soundButton } from "../base/sound.js";
-import { namesOf, seconds, TICK_MS } from "../base/words.js";
+import { takesText } from "../base/typing.js";
+import { namesOf, seconds, story, TICK_MS } from "../base/words.js";
 import { pad } from "../match/pad.js";
 import { STEERING } from "../match/scene.js";
 import { connectAsUsual, listen, send } from "../session/connection.js";
-import { leaveScreen, onLeavingMatch } from "../session/places.js";
-import { modeOf, queue, state, titleOf } from "../session/state.js";
+import { onBack } from "../session/navigation.js";
+import { isQueued, leaveScreen, onLeavingMatch } from "../session/places.js";
+import { modeOf, state, titleOf } from "../session/state.js";
 import { chatPanel, followEnd, linesOf } from "./chat.js";
 import { askToLeave, pause } from "./leaving.js";
 import { button, pending, poster, showDialog } from "./parts.js";
@@ -41,6 +44,11 @@ const isAwaited = ({ canAct, board }) => canAct && Boolean(board.game?.awaits(bo
 const hasCompany = ({ match }) => match.players.filter((it) => !it.bot).length > 1;
 
 onLeavingMatch(() => state.live && askToLeave(state.live));
+onBack(() => {
+  const wasOpen = seen.isPanelOpen && Boolean(state.live ?? state.result);
+  seen.isPanelOpen = false;
+  return wasOpen;
+});
 listen("welcome", () => {
   seen.hasPaused = false;
 });
@@ -72,9 +80,9 @@ document.addEventListener("visibilitychange", () => {
   redraw();
 });
 
-/** A dialog, or chat on a small screen, pauses a match that can be paused. @param {Live} live */
+/** A dialog or chat pauses a match that can be paused. @param {Live} live */
 function pauseWhileCovered(live) {
-  const isCovered = Boolean(state.dialog) || seen.isPanelOpen;
+  const isCovered = Boolean(state.dialog) || seen.isPanelOpen || takesText(document.activeElement);
   if (isCovered) live.steering.stop();
   if (
     !live.isPlaying ||
@@ -89,7 +97,8 @@ function pauseWhileCovered(live) {
 
 /** Why play has stopped, or what must be done. @param {Live} live */
 function warning(live) {
-  const { pause, match, info, isCutOff } = live;
+  const { pause, match, info, isCutOff, outcome } = live;
+  if (outcome) return outcome.reason !== "played_out" && story(match.players, outcome);
   if (isCutOff) return live.isPlaying ? "Reconnecting. Your seat is held." : "Reconnecting…";
   if (!pause) {
     const mustAct = info?.act_by && live.isPlaying && live.seq === 0;
@@ -128,13 +137,18 @@ function showGuide(about) {
 
 /** @param {{ game: string, mode: string }} about */
 function bar(about) {
-  const { live, player } = state;
+  const { live, player, result } = state;
   const lines = linesOf(seen).filter((it) => it.said.from !== player?.name).length;
   if (seen.isPanelOpen) seen.linesRead = lines;
   const unread = lines > seen.linesRead && lines - seen.linesRead;
   const togglePanel = () => Object.assign(seen, { isPanelOpen: !seen.isPanelOpen });
   const watchers = !live?.outcome && live?.info?.watchers;
-  const notes = [watchers && `${watchers} watching`, queue.get() && "In the queue"];
+  const isCalled = live && seen.isPanelOpen && isAwaited(live);
+  const notes = [
+    isCalled && "Your move",
+    watchers && `${watchers} watching`,
+    isQueued() && "In the queue",
+  ];
   const note = notes.filter(Boolean).join(" · ");
   return h(
     "div.bar",
@@ -146,7 +160,7 @@ function bar(about) {
     h(
       "h1",
       { tabindex: -1 },
-      live?.info?.day ? "Daily maze" : titleOf(about),
+      (live?.info ?? result?.last)?.day ? "Daily maze" : titleOf(about),
       note && h("small", {}, " ", note),
     ),
     live?.isPlaying &&
@@ -167,8 +181,9 @@ function bar(about) {
   );
 }
 
-function panel() {
-  const { log = [], logged = 0 } = state.live?.match ?? {};
+/** @param {Match | undefined} match */
+function panel(match) {
+  const { log = [], logged = 0 } = match ?? {};
   const lines = log.map((text, index) => h("p", { key: logged + index }, text));
   // Closed, it is out of sight but is still read out. It opens for whoever tabs to it.
   const onfocusin = (/** @type {{ currentTarget: Element }} */ { currentTarget }) => {
@@ -228,16 +243,20 @@ export default {
     const id = live?.match.id ?? result?.last.match;
     if (seen.id !== id) seen = notes(id);
     const card = result && performance.now() >= result.shownFrom && results?.resultCard(result);
-    if (!live)
-      return h(
-        "div.match",
-        {},
-        bar(about),
-        h("div.board", {}, h("div.field", {}, poster(about.mode)), card),
-        panel(),
-      );
+    if (!live) {
+      const ending = result && results?.endingOf(result.last);
+      const board = ending?.match
+        ? ending.board.view({ under: card })
+        : h(
+            "div.board",
+            {},
+            h("div.field", {}, poster(result?.last.day ? "daily" : about.mode)),
+            card,
+          );
+      return h("div.match", {}, bar(about), board, panel(ending?.match));
+    }
     pauseWhileCovered(live);
-    const [{ board, hand, steering }, words] = [live, !live.outcome && warning(live)];
+    const [{ board, hand, steering }, words] = [live, !card && warning(live)];
     const [{ game }, scene] = [board, board.scene()];
     const controls = game &&
       live.match.seat !== undefined && [
@@ -262,7 +281,7 @@ export default {
         tap: (cell) => live.canAct && game?.tap?.(cell, board.scene(), live.hand),
       }),
       h("p.unseen", { role: "status" }, isAwaited(live) && "Your move."),
-      panel(),
+      panel(live.match),
     );
   },
 };

@@ -22,7 +22,7 @@ function ways(about) {
       h(
         "div.row",
         {},
-        button("Be matched", raid, { "data-key": "m" }),
+        button("Find me one", raid, { "data-key": "m" }),
         way("Build yours", ["editor"], { "data-key": "e" }),
       ),
       choices.view(),
@@ -68,9 +68,9 @@ function ways(about) {
       }),
     levels.length > 0 && way("The nine villages", ["villages"], { "data-key": "v" }),
     seats.max > 1 && [
-      h("h2", {}, versus ? "Against the house" : "Beside a bot"),
+      h("h2", {}, versus ? "Against the house" : "With a bot as your partner"),
       h("div.row", {}, bots),
-      h("h2", {}, versus ? "Against a person" : "Beside a person"),
+      h("h2", {}, versus ? "Against a person" : "With a person"),
       h(
         "div.row",
         {},

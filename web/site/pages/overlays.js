@@ -1,6 +1,7 @@
 // What can show over any page: a wait, a challenge, notices and a dialog.
 
 /** @import { Challenged } from "../../types/protocol" */
+/** @import { Child } from "../base/dom.js" */
 import { h, redraw, signButton } from "../base/dom.js";
 import { clock, progressOf, spoken, TICK_MS } from "../base/words.js";
 import { send } from "../session/connection.js";
@@ -38,16 +39,18 @@ function challengeCard({ from, code, options, challenge, ...about }) {
       button(
         "Accept",
         answer(() => join(code)),
-        { class: "primary" },
+        { class: "primary", "data-key": "y Enter", "data-hint": "y" },
       ),
       challenge?.rated &&
         button(
           "Unrated",
           answer(() => join(code, true)),
+          { "data-key": "u" },
         ),
       button(
         "Decline",
         answer(() => send({ type: "decline", code })),
+        { "data-key": "n" },
       ),
     ),
   );
@@ -71,9 +74,11 @@ function waits() {
       h(
         "div.row",
         {},
-        button("Play a bot meanwhile", () => create({ game, mode, bot: "normal" })),
+        button("Play a bot meanwhile", () => create({ game, mode, bot: "normal" }), {
+          "data-key": "b",
+        }),
         hasProgram && button("Meet a program", () => enterQueue({ game, mode, programs: true })),
-        button("Stop", leaveQueue),
+        button("Stop", leaveQueue, { "data-key": "s" }),
       ),
     );
   }
@@ -86,8 +91,9 @@ function waits() {
   );
 }
 
-function dialog() {
-  if (!state.dialog) return;
+/** @param {Child} notices All that is outside an open dialog is out of reach, so they go inside. */
+function dialog(notices) {
+  if (!state.dialog) return notices;
   const { title, view } = state.dialog;
   /** @param {HTMLDialogElement} element */
   const ref = (element) => element.open || element.showModal();
@@ -109,6 +115,7 @@ function dialog() {
     "dialog",
     { key: title, "aria-labelledby": "asked", ref, onclick, oncancel },
     h("div", {}, top, view()),
+    notices,
   );
 }
 
@@ -121,14 +128,9 @@ export function overlays(showsWaits) {
     .filter((it) => performance.now() < it.until)
     .map(({ text, isWarning }) => h("p.notice", { key: text, class: isWarning && "bad" }, text));
   const lost = isLost && h("p.notice", {}, "Reconnecting… ", refusal.message);
+  const offer = challenges.slice(0, 1).map(challengeCard);
   return [
     showsWaits && waits(),
-    h(
-      "div.notices",
-      {},
-      challenges.slice(0, 1).map(challengeCard),
-      h("div", { role: "status" }, lost, lines),
-    ),
-    dialog(),
+    dialog(h("div.notices", {}, offer, h("div", { role: "status" }, lost, lines))),
   ];
 }

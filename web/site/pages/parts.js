@@ -1,7 +1,7 @@
 // The parts that the pages are made of.
 
 /** @import { Child, Props } from "../base/dom.js" */
-import { copy } from "../base/device.js";
+import { copy, isTouchScreen } from "../base/device.js";
 import { h, signButton } from "../base/dom.js";
 import { assets } from "../base/site.js";
 import { addressOf, back } from "../session/navigation.js";
@@ -75,6 +75,11 @@ export function options(label, values, current, choose) {
  */
 export const field = (label, props) => h("label.field", {}, label, h("input", props));
 
+/** @param {HTMLInputElement} input @param {boolean} isNew */
+export const focus = (input, isNew) => isNew && input.focus({ preventScroll: true });
+/** A phone's keyboard would hide the page before it has been read. */
+export const focusForKeys = isTouchScreen.matches ? undefined : focus;
+
 /**
  * @param {string} label
  * @param {string} name
@@ -116,7 +121,7 @@ export function ask(title, text, answers, stay = "Cancel") {
   });
   showDialog(title, () => [
     h("p", {}, text),
-    h("div.stack", {}, buttons, button(stay, closeDialog)),
+    h("div.stack", {}, buttons, button(stay, closeDialog, { "data-hint": "Esc" })),
   ]);
 }
 

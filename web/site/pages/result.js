@@ -1,10 +1,13 @@
 // What follows a match: its result, what that has changed, and what to do next.
 
-/** @import { Board, Leaderboard } from "../../types/protocol" */
+/** @import { Board as Ranking, Leaderboard } from "../../types/protocol" */
+/** @import { Match } from "../match/fold.js" */
 /** @import { Result } from "../session/state.js" */
-import { h } from "../base/dom.js";
-import { link } from "../base/site.js";
-import { count, spoken, story } from "../base/words.js";
+import { h, redraw } from "../base/dom.js";
+import { get, link } from "../base/site.js";
+import { count, story } from "../base/words.js";
+import { Board } from "../match/board.js";
+import { Reel } from "../replay/reel.js";
 import { send } from "../session/connection.js";
 import { addressOf, replace } from "../session/navigation.js";
 import { create, leaveScreen } from "../session/places.js";
@@ -18,11 +21,51 @@ import { person } from "./people.js";
 
 /** @typedef {Result["last"]} Last */
 
+/** After this, nothing of the last blow is still moving. */
+const AT_REST_TICKS = 40;
+
+/** @typedef {{ id: string, board: Board, match?: Match }} Ending */
+/** @type {Ending | undefined} */
+let ending;
+
+/**
+ * The last picture of a match that this page has not seen end. It has no `match` until that has come.
+ * @param {Last} last
+ */
+export function endingOf({ match: id, game, mode, players }) {
+  if (ending?.id === id) return ending;
+  ending = undefined;
+  const known = /** @type {Match} */ ({ id, game, mode, players });
+  /** @type {Ending} */
+  const found = {
+    id,
+    board: new Board({
+      match: () => ending?.match ?? known,
+      now: () => (found.match?.tick ?? 0) + AT_REST_TICKS,
+    }),
+  };
+  get(`api/v1/replays/${id}/frames`)
+    .then((it) => it.text())
+    .then((text) => {
+      found.match = { ...new Reel(text).match, seat: ownSeat(players) };
+    })
+    // A daily maze has none until its day is over.
+    .then(redraw, () => {});
+  ending = found;
+  return found;
+}
+
+/** @param {Last["players"]} players */
+const ownSeat = (players) => players.find((it) => it.id && it.id === state.player?.id)?.seat;
+
+/** @param {Last} last */
+const shown = (last) => state.live ?? endingOf(last);
+
 /** @param {Last} last */
 const people = ({ players }) => players.filter((it) => !it.bot).length;
 
 /**
- * @param {Board} board
+ * @param {Ranking} board
  * @param {Last} last
  */
 function placeOn({ own, name, measure }, last) {
@@ -87,8 +130,8 @@ function next(last, seat) {
  * @param {boolean} isFirst It is the button to press.
  */
 function again({ last, offer }, isFirst) {
-  const { match, game, mode, day, slot, policy } = last;
-  const [about, defender] = [modeOf(last), state.live?.match.status.defender];
+  const { match, game, mode, day, slot, policy, players, tournament } = last;
+  const [about, defender] = [modeOf(last), shown(last).match?.status.defender];
   const props = {
     key: offer,
     class: isFirst && "primary",
@@ -96,17 +139,14 @@ function again({ last, offer }, isFirst) {
     disabled: offer === "ours",
   };
   if (day || slot === "lesson") return;
-  // A raided village may have changed since, so this is a new raid.
-  if (!policy?.can_rematch)
-    return (
-      defender &&
-      about &&
-      button(
-        "Try again",
-        () => create({ game, mode, options: { ...choicesOf(about).options, defender } }),
-        props,
-      )
-    );
+  if (!policy?.can_rematch) {
+    // The hall has forgotten the terms, or a raided village may have changed, so this is a new match.
+    if (!about || !policy || slot || tournament || people(last) > 1) return;
+    const options = { ...choicesOf(about).options, defender };
+    const [seats, bot] = [players.length, players.find((it) => it.bot)?.bot];
+    const label = defender ? "Try again" : "Play again";
+    return button(label, () => create({ game, mode, options, seats, bot }), props);
+  }
   const label =
     offer === "theirs"
       ? "Accept the rematch"
@@ -120,13 +160,11 @@ function again({ last, offer }, isFirst) {
 export function resultCard(result) {
   const { last, news, offer } = result;
   const { match, players, outcome, day, slot, tournament } = last;
-  const seat = state.live
-    ? state.live.match.seat
-    : players.find((it) => it.id === state.player?.id)?.seat;
+  const seat = state.live ? state.live.match.seat : ownSeat(players);
   const own = outcome.seats.find((it) => it.seat === seat)?.result ?? "none";
   const headline =
     slot === "lesson"
-      ? "Lesson complete"
+      ? "Well done"
       : { win: "Victory", loss: "Defeat", draw: "A draw", none: "Match over" }[own];
   const seats = outcome.seats.map((it) => {
     const [{ name, bot, program, deleted }, { rating }] = [players[it.seat], it];
@@ -135,7 +173,7 @@ export function resultCard(result) {
       "li",
       { class: `seat-${it.seat}` },
       bot || deleted ? h("b", {}, name) : person(name, program),
-      h("span", {}, state.live?.board.game?.sumUp(it) ?? `${spoken(it.result)}, score ${it.score}`),
+      h("span", {}, it.result !== "none" && shown(last).board.game?.sumUp(it)),
       rating &&
         h(
           "b",
@@ -148,13 +186,16 @@ export function resultCard(result) {
   const board = isSeated && day ? dailyBoard(day).data : undefined;
   const daily = board && dailyPlace(board);
   const onward = isSeated && offer !== "theirs" ? next(last, seat) : undefined;
+  // Alone, the transcript's last lines say more than who won.
+  const isAlone = players.length === 1 && outcome.reason === "played_out";
+  const told = (isAlone && shown(last).match?.log.slice(-2).join(" ")) || story(players, outcome);
   const url = link(`replays/${match}`);
   const leave = () => (tournament && isSeated ? replace("enter", tournament) : leaveScreen());
   const lines = [isSeated && standing(last), daily?.words, series(last), news].filter(Boolean);
   return h(
     "section.result",
     { class: own },
-    h("div", { role: "alert" }, h("h2", {}, headline), h("p", {}, story(players, outcome))),
+    h("div", { role: "alert" }, h("h2", {}, headline), h("p", {}, told)),
     h("ul", {}, seats),
     h(
       "div.news",

@@ -1,12 +1,13 @@
 // Finds the page for the address, and gives it the keys, the focus and the window's title.
 
 /** @import { Page } from "./parts.js" */
-import { keepAwake, pressButton } from "../base/device.js";
+import { keepAwake, keyOf, pressButton } from "../base/device.js";
 import { h, redraw } from "../base/dom.js";
+import { onHeldKey, takesText } from "../base/typing.js";
 import { askName, connect, connectAsUsual, listen } from "../session/connection.js";
-import { addressOf, isAtLink, onNavigation, open, route } from "../session/navigation.js";
-import { queue, state } from "../session/state.js";
-import { button, closeDialog, heading, pending } from "./parts.js";
+import { addressOf, isAtLink, onBack, onNavigation, open, route } from "../session/navigation.js";
+import { queue, state, warn } from "../session/state.js";
+import { button, closeDialog, heading, pending, showDialog } from "./parts.js";
 import signIn from "./sign-in.js";
 
 /** The script of each page, by the first part of its address. @type {Record<string, string>} */
@@ -85,14 +86,39 @@ function currentPage() {
 listen("welcome", () => {
   opened.address = "";
 });
+onBack(() => {
+  const wasOpen = Boolean(state.dialog);
+  closeDialog();
+  return wasOpen;
+});
 onNavigation(() => {
   opened = { address: "", isFocused: false };
   // Someone who came only to watch needs a name for anything else.
   if (!state.player && state.connection === "open" && route()[0] !== "watch") connectAsUsual();
 });
 
+/** Each key that presses something on the screen. */
+function showKeys() {
+  const rows = [...document.querySelectorAll("[data-key]")].map((control) => {
+    const named = control.querySelector("b") ?? control.firstChild;
+    const name = control.getAttribute("aria-label") ?? named?.textContent;
+    return h("li", {}, h("kbd", {}, control.getAttribute("data-key")?.split(" ")[0]), name);
+  });
+  showDialog("Keys", () => h("ul.keys", {}, rows));
+}
+
 addEventListener("keydown", (event) => {
-  if (!pressButton(event) && !state.dialog) currentPage().press?.(event);
+  if (pressButton(event) || state.dialog) return;
+  if (keyOf(event) === "?") showKeys();
+  else currentPage().press?.(event);
+});
+onHeldKey(() => warn("What you were typing has closed. Press Esc to use the keys."));
+
+/** Whether the player would lose a place by going to another page, which hangs up. */
+const isEngaged = () => state.live?.isPlaying || state.table || state.entered || queue.get();
+
+addEventListener("submit", ({ target }) => {
+  if (target instanceof HTMLFormElement) target.target = isEngaged() ? "_blank" : "";
 });
 
 addEventListener("click", (event) => {
@@ -102,10 +128,7 @@ addEventListener("click", (event) => {
     event.preventDefault();
     closeDialog();
     open(link.href);
-  } else if (state.live?.isPlaying || state.entered || queue.get()) {
-    // Leaving this page would hang up.
-    link.target = "_blank";
-  }
+  } else if (isEngaged()) link.target = "_blank";
 });
 
 /** The first screen has no need of them. @type {typeof import("./overlays.js").overlays | undefined} */
@@ -131,7 +154,7 @@ export function shell() {
     const first = !opened.isFocused && !state.dialog && screen.querySelector("h1");
     if (!first) return;
     opened.isFocused = true;
-    first.focus({ preventScroll: true });
+    if (!takesText(document.activeElement)) first.focus({ preventScroll: true });
   };
   return [
     h("div.screen", { key: page === signIn ? "" : location.href, ref }, page.view(...parts)),

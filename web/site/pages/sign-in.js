@@ -1,13 +1,12 @@
 // The first screen of a visitor with no name: the question, and the games that it leads to.
 
 /** @import { Page } from "./parts.js" */
-import { isTouchScreen } from "../base/device.js";
 import { h, submitting } from "../base/dom.js";
 import { names } from "../base/site.js";
 import { connect } from "../session/connection.js";
 import { route } from "../session/navigation.js";
 import { modeOf, state } from "../session/state.js";
-import { button, field, modeCards, poster } from "./parts.js";
+import { button, field, focus, focusForKeys, modeCards, poster } from "./parts.js";
 
 /** The further fields that the hall's refusals have called for. */
 const asks = { password: false, entry: false };
@@ -23,9 +22,6 @@ const submit = submitting(({ name, password, entry }) => {
   if (known && !password) connect({ token: known.token });
   else connect({ name, password: password || undefined, entry: entry || undefined });
 });
-
-/** @param {HTMLInputElement} input @param {boolean} isNew */
-const focus = (input, isNew) => isNew && queueMicrotask(() => input.focus({ preventScroll: true }));
 
 /** @type {Page & { isBusy(): boolean }} */
 export default {
@@ -64,11 +60,10 @@ export default {
         h(
           "form.stack.narrow",
           { onsubmit: submit },
-          // A phone's keyboard would hide the page before it has been read.
           field("Name", {
             ...name,
             placeholder: "What others will call you",
-            ref: isTouchScreen.matches ? undefined : focus,
+            ref: focusForKeys,
           }),
           asks.password &&
             field("Password", {
@@ -90,10 +85,11 @@ export default {
             isBusy ? "Coming in…" : page === "join" ? "Take your seat" : "Play",
           ),
           others,
-          asks.entry &&
-            !asks.password &&
-            button("I have a password here", () => Object.assign(asks, { password: true })),
           h("p.faint", {}, "No sign-up. This browser remembers your name."),
+          !asks.password &&
+            button("I have a password here", () => Object.assign(asks, { password: true }), {
+              class: "quiet",
+            }),
         ),
       ),
       ["hall", "mode"].includes(page) && [h("h2", {}, "The games"), modeCards()],

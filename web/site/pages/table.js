@@ -50,7 +50,7 @@ export default {
           {},
           "Or tell them the code ",
           h("b", {}, code),
-          ". The table waits if you leave this page to send the link.",
+          ". The table waits while you are in another app.",
         ),
         players[0]?.id === player?.id && [h("h2", {}, "Or fill the seats"), h("div.row", {}, bots)],
       ],

@@ -5,7 +5,7 @@ import { redraw, redrawSoon } from "../base/dom.js";
 import { Line } from "../base/line.js";
 import { names } from "../base/site.js";
 import { route } from "./navigation.js";
-import { state } from "./state.js";
+import { queue, state } from "./state.js";
 
 /** @typedef {Pick<Hello, "name" | "password" | "token" | "entry">} Claim */
 
@@ -90,9 +90,11 @@ export async function connectAsUsual() {
 export function askName() {
   line.close();
   state.live?.cutOff();
+  queue.set(null);
   Object.assign(state, {
     connection: "asking",
     player: undefined,
+    chat: [],
     live: undefined,
     result: undefined,
   });

@@ -2,6 +2,7 @@
 
 /** @import { Chat, Outcome, Parked, Tournament } from "../../types/protocol" */
 import { redraw } from "../base/dom.js";
+import { stored } from "../base/site.js";
 import { play } from "../base/sound.js";
 import { Live } from "../match/live.js";
 import { line, listen, send } from "./connection.js";
@@ -10,8 +11,11 @@ import * as places from "./places.js";
 import { beatenIn, isMuted, queue, state, tell, warn } from "./state.js";
 
 const CHAT_LINES = 100;
-/** The last blow is seen to land before the result shows. */
+/** Before the result shows, the last blow is seen to land, and the player's hands come to rest. */
 const LAST_LOOK_MS = 1700;
+
+/** The hall keeps none of a match's chat, so this tab does, for a reload. */
+const heard = stored("sessionStorage", "chat", /** @type {typeof state.chat} */ ([]));
 
 let lineCount = 0;
 let hasGreeted = false;
@@ -29,6 +33,7 @@ function addLine(said, match) {
   state.chat = [...state.chat, { id: ++lineCount, at: performance.now(), said, match }].slice(
     -CHAT_LINES,
   );
+  if (match) heard.set(state.chat.filter((it) => it.match === match));
 }
 
 listen("welcome", (welcome) => {
@@ -79,6 +84,10 @@ listen("snapshot", (snapshot) => {
   // A pairing has called the player away, and the server saves that match.
   if (live?.isPlaying && live.info?.policy?.can_interrupt && !live.isCutOff)
     park({ ...live.match, ...live.info, match: live.match.id });
+  if (!state.chat.some((it) => it.match === snapshot.match)) {
+    const lines = heard.get().filter((it) => it.match === snapshot.match);
+    state.chat.push(...lines.map((it) => ({ ...it, id: ++lineCount, at: -Infinity })));
+  }
   live?.steering.stop();
   Object.assign(state, {
     live: new Live(snapshot, line),
@@ -111,8 +120,7 @@ listen("ended", ({ match, outcome }) => {
   state.dialog = undefined;
   if (seat !== undefined) noteProgress(live, outcome);
   if (live.isLeaving && live.skipsResult) return places.leaveScreen();
-  const delay =
-    outcome.reason === "played_out" ? LAST_LOOK_MS / (live.info?.tournament ? 2 : 1) : 0;
+  const delay = live.isLeaving ? 0 : LAST_LOOK_MS / (live.info?.tournament ? 2 : 1);
   state.result = {
     last: { ...live.info, match, game, mode, players, outcome },
     shownFrom: performance.now() + delay,
@@ -178,8 +186,8 @@ listen("error", ({ code, message, seq }) => {
   // Only what the screen allows is sent, so a command that the rules refuse was just too late.
   if (seq) return code.includes("limit") && warn(message);
   if (!state.result && places.missMatch(message, code === "no_such_match")) return;
-  if (state.result && code === "table_closed") return tellOfRematch(message);
-  if (state.result && code === "no_such_match") return tellOfRematch("The rematch has lapsed.");
+  if (state.result && (code === "table_closed" || code === "no_such_match"))
+    return tellOfRematch("The rematch has lapsed.");
   if ((code === "table_closed" || code === "declined") && route()[0] === "table") {
     state.table = undefined;
     back();

@@ -31,10 +31,14 @@ export function addressOf(...parts) {
 const depth = () => Number(history.state?.depth ?? 0);
 /** @type {(() => void)[]} */
 const listeners = [];
-let shownDepth = depth();
+/** @type {(() => boolean)[]} */
+const closers = [];
+let shown = { depth: depth(), address: location.href };
+/** The client is going back by itself. */
+let isLeaving = false;
 
 function changed() {
-  shownDepth = depth();
+  [shown, isLeaving] = [{ depth: depth(), address: location.href }, false];
   for (const listener of listeners) listener();
   redraw();
 }
@@ -42,10 +46,16 @@ function changed() {
 /** @param {() => void} listener */
 export const onNavigation = (listener) => listeners.push(listener);
 
+/** @param {() => boolean} close It says whether Back has closed something, and so goes no further. */
+export const onBack = (close) => closers.push(close);
+
 addEventListener("popstate", () => {
   // An address that was typed, or a plain link, has no state yet.
-  if (!history.state) history.replaceState({ depth: shownDepth + 1 }, "");
-  changed();
+  if (!history.state) history.replaceState({ depth: shown.depth + 1 }, "");
+  if (isLeaving || depth() >= shown.depth || !closers.some((close) => close())) return changed();
+  history.pushState({ depth: depth() + 1 }, "", shown.address);
+  shown.depth = depth();
+  redraw();
 });
 history.replaceState({ ...history.state, depth: depth() }, "");
 
@@ -77,4 +87,8 @@ export function replace(...parts) {
 }
 
 /** Never out of the client: from its first screen, it leads to the hall. */
-export const back = () => (depth() > 0 ? history.back() : replace("hall"));
+export function back() {
+  if (depth() === 0) return replace("hall");
+  isLeaving = true;
+  history.back();
+}

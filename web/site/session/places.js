@@ -5,7 +5,7 @@
 import { get } from "../base/site.js";
 import { send } from "./connection.js";
 import { addressOf, back, go, isAtLink, onNavigation, replace, route } from "./navigation.js";
-import { queue, state, warn } from "./state.js";
+import { queue, state, tell, warn } from "./state.js";
 
 /** The match that has been asked for by its address, and has not come yet. */
 let sought = "";
@@ -56,6 +56,9 @@ onNavigation(() => {
   if (table && route()[0] !== "table") {
     state.table = undefined;
     send({ type: "leave" });
+    tell(
+      table.url ? "Your table is closed, and its link with it." : "Your challenge is withdrawn.",
+    );
   }
   seekMatch();
 });
@@ -162,12 +165,14 @@ export function enterQueue({ game, mode, programs }) {
 }
 
 export function leaveQueue() {
-  if (queue.get() && !isQueueInDoubt) send({ type: "leave" });
+  if (isQueued()) send({ type: "leave" });
   queue.set(null);
 }
 
 /** The hall has not told of the place since the last welcome, so it may have lapsed. */
 let isQueueInDoubt = false;
+
+export const isQueued = () => Boolean(queue.get()) && !isQueueInDoubt;
 
 /** @param {boolean} isInDoubt */
 export const doubtQueue = (isInDoubt) => {

@@ -49,7 +49,7 @@ function duelists(scene) {
     const isPicking = seat === scene.seat && scene.status.phase === "prepare" && !entity?.ready;
     return {
       seat,
-      loadout: isPicking ? picked(scene, allowedFor(scene)) : worn,
+      loadout: isPicking ? picked(allowedFor(scene)) : worn,
       isDown: entity && entity.health <= 0,
       age: deed && scene.now - deed.tick,
       move: deed?.seat === seat && works ? moveOf(deed.spell ?? "strike") : undefined,
@@ -84,7 +84,7 @@ function hud(scene) {
  */
 function prepare(scene, hand) {
   const [own, allowed, { armory }] = [at(scene, scene.seat), allowedFor(scene), scene.status];
-  const current = picked(scene, allowed);
+  const current = picked(allowed);
   if (!current) return;
   const facts = armory.classes.find((it) => it.class === current.class);
   const damage = armory.weapons.find((it) => it.weapon === current.weapon)?.damage;

@@ -24,7 +24,7 @@ const loadouts = ({ status }) => status.armory?.map((it) => it.loadout) ?? [];
 /** @param {Scene} scene */
 const choices = ({ status, seat }) => (seat === undefined ? [] : status.choices[seat]);
 /** @param {string} move */
-const nameOf = (move) => (move === "lightning_bolt" ? "Lightning Bolt" : spoken(move));
+const nameOf = (move) => (move === "lightning_bolt" ? "Lightning" : spoken(move));
 
 /**
  * @param {Scene} scene
@@ -36,7 +36,7 @@ function duelists(scene) {
   return [0, 1].map((seat) => {
     const entity = at(scene, seat);
     if (!entity)
-      return { seat, loadout: seat === scene.seat ? picked(scene, loadouts(scene)) : undefined };
+      return { seat, loadout: seat === scene.seat ? picked(loadouts(scene)) : undefined };
     return {
       seat,
       loadout: { class: entity.kind, weapon: entity.weapon, armor: entity.armor },
@@ -66,11 +66,7 @@ function hud(scene) {
     });
   });
   const progress = turn > 0 && h("small", {}, `Turn ${turn}/${turn_limit}`);
-  return [
-    left,
-    h("div.middle", {}, isOpen ? timer(scene, deadline) : h("b.timer", {}, "·"), progress),
-    right,
-  ];
+  return [left, h("div.middle", {}, isOpen && timer(scene, deadline), progress), right];
 }
 
 /** The last turn's moves, large while they are on show. @param {Scene} scene */
@@ -94,7 +90,7 @@ function overlay(scene) {
  */
 function pickerOf(scene, hand) {
   const allowed = loadouts(scene);
-  const current = picked(scene, allowed);
+  const current = picked(allowed);
   const facts = scene.status.armory.find((it) => it.loadout === current);
   if (!current || !facts) return;
   const { health, spell_points, damage, percent_taken, speed } = facts;
@@ -155,9 +151,9 @@ function controls(scene, hand) {
     const { dealt = 0, taken = 0 } = looked ? outcomes(looked)[place] : {};
     const figures = looked
       ? [
-          dealt > 0 && h("b.won", {}, `+${dealt}`),
-          taken > 0 && h("b.lost", {}, `−${taken}`),
-          !dealt && !taken && "0",
+          h("b", { class: dealt > taken && "won" }, dealt),
+          " : ",
+          h("b", { class: taken > dealt && "lost" }, taken),
         ]
       : h("b", {}, Math.max(...move.damage));
     return h(
@@ -170,13 +166,13 @@ function controls(scene, hand) {
   });
   const foeName = nameAt(scene, foe.seat);
   const caption = looked
-    ? `${nameOf(looked.move)} against theirs: dealt +, taken −`
-    : "What their moves would deal";
+    ? `${nameOf(looked.move)} against each. You deal : you take`
+    : "Their moves, and the most that each deals";
   const waiting = isOpen
     ? "Choose a move"
     : scene.status.phase === "battle"
       ? `Waiting for ${foeName}…`
-      : "…";
+      : `Turn ${scene.status.history.length} is played`;
   return h(
     "div.deck",
     {},
@@ -193,8 +189,7 @@ export default {
   overlay,
   controls,
   press: (key, scene) =>
-    choices(scene).length > 0 &&
-    browse(key, scene, loadouts(scene), picked(scene, loadouts(scene))),
+    choices(scene).length > 0 && browse(key, scene, loadouts(scene), picked(loadouts(scene))),
   awaits: (scene) => choices(scene).length > 0,
   sounds: ({ kind }, scene) => (kind === "revealed" ? yardSounds(duelists(scene)) : []),
   sumUp({ characters: [character], score, details }) {

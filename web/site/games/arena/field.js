@@ -215,7 +215,7 @@ function paintBlows(brush, scene) {
       burned: [`−${event.amount}`, COLOURS.harm],
       healed: [`+${event.amount ?? 0}`, COLOURS.good],
       blocked: ["Blocked", COLOURS.gold],
-      dodged: ["Dodged", COLOURS.plain],
+      dodged: ["Missed", COLOURS.plain],
       interrupted: ["", ""],
     }[event.kind];
     const chest = { x: at.x, y: at.y - 4 };

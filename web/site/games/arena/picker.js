@@ -3,6 +3,7 @@
 /** @import { AnyScene } from "../../match/scene.js" */
 /** @import { Loadout } from "./figure.js" */
 import { h } from "../../base/dom.js";
+import { stored } from "../../base/site.js";
 import { spoken } from "../../base/words.js";
 import { icon } from "../../draw/sprites.js";
 
@@ -11,6 +12,19 @@ import { icon } from "../../draw/sprites.js";
 /** @type {Part[]} */
 const PARTS = ["class", "weapon", "armor"];
 const USUAL = { class: "fighter", weapon: "sword", armor: "chain" };
+
+/** What the player has asked for, which holds from duel to duel. */
+const wished = stored("localStorage", "loadout", /** @type {Partial<Loadout>} */ ({}));
+
+/**
+ * @param {AnyScene["memo"]} memo
+ * @param {Part} part
+ * @param {string | undefined} value
+ */
+function wish(memo, part, value) {
+  memo.part = part;
+  wished.set({ ...wished.get(), [part]: value });
+}
 
 /**
  * Every loadout that the classes allow.
@@ -25,18 +39,17 @@ export function loadoutsOf(classes) {
 /**
  * Of those allowed, the one most like what the player has asked for. Gear is better than none.
  * @template {Loadout} L
- * @param {AnyScene} scene
  * @param {L[]} allowed
  * @param {Loadout} usual
  * @returns {L | undefined}
  */
-export function picked({ memo }, allowed, usual = USUAL) {
-  const wish = { ...usual, ...memo.wish };
+export function picked(allowed, usual = USUAL) {
+  const wanted = { ...usual, ...wished.get() };
   /** @param {L} it */
   const likeness = (it) =>
-    (it.class === wish.class ? 16 : 0) +
-    (it.weapon === wish.weapon ? 8 : ({ staff: 2, none: 0 }[it.weapon] ?? 1)) +
-    (it.armor === wish.armor ? 4 : 0);
+    (it.class === wanted.class ? 16 : 0) +
+    (it.weapon === wanted.weapon ? 8 : ({ staff: 2, none: 0 }[it.weapon] ?? 1)) +
+    (it.armor === wanted.armor ? 4 : 0);
   return allowed.reduce((best, it) => (likeness(it) > likeness(best) ? it : best), allowed[0]);
 }
 
@@ -64,7 +77,7 @@ export function browse(key, { memo }, allowed, current) {
   const part = PARTS[(PARTS.indexOf(memo.part ?? "class") + (down ?? 0)) % 3];
   const values = valuesOf(allowed, part, current);
   const value = values.at((values.indexOf(current[part]) + (right ?? 0)) % values.length);
-  Object.assign(memo, { part, wish: { ...memo.wish, [part]: value } });
+  wish(memo, part, value);
   return true;
 }
 
@@ -92,7 +105,7 @@ export function picker({ memo, seat }, { allowed, current, describe, ready, labe
         "aria-pressed": current[part] === value,
         "data-key": keys[`${part} ${value}`],
         disabled: !ready || !open.includes(value),
-        onclick: () => Object.assign(memo, { part, wish: { ...memo.wish, [part]: value } }),
+        onclick: () => wish(memo, part, value),
       };
       return h("button", props, icon(picture, seat), spoken(value));
     });

@@ -29,12 +29,13 @@ const loadouts = ({ status }) => loadoutsOf(status.lesson ? [] : (status.armory?
 const pick = (scene) =>
   scene.seat === undefined
     ? undefined
-    : picked(scene, loadouts(scene), scene.status.sides[scene.seat].loadout);
+    : picked(loadouts(scene), scene.status.sides[scene.seat].loadout);
 
 /** @param {Scene} scene */
 function hud(scene) {
   const { phase, round, deadline, fire, result, wins_needed, lesson } = scene.status;
-  const [left, right] = sides(scene).map((seat) => {
+  // The field is the same way round for both.
+  const [left, right] = [0, 1].map((seat) => {
     const [it, { wins, max_spell_points }] = [at(scene, seat), scene.status.sides[seat]];
     const pips = "●".repeat(wins) + "○".repeat(Math.max(0, wins_needed - wins));
     return plate(scene, seat, {

@@ -59,6 +59,9 @@ function ability({ kind, ability: { coins, health, chance } }) {
   return `${verb} ${what}${chance ? `, ${chance}% of the time` : ` if you ${result} its game`}.`;
 }
 
+/** What the run is worth, if it is finished. @param {Hero} hero */
+const scoreOf = ({ state, score }) => (state === "dead" || state === "withdrawn" ? 0 : score);
+
 /** @param {Scene} scene */
 function hud(scene) {
   const hero = featured(scene);
@@ -78,7 +81,7 @@ function hud(scene) {
     const progress = h(
       "b",
       {},
-      `${monstersMet(scene, it)}/${monsterCount(scene)} · ${it.score}${state}`,
+      `${monstersMet(scene, it)}/${monsterCount(scene)} · ${scoreOf(it)}${state}`,
     );
     return h("li", { class: `seat-${it.seat}` }, h("bdi", {}, name), progress);
   });
@@ -88,7 +91,7 @@ function hud(scene) {
     figure("heart", "Health", hero.health),
     figure("coin", "Coins", hero.coins),
     figure("skull", "Monsters met", `${monstersMet(scene, hero)}/${monsterCount(scene)}`),
-    figure("trophy", "Score", hero.score),
+    figure("trophy", "Score", scoreOf(hero)),
     racers.length > 1 && h("ul.racers", {}, racers),
   );
 }

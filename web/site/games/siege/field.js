@@ -6,7 +6,7 @@
 import { prefersStillness } from "../../base/device.js";
 import { CELL, COLOURS, fit, lookAt } from "../../draw/brush.js";
 import { seatColour } from "../../draw/sprites.js";
-import { ahead, cycle, sinceHurt, worldOf } from "../../match/scene.js";
+import { ahead, cycle, middle, sinceHurt, worldOf } from "../../match/scene.js";
 import { outline, paintEffects } from "./effects.js";
 import { featured, isBuilding, placeOf, spawnPoints, survey } from "./survey.js";
 import {
@@ -142,8 +142,9 @@ export function paintBattle(brush, scene) {
   for (const it of built) if (brush.sees(it)) labelBuilding(brush, it);
   for (const stack of stacks.values()) {
     if (stack.length < 4 || brush.scale < 1) continue;
-    const { x, y } = placeOf(scene, stack[0]);
-    brush.text(`×${stack.length}`, x + 10, y - 12);
+    // By the cell, so that two stacks' figures never meet.
+    const { x, y } = middle(stack[0]);
+    brush.text(`×${stack.length}`, x, y - 14);
   }
   if (hero && hero.seat === scene.seat) paintSights(brush, scene, hero);
   paintEffects(brush, scene, byId);

@@ -26,12 +26,14 @@ import {
   showDialog,
 } from "../parts.js";
 import { draft, edit, isSaved, openDraft, replaceDraft, undo } from "./draft.js";
-import { hand, press, preview, TOOLS, verb } from "./tools.js";
+import { hand, isTaken, press, preview, TOOLS, verb } from "./tools.js";
 
 const SIEGE = { game: "siege", mode: "campaign" };
-/** A small screen shows the map no smaller than this, unless it is asked for the whole. */
+/** A touch screen shows the map no smaller than this, unless it is asked for the whole. */
 const NEAR = 1.6;
 const MARGIN = 12;
+/** A new draft's name. */
+const UNNAMED = "My village";
 /** A finger that moves less than this, in the page's pixels, has tapped. */
 const SLIP = 8;
 
@@ -53,7 +55,7 @@ const stage = new Stage(() => {
       const whole = fit(world, size, MARGIN);
       const camera = lookAt(
         sight.middle,
-        sight.showsAll ? whole : Math.max(whole, NEAR),
+        sight.showsAll || !isTouchScreen.matches ? whole : Math.max(whole, NEAR),
         world,
         size,
         MARGIN,
@@ -122,13 +124,15 @@ function test(bot) {
   create({ ...SIEGE, options, bot });
 }
 
-function rename() {
+/** @param {() => void} [then] */
+function rename(then) {
   const onsubmit = submitting(({ title }) => {
     edit(({ plan }) => {
       // In a village's text, that would begin a comment.
       plan.name = title.replaceAll(/(^|\s)#(?=\s|$)/g, " ").trim() || plan.name;
     });
     closeDialog();
+    then?.();
   });
   const input = {
     name: "title",
@@ -164,12 +168,18 @@ function bringIn(pasted = "") {
   );
 }
 
+function publish() {
+  const offer = () => send({ type: "publish_village", village: draft.text });
+  if (draft.blueprint?.plan.name === UNNAMED && !draft.fault) rename(offer);
+  else offer();
+}
+
 /** What the menu offers, each with its key. @type {[string, () => void, string][]} */
 const COMMANDS = [
-  ["Publish it", () => send({ type: "publish_village", village: draft.text }), "p"],
+  ["Publish it", publish, "p"],
   ["Attack it yourself", () => test(), "t"],
   ["Watch the hard bot try", () => test("hard"), "b"],
-  ["Name it", rename, "n"],
+  ["Name it", () => rename(), "n"],
   ["Copy its text", () => copyText(draft.text, "village's text"), "c"],
   ["Paste another's text", () => bringIn(), "v"],
 ];
@@ -228,7 +238,7 @@ export default {
     const advice = isTouchScreen.matches
       ? "Drag to look round. Tap a cell, then the gold button."
       : "Pick a tool, and click the map.";
-    const cost = blueprint.cost(hand.tool, hand.level);
+    const cost = isTaken(blueprint) ? 0 : blueprint.cost(hand.tool, hand.level);
     const zoom = {
       class: "zoom",
       "aria-pressed": sight.showsAll,
@@ -271,7 +281,7 @@ export default {
           "div.field",
           {},
           stage.view("The map of your village", pointing),
-          signButton("zoom", "Whole village", zoom),
+          isTouchScreen.matches && signButton("zoom", "Whole village", zoom),
         ),
         h(
           "div.deck",
@@ -280,12 +290,16 @@ export default {
             "div.options.tools",
             { role: "group", "aria-label": "Tools" },
             tools,
-            button([h("b", {}, hand.level), " Next level"], nextLevel, { "data-key": "l" }),
+            button(["Level ", h("b", {}, `${hand.level} of 5`)], nextLevel, { "data-key": "l" }),
           ),
-          button([verb(), cost > 0 && ` · ${cost}${hand.tool === "wall" ? " each" : ""}`], press, {
-            class: "primary",
-            "data-key": "Space",
-          }),
+          button(
+            [verb(blueprint), cost > 0 && ` · ${cost}${hand.tool === "wall" ? " each" : ""}`],
+            press,
+            {
+              class: "primary",
+              "data-key": "Space",
+            },
+          ),
         ),
       ),
     );

@@ -25,8 +25,13 @@ export const hand = {
   anchor: undefined,
 };
 
-/** What the next press does. */
-export function verb() {
+/** Whether a building is in hand, and something stands on its cell. @param {Blueprint} blueprint */
+export const isTaken = (blueprint) =>
+  !/^(wall|move|level|remove)$/.test(hand.tool) && Boolean(blueprint.pieceAt(hand.cell));
+
+/** What the next press does. @param {Blueprint} blueprint */
+export function verb(blueprint) {
+  if (isTaken(blueprint)) return "Pick a free cell";
   const verbs = {
     wall: hand.anchor ? "End the wall" : "Start a wall",
     move: hand.anchor ? "Put down" : "Pick up",
@@ -69,6 +74,7 @@ export function press() {
 export function preview(blueprint) {
   const { tool, cell, anchor } = hand;
   const shown = new Blueprint(blueprint.plan, blueprint.designs);
+  if (isTaken(blueprint)) return { shown, lit: [] };
   if (anchor) apply(shown);
   const piece = /^(move|level|remove)$/.test(tool) ? shown.pieceAt(cell) : { ...cell, kind: tool };
   return {
