@@ -81,7 +81,7 @@ async fn every_game_s_screens() -> Result<()> {
     let leave = [("Leave the match", ""), ("Resign", "Replay"), ("Leave$", ""), ("Back", "")];
     #[rustfmt::skip]
     let games: [&[_]; 6] = [
-        &[("Feint duel", ""), ("Easy bot", "Armor stops"), ("Wizard", ""), ("Ready", ""), ("Lightning", "against theirs"),
+        &[("Feint duel", ""), ("Easy bot", "Armor stops"), ("Wizard", ""), ("Ready", ""), ("Lightning", "against each"),
             ("How to play", "Each turn you both"), ("Close", ""), ("Chat and", "Transcript"), ("Chat and", "")],
         &[("Classic duel", ""), ("Easy bot", "only for show"), ("Ready", "Your turn"), ("Change gear", "No armor")],
         &[("Tactical duel", ""), ("Take the lesson", "1 of 6"), ("Leave the match", "Skip the lesson?"), ("Skip it", ""),
