@@ -83,7 +83,7 @@ async fn every_game_s_screens() -> Result<()> {
     let games: [&[_]; 6] = [
         &[("Feint duel", ""), ("Easy bot", "Armor stops"), ("Wizard", ""), ("Ready", ""), ("Lightning", "against each"),
             ("How to play", "Each turn you both"), ("Close", ""), ("Chat and", "Transcript"), ("Chat and", "")],
-        &[("Classic duel", ""), ("Easy bot", "only for show"), ("Ready", "Your turn"), ("Change gear", "No armor")],
+        &[("Classic duel", ""), ("Easy bot", ""), ("Fighter", "only for show"), ("Ready", "Your turn"), ("Change gear", "No armor")],
         &[("Tactical duel", ""), ("Take the lesson", "1 of 6"), ("Leave the match", "Skip the lesson?"), ("Skip it", ""),
             ("Easy bot", "Round 1"), ("Wizard", ""), ("Ready", "Lightning")],
         &[("Siege", ""), ("Play alone", "Choose your hero"), ("Queen", ""), ("Attack as", "Flag 1"), ("Pause", "Play on"), ("Play on", "")],
