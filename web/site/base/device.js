@@ -21,6 +21,9 @@ addEventListener(
  */
 export const isTap = (click) => click.detail > 0 && lastPointer !== "mouse";
 
+export const isTyping = () =>
+  Boolean(document.activeElement?.matches("input:not([type=range], [type=checkbox]), textarea"));
+
 /**
  * The terminal's name for a key, or nothing if it is for the browser or for what has the focus. On a
  * layout that is not Latin, a key counts as the Latin one in its place.

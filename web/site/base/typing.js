@@ -1,14 +1,11 @@
 // A match can close a form while the player types in it. The rest of that line, which may be a
 // password, must not be taken for keys.
 
-const TEXT = "input:not([type=range], [type=checkbox]), textarea";
+import { isTyping } from "./device.js";
 
 /** The field of a line that has been begun, and not ended. @type {Element | undefined} */
 let field;
 let remind = () => {};
-
-/** @param {EventTarget | null} target */
-export const takesText = (target) => target instanceof Element && target.matches(TEXT);
 
 /** That field, if it has been closed under the player's hands. */
 export const closedField = () => (field?.isConnected ? undefined : field);
@@ -18,8 +15,8 @@ export const onHeldKey = (listener) => {
   remind = listener;
 };
 
-addEventListener("input", ({ target }) => {
-  field = takesText(target) ? /** @type {Element} */ (target) : undefined;
+addEventListener("input", () => {
+  field = (isTyping() && document.activeElement) || undefined;
 });
 const end = () => {
   field = undefined;
@@ -28,8 +25,8 @@ for (const type of ["pointerdown", "submit"]) addEventListener(type, end, true);
 
 /** @param {KeyboardEvent} event */
 function hold(event) {
-  const { key, target, ctrlKey, metaKey } = event;
-  const closed = takesText(target) ? undefined : closedField();
+  const { key, ctrlKey, metaKey } = event;
+  const closed = isTyping() ? undefined : closedField();
   // After a password comes Enter, and perhaps the password again.
   const ends = closed?.matches("[type=password]") ? /^Escape$/ : /^(Escape|Enter|Tab)$/;
   if (ends.test(key)) end();

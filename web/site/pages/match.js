@@ -3,10 +3,9 @@
 /** @import { Match } from "../match/fold.js" */
 /** @import { Live } from "../match/live.js" */
 /** @import { Page } from "./parts.js" */
-import { keyOf } from "../base/device.js";
+import { isTyping, keyOf } from "../base/device.js";
 import { h, redraw, signButton } from "../base/dom.js";
 import { play, soundButton } from "../base/sound.js";
-import { takesText } from "../base/typing.js";
 import { namesOf, seconds, story, TICK_MS } from "../base/words.js";
 import { pad } from "../match/pad.js";
 import { STEERING } from "../match/scene.js";
@@ -14,8 +13,6 @@ import { connectAsUsual, listen, send } from "../session/connection.js";
 import { onBack } from "../session/navigation.js";
 import { isQueued, leaveScreen, onLeavingMatch } from "../session/places.js";
 import { modeOf, state, titleOf } from "../session/state.js";
-import { chatPanel, followEnd, linesOf } from "./chat.js";
-import { askToLeave, pause } from "./leaving.js";
 import { button, pending, poster, showDialog } from "./parts.js";
 
 /** For how long a line lies over the field. */
@@ -23,8 +20,12 @@ const TICKER_MS = 4500;
 
 /** What this page has noted about the match on show. */
 let seen = notes();
-/** @type {typeof import("./result.js") | undefined} */
-let results;
+/**
+ * What a match's first picture does not wait for.
+ * @type {Partial<typeof import("./chat.js") & typeof import("./leaving.js") & typeof import("./result.js")>}
+ */
+const later = {};
+const lines = () => later.linesOf?.(seen) ?? [];
 
 /** @param {string} [id] */
 function notes(id) {
@@ -43,7 +44,7 @@ const isAwaited = ({ canAct, board }) => canAct && Boolean(board.game?.awaits(bo
 /** @param {Live} live */
 const hasCompany = ({ match }) => match.players.filter((it) => !it.bot).length > 1;
 
-onLeavingMatch(() => state.live && askToLeave(state.live));
+onLeavingMatch(() => state.live && later.askToLeave?.(state.live));
 onBack(() => {
   const wasOpen = seen.isPanelOpen && Boolean(state.live ?? state.result);
   seen.isPanelOpen = false;
@@ -76,13 +77,14 @@ addEventListener("keyup", ({ code, key }) => {
 addEventListener("blur", () => state.live?.steering.stop());
 document.addEventListener("visibilitychange", () => {
   const { live, dialog } = state;
-  if (document.hidden && live?.isPlaying && live.info?.policy?.can_pause && !dialog) pause(live);
+  if (document.hidden && live?.isPlaying && live.info?.policy?.can_pause && !dialog)
+    later.pause?.(live);
   redraw();
 });
 
 /** A dialog or chat pauses a match that can be paused. @param {Live} live */
 function pauseWhileCovered(live) {
-  const isCovered = Boolean(state.dialog) || seen.isPanelOpen || takesText(document.activeElement);
+  const isCovered = Boolean(state.dialog) || seen.isPanelOpen || isTyping();
   if (isCovered) live.steering.stop();
   if (
     !live.isPlaying ||
@@ -115,7 +117,7 @@ function warning(live) {
 
 /** The newest line of chat, for a screen that has no room for the panel. */
 function ticker() {
-  const line = linesOf(seen).at(-1);
+  const line = lines().at(-1);
   if (!line || performance.now() > line.at + TICKER_MS) return;
   const { from = "[hall]", text } = line.said;
   return h("p.ticker", { "aria-hidden": true }, h("bdi", {}, from), ": ", h("bdi", {}, text));
@@ -138,9 +140,9 @@ function showGuide(about) {
 /** @param {{ game: string, mode: string }} about */
 function bar(about) {
   const { live, player, result } = state;
-  const lines = linesOf(seen).filter((it) => it.said.from !== player?.name).length;
-  if (seen.isPanelOpen) seen.linesRead = lines;
-  const unread = lines > seen.linesRead && lines - seen.linesRead;
+  const heard = lines().filter((it) => it.said.from !== player?.name).length;
+  if (seen.isPanelOpen) seen.linesRead = heard;
+  const unread = heard > seen.linesRead && heard - seen.linesRead;
   const togglePanel = () => Object.assign(seen, { isPanelOpen: !seen.isPanelOpen });
   const watchers = !live?.outcome && live?.info?.watchers;
   const isCalled = live && seen.isPanelOpen && isAwaited(live);
@@ -154,7 +156,7 @@ function bar(about) {
     "div.bar",
     {},
     signButton("back", "Leave the match", {
-      onclick: () => (live ? askToLeave(live) : leaveScreen()),
+      onclick: () => (live ? later.askToLeave?.(live) : leaveScreen()),
       "data-key": "Escape q",
     }),
     h(
@@ -165,7 +167,7 @@ function bar(about) {
     ),
     live?.isPlaying &&
       live.info?.policy?.can_pause &&
-      signButton("pause", "Pause", { onclick: () => pause(live), "data-key": "." }),
+      signButton("pause", "Pause", { onclick: () => later.pause?.(live), "data-key": "." }),
     signButton("help", "How to play", { onclick: () => showGuide(about), "data-key": "?" }),
     soundButton(),
     signButton(
@@ -184,7 +186,7 @@ function bar(about) {
 /** @param {Match | undefined} match */
 function panel(match) {
   const { log = [], logged = 0 } = match ?? {};
-  const lines = log.map((text, index) => h("p", { key: logged + index }, text));
+  const told = log.map((text, index) => h("p", { key: logged + index }, text));
   // Closed, it is out of sight but is still read out. It opens for whoever tabs to it.
   const onfocusin = (/** @type {{ currentTarget: Element }} */ { currentTarget }) => {
     seen.isPanelOpen ||= currentTarget.clientWidth < 2;
@@ -196,9 +198,13 @@ function panel(match) {
       "section",
       {},
       h("h2", {}, "Transcript"),
-      h("div.log", { role: "log", "aria-label": "Transcript", tabindex: 0, ref: followEnd }, lines),
+      h(
+        "div.log",
+        { role: "log", "aria-label": "Transcript", tabindex: 0, ref: later.followEnd },
+        told,
+      ),
     ),
-    chatPanel(seen),
+    later.chatPanel?.(seen),
     !state.player && button("Sign in to chat", connectAsUsual),
   );
 }
@@ -207,11 +213,8 @@ function panel(match) {
 export default {
   fills: true,
   open() {
-    import("./result.js")
-      .then((loaded) => {
-        results = loaded;
-      }, String)
-      .then(redraw);
+    for (const script of [import("./chat.js"), import("./leaving.js"), import("./result.js")])
+      script.then((loaded) => Object.assign(later, loaded), String).then(redraw);
   },
   title() {
     const { live, alerts } = state;
@@ -242,9 +245,9 @@ export default {
     if (!about) return pending({});
     const id = live?.match.id ?? result?.last.match;
     if (seen.id !== id) seen = notes(id);
-    const card = result && performance.now() >= result.shownFrom && results?.resultCard(result);
+    const card = result && performance.now() >= result.shownFrom && later.resultCard?.(result);
     if (!live) {
-      const ending = result && results?.endingOf(result.last);
+      const ending = result && later.endingOf?.(result.last);
       const board = ending?.match
         ? ending.board.view({ under: card })
         : h(

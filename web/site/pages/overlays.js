@@ -3,13 +3,16 @@
 /** @import { Challenged } from "../../types/protocol" */
 /** @import { Child } from "../base/dom.js" */
 import { h, redraw, signButton } from "../base/dom.js";
+import { onHeldKey } from "../base/typing.js";
 import { clock, progressOf, spoken, TICK_MS } from "../base/words.js";
 import { send } from "../session/connection.js";
 import { route } from "../session/navigation.js";
 import { create, enterQueue, join, leaveQueue } from "../session/places.js";
-import { queue, state, titleOf } from "../session/state.js";
+import { queue, state, titleOf, warn } from "../session/state.js";
 import { button, closeDialog, way } from "./parts.js";
 import { recordAgainst } from "./people.js";
+
+onHeldKey(() => warn("What you were typing has closed. Press Esc to use the keys."));
 
 /** @param {Challenged} challenged */
 function challengeCard({ from, code, options, challenge, ...about }) {

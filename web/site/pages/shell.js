@@ -1,12 +1,11 @@
 // Finds the page for the address, and gives it the keys, the focus and the window's title.
 
 /** @import { Page } from "./parts.js" */
-import { keepAwake, keyOf, pressButton } from "../base/device.js";
+import { isTyping, keepAwake, keyOf, pressButton } from "../base/device.js";
 import { h, redraw } from "../base/dom.js";
-import { onHeldKey, takesText } from "../base/typing.js";
 import { askName, connect, connectAsUsual, listen } from "../session/connection.js";
 import { addressOf, isAtLink, onBack, onNavigation, open, route } from "../session/navigation.js";
-import { queue, state, warn } from "../session/state.js";
+import { queue, state } from "../session/state.js";
 import { button, closeDialog, heading, pending, showDialog } from "./parts.js";
 import signIn from "./sign-in.js";
 
@@ -112,7 +111,6 @@ addEventListener("keydown", (event) => {
   if (keyOf(event) === "?") showKeys();
   else currentPage().press?.(event);
 });
-onHeldKey(() => warn("What you were typing has closed. Press Esc to use the keys."));
 
 /** Whether the player would lose a place by going to another page, which hangs up. */
 const isEngaged = () => state.live?.isPlaying || state.table || state.entered || queue.get();
@@ -154,7 +152,7 @@ export function shell() {
     const first = !opened.isFocused && !state.dialog && screen.querySelector("h1");
     if (!first) return;
     opened.isFocused = true;
-    if (!takesText(document.activeElement)) first.focus({ preventScroll: true });
+    if (!isTyping()) first.focus({ preventScroll: true });
   };
   return [
     h("div.screen", { key: page === signIn ? "" : location.href, ref }, page.view(...parts)),
