@@ -161,11 +161,19 @@ async fn a_raid_outlasts_a_crash_but_not_its_raiders_absence_and_displaces_no_sa
         assert_eq!(ending(&server, &id).await?, json!(["abandoned", "none"]));
         ada = server.again(&ada).await?;
     }
-    let mut raider = server.again(&ada).await?;
-    let id = id_of(&raider.ask(raid("Easy Bot"), "snapshot").await?);
-    raider.command(json!({"do": "choose", "hero": "king"})).await?;
-    drop(raider);
-    assert_eq!(ending(&server, &id).await?, json!(["forfeited", "loss"]));
+    for (hero, crashes) in [("king", false), ("queen", true)] {
+        let mut raider = server.again(&ada).await?;
+        let id = id_of(&raider.ask(raid("Easy Bot"), "snapshot").await?);
+        raider.command(json!({"do": "choose", "hero": hero})).await?;
+        if crashes {
+            let journaled = "SELECT count(*) FROM journal WHERE instr(hex(entries), hex(CAST('queen' AS TEXT))) > 0";
+            await_count(&server, journaled, 1).await?;
+            server.kill();
+            server.start().await?;
+        }
+        drop(raider);
+        assert_eq!(ending(&server, &id).await?, json!(["forfeited", "loss"]));
+    }
     assert_eq!(server.again(&ada).await?.welcome["parked"].as_array().unwrap().len(), 3);
     Ok(())
 }
