@@ -85,6 +85,15 @@ async fn back_goes_back_a_screen_and_asks_before_it_leaves_a_match() -> Result<(
 }
 
 #[tokio::test]
+async fn a_raid_that_a_reload_calls_off_can_be_begun_again() -> Result<()> {
+    let server = serve(&[]).await?;
+    let mut ada = Browser::open("phone", &url(&server, "raid/Easy%20Bot")).await?;
+    ada.sign_in("Ada", "Choose your hero").await?;
+    ada.run(&["reload"]).await?;
+    ada.use_for("Try again", "Choose your hero").await.map(drop)
+}
+
+#[tokio::test]
 async fn a_host_leaves_the_page_and_returns_to_the_table() -> Result<()> {
     let server = serve(&[]).await?;
     let mut ada = Browser::named(&server, "phone", "Ada").await?;

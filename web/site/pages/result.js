@@ -141,7 +141,7 @@ function again({ last, offer }, isFirst) {
   if (day || slot === "lesson") return;
   if (!policy?.can_rematch) {
     // The hall has forgotten the terms, or a raided village may have changed, so this is a new match.
-    if (!about || !policy || slot || tournament || people(last) > 1) return;
+    if (!about || !(policy || defender) || slot || tournament || people(last) > 1) return;
     const options = { ...choicesOf(about).options, defender };
     const [seats, bot] = [players.length, players.find((it) => it.bot)?.bot];
     const label = defender ? "Try again" : "Play again";
@@ -173,7 +173,7 @@ export function resultCard(result) {
       "li",
       { class: `seat-${it.seat}` },
       bot || deleted ? h("b", {}, name) : person(name, program),
-      h("span", {}, it.result !== "none" && shown(last).board.game?.sumUp(it)),
+      h("span", {}, shown(last).board.game?.sumUp(it)),
       rating &&
         h(
           "b",
@@ -196,7 +196,7 @@ export function resultCard(result) {
     "section.result",
     { class: own },
     h("div", { role: "alert" }, h("h2", {}, headline), h("p", {}, told)),
-    h("ul", {}, seats),
+    outcome.seats.some((it) => it.result !== "none") && h("ul", {}, seats),
     h(
       "div.news",
       { role: "status" },
