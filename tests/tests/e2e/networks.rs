@@ -216,7 +216,9 @@ async fn a_page_names_the_address_that_it_was_asked_at() -> Result<()> {
         ("host: hall.example\r\nx-forwarded-proto: https", "https://hall.example"),
     ] {
         let (mut stream, mut page) = (TcpStream::connect(server.address).await?, String::new());
-        stream.write_all(format!("GET / HTTP/1.0\r\n{headers}\r\n\r\n").as_bytes()).await?;
+        stream
+            .write_all(format!("GET /elsewhere HTTP/1.0\r\n{headers}\r\n\r\n").as_bytes())
+            .await?;
         stream.read_to_string(&mut page).await?;
         assert!(page.contains(&format!("--server {address}<")), "{headers}");
     }

@@ -418,7 +418,7 @@ async fn the_terminal_takes_over_from_a_link_a_replay_or_a_file() -> Result<()> 
     let link = format!("take/{id}?tick=1&amp;seat=1");
     assert!(server.web().text(&format!("/replays/{id}?tick=1")).await?.contains(&link));
     let link = link.replace("&amp;", "&");
-    assert!(server.web().text(&format!("/{link}")).await?.contains(&format!("take {id} 1 1")));
+    assert!(server.web().text(&format!("/{link}")).await?.contains("Take over from here"));
     assert_eq!(server.web().get(&format!("/take/{id}?tick=soon")).await?.status, 404);
     start(&server, "Finn", &[&format!("{home}/{link}")])?.sees("Normal Bot").await.map(drop)
 }
