@@ -101,10 +101,12 @@ async fn what_is_being_typed_as_a_match_begins_presses_no_key() -> Result<()> {
     let server = serve(&[]).await?;
     let mut brin = server.player("Brin").await?;
     let mut ada = Browser::named(&server, "laptop", "Ada").await?;
-    ada.uses(&["Feint duel", "Rated match", "Back"]).await?;
+    ada.uses(&["Feint duel", "Rated match"]).await?;
+    ada.use_for("Back", HALL).await?;
     ada.press_for("/hello, ", "Looking for a player").await?;
     brin.ask(queue("arena/feint"), "snapshot").await?;
     ada.sees("Ready").await?;
+    ada.finds("document.activeElement.value", "hello, ").await?;
     ada.run(&["type", "quick game anybody\n"]).await?;
     assert_eq!(brin.expect("chat").await?["text"], "hello, quick game anybody");
     ada.reloads("quick game anybody").await?;
@@ -116,6 +118,7 @@ async fn what_is_being_typed_as_a_match_begins_presses_no_key() -> Result<()> {
     brin.ask(queue("arena/feint"), "snapshot").await?;
     ada.sees("Ready").await?;
     ada.press_for("se/cret\nqy", "Press Esc").await?;
+    ada.finds("document.querySelectorAll('.chat input').length", "1").await?;
     ada.run(&["press", "Escape"]).await?;
     ada.run(&["type", "/hello\n"]).await?;
     assert_eq!(brin.expect("chat").await?["text"], "hello");

@@ -81,7 +81,7 @@ async fn the_key_is_the_name_and_the_host_key_outlasts_a_restart() -> Result<()>
     server.start().await?;
     let known = Command::new("ssh-keygen").arg("-lf").arg(server.file("known_hosts")).output();
     let fingerprint = word_after(&String::from_utf8(known.await?.stdout)?, " ");
-    assert!(server.web().text("/").await?.replace("&#43;", "+").contains(&fingerprint));
+    assert!(server.web().text("/elsewhere").await?.replace("&#43;", "+").contains(&fingerprint));
     let mut ada = ssh(&server, "ed25519", "someone", "")?;
     ada.sees("Saved: Classic duel").await?;
     let (mut brin, mut cato) = (server.again(&brin).await?, server.player("Cato").await?);

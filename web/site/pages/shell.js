@@ -142,6 +142,8 @@ export function shell() {
     opened.address = location.href;
     page.open?.(...parts);
   }
+  // A match may begin at any moment.
+  if (isEngaged()) load("match");
   const call = state.alerts.title && challenges[0] && `${challenges[0].from} challenges you`;
   const title = `${call || page.title?.() || state.hallName || "Play"} · Tiltyard`;
   if (page !== signIn && document.title !== title) document.title = title;
