@@ -145,6 +145,8 @@ pub(super) enum ToHall {
         last_message: Encoded,
         end: Json<Option<End>>,
         stored_bytes: usize,
+        /// It was parked for want of its player, who may have reached the hall since.
+        was_deserted: bool,
     },
     Retire(Json<Box<MatchSetup>>),
     Dismissed(ViewerId),

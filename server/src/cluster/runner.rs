@@ -253,12 +253,20 @@ impl Host for LocalMatches {
         });
         if is_closed {
             let id = handle.setup.id;
-            state.matches.remove(&id);
+            let seats = state.matches.remove(&id).map(|it| it.seats).unwrap_or_default();
+            let is_parked = closing.end.is_none() && handle.policy.can_save;
+            let was_deserted = is_parked && seats.values().any(Option::is_none);
             for viewer in closing.viewers.iter().filter_map(Viewer::id) {
                 state.viewers.remove(&viewer);
             }
             let (end, stored_bytes) = (Json(closing.end.clone()), closing.stored_bytes);
-            self.bus.tell_hall(ToHall::Closed { id, last_message, end, stored_bytes });
+            self.bus.tell_hall(ToHall::Closed {
+                id,
+                last_message,
+                end,
+                stored_bytes,
+                was_deserted,
+            });
         }
         is_closed
     }

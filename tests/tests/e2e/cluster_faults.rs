@@ -285,3 +285,25 @@ async fn without_nats_a_match_pauses_at_no_cost_and_then_each_gets_a_snapshot() 
     assert_eq!(cluster.urls.sql("SELECT id FROM nodes ORDER BY id")?, leases);
     assert_ends_once(&cluster.nodes[0], [&mut ada, &mut brin], &id).await
 }
+
+#[tokio::test]
+async fn a_match_that_is_parked_just_as_its_player_returns_goes_on() -> Result<()> {
+    let cluster = three(&[]).await?;
+    let mut ada = cluster.nodes[1].player("Ada").await?;
+    let id = id_of(&ada.ask(table("maze/solo"), "snapshot").await?);
+    assert_eq!(cluster.find("SELECT node FROM unfinished").await?, 1);
+    let hello = json!({"token": ada.welcome["token"]});
+
+    cluster.mute(1);
+    drop(ada);
+    await_stored(&cluster, "EXISTS (SELECT FROM unfinished WHERE node = '')").await?;
+    let mut ada = Peer::connect(cluster.nodes[0].address).await?;
+    ada.hello(hello).await?;
+    assert_eq!(ada.expect("welcome").await?["playing"], id);
+    cluster.cut_off(1, false);
+
+    let next = ada.until(|it| it["type"] == "snapshot" || it["type"] == "left").await?;
+    assert_eq!((&next["type"], &next["seat"]), (&json!("snapshot"), &json!(0)), "{next}");
+    assert_eq!(ada.ask(json!({"type": "leave"}), "left").await?["parked"]["match"], id);
+    Ok(())
+}

@@ -145,9 +145,9 @@ impl Leader {
             }
             ToHall::Report(Json(matches)) => self.placement.take_report(node, matches),
             ToHall::Released(id, player) => hall.release(id, player),
-            ToHall::Closed { id, last_message, end: Json(end), stored_bytes } => {
+            ToHall::Closed { id, last_message, end: Json(end), stored_bytes, was_deserted } => {
                 let closing = Closing { viewers: Vec::new(), last_message, end, stored_bytes };
-                self.placement.close(id, closing);
+                self.placement.close(id, closing, was_deserted);
             }
             ToHall::Retire(Json(setup)) => hall.retire(*setup),
             ToHall::Dismissed(id) => _ = self.clients.viewer(id).map(|it| it.dismiss_silently()),

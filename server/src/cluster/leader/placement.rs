@@ -165,13 +165,21 @@ impl Placement {
         }
     }
 
-    pub(super) fn close(&mut self, id: MatchId, mut closing: Closing) {
+    pub(super) fn close(&mut self, id: MatchId, mut closing: Closing, was_deserted: bool) {
         let Some(mut placed) = self.matches.remove(&id) else { return };
         self.runners.entry(placed.node).and_modify(|load| *load -= 1);
         // The hall refuses while the match has mail, which may bring more viewers.
         loop {
-            placed.collect();
-            closing.viewers.append(&mut placed.viewers);
+            if was_deserted {
+                let mail = placed.mail_again();
+                if mail.iter().any(|post| matches!(post, Post::Seat(_, Some(_)))) {
+                    placed.opening = Opening::Recovered;
+                    return self.place(placed, mail);
+                }
+            } else {
+                placed.collect();
+            }
+            closing.viewers.clone_from(&placed.viewers);
             if self.services.hall.remove(&placed.handle, &closing) {
                 return;
             }
@@ -227,7 +235,8 @@ impl Placement {
                 let end = Some(End { winners, everyone_acted: true, rematch: None });
                 let last_message =
                     Encoded::of(&ServerMessage::Ended(Ended { match_id: id, outcome }));
-                self.close(id, Closing { viewers: vec![], last_message, end, stored_bytes: 0 });
+                let closing = Closing { viewers: vec![], last_message, end, stored_bytes: 0 };
+                self.close(id, closing, false);
             } else if let Some(mut placed) = self.matches.remove(&id) {
                 // If it is no orphan, its node never got as far as to store it.
                 if orphans.contains_key(&id) && placed.opening != Opening::Retired {
