@@ -49,7 +49,8 @@ impl Server {
     /// With its flags and its database.
     pub fn program(&self) -> Command {
         let mut program = Command::new(&self.command[0]);
-        program.args(&self.command[1..]);
+        // The matches that are parked in fixtures must not expire as the calendar moves on.
+        program.args(&self.command[1..]).env("TILTYARD_PARKED_DAYS", "100000");
         match &self.urls {
             Some(urls) => program.args(urls.flags()),
             None => program.arg("--database").arg(self.database()),

@@ -168,7 +168,7 @@ async fn a_dropped_line_does_not_cost_a_player_their_saved_game() -> Result<()> 
 
 #[tokio::test]
 async fn a_parked_match_is_abandoned_for_a_newer_one_or_after_a_week() -> Result<()> {
-    let mut server = serve(&[]).await?;
+    let mut server = serve(&["--parked-days=7"]).await?;
     let mut ada = server.player("Ada").await?;
     let mut ids = Vec::new();
     for _ in 0..2 {

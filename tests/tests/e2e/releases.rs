@@ -62,7 +62,7 @@ async fn names_ratings_saves_running_matches_and_client_files_outlast_their_rele
         record(&folder).await?;
     }
     for folder in folders()? {
-        let mut server = Server::new([SERVER, "--parked-days", "100000"])?;
+        let mut server = Server::new([SERVER])?;
         succeed(Command::new("cp").arg("-R").arg(folder.join(".")).arg(server.folder()))?;
         server.start().await?;
         let page = server.web().json("/api/v1/players/Ada").await?;
@@ -127,7 +127,7 @@ async fn every_match_that_a_release_stored_resumes_and_every_replay_verifies() -
         let seen: Value = serde_json::from_slice(&fs::read(folder.join("unfinished.json"))?)?;
         let mut compared = 0;
         for file in ["hall.db", "unfinished.db"].into_iter().filter(|it| to_record(it).is_none()) {
-            let mut server = Server::new([SERVER, "--parked-days", "100000"])?;
+            let mut server = Server::new([SERVER])?;
             fs::copy(folder.join(file), server.database())?;
             let stored = "SELECT id, charter ->> '$.players[0].name' FROM unfinished";
             let stored: Vec<(String, String)> =
