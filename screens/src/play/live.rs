@@ -32,6 +32,8 @@ pub(crate) struct MatchPage {
     is_rejoining: bool,
     /// It was this player's move when that was last looked at.
     was_awaited: bool,
+    /// The player asked to leave before `info` came, on which the ways to leave depend.
+    waits_to_leave: bool,
 }
 
 impl MatchPage {
@@ -51,6 +53,7 @@ impl MatchPage {
             missed_end: None,
             is_rejoining: false,
             was_awaited: true,
+            waits_to_leave: false,
         }
     }
 
@@ -131,6 +134,10 @@ impl MatchPage {
         }
         if !context.connection.is_welcomed() {
             return Go::Home;
+        }
+        self.waits_to_leave = self.info.match_id != self.id() && !self.waits_to_leave;
+        if self.waits_to_leave {
+            return Go::Stay;
         }
         if self.board.result_stands(self.tick(context), &context.look) {
             return leaving::ask_finished(self.id(), self.has_other_people());
@@ -276,7 +283,12 @@ impl Page for MatchPage {
                 context.account.add_parked(Parked { match_id: id, game, mode, tick, day, slot });
                 return None;
             }
-            ServerMessage::MatchInfo(info) if info.match_id == id => self.info = info.clone(),
+            ServerMessage::MatchInfo(info) if info.match_id == id => {
+                self.info = info.clone();
+                if self.waits_to_leave {
+                    return Some(self.leave(context));
+                }
+            }
             ServerMessage::Frame(frame) => self.steering.fold(frame, &mut self.board, context),
             ServerMessage::Ack(ack) => self.steering.acknowledged(*ack, context),
             ServerMessage::Presence(presence) => {

@@ -134,3 +134,16 @@ fn an_edit_is_sent_again_until_the_server_has_it_and_an_old_draft_does_not_undo_
     client.send(Event::Press('u'.into()));
     assert_eq!(client.send(Event::Interrupt)[0]["village"], VILLAGES[0]);
 }
+
+#[test]
+fn a_quit_that_comes_before_the_match_s_terms_still_offers_to_save() {
+    let mut client = Client::in_hall();
+    let (mut snapshot, mut info) = (snapshot(&maze()), match_info(true));
+    for message in [&mut snapshot, &mut info] {
+        message["match"] = json!("01900000-0000-7000-8000-000000000001");
+    }
+    client.hear(snapshot);
+    client.types("q");
+    client.hear(info);
+    client.shows("Save and leave");
+}
