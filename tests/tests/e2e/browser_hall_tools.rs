@@ -43,7 +43,8 @@ async fn a_moderator_taps_a_name_and_gives_an_order() -> Result<()> {
     ada.use_for("Rude 2", "Moderate").await?;
     ada.read("document.querySelector('summary').click()").await?;
     ada.run(&["fill", "Reason", "3 rude words"]).await?;
-    ada.use_for("Give the order", "[hall]").await?;
+    ada.uses(&["Give the order"]).await?;
+    rude.expect("notice").await?;
     let refusal = rude.ask(say("boo"), "error").await?;
     assert_eq!(refusal["code"], "muted");
     assert!(order(&server, &["actions"]).await?.contains("3 rude words"));
@@ -69,7 +70,7 @@ async fn a_challenge_is_sent_and_declined_and_one_that_is_accepted_ends_the_less
     ada.sees("1 of 6: Walk").await?;
     brin.send(with(with(table("arena/classic"), "type", "challenge"), "to", "Ada")).await?;
     ada.finds(TITLE, "Brin challenges you").await?;
-    ada.use_for("Accept", "Classic duel").await?;
+    ada.use_for("Accept", "Health 40").await?;
     assert_eq!(brin.expect("snapshot").await?["players"][1]["name"], "Ada");
     Ok(())
 }

@@ -85,7 +85,7 @@ async fn every_game_s_screens() -> Result<()> {
             ("How to play", "Each turn you both"), ("Close", ""), ("Chat and", "Transcript"), ("Chat and", "")],
         &[("Classic duel", ""), ("Easy bot", ""), ("Fighter", "only for show"), ("Ready", "Your turn"), ("Change gear", "No armor")],
         &[("Tactical duel", ""), ("Take the lesson", "1 of 6"), ("Leave the match", "Skip the lesson?"), ("Skip it", ""),
-            ("Easy bot", "Round 1"), ("Wizard", ""), ("Ready", "Lightning")],
+            ("Easy bot", "Ready"), ("Wizard", ""), ("Ready", "Lightning")],
         &[("Siege", ""), ("Play alone", "Choose your hero"), ("Queen", ""), ("Attack as", "Flag 1"), ("Pause", "Play on"), ("Play on", "")],
         &[("Maze race", ""), ("4 players", ""), ("Easy bot", "Easy Bot 3")],
         &[("Maze Meet", ""), ("Dark", ""), ("Play alone", "0/5")],
