@@ -198,11 +198,27 @@ async fn a_match_keeps_the_screen_awake_and_sounds_until_one_tap_stops_it() -> R
 }
 
 #[tokio::test]
+async fn a_quit_that_comes_before_the_match_s_terms_still_offers_to_save() -> Result<()> {
+    let server = serve(&[]).await?;
+    let hold = "const { set } = Object.getOwnPropertyDescriptor(WebSocket.prototype, 'onmessage');
+        Object.defineProperty(WebSocket.prototype, 'onmessage', { set(hear) {
+            set.call(this, (it) => it.data.includes('match_info') ? (window.late = () => hear(it)) : hear(it));
+        } });";
+    let mut brin = with_script(&server, "laptop", hold).await?;
+    brin.uses(&["Feint duel", "Easy bot", "Ready"]).await?;
+    brin.finds("Boolean(window.late && document.querySelector('.panel input'))", "true").await?;
+    brin.run(&["type", "q"]).await?;
+    assert!(!brin.sees("Choose a move").await?.contains("cannot be saved"));
+    brin.read("late()").await?;
+    brin.sees("Save and leave").await.map(drop)
+}
+
+#[tokio::test]
 async fn with_reduced_motion_nothing_moves_by_itself() -> Result<()> {
     let server = serve(&[]).await?;
     let mut brin = Browser::named(&server, "laptop", "Brin").await?;
     brin.uses(&["Feint duel", "Easy bot"]).await?;
-    brin.sees("Fighter").await?;
+    brin.sees("Armor stops").await?;
     let pictures = "(async () => { const seen = new Set();
         for (const end = performance.now() + 1500; performance.now() < end; await new Promise(requestAnimationFrame))
             seen.add(document.querySelector('.stage').toDataURL());

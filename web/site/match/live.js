@@ -14,6 +14,8 @@ const LAST_LOOK_TICKS = 40;
 export class Live {
   /** @type {MatchInfo | undefined} */
   info;
+  /** Called once, when `info` first comes. @type {(() => void) | undefined} */
+  onInfo;
   /** @type {(Presence & { at: number }) | undefined} */
   pause;
   /** @type {Outcome | undefined} */
@@ -131,7 +133,9 @@ export class Live {
       this.#hear(this.now());
       this.pause = message.paused ? { ...message, at: performance.now() } : undefined;
     } else if (message.type === "match_info" && message.match === this.match.id) {
+      const isFirst = !this.info;
       this.info = message;
+      if (isFirst) this.onInfo?.();
     } else if (message.type === "error" && message.seq) {
       this.steering.refused(message.seq);
     }

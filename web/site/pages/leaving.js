@@ -15,6 +15,11 @@ const YES = { class: "danger", "data-key": "y" };
 export function askToLeave(live) {
   const [{ id: match, game, mode, players }, { info, board }] = [live.match, live];
   if (!live.isPlaying || state.connection !== "open") return leaveScreen();
+  if (!info) {
+    // The ways to leave depend on the match's terms, which come just after its first picture.
+    live.onInfo = () => askToLeave(live);
+    return;
+  }
   const resign = (skipsResult = false) => live.resign(skipsResult);
   const title = "Leave the match?";
   if (board.game?.resultStands?.(board.scene())) {
@@ -22,21 +27,21 @@ export function askToLeave(live) {
       players.filter((it) => !it.bot).length > 1 ? "The others play on." : "The bots stop here.";
     return ask(title, `Your result stands. ${others}`, [["Leave", resign, YES]], "Keep watching");
   }
-  if (info?.slot === "lesson")
+  if (info.slot === "lesson")
     return ask(
       "Skip the lesson?",
       "You can take it again at any time.",
       [["Skip it", () => resign(true), YES]],
       STAY,
     );
-  if (info?.slot === "village")
+  if (info.slot === "village")
     return ask(
       "End the test?",
       "Your draft stays as it is.",
       [["End it", () => resign(true), YES]],
       STAY,
     );
-  if (mode === "raid" && !info?.slot) {
+  if (mode === "raid" && !info.slot) {
     const isBegun = live.match.status.phase !== "choose" || live.seq > 0;
     const text = isBegun
       ? "That is a loss, with no stars."
@@ -48,7 +53,7 @@ export function askToLeave(live) {
       STAY,
     );
   }
-  if (info?.tournament) {
+  if (info.tournament) {
     const stepOut = () => {
       send({ type: "step_out" });
       resign();
@@ -63,7 +68,7 @@ export function askToLeave(live) {
       STAY,
     );
   }
-  if (!info?.policy?.can_save) {
+  if (!info.policy?.can_save) {
     const partner = modeOf(live.match)?.versus ? "" : " Your partner can play on without you.";
     const text = `It cannot be saved, and goes on while you decide.${partner}`;
     return ask(title, text, [["Resign", resign, YES]], STAY);
