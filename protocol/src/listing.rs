@@ -1,5 +1,7 @@
 //! What a mode is called and who plays it. The rules, the menus and `/api/v1/games` all read it here.
 
+use crate::{Outcome, SeatedPlayer};
+
 #[derive(Debug)]
 pub struct Listing {
     pub game: &'static str,
@@ -23,6 +25,10 @@ pub struct Listing {
     /// How to play: at most 20 lines of 52 columns, with an empty one between paragraphs. It names
     /// no keys and no glyphs, since every client shows it.
     pub guide: &'static [&'static str],
+    /// Why a match ended as it did, in sentences that follow "Ada beat Brin by resignation": at most
+    /// 10, of 70 columns if names are short. It says only what the outcome proves, and is given any
+    /// outcome: that of an aborted match, or one from a file.
+    pub explain: fn(&[SeatedPlayer], &Outcome) -> Vec<String>,
 }
 
 impl Listing {

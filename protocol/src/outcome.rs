@@ -54,6 +54,13 @@ pub struct SeatOutcome {
     pub rating: Option<RatingChange>,
 }
 
+impl SeatOutcome {
+    /// A number in `details`, or 0.
+    pub fn figure(&self, name: &str) -> i64 {
+        self.details.get(name).and_then(|value| value.as_i64()).unwrap_or(0)
+    }
+}
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum SeatResult {

@@ -101,6 +101,7 @@ impl Game for Faulty {
         choices: &[],
         levels: &[],
         guide: &[],
+        explain: |_, _| Vec::new(),
     };
 
     type Options = Options;

@@ -1,5 +1,6 @@
 //! How the arena's duels are listed.
 
+use super::endings;
 use crate::{Listing, Ranked};
 
 const CLASSES: &[&str] = &["fighter", "wizard"];
@@ -37,6 +38,7 @@ pub const TACTICAL: Listing = Listing {
         "Late in a round, fire closes in. When no ground is",
         "left, the greater share of health wins.",
     ],
+    explain: endings::tactical,
 };
 
 pub const FEINT: Listing = Listing {
@@ -70,13 +72,14 @@ pub const FEINT: Listing = Listing {
         "greater share of health wins. If your clock runs",
         "out you stand open, and twice in a row you lose.",
     ],
+    explain: endings::feint,
 };
 
 pub const CLASSIC: Listing = Listing {
     game: "arena",
     mode: "classic",
     title: "Classic duel",
-    blurb: "Fighter or Wizard, steel or spells, turn by turn.",
+    blurb: "Turn by turn. Every blow hits, and armor does nothing.",
     seats: (2, 2),
     is_real_time: false,
     ranked: Ranked::ByWins,
@@ -101,4 +104,5 @@ pub const CLASSIC: Listing = Listing {
         "An action that fails does not use up the turn.",
         "If your clock runs out, you lose.",
     ],
+    explain: endings::classic,
 };

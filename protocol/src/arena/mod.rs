@@ -1,6 +1,7 @@
 //! The arena: the classes and gear that all its modes use.
 
 pub mod classic;
+mod endings;
 pub mod feint;
 pub mod listings;
 pub mod tactical;

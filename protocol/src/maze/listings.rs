@@ -1,5 +1,6 @@
 //! How the maze and its race are listed.
 
+use super::endings;
 use crate::{Choice, Listing, Ranked};
 
 const DIFFICULTY: Choice = Choice {
@@ -51,6 +52,7 @@ pub const SOLO: Listing = Listing {
     choices: &[DIFFICULTY],
     levels: &[],
     guide: GUIDE.split_at(GUIDE.len() - 4).0,
+    explain: endings::solo,
 };
 
 pub const RACE: Listing = Listing {
@@ -62,5 +64,6 @@ pub const RACE: Listing = Listing {
     is_real_time: true,
     ranked: Ranked::ByWins,
     guide: GUIDE,
+    explain: endings::race,
     ..SOLO
 };

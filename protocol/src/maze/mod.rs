@@ -1,5 +1,6 @@
 //! The maze, in both of its modes: `solo` and `race`.
 
+mod endings;
 pub mod listings;
 
 use serde::{Deserialize, Serialize};

@@ -1,5 +1,6 @@
 //! How the siege's modes are listed.
 
+use super::endings;
 use crate::{Choice, Listing, Ranked};
 
 pub const BOARDS: [&str; 2] = ["avoid_walls", "break_walls"];
@@ -59,6 +60,7 @@ pub const CAMPAIGN: Listing = Listing {
         "A star each for half the buildings, the town hall,",
         "and all of them. Time left breaks a tie.",
     ],
+    explain: endings::campaign,
 };
 
 pub const RAID: Listing = Listing {
@@ -68,5 +70,6 @@ pub const RAID: Listing = Listing {
     seats: (1, 1),
     ranked: Ranked::ByStars(&["attack", "defence"]),
     levels: &[],
+    explain: endings::raid,
     ..CAMPAIGN
 };

@@ -1,5 +1,6 @@
 //! The siege: one or two heroes and an army against a village.
 
+mod endings;
 pub mod listings;
 
 use std::fmt;

@@ -1,5 +1,6 @@
 //! What is laid over a game: why it is paused, or how it ended.
 
+use ratatui::layout::Margin;
 use ratatui::widgets::{Clear, Widget};
 use tiltyard_protocol::server::Presence;
 use tiltyard_protocol::{Outcome, SeatOutcome, SeatResult, SeatedPlayer, wording};
@@ -27,8 +28,10 @@ pub(super) fn draw_result(
         _ => ("MATCH OVER", palette::PLAIN),
     };
     let story = summary::result(&state.players, outcome) + wording::manner(outcome.reason);
-    let mut lines =
-        vec![Line::styled(paint::fit(&story, 78), palette::STRONG).centered(), Line::default()];
+    let mut lines = vec![Line::styled(paint::fit(&story, 78), palette::STRONG).centered()];
+    let why = board.listing().map(|listing| (listing.explain)(&state.players, outcome));
+    let why = why.into_iter().flatten().take(10).flat_map(|it| paint::wrap(it.into(), 78, ""));
+    lines.extend(in_block(why.collect()).chain([Line::default()]));
     let widths = state.players.iter().map(|player| Span::raw(&player.name).width());
     let name_width = widths.max().unwrap_or(0).min(20);
     let seat_line = |(player, seat): (&SeatedPlayer, &SeatOutcome)| {
@@ -40,12 +43,15 @@ pub(super) fn draw_result(
             Span::styled(rating.unwrap_or_default(), palette::GOLD),
         ])
     };
-    let seats: Vec<_> = state.players.iter().zip(&outcome.seats).take(8).map(seat_line).collect();
-    let indent =
-        " ".repeat(80_usize.saturating_sub(seats.iter().map(Line::width).max().unwrap_or(0)) / 2);
-    let indented = |seat| Line::from_iter([Span::raw(indent.clone())].into_iter().chain(seat));
-    lines.extend(seats.into_iter().map(indented));
+    let seats = state.players.iter().zip(&outcome.seats).take(8).map(seat_line);
+    lines.extend(in_block(seats.collect()));
     lines.extend(footer.into_iter().flat_map(|line| paint::wrap(line, 80, "")));
+    // A long story takes the place of the gaps, the lowest first.
+    while lines.len() + 2 > area.height.into()
+        && let Some(gap) = lines.iter().rposition(|line| line.to_string().trim().is_empty())
+    {
+        lines.remove(gap);
+    }
 
     let banner = paint::centred(area, area.width, lines.len() as u16 + 4);
     Clear.render(banner, buffer);
@@ -53,7 +59,15 @@ pub(super) fn draw_result(
     paint::put(buffer, banner, 0, 0, rule.clone());
     paint::put(buffer, banner, 0, i32::from(banner.height) - 1, rule);
     paint::put_centred(buffer, banner, 0, Span::styled(format!("  {headline}  "), style.bold()));
-    paint::prose(buffer, paint::centred(banner, 80, lines.len() as u16), lines);
+    let inside = banner.inner(Margin::new(0, 1));
+    paint::prose(buffer, paint::centred(inside, 80, lines.len() as u16), lines);
+}
+
+/// Centres the lines as one, with a straight left edge.
+fn in_block(lines: Vec<Line>) -> impl Iterator<Item = Line> {
+    let widest = lines.iter().map(Line::width).max().unwrap_or(0);
+    let indent = Span::raw(" ".repeat(80_usize.saturating_sub(widest) / 2));
+    lines.into_iter().map(move |line| [indent.clone()].into_iter().chain(line).collect())
 }
 
 /// `age` is how long ago the presence was sent.

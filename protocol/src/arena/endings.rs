@@ -1,0 +1,105 @@
+//! Why a duel ended as it did.
+
+use crate::{Outcome, Reason, SeatOutcome, SeatedPlayer, wording};
+
+/// The two sides of an outcome. Any winner is first.
+struct Duel<'a> {
+    names: [&'a str; 2],
+    seats: [&'a SeatOutcome; 2],
+    is_drawn: bool,
+    reason: Reason,
+}
+
+impl Duel<'_> {
+    fn figures(&self, name: &str) -> [i64; 2] {
+        self.seats.map(|seat| seat.figure(name))
+    }
+}
+
+/// `by_rules` explains a duel that neither side left.
+fn explain(
+    players: &[SeatedPlayer],
+    outcome: &Outcome,
+    by_rules: fn(Duel) -> Vec<String>,
+) -> Vec<String> {
+    let [left, right] = &outcome.seats[..] else { return Vec::new() };
+    let seats = if outcome.winners.contains(&right.seat) { [right, left] } else { [left, right] };
+    let names = seats.map(|it| wording::name(players, it.seat));
+    match outcome.reason {
+        reason @ (Reason::PlayedOut | Reason::TimedOut) => {
+            by_rules(Duel { names, seats, is_drawn: outcome.winners.is_empty(), reason })
+        }
+        Reason::Forfeited => vec![format!("{} stayed away too long.", names[1])],
+        _ => Vec::new(),
+    }
+}
+
+pub(super) fn tactical(players: &[SeatedPlayer], outcome: &Outcome) -> Vec<String> {
+    explain(players, outcome, |duel| {
+        let [winner, loser] = duel.names;
+        let ([won, lost], [dealt, taken]) =
+            (duel.figures("rounds_won"), duel.figures("damage_dealt"));
+        if duel.is_drawn {
+            return vec![format!("The rounds ended level, {won} to {lost}.")];
+        }
+        let mut lines = vec![format!("{winner} won on rounds, {won} to {lost}.")];
+        // The outcome does not say how each round ended. But a round that ends before the fire has
+        // a part in it costs its loser all of a Wizard's health, or of a Fighter's.
+        let health = if duel.seats[1].characters == ["fighter"] { 40 } else { 16 };
+        if dealt < won.saturating_mul(health) {
+            lines.push("Blows alone did not do it: the fire closed in.".into());
+            lines.push("Then the greater share of health wins, or else the most attacks.".into());
+        } else if dealt < taken {
+            lines.push(format!("{loser} dealt more damage, but only rounds count."));
+        }
+        lines
+    })
+}
+
+pub(super) fn feint(players: &[SeatedPlayer], outcome: &Outcome) -> Vec<String> {
+    explain(players, outcome, |duel| {
+        let ([winner, loser], [kept, left]) = (duel.names, duel.figures("health"));
+        let turn = duel.seats[0].figure("turns");
+        if duel.reason == Reason::TimedOut {
+            let late = if duel.is_drawn { "Both" } else { loser };
+            return vec![format!("{late} let the clock run out twice in a row.")];
+        }
+        if kept > 0 && left <= 0 {
+            return vec![format!(
+                "{loser} fell on turn {turn}, and {winner} had {kept} health left."
+            )];
+        }
+        let mut lines = if kept <= 0 {
+            vec![
+                format!("Both fell on turn {turn}: {winner} to {kept} health, {loser} to {left}."),
+                match duel.is_drawn {
+                    true => "Their wounds were equally deep.".into(),
+                    false => format!("{winner} was the less deeply wounded, and so wins."),
+                },
+            ]
+        } else {
+            vec![
+                format!("Both stood after turn {turn}, the last."),
+                match duel.is_drawn {
+                    true => "They had equal shares of their health left.".into(),
+                    false => format!("{winner} had the greater share of health left, and so wins."),
+                },
+            ]
+        };
+        if !duel.is_drawn && kept <= left {
+            lines.push("It goes by share of full health, and a Wizard starts with less.".into());
+        }
+        lines
+    })
+}
+
+pub(super) fn classic(players: &[SeatedPlayer], outcome: &Outcome) -> Vec<String> {
+    explain(players, outcome, |duel| {
+        let ([winner, loser], [kept, _]) = (duel.names, duel.figures("health"));
+        vec![match duel.reason {
+            Reason::TimedOut => format!("{loser} let the clock run out."),
+            _ if duel.is_drawn => "Both still stood when the turns ran out.".into(),
+            _ => format!("{loser} fell, and {winner} had {kept} health left."),
+        }]
+    })
+}
