@@ -3,7 +3,7 @@
 use std::marker::PhantomData;
 
 use serde_json::json;
-use tiltyard_protocol::{Object, Outcome};
+use tiltyard_protocol::{Object, Outcome, PlayerId};
 
 use crate::game::{Game, Refusal};
 use crate::play::{Match, Setup};
@@ -23,6 +23,10 @@ pub trait AnyGame: Sync {
     fn is_lesson(&self, options: &Object) -> bool;
     fn is_setting_up(&self, command: &str) -> bool;
     fn strip_words(&self, options: &mut Object);
+    fn filled_in(&self) -> &'static [&'static str];
+    fn lenders(&self, options: &Object) -> Vec<PlayerId>;
+    fn strip_loan(&self, options: &mut Object, lender: PlayerId);
+    fn idle_ticks(&self) -> Option<u32>;
     /// The option that keeps this match's save apart from the game's usual one.
     fn slot(&self, options: &Object) -> Option<&'static str>;
     fn daily(&self) -> Option<Object>;
@@ -63,6 +67,22 @@ impl<G: Game> AnyGame for PhantomData<fn() -> G> {
 
     fn strip_words(&self, options: &mut Object) {
         G::strip_words(options)
+    }
+
+    fn filled_in(&self) -> &'static [&'static str] {
+        G::FILLED_IN
+    }
+
+    fn lenders(&self, options: &Object) -> Vec<PlayerId> {
+        G::lenders(options)
+    }
+
+    fn strip_loan(&self, options: &mut Object, lender: PlayerId) {
+        G::strip_loan(options, lender)
+    }
+
+    fn idle_ticks(&self) -> Option<u32> {
+        G::IDLE_TICKS
     }
 
     fn slot(&self, options: &Object) -> Option<&'static str> {

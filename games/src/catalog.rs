@@ -22,6 +22,8 @@ impl Default for Catalog {
             Mode::of::<crate::maze::Race>(),
             Mode::of::<crate::arena::feint::Feint>(),
             Mode::of::<crate::siege::Raid>(),
+            Mode::of::<crate::quest::Quest>(),
+            Mode::of::<crate::arena::champions::Champions>(),
         ])
     }
 }

@@ -5,7 +5,8 @@ use std::fmt::Display;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use tiltyard_protocol::{
-    BotLevel, Cell, EntityId, ErrorCode, Listing, Object, Reason, Revealed, Seat, TICK_RATE, Tick,
+    BotLevel, Cell, EntityId, ErrorCode, Listing, Object, PlayerId, Reason, Revealed, Seat,
+    TICK_RATE, Tick,
 };
 use utoipa::ToSchema;
 
@@ -28,6 +29,12 @@ pub trait Game: Sized + Send + 'static {
 
     /// The options that each give a player a saved match of their own, beside the game's usual one.
     const SLOTS: &[&str] = &[];
+
+    /// The options that only the server sets, from what it keeps between matches.
+    const FILLED_IN: &[&str] = &[];
+
+    /// A match that can be saved is, once its player has sent nothing for so many ticks.
+    const IDLE_TICKS: Option<u32> = None;
 
     const TIMELINE: Timeline = Timeline::PLAIN;
 
@@ -154,6 +161,14 @@ pub trait Game: Sized + Send + 'static {
     /// Takes out of the options whatever their maker wrote for others to read, and the maker's name.
     /// The match must play as it did.
     fn strip_words(_options: &mut Object) {}
+
+    /// The players of whom the server has copied something into the options, such as a champion.
+    fn lenders(_options: &Object) -> Vec<PlayerId> {
+        Vec::new()
+    }
+
+    /// Takes that player's names and id out of the options. The match must play as it did.
+    fn strip_loan(_options: &mut Object, _lender: PlayerId) {}
 
     /// The options of a rematch, if they differ from this match's.
     fn rematch(&self) -> Option<Self::Options> {

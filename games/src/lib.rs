@@ -5,6 +5,7 @@
 
 pub mod arena;
 pub mod maze;
+pub mod quest;
 pub mod siege;
 
 mod any_game;

@@ -133,6 +133,12 @@ impl<G: Game> Referee<G> {
         new_scene
     }
 
+    /// Steps to the next tick that can change anything, for a match that has no bots or script.
+    pub fn leap(&mut self) {
+        self.moment.now = self.game.next_change(self.moment.now);
+        self.step();
+    }
+
     pub fn verdict(&self) -> Option<Verdict> {
         if self.abandoned { Some(Verdict::won([], Reason::Abandoned)) } else { self.game.verdict() }
     }

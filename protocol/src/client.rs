@@ -48,6 +48,10 @@ pub enum ClientMessage {
     PublishVillage(VillageText),
     /// The raids on the sender's village are no longer news.
     SeeRaids,
+    /// The fights of the sender's ghost are no longer news.
+    SeeGhostFights,
+    /// It is answered with `ghost_set`.
+    SetGhost(SetGhost),
     /// Asks for `pong`. It is for a browser, which cannot send the WebSocket's own ping.
     Ping,
     /// Asks for `mutes`.
@@ -263,6 +267,12 @@ pub struct CreateTournament {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct AboutTournament {
     pub tournament: TournamentId,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct SetGhost {
+    /// Nobody meets or fights the sender's ghost.
+    pub withheld: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]

@@ -35,6 +35,11 @@ impl Listing {
     pub fn is_rated(&self) -> bool {
         self.ranked == Ranked::ByRating
     }
+
+    /// Whether the hall pairs strangers for it.
+    pub fn has_queue(&self) -> bool {
+        self.seats.1 > 1 && self.ranked != Ranked::Not
+    }
 }
 
 /// How a mode's leaderboard is ordered.
@@ -46,6 +51,8 @@ pub enum Ranked {
     ByWins,
     /// By the stars of raids, on each of these boards.
     ByStars(&'static [&'static str]),
+    /// It is played among friends: it has no board, no queue and no tournaments.
+    Not,
 }
 
 /// An option of the table, chosen in the menu.

@@ -5,7 +5,7 @@ use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use crate::client::Encoding;
+use crate::client::{Encoding, SetGhost};
 pub use crate::error::Error;
 use crate::http::LiveMatch;
 use crate::tournament::Tournament;
@@ -47,6 +47,9 @@ pub enum ServerMessage {
     VillagePublished(Published),
     /// A raid on your village has ended.
     Raided,
+    /// A match has ended in which your ghost was fought.
+    GhostFought,
+    GhostSet(SetGhost),
     Ack(Ack),
     Pong,
     Mutes(Mutes),
@@ -85,6 +88,9 @@ pub struct Welcome {
     /// The raids on the player's village since `see_raids`, if there are any.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub new_raids: Option<u32>,
+    /// The fights of the player's ghost since `see_ghost_fights`, if there are any.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub new_ghost_fights: Option<u32>,
     /// If the hello asked for one: the encoding that frames will have.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub encoding: Option<Encoding>,

@@ -11,6 +11,10 @@ use utoipa::ToSchema;
 /// Ticks a second, in every game.
 pub const TICK_RATE: u32 = 20;
 
+pub(crate) fn is_zero(amount: &i32) -> bool {
+    *amount == 0
+}
+
 /// Always six decimals, so that times sort as text.
 pub(crate) fn fixed_width<S: Serializer>(
     time: &Timestamp,

@@ -1,5 +1,6 @@
 //! The arena: a duel between two characters, turn by turn or in real time.
 
+pub mod champions;
 pub mod classic;
 pub mod feint;
 mod gear;

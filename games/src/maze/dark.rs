@@ -36,14 +36,7 @@ impl Dark {
     pub(super) fn light(&mut self, map: &Grid<char>, hero: Cell) -> Vec<(Cell, char)> {
         let steps = map.steps_from(hero, |&at| at == FREE);
         let is_lit = |cell| steps.get(cell).copied().flatten().is_some_and(|steps| steps <= LIGHT);
-        let lines_lit = |wall: Cell| (0..9).any(|n| is_lit(wall.offset(n % 3 - 1, n / 3 - 1)));
-        let unseen = map.cells().filter(|&cell| !self.has_seen(cell));
-        let new: Vec<_> = unseen
-            .filter_map(|cell| Some((cell, *map.get(cell)?)))
-            .filter(|&(cell, glyph)| if glyph == WALL { lines_lit(cell) } else { is_lit(cell) })
-            .collect();
-        new.iter().for_each(|&(cell, glyph)| self.known.set(cell, glyph));
-        new
+        reveal(map, &mut self.known, is_lit)
     }
 
     pub(super) fn sounds(&self, map: &Grid<char>, hero: Cell, all: &[Creature]) -> Vec<Sound> {
@@ -112,6 +105,22 @@ impl Stalker {
         };
         self.came_from = std::mem::replace(&mut self.cell, next);
     }
+}
+
+/// Adds the lit corridors to what is known, with their walls, and gives the cells that are new.
+pub(crate) fn reveal(
+    map: &Grid<char>,
+    known: &mut Grid<char>,
+    is_lit: impl Fn(Cell) -> bool,
+) -> Vec<(Cell, char)> {
+    let lines_lit = |wall: Cell| (0..9).any(|n| is_lit(wall.offset(n % 3 - 1, n / 3 - 1)));
+    let unseen = map.cells().filter(|&cell| known.get(cell) == Some(&UNSEEN));
+    let new: Vec<_> = unseen
+        .filter_map(|cell| Some((cell, *map.get(cell)?)))
+        .filter(|&(cell, glyph)| if glyph == WALL { lines_lit(cell) } else { is_lit(cell) })
+        .collect();
+    new.iter().for_each(|&(cell, glyph)| known.set(cell, glyph));
+    new
 }
 
 /// The first step of the shortest way, and its length, if that is from 1 to `most`.

@@ -25,8 +25,7 @@ impl Deal {
     }
 
     fn any(loops: usize, dice: &mut Dice) -> Self {
-        let mut map = dig(dice);
-        open_loops(&mut map, loops, dice);
+        let map = dig((SIDE, SIDE), loops, dice);
         let mut free: Vec<_> = map.cells().filter(|&cell| map.get(cell) == Some(&FREE)).collect();
         dice.shuffle(&mut free);
         let start = free.pop().unwrap_or_default();
@@ -62,11 +61,12 @@ fn tour(from: Cell, stops: &[(Cell, Grid<Option<u16>>)], visited: u32) -> u32 {
     tours.min().unwrap_or(0)
 }
 
-/// Joins the rooms, which lie at odd coordinates, by a random depth-first walk.
-fn dig(dice: &mut Dice) -> Grid<char> {
-    let mut map = Grid::from_fn(SIDE, SIDE, |_| WALL);
-    let mut odd = || 1 + 2 * dice.below(SIDE as u32 / 2) as i16;
-    let mut trail = vec![Cell::new(odd(), odd())];
+/// Joins the rooms, which lie at odd coordinates, by a random depth-first walk, and then knocks
+/// through so many more walls.
+pub(crate) fn dig((width, height): (i16, i16), loops: usize, dice: &mut Dice) -> Grid<char> {
+    let mut map = Grid::from_fn(width, height, |_| WALL);
+    let mut odd = |side| 1 + 2 * dice.below(side as u32 / 2) as i16;
+    let mut trail = vec![Cell::new(odd(width), odd(height))];
     while let Some(&room) = trail.last() {
         map.set(room, FREE);
         let mut ways = Direction::ALL.to_vec();
@@ -78,12 +78,13 @@ fn dig(dice: &mut Dice) -> Grid<char> {
             trail.pop();
         }
     }
+    open_loops(&mut map, loops, dice);
     map
 }
 
 fn open_loops(map: &mut Grid<char>, count: usize, dice: &mut Dice) {
-    let inner = 1..SIDE - 1;
-    let parts_rooms = |Cell { x, y }| inner.contains(&x) && inner.contains(&y) && (x + y) % 2 == 1;
+    let (columns, rows) = (1..map.width() - 1, 1..map.height() - 1);
+    let parts_rooms = |Cell { x, y }| columns.contains(&x) && rows.contains(&y) && (x + y) % 2 == 1;
     let mut walls: Vec<_> =
         map.cells().filter(|&cell| parts_rooms(cell) && map.get(cell) == Some(&WALL)).collect();
     dice.shuffle(&mut walls);

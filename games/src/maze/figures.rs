@@ -7,8 +7,8 @@ use tiltyard_protocol::maze::{CreatureKind, Difficulty};
 use crate::game::SECOND;
 
 pub(super) const WALL: char = '#';
-pub(super) const FREE: char = '-';
-pub(super) const UNSEEN: char = '?';
+pub(crate) const FREE: char = '-';
+pub(crate) const UNSEEN: char = '?';
 /// Odd, so that rooms and walls alternate up to a closed border.
 pub(super) const SIDE: i16 = 17;
 /// Of monsters, and of goblins.

@@ -18,4 +18,7 @@ mod tests;
 use tiltyard_protocol::maze as wire;
 
 pub use bot::Explorer;
+pub(crate) use dark::reveal;
+pub(crate) use deal::dig;
+pub(crate) use figures::{FREE, UNSEEN};
 pub use rules::{Maze, Race, Solo};

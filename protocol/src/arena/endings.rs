@@ -93,6 +93,28 @@ pub(super) fn feint(players: &[SeatedPlayer], outcome: &Outcome) -> Vec<String> 
     })
 }
 
+/// A ghost has no seat, so it is all told from the first one's figures.
+pub(super) fn champions(players: &[SeatedPlayer], outcome: &Outcome) -> Vec<String> {
+    let Some(first) = outcome.seats.first() else { return Vec::new() };
+    let other = outcome.seats.get(1).map_or("The ghost", |it| wording::name(players, it.seat));
+    let [own, most, theirs, their_most, turn] =
+        ["health", "max_health", "foe_health", "foe_max_health", "turns"]
+            .map(|it| first.figure(it));
+    let name = wording::name(players, first.seat);
+    let rule = match outcome.reason {
+        Reason::TimedOut => return vec!["A clock ran out twice in a row.".into()],
+        Reason::PlayedOut if own <= 0 && theirs <= 0 => {
+            format!("Both fell on turn {turn}, so the less deeply wounded wins.")
+        }
+        Reason::PlayedOut if own > 0 && theirs > 0 => {
+            format!("Both stood after turn {turn}, so the greater share of health wins.")
+        }
+        Reason::PlayedOut => format!("{} fell on turn {turn}.", if own > 0 { other } else { name }),
+        _ => return Vec::new(),
+    };
+    vec![rule, format!("{name}: {own} of {most} health. {other}: {theirs} of {their_most}.")]
+}
+
 pub(super) fn classic(players: &[SeatedPlayer], outcome: &Outcome) -> Vec<String> {
     explain(players, outcome, |duel| {
         let ([winner, loser], [kept, _]) = (duel.names, duel.figures("health"));

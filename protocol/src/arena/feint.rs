@@ -6,8 +6,10 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
+use super::champion::{Boon, Colours};
 pub use super::tactical::Loadout;
 use super::{Armor, Class, Weapon};
+use crate::units::is_zero;
 use crate::{EntityId, Seat, Tick};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
@@ -47,6 +49,10 @@ pub enum Move {
     Fireball,
     LightningBolt,
     Heal,
+    /// This and the next two are boons of the quest.
+    Hex,
+    Aegis,
+    Drain,
     /// A move from a later release, or none at all.
     #[default]
     #[serde(other)]
@@ -86,6 +92,34 @@ pub struct Entity {
     pub max_power: i32,
     /// All that the class has, whether or not they can be paid for.
     pub moves: Vec<MoveFacts>,
+    /// For a champion, and in the quest.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub sheet: Option<Box<Sheet>>,
+}
+
+/// Who a duelist is, and what its boons have brought about.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(default)]
+pub struct Sheet {
+    pub name: String,
+    /// A monster's id. Its sprites are `FOE.stand`, `.breathe`, `.strike` and `.guard`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub foe: Option<Cow<'static, str>>,
+    /// The player whose champion or ghost it is, unless that is hidden.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub owner: Option<String>,
+    pub ghost: bool,
+    pub colours: Colours,
+    pub max_spell_points: i32,
+    /// The health that it loses in each turn.
+    pub bleed: i32,
+    /// The damage that it can take before its health does.
+    pub ward: i32,
+    /// The turns in a row in which its move has landed.
+    pub streak: i32,
+    /// The stance that it last played.
+    pub last: Option<Move>,
+    pub boons: Vec<Boon>,
 }
 
 /// What a move would do in the coming turn.
@@ -98,6 +132,9 @@ pub struct MoveFacts {
     pub stance: Move,
     pub cost: i32,
     pub heals: i32,
+    /// What else a spell of the quest does, in a few words.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub effect: Option<Cow<'static, str>>,
     /// Against each of the opponent's moves, in their order.
     pub damage: Vec<i32>,
 }
@@ -145,6 +182,12 @@ pub struct PlayedMove {
     /// To the opponent.
     pub damage: i32,
     pub healed: i32,
+    /// The part of the opponent's `damage` that its ward took.
+    #[serde(skip_serializing_if = "is_zero")]
+    pub warded: i32,
+    /// The health that it lost by bleeding.
+    #[serde(skip_serializing_if = "is_zero")]
+    pub bled: i32,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]

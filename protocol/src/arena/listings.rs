@@ -75,6 +75,33 @@ pub const FEINT: Listing = Listing {
     explain: endings::feint,
 };
 
+pub const CHAMPIONS: Listing = Listing {
+    mode: "champions",
+    title: "Champions",
+    blurb: "Your quest's champion, against a friend's or a ghost.",
+    seats: (1, 2),
+    ranked: Ranked::Not,
+    guide: &[
+        "A feint duel between two champions, each with all",
+        "the boons of its quest. The weaker gets more health,",
+        "so the fight is fair. It is not rated.",
+        "",
+        "Strike beats Feint, Feint beats Guard, and Guard",
+        "beats Strike. A move gains power in each turn that",
+        "you hold it back.",
+        "",
+        "Nobody falls before turn 6. After turn 20, the",
+        "greater share of health wins.",
+        "",
+        "A ghost is a player's champion, played as they play.",
+        "Fight it while they are away, and they will be told.",
+        "",
+        "Until you have ended a quest, you fight as a squire.",
+    ],
+    explain: endings::champions,
+    ..FEINT
+};
+
 pub const CLASSIC: Listing = Listing {
     game: "arena",
     mode: "classic",

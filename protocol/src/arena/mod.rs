@@ -1,5 +1,6 @@
 //! The arena: the classes and gear that all its modes use.
 
+pub mod champion;
 pub mod classic;
 mod endings;
 pub mod feint;

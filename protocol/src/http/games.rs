@@ -21,6 +21,9 @@ pub struct GameMode {
     pub versus: bool,
     pub real_time: bool,
     pub rated: bool,
+    /// It has a queue, and if it is `versus` tournaments too.
+    #[serde(default)]
+    pub queue: bool,
     /// Those that a menu offers. `schemas` has them all.
     pub options: Vec<GameOption>,
     /// One for each value of the option `level`, from 1.
@@ -72,6 +75,7 @@ impl From<&Listing> for GameMode {
             versus: listing.is_versus,
             real_time: listing.is_real_time,
             rated: listing.is_rated(),
+            queue: listing.has_queue(),
             options: listing.choices.iter().map(GameOption::from).collect(),
             levels: levels.iter().map(level).collect(),
             guide: guide.split(|line| line.is_empty()).map(|lines| lines.join(" ")).collect(),

@@ -1,6 +1,7 @@
 //! The bodies of the HTTP API.
 
 mod boards;
+mod champions;
 mod games;
 mod players;
 mod replays;
@@ -12,6 +13,7 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 pub use self::boards::*;
+pub use self::champions::*;
 pub use self::games::*;
 pub use self::players::*;
 pub use self::replays::*;

@@ -4,6 +4,7 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
+use super::champions::ChampionPage;
 use crate::tournament::Podium;
 use crate::units::fixed_width;
 use crate::{MatchId, PlayerId};
@@ -34,6 +35,9 @@ pub struct PlayerPage {
     /// From the player's latest duels, in order of mode.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub habits: Vec<Habit>,
+    /// Once the player has ended a run of the quest.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub champion: Option<ChampionPage>,
 }
 
 /// What a player tends to do.

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use utoipa::openapi::{AllOfBuilder, ObjectBuilder, OneOfBuilder, RefOr, Schema, Type};
 use utoipa::{PartialSchema, ToSchema};
 
+use crate::units::is_zero;
 use crate::{Cell, Direction, EntityId, Seat, Tick};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
@@ -301,8 +302,4 @@ pub enum EventKind {
     #[default]
     #[serde(other)]
     Unknown,
-}
-
-fn is_zero(amount: &i32) -> bool {
-    *amount == 0
 }

@@ -127,6 +127,7 @@ pub(super) fn receive(message: &ServerMessage, pages: &mut Stack, context: &mut 
         | ServerMessage::SignIns(_) => {}
         // For a game's hooks and its own pages.
         ServerMessage::Draft(_) | ServerMessage::VillagePublished(_) | ServerMessage::Raided => {}
+        ServerMessage::GhostFought | ServerMessage::GhostSet(_) => {}
         ServerMessage::Pong | ServerMessage::Unknown => return,
     }
     offer(pages, context);

@@ -1,19 +1,20 @@
 //! The house bot. It keeps a belief in each of a few styles that its opponent may have, and answers
 //! the likely ones. The easy one does not, and the normal one often lapses, so both can be read.
 
-use tiltyard_protocol::arena::feint::{Command, Move, Phase, PlayedMove};
+use tiltyard_protocol::arena::feint::{Command, Entity, Move, Phase, PlayedMove};
 use tiltyard_protocol::{BotLevel, Seat, Tick};
 
 use super::duelist::{Duelist, exchange};
-use super::equilibrium::{expectation, odds, solve};
-use super::figures::parts;
+use super::equilibrium::{draw, expectation, odds, solve};
+use super::figures::stance;
 use crate::arena::feint::Sight;
 use crate::dice::Dice;
 use crate::game::{Bot, SECOND};
 
-/// What a point of power and a spell point are worth, in health.
+/// What a point of power, a spell point and a point of bleeding are worth, in health.
 const POWER_WORTH: f32 = 0.3;
 const SPELL_POINT_WORTH: f32 = 0.4;
+const BLEED_WORTH: f32 = 3.0;
 /// Below this health, there are too few turns left to spend them.
 const LATE_HEALTH: f32 = 25.0;
 
@@ -39,10 +40,11 @@ const STYLES: [(Style, f32); 5] = [
     (Style::Vengeful, 0.2),
 ];
 
-pub(super) struct Reader {
+pub(crate) struct Reader {
     level: BotLevel,
     seat: Seat,
     dice: Dice,
+    duelist: fn(&Entity) -> Duelist,
     /// When it has seemed to think for long enough.
     due: Option<Tick>,
     beliefs: [f32; STYLES.len()],
@@ -64,16 +66,15 @@ struct Outlook {
 
 impl Outlook {
     fn new(seat: Seat, duelists: [Duelist; 2], history: &[[PlayedMove; 2]]) -> Self {
-        let (me, foe) = (duelists[seat.index()], duelists[seat.other().index()]);
+        let (me, foe) = (&duelists[seat.index()], &duelists[seat.other().index()]);
         let moves: Vec<_> = me.moves().collect();
         let gain = |own, reply| prospect(exchange([(me, Some(own)), (foe, Some(reply))]).1);
         let gains: Vec<Vec<_>> =
             moves.iter().map(|&own| foe.moves().map(|reply| gain(own, reply)).collect()).collect();
         let biggest = |&own| foe.moves().map(|reply| me.damage(own, (foe, Some(reply)))).max();
-        let stances = history.iter().filter_map(|it| Some(parts(it[seat.index()].chosen?).0));
-        let played = |&own| {
-            stances.clone().fold(0.0, |sum, stance| 0.7 * sum + f32::from(stance == parts(own).0))
-        };
+        let stances = history.iter().filter_map(|it| it[seat.index()].chosen.map(stance));
+        let played =
+            |&own| stances.clone().fold(0.0, |sum, it| 0.7 * sum + f32::from(it == stance(own)));
         let last = history.last().and_then(|deeds| deeds[seat.other().index()].chosen);
         Self {
             biggest: moves.iter().map(|own| biggest(own).unwrap_or(0) as f32).collect(),
@@ -109,8 +110,10 @@ fn prospect([me, foe]: [Duelist; 2]) -> f32 {
     let strength = |duelist: Duelist| {
         let stored = POWER_WORTH * duelist.power.iter().sum::<i32>() as f32
             + SPELL_POINT_WORTH * duelist.spell_points as f32;
-        let alive = (duelist.health + 5) as f32 + stored * (least / LATE_HEALTH).clamp(0.0, 1.0);
-        if duelist.health > 0 { alive } else { 0.0 }
+        let stored = stored - BLEED_WORTH * duelist.bleed as f32;
+        let alive = (duelist.health + duelist.ward + 5) as f32
+            + stored * (least / LATE_HEALTH).clamp(0.0, 1.0);
+        if duelist.health > 0 { alive.max(1.0) } else { 0.0 }
     };
     odds(&[strength(me), strength(foe)])[0]
 }
@@ -120,18 +123,14 @@ fn best(worths: &[f32]) -> usize {
 }
 
 impl Reader {
-    pub(super) fn new(level: BotLevel, seat: Seat, dice: Dice) -> Self {
+    pub(crate) fn new(
+        level: BotLevel,
+        seat: Seat,
+        dice: Dice,
+        duelist: fn(&Entity) -> Duelist,
+    ) -> Self {
         let beliefs = STYLES.map(|(_, belief)| belief);
-        Self { level, seat, dice, due: None, beliefs, forecast: None }
-    }
-
-    fn draw(&mut self, weights: &[f32]) -> usize {
-        let mut left = self.dice.below(10_000) as f32 / 10_000.0;
-        let is_drawn = |odds: &f32| {
-            left -= odds;
-            left < 0.0
-        };
-        odds(weights).iter().position(is_drawn).unwrap_or(0)
+        Self { level, seat, dice, duelist, due: None, beliefs, forecast: None }
     }
 
     fn choose(&mut self, duelists: [Duelist; 2], history: &[[PlayedMove; 2]]) -> Move {
@@ -148,7 +147,7 @@ impl Reader {
                 }
             },
         };
-        own.moves[self.draw(&own.odds(style))]
+        own.moves[draw(&own.odds(style), &mut self.dice)]
     }
 
     /// Learns from the last turn, and gives the odds of the opponent's next move if it trusts them.
@@ -163,7 +162,7 @@ impl Reader {
         }
         let theirs = Outlook::new(self.seat.other(), duelists, history);
         let forecasts = STYLES.map(|(style, _)| theirs.odds(style));
-        let believed = self.draw(&{ self.beliefs });
+        let believed = draw(&self.beliefs, &mut self.dice);
         let replies = (STYLES[believed].0 != Style::Balanced).then(|| forecasts[believed].clone());
         self.forecast = Some((theirs.moves, forecasts));
         replies
@@ -182,7 +181,7 @@ impl Bot<Sight, Command> for Reader {
         }
         match (sight.status.phase, &sight.entities[..]) {
             (Phase::Battle, [left, right]) => {
-                let duelists = [left, right].map(Duelist::of);
+                let duelists = [left, right].map(self.duelist);
                 Some(Command::play(self.choose(duelists, &sight.status.history)))
             }
             _ => self.dice.pick(choices).copied(),

@@ -5,14 +5,15 @@ use std::cmp::Ordering;
 
 use serde_json::json;
 use tiltyard_protocol::arena::feint::{
-    Command, Entity, Event, Move, Options, Phase, PlayedMove, Status,
+    Command, Entity, Event, Options, Phase, PlayedMove, Sheet, Status,
 };
 use tiltyard_protocol::{BotLevel, EntityId, ErrorCode, Listing, Reason, Seat, Tick};
 
 use super::bot::Reader;
+use super::build::Build;
 use super::duelist::{Duelist, exchange};
 use super::figures::{
-    self, ARMORY, FEWEST_TURNS, FIRST_TICKS, MOST_TURNS, MOVES, REVEAL_TICKS, TURN_TICKS, picks,
+    ARMORY, FEWEST_TURNS, FIRST_TICKS, MOST_TURNS, MOVES, REVEAL_TICKS, TURN_TICKS, picks,
 };
 use super::story;
 use crate::arena::SEATS;
@@ -39,6 +40,40 @@ pub struct Feint {
 }
 
 impl Feint {
+    /// Begins with both sides on show, in place of the picks.
+    pub(crate) fn between(names: [String; 2], duelists: [Duelist; 2]) -> Self {
+        let (phase, deadline) = (Phase::Reveal, Tick(REVEAL_TICKS));
+        Self { phase, deadline, duelists: Some(duelists), ..Self::new(names) }
+    }
+
+    fn new(names: [String; 2]) -> Self {
+        Self {
+            names,
+            phase: Phase::Choose,
+            turn: 0,
+            deadline: Tick(FIRST_TICKS),
+            chosen: [None; 2],
+            sealed: false,
+            duelists: None,
+            history: Vec::new(),
+            verdict: None,
+        }
+    }
+
+    /// The duelists and their past turns, while the seat may choose a move.
+    pub(crate) fn outlook(&self, seat: Seat) -> Option<(&[Duelist; 2], &[[PlayedMove; 2]])> {
+        Some((self.duelists.as_ref().filter(|_| self.may_choose(seat))?, &self.history))
+    }
+
+    pub(crate) fn duelists(&self, sheets: [Option<&Sheet>; 2]) -> impl Iterator<Item = Entity> {
+        self.duelists.iter().flat_map(move |both| {
+            let entity = |seat: Seat, side: usize| {
+                both[side].entity(seat, Some(&both[1 - side]), sheets[side])
+            };
+            SEATS.map(|seat| entity(seat, seat.index()))
+        })
+    }
+
     fn may_choose(&self, seat: Seat) -> bool {
         matches!(self.phase, Phase::Choose | Phase::Battle)
             && !self.sealed
@@ -46,7 +81,7 @@ impl Feint {
     }
 
     fn choices(&self, seat: Seat) -> Vec<Command> {
-        match self.duelists {
+        match &self.duelists {
             _ if !self.may_choose(seat) => Vec::new(),
             None => picks().map(Command::Choose).collect(),
             Some(duelists) => duelists[seat.index()].moves().map(Command::play).collect(),
@@ -55,7 +90,7 @@ impl Feint {
 
     fn check(&self, seat: Seat, command: Command) -> Result<(), Refusal> {
         let refuse = |code, message: &str| Err(Refusal::new(code, message));
-        match (command, self.duelists.map(|duelists| duelists[seat.index()])) {
+        match (command, self.duelists.as_ref().map(|duelists| &duelists[seat.index()])) {
             _ if self.chosen[seat.index()].is_some() => {
                 refuse(ErrorCode::NotAllowed, "You have chosen, and cannot change it.")
             }
@@ -66,18 +101,7 @@ impl Feint {
                 }
                 checked => checked,
             },
-            (Command::Play(play), Some(duelist)) => match play.chosen {
-                Move::Unknown => Err(Refusal::lacking("move", &MOVES)),
-                chosen if duelist.moves().any(|known| known == chosen) => Ok(()),
-                chosen if figures::moves(duelist.loadout.class).contains(&chosen) => {
-                    let cost = figures::cost(chosen);
-                    refuse(ErrorCode::NotAllowed, &format!("That spell needs {cost} spell points."))
-                }
-                chosen => {
-                    let class = duelist.loadout.class;
-                    refuse(ErrorCode::NotAllowed, &format!("A {class} has no {chosen}."))
-                }
-            },
+            (Command::Play(play), Some(duelist)) => duelist.check(play.chosen),
             (Command::Choose(_), _) => refuse(ErrorCode::WrongPhase, "The picks are in."),
             (Command::Play(_), _) => refuse(ErrorCode::WrongPhase, "Choose a loadout first."),
             _ => Err(Refusal::lacking("do", &["choose", "play"])),
@@ -93,16 +117,19 @@ impl Feint {
                 Some(Command::Choose(pick)) => pick,
                 _ => FIRST_LOADOUT,
             });
-            self.duelists = Some(loadouts.map(Duelist::new));
+            self.duelists = Some(Duelist::pair(loadouts.map(Build::of)));
             return moment.say(Event::Began, story::began(&self.names, loadouts));
         };
         let (mut deeds, mut duelists) = exchange([0, 1].map(|seat| match chosen[seat] {
-            Some(Command::Play(play)) => (duelists[seat], Some(play.chosen)),
-            _ => (duelists[seat], None),
+            Some(Command::Play(play)) => (&duelists[seat], Some(play.chosen)),
+            _ => (&duelists[seat], None),
         }));
         let is_spared = duelists.map(|it| it.health <= 0 && self.turn < FEWEST_TURNS);
         for seat in (0..2).filter(|&seat| is_spared[seat]) {
-            deeds[1 - seat].damage -= 1 - std::mem::replace(&mut duelists[seat].health, 1);
+            let spared = 1 - std::mem::replace(&mut duelists[seat].health, 1);
+            let stanched = spared.min(deeds[seat].bled);
+            deeds[seat].bled -= stanched;
+            deeds[1 - seat].damage -= spared - stanched;
         }
         self.duelists = Some(duelists);
         self.history.push(deeds);
@@ -125,7 +152,8 @@ impl Feint {
         let (lead, reason) = if is_gone(0) || is_gone(1) {
             (is_gone(1).cmp(&is_gone(0)), Reason::TimedOut)
         } else if left.health <= 0 || right.health <= 0 || self.turn == MOST_TURNS {
-            let shares = (left.health * right.max_health(), right.health * left.max_health());
+            let shares =
+                (left.health * right.build.max_health, right.health * left.build.max_health);
             (shares.0.cmp(&shares.1), Reason::PlayedOut)
         } else {
             return None;
@@ -158,17 +186,7 @@ impl Game for Feint {
     type Event = Event;
 
     fn start(_version: u32, _: Options, names: &[String], _: &mut Dice) -> Result<Self, Refusal> {
-        Ok(Self {
-            names: SEATS.map(|seat| names.get(seat.index()).cloned().unwrap_or_default()),
-            phase: Phase::Choose,
-            turn: 0,
-            deadline: Tick(FIRST_TICKS),
-            chosen: [None; 2],
-            sealed: false,
-            duelists: None,
-            history: Vec::new(),
-            verdict: None,
-        })
+        Ok(Self::new(SEATS.map(|seat| names.get(seat.index()).cloned().unwrap_or_default())))
     }
 
     fn apply(
@@ -216,9 +234,7 @@ impl Game for Feint {
     }
 
     fn entities(&self, entities: &mut Vec<Entity>) {
-        if let Some([left, right]) = self.duelists {
-            entities.extend([left.entity(Seat(0), right), right.entity(Seat(1), left)]);
-        }
+        entities.extend(self.duelists([None; 2]));
     }
 
     fn entity_id(entity: &Entity) -> EntityId {
@@ -243,7 +259,7 @@ impl Game for Feint {
 
     fn seat_score(&self, seat: Seat) -> SeatScore {
         let Some(duelists) = self.duelists else { return SeatScore::default() };
-        let Duelist { loadout, health, .. } = duelists[seat.index()];
+        let Duelist { build: Build { loadout, .. }, health, .. } = duelists[seat.index()];
         let damage = |deeds: &[PlayedMove; 2], seat: Seat| deeds[seat.index()].damage;
         let won = self.history.iter().filter(|it| damage(it, seat) > damage(it, seat.other()));
         SeatScore {
@@ -265,7 +281,7 @@ impl Game for Feint {
     }
 
     fn bot(level: BotLevel, seat: Seat, dice: Dice) -> BoxedBot<Self> {
-        Box::new(Reader::new(level, seat, dice))
+        Box::new(Reader::new(level, seat, dice, Duelist::plain))
     }
 
     fn sample_commands() -> Vec<Command> {

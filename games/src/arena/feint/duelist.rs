@@ -1,115 +1,241 @@
 //! One side of the duel, and what two moves do to each other. No dice are rolled.
 
-use tiltyard_protocol::arena::feint::{Entity, Loadout, Move, MoveFacts, PlayedMove};
-use tiltyard_protocol::{EntityId, Seat};
+use tiltyard_protocol::arena::feint::{Entity, Loadout, Move, MoveFacts, PlayedMove, Sheet};
+use tiltyard_protocol::{EntityId, ErrorCode, Seat};
 
-use super::figures::{self, FOCUS_GROWTH, GROWTH, MAX_POWER, STANCES};
-use crate::arena::gear::{self, Spell};
+use super::build::Build;
+use super::figures::{self, HIGH_POWER, MOST_STREAK, MOST_WARD, MOVES, STANCES, effect, stance};
+use crate::game::Refusal;
 
 #[derive(Clone, Copy)]
-pub(super) struct Duelist {
-    pub(super) loadout: Loadout,
-    pub(super) health: i32,
-    pub(super) spell_points: i32,
-    pub(super) power: [i32; 3],
+pub(crate) struct Duelist {
+    pub(crate) build: Build,
+    pub(crate) health: i32,
+    pub(crate) spell_points: i32,
+    pub(crate) power: [i32; 3],
+    pub(crate) bleed: i32,
+    pub(crate) ward: i32,
+    streak: i32,
+    last: Option<Move>,
 }
 
 /// A duelist with its move, which is `None` if its clock ran out.
-pub(super) type Side = (Duelist, Option<Move>);
+pub(crate) type Side<'a> = (&'a Duelist, Option<Move>);
 
 impl Duelist {
-    pub(super) fn new(loadout: Loadout) -> Self {
-        let (health, spell_points) =
-            (figures::max_health(loadout.class), gear::max_spell_points(loadout.class));
-        Self { loadout, health, spell_points, power: [0; 3] }
+    pub(crate) fn new(build: Build) -> Self {
+        Self {
+            build,
+            health: build.max_health,
+            spell_points: build.max_spell_points,
+            power: [build.knacks.opening_power; 3],
+            bleed: 0,
+            ward: build.knacks.opening_ward,
+            streak: 0,
+            last: None,
+        }
     }
 
-    pub(super) fn of(entity: &Entity) -> Self {
-        let &Entity { kind, weapon, armor, health, spell_points, power, .. } = entity;
+    /// Both, as a duel between them begins.
+    pub(crate) fn pair(builds: [Build; 2]) -> [Self; 2] {
+        [0, 1].map(|side| Self {
+            bleed: builds[1 - side].knacks.opening_wound,
+            ..Self::new(builds[side])
+        })
+    }
+
+    /// The duelist that an entity shows, given the build that it does not.
+    pub(crate) fn of(entity: &Entity, build: Build) -> Self {
+        let &Entity { health, max_health, spell_points, power, .. } = entity;
         let power = [power.strike, power.feint, power.guard];
-        Self { loadout: Loadout::new(kind, weapon, armor), health, spell_points, power }
+        let (bleed, ward, streak, last) = entity
+            .sheet
+            .as_ref()
+            .map_or((0, 0, 0, None), |it| (it.bleed, it.ward, it.streak, it.last));
+        let mut build = build;
+        build.max_health = max_health;
+        Self { build, health, spell_points, power, bleed, ward, streak, last }
     }
 
-    pub(super) fn max_health(self) -> i32 {
-        figures::max_health(self.loadout.class)
+    /// For one that has no boons.
+    pub(crate) fn plain(entity: &Entity) -> Self {
+        Self::of(entity, Build::of(Loadout::new(entity.kind, entity.weapon, entity.armor)))
     }
 
     /// Those that it can pay for.
-    pub(super) fn moves(self) -> impl Iterator<Item = Move> {
-        let known = figures::moves(self.loadout.class).iter().copied();
-        known.filter(move |&chosen| figures::cost(chosen) <= self.spell_points)
+    pub(crate) fn moves(&self) -> impl Iterator<Item = Move> + Clone + use<> {
+        let spell_points = self.spell_points;
+        self.build.moves().filter(move |&chosen| effect(chosen).cost <= spell_points)
     }
 
-    pub(super) fn damage(self, chosen: Move, (foe, against): Side) -> i32 {
+    pub(crate) fn check(&self, chosen: Move) -> Result<(), Refusal> {
+        let message = match chosen {
+            Move::Unknown => return Err(Refusal::lacking("move", &MOVES)),
+            _ if self.moves().any(|known| known == chosen) => return Ok(()),
+            _ if self.build.moves().any(|known| known == chosen) => {
+                format!("That spell needs {} spell points.", effect(chosen).cost)
+            }
+            _ => format!("A {} has no {chosen}.", self.build.loadout.class),
+        };
+        Err(Refusal::new(ErrorCode::NotAllowed, message))
+    }
+
+    pub(crate) fn is_weak(&self) -> bool {
+        2 * self.health < self.build.max_health
+    }
+
+    /// The stance that would do the most. Of equals it is the first.
+    pub(crate) fn biggest(&self) -> Move {
+        let most = |&place: &usize| -(self.build.blows[place] + self.power[place]);
+        STANCES[(0..3).min_by_key(most).unwrap_or(0)]
+    }
+
+    /// What its knacks add to a blow of the stance in this place.
+    fn bonus(&self, place: usize, foe: &Self) -> i32 {
+        let knacks = &self.build.knacks;
+        let is_repeat = self.last == Some(STANCES[place]);
+        let bonuses = [
+            (foe.bleed > 0, knacks.against_bleeding),
+            (foe.is_weak(), knacks.against_weak),
+            (self.is_weak(), knacks.rage),
+            (true, knacks.momentum * self.streak),
+            (is_repeat, knacks.for_repeat),
+            (!is_repeat && self.last.is_some(), knacks.for_change),
+            (self.power[place] >= HIGH_POWER, knacks.crescendo),
+            (knacks.bashes && place == 0, self.ward),
+        ];
+        bonuses.into_iter().map(|(holds, bonus)| if holds { bonus } else { 0 }).sum()
+    }
+
+    /// It is 0 if the move does not land.
+    fn blow(&self, chosen: Move, (foe, against): Side) -> i32 {
         use Move::{Feint, Focus, Guard, Strike};
-        let (stance, spell) = figures::parts(chosen);
-        let against = against.map_or(Focus, |against| figures::parts(against).0);
-        let place = match (stance, against) {
+        let (own, against) = (effect(chosen), against.map_or(Focus, stance));
+        let place = match (own.stance, against) {
             (Strike, Strike | Feint | Focus) => 0,
             (Feint, Guard | Focus) => 1,
             (Guard, Strike) => 2,
             _ => return 0,
         };
-        let blow = figures::damage(self.loadout.weapon)[place] + self.power[place];
-        let blow = (blow * figures::percent_taken(foe.loadout.armor) + 50) / 100;
-        let whole = blow + spell.filter(|&spell| spell != Spell::Heal).map_or(0, Spell::power);
-        let is_late =
-            stance == against && figures::speed(self.loadout) < figures::speed(foe.loadout);
+        let blow = self.build.blows[place] + self.power[place] + self.bonus(place, foe);
+        let blow = (blow * foe.build.percent_taken + 50) / 100;
+        let spell = own.damage + if own.cost > 0 { self.build.knacks.spell_damage } else { 0 };
+        let whole = ((blow + spell) * self.build.percent_dealt + 50) / 100;
+        let is_late = own.stance == against && self.build.speed < foe.build.speed;
         if is_late { whole / 2 } else { whole }
     }
 
-    fn healing(self, chosen: Move) -> i32 {
-        let power = if chosen == Move::Heal { Spell::Heal.power() } else { 0 };
-        power.min(self.max_health() - self.health)
+    pub(crate) fn damage(&self, chosen: Move, (foe, against): Side) -> i32 {
+        let thorns = self.build.knacks.thorns;
+        let is_hit = thorns > 0 && against.is_some_and(|it| foe.blow(it, (self, Some(chosen))) > 0);
+        self.blow(chosen, (foe, against)) + if is_hit { thorns } else { 0 }
     }
 
-    fn after(mut self, deed: PlayedMove, suffered: i32) -> Self {
-        self.health += deed.healed - suffered;
-        self.spell_points -= deed.chosen.map_or(0, figures::cost);
-        let played = deed.chosen.map(|chosen| figures::parts(chosen).0);
-        let growth = if played == Some(Move::Focus) { FOCUS_GROWTH } else { GROWTH };
-        for (stance, power) in STANCES.into_iter().zip(&mut self.power) {
-            *power = if played == Some(stance) { 0 } else { MAX_POWER.min(*power + growth) };
+    fn healing(&self, amount: i32) -> i32 {
+        amount.min(self.build.max_health - self.health)
+    }
+
+    /// Takes the turn's damage, and gives what it did. The foe's wounds are left to the caller.
+    fn play(&mut self, chosen: Option<Move>, foe: &Self, turn: Blows) -> PlayedMove {
+        let (own, knacks) = (effect(chosen.unwrap_or_default()), self.build.knacks);
+        let place = STANCES.iter().position(|&it| it == own.stance);
+        let if_landed = |amount: i32| if turn.lands { amount } else { 0 };
+        let leeched = own.drains + if foe.bleed > 0 { knacks.leech } else { 0 };
+        let healed = self.healing(own.heals + if_landed(leeched));
+        let is_focus = own.stance == Move::Focus;
+        let ward = self.ward + own.wards + if is_focus { knacks.focus_ward } else { 0 };
+        let warded = ward.min(turn.suffered);
+        self.ward =
+            MOST_WARD.min(ward - warded + if_landed(place.map_or(0, |it| knacks.wards[it])));
+        self.health += healed - (turn.suffered - warded) - self.bleed;
+
+        let is_free = knacks.echoes && !turn.lands && own.stance != Move::Guard;
+        let spent = if own.cost == 0 {
+            -if_landed(knacks.siphon)
+        } else if is_free {
+            0
+        } else {
+            own.cost
+        };
+        self.spell_points = self.build.max_spell_points.min(self.spell_points - spent);
+        let growth = if is_focus { self.build.focus_growth } else { self.build.growth };
+        let kept =
+            if turn.lands { knacks.percent_kept_on_hit } else { knacks.percent_kept_on_miss };
+        for (index, power) in self.power.iter_mut().enumerate() {
+            let next = if place == Some(index) { *power * kept / 100 } else { *power + growth };
+            *power = next.min(self.build.max_power);
         }
-        self
+        self.streak = if_landed(MOST_STREAK.min(self.streak + 1));
+        self.last = chosen.map(stance);
+        PlayedMove { chosen, damage: turn.dealt, healed, warded, bled: self.bleed }
     }
 
-    pub(super) fn entity(self, seat: Seat, foe: Self) -> Entity {
-        let Loadout { class, weapon, armor, .. } = self.loadout;
-        let facts = |&name: &Move| {
-            let replies = figures::moves(foe.loadout.class).iter();
+    /// The bleeding that the move adds, if it lands.
+    fn wound(&self, chosen: Move) -> i32 {
+        let place = STANCES.iter().position(|&it| it == stance(chosen));
+        effect(chosen).wounds + place.map_or(0, |place| self.build.knacks.wounds[place])
+    }
+
+    /// `sheet` says who it is. Without a `foe`, its moves have no damage.
+    pub(crate) fn entity(&self, seat: Seat, foe: Option<&Self>, sheet: Option<&Sheet>) -> Entity {
+        let Self { build, health, spell_points, power, bleed, ward, streak, last } = *self;
+        let facts = |name: Move| {
+            let replies =
+                foe.iter().flat_map(|&foe| foe.build.moves().map(move |it| (foe, Some(it))));
             MoveFacts {
                 name,
-                stance: figures::parts(name).0,
-                cost: figures::cost(name),
-                heals: self.healing(name),
-                damage: replies.map(|&reply| self.damage(name, (foe, Some(reply)))).collect(),
+                stance: stance(name),
+                cost: effect(name).cost,
+                heals: self.healing(effect(name).heals),
+                effect: effect(name).words.map(Into::into),
+                damage: replies.map(|reply| self.damage(name, reply)).collect(),
             }
         };
+        let max_spell_points = build.max_spell_points;
         Entity {
             id: EntityId(u32::from(seat.0) + 1),
-            kind: class,
+            kind: build.loadout.class,
             seat,
-            health: self.health,
-            max_health: self.max_health(),
-            spell_points: self.spell_points,
-            weapon,
-            armor,
-            speed: figures::speed(self.loadout),
-            power: figures::by_stance(self.power),
-            max_power: MAX_POWER,
-            moves: figures::moves(class).iter().map(facts).collect(),
+            health,
+            max_health: build.max_health,
+            spell_points,
+            weapon: build.loadout.weapon,
+            armor: build.loadout.armor,
+            speed: build.speed,
+            power: figures::by_stance(power),
+            max_power: build.max_power,
+            moves: build.moves().map(facts).collect(),
+            sheet: sheet.map(|it| {
+                Sheet { max_spell_points, bleed, ward, streak, last, ..it.clone() }.into()
+            }),
         }
     }
 }
 
+/// One side's part in a turn.
+#[derive(Clone, Copy)]
+struct Blows {
+    lands: bool,
+    dealt: i32,
+    suffered: i32,
+}
+
 /// Both moves take effect at once. Gives what each side did, and each duelist afterwards.
-pub(super) fn exchange([one, other]: [Side; 2]) -> ([PlayedMove; 2], [Duelist; 2]) {
-    let deed = |(duelist, chosen): Side, foe| PlayedMove {
-        chosen,
-        damage: chosen.map_or(0, |chosen| duelist.damage(chosen, foe)),
-        healed: chosen.map_or(0, |chosen| duelist.healing(chosen)),
+pub(crate) fn exchange(sides: [Side; 2]) -> ([PlayedMove; 2], [Duelist; 2]) {
+    let figure = |of: fn(&Duelist, Move, Side) -> i32| {
+        [0, 1].map(|side| {
+            sides[side].1.map_or(0, |chosen| of(sides[side].0, chosen, sides[1 - side]))
+        })
     };
-    let (first, second) = (deed(one, other), deed(other, one));
-    ([first, second], [one.0.after(first, second.damage), other.0.after(second, first.damage)])
+    let (blows, damage) = (figure(Duelist::blow), figure(Duelist::damage));
+    let mut after = sides.map(|(duelist, _)| *duelist);
+    let deeds = [0, 1].map(|side| {
+        let (foe, against) = sides[1 - side];
+        let turn =
+            Blows { lands: blows[side] > 0, dealt: damage[side], suffered: damage[1 - side] };
+        let deed = after[side].play(sides[side].1, foe, turn);
+        after[side].bleed += against.filter(|_| blows[1 - side] > 0).map_or(0, |it| foe.wound(it));
+        deed
+    });
+    (deeds, after)
 }

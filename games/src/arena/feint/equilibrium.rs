@@ -1,10 +1,12 @@
 //! The mix of choices in a zero-sum game that no opponent can exploit.
 
+use crate::dice::Dice;
+
 const ROUNDS: u16 = 60;
 
 /// `gains[row][column]` is what the row wins. Gives the odds of each row, found by regret
 /// matching: each side in turn leans to the choices that would have done better.
-pub(super) fn solve(gains: &[Vec<f32>]) -> Vec<f32> {
+pub(crate) fn solve(gains: &[Vec<f32>]) -> Vec<f32> {
     let sizes = [gains.len(), gains.first().map_or(0, Vec::len)];
     let mut regrets = sizes.map(|size| vec![0.0; size]);
     let mut sums = regrets[0].clone();
@@ -36,7 +38,17 @@ pub(super) fn odds(weights: &[f32]) -> Vec<f32> {
     weights.iter().map(|weight| if sum > 0.0 { weight / sum } else { 1.0 / count }).collect()
 }
 
-pub(super) fn expectation(values: &[f32], odds: &[f32]) -> f32 {
+/// A place among the weights, by their odds.
+pub(crate) fn draw(weights: &[f32], dice: &mut Dice) -> usize {
+    let mut left = dice.below(10_000) as f32 / 10_000.0;
+    let is_drawn = |odds: &f32| {
+        left -= odds;
+        left < 0.0
+    };
+    odds(weights).iter().position(is_drawn).unwrap_or(0)
+}
+
+pub(crate) fn expectation(values: &[f32], odds: &[f32]) -> f32 {
     values.iter().zip(odds).map(|(value, odds)| value * odds).sum()
 }
 

@@ -12,7 +12,7 @@ use crate::game::SECOND;
 /// For the picks, and for the first turn, in which a newcomer reads the screen.
 pub(super) const FIRST_TICKS: u32 = 45 * SECOND;
 pub(super) const TURN_TICKS: u32 = 20 * SECOND;
-pub(super) const REVEAL_TICKS: u32 = 32;
+pub(crate) const REVEAL_TICKS: u32 = 32;
 /// Nobody falls before this turn.
 pub(super) const FEWEST_TURNS: u32 = 6;
 pub(super) const MOST_TURNS: u32 = 20;
@@ -23,8 +23,13 @@ pub(super) const GROWTH: i32 = 2;
 pub(super) const FOCUS_GROWTH: i32 = 7;
 pub(super) const MAX_POWER: i32 = 12;
 
-/// The order of every triple of figures.
-pub(super) const STANCES: [Move; 3] = [Move::Strike, Move::Feint, Move::Guard];
+// For knacks.
+pub(super) const HIGH_POWER: i32 = 8;
+pub(super) const MOST_STREAK: i32 = 4;
+pub(super) const MOST_WARD: i32 = 12;
+
+/// The order of every triple of figures. Each beats the next.
+pub(crate) const STANCES: [Move; 3] = [Move::Strike, Move::Feint, Move::Guard];
 pub const MOVES: [Move; 7] = {
     use Move::*;
     [Strike, Feint, Guard, Focus, Fireball, LightningBolt, Heal]
@@ -61,18 +66,38 @@ pub fn moves(class: Class) -> &'static [Move] {
     }
 }
 
-/// A spell is one of the three stances, with its own effect added.
-pub(super) fn parts(chosen: Move) -> (Move, Option<Spell>) {
+/// A spell is one of the three stances, with more added.
+#[derive(Default)]
+pub(crate) struct Effect {
+    pub(crate) stance: Move,
+    pub(crate) cost: i32,
+    pub(super) heals: i32,
+    pub(super) wards: i32,
+    /// If it lands: damage that no armor stops, bleeding, and health for the caster.
+    pub(super) damage: i32,
+    pub(super) wounds: i32,
+    pub(super) drains: i32,
+    pub(super) words: Option<&'static str>,
+}
+
+pub(crate) fn effect(chosen: Move) -> Effect {
+    use Spell::{Fireball, Heal, LightningBolt};
+    let spell = |stance, cost, words| Effect { stance, cost, words, ..Effect::default() };
+    let attack =
+        |stance, it: Spell| Effect { damage: it.power(), ..spell(stance, it.cost(), None) };
     match chosen {
-        Move::Fireball => (Move::Strike, Some(Spell::Fireball)),
-        Move::LightningBolt => (Move::Feint, Some(Spell::LightningBolt)),
-        Move::Heal => (Move::Guard, Some(Spell::Heal)),
-        plain => (plain, None),
+        Move::Fireball => attack(Move::Strike, Fireball),
+        Move::LightningBolt => attack(Move::Feint, LightningBolt),
+        Move::Heal => Effect { heals: Heal.power(), ..spell(Move::Guard, Heal.cost(), None) },
+        Move::Hex => Effect { wounds: 2, ..spell(Move::Feint, 3, Some("bleed 2")) },
+        Move::Aegis => Effect { wards: 4, ..spell(Move::Guard, 5, Some("ward 4")) },
+        Move::Drain => Effect { damage: 3, drains: 3, ..spell(Move::Strike, 5, Some("drain 3")) },
+        plain => spell(plain, 0, None),
     }
 }
 
-pub(super) fn cost(chosen: Move) -> i32 {
-    parts(chosen).1.map_or(0, Spell::cost)
+pub(crate) fn stance(chosen: Move) -> Move {
+    effect(chosen).stance
 }
 
 pub(super) fn damage(weapon: Weapon) -> [i32; 3] {

@@ -4,6 +4,7 @@
 //! while it is held back, so both can see what the other would like to play.
 
 mod bot;
+mod build;
 mod duel;
 mod duelist;
 mod equilibrium;
@@ -17,5 +18,11 @@ mod tests;
 
 use tiltyard_protocol::arena::feint as wire;
 
+pub(crate) use bot::Reader;
+pub(crate) use build::{Build, MOST_MOVES};
 pub use duel::Feint;
+pub(crate) use duelist::{Duelist, exchange};
+pub(crate) use equilibrium::{draw, expectation, solve};
 pub use figures::{MOVES, moves, picks};
+pub(crate) use figures::{REVEAL_TICKS, STANCES, effect, stance};
+pub(crate) use story::turn as tell_turn;

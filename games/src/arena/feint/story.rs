@@ -10,7 +10,7 @@ pub(super) fn began([left, right]: &[String; 2], [first, second]: [Loadout; 2]) 
     format!("{left} ({first}) against {right} ({second})")
 }
 
-pub(super) fn turn(
+pub(crate) fn turn(
     number: u32,
     [left, right]: &[String; 2],
     [first, second]: [PlayedMove; 2],
@@ -18,7 +18,7 @@ pub(super) fn turn(
     format!("Turn {number}: {left} {}, {right} {}", deed(first), deed(second))
 }
 
-fn deed(PlayedMove { chosen, damage, healed, .. }: PlayedMove) -> String {
+fn deed(PlayedMove { chosen, damage, healed, bled, .. }: PlayedMove) -> String {
     let verb = match chosen {
         Some(Move::Strike) => "strikes",
         Some(Move::Feint) => "feints",
@@ -27,9 +27,13 @@ fn deed(PlayedMove { chosen, damage, healed, .. }: PlayedMove) -> String {
         Some(Move::Fireball) => "casts Fireball",
         Some(Move::LightningBolt) => "casts Lightning Bolt",
         Some(Move::Heal) => &format!("heals {healed}"),
+        Some(Move::Hex) => "casts Hex",
+        Some(Move::Aegis) => "casts Aegis",
+        Some(Move::Drain) => "casts Drain",
         _ => "hesitates",
     };
-    if damage > 0 { format!("{verb} and deals {damage}") } else { verb.to_owned() }
+    let deed = if damage > 0 { format!("{verb} and deals {damage}") } else { verb.to_owned() };
+    if bled > 0 { format!("{deed} (bleeds {bled})") } else { deed }
 }
 
 pub(super) fn held_on(name: &str) -> String {

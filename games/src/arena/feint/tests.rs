@@ -3,6 +3,7 @@ use tiltyard_protocol::arena::feint::{Command, Loadout, Options, Phase};
 use tiltyard_protocol::arena::{Armor, Class, Weapon};
 use tiltyard_protocol::{BotLevel, ErrorCode, Reason, Seat};
 
+use super::build::Build;
 use super::duelist::{Duelist, exchange};
 use crate::arena::SEATS;
 use crate::game::Verdict;
@@ -58,9 +59,8 @@ impl Duel {
 }
 
 fn damage(picks: [Loadout; 2], moves: [Move; 2]) -> [i32; 2] {
-    exchange([0, 1].map(|side| (Duelist::new(picks[side]), Some(moves[side]))))
-        .0
-        .map(|it| it.damage)
+    let duelists = Duelist::pair(picks.map(Build::of));
+    exchange([0, 1].map(|side| (&duelists[side], Some(moves[side])))).0.map(|it| it.damage)
 }
 
 #[test]
@@ -91,7 +91,7 @@ fn a_move_gains_power_while_it_is_held_back_and_the_view_says_what_it_will_do() 
         [(Feint, [2, 0, 2]), (Focus, [9, 7, 9]), (Focus, [12; 3]), (Guard, [12, 12, 0])]
     {
         duel.play([chosen, Guard]);
-        assert_eq!(Duelist::of(&duel.0.sight().entities[0]).power, power);
+        assert_eq!(Duelist::plain(&duel.0.sight().entities[0]).power, power);
     }
     let before = duel.0.sight().entities.clone();
     assert_eq!(before[0].moves[0].damage, [11, 22, 0, 11, 22, 0]);

@@ -142,6 +142,9 @@ fn name(chosen: Move) -> &'static str {
         Move::Fireball => "Fireball",
         Move::LightningBolt => "Lightning",
         Move::Heal => "Heal",
+        Move::Hex => "Hex",
+        Move::Aegis => "Aegis",
+        Move::Drain => "Drain",
         Move::Unknown => "Other",
     }
 }

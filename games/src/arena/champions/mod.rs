@@ -1,0 +1,23 @@
+//! Champions: the boons that make one, its ghost, and `arena/champions`, a feint duel between two.
+
+mod boons;
+mod duel;
+mod fitting;
+mod habits;
+mod house;
+mod outfit;
+mod sparring;
+#[cfg(test)]
+mod tests;
+
+pub(crate) use boons::Kind;
+pub use boons::{BOONS, Boon};
+pub use duel::Champions;
+pub(crate) use fitting::write_moves;
+pub use fitting::{Duel, fit, read_moves};
+pub use habits::describe;
+pub(crate) use habits::ghost_move;
+pub use house::house;
+pub use outfit::card;
+pub(crate) use outfit::{Outfit, hide_names, sheet};
+pub(crate) use sparring::scaled_to;

@@ -1,0 +1,134 @@
+//! One duel of a run, against a monster or a ghost.
+
+use tiltyard_protocol::arena::champion::{Champion, Habits};
+use tiltyard_protocol::arena::feint::{Move, PlayedMove, Sheet};
+use tiltyard_protocol::quest::StopKind;
+
+use super::figures::{FIERCE_DAMAGE, FIERCE_HEALTH, LEVELS, TIRING_TURN};
+use super::foes::{FOES, Foe, Situation};
+use super::hero::Hero;
+use crate::arena::champions::{Outfit, describe, ghost_move, scaled_to, sheet};
+use crate::arena::feint::{Build, Duelist, STANCES, exchange};
+use crate::dice::Dice;
+
+pub(super) struct Fight {
+    pub(super) mind: Mind,
+    /// `Monster`, `Fierce`, `Boss` or `Ghost`.
+    pub(super) rank: StopKind,
+    pub(super) sheet: Sheet,
+    /// The hero, and the foe.
+    pub(super) duelists: [Duelist; 2],
+    pub(super) history: Vec<[PlayedMove; 2]>,
+    tell: usize,
+    has_insight: bool,
+}
+
+pub(super) enum Mind {
+    Monster(&'static Foe),
+    Ghost(Habits),
+}
+
+/// How often a foe lapses, in percent.
+pub(super) fn lapses(foe: &Foe, has_insight: bool) -> u32 {
+    if has_insight { foe.lapses * 5 / 6 } else { foe.lapses }
+}
+
+pub(super) fn ranked(mut build: Build, rank: StopKind) -> Build {
+    if rank == StopKind::Fierce {
+        build.max_health = build.max_health * FIERCE_HEALTH / 100;
+        build.percent_dealt = FIERCE_DAMAGE;
+    }
+    build
+}
+
+impl Fight {
+    pub(super) fn with_monster(
+        hero: &Hero,
+        foe: &'static Foe,
+        rank: StopKind,
+        dice: &mut Dice,
+    ) -> Self {
+        let sheet = Sheet { name: title(foe, rank), foe: Some(foe.id.into()), ..Sheet::default() };
+        let mut fight = Self::new(hero, ranked(foe.build(), rank), Mind::Monster(foe), rank, sheet);
+        fight.roll_tell(dice);
+        fight
+    }
+
+    /// Whatever its boons, a ghost is as strong as a plain monster of the floor. It is only harder to read.
+    pub(super) fn with_ghost(hero: &Hero, champion: &Champion, floor: u8) -> Self {
+        let mut champion = champion.clone();
+        champion.boons.truncate(LEVELS[usize::from(floor) - 1].ghost_boons);
+        let model = FOES.iter().find(|foe| foe.floor == floor).unwrap_or(&FOES[0]).build();
+        let build = scaled_to(Outfit::of(&champion).build, model, hero.outfit().build);
+        let sheet = Sheet { ghost: true, ..sheet(&champion) };
+        Self::new(
+            hero,
+            build,
+            Mind::Ghost(champion.habits.unwrap_or_default()),
+            StopKind::Ghost,
+            sheet,
+        )
+    }
+
+    fn new(hero: &Hero, mut foe: Build, mind: Mind, rank: StopKind, sheet: Sheet) -> Self {
+        let Outfit { build, luck } = hero.outfit();
+        foe.percent_dealt = foe.percent_dealt * hero.terms().percent_taken / 100;
+        let mut duelists = Duelist::pair([build, foe]);
+        duelists[0].health = hero.health;
+        Self {
+            mind,
+            rank,
+            sheet,
+            duelists,
+            history: Vec::new(),
+            tell: 0,
+            has_insight: luck.has_insight,
+        }
+    }
+
+    fn roll_tell(&mut self, dice: &mut Dice) {
+        self.tell = dice.below(3) as usize;
+    }
+
+    pub(super) fn tell(&self) -> Option<&'static str> {
+        let Mind::Monster(foe) = self.mind else { return None };
+        foe.tells.get(self.tell).copied()
+    }
+
+    /// `beaten` has the kinds whose habits the hero has learnt.
+    pub(super) fn advice(&self, beaten: &[&str]) -> String {
+        match &self.mind {
+            _ if self.history.len() >= TIRING_TURN => {
+                "You are tiring, and bleed more each turn. End it.".into()
+            }
+            Mind::Monster(foe) if self.has_insight || beaten.contains(&foe.id) => {
+                format!("Its habit, most of the time: {}", foe.rule)
+            }
+            Mind::Monster(foe) => foe.hint.into(),
+            Mind::Ghost(habits) => describe(habits),
+        }
+    }
+
+    pub(super) fn play(&mut self, chosen: Move, dice: &mut Dice) -> [PlayedMove; 2] {
+        let ([hero, foe], history) = (&self.duelists, &self.history[..]);
+        let reply = match &self.mind {
+            Mind::Monster(kind) if dice.chance(lapses(kind, self.has_insight)) => {
+                STANCES[dice.below(3) as usize]
+            }
+            Mind::Monster(kind) => (kind.habit)(&Situation { hero, foe, history, tell: self.tell }),
+            Mind::Ghost(habits) => {
+                ghost_move(habits, foe, history.last().map(|&[hero, own]| [own, hero]), dice)
+            }
+        };
+        let deeds;
+        (deeds, self.duelists) = exchange([(hero, Some(chosen)), (foe, Some(reply))]);
+        self.history.push(deeds);
+        self.duelists[0].bleed += i32::from(self.history.len() >= TIRING_TURN);
+        self.roll_tell(dice);
+        deeds
+    }
+}
+
+pub(super) fn title(foe: &Foe, rank: StopKind) -> String {
+    if rank == StopKind::Fierce { format!("Fierce {}", foe.name) } else { foe.name.into() }
+}

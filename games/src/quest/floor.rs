@@ -1,0 +1,157 @@
+//! One floor: its maze, what waits in it, and the ways to each.
+
+use tiltyard_protocol::quest::{self, StopKind};
+use tiltyard_protocol::{Cell, Direction, EntityId};
+
+use super::figures::{HEIGHT, LOOPS, MONSTERS, WIDTH};
+use super::foes::{FOES, Foe};
+use crate::dice::Dice;
+use crate::grid::{Costs, Grid};
+use crate::maze::{FREE, UNSEEN, dig, reveal};
+
+/// Ids are counted from this many times the floor's number, after those of the duelists.
+const IDS_A_FLOOR: u32 = 20;
+/// A toll that outweighs any number of steps, so that a way's cost tells how many foes bar it.
+const BAR: u64 = 1000;
+
+pub(super) struct Floor {
+    pub(super) number: u8,
+    map: Grid<char>,
+    /// The map as viewers have it.
+    pub(super) known: Grid<char>,
+    pub(super) at: Cell,
+    /// The boss comes first.
+    pub(super) stops: Vec<Stop>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Stop {
+    pub(super) id: EntityId,
+    pub(super) kind: StopKind,
+    pub(super) cell: Cell,
+    pub(super) foe: Option<&'static Foe>,
+}
+
+impl Stop {
+    pub(super) fn figure(&self) -> &'static str {
+        match (self.foe, self.kind) {
+            (Some(foe), _) => foe.id,
+            (_, StopKind::Ghost) => "ghost",
+            (_, StopKind::Trader) => "trader",
+            (_, StopKind::Healer) => "healer",
+            (_, StopKind::Gambler) => "gambler",
+            _ => "chest",
+        }
+    }
+}
+
+impl Floor {
+    pub(super) fn new(number: u8, dice: &mut Dice) -> Self {
+        let kinds = |is_boss| {
+            Vec::from_iter(FOES.iter().filter(|it| it.floor == number && it.is_boss == is_boss))
+        };
+        let (boss, mut kinds) = (dice.pick(&kinds(true)).copied(), kinds(false));
+        dice.shuffle(&mut kinds);
+        // Three kinds of the four, so that what is learnt from one duel serves in another.
+        let mut foes = kinds.into_iter().take(3).cycle().map(Some);
+        let mut dwellers = vec![(StopKind::Boss, boss), (StopKind::Fierce, foes.next().flatten())];
+        dwellers.extend(foes.take(MONSTERS).map(|foe| (StopKind::Monster, foe)));
+        use StopKind::{Chest, Gambler, Ghost, Healer, Trader};
+        dwellers.extend([Ghost, Trader, Healer, Gambler, Chest].map(|kind| (kind, None)));
+        loop {
+            let map = dig((WIDTH, HEIGHT), LOOPS, dice);
+            let mut rooms = Vec::from_iter(map.cells().filter(|it| it.x % 2 == 1 && it.y % 2 == 1));
+            let known = Grid::from_fn(WIDTH, HEIGHT, |_| UNSEEN);
+            let mut floor = Self { number, map, known, at: Cell::default(), stops: Vec::new() };
+            for _ in 0..20 {
+                dice.shuffle(&mut rooms);
+                let ids = (IDS_A_FLOOR * u32::from(number)..).map(EntityId);
+                let placed = dwellers.iter().zip(ids).zip(&rooms[1..]);
+                floor.stops = placed
+                    .map(|((&(kind, foe), id), &cell)| Stop { id, kind, cell, foe })
+                    .collect();
+                floor.at = rooms[0];
+                if floor.is_worth_playing() {
+                    return floor;
+                }
+            }
+        }
+    }
+
+    /// The boss is far off behind two foes at least, there is a choice of first foes, and most of
+    /// what is good has to be fought for.
+    fn is_worth_playing(&self) -> bool {
+        if self.at.steps_to(self.stops[0].cell) < 12 {
+            return false;
+        }
+        let costs = self.costs();
+        let bars =
+            |stop: &Stop| costs.at(stop.cell).unwrap_or(0) / BAR - u64::from(stop.foe.is_some());
+        let open = |is_foe| {
+            self.stops.iter().filter(move |it| it.foe.is_some() == is_foe && bars(it) == 0)
+        };
+        bars(&self.stops[0]) >= 2
+            && open(true).filter(|it| it.kind == StopKind::Monster).count() >= 2
+            && open(false).count() <= 1
+            && !self.has_stop_behind_boss()
+    }
+
+    fn has_stop_behind_boss(&self) -> bool {
+        let mut map = self.map.clone();
+        map.set(self.stops[0].cell, UNSEEN);
+        let steps = map.steps_from(self.at, |&it| it == FREE);
+        self.stops[1..].iter().any(|stop| steps.get(stop.cell) == Some(&None))
+    }
+
+    /// From the hero to each cell: a point for each cell, and `BAR` for each foe.
+    fn costs(&self) -> Costs {
+        let is_barred = |cell| self.stops.iter().any(|it| it.cell == cell && it.foe.is_some());
+        let toll = |cell| {
+            (self.map.get(cell) == Some(&FREE)).then(|| 1 + BAR * u64::from(is_barred(cell)))
+        };
+        Costs::spread(&Grid::from_fn(WIDTH, HEIGHT, toll), [self.at], |toll| *toll)
+    }
+
+    /// Shows all that lies behind no more than one foe, and gives the cells that are new.
+    pub(super) fn light(&mut self) -> Vec<(Cell, char)> {
+        let costs = self.costs();
+        let is_foe = |cell| self.stops.iter().any(|it| it.cell == cell && it.foe.is_some());
+        let is_lit = |cell| {
+            cell == self.stops[0].cell
+                || costs.at(cell).is_some_and(|cost| cost / BAR <= 1 + u64::from(is_foe(cell)))
+        };
+        reveal(&self.map, &mut self.known, is_lit)
+    }
+
+    pub(super) fn seen(&self) -> impl Iterator<Item = quest::Stop> {
+        let seen = self.stops.iter().filter(|stop| self.known.get(stop.cell) == Some(&FREE));
+        seen.map(|it| quest::Stop {
+            id: it.id,
+            kind: it.kind,
+            cell: it.cell,
+            figure: it.figure().into(),
+        })
+    }
+
+    /// The fewest steps to the boss, through any foes.
+    pub(super) fn steps_to_boss(&self) -> impl Fn(Cell) -> i32 + use<> {
+        let steps = self.map.steps_from(self.stops[0].cell, |&it| it == FREE);
+        move |cell| steps.get(cell).copied().flatten().map_or(0, i32::from)
+    }
+
+    /// Each stop that no foe bars the way to, with that way's cells. The nearest comes first.
+    pub(super) fn ways(&self) -> Vec<(Stop, Vec<Cell>)> {
+        let costs = self.costs();
+        let way = |stop: &Stop| {
+            costs.at(stop.cell).filter(|cost| cost / BAR == u64::from(stop.foe.is_some()))?;
+            let back = |&cell: &Cell| Some(cell.step(costs.downhill(cell, Direction::Up)?));
+            let mut path = Vec::from_iter(std::iter::successors(Some(stop.cell), back));
+            path.pop();
+            path.reverse();
+            Some((*stop, path))
+        };
+        let mut ways = Vec::from_iter(self.stops.iter().filter_map(way));
+        ways.sort_by_key(|(stop, path)| (stop.kind == StopKind::Boss, path.len()));
+        ways
+    }
+}
