@@ -13,6 +13,7 @@ pub const MIGRATIONS: &[(&str, &str)] = &[
     ("nodes", include_str!("0009_nodes.sql")),
     ("safety", include_str!("0010_safety.sql")),
     ("sides", include_str!("0011_sides.sql")),
+    ("champions", include_str!("0012_champions.sql")),
 ];
 
 /// The rest of the migration "sides", for when the server has filled that table: SQLite sorts a full
@@ -25,4 +26,5 @@ pub const POSTGRES_MIGRATIONS: &[(&str, &str)] = &[
     ("search", include_str!("postgres/0002_search.sql")),
     ("safety", include_str!("postgres/0003_safety.sql")),
     ("sides", include_str!("postgres/0004_sides.sql")),
+    ("champions", include_str!("postgres/0005_champions.sql")),
 ];

@@ -147,10 +147,12 @@ fn game_names(code: TokenStream, found: &mut Vec<String>) {
                 tokens.nth(1);
             }
             TokenTree::Group(group) => game_names(group.stream(), found),
-            // Some modes' names are everyday words too, and a raid is also a kind of match.
+            // Some modes' names are everyday words too, a raid is also a kind of match, and
+            // champions are also a feature.
             TokenTree::Ident(_) => {
                 let words = text.to_lowercase();
-                let rare = names.filter(|name| !["raid", "race", "solo"].contains(name));
+                let rare =
+                    names.filter(|name| !["raid", "race", "solo", "champions"].contains(name));
                 found.extend(
                     rare.filter(|name| words.split('_').any(|word| word == *name)).map(Into::into),
                 );
@@ -251,7 +253,8 @@ fn so_do_the_web_client_s_and_it_has_every_mode() {
 
 #[test]
 fn shared_code_names_no_game() {
-    let mut own = vec!["screens/src/games/".to_owned(), "server/src/features/villages/".to_owned()];
+    let features = ["villages", "champions"].map(|it| format!("server/src/features/{it}/"));
+    let mut own = [&["screens/src/games/".to_owned()][..], &features].concat();
     own.extend(Catalog::default().modes().iter().map(|mode| format!("games/src/{}/", mode.game())));
     let lists = ["games/src/lib", "games/src/catalog"];
     let names_in = |text: &str| {

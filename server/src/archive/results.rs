@@ -63,9 +63,9 @@ async fn record(db: &mut Db, hooks: Hooks, finished: &Finished) -> Result<Outcom
     let recording = query("INSERT INTO recordings VALUES (?, ?, ?)").bind(ended_at);
     recording.bind(serde_json::to_string(setup)?).bind(packed_inputs).execute(&mut *db).await?;
     revisions::insert_chunks(db, ended_at, chunks).await?;
-    if let Some(defender) = setup.defender.filter(|id| !deleted.contains(id)) {
-        let mention = query("INSERT INTO mentions VALUES (?, ?)").bind(ended_at);
-        mention.bind(defender.to_string()).execute(&mut *db).await?;
+    for player in setup.mentioned().filter(|id| !deleted.contains(id)) {
+        let mention = query("INSERT INTO mentions VALUES (?, ?) ON CONFLICT DO NOTHING");
+        mention.bind(ended_at).bind(player.to_string()).execute(&mut *db).await?;
     }
     query("DELETE FROM unfinished WHERE id = ?")
         .bind(setup.id.to_string())

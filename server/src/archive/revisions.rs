@@ -48,7 +48,7 @@ pub(crate) async fn drop_names(db: &mut Db, hooks: Hooks, summary: &ReplaySummar
         return remove(db, hooks, summary).await;
     };
     let seated = summary.players.iter().filter(|it| it.bot.is_none()).map(|player| player.id);
-    let mut involved = Vec::from_iter(seated.chain(setup.as_ref().and_then(|it| it.defender)));
+    let mut involved = Vec::from_iter(seated.chain(setup.iter().flat_map(MatchSetup::mentioned)));
     involved.retain(|id| *id != PlayerId::default() && !house_bots::is_one(*id));
     let deleted = deleted_among(db, &involved).await?;
     if involved.iter().all(|id| deleted.contains(id)) {

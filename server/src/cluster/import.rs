@@ -20,7 +20,7 @@ use crate::rankings::upgrade;
 const TABLES: &str = "server players tokens ssh_keys mutes aliases deletions address_holds actions
     unfinished saves replays recordings reels kinds sides totals progress records ratings
     rankings daily_runs tournaments entrants villages raids conquests set_aside mentions revisions
-    tombstones";
+    tombstones champions ghost_fights";
 /// A statement takes 65,535 values at most, and a row of `reels` can be large.
 const ROWS_AT_ONCE: usize = 200;
 

@@ -1,6 +1,7 @@
 //! What the hall offers besides matches. Each folder holds one feature's queries, requests, routes
 //! and pages, and this file lists where each is hooked in.
 
+pub(crate) mod champions;
 pub(crate) mod daily;
 mod housekeeping;
 pub(crate) mod moderation;
@@ -25,7 +26,8 @@ use crate::rankings::scoring;
 use crate::routing::Pages;
 use crate::services::{MatchHooks, Services};
 
-pub(crate) const HOOKS: Hooks = &[scoring::HOOK, daily::HOOK, tournaments::HOOK, villages::HOOK];
+pub(crate) const HOOKS: Hooks =
+    &[scoring::HOOK, daily::HOOK, tournaments::HOOK, villages::HOOK, champions::HOOK];
 
 pub(crate) const FOR_MATCHES: MatchHooks = MatchHooks { store_result, on_close: match_closed };
 
@@ -39,10 +41,14 @@ pub(crate) fn store_result<'a>(
 fn match_closed(hall: &Hall, handle: &MatchHandle, closing: &Closing) {
     tournaments::note_change(hall, handle.setup.tournament);
     villages::match_closed(hall, handle, closing);
+    champions::match_closed(hall, handle, closing);
 }
 
 pub(crate) fn routes() -> OpenApiRouter<Arc<Services>> {
-    daily::routes().merge(tournaments::routes()).merge(villages::routes())
+    daily::routes()
+        .merge(tournaments::routes())
+        .merge(villages::routes())
+        .merge(champions::routes())
 }
 
 pub(crate) fn pages() -> Pages {

@@ -6,7 +6,7 @@ use tiltyard_protocol::http::{ReplaySummary, TakeOver};
 use tiltyard_protocol::server::Error;
 use tiltyard_protocol::{BotLevel, ErrorCode, Player, Seat, SeatedPlayer};
 
-use super::villages;
+use super::{champions, villages};
 use crate::accounts::players;
 use crate::archive::replays;
 use crate::base::day;
@@ -40,6 +40,7 @@ pub(crate) async fn begin(
     })?;
     let mut setup = original.taken_over(from, mode, players);
     carry_words(store, &original, mode, &mut setup).await?;
+    champions::requests::hide_withdrawn(store, mode, &mut setup).await?;
     budget.charge_storage(matches.save_take_over(&setup, mode, from, inputs).await?);
     hall.play_alone(visitor, setup, Opening::Resumed)
 }

@@ -30,8 +30,8 @@ fn has_left(name: &str) -> Error {
 }
 
 impl Hall {
-    /// A take-over has to be read from the archive, so it is not started: this gives the request
-    /// that begins it again.
+    /// A take-over has to be read from the archive, and what the hall fills in for a lone player may
+    /// have changed. Neither is started: this gives the request that begins it again.
     pub(crate) fn rematch(&self, visitor: &Visitor, id: MatchId) -> Result<Option<Create>, Error> {
         let mut state = self.state.lock();
         let player = state.free_member(visitor)?;
@@ -44,6 +44,21 @@ impl Hall {
             let mut levels = players.iter().filter_map(|it| it.bot);
             let level = levels.next().filter(|first| levels.all(|other| other == *first));
             return Ok(Some(Create::take_over(*from, level)));
+        }
+        if let Some(Rematch { mode, options, players, .. }) = &last.rematch
+            && !mode.filled_in().is_empty()
+            && last.people().count() == 1
+        {
+            let mut options = options.clone();
+            options.retain(|option, _| !mode.filled_in().contains(&&option[..]));
+            return Ok(Some(Create {
+                game: mode.game().into(),
+                mode: mode.name().into(),
+                options: Some(options),
+                seats: Some(players.len() as u8),
+                bot: players.iter().find_map(|player| player.bot),
+                ..Create::default()
+            }));
         }
         if state.askers(&last).next().is_none() {
             let offer =

@@ -211,7 +211,18 @@ impl Hall {
         Ok(())
     }
 
-    pub(crate) fn join(&self, visitor: &Visitor, typed: &str, unrated: bool) -> Result<(), Error> {
+    pub(crate) fn mode_at(&self, typed: &str) -> Option<Mode> {
+        Some(self.state.lock().tables.get(code::parse(typed)?.0)?.mode)
+    }
+
+    /// `brought` is added to the table's options.
+    pub(crate) fn join(
+        &self,
+        visitor: &Visitor,
+        typed: &str,
+        unrated: bool,
+        brought: Object,
+    ) -> Result<(), Error> {
         let mut state = self.state.lock();
         let guest = state.free_member(visitor)?;
         let unknown = || Error::new(ErrorCode::BadCode, no_table(typed));
@@ -233,6 +244,7 @@ impl Hall {
             state.visitors.send(host.id, &notice(news));
         }
         table.chairs[seat.index()] = Some(seated(&guest, seat));
+        table.options.extend(brought);
         state.settle(table);
         Ok(())
     }

@@ -251,7 +251,7 @@ impl World {
                 hall.queue(visitor, duel, None, &Queue { keep, ..Queue::default() })
             }
             Act::OpenTable => create(mode("maze", "race"), seats, None, None),
-            Act::Join => hall.join(visitor, &code?, false),
+            Act::Join => hall.join(visitor, &code?, false, Default::default()),
             Act::Challenge if other.id == player.id => return None,
             Act::Challenge => {
                 hall.challenge(visitor, other.id, (duel, Object::new()), Terms::default())

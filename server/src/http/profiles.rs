@@ -14,7 +14,7 @@ use crate::archive::selection::Search;
 use crate::archive::{habits, insights};
 use crate::base::day;
 use crate::features::villages::conquests;
-use crate::features::{daily, tournaments};
+use crate::features::{champions, daily, tournaments};
 use crate::rankings::boards;
 use crate::routing::{Failure, NoParams, Params, Segments, Shared};
 use crate::services::Services;
@@ -40,9 +40,12 @@ pub(super) async fn page_of(
     row: PlayerRow,
 ) -> Result<PlayerPage, Failure> {
     let (store, id) = (&services.store, row.player.id);
-    let (name, catalog) = (row.player.name.clone(), services.catalog.clone());
-    let habits = reading
-        .run(async move |store| habits::of_player(&store, &name, catalog.modes()).await)
+    let (player, catalog) = (row.player.clone(), services.catalog.clone());
+    let (habits, champion) = reading
+        .run(async move |store| {
+            let habits = habits::of_player(&store, &player.name, catalog.modes()).await?;
+            Ok((habits, champions::routes::page_of(&store, &player).await?))
+        })
         .await?;
     Ok(PlayerPage {
         id,
@@ -58,6 +61,7 @@ pub(super) async fn page_of(
         podiums: tournaments::queries::podiums(store, id).await?,
         best_scores: boards::best_scores(store, id).await?,
         habits,
+        champion,
     })
 }
 

@@ -53,6 +53,9 @@ pub struct MatchSetup {
     /// In a raid: the village's owner. In a take-over: whoever's words are in the options.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) defender: Option<PlayerId>,
+    /// The players whose champions are in the options.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) lenders: Vec<PlayerId>,
     /// Each seat's wins in the rematches that led to this match. Empty if there were none.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(crate) series: Vec<u32>,
@@ -74,6 +77,7 @@ impl MatchSetup {
                 && mode.listing().is_rated()
                 && are_alike(&players)
                 && !mode.is_own_ground(&options),
+            lenders: mode.lenders(&options),
             options,
             players,
             origin: Some(origin),
@@ -149,6 +153,17 @@ impl MatchSetup {
         guarded(|| setup.start(mode).map(drop)).unwrap_or_else(failed)
     }
 
+    /// For the options that a player has sent.
+    pub(crate) fn check_asked(mode: Mode, options: &Object) -> Result<(), Refusal> {
+        let Some(option) = mode.filled_in().iter().find(|it| options.contains_key(**it)) else {
+            return Ok(());
+        };
+        Err(Refusal::new(
+            ErrorCode::BadOptions,
+            format!("Leave out `{option}`: the hall fills it in."),
+        ))
+    }
+
     /// For a table that has no bot. It is not left to the game, whose stored matches must still start.
     pub(crate) fn check_for_people(mode: Mode, options: &Object) -> Result<(), Refusal> {
         let message = "`lesson` is played against a house bot. Give `bot`.";
@@ -163,9 +178,14 @@ impl MatchSetup {
         self.players.iter().filter(|player| player.bot.is_none())
     }
 
-    /// Those with a seat, and the owner of a raided village.
+    /// Those who are in the options: the owners of a raided village, and of champions.
+    pub(crate) fn mentioned(&self) -> impl Iterator<Item = PlayerId> {
+        self.defender.into_iter().chain(self.lenders.iter().copied())
+    }
+
+    /// Those, and those with a seat.
     pub(crate) fn involved(&self) -> Vec<PlayerId> {
-        self.players.iter().map(|player| player.id).chain(self.defender).collect()
+        self.players.iter().map(|player| player.id).chain(self.mentioned()).collect()
     }
 
     /// The player who wrote any words that the options have.
@@ -181,6 +201,10 @@ impl MatchSetup {
         {
             mode.strip_words(&mut self.options);
             self.defender = self.defender.and(Some(PlayerId::default()));
+        }
+        let mode = self.rules(catalog);
+        for lender in self.lenders.extract_if(.., |lender| deleted.contains(lender)) {
+            mode.inspect(|mode| mode.strip_loan(&mut self.options, lender));
         }
         forget_seats(&mut self.players, deleted);
     }

@@ -54,7 +54,7 @@ pub(crate) async fn save(db: &mut Db, save: &Save) -> Result<()> {
     Ok(())
 }
 
-/// Takes a deleted player's words out of the take-overs that others have saved.
+/// Takes a deleted player's words out of the matches that others have saved.
 pub(crate) async fn forget(db: &mut Db, player: PlayerId) -> Result<()> {
     let select = query_as::<Vec<u8>>(
         "SELECT charter FROM unfinished WHERE keeper IS NOT NULL AND instr(charter, ?) > 0",

@@ -85,7 +85,8 @@ pub(crate) async fn of_mode(
         Ranked::ByRating => ("rating", &[RATING_BOARD][..], RATING_COUNTS),
         Ranked::ByScore(boards) => ("score", boards, SCORE_COUNTS),
         Ranked::ByStars(boards) => ("stars", boards, STARS_COUNTS),
-        _ => ("wins", &[WINS_BOARD][..], WINS_COUNTS),
+        Ranked::ByWins => ("wins", &[WINS_BOARD][..], WINS_COUNTS),
+        Ranked::Not => return Ok(Vec::new()),
     };
     let mut boards = Vec::new();
     for programs in [false, true] {

@@ -1,12 +1,13 @@
 //! Whether a challenge may be made, and on what terms.
 
 use tiltyard_protocol::ErrorCode;
-use tiltyard_protocol::client::Challenge;
+use tiltyard_protocol::client::{Challenge, Create};
 use tiltyard_protocol::http::Record;
 use tiltyard_protocol::server::{Error, Terms};
 
 use crate::accounts::players;
 use crate::archive::insights;
+use crate::features::champions;
 use crate::hall::Visitor;
 use crate::matches::MatchSetup;
 use crate::services::Services;
@@ -17,8 +18,10 @@ pub(super) async fn send(
     request: Challenge,
 ) -> Result<(), Error> {
     let Services { catalog, hall, store, .. } = services;
-    let (mode, options) =
-        (catalog.find(&request.game, &request.mode)?, request.options.unwrap_or_default());
+    let mode = catalog.find(&request.game, &request.mode)?;
+    let mut table = Create { options: request.options, seats: Some(2), ..Create::default() };
+    champions::requests::fill_in(store, visitor.named()?, mode, &mut table).await?;
+    let options = table.options.unwrap_or_default();
     MatchSetup::check_options(mode, &options, 2)?;
     MatchSetup::check_for_people(mode, &options)?;
     let from = players::speaker(store, visitor.named()?.id).await?;

@@ -21,6 +21,7 @@ use tiltyard_protocol::{Alerts, ErrorCode, PROTOCOL};
 use self::heartbeat::Heartbeat;
 use crate::accounts::sign_ins;
 use crate::archive::{beaten, replays};
+use crate::features::champions::fights;
 use crate::features::tournaments;
 use crate::features::villages::raids;
 use crate::hall::Visitor;
@@ -162,6 +163,7 @@ impl Session {
                     }
                     welcome.progress = Some(progress);
                     welcome.new_raids = raids::new_raids(store, id).await?;
+                    welcome.new_ghost_fights = fights::unseen(store, id).await?;
                     welcome.parked = unfinished::parked(store, catalog, id).await?;
                     welcome.last_result = None;
                     if let Some((id, can_rematch)) = arrival.result

@@ -5,6 +5,7 @@ use tiltyard_protocol::client::{ClientMessage, Create, Queue};
 use tiltyard_protocol::server::{Error, ServerMessage};
 
 use super::{account, challenge, chat};
+use crate::features::champions::{self, fights};
 use crate::features::villages::{self, raids};
 use crate::features::{daily, moderation, take_over, tournaments};
 use crate::hall::{Hall, Visitor};
@@ -41,7 +42,13 @@ pub(super) async fn answer(
     }
     match message {
         Create(request) => create(services, visitor, request).await,
-        Join(join) => hall.join(visitor, &join.code, join.unrated),
+        Join(join) => {
+            let brought = match hall.mode_at(&join.code) {
+                Some(mode) => champions::requests::brought(store, visitor.named()?, mode).await?,
+                None => Default::default(),
+            };
+            hall.join(visitor, &join.code, join.unrated, brought)
+        }
         Fill(fill) => hall.fill(visitor, fill.bot),
         Queue(request) => queue(services, visitor, &request).await,
         Watch(about) => {
@@ -63,9 +70,12 @@ pub(super) async fn answer(
             let solo_player = Some(visitor.named()?.id);
             let saved = unfinished::find(store, about.match_id).await?;
             let own = saved.filter(|(setup, _)| setup.solo_player() == solo_player);
-            let (setup, ticks) = own.ok_or_else(|| no_such_match("parked", about.match_id))?;
+            let (mut setup, ticks) = own.ok_or_else(|| no_such_match("parked", about.match_id))?;
             budget.check_own_snapshots()?;
             budget.resume(ticks)?;
+            if let Some(mode) = setup.rules(&services.catalog) {
+                champions::requests::hide_withdrawn(store, mode, &mut setup).await?;
+            }
             hall.play_alone(visitor, setup, Opening::Resumed)
         }
         Rematch(about) => match hall.rematch(visitor, about.match_id)? {
@@ -108,13 +118,15 @@ pub(super) async fn answer(
         SaveDraft(text) => villages::requests::draft(services, visitor, Some(text.village)).await,
         PublishVillage(text) => villages::requests::publish(services, visitor, &text.village).await,
         SeeRaids => Ok(raids::see_raids(store, visitor.named()?.id).await?),
+        SeeGhostFights => Ok(fights::see(store, visitor.named()?.id).await?),
+        SetGhost(request) => champions::requests::set_ghost(services, visitor, request).await,
         Hello(_) | Command(_) => {
             Err(Error::new(ErrorCode::BadMessage, "You have said hello already."))
         }
     }
 }
 
-async fn create(services: &Services, visitor: &Visitor, request: Create) -> Result<(), Error> {
+async fn create(services: &Services, visitor: &Visitor, mut request: Create) -> Result<(), Error> {
     if let Some(from) = request.from {
         return take_over::begin(services, visitor, from, &request).await;
     }
@@ -126,6 +138,7 @@ async fn create(services: &Services, visitor: &Visitor, request: Create) -> Resu
     if villages::requests::is_raid(mode) {
         return villages::requests::raid(services, visitor, mode, request).await;
     }
+    champions::requests::fill_in(&services.store, visitor.named()?, mode, &mut request).await?;
     let mut options = request.options.unwrap_or_default();
     // Asking for a bot asks for a seat to put it in.
     let fewest = if request.bot.is_some() { (*mode.seats().end()).min(2) } else { 1 };
@@ -144,8 +157,9 @@ async fn create(services: &Services, visitor: &Visitor, request: Create) -> Resu
 
 async fn queue(services: &Services, visitor: &Visitor, request: &Queue) -> Result<(), Error> {
     let mode = services.catalog.find(&request.game, &request.mode)?;
-    if !mode.seats().contains(&2) {
-        let message = format!("{mode} is played alone, so it has no queue. Use create.");
+    if !mode.listing().has_queue() {
+        let how = if mode.is_versus() { "among friends" } else { "alone" };
+        let message = format!("{mode} is played {how}, so it has no queue. Use create.");
         return Err(Error::new(ErrorCode::BadOptions, message));
     }
     let rating = boards::rating(&services.store, visitor.named()?.id, mode).await?;

@@ -56,7 +56,7 @@ pub(crate) async fn create(
         return follow(services, visitor, id).await;
     }
     let mode = catalog.find(&request.game, &request.mode)?;
-    if !mode.is_versus() || !mode.seats().contains(&2) {
+    if !mode.is_versus() || !mode.listing().has_queue() {
         return Err(bad(format!("A tournament is for a duel or the race, not {mode}.")));
     }
     let name =
