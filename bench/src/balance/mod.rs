@@ -1,8 +1,10 @@
 //! Tournaments that show whether skill decides each game.
 
+mod champions;
 mod feint;
 mod maze;
 mod parallel;
+mod quest;
 mod siege;
 mod table;
 mod tactical;
@@ -27,6 +29,8 @@ enum Game {
     Tactical,
     Feint,
     Maze,
+    Quest,
+    Champions,
 }
 
 pub(crate) fn run(args: &Args, targets: &mut Targets) -> anyhow::Result<()> {
@@ -38,6 +42,8 @@ pub(crate) fn run(args: &Args, targets: &mut Targets) -> anyhow::Result<()> {
             Game::Tactical => tactical::run(args.percent, targets)?,
             Game::Feint => feint::run(args.percent, targets)?,
             Game::Maze => maze::run(args.percent, targets)?,
+            Game::Quest => quest::run(args.percent, targets)?,
+            Game::Champions => champions::run(args.percent, targets)?,
         }
     }
     Ok(())
