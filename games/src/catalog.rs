@@ -3,7 +3,7 @@
 use std::marker::PhantomData;
 use std::ops::{Deref, RangeInclusive};
 
-use tiltyard_protocol::{ErrorCode, Listing, Ranked, text};
+use tiltyard_protocol::{ErrorCode, Listing, Outcome, Ranked, SeatedPlayer, text};
 
 use crate::any_game::AnyGame;
 use crate::game::{Game, Refusal};
@@ -43,6 +43,17 @@ impl Catalog {
             let message = format!("There is no game {game}/{mode}. This server has {known}.");
             Refusal::new(ErrorCode::UnknownGame, message)
         })
+    }
+
+    /// Why a match ended as it did. It has nothing to say of a mode that it lacks.
+    pub fn explain(
+        &self,
+        game: &str,
+        mode: &str,
+        players: &[SeatedPlayer],
+        outcome: &Outcome,
+    ) -> Vec<String> {
+        self.find(game, mode).map(|it| (it.listing.explain)(players, outcome)).unwrap_or_default()
     }
 
     /// Adds a mode for a test, or replaces the one of the same name.

@@ -243,6 +243,9 @@ pub struct Ended {
     #[serde(rename = "match")]
     pub match_id: MatchId,
     pub outcome: Outcome,
+    /// Why it ended so, in sentences for people to read.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub why: Vec<String>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
@@ -382,6 +385,9 @@ pub struct LastResult {
     pub mode: String,
     pub players: Vec<SeatedPlayer>,
     pub outcome: Outcome,
+    /// As in `ended`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub why: Vec<String>,
 }
 
 /// What a snapshot does not say. It follows a viewer's first snapshot, and comes at each change.

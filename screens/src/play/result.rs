@@ -78,7 +78,7 @@ impl ResultPage {
 
     /// For a match that ended before this client connected.
     pub(crate) fn of_welcome(last: LastResult, context: &mut Context) -> Self {
-        let LastResult { info, game, mode, players, outcome } = last;
+        let LastResult { info, game, mode, players, outcome, .. } = last;
         let (match_id, own) = (info.match_id, context.account.player().map(|own| own.id));
         let seat = players.iter().find(|player| Some(player.id) == own).map(|player| player.seat);
         let state = Snapshot { match_id, game, mode, seat, players, ..Default::default() };

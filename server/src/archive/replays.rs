@@ -49,7 +49,15 @@ pub(crate) async fn last_result(
         let ReplaySummary { game, mode, players, outcome, .. } =
             serde_json::from_slice(&summary).ok()?;
         let setup: MatchSetup = serde_json::from_slice(&setup).ok()?;
-        Some(LastResult { info: setup.info(setup.rules(catalog)), game, mode, players, outcome })
+        let why = catalog.explain(&game, &mode, &players, &outcome);
+        Some(LastResult {
+            info: setup.info(setup.rules(catalog)),
+            game,
+            mode,
+            players,
+            outcome,
+            why,
+        })
     }))
 }
 

@@ -198,7 +198,9 @@ pub(super) async fn frames(
     let respond = async |stored: Stored| {
         let body = stream::body(costly, async move |pieces| {
             Chunks::of(&services, &stored).send(replay::frames, &pieces).await?;
-            let ended = Ended { match_id: stored.summary.id, outcome: stored.summary.outcome };
+            // A replay's file never changes, so it holds no words that a later release may mend.
+            let (match_id, outcome) = (stored.summary.id, stored.summary.outcome);
+            let ended = Ended { match_id, outcome, why: Vec::new() };
             let last = serde_json::to_string(&ServerMessage::Ended(ended)).unwrap_or_default();
             pieces.send((last + "\n").into()).await
         });

@@ -12,6 +12,7 @@ use super::audience::Audience;
 use super::handle::{End, Mail, MatchHandle, Request};
 use super::journal::{Finished, MatchJournal};
 use super::replay::{Digest, Recording};
+use super::setup::MatchSetup;
 use crate::base::work::{guarded, off_thread};
 use crate::net::connection::Encoded;
 
@@ -61,7 +62,10 @@ impl Ending {
             everyone_acted: play.is_some_and(|play| play.everyone_acted()),
             rematch: play.and_then(|play| guarded(|| play.rematch_options())),
         });
-        let ended = ServerMessage::Ended(Ended { match_id: handle.setup.id, outcome });
+        let MatchSetup { id, game, mode, players, .. } = &handle.setup;
+        let why = guarded(|| matches.catalog.explain(game, mode, players, &outcome));
+        let why = why.unwrap_or_default();
+        let ended = ServerMessage::Ended(Ended { match_id: *id, outcome, why });
         while !self.audience.close(&ended, end.clone(), stored_bytes) {
             handle.collect().into_iter().for_each(|mail| self.answer(mail));
         }

@@ -136,7 +136,8 @@ async fn a_maze_is_walked_to_its_end_by_taps_alone() -> Result<()> {
     let outcome = server.web().json("/api/v1/replays").await?["replays"][0]["outcome"].take();
     let details = &outcome["seats"][0]["details"];
     assert!(details["monsters_met"] == 5 || details["state"] == "dead", "{outcome}");
-    Ok(())
+    let why = if details["state"] == "dead" { "Brin died, having met" } else { "The score is" };
+    brin.reloads(why).await.map(drop)
 }
 
 #[tokio::test]

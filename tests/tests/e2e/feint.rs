@@ -72,7 +72,10 @@ async fn a_duel_from_the_queue_is_rated_and_its_loadouts_are_counted() -> Result
     let winner = ended["outcome"]["winners"][0].as_u64().unwrap() as usize;
     assert_eq!(ended["outcome"]["seats"][winner]["rating"]["after"], 1662);
     assert_verifies(&server, &id).await?;
+    let why = ended["why"][0].as_str().unwrap();
+    assert!(why.starts_with("Brin fell on turn 6, and Ada had "), "{why}");
     let mut web = server.web();
+    assert!(web.text(&format!("/replays/{id}")).await?.contains(why));
     let board = web.json("/api/v1/leaderboards/arena/feint").await?;
     assert_eq!(board["boards"][0]["entries"][0]["name"], "Ada");
     let stats = web.json("/api/v1/stats?game=arena&mode=feint").await?;

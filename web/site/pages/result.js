@@ -159,7 +159,7 @@ function again({ last, offer }, isFirst) {
 /** @param {Result} result */
 export function resultCard(result) {
   const { last, news, offer } = result;
-  const { match, players, outcome, day, slot, tournament } = last;
+  const { match, players, outcome, why = [], day, slot, tournament } = last;
   const seat = state.live ? state.live.match.seat : ownSeat(players);
   const own = outcome.seats.find((it) => it.seat === seat)?.result ?? "none";
   const headline =
@@ -186,9 +186,7 @@ export function resultCard(result) {
   const board = isSeated && day ? dailyBoard(day).data : undefined;
   const daily = board && dailyPlace(board);
   const onward = isSeated && offer !== "theirs" ? next(last, seat) : undefined;
-  // Alone, the transcript's last lines say more than who won.
-  const isAlone = players.length === 1 && outcome.reason === "played_out";
-  const told = (isAlone && shown(last).match?.log.slice(-2).join(" ")) || story(players, outcome);
+  const told = [`${story(players, outcome)}.`, ...why].join(" ");
   const url = link(`replays/${match}`);
   const leave = () => (tournament && isSeated ? replace("enter", tournament) : leaveScreen());
   const lines = [isSeated && standing(last), daily?.words, series(last), news].filter(Boolean);

@@ -112,7 +112,7 @@ function park({ match, game, mode, tick, day, slot }) {
   state.parked = [{ match, game, mode, tick, day, slot }, ...state.parked.filter(isOther)];
 }
 
-listen("ended", ({ match, outcome }) => {
+listen("ended", ({ match, outcome, why }) => {
   const { live } = state;
   if (live?.match.id !== match) return;
   const { game, mode, players, seat } = live.match;
@@ -122,7 +122,7 @@ listen("ended", ({ match, outcome }) => {
   if (live.isLeaving && live.skipsResult) return places.leaveScreen();
   const delay = live.isLeaving ? 0 : LAST_LOOK_MS / (live.info?.tournament ? 2 : 1);
   state.result = {
-    last: { ...live.info, match, game, mode, players, outcome },
+    last: { ...live.info, match, game, mode, players, outcome, why },
     shownFrom: performance.now() + delay,
   };
   setTimeout(redraw, delay);

@@ -79,6 +79,11 @@ fn racers_who_finish_on_one_tick_are_all_first_and_equal_scores_share_the_win() 
     }
     assert_eq!([maze.score(ADA), maze.score(BRIN)], [1200, 1200]);
     assert_eq!(maze.0.verdict(), Some(Verdict::won([ADA, BRIN], Reason::PlayedOut)));
+    let why = (tiltyard_protocol::maze::listings::RACE.explain)(&[], &maze.0.outcome().unwrap());
+    assert_eq!(
+        why,
+        [format!("The best score, {}, is shared, and so is the win.", maze.score(ADA))]
+    );
 }
 
 #[test]

@@ -109,3 +109,21 @@ fn leaving_a_raid_is_a_loss_only_once_a_hero_is_chosen() {
         client.shows(cost);
     }
 }
+
+#[test]
+fn a_result_says_why_and_has_room_for_ten_lines_of_it() {
+    let mut client = Client::linked(Destination::Hall);
+    client.sign_in(last_result());
+    client.shows("Ada stayed away too long.");
+
+    let dead = |met| json!({"seat": 0, "result": "loss", "characters": [], "score": 0, "details": {"state": "dead", "monsters_met": met}});
+    let mut welcome = last_result();
+    let last = &mut welcome["last_result"];
+    (last["game"], last["mode"]) = (json!("maze"), json!("race"));
+    last["outcome"] =
+        json!({"winners": [], "reason": "played_out", "seats": Vec::from_iter((0..12).map(dead))});
+    let mut client = Client::linked(Destination::Hall);
+    client.sign_in(welcome);
+    client.hear(about_rematch("rematch_offered"));
+    insta::assert_snapshot!(client.screen(80, 24));
+}

@@ -6,6 +6,7 @@ use std::task::{Context, Poll, ready};
 
 use parking_lot::Mutex;
 use tiltyard_protocol::client::{ClientMessage, Hello};
+use tiltyard_protocol::http::ReplaySummary;
 use tiltyard_protocol::server::{Ended, Error, Left, ServerMessage};
 use tiltyard_protocol::tournament::TournamentState;
 use tiltyard_protocol::{ErrorCode, TournamentId};
@@ -116,7 +117,9 @@ async fn take_back(session: &Session, saved: SavedSession) -> Result<Visitor, Er
     {
         // The match has ended or parked while there was no hall to say so.
         let last = if let Some(replay) = replays::find(store, id).await? {
-            ServerMessage::Ended(Ended { match_id: id, outcome: replay.summary.outcome })
+            let ReplaySummary { game, mode, players, outcome, .. } = replay.summary;
+            let why = catalog.explain(&game, &mode, &players, &outcome);
+            ServerMessage::Ended(Ended { match_id: id, outcome, why })
         } else {
             let parked = unfinished::find(store, id).await?;
             let parked = parked.map(|(setup, tick)| setup.parked(tick, catalog));

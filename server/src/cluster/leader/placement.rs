@@ -3,8 +3,9 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::Arc;
 
+use tiltyard_protocol::http::ReplaySummary;
 use tiltyard_protocol::server::{Ended, ServerMessage};
-use tiltyard_protocol::{MatchId, Outcome, Seat};
+use tiltyard_protocol::{MatchId, Seat};
 
 use super::Input;
 use crate::archive::replays;
@@ -45,8 +46,8 @@ struct Placed {
 pub(in crate::cluster) struct Adoption {
     /// Where each match was when the search began.
     places: HashMap<MatchId, NodeId>,
-    /// Those of them whose nodes had gone, each with its outcome if it had been stored.
-    stranded: Vec<(MatchId, Option<Outcome>)>,
+    /// Those of them whose nodes had gone, each with its replay if that had been stored.
+    stranded: Vec<(MatchId, Option<ReplaySummary>)>,
     orphans: BTreeMap<MatchId, MatchSetup>,
 }
 
@@ -211,10 +212,10 @@ impl Placement {
         async move {
             let orphans = store.retry(|| nodes::orphans(&store)).await.into_iter();
             let mut orphans = BTreeMap::from_iter(orphans.map(|setup| (setup.id, setup)));
-            for (id, outcome) in &mut stranded {
+            for (id, summary) in &mut stranded {
                 if !orphans.contains_key(id) {
                     let replay = store.retry(|| replays::find(&store, *id)).await;
-                    *outcome = replay.map(|it| it.summary.outcome);
+                    *summary = replay.map(|it| it.summary);
                     // It may have been parked, with no time to say so.
                     let parked = store.retry(|| unfinished::find(&store, *id)).await;
                     orphans.extend(parked.map(|(setup, _)| (*id, setup)));
@@ -225,16 +226,17 @@ impl Placement {
     }
 
     pub(super) fn adopt(&mut self, Adoption { places, stranded, mut orphans }: Adoption) {
-        for (id, outcome) in stranded {
+        for (id, summary) in stranded {
             // An earlier search may have dealt with it.
             if self.matches.get(&id).map(|placed| &placed.node) != places.get(&id) {
                 continue;
             }
-            if let Some(outcome) = outcome {
+            if let Some(ReplaySummary { game, mode, players, outcome, .. }) = summary {
+                let why = self.services.catalog.explain(&game, &mode, &players, &outcome);
                 let winners = outcome.winners.clone();
                 let end = Some(End { winners, everyone_acted: true, rematch: None });
                 let last_message =
-                    Encoded::of(&ServerMessage::Ended(Ended { match_id: id, outcome }));
+                    Encoded::of(&ServerMessage::Ended(Ended { match_id: id, outcome, why }));
                 let closing = Closing { viewers: vec![], last_message, end, stored_bytes: 0 };
                 self.close(id, closing, false);
             } else if let Some(mut placed) = self.matches.remove(&id) {

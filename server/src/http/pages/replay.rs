@@ -27,6 +27,7 @@ const VERIFY_TIMEOUT: Duration =
 struct ReplayPage<'a> {
     page: Page,
     replay: &'a ReplaySummary,
+    why: Vec<String>,
     /// The moment that the link names.
     moment: Option<Tick>,
     lines: &'a [Line],
@@ -89,6 +90,7 @@ pub(super) async fn replay(
         replay.ended_at.strftime("%Y-%m-%d")
     );
     render(&ReplayPage {
+        why: services.catalog.explain(&replay.game, &replay.mode, &replay.players, &replay.outcome),
         chart: chart(replay, &story, timeline, ["0:00".into(), page.clock(&replay.ticks)]),
         lines: &story.lines[..story.lines.len().min(LINES)],
         is_cut: story.lines.len() > LINES,

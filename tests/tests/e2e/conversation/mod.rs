@@ -15,7 +15,7 @@ const FILE: &str = "conversation.ndjson";
 /// Made by the server, and sent back to it later.
 const NAMES: [&str; 6] = ["id", "match", "playing", "token", "code", "replay"];
 /// These follow from the dice or the clock, so only their types must be the same.
-const CHANCE: [&str; 22] = [
+const CHANCE: [&str; 23] = [
     "server_id",
     "version",
     "tick",
@@ -31,6 +31,7 @@ const CHANCE: [&str; 22] = [
     "view",
     "score",
     "details",
+    "why",
     "online_count",
     "online",
     "match_count",
