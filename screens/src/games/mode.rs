@@ -26,12 +26,17 @@ impl Mode {
 
 /// For a mode that has pages of its own. What those keep goes in the context's `memory`.
 pub(crate) trait Hooks: Sync {
-    /// The ways to start it in the hall, given the `usual` ones that need no other person.
+    /// The ways to start it in the hall, given the `usual` ones that need no other person. The first
+    /// is on Enter.
     fn ways(&self, usual: Vec<Offer>) -> Vec<Offer> {
         usual
     }
 
     fn switch(&self) -> Option<Switch> {
+        None
+    }
+
+    fn variant(&self) -> Option<Variant> {
         None
     }
 
@@ -108,6 +113,15 @@ pub(crate) struct Switch {
     pub(crate) label: &'static str,
     /// When it is off, and when it is on.
     pub(crate) states: [&'static str; 2],
+}
+
+/// A value of the mode's option that is so unlike the rest that the hall lists it by name.
+#[derive(Clone, Copy)]
+pub(crate) struct Variant {
+    pub(crate) title: &'static str,
+    pub(crate) blurb: &'static str,
+    pub(crate) option: &'static str,
+    pub(crate) value: &'static str,
 }
 
 /// What to do next, in the hall or after a match.

@@ -8,7 +8,7 @@ use tiltyard_protocol::{BotLevel, Frame, Listing, Seat, TICK_RATE, Tick};
 use unicode_width::UnicodeWidthStr;
 
 use super::rig::Rig;
-use super::{GameBoard, MODES, find};
+use super::{GROUPS, GameBoard, MODES, entries, find};
 use crate::ui::keys::Key;
 use crate::ui::look::Look;
 
@@ -52,6 +52,20 @@ fn the_menu_agrees_with_the_servers_catalog_and_fits_its_columns() {
                 Rig::new(&mode.to_string(), json!({ choice.option: value }), seats, 0);
             }
         }
+    }
+}
+
+#[test]
+fn every_mode_is_on_its_game_s_card_and_fits_it() {
+    let mut games = Vec::from_iter(MODES.iter().map(|mode| mode.listing.game));
+    games.dedup();
+    assert_eq!(Vec::from_iter(GROUPS.iter().map(|group| group.game)), games);
+    assert!(GROUPS.len() <= 4 && GROUPS.is_sorted_by(|one, next| one.key < next.key));
+    for group in GROUPS {
+        let entries = entries(group);
+        assert!(entries.len() <= 4 && group.motto.width() <= 16, "{}", group.game);
+        assert!(group.emblem.iter().all(|row| row.len() == 16), "{}", group.game);
+        assert!(entries.iter().all(|it| it.title().width() <= 16 && it.blurb().width() <= 56));
     }
 }
 

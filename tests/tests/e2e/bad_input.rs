@@ -148,7 +148,7 @@ async fn a_blank_variable_is_unset() -> Result<()> {
         let mut client = pty::Client::start(server.folder(), &[], &variables)?;
         client.sees("What is your name?").await?;
         client.press_for("Ada\r", "Join by code").await?;
-        assert!(!client.press_for("2i", "waiting…").await?.contains("cargo run"));
+        assert!(!client.press_for(&format!("{CLASSIC}i"), "waiting…").await?.contains("cargo run"));
         assert!(client.bytes().contains(";36m") && server.file("tiltyard/tiltyard.db").exists());
     }
     Ok(())

@@ -59,7 +59,7 @@ async fn a_win_on_the_board_is_a_queued_duel_in_which_both_struck_and_one_of_a_d
         counts
     );
     let mut client = pty::Client::named(&server, "Cato").await?;
-    client.press_for("2l", "  1. Ada").await?;
+    client.press_for(&format!("{CLASSIC}l"), "  1. Ada").await?;
     for page in [web.text("/leaderboards/arena/classic").await?, client.screen()] {
         assert!(page.contains(title) && page.contains(counts), "{page}");
     }

@@ -70,7 +70,7 @@ async fn duel(host: Way, guest: Way) -> Result<()> {
     let server = serve(&["--ssh", "127.0.0.1:0"]).await?;
     let mut ada = Player::enter(&server, host, "Ada", None).await?;
     ada.sees(HALL, HALL).await?;
-    ada.act("2i", &["Invite a friend", "Classic duel$"]).await?;
+    ada.act(&format!("{CLASSIC}i"), &["Invite a friend", "Classic duel$"]).await?;
     let code = word_after(&ada.sees("waiting…", "Waiting for a friend").await?, "/join/");
     let mut players = [ada, Player::enter(&server, guest, "Brin", Some(&code)).await?];
     for player in &mut players {

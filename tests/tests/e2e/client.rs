@@ -11,7 +11,7 @@ async fn two_clients_fight_a_duel_and_a_rematch() -> Result<()> {
     ada.sees("What is your name?").await?;
     ada.press_for("a<b\r", "cannot hold '<'").await?;
     ada.press_for("\x7f\x7f\x7fAda\r", "Join by code").await?;
-    let invitation = ada.press_for("2i", "waiting…").await?;
+    let invitation = ada.press_for(&format!("{CLASSIC}i"), "waiting…").await?;
     assert!(invitation.contains(&format!("tiltyard http://{}/join/", server.address)));
     assert!(invitation.contains("TILTYARD_PUBLIC_URL"));
     let mut brin = start()?;
@@ -66,14 +66,15 @@ async fn clients_return_by_themselves_after_a_crash() -> Result<()> {
     let mut server = serve(&[]).await?;
     let (mut ada, mut cato) =
         (Client::named(&server, "Ada").await?, Client::named(&server, "Cato").await?);
-    let code = word_after(&ada.press_for("2i", "waiting…").await?, "The code is ");
+    let code =
+        word_after(&ada.press_for(&format!("{CLASSIC}i"), "waiting…").await?, "The code is ");
     let brin = Client::start(
         server.folder(),
         &["--server", &server.address.to_string(), "--name", "Brin", "--join", &code],
         &[],
     )?;
     brin.sees("Choose your class").await?;
-    cato.press_for("2\r", "Choose your class").await?;
+    cato.press_for(&format!("{CLASSIC}\r"), "Choose your class").await?;
     server.kill();
     for client in [&ada, &brin, &cato] {
         client.sees("Connection lost").await?;

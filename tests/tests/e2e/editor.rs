@@ -16,7 +16,7 @@ async fn keys_and_clicks_build_a_village_which_outlasts_a_kill() -> Result<()> {
     let start = || Client::start(home.path(), &["--name", "Ada", "--server", &address], &[]);
     let mut ada = start()?;
     ada.sees("Raid").await?;
-    ada.press_for("7e", "spent 18 of 1100").await?;
+    ada.press_for(&format!("{RAID}e"), "spent 18 of 1100").await?;
     ada.writes("\x1b[?1000;1006h").await?;
     ada.press_for(" ddds ", "spent 23 of").await?;
     ada.press_for(&format!("4ll{}", click(18, 13)), "The hero starts under fire").await?;
@@ -32,7 +32,7 @@ async fn keys_and_clicks_build_a_village_which_outlasts_a_kill() -> Result<()> {
 
     let mut ada = start()?;
     ada.sees("Raid").await?;
-    ada.press_for("7e", "spent 123 of").await?;
+    ada.press_for(&format!("{RAID}e"), "spent 123 of").await?;
     ada.press_for("p", "It is published.").await?;
     let text = server.web().json("/api/v1/villages/Ada").await?["village"].take();
     assert!(
@@ -50,7 +50,7 @@ async fn files_open_and_save_and_a_test_leads_back_to_the_editor() -> Result<()>
     std::fs::write(path("in"), format!("\u{feff}{}", OUTPOST.replace('\n', "\r\n")))?;
     std::fs::write(path("other"), "a letter")?;
     let mut ada = Client::named(&server, "Ada").await?;
-    ada.press_for("7e", "My village").await?;
+    ada.press_for(&format!("{RAID}e"), "My village").await?;
     ada.press_for(&format!("o{}\r", path("other")), "Replace your draft?").await?;
     ada.press_for("y", "Village line 1").await?;
     assert!(ada.press_for("f", "Save a village file").await?.contains("my.village"));
@@ -75,7 +75,7 @@ async fn a_long_paste_arrives_whole_and_replaces_the_draft_only_after_a_yes() ->
     let notes = "# A note that is worth keeping.\n".repeat(300);
     let paste = format!("\x1b[200~{notes}{OUTPOST}\x1b[201~");
     let mut ada = Client::named(&server, "Ada").await?;
-    ada.press_for("7e", "My village").await?;
+    ada.press_for(&format!("{RAID}e"), "My village").await?;
     ada.press_for("n\x15Thorp\r", "╭ Thorp").await?;
     ada.sees(" saved ").await?;
     ada.press_for(&paste, "you would lose Thorp").await?;
@@ -83,7 +83,7 @@ async fn a_long_paste_arrives_whole_and_replaces_the_draft_only_after_a_yes() ->
     ada.exit().await?;
 
     let mut ada = Client::named(&server, "Ada").await?;
-    ada.press_for("7e", "╭ Thorp").await?;
+    ada.press_for(&format!("{RAID}e"), "╭ Thorp").await?;
     ada.press_for(&format!("{paste}y"), "╭ Outpost").await?;
     ada.press_for("n\x15Keep\rp", "It is published.").await?;
     let text = server.web().json("/api/v1/villages/Ada").await?["village"].take();

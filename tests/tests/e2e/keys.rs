@@ -33,7 +33,7 @@ async fn kitty_reports_work_under_shift_and_on_a_russian_layout() -> Result<()> 
     let mut ada = Client::named(&server, "Ada").await?;
     ada.press_for("\x1b[52:36;2u", "Meet every monster").await?;
     ada.press_for("/\x1b[52:36;2u\x1b[1094::119u\r", "Ada: $ц").await?;
-    ada.press_for("2\r", "Choose your class").await?;
+    ada.press_for(&format!("{CLASSIC}\r"), "Choose your class").await?;
     ada.press_for("\x1b[47:63;2u", "The match is paused").await?;
     ada.press_for("q", "Choose your class").await?;
     ada.loses("Paused").await?;
@@ -47,7 +47,7 @@ async fn kitty_reports_work_under_shift_and_on_a_russian_layout() -> Result<()> 
 async fn a_sentence_typed_across_the_start_and_the_end_of_a_match_is_only_said() -> Result<()> {
     let server = serve(&[]).await?;
     let (mut ada, mut brin) = (Client::named(&server, "Ada").await?, server.player("Brin").await?);
-    ada.press_for("2m", "Looking for another player").await?;
+    ada.press_for(&format!("{CLASSIC}m"), "Looking for another player").await?;
     ada.press_for("/a ", "a _").await?;
     brin.ask(queue("arena/classic"), "snapshot").await?;
     ada.sees("Say to the match: a _").await?;

@@ -48,7 +48,8 @@ async fn a_lesson_gives_way_to_a_challenge_and_to_a_link() -> Result<()> {
     ada.press_for("y", "Pick unseen").await?;
     brin.ask(json!({"type": "resign"}), "ended").await?;
     ada.sees("VICTORY").await?;
-    ada.press_for("q", "Take the lesson").await?;
+    ada.press_for("q", "Open Arena").await?;
+    ada.press_for("\r", "Take the lesson").await?;
 
     ada.press_for("e", "Lesson 1 of 6").await?;
     let link = brin.ask(table("arena/feint"), "table").await?["url"].take();

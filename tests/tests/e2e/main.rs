@@ -100,6 +100,11 @@ use anyhow::Result;
 use serde_json::{Value, json};
 use tiltyard_tests::{Peer, Server, Urls, eventually};
 
+/// The keys that choose a mode in the hall: its game's digit, and ↑ for the last of its modes.
+const CLASSIC: &str = "1\x1b[A";
+const RAID: &str = "3\x1b[A";
+const RACE: &str = "4\x1b[A";
+
 const SERVER: &str = env!("CARGO_BIN_EXE_test-server");
 
 async fn serve(flags: &[&str]) -> Result<Server> {

@@ -115,7 +115,9 @@ async fn a_url_in_the_config_keeps_its_case_and_its_credentials_are_sent_but_nev
     configure(&server, &format!("ASCII = FALSE # İ\r\nServer = '{url}'\r\n"))?;
     let mut client = Client::start(server.folder(), &["--name", "Cato"], &[])?;
     client.sees("Join by code").await?;
-    client.press_for("2i", &format!("http://{}/Hall/join/", relay.address)).await?;
+    client
+        .press_for(&format!("{CLASSIC}i"), &format!("http://{}/Hall/join/", relay.address))
+        .await?;
     let id = short_duel(&server, ["Ada", "Brin"]).await?;
     let link = format!("http://{}/Hall/replays/{id}", relay.address);
     Client::start(server.folder(), &["replay", &link], &[])?.sees("seek").await?;

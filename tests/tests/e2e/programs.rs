@@ -39,7 +39,7 @@ async fn the_client_offers_a_waiting_program_and_marks_it_in_the_match() -> Resu
     let mut one = program(&server, "A program of many words").await?;
     one.ask(queue("arena/classic"), "queued").await?;
     let mut ada = Client::named(&server, "Ada").await?;
-    ada.press_for("2m", "program is waiting").await?;
+    ada.press_for(&format!("{CLASSIC}m"), "program is waiting").await?;
     assert!(ada.press_for("p", "Choose your class").await?.contains("[program]"));
     Ok(())
 }

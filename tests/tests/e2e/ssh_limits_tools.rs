@@ -53,7 +53,7 @@ async fn a_flood_of_keys_from_one_who_never_reads_leaves_a_neighbour_playing() -
     let playing = async {
         await_metric(&server, "screens", 1.0).await?;
         let mut ada = enter(&server, "none", "Ada").await?;
-        ada.press_for("2\r", "Choose your class").await?;
+        ada.press_for(&format!("{CLASSIC}\r"), "Choose your class").await?;
         ada.press_for("f", "Current Health: 40").await.map(drop)
     };
     tokio::select! { played = playing => played, failure = flooding => failure }

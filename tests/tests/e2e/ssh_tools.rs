@@ -73,7 +73,7 @@ async fn the_key_is_the_name_and_the_host_key_outlasts_a_restart() -> Result<()>
     ada.press_for("//mute Brin\r", "Brin is muted").await?;
     ada.resize(120, 40)?;
     eventually("a larger screen", async || (ada.cell(39, 116) == "u").then_some(())).await?;
-    ada.press_for("2\r", "Choose your class").await?;
+    ada.press_for(&format!("{CLASSIC}\r"), "Choose your class").await?;
     server.terminate().await?;
     assert_eq!(ada.exit().await?, 1);
     ada.sees("The server is stopping").await?;
@@ -161,7 +161,8 @@ async fn there_is_no_shell_no_file_and_no_forwarding() -> Result<()> {
 async fn a_table_waits_for_a_host_who_vanishes_but_not_for_one_who_quits() -> Result<()> {
     let server = serve_ssh(&["--absence-seconds", "1"]).await?;
     let mut ada = enter(&server, "ed25519", "Ada").await?;
-    let code = word_after(&ada.press_for("2i", "waiting…").await?, "The code is ");
+    let code =
+        word_after(&ada.press_for(&format!("{CLASSIC}i"), "waiting…").await?, "The code is ");
     drop(ada);
     await_metric(&server, "visitors", 0.0).await?;
     ssh(&server, "ed25519", "x", "")?.sees(&format!("The code is {code}")).await?;
@@ -185,7 +186,7 @@ async fn a_table_waits_for_a_host_who_vanishes_but_not_for_one_who_quits() -> Re
 async fn a_kept_table_closes_in_the_end_and_tells_its_guests() -> Result<()> {
     let server = serve_ssh(&["--table-seconds", "0.2"]).await?;
     let mut ada = enter(&server, "none", "Ada").await?;
-    let code = word_after(&ada.press_for("5ni", "waiting…").await?, "The code is ");
+    let code = word_after(&ada.press_for(&format!("{RACE}ni"), "waiting…").await?, "The code is ");
     let mut brin = server.player("Brin").await?;
     brin.ask(json!({"type": "join", "code": code}), "table").await?;
     drop(ada);

@@ -124,7 +124,7 @@ async fn ascii_no_color_and_rebound_keys_are_honoured() -> Result<()> {
     let arguments = ["--server", &server.address.to_string(), "--name", "Ada", "--ascii"];
     let mut client = Client::start(server.folder(), &arguments, &[("NO_COLOR", "1")])?;
     client.sees("Join by code").await?;
-    client.press_for("2\r", "z Wizard").await?;
+    client.press_for(&format!("{CLASSIC}\r"), "z Wizard").await?;
     client.press_for("z", "Current Health: 16").await?;
     let bytes = client.bytes();
     assert!(bytes.is_ascii() && bytes.contains("\x1b[0;1m") && !bytes.contains(";36m"));
@@ -307,7 +307,7 @@ async fn text_in_any_script_leaves_the_rest_of_the_screen_in_place() -> Result<(
             let is_border =
                 |row, column| client.cell(row, column).starts_with(['│', '╭', '╮', '╰', '╯']);
             let whole = |row| [0, 39, 40, 79].iter().all(|&column| is_border(row, column));
-            (15..23).all(whole).then_some(())
+            (16..23).all(whole).then_some(())
         };
         eventually(line, framed).await?;
     }

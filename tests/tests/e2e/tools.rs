@@ -116,7 +116,7 @@ async fn behind_nginx_with_tls_and_a_prefix_an_idle_client_stays_connected() -> 
     let mut client = Client::start(server.folder(), &arguments, &[("SSL_CERT_FILE", "cert.pem")])?;
     client.sees("Join by code").await?;
     tokio::time::sleep(std::time::Duration::from_secs(7)).await;
-    client.press_for("2\r", "Choose your class").await?;
+    client.press_for(&format!("{CLASSIC}\r"), "Choose your class").await?;
     client.press_for("qy", &format!("curl https://localhost:{port}/tiltyard/")).await?;
     client.press_for("v", "seek").await?;
     assert!(!client.bytes().contains("lost:"));

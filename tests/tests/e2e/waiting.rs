@@ -58,7 +58,7 @@ async fn players_are_told_how_many_are_watching() -> Result<()> {
 async fn the_client_plays_the_bot_until_a_bell_and_a_title_call_it_to_its_match() -> Result<()> {
     let server = serve(&[]).await?;
     let (mut ada, mut brin) = (Client::named(&server, "Ada").await?, server.player("Brin").await?);
-    ada.press_for("2m", "without losing your place").await?;
+    ada.press_for(&format!("{CLASSIC}m"), "without losing your place").await?;
     ada.press_for("b", "Choose your class").await?;
     assert!(!ada.bytes().contains(BELL));
     let id = id_of(&brin.ask(queue("arena/classic"), "snapshot").await?);
@@ -90,7 +90,7 @@ async fn the_bell_and_the_title_stay_off_once_turned_off() -> Result<()> {
     drop(ada);
 
     let mut ada = Client::named(&server, "Ada").await?;
-    ada.press_for("2m", "Looking for another player").await?;
+    ada.press_for(&format!("{CLASSIC}m"), "Looking for another player").await?;
     let mut brin = server.player("Brin").await?;
     brin.ask(queue("arena/classic"), "snapshot").await?;
     ada.sees("Choose your class").await?;
@@ -103,8 +103,8 @@ async fn the_bell_and_the_title_stay_off_once_turned_off() -> Result<()> {
 async fn a_raid_and_leaving_its_result_keep_the_place_in_the_queue() -> Result<()> {
     let server = serve(&[]).await?;
     let (mut ada, mut brin) = (Client::named(&server, "Ada").await?, server.player("Brin").await?);
-    ada.press_for("2m", "without losing your place").await?;
-    ada.press_for("h7m", "choose your hero").await?;
+    ada.press_for(&format!("{CLASSIC}m"), "without losing your place").await?;
+    ada.press_for(&format!("h{RAID}m"), "choose your hero").await?;
     ada.press_for("q", "That costs you nothing").await?;
     ada.press_for("y", "The raid is called off").await?;
     ada.press_for("m", "choose your hero").await?;
@@ -120,7 +120,7 @@ async fn a_raid_and_leaving_its_result_keep_the_place_in_the_queue() -> Result<(
 async fn a_client_that_returns_to_a_result_has_its_series_and_its_rematch() -> Result<()> {
     let server = serve(&[]).await?;
     let (mut ada, mut brin) = (Client::named(&server, "Ada").await?, server.player("Brin").await?);
-    ada.press_for("2m", "without losing your place").await?;
+    ada.press_for(&format!("{CLASSIC}m"), "without losing your place").await?;
     let mut id = id_of(&brin.ask(queue("arena/classic"), "snapshot").await?);
     for shown in ["VICTORY", "The series: Ada 2, Brin 0."] {
         brin.ask(json!({"type": "resign"}), "ended").await?;

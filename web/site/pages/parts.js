@@ -163,7 +163,7 @@ export function sharing(url, text) {
  */
 export const pending = ({ problem }) => h("p.faint", {}, problem || "Loading…");
 
-/** The order of the terminal's menu, whose digits choose. */
+/** In the order of the digits that choose them. */
 const MENU = ["tactical", "classic", "campaign", "solo", "race", "feint", "raid"];
 
 export function modeCards() {

@@ -10,7 +10,26 @@ use tiltyard_protocol::arena::listings;
 use tiltyard_protocol::client::Create;
 use tiltyard_protocol::{BotLevel, Object};
 
-use super::{Hooks, Mode};
+use super::{Group, Hooks, Mode};
+use crate::ui::look::palette;
+
+pub(super) const GROUP: Group = Group {
+    game: listings::TACTICAL.game,
+    key: '1',
+    title: "Arena",
+    motto: "Win a duel",
+    colour: palette::BAD,
+    emblem: [
+        "..##........##..",
+        "..###......###..",
+        "....###..###....",
+        "......####......",
+        "..+...####...+..",
+        "...+###..###+...",
+        "...++......++...",
+        ".++..+....+..++.",
+    ],
+};
 
 pub(super) const TACTICAL: Mode =
     Mode::new::<tactical::TacticalScreen>(&listings::TACTICAL).with(&WithLesson);

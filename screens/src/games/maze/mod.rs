@@ -15,7 +15,9 @@ use tiltyard_protocol::maze::{
 use tiltyard_protocol::{Cell, Direction, Seat, SeatOutcome};
 
 use self::view::MazeView;
-use super::{Control, DailyGame, Ground, Mode, MoveState, Position, Scene, Screen};
+use super::{
+    Control, DailyGame, Ground, Group, Hooks, Mode, MoveState, Position, Scene, Screen, Variant,
+};
 use crate::ui::keys::{Binding, Key, steering};
 use crate::ui::look::prelude::*;
 
@@ -25,7 +27,25 @@ pub(super) struct MazeScreen {
     picked: Option<usize>,
 }
 
-pub(super) const SOLO: Mode = Mode::new::<MazeScreen>(&listings::SOLO);
+pub(super) const GROUP: Group = Group {
+    game: listings::SOLO.game,
+    key: '4',
+    title: "Maze",
+    motto: "Get out alive",
+    colour: palette::GOOD,
+    emblem: [
+        "####..##########",
+        "#..........#...#",
+        "#..######..#...#",
+        "#..#.......#...#",
+        "#..#..++.......#",
+        "#..#..++..###..#",
+        "#..#........#...",
+        "################",
+    ],
+};
+
+pub(super) const SOLO: Mode = Mode::new::<MazeScreen>(&listings::SOLO).with(&WithDark);
 pub(super) const RACE: Mode = Mode::new::<MazeScreen>(&listings::RACE);
 
 pub(super) const DAILY: DailyGame = DailyGame {
@@ -33,6 +53,19 @@ pub(super) const DAILY: DailyGame = DailyGame {
     noun: "maze",
     blurb: "Everyone gets the same dark maze, and one try.",
 };
+
+struct WithDark;
+
+impl Hooks for WithDark {
+    fn variant(&self) -> Option<Variant> {
+        Some(Variant {
+            title: "Dark maze",
+            blurb: "You see a few steps, and something hunts you. Listen.",
+            option: "difficulty",
+            value: "dark",
+        })
+    }
+}
 
 #[derive(Clone, Copy)]
 pub(super) enum Action {

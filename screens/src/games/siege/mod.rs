@@ -15,7 +15,26 @@ mod start;
 use tiltyard_protocol::siege::listings;
 
 use self::battle::SiegeScreen;
-use super::Mode;
+use super::{Group, Mode};
+use crate::ui::look::palette;
+
+pub(super) const GROUP: Group = Group {
+    game: listings::CAMPAIGN.game,
+    key: '3',
+    title: "Siege",
+    motto: "Raze a village",
+    colour: palette::SKY,
+    emblem: [
+        ".......+++......",
+        ".......+........",
+        "#.#.#..#...#.#.#",
+        "#####.####.#####",
+        ".###..####..###.",
+        ".##############.",
+        ".######..######.",
+        ".#####....#####.",
+    ],
+};
 
 pub(super) const CAMPAIGN: Mode =
     Mode::new::<SiegeScreen>(&listings::CAMPAIGN).with(&campaign::Campaign);

@@ -1,11 +1,14 @@
 //! The hall's own page, its chat, and the ways from it into a match.
 
+mod cards;
 mod challenge;
 mod challenged;
 mod chat;
+mod company;
 mod home;
 mod live;
 mod queue;
+mod saves;
 mod table;
 mod table_form;
 

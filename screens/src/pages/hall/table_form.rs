@@ -2,22 +2,15 @@
 
 use std::sync::Arc;
 
-use tiltyard_protocol::client::{Create, Join};
-use tiltyard_protocol::server::Parked;
+use tiltyard_protocol::client::Create;
 use tiltyard_protocol::{BotLevel, Choice, Object};
 
 use super::challenge::ChallengeForm;
 use super::queue::InQueue;
-use crate::games::{MODES, Mode};
+use super::saves;
+use crate::games::{self, Entry, GROUPS, Mode};
 use crate::session::Choices;
 use crate::ui::prelude::*;
-
-const JOIN: Prompt = Prompt {
-    title: "Join by code",
-    about: "Type your friend's code, or paste their link.",
-    verb: "join",
-    message: |text| ClientMessage::Join(Join { code: Destination::code_in(&text), unrated: false }),
-};
 
 /// Options that the command line adds to every table of one game.
 pub struct Preset {
@@ -28,37 +21,11 @@ pub struct Preset {
 
 #[derive(Clone)]
 pub(super) struct TableForm {
-    /// A place in `MODES`.
-    game: usize,
+    /// A place in `GROUPS`, and one among that game's entries.
+    place: (usize, usize),
     /// It counts presses, and wraps round the seats that the mode can have.
     extra_seats: usize,
     preset: Option<Arc<Preset>>,
-}
-
-pub(super) fn parked<'a>(listing: &Listing, context: &'a Context) -> Option<&'a Parked> {
-    saves(listing, context).min_by_key(|saved| (saved.is_take_over(), saved.slot.is_some()))
-}
-
-fn saves<'a>(listing: &Listing, context: &'a Context) -> impl Iterator<Item = &'a Parked> {
-    context.account.parked().iter().filter(|saved| {
-        saved.game == listing.game && saved.mode == listing.mode && saved.day.is_none()
-    })
-}
-
-fn resuming(key: char, label: &str, saved: &Parked) -> Offer {
-    let (id, label) = (saved.match_id, format!("{label} from {}", paint::clock(saved.tick.0)));
-    offer(key, label, move |context| context.resume(id))
-}
-
-/// It asks which, if a take-over is saved beside the player's own match.
-fn continuing(listing: &Listing, context: &Context) -> Option<Offer> {
-    let own = parked(listing, context)?;
-    let other = saves(listing, context).find(|it| it.is_take_over() && !own.is_take_over());
-    let Some(other) = other else { return Some(resuming('c', "Continue", own)) };
-    let answers = [resuming('c', "Your own match,", own), resuming('t', "The take-over,", other)];
-    let ask =
-        move |_: &mut Context| Dialog::ask("Continue which?", "Both stay saved.", answers.clone());
-    Some(offer('c', "Continue a save", ask))
 }
 
 /// Starts the match with whichever of the choice's values is picked.
@@ -76,18 +43,29 @@ fn ask(question: &'static str, choice: &Choice, create: &Create) -> Go {
 
 impl TableForm {
     pub(super) fn new(preset: Option<Preset>) -> Self {
-        let is_preset =
-            |mode: &Mode| preset.as_ref().is_some_and(|it| it.game == mode.listing.game);
-        let game = MODES.iter().position(is_preset).unwrap_or(0);
-        Self { game, extra_seats: 0, preset: preset.map(Arc::new) }
+        let game = preset.as_ref().map(|preset| preset.game);
+        let group = GROUPS.iter().position(|group| Some(group.game) == game).unwrap_or(0);
+        Self { place: (group, 0), extra_seats: 0, preset: preset.map(Arc::new) }
     }
 
-    pub(super) fn game(&self) -> usize {
-        self.game
+    pub(super) fn place(&self) -> (usize, usize) {
+        self.place
+    }
+
+    pub(super) fn pick(&mut self, group: usize, entry: usize) {
+        self.place = (group, entry);
+    }
+
+    fn entry(&self) -> Entry {
+        games::entries(&GROUPS[self.place.0])[self.place.1]
     }
 
     pub(super) fn listing(&self) -> &'static Listing {
-        MODES[self.game].listing
+        self.entry().mode.listing
+    }
+
+    pub(super) fn blurb(&self) -> &str {
+        self.preset().map_or(self.entry().blurb(), |preset| &preset.label)
     }
 
     fn preset(&self) -> Option<&Preset> {
@@ -99,15 +77,16 @@ impl TableForm {
         2 + (self.extra_seats % usize::from(most - 1)) as u8
     }
 
-    /// The mode's option, and which of its values the player has set, if any.
+    /// The mode's option, and which of its values the player has set, if any. A variant has
+    /// settled it.
     fn choice(&self, context: &Context) -> Option<(&'static Choice, Option<usize>)> {
-        let choice = self.listing().choices.first()?;
+        let choice = self.listing().choices.first().filter(|_| self.entry().variant.is_none())?;
         Some((choice, context.choices.variant(self.listing(), choice)))
     }
 
     /// The ways to start, as the panel lists them.
-    fn ways(&self, context: &Context) -> Vec<Offer> {
-        let &Mode { listing, hooks, .. } = &MODES[self.game];
+    pub(super) fn ways(&self, context: &Context) -> Vec<Offer> {
+        let &Mode { listing, hooks, .. } = self.entry().mode;
         let start = |key: Key, label, seats, bot| {
             let form = self.clone();
             offer(key, label, move |context| form.create(seats, bot, context))
@@ -139,26 +118,23 @@ impl TableForm {
                 move |context: &mut Context| ChallengeForm::open(None, listing.mode, context);
             ways.push(offer('g', "Challenge a player", open));
         }
-        ways.extend(continuing(listing, context));
+        ways.extend(saves::continuing(listing, context));
         if let Some(lesson) = hooks.lesson().map(ClientMessage::Create) {
-            ways.push(offer('e', "Take the lesson", move |context| context.send(lesson.clone())));
+            let lesson = offer('e', "Take the lesson", move |it| it.send(lesson.clone()));
+            // The hall suggests it to a newcomer, who need not read of it twice.
+            ways.push(Binding { hinted: context.account.beaten(listing).is_some(), ..lesson });
         }
-        ways.push(offer('j', JOIN.title, |_| JOIN.open(500)));
         ways
     }
 
     /// `form` finds this form in its page.
-    pub(super) fn keys<P: Page>(
+    pub(super) fn setting_keys<P: Page>(
         &self,
         keys: &mut Keys<P>,
         form: fn(&mut P) -> &mut Self,
         context: &Context,
     ) {
-        let &Mode { listing, hooks, .. } = &MODES[self.game];
-        let pick = move |page: &mut P, game, _: &mut Context| form(page).game = game;
-        let games = ring([Arrow::Up, Arrow::Down], "game", self.game, MODES.len());
-        keys.row(games, pick).listed(self.ways(context));
-        keys.row(Binding::group(('1'..='9').zip(0..MODES.len()), "game"), pick).unhinted();
+        let &Mode { listing, hooks, .. } = self.entry().mode;
         if let Some((choice, set)) = self.choice(context) {
             let values =
                 ring([Arrow::Left, Arrow::Right], "option", set.unwrap_or(0), choice.values.len());
@@ -177,8 +153,9 @@ impl TableForm {
     }
 
     fn create(&self, seats: u8, bot: Option<BotLevel>, context: &mut Context) -> Go {
-        let Mode { listing, hooks, .. } = &MODES[self.game];
+        let Mode { listing, hooks, .. } = self.entry().mode;
         let mut options = self.preset().map(|preset| preset.options.clone()).unwrap_or_default();
+        options.extend(self.entry().variant.map(|it| (it.option.into(), it.value.into())));
         let choice = self.choice(context);
         if let Some((choice, set)) = choice {
             options.insert(choice.option.to_owned(), choice.values[set.unwrap_or(0)].0.into());
@@ -198,37 +175,54 @@ impl TableForm {
     }
 
     pub(super) fn draw(&self, context: &Context, area: Rect, buffer: &mut Buffer) {
-        let (Mode { listing, hooks, .. }, look) = (&MODES[self.game], &context.look);
-        let inside = paint::panel(buffer, area, listing.title);
+        let (Mode { listing, hooks, .. }, look) = (self.entry().mode, &context.look);
+        let inside = paint::panel(buffer, area, self.entry().title());
+        // A tall panel lists the ways in one column, with air between them.
+        let (inside, columns, pitch) = match inside.height > 20 {
+            true => (inside.inner(Margin::new(1, 1)), 1, 2),
+            false => (inside, 2, 1),
+        };
+        let settings = 2 + pitch * 8 / columns + 1;
         let mut put = |x, y, line: Line| paint::put(buffer, inside, x, y, line);
-        put(0, 0, self.preset().map_or(listing.blurb, |preset| &preset.label).into());
-        for (place, way) in (0..).zip(self.ways(context)) {
-            let caption = Span::styled(format!("{:>6} ", way.caption(&look.keymap)), palette::KEY);
-            let line = Line::from(vec![caption, Span::styled(&*way.label, palette::STRONG)]);
-            put(place % 2 * 26, 2 + place / 2, line);
+        put(0, 0, self.blurb().into());
+        for (place, way) in (0..).zip(self.ways(context).iter().filter(|way| way.hinted)) {
+            let line = match way.caption(&look.keymap) {
+                _ if place == 0 => way_in(&way.label),
+                key => {
+                    vec![Span::styled(format!("{key:>6}  "), palette::KEY), Span::raw(&*way.label)]
+                        .into()
+                }
+            };
+            put(place % columns * 27, 2 + place / columns * pitch, line);
         }
         if listing.seats.1 > 1 {
             let beaten = context.account.beaten(listing).unwrap_or_default();
             let star = |level| if beaten.contains(&level) { "★" } else { "" };
             let levels = Choices::BOTS.map(|level| format!("{level}{}", star(level)));
             let (key, chosen) = (look.keymap.label('d'), context.choices.bot_index());
-            put(0, 6, setting(&key, "Bot", levels, chosen));
+            put(0, settings, setting(&key, "Bot", levels, chosen));
         }
         if let Some(switch) = hooks.switch() {
             let state = switch.states[usize::from(context.choices.is_on(switch.option))];
-            put(41, 6, look.key_line('s', format!(" {state}")));
+            put(41, settings, look.key_line('s', format!(" {state}")));
         }
         if listing.seats.1 > 2 {
             let seats = [self.seats().to_string()];
-            put(39, 6, setting(&look.keymap.label('n'), "Seats", seats, 0));
+            put(38, settings, setting(&look.keymap.label('n'), "Seats", seats, 0));
         }
         if let Some((choice, set)) = self.choice(context) {
             let values = choice.values.iter().map(|(value, _)| value.replace('_', " "));
-            put(0, 7, setting("←→", choice.label, values, set.unwrap_or(0)));
+            put(0, settings + 1, setting("←→", choice.label, values, set.unwrap_or(0)));
             let meaning = Span::styled(choice.values[set.unwrap_or(0)].1, palette::FAINT);
-            paint::put_centred(buffer, inside, 8, meaning);
+            put((56 - meaning.width() as i32).min(8), settings + 2, meaning.into());
         }
     }
+}
+
+/// The one thing to do on a screen of the hall.
+pub(super) fn way_in(label: &str) -> Line<'static> {
+    let key = Span::styled(" Enter ", palette::KEY.patch(palette::SELECTED));
+    vec![key, Span::styled(format!(" {label}"), palette::STRONG)].into()
 }
 
 fn setting(
@@ -241,6 +235,6 @@ fn setting(
         true => Span::styled(format!(" [{value}]"), palette::GOLD.bold()),
         false => Span::styled(format!("  {value} "), palette::FAINT),
     });
-    let head = [Span::styled(format!("{key:>6} "), palette::KEY), format!("{label}:").into()];
+    let head = [Span::styled(format!("{key:>6}  "), palette::KEY), format!("{label}:").into()];
     head.into_iter().chain(values).collect()
 }

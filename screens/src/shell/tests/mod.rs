@@ -1,6 +1,7 @@
 //! The core, driven by events alone, on a clock of the test's own.
 
 mod connection;
+mod hall;
 mod lists;
 mod records;
 mod refreshing;
@@ -231,7 +232,7 @@ fn the_hall_asks_for_no_wake_up_and_keeps_its_layout_under_wide_text() {
     );
     assert_eq!(client.app.next_wake(), None);
     let screen = client.screen(80, 24);
-    assert!(screen.lines().skip(4).take(19).all(|row| Line::raw(row).width() == 80));
+    assert!(screen.lines().skip(16).take(7).all(|row| Line::raw(row).width() == 80));
     insta::assert_snapshot!(screen);
 }
 
@@ -271,7 +272,9 @@ fn a_finished_racer_leaves_for_the_hall_and_is_not_asked_to_resign() {
 
 #[test]
 fn every_page_draws_at_any_size_and_shows_its_way_out() {
-    for keys in ["", "?", "j", "w", "r", "rf", "r?", "l", "p", "pp", "pn", "/", "q", "3i"] {
+    for keys in
+        ["", "?", "j", "w", "r", "rf", "r?", "l", "p", "pp", "pn", "/", "q", "3i", "1", "4?"]
+    {
         let mut client = Client::in_hall();
         for key in keys.chars() {
             client.send(Event::Press(key.into()));
@@ -379,8 +382,10 @@ fn an_invitation_that_finds_the_player_in_a_match_waits_until_that_is_left() {
 fn the_next_bot_is_one_above_the_best_beaten_and_a_win_moves_it_on() {
     let mut client = Client::linked(Destination::Hall);
     let beaten = |mode, levels| json!({"game": "arena", "mode": mode, "beaten": levels});
-    client
-        .sign_in(json!({"progress": [beaten("tactical", ["hard"]), beaten("classic", ["easy"])]}));
+    let progress =
+        [beaten("tactical", ["hard"]), beaten("feint", ["hard"]), beaten("classic", ["easy"])];
+    client.sign_in(json!({ "progress": progress }));
+    client.types("\r");
     client.shows("hard★");
     let create = client.send(Event::Press('x'.into())).remove(0);
     assert_eq!([&create["mode"], &create["bot"]], ["classic", "normal"]);

@@ -13,7 +13,7 @@ fn village(text: &str, attackers: &[&str]) -> Result<Value, &'static str> {
 
 #[test]
 fn every_page_that_fetches_does_so_again_while_it_is_in_sight_and_the_hall_is_there() {
-    for keys in ["y", "t", "r", "l", "p", "3v", "7\r", "7e"] {
+    for keys in ["y", "t", "r", "l", "p", "3v", "3↓\r", "3↓e"] {
         let mut client = Client::in_hall();
         client.types(keys);
         let asked = std::mem::take(&mut client.fetches);
@@ -47,7 +47,7 @@ fn the_daily_page_moves_on_at_midnight() {
 #[test]
 fn the_editor_says_that_a_draft_is_published_just_while_it_is() {
     let mut client = Client::in_hall();
-    client.types("7e");
+    client.types("3↓e");
     client.hear(draft(VILLAGES[0]));
     client.answer("/villages/Ada", village(VILLAGES[0], &[]));
     client.shows("It is published.");
@@ -59,7 +59,7 @@ fn the_editor_says_that_a_draft_is_published_just_while_it_is() {
 #[test]
 fn a_raid_joins_the_open_list_at_once() {
     let mut client = Client::in_hall();
-    client.types("7\r");
+    client.types("3↓\r");
     client.answer("/villages/Ada", village("", &[]));
     assert_eq!(client.hear(json!({"type": "raided"})), [json!({"type": "see_raids"})]);
     client.answer("/villages/Ada", village("", &["Brin"]));

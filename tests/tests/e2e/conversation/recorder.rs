@@ -107,7 +107,7 @@ pub(super) async fn record() -> Result<String> {
         (start("Ada", "Join by code").await?, start("Brin", "Join by code").await?);
     ada.press_for("/hello\r", "Ada: hello").await?;
     brin.press_for("jzzzzz\r", "No open table").await?;
-    let code = word_after(&ada.press_for("2i", "waiting…").await?, "/join/");
+    let code = word_after(&ada.press_for(&format!("{CLASSIC}i"), "waiting…").await?, "/join/");
     brin.press_for(&format!("{code}\r"), "Choose your class").await?;
     for client in [&mut ada, &mut brin] {
         client.sees("Choose your class").await?;
