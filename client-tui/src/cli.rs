@@ -262,9 +262,8 @@ async fn show(
     let Settings { ascii, keymap, muted, .. } = Settings::load(&config)?;
     need_terminal()?;
     let ascii = ascii || !crate::terminal::has_unicode();
-    let monochrome = variables::get("NO_COLOR").is_some();
     let mut app = App::new(Launch {
-        look: Look { ascii: ascii || cli.ascii, monochrome, keymap },
+        look: Look { ascii: ascii || cli.ascii, colours: crate::terminal::colours(), keymap },
         address: remote.address.clone(),
         way: Way::Terminal { program: program() },
         zone: TimeZone::system(),

@@ -19,4 +19,4 @@ pub use session::{Effect, Identity, Way};
 pub use shell::{App, Event, Launch, Start};
 pub use tty::{Display, Keyboard, ansi};
 pub use ui::keys::{Arrow, Key, Keymap};
-pub use ui::look::{Look, Target};
+pub use ui::look::{Colours, Look, Target};

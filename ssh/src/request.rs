@@ -3,7 +3,7 @@
 use russh::server::Msg;
 use russh::{Channel, ChannelMsg};
 use tiltyard_protocol::Destination;
-use tiltyard_screens::{Look, ansi};
+use tiltyard_screens::{Colours, Look, ansi};
 
 /// A larger window gets a screen of this size.
 const LARGEST: (u32, u32) = (200, 60);
@@ -17,6 +17,7 @@ pub(crate) struct Request {
     terminal: Option<(String, Size)>,
     locales: [Option<String>; 3],
     no_colour: bool,
+    colorterm: Option<String>,
     /// It is only ever read as words.
     command: String,
 }
@@ -35,6 +36,8 @@ impl Request {
                     request.no_colour |= name == "NO_COLOR";
                     if let Some(place) = ansi::LOCALES.iter().position(|known| *known == name) {
                         request.locales[place] = Some(value);
+                    } else if name == "COLORTERM" {
+                        request.colorterm = Some(value);
                     }
                 }
                 ChannelMsg::Exec { command, .. } => {
@@ -63,7 +66,13 @@ impl Request {
     pub(crate) fn look(&self) -> Look {
         let locale = self.locales.iter().flatten().next();
         let ascii = !ansi::has_unicode(locale.map(String::as_str));
-        Look { ascii, monochrome: self.no_colour, ..Look::default() }
+        let colours = match &self.terminal {
+            Some((kind, _)) if !self.no_colour => {
+                Colours::of_terminal(kind, self.colorterm.as_deref())
+            }
+            _ => Colours::None,
+        };
+        Look { ascii, colours, ..Look::default() }
     }
 }
 

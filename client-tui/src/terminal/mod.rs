@@ -9,7 +9,7 @@ use std::io::{self, Write};
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use crossterm::terminal::{disable_raw_mode, enable_raw_mode};
-use tiltyard_screens::{App, Display, Event, ansi};
+use tiltyard_screens::{App, Colours, Display, Event, ansi};
 
 pub(crate) use self::input::{TerminalInput, suspend};
 
@@ -19,6 +19,16 @@ static REPORTING_RELEASES: AtomicBool = AtomicBool::new(false);
 pub(crate) fn has_unicode() -> bool {
     let locale = ansi::LOCALES.into_iter().find_map(crate::variables::get);
     cfg!(not(unix)) || ansi::has_unicode(locale.as_deref())
+}
+
+pub(crate) fn colours() -> Colours {
+    use crate::variables::get;
+    match get("TERM") {
+        _ if get("NO_COLOR").is_some() => Colours::None,
+        // Windows' own consoles set no `TERM`, and all that take escape sequences have every colour.
+        None if cfg!(windows) => Colours::True,
+        kind => Colours::of_terminal(&kind.unwrap_or_default(), get("COLORTERM").as_deref()),
+    }
 }
 
 pub(crate) fn check_kind() -> Result<(), String> {

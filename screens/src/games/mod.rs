@@ -3,6 +3,7 @@
 
 mod any_screen;
 mod arena;
+mod art;
 mod board;
 mod clock;
 mod group;

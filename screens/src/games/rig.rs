@@ -10,7 +10,7 @@ use tiltyard_protocol::{BotLevel, MatchId, Seat, SeatedPlayer};
 use super::{Control, GameBoard, step_command};
 use crate::games::match_state::MatchState;
 use crate::ui::keys::Key;
-use crate::ui::look::{Look, paint};
+use crate::ui::look::{Colours, Look, paint};
 
 pub(crate) struct Rig {
     pub(crate) play: Match,
@@ -34,7 +34,8 @@ impl Rig {
         let setup = Setup::new(MatchId::default(), Seed::from(seed), options, players.collect());
         let play = Catalog::default().find(game, mode).unwrap().start(setup).unwrap();
         let board = GameBoard::new(MatchState::new(snapshot(&play, Some(Seat(0)))));
-        Self { play, board, look: Look::default() }
+        // With no colour, all that is drawn is in the text.
+        Self { play, board, look: Look { colours: Colours::None, ..Look::default() } }
     }
 
     /// Looks on from another seat, or as a spectator.

@@ -10,7 +10,7 @@ use unicode_width::UnicodeWidthStr;
 use super::rig::Rig;
 use super::{GROUPS, GameBoard, MODES, entries, find};
 use crate::ui::keys::Key;
-use crate::ui::look::Look;
+use crate::ui::look::{Colours, Look};
 
 fn among_bots(listing: &Listing, names: [&str; 4]) -> Rig {
     let seats = &names.map(|name| (name, Some(BotLevel::Hard)))[..listing.seats.1.into()];
@@ -97,8 +97,9 @@ fn every_drawing_has_an_ascii_form() {
 fn every_game_draws_for_any_viewer_at_any_size_with_the_longest_names() {
     let wide = "孫".repeat(24);
     during_every_game([&wide, &"W".repeat(24), "e\u{301}", "x"], |listing, rig| {
-        for seat in [None, Some(Seat(0))] {
+        for (seat, colours) in [(None, Colours::None), (Some(Seat(0)), Colours::True)] {
             rig.sit(seat);
+            rig.look.colours = colours;
             for (width, height) in [(80, 23), (81, 40), (160, 23), (240, 70)] {
                 let buffer = rig.buffer(width, height);
                 let inked = buffer.content.iter().filter(|cell| cell.symbol() != " ").count();
@@ -129,7 +130,8 @@ fn no_number_in_a_view_breaks_a_screen() {
             rig.play.advance(&mut line);
             events.extend(serde_json::from_slice::<Frame>(&line).unwrap_or_default().events);
         }
-        for _ in 0..6 {
+        for colours in [Colours::None, Colours::Indexed].repeat(3) {
+            rig.look.colours = colours;
             rig.sit(Some(Seat(0)));
             let view = &rig.board.state().view;
             let mut parts =
@@ -150,7 +152,10 @@ fn no_number_in_a_view_breaks_a_screen() {
 
 /// The drawing and the keys, as far as they can be told apart.
 fn appearance(board: &mut GameBoard, now: Tick, (width, height): (u16, u16)) -> (Buffer, String) {
-    let (mut buffer, look) = (Buffer::empty(Rect::new(0, 0, width, height)), Look::default());
+    let mut buffer = Buffer::empty(Rect::new(0, 0, width, height));
+    // Each size takes another way through the drawing.
+    let colours = if width > 80 { Colours::True } else { Colours::Sixteen };
+    let look = Look { colours, ..Look::default() };
     board.draw(now, &look, buffer.area, &mut buffer);
     (buffer, format!("{:?}", board.keys(now, &look)))
 }

@@ -48,61 +48,72 @@ pub fn copy(text: &str) -> String {
     format!("\x1b]52;c;{}\x07", BASE64_STANDARD.encode(text))
 }
 
-/// A colour's place among the terminal's sixteen. `None` is its default.
-fn colour_number(colour: Color) -> Option<u8> {
-    Some(match colour {
-        Color::Black => 0,
-        Color::Red => 1,
-        Color::Green => 2,
-        Color::Yellow => 3,
-        Color::Blue => 4,
-        Color::Magenta => 5,
-        Color::Cyan => 6,
-        Color::Gray => 7,
-        Color::DarkGray => 8,
-        Color::LightRed => 9,
-        Color::LightGreen => 10,
-        Color::LightYellow => 11,
-        Color::LightBlue => 12,
-        Color::LightMagenta => 13,
-        Color::LightCyan => 14,
-        Color::White => 15,
-        _ => return None,
-    })
+/// Appends what selects a colour. `first` is 30 for the text's, and 40 for the background's.
+fn write_colour(colour: Color, first: u8, out: &mut String) {
+    use Color::*;
+    const DARK: [Color; 8] = [Black, Red, Green, Yellow, Blue, Magenta, Cyan, Gray];
+    const LIGHT: [Color; 8] =
+        [DarkGray, LightRed, LightGreen, LightYellow, LightBlue, LightMagenta, LightCyan, White];
+    let _ = match colour {
+        Indexed(index) => write!(out, "{};5;{index};", first + 8),
+        Rgb(red, green, blue) => write!(out, "{};2;{red};{green};{blue};", first + 8),
+        _ => {
+            let mut named = (0..).zip(DARK).chain((60..).zip(LIGHT));
+            write!(out, "{};", first + named.find(|it| it.1 == colour).map_or(9, |it| it.0))
+        }
+    };
+}
+
+/// The style in which a terminal writes.
+#[derive(Clone, Copy, Default, PartialEq)]
+struct Rendition {
+    fg: Color,
+    bg: Color,
+    modifier: Modifier,
+}
+
+impl Rendition {
+    /// Appends only what differs, since a picture changes a colour at nearly every cell.
+    fn change_to(&mut self, next: Self, out: &mut String) {
+        if *self == next {
+            return;
+        }
+        out.push_str("\x1b[");
+        if self.modifier != next.modifier || next == Self::default() {
+            *self = Self::default();
+            out.push_str("0;");
+            for (_, number) in MODIFIERS.iter().filter(|(one, _)| next.modifier.contains(*one)) {
+                let _ = write!(out, "{number};");
+            }
+        }
+        for (old, new, first) in [(self.fg, next.fg, 30), (self.bg, next.bg, 40)] {
+            if old != new {
+                write_colour(new, first, out);
+            }
+        }
+        out.pop();
+        out.push('m');
+        *self = next;
+    }
 }
 
 /// Appends nothing if nothing has changed. It leaves the terminal's style plain.
 pub(super) fn write(runs: Vec<Run>, out: &mut String) {
-    let style = |cell: &Cell| (cell.fg, cell.bg, cell.modifier);
-    let plain = style(&Cell::EMPTY);
-    let mut current = plain;
+    let mut current = Rendition::default();
     for run in runs {
         let mut cursor = None;
         for (x, y, cell) in run {
             if cursor.replace((u32::from(x) + 1, y)) != Some((x.into(), y)) {
                 let _ = write!(out, "\x1b[{};{}H", u32::from(y) + 1, u32::from(x) + 1);
             }
-            if std::mem::replace(&mut current, style(cell)) != current {
-                write_style(cell, out);
-            }
+            let &Cell { fg, bg, modifier, .. } = cell;
+            let shows_no_text = cell.symbol() == " " && bg != Color::Reset && modifier.is_empty();
+            let fg = if shows_no_text { current.fg } else { fg };
+            current.change_to(Rendition { fg, bg, modifier }, out);
             out.push_str(cell.symbol());
         }
     }
-    if current != plain {
-        write_style(&Cell::EMPTY, out);
-    }
-}
-
-fn write_style(cell: &Cell, out: &mut String) {
-    let modifiers = MODIFIERS.into_iter().filter(|(one, _)| cell.modifier.contains(*one));
-    let colours = [(cell.fg, 30), (cell.bg, 40)].into_iter().filter_map(|(colour, first)| {
-        colour_number(colour).map(|number| first + number % 8 + number / 8 * 60)
-    });
-    out.push_str("\x1b[0");
-    for number in modifiers.map(|(_, number)| number).chain(colours) {
-        let _ = write!(out, ";{number}");
-    }
-    out.push('m');
+    current.change_to(Rendition::default(), out);
 }
 
 /// By the value of `TERM`.

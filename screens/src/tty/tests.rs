@@ -2,12 +2,13 @@ use std::time::Duration;
 
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
+use ratatui::style::Color;
 use tiltyard_games::Dice;
 
-use super::Keyboard;
 use super::changes::changes;
+use super::{Keyboard, ansi};
 use crate::shell::Event;
-use crate::ui::look::paint;
+use crate::ui::look::{paint, palette};
 
 fn words(events: Vec<Event>) -> String {
     let word = |event| match event {
@@ -125,6 +126,20 @@ fn an_endless_paste_or_sequence_is_read_to_its_end_and_not_kept() {
     assert_eq!(keys([format!("\x1b[{digits}ux").as_bytes()]), "x");
     let pasted = keys([format!("\x1b[200~{digits}\x1b[201~x").as_bytes()]);
     assert_eq!(pasted, format!("<{}> x", &digits[..=crate::PASTE_BYTES]));
+}
+
+#[test]
+fn only_the_part_of_a_style_that_changes_is_written() {
+    let (orange, blank) = (Color::Rgb(250, 130, 0), Buffer::empty(Rect::new(0, 0, 5, 1)));
+    let mut next = blank.clone();
+    next[(0, 0)].set_char('a').set_fg(orange).set_bg(Color::Indexed(17));
+    next[(1, 0)].set_bg(Color::DarkGray);
+    next[(2, 0)].set_char('b').set_fg(orange);
+    next[(3, 0)].set_char('c').set_style(palette::BAD.bold());
+    let mut text = String::new();
+    ansi::write(changes(&blank, &next), &mut text);
+    let expected = "^1;1H^38;2;250;130;0;48;5;17ma^100m ^49mb^0;1;31mc^0m";
+    assert_eq!(text.replace("\x1b[", "^"), expected);
 }
 
 #[test]

@@ -39,6 +39,7 @@ impl Client {
         command.args(arguments);
         command.cwd(config);
         command.env_remove("NO_COLOR");
+        command.env_remove("COLORTERM");
         command.env_remove("SSH_TTY");
         command.env("LC_ALL", "C.UTF-8");
         command.env("TERM", "xterm");

@@ -1,16 +1,71 @@
-//! The drawings of the characters and their gear. All face right, and are seven rows tall.
+//! A duelist as sprites: a body in its armor, with its weapon in its hand.
 
+use tiltyard_protocol::arena::tactical::Loadout;
 use tiltyard_protocol::arena::{Armor, Class, Weapon};
 
-use crate::ui::look::Look;
+use crate::games::art::{Pen, Picture, ink, sprite};
 
-/// Rows of a drawing. A space shows what is behind it.
-pub(super) type Art = &'static [&'static str];
+/// Who stands in the yard.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Figure<'a> {
+    Duelist(Loadout),
+    /// A duelist who is not yet chosen, or still a secret.
+    Stranger,
+    /// The name of a sprite, or of one with the poses `NAME.stand`, `.strike` and `.guard`.
+    Creature(&'a str),
+}
 
-/// Where a weapon's drawing begins, counted from the body's.
-pub(super) const HAND: (i32, i32) = (10, 4);
-/// Where the armor lies on a Fighter.
-pub(super) const CHEST: (i32, i32) = (3, 3);
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Pose {
+    Stand,
+    Walk,
+    Windup,
+    Strike,
+    Guard,
+    Hurt,
+    Fallen,
+}
+
+impl Figure<'_> {
+    pub(super) fn draw(self, pose: Pose, feet: (i32, i32), pen: Pen, picture: &mut Picture) {
+        match self {
+            Self::Duelist(Loadout { class, weapon, armor }) => {
+                let (frame, quarters) = match pose {
+                    Pose::Stand => ("stand", 0),
+                    Pose::Walk => ("walk1", 0),
+                    Pose::Windup => ("windup", 0),
+                    Pose::Strike => ("strike", 1),
+                    Pose::Guard => ("guard", 0),
+                    Pose::Hurt => ("hurt", 0),
+                    Pose::Fallen => ("fallen", 1),
+                };
+                let body = sprite(&format!("{class}_{armor}.{frame}"));
+                let hand = picture.stand(body, feet, pen);
+                picture.hold(sprite(&format!("weapon.{weapon}")), hand, quarters, pen);
+                // The fingers close over the grip.
+                picture.stand(body, feet, pen);
+            }
+            Self::Stranger => {
+                let anyone = Self::Duelist(Loadout::new(Class::Fighter, Weapon::None, Armor::None));
+                anyone.draw(pose, feet, Pen { tint: Some(ink(b'n')), ..pen }, picture);
+            }
+            Self::Creature(name) => {
+                let frame = match pose {
+                    Pose::Strike => "strike",
+                    Pose::Guard => "guard",
+                    _ => "stand",
+                };
+                let posed = sprite(&format!("{name}.{frame}"));
+                let body = if posed.width() > 0 { posed } else { sprite(name) };
+                match pose {
+                    Pose::Fallen => picture.stand(sprite("icon.skull"), feet, pen),
+                    // One that is too tall for the picture keeps its head in sight.
+                    _ => picture.stand(body, (feet.0, feet.1.max(body.height())), pen),
+                };
+            }
+        }
+    }
+}
 
 pub(super) fn class_name(class: Class) -> &'static str {
     match class {
@@ -18,118 +73,4 @@ pub(super) fn class_name(class: Class) -> &'static str {
         Class::Wizard => "Wizard",
         Class::Unknown => "Stranger",
     }
-}
-
-#[rustfmt::skip]
-pub(super) fn body(class: Class, look: &Look) -> Art {
-    match (class, look.ascii) {
-        (Class::Wizard, false) => &[
-            "   ▀▄█▄",
-            " ▄▄█████▄▄",
-            "   ( ••)",
-            " ▄██▒▒▒█▄",
-            " █ ██▒██▀▀▀",
-            "  ▄█████",
-            " ▄███████▄",
-        ],
-        (Class::Wizard, true) => &[
-            r"    ,/\",
-            r"  __/__\__",
-            r"   ( oo)",
-            r"  / \;;/\",
-            r" (_| \/|\__",
-            r"   /    \",
-            r"  /______\",
-        ],
-        (_, false) => &[
-            " ▄▀▄███▄",
-            "   ██▄▄▄",
-            "   ▀███▀",
-            "▄█▀░░░░░█▄",
-            "█▄ ░░░░░ ▀▀",
-            "   ██▀██",
-            "   ██▄▀█▄",
-        ],
-        (_, true) => &[
-            r" ~~,___",
-            r"   | ==|",
-            r"   \___/",
-            r" /||   |\",
-            r" \||___| \_",
-            r"   |/ \|",
-            r"   |_  |_",
-        ],
-    }
-}
-
-/// Stands in for a character whose class is not yet chosen.
-#[rustfmt::skip]
-pub(super) const STRANGER: Art = &[
-    "",
-    "   ░░░░░",
-    "   ░ ? ░",
-    " ░░░░░░░░░",
-    " ░ ░░░░░ ░",
-    "   ░░░░░",
-    "   ░░ ░░",
-];
-
-#[rustfmt::skip]
-pub(super) fn fallen(look: &Look) -> Art {
-    match look.ascii {
-        false => &["", "", "", "", "", " ▄▄▄  ▄▄▄▄     ▄", "(x x)█████████▄█"],
-        true =>  &["", "", "", "", "", " ___  ____     _", "(x x)[____]====|"],
-    }
-}
-
-#[rustfmt::skip]
-pub(super) const PAVILION: Art = &[
-    "",
-    "",
-    r"    |>",
-    r"  ./^\.",
-    r"./_/_\_\.",
-    r"|  / \  |",
-    r"|_/   \_|",
-];
-
-pub(super) fn armor(armor: Armor, look: &Look) -> Art {
-    match (armor, look.ascii) {
-        (Armor::Plate, false) => &["██▀██", "██▄██"],
-        (Armor::Chain, false) => &["╬╬╬╬╬", "╬╬╬╬╬"],
-        (Armor::Leather, false) => &["▓▓▓▓▓", "▓▓═▓▓"],
-        (Armor::Plate, true) => &["[###]", "[###]"],
-        (Armor::Chain, true) => &["|xxx|", "|xxx|"],
-        (Armor::Leather, true) => &["|:::|", "|=o=|"],
-        _ => &[],
-    }
-}
-
-/// From the top row down.
-pub(super) fn raised(weapon: Weapon) -> Art {
-    match weapon {
-        Weapon::Dagger => &["", "", " ▲", "─┼─", " │"],
-        Weapon::Axe => &[" ║▄█", " ║██", " ║ ▀", " ║", " ║", " ║"],
-        Weapon::Staff => &[" ●", " │", " │", " │", " │", " │", " │"],
-        Weapon::Sword => &[" ▲", " ┃", " ┃", "━╋━", " ┃"],
-        _ => &[],
-    }
-}
-
-/// One row, at the height of the hand.
-pub(super) fn thrust(weapon: Weapon) -> &'static str {
-    match weapon {
-        Weapon::Dagger => "─┼──►",
-        Weapon::Axe => "═════██",
-        Weapon::Staff => "───────●",
-        Weapon::Sword => "━╋━━━━━━►",
-        _ => "▀▀█",
-    }
-}
-
-/// The character as it looks facing left.
-pub(super) fn mirrored(character: char) -> char {
-    const PAIRS: [(char, char); 5] = [('/', '\\'), ('(', ')'), ('[', ']'), ('<', '>'), ('◄', '►')];
-    let mut both_ways = PAIRS.into_iter().flat_map(|(one, other)| [(one, other), (other, one)]);
-    both_ways.find(|(from, _)| *from == character).map_or(character, |(_, to)| to)
 }

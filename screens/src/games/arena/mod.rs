@@ -1,10 +1,12 @@
 //! The arena's three duels, and the figures that they share.
 
+pub(super) mod backdrop;
 mod classic;
-mod feint;
-mod figure;
+pub(super) mod feint;
+pub(super) mod figure;
 mod half;
 mod tactical;
+pub(super) mod yard;
 
 use tiltyard_protocol::arena::listings;
 use tiltyard_protocol::client::Create;

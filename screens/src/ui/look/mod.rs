@@ -1,5 +1,6 @@
 //! How things are drawn on this player's terminal.
 
+pub(crate) mod colours;
 pub(crate) mod paint;
 pub(crate) mod palette;
 pub(crate) mod prelude;
@@ -11,18 +12,23 @@ use ratatui::layout::Rect;
 use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 
+pub use self::colours::Colours;
 pub use self::target::Target;
 use crate::ui::keys::{Binding, Key, Keymap};
 
 #[derive(Clone, Debug, Default)]
 pub struct Look {
     pub ascii: bool,
-    /// No colour: only bold, dim, underline and reverse reach the terminal.
-    pub monochrome: bool,
+    pub colours: Colours,
     pub keymap: Keymap,
 }
 
 impl Look {
+    /// Whether a whole scene can be painted in pixels. If not, only its figures are, among characters.
+    pub(crate) fn has_pictures(&self) -> bool {
+        !self.ascii && self.colours >= Colours::Indexed
+    }
+
     /// Chooses a drawing for `--ascii` by hand, where the general fallback would lose a meaning.
     pub(crate) fn glyph<'a>(&self, unicode: &'a str, ascii: &'a str) -> &'a str {
         if self.ascii { ascii } else { unicode }

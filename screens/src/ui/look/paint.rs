@@ -100,6 +100,20 @@ pub(crate) fn put_right<'a>(buffer: &mut Buffer, area: Rect, y: i32, text: impl 
     put(buffer, area, (i32::from(area.width) - line.width() as i32).max(0), y, line);
 }
 
+/// Writes round a column of `area`, as far as its edges allow. What is under it lends it no style.
+pub(crate) fn label<'a>(
+    buffer: &mut Buffer,
+    area: Rect,
+    x: i32,
+    y: i32,
+    text: impl Into<Line<'a>>,
+) {
+    let mut line = text.into();
+    line.style = Style::reset().patch(line.style);
+    let width = line.width() as i32;
+    put(buffer, area, (x - width / 2).min(i32::from(area.width) - width).max(0), y, line);
+}
+
 /// Writes lines from the top of `area`, wrapping the long ones.
 pub(crate) fn prose<'a>(
     buffer: &mut Buffer,
@@ -161,6 +175,14 @@ pub(crate) fn panel<'a>(buffer: &mut Buffer, area: Rect, title: impl Into<Line<'
     Rect { width, height, ..area }.offset(Offset::new(1, 1))
 }
 
+/// Writes at the right of a panel's bottom border.
+pub(crate) fn footnote(buffer: &mut Buffer, panel: Rect, mut note: Line) {
+    note.spans.insert(0, " ".into());
+    note.spans.push(" ".into());
+    note.style = palette::PLAIN.not_dim().patch(note.style);
+    put_right(buffer, panel.inner(Margin::new(1, 0)), i32::from(panel.height) - 1, note);
+}
+
 /// A panel with a column of space inside each side.
 pub(crate) fn padded_panel<'a>(
     buffer: &mut Buffer,
@@ -189,6 +211,15 @@ pub(crate) fn meter(value: i32, max: i32, width: u16, style: Style) -> [Span<'st
         Span::styled("█".repeat(filled as usize), style),
         Span::styled("░".repeat((width - filled) as usize), palette::FAINT),
     ]
+}
+
+/// Losses and gains, each with its sign, to stand out over a field.
+pub(crate) fn changes(amounts: impl IntoIterator<Item = i32>) -> Line<'static> {
+    let change = |amount: i32| {
+        let style = if amount < 0 { palette::BAD } else { palette::GOOD };
+        Span::styled(format!(" {amount:+} "), style.reversed().bold())
+    };
+    amounts.into_iter().filter(|amount| *amount != 0).map(change).collect()
 }
 
 /// Ticks as `m:ss`, rounded up so that a countdown shows 0:00 only when it is over.

@@ -19,8 +19,9 @@ pub(crate) const SKY: Style = Style::new().fg(Color::LightBlue);
 /// A solid block that still shows its character.
 pub(crate) const STONE: Style = Style::new().fg(Color::Gray).bg(Color::DarkGray);
 
+/// The hues of the seats' sprites.
 pub(crate) fn seat(seat: Seat) -> Style {
-    let colours = [Color::Cyan, Color::Magenta, Color::Green, Color::LightBlue];
+    let colours = [Color::LightBlue, Color::LightRed, Color::Green, Color::Magenta];
     Style::new().fg(colours[seat.index() % colours.len()])
 }
 

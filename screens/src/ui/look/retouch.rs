@@ -5,7 +5,7 @@ use ratatui::buffer::{Buffer, Cell};
 use ratatui::style::Color;
 use tiltyard_protocol::text;
 
-use super::{Look, paint};
+use super::{Colours, Look, paint};
 
 impl Look {
     pub(crate) fn retouch(&self, buffer: &mut Buffer) {
@@ -13,7 +13,7 @@ impl Look {
             if !matches!(cell.symbol().as_bytes(), [b' '..=b'~']) {
                 self.retouch_symbol(cell);
             }
-            if self.monochrome {
+            if self.colours == Colours::None {
                 cell.set_fg(Color::Reset).set_bg(Color::Reset);
             }
         }

@@ -28,14 +28,16 @@ fn offer(duel: &Duel, key: impl Into<Key>, label: String, style: Style) -> Line<
 }
 
 pub(super) fn draw_menu(duel: &Duel, aim_swapped: bool, area: Rect, buffer: &mut Buffer) {
+    let turn = duel.status.turns_played.saturating_add(1);
+    let turn = format!("Turn {turn} of {}", duel.status.turn_limit);
     let (title, lines) = match (duel.status.phase, subject(duel)) {
         (Phase::Prepare, None) if duel.may_act() => ("Choose your class", class_menu(duel)),
         (Phase::Prepare, Some(own)) if duel.may_act() => ("Arm yourself", arming_menu(duel, own)),
         (Phase::Prepare, _) => {
-            let lines = ["", "", "  The battle begins when", "      both are ready."];
+            let lines = ["", "  The battle begins when", "      both are ready."];
             ("", lines.map(Line::from).into())
         }
-        (Phase::Battle, Some(character)) => ("Actions", battle_menu(duel, character, aim_swapped)),
+        (Phase::Battle, Some(character)) => (&*turn, battle_menu(duel, character, aim_swapped)),
         _ => {
             let turns = format!("{:^26}", format!("Turns played: {}", duel.status.turns_played));
             ("", vec![Line::default(), Line::default(), turns.into()])
@@ -43,6 +45,9 @@ pub(super) fn draw_menu(duel: &Duel, aim_swapped: bool, area: Rect, buffer: &mut
     };
     let inside = paint::panel(buffer, area, title);
     paint::put_rows(buffer, inside, lines);
+    if duel.status.phase == Phase::Battle && subject(duel).is_some_and(has_spells) {
+        paint::footnote(buffer, area, Line::styled("health, cost", palette::FAINT));
+    }
 }
 
 fn class_menu(duel: &Duel) -> Vec<Line<'static>> {
@@ -82,10 +87,8 @@ fn battle_menu(duel: &Duel, character: &Entity, aim_swapped: bool) -> Vec<Line<'
         return [Line::default(), attack, Line::default()].into_iter().chain(note).collect();
     }
     let row = |name: &str, effect: String, cost: String| format!("{name:<14}{effect:>5}{cost:>5}");
-    let mut lines = vec![
-        Line::styled(format!("{:>26}", "health cost"), palette::FAINT),
-        offer(duel, ATTACK, row("Attack", format!("-{damage}"), String::new()), style(true)),
-    ];
+    let mut lines =
+        vec![offer(duel, ATTACK, row("Attack", format!("-{damage}"), String::new()), style(true))];
     for (key, SpellFacts { spell, cost, power, heals }) in spells(duel) {
         let effect = format!("{}{power}", if *heals { '+' } else { '-' });
         let legal = duel.status.legal.contains(&Command::cast(spell.clone(), character.seat));

@@ -1,16 +1,17 @@
 //! The classic duel's screen: the two characters in the yard, over their sheets and the log.
 
 mod actions;
+mod field;
 mod menu;
 mod sheet;
 #[cfg(test)]
 mod tests;
-mod yard;
 
 use tiltyard_protocol::arena::classic::{Command, Entity, Event, EventKind, Phase, Status};
 use tiltyard_protocol::{Seat, SeatOutcome, TICK_RATE};
 
 use self::actions::Action;
+use super::yard;
 use crate::games::{Control, Scene, Screen};
 use crate::ui::keys::Binding;
 use crate::ui::look::prelude::*;
@@ -52,7 +53,7 @@ impl Screen for ClassicScreen {
     type Command = Command;
     type Action = Action;
 
-    const SUSPENSE: u32 = yard::LANDS;
+    const SUSPENSE: u32 = yard::LANDS - field::HEAD_START;
 
     fn keys(&self, duel: &Duel) -> Vec<Binding<Control<Action>>> {
         actions::keys(duel).into_iter().map(|row| row.map(Control::Do)).collect()
@@ -85,11 +86,23 @@ impl Screen for ClassicScreen {
 
     fn draw(&self, duel: &Duel, area: Rect, buffer: &mut Buffer) {
         use Constraint::{Fill, Length};
-        let rows = Layout::vertical([Length(8), Length(8), Length(2), Fill(1)]);
-        let [yard, panels, rack, log] = rows.areas(paint::centred(area, 80, 31));
+        // The log goes beside the sheets if there is room, and under them if not.
+        let is_wide = area.width >= 140;
+        let log_rows = if is_wide { 0 } else { (area.height.saturating_sub(19) / 2).min(6) };
+        let [yard, desk, under] =
+            Layout::vertical([Fill(1), Length(9), Length(log_rows)]).areas(area);
+        let [desk, beside] = Layout::horizontal([Length(80), Fill(1)]).areas(match is_wide {
+            true => desk,
+            false => paint::centred(desk, 80, desk.height),
+        });
+        let [panels, rack] = Layout::vertical([Fill(1), Length(2)]).areas(desk);
         let [left, middle, right] =
             Layout::horizontal([Length(26), Fill(1), Length(26)]).areas(panels);
-        yard::draw(duel, yard, buffer);
+        let log = match is_wide {
+            true => paint::padded_panel(buffer, beside, "Battle log"),
+            false => paint::centred(under, 78, under.height),
+        };
+        field::draw(duel, yard, buffer);
         paint::put_centred(buffer, yard, 0, banner(duel));
         sheet::draw(duel, Seat(0), left, buffer);
         sheet::draw(duel, Seat(1), right, buffer);
@@ -125,19 +138,11 @@ fn banner(duel: &Duel) -> Line<'static> {
 }
 
 fn draw_log(duel: &Duel, area: Rect, buffer: &mut Buffer) {
-    let Status { phase, turns_played, turn_limit, .. } = duel.status;
-    let rule = Span::styled("─".repeat(area.width.into()), palette::FAINT);
-    paint::put(buffer, area, 0, 0, rule);
-    paint::put(buffer, area, 1, 0, Span::styled(" Battle log ", palette::STRONG.not_dim()));
-    if *phase == Phase::Battle {
-        let count = format!(" turn {} of {turn_limit} ─", turns_played.saturating_add(1));
-        paint::put_right(buffer, area, 0, Span::styled(count, palette::FAINT));
-    }
     let last_tick = duel.events.last().map(|(at, _)| *at);
     let latest = duel.events.iter().filter(|(at, _)| Some(*at) == last_tick);
     let latest_lines = latest.filter(|(_, event)| event.kind != EventKind::Began).count();
-    let first_shown = duel.log.len().saturating_sub(area.height.saturating_sub(1).into());
-    for (row, (place, line)) in (1..).zip(duel.log.iter().enumerate().skip(first_shown)) {
+    let first_shown = duel.log.len().saturating_sub(area.height.into());
+    for (row, (place, line)) in (0..).zip(duel.log.iter().enumerate().skip(first_shown)) {
         let is_latest = place + latest_lines >= duel.log.len();
         let style = if is_latest { palette::STRONG } else { palette::PLAIN };
         // An unknown spell's name is any text that its caster likes, which no mute would reach.
@@ -147,6 +152,6 @@ fn draw_log(duel: &Duel, area: Rect, buffer: &mut Buffer) {
             Some((caster, _)) => &format!("{caster} casts a spell that nobody knows"),
             None => line,
         };
-        paint::put(buffer, area, 2, row, Span::styled(paint::fit(line, 78), style));
+        paint::put(buffer, area, 0, row, Span::styled(paint::fit(line, area.width.into()), style));
     }
 }

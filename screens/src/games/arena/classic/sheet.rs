@@ -1,4 +1,4 @@
-//! A character sheet: the name, then five lines.
+//! A character sheet: five lines, between the name and the class.
 
 use tiltyard_protocol::Seat;
 use tiltyard_protocol::arena::classic::Phase;
@@ -12,16 +12,16 @@ const LABELS: [&str; 5] =
 
 pub(super) fn draw(duel: &Duel, seat: Seat, area: Rect, buffer: &mut Buffer) {
     let character = duel.character(seat);
-    let mut title = Line::from(character.map_or("Choosing", |sheet| class_name(sheet.kind)));
+    let mut class = Line::from(character.map_or("Choosing", |sheet| class_name(sheet.kind)));
     if duel.seat == Some(seat) {
-        title.push_span(" (you)");
+        class.push_span(" (you)");
     }
     if duel.status.phase == Phase::Prepare && character.is_some_and(|sheet| sheet.ready) {
-        title.push_span(Span::styled(" ready", palette::GOOD));
+        class.push_span(Span::styled(" ready", palette::GOOD));
     }
-    let inside = paint::panel(buffer, area, title);
-    let name = paint::fit(duel.name(seat), inside.width.into());
-    paint::put(buffer, inside, 0, 0, Span::styled(name, palette::seat(seat).bold()));
+    let name = paint::fit(duel.name(seat), area.width.saturating_sub(4).into());
+    let inside = paint::panel(buffer, area, Span::styled(name, palette::seat(seat)));
+    paint::footnote(buffer, area, class);
 
     let values = match character {
         Some(sheet) => [
@@ -33,7 +33,7 @@ pub(super) fn draw(duel: &Duel, seat: Seat, area: Rect, buffer: &mut Buffer) {
         ],
         None => LABELS.map(|_| ("-".to_owned(), palette::FAINT)),
     };
-    for (row, (label, (value, style))) in (1..).zip(LABELS.into_iter().zip(values)) {
+    for (row, (label, (value, style))) in (0..).zip(LABELS.into_iter().zip(values)) {
         let line = [label.into(), ": ".into(), Span::styled(value, style)];
         paint::put(buffer, inside, 0, row, Line::from_iter(line));
     }

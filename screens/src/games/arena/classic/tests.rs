@@ -36,7 +36,7 @@ fn a_wizard_sees_both_sheets_and_what_each_spell_costs() {
 fn a_fireball_crosses_the_yard() {
     let mut rig = in_battle();
     rig.press('f').unwrap();
-    rig.advance(1);
+    rig.advance(2);
     assert_snapshot!(rig.screen());
 }
 
@@ -55,7 +55,7 @@ fn a_sword_lands_visibly() {
     rig.advance(40);
     rig.sit(Some(Seat(1)));
     rig.press(' ').unwrap();
-    rig.advance(4);
+    rig.advance(9);
     assert_snapshot!(rig.screen());
 }
 

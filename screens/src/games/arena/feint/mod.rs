@@ -1,14 +1,21 @@
 //! The feint duel's screen: the picks, then the yard over what each move does against each.
 
+mod bout;
+mod fight;
 mod picks;
+mod sheet;
 mod table;
 #[cfg(test)]
 mod tests;
-mod yard;
+mod words;
 
 use tiltyard_protocol::arena::feint::{Command, Entity, Event, Move, Phase, Status};
 use tiltyard_protocol::{Direction, Seat, SeatOutcome, TICK_RATE};
 
+pub(crate) use self::bout::Bout;
+pub(crate) use self::words::name;
+use super::backdrop::LISTS;
+use super::yard;
 use crate::games::{Control, Scene, Screen};
 use crate::ui::keys::{Binding, Key, steering};
 use crate::ui::look::prelude::*;
@@ -103,19 +110,32 @@ impl Screen for FeintScreen {
     }
 
     fn draw(&self, duel: &Duel, area: Rect, buffer: &mut Buffer) {
-        use Constraint::Length;
-        let area = paint::centred(area, 80, 23);
-        paint::put_centred(buffer, area, 22, triangle());
-        if duel.status.phase == Phase::Choose {
+        let status = duel.status;
+        let (Some(left), Some(right)) = (duel.duelist(Seat(0)), duel.duelist(Seat(1))) else {
             return picks::draw(duel, self.marked(duel), area, buffer);
+        };
+        let is_in = status.phase == Phase::Battle && !Self::awaits_viewer(duel);
+        let played = self.played.filter(|(turn, _)| is_in && *turn == status.turn);
+        let turn = format!("Turn {} of {}", status.turn.max(1), status.turn_limit);
+        let mut heading = Line::from(Span::styled(turn, palette::STRONG));
+        if status.phase == Phase::Battle {
+            heading.extend([" ".into(), duel.clock_face()]);
         }
-        let [yard, moves, past] = Layout::vertical([Length(11), Length(9), Length(2)]).areas(area);
-        let is_in = duel.status.phase == Phase::Battle && !Self::awaits_viewer(duel);
-        let played = self.played.filter(|(turn, _)| is_in && *turn == duel.status.turn);
-        let played = played.and_then(|(_, chosen)| chosen);
-        yard::draw(duel, played, yard, buffer);
-        table::draw(duel, played, moves, buffer);
-        table::draw_history(duel, past, buffer);
+        let revealed = duel.events.iter().rfind(|(_, event)| *event == Event::Revealed);
+        let bout = Bout {
+            clock: duel.clock,
+            look: duel.look,
+            seat: duel.seat,
+            names: [left.seat, right.seat].map(|seat| duel.name(seat)),
+            duelists: [left, right],
+            backdrop: LISTS,
+            status,
+            revealed_at: revealed.map(|(at, _)| *at),
+            played: played.and_then(|(_, chosen)| chosen),
+            heading,
+            news: duel.log.last().map(String::as_str),
+        };
+        bout.draw(area, buffer);
     }
 
     fn sum_up(seat: &SeatOutcome) -> String {
@@ -130,37 +150,4 @@ impl FeintScreen {
     fn marked(&self, duel: &Duel) -> usize {
         self.marked.unwrap_or_else(|| picks::first(&duel.status.armory))
     }
-}
-
-/// At most 9 columns.
-fn name(chosen: Move) -> &'static str {
-    match chosen {
-        Move::Strike => "Strike",
-        Move::Feint => "Feint",
-        Move::Guard => "Guard",
-        Move::Focus => "Focus",
-        Move::Fireball => "Fireball",
-        Move::LightningBolt => "Lightning",
-        Move::Heal => "Heal",
-        Move::Hex => "Hex",
-        Move::Aegis => "Aegis",
-        Move::Drain => "Drain",
-        Move::Unknown => "Other",
-    }
-}
-
-fn colour(stance: Move) -> Style {
-    match stance {
-        Move::Strike => palette::GOLD.bold(),
-        Move::Feint => palette::MAGIC.bold(),
-        Move::Guard => palette::SKY.bold(),
-        _ => palette::STRONG,
-    }
-}
-
-fn triangle() -> Line<'static> {
-    let stances = [Move::Strike, Move::Feint, Move::Guard, Move::Strike];
-    let spans =
-        stances.into_iter().flat_map(|it| [" beats ".into(), Span::styled(name(it), colour(it))]);
-    spans.skip(1).collect()
 }

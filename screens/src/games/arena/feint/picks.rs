@@ -1,15 +1,18 @@
 //! The pick screen: every loadout with its figures, beside a drawing of the one that is marked.
 
+use tiltyard_protocol::Direction;
 use tiltyard_protocol::arena::feint::{Loadout, LoadoutFacts, Move};
 use tiltyard_protocol::arena::{Armor, Class, Weapon};
-use tiltyard_protocol::{Direction, Seat};
 
-use super::{Duel, colour, name};
-use crate::games::arena::half::{Half, Pose};
+use super::Duel;
+use super::words::{colour, name, triangle};
+use crate::games::arena::backdrop::LISTS;
+use crate::games::arena::figure::Figure;
+use crate::games::arena::yard;
 use crate::ui::keys::Key;
 use crate::ui::look::prelude::*;
 
-const LIST_COLUMNS: u16 = 62;
+const LIST_COLUMNS: u16 = 60;
 
 /// The one that a seat gets if it makes no pick.
 pub(super) fn first(armory: &[LoadoutFacts]) -> usize {
@@ -23,41 +26,46 @@ pub(super) fn beside(place: usize, way: Direction, armory: &[LoadoutFacts]) -> u
 }
 
 pub(super) fn draw(duel: &Duel, marked: usize, area: Rect, buffer: &mut Buffer) {
+    use Constraint::{Fill, Length};
+    let [top, notes] = Layout::vertical([Fill(1), Length(6)]).areas(area);
+    let [list, side] = Layout::horizontal([Length(LIST_COLUMNS), Fill(1)]).areas(top);
     let title = Line::from_iter(["Pick unseen ".into(), duel.clock_face()]);
-    let list = paint::panel(buffer, Rect { width: LIST_COLUMNS, height: 17, ..area }, title);
+    let list = paint::panel(buffer, list, title);
     let stances = [Move::Strike, Move::Feint, Move::Guard];
     let stances = stances.map(|it| Span::styled(format!("{:>7}", name(it)), colour(it)));
     let heading = Line::from_iter(stances.into_iter().chain([" Takes Speed".into()]));
     paint::put(buffer, list, 25, 0, heading);
     let marked = duel.status.armory.get(marked).filter(|_| duel.seat.is_some());
+    let spacing = if list.height > 30 { 2 } else { 1 };
     for (place, facts) in (0..list.height).zip(duel.status.armory.iter()) {
         let LoadoutFacts { loadout, damage, percent_taken, speed, .. } = *facts;
         let (mark, style) =
             if marked == Some(facts) { ('▶', palette::SELECTED) } else { (' ', palette::PLAIN) };
         let row = format!(
-            "{mark} {:<24}{:>6}{:>7}{:>7}{percent_taken:>5}%{speed:>6}  ",
+            "{mark} {:<24}{:>6}{:>7}{:>7}{percent_taken:>5}%{speed:>6}",
             loadout.to_string(),
             damage.strike,
             damage.feint,
             damage.guard
         );
-        paint::put(buffer, list, 0, i32::from(place) + 1, Span::styled(row, style));
+        paint::put(buffer, list, 0, (i32::from(place) + 1) * spacing, Span::styled(row, style));
     }
     let note = "Armor softens weapons, but slows you: of two Strikes, the slower does half.";
-    paint::put_centred(buffer, area, 17, Span::styled(note, palette::FAINT));
-    paint::put_centred(buffer, area, 19, prompt(duel, marked));
-    paint::put_centred(buffer, area, 21, "Each turn you both choose a move at once, unseen.");
+    paint::put_centred(buffer, notes, 0, Span::styled(note, palette::FAINT));
+    paint::put_centred(buffer, notes, 2, prompt(duel, marked));
+    paint::put_centred(buffer, notes, 4, "Each turn you both choose a move at once, unseen.");
+    paint::put_centred(buffer, notes, 5, triangle());
 
+    let [stage, caption] = Layout::vertical([Fill(1), Length(2)]).areas(side);
+    let figure = marked.map_or(Figure::Stranger, |facts| Figure::Duelist(facts.loadout));
+    yard::draw_parade(&[figure], duel.seat.unwrap_or_default(), LISTS, duel.look, stage, buffer);
     let Some(facts) = marked else { return };
-    let side = Rect { x: area.x + LIST_COLUMNS, width: area.width - LIST_COLUMNS, ..area };
-    let mut half = Half { seat: Seat(0), area: side, buffer };
-    half.character(2, 2, facts.loadout, Pose::Ready, duel.look);
-    paint::put_centred(buffer, side, 10, format!("{} health", facts.health));
+    paint::put_centred(buffer, caption, 0, format!("{} health", facts.health));
     let gift = match facts.spell_points {
         0 => "Focus".to_owned(),
         points => format!("{points} spell points"),
     };
-    paint::put_centred(buffer, side, 11, gift);
+    paint::put_centred(buffer, caption, 1, gift);
 }
 
 fn prompt(duel: &Duel, marked: Option<&LoadoutFacts>) -> Line<'static> {

@@ -1,19 +1,20 @@
-//! What each move would do against each of the foe's, and the moves that have been played.
+//! What each move would do against each of the foe's.
 
 use tiltyard_protocol::Seat;
-use tiltyard_protocol::arena::feint::{Move, MoveFacts, Phase, PlayedMove};
+use tiltyard_protocol::arena::feint::{Move, MoveFacts, Phase};
 
-use super::{Duel, colour, name, yard};
+use super::bout::Bout;
+use super::words::{colour, name};
 use crate::ui::look::prelude::*;
 
 const LABEL_COLUMNS: u16 = 18;
 
 /// The rows are the viewer's moves, or for a spectator those of seat 0.
-pub(super) fn draw(duel: &Duel, played: Option<Move>, area: Rect, buffer: &mut Buffer) {
-    let seat = duel.seat.unwrap_or_default();
-    let Some((own, foe)) = duel.duelist(seat).zip(duel.duelist(seat.other())) else { return };
-    let who = |seat| paint::fit(duel.name(seat), 16);
-    let title = match duel.seat {
+pub(super) fn draw(bout: &Bout, area: Rect, buffer: &mut Buffer) {
+    let (seat, played) = (Seat(u8::from(bout.seat == Some(Seat(1)))), bout.played);
+    let [own, foe] = [seat, seat.other()].map(|seat| bout.duelists[seat.index()]);
+    let who = |seat: Seat| paint::fit(bout.names[seat.index()], 16);
+    let title = match bout.seat {
         Some(_) => format!("Your move, against each of {}'s", who(seat.other())),
         None => format!("{}'s moves, against each of {}'s", who(seat), who(seat.other())),
     };
@@ -25,7 +26,7 @@ pub(super) fn draw(duel: &Duel, played: Option<Move>, area: Rect, buffer: &mut B
     };
     paint::put_centred(buffer, area, i32::from(area.height) - 1, key);
     // The next turn's figures would give a reveal away.
-    if yard::is_in_suspense(duel) {
+    if bout.is_in_suspense() {
         return;
     }
     let width = (inside.width - LABEL_COLUMNS) / foe.moves.len().clamp(1, 6) as u16;
@@ -42,12 +43,12 @@ pub(super) fn draw(duel: &Duel, played: Option<Move>, area: Rect, buffer: &mut B
         let mut style = palette::PLAIN;
         if played == Some(facts.name) {
             style = style.patch(palette::SELECTED);
-        } else if !is_open || played.is_some() || duel.status.phase != Phase::Battle {
+        } else if !is_open || played.is_some() || bout.status.phase != Phase::Battle {
             style = style.patch(palette::FAINT);
         }
         paint::put(buffer, inside, 0, row, Span::styled(" ".repeat(inside.width.into()), style));
-        if duel.seat.is_some() {
-            paint::put(buffer, inside, 1, row, duel.look.key(key));
+        if bout.seat.is_some() {
+            paint::put(buffer, inside, 1, row, bout.look.key(key));
         }
         paint::put(buffer, inside, 3, row, label(facts));
         for (column, (against, reply)) in replies().filter(|_| is_open) {
@@ -76,26 +77,5 @@ fn outcome(dealt: i32, taken: i32) -> Line<'static> {
         (_, 0) => good(format!("deal {dealt}")).into(),
         (0, _) => bad(format!("take {taken}")).into(),
         _ => Line::from_iter([good(dealt.to_string()), " for ".into(), bad(taken.to_string())]),
-    }
-}
-
-/// A row for each seat, with the latest turn last. The move that did more is lit.
-pub(super) fn draw_history(duel: &Duel, area: Rect, buffer: &mut Buffer) {
-    let history = &duel.status.history;
-    let shown = &history[..history.len().saturating_sub(yard::is_in_suspense(duel).into())];
-    for seat in Seat::first(2).filter(|_| !shown.is_empty()) {
-        let step = |deeds: &[PlayedMove; 2]| {
-            let (own, other) = (deeds[seat.index()], deeds[seat.other().index()]);
-            let word = match own.chosen {
-                Some(Move::Fireball) => "Fire",
-                Some(Move::LightningBolt) => "Bolt",
-                chosen => chosen.map_or("-", name),
-            };
-            let style = if own.damage > other.damage { palette::STRONG } else { palette::FAINT };
-            Span::styled(paint::pad(word, 7), style)
-        };
-        let who = Span::styled(paint::pad(duel.name(seat), 13) + " ", palette::seat(seat));
-        let steps = shown[shown.len().saturating_sub(9)..].iter().map(step);
-        paint::put(buffer, area, 2, seat.0.into(), Line::from_iter([who].into_iter().chain(steps)));
     }
 }

@@ -27,13 +27,14 @@ fn the_table_shows_each_move_against_each() {
 fn a_reveal_turns_the_cards_before_it_shows_what_they_did() {
     let mut rig = duel();
     rig.press('2').unwrap();
-    let card = |rig: &mut Rig| {
-        rig.screen().lines().nth(4).unwrap().chars().skip(28).take(24).collect::<String>()
+    let cards = |rig: &mut Rig| {
+        let row = rig.screen().lines().nth(2).unwrap().to_owned();
+        [1, 3].map(|part| row.split('│').nth(part).unwrap().trim().to_owned())
     };
-    assert_eq!(card(&mut rig), "│  Feint  │  │thinking │");
+    assert_eq!(cards(&mut rig), ["Feint", "thinking"]);
     rig.command(1, json!({"do": "play", "move": "fireball"}));
     rig.advance(6);
-    assert_eq!(card(&mut rig), "│  Feint  │  │Fireball │");
+    assert_eq!(cards(&mut rig), ["Feint", "Fireball"]);
     assert!(rig.screen().contains("█ 50") && !rig.screen().contains("deals"));
     rig.advance(7);
     assert!(rig.screen().contains("▒ 40") && rig.screen().contains("casts Fireball and deals 10"));
