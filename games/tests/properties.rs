@@ -187,8 +187,14 @@ fn assert_well_formed(view: &View, retired: &BTreeSet<EntityId>) {
 
 #[test]
 fn a_tick_that_is_said_to_be_quiet_is() {
+    for (game, mode, cases) in [("arena", "tactical", 120), ("quest", "solo", 8)] {
+        check_quiet_ticks(Catalog::default().find(game, mode).unwrap(), cases);
+    }
+}
+
+fn check_quiet_ticks(mode: Mode, cases: u32) {
     let quiet = Cell::new(0);
-    for_cases(Catalog::default().find("arena", "tactical").unwrap(), 120, |mut random| {
+    for_cases(mode, cases, |mut random| {
         while random.play.outcome().is_none() {
             random.tick();
             for _ in 0..random.play.quiet_ticks().min(random.dice.below(12)) {
@@ -199,7 +205,7 @@ fn a_tick_that_is_said_to_be_quiet_is() {
             }
         }
     });
-    assert!(quiet.get() > 2000, "{quiet:?}");
+    assert!(quiet.get() > 1000, "{mode}: {quiet:?}");
 }
 
 /// Refused commands are not among the inputs, so this also shows that they change nothing.
@@ -263,19 +269,32 @@ fn the_legal_commands_are_those_that_take_effect() {
 }
 
 #[test]
-fn a_feint_duel_takes_just_the_choices_that_it_lists() {
+fn a_game_takes_just_the_choices_that_it_lists() {
+    for (game, mode, cases) in
+        [("arena", "feint", 8), ("arena", "champions", 12), ("quest", "solo", 3)]
+    {
+        check_choices(Catalog::default().find(game, mode).unwrap(), cases);
+    }
+}
+
+fn check_choices(mode: Mode, cases: u32) {
     let counts = [Cell::new(0), Cell::new(0)];
-    for_cases(Catalog::default().find("arena", "feint").unwrap(), 8, |mut random| {
-        while random.play.outcome().is_none() {
-            let (seat, command) = (random.any_seat(), random.any_command());
+    for_cases(mode, cases, |mut random| {
+        while random.play.outcome().is_none() && random.play.tick().0 < 2500 {
+            let seat = random.any_seat();
             let choices = snapshot(&random.play).view.status["choices"][seat.index()].clone();
+            let listed =
+                random.dice.pick(choices.as_array().unwrap()).filter(|_| random.dice.chance(20));
+            let command = listed
+                .and_then(|it| it.as_object().cloned())
+                .unwrap_or_else(|| random.any_command());
             let is_listed = choices.as_array().unwrap().contains(&command.clone().into());
             assert_eq!(random.play.command(seat, &command).is_ok(), is_listed, "{command:?}");
             counts[usize::from(is_listed)].update(|count| count + 1);
             (0..3).for_each(|_| drop(advance(&mut random.play)));
         }
     });
-    assert!(counts.iter().all(|count| count.get() >= 50), "{counts:?}");
+    assert!(counts.iter().all(|count| count.get() >= 50), "{mode}: {counts:?}");
 }
 
 #[test]

@@ -10,7 +10,7 @@ use tiltyard_games::{
 use tiltyard_protocol::{BotLevel, EntityId, Listing, Ranked, Reason, Seat};
 
 #[derive(Default)]
-pub struct Faulty {
+pub struct Faulty<const IDLE: u32 = 0> {
     count: u32,
     step: u32,
     doomed: bool,
@@ -87,7 +87,7 @@ pub struct Noise {
     noise: String,
 }
 
-impl Game for Faulty {
+impl<const IDLE: u32> Game for Faulty<IDLE> {
     const LISTING: &Listing = &Listing {
         game: "test",
         mode: "faulty",
@@ -103,6 +103,8 @@ impl Game for Faulty {
         guide: &[],
         explain: |_, _| Vec::new(),
     };
+
+    const IDLE_TICKS: Option<u32> = if IDLE > 0 { Some(IDLE) } else { None };
 
     type Options = Options;
     type Command = Command;

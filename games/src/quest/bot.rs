@@ -142,8 +142,7 @@ impl Quester {
     fn fight(&mut self, mut fight: Fight, dice: &mut Dice) -> i32 {
         let Mind::Monster(kind) = fight.mind else { return 0 };
         while fight.duelists.iter().all(|it| it.health > 0) {
-            let tell = kind.tells.iter().position(|it| Some(*it) == fight.tell()).unwrap_or(0);
-            fight.play(self.choose(&fight.duelists, Some(kind), &fight.history, tell), dice);
+            fight.play(self.choose(&fight.duelists, Some(kind), &fight.history, fight.tell), dice);
         }
         fight.duelists[0].health
     }

@@ -11,6 +11,7 @@ use crate::arena::champions::{Outfit, describe, ghost_move, scaled_to, sheet};
 use crate::arena::feint::{Build, Duelist, STANCES, exchange};
 use crate::dice::Dice;
 
+#[derive(Clone)]
 pub(super) struct Fight {
     pub(super) mind: Mind,
     /// `Monster`, `Fierce`, `Boss` or `Ghost`.
@@ -19,10 +20,12 @@ pub(super) struct Fight {
     /// The hero, and the foe.
     pub(super) duelists: [Duelist; 2],
     pub(super) history: Vec<[PlayedMove; 2]>,
-    tell: usize,
+    /// A place in a monster's `tells`.
+    pub(super) tell: usize,
     has_insight: bool,
 }
 
+#[derive(Clone)]
 pub(super) enum Mind {
     Monster(&'static Foe),
     Ghost(Habits),
@@ -33,7 +36,7 @@ pub(super) fn lapses(foe: &Foe, has_insight: bool) -> u32 {
     if has_insight { foe.lapses * 5 / 6 } else { foe.lapses }
 }
 
-pub(super) fn ranked(mut build: Build, rank: StopKind) -> Build {
+fn ranked(mut build: Build, rank: StopKind) -> Build {
     if rank == StopKind::Fierce {
         build.max_health = build.max_health * FIERCE_HEALTH / 100;
         build.percent_dealt = FIERCE_DAMAGE;
@@ -54,11 +57,13 @@ impl Fight {
         fight
     }
 
-    /// Whatever its boons, a ghost is as strong as a plain monster of the floor. It is only harder to read.
+    /// Whatever its boons, a ghost hits as a plain monster of the floor does. It is harder to read, and
+    /// so has less health.
     pub(super) fn with_ghost(hero: &Hero, champion: &Champion, floor: u8) -> Self {
         let mut champion = champion.clone();
         champion.boons.truncate(LEVELS[usize::from(floor) - 1].ghost_boons);
-        let model = FOES.iter().find(|foe| foe.floor == floor).unwrap_or(&FOES[0]).build();
+        let mut model = FOES.iter().find(|foe| foe.floor == floor).unwrap_or(&FOES[0]).build();
+        model.max_health = model.max_health * LEVELS[usize::from(floor) - 1].ghost_health / 100;
         let build = scaled_to(Outfit::of(&champion).build, model, hero.outfit().build);
         let sheet = Sheet { ghost: true, ..sheet(&champion) };
         Self::new(

@@ -9,12 +9,14 @@ pub(super) struct Level {
     pub(super) coins: i32,
     /// How many of its boons a ghost keeps here.
     pub(super) ghost_boons: usize,
+    /// In percent of a monster's.
+    pub(super) ghost_health: i32,
 }
 
 pub(super) const LEVELS: [Level; 3] = [
-    Level { id: "cellars", title: "the Cellars", coins: 8, ghost_boons: 3 },
-    Level { id: "crypt", title: "the Crypt", coins: 10, ghost_boons: 7 },
-    Level { id: "forge", title: "the Forge", coins: 12, ghost_boons: 12 },
+    Level { id: "cellars", title: "the Cellars", coins: 8, ghost_boons: 3, ghost_health: 110 },
+    Level { id: "crypt", title: "the Crypt", coins: 10, ghost_boons: 7, ghost_health: 55 },
+    Level { id: "forge", title: "the Forge", coins: 12, ghost_boons: 12, ghost_health: 40 },
 ];
 
 // A floor. Its sides are odd, so that rooms and walls alternate up to a closed border.

@@ -146,14 +146,14 @@ pub static FOES: [Foe; 18] = {
         },
 
         Foe {
-            id: "ghoul", name: "Ghoul", floor: 2, health: 100, blows: [8, 8, 7],
+            id: "ghoul", name: "Ghoul", floor: 2, health: 125, blows: [10, 10, 9],
             hint: "It bears a grudge, and is always fighting the turn before.",
             rule: "It plays what would have beaten your last move.",
             habit: |it| bane(it.ago(1)[0]),
             ..PLAIN
         },
         Foe {
-            id: "spider", name: "Tomb Spider", floor: 2, health: 95, blows: [8, 5, 7],
+            id: "spider", name: "Tomb Spider", floor: 2, health: 120, blows: [10, 7, 9],
             hint: "It spins in a pattern of four, and its Feint is venomous.",
             rule: "It plays Feint, Feint, Guard, Strike, over and over. Its Feint makes you bleed.",
             habit: |it| it.cycle(&[Feint, Feint, Guard, Strike]),
@@ -161,7 +161,7 @@ pub static FOES: [Foe; 18] = {
             ..PLAIN
         },
         Foe {
-            id: "hound", name: "Grave Hound", floor: 2, health: 98, blows: [9, 7, 6],
+            id: "hound", name: "Grave Hound", floor: 2, health: 122, blows: [11, 9, 8],
             hint: "It worries at what works, and otherwise circles, always the same way.",
             rule: "It repeats a move that landed. If not, it moves on: Strike, Feint, Guard.",
             habit: |it| if it.landed()[1] { it.ago(1)[1] } else { prey(it.ago(1)[1]) },
@@ -169,7 +169,7 @@ pub static FOES: [Foe; 18] = {
             ..PLAIN
         },
         Foe {
-            id: "cultist", name: "Cultist", floor: 2, health: 95, blows: [8, 8, 8],
+            id: "cultist", name: "Cultist", floor: 2, health: 120, blows: [10, 10, 10],
             hint: "He tells you what he will do, and waits for you to believe him.",
             rule: "He lies, and plays what beats your answer. So play the move that he names.",
             tells: &["\"I shall Strike.\"", "\"I shall Feint.\"", "\"I shall Guard.\""],
@@ -177,7 +177,7 @@ pub static FOES: [Foe; 18] = {
             ..PLAIN
         },
         Foe {
-            id: "black_knight", name: "The Black Knight", floor: 2, is_boss: true, health: 200, blows: [10, 9, 10],
+            id: "black_knight", name: "The Black Knight", floor: 2, is_boss: true, health: 270, blows: [11, 10, 11],
             hint: "He studies your strength, and is ready for the move that you most want to play.",
             rule: "He plays what beats your biggest move, by its weapon and power.",
             habit: |it| bane(it.hero.biggest()),
@@ -185,7 +185,7 @@ pub static FOES: [Foe; 18] = {
             ..PLAIN
         },
         Foe {
-            id: "bone_witch", name: "The Bone Witch", floor: 2, is_boss: true, health: 220, blows: [9, 10, 10],
+            id: "bone_witch", name: "The Bone Witch", floor: 2, is_boss: true, health: 290, blows: [10, 11, 11],
             hint: "Her rhyme has three lines. Hurt her badly, and she says it backwards.",
             rule: "She goes round Strike, Feint, Guard, and under half health the other way.",
             habit: |it| match if it.foe.is_weak() { bane(it.ago(1)[1]) } else { prey(it.ago(1)[1]) } {
@@ -197,7 +197,7 @@ pub static FOES: [Foe; 18] = {
         },
 
         Foe {
-            id: "golem", name: "Slag Golem", floor: 3, health: 190, blows: [15, 15, 15],
+            id: "golem", name: "Slag Golem", floor: 3, health: 290, blows: [17, 17, 17],
             hint: "It has no cunning. It swings whatever weighs the most.",
             rule: "It plays the move with the most power, and of equals the first.",
             habit: |it| it.foe.biggest(),
@@ -205,7 +205,7 @@ pub static FOES: [Foe; 18] = {
             ..PLAIN
         },
         Foe {
-            id: "imp", name: "Imp", floor: 3, health: 190, blows: [16, 17, 15],
+            id: "imp", name: "Imp", floor: 3, health: 290, blows: [18, 19, 17],
             hint: "It mocks your every move, but is slow to think of the joke.",
             rule: "It copies the move that you made two turns ago.",
             habit: |it| it.ago(2)[0],
@@ -213,7 +213,7 @@ pub static FOES: [Foe; 18] = {
             ..PLAIN
         },
         Foe {
-            id: "minotaur", name: "Minotaur", floor: 3, health: 210, blows: [18, 13, 13],
+            id: "minotaur", name: "Minotaur", floor: 3, health: 320, blows: [20, 15, 15],
             hint: "Its noise is all show. It is when it falls silent that it charges.",
             rule: "Silence means Strike, a bellow Feint, and a stamp Guard.",
             tells: &["It falls silent.", "It bellows.", "It stamps the ground."],
@@ -222,7 +222,7 @@ pub static FOES: [Foe; 18] = {
             ..PLAIN
         },
         Foe {
-            id: "wraith", name: "Wraith", floor: 3, health: 190, blows: [15, 15, 15],
+            id: "wraith", name: "Wraith", floor: 3, health: 290, blows: [17, 17, 17],
             hint: "It drifts to wherever neither of you has just been.",
             rule: "It plays the move that neither of you just made, or the same if you both did.",
             habit: |it| {
@@ -233,7 +233,7 @@ pub static FOES: [Foe; 18] = {
             ..PLAIN
         },
         Foe {
-            id: "dragon_mother", name: "The Dragon Mother", floor: 3, is_boss: true, health: 470, blows: [20, 17, 17],
+            id: "dragon_mother", name: "The Dragon Mother", floor: 3, is_boss: true, health: 800, blows: [21, 18, 18],
             hint: "Her body speaks before she moves. When she is badly hurt, it lies.",
             rule: "Throat means Strike, tail Feint, wings Guard. Under half health: Feint, Guard, Strike.",
             tells: &["Her throat glows.", "Her tail twitches.", "She folds her wings."],
@@ -241,7 +241,7 @@ pub static FOES: [Foe; 18] = {
             ..PLAIN
         },
         Foe {
-            id: "hollow_king", name: "The Hollow King", floor: 3, is_boss: true, health: 460, blows: [19, 17, 19],
+            id: "hollow_king", name: "The Hollow King", floor: 3, is_boss: true, health: 780, blows: [20, 18, 20],
             hint: "He keeps an old ceremony of five steps. Crack his armor, and only spite is left.",
             rule: "Guard, Guard, Strike, Feint, Strike. Under half health, what beats your last move.",
             habit: |it| match it.foe.is_weak() {

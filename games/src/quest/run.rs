@@ -145,7 +145,7 @@ impl Run {
         if is_roused { StopKind::Fierce } else { stop.kind }
     }
 
-    fn ways(&self) -> Vec<Offer> {
+    pub(super) fn ways(&self) -> Vec<Offer> {
         let onward = self.floor.steps_to_boss();
         let offer = |(stop, path): (Stop, Vec<Cell>)| {
             let rank = self.rank(&stop);

@@ -50,7 +50,7 @@ pub struct Boon {
     pub id: Cow<'static, str>,
     /// At most 16 columns.
     pub title: Cow<'static, str>,
-    /// At most 60 columns.
+    /// At most 64 columns.
     pub text: Cow<'static, str>,
     /// A sprite's name.
     pub picture: Cow<'static, str>,
@@ -87,8 +87,9 @@ pub struct Habits {
     /// the cue. Where the cue names a move, the first three are that move, the one that it beats,
     /// and the one that beats it.
     pub odds: Vec<[u8; 4]>,
-    /// In percent: how often a Strike, a Feint or a Guard is a spell, if one can be paid for.
-    pub spells: [u8; 3],
+    /// In percent: how often a Strike, a Feint or a Guard is a spell, if one can be paid for. The
+    /// second three hold where that stance has its row's greatest weight.
+    pub spells: [[u8; 3]; 2],
 }
 
 /// What a player's next move depends on most.

@@ -111,6 +111,8 @@ pub struct Sheet {
     pub ghost: bool,
     pub colours: Colours,
     pub max_spell_points: i32,
+    /// The damage of its moves has been scaled by this.
+    pub percent_dealt: i32,
     /// The health that it loses in each turn.
     pub bleed: i32,
     /// The damage that it can take before its health does.

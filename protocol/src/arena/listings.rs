@@ -83,8 +83,8 @@ pub const CHAMPIONS: Listing = Listing {
     ranked: Ranked::Not,
     guide: &[
         "A feint duel between two champions, each with all",
-        "the boons of its quest. The weaker gets more health,",
-        "so the fight is fair. It is not rated.",
+        "the boons of its quest. Health and damage are scaled",
+        "so that the fight is fair. It is not rated.",
         "",
         "Strike beats Feint, Feint beats Guard, and Guard",
         "beats Strike. A move gains power in each turn that",

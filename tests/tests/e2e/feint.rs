@@ -8,12 +8,12 @@ fn play(chosen: &str) -> Value {
 }
 
 /// Gives the status once that turn is open.
-async fn turn(peer: &mut Peer, turn: u32) -> Result<Value> {
+pub(super) async fn turn(peer: &mut Peer, turn: u32) -> Result<Value> {
     let is_open = |it: &Value| it["status"]["phase"] == "battle" && it["status"]["turn"] == turn;
     Ok(peer.until(is_open).await?["status"].take())
 }
 
-async fn pick(ada: &mut Peer, brin: &mut Peer) -> Result<()> {
+pub(super) async fn pick(ada: &mut Peer, brin: &mut Peer) -> Result<()> {
     ada.command(json!({"do": "choose", "class": "fighter", "weapon": "axe", "armor": "chain"}))
         .await?;
     brin.command(json!({"do": "choose", "class": "wizard", "weapon": "staff", "armor": "none"}))

@@ -23,6 +23,7 @@ mod browser_ssh_tools;
 #[cfg(feature = "tools")]
 mod browser_tools;
 mod challenges;
+mod champions;
 mod client;
 #[cfg(feature = "cluster")]
 mod cluster;
@@ -71,6 +72,7 @@ mod private;
 mod programs;
 mod proxies;
 mod pty;
+mod quest;
 mod raids;
 mod recount;
 mod releases;

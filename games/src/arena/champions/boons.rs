@@ -39,7 +39,7 @@ pub(crate) enum Family {
 }
 
 /// What boons do for a run, outside its duels.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, PartialEq)]
 pub(crate) struct Luck {
     /// Health after each win.
     pub(crate) mending: i32,

@@ -5,7 +5,7 @@ use tiltyard_protocol::arena::Class;
 use tiltyard_protocol::arena::champion::{Cue, Habits};
 use tiltyard_protocol::arena::feint::{Loadout, Move, PlayedMove};
 
-use super::habits::{COLUMNS, FOCUS, Situation, column};
+use super::habits::{COLUMNS, Situation, column};
 use super::outfit::Outfit;
 use crate::arena::feint::{Build, Duelist, effect, exchange, stance};
 
@@ -79,10 +79,13 @@ fn count(cue: Cue, choices: &[Choice]) -> (f64, Vec<[f64; 4]>) {
     (evidence, rows)
 }
 
-fn spells(choices: &[Choice], column: usize) -> u8 {
+/// For a stance that was, or was not, its situation's likeliest.
+fn spells(choices: &[Choice], habits: &Habits, favoured: usize, column: usize) -> u8 {
     let is_spell = |it: Move| effect(it).cost > 0 && stance(it) == COLUMNS[column];
-    let chances = choices.iter().filter(|Choice(chosen, own, _)| {
-        stance(*chosen) == COLUMNS[column] && own.moves().any(is_spell)
+    let chances = choices.iter().filter(|Choice(chosen, own, last)| {
+        stance(*chosen) == COLUMNS[column]
+            && own.moves().any(is_spell)
+            && Situation::new(habits.cue, own, *last).favours(column, &habits.odds) == favoured
     });
     let cast = chances.clone().filter(|Choice(chosen, ..)| is_spell(*chosen)).count();
     (100 * cast).checked_div(chances.count()).map_or(USUAL_SPELLS, |percent| percent as u8)
@@ -94,6 +97,7 @@ pub fn fit(duels: &[Duel]) -> Habits {
     let (cue, (_, rows)) = counted.max_by(|a, b| a.1.0.total_cmp(&b.1.0)).unwrap_or_default();
     let percents =
         |row: &[f64; 4]| row.map(|it| (100.0 * it / row.iter().sum::<f64>()).round() as u8);
-    let spells = std::array::from_fn::<_, FOCUS, _>(|column| spells(&choices, column));
-    Habits { cue, odds: rows.iter().map(percents).collect(), spells }
+    let habits = Habits { cue, odds: rows.iter().map(percents).collect(), ..Habits::default() };
+    let spells = [0, 1].map(|favoured| [0, 1, 2].map(|it| spells(&choices, &habits, favoured, it)));
+    Habits { spells, ..habits }
 }

@@ -8,7 +8,7 @@ use crate::dice::Dice;
 
 /// The order of a row of odds.
 pub(super) const COLUMNS: [Move; 4] = [Move::Strike, Move::Feint, Move::Guard, Move::Focus];
-pub(super) const FOCUS: usize = 3;
+const FOCUS: usize = 3;
 
 /// A turn that was let pass counts as a Focus.
 pub(super) fn column(chosen: Option<Move>) -> usize {
@@ -44,6 +44,16 @@ impl Situation {
         Self { row: 1 + row, pivot }
     }
 
+    fn odds(self, odds: &[[u8; 4]]) -> [u8; 4] {
+        odds.get(self.row).copied().unwrap_or([1; 4])
+    }
+
+    /// 1 if that one of `COLUMNS` is the likeliest, and otherwise 0.
+    pub(super) fn favours(self, column: usize, odds: &[[u8; 4]]) -> usize {
+        let row = self.odds(odds);
+        row.iter().all(|&weight| weight <= row[self.place(column)]).into()
+    }
+
     /// The place in the row of one of `COLUMNS`.
     pub(super) fn place(self, column: usize) -> usize {
         if column == FOCUS { FOCUS } else { (column + 3 - self.pivot) % 3 }
@@ -57,14 +67,16 @@ pub(crate) fn ghost_move(
     dice: &mut Dice,
 ) -> Move {
     let situation = Situation::new(habits.cue, ghost, last);
-    let row = habits.odds.get(situation.row).unwrap_or(&[1; 4]);
+    let row = situation.odds(&habits.odds);
     let weights =
         [0, 1, 2, FOCUS].map(|column| match ghost.moves().any(|it| it == COLUMNS[column]) {
             true => row[situation.place(column)].into(),
             false => 0,
         });
     let column = dice.weighted(&weights);
-    let casts = habits.spells.get(column).is_some_and(|&percent| dice.chance(percent.into()));
+    let casts = habits.spells[situation.favours(column, &habits.odds)]
+        .get(column)
+        .is_some_and(|&percent| dice.chance(percent.into()));
     let spells = ghost.moves().filter(|&it| effect(it).cost > 0 && stance(it) == COLUMNS[column]);
     spells.filter(|_| casts).max_by_key(|&it| effect(it).cost).unwrap_or(COLUMNS[column])
 }

@@ -14,7 +14,7 @@ pub fn house() -> [Champion; 3] {
             colours,
             boons: boons.split(' ').map(Into::into).collect(),
             coins: 0,
-            habits: Some(Habits { cue, odds: odds.into(), spells: [60; 3] }),
+            habits: Some(Habits { cue, odds: odds.into(), spells: [[60; 3]; 2] }),
         };
     [
         champion(

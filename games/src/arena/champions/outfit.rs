@@ -14,7 +14,7 @@ const NAMELESS: &str = "Nameless";
 const COINS_A_POINT: i32 = 25;
 const MOST_GILDING: i32 = 5;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(crate) struct Outfit {
     pub(crate) build: Build,
     pub(crate) luck: Luck,
@@ -30,7 +30,7 @@ impl Outfit {
         let mut build = if class == Class::Wizard {
             let build = Build::of(Loadout::new(class, Weapon::Staff, Armor::None));
             let mut build = build.with_moves(&[Strike, Feint, Guard, Fireball]);
-            (build.max_health, build.max_spell_points, build.blows) = (56, 9, [6, 6, 7]);
+            (build.max_health, build.max_spell_points, build.blows) = (56, 12, [6, 7, 7]);
             build
         } else {
             let mut build = Build::of(Loadout::new(Class::Fighter, Weapon::Sword, Armor::Leather));

@@ -7,15 +7,17 @@ use crate::dice::{Dice, Seed};
 /// How long a fair duel lasts.
 const TURNS: i32 = 10;
 const BOUTS: i32 = 120;
-const HALVINGS: u32 = 6;
+const HALVINGS: u32 = 5;
+const MOST_PERCENT: i32 = 1000;
 
 /// Each side leans to its bigger moves, as people do.
 fn turn(both: &[Duelist; 2], dice: &mut Dice) -> [Duelist; 2] {
     let mut side = |own: usize| {
         let (own, foe) = (&both[own], &both[1 - own]);
         let worth = |it| foe.moves().map(|reply| own.damage(it, (foe, Some(reply)))).max();
-        let weights =
-            Vec::from_iter(own.moves().map(|it| 2 + worth(it).unwrap_or(0).unsigned_abs()));
+        let weights = Vec::from_iter(
+            own.moves().map(|it| (3 + worth(it).unwrap_or(0).unsigned_abs()).pow(2)),
+        );
         (own, own.moves().nth(dice.weighted(&weights)))
     };
     exchange([side(0), side(1)]).1
@@ -52,14 +54,21 @@ fn with_health(mut builds: [Build; 2], health: [i32; 2]) -> [Build; 2] {
     builds
 }
 
-/// Each keeps its boons, and gets the health with which it wins as often as the other.
-pub(super) fn evened(builds: [Build; 2]) -> [Build; 2] {
+/// Each keeps its boons. The weaker's blows are scaled up to the other's, and then each gets the
+/// health with which it wins as often as the other.
+pub(super) fn evened(mut builds: [Build; 2]) -> [Build; 2] {
+    for _ in 0..2 {
+        let [left, right] = losses(builds);
+        let weaker = &mut builds[usize::from(left < right)];
+        weaker.percent_dealt =
+            MOST_PERCENT.min(weaker.percent_dealt * left.max(right) / left.min(right));
+    }
     let [left, right] = losses(with_health(builds, losses(builds)));
     let tilted = |percent: i32| {
         with_health(builds, [left * (100 + percent) / 100, right * (100 - percent) / 100])
     };
     let mut percent = 0;
-    for step in (0..HALVINGS - 1).rev().map(|power| 1 << power) {
+    for step in (0..HALVINGS).rev().map(|power| 1 << power) {
         percent -= step * lead(tilted(percent)).signum();
     }
     tilted(percent)
@@ -69,9 +78,11 @@ pub(super) fn evened(builds: [Build; 2]) -> [Build; 2] {
 pub(crate) fn scaled_to(mut ghost: Build, model: Build, hero: Build) -> Build {
     let [due, model_loses] = losses([hero, model]);
     for _ in 0..2 {
-        let [dealt, loses] = losses([hero, ghost]);
-        ghost.percent_dealt = (ghost.percent_dealt * due / dealt).clamp(10, 300);
-        ghost.max_health = (model.max_health * loses / model_loses).max(1);
+        let [dealt, _] = losses([hero, ghost]);
+        ghost.percent_dealt = (ghost.percent_dealt * due / dealt).clamp(10, MOST_PERCENT);
     }
+    // Bleeding and thorns are not scaled, so a ghost that still deals too much falls the sooner.
+    let [dealt, loses] = losses([hero, ghost]);
+    ghost.max_health = (model.max_health * loses / model_loses * due / dealt.max(due)).max(1);
     ghost
 }

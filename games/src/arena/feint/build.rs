@@ -9,7 +9,7 @@ use crate::arena::gear;
 /// As many as a screen has room for.
 pub(crate) const MOST_MOVES: usize = 6;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(crate) struct Build {
     pub(crate) loadout: Loadout,
     pub(crate) max_health: i32,
@@ -27,7 +27,7 @@ pub(crate) struct Build {
 }
 
 /// Changes to how moves work. The default changes nothing.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, PartialEq)]
 pub(crate) struct Knacks {
     /// What it has, or makes its foe bleed, as a duel begins.
     pub(crate) opening_power: i32,

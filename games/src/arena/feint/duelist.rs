@@ -48,13 +48,15 @@ impl Duelist {
     pub(crate) fn of(entity: &Entity, build: Build) -> Self {
         let &Entity { health, max_health, spell_points, power, .. } = entity;
         let power = [power.strike, power.feint, power.guard];
-        let (bleed, ward, streak, last) = entity
-            .sheet
-            .as_ref()
-            .map_or((0, 0, 0, None), |it| (it.bleed, it.ward, it.streak, it.last));
-        let mut build = build;
-        build.max_health = max_health;
-        Self { build, health, spell_points, power, bleed, ward, streak, last }
+        let mut duelist = Self { health, spell_points, power, ..Self::new(build) };
+        duelist.build.max_health = max_health;
+        if let Some(&Sheet { percent_dealt, bleed, ward, streak, last, .. }) =
+            entity.sheet.as_deref()
+        {
+            duelist = Self { bleed, ward, streak, last, ..duelist };
+            duelist.build.percent_dealt = percent_dealt;
+        }
+        duelist
     }
 
     /// For one that has no boons.
@@ -191,7 +193,7 @@ impl Duelist {
                 damage: replies.map(|reply| self.damage(name, reply)).collect(),
             }
         };
-        let max_spell_points = build.max_spell_points;
+        let Build { max_spell_points, percent_dealt, .. } = build;
         Entity {
             id: EntityId(u32::from(seat.0) + 1),
             kind: build.loadout.class,
@@ -206,7 +208,8 @@ impl Duelist {
             max_power: build.max_power,
             moves: build.moves().map(facts).collect(),
             sheet: sheet.map(|it| {
-                Sheet { max_spell_points, bleed, ward, streak, last, ..it.clone() }.into()
+                Sheet { max_spell_points, percent_dealt, bleed, ward, streak, last, ..it.clone() }
+                    .into()
             }),
         }
     }
