@@ -1,10 +1,12 @@
 //! Pixel art: the web client's sprites and our own small ones, drawn two pixels to a character.
 
+mod grid;
 mod picture;
 mod sheet;
 #[cfg(test)]
 mod tests;
 
+pub(super) use grid::Grid;
 pub(super) use picture::{Pen, Picture};
 pub(super) use sheet::{ink, sprite};
 

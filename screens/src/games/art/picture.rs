@@ -119,18 +119,23 @@ impl Picture {
 
     /// Where it is transparent, the screen keeps what it had.
     pub(crate) fn show(&self, look: &Look, buffer: &mut Buffer) {
+        // Most cells are like the one before, and finding their colours is most of the work.
+        let (mut last, mut cell) = ([None; 2], Cell::EMPTY);
         for place in self.area.intersection(buffer.area).positions() {
             let (x, y) = (i32::from(place.x - self.area.x), i32::from(place.y - self.area.y));
             let halves = [2 * y, 2 * y + 1]
                 .map(|y| self.pixels[(y / self.scale * self.width + x / self.scale) as usize]);
-            if halves != [None; 2] {
-                let cell = &mut buffer[place];
+            if halves == [None; 2] {
+                continue;
+            }
+            if std::mem::replace(&mut last, halves) != halves {
                 cell.reset();
                 match look.ascii || look.colours == Colours::None {
-                    true => in_shapes(halves, look, cell),
-                    false => in_colours(halves, look.colours, cell),
+                    true => in_shapes(halves, look, &mut cell),
+                    false => in_colours(halves, look.colours, &mut cell),
                 }
             }
+            buffer[place] = cell.clone();
         }
     }
 }

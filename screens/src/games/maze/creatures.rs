@@ -4,6 +4,7 @@ use tiltyard_protocol::maze::{Creature, CreatureKind};
 use tiltyard_protocol::{Cell, EntityId};
 
 use super::view::MazeView;
+use crate::games::art::{Pen, Picture, sprite};
 use crate::ui::look::prelude::*;
 
 pub(super) fn symbol(creature: &Creature) -> char {
@@ -33,6 +34,43 @@ pub(super) fn draw(
     for (place, creature) in (0..inside.height).zip(&view.creatures) {
         let line = entry(view, creature, pointed_out);
         paint::put(buffer, inside, 0, i32::from(place) + 1, line);
+    }
+}
+
+/// The one that is pointed out, at full size.
+pub(super) fn draw_portrait(
+    view: &MazeView,
+    pointed_out: Option<EntityId>,
+    area: Rect,
+    buffer: &mut Buffer,
+) {
+    let shown = view.creatures.iter().find(|it| Some(it.id) == pointed_out && !area.is_empty());
+    let Some(&&Creature { kind, ability, .. }) = shown else { return };
+    let (race, verb) = if kind.is_monster() { ("monster", "Takes") } else { ("goblin", "Gives") };
+    let inside = paint::padded_panel(buffer, area, format!("► The {} {race}", kind_name(kind)));
+    let mut picture = Picture::new(inside, 1);
+    picture.blit(sprite(sprites(kind).0), (0, 0), Pen::default());
+    picture.show(view.look, buffer);
+    let coins =
+        (ability.coins != 0).then(|| format!("{verb} {}", paint::count(ability.coins, "coin")));
+    let health = (ability.health != 0).then(|| format!("{verb} {} health", ability.health));
+    let odds = match ability.chance {
+        Some(chance) => format!("{chance} times in 100"),
+        None => format!("if you {} its game", if kind.is_monster() { "lose" } else { "win" }),
+    };
+    let words = Rect { x: inside.x + 18, ..paint::below(inside, 2) }.intersection(inside);
+    paint::put_rows(buffer, words, coins.into_iter().chain(health).chain([odds]));
+}
+
+/// Its portrait, and its figure on the map.
+pub(super) fn sprites(kind: CreatureKind) -> (&'static str, &'static str) {
+    match kind {
+        CreatureKind::ThiefMonster => ("thief_monster.0", "tiny.thief_monster"),
+        CreatureKind::FighterMonster => ("fighter_monster.0", "tiny.fighter_monster"),
+        CreatureKind::GamerMonster => ("gamer_monster.0", "tiny.gamer_monster"),
+        CreatureKind::WealthGoblin => ("wealth_goblin.0", "tiny.wealth_goblin"),
+        CreatureKind::HealthGoblin => ("health_goblin.0", "tiny.health_goblin"),
+        _ => ("gamer_goblin.0", "tiny.gamer_goblin"),
     }
 }
 

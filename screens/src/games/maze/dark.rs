@@ -3,6 +3,7 @@
 use tiltyard_protocol::maze::{Difficulty, HeroState, Sound, Source};
 use tiltyard_protocol::{Cell, Direction};
 
+use super::floor::Light;
 use super::view::MazeView;
 use crate::ui::look::prelude::*;
 
@@ -27,16 +28,23 @@ fn style(sound: &Sound) -> Style {
     }
 }
 
-pub(super) fn is_lit(view: &MazeView, cell: Cell) -> bool {
-    view.status.difficulty != Difficulty::Dark
-        || view.heroes.iter().any(|hero| hero.cell.rings_to(cell) <= LIGHT)
+pub(super) fn light(view: &MazeView, cell: Cell) -> Light {
+    if view.status.difficulty != Difficulty::Dark {
+        Light::Day
+    } else if view.heroes.iter().any(|hero| hero.cell.rings_to(cell) <= LIGHT) {
+        Light::Torch
+    } else {
+        Light::Remembered
+    }
 }
 
 /// For the cell from which each stalker is heard, the steps to it. The most pressing comes last.
-pub(super) fn marks(view: &MazeView) -> Vec<(Direction, String, Style)> {
+pub(super) fn marks(view: &MazeView) -> Vec<(Direction, Span<'static>)> {
     let stalkers = sounds(view).into_iter().rev().filter(|sound| sound.source == Source::Stalker);
     stalkers
-        .map(|sound| (sound.direction, format!("{}!", sound.steps.min(9)), style(sound)))
+        .map(|sound| {
+            (sound.direction, Span::styled(format!("{}!", sound.steps.min(9)), style(sound)))
+        })
         .collect()
 }
 

@@ -3,6 +3,7 @@
 use tiltyard_protocol::maze::{EventKind, Hand};
 
 use super::view::MazeView;
+use crate::games::art::{Pen, Picture, sprite};
 use crate::ui::look::prelude::*;
 
 /// Not the hands' initials: a held `s` would walk down onto a gamer and throw scissors.
@@ -33,14 +34,22 @@ pub(super) fn draw_prompt(view: &MazeView, area: Rect, buffer: &mut Buffer) {
     paint::put_centred(buffer, inside, 1, terms);
     paint::put_centred(buffer, inside, 2, Span::styled(stake, colour.bold()));
 
-    for (x, ((key, hand), drawing)) in [4, 16, 28].into_iter().zip(HANDS.into_iter().zip(DRAWINGS))
+    // The web client's icons are 16 pixels square, with some air round them.
+    let has_icons = inside.width >= 45 && inside.height >= 16;
+    let (mut picture, labels_row) = (Picture::new(inside, 1), if has_icons { 13 } else { 7 });
+    for (sixths, ((key, hand), drawing)) in
+        [1, 3, 5].into_iter().zip(HANDS.into_iter().zip(DRAWINGS))
     {
-        for (y, row) in (4..).zip(drawing) {
-            paint::put(buffer, inside, x, y, row);
+        let x = i32::from(inside.width) * sixths / 6;
+        if has_icons {
+            picture.stand(sprite(&format!("icon.{hand}")), (x, 24), Pen::default());
+        } else {
+            (4..).zip(drawing).for_each(|(y, row)| paint::label(buffer, inside, x, y, row));
         }
         let label = Line::from_iter([view.look.key(key), format!(" {hand}").into()]);
-        paint::put(buffer, inside, x, 7, label);
+        paint::label(buffer, inside, x, labels_row, label);
     }
+    picture.show(view.look, buffer);
 
     let tie = |ticks| view.latest(hero, ticks).filter(|event| event.kind == EventKind::Tied);
     let call = match tie(u32::MAX).and_then(|event| event.hand) {
@@ -48,5 +57,5 @@ pub(super) fn draw_prompt(view: &MazeView, area: Rect, buffer: &mut Buffer) {
         None => "Throw your hand.".to_owned(),
     };
     let style = if tie(FLASH_TICKS).is_some() { palette::SELECTED } else { palette::STRONG };
-    paint::put_centred(buffer, inside, 9, Span::styled(call, style));
+    paint::put_centred(buffer, inside, labels_row + 2, Span::styled(call, style));
 }

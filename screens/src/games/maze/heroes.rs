@@ -57,11 +57,17 @@ fn change(amount: i32) -> Span<'static> {
     }
 }
 
-/// Two racers to a row, by monsters met and then by score, with those who are out last.
+/// What tells a racer from the others where colour cannot. A hero who is alone needs none.
+pub(super) fn number(view: &MazeView, hero: &Hero) -> Option<char> {
+    char::from_digit(u32::from(hero.seat.0) + 1, 10).filter(|_| view.players.len() > 1)
+}
+
+/// As many racers to a row as fit, by monsters met and then by score, with those who are out last.
 pub(super) fn draw_standings(view: &MazeView, area: Rect, buffer: &mut Buffer) {
     let mut heroes = view.heroes.clone();
     let is_out = |hero: &Hero| matches!(hero.state, HeroState::Dead | HeroState::Withdrawn);
     heroes.sort_by_key(|hero| (is_out(hero), Reverse((view.monsters_met(hero), hero.score))));
+    let abreast = if area.width >= 80 { 2 } else { 1 };
     for (place, hero) in (0..).zip(heroes) {
         let is_own = view.own().is_some_and(|own| own.seat == hero.seat);
         let colour = palette::seat(hero.seat).bold();
@@ -76,12 +82,15 @@ pub(super) fn draw_standings(view: &MazeView, area: Rect, buffer: &mut Buffer) {
             false => view.name(hero.seat).to_owned(),
         };
         let line = Line::from_iter([
-            format!("{}. ", place + 1).into(),
-            Span::styled("H", if is_own { colour.patch(palette::SELECTED) } else { colour }),
+            ["1st ", "2nd ", "3rd ", "4th "][place as usize % 4].into(),
+            Span::styled(
+                format!("H{}", number(view, hero).unwrap_or(' ')),
+                if is_own { colour.patch(palette::SELECTED) } else { colour },
+            ),
             Span::styled(format!(" {}", paint::pad(&name, 16)), colour),
-            Span::styled(format!("{:>5}  ", hero.score), palette::STRONG),
+            Span::styled(format!("{:>5} ", hero.score), palette::STRONG),
             progress,
         ]);
-        paint::put(buffer, area, 1 + place % 2 * 39, place / 2, line);
+        paint::put(buffer, area, 1 + place % abreast * 39, place / abreast, line);
     }
 }

@@ -1,91 +1,100 @@
-//! The map, two columns to a cell, between rulers that give each cell's coordinates.
+//! The map, with its creatures and heroes, between rulers that give each cell's coordinates.
 
-use tiltyard_protocol::maze::{Difficulty, Hero, HeroState};
+use tiltyard_protocol::maze::{Creature, Hero, HeroState};
 use tiltyard_protocol::{Cell, EntityId};
 
+use super::floor::{Floor, Masonry, Token};
 use super::view::MazeView;
-use super::{creatures, dark};
+use super::{creatures, dark, heroes};
+use crate::games::art::{Grid, Pen, ink};
 use crate::ui::look::prelude::*;
 
 /// The columns that the ruler of rows takes.
-const MARGIN: i32 = 3;
-/// How long a hero shows the colour of what he has just lost or gained.
+pub(super) const MARGIN: u16 = 3;
+/// How long a hero shows the colour of what he has just lost or gained, and then its figures.
 const FLASH_TICKS: u32 = 8;
+const CHANGE_TICKS: u32 = 20;
+const STONE: Masonry = Masonry { floor: *b"WX", wall: *b"NnK" };
 
+/// The rulers go above the grid and to its left.
 pub(super) fn draw(
     view: &MazeView,
     pointed_out: Option<EntityId>,
-    area: Rect,
+    grid: Grid,
     buffer: &mut Buffer,
 ) {
-    draw_rulers(view, area, buffer);
-    let mut put = |cell: Cell, symbol: char, style: Style| {
-        let (x, y) = place(cell);
-        paint::stamp(buffer, area, x, y, symbol.encode_utf8(&mut [0; 4]), style);
-        paint::stamp(buffer, area, x + 1, y, " ", style);
+    draw_rulers(view, grid, buffer);
+    let followed = view.followed();
+    let is_rival = |hero: &&Hero| hero.state == HeroState::Exploring && Some(*hero) != followed;
+    let heroes = view.heroes.iter().copied().filter(is_rival).chain(followed);
+    let present = view.creatures.iter().filter(|creature| !view.is_gone(creature));
+    let tokens = present.map(|it| creature(view, it, pointed_out));
+    let tokens = Vec::from_iter(tokens.chain(heroes.map(|it| hero(view, it))));
+    let light = &|cell| dark::light(view, cell);
+    Floor { grid, terrain: view.terrain, masonry: STONE, light, look: view.look }
+        .draw(&tokens, buffer);
+
+    let Some(hero) = followed else { return };
+    if let Some(event) = view.latest(hero, CHANGE_TICKS).filter(|_| grid.size.1 >= 4) {
+        grid.label(buffer, hero.cell, 4, paint::changes([event.health, event.coins]));
+    }
+    for (way, mark) in dark::marks(view) {
+        grid.label(buffer, hero.cell.step(way), 0, mark);
+    }
+}
+
+fn creature<'a>(view: &MazeView, creature: &Creature, pointed_out: Option<EntityId>) -> Token<'a> {
+    let is_pointed_out = pointed_out == Some(creature.id);
+    let style = creatures::style(view, creature, pointed_out);
+    // Where every letter is set in a block, the block cannot be what points one out.
+    let mark = if is_pointed_out && view.look.has_pictures() { '◄' } else { ' ' };
+    Token {
+        cell: creature.cell,
+        sprite: creatures::sprites(creature.kind).1,
+        pen: Pen { tint: view.is_met(creature).then(|| ink(b'm')), ..Pen::default() },
+        letters: Span::styled(format!("{}{mark}", creatures::symbol(creature)), style),
+        head: if creature.kind.is_monster() { r"\oo/" } else { "<..>" },
+        tag: is_pointed_out.then(|| Span::styled("▼", style)),
+    }
+}
+
+fn hero<'a>(view: &MazeView, hero: &Hero) -> Token<'a> {
+    let (style, tint) = match view.latest(hero, FLASH_TICKS) {
+        Some(event) if event.coins < 0 || event.health < 0 => (palette::BAD, Some(ink(b'r'))),
+        Some(event) if event.coins > 0 || event.health > 0 => (palette::GOLD, Some(ink(b'z'))),
+        _ => (palette::seat(hero.seat), None),
     };
-    let (is_dark, mut unseen) = (view.status.difficulty == Difficulty::Dark, Vec::new());
-    for (y, row) in (0..i16::MAX).zip(view.terrain) {
-        for (x, symbol) in (0..i16::MAX).zip(row.chars()) {
-            let cell = Cell::new(x, y);
-            match (symbol, dark::is_lit(view, cell)) {
-                ('?', _) => unseen.push(place(cell)),
-                ('#', true) => put(cell, symbol, palette::STONE),
-                ('#', false) => put(cell, symbol, palette::STONE.dim()),
-                (_, true) if is_dark => put(cell, symbol, palette::GOLD),
-                _ => put(cell, symbol, palette::FAINT),
-            }
-        }
-    }
-    for creature in view.creatures.iter().filter(|creature| !view.is_gone(creature)) {
-        let style = creatures::style(view, creature, pointed_out);
-        put(creature.cell, creatures::symbol(creature), style);
-    }
-    let monster_at = |cell| view.monsters().any(|monster| monster.cell == cell);
-    for rival in view.heroes.iter().filter(|hero| hero.state == HeroState::Exploring) {
-        if !monster_at(rival.cell) {
-            put(rival.cell, 'H', palette::seat(rival.seat).bold());
-        }
-    }
-    // A monster hides the hero, but its cell still takes his highlight.
-    if let Some(hero) = view.followed() {
-        let symbol = if monster_at(hero.cell) { 'M' } else { 'H' };
-        put(hero.cell, symbol, colour(view, hero).patch(palette::SELECTED).bold());
-        for (way, mark, style) in dark::marks(view) {
-            let (x, y) = place(hero.cell.step(way));
-            paint::stamp(buffer, area, x, y, &mark, style);
-        }
-    }
-    unseen.into_iter().for_each(|(x, y)| paint::stamp(buffer, area, x, y, "░░", palette::FAINT));
-}
-
-fn place(cell: Cell) -> (i32, i32) {
-    (MARGIN + 2 * i32::from(cell.x), 1 + i32::from(cell.y))
-}
-
-fn colour(view: &MazeView, hero: &Hero) -> Style {
-    match view.latest(hero, FLASH_TICKS) {
-        Some(event) if event.coins < 0 || event.health < 0 => palette::BAD,
-        Some(event) if event.coins > 0 || event.health > 0 => palette::GOLD,
-        _ => palette::seat(hero.seat),
+    let is_followed = view.followed() == Some(hero);
+    let style = if is_followed { style.patch(palette::SELECTED) } else { style }.bold();
+    // A monster hides the hero's letter, but its cell still takes his colour and his number.
+    let letter = if view.monsters().any(|monster| monster.cell == hero.cell) { 'M' } else { 'H' };
+    let number = heroes::number(view, hero);
+    let tag = number.map(|it| if is_followed { format!("▼{it}") } else { it.to_string() });
+    Token {
+        cell: hero.cell,
+        sprite: if hero.state == HeroState::Dead { "tiny.bones" } else { "tiny.hero" },
+        pen: Pen { seat: hero.seat, flip: false, tint },
+        letters: Span::styled(format!("{letter}{}", number.unwrap_or(' ')), style),
+        head: if is_followed { "_()*" } else { "_()_" },
+        tag: tag.map(|tag| Span::styled(tag, palette::seat(hero.seat).bold().reversed())),
     }
 }
 
-/// Arrows on the rulers point at the hero, which also tells him from rivals without colour.
-fn draw_rulers(view: &MazeView, area: Rect, buffer: &mut Buffer) {
+/// Arrows on the rulers point at the hero.
+fn draw_rulers(view: &MazeView, grid: Grid, buffer: &mut Buffer) {
+    let Rect { x, y, width, height } = grid.area;
+    let (top, side) = (Rect::new(x, y - 1, width, 1), Rect::new(x - MARGIN, y, MARGIN, height));
+    let column = |x| grid.middle(Cell::new(x, 0)).0 - 1;
+    let row = |y| grid.middle(Cell::new(0, y)).1 / 2;
     let faint = |text: String| Span::styled(text, palette::FAINT);
     let hero = view.followed();
-    let hero_x = hero.map(|hero| i32::from(hero.cell.x));
-    let width = view.terrain.first().map_or(0, |row| row.chars().count());
-    for x in (0..).take(width).step_by(2).filter(|&x| Some(x) != hero_x) {
-        paint::put(buffer, area, MARGIN + 2 * x, 0, faint(x.to_string()));
+    for x in (0..grid.columns).step_by(2).filter(|&x| hero.is_none_or(|hero| hero.cell.x != x)) {
+        paint::put(buffer, top, column(x), 0, faint(x.to_string()));
     }
-    for y in (0..).take(view.terrain.len()) {
-        paint::put(buffer, area, 0, 1 + y, faint(format!("{y:>2}")));
-    }
+    (0..grid.rows).for_each(|y| paint::put(buffer, side, 0, row(y), faint(format!("{y:>2}"))));
     if let Some(hero) = hero {
         let arrow = |glyph| Span::styled(glyph, palette::seat(hero.seat).bold());
-        paint::put(buffer, area, MARGIN + 2 * i32::from(hero.cell.x), 0, arrow("▼"));
-        paint::put(buffer, area, MARGIN - 1, 1 + i32::from(hero.cell.y), arrow("►"));
+        paint::put(buffer, top, column(hero.cell.x), 0, arrow("▼"));
+        paint::put(buffer, side, i32::from(MARGIN) - 1, row(hero.cell.y), arrow("►"));
     }
 }

@@ -2,24 +2,27 @@
 
 mod creatures;
 mod dark;
+pub(super) mod floor;
 mod gamer;
 mod heroes;
 mod map;
+mod messages;
 #[cfg(test)]
 mod tests;
 mod view;
 
-use tiltyard_protocol::maze::{
-    Command, Difficulty, Entity, Event, Hand, HeroState, Phase, Status, listings,
-};
+use tiltyard_protocol::maze::{Command, Entity, Event, Hand, HeroState, Phase, Status, listings};
 use tiltyard_protocol::{Cell, Direction, Seat, SeatOutcome};
 
 use self::view::MazeView;
+use super::art::Grid;
 use super::{
     Control, DailyGame, Ground, Group, Hooks, Mode, MoveState, Position, Scene, Screen, Variant,
 };
 use crate::ui::keys::{Binding, Key, steering};
 use crate::ui::look::prelude::*;
+
+const SIDE_COLUMNS: u16 = 42;
 
 #[derive(Clone, Default, PartialEq)]
 pub(super) struct MazeScreen {
@@ -152,21 +155,33 @@ impl Screen for MazeScreen {
     fn draw(&self, scene: &Scene<Self>, area: Rect, buffer: &mut Buffer) {
         use Constraint::{Fill, Length};
         let view = MazeView::of(scene);
-        let standings_rows =
-            if scene.players.len() > 1 { view.heroes.len().min(4).div_ceil(2) as u16 } else { 0 };
-        let rows = Layout::vertical([Length(18), Length(standings_rows), Fill(1)]);
-        let [top, standings, messages] = rows.areas(paint::centred(area, 80, 29));
-        let [map, side] = Layout::horizontal([Length(38), Fill(1)]).areas(top);
-        let [hero, list] = Layout::vertical([Length(5), Fill(1)]).areas(side);
+        let width = area.width - map::MARGIN - SIDE_COLUMNS;
+        let room = Rect { x: area.x + map::MARGIN, width, ..paint::below(area, 1) };
+        let mut grid = Grid::fit(scene.terrain, room, scene.look);
+        let racers = if scene.players.len() > 1 { view.heroes.len().min(4) as u16 } else { 0 };
+        let rest = Rect { x: room.x + grid.area.width + 1, ..area }.intersection(area);
+        let [hero, list, portrait, standings, messages] = if grid.size.1 >= 4 {
+            // A large map takes the whole height, and all else goes beside it.
+            grid.area.x = room.x;
+            let portrait = if area.height >= 42 { 10 } else { 0 };
+            let rows = [Length(5), Length(13), Length(portrait), Length(racers), Fill(1)];
+            Layout::vertical(rows).areas(rest)
+        } else {
+            (grid.area.x, grid.area.y) = (room.x, room.y);
+            let rows = [Length(5), Length(13), Length(0), Length(racers.div_ceil(2)), Fill(1)];
+            let [hero, list, portrait, standings, messages] = Layout::vertical(rows).areas(area);
+            let [hero, list] = [hero, list].map(|it| it.intersection(rest));
+            [hero, list, portrait, standings, messages]
+        };
 
         let pointed_out = view.pointed_out(self.picked);
-        map::draw(&view, pointed_out, map, buffer);
+        map::draw(&view, pointed_out, grid, buffer);
         heroes::draw_panel(&view, hero, buffer);
         creatures::draw(&view, pointed_out, list, buffer);
-        gamer::draw_prompt(&view, list, buffer);
+        creatures::draw_portrait(&view, pointed_out, portrait, buffer);
+        gamer::draw_prompt(&view, Rect { height: list.height + portrait.height, ..list }, buffer);
         heroes::draw_standings(&view, standings, buffer);
-        draw_messages(&view, scene.log, messages, buffer);
-        paint::put_right(buffer, messages, 0, dark::what_is_heard(&view));
+        messages::draw(&view, messages, buffer);
     }
 
     fn sum_up(seat: &SeatOutcome) -> String {
@@ -180,57 +195,4 @@ impl Screen for MazeScreen {
         let (coins, steps) = (paint::count(coins, "coin"), paint::count(steps, "step"));
         format!("{result}: {coins}, {health} health, {steps}")
     }
-}
-
-fn draw_messages(view: &MazeView, log: &[String], area: Rect, buffer: &mut Buffer) {
-    let rule = Span::styled("─".repeat(area.width.into()), palette::FAINT);
-    paint::put(buffer, area, 0, 0, rule);
-    paint::put(buffer, area, 1, 0, headline(view));
-
-    // Each line begins with its hero's name. A racer's own must not be pushed out by the others'.
-    let racing = view.own().filter(|hero| hero.state == HeroState::Exploring);
-    let prefix = racing.map(|hero| format!("{} ", view.name(hero.seat))).unwrap_or_default();
-    // A line about Ada Lee is not about Ada.
-    let prefixes = view.heroes.iter().map(|hero| format!("{} ", view.name(hero.seat)));
-    let longer: Vec<_> =
-        prefixes.filter(|other| racing.is_some() && other.len() > prefix.len()).collect();
-    let is_own = |line: &&String| {
-        line.starts_with(&prefix) && !longer.iter().any(|other| line.starts_with(other))
-    };
-    let lines: Vec<_> = log.iter().filter(is_own).collect();
-    if lines.is_empty() && racing.is_some() {
-        let goal = "Step onto every monster (M) and live. Goblins (G) bring coins and health.";
-        paint::put(buffer, area, 2, 1, goal);
-        if view.status.difficulty == Difficulty::Dark {
-            let peril = "Stalkers hunt you unseen. 3! means that one is 3 steps off on that side.";
-            paint::put(buffer, area, 2, 2, Span::styled(peril, palette::BAD));
-            let advice = "Run from a stalker. Follow the sound of a monster, to find it.";
-            paint::put(buffer, area, 2, 3, advice);
-        }
-    }
-    let first_shown = lines.len().saturating_sub(area.height.saturating_sub(1).into());
-    for (row, (place, line)) in (1..).zip(lines.iter().enumerate().skip(first_shown)) {
-        let style = if place + 1 == lines.len() { palette::STRONG } else { palette::PLAIN };
-        paint::put(buffer, area, 2, row, Span::styled(paint::fit(line, 78), style));
-    }
-}
-
-fn headline(view: &MazeView) -> Span<'static> {
-    let left = || view.clock.countdown(view.status.deadline);
-    let (words, style) = match (view.status.phase, view.own().map(|hero| hero.state)) {
-        (Phase::Explore, _) if !view.clock.has_reached(view.status.starts_at) => {
-            let seconds = view.clock.seconds_until(view.status.starts_at);
-            (format!("The race starts in {seconds}"), palette::GOLD)
-        }
-        (Phase::LastCall, Some(HeroState::Finished)) => {
-            (format!("You are through, and may leave. The others have {}", left()), palette::GOOD)
-        }
-        (Phase::LastCall, _) => (format!("A racer has finished! {} left", left()), palette::BAD),
-        (Phase::Explore, Some(HeroState::Dead)) => {
-            ("You are dead. The others race on".to_owned(), palette::BAD)
-        }
-        (Phase::Explore, _) => (format!("{} left", left()), palette::PLAIN),
-        _ => ("The run is over".to_owned(), palette::PLAIN),
-    };
-    Span::styled(format!(" {words} "), style.bold().not_dim())
 }

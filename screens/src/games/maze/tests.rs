@@ -9,6 +9,7 @@ use unicode_width::UnicodeWidthStr;
 
 use crate::games::rig::Rig;
 use crate::ui::keys::Key;
+use crate::ui::look::{Colours, paint};
 
 fn solo() -> Rig {
     Rig::new("maze/solo", json!({}), &[("Ada", None)], 1)
@@ -19,7 +20,8 @@ fn entities(rig: &Rig) -> Vec<Entity> {
 }
 
 fn hero(rig: &Rig) -> Hero {
-    entities(rig).iter().find_map(Entity::hero).unwrap().clone()
+    let is_own = |hero: &&Hero| Some(hero.seat) == rig.board.state().seat;
+    entities(rig).iter().filter_map(Entity::hero).find(is_own).unwrap().clone()
 }
 
 fn creatures(rig: &Rig) -> Vec<Creature> {
@@ -143,6 +145,27 @@ fn each_racer_sees_only_their_own_hero_highlighted() {
 }
 
 #[test]
+fn every_racer_has_a_number_on_the_map_and_in_the_standings_on_any_terminal() {
+    let seats = [("Ada", None), ("Brin", None), ("Cato", None)];
+    let mut rig = Rig::new("maze/race", json!({}), &seats, 1);
+    rig.advance(60);
+    // Each walks two steps further than the one before, so that none hides another.
+    for seat in [0, 0, 0, 0, 1, 1] {
+        rig.sit(Some(Seat(seat)));
+        rig.press(key_towards(&rig, creatures(&rig)[0].cell)).unwrap();
+        rig.advance(4);
+    }
+    for (colours, size) in [(Colours::None, 80), (Colours::None, 170), (Colours::True, 80)] {
+        rig.look.colours = colours;
+        let screen = paint::text_of(&rig.buffer(size, if size > 80 { 47 } else { 23 }));
+        for (number, (name, _)) in (1..).zip(seats) {
+            assert!(screen.contains(&format!("H{number} {name}")), "{screen}");
+            assert_eq!(screen.matches(&format!("H{number}")).count(), 2, "{screen}");
+        }
+    }
+}
+
+#[test]
 fn a_race_counts_down() {
     let mut rig = Rig::new("maze/race", json!({}), &[("Ada", None), ("Brin", None)], 1);
     for words in ["starts in 3", "starts in 2", "starts in 1", "30:00 left"] {
@@ -197,9 +220,9 @@ fn a_run_is_won_by_keys_alone() {
 fn in_the_dark_the_unseen_is_fog_and_a_stalker_is_a_number_beside_the_hero() {
     let seats = [("Ada", Some(tiltyard_protocol::BotLevel::Hard))];
     let mut rig = Rig::new("maze/solo", json!({"difficulty": "dark"}), &seats, 2);
-    let walls = |rig: &mut Rig| rig.screen().matches('#').count();
+    let walls = |rig: &mut Rig| rig.screen().matches('▓').count();
     let at_first = walls(&mut rig);
-    assert!(at_first < 40 && !rig.screen().contains('?') && rig.screen().contains("0 of 5"));
+    assert!(at_first < 80 && !rig.screen().contains('?') && rig.screen().contains("0 of 5"));
     while !rig.screen().contains("Heard: stalker →") {
         assert!(rig.play.outcome().is_none());
         rig.advance(4);

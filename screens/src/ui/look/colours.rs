@@ -51,16 +51,22 @@ pub(crate) fn brightness(colour: Rgb) -> i32 {
 /// The first sixteen are whatever a theme makes them, so only the cube and the greys are tried.
 fn index(colour: Rgb) -> u8 {
     const LEVELS: [u8; 6] = [0, 95, 135, 175, 215, 255];
-    let steps = colour.map(|part| if part < 115 { u8::from(part > 47) } else { (part - 35) / 40 });
+    let below = colour.map(|part| (part.saturating_sub(55) / 40).min(4));
+    let corners = (0..8).map(|corner| {
+        let steps = [0, 1, 2].map(|axis| below[axis] + (corner >> axis & 1));
+        (16 + 36 * steps[0] + 6 * steps[1] + steps[2], steps.map(|step| LEVELS[usize::from(step)]))
+    });
     let grey = ((brightness(colour) - 3) / 10).clamp(0, 23) as u8;
-    let distance = |other: Rgb| -> u32 {
-        colour.iter().zip(other).map(|(own, other)| u32::from(own.abs_diff(other)).pow(2)).sum()
+    // A wrong hue shows more than a wrong brightness: by plain distance, sand turns pink.
+    let distance = |other: Rgb| {
+        let [red, green, blue] =
+            [0, 1, 2].map(|axis| i32::from(colour[axis]) - i32::from(other[axis]));
+        (brightness(colour) - brightness(other)).pow(2)
+            + (red - green).pow(2)
+            + (green - blue).pow(2)
     };
-    if distance([8 + 10 * grey; 3]) < distance(steps.map(|step| LEVELS[usize::from(step)])) {
-        232 + grey
-    } else {
-        16 + 36 * steps[0] + 6 * steps[1] + steps[2]
-    }
+    let candidates = corners.chain([(232 + grey, [8 + 10 * grey; 3])]);
+    candidates.min_by_key(|(_, other)| distance(*other)).map_or(16, |(index, _)| index)
 }
 
 /// Themes disagree on the sixteen colours' values, but not on their names.
@@ -114,8 +120,9 @@ mod tests {
             ([0, 0, 0], 16, Color::Black),
             ([255, 255, 255], 231, Color::White),
             ([128, 128, 130], 244, Color::Gray),
-            ([0x3b, 0x78, 0xdd], 68, Color::LightBlue),
-            ([0xa0, 0x2c, 0x2c], 124, Color::Red),
+            ([0xaf, 0x97, 0x7e], 137, Color::Yellow),
+            ([95, 135, 215], 68, Color::LightBlue),
+            ([170, 10, 10], 124, Color::Red),
         ] {
             assert_eq!(Colours::Indexed.nearest(colour), Color::Indexed(index));
             assert_eq!(Colours::Sixteen.nearest(colour), named);

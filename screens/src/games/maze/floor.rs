@@ -1,0 +1,143 @@
+//! A maze's walls and floor, and whatever stands on it, at any size and for any game that has one.
+
+use tiltyard_protocol::Cell;
+
+use crate::games::art::{Grid, Pen, Picture, ink, sprite};
+use crate::ui::look::Colours;
+use crate::ui::look::prelude::*;
+
+/// What a maze is built of, in letters of the palette.
+#[derive(Clone, Copy)]
+pub(crate) struct Masonry {
+    /// The flagstones, and the joints between them.
+    pub(crate) floor: [u8; 2],
+    /// A wall's top, its face, and the face's mortar.
+    pub(crate) wall: [u8; 3],
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Light {
+    Day,
+    Torch,
+    Remembered,
+}
+
+/// Someone or something on the floor.
+pub(crate) struct Token<'a> {
+    pub(crate) cell: Cell,
+    /// Of about 6×6 pixels, as in `screens/art/maze.txt`.
+    pub(crate) sprite: &'a str,
+    pub(crate) pen: Pen,
+    /// What stands for it among characters: two columns, and in a large cell a head over them.
+    pub(crate) letters: Span<'a>,
+    pub(crate) head: &'a str,
+    /// What its sprite cannot say, over its head.
+    pub(crate) tag: Option<Span<'a>>,
+}
+
+pub(crate) struct Floor<'a> {
+    pub(crate) grid: Grid,
+    /// `#` is a wall, and `?` has not been seen.
+    pub(crate) terrain: &'a [String],
+    pub(crate) masonry: Masonry,
+    pub(crate) light: &'a dyn Fn(Cell) -> Light,
+    pub(crate) look: &'a Look,
+}
+
+impl Floor<'_> {
+    /// Of two tokens on a cell, the later is on top.
+    pub(crate) fn draw(&self, tokens: &[Token], buffer: &mut Buffer) {
+        let (grid, is_large) = (self.grid, self.grid.size.1 >= 4);
+        let has_sprites = is_large && self.look.has_pictures();
+        if self.look.has_pictures() {
+            let mut picture = Picture::new(grid.area, 1);
+            grid.cells().for_each(|cell| self.paint(cell, &mut picture));
+            let mut standing = Vec::from_iter(tokens.iter().filter(|_| has_sprites));
+            standing.sort_by_key(|token| token.cell.y);
+            for token in standing {
+                picture.stand(sprite(token.sprite), grid.feet(token.cell), token.pen);
+            }
+            picture.show(self.look, buffer);
+        } else {
+            grid.cells().for_each(|cell| self.write(cell, buffer));
+        }
+        for Token { cell, letters, head, tag, .. } in tokens {
+            if has_sprites {
+                let (x, y) = grid.feet(*cell);
+                paint::label(
+                    buffer,
+                    grid.area,
+                    x,
+                    (y - 8).max(0) / 2,
+                    Line::from_iter(tag.clone()),
+                );
+            } else if is_large {
+                let body = format!("{:^4}", letters.content.trim_end());
+                grid.label(buffer, *cell, 1, Span::styled(*head, letters.style));
+                grid.label(buffer, *cell, 0, Span::styled(body, letters.style));
+            } else {
+                grid.label(buffer, *cell, 0, self.lit(letters.clone()));
+            }
+        }
+    }
+
+    /// On a painted floor, a letter is set in a block of its colour.
+    fn lit<'a>(&self, letters: Span<'a>) -> Span<'a> {
+        match letters.style.fg {
+            _ if !self.look.has_pictures() => letters,
+            Some(_) => letters.patch_style(palette::SELECTED),
+            None => letters.patch_style(palette::STONE),
+        }
+    }
+
+    fn at(&self, Cell { x, y }: Cell) -> u8 {
+        let row = self.terrain.get(y as usize);
+        row.and_then(|row| row.as_bytes().get(x as usize)).copied().unwrap_or(b'?')
+    }
+
+    fn paint(&self, cell: Cell, picture: &mut Picture) {
+        let (corner @ (x, y), size @ (width, height)) = (self.grid.corner(cell), self.grid.size);
+        let ([stone, joint], [top, face, mortar]) =
+            (self.masonry.floor.map(ink), self.masonry.wall.map(ink));
+        match self.at(cell) {
+            b'?' => return picture.fill(corner, size, [10, 6, 14]),
+            b'#' => {
+                picture.fill(corner, size, top);
+                if self.at(cell.offset(0, 1)) != b'#' {
+                    picture.fill((x, y + height - height / 2), (width, height / 2), face);
+                    for course in (0..height / 2).filter(|_| height >= 4) {
+                        picture
+                            .dot((x + course * width / 2 % width, y + height - 1 - course), mortar);
+                    }
+                }
+            }
+            _ => {
+                picture.fill(corner, size, joint);
+                let slab = (width - i32::from(height >= 4), height - i32::from(height >= 4));
+                picture.fill(corner, slab, stone);
+            }
+        }
+        match (self.light)(cell) {
+            Light::Day => {}
+            Light::Torch => picture.wash(corner, size, ink(b'y'), 15),
+            Light::Remembered => picture.wash(corner, size, ink(b'k'), 50),
+        }
+    }
+
+    fn write(&self, cell: Cell, buffer: &mut Buffer) {
+        let (grid, light) = (self.grid, (self.light)(cell));
+        let (bricks, stone) = match self.look.colours {
+            Colours::None => (self.look.glyph("▓", "#"), palette::FAINT),
+            _ => (if grid.size.0 > 2 { "#" } else { "# " }, palette::STONE),
+        };
+        match self.at(cell) {
+            b'?' => grid.fill(buffer, cell, "░", palette::FAINT),
+            b'#' if light == Light::Remembered => grid.fill(buffer, cell, bricks, stone.dim()),
+            b'#' => grid.fill(buffer, cell, bricks, stone),
+            _ => {
+                let style = if light == Light::Torch { palette::GOLD } else { palette::FAINT };
+                grid.label(buffer, cell, 0, Span::styled("- ", style));
+            }
+        }
+    }
+}
