@@ -10,6 +10,7 @@ mod group;
 pub(crate) mod match_state;
 mod maze;
 mod mode;
+mod quest;
 #[cfg(test)]
 pub(crate) mod rig;
 mod screen;
@@ -28,6 +29,7 @@ pub(crate) const MODES: &[Mode] = &[
     arena::TACTICAL,
     arena::FEINT,
     arena::CLASSIC,
+    quest::SOLO,
     siege::CAMPAIGN,
     siege::RAID,
     maze::SOLO,
@@ -35,7 +37,7 @@ pub(crate) const MODES: &[Mode] = &[
 ];
 
 /// One for each game of `MODES`, in the same order.
-pub(crate) const GROUPS: &[Group] = &[arena::GROUP, siege::GROUP, maze::GROUP];
+pub(crate) const GROUPS: &[Group] = &[arena::GROUP, quest::GROUP, siege::GROUP, maze::GROUP];
 
 pub(crate) const DAILY: DailyGame = maze::DAILY;
 

@@ -83,7 +83,19 @@ pub(crate) trait Hooks: Sync {
         false
     }
 
-    /// What the result offers where there can be no rematch.
+    /// Draws the end of a match in place of the usual banner, and says whether it has.
+    fn draw_result(
+        &self,
+        _state: &Snapshot,
+        _outcome: &Outcome,
+        _look: &Look,
+        _area: Rect,
+        _buffer: &mut Buffer,
+    ) -> bool {
+        false
+    }
+
+    /// What the result offers in place of a rematch.
     fn again(&self, _state: &Snapshot) -> Option<Offer> {
         None
     }

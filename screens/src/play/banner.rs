@@ -15,10 +15,19 @@ pub(super) fn draw_result(
     outcome: &Outcome,
     is_lesson: bool,
     footer: Vec<Line>,
+    look: &Look,
     area: Rect,
     buffer: &mut Buffer,
 ) {
-    let state = board.state();
+    let (state, is_gap) = (board.state(), |line: &Line| line.to_string().trim().is_empty());
+    let footer = Vec::from_iter(footer.into_iter().flat_map(|line| paint::wrap(line, 80, "")));
+    let tight = Vec::from_iter(footer.iter().filter(|line| !is_gap(line)).cloned());
+    let rows = [Constraint::Fill(1), Constraint::Length(tight.len() as u16)];
+    let [page, foot] = Layout::vertical(rows).areas(area);
+    if board.hooks().draw_result(state, outcome, look, page, buffer) {
+        Clear.render(foot, buffer);
+        return paint::put_rows(buffer, paint::centred(foot, 80, foot.height), tight);
+    }
     let own = outcome.seats.iter().find(|seat| Some(seat.seat) == state.seat);
     let (headline, style) = match own.map(|seat| seat.result) {
         _ if is_lesson => ("★  LESSON COMPLETE  ★", palette::GOLD),
@@ -45,10 +54,10 @@ pub(super) fn draw_result(
     };
     let seats = state.players.iter().zip(&outcome.seats).take(8).map(seat_line);
     lines.extend(in_block(seats.collect()));
-    lines.extend(footer.into_iter().flat_map(|line| paint::wrap(line, 80, "")));
+    lines.extend(footer);
     // A long story takes the place of the gaps, the lowest first.
     while lines.len() + 2 > area.height.into()
-        && let Some(gap) = lines.iter().rposition(|line| line.to_string().trim().is_empty())
+        && let Some(gap) = lines.iter().rposition(is_gap)
     {
         lines.remove(gap);
     }

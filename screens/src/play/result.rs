@@ -116,7 +116,8 @@ impl ResultPage {
         let rematch = offer('r', label, move |context| {
             context.send(ClientMessage::Rematch(AboutMatch { match_id }))
         });
-        self.info.policy.can_rematch.then_some(rematch).or_else(|| self.board.hooks().again(state))
+        let own_way = self.board.hooks().again(state).filter(|_| !self.info.is_take_over());
+        own_way.or(self.info.policy.can_rematch.then_some(rematch))
     }
 
     /// Against the first other person in the match.
@@ -305,7 +306,7 @@ impl Page for ResultPage {
         if self.is_shown(context) && !self.is_hidden {
             let (is_lesson, footer) =
                 (is_lesson(self.board.state(), &self.info), self.footer(context));
-            banner::draw_result(&self.board, &self.outcome, is_lesson, footer, area, buffer);
+            banner::draw_result(&self.board, &self.outcome, is_lesson, footer, &context.look, area, buffer);
         }
     }
 }

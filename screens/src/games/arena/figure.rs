@@ -1,5 +1,9 @@
 //! A duelist as sprites: a body in its armor, with its weapon in its hand.
 
+use ratatui::style::{Color, Style};
+use tiltyard_protocol::Seat;
+use tiltyard_protocol::arena::champion::Colours;
+use tiltyard_protocol::arena::feint::Entity;
 use tiltyard_protocol::arena::tactical::Loadout;
 use tiltyard_protocol::arena::{Armor, Class, Weapon};
 
@@ -11,8 +15,11 @@ pub(crate) enum Figure<'a> {
     Duelist(Loadout),
     /// A duelist who is not yet chosen, or still a secret.
     Stranger,
-    /// The name of a sprite, or of one with the poses `NAME.stand`, `.strike` and `.guard`.
+    Ghost(Loadout),
+    /// A monster's id.
     Creature(&'a str),
+    /// The name of a sprite that has no poses.
+    Still(&'a str),
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -26,7 +33,16 @@ pub(super) enum Pose {
     Fallen,
 }
 
-impl Figure<'_> {
+impl<'a> Figure<'a> {
+    pub(crate) fn of(duelist: &'a Entity) -> Self {
+        let loadout = Loadout::new(duelist.kind, duelist.weapon, duelist.armor);
+        match duelist.sheet.as_deref().map(|sheet| (sheet.foe.as_deref(), sheet.ghost)) {
+            Some((Some(monster), _)) => Self::Creature(monster),
+            Some((_, true)) => Self::Ghost(loadout),
+            _ => Self::Duelist(loadout),
+        }
+    }
+
     pub(super) fn draw(self, pose: Pose, feet: (i32, i32), pen: Pen, picture: &mut Picture) {
         match self {
             Self::Duelist(Loadout { class, weapon, armor }) => {
@@ -49,25 +65,43 @@ impl Figure<'_> {
                 let anyone = Self::Duelist(Loadout::new(Class::Fighter, Weapon::None, Armor::None));
                 anyone.draw(pose, feet, Pen { tint: Some(ink(b'n')), ..pen }, picture);
             }
-            Self::Creature(name) => {
+            Self::Ghost(loadout) => picture.tinge(ink(b'a'), 45, |layer| {
+                Self::Duelist(loadout).draw(pose, feet, pen, layer)
+            }),
+            Self::Creature(_) if pose == Pose::Fallen => {
+                Self::Still("tombstone").draw(pose, feet, Pen::default(), picture)
+            }
+            Self::Creature(id) => {
                 let frame = match pose {
                     Pose::Strike => "strike",
                     Pose::Guard => "guard",
-                    _ => "stand",
+                    Pose::Stand => "stand",
+                    _ => "breathe",
                 };
-                let posed = sprite(&format!("{name}.{frame}"));
-                let body = if posed.width() > 0 { posed } else { sprite(name) };
-                match pose {
-                    Pose::Fallen => picture.stand(sprite("icon.skull"), feet, pen),
-                    // One that is too tall for the picture keeps its head in sight.
-                    _ => picture.stand(body, (feet.0, feet.1.max(body.height())), pen),
-                };
+                Figure::Still(&format!("{id}.{frame}")).draw(pose, feet, pen, picture);
+            }
+            Self::Still(name) => {
+                // One that is too tall for the picture keeps its face in sight.
+                let body = sprite(name);
+                picture.stand(body, (feet.0, feet.1.max(body.height() - 4)), pen);
             }
         }
     }
 }
 
-pub(super) fn class_name(class: Class) -> &'static str {
+/// The seat whose colours in the art these are.
+pub(crate) fn wearing(colours: Colours) -> Seat {
+    Seat(colours.index() as u8)
+}
+
+/// For a champion's name.
+pub(crate) fn livery(colours: Colours) -> Style {
+    use Color::*;
+    let inks = [LightBlue, LightRed, Green, Magenta, Yellow, Cyan, LightMagenta, Reset];
+    Style::new().fg(inks[colours.index()]).bold()
+}
+
+pub(crate) fn class_name(class: Class) -> &'static str {
     match class {
         Class::Fighter => "Fighter",
         Class::Wizard => "Wizard",

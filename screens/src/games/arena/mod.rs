@@ -1,6 +1,7 @@
 //! The arena's three duels, and the figures that they share.
 
 pub(super) mod backdrop;
+pub(super) mod boons;
 mod classic;
 pub(super) mod feint;
 pub(super) mod figure;

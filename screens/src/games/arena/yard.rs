@@ -1,18 +1,16 @@
 //! The yard of the duels by turns, seen from the side: two figures, and an exchange between them.
 
 use tiltyard_protocol::Seat;
-use tiltyard_protocol::arena::feint::Move;
+use tiltyard_protocol::arena::feint::{Entity, Move};
 
 use super::backdrop::Backdrop;
-use super::figure::{Figure, Pose};
+use super::figure::{Figure, Pose, wearing};
 use crate::games::art::{Pen, Picture, ink, scatter, sprite};
 use crate::ui::look::prelude::*;
 
 /// An exchange's course in ticks: the blows land, and all is still again.
 pub(crate) const LANDS: u32 = 12;
 pub(crate) const ENDS: u32 = 30;
-/// The rows that a duelist needs.
-pub(super) const LEAST_ROWS: u16 = 12;
 
 /// One side of the yard.
 #[derive(Clone, Copy)]
@@ -22,6 +20,18 @@ pub(crate) struct Combatant<'a> {
     pub(crate) figure: Figure<'a>,
     pub(crate) is_down: bool,
     pub(crate) part: Part,
+}
+
+impl<'a> Combatant<'a> {
+    /// One that stands still.
+    pub(crate) fn of(duelist: &'a Entity) -> Self {
+        Self {
+            colours: duelist.sheet.as_ref().map_or(duelist.seat, |sheet| wearing(sheet.colours)),
+            figure: Figure::of(duelist),
+            is_down: duelist.health <= 0,
+            part: Part::default(),
+        }
+    }
 }
 
 /// What one side did and suffered in an exchange.
@@ -88,8 +98,9 @@ pub(crate) fn draw_parade(
     let count = figures.len() as i32;
     let (mut picture, ground) = stage(backdrop, 30 * count, look, area, buffer);
     for (place, figure) in (0..).zip(figures) {
-        // The weapon is on the right, so the body stands a little to the left.
-        let feet = (picture.width * (2 * place + 1) / (2 * count) - 3, ground);
+        // A weapon is on the right, so the body stands a little to the left.
+        let shift = if matches!(figure, Figure::Creature(_) | Figure::Still(_)) { 0 } else { 3 };
+        let feet = (picture.width * (2 * place + 1) / (2 * count) - shift, ground);
         picture.wash((feet.0 - 7, ground - 1), (14, 2), ink(b'k'), 25);
         figure.draw(Pose::Stand, feet, Pen { seat, ..Pen::default() }, &mut picture);
     }

@@ -67,6 +67,14 @@ impl Picture {
         }
     }
 
+    /// Mixes some percent of a colour into only what `draw` adds.
+    pub(crate) fn tinge(&mut self, colour: Rgb, percent: i32, draw: impl FnOnce(&mut Self)) {
+        let mut layer = Self::new(self.area, self.scale);
+        draw(&mut layer);
+        layer.wash((0, 0), (self.width, self.height), colour, percent);
+        self.pixels.iter_mut().zip(layer.pixels).for_each(|(old, new)| *old = new.or(*old));
+    }
+
     fn patch(
         &mut self,
         (x, y): (i32, i32),

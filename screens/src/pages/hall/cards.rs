@@ -17,7 +17,7 @@ pub(super) fn draw(
     let title = Span::styled(format!(" {}", group.title), group.colour.bold());
     let inside = paint::panel(buffer, area, vec![look.key(group.key), title]);
     if chosen.is_some() {
-        embolden_border(group.colour, look, area, buffer);
+        paint::embolden(buffer, area, group.colour, look.ascii);
     }
     let is_tall = area.height >= TALL;
     let emblem = emblem(group, is_tall, look);
@@ -41,23 +41,6 @@ pub(super) fn draw(
         }
     }
     paint::put_rows(buffer, list, rows);
-}
-
-/// Its lines are heavier too, for a terminal with no colour.
-fn embolden_border(colour: Style, look: &Look, area: Rect, buffer: &mut Buffer) {
-    for position in area.intersection(buffer.area).positions() {
-        let cell = &mut buffer[position];
-        let heavy = match cell.symbol() {
-            "─" => look.glyph("━", "="),
-            "│" => "┃",
-            "╭" => "┏",
-            "╮" => "┓",
-            "╰" => "┗",
-            "╯" => "┛",
-            _ => continue,
-        };
-        cell.set_symbol(heavy).set_style(colour.not_dim());
-    }
 }
 
 /// A small one has two pixels to a cell, and a large one two cells to a pixel. No cell has a

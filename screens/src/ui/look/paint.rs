@@ -183,6 +183,24 @@ pub(crate) fn footnote(buffer: &mut Buffer, panel: Rect, mut note: Line) {
     put_right(buffer, panel.inner(Margin::new(1, 0)), i32::from(panel.height) - 1, note);
 }
 
+/// Colours a panel's border. Its lines are heavier too, for a terminal with no colour.
+pub(crate) fn embolden(buffer: &mut Buffer, area: Rect, colour: Style, ascii: bool) {
+    for position in area.intersection(buffer.area).positions() {
+        let cell = &mut buffer[position];
+        let heavy = match cell.symbol() {
+            "─" if ascii => "=",
+            "─" => "━",
+            "│" => "┃",
+            "╭" => "┏",
+            "╮" => "┓",
+            "╰" => "┗",
+            "╯" => "┛",
+            _ => continue,
+        };
+        cell.set_symbol(heavy).set_style(colour.not_dim());
+    }
+}
+
 /// A panel with a column of space inside each side.
 pub(crate) fn padded_panel<'a>(
     buffer: &mut Buffer,

@@ -3,8 +3,10 @@
 use tiltyard_protocol::arena::feint::{Entity, Move, Phase, PlayedMove, Status};
 use tiltyard_protocol::{Seat, Tick};
 
+use super::words::{colour, name};
 use crate::games::Clock;
 use crate::games::arena::backdrop::Backdrop;
+use crate::games::arena::figure::livery;
 use crate::games::arena::yard;
 use crate::ui::look::prelude::*;
 
@@ -26,9 +28,32 @@ pub(crate) struct Bout<'a> {
     pub(crate) heading: Line<'a>,
     /// Under the yard.
     pub(crate) news: Option<&'a str>,
+    /// What is known of the foe's habit. Where room is short, it takes the place of `news`.
+    pub(crate) advice: Option<&'a str>,
+    /// It stands out over the foe's head.
+    pub(crate) caption: Option<&'a str>,
 }
 
 impl Bout<'_> {
+    /// Between champions, or in the quest.
+    pub(super) fn has_sheets(&self) -> bool {
+        self.duelists[0].sheet.is_some()
+    }
+
+    pub(super) fn name_style(&self, seat: Seat) -> Style {
+        match self.duelists[seat.index()].sheet.as_deref() {
+            Some(sheet) if sheet.foe.is_some() => palette::BAD.bold(),
+            Some(sheet) => livery(sheet.colours),
+            None => palette::seat(seat).bold(),
+        }
+    }
+
+    /// In the colour of the stance that it counts as.
+    pub(super) fn face(&self, seat: Seat, chosen: Move) -> Span<'static> {
+        let facts = self.duelists[seat.index()].moves.iter().find(|it| it.name == chosen);
+        Span::styled(name(chosen), colour(facts.map(|it| it.stance).unwrap_or_default()))
+    }
+
     /// Whether the last reveal is less than this old.
     pub(super) fn is_before(&self, ticks: u32) -> bool {
         self.revealed_at.is_some_and(|at| !self.clock.has_reached(at + ticks))

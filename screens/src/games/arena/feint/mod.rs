@@ -7,14 +7,16 @@ mod sheet;
 mod table;
 #[cfg(test)]
 mod tests;
+mod trail;
 mod words;
 
 use tiltyard_protocol::arena::feint::{Command, Entity, Event, Move, Phase, Status};
 use tiltyard_protocol::{Direction, Seat, SeatOutcome, TICK_RATE};
 
 pub(crate) use self::bout::Bout;
-pub(crate) use self::words::name;
+pub(crate) use self::words::{move_keys, name};
 use super::backdrop::LISTS;
+use super::boons::Reading;
 use super::yard;
 use crate::games::{Control, Scene, Screen};
 use crate::ui::keys::{Binding, Key, steering};
@@ -30,6 +32,7 @@ pub(super) struct FeintScreen {
     /// The view does not tell even its own seat what it chose, and in which turn. If two different
     /// moves were sent, either may be the one that is in.
     played: Option<(u32, Option<Move>)>,
+    reading: Reading,
 }
 
 #[derive(Clone, Copy)]
@@ -37,6 +40,7 @@ pub(super) enum Action {
     Browse(Direction),
     Pick,
     Play(Move),
+    Read(Reading),
 }
 
 type Duel<'a> = Scene<'a, FeintScreen>;
@@ -52,6 +56,11 @@ impl<'a> Duel<'a> {
 
     fn may_send(&self, command: Command) -> bool {
         self.seat.is_some_and(|seat| self.choices(seat).contains(&command))
+    }
+
+    /// A champion's own name. The transcript has its player's.
+    fn title<'b>(&'b self, duelist: &'b Entity) -> &'b str {
+        duelist.sheet.as_ref().map_or(self.name(duelist.seat), |sheet| &sheet.name)
     }
 
     fn clock_face(&self) -> Span<'static> {
@@ -80,10 +89,10 @@ impl Screen for FeintScreen {
                 .filter(|_| Self::awaits_viewer(duel))
                 .collect();
         };
-        let row = |(key, it): (char, Move)| {
-            Binding::new(key, name(it), Control::Do(Action::Play(it))).unhinted()
-        };
-        ('1'..='9').zip(own.moves.iter().map(|facts| facts.name)).map(row).collect()
+        let moves = move_keys(own).filter(|_| !self.reading.is_open());
+        let moves = moves.map(|row| row.map(|it| Control::Do(Action::Play(it))));
+        let read = self.reading.key(&Vec::from_iter(duel.entities));
+        moves.chain(read.map(|row| row.map(|it| Control::Do(Action::Read(it))))).collect()
     }
 
     fn act(&mut self, action: Action, duel: &Duel) -> Option<Command> {
@@ -94,6 +103,10 @@ impl Screen for FeintScreen {
             }
             Action::Pick => {
                 Some(Command::Choose(duel.status.armory.get(self.marked(duel))?.loadout))
+            }
+            Action::Read(reading) => {
+                self.reading = reading;
+                None
             }
             Action::Play(chosen) if !duel.may_send(Command::play(chosen)) => None,
             Action::Play(chosen) => {
@@ -122,11 +135,13 @@ impl Screen for FeintScreen {
             heading.extend([" ".into(), duel.clock_face()]);
         }
         let revealed = duel.events.iter().rfind(|(_, event)| *event == Event::Revealed);
+        let ghost = right.sheet.as_ref().filter(|it| it.ghost && status.history.is_empty());
+        let ghost = ghost.and_then(|it| Some(format!("{}'s ghost", it.owner.as_ref()?)));
         let bout = Bout {
             clock: duel.clock,
             look: duel.look,
             seat: duel.seat,
-            names: [left.seat, right.seat].map(|seat| duel.name(seat)),
+            names: [left, right].map(|it| duel.title(it)),
             duelists: [left, right],
             backdrop: LISTS,
             status,
@@ -134,8 +149,11 @@ impl Screen for FeintScreen {
             played: played.and_then(|(_, chosen)| chosen),
             heading,
             news: duel.log.last().map(String::as_str),
+            advice: None,
+            caption: ghost.as_deref(),
         };
         bout.draw(area, buffer);
+        self.reading.draw(&[left, right], area, buffer);
     }
 
     fn sum_up(seat: &SeatOutcome) -> String {

@@ -2,7 +2,7 @@
 //! of its moves, and what it has played. A reveal turns the cards before the blows land.
 
 use tiltyard_protocol::Seat;
-use tiltyard_protocol::arena::feint::{Entity, Move, Phase, PlayedMove};
+use tiltyard_protocol::arena::feint::{Entity, Move, Phase, PlayedMove, Sheet};
 
 use super::bout::Bout;
 use super::words::{colour, name};
@@ -15,14 +15,15 @@ const TURNS: u32 = 5;
 pub(super) fn draw_health(bout: &Bout, seat: Seat, area: Rect, buffer: &mut Buffer) {
     let &Entity { health, max_health, .. } = bout.duelists[seat.index()];
     let (deed, suffered) = bout.on_show(seat).unwrap_or_default();
-    let before = health.saturating_add(suffered).saturating_sub(deed.healed).min(max_health);
+    let lost = suffered.saturating_sub(deed.warded).saturating_add(deed.bled);
+    let before = health.saturating_add(lost).saturating_sub(deed.healed).min(max_health);
     let health = if bout.is_in_suspense() { before } else { health.max(0) };
 
     let room = area.width.saturating_sub(34) / 2;
-    let you = if bout.seat == Some(seat) { " (you)" } else { "" };
+    let you = if bout.seat == Some(seat) && bout.advice.is_none() { " (you)" } else { "" };
     let who =
         paint::fit(bout.names[seat.index()], usize::from(room * 2 / 3).saturating_sub(you.len()));
-    let who = Span::styled(who + you, palette::seat(seat).bold());
+    let who = Span::styled(who + you, bout.name_style(seat));
     let bar = half::health(health, before, max_health, room.saturating_sub(who.width() as u16));
     half::put(buffer, area, seat, 0, [vec![who, " ".into()], bar].concat());
 }
@@ -56,15 +57,11 @@ pub(super) fn draw(bout: &Bout, seat: Seat, area: Rect, buffer: &mut Buffer) {
         ));
     }
     lines.push(speed);
-    if let Some(sheet) = duelist.sheet.as_ref().filter(|_| !bout.is_in_suspense()) {
-        let states = [("ward", sheet.ward, palette::SKY), ("bleed", sheet.bleed, palette::BAD)];
-        let states = states.into_iter().filter(|(_, amount, _)| *amount > 0);
-        lines.extend(
-            states.map(|(what, amount, style)| Line::styled(format!("{what} {amount}"), style)),
-        );
-    }
     lines.extend(is_roomy.then(Line::default));
-    lines.extend(history(bout, seat).take(area.height.into()));
+    match &duelist.sheet {
+        Some(sheet) => lines.extend(state(bout, sheet, width)),
+        None => lines.extend(history(bout, seat).take(area.height.into())),
+    }
     paint::put_rows(
         buffer,
         Rect { x: inside.x, ..paint::below(area, 3) }.intersection(area),
@@ -73,10 +70,7 @@ pub(super) fn draw(bout: &Bout, seat: Seat, area: Rect, buffer: &mut Buffer) {
 }
 
 fn card(bout: &Bout, seat: Seat, width: u16) -> Span<'static> {
-    let face = |chosen| {
-        let facts = bout.duelists[seat.index()].moves.iter().find(|it| it.name == chosen);
-        Span::styled(name(chosen), colour(facts.map(|it| it.stance).unwrap_or_default()))
-    };
+    let face = |chosen| bout.face(seat, chosen);
     let back = Span::styled("▒".repeat(width.into()), palette::seat(seat));
     match (bout.on_show(seat), bout.played.filter(|_| bout.seat == Some(seat))) {
         (Some(_), _) if bout.is_before(TURNS) => back.style(palette::SELECTED),
@@ -89,6 +83,20 @@ fn card(bout: &Bout, seat: Seat, width: u16) -> Span<'static> {
         }
         _ => Span::styled("thinking", palette::FAINT),
     }
+}
+
+/// What boons have brought about, and then the boons, the newest first.
+fn state(bout: &Bout, sheet: &Sheet, width: usize) -> Vec<Line<'static>> {
+    let conditions = [
+        ("bleeding", sheet.bleed, palette::BAD),
+        ("ward", sheet.ward, palette::SKY),
+        ("streak", if sheet.streak > 1 && !sheet.boons.is_empty() { sheet.streak } else { 0 }, palette::GOOD),
+    ];
+    let conditions = conditions.into_iter().filter(|it| it.1 > 0 && !bout.is_in_suspense());
+    let conditions =
+        conditions.map(|(what, count, style)| Line::styled(format!("{what} {count}"), style.bold()));
+    let faint = |text: &str| Line::styled(paint::fit(text, width), palette::FAINT);
+    conditions.chain(sheet.boons.iter().rev().map(|boon| faint(&boon.title))).collect()
 }
 
 /// The latest turn comes first. A move that did more than the other seat's is lit.

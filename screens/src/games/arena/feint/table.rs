@@ -10,33 +10,55 @@ use crate::ui::look::prelude::*;
 const LABEL_COLUMNS: u16 = 18;
 
 /// The rows are the viewer's moves, or for a spectator those of seat 0.
+fn sides(bout: &Bout) -> [Seat; 2] {
+    let seat = Seat(u8::from(bout.seat == Some(Seat(1))));
+    [seat, seat.other()]
+}
+
+/// With no frame.
+pub(super) fn rows(bout: &Bout) -> u16 {
+    1 + bout.duelists[sides(bout)[0].index()].moves.len().min(6) as u16
+}
+
+/// It has a frame if there is room for one.
 pub(super) fn draw(bout: &Bout, area: Rect, buffer: &mut Buffer) {
-    let (seat, played) = (Seat(u8::from(bout.seat == Some(Seat(1)))), bout.played);
-    let [own, foe] = [seat, seat.other()].map(|seat| bout.duelists[seat.index()]);
-    let who = |seat: Seat| paint::fit(bout.names[seat.index()], 16);
-    let title = match bout.seat {
-        Some(_) => format!("Your move, against each of {}'s", who(seat.other())),
-        None => format!("{}'s moves, against each of {}'s", who(seat), who(seat.other())),
+    let [own, foe] = sides(bout).map(|seat| bout.duelists[seat.index()]);
+    let [who, whom] = sides(bout).map(|seat| paint::fit(bout.names[seat.index()], 16));
+    let (played, is_framed) = (bout.played, area.height >= rows(bout) + 2);
+    let inside = if is_framed {
+        let whose = bout.seat.map_or(format!("{who}'s moves"), |_| "Your move".into());
+        let inside = paint::panel(buffer, area, format!("{whose}, against each of {whom}'s"));
+        let casts = own.moves.iter().chain(&foe.moves).any(|facts| facts.cost > 0);
+        let key = match (casts, bout.has_sheets()) {
+            (true, true) => " Spells cost sp. Each counts as the move whose colour it has. ",
+            (true, _) => {
+                " Spells cost sp. Fireball is a Strike, Lightning a Feint, and Heal a Guard. "
+            }
+            _ => " 5 for 8 means that both land: deal 5, and take 8. ",
+        };
+        paint::put_centred(buffer, area, i32::from(area.height) - 1, key);
+        inside
+    } else {
+        let rule = Span::styled("─".repeat(area.width.into()), palette::FAINT);
+        paint::put(buffer, area, 0, 0, rule);
+        paint::label(buffer, area, 10, 0, Span::styled(" If the foe plays ", palette::STRONG));
+        area
     };
-    let inside = paint::panel(buffer, area, title);
-    let casts = own.moves.iter().chain(&foe.moves).any(|facts| facts.cost > 0);
-    let key = match casts {
-        true => " Spells cost sp. Fireball is a Strike, Lightning a Feint, and Heal a Guard. ",
-        false => " 5 for 8 means that both land: deal 5, and take 8. ",
-    };
-    paint::put_centred(buffer, area, i32::from(area.height) - 1, key);
     // The next turn's figures would give a reveal away.
     if bout.is_in_suspense() {
         return;
     }
-    let width = (inside.width - LABEL_COLUMNS) / foe.moves.len().clamp(1, 6) as u16;
+    let labels = own.moves.iter().map(|facts| label(facts).width().min(22) as u16 + 3);
+    let margin = labels.fold(LABEL_COLUMNS + 2 * u16::from(!is_framed), u16::max);
+    let width = (inside.width - margin) / foe.moves.len().clamp(1, 6) as u16;
     let replies = || {
         let columns =
-            (0..6).map(|n| Rect { x: inside.x + LABEL_COLUMNS + n * width, width, ..inside });
+            (0..6).map(|n| Rect { x: inside.x + margin + n * width, width, ..inside });
         columns.zip(foe.moves.iter().enumerate()).filter(|(_, (_, it))| it.cost <= foe.spell_points)
     };
     for (column, (_, reply)) in replies() {
-        paint::put_centred(buffer, column, 0, Span::styled(name(reply.name), colour(reply.stance)));
+        let heading = Span::styled(name(reply.name), colour(reply.stance).not_dim());
+        paint::put_centred(buffer, column, 0, vec![" ".into(), heading, " ".into()]);
     }
     for ((row, key), (place, facts)) in (1..).zip('1'..='6').zip(own.moves.iter().enumerate()) {
         let is_open = facts.cost <= own.spell_points;
@@ -66,7 +88,9 @@ pub(super) fn draw(bout: &Bout, area: Rect, buffer: &mut Buffer) {
 fn label(facts: &MoveFacts) -> Line<'static> {
     let gain = if facts.heals > 0 { format!(" +{}", facts.heals) } else { String::new() };
     let cost = if facts.cost > 0 { format!(" {}sp", facts.cost) } else { String::new() };
-    Line::from_iter([Span::styled(name(facts.name), colour(facts.stance)), (gain + &cost).into()])
+    let effect = facts.effect.as_ref().map(|effect| format!(" {effect}")).unwrap_or_default();
+    let terms = gain + &cost + &effect;
+    Line::from_iter([Span::styled(name(facts.name), colour(facts.stance)), terms.into()])
 }
 
 fn outcome(dealt: i32, taken: i32) -> Line<'static> {

@@ -1,7 +1,8 @@
-//! The moves' names and colours.
+//! The moves' names, colours and keys.
 
-use tiltyard_protocol::arena::feint::Move;
+use tiltyard_protocol::arena::feint::{Entity, Move};
 
+use crate::ui::keys::Binding;
 use crate::ui::look::prelude::*;
 
 /// At most 9 columns.
@@ -35,4 +36,9 @@ pub(super) fn triangle() -> Line<'static> {
     let spans =
         stances.into_iter().flat_map(|it| [" beats ".into(), Span::styled(name(it), colour(it))]);
     spans.skip(1).collect()
+}
+
+pub(crate) fn move_keys(duelist: &Entity) -> impl Iterator<Item = Binding<Move>> {
+    let moves = ('1'..='9').zip(&duelist.moves);
+    moves.map(|(key, facts)| Binding::new(key, name(facts.name), facts.name).unhinted())
 }

@@ -1,0 +1,31 @@
+//! Both sides' moves so far, one over the other, so that a habit can be read from them.
+
+use tiltyard_protocol::Seat;
+
+use super::bout::Bout;
+use crate::ui::look::prelude::*;
+
+const NAME_COLUMNS: usize = 13;
+/// For a turn.
+const COLUMNS: usize = 7;
+
+/// The latest turns that fit, from the left. A move that did more than the other seat's is lit.
+pub(super) fn draw(bout: &Bout, area: Rect, buffer: &mut Buffer) {
+    let history = &bout.status.history;
+    let history = &history[..history.len().saturating_sub(bout.is_in_suspense().into())];
+    let room = usize::from(area.width).saturating_sub(NAME_COLUMNS + 4) / COLUMNS;
+    let first = history.len().saturating_sub(room);
+    for seat in [Seat(0), Seat(1)] {
+        let who = paint::pad(bout.names[seat.index()], NAME_COLUMNS);
+        let more = if first > 0 { "…" } else { " " };
+        let mut row = vec![" ".into(), Span::styled(who, bout.name_style(seat)), more.into()];
+        for deeds in &history[first..] {
+            let (own, other) = (deeds[seat.index()], deeds[seat.other().index()]);
+            let face = own.chosen.map_or("-".into(), |chosen| bout.face(seat, chosen));
+            let style = if own.damage > other.damage { face.style.reversed() } else { face.style };
+            row.extend([Span::styled(paint::pad(&face.content, COLUMNS - 1), style), " ".into()]);
+        }
+        row.extend(history.is_empty().then(|| Span::styled("has yet to move", palette::FAINT)));
+        paint::put(buffer, area, 0, seat.0.into(), row);
+    }
+}

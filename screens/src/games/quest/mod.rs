@@ -1,0 +1,167 @@
+//! The quest: a run's screen, and the pages that begin and end one.
+
+mod dungeon;
+mod duel;
+mod ending;
+mod header;
+mod map;
+mod offers;
+mod recruit;
+mod route;
+mod run;
+#[cfg(test)]
+mod tests;
+
+use tiltyard_protocol::quest::{Command, Details, Entity, Event, Phase, Status, listings};
+use tiltyard_protocol::server::Snapshot;
+use tiltyard_protocol::{Direction, Outcome, SeatOutcome, Tick};
+
+use self::run::Run;
+use super::arena::boons::Reading;
+use super::arena::feint::move_keys;
+use super::arena::yard;
+use super::{Control, Group, Hooks, Mode, Scene, Screen};
+use crate::ui::keys::steering;
+use crate::ui::prelude::*;
+
+pub(super) const GROUP: Group = Group {
+    game: listings::SOLO.game,
+    key: '2',
+    title: "Quest",
+    motto: "Become a legend",
+    colour: palette::MAGIC,
+    emblem: [
+        "..+.....######..",
+        ".+++..###....###",
+        ".+++..##......##",
+        "..#...##......##",
+        "..#...####....##",
+        "..#...######..##",
+        "......##########",
+        "################",
+    ],
+};
+
+pub(super) const SOLO: Mode = Mode::new::<QuestScreen>(&listings::SOLO).with(&Questing);
+
+struct Questing;
+
+impl Hooks for Questing {
+    fn ways(&self, _: Vec<Offer>) -> Vec<Offer> {
+        vec![offer(Key::Enter, "Set out", recruit::open)]
+    }
+
+    fn draw_result(
+        &self,
+        state: &Snapshot,
+        outcome: &Outcome,
+        look: &Look,
+        area: Rect,
+        buffer: &mut Buffer,
+    ) -> bool {
+        ending::draw(state, outcome, look, area, buffer).is_some()
+    }
+
+    /// It is a new request, so that the server fills in the vows that this run has unlocked.
+    fn again(&self, state: &Snapshot) -> Option<Offer> {
+        let hero = ending::hero(state)?;
+        let (class, sheet) = (hero.kind, hero.sheet?);
+        let again = move |it: &mut Context| recruit::begin(&sheet.name, class, sheet.colours, it);
+        Some(offer('r', "go again", again))
+    }
+}
+
+#[derive(Clone, Default, PartialEq)]
+pub(super) struct QuestScreen {
+    /// When the question was put, and the place of the offer that is marked for it.
+    marked: (Tick, usize),
+    /// The view drops a tell as the move is revealed, which is just when it can be learnt from.
+    last_tell: Option<String>,
+    reading: Reading,
+}
+
+#[derive(Clone)]
+pub(super) enum Action {
+    Mark(usize),
+    Send(Command),
+    Read(Reading),
+}
+
+impl QuestScreen {
+    fn marked(&self, status: &Status) -> usize {
+        if self.marked.0 == status.since { self.marked.1 } else { 0 }
+    }
+
+    /// A digit only marks, so that one pressed once too often after a duel takes nothing.
+    fn offer_keys(&self, status: &Status) -> Vec<Binding<Action>> {
+        let (marked, count) = (self.marked(status), status.offers.len());
+        let Some(offer) = status.offers.get(marked) else { return Vec::new() };
+        let [letters, arrows] = steering("choose", |way| {
+            let is_onward = matches!(way, Direction::Down | Direction::Right);
+            Action::Mark((marked + if is_onward { 1 } else { count - 1 }) % count)
+        });
+        let digits = Binding::group(('1'..='9').zip((0..count).map(Action::Mark)), "choose");
+        let verb = if status.phase == Phase::Route { "go" } else { "take" };
+        let take = Binding::new(Key::Enter, verb, Action::Send(offer.command.clone()));
+        vec![take, Binding { hinted: true, ..arrows }, letters.unhinted(), digits.unhinted()]
+    }
+}
+
+impl Screen for QuestScreen {
+    type Entity = Entity;
+    type Status = Status;
+    type Event = Event;
+    type Command = Command;
+    type Action = Action;
+
+    const SUSPENSE: u32 = yard::LANDS;
+
+    fn keys(&self, scene: &Scene<Self>) -> Vec<Binding<Control<Action>>> {
+        let Some(run) = Run::of(scene) else { return Vec::new() };
+        let mut rows = match scene.status.phase {
+            _ if self.reading.is_open() => Vec::new(),
+            Phase::Battle | Phase::Reveal => {
+                let play = |row: Binding<_>| row.map(|it| Action::Send(Command::play(it)));
+                move_keys(run.hero).map(play).collect()
+            }
+            _ => self.offer_keys(scene.status),
+        };
+        rows.extend(self.reading.key(&run.duelists()).map(|row| row.map(Action::Read)));
+        rows.into_iter().map(|row| row.map(Control::Do)).collect()
+    }
+
+    fn act(&mut self, action: Action, scene: &Scene<Self>) -> Option<Command> {
+        match action {
+            Action::Mark(place) => self.marked = (scene.status.since, place),
+            Action::Read(reading) => self.reading = reading,
+            Action::Send(command) if scene.status.choices[0].contains(&command) => {
+                self.last_tell = scene.status.tell.as_deref().map(str::to_owned);
+                return Some(command);
+            }
+            Action::Send(_) => {}
+        }
+        None
+    }
+
+    fn awaits_viewer(scene: &Scene<Self>) -> bool {
+        !scene.status.choices[0].is_empty()
+    }
+
+    fn draw(&self, scene: &Scene<Self>, area: Rect, buffer: &mut Buffer) {
+        let Some(run) = Run::of(scene) else { return };
+        let (body, marked) = (paint::below(area, 1), self.marked(scene.status));
+        let opponent = run.foe.filter(|_| scene.status.phase != Phase::Offer);
+        header::draw(&run, opponent.is_none(), area, buffer);
+        match opponent {
+            Some(foe) => duel::draw(&run, foe, self.last_tell.as_deref(), body, buffer),
+            None if scene.status.phase == Phase::Offer => offers::draw(&run, marked, body, buffer),
+            None => route::draw(&run, marked, body, buffer),
+        }
+        self.reading.draw(&run.duelists(), body, buffer);
+    }
+
+    fn sum_up(seat: &SeatOutcome) -> String {
+        let Details { floor, wins, .. } = ending::details(seat);
+        format!("{} pts: floor {floor}, {} won", seat.score, paint::count(wins, "duel"))
+    }
+}
