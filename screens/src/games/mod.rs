@@ -28,6 +28,7 @@ pub(crate) use screen::{Control, Ground, MoveState, Position, Scene, Screen};
 pub(crate) const MODES: &[Mode] = &[
     arena::TACTICAL,
     arena::FEINT,
+    arena::CHAMPIONS,
     arena::CLASSIC,
     quest::SOLO,
     siege::CAMPAIGN,

@@ -2,6 +2,7 @@
 
 use tiltyard_protocol::Outcome;
 use tiltyard_protocol::client::Create;
+use tiltyard_protocol::http::PlayerPage;
 use tiltyard_protocol::server::{MatchInfo, Snapshot};
 
 use super::any_screen::{self, AnyScreen};
@@ -52,6 +53,21 @@ pub(crate) trait Hooks: Sync {
 
     /// How to get on its leaderboard, if playing is not enough.
     fn how_to_rank(&self) -> Option<&'static str> {
+        None
+    }
+
+    /// What to offer in place of a challenge to a player who is away.
+    fn stand_in(&self, _absent: &str) -> Option<Go> {
+        None
+    }
+
+    /// What it shows at the top of a profile, in so many columns.
+    fn profile(&self, _page: &PlayerPage, _context: &Context, _width: u16) -> Vec<Line<'static>> {
+        Vec::new()
+    }
+
+    /// The key that those rows show.
+    fn on_profile(&self, _page: &PlayerPage, _context: &Context) -> Option<Offer> {
         None
     }
 

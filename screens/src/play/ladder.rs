@@ -9,7 +9,7 @@ use crate::ui::prelude::*;
 /// In the mode at hand, unless its hardest bot is beaten.
 pub(crate) fn suggestion(at_hand: &Listing, context: &Context) -> Option<Suggestion> {
     let modes = games::find(at_hand.game, at_hand.mode).into_iter().chain(MODES);
-    modes.filter(|mode| mode.listing.is_versus).find_map(|mode| {
+    modes.filter(|mode| mode.listing.is_versus && mode.listing.has_queue()).find_map(|mode| {
         let (beaten, title) =
             (context.account.beaten(mode.listing), mode.listing.title.to_lowercase());
         if let (None, Some(lesson)) = (beaten, mode.hooks.lesson()) {

@@ -1,11 +1,12 @@
 //! Where a player stands after a match: on a board, in the daily game or in a tournament.
 
 use jiff::civil::Date;
+use tiltyard_protocol::Ranked;
 use tiltyard_protocol::http::{Board, DailyBoard, Leaderboard, Ranking};
 use tiltyard_protocol::server::{MatchInfo, Snapshot};
 
 use super::summary::people;
-use crate::games::DAILY;
+use crate::games::{self, DAILY};
 use crate::ui::prelude::*;
 
 pub(super) enum OwnRank {
@@ -17,8 +18,10 @@ pub(super) enum OwnRank {
 
 impl OwnRank {
     pub(super) fn load(state: &Snapshot, info: &MatchInfo, context: &mut Context) -> Self {
+        let mode = games::find(&state.game, &state.mode);
         match info.day {
             _ if state.seat.is_none() => Self::None,
+            _ if mode.is_some_and(|it| it.listing.ranked == Ranked::Not) => Self::None,
             _ if info.tournament.is_some() => Self::Tournament,
             Some(_) => Self::Daily(Query::new(daily_path(info.day, context), context)),
             // One with a slot of its own is not the game that the boards rank.

@@ -306,7 +306,15 @@ impl Page for ResultPage {
         if self.is_shown(context) && !self.is_hidden {
             let (is_lesson, footer) =
                 (is_lesson(self.board.state(), &self.info), self.footer(context));
-            banner::draw_result(&self.board, &self.outcome, is_lesson, footer, &context.look, area, buffer);
+            banner::draw_result(
+                &self.board,
+                &self.outcome,
+                is_lesson,
+                footer,
+                &context.look,
+                area,
+                buffer,
+            );
         }
     }
 }

@@ -164,7 +164,15 @@ impl Page for Viewer {
         self.board.draw(self.board_tick(), &context.look, area, buffer);
         if self.tick() >= self.last() {
             let outcome = &self.playback.outcome;
-            banner::draw_result(&self.board, outcome, false, Vec::new(), &context.look, area, buffer);
+            banner::draw_result(
+                &self.board,
+                outcome,
+                false,
+                Vec::new(),
+                &context.look,
+                area,
+                buffer,
+            );
         }
     }
 }

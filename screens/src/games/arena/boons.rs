@@ -21,7 +21,8 @@ impl Reading {
 
     /// What turns to the next page, and after the last closes it. `None` if there are no boons.
     pub(crate) fn key(self, duelists: &[&Entity]) -> Option<Binding<Self>> {
-        let (next, pages) = (self.0.map_or(0, |it| it + 1), lines(duelists).len().div_ceil(PAGE_ROWS));
+        let (next, pages) =
+            (self.0.map_or(0, |it| it + 1), lines(duelists).len().div_ceil(PAGE_ROWS));
         let next = Self((next < pages).then_some(next));
         match self.0 {
             None => next.is_open().then(|| Binding::new(KEY, "boons", next)),
@@ -34,7 +35,8 @@ impl Reading {
 
     pub(crate) fn draw(self, duelists: &[&Entity], area: Rect, buffer: &mut Buffer) {
         let Some(page) = self.0 else { return };
-        let rows = Vec::from_iter(lines(duelists).into_iter().skip(page * PAGE_ROWS).take(PAGE_ROWS));
+        let rows =
+            Vec::from_iter(lines(duelists).into_iter().skip(page * PAGE_ROWS).take(PAGE_ROWS));
         let inside = paint::panel(buffer, paint::centred(area, 80, rows.len() as u16 + 2), "Boons");
         paint::put_rows(buffer, inside, rows);
     }

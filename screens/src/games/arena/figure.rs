@@ -65,9 +65,8 @@ impl<'a> Figure<'a> {
                 let anyone = Self::Duelist(Loadout::new(Class::Fighter, Weapon::None, Armor::None));
                 anyone.draw(pose, feet, Pen { tint: Some(ink(b'n')), ..pen }, picture);
             }
-            Self::Ghost(loadout) => picture.tinge(ink(b'a'), 45, |layer| {
-                Self::Duelist(loadout).draw(pose, feet, pen, layer)
-            }),
+            Self::Ghost(loadout) => picture
+                .tinge(ink(b'a'), 45, |layer| Self::Duelist(loadout).draw(pose, feet, pen, layer)),
             Self::Creature(_) if pose == Pose::Fallen => {
                 Self::Still("tombstone").draw(pose, feet, Pen::default(), picture)
             }

@@ -1,7 +1,8 @@
-//! The arena's three duels, and the figures that they share.
+//! The arena's duels, and the figures that they share.
 
 pub(super) mod backdrop;
 pub(super) mod boons;
+mod champions;
 mod classic;
 pub(super) mod feint;
 pub(super) mod figure;
@@ -38,6 +39,8 @@ pub(super) const TACTICAL: Mode =
     Mode::new::<tactical::TacticalScreen>(&listings::TACTICAL).with(&WithLesson);
 pub(super) const CLASSIC: Mode = Mode::new::<classic::ClassicScreen>(&listings::CLASSIC);
 pub(super) const FEINT: Mode = Mode::new::<feint::FeintScreen>(&listings::FEINT);
+pub(super) const CHAMPIONS: Mode =
+    Mode::new::<feint::FeintScreen>(&listings::CHAMPIONS).with(&champions::Haunting);
 
 struct WithLesson;
 

@@ -24,7 +24,8 @@ pub(super) fn draw(
         _ => (feint::Phase::Over, None),
     };
     // A bout asks only whether a seat has still to choose, and a monster's card lies face down.
-    let choices = [status.choices[0].iter().map(|_| Command::play(Move::Unknown)).collect(), vec![]];
+    let choices =
+        [status.choices[0].iter().map(|_| Command::play(Move::Unknown)).collect(), vec![]];
     let turn = status.history.len() + usize::from(phase == feint::Phase::Battle);
     let bout = Bout {
         clock: run.clock,
@@ -33,7 +34,12 @@ pub(super) fn draw(
         names: [&run.sheet.name, &status.prompt.title],
         duelists: [run.hero, foe],
         backdrop: run.dungeon.backdrop,
-        status: &feint::Status { phase, choices, history: status.history.clone(), ..Default::default() },
+        status: &feint::Status {
+            phase,
+            choices,
+            history: status.history.clone(),
+            ..Default::default()
+        },
         revealed_at: (status.phase == Phase::Reveal).then_some(status.since),
         played: None,
         heading: Line::styled(format!("Turn {}", turn.max(1)), palette::STRONG),

@@ -76,7 +76,12 @@ fn paint(id: &str, picture: &mut Picture, feet: i32) {
     let height = picture.height;
     for (x, y) in (0..width).flat_map(|x| (0..height).map(move |y| (x, y))) {
         let away = ((x - middle).pow(2) + (y - horizon + 10).pow(2)).isqrt();
-        picture.wash((x, y), (1, 1), ink(b'k'), (15 + away / 8 * 10).min(if y < horizon { 65 } else { 35 }));
+        picture.wash(
+            (x, y),
+            (1, 1),
+            ink(b'k'),
+            (15 + away / 8 * 10).min(if y < horizon { 65 } else { 35 }),
+        );
     }
     picture.stand(sprite("torch.0"), (middle, (horizon - 8).max(14)), pen);
 }

@@ -8,9 +8,9 @@ use tiltyard_protocol::server::Snapshot;
 use tiltyard_protocol::{Outcome, Seat, SeatOutcome};
 
 use super::dungeon::Dungeon;
+use crate::games::arena::boons;
 use crate::games::arena::figure::{Figure, class_name, livery};
 use crate::games::arena::yard::{self, Combatant};
-use crate::games::arena::boons;
 use crate::ui::look::prelude::*;
 
 pub(super) fn details(seat: &SeatOutcome) -> Details {
@@ -48,9 +48,12 @@ pub(super) fn draw(
 
     let tally = format!(": {} points, {} won", seat.score, paint::count(run.wins, "duel"));
     let name = format!("{} the {}", sheet.name, class_name(hero.kind));
-    let name = vec![Span::styled(name, livery(sheet.colours)), Span::styled(tally, palette::STRONG)];
-    let story = run.story.iter().take(10).zip([style.bold()].into_iter().chain([palette::PLAIN; 9]));
-    let story = [name.into()].into_iter().chain(story.map(|(line, style)| Line::styled(line, style)));
+    let name =
+        vec![Span::styled(name, livery(sheet.colours)), Span::styled(tally, palette::STRONG)];
+    let story =
+        run.story.iter().take(10).zip([style.bold()].into_iter().chain([palette::PLAIN; 9]));
+    let story =
+        [name.into()].into_iter().chain(story.map(|(line, style)| Line::styled(line, style)));
     let lessons = run.lessons.iter().take(5).map(|line| Line::styled(line, palette::SKY));
     let rest = lessons.chain([boons::listed(&sheet.boons)]);
 

@@ -1,7 +1,7 @@
 //! The quest: a run's screen, and the pages that begin and end one.
 
-mod dungeon;
 mod duel;
+mod dungeon;
 mod ending;
 mod header;
 mod map;

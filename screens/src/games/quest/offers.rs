@@ -82,12 +82,21 @@ fn body_style(run: &Run, offer: &Offer) -> Style {
 }
 
 /// Its digit and title, in so many columns.
-fn heading(run: &Run, offer: &Offer, (place, is_marked): (usize, bool), width: usize) -> Line<'static> {
+fn heading(
+    run: &Run,
+    offer: &Offer,
+    (place, is_marked): (usize, bool),
+    width: usize,
+) -> Line<'static> {
     let (title, number) = (paint::pad(&offer.title, width.saturating_sub(4)), place + 1);
     let style = body_style(run, offer).bold();
     match is_marked {
-        true => Span::styled(format!("▶ {number} {title}"), palette::GOLD.patch(style).reversed()).into(),
-        false => vec![Span::styled(format!("  {number} "), palette::KEY), Span::styled(title, style)].into(),
+        true => Span::styled(format!("▶ {number} {title}"), palette::GOLD.patch(style).reversed())
+            .into(),
+        false => {
+            vec![Span::styled(format!("  {number} "), palette::KEY), Span::styled(title, style)]
+                .into()
+        }
     }
 }
 
@@ -124,5 +133,9 @@ fn draw_card(run: &Run, offer: &Offer, mark: (usize, bool), area: Rect, buffer: 
     let words = paint::below(inside, 9).inner(Margin::new(1, 0));
     paint::prose(buffer, words, [text]);
     let terms = paint::wrap(terms(run, offer).into(), words.width.into(), "");
-    paint::put_rows(buffer, paint::below(words, words.height.saturating_sub(terms.len() as u16)), terms);
+    paint::put_rows(
+        buffer,
+        paint::below(words, words.height.saturating_sub(terms.len() as u16)),
+        terms,
+    );
 }

@@ -106,7 +106,10 @@ impl Page for Recruit {
             let mut row = if place == 0 { label("↑↓", "Class") } else { label("", "") };
             let (mark, style) =
                 if place == chosen { ('▶', palette::GOLD.bold()) } else { (' ', palette::FAINT) };
-            row.push_span(Span::styled(format!("{mark} {:<8}{}", class_name(hero.class), value.1), style));
+            row.push_span(Span::styled(
+                format!("{mark} {:<8}{}", class_name(hero.class), value.1),
+                style,
+            ));
             row
         });
         let mut colours = label("Tab", "Colours");

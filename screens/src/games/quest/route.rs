@@ -44,7 +44,8 @@ fn cost(run: &Run, way: &Way) -> Line<'static> {
     let there = match way.toll {
         0 => format!("{} away, which leaves {left} light.", paint::count(steps, "step")).into(),
         toll => {
-            let text = format!("{} away: the dark takes {toll} health.", paint::count(steps, "step"));
+            let text =
+                format!("{} away: the dark takes {toll} health.", paint::count(steps, "step"));
             Span::styled(text, palette::BAD.bold())
         }
     };

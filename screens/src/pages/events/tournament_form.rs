@@ -21,7 +21,7 @@ pub(super) struct TournamentForm {
 }
 
 fn games() -> Vec<&'static Listing> {
-    MODES.iter().map(|entry| entry.listing).filter(|listing| listing.is_versus).collect()
+    MODES.iter().map(|entry| entry.listing).filter(|it| it.is_versus && it.has_queue()).collect()
 }
 
 impl TournamentForm {

@@ -2,10 +2,10 @@
 
 use tiltyard_protocol::client::Challenge;
 use tiltyard_protocol::http::ReplayPage;
-use tiltyard_protocol::{Name, wording};
+use tiltyard_protocol::{ErrorCode, Name, wording};
 
 use super::table::AtTable;
-use crate::games::MODES;
+use crate::games::{MODES, all_hooks};
 use crate::ui::prelude::*;
 
 pub(crate) struct ChallengeForm {
@@ -91,9 +91,15 @@ impl Page for ChallengeForm {
         vec![&mut self.recent]
     }
 
-    fn receive(&mut self, message: &ServerMessage, _: &mut Context) -> Option<Go> {
-        let ServerMessage::Table(table) = message else { return None };
-        Some(Go::Replace(Box::new(AtTable(table.clone()))))
+    fn receive(&mut self, message: &ServerMessage, context: &mut Context) -> Option<Go> {
+        match message {
+            ServerMessage::Table(table) => Some(Go::Replace(Box::new(AtTable(table.clone())))),
+            ServerMessage::Error(error) if error.code == ErrorCode::NotFound => {
+                let (absent, _) = self.cursor.chosen(&self.candidates(context))?.clone();
+                all_hooks().find_map(|hooks| hooks.stand_in(&absent))
+            }
+            _ => None,
+        }
     }
 
     fn pass_time(&mut self, context: &mut Context) {

@@ -102,6 +102,8 @@ impl TableForm {
         });
         if listing.seats.1 > 1 {
             ways.push(start('i'.into(), "Invite a friend", seats, None));
+        }
+        if listing.has_queue() {
             // The queue takes no options, and seats two.
             let is_varied = matches!(self.choice(context), Some((_, Some(1..))));
             let is_usual = !is_varied && seats == 2 && self.preset().is_none();

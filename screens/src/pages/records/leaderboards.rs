@@ -1,10 +1,10 @@
 //! The rankings, a board at a time.
 
 use tiltyard_protocol::http::{Board, Leaderboard, Ranking};
-use tiltyard_protocol::wording;
+use tiltyard_protocol::{Ranked, wording};
 
 use super::profile::Profile;
-use crate::games::MODES;
+use crate::games::{MODES, Mode};
 use crate::play::Opening;
 use crate::ui::prelude::*;
 
@@ -15,12 +15,19 @@ pub(crate) struct Leaderboards {
     cursor: Cursor,
 }
 
+fn modes() -> Vec<&'static Mode> {
+    MODES.iter().filter(|mode| mode.listing.ranked != Ranked::Not).collect()
+}
+
 impl Leaderboards {
+    /// It opens on the first board, for a mode that has none.
     pub(crate) fn new(listing: &Listing, context: &mut Context) -> Self {
-        let Listing { game, mode, .. } = *listing;
+        let is_wanted =
+            |it: &&Mode| (it.listing.game, it.listing.mode) == (listing.game, listing.mode);
+        let place = modes().iter().position(is_wanted).unwrap_or(0);
+        let Listing { game, mode, .. } = *modes()[place].listing;
         let leaderboard = Query::new(format!("/api/v1/leaderboards/{game}/{mode}"), context);
-        let game = MODES.iter().position(|it| it.listing.game == game && it.listing.mode == mode);
-        Self { game: game.unwrap_or(0), board: 0, leaderboard, cursor: Cursor::default() }
+        Self { game: place, board: 0, leaderboard, cursor: Cursor::default() }
     }
 
     fn boards(&self) -> &[Board] {
@@ -39,8 +46,8 @@ impl Leaderboards {
 
 impl Page for Leaderboards {
     fn keys(&mut self, keys: &mut Keys<Self>, context: &Context) {
-        let games = ring([Arrow::Left, Arrow::Right], "game", self.game, MODES.len());
-        keys.row(games, |page, game, context| *page = Self::new(MODES[game].listing, context));
+        let games = ring([Arrow::Left, Arrow::Right], "game", self.game, modes().len());
+        keys.row(games, |page, game, context| *page = Self::new(modes()[game].listing, context));
         if self.boards().len() > 1 {
             let next = (self.board + 1) % self.boards().len();
             keys.on(Key::Tab, "board", move |page, _| {
@@ -49,7 +56,7 @@ impl Page for Leaderboards {
         }
         keys.row(Cursor::keys("choose"), |page, by, _| page.cursor.step(by, page.entries().len()));
         keys.on(Key::Enter, "player", Self::open_profile);
-        let (chosen, mode) = (self.cursor.chosen(self.entries()), MODES[self.game].listing.mode);
+        let (chosen, mode) = (self.cursor.chosen(self.entries()), modes()[self.game].listing.mode);
         let challenge = challenge_offer(chosen.map(|entry| &entry.name[..]), mode);
         keys.offers(context.account.player().map(|_| challenge));
         if let Some(id) = chosen.and_then(|entry| entry.replay) {
@@ -69,7 +76,7 @@ impl Page for Leaderboards {
     }
 
     fn draw(&mut self, _: &Context, area: Rect, buffer: &mut Buffer) {
-        let mode = &MODES[self.game];
+        let mode = modes()[self.game];
         let title = format!("Leaderboard: {}", mode.listing.title);
         let inside = paint::padded_panel(buffer, area, title);
         let Some(board) = self.leaderboard.ready().and_then(|it| it.boards.get(self.board)) else {

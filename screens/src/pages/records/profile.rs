@@ -8,7 +8,7 @@ use tiltyard_protocol::http::{HeadToHead, PlayerPage, RatingHistory, ReplayPage}
 use tiltyard_protocol::{Alerts, Name, text};
 
 use super::archive::Archive;
-use crate::games::MODES;
+use crate::games::{self, MODES};
 use crate::pages::account::{NameForm, NewPassword, SignInList};
 use crate::play::summary;
 use crate::session::bounds;
@@ -92,15 +92,24 @@ impl Profile {
         (heading, rows)
     }
 
-    /// The record beside the ratings, over the rivals and the habits. Gives the number of rows
-    /// that are out of sight above, and below.
-    fn draw_sections(&self, page: &PlayerPage, area: Rect, buffer: &mut Buffer) -> (i32, i32) {
+    /// What the games show, the record beside the ratings, the rivals and the habits. Gives the
+    /// number of rows that are out of sight above, and below.
+    fn draw_sections(
+        &self,
+        page: &PlayerPage,
+        context: &Context,
+        area: Rect,
+        buffer: &mut Buffer,
+    ) -> (i32, i32) {
         let (left, right) = (records(page), self.ratings(page));
         let below = sections([self.rivals(), ("Habits".into(), habits(page, area.width))]);
-        let upper = left.len().max(right.len()) as i32;
+        let head =
+            Vec::from_iter(games::all_hooks().flat_map(|it| it.profile(page, context, area.width)));
+        let top = head.len() as i32;
+        let upper = top + left.len().max(right.len()) as i32;
         let hidden = (upper + below.len() as i32 - i32::from(area.height)).max(0);
         let above = self.scrolled.clamp(0, hidden);
-        for (x, y, lines) in [(0, 0, left), (40, 0, right), (0, upper, below)] {
+        for (x, y, lines) in [(0, 0, head), (0, top, left), (40, top, right), (0, upper, below)] {
             (y - above..).zip(lines).for_each(|(y, line)| paint::put(buffer, area, x, y, line));
         }
         (above, hidden - above)
@@ -192,6 +201,8 @@ impl Page for Profile {
         } else if context.account.player().is_some() {
             keys.offers([challenge_offer(Some(&self.name), "")]);
         }
+        let page = self.page.ready();
+        keys.listed(games::all_hooks().filter_map(|hooks| hooks.on_profile(page?, context)));
         let scroll = Binding::group([(Arrow::Up, -SCROLL), (Arrow::Down, SCROLL)], "scroll");
         keys.row(scroll, |page, by, _| page.scrolled += by).unhinted();
         keys.back();
@@ -248,7 +259,7 @@ impl Page for Profile {
                 paint::put(buffer, inside, x, i32::from(inside.height) - 1, line);
             }
         }
-        let (above, below) = self.draw_sections(page, body, buffer);
+        let (above, below) = self.draw_sections(page, context, body, buffer);
         self.scrolled = above;
         if above + below > 0 {
             let more =

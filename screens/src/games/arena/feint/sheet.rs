@@ -90,11 +90,15 @@ fn state(bout: &Bout, sheet: &Sheet, width: usize) -> Vec<Line<'static>> {
     let conditions = [
         ("bleeding", sheet.bleed, palette::BAD),
         ("ward", sheet.ward, palette::SKY),
-        ("streak", if sheet.streak > 1 && !sheet.boons.is_empty() { sheet.streak } else { 0 }, palette::GOOD),
+        (
+            "streak",
+            if sheet.streak > 1 && !sheet.boons.is_empty() { sheet.streak } else { 0 },
+            palette::GOOD,
+        ),
     ];
     let conditions = conditions.into_iter().filter(|it| it.1 > 0 && !bout.is_in_suspense());
-    let conditions =
-        conditions.map(|(what, count, style)| Line::styled(format!("{what} {count}"), style.bold()));
+    let conditions = conditions
+        .map(|(what, count, style)| Line::styled(format!("{what} {count}"), style.bold()));
     let faint = |text: &str| Line::styled(paint::fit(text, width), palette::FAINT);
     conditions.chain(sheet.boons.iter().rev().map(|boon| faint(&boon.title))).collect()
 }

@@ -52,8 +52,7 @@ pub(super) fn draw(bout: &Bout, area: Rect, buffer: &mut Buffer) {
     let margin = labels.fold(LABEL_COLUMNS + 2 * u16::from(!is_framed), u16::max);
     let width = (inside.width - margin) / foe.moves.len().clamp(1, 6) as u16;
     let replies = || {
-        let columns =
-            (0..6).map(|n| Rect { x: inside.x + margin + n * width, width, ..inside });
+        let columns = (0..6).map(|n| Rect { x: inside.x + margin + n * width, width, ..inside });
         columns.zip(foe.moves.iter().enumerate()).filter(|(_, (_, it))| it.cost <= foe.spell_points)
     };
     for (column, (_, reply)) in replies() {

@@ -1,0 +1,173 @@
+//! The ghosts that can be fought, beside the fights of the player's own.
+
+use tiltyard_protocol::Object;
+use tiltyard_protocol::arena::listings::CHAMPIONS;
+use tiltyard_protocol::client::{Create, SetGhost};
+use tiltyard_protocol::http::{ChampionCard, ChampionPage, Champions, GhostFight, PlayerPage};
+
+use super::card;
+use crate::ui::prelude::*;
+
+/// How many fights the player's ghost has had since they last looked.
+pub(super) struct UnseenFights(u32);
+
+impl UnseenFights {
+    pub(super) fn count(context: &Context) -> u32 {
+        context.memory.get().map_or(0, |Self(count)| *count)
+    }
+
+    pub(super) fn receive(message: &ServerMessage, context: &mut Context) {
+        let count = match message {
+            ServerMessage::Welcome(welcome) => welcome.new_ghost_fights.unwrap_or(0),
+            ServerMessage::GhostFought => Self::count(context).saturating_add(1),
+            _ => return,
+        };
+        context.memory.set(Self(count));
+    }
+}
+
+pub(super) fn fight(key: impl Into<Key>, label: &'static str, owner: &str) -> Offer {
+    let options = Some(Object::from_iter([("ghost".to_owned(), owner.into())]));
+    let (game, mode) = (CHAMPIONS.game.into(), CHAMPIONS.mode.into());
+    let create = Create { game, mode, options, ..Create::default() };
+    offer(key, label, move |context| context.send(ClientMessage::Create(create.clone())))
+}
+
+pub(super) struct Ghosts {
+    all: Query<Champions>,
+    own: Query<PlayerPage>,
+    cursors: [Cursor; 2],
+    on_own: bool,
+    /// The latest so many fights are marked.
+    news: usize,
+}
+
+impl Ghosts {
+    pub(super) fn new(on_own: bool, context: &mut Context) -> Self {
+        let own = format!("/api/v1/players/{}", escape(context.account.name()));
+        Self {
+            all: Query::new("/api/v1/champions".into(), context),
+            own: Query::new(own, context),
+            cursors: Default::default(),
+            on_own,
+            news: 0,
+        }
+    }
+
+    fn others(&self, context: &Context) -> Vec<ChampionCard> {
+        let all = self.all.ready().into_iter().flat_map(|list| &list.champions);
+        all.filter(|card| card.owner != context.account.name()).cloned().collect()
+    }
+
+    fn champion(&self) -> Option<&ChampionPage> {
+        self.own.ready()?.champion.as_ref()
+    }
+
+    fn fights(&self) -> &[GhostFight] {
+        self.champion().map_or(&[], |champion| &champion.fights)
+    }
+
+    fn card(&self, context: &Context, width: u16) -> Vec<Line<'static>> {
+        let (others, look) = (self.others(context), &context.look);
+        match (self.on_own, self.champion(), self.cursors[0].chosen(&others)) {
+            (true, Some(own), _) => card::rows(&own.card, card::story(own), look, width),
+            (false, _, Some(other)) => card::rows(other, [other.fate.clone().into()], look, width),
+            _ => Vec::new(),
+        }
+    }
+
+    fn draw_fights(&mut self, area: Rect, buffer: &mut Buffer) {
+        let inside = paint::panel(buffer, area, "Your ghost's fights");
+        let none = match self.champion() {
+            None => {
+                "End a quest, and its hero becomes your champion. Until then you fight as a squire."
+            }
+            Some(_) => "Nobody has fought it yet.",
+        };
+        let none = self.own.placeholder().or(self.fights().is_empty().then(|| none.into()));
+        paint::prose(buffer, inside.inner(Margin::new(1, 0)), none);
+        let row = |(place, fight): (usize, &GhostFight)| {
+            let verb = if fight.ghost_won { "Beat" } else { "Lost to" };
+            let floor = fight.floor.map(|floor| format!(", floor {floor}")).unwrap_or_default();
+            let news = if place < self.news { "  new" } else { "" };
+            format!("{verb} {}{floor}{news}", paint::fit(&fight.challenger, 14))
+        };
+        let rows = Vec::from_iter(self.fights().iter().enumerate().map(row));
+        self.cursors[1].is_hidden = !self.on_own;
+        self.cursors[1].draw(&rows, inside, buffer, String::clone);
+    }
+}
+
+impl Page for Ghosts {
+    fn keys(&mut self, keys: &mut Keys<Self>, context: &Context) {
+        let others = self.others(context);
+        if !self.on_own {
+            let chosen = self.cursors[0].chosen(&others);
+            keys.offers(chosen.map(|card| fight(Key::Enter, "fight", &card.owner)));
+        } else if let Some(past) = self.cursors[1].chosen(self.fights()) {
+            if let Some(replay) = past.replay.map(Destination::Replay) {
+                keys.on(Key::Enter, "watch", |_, _| Go::To(Route::Place(replay)));
+            }
+            keys.offers([
+                fight('f', "fight theirs", &past.challenger),
+                challenge_offer(Some(&past.challenger), CHAMPIONS.mode),
+            ]);
+        }
+        if let Some(withheld) = self.champion().filter(|_| self.on_own).map(|it| !it.withheld) {
+            let label = if withheld { "withhold" } else { "set free" };
+            keys.on('h', label, move |_, it| {
+                it.send(ClientMessage::SetGhost(SetGhost { withheld }))
+            });
+        }
+        let other_side = if self.on_own { "ghosts" } else { "your ghost" };
+        keys.on(Key::Tab, other_side, |page, _| page.on_own ^= true);
+        let (side, count) = if self.on_own { (1, self.fights().len()) } else { (0, others.len()) };
+        keys.row(Cursor::keys("choose").unhinted(), move |page, by, _| {
+            page.cursors[side].step(by, count)
+        });
+        keys.back();
+    }
+
+    fn queries(&mut self) -> Vec<&mut dyn AnyQuery> {
+        vec![&mut self.all, &mut self.own]
+    }
+
+    fn receive(&mut self, message: &ServerMessage, context: &mut Context) -> Option<Go> {
+        let is_stale = matches!(message, ServerMessage::GhostSet(_) | ServerMessage::GhostFought);
+        is_stale.then(|| self.own.refresh(context).into())
+    }
+
+    fn pass_time(&mut self, context: &mut Context) {
+        if let count @ 1.. = UnseenFights::count(context) {
+            self.news += count as usize;
+            context.memory.forget::<UnseenFights>();
+            context.send(ClientMessage::SeeGhostFights);
+        }
+        self.cursors[0].follow(&self.others(context), |card| card.owner.clone());
+        if let Some(own) = self.own.ready().and_then(|page| page.champion.as_ref()) {
+            self.cursors[1].follow(&own.fights, |fight| fight.at.to_string());
+        }
+    }
+
+    fn guide(&self) -> &'static [&'static str] {
+        CHAMPIONS.guide
+    }
+
+    fn draw(&mut self, context: &Context, area: Rect, buffer: &mut Buffer) {
+        use Constraint::{Fill, Length};
+        let area = paint::centred(area, if area.height < 36 { 100 } else { 150 }, 46);
+        let rows = if area.width > 110 { 25 } else { 13 };
+        let [top, lists] = Layout::vertical([Length(rows), Fill(1)]).areas(area);
+        paint::put_rows(buffer, top, self.card(context, top.width));
+        let [left, right] = Layout::horizontal([Fill(1); 2]).areas(lists);
+        let (inside, others) =
+            (paint::panel(buffer, left, "Ghosts to fight"), self.others(context));
+        paint::prose(buffer, inside, self.all.placeholder());
+        self.cursors[0].is_hidden = self.on_own;
+        self.cursors[0].draw(&others, inside, buffer, |card| {
+            let (owner, name) = (paint::pad(&card.owner, 13), paint::pad(&card.name, 13));
+            format!("{owner} {name} {}", paint::count(card.boons.len() as i64, "boon"))
+        });
+        self.draw_fights(right, buffer);
+    }
+}

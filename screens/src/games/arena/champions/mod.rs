@@ -1,0 +1,56 @@
+//! What champions add to the shared pages: ghosts to fight, news of one's own, and a profile's card.
+
+mod card;
+mod ghosts;
+
+use tiltyard_protocol::http::PlayerPage;
+
+use self::ghosts::{Ghosts, UnseenFights, fight};
+use crate::games::{Hooks, Suggestion};
+use crate::ui::prelude::*;
+
+pub(super) struct Haunting;
+
+impl Hooks for Haunting {
+    /// Of the usual ways, the one for two seats is against the bot.
+    fn ways(&self, mut usual: Vec<Offer>) -> Vec<Offer> {
+        let bot = usual.pop().map(|way| Binding { label: "Play the bot".into(), ..way });
+        let others = offer(Key::Enter, "Fight a ghost", |it| Go::open(Ghosts::new(false, it)));
+        [others, own_ghost()].into_iter().chain(bot).collect()
+    }
+
+    fn news(&self, context: &Context) -> Option<Suggestion> {
+        let count = UnseenFights::count(context);
+        let text = format!("Your ghost has had {}. See how it did.", paint::count(count, "fight"));
+        let open = |context: &mut Context| Go::open(Ghosts::new(true, context));
+        (count > 0).then(|| Suggestion::new("your ghost's fights", text, open))
+    }
+
+    fn stand_in(&self, absent: &str) -> Option<Go> {
+        let text = format!("{absent} is away. You can fight their ghost, which plays as they do.");
+        Some(Dialog::ask("Not here", text, [fight(Key::Enter, "Fight their ghost", absent)]))
+    }
+
+    fn on_profile(&self, page: &PlayerPage, context: &Context) -> Option<Offer> {
+        let champion = page.champion.as_ref()?;
+        match context.account.player()?.id == page.id {
+            true => Some(own_ghost()),
+            false => (!champion.withheld).then(|| fight('f', "Fight this ghost", &page.name)),
+        }
+    }
+
+    fn profile(&self, page: &PlayerPage, context: &Context, width: u16) -> Vec<Line<'static>> {
+        let Some(champion) = &page.champion else { return Vec::new() };
+        let key = self.on_profile(page, context).map(|row| context.look.row_line(&row, " "));
+        let story = key.into_iter().chain(card::story(champion));
+        card::rows(&champion.card, story, &context.look, width)
+    }
+
+    fn receive(&self, message: &ServerMessage, context: &mut Context) {
+        UnseenFights::receive(message, context);
+    }
+}
+
+fn own_ghost() -> Offer {
+    offer('o', "Your ghost", |context| Go::open(Ghosts::new(true, context)))
+}
