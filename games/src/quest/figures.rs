@@ -22,12 +22,13 @@ pub(super) const LEVELS: [Level; 3] = [
 // A floor. Its sides are odd, so that rooms and walls alternate up to a closed border.
 pub(super) const WIDTH: i16 = 15;
 pub(super) const HEIGHT: i16 = 11;
-pub(super) const LOOPS: usize = 5;
+pub(super) const LOOPS: usize = 4;
 /// Besides the fierce one.
 pub(super) const MONSTERS: usize = 5;
 /// The light that a floor gives, beyond the steps to its boss.
 pub(super) const SPARE_LIGHT: i32 = 30;
-/// The health that the stairs give, besides a point for each two of the light that is left.
+/// The health that the stairs give, besides a point for each two of the light that is left. Those
+/// points are coins to a hero who is whole.
 pub(super) const REST: i32 = 16;
 
 pub(super) const START_COINS: i32 = 15;

@@ -13,6 +13,7 @@ use crate::maze::{FREE, UNSEEN, dig, reveal};
 const IDS_A_FLOOR: u32 = 20;
 /// A toll that outweighs any number of steps, so that a way's cost tells how many foes bar it.
 const BAR: u64 = 1000;
+const MOST_SECOND_WAYS: usize = 6;
 
 pub(super) struct Floor {
     pub(super) number: u8,
@@ -78,22 +79,33 @@ impl Floor {
         }
     }
 
-    /// The boss is far off behind two foes at least, there is a choice of first foes, and most of
-    /// what is good has to be fought for.
-    fn is_worth_playing(&self) -> bool {
-        if self.at.steps_to(self.stops[0].cell) < 12 {
+    /// The boss is far off behind two foes at least, there is a choice of first foes, and no one duel
+    /// opens the whole floor or leads to no choice.
+    fn is_worth_playing(&mut self) -> bool {
+        let boss = self.stops[0];
+        if self.at.steps_to(boss.cell) < 12 || self.costs().at(boss.cell) < Some(3 * BAR) {
             return false;
         }
-        let costs = self.costs();
-        let bars =
-            |stop: &Stop| costs.at(stop.cell).unwrap_or(0) / BAR - u64::from(stop.foe.is_some());
-        let open = |is_foe| {
-            self.stops.iter().filter(move |it| it.foe.is_some() == is_foe && bars(it) == 0)
-        };
-        bars(&self.stops[0]) >= 2
-            && open(true).filter(|it| it.kind == StopKind::Monster).count() >= 2
-            && open(false).count() <= 1
+        let (open, all) = (self.open(), self.stops.clone());
+        let count = |holds: fn(&&Stop) -> bool| open.iter().filter(holds).count();
+        count(|it| it.kind == StopKind::Monster) >= 2
+            && count(|it| it.foe.is_none()) <= 1
             && !self.has_stop_behind_boss()
+            && open.iter().all(|beaten| {
+                self.stops.retain(|stop| stop.id != beaten.id);
+                let ways = self.open().len();
+                self.stops.clone_from(&all);
+                (2..=MOST_SECOND_WAYS).contains(&ways)
+            })
+    }
+
+    /// The stops that no foe bars the way to.
+    fn open(&self) -> Vec<Stop> {
+        let costs = self.costs();
+        let is_open = |stop: &Stop| {
+            costs.at(stop.cell).is_some_and(|cost| cost / BAR == u64::from(stop.foe.is_some()))
+        };
+        self.stops.iter().copied().filter(is_open).collect()
     }
 
     fn has_stop_behind_boss(&self) -> bool {
@@ -139,18 +151,17 @@ impl Floor {
         move |cell| steps.get(cell).copied().flatten().map_or(0, i32::from)
     }
 
-    /// Each stop that no foe bars the way to, with that way's cells. The nearest comes first.
+    /// Each open stop, with the cells of the way to it. The nearest comes first, and the boss last.
     pub(super) fn ways(&self) -> Vec<(Stop, Vec<Cell>)> {
         let costs = self.costs();
-        let way = |stop: &Stop| {
-            costs.at(stop.cell).filter(|cost| cost / BAR == u64::from(stop.foe.is_some()))?;
+        let way = |stop: Stop| {
             let back = |&cell: &Cell| Some(cell.step(costs.downhill(cell, Direction::Up)?));
             let mut path = Vec::from_iter(std::iter::successors(Some(stop.cell), back));
             path.pop();
             path.reverse();
-            Some((*stop, path))
+            (stop, path)
         };
-        let mut ways = Vec::from_iter(self.stops.iter().filter_map(way));
+        let mut ways = Vec::from_iter(self.open().into_iter().map(way));
         ways.sort_by_key(|(stop, path)| (stop.kind == StopKind::Boss, path.len()));
         ways
     }

@@ -99,28 +99,28 @@ pub static FOES: [Foe; 18] = {
     use Move::*;
     [
         Foe {
-            id: "rat", name: "Cellar Rat", health: 36, blows: [2, 1, 1], lapses: 15,
+            id: "rat", name: "Cellar Rat", health: 42, blows: [2, 2, 2], lapses: 15,
             hint: "It bites, and bites again, before it tries anything clever.",
             rule: "It plays Strike, Strike, Feint, over and over.",
             habit: |it| it.cycle(&[Strike, Strike, Feint]),
             ..PLAIN
         },
         Foe {
-            id: "slime", name: "Copycat Slime", health: 40, blows: [2, 2, 2], lapses: 20,
+            id: "slime", name: "Copycat Slime", health: 46, blows: [2, 2, 2], lapses: 20,
             hint: "It wobbles into the shape of whatever you did last.",
             rule: "It copies your last move.",
             habit: |it| it.ago(1)[0],
             ..PLAIN
         },
         Foe {
-            id: "skeleton", name: "Skeleton", health: 38, blows: [3, 1, 2], lapses: 20,
+            id: "skeleton", name: "Skeleton", health: 42, blows: [3, 1, 2], lapses: 20,
             hint: "It is bold until it is hurt, and then it hides behind its shield.",
             rule: "It plays Guard after you hurt it, and otherwise Strike.",
             habit: |it| if it.landed()[0] { Guard } else { Strike },
             ..PLAIN
         },
         Foe {
-            id: "cutpurse", name: "Cutpurse", health: 36, blows: [2, 3, 1], lapses: 20,
+            id: "cutpurse", name: "Cutpurse", health: 42, blows: [2, 3, 1], lapses: 20,
             hint: "He cannot keep his hands still. Watch them.",
             rule: "The knife means Strike, the purse Feint, and the cloak Guard.",
             tells: &["He grips his knife.", "He eyes your purse.", "He draws his cloak about him."],
@@ -129,7 +129,7 @@ pub static FOES: [Foe; 18] = {
             ..PLAIN
         },
         Foe {
-            id: "gaoler", name: "The Gaoler", is_boss: true, health: 85, blows: [3, 3, 2], lapses: 25,
+            id: "gaoler", name: "The Gaoler", is_boss: true, health: 95, blows: [3, 3, 2], lapses: 25,
             hint: "He has walked the same round for forty years: a deep breath, and then the club.",
             rule: "He plays Focus, Strike, Guard, Feint, over and over.",
             habit: |it| it.cycle(&[Focus, Strike, Guard, Feint]),
@@ -137,7 +137,7 @@ pub static FOES: [Foe; 18] = {
             ..PLAIN
         },
         Foe {
-            id: "rat_king", name: "The Rat King", is_boss: true, health: 80, blows: [3, 3, 3], lapses: 25,
+            id: "rat_king", name: "The Rat King", is_boss: true, health: 90, blows: [3, 3, 3], lapses: 25,
             hint: "His court gives him away, and a cornered rat only bites.",
             rule: "A shriek means Strike, a scatter Feint, a huddle Guard. Under half, a huddle is Strike too.",
             tells: &["His court shrieks.", "His court scatters.", "His court huddles close."],
@@ -146,14 +146,14 @@ pub static FOES: [Foe; 18] = {
         },
 
         Foe {
-            id: "ghoul", name: "Ghoul", floor: 2, health: 125, blows: [10, 10, 9],
+            id: "ghoul", name: "Ghoul", floor: 2, health: 110, blows: [8, 8, 8],
             hint: "It bears a grudge, and is always fighting the turn before.",
             rule: "It plays what would have beaten your last move.",
             habit: |it| bane(it.ago(1)[0]),
             ..PLAIN
         },
         Foe {
-            id: "spider", name: "Tomb Spider", floor: 2, health: 120, blows: [10, 7, 9],
+            id: "spider", name: "Tomb Spider", floor: 2, health: 100, blows: [8, 5, 8],
             hint: "It spins in a pattern of four, and its Feint is venomous.",
             rule: "It plays Feint, Feint, Guard, Strike, over and over. Its Feint makes you bleed.",
             habit: |it| it.cycle(&[Feint, Feint, Guard, Strike]),
@@ -161,7 +161,7 @@ pub static FOES: [Foe; 18] = {
             ..PLAIN
         },
         Foe {
-            id: "hound", name: "Grave Hound", floor: 2, health: 122, blows: [11, 9, 8],
+            id: "hound", name: "Grave Hound", floor: 2, health: 105, blows: [9, 8, 7],
             hint: "It worries at what works, and otherwise circles, always the same way.",
             rule: "It repeats a move that landed. If not, it moves on: Strike, Feint, Guard.",
             habit: |it| if it.landed()[1] { it.ago(1)[1] } else { prey(it.ago(1)[1]) },
@@ -169,7 +169,7 @@ pub static FOES: [Foe; 18] = {
             ..PLAIN
         },
         Foe {
-            id: "cultist", name: "Cultist", floor: 2, health: 120, blows: [10, 10, 10],
+            id: "cultist", name: "Cultist", floor: 2, health: 105, blows: [8, 8, 8],
             hint: "He tells you what he will do, and waits for you to believe him.",
             rule: "He lies, and plays what beats your answer. So play the move that he names.",
             tells: &["\"I shall Strike.\"", "\"I shall Feint.\"", "\"I shall Guard.\""],
@@ -177,7 +177,7 @@ pub static FOES: [Foe; 18] = {
             ..PLAIN
         },
         Foe {
-            id: "black_knight", name: "The Black Knight", floor: 2, is_boss: true, health: 270, blows: [11, 10, 11],
+            id: "black_knight", name: "The Black Knight", floor: 2, is_boss: true, health: 250, blows: [10, 9, 10],
             hint: "He studies your strength, and is ready for the move that you most want to play.",
             rule: "He plays what beats your biggest move, by its weapon and power.",
             habit: |it| bane(it.hero.biggest()),
@@ -185,7 +185,7 @@ pub static FOES: [Foe; 18] = {
             ..PLAIN
         },
         Foe {
-            id: "bone_witch", name: "The Bone Witch", floor: 2, is_boss: true, health: 290, blows: [10, 11, 11],
+            id: "bone_witch", name: "The Bone Witch", floor: 2, is_boss: true, health: 270, blows: [9, 10, 10],
             hint: "Her rhyme has three lines. Hurt her badly, and she says it backwards.",
             rule: "She goes round Strike, Feint, Guard, and under half health the other way.",
             habit: |it| match if it.foe.is_weak() { bane(it.ago(1)[1]) } else { prey(it.ago(1)[1]) } {
@@ -197,7 +197,7 @@ pub static FOES: [Foe; 18] = {
         },
 
         Foe {
-            id: "golem", name: "Slag Golem", floor: 3, health: 290, blows: [17, 17, 17],
+            id: "golem", name: "Slag Golem", floor: 3, health: 270, blows: [17, 17, 17],
             hint: "It has no cunning. It swings whatever weighs the most.",
             rule: "It plays the move with the most power, and of equals the first.",
             habit: |it| it.foe.biggest(),
@@ -205,7 +205,7 @@ pub static FOES: [Foe; 18] = {
             ..PLAIN
         },
         Foe {
-            id: "imp", name: "Imp", floor: 3, health: 290, blows: [18, 19, 17],
+            id: "imp", name: "Imp", floor: 3, health: 270, blows: [17, 18, 17],
             hint: "It mocks your every move, but is slow to think of the joke.",
             rule: "It copies the move that you made two turns ago.",
             habit: |it| it.ago(2)[0],
@@ -213,7 +213,7 @@ pub static FOES: [Foe; 18] = {
             ..PLAIN
         },
         Foe {
-            id: "minotaur", name: "Minotaur", floor: 3, health: 320, blows: [20, 15, 15],
+            id: "minotaur", name: "Minotaur", floor: 3, health: 300, blows: [19, 15, 15],
             hint: "Its noise is all show. It is when it falls silent that it charges.",
             rule: "Silence means Strike, a bellow Feint, and a stamp Guard.",
             tells: &["It falls silent.", "It bellows.", "It stamps the ground."],
@@ -222,7 +222,7 @@ pub static FOES: [Foe; 18] = {
             ..PLAIN
         },
         Foe {
-            id: "wraith", name: "Wraith", floor: 3, health: 290, blows: [17, 17, 17],
+            id: "wraith", name: "Wraith", floor: 3, health: 270, blows: [17, 17, 17],
             hint: "It drifts to wherever neither of you has just been.",
             rule: "It plays the move that neither of you just made, or the same if you both did.",
             habit: |it| {
@@ -233,7 +233,7 @@ pub static FOES: [Foe; 18] = {
             ..PLAIN
         },
         Foe {
-            id: "dragon_mother", name: "The Dragon Mother", floor: 3, is_boss: true, health: 800, blows: [21, 18, 18],
+            id: "dragon_mother", name: "The Dragon Mother", floor: 3, is_boss: true, health: 850, blows: [21, 19, 19],
             hint: "Her body speaks before she moves. When she is badly hurt, it lies.",
             rule: "Throat means Strike, tail Feint, wings Guard. Under half health: Feint, Guard, Strike.",
             tells: &["Her throat glows.", "Her tail twitches.", "She folds her wings."],
@@ -241,7 +241,7 @@ pub static FOES: [Foe; 18] = {
             ..PLAIN
         },
         Foe {
-            id: "hollow_king", name: "The Hollow King", floor: 3, is_boss: true, health: 780, blows: [20, 18, 20],
+            id: "hollow_king", name: "The Hollow King", floor: 3, is_boss: true, health: 830, blows: [20, 19, 21],
             hint: "He keeps an old ceremony of five steps. Crack his armor, and only spite is left.",
             rule: "Guard, Guard, Strike, Feint, Strike. Under half health, what beats your last move.",
             habit: |it| match it.foe.is_weak() {

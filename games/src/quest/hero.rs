@@ -11,7 +11,7 @@ use crate::arena::feint::{Duelist, MOST_MOVES};
 use crate::dice::Dice;
 
 /// How much likelier a boon is to be offered, if the hero has one of its family.
-const KINSHIP: u32 = 3;
+const KINSHIP: u32 = 2;
 
 pub(super) struct Hero {
     pub(super) sheet: Sheet,
@@ -78,7 +78,8 @@ impl Hero {
         self.sheet.boons.push(boon.shown());
         let after = self.outfit();
         self.light += after.luck.light - before.luck.light;
-        self.gain(EventKind::Took, 0, 0.max(after.build.max_health - before.build.max_health));
+        let health = 0.max(after.build.max_health - before.build.max_health);
+        self.gain(EventKind::Took, after.luck.hoard - before.luck.hoard, health);
     }
 
     /// The latest of its boons that is of the same family.

@@ -118,7 +118,9 @@ impl Run {
             _ => {
                 let text = match self.hero.light {
                     0 => "Your torch is out, and each step costs 1 health.",
-                    _ => "Each step burns 1 light. Half of what is left at the stairs heals you.",
+                    _ => {
+                        "Each step burns 1 light. At the stairs, half of what is left becomes health, or coins."
+                    }
                 };
                 let title = format!("Floor {}: {}", self.floor.number, self.level().title);
                 Prompt { title, text: text.into(), picture: None }
@@ -352,7 +354,13 @@ impl Run {
     fn move_on(&mut self, moment: &mut Moment<Event>) {
         self.fight = None;
         if self.has_slain_boss() {
-            let rest = self.hero.gain(EventKind::Descended, 0, REST + self.hero.light / 2);
+            let Hero { light, health, .. } = self.hero;
+            let unneeded = health + REST + light / 2 - self.hero.max_health();
+            let rest = self.hero.gain(
+                EventKind::Descended,
+                unneeded.clamp(0, light / 2),
+                REST + light / 2,
+            );
             self.floor = Floor::new(self.floor.number + 1, &mut moment.dice);
             self.floor.light();
             self.light_torch();

@@ -143,9 +143,13 @@ fn the_stairs_heal_by_the_light_that_is_left_and_the_third_boss_ends_the_run() {
         trip.doom(1);
         if floor < 3 {
             assert!(trip.status().offers.iter().all(|offer| offer.rare));
-            (trip.run().hero.health, trip.run().hero.light) = (20, 11);
-            trip.send(trip.status().choices[0][0].clone());
-            assert_eq!(trip.run().hero.health, 20 + REST + 5);
+            let (health, coins) =
+                (if floor == 1 { 20 } else { 60 - REST - 2 }, trip.status().coins);
+            (trip.run().hero.health, trip.run().hero.light) = (health, 11);
+            trip.run().stage = Stage::Meeting(Meeting::vows(&[]));
+            trip.send(take("leave"));
+            let rested = if floor == 1 { (20 + REST + 5, coins) } else { (60, coins + 3) };
+            assert_eq!((trip.run().hero.health, trip.status().coins), rested);
         }
     }
     let (outcome, run) = (trip.0.outcome().unwrap(), trip.details());

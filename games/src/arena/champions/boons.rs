@@ -46,6 +46,8 @@ pub(crate) struct Luck {
     pub(crate) light: i32,
     /// Coins after each win.
     pub(crate) bounty: i32,
+    /// Coins when it is taken.
+    pub(crate) hoard: i32,
     pub(crate) is_gilded: bool,
     pub(crate) rises: bool,
     pub(crate) has_insight: bool,
@@ -99,7 +101,7 @@ fn wear(build: &mut Build, armor: Armor, percent_stopped: i32) {
 }
 
 #[rustfmt::skip]
-pub static BOONS: [Boon; 44] = {
+pub static BOONS: [Boon; 51] = {
     use Class::{Fighter, Wizard};
     use Family::*;
     use Kind::*;
@@ -135,6 +137,8 @@ pub static BOONS: [Boon; 44] = {
 
         Boon::new(Gear, ["purse", "Deep Purse", "icon.purse", "Gain 9 more coins for each win."],
             |_, luck| luck.bounty += 9).of(Gold),
+        Boon::new(Gear, ["hoard", "Dragon's Hoard", "icon.trophy", "Gain 100 coins."],
+            |_, luck| luck.hoard += 100).of(Gold).rare(),
         Boon::new(Gear, ["gilded_blade", "Gilded Blade", "icon.gilded_blade", "Blows deal 1 more for each 25 coins that you hold, up to 5."],
             |_, luck| luck.is_gilded = true).of(Gold),
 
@@ -159,11 +163,15 @@ pub static BOONS: [Boon; 44] = {
             |it, _| it.knacks.percent_kept_on_hit = 75).of(Power),
         Boon::new(Knack, ["thrift", "Thrift", "icon.wind", "A move that does not land doubles its power, not loses it."],
             |it, _| it.knacks.percent_kept_on_miss = 200).of(Power),
+        Boon::new(Knack, ["vengeance", "Vengeance", "icon.skull", "When you are hit, every move gains 12 power."],
+            |it, _| it.knacks.vengeance += 12).of(Power).rare(),
         Boon::new(Knack, ["crescendo", "Crescendo", "icon.star", "A move with 8 power or more deals 10 more."],
             |it, _| it.knacks.crescendo += 10).of(Power).rare(),
 
         Boon::new(Gear, ["buckler", "Buckler", "icon.buckler", "Begin each duel with 2 ward, which takes damage for you."],
             |it, _| it.knacks.opening_ward += 2).of(Ward),
+        Boon::new(Gear, ["tower_shield", "Tower Shield", "icon.leather", "Begin each duel with 4 ward, which takes damage for you."],
+            |it, _| it.knacks.opening_ward += 4).of(Ward).rare(),
         Boon::new(Knack, ["bulwark", "Bulwark", "icon.ward", "A Guard that lands gives 2 ward, which takes damage for you."],
             |it, _| it.knacks.wards[2] += 2).of(Ward),
         Boon::new(Knack, ["still_mind", "Still Mind", "icon.lotus", "A Focus gives 8 ward, which takes damage for you."],
@@ -180,6 +188,12 @@ pub static BOONS: [Boon; 44] = {
         Boon::new(Knack, ["hammering", "Hammering", "icon.hammer", "The same move again deals 6 more."],
             |it, _| it.knacks.for_repeat += 6).of(Streak),
 
+        Boon::new(Knack, ["double_bluff", "Double Bluff", "icon.feint", "Your Feint lands on a Feint too, and deals 3 more."],
+            |it, _| { it.knacks.bluffs_twice = true; it.blows[1] += 3 }).rare(),
+        Boon::new(Knack, ["glancing", "Glancing Guard", "icon.none", "A Feint that beats your Guard deals half."],
+            |it, _| it.knacks.percent_glanced = 50).rare(),
+        Boon::new(Knack, ["stone_stance", "Stone Stance", "icon.focus", "Your Focus stops a Strike, and gives 3 more power."],
+            |it, _| { it.knacks.percent_braced = 100; it.focus_growth += 3 }).of(Power).only(Fighter).rare(),
         Boon::new(Knack, ["berserk", "Berserk", "icon.rage", "Deal 6 more while you are under half health."],
             |it, _| it.knacks.rage += 6),
         Boon::new(Knack, ["headsman", "Headsman", "icon.hood", "Deal 5 more to a foe who is under half health."],
@@ -197,6 +211,8 @@ pub static BOONS: [Boon; 44] = {
             |it, _| it.learn(Move::Drain)).only(Wizard).of(Magic),
         Boon::new(Gear, ["pearl", "Mana Pearl", "icon.pearl", "Gain 3 spell points, and spells deal 2 more."],
             |it, _| { it.max_spell_points += 3; it.knacks.spell_damage += 2 }).only(Wizard).of(Magic),
+        Boon::new(Knack, ["archmage", "Archmage", "icon.mana", "Spells deal 8 more."],
+            |it, _| it.knacks.spell_damage += 8).only(Wizard).of(Magic).rare(),
         Boon::new(Knack, ["echo", "Echo", "icon.echo", "An attack spell that misses is free. A plain blow gives 1 sp."],
             |it, _| { it.knacks.echoes = true; it.knacks.siphon += 1 }).only(Wizard).of(Magic),
     ]

@@ -30,7 +30,7 @@ impl Outfit {
         let mut build = if class == Class::Wizard {
             let build = Build::of(Loadout::new(class, Weapon::Staff, Armor::None));
             let mut build = build.with_moves(&[Strike, Feint, Guard, Fireball]);
-            (build.max_health, build.max_spell_points, build.blows) = (56, 12, [6, 7, 7]);
+            (build.max_health, build.max_spell_points, build.blows) = (56, 12, [7, 7, 7]);
             build
         } else {
             let mut build = Build::of(Loadout::new(Class::Fighter, Weapon::Sword, Armor::Leather));

@@ -87,6 +87,15 @@ fn power_can_be_hurried_kept_and_cashed() {
 }
 
 #[test]
+fn some_boons_change_what_beats_what() {
+    assert_eq!(damage("double_bluff", &[[Feint, Feint]]), [9]);
+    let lost = |boons, turn| 40 - bout(Class::Fighter, boons, &[turn]).1[0].health;
+    assert_eq!([lost("", [Guard, Feint]), lost("glancing", [Guard, Feint])], [6, 3]);
+    assert_eq!([[Focus, Strike], [Focus, Feint]].map(|turn| lost("stone_stance", turn)), [0, 6]);
+    assert_eq!(damage("vengeance", &[[Strike, Guard], HIT])[1], 8 + 12);
+}
+
+#[test]
 fn thorns_answer_only_a_blow_that_lands() {
     assert_eq!(damage("thorns", &[[Feint, Strike], WAIT]), [8, 0]);
 }

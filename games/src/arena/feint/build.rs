@@ -48,6 +48,13 @@ pub(crate) struct Knacks {
     /// A Strike adds its ward.
     pub(crate) bashes: bool,
     pub(crate) spell_damage: i32,
+    /// A Feint lands on a Feint too.
+    pub(crate) bluffs_twice: bool,
+    /// The share of a Feint that its Guard stops, and of a Strike that its Focus does.
+    pub(crate) percent_glanced: i32,
+    pub(crate) percent_braced: i32,
+    /// The power that every move gains when it is hit.
+    pub(crate) vengeance: i32,
     /// Dealt to whoever lands a blow on it.
     pub(crate) thorns: i32,
 

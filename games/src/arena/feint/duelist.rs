@@ -116,6 +116,7 @@ impl Duelist {
         let place = match (own.stance, against) {
             (Strike, Strike | Feint | Focus) => 0,
             (Feint, Guard | Focus) => 1,
+            (Feint, Feint) if self.build.knacks.bluffs_twice => 1,
             (Guard, Strike) => 2,
             _ => return 0,
         };
@@ -123,8 +124,13 @@ impl Duelist {
         let blow = (blow * foe.build.percent_taken + 50) / 100;
         let spell = own.damage + if own.cost > 0 { self.build.knacks.spell_damage } else { 0 };
         let whole = ((blow + spell) * self.build.percent_dealt + 50) / 100;
-        let is_late = own.stance == against && self.build.speed < foe.build.speed;
-        if is_late { whole / 2 } else { whole }
+        let percent_stopped = match (own.stance, against) {
+            (Strike, Strike) if self.build.speed < foe.build.speed => 50,
+            (Strike, Focus) => foe.build.knacks.percent_braced,
+            (Feint, Guard) => foe.build.knacks.percent_glanced,
+            _ => 0,
+        };
+        whole * (100 - percent_stopped) / 100
     }
 
     pub(crate) fn damage(&self, chosen: Move, (foe, against): Side) -> i32 {
@@ -163,9 +169,10 @@ impl Duelist {
         let growth = if is_focus { self.build.focus_growth } else { self.build.growth };
         let kept =
             if turn.lands { knacks.percent_kept_on_hit } else { knacks.percent_kept_on_miss };
+        let vengeance = if turn.suffered > 0 { knacks.vengeance } else { 0 };
         for (index, power) in self.power.iter_mut().enumerate() {
             let next = if place == Some(index) { *power * kept / 100 } else { *power + growth };
-            *power = next.min(self.build.max_power);
+            *power = self.build.max_power.min(next + vengeance);
         }
         self.streak = if_landed(MOST_STREAK.min(self.streak + 1));
         self.last = chosen.map(stance);
