@@ -57,7 +57,7 @@ pub(crate) trait Hooks: Sync {
     }
 
     /// What to offer in place of a challenge to a player who is away.
-    fn stand_in(&self, _absent: &str) -> Option<Go> {
+    fn stand_in(&self, _absent: &str) -> Option<Offer> {
         None
     }
 

@@ -211,7 +211,8 @@ fn a_quiet_match_is_drawn_only_when_its_clock_shows_another_second() {
                 drawings += 1;
             }
         }
-        assert_eq!(drawings, 5, "{}", listing.title);
+        // The quest has no clock.
+        assert_eq!(drawings, if listing.game == "quest" { 0 } else { 5 }, "{}", listing.title);
     }
 }
 
@@ -252,6 +253,8 @@ fn a_match_played_to_its_end_awaits_nobody_and_comes_to_rest() {
 fn a_new_match_awaits_its_players_and_no_spectator() {
     for listing in MODES.iter().map(|entry| entry.listing) {
         let mut rig = among_people(listing);
+        // Champions have nothing to pick, and are on show for a moment.
+        rig.advance(if listing.mode == "champions" { 2 * TICK_RATE } else { 0 });
         assert!(rig.awaits_viewer(), "{}", listing.title);
         rig.sit(None);
         assert!(!rig.awaits_viewer(), "{}", listing.title);

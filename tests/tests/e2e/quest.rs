@@ -1,5 +1,6 @@
 //! The quest through the server: its secrets, its saves, and the champion that it leaves.
 
+use super::pty::Client;
 use super::storage::await_health;
 use super::*;
 
@@ -167,4 +168,27 @@ async fn a_game_that_asks_for_it_is_saved_once_its_player_is_idle() -> Result<()
     let second = ada.expect("left").await?["parked"]["tick"].as_u64().unwrap();
     assert!(first >= 20 && second >= first + 20, "{first}, {second}");
     Ok(())
+}
+
+/// From the hall, through a first duel's first turn, to the champion that the run leaves.
+pub(super) async fn play_at_a_terminal(client: &mut Client) -> Result<()> {
+    client.press_for("2\r", "Who goes down?").await?;
+    let route = client.press_for("Bors\r", "further.").await?;
+    let way = route
+        .lines()
+        .find(|row| ["Rat ", "Slime", "Skeleton", "Cutpurse"].iter().any(|foe| row.contains(foe)));
+    let digit = way.and_then(|row| row.rsplit('│').nth(1)?.chars().find(char::is_ascii_digit));
+    client.press_for(&format!("{}\r", digit.unwrap()), "choose!").await?;
+    client.press_for("1", "Turn 2").await?;
+    client.press_for("q", "Resign").await?;
+    client.press_for("y", "Turned back in the Cellars.").await?;
+    client.press_for("\r", "Join by code").await?;
+    client.press_for("p", "'s champion").await?;
+    client.sees("Bors the Fighter").await.map(drop)
+}
+
+#[tokio::test]
+async fn a_run_is_played_at_a_terminal() -> Result<()> {
+    let server = serve(&[]).await?;
+    play_at_a_terminal(&mut Client::named(&server, "Ada").await?).await
 }

@@ -272,3 +272,13 @@ async fn quitting_keeps_a_place_in_a_tournament() -> Result<()> {
     }
     Ok(())
 }
+
+#[tokio::test]
+async fn a_quest_is_played_and_then_a_ghost_is_fought() -> Result<()> {
+    let server = serve_ssh(&[]).await?;
+    let mut ada = enter(&server, "ed25519", "ada").await?;
+    quest::play_at_a_terminal(&mut ada).await?;
+    ada.press_for("o", "Nobody has fought it yet.").await?;
+    ada.press_for("\t", "Bot's champion").await?;
+    ada.press_for("\r", "Bors (you)").await.map(drop)
+}

@@ -15,6 +15,8 @@ pub(crate) struct Grid {
     pub(crate) rows: i16,
     /// A cell's width and height in pixels: columns, and half rows.
     pub(crate) size: (i32, i32),
+    /// If cells at even coordinates are thinner than the rest: how many pixels across they are.
+    pub(crate) thin: Option<i32>,
 }
 
 impl Grid {
@@ -33,7 +35,24 @@ impl Grid {
             columns: columns as i16,
             rows: rows as i16,
             size: (width.into(), height.into()),
+            thin: None,
         }
+    }
+
+    /// For a maze of rooms with walls between them. Thin walls leave the rooms far larger.
+    pub(crate) fn of_rooms(terrain: &[String], within: Rect, look: &Look) -> Self {
+        let plain = Self::fit(terrain, within, look);
+        // The lengths are even, so that each cell begins on a row of text.
+        let grid = |(room, wall)| Self { size: (room, room), thin: Some(wall), ..plain };
+        let covered = |grid: &Self| {
+            let (width, height) = grid.corner(Cell::new(grid.columns, grid.rows));
+            (width as u16, height as u16 / 2)
+        };
+        let fits =
+            |grid: &Self| covered(grid).0 <= within.width && covered(grid).1 <= within.height;
+        let larger = [(16, 4), (14, 4), (12, 4), (12, 2), (10, 2), (8, 2), (6, 2)];
+        let grid = larger.into_iter().map(grid).find(fits).unwrap_or(grid((4, 2)));
+        Self { area: paint::centred(within, covered(&grid).0, covered(&grid).1), ..grid }
     }
 
     pub(crate) fn cells(&self) -> impl Iterator<Item = Cell> + use<> {
@@ -43,17 +62,26 @@ impl Grid {
 
     /// The pixel at a cell's top left.
     pub(crate) fn corner(&self, cell: Cell) -> (i32, i32) {
-        (i32::from(cell.x) * self.size.0, i32::from(cell.y) * self.size.1)
+        let edge = |at: i32, size| {
+            let thin = self.thin.unwrap_or(size);
+            at.div_euclid(2) * (size + thin) + at.rem_euclid(2) * thin
+        };
+        (edge(cell.x.into(), self.size.0), edge(cell.y.into(), self.size.1))
+    }
+
+    pub(crate) fn size_of(&self, cell: Cell) -> (i32, i32) {
+        let length = |at: i16, size| self.thin.filter(|_| at % 2 == 0).unwrap_or(size);
+        (length(cell.x, self.size.0), length(cell.y, self.size.1))
     }
 
     pub(crate) fn middle(&self, cell: Cell) -> (i32, i32) {
-        let (x, y) = self.corner(cell);
-        (x + self.size.0 / 2, y + self.size.1 / 2)
+        let ((x, y), (width, height)) = (self.corner(cell), self.size_of(cell));
+        (x + width / 2, y + height / 2)
     }
 
     /// Where a figure on a cell stands.
     pub(crate) fn feet(&self, cell: Cell) -> (i32, i32) {
-        (self.middle(cell).0, self.corner(cell).1 + self.size.1)
+        (self.middle(cell).0, self.corner(cell).1 + self.size_of(cell).1)
     }
 
     /// Writes round a cell's middle, or some rows above that.
@@ -72,9 +100,9 @@ impl Grid {
 
     /// Covers a cell with a pattern of characters.
     pub(crate) fn fill(&self, buffer: &mut Buffer, cell: Cell, pattern: &str, style: Style) {
-        let (x, y) = self.corner(cell);
-        let text: String = pattern.chars().cycle().take(self.size.0 as usize).collect();
-        for row in 0..self.size.1 / 2 {
+        let ((x, y), (width, height)) = (self.corner(cell), self.size_of(cell));
+        let text: String = pattern.chars().cycle().take(width as usize).collect();
+        for row in 0..height / 2 {
             paint::stamp(buffer, self.area, x, y / 2 + row, &text, style);
         }
     }

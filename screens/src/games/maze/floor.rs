@@ -49,18 +49,13 @@ impl Floor<'_> {
     pub(crate) fn draw(&self, tokens: &[Token], buffer: &mut Buffer) {
         let (grid, is_large) = (self.grid, self.grid.size.1 >= 4);
         let has_sprites = is_large && self.look.has_pictures();
-        if self.look.has_pictures() {
-            let mut picture = Picture::new(grid.area, 1);
-            grid.cells().for_each(|cell| self.paint(cell, &mut picture));
+        self.draw_under(buffer, |picture| {
             let mut standing = Vec::from_iter(tokens.iter().filter(|_| has_sprites));
             standing.sort_by_key(|token| token.cell.y);
             for token in standing {
                 picture.stand(sprite(token.sprite), grid.feet(token.cell), token.pen);
             }
-            picture.show(self.look, buffer);
-        } else {
-            grid.cells().for_each(|cell| self.write(cell, buffer));
-        }
+        });
         for Token { cell, letters, head, tag, .. } in tokens {
             if has_sprites {
                 let (x, y) = grid.feet(*cell);
@@ -81,6 +76,17 @@ impl Floor<'_> {
         }
     }
 
+    /// Only the walls and the floor. If they are a picture, `furnish` adds to it.
+    pub(crate) fn draw_under(&self, buffer: &mut Buffer, furnish: impl FnOnce(&mut Picture)) {
+        if !self.look.has_pictures() {
+            return self.grid.cells().for_each(|cell| self.write(cell, buffer));
+        }
+        let mut picture = Picture::new(self.grid.area, 1);
+        self.grid.cells().for_each(|cell| self.paint(cell, &mut picture));
+        furnish(&mut picture);
+        picture.show(self.look, buffer);
+    }
+
     /// On a painted floor, a letter is set in a block of its colour.
     fn lit<'a>(&self, letters: Span<'a>) -> Span<'a> {
         match letters.style.fg {
@@ -96,7 +102,8 @@ impl Floor<'_> {
     }
 
     fn paint(&self, cell: Cell, picture: &mut Picture) {
-        let (corner @ (x, y), size @ (width, height)) = (self.grid.corner(cell), self.grid.size);
+        let (corner @ (x, y), size @ (width, height)) =
+            (self.grid.corner(cell), self.grid.size_of(cell));
         let ([stone, joint], [top, face, mortar]) =
             (self.masonry.floor.map(ink), self.masonry.wall.map(ink));
         match self.at(cell) {
@@ -104,13 +111,15 @@ impl Floor<'_> {
             b'#' => {
                 picture.fill(corner, size, top);
                 if self.at(cell.offset(0, 1)) != b'#' {
-                    picture.fill((x, y + height - height / 2), (width, height / 2), face);
-                    for course in (0..height / 2).filter(|_| height >= 4) {
+                    let courses = self.grid.thin.unwrap_or(height) / 2;
+                    picture.fill((x, y + height - courses), (width, courses), face);
+                    for course in (0..courses).filter(|_| courses >= 2) {
                         picture
                             .dot((x + course * width / 2 % width, y + height - 1 - course), mortar);
                     }
                 }
             }
+            _ if self.grid.thin.is_some() => picture.fill(corner, size, stone),
             _ => {
                 picture.fill(corner, size, joint);
                 let slab = (width - i32::from(height >= 4), height - i32::from(height >= 4));
@@ -134,6 +143,7 @@ impl Floor<'_> {
             b'?' => grid.fill(buffer, cell, "░", palette::FAINT),
             b'#' if light == Light::Remembered => grid.fill(buffer, cell, bricks, stone.dim()),
             b'#' => grid.fill(buffer, cell, bricks, stone),
+            _ if grid.thin.is_some() => {}
             _ => {
                 let style = if light == Light::Torch { palette::GOLD } else { palette::FAINT };
                 grid.label(buffer, cell, 0, Span::styled("- ", style));

@@ -2,13 +2,13 @@
 
 use crate::games::arena::backdrop::Backdrop;
 use crate::games::art::{Pen, Picture, ink, scatter, sprite};
+use crate::games::maze::floor::Masonry;
 
 pub(super) struct Dungeon {
     /// Its sprites' names begin with this.
-    pub(super) id: &'static str,
+    id: &'static str,
     pub(super) title: &'static str,
-    /// On the map: the inks of a wall's top, and of its face.
-    pub(super) stone: [u8; 2],
+    pub(super) masonry: Masonry,
     pub(super) backdrop: Backdrop,
 }
 
@@ -24,19 +24,19 @@ static DUNGEONS: [Dungeon; 3] = [
     Dungeon {
         id: "cellars",
         title: "Cellars",
-        stone: *b"bB",
+        masonry: Masonry { floor: *b"KK", wall: *b"tbB" },
         backdrop: Backdrop { paint: |it, feet| paint("cellars", it, feet), sketch: BRICKS },
     },
     Dungeon {
         id: "crypt",
         title: "Crypt",
-        stone: *b"pP",
+        masonry: Masonry { floor: *b"KK", wall: *b"upP" },
         backdrop: Backdrop { paint: |it, feet| paint("crypt", it, feet), sketch: BRICKS },
     },
     Dungeon {
         id: "forge",
         title: "Forge",
-        stone: *b"mn",
+        masonry: Masonry { floor: *b"BB", wall: *b"lmn" },
         backdrop: Backdrop { paint: |it, feet| paint("forge", it, feet), sketch: BRICKS },
     },
 ];
@@ -48,40 +48,33 @@ impl Dungeon {
     }
 }
 
-/// Paves a picture from this height down.
-pub(super) fn pave(id: &str, picture: &mut Picture, top: i32) {
-    for x in 0..=picture.width / 16 {
-        for y in 0..=(picture.height - top) / 16 {
-            let tile = sprite(&format!("{id}.floor.{}", u8::from(scatter(x, y).is_multiple_of(4))));
-            picture.blit(tile, (16 * x, top + 16 * y), Pen::default());
-        }
-    }
-}
-
 fn paint(id: &str, picture: &mut Picture, feet: i32) {
-    let (width, middle, pen) = (picture.width, picture.width / 2, Pen::default());
-    let (horizon, face) = (feet - (feet / 4).min(15), sprite(&format!("{id}.wall.face")));
+    let (width, height, pen) = (picture.width, picture.height, Pen::default());
+    let (middle, horizon) = (width / 2, feet - (feet / 4).min(15));
+    let [face, plain, worn] =
+        ["wall.face", "floor.0", "floor.1"].map(|it| sprite(&format!("{id}.{it}")));
     for x in 0..=width / 16 {
         // Only the lower half of the tile is bricks, so each course covers the top of the one below.
         for course in 0..=horizon / 8 {
             picture.blit(face, (16 * x, horizon - 16 - 8 * course), pen);
         }
+        for y in 0..=(height - horizon) / 16 {
+            let tile = if scatter(x, y).is_multiple_of(4) { worn } else { plain };
+            picture.blit(tile, (16 * x, horizon + 16 * y), pen);
+        }
     }
-    pave(id, picture, horizon);
-    for (place, side) in (0..width / 64).flat_map(|place| [(place, -1), (place, 1)]) {
-        let prop = sprite(&format!("{id}.prop.{}", (place + i32::from(side > 0)) % 2));
-        picture.stand(prop, (middle + side * (46 + 22 * place), horizon + 2), pen);
-    }
-    // The wall is kept dark, so that the figures stand out, but for the glow round the torch.
-    let height = picture.height;
+    // The wall is kept dark, so that the figures stand out, but for the glow round the torches.
+    let (apart, flame) = (38, (horizon - 20).max(6));
     for (x, y) in (0..width).flat_map(|x| (0..height).map(move |y| (x, y))) {
-        let away = ((x - middle).pow(2) + (y - horizon + 10).pow(2)).isqrt();
-        picture.wash(
-            (x, y),
-            (1, 1),
-            ink(b'k'),
-            (15 + away / 8 * 10).min(if y < horizon { 65 } else { 35 }),
-        );
+        let away = (((x - middle).abs() - apart).pow(2) + (y - flame).pow(2)).isqrt();
+        let shade = if y < horizon { (15 + away / 5 * 15).min(65) } else { 35 };
+        picture.wash((x, y), (1, 1), ink(b'k'), shade);
     }
-    picture.stand(sprite("torch.0"), (middle, (horizon - 8).max(14)), pen);
+    for side in [-1, 1] {
+        picture.centre(sprite("torch.0"), (middle + side * apart, flame + 3), pen);
+        for place in 0..width / 80 {
+            let prop = sprite(&format!("{id}.prop.{}", (place + i32::from(side > 0)) % 2));
+            picture.stand(prop, (middle + side * (54 + 24 * place), horizon + 2), pen);
+        }
+    }
 }

@@ -10,7 +10,7 @@ use crate::games::arena::{boons, feint};
 use crate::games::art::{Pen, Picture, ink, sprite};
 use crate::ui::look::prelude::*;
 
-const CARD_ROWS: u16 = 17;
+const CARD_ROWS: u16 = 16;
 const CARD_COLUMNS: [u16; 2] = [22, 32];
 
 pub(super) fn draw(run: &Run, marked: usize, area: Rect, buffer: &mut Buffer) {
@@ -43,7 +43,9 @@ pub(super) fn draw(run: &Run, marked: usize, area: Rect, buffer: &mut Buffer) {
         let [stage, words] = Layout::horizontal([Fill(1), Length(28)]).areas(top);
         draw_stage(run, stage, buffer);
         let inside = paint::padded_panel(buffer, words, title);
-        let news = run.news().map(|it| Line::styled(it.content.trim().to_owned(), it.style));
+        // Older news would pass for the asker's own.
+        let news = run.news().filter(|_| run.lately().next().is_some());
+        let news = news.map(|it| Line::styled(it.content.trim().to_owned(), it.style));
         let lines = [Line::raw(&prompt.text), Line::default()].into_iter().chain(news);
         paint::prose(buffer, inside, lines);
         let list = paint::centred(choices, 80, choices.height);

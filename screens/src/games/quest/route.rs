@@ -7,6 +7,7 @@ use super::map;
 use super::run::Run;
 use crate::games::arena::figure::Figure;
 use crate::games::arena::{boons, yard};
+use crate::games::art::Grid;
 use crate::ui::look::prelude::*;
 
 const LIST_COLUMNS: u16 = 35;
@@ -14,12 +15,13 @@ const LIST_COLUMNS: u16 = 35;
 pub(super) fn draw(run: &Run, marked: usize, area: Rect, buffer: &mut Buffer) {
     use Constraint::{Fill, Length};
     let [top, foot] = Layout::vertical([Fill(1), Length(4)]).areas(area);
-    let width = map::width(run, Rect { width: top.width - LIST_COLUMNS, ..top }) + 1;
-    let top = paint::centred(top, width + 52, top.height);
+    let fit = |within| Grid::of_rooms(run.terrain, within, run.look);
+    let width = fit(Rect { width: top.width - LIST_COLUMNS, ..top }).area.width + 1;
+    let top = paint::centred(top, width + 56, top.height);
     let [floor, side] = Layout::horizontal([Length(width), Fill(1)]).areas(top);
     let offer = run.status.offers.get(marked);
     let way = offer.and_then(|offer| offer.way.as_ref());
-    map::draw(run, way.map_or(&[], |way| &way.path), floor, buffer);
+    map::draw(run, way.map_or(&[], |way| &way.path), fit(floor), buffer);
     draw_side(run, marked, side, buffer);
 
     let about = offer.map(|offer| {

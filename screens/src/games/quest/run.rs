@@ -53,8 +53,9 @@ impl<'a> Run<'a> {
         choices.is_empty() || choices.contains(&offer.command)
     }
 
+    /// What has just happened, and has led to this phase.
     pub(super) fn lately(&self) -> impl Iterator<Item = &Event> {
-        self.fresh(NEWS_TICKS).map(|(_, event)| event)
+        self.fresh(NEWS_TICKS).filter(|(at, _)| *at >= self.status.since).map(|(_, event)| event)
     }
 
     /// The transcript's last line, which is lit while it is new.

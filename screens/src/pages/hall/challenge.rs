@@ -96,7 +96,8 @@ impl Page for ChallengeForm {
             ServerMessage::Table(table) => Some(Go::Replace(Box::new(AtTable(table.clone())))),
             ServerMessage::Error(error) if error.code == ErrorCode::NotFound => {
                 let (absent, _) = self.cursor.chosen(&self.candidates(context))?.clone();
-                all_hooks().find_map(|hooks| hooks.stand_in(&absent))
+                let stand_in = all_hooks().find_map(|hooks| hooks.stand_in(&absent))?;
+                Some(Dialog::ask("Not here", &error.message, [stand_in]))
             }
             _ => None,
         }

@@ -1,5 +1,6 @@
 //! The core, driven by events alone, on a clock of the test's own.
 
+mod champions;
 mod connection;
 mod hall;
 mod lists;

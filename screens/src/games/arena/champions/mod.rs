@@ -26,9 +26,8 @@ impl Hooks for Haunting {
         (count > 0).then(|| Suggestion::new("your ghost's fights", text, open))
     }
 
-    fn stand_in(&self, absent: &str) -> Option<Go> {
-        let text = format!("{absent} is away. You can fight their ghost, which plays as they do.");
-        Some(Dialog::ask("Not here", text, [fight(Key::Enter, "Fight their ghost", absent)]))
+    fn stand_in(&self, absent: &str) -> Option<Offer> {
+        Some(fight(Key::Enter, "Fight their ghost, which plays as they do", absent))
     }
 
     fn on_profile(&self, page: &PlayerPage, context: &Context) -> Option<Offer> {

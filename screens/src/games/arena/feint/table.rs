@@ -29,12 +29,9 @@ pub(super) fn draw(bout: &Bout, area: Rect, buffer: &mut Buffer) {
         let whose = bout.seat.map_or(format!("{who}'s moves"), |_| "Your move".into());
         let inside = paint::panel(buffer, area, format!("{whose}, against each of {whom}'s"));
         let casts = own.moves.iter().chain(&foe.moves).any(|facts| facts.cost > 0);
-        let key = match (casts, bout.has_sheets()) {
-            (true, true) => " Spells cost sp. Each counts as the move whose colour it has. ",
-            (true, _) => {
-                " Spells cost sp. Fireball is a Strike, Lightning a Feint, and Heal a Guard. "
-            }
-            _ => " 5 for 8 means that both land: deal 5, and take 8. ",
+        let key = match casts && !bout.has_sheets() {
+            true => " Spells cost sp. Fireball is a Strike, Lightning a Feint, and Heal a Guard. ",
+            false => " 5 for 8 means that both land: deal 5, and take 8. ",
         };
         paint::put_centred(buffer, area, i32::from(area.height) - 1, key);
         inside

@@ -49,3 +49,21 @@ fn a_choice_that_was_lost_does_not_take_the_place_of_the_next() {
     rig.advance(20);
     assert!(rig.screen().contains("Ada guards, Brin guards"));
 }
+
+#[test]
+fn champions_fight_under_their_own_names_and_a_key_reads_their_boons() {
+    let host = json!({"name": "Bors", "boons": ["buckler"]});
+    let guest = json!({"name": "Edme", "owner": "Brin", "class": "wizard", "boons": ["hex"]});
+    let options = json!({"ghost": "Brin", "host": host, "guest": guest});
+    let mut rig = Rig::new("arena/champions", options, &[("Ada", None)], 1);
+    rig.advance(40);
+    for text in ["Bors (you)", "Edme", "Brin's ghost", "Buckler", "ward "] {
+        assert!(rig.screen().contains(text), "no {text} in\n{}", rig.screen());
+    }
+    rig.press('b').unwrap();
+    assert!(rig.screen().contains("A Feint that adds"));
+    rig.press('b').unwrap();
+    rig.press('2').unwrap();
+    rig.advance(20);
+    assert!(rig.screen().contains("Turn 1: Ada feints"));
+}

@@ -5,7 +5,7 @@ use tiltyard_protocol::Seat;
 use super::bout::Bout;
 use crate::ui::look::prelude::*;
 
-const NAME_COLUMNS: usize = 13;
+const NAME_COLUMNS: usize = 15;
 /// For a turn.
 const COLUMNS: usize = 7;
 
@@ -13,7 +13,7 @@ const COLUMNS: usize = 7;
 pub(super) fn draw(bout: &Bout, area: Rect, buffer: &mut Buffer) {
     let history = &bout.status.history;
     let history = &history[..history.len().saturating_sub(bout.is_in_suspense().into())];
-    let room = usize::from(area.width).saturating_sub(NAME_COLUMNS + 4) / COLUMNS;
+    let room = usize::from(area.width).saturating_sub(NAME_COLUMNS + 2) / COLUMNS;
     let first = history.len().saturating_sub(room);
     for seat in [Seat(0), Seat(1)] {
         let who = paint::pad(bout.names[seat.index()], NAME_COLUMNS);
