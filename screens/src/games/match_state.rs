@@ -32,7 +32,7 @@ impl MatchState {
     }
 
     pub(crate) fn fold(&mut self, frame: &Frame) {
-        self.excess = self.excess.or_else(|| bounds::excess_in_frame(frame));
+        self.excess = self.excess.or_else(|| bounds::excess_in_frame(frame, &self.state.view));
         if self.excess.is_some() {
             self.state.tick = frame.tick;
             return;

@@ -25,6 +25,9 @@ const ENTITY: usize = 8 << 10;
 const EVENT: usize = 64 << 10;
 const STATUS: usize = 256 << 10;
 const TEXT: usize = 64 << 10;
+/// While there are so few entities, each may be this large, as a hero with all its boons is.
+const FEW: usize = 100;
+const ENTITY_AMONG_FEW: usize = 256 << 10;
 
 /// Cuts short what piles up from one message to the next, or is laid out at every drawing.
 pub(crate) fn trim(mut message: ServerMessage) -> ServerMessage {
@@ -88,10 +91,10 @@ pub(crate) fn excess_in_snapshot(
     (size > TEXT)
         .then_some("a huge map, transcript or list of players")
         .or_else(|| excess_in_number(view))
-        .or_else(|| excess_in_parts(&view.entities, Some(&view.status)))
+        .or_else(|| excess_in_parts(&view.entities, 0, Some(&view.status)))
 }
 
-pub(crate) fn excess_in_frame(frame: &Frame) -> Option<&'static str> {
+pub(crate) fn excess_in_frame(frame: &Frame, view: &View) -> Option<&'static str> {
     let huge = frame.events.iter().any(|event| {
         event.kind.len() + event.text.as_ref().map_or(0, String::len) + size(&event.fields) > EVENT
     });
@@ -99,15 +102,21 @@ pub(crate) fn excess_in_frame(frame: &Frame) -> Option<&'static str> {
         (frame.revealed.len() > REVEALED).then_some("a huge part of its map in one frame");
     huge.then_some("a huge event")
         .or(blinding)
-        .or_else(|| excess_in_parts(&frame.changed, frame.status.as_ref()))
+        .or_else(|| excess_in_parts(&frame.changed, view.entities.len(), frame.status.as_ref()))
 }
 
 pub(crate) fn excess_in_number(view: &View) -> Option<&'static str> {
     (view.entities.len() > ENTITIES).then_some("over 10,000 entities")
 }
 
-fn excess_in_parts(entities: &[Entity], status: Option<&Object>) -> Option<&'static str> {
-    if entities.iter().any(|entity| entity.kind.len() + size(&entity.fields) > ENTITY) {
+/// `held` counts the entities that these are to join.
+fn excess_in_parts(
+    entities: &[Entity],
+    held: usize,
+    status: Option<&Object>,
+) -> Option<&'static str> {
+    let most = if held + entities.len() <= FEW { ENTITY_AMONG_FEW } else { ENTITY };
+    if entities.iter().any(|entity| entity.kind.len() + size(&entity.fields) > most) {
         return Some("a huge entity");
     }
     status.is_some_and(|status| size(status) > STATUS).then_some("a huge status")
