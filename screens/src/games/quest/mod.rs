@@ -149,7 +149,9 @@ impl Screen for QuestScreen {
 
     fn draw(&self, scene: &Scene<Self>, area: Rect, buffer: &mut Buffer) {
         let Some(run) = Run::of(scene) else { return };
-        let (body, marked) = (paint::below(area, 1), self.marked(scene.status));
+        // A spectator cannot know what the player has marked.
+        let marked = scene.seat.map(|_| self.marked(scene.status));
+        let body = paint::below(area, 1);
         let opponent = run.foe.filter(|_| scene.status.phase != Phase::Offer);
         header::draw(&run, opponent.is_none(), area, buffer);
         match opponent {

@@ -13,7 +13,7 @@ use crate::ui::look::prelude::*;
 const CARD_ROWS: u16 = 16;
 const CARD_COLUMNS: [u16; 2] = [22, 32];
 
-pub(super) fn draw(run: &Run, marked: usize, area: Rect, buffer: &mut Buffer) {
+pub(super) fn draw(run: &Run, marked: Option<usize>, area: Rect, buffer: &mut Buffer) {
     use Constraint::{Fill, Length};
     let (prompt, offers) = (&run.status.prompt, &run.status.offers);
     let count = offers.len().clamp(1, 9) as u16;
@@ -37,7 +37,7 @@ pub(super) fn draw(run: &Run, marked: usize, area: Rect, buffer: &mut Buffer) {
         let row = paint::centred(choices, count * CARD_COLUMNS[1], choices.height);
         let places = Layout::horizontal((0..count).map(|_| Fill(1))).split(row);
         for (place, (offer, area)) in offers.iter().zip(places.iter()).enumerate() {
-            draw_card(run, offer, (place, place == marked), *area, buffer);
+            draw_card(run, offer, (place, Some(place) == marked), *area, buffer);
         }
     } else {
         let [stage, words] = Layout::horizontal([Fill(1), Length(28)]).areas(top);
@@ -51,7 +51,7 @@ pub(super) fn draw(run: &Run, marked: usize, area: Rect, buffer: &mut Buffer) {
         let list = paint::centred(choices, 80, choices.height);
         for (place, offer) in offers.iter().enumerate().take(count.into()) {
             let area = paint::below(list, 2 * place as u16);
-            let mut head = heading(run, offer, (place, place == marked), 24);
+            let mut head = heading(run, offer, (place, Some(place) == marked), 24);
             head.extend([" ".into()].into_iter().chain(terms(run, offer)));
             paint::put(buffer, area, 1, 0, head);
             paint::put(buffer, area, 5, 1, Span::styled(&*offer.text, body_style(run, offer)));

@@ -12,14 +12,14 @@ use crate::ui::look::prelude::*;
 
 const LIST_COLUMNS: u16 = 35;
 
-pub(super) fn draw(run: &Run, marked: usize, area: Rect, buffer: &mut Buffer) {
+pub(super) fn draw(run: &Run, marked: Option<usize>, area: Rect, buffer: &mut Buffer) {
     use Constraint::{Fill, Length};
     let [top, foot] = Layout::vertical([Fill(1), Length(4)]).areas(area);
     let fit = |within| Grid::of_rooms(run.terrain, within, run.look);
     let width = fit(Rect { width: top.width - LIST_COLUMNS, ..top }).area.width + 1;
     let top = paint::centred(top, width + 56, top.height);
     let [floor, side] = Layout::horizontal([Length(width), Fill(1)]).areas(top);
-    let offer = run.status.offers.get(marked);
+    let offer = marked.and_then(|place| run.status.offers.get(place));
     let way = offer.and_then(|offer| offer.way.as_ref());
     map::draw(run, way.map_or(&[], |way| &way.path), fit(floor), buffer);
     draw_side(run, marked, side, buffer);
@@ -57,7 +57,7 @@ fn cost(run: &Run, way: &Way) -> Line<'static> {
 }
 
 /// The ways, over whoever waits at the end of the marked one, and with room to spare the boons.
-fn draw_side(run: &Run, marked: usize, area: Rect, buffer: &mut Buffer) {
+fn draw_side(run: &Run, marked: Option<usize>, area: Rect, buffer: &mut Buffer) {
     use Constraint::{Fill, Length};
     let offers = &run.status.offers;
     let rows = (offers.len().min(16) as u16 + 2).max(6);
@@ -74,7 +74,7 @@ fn draw_side(run: &Run, marked: usize, area: Rect, buffer: &mut Buffer) {
         let Way { path, toll, onward } = offer.way.clone().unwrap_or_default();
         let title = paint::pad(&offer.title, usize::from(inside.width).saturating_sub(15));
         let colour = stop_of(run, offer).map(|stop| map::colour(stop.kind)).unwrap_or_default();
-        let mark = if place == marked { '▶' } else { ' ' };
+        let mark = if Some(place) == marked { '▶' } else { ' ' };
         let dark = if toll > 0 { Span::styled("!", palette::BAD.bold()) } else { " ".into() };
         let row = Line::from_iter([
             Span::styled(format!("{mark}{:<2}", place + 1), palette::KEY),
@@ -83,7 +83,7 @@ fn draw_side(run: &Run, marked: usize, area: Rect, buffer: &mut Buffer) {
             dark,
             format!("{:>6} ", format!("+{onward}")).into(),
         ]);
-        let row = match place == marked {
+        let row = match Some(place) == marked {
             true => Line::styled(row.to_string(), palette::GOLD.reversed().bold()),
             false => row,
         };
@@ -91,7 +91,7 @@ fn draw_side(run: &Run, marked: usize, area: Rect, buffer: &mut Buffer) {
     }
 
     let goal = run.status.path.last().and_then(|end| run.stops().find(|stop| stop.cell == *end));
-    let Some(stop) = offers.get(marked).and_then(|offer| stop_of(run, offer)).or(goal) else {
+    let Some(stop) = marked.and_then(|place| stop_of(run, offers.get(place)?)).or(goal) else {
         return;
     };
     let is_small = portrait.height < 12 || stop.kind == StopKind::Ghost;

@@ -123,6 +123,7 @@ fn every_question_of_a_whole_run_shows_all_its_offers_and_the_moves_of_every_due
         let mut asked = None;
         while rig.play.outcome().is_none() {
             rig.advance(5);
+            assert_eq!(rig.board.known().excess, None);
             let Status { since, offers, phase, history, .. } = status(&rig);
             if asked.replace(since) == Some(since) || !history.is_empty() {
                 continue;

@@ -18,7 +18,7 @@ pub(super) fn story(page: &ChampionPage) -> impl Iterator<Item = Line<'static>> 
     [ghost].into_iter().chain(page.deeds.iter().take(MOST_ROWS).cloned().map(Line::raw))
 }
 
-/// As rows of text, so that a page can scroll it. With over 110 columns it is twice as large.
+/// As rows of text, so that a page can scroll it. With over 110 columns its picture is larger.
 pub(super) fn rows(
     card: &ChampionCard,
     story: impl IntoIterator<Item = Line<'static>>,

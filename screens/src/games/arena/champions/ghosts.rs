@@ -165,7 +165,9 @@ impl Page for Ghosts {
         paint::prose(buffer, inside, self.all.placeholder());
         self.cursors[0].is_hidden = self.on_own;
         self.cursors[0].draw(&others, inside, buffer, |card| {
-            let (owner, name) = (paint::pad(&card.owner, 13), paint::pad(&card.name, 13));
+            let room = usize::from(inside.width - 12) / 2;
+            let (owner, name) =
+                (paint::pad(&card.owner, room - 2), paint::pad(&card.name, room + 2));
             format!("{owner} {name} {}", paint::count(card.boons.len() as i64, "boon"))
         });
         self.draw_fights(right, buffer);
