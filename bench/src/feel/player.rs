@@ -107,7 +107,11 @@ impl Player<'_> {
         let mut steps = KEYS.map(|(key, way)| (key, own.step(way)));
         self.dice.shuffle(&mut steps);
         let closing = u32::from(self.dice.chance(70));
-        let is_open = |to| matches!(look(&self.screen, to)[1], '·' | '^' | '░' | '▒' | '+');
+        // A duelist's head, `O`, is drawn on the cell above it, which may be a pillar's.
+        let is_open = |to| {
+            let [left, middle, _] = look(&self.screen, to);
+            left != '▓' && matches!(middle, '·' | '^' | '░' | '▒' | '+' | 'O')
+        };
         let open = steps
             .into_iter()
             .filter(|(_, to)| (0..21).contains(&to.x) && (0..13).contains(&to.y) && is_open(*to));

@@ -75,7 +75,10 @@ impl Player<'_> {
         let closing = i16::from(self.dice.chance(70));
         // Only to ground that the rival cannot take first.
         let open = steps.into_iter().filter(|(_, to)| {
-            matches!(self.screen.at(*to), '·' | '^' | '░' | '▒') && steps_apart(*to) >= 2
+            // A duelist's head, `O`, is drawn on the cell above it, which may be a pillar's.
+            self.screen.at((to.0 - 1, to.1)) != '▓'
+                && matches!(self.screen.at(*to), '·' | '^' | '░' | '▒' | 'O')
+                && steps_apart(*to) >= 2
         });
         let in_reach = matches!(apart(own), (0..=1, 0..=1));
         match open.min_by_key(|(_, to)| closing * steps_apart(*to)) {

@@ -29,6 +29,15 @@ impl Grid {
         // Characters need whole rows, and small cells are drawn with characters on any terminal.
         let height = if look.has_pictures() && height > 4 { height } else { height & !1 };
         let width = widest.min(height.saturating_add(height / 2));
+        Self::new((columns, rows), (width, height), within)
+    }
+
+    /// With cells of a given size, in the middle of `within`.
+    pub(crate) fn new(
+        (columns, rows): (u16, u16),
+        (width, height): (u16, u16),
+        within: Rect,
+    ) -> Self {
         let area = paint::centred(within, columns * width, rows.saturating_mul(height).div_ceil(2));
         Self {
             area,

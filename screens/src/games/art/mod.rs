@@ -8,7 +8,7 @@ mod tests;
 
 pub(super) use grid::Grid;
 pub(super) use picture::{Pen, Picture};
-pub(super) use sheet::{ink, sprite};
+pub(super) use sheet::{Sprite, ink, seat_ink, sprite};
 
 /// A number that looks random, and is always the same for a place.
 pub(super) fn scatter(x: i32, y: i32) -> u32 {

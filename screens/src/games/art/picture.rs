@@ -102,6 +102,13 @@ impl Picture {
         (left + if pen.flip { width - 1 - pin_x } else { pin_x }, top + pin_y)
     }
 
+    /// Draws what shows round a figure that then stands at the same place, to part it from the ground.
+    pub(crate) fn outline(&mut self, sprite: &Sprite, (x, y): (i32, i32), colour: Rgb, pen: Pen) {
+        for (dx, dy) in [(-1, 0), (1, 0), (0, -1)] {
+            self.stand(sprite, (x + dx, y + dy), Pen { tint: Some(colour), ..pen });
+        }
+    }
+
     /// By its middle.
     pub(crate) fn centre(&mut self, sprite: &Sprite, (x, y): (i32, i32), pen: Pen) {
         self.stand(sprite, (x, y + sprite.height() / 2), pen);

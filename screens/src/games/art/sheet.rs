@@ -12,7 +12,9 @@ pub(super) const SHEETS: &[&str] = &[
     include_str!("../../../../web/site/art/arena.txt"),
     include_str!("../../../../web/site/art/maze.txt"),
     include_str!("../../../../web/site/art/quest.txt"),
+    include_str!("../../../art/arena.txt"),
     include_str!("../../../art/maze.txt"),
+    include_str!("../../../art/siege.txt"),
 ];
 
 pub(super) static ART: LazyLock<Art> = LazyLock::new(Art::read);

@@ -1,6 +1,6 @@
 use tiltyard_protocol::Seat;
 
-use super::sheet::{ART, SHEETS, Sprite, seat_ink};
+use super::sheet::{ART, SHEETS};
 use super::*;
 use crate::ui::look::colours::Colours;
 use crate::ui::look::prelude::*;

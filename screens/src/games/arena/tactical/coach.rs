@@ -16,32 +16,32 @@ pub(super) fn draw(scene: &Scene, lesson: Lesson, area: Rect, buffer: &mut Buffe
     let (title, task, reason): (_, Line, _) = match lesson.drill {
         Drill::Walk => (
             "1 of 6: Walk",
-            "You are [F], on the left. Walk up to (F) with the arrows.".into(),
+            "You are on the left. Walk up to your foe with the arrows.".into(),
             "Hold one down to keep walking.",
         ),
         Drill::Strike => (
             "2 of 6: Strike",
-            with_key("Stand next to (F), and attack with ", ' ', "."),
+            with_key("Stand next to your foe, and attack with ", ' ', "."),
             "A blow aims itself, but takes a moment, and you cannot move meanwhile.",
         ),
         Drill::Dodge => (
             "3 of 6: Dodge",
-            "Wait for (F) to swing. When the ground under you is shaded, step back.".into(),
+            "Wait for a swing. When the ground under you is shaded, step back.".into(),
             "Every attack shades the ground that it will strike.",
         ),
         Drill::Answer => (
             "4 of 6: Dodge, then answer",
             with_key("Dodge the swing, step back in, and attack with ", ' ', "."),
-            "A miss makes (F) stumble. Drawn hollow, it cannot get away.",
+            "A miss makes your foe stumble. While its weapon is down, it cannot get away.",
         ),
         Drill::Charge => (
             "5 of 6: Charge",
-            with_key("Let (F) back away, then charge with ", '1', "."),
+            with_key("Let your foe back away, then charge with ", '1', "."),
             "A charge crosses up to 7 cells. It is how you catch a Wizard.",
         ),
         _ => (
             "6 of 6: A round of sparring",
-            "Now either can fall. Let (F) swing first, dodge, and answer.".into(),
+            "Now either can fall. Let your foe swing first, dodge, and answer.".into(),
             "Keep to the middle: after 30 seconds, fire closes in.",
         ),
     };

@@ -4,10 +4,10 @@ use tiltyard_protocol::Seat;
 use tiltyard_protocol::arena::tactical::{Character, Drill, Event, Phase};
 
 use super::{SEATS, Scene};
+use crate::games::arena::half;
 use crate::ui::look::prelude::*;
 
 const NAME_COLUMNS: usize = 18;
-const HEALTH_COLUMNS: u16 = 26;
 const RESERVE_COLUMNS: u16 = 6;
 /// How long the health that was just lost stays on the bar.
 const WOUND_TICKS: u32 = 12;
@@ -15,21 +15,14 @@ const WOUND_TICKS: u32 = 12;
 pub(super) fn draw(scene: &Scene, area: Rect, buffer: &mut Buffer) {
     for seat in SEATS {
         let rows = match scene.character(seat) {
-            Some(character) => {
-                [name(scene, seat), health(scene, character), gear(scene, character)]
-            }
+            Some(character) => [
+                name(scene, seat),
+                health(scene, character, (area.width - 28) / 2),
+                gear(scene, character),
+            ],
             None => [name(scene, seat), readiness(scene, seat), last_gear(scene, seat)],
         };
-        // Each row is written from the edge inwards, so the right side mirrors the left.
-        for (y, mut spans) in (0..).zip(rows) {
-            spans.insert(0, " ".into());
-            if seat == Seat(0) {
-                paint::put(buffer, area, 0, y, spans);
-            } else {
-                spans.reverse();
-                paint::put_right(buffer, area, y, spans);
-            }
-        }
+        (0..).zip(rows).for_each(|(y, spans)| half::put(buffer, area, seat, y, spans));
     }
     if scene.status.lesson.is_some_and(|lesson| lesson.drill != Drill::Fight) {
         return paint::put_centred(buffer, area, 0, Span::styled("Lesson", palette::STRONG));
@@ -47,7 +40,7 @@ fn name(scene: &Scene, seat: Seat) -> Vec<Span<'static>> {
         false => Span::styled("☆", palette::FAINT),
     });
     let mut spans = Vec::new();
-    if scene.status.phase == Phase::Battle {
+    if scene.status.phase == Phase::Battle && !scene.look.has_pictures() {
         spans.extend([Span::styled(scene.token(seat).concat(), colour.reversed()), " ".into()]);
     }
     spans.extend([Span::styled(paint::fit(scene.name(seat), NAME_COLUMNS), colour), " ".into()]);
@@ -58,7 +51,7 @@ fn name(scene: &Scene, seat: Seat) -> Vec<Span<'static>> {
     spans
 }
 
-fn health(scene: &Scene, character: &Character) -> Vec<Span<'static>> {
+fn health(scene: &Scene, character: &Character, width: u16) -> Vec<Span<'static>> {
     let Character { seat, health, max_health, .. } = *character;
     let before = scene.fresh(WOUND_TICKS).fold(health, |sum, (_, event)| match event {
         Event::Hit(effect) | Event::Burned(effect) if effect.seat == seat => {
@@ -66,11 +59,7 @@ fn health(scene: &Scene, character: &Character) -> Vec<Span<'static>> {
         }
         _ => sum,
     });
-    let style = palette::health(health, max_health);
-    let [left, _] = paint::meter(health, max_health, HEALTH_COLUMNS, style);
-    let [was_left, lost] = paint::meter(before.max(health), max_health, HEALTH_COLUMNS, style);
-    let wound = Span::styled("▒".repeat(was_left.width() - left.width()), palette::BAD);
-    vec![left, wound, lost, " ".into(), Span::styled(health.to_string(), palette::STRONG)]
+    half::health(health, before, max_health, width)
 }
 
 /// The loadout, after the reserve that its class draws on: spell points, or the charge.

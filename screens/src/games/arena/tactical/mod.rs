@@ -5,9 +5,13 @@ mod coach;
 mod field;
 mod header;
 mod moves;
+mod painted;
 mod picker;
+mod stance;
 #[cfg(test)]
 mod tests;
+mod tiles;
+mod written;
 
 use tiltyard_protocol::arena::Class;
 use tiltyard_protocol::arena::tactical::{
@@ -24,7 +28,8 @@ type Scene<'a> = crate::games::Scene<'a, TacticalScreen>;
 
 const SEATS: [Seat; 2] = [Seat(0), Seat(1)];
 const HEADER_ROWS: u16 = 3;
-const LOG_ROWS: u16 = 4;
+const COACH_ROWS: u16 = 4;
+const LOG_ROWS: u16 = 2;
 
 #[derive(Clone, Default, PartialEq)]
 pub(super) struct TacticalScreen {
@@ -90,7 +95,7 @@ impl Screen for TacticalScreen {
         let is_taken = scene.character(seat.other()).is_some_and(|rival| rival.cell() == cell);
         match scene.terrain_at(cell) {
             Some('.') if is_taken => Ground::Barred,
-            Some('.') if field::threatens(scene, seat, cell) => Ground::Marked,
+            Some('.') if tiles::threatens(scene, seat, cell) => Ground::Marked,
             Some('.') => Ground::Open,
             _ => Ground::Barred,
         }
@@ -105,27 +110,27 @@ impl Screen for TacticalScreen {
     }
 
     fn draw(&self, scene: &Scene, area: Rect, buffer: &mut Buffer) {
-        let area = paint::centred(area, 80, 23);
         header::draw(scene, area, buffer);
         let body = Rect { y: area.y + HEADER_ROWS, height: area.height - HEADER_ROWS, ..area };
         let lesson = scene.status.lesson;
         if scene.status.phase == Phase::Choose && scene.seat.is_some() && lesson.is_none() {
             return self.picker.draw(scene, body, buffer);
         }
-        let above_log = body.height - LOG_ROWS;
-        let field = field::draw(scene, Rect { height: above_log - 1, ..body }, buffer);
+        let foot = if lesson.is_some() { COACH_ROWS } else { LOG_ROWS };
+        let rows = [Constraint::Fill(1), Constraint::Length(1), Constraint::Length(foot)];
+        let [field, keys, foot] = Layout::vertical(rows).areas(body);
+        let field = field::draw(scene, field, buffer);
         banner::draw(scene, field, buffer);
         if scene.status.result.is_none() {
-            moves::draw(scene, body, i32::from(above_log) - 1, buffer);
+            moves::draw(scene, keys, buffer);
         }
         if let Some(lesson) = lesson {
-            let below = Rect { y: body.y + above_log, height: LOG_ROWS, ..body };
-            return coach::draw(scene, lesson, below, buffer);
+            return coach::draw(scene, lesson, paint::centred(foot, 80, COACH_ROWS), buffer);
         }
         for (age, line) in (0..LOG_ROWS).zip(scene.log.iter().rev()) {
             let style = if age == 0 { palette::PLAIN } else { palette::FAINT };
-            let line = Span::styled(paint::fit(line, body.width.into()), style);
-            paint::put_centred(buffer, body, (above_log + age).into(), line);
+            let line = Span::styled(paint::fit(line, foot.width.into()), style);
+            paint::put_centred(buffer, foot, age.into(), line);
         }
     }
 
@@ -146,7 +151,7 @@ impl Scene<'_> {
         self.entities.iter().filter_map(Entity::character).find(|found| found.seat == seat)
     }
 
-    /// How a duelist is drawn. The brackets tell the seats apart where colour cannot.
+    /// A duelist's torso in characters. The brackets tell the seats apart where colour cannot.
     fn token(&self, seat: Seat) -> [&'static str; 3] {
         let letter = if self.side(seat).loadout.class == Class::Wizard { "W" } else { "F" };
         if seat == Seat(0) { ["[", letter, "]"] } else { ["(", letter, ")"] }

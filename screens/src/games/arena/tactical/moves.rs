@@ -58,7 +58,7 @@ pub(super) fn of(scene: &Scene) -> Vec<OfferedMove> {
     moves
 }
 
-pub(super) fn draw(scene: &Scene, area: Rect, y: i32, buffer: &mut Buffer) {
+pub(super) fn draw(scene: &Scene, area: Rect, buffer: &mut Buffer) {
     let spans =
         of(scene).into_iter().flat_map(|OfferedMove { key, name, is_ready, note, .. }| {
             let (key, style) = match is_ready {
@@ -71,5 +71,5 @@ pub(super) fn draw(scene: &Scene, area: Rect, y: i32, buffer: &mut Buffer) {
             );
             ["  ".into(), key, Span::styled(format!(" {name} "), style), note]
         });
-    paint::put_centred(buffer, area, y, spans.collect::<Vec<_>>());
+    paint::put_centred(buffer, area, 0, spans.collect::<Vec<_>>());
 }

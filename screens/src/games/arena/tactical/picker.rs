@@ -7,11 +7,16 @@ use tiltyard_protocol::arena::tactical::{Armory, ClassFacts, Loadout, SpellFacts
 use tiltyard_protocol::{Cell, Direction};
 
 use super::{Scene, seconds};
+use crate::games::arena::backdrop::LISTS;
+use crate::games::arena::figure::Figure;
+use crate::games::arena::yard;
 use crate::ui::keys::Key;
 use crate::ui::look::prelude::*;
 
 const SHELF_COLUMNS: u16 = 57;
 const SHELF_ROWS: u16 = 6;
+/// With this many rows to spare, the pick is shown standing in the yard.
+const STAGE_ROWS: u16 = 12;
 const MAP_ROWS: u16 = 9;
 const BLIND: &str = "Neither of you sees the other's pick until both are in.";
 const NO_ARMOR: &str = " You have no armor! Leather turns more blows, and is just as quick. ";
@@ -82,6 +87,14 @@ impl Picker {
 
     pub(super) fn draw(&self, scene: &Scene, area: Rect, buffer: &mut Buffer) {
         let Some(pick) = self.pick(scene) else { return };
+        let rows = [Constraint::Fill(1), Constraint::Length(3 * SHELF_ROWS + 2)];
+        let [stage, desk] = Layout::vertical(rows).areas(area);
+        let has_stage = stage.height >= STAGE_ROWS;
+        if has_stage {
+            let (figure, seat) = (Figure::Duelist(pick.loadout), scene.seat.unwrap_or_default());
+            yard::draw_parade(&[figure], seat, LISTS, scene.look, stage, buffer);
+        }
+        let area = paint::centred(if has_stage { desk } else { area }, 80, desk.height);
         for (row, shelf) in (0..).zip(SHELVES) {
             let place = Rect::new(area.x, area.y + row * SHELF_ROWS, SHELF_COLUMNS, SHELF_ROWS);
             self.draw_shelf(shelf, &pick, place, buffer);

@@ -1,11 +1,13 @@
 use insta::assert_snapshot;
-use ratatui::style::Modifier;
+use ratatui::layout::Rect;
+use ratatui::style::{Color, Modifier};
 use serde_json::{Value, json};
 use tiltyard_protocol::{BotLevel, Seat};
 
 use super::{Screen, TacticalScreen};
 use crate::games::rig::Rig;
 use crate::ui::keys::{Arrow, Key};
+use crate::ui::look::colours::{Colours, brightness};
 
 /// A seed whose first map leaves the middle row open.
 const SEED: u128 = 1;
@@ -101,7 +103,7 @@ fn a_fireball_is_seen_in_the_hand_and_in_flight_in_ascii_too() {
     let mut rig = fighting(4);
     rig.look.ascii = true;
     cast(&mut rig, "Fireball");
-    assert_shows(&mut rig, "* (W) *");
+    assert_shows(&mut rig, "* *");
     rig.advance(18);
     assert_snapshot!(rig.screen());
 }
@@ -136,6 +138,60 @@ fn a_rooted_duelist_is_drawn_hollow() {
     rig.advance(5);
     rig.press(' ').unwrap();
     assert!(!is_solid(&mut rig));
+}
+
+/// Each cell of the field, with the brightest colour that it shows.
+fn brightness_on_field(rig: &mut Rig) -> Vec<(u16, i32)> {
+    let buffer = rig.buffer(80, 23);
+    let of = |colour| if let Color::Rgb(r, g, b) = colour { brightness([r, g, b]) } else { 0 };
+    let field = Rect::new(0, 3, 80, 17).positions();
+    field.map(|at| (at.x, of(buffer[at].fg).max(of(buffer[at].bg)))).collect()
+}
+
+#[test]
+fn the_duelists_are_the_brightest_things_on_the_field() {
+    let mut rig = fighting(0);
+    rig.advance(20);
+    let buffer = rig.buffer(80, 23);
+    let columns = ["F", "W"].map(|letter| {
+        let mut field = Rect::new(0, 3, 80, 17).positions();
+        field.find(|&at| buffer[at].symbol() == letter).unwrap().x
+    });
+    let is_near = |x: u16| columns.iter().any(|column| column.abs_diff(x) <= 3);
+    for at in Rect::new(0, 6, 80, 11).positions().filter(|&at| buffer[at].symbol() != " ") {
+        let is_faint = buffer[at].modifier.contains(Modifier::DIM);
+        assert!(is_faint || is_near(at.x), "{at}");
+    }
+
+    rig.look.colours = Colours::True;
+    let (near, far): (Vec<_>, _) =
+        brightness_on_field(&mut rig).into_iter().partition(|it| is_near(it.0));
+    let [near, far] = [near, far].map(|cells| cells.iter().map(|it| it.1).max().unwrap());
+    assert!(near > far + 80, "{near} against {far}");
+}
+
+#[test]
+fn a_hit_flashes_its_victim_and_throws_it_back() {
+    let mut rig = fighting(6);
+    let column = |rig: &mut Rig| {
+        let screen = rig.screen();
+        screen.lines().skip(3).find_map(|row| row.chars().position(|it| it == 'F')).unwrap()
+    };
+    let bright_cells = |rig: &mut Rig| {
+        rig.look.colours = Colours::True;
+        let count = brightness_on_field(rig).iter().filter(|it| it.1 > 240).count();
+        rig.look.colours = Colours::None;
+        count
+    };
+    let (before, bright_before) = (column(&mut rig), bright_cells(&mut rig));
+    cast(&mut rig, "Lightning Bolt");
+    while !rig.screen().contains(" -10") {
+        rig.advance(1);
+    }
+    assert_eq!(column(&mut rig), before - 2);
+    assert!(bright_cells(&mut rig) > bright_before + 6);
+    rig.advance(10);
+    assert_eq!(column(&mut rig), before);
 }
 
 #[test]
