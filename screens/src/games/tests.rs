@@ -1,6 +1,6 @@
 //! What must hold for every game's screen.
 
-use ratatui::buffer::Buffer;
+use ratatui::buffer::{Buffer, Cell};
 use ratatui::layout::Rect;
 use serde_json::{Value, json};
 use tiltyard_games::{Catalog, Dice};
@@ -109,6 +109,34 @@ fn every_game_draws_for_any_viewer_at_any_size_with_the_longest_names() {
     });
 }
 
+/// The share of a screen, in percent, that is in blocks of 10×4 cells with something drawn in them.
+fn percent_used(buffer: &Buffer) -> usize {
+    let is_drawn = |cell: &Cell| *cell != Cell::EMPTY;
+    let corners = buffer.area.positions().filter(|at| at.x % 10 == 0 && at.y % 4 == 0);
+    let blocks = corners.map(|at| Rect::new(at.x, at.y, 10, 4).intersection(buffer.area));
+    let used = blocks.filter(|block| block.positions().any(|at| is_drawn(&buffer[at])));
+    100 * used.map(|block| block.area() as usize).sum::<usize>() / buffer.content.len()
+}
+
+#[test]
+fn every_mode_uses_most_of_a_large_window_on_any_terminal() {
+    for listing in MODES.iter().map(|entry| entry.listing) {
+        let mut rig = among_bots(listing, NAMES);
+        rig.advance(5 * TICK_RATE);
+        for (ascii, colours) in
+            [(false, Colours::Indexed), (false, Colours::None), (true, Colours::Sixteen)]
+        {
+            rig.look = Look { ascii, colours, ..Look::default() };
+            let used = percent_used(&rig.buffer(170, 47));
+            assert!(used >= 60, "{} uses {used}% with {:?}", listing.title, rig.look);
+        }
+        // What fills 80×24, and does not grow, would fail.
+        let mut large = Buffer::empty(Rect::new(0, 0, 170, 47));
+        large.merge(&rig.buffer(80, 23));
+        assert!(percent_used(&large) < 30, "{}", listing.title);
+    }
+}
+
 /// A replay file or a server can send any number in any field.
 #[test]
 fn no_number_in_a_view_breaks_a_screen() {
@@ -146,6 +174,7 @@ fn no_number_in_a_view_breaks_a_screen() {
             rig.board.fold(&serde_json::from_value(parts).unwrap());
             rig.board.keys(rig.play.tick(), &rig.look);
             assert_eq!(rig.screen().split('\n').count(), 23, "{}", listing.title);
+            rig.buffer(150, 45);
         }
     });
 }

@@ -5,11 +5,15 @@ use tiltyard_protocol::http::PlayerPage;
 use tiltyard_protocol::siege::listings::{CAMPAIGN, NINE};
 use tiltyard_protocol::village::Conquest;
 
+use super::battle::painted::GRASS;
 use super::battle::stars;
 use super::start::{self, MOVEMENT, Partner, SPLIT_ARMY};
+use crate::games::art::{Pen, Picture, ink, scatter, sprite};
 use crate::ui::prelude::*;
 
 const CARD: (u16, u16) = (22, 4);
+/// The rows for a card with its village over it.
+const PICTURED_ROWS: u16 = 12;
 
 pub(super) struct Map {
     player: Query<PlayerPage>,
@@ -20,6 +24,13 @@ pub(super) struct Map {
 /// The road runs right, then left, then right again.
 fn spot(place: usize) -> (usize, usize) {
     (if place / 3 == 1 { 2 - place % 3 } else { place % 3 }, place / 3)
+}
+
+/// At the foot of its ninth of `area`, which leaves any spare rows for a picture of the village.
+fn card(place: usize, area: Rect) -> Rect {
+    let ((column, row), width, height) = (spot(place), area.width / 3, area.height / 3);
+    let x = area.x + width * column as u16 + (width - CARD.0) / 2 + 1;
+    Rect::new(x, area.y + height * (row as u16 + 1) - CARD.1 - 1, CARD.0, CARD.1)
 }
 
 impl Map {
@@ -62,10 +73,36 @@ impl Map {
         ways
     }
 
+    /// Each village has more to it than the last. One that is closed is only a shadow.
+    fn draw_land(&self, look: &Look, area: Rect, buffer: &mut Buffer) {
+        const BUILDINGS: [(&str, i32); 5] = [
+            ("hut", -11),
+            ("cannon", 11),
+            ("wizard_tower", -19),
+            ("wizard_tower", 19),
+            ("hut", 27),
+        ];
+        let mut picture = Picture::new(Rect { height: area.height - 1, ..area }, 1);
+        if look.has_pictures() {
+            picture.fill((0, 0), (picture.width, picture.height), GRASS);
+            for tuft in 0..picture.width * picture.height / 60 {
+                let [x, y] = [0, 1].map(|axis| scatter(tuft, axis) as i32);
+                picture.dot((x % picture.width, y % picture.height), ink(b'g'));
+            }
+        }
+        for place in 0..NINE.len() {
+            let card = card(place, area);
+            let (x, y) = (i32::from(card.x - area.x + CARD.0 / 2), 2 * i32::from(card.y - area.y));
+            let pen = Pen { tint: (!self.is_open(place)).then(|| ink(b'K')), ..Pen::default() };
+            for (name, dx) in BUILDINGS.into_iter().take(1 + place / 2).chain([("town_hall", 0)]) {
+                picture.stand(sprite(&format!("tiny.{name}")), (x + dx, y), pen);
+            }
+        }
+        picture.show(look, buffer);
+    }
+
     fn draw_card(&self, place: usize, area: Rect, buffer: &mut Buffer) {
-        let (column, row) = spot(place);
-        let card =
-            Rect::new(area.x + 3 + 26 * column as u16, area.y + 5 * row as u16, CARD.0, CARD.1);
+        let (card, row) = (card(place, area), spot(place).1);
         let (best, is_open) = (self.best(place), self.is_open(place));
         let style = match () {
             () if place == self.marked() => palette::GOLD.patch(palette::SELECTED),
@@ -83,11 +120,12 @@ impl Map {
         };
         paint::put(buffer, inside, 3, 1, line);
         let road = if best.stars >= 3 { palette::GOLD } else { palette::FAINT };
+        let way = "─".repeat(usize::from(area.width / 3 - CARD.0).saturating_sub(1));
         let (x, y, text) = match (place, row) {
             (8, _) => return,
-            (2 | 5, _) => (CARD.0 as i32 / 2, CARD.1.into(), "▼"),
-            (_, 1) => (-4, 1, "◄───"),
-            _ => (CARD.0.into(), 1, "───►"),
+            (2 | 5, _) => (CARD.0 as i32 - 3, CARD.1.into(), "▼".to_owned()),
+            (_, 1) => (-1 - way.chars().count() as i32, 1, format!("◄{way}")),
+            _ => (CARD.0.into(), 1, format!("{way}►")),
         };
         let (left, top) = (i32::from(card.x - area.x), i32::from(card.y - area.y));
         paint::put(buffer, area, left + x, top + y, Span::styled(text, road));
@@ -128,17 +166,19 @@ impl Page for Map {
     }
 
     fn draw(&mut self, context: &Context, area: Rect, buffer: &mut Buffer) {
-        let area = paint::centred(area, 80, 23);
+        // The last row of the land is only the gap under a card, which the panel may cover.
+        let land = Rect { y: area.y + 1, height: area.height - 8, ..area };
+        if land.height / 3 >= PICTURED_ROWS {
+            self.draw_land(&context.look, land, buffer);
+        }
         let won: u32 = (0..NINE.len()).map(|place| u32::from(self.best(place).stars)).sum();
         let title = Line::styled(format!("The nine villages: {won} of 27 stars"), palette::STRONG);
         paint::put_centred(buffer, area, 0, self.player.placeholder().unwrap_or(title));
-        (0..NINE.len()).for_each(|place| {
-            self.draw_card(place, Rect { y: area.y + 1, height: 15, ..area }, buffer)
-        });
+        (0..NINE.len()).for_each(|place| self.draw_card(place, land, buffer));
 
         let marked = self.marked();
-        let inside =
-            paint::padded_panel(buffer, Rect { y: area.y + 15, height: 8, ..area }, NINE[marked].0);
+        let foot = paint::centred(paint::below(area, area.height - 8), 80, 8);
+        let inside = paint::padded_panel(buffer, foot, NINE[marked].0);
         let closed = format!("Win village {marked} to open it.");
         let hint = if self.is_open(marked) { NINE[marked].1 } else { &closed };
         paint::put(buffer, inside, 0, 0, hint);

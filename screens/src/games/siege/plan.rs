@@ -5,6 +5,7 @@ use tiltyard_protocol::siege::{Area, Entity, Kind};
 
 use super::battle::canvas::Canvas;
 use super::battle::field::{IN_RANGE, SPAWN_POINT, draw_building};
+use super::battle::painted;
 use super::blueprint::{Blueprint, MARKS};
 use crate::ui::look::prelude::*;
 
@@ -21,15 +22,14 @@ pub(super) fn draw_plan(
     let zoom = if 4 * columns <= area.width && 2 * rows <= area.height { 2 } else { 1 };
     let mut canvas = Canvas::new((columns, rows), area, zoom, buffer);
     let buildings: Vec<Entity> = plan.plots.iter().map(|&plot| blueprint.entity(plot)).collect();
-    let defences: Vec<_> = buildings.iter().filter_map(|it| Some((it, it.range?))).collect();
-    for cell in canvas.cells() {
-        match defences.iter().any(|(defence, range)| Area::disc(cell, *range).touches(defence)) {
-            true => canvas.dot(cell, look.glyph("•", "*"), IN_RANGE.1),
-            false => canvas.dot(cell, "·", palette::FAINT),
-        }
+    let is_leftward = |it: &Entity| it.kind == Kind::Cannon && it.x < columns as i16 / 2;
+    let pieces = Vec::from_iter(buildings.iter().map(|it| (it, is_leftward(it))));
+    match painted::suits(canvas.is_large(), look) {
+        true => painted::paint(&[], &pieces, look, &mut canvas),
+        false => draw_ranges(&buildings, look, &mut canvas),
     }
-    for building in &buildings {
-        draw_building(building, building.x < columns as i16 / 2, look, &mut canvas);
+    for piece @ (building, _) in pieces {
+        draw_building(piece, look, &mut canvas);
         // Their pictures have no room for a level.
         if let (Kind::Wall | Kind::WizardTower, Some(level @ 2..)) = (building.kind, building.level)
         {
@@ -48,4 +48,14 @@ pub(super) fn draw_plan(
         canvas.tint(cell, Target::Item(u16::from_be_bytes([cell.x as u8, cell.y as u8])).style());
     }
     lit.iter().for_each(|&cell| canvas.tint(cell, palette::KEY.reversed().not_dim()));
+}
+
+fn draw_ranges(buildings: &[Entity], look: &Look, canvas: &mut Canvas) {
+    let defences: Vec<_> = buildings.iter().filter_map(|it| Some((it, it.range?))).collect();
+    for cell in canvas.cells() {
+        match defences.iter().any(|(defence, range)| Area::disc(cell, *range).touches(defence)) {
+            true => canvas.dot(cell, look.glyph("•", "*"), IN_RANGE.1),
+            false => canvas.dot(cell, "·", palette::FAINT),
+        }
+    }
 }

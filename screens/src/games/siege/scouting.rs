@@ -26,17 +26,20 @@ impl Page for Scouting {
     }
 
     fn draw(&mut self, context: &Context, area: Rect, buffer: &mut Buffer) {
-        let area = paint::centred(area, 74, 22);
+        let area = match area.width >= 146 && area.height >= 40 {
+            true => paint::centred(area, 146, 40),
+            false => paint::centred(area, 74, 22),
+        };
         let Some(Village { listing, plan, designs, .. }) = self.0.ready() else {
             return paint::prose(buffer, paint::centred(area, 60, 3), self.0.placeholder());
         };
         let blueprint = Blueprint::new(plan, designs);
         let title = format!("{}, by {}", blueprint.plan.name, paint::fit(&listing.owner, 24));
-        let inside = paint::panel(buffer, Rect { height: 20, ..area }, title);
+        let inside = paint::panel(buffer, Rect { height: area.height - 2, ..area }, title);
         draw_plan(&blueprint, &[], &context.look, inside, buffer);
         let line = context
             .look
             .key_line(Key::Enter, " begins the raid. Once you have a hero, leaving is a loss.");
-        paint::put_centred(buffer, area, 21, line);
+        paint::put_centred(buffer, area, i32::from(area.height) - 1, line);
     }
 }

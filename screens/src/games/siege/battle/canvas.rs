@@ -1,9 +1,11 @@
 //! The part of the screen that shows the map, addressed by the map's cells.
 
+use ratatui::style::{Color, Modifier};
 use tiltyard_protocol::Cell;
 use tiltyard_protocol::siege::{Area, Entity};
 
 use super::Scene;
+use crate::games::art::{Grid, Picture};
 use crate::ui::look::prelude::*;
 
 /// Columns and rows of cells. The bound keeps a strange view from costing much to draw.
@@ -14,7 +16,9 @@ pub(super) fn map_size(scene: &Scene) -> (u16, u16) {
 
 pub(crate) struct Canvas<'a> {
     buffer: &'a mut Buffer,
-    area: Rect,
+    pub(super) grid: Grid,
+    /// What all text starts from, so that it takes on nothing of what it covers.
+    blank: Style,
     last: Cell,
     /// A cell is this many rows high, and twice as many columns wide.
     zoom: i32,
@@ -27,10 +31,15 @@ impl<'a> Canvas<'a> {
         zoom: u16,
         buffer: &'a mut Buffer,
     ) -> Self {
-        let area =
-            paint::centred(within, columns * 2 * zoom, rows * zoom).intersection(buffer.area);
+        let grid = Grid::new((columns, rows), (2 * zoom, 2 * zoom), within);
         let last = Cell::new(columns as i16 - 1, rows as i16 - 1);
-        Self { buffer, area, last, zoom: zoom.into() }
+        Self { buffer, grid, blank: Style::reset(), last, zoom: zoom.into() }
+    }
+
+    /// From then on, text keeps the picture's colour behind it.
+    pub(super) fn show(&mut self, picture: &Picture, look: &Look) {
+        picture.show(look, self.buffer);
+        self.blank = Style::new().fg(Color::White).remove_modifier(Modifier::all());
     }
 
     pub(crate) fn is_large(&self) -> bool {
@@ -45,7 +54,7 @@ impl<'a> Canvas<'a> {
     }
 
     pub(crate) fn cells(&self) -> impl Iterator<Item = Cell> + use<> {
-        self.between(Cell::new(0, 0), self.last)
+        self.grid.cells()
     }
 
     pub(crate) fn cells_in(&self, area: Area) -> impl Iterator<Item = Cell> + use<> {
@@ -62,22 +71,18 @@ impl<'a> Canvas<'a> {
     pub(crate) fn put<'t>(&mut self, cell: Cell, inset: (i32, i32), text: impl Into<Line<'t>>) {
         let ((x, y), mut line) = (self.place(cell, inset), text.into());
         // The terminal's cells merge styles, but here what is on top must look only like itself.
-        line.style = Style::reset().patch(line.style);
-        paint::put(self.buffer, self.area, x, y, line);
-    }
-
-    fn stamp(&mut self, cell: Cell, inset: (i32, i32), text: &str, style: Style) {
-        let (x, y) = self.place(cell, inset);
-        paint::stamp(self.buffer, self.area, x, y, text, style);
+        line.style = self.blank.patch(line.style);
+        paint::put(self.buffer, self.grid.area, x, y, line);
     }
 
     fn place(&self, cell: Cell, (dx, dy): (i32, i32)) -> (i32, i32) {
-        (i32::from(cell.x) * 2 * self.zoom + dx, i32::from(cell.y) * self.zoom + dy)
+        let (x, y) = self.grid.corner(cell);
+        (x + dx, y / 2 + dy)
     }
 
     /// One character near the middle of a cell.
     pub(crate) fn dot(&mut self, cell: Cell, glyph: &str, style: Style) {
-        self.stamp(cell, (self.zoom - 1, 0), glyph, style);
+        self.put(cell, (self.zoom - 1, 0), Span::styled(glyph, style));
     }
 
     /// One character in a corner of a cell.
@@ -88,7 +93,7 @@ impl<'a> Canvas<'a> {
 
     pub(crate) fn fill(&mut self, cell: Cell, glyph: &str, style: Style) {
         let text = glyph.repeat(2 * self.zoom as usize);
-        (0..self.zoom).for_each(|row| self.stamp(cell, (0, row), &text, style));
+        (0..self.zoom).for_each(|row| self.put(cell, (0, row), Span::styled(&text, style)));
     }
 
     /// Adds a style to what is already drawn on a cell.
@@ -98,9 +103,13 @@ impl<'a> Canvas<'a> {
             && cell.y <= self.last.y
         {
             let zoom = self.zoom as u16;
-            let patch =
-                Rect::new(self.area.x + x * 2 * zoom, self.area.y + y * zoom, 2 * zoom, zoom);
-            self.buffer.set_style(patch.intersection(self.area), style);
+            let patch = Rect::new(
+                self.grid.area.x + x * 2 * zoom,
+                self.grid.area.y + y * zoom,
+                2 * zoom,
+                zoom,
+            );
+            self.buffer.set_style(patch.intersection(self.grid.area), style);
         }
     }
 

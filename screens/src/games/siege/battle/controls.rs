@@ -5,7 +5,7 @@ use tiltyard_protocol::{TICK_RATE, Tick};
 
 use super::art::{self, SPELLS, TROOPS, TroopArt};
 use super::field::{hero_badge, troop_style};
-use super::{ATTACK_KEY, SPECIAL_KEY, Scene};
+use super::{ATTACK_KEY, SPECIAL_KEY, Scene, painted};
 use crate::ui::look::prelude::*;
 
 pub(super) const WIDTH: u16 = 78;
@@ -110,11 +110,18 @@ fn troop_line(scene: &Scene, troop: &TroopArt, large: bool) -> Line<'static> {
     keyed(
         scene,
         &troop.keys,
-        [troop_badge(troop, large), name, Span::styled(format!("×{left}"), style.bold())],
+        [
+            troop_badge(troop, large, scene.look),
+            name,
+            Span::styled(format!("×{left}"), style.bold()),
+        ],
     )
 }
 
-pub(super) fn troop_badge(troop: &TroopArt, large: bool) -> Span<'static> {
+pub(super) fn troop_badge(troop: &TroopArt, large: bool, look: &Look) -> Span<'static> {
+    if painted::suits(large, look) {
+        return painted::swatch(painted::colour_of(troop.kind), look);
+    }
     let hidden = troop.kind == Kind::StealthArcher;
     let picture = if large { troop.large[0].trim_start() } else { troop.small };
     Span::styled(picture, troop_style(troop.small.ends_with('^'), hidden))

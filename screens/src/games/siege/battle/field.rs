@@ -6,6 +6,7 @@ use tiltyard_protocol::siege::{Area, Entity, Event, Kind, Phase};
 use tiltyard_protocol::{Cell, Direction, TICK_RATE};
 
 use super::canvas::{Canvas, map_size};
+use super::painted::{self, Piece};
 use super::{Scene, art};
 use crate::ui::look::prelude::*;
 
@@ -19,15 +20,29 @@ type Corners = [(&'static str, &'static str); 4];
 const THIN_CORNERS: Corners = [("┌", "+"), ("┐", "+"), ("└", "+"), ("┘", "+")];
 pub(super) const THICK_CORNERS: Corners = [("▛", "["), ("▜", "]"), ("▙", "["), ("▟", "]")];
 
-pub(super) fn draw_ground(scene: &Scene, canvas: &mut Canvas) {
+pub(super) fn draw_village(scene: &Scene, canvas: &mut Canvas) {
+    let pieces = Vec::from_iter(scene.entities.iter().map(|it| (it, faces_left(scene, it))));
+    match painted::suits(canvas.is_large(), scene.look) {
+        true => painted::paint(scene.terrain, &pieces, scene.look, canvas),
+        false => draw_ground(scene, canvas),
+    }
+    for cell in canvas.cells() {
+        if let Some(point @ '1'..='9') = scene.terrain_at(cell)
+            && scene.units().all(|unit| unit.cell() != cell)
+        {
+            canvas.fill(cell, " ", SPAWN_POINT);
+            canvas.dot(cell, &point.to_string(), SPAWN_POINT);
+        }
+    }
+    let buildings = pieces.into_iter().filter(|(it, _)| it.level.is_some());
+    buildings.for_each(|piece| draw_building(piece, scene.look, canvas));
+}
+
+fn draw_ground(scene: &Scene, canvas: &mut Canvas) {
     let defences: Vec<_> = scene.entities.iter().filter_map(|e| Some((e, e.range?))).collect();
     for cell in canvas.cells() {
         let scatter = (i32::from(cell.x) * 7 + i32::from(cell.y).pow(2) * 5) as usize;
         match scene.terrain_at(cell).unwrap_or('.') {
-            point @ '1'..='9' => {
-                canvas.fill(cell, " ", SPAWN_POINT);
-                canvas.dot(cell, &point.to_string(), SPAWN_POINT);
-            }
             ':' => canvas.put(
                 cell,
                 (0, 0),
@@ -45,21 +60,30 @@ pub(super) fn draw_ground(scene: &Scene, canvas: &mut Canvas) {
     }
 }
 
-pub(super) fn draw_buildings(scene: &Scene, canvas: &mut Canvas) {
-    for building in scene.buildings() {
-        let last_shot = scene.events.iter().rev().filter(|_| building.range.is_some()).find_map(
-            |(_, event)| match event {
-                Event::Shot(shot) if shot.by == building.id => Some(shot.area.x),
-                _ => None,
-            },
-        );
-        let middle = map_size(scene).0 as i16 / 2;
-        let leftward = last_shot.map_or(building.x < middle, |x| x <= building.x);
-        draw_building(building, leftward, scene.look, canvas);
+fn faces_left(scene: &Scene, entity: &Entity) -> bool {
+    if entity.level.is_none() {
+        let target = entity.target.and_then(|id| scene.entity(id));
+        return entity.facing == Some(Direction::Left) || target.is_some_and(|it| it.x < entity.x);
     }
+    if entity.kind != Kind::Cannon {
+        return false;
+    }
+    let last_shot = scene.events.iter().rev().find_map(|(_, event)| match event {
+        Event::Shot(shot) if shot.by == entity.id => Some(shot.area.x),
+        _ => None,
+    });
+    last_shot.map_or(entity.x < map_size(scene).0 as i16 / 2, |x| x <= entity.x)
 }
 
-pub(crate) fn draw_building(building: &Entity, leftward: bool, look: &Look, canvas: &mut Canvas) {
+/// Of a building that is painted, only the level is written.
+pub(crate) fn draw_building((building, leftward): Piece, look: &Look, canvas: &mut Canvas) {
+    if painted::suits(canvas.is_large(), look) {
+        let is_roomy = building.h.is_some_and(|rows| rows > 1);
+        if let Some(level) = building.level.filter(|_| is_roomy) {
+            canvas.put(building.cell(), (0, 0), level.min(9).to_string());
+        }
+        return;
+    }
     if building.kind == Kind::Wall {
         let thirds = art::share(building.health, building.max_health, 4);
         let (texture, style) = art::wall(building.blast.is_some(), thirds, look);
@@ -117,6 +141,10 @@ pub(super) fn draw_sights(scene: &Scene, canvas: &mut Canvas) {
     if area.radius > 0 {
         bracket(canvas, area, THICK_CORNERS, style.bold(), scene);
     }
+    // A tint would only stripe a sprite.
+    if painted::suits(canvas.is_large(), scene.look) {
+        return;
+    }
     for building in scene.buildings().filter(|b| b.kind != Kind::Wall && area.touches(b)) {
         canvas.cells_of(building).for_each(|cell| canvas.tint(cell, style.bold()));
     }
@@ -150,7 +178,11 @@ pub(super) fn draw_units(scene: &Scene, canvas: &mut Canvas) {
     for unit in scene.units() {
         stacks.entry(unit.cell()).or_default().push(unit);
     }
-    for stack in stacks.values() {
+    for (&cell, stack) in &stacks {
+        if painted::suits(canvas.is_large(), scene.look) {
+            draw_over_sprites(cell, stack, canvas);
+            continue;
+        }
         let featured = scene.featured_hero().map(|hero| hero.id);
         let hero = stack.iter().filter(|unit| unit.seat.is_some());
         if let Some(hero) = hero.max_by_key(|hero| Some(hero.id) == featured) {
@@ -160,6 +192,27 @@ pub(super) fn draw_units(scene: &Scene, canvas: &mut Canvas) {
             let turn = if stack.len() > 1 { scene.clock.beat(TICK_RATE) } else { 0 };
             draw_troop(scene, stack[turn as usize % stack.len()], stack.len(), canvas);
         }
+    }
+}
+
+/// What sprites cannot show: the way that a hero faces, and how many troops share a cell.
+fn draw_over_sprites(cell: Cell, stack: &[&Entity], canvas: &mut Canvas) {
+    for hero in stack.iter().filter(|unit| unit.seat.is_some()) {
+        let way = hero.facing.unwrap_or_default();
+        let (arrow, inset) = match way {
+            Direction::Left => ("◄", (2, 1)),
+            Direction::Right => ("►", (1, 1)),
+            Direction::Up => ("▲", (1, -1)),
+            Direction::Down => ("▼", (1, 1)),
+        };
+        canvas.put(cell.step(way), inset, Span::styled(arrow, palette::STRONG));
+    }
+    if stack.len() > 1 {
+        canvas.corner(
+            cell,
+            (true, true),
+            Span::styled(stack.len().min(9).to_string(), palette::SELECTED),
+        );
     }
 }
 

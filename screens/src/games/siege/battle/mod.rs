@@ -6,6 +6,7 @@ mod controls;
 mod effects;
 pub(super) mod field;
 mod frame;
+pub(super) mod painted;
 mod sidebar;
 #[cfg(test)]
 mod tests;
@@ -112,8 +113,7 @@ impl Screen for SiegeScreen {
             areas.zoom,
             buffer,
         );
-        field::draw_ground(scene, &mut canvas);
-        field::draw_buildings(scene, &mut canvas);
+        field::draw_village(scene, &mut canvas);
         field::draw_sights(scene, &mut canvas);
         effects::draw_under_units(scene, &mut canvas);
         field::draw_units(scene, &mut canvas);
@@ -218,7 +218,7 @@ impl Areas {
         let main_width = width.max(controls::WIDTH + 2);
 
         let spare = area.width.saturating_sub(main_width);
-        let sidebar_width = if spare >= sidebar::min_width(zoom > 1) { spare.min(46) } else { 0 };
+        let sidebar_width = if spare >= sidebar::MIN_WIDTH { spare.min(46) } else { 0 };
         let log_height = Some(area.height.saturating_sub(height).min(10)).filter(|&rows| rows >= 4);
         let whole =
             paint::centred(area, main_width + sidebar_width, height + log_height.unwrap_or(0));

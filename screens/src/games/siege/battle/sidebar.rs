@@ -2,22 +2,17 @@
 
 use tiltyard_protocol::siege::Kind;
 
-use super::Scene;
 use super::art::{self, TROOPS};
 use super::controls::troop_badge;
 use super::field::{IN_RANGE, RAGING, SPAWN_POINT, hero_badge};
+use super::{Scene, painted};
 use crate::ui::look::prelude::*;
 
 const NAME_WIDTH: usize = 15;
 
 /// The columns for a sample, and the gap after it.
-fn indent(large: bool) -> usize {
-    if large { 9 } else { 5 }
-}
-
-pub(super) fn min_width(large: bool) -> u16 {
-    (indent(large) + NAME_WIDTH + 4) as u16
-}
+const INDENT: usize = 5;
+pub(super) const MIN_WIDTH: u16 = (INDENT + NAME_WIDTH + 4) as u16;
 
 /// A sample of something on the map, its name, and a word more.
 type Sign = (Span<'static>, &'static str, &'static str);
@@ -25,29 +20,42 @@ type Sign = (Span<'static>, &'static str, &'static str);
 /// What most needs explaining comes first. Each sample is as the map has it at this zoom.
 fn signs(scene: &Scene, large: bool) -> [Sign; 9] {
     let sized = |small, doubled| if large { doubled } else { small };
+    let is_painted = painted::suits(large, scene.look);
+    let swatch = |colour| is_painted.then(|| painted::swatch(colour, scene.look));
     let wall = |explosive| {
         let (texture, style) = art::wall(explosive, 2, scene.look);
-        Span::styled(texture.repeat(if large { 4 } else { 2 }), style)
+        let written = Span::styled(texture.repeat(if large { 4 } else { 2 }), style);
+        swatch(painted::wall_colours(explosive)[0]).unwrap_or(written)
     };
-    let building = |kind, large_row| {
+    let building = |kind| {
         let (pictures, style) = art::building(kind, false, scene.look);
-        let row = pictures[usize::from(large)].get(if large { large_row } else { 0 });
-        Span::styled(row.map_or("", |row| row.trim_matches([' ', '%'])), style)
+        let row = match (kind, large) {
+            // The whole of a large cannon is too wide.
+            (Kind::Cannon, true) => Some(&"═══►"),
+            _ => pictures[usize::from(large)].first(),
+        };
+        let written = Span::styled(row.map_or("", |row| row.trim_matches([' ', '%'])), style);
+        swatch(painted::colour_of(kind)).unwrap_or(written)
     };
+    let three = match is_painted {
+        true => Span::styled("3", palette::SELECTED),
+        false => Span::styled(sized("b3", "×3"), palette::GOOD.bold()),
+    };
+    let in_range = Span::styled(sized("· ·", IN_RANGE.0), IN_RANGE.1);
     [
         (wall(true), "explosive wall", "kills those near"),
-        (building(Kind::WizardTower, 0), "wizard tower", "splash, hits air"),
-        (building(Kind::Cannon, 1), "cannon", "hits ground only"),
-        (
-            Span::styled([IN_RANGE.0; 2].join(sized(" ", "   ")), IN_RANGE.1),
-            "in range",
-            "of a defence",
-        ),
+        (building(Kind::WizardTower), "wizard tower", "splash, hits air"),
+        (building(Kind::Cannon), "cannon", "hits ground only"),
+        (swatch(painted::IN_RANGE).unwrap_or(in_range), "in range", "of a defence"),
         (wall(false), "wall", "safe to break"),
-        (building(Kind::Hut, 0), "hut", "level and health"),
+        (building(Kind::Hut), "hut", "level and health"),
         (Span::styled(sized("1 ", " 1  "), SPAWN_POINT), "spawn point", "a key for each"),
-        (Span::styled(sized("b3", "×3"), palette::GOOD.bold()), "three troops", "on one cell"),
-        (Span::styled(sized("b", "b/"), RAGING), "raging", "strong and quick"),
+        (three, "three troops", "on one cell"),
+        (
+            Span::styled(if is_painted { "( )" } else { sized("b", "b/") }, RAGING),
+            "raging",
+            "strong and quick",
+        ),
     ]
 }
 
@@ -71,9 +79,8 @@ pub(super) fn draw(scene: &Scene, large: bool, area: Rect, buffer: &mut Buffer) 
         return;
     }
     let inside = paint::panel(buffer, area, "Legend").inner(Margin::new(1, 0));
-    let indent = indent(large);
-    let roomy = usize::from(inside.width) >= indent + 31;
-    let gap_after = |sample: &Span| " ".repeat(indent.saturating_sub(sample.width()));
+    let roomy = usize::from(inside.width) >= INDENT + 31;
+    let gap_after = |sample: &Span| " ".repeat(INDENT.saturating_sub(sample.width()));
     let entry = |(sample, name, note): Sign| {
         let gap = gap_after(&sample);
         let note = Span::styled(if roomy { note } else { "" }, palette::FAINT);
@@ -84,8 +91,9 @@ pub(super) fn draw(scene: &Scene, large: bool, area: Rect, buffer: &mut Buffer) 
             note,
         ])
     };
-    let troops =
-        TROOPS.iter().map(|troop| entry((troop_badge(troop, large), troop.name, troop.note)));
+    let troops = TROOPS
+        .iter()
+        .map(|troop| entry((troop_badge(troop, large, scene.look), troop.name, troop.note)));
     let names = scene.players.iter().map(|player| {
         let hero = scene.heroes().find(|hero| hero.seat == Some(player.seat));
         let badge = hero.map_or_else(|| "  ".into(), |hero| hero_badge(hero, large));
