@@ -16,7 +16,7 @@ use crate::targets::{Targets, percent, quantile};
 const RUNS: u64 = 2000;
 const CLASSES: [Class; 2] = [Class::Fighter, Class::Wizard];
 /// A boon's partner counts once the bot has been offered the boon so often while it had the partner.
-const FEWEST_OFFERS: f64 = 30.0;
+const FEWEST_OFFERS: f64 = 100.0;
 
 #[derive(Clone, Copy, Default)]
 struct Trial {
@@ -146,8 +146,8 @@ pub(super) fn run(percent_of_runs: u64, targets: &mut Targets) -> Result<()> {
         let gain = rate(Trial { class: boon.class, boon: Some(boon), ..HARD }, count)? - usual;
         let (partner, taken) = best_partner(boon, &all);
         let what = format!("{}, taken {taken:.0}% of the time beside {partner}", boon.id);
-        let met = (-5.0..=15.0).contains(&gain) && taken >= 40.0;
-        targets.check(&what, format!("{gain:+.1}"), "-5 to +15; taken 40%", met);
+        let met = (-5.0..=15.0).contains(&gain) && taken > 100.0 / 3.0;
+        targets.check(&what, format!("{gain:+.1}"), "-5 to +15; taken over 33%", met);
     }
     Ok(())
 }

@@ -196,7 +196,7 @@ fn boon_worth(hero: &mut Hero, boon: &'static Boon, floor: u8, seed: u32, usual:
         + new(|it| it.luck.light) * (1.0 + floors_left) * 0.45
         + new(|it| it.luck.bounty) * duels_left * COIN_WORTH * 0.7
         + new(|it| it.luck.hoard) * COIN_WORTH * (0.4 + 0.3 * floors_left)
-        + new(|it| it.luck.rises.into()) * 18.0
+        + new(|it| it.luck.rises.into()) * 16.0
         + new(|it| it.build.knacks.rage) * ahead * 0.018
 }
 

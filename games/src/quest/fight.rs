@@ -33,7 +33,7 @@ pub(super) enum Mind {
 
 /// How often a foe lapses, in percent.
 pub(super) fn lapses(foe: &Foe, has_insight: bool) -> u32 {
-    if has_insight { foe.lapses * 5 / 6 } else { foe.lapses }
+    if has_insight { foe.lapses * 9 / 10 } else { foe.lapses }
 }
 
 fn ranked(mut build: Build, rank: StopKind) -> Build {

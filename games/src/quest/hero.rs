@@ -4,7 +4,7 @@ use tiltyard_protocol::arena::Class;
 use tiltyard_protocol::arena::feint::Sheet;
 use tiltyard_protocol::quest::{Event, EventKind};
 
-use super::figures::{RARE_PERCENT, START_COINS};
+use super::figures::{RARE_PERCENT, REST, START_COINS};
 use super::vows::{Terms, USUAL, Vow};
 use crate::arena::champions::{BOONS, Boon, Kind, Outfit};
 use crate::arena::feint::{Duelist, MOST_MOVES};
@@ -70,6 +70,13 @@ impl Hero {
         self.coins += coins;
         self.health += health;
         Event { kind, coins, health }
+    }
+
+    /// On the stairs.
+    pub(super) fn rest(&mut self) -> Event {
+        let (rest, spare) = if self.terms().rests { (REST, self.light / 2) } else { (0, 0) };
+        let unneeded = self.health + rest + spare - self.max_health();
+        self.gain(EventKind::Descended, unneeded.clamp(0, spare), rest + spare)
     }
 
     pub(super) fn take(&mut self, boon: &'static Boon) {

@@ -6,7 +6,7 @@ use tiltyard_protocol::quest::{Command, Event, EventKind, Offer, Prompt, StopKin
 use tiltyard_protocol::{Cell, Reason, Tick};
 
 use super::fight::{Fight, title};
-use super::figures::{FOR_HEALTH, LEVELS, Level, REST, RISEN_HEALTH, SPARE_LIGHT, STEP_TICKS};
+use super::figures::{FOR_HEALTH, LEVELS, Level, RISEN_HEALTH, SPARE_LIGHT, STEP_TICKS};
 use super::floor::{Floor, Stop};
 use super::hero::Hero;
 use super::meetings::{Effect, Meeting};
@@ -118,6 +118,11 @@ impl Run {
             _ => {
                 let text = match self.hero.light {
                     0 => "Your torch is out, and each step costs 1 health.",
+                    _ if usize::from(self.floor.number) == LEVELS.len()
+                        || !self.hero.terms().rests =>
+                    {
+                        "Each step burns 1 light. After the last, a step costs 1 health."
+                    }
                     _ => {
                         "Each step burns 1 light. At the stairs, half of what is left becomes health, or coins."
                     }
@@ -142,15 +147,10 @@ impl Run {
             self.floor.steps_to_boss()(self.floor.at) + spare + self.hero.outfit().luck.light;
     }
 
-    fn rank(&self, stop: &Stop) -> StopKind {
-        let is_roused = stop.kind == StopKind::Monster && self.hero.terms().are_all_fierce;
-        if is_roused { StopKind::Fierce } else { stop.kind }
-    }
-
     pub(super) fn ways(&self) -> Vec<Offer> {
         let onward = self.floor.steps_to_boss();
         let offer = |(stop, path): (Stop, Vec<Cell>)| {
-            let rank = self.rank(&stop);
+            let rank = stop.kind;
             let (name, text) = match rank {
                 StopKind::Monster => ("", "A duel, for a boon and coins."),
                 StopKind::Fierce => ("", "A hard duel, for a rare boon."),
@@ -207,7 +207,7 @@ impl Run {
     }
 
     fn arrive(&mut self, stop: Stop, steps: i32, moment: &mut Moment<Event>) {
-        let (rank, Self { hero, floor, ghosts, .. }) = (self.rank(&stop), &mut *self);
+        let Self { hero, floor, ghosts, .. } = self;
         let stumble = hero.gain(EventKind::Stumbled, 0, (hero.light - steps).min(0));
         if stumble.health < 0 {
             moment.say(
@@ -218,7 +218,7 @@ impl Run {
         (floor.at, hero.light) = (stop.cell, (hero.light - steps).max(0));
         floor.stops.retain(|it| it.id != stop.id || it.kind == StopKind::Boss);
         if let Some(foe) = stop.foe {
-            self.fight = Some(Fight::with_monster(hero, foe, rank, &mut moment.dice));
+            self.fight = Some(Fight::with_monster(hero, foe, stop.kind, &mut moment.dice));
             return self.begin_fight(moment);
         }
         let meeting = if stop.kind == StopKind::Ghost {
@@ -354,18 +354,12 @@ impl Run {
     fn move_on(&mut self, moment: &mut Moment<Event>) {
         self.fight = None;
         if self.has_slain_boss() {
-            let Hero { light, health, .. } = self.hero;
-            let unneeded = health + REST + light / 2 - self.hero.max_health();
-            let rest = self.hero.gain(
-                EventKind::Descended,
-                unneeded.clamp(0, light / 2),
-                REST + light / 2,
-            );
+            let rest = self.hero.rest();
             self.floor = Floor::new(self.floor.number + 1, &mut moment.dice);
             self.floor.light();
             self.light_torch();
             let (name, place) = (&self.hero.sheet.name, self.level().title);
-            moment.say(rest, format!("{name} rests on the stairs to {place}{}", gains(rest)));
+            moment.say(rest, format!("{name} goes down to {place}{}", gains(rest)));
         }
         self.floor.light().into_iter().for_each(|(cell, glyph)| moment.reveal(cell, glyph));
         self.enter(Stage::Route(self.ways()), moment);

@@ -22,7 +22,7 @@ pub(super) struct Terms {
     pub(super) percent_score: i32,
     /// The run begins with a choice of rare boons.
     pub(super) has_heirloom: bool,
-    pub(super) are_all_fierce: bool,
+    pub(super) rests: bool,
     pub(super) boons_offered: usize,
 }
 
@@ -33,7 +33,7 @@ pub(super) const USUAL: Terms = Terms {
     percent_spare_light: 100,
     percent_score: 100,
     has_heirloom: false,
-    are_all_fierce: false,
+    rests: true,
     boons_offered: 3,
 };
 
@@ -65,9 +65,9 @@ pub static VOWS: [Vow; 4] = [
     Vow {
         id: "iron",
         title: "Vow of Iron",
-        text: "Every monster is fierce. Score 25% more.",
+        text: "The stairs give no rest. Score 25% more.",
         deed: "Finish the quest.",
         is_earned: |run| run.finished,
-        terms: Terms { are_all_fierce: true, percent_score: 125, ..USUAL },
+        terms: Terms { rests: false, percent_score: 125, ..USUAL },
     },
 ];

@@ -61,7 +61,7 @@ pub(crate) struct Knacks {
     /// When a move lands: the bleeding that each stance adds, and the ward that each gives.
     pub(crate) wounds: [i32; 3],
     pub(crate) wards: [i32; 3],
-    /// The health that it gains by landing on a foe who bleeds.
+    /// The health that it gains by landing a Strike or a Feint on a foe who bleeds.
     pub(crate) leech: i32,
     /// The spell points that it gains by landing a plain move.
     pub(crate) siphon: i32,

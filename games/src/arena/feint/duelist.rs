@@ -148,7 +148,8 @@ impl Duelist {
         let (own, knacks) = (effect(chosen.unwrap_or_default()), self.build.knacks);
         let place = STANCES.iter().position(|&it| it == own.stance);
         let if_landed = |amount: i32| if turn.lands { amount } else { 0 };
-        let leeched = own.drains + if foe.bleed > 0 { knacks.leech } else { 0 };
+        let leeched =
+            own.drains + if foe.bleed > 0 && own.stance != Move::Guard { knacks.leech } else { 0 };
         let healed = self.healing(own.heals + if_landed(leeched));
         let is_focus = own.stance == Move::Focus;
         let ward = self.ward + own.wards + if is_focus { knacks.focus_ward } else { 0 };
