@@ -14,7 +14,9 @@ const LIST_COLUMNS: u16 = 35;
 
 pub(super) fn draw(run: &Run, marked: Option<usize>, area: Rect, buffer: &mut Buffer) {
     use Constraint::{Fill, Length};
-    let [top, foot] = Layout::vertical([Fill(1), Length(4)]).areas(area);
+    let rule =
+        paint::wrap(Line::styled(&run.status.prompt.text, palette::FAINT), area.width.into(), "");
+    let [top, foot] = Layout::vertical([Fill(1), Length(3 + rule.len().min(2) as u16)]).areas(area);
     let fit = |within| Grid::of_rooms(run.terrain, within, run.look);
     let width = fit(Rect { width: top.width - LIST_COLUMNS, ..top }).area.width + 1;
     let top = paint::centred(top, width + 56, top.height);
@@ -29,11 +31,9 @@ pub(super) fn draw(run: &Run, marked: Option<usize>, area: Rect, buffer: &mut Bu
         let title = Span::styled(format!("{}{note}: ", offer.title), palette::STRONG);
         Line::from(vec![title, Span::raw(&*offer.text)])
     });
-    let rule = Line::styled(&run.status.prompt.text, palette::FAINT);
-    let rows = [about, way.map(|way| cost(run, way)), Some(rule), run.news().map(Line::from)];
-    for (y, row) in (0..).zip(rows) {
-        paint::put_centred(buffer, foot, y, row.unwrap_or_default());
-    }
+    let rows = [about, way.map(|way| cost(run, way)), run.news().map(Line::from)];
+    let rows = rows.into_iter().map(Option::unwrap_or_default).chain(rule);
+    (0..).zip(rows).for_each(|(y, row)| paint::put_centred(buffer, foot, y, row));
 }
 
 fn stop_of<'a>(run: &Run<'a>, offer: &Offer) -> Option<&'a Stop> {
@@ -68,20 +68,20 @@ fn draw_side(run: &Run, marked: Option<usize>, area: Rect, buffer: &mut Buffer) 
     paint::put_rows(buffer, kit, boons);
 
     let inside = paint::panel(buffer, list, if offers.is_empty() { "" } else { "Where to?" });
-    let headings = Span::styled(" steps  boss ", palette::FAINT);
+    let headings = Span::styled(" steps boss ", palette::FAINT);
     paint::put_right(buffer, list.inner(Margin::new(1, 0)), 0, headings);
     for (y, (place, offer)) in (0..inside.height).zip(offers.iter().enumerate()) {
         let Way { path, toll, onward } = offer.way.clone().unwrap_or_default();
-        let title = paint::pad(&offer.title, usize::from(inside.width).saturating_sub(15));
+        let title = paint::pad(&offer.title, usize::from(inside.width).saturating_sub(13));
         let colour = stop_of(run, offer).map(|stop| map::colour(stop.kind)).unwrap_or_default();
         let mark = if Some(place) == marked { '▶' } else { ' ' };
         let dark = if toll > 0 { Span::styled("!", palette::BAD.bold()) } else { " ".into() };
         let row = Line::from_iter([
             Span::styled(format!("{mark}{:<2}", place + 1), palette::KEY),
             Span::styled(title, colour),
-            format!("{:>4}", path.len()).into(),
+            format!("{:>3}", path.len()).into(),
             dark,
-            format!("{:>6} ", format!("+{onward}")).into(),
+            format!("{:>5} ", format!("+{onward}")).into(),
         ]);
         let row = match Some(place) == marked {
             true => Line::styled(row.to_string(), palette::GOLD.reversed().bold()),
