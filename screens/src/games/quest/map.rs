@@ -86,6 +86,19 @@ pub(super) fn colour(kind: StopKind) -> Style {
     }
 }
 
+/// For a word on the painted floor, where the terminal's own colours would leave a hole.
+fn on_floor(run: &Run, kind: StopKind) -> Style {
+    let letters = match kind {
+        StopKind::Monster => b'L',
+        StopKind::Fierce | StopKind::Boss => b'q',
+        StopKind::Ghost => b'i',
+        _ => b'j',
+    };
+    let [letters, floor] =
+        [letters, run.dungeon.masonry.floor[0]].map(|it| run.look.colours.nearest(ink(it)));
+    Style::new().fg(letters).bg(floor).bold()
+}
+
 /// A stop's number, if there is a way to it, and with no sprite a word for it.
 fn label(
     run: &Run,
@@ -111,7 +124,8 @@ fn label(
     };
     let style = match place {
         _ if is_marked => palette::GOLD.reversed().bold(),
-        None if !has_sprites => colour(stop.kind),
+        None if !run.look.has_pictures() => colour(stop.kind),
+        None if !has_sprites => on_floor(run, stop.kind),
         _ => colour(stop.kind).reversed().bold(),
     };
     let head = number + mark;

@@ -74,7 +74,7 @@ impl Hooks for Questing {
 #[derive(Clone, Default, PartialEq)]
 pub(super) struct QuestScreen {
     /// When the question was put, and the place of the offer that is marked for it.
-    marked: (Tick, usize),
+    marked: Option<(Tick, usize)>,
     /// The view drops a tell as the move is revealed, which is just when it can be learnt from.
     last_tell: Option<String>,
     reading: Reading,
@@ -88,8 +88,11 @@ pub(super) enum Action {
 }
 
 impl QuestScreen {
+    /// Until the player moves it, the mark is on the first offer within reach.
     fn marked(&self, status: &Status) -> usize {
-        if self.marked.0 == status.since { self.marked.1 } else { 0 }
+        let moved = self.marked.filter(|(since, _)| *since == status.since).map(|(_, place)| place);
+        let first = status.offers.iter().position(|it| status.choices[0].contains(&it.command));
+        moved.or(first).unwrap_or(0)
     }
 
     /// A digit only marks, so that one pressed once too often after a duel takes nothing.
@@ -132,9 +135,10 @@ impl Screen for QuestScreen {
 
     fn act(&mut self, action: Action, scene: &Scene<Self>) -> Option<Command> {
         match action {
-            Action::Mark(place) => self.marked = (scene.status.since, place),
+            Action::Mark(place) => self.marked = Some((scene.status.since, place)),
             Action::Read(reading) => self.reading = reading,
             Action::Send(command) if scene.status.choices[0].contains(&command) => {
+                self.marked = Some((scene.status.since, self.marked(scene.status)));
                 self.last_tell = scene.status.tell.as_deref().map(str::to_owned);
                 return Some(command);
             }

@@ -29,10 +29,12 @@ pub(super) fn draw(run: &Run, marked: Option<usize>, area: Rect, buffer: &mut Bu
     (0..).zip(kit).for_each(|(y, row)| paint::put_centred(buffer, foot, y, row));
 
     let title = Span::styled(&prompt.title, palette::GOLD.bold());
+    // Older news would pass for the asker's own.
+    let news = run.news().filter(|_| !has_speaker || run.lately().next().is_some());
     if has_cards {
         let [stage, words] = Layout::vertical([Fill(1), Length(3)]).areas(top);
         draw_stage(run, stage, buffer);
-        paint::put_centred(buffer, words, 0, run.news().unwrap_or_default());
+        paint::put_centred(buffer, words, 0, news.unwrap_or_default());
         paint::put_centred(buffer, words, 2, vec![title, format!("  {}", prompt.text).into()]);
         let row = paint::centred(choices, count * CARD_COLUMNS[1], choices.height);
         let places = Layout::horizontal((0..count).map(|_| Fill(1))).split(row);
@@ -43,8 +45,6 @@ pub(super) fn draw(run: &Run, marked: Option<usize>, area: Rect, buffer: &mut Bu
         let [stage, words] = Layout::horizontal([Fill(1), Length(28)]).areas(top);
         draw_stage(run, stage, buffer);
         let inside = paint::padded_panel(buffer, words, title);
-        // Older news would pass for the asker's own.
-        let news = run.news().filter(|_| run.lately().next().is_some());
         let news = news.map(|it| Line::styled(it.content.trim().to_owned(), it.style));
         let lines = [Line::raw(&prompt.text), Line::default()].into_iter().chain(news);
         paint::prose(buffer, inside, lines);

@@ -138,3 +138,11 @@ fn every_question_of_a_whole_run_shows_all_its_offers_and_the_moves_of_every_due
         }
     }
 }
+
+#[test]
+fn wares_that_cost_too_much_say_so_and_the_mark_starts_on_what_is_within_reach() {
+    let mut rig = reach(|it| it.prompt.title == "Goblin trader" && it.choices[0].len() == 1);
+    assert_eq!(rig.screen().matches("needs ").count(), status(&rig).offers.len() - 1);
+    answer(&mut rig, Key::Enter);
+    assert_eq!(status(&rig).phase, Phase::Route);
+}

@@ -64,11 +64,11 @@ impl Bout<'_> {
         self.is_before(yard::LANDS)
     }
 
-    /// What a seat did in the last turn, and the health that it lost.
+    /// What a seat did in the last turn, and the health that the other's blow cost it.
     pub(super) fn last_turn(&self, seat: Seat) -> Option<(PlayedMove, i32)> {
         let deeds = self.status.history.last()?;
         let (own, other) = (deeds[seat.index()], deeds[seat.other().index()]);
-        Some((own, other.damage.saturating_sub(own.warded).saturating_add(own.bled)))
+        Some((own, other.damage.saturating_sub(own.warded)))
     }
 
     /// The same, until the next turn begins.

@@ -55,7 +55,9 @@ impl Bout<'_> {
         let began = self.revealed_at.filter(|_| self.is_before(yard::ENDS));
         let (deed, taken) = self.last_turn(seat).unwrap_or_default();
         let age = began.map(|at| self.clock.ticks_since(at));
-        let part = Part { age, deed: deed.chosen, taken, healed: deed.healed };
+        // Bleeding is no blow, so nobody is seen to strike it.
+        let healed = deed.healed.saturating_sub(deed.bled);
+        let part = Part { age, deed: deed.chosen, taken, healed };
         Combatant { part, ..Combatant::of(self.duelists[seat.index()]) }
     }
 }

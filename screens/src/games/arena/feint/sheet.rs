@@ -15,7 +15,7 @@ const TURNS: u32 = 5;
 pub(super) fn draw_health(bout: &Bout, seat: Seat, area: Rect, buffer: &mut Buffer) {
     let &Entity { health, max_health, .. } = bout.duelists[seat.index()];
     let (deed, suffered) = bout.on_show(seat).unwrap_or_default();
-    let lost = suffered.saturating_sub(deed.warded).saturating_add(deed.bled);
+    let lost = suffered.saturating_add(deed.bled);
     let before = health.saturating_add(lost).saturating_sub(deed.healed).min(max_health);
     let health = if bout.is_in_suspense() { before } else { health.max(0) };
 
