@@ -44,9 +44,10 @@ pub(super) fn draw(run: &Run, marked: Option<usize>, area: Rect, buffer: &mut Bu
     } else {
         let [stage, words] = Layout::horizontal([Fill(1), Length(28)]).areas(top);
         draw_stage(run, stage, buffer);
-        let inside = paint::padded_panel(buffer, words, title);
+        let inside = paint::padded_panel(buffer, words, "");
         let news = news.map(|it| Line::styled(it.content.trim().to_owned(), it.style));
-        let lines = [Line::raw(&prompt.text), Line::default()].into_iter().chain(news);
+        let lines =
+            [title.into(), Line::raw(&prompt.text), Line::default()].into_iter().chain(news);
         paint::prose(buffer, inside, lines);
         let list = paint::centred(choices, 80, choices.height);
         for (place, offer) in offers.iter().enumerate().take(count.into()) {

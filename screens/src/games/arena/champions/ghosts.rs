@@ -109,7 +109,7 @@ impl Page for Ghosts {
                 keys.on(Key::Enter, "watch", |_, _| Go::To(Route::Place(replay)));
             }
             keys.offers([
-                fight('f', "fight theirs", &past.challenger),
+                fight('f', "revenge", &past.challenger),
                 challenge_offer(Some(&past.challenger), CHAMPIONS.mode),
             ]);
         }
@@ -133,8 +133,10 @@ impl Page for Ghosts {
     }
 
     fn receive(&mut self, message: &ServerMessage, context: &mut Context) -> Option<Go> {
-        let is_stale = matches!(message, ServerMessage::GhostSet(_) | ServerMessage::GhostFought);
-        is_stale.then(|| self.own.refresh(context).into())
+        if matches!(message, ServerMessage::GhostSet(_) | ServerMessage::GhostFought) {
+            self.own.refresh(context);
+        }
+        None
     }
 
     fn pass_time(&mut self, context: &mut Context) {

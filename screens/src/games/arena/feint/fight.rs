@@ -41,7 +41,7 @@ impl Bout<'_> {
         }
         if let Some(caption) = self.caption {
             let caption = Span::styled(format!(" {caption} "), palette::GOLD.reversed().bold());
-            let y = i32::from(middle.height.saturating_sub(18) / 3);
+            let y = i32::from(middle.height.saturating_sub(16) / 2);
             paint::label(buffer, middle, i32::from(middle.width) / 2 + 12, y, caption);
         }
         (0..).zip(advice).for_each(|(y, row)| paint::put_centred(buffer, hint, y, row));
