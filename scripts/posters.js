@@ -9,6 +9,7 @@ import { readSheet } from "../web/site/draw/sheet.js";
  * @typedef {object} Look
  * @property {number} [seat]
  * @property {boolean} [left] Mirrored, to face left.
+ * @property {string} [tint] A letter of the palette, which is laid thinly over it.
  * @property {boolean} [level] Turned a quarter, so that a weapon points ahead.
  *
  * @typedef {[name: string, x: number, y: number, look?: Look]} Placed By its bottom centre.
@@ -19,7 +20,7 @@ const CELL = 16;
 const RED_SEAT = { seat: 1, left: true };
 
 const { palette, sprites } = readSheet(
-  ["common", "arena", "maze", "siege", "logo"]
+  ["common", "arena", "maze", "quest", "siege", "logo"]
     .map((name) => readFileSync(new URL(`art/${name}.txt`, SITE), "utf8"))
     .join("\n"),
 );
@@ -69,12 +70,14 @@ class Picture {
 
   /** Draws a sprite with its pin, or else its top left, at `x`, `y`.
    * @type {(...placed: Placed) => void} */
-  pin(name, x, y, { seat, left, level } = {}) {
+  pin(name, x, y, { seat, left, level, tint } = {}) {
     const { rows, pin } = sprite(name);
     for (const [j, row] of rows.entries()) {
       for (const [i, letter] of [...row].entries()) {
         const [dx, dy] = level ? [pin.y - j, i - pin.x] : [i - pin.x, j - pin.y];
-        if (letter !== ".") this.dot(x + (left ? -dx : dx), y + dy, rgb(letter, seat));
+        if (letter === ".") continue;
+        this.dot(x + (left ? -dx : dx), y + dy, rgb(letter, seat));
+        if (tint) this.dot(x + (left ? -dx : dx), y + dy, rgb(tint), 0.55);
       }
     }
   }
@@ -187,11 +190,11 @@ function dungeon(p, plan) {
 }
 
 /** The cards that are composed at 80×40, and doubled. */
-const CLOSE_UPS = ["classic", "solo", "daily", "race"];
+const CLOSE_UPS = ["arena/classic", "arena/champions", "maze/solo", "daily", "maze/race"];
 
 /** @type {Record<string, (p: Picture) => void>} */
 const CARDS = {
-  tactical(p) {
+  "arena/tactical"(p) {
     p.ground("sand");
     p.row(-2, "fence");
     for (let i = 0; i < 4; i++) {
@@ -207,7 +210,7 @@ const CARDS = {
     p.duelist("staff", "wizard_none.strike", 126, 56, RED_SEAT);
     p.put("fireball.0", 84, 55, { left: true });
   },
-  feint(p) {
+  "arena/feint"(p) {
     yard(p, 39, 0);
     p.box("k", 0, 0, 160, 40, 0.15);
     p.duelist("sword", "fighter_plate.stand", 20, 68);
@@ -222,7 +225,32 @@ const CARDS = {
       p.put(`icon.${move}`, x + 11, y + 23);
     }
   },
-  classic(p) {
+  "arena/champions"(p) {
+    sky(p, 26);
+    p.put("castle", 40, 38);
+    p.ground("sand", 28);
+    p.box("h", 0, 26, 80, 2);
+    p.wash("P", () => 0.45);
+    p.duelist("axe", "fighter_plate.windup", 22, 37, { seat: 4 });
+    p.put("icon.trophy", 41, 18);
+    p.duelist("sword", "fighter_chain.guard", 60, 36, { left: true, tint: "a" });
+  },
+  "quest/solo"(p) {
+    for (let y = 42; y > -16; y -= 7) p.row(y, "forge.wall.face");
+    for (const y of [56, 72]) p.row(y, "forge.floor.0", "forge.floor.1", "forge.floor.0");
+    p.put("forge.prop.1", 82, 44);
+    for (const x of [24, 140]) p.put("torch.0", x, 32);
+    p.wash(
+      "k",
+      (x, y) => [0, 0.2, 0.4][Math.floor(Math.hypot(x - 80, (y - 56) * 1.6) / 36)] ?? 0.6,
+    );
+    p.figure("trader.stand", 16, 70);
+    p.figure("chest.stand", 144, 66);
+    p.duelist("sword", "fighter_plate.guard", 56, 73, { seat: 5 });
+    p.figure("dragon_mother.strike", 108, 74, { left: true });
+    p.put("fireball.0", 79, 66, { left: true });
+  },
+  "arena/classic"(p) {
     sky(p, 26);
     p.put("castle", 40, 38);
     p.ground("sand", 28);
@@ -232,7 +260,7 @@ const CARDS = {
     p.duelist("staff", "wizard_none.windup", 63, 37, RED_SEAT);
     p.put("fireball.1", 45, 17, { left: true });
   },
-  campaign(p) {
+  "siege/campaign"(p) {
     p.ground("grass");
     p.put("tree", 10, 24);
     p.put("flowers", 34, 28);
@@ -252,7 +280,7 @@ const CARDS = {
     p.box("k", 62, 32, 10, 1, 0.25);
     p.put("dragon.strike", 68, 24);
   },
-  raid(p) {
+  "siege/raid"(p) {
     p.ground("grass");
     p.put("tree", 12, 26);
     p.put("bush", 8, 80);
@@ -268,7 +296,7 @@ const CARDS = {
     p.figure("queen.strike", 31, 61, { seat: 3 });
     p.put("arrow", 52, 54);
   },
-  solo(p) {
+  "maze/solo"(p) {
     dungeon(p, ["###.#", ".....", ".####"]);
     /** @type {(x: number, y: number) => number} */
     const rings = (x, y) => Math.floor(Math.hypot(x - 32, (y - 20) * 1.2) / 12);
@@ -286,7 +314,7 @@ const CARDS = {
     p.put("stalker", 62, 31, { left: true });
     p.figure("hero.stand", 28, 31);
   },
-  race(p) {
+  "maze/race"(p) {
     dungeon(p, ["#####", ".....", "....."]);
     p.figure("icon.trophy", 70, 23);
     for (const [seat, x] of [52, 38, 24, 11].entries()) {

@@ -46,8 +46,10 @@ await withServer(process.argv[2], async (home) => {
   await rm(OUT, { recursive: true, force: true });
   await mkdir(OUT);
   await write("protocol", (await get("openapi.json")).components.schemas, openEnded);
-  for (const { mode, schemas } of (await get("api/v1/games")).games) {
+  for (const { game, mode, schemas } of (await get("api/v1/games")).games) {
     const { command, entity, status, event } = schemas;
-    await write(mode, { Command: command, Entity: entity, Status: status, Event: event }, filledIn);
+    const types = { Command: command, Entity: entity, Status: status, Event: event };
+    await mkdir(new URL(game, OUT), { recursive: true });
+    await write(`${game}/${mode}`, types, filledIn);
   }
 });

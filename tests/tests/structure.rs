@@ -244,7 +244,7 @@ fn so_do_the_web_client_s_and_it_has_every_mode() {
         for path in [
             format!("games/{game}/{mode}.js"),
             format!("art/{game}.txt"),
-            format!("pictures/{mode}.png"),
+            format!("pictures/{game}/{mode}.png"),
         ] {
             assert!(tiltyard_web::file(&path).is_some(), "web/site/{path} is missing");
         }

@@ -106,6 +106,10 @@ impl Page {
         modes
     }
 
+    pub(crate) fn has_board(&self, game: &str, mode: &str) -> bool {
+        Catalog::default().find(game, mode).is_ok_and(|mode| mode.ranked() != Ranked::Not)
+    }
+
     pub(crate) fn game(&self, game: &str, mode: &str) -> String {
         tiltyard_screens::title(game, mode)
     }

@@ -8,7 +8,8 @@ import { picture, pinOf } from "./sprites.js";
  * @typedef {{ x: number, y: number }} Point
  *
  * The point in the middle of the canvas, and how many of the page's pixels make one of art.
- * @typedef {Point & { scale: number }} Camera
+ * It cuts from one `world` to another, and glides within one.
+ * @typedef {Point & { scale: number, world?: string }} Camera
  *
  * @typedef {object} Look
  * @property {number} [seat]

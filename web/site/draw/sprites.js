@@ -10,15 +10,34 @@ const art = readSheet("");
 /** Each sprite's, by tint, seat and the way that it faces. @type {Map<string, Map<string, ImageBitmap[]>>} */
 const pictures = new Map();
 
-/** The styles of all that shows art, which a first screen should not wait for. */
-const styled = new Promise((onload, onerror) => {
-  const sheet = { rel: "stylesheet", href: new URL("styles/match.css", assets), onload, onerror };
-  document.head.append(Object.assign(document.createElement("link"), sheet));
-});
+/** A champion's colours, in the order of the palette's seats. */
+export const COLOUR_NAMES = ["blue", "red", "green", "purple", "gold", "teal", "rose", "black"];
 
-/** @param {string} game */
-export async function loadArt(game) {
-  const sheets = ["common", game].map(async (name) => {
+/** The seat whose colours those are. @param {string | undefined} colours */
+export const coloursOf = (colours) => Math.max(0, COLOUR_NAMES.indexOf(colours ?? ""));
+
+/** @type {Record<string, Promise<unknown>>} */
+const styles = {};
+
+/** For those that a first screen should not wait for. @param {string} name */
+export function loadStyles(name) {
+  styles[name] ??= new Promise((onload, onerror) => {
+    const sheet = {
+      rel: "stylesheet",
+      href: new URL(`styles/${name}.css`, assets),
+      onload,
+      onerror,
+    };
+    document.head.append(Object.assign(document.createElement("link"), sheet));
+  });
+  return styles[name];
+}
+
+const styled = loadStyles("match");
+
+/** @param {string[]} games */
+export async function loadArt(...games) {
+  const sheets = ["common", ...games].map(async (name) => {
     const answer = await fetch(new URL(`art/${name}.txt`, assets));
     if (!answer.ok) throw new Error(`There is no art for ${name}.`);
     readSheet(await answer.text(), art);
@@ -33,7 +52,8 @@ export const pinOf = (name) => art.sprites.get(name)?.pin ?? { x: 0, y: 0 };
  * @param {number} seat
  * @param {1 | 2 | 3} shade From dark to light.
  */
-export const seatColour = (seat, shade = 2) => art.palette.get(`${shade}`)?.[seat % 4] ?? "white";
+export const seatColour = (seat, shade = 2) =>
+  art.palette.get(`${shade}`)?.[seat % COLOUR_NAMES.length] ?? "white";
 
 /**
  * A replay file can name anything, so an unknown sprite is simply blank.
@@ -43,7 +63,7 @@ export const seatColour = (seat, shade = 2) => art.palette.get(`${shade}`)?.[sea
  * @param {boolean} flip
  */
 export function picture(name, seat = 0, tint = "", flip = false) {
-  const place = (seat % 4) * 2 + Number(flip);
+  const place = (seat % COLOUR_NAMES.length) * 2 + Number(flip);
   const known = pictures.get(tint)?.get(name)?.[place];
   if (known) return known;
   const rows = art.sprites.get(name)?.rows;

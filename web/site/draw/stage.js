@@ -84,10 +84,11 @@ export class Stage {
     if (this.#size.width < 1 || this.#size.height < 1) return;
     if (from && !shot.isLively && passed < CALM_MS) return;
     const to = shot.camera(this.#size);
-    const lag = prefersStillness.matches || shot.cuts ? 0 : Math.exp(-passed / GLIDE_MS);
-    const glide = (/** @type {keyof Camera} */ part) =>
+    const cuts = prefersStillness.matches || shot.cuts || from?.world !== to.world;
+    const lag = cuts ? 0 : Math.exp(-passed / GLIDE_MS);
+    const glide = (/** @type {"x" | "y" | "scale"} */ part) =>
       to[part] + ((from ?? to)[part] - to[part]) * lag;
-    this.#camera = { x: glide("x"), y: glide("y"), scale: glide("scale") };
+    this.#camera = { ...to, x: glide("x"), y: glide("y"), scale: glide("scale") };
     this.#paintedAt = now;
     brush.aim(this.#camera, this.#size);
     shot.paint(brush);

@@ -21,6 +21,7 @@
  * @property {any} status
  * @property {Map<number, Change>} changes
  * @property {any[]} events The recent ones, each with its `tick`.
+ * @property {{ tick: number, line?: string }} opening The snapshot's tick, and its transcript's last line.
  * @property {string[]} log The transcript's latest lines.
  * @property {number} logged How many lines have come before those.
  */
@@ -42,6 +43,7 @@ export function ofSnapshot({ match, game, mode, seat, players, tick, log, view }
     status: view.status,
     changes: new Map(),
     events: [],
+    opening: { tick, line: log.at(-1) },
     log: [...log],
     logged: 0,
   };

@@ -56,6 +56,7 @@ export function action({ label, act, picture, key, note, wait = 0, isBarred, rep
 /**
  * @typedef {object} Card
  * @property {string} name
+ * @property {string} [id] Where two can have one name.
  * @property {string} picture
  * @property {Child} detail
  * @property {(() => void) | undefined} play Nothing, if it cannot be played now.
@@ -72,35 +73,40 @@ export function action({ label, act, picture, key, note, wait = 0, isBarred, rep
  * @param {string} verb
  */
 export function choice({ memo, seat }, cards, waiting, verb = "Play") {
-  const picked = cards.find((card) => card.name === memo.picked && card.play);
+  const idOf = (/** @type {Card} */ card) => card.id ?? card.name;
+  const picked = cards.find((card) => idOf(card) === memo.picked && card.play);
   const play = (/** @type {Card} */ card) => {
-    [memo.picked, memo.played] = [undefined, card.name];
+    [memo.picked, memo.played] = [undefined, idOf(card)];
     card.play?.();
   };
   const isOpen = cards.some((card) => card.play);
   /** @param {Card} card */
   const view = (card) => {
     const look = () => {
-      memo.looked = card.name;
+      memo.looked = idOf(card);
       redraw();
     };
     /** @param {MouseEvent} click */
     const onclick = (click) => {
       if (!card.play) return;
-      if (isTap(click)) memo.picked = memo.looked = card.name;
+      if (isTap(click)) memo.picked = memo.looked = idOf(card);
       else play(card);
     };
-    const isRaised = isOpen ? card === picked : card.name === memo.played;
+    const isRaised = isOpen ? card === picked : idOf(card) === memo.played;
     const state = { "aria-disabled": !card.play, "aria-pressed": isRaised, "data-key": card.key };
     return h(
       "button.move",
-      { ...card.props, ...state, key: card.name, onclick, onmouseenter: look, onfocus: look },
+      { ...card.props, ...state, key: idOf(card), onclick, onmouseenter: look, onfocus: look },
       h("b", {}, card.name),
       icon(card.picture, seat),
       card.detail,
     );
   };
-  const props = { disabled: !picked, onclick: () => picked && play(picked) };
+  const props = {
+    disabled: !picked,
+    "data-key": picked && "Enter",
+    onclick: () => picked && play(picked),
+  };
   return [
     h("div.cards", { "data-count": cards.length }, cards.map(view)),
     h("button.primary.confirm", props, picked ? `${verb} ${picked.name}` : waiting),

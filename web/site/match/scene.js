@@ -26,6 +26,7 @@ import { CELL, clamp } from "../draw/brush.js";
  * @property {Status} status
  * @property {(Event & { tick: number, text?: string })[]} events The recent ones, oldest first.
  * @property {Map<number, Change>} changes
+ * @property {Match["opening"]} opening
  * @property {Stride} [own] The viewer's character, ahead of the server.
  * @property {Record<string, any>} memo The game's own notes, such as what is selected.
  */
@@ -65,6 +66,7 @@ import { CELL, clamp } from "../draw/brush.js";
  * @property {(scene: S) => boolean} awaits Whether the match wants something of the seated player.
  * @property {(event: S["events"][number], scene: S) => [Sound, number?][]} sounds With ticks of delay.
  * @property {(seat: SeatOutcome) => string} sumUp
+ * @property {(seat: SeatOutcome, scene: S) => Child} [epilogue] It tells the result in the game's own way.
  * @property {(scene: S) => boolean} [steers] Whether to show the pad.
  * @property {(scene: S) => Walker | undefined} [walker]
  * @property {(key: string, scene: S, hand: Hand<Command>) => boolean} [press] For a key with no button.
@@ -123,8 +125,9 @@ export function between(from, to, share) {
  * @param {Record<string, any>} memo
  * @returns {AnyScene}
  */
-export function sceneOf({ seat, players, terrain, entities, status, events, changes }, now, memo) {
-  return { seat, players, now, terrain, entities, status, events, changes, memo };
+export function sceneOf(match, now, memo) {
+  const { seat, players, terrain, entities, status, events, changes, opening } = match;
+  return { seat, players, now, terrain, entities, status, events, changes, opening, memo };
 }
 
 /**

@@ -1,14 +1,42 @@
 // Challenging a player by name.
 
+/** @import { PlayerPage } from "../../types/protocol" */
 /** @import { Page } from "./parts.js" */
 import { h, submitting } from "../base/dom.js";
-import { send } from "../session/connection.js";
+import { listen, send } from "../session/connection.js";
+import { record } from "../session/records.js";
 import { state } from "../session/state.js";
-import { choicesOf, setting } from "./choices.js";
-import { field, focusForKeys, heading } from "./parts.js";
+import { choicesOf, choose, setting } from "./choices.js";
+import { field, focusForKeys, heading, way } from "./parts.js";
+
+/** Who was last challenged, and whom the hall has not found. */
+let [asked, missed] = ["", ""];
+listen("error", ({ code }) => {
+  if (code === "not_found") missed = asked;
+});
+
+/** @param {string} name */
+function ghostOffer(name) {
+  /** @type {{ data?: PlayerPage }} */
+  const { data } = record(`players/${encodeURIComponent(name)}`);
+  if (!data?.champion || data.champion.withheld || (data.online && name !== missed)) return;
+  return [
+    h(
+      "p.note",
+      { role: "status" },
+      h("bdi", {}, data.name),
+      " is away, but has left a ghost that fights as they do.",
+    ),
+    way("Fight their ghost", ["ghost", data.name], { class: "primary" }),
+  ];
+}
 
 /** @type {Page} */
 export default {
+  open(_, mode) {
+    asked = missed = "";
+    if (mode) choose("challenge", mode);
+  },
   view(name = "") {
     const modes = state.modes.filter((it) => it.seats.max > 1);
     const chosen = setting(
@@ -24,6 +52,7 @@ export default {
     const choices = choicesOf(about);
     const onsubmit = submitting(({ to }) => {
       const { game, mode } = about;
+      asked = to;
       send({
         type: "challenge",
         to,
@@ -51,6 +80,7 @@ export default {
         { id: "online" },
         others.map((value) => h("option", { value })),
       ),
+      (missed || name) && ghostOffer(missed || name),
       h("h2", {}, "Game"),
       chosen.view(),
       about.rated && stakes.view(),

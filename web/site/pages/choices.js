@@ -12,6 +12,19 @@ const all = stored(
   /** @type {Record<string, string | number | boolean>} */ ({}),
 );
 
+/** What a quest's hero is called, and wears. */
+export const hero = stored(
+  "localStorage",
+  "hero",
+  /** @type {{ name?: string, colours?: string }} */ ({}),
+);
+
+/**
+ * @param {string} name
+ * @param {string | number | boolean} value
+ */
+export const choose = (name, value) => all.set({ ...all.get(), [name]: value });
+
 /**
  * @template {string | number | boolean} T
  * @param {string} label
@@ -20,7 +33,7 @@ const all = stored(
  */
 export function setting(label, name, values) {
   const value = values.find(([it]) => it === all.get()[name])?.[0] ?? values[0][0];
-  const view = () => options(label, values, value, (it) => all.set({ ...all.get(), [name]: it }));
+  const view = () => options(label, values, value, (it) => choose(name, it));
   return { value, view };
 }
 
@@ -39,7 +52,10 @@ export function choicesOf(mode) {
     return { option, value, view: () => [h("h2", {}, label), view(), h("p.faint", {}, meaning)] };
   });
   return {
-    options: Object.fromEntries(each.map((it) => [it.option, it.value])),
+    options: Object.fromEntries([
+      ...each.map((it) => [it.option, it.value]),
+      ...Object.entries(mode.game === "quest" ? hero.get() : {}),
+    ]),
     view: () => each.map((it) => it.view()),
   };
 }

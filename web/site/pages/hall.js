@@ -11,7 +11,16 @@ import { create, enterQueue, join } from "../session/places.js";
 import { modeOf, queue, state, titleOf } from "../session/state.js";
 import { chatPanel } from "./chat.js";
 import { suggestion } from "./ladder.js";
-import { button, closeDialog, field, modeCards, poster, showDialog, way } from "./parts.js";
+import {
+  button,
+  closeDialog,
+  field,
+  modeCards,
+  poster,
+  questCard,
+  showDialog,
+  way,
+} from "./parts.js";
 import { person } from "./people.js";
 
 /** The duel that the player last played, or else the one that suits their device. */
@@ -86,7 +95,7 @@ const item = (href, title, words) =>
   h("a.item", { href }, h("b", {}, h("bdi", {}, title)), h("span.faint", {}, words));
 
 function news() {
-  const { parked, newRaids, hall, entered } = state;
+  const { parked, newRaids, newGhostFights, hall, entered } = state;
   const cup = !entered && hall?.tournament;
   return h(
     "div.items",
@@ -97,6 +106,12 @@ function news() {
         addressOf("raids"),
         `${count(newRaids, "raid")} on your village`,
         "Watch them, and take revenge",
+      ),
+    newGhostFights > 0 &&
+      item(
+        addressOf("ghosts"),
+        `Your ghost has had ${count(newGhostFights, "fight")}`,
+        "Watch, and answer",
       ),
     cup &&
       item(
@@ -154,6 +169,7 @@ export default {
       ),
       state.arrival.isDead && h("p.note", { role: "alert" }, state.arrival.notice),
       news(),
+      questCard(),
       h(
         "nav.tabs.more",
         { "aria-label": "More in the hall" },

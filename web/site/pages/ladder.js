@@ -23,7 +23,7 @@ export const nextBot = (mode) =>
  * @param {GameMode | undefined} atHand
  */
 export function suggestion(atHand) {
-  const about = [atHand, ...state.modes].find((it) => it?.versus && nextBot(it));
+  const about = [atHand, ...state.modes].find((it) => it?.versus && it.queue && nextBot(it));
   if (!about) return;
   const [{ game, mode }, title, bot] = [about, about.title.toLowerCase(), nextBot(about)];
   if (hasLesson(about) && !beatenIn(about))

@@ -12,7 +12,7 @@ import { STEERING } from "../match/scene.js";
 import { connectAsUsual, listen, send } from "../session/connection.js";
 import { onBack } from "../session/navigation.js";
 import { isQueued, leaveScreen, onLeavingMatch } from "../session/places.js";
-import { modeOf, state, titleOf } from "../session/state.js";
+import { isSameMode, modeOf, state, titleOf } from "../session/state.js";
 import { button, pending, poster, showDialog } from "./parts.js";
 
 /** For how long a line lies over the field. */
@@ -64,7 +64,7 @@ listen("hall", ({ matches }) => {
   if (!old || state.live?.match.seat !== undefined || !state.live) return;
   const rematch = matches.find(
     (it) =>
-      it.id > old.match && it.mode === old.mode && namesOf(it.players) === namesOf(old.players),
+      it.id > old.match && isSameMode(it, old) && namesOf(it.players) === namesOf(old.players),
   );
   if (rematch) send({ type: "watch", match: rematch.id });
 });
@@ -250,12 +250,7 @@ export default {
       const ending = result && later.endingOf?.(result.last);
       const board = ending?.match
         ? ending.board.view({ under: card })
-        : h(
-            "div.board",
-            {},
-            h("div.field", {}, poster(result?.last.day ? "daily" : about.mode)),
-            card,
-          );
+        : h("div.board", {}, h("div.field", {}, poster(result?.last.day ? "daily" : about)), card);
       return h("div.match", {}, bar(about), board, panel(ending?.match));
     }
     pauseWhileCovered(live);

@@ -1,15 +1,16 @@
 // One mode: what it is, its options, and each way to begin it.
 
 /** @import { GameMode } from "../../types/protocol" */
+/** @import { Child } from "../base/dom.js" */
 /** @import { Page } from "./parts.js" */
 import { h } from "../base/dom.js";
 import { link } from "../base/site.js";
 import { spoken } from "../base/words.js";
 import { create, enterQueue } from "../session/places.js";
-import { beatenIn, modeOf, queue, state } from "../session/state.js";
+import { beatenIn, isSameMode, modeOf, queue } from "../session/state.js";
 import { army, choicesOf, setting } from "./choices.js";
 import { BOTS, hasLesson, nextBot, takeLesson } from "./ladder.js";
-import { button, heading, poster, way } from "./parts.js";
+import { button, heading, isAwaited, poster, way } from "./parts.js";
 
 /** @param {GameMode} about */
 function ways(about) {
@@ -42,7 +43,7 @@ function ways(about) {
   };
   const isNew = hasLesson(about) && !beatenIn(about);
   const bots = BOTS.map((bot) => {
-    const isNext = versus && !isNew && bot === (nextBot(about) ?? "hard");
+    const isNext = versus && !isNew && !hasGhosts && bot === (nextBot(about) ?? "hard");
     const props = isNext ? { class: "primary", "data-key": "b Enter" } : {};
     const star =
       versus &&
@@ -50,13 +51,15 @@ function ways(about) {
       h("span", { role: "img", "aria-label": "beaten" }, " ★");
     return button([`${spoken(bot)} bot`, star], () => create({ ...together, bot }), props);
   });
-  const isAwaited = state.hall?.waiting.some((it) => it.mode === mode);
-  const isQueued = queue.get()?.mode === mode;
+  const isQueued = isSameMode(about, queue.get());
+  const hasGhosts = mode === "champions";
   const quick = isQueued ? "Looking…" : rated ? "Rated match" : "Quick match";
   return [
     choices.view(),
     seats.max > 2 && size.view(),
+    hasGhosts && way("Fight a ghost", ["ghosts"], { class: "primary large", "data-key": "Enter" }),
     seats.min === 1 &&
+      !hasGhosts &&
       button("Play alone", () => create({ game, mode, options: choices.options }), {
         class: "primary large",
         "data-key": "Enter",
@@ -75,9 +78,11 @@ function ways(about) {
         "div.row",
         {},
         button("Invite a friend", () => create(together), { "data-key": "i" }),
-        button(quick, () => enterQueue(about), { disabled: isQueued, "data-key": "m" }),
+        about.queue
+          ? button(quick, () => enterQueue(about), { disabled: isQueued, "data-key": "m" })
+          : way("Challenge", ["challenge", "", mode], { "data-key": "g" }),
       ),
-      isAwaited && !isQueued && h("p.won", {}, "Someone is waiting for an opponent now."),
+      isAwaited(about) && h("p.won", {}, "Someone is waiting for an opponent now."),
     ],
     seats.max > 1 && !versus && split.view(),
     hasLesson(about) &&
@@ -86,29 +91,44 @@ function ways(about) {
   ];
 }
 
+/**
+ * @param {GameMode} about
+ * @param {Child} picture
+ * @param {Child} ways
+ */
+export function modePage(about, picture, ways) {
+  const { game, mode, title, blurb, guide, seats } = about;
+  // Among several players, only what has a queue is ranked.
+  const board =
+    (about.queue || seats.max === 1) &&
+    h(
+      "nav.tabs",
+      { "aria-label": "Records" },
+      h("a", { href: link(`leaderboards/${game}/${mode}`), "data-key": "l" }, "Leaderboard"),
+    );
+  return [
+    heading(title),
+    h(
+      "div.halves",
+      {},
+      h("div.stack", {}, picture, h("p", {}, blurb), ways),
+      h(
+        "section",
+        {},
+        h("h2", {}, "How to play"),
+        guide.map((words) => h("p", {}, words)),
+        board,
+      ),
+    ),
+  ];
+}
+
 /** @type {Page} */
 export default {
   view(game, mode) {
     const about = modeOf({ game, mode });
-    if (!about) return heading("This hall has no such game");
-    return [
-      heading(about.title),
-      h(
-        "div.halves",
-        {},
-        h("div.stack", {}, poster(mode), h("p", {}, about.blurb), ways(about)),
-        h(
-          "section",
-          {},
-          h("h2", {}, "How to play"),
-          about.guide.map((words) => h("p", {}, words)),
-          h(
-            "nav.tabs",
-            { "aria-label": "Records" },
-            h("a", { href: link(`leaderboards/${game}/${mode}`), "data-key": "l" }, "Leaderboard"),
-          ),
-        ),
-      ),
-    ];
+    return about
+      ? modePage(about, poster(about), ways(about))
+      : heading("This hall has no such game");
   },
 };

@@ -37,7 +37,7 @@ export default {
     isSent = false;
   },
   view() {
-    const modes = state.modes.filter((it) => it.versus);
+    const modes = state.modes.filter((it) => it.versus && it.queue);
     /** @type {[number, string][]} */
     const delays = [
       [0, "Now"],

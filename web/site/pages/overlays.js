@@ -8,7 +8,7 @@ import { clock, progressOf, spoken, TICK_MS } from "../base/words.js";
 import { send } from "../session/connection.js";
 import { route } from "../session/navigation.js";
 import { create, enterQueue, join, leaveQueue } from "../session/places.js";
-import { queue, state, titleOf, warn } from "../session/state.js";
+import { isSameMode, queue, state, titleOf, warn } from "../session/state.js";
 import { button, closeDialog, way } from "./parts.js";
 import { recordAgainst } from "./people.js";
 
@@ -23,7 +23,7 @@ function challengeCard({ from, code, options, challenge, ...about }) {
   };
   const terms = [
     titleOf(about),
-    ...Object.values(options ?? {}).map((it) => spoken(`${it}`)),
+    ...Object.values(options ?? {}).map((it) => typeof it !== "object" && spoken(`${it}`)),
     challenge?.rated && "rated",
   ];
   return h(
@@ -64,7 +64,8 @@ function waits() {
   const [place, { entered }] = [queue.get(), state];
   if (place) {
     const { game, mode, programs, since } = place;
-    const hasProgram = !programs && state.hall?.programs_waiting?.some((it) => it.mode === mode);
+    const hasProgram =
+      !programs && state.hall?.programs_waiting?.some((it) => isSameMode(it, place));
     return h(
       "section.wait",
       {},

@@ -16,7 +16,7 @@ import { modeOf, state } from "../session/state.js";
 import { choicesOf } from "./choices.js";
 import { dailyBoard, dailyPlace } from "./daily.js";
 import { suggestion } from "./ladder.js";
-import { button, copyText } from "./parts.js";
+import { button, copyText, way } from "./parts.js";
 import { person } from "./people.js";
 
 /** @typedef {Result["last"]} Last */
@@ -113,7 +113,7 @@ function next(last, seat) {
   const [about, { outcome, slot, players }] = [modeOf(last), last];
   if (!about || (slot !== "lesson" && (!outcome.winners.includes(seat) || people(last) > 1)))
     return;
-  if (about.versus) return suggestion(about);
+  if (about.versus) return about.queue ? suggestion(about) : undefined;
   const level = Number(outcome.seats[seat].details.number) + 1;
   const [village, bot] = [about.levels[level - 1], players.find((it) => it.bot)?.bot];
   const options = { ...choicesOf(about).options, level };
@@ -131,7 +131,8 @@ function next(last, seat) {
  */
 function again({ last, offer }, isFirst) {
   const { match, game, mode, day, slot, policy, players, tournament } = last;
-  const [about, defender] = [modeOf(last), shown(last).match?.status.defender];
+  const [about, { status, entities = [] } = {}] = [modeOf(last), shown(last).match];
+  const defender = status?.defender;
   const props = {
     key: offer,
     class: isFirst && "primary",
@@ -139,10 +140,19 @@ function again({ last, offer }, isFirst) {
     disabled: offer === "ours",
   };
   if (day || slot === "lesson") return;
+  if (about && game === "quest" && !slot) {
+    // A rematch would have the old run's ghosts, and lack the vows that it has unlocked.
+    const options = choicesOf(about).options;
+    return [
+      button("Go again", () => create({ game, mode, options }), props),
+      way("Your champion", ["ghosts"], { "data-key": "g" }),
+    ];
+  }
   if (!policy?.can_rematch) {
     // The hall has forgotten the terms, or a raided village may have changed, so this is a new match.
     if (!about || !(policy || defender) || slot || tournament || people(last) > 1) return;
-    const options = { ...choicesOf(about).options, defender };
+    const ghost = entities.map((it) => Object(it.sheet)).find((it) => it.ghost)?.owner;
+    const options = { ...choicesOf(about).options, defender, ghost };
     const [seats, bot] = [players.length, players.find((it) => it.bot)?.bot];
     const label = defender ? "Try again" : "Play again";
     return button(label, () => create({ game, mode, options, seats, bot }), props);
@@ -166,6 +176,7 @@ export function resultCard(result) {
     slot === "lesson"
       ? "Well done"
       : { win: "Victory", loss: "Defeat", draw: "A draw", none: "Match over" }[own];
+  const { game } = shown(last).board;
   const seats = outcome.seats.map((it) => {
     const [{ name, bot, program, deleted }, { rating }] = [players[it.seat], it];
     const change = rating && rating.after - rating.before;
@@ -173,7 +184,7 @@ export function resultCard(result) {
       "li",
       { class: `seat-${it.seat}` },
       bot || deleted ? h("b", {}, name) : person(name, program),
-      h("span", {}, shown(last).board.game?.sumUp(it)),
+      h("span", {}, game?.sumUp(it)),
       rating &&
         h(
           "b",
@@ -193,8 +204,10 @@ export function resultCard(result) {
   return h(
     "section.result",
     { class: own },
-    h("div", { role: "alert" }, h("h2", {}, headline), h("p", {}, told)),
-    outcome.seats.some((it) => it.result !== "none") && h("ul", {}, seats),
+    (shown(last).match && game?.epilogue?.(outcome.seats[0], shown(last).board.scene())) ?? [
+      h("div", { role: "alert" }, h("h2", {}, headline), h("p", {}, told)),
+      outcome.seats.some((it) => it.result !== "none") && h("ul", {}, seats),
+    ],
     h(
       "div.news",
       { role: "status" },

@@ -9,12 +9,13 @@ import { queue, state } from "../session/state.js";
 import { button, closeDialog, heading, pending, showDialog } from "./parts.js";
 import signIn from "./sign-in.js";
 
-/** The script of each page, by the first part of its address. @type {Record<string, string>} */
+/** The script of each page, by its whole address or the first part of that. @type {Record<string, string>} */
 const SCRIPTS = {
   ...{ hall: "hall", mode: "mode", table: "table", challenge: "challenge", account: "account" },
   ...{ match: "match", watch: "match", daily: "daily" },
   ...{ tournaments: "tournaments", "new-tournament": "new-tournament", enter: "enter" },
   ...{ villages: "siege/map", raids: "siege/raids", scout: "siege/scout", editor: "siege/editor" },
+  ...{ "mode/quest/solo": "quest/start", ghosts: "quest/ghosts", ghost: "quest/ghost" },
 };
 
 /** @type {Page} */
@@ -78,7 +79,8 @@ function currentPage() {
   if (connection === "dismissed") return dismissed;
   if (connection === "asking" || (!player && signIn.isBusy())) return signIn;
   if (isAtLink()) return waiting;
-  const page = load(Object.hasOwn(SCRIPTS, name) ? SCRIPTS[name] : "hall");
+  const known = [route().join("/"), name].find((it) => Object.hasOwn(SCRIPTS, it));
+  const page = load(SCRIPTS[known ?? "hall"]);
   return player || (name === "watch" && connection !== "dialing") ? page : waiting;
 }
 

@@ -6,7 +6,7 @@ import { names } from "../base/site.js";
 import { connect } from "../session/connection.js";
 import { route } from "../session/navigation.js";
 import { modeOf, state } from "../session/state.js";
-import { button, field, focus, focusForKeys, modeCards, poster } from "./parts.js";
+import { button, field, focus, focusForKeys, modeCards, poster, questCard } from "./parts.js";
 
 /** The further fields that the hall's refusals have called for. */
 const asks = { password: false, entry: false };
@@ -54,7 +54,7 @@ export default {
       h(
         "section.hero",
         {},
-        poster(chosen?.mode ?? "hall"),
+        poster(chosen ?? "hall"),
         h("h1", {}, chosen?.title ?? (title === "Tiltyard" ? "A duel, a siege and a maze" : title)),
         notice && h("p.note", {}, notice),
         h(
@@ -92,7 +92,7 @@ export default {
             }),
         ),
       ),
-      ["hall", "mode"].includes(page) && [h("h2", {}, "The games"), modeCards()],
+      ["hall", "mode"].includes(page) && [h("h2", {}, "The games"), questCard(), modeCards()],
     ];
   },
 };

@@ -34,7 +34,7 @@ export default {
       "div.stack.narrow",
       {},
       heading(titleOf(table)),
-      poster(table.mode),
+      poster(table),
       h("ul.chairs", { "aria-live": "polite" }, chairs),
       challenge && h("p", {}, challenge.rated ? "It is rated. " : "", recordAgainst(challenge)),
       url && [

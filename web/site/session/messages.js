@@ -8,7 +8,7 @@ import { Live } from "../match/live.js";
 import { line, listen, send } from "./connection.js";
 import { back, isAtLink, replace, route } from "./navigation.js";
 import * as places from "./places.js";
-import { beatenIn, isMuted, queue, state, tell, warn } from "./state.js";
+import { beatenIn, isMuted, isSameMode, queue, state, tell, warn } from "./state.js";
 
 const CHAT_LINES = 100;
 /** Before the result shows, the last blow is seen to land, and the player's hands come to rest. */
@@ -42,6 +42,7 @@ listen("welcome", (welcome) => {
     ...{ player: player ?? undefined, hallName: welcome.hall_name ?? "", parked: welcome.parked },
     ...{ hasPassword: Boolean(welcome.has_password), progress: welcome.progress ?? [] },
     ...{ alerts: welcome.alerts ?? { bell: true, title: true }, newRaids: welcome.new_raids ?? 0 },
+    newGhostFights: welcome.new_ghost_fights ?? 0,
     // The hall tells again of whichever of these still stand.
     ...{ table: undefined, entered: undefined, challenges: [] },
   });
@@ -139,7 +140,10 @@ function noteProgress({ match: { game, mode, seat, players }, info }, { winners 
   const counts = info?.policy?.counts && winners.includes(seat ?? -1);
   const losers = players.filter((it) => counts && !winners.includes(it.seat));
   const beaten = [...(beatenIn({ game, mode }) ?? []), ...losers.flatMap((it) => it.bot ?? [])];
-  state.progress = [{ game, mode, beaten }, ...state.progress.filter((it) => it.mode !== mode)];
+  state.progress = [
+    { game, mode, beaten },
+    ...state.progress.filter((it) => !isSameMode(it, { game, mode })),
+  ];
 }
 
 listen("left", ({ parked }) => {
@@ -198,7 +202,7 @@ listen("error", ({ code, message, seq }) => {
 
 listen("queued", (queued) => {
   const old = queue.get();
-  queue.set({ ...queued, since: old?.mode === queued.mode ? old.since : Date.now() });
+  queue.set({ ...queued, since: old && isSameMode(queued, old) ? old.since : Date.now() });
   places.doubtQueue(false);
 });
 listen("unqueued", () => queue.set(null));
@@ -257,6 +261,10 @@ listen("sign_ins", ({ sign_ins }) => {
   state.signIns = sign_ins;
 });
 listen("raided", () => void state.newRaids++);
+listen("ghost_fought", () => {
+  state.newGhostFights++;
+  if (!state.live?.isPlaying) tell("Someone has fought your ghost.");
+});
 listen("password_set", () => {
   state.hasPassword = true;
   tell("Your password is set.");

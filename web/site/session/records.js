@@ -10,7 +10,8 @@ const RETRY_MS = 3000;
 
 /** @type {Map<string, { data?: any, problem?: string, at: number, until: number }>} */
 const answers = new Map();
-onNavigation(() => answers.clear());
+export const forgetRecords = () => answers.clear();
+onNavigation(forgetRecords);
 
 /**
  * @template T

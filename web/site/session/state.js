@@ -45,6 +45,7 @@ export const state = {
   /** @type {Progress[]} */
   progress: [],
   newRaids: 0,
+  newGhostFights: 0,
   /** @type {SignIn[]} */
   signIns: [],
   /** @type {Hall | undefined} */
@@ -78,9 +79,15 @@ export const queue = stored(
   /** @type {(Queued & { since: number }) | null} */ (null),
 );
 
+/**
+ * Two games can each have a mode of one name.
+ * @param {{ game: string, mode: string }} one
+ * @param {{ game: string, mode: string } | null | undefined} other
+ */
+export const isSameMode = (one, other) => one.game === other?.game && one.mode === other.mode;
+
 /** @param {{ game: string, mode: string }} about */
-export const modeOf = ({ game, mode }) =>
-  state.modes.find((it) => it.game === game && it.mode === mode);
+export const modeOf = (about) => state.modes.find((it) => isSameMode(it, about));
 
 /** @param {{ game: string, mode: string }} about */
 export const titleOf = (about) => modeOf(about)?.title ?? `${about.game}/${about.mode}`;
@@ -89,8 +96,7 @@ export const titleOf = (about) => modeOf(about)?.title ?? `${about.game}/${about
  * The house bots that the player has beaten in a mode. Nothing, if they have never played it.
  * @param {{ game: string, mode: string }} about
  */
-export const beatenIn = ({ game, mode }) =>
-  state.progress.find((it) => it.game === game && it.mode === mode)?.beaten;
+export const beatenIn = (about) => state.progress.find((it) => isSameMode(it, about))?.beaten;
 
 /** @param {{ from?: string, former_names?: string[] }} sender */
 export const isMuted = ({ from = "", former_names = [] }) =>

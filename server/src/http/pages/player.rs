@@ -6,8 +6,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use askama::Template;
 use axum::response::{IntoResponse, Redirect, Response};
 use tiltyard_protocol::Name;
-use tiltyard_protocol::http::{HeadToHead, PlayerPage, Rating, ReplaySummary};
+use tiltyard_protocol::http::{ChampionCard, HeadToHead, PlayerPage, Rating, ReplaySummary};
 use tiltyard_screens::title;
+use tiltyard_web::svg_of;
 
 use super::chart::{Chart, Shape};
 use super::{problem, search};
@@ -35,6 +36,16 @@ struct Profile {
     /// The name that was asked about, and why it is no rival.
     versus: (String, Option<String>),
     replays: Vec<ReplaySummary>,
+}
+
+impl Profile {
+    fn figure(&self, ChampionCard { class, armor, weapon, colours, .. }: &ChampionCard) -> String {
+        svg_of(&[&format!("weapon.{weapon}"), &format!("{class}_{armor}.stand")], colours.index())
+    }
+
+    fn icon(&self, name: &str) -> String {
+        svg_of(&[name], 0)
+    }
 }
 
 /// Where a form that asks for a name leads.

@@ -6,7 +6,7 @@ use askama::Template;
 use axum::response::Response;
 use tiltyard_games::{Mark, Timeline};
 use tiltyard_protocol::http::{ReplaySummary, Unverified, Verification};
-use tiltyard_protocol::{TICK_RATE, Tick, wording};
+use tiltyard_protocol::{Seat, TICK_RATE, Tick, wording};
 use tokio::time::timeout;
 
 use super::chart::{Chart, Shape};
@@ -47,10 +47,9 @@ pub(super) async fn replay(
 ) -> Result<Response, Failure> {
     let (replay, waits) = (&stored.summary, params.flag("verify")? == Some(true));
     let moment = params.number("tick", 0..=u32::MAX)?.map(|tick| Tick(tick).min(replay.ticks));
-    let timeline = services
-        .catalog
-        .find(&replay.game, &replay.mode)
-        .map_or(Timeline::PLAIN, |mode| mode.timeline());
+    let mode = services.catalog.find(&replay.game, &replay.mode).ok();
+    let timeline = mode.map_or(Timeline::PLAIN, |mode| mode.timeline());
+    let is_versus = mode.is_some_and(|mode| mode.is_versus());
     let reading = async {
         let (mut chunks, mut story) = (Chunks::of(&services, &stored), Story::default());
         while let Some(more) =
@@ -91,7 +90,7 @@ pub(super) async fn replay(
     );
     render(&ReplayPage {
         why: services.catalog.explain(&replay.game, &replay.mode, &replay.players, &replay.outcome),
-        chart: chart(replay, &story, timeline, ["0:00".into(), page.clock(&replay.ticks)]),
+        chart: chart(replay, &story, timeline, is_versus, page.clock(&replay.ticks)),
         lines: &story.lines[..story.lines.len().min(LINES)],
         is_cut: story.lines.len() > LINES,
         marks: marks.take(MARKS).collect(),
@@ -106,7 +105,8 @@ fn chart(
     replay: &ReplaySummary,
     story: &Story,
     timeline: Timeline,
-    ends: [String; 2],
+    is_versus: bool,
+    length: String,
 ) -> Option<Chart> {
     let line = |name: &str, of| {
         let own = story.points.iter().filter(|(seat, ..)| *seat == of);
@@ -115,8 +115,11 @@ fn chart(
     let series = match timeline.chart {
         tiltyard_games::Chart::Status { label, .. } => vec![line(label, None)],
         tiltyard_games::Chart::Seats(_) => {
-            replay.players.iter().map(|it| line(&it.name, Some(it.seat))).collect()
+            // One who duels alone has an opponent that the game itself plays.
+            let is_alone = is_versus && replay.players.len() == 1;
+            let opponent = is_alone.then(|| line("Opponent", Some(Seat(1))));
+            replay.players.iter().map(|it| line(&it.name, Some(it.seat))).chain(opponent).collect()
         }
     };
-    Chart::new(timeline.caption, series, (replay.ticks.0, ends), Shape::Steps)
+    Chart::new(timeline.caption, series, (replay.ticks.0, ["0:00".into(), length]), Shape::Steps)
 }

@@ -6,9 +6,9 @@ use askama::Template;
 use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
 use tiltyard_games::Mode;
-use tiltyard_protocol::ErrorCode;
 use tiltyard_protocol::http::{Leaderboard, Stats};
 use tiltyard_protocol::server::Error;
+use tiltyard_protocol::{ErrorCode, Ranked};
 use tiltyard_screens::title;
 
 use super::form::Form;
@@ -61,6 +61,10 @@ pub(super) async fn boards(
     Segments((game, mode)): Segments<(String, String)>,
 ) -> Result<Response, Failure> {
     let mode = services.catalog.find(&game, &mode).map_err(Error::from)?;
+    if mode.ranked() == Ranked::Not {
+        let message = format!("{} has no leaderboard.", mode.listing().title);
+        return Err(Error::new(ErrorCode::NotFound, message).into());
+    }
     let leaderboards = leaderboards(&services, &[mode], 100).await?;
     let mut entries = leaderboards.iter().flat_map(|it| &it.boards).flat_map(|it| &it.entries);
     let description = match entries.next() {

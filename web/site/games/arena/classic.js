@@ -1,6 +1,6 @@
 // The classic duel: each in turn attacks, casts a spell, or changes a piece of gear.
 
-/** @import { Command, Entity, Event, Status } from "../../../types/classic" */
+/** @import { Command, Entity, Event, Status } from "../../../types/arena/classic" */
 /** @import { Game, Hand, Scene as SceneOf } from "../../match/scene.js" */
 /** @import { Duelist } from "./yard.js" */
 import { h } from "../../base/dom.js";

@@ -1,6 +1,6 @@
 // The field of the tactical duel: pillars, the marks of attacks, the fire, and the two duelists.
 
-/** @import { Entity, Event, Status } from "../../../types/tactical" */
+/** @import { Entity, Event, Status } from "../../../types/arena/tactical" */
 /** @import { Brush, Point, Size } from "../../draw/brush.js" */
 /** @import { Scene as SceneOf } from "../../match/scene.js" */
 /** @import { Loadout, Pose } from "./figure.js" */

@@ -11,6 +11,8 @@ import { cycle, nameAt } from "../../match/scene.js";
 /** @typedef {{ class: string, weapon: string, armor: string }} Loadout */
 
 const BODY = 24;
+/** A ghost is drawn twice, thinly: as it was, and then in a pale light. */
+const GHOSTLY = [{ alpha: 0.6 }, { alpha: 0.35, tint: "#bcf2fa" }];
 /** Each pose's frame, and how far its weapon leans forward. */
 const POSES = /** @type {const} */ ({
   stand: ["stand", 0],
@@ -29,9 +31,9 @@ const POSES = /** @type {const} */ ({
  * @param {Brush} brush
  * @param {Point} feet
  * @param {Loadout} loadout
- * @param {{ seat: number, pose: Pose, flip: boolean, tint?: string, size?: number }} look
+ * @param {{ seat: number, pose: Pose, flip: boolean, tint?: string, size?: number, isGhost?: boolean }} look
  */
-export function paintFigure(brush, { x, y }, loadout, { pose, size = 1, ...look }) {
+export function paintFigure(brush, { x, y }, loadout, { pose, size = 1, isGhost, ...look }) {
   const [usual, angle] = POSES[pose];
   const frames = { stand: ["stand", "breathe"], walk: ["walk1", "stand", "walk2", "stand"] };
   const frame =
@@ -45,9 +47,11 @@ export function paintFigure(brush, { x, y }, loadout, { pose, size = 1, ...look 
     y: y + (pin.y + 0.5 - BODY) * size,
   };
   brush.oval("#0004", x, y - size, 7 * size);
-  if (loadout.weapon !== "none")
-    brush.sprite(`weapon.${loadout.weapon}`, hand.x, hand.y, { ...look, size, angle });
-  brush.sprite(body, x, y, { ...look, size });
+  for (const coat of isGhost ? GHOSTLY : [{}]) {
+    if (loadout.weapon !== "none")
+      brush.sprite(`weapon.${loadout.weapon}`, hand.x, hand.y, { ...look, ...coat, size, angle });
+    brush.sprite(body, x, y, { ...look, ...coat, size });
+  }
 }
 
 /**
@@ -82,14 +86,16 @@ export const sides = ({ seat }) => (seat === 1 ? [1, 0] : [0, 1]);
  * @param {number[]} [figures.health] What is left, and the most.
  * @param {number[]} [figures.mana]
  * @param {Child} [figures.note]
+ * @param {string} [figures.name] If it is not the player's.
+ * @param {Child} [figures.more]
  */
-export function plate(scene, seat, { health, mana, note }) {
-  const name = nameAt(scene, seat);
+export function plate(scene, seat, { health, mana, note, name = nameAt(scene, seat), more }) {
   return h(
     "div.plate",
     { class: `seat-${seat}` },
     h("p", {}, h("bdi", {}, name), note),
     health && meter("health", `Health of ${name}`, health[0], health[1]),
     mana && mana[1] > 0 && meter("mana", `Spell points of ${name}`, mana[0], mana[1]),
+    more,
   );
 }

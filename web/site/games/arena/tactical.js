@@ -1,6 +1,6 @@
 // The tactical duel: its picks, its display and its buttons.
 
-/** @import { Command } from "../../../types/tactical" */
+/** @import { Command } from "../../../types/arena/tactical" */
 /** @import { Sound } from "../../base/sound.js" */
 /** @import { Game, Hand } from "../../match/scene.js" */
 /** @import { Scene } from "./field.js" */

@@ -1,11 +1,13 @@
 // The yard of the duels by turns, seen from the side, with the stands behind it.
 
+/** @import { Entity } from "../../../types/arena/feint" */
 /** @import { Sound } from "../../base/sound.js" */
 /** @import { Brush, Size } from "../../draw/brush.js" */
 /** @import { AnyScene } from "../../match/scene.js" */
 /** @import { Loadout, Pose } from "./figure.js" */
 import { prefersStillness } from "../../base/device.js";
 import { COLOURS, clamp, INK, scatter } from "../../draw/brush.js";
+import { coloursOf } from "../../draw/sprites.js";
 import { between, cycle } from "../../match/scene.js";
 import { paintFigure, paintLightning, sides } from "./figure.js";
 
@@ -13,18 +15,31 @@ import { paintFigure, paintLightning, sides } from "./figure.js";
  * @typedef {object} Duelist
  * @property {number} seat
  * @property {Loadout} [loadout] Nothing, while it is a secret.
+ * @property {number} [colours] The seat whose colours it wears, if not its own.
+ * @property {string | null} [monster] It has these sprites, in place of a figure.
+ * @property {boolean} [isGhost]
+ * @property {boolean} [isAbsent]
  * @property {boolean} [isDown]
  * @property {number} [age] The ticks since the last exchange began.
  * @property {string | null} [move] What it did in that.
  * @property {boolean} [lands] That move did damage.
  * @property {number} [taken]
+ * @property {number} [warded]
+ * @property {number} [bled]
  * @property {number} [healed]
  */
 
 /** The tick of an exchange at which blows land. */
 export const IMPACT = 11;
-const APART = 27;
+export const APART = 27;
 const WORLD = { width: 640, height: 320 };
+
+/** How an entity of a feint duel looks. @param {Entity} entity */
+export function duelistOf({ kind, weapon, armor, sheet }) {
+  const loadout = { class: kind, weapon, armor };
+  if (!sheet) return { loadout };
+  return { loadout, colours: coloursOf(sheet.colours), monster: sheet.foe, isGhost: sheet.ghost };
+}
 
 /** The duelists stand on y = 0, to either side of x = 0. @param {Size} size */
 export function yardCamera({ width, height }) {
@@ -48,23 +63,42 @@ function paintScenery(brush) {
 }
 
 /**
+ * What stands still behind a duel.
+ * @param {Brush} brush
+ * @param {string} name
+ * @param {(brush: Brush) => void} paint
+ */
+export function paintSetting(brush, name, paint) {
+  brush.pen.save();
+  brush.pen.translate(-320, -230);
+  brush.backdrop(name, WORLD, 0, (it) => {
+    it.pen.translate(320, 230);
+    paint(it);
+  });
+  brush.pen.restore();
+}
+
+/**
+ * Jolts the picture as a blow lands, and gives the ticks since its exchange began.
+ * @param {Brush} brush
+ * @param {Duelist[]} duelists
+ */
+export function jolt(brush, duelists) {
+  const age = duelists.find((it) => it.taken)?.age ?? 99;
+  brush.shake((age - IMPACT) / 6, 1.5);
+  return age;
+}
+
+/**
  * @param {Brush} brush
  * @param {AnyScene} scene
  * @param {Duelist[]} duelists In order of seat.
  */
 export function paintYard(brush, scene, duelists) {
   const [left, right] = sides(scene).map((seat) => duelists[seat]);
-  const struck = [left, right].find((it) => it.taken);
-  brush.shake(((struck?.age ?? 99) - IMPACT) / 6, 1.5);
-  brush.pen.save();
-  brush.pen.translate(-320, -230);
-  brush.backdrop("yard", WORLD, 0, (it) => {
-    it.pen.translate(320, 230);
-    paintScenery(it);
-  });
-  brush.pen.restore();
-  const isLoud = left.isDown || right.isDown || (struck?.age ?? 99) < 32;
-  for (const [side, { seat }] of [left, right].entries()) {
+  const isLoud = jolt(brush, duelists) < 32 || left.isDown || right.isDown;
+  paintSetting(brush, "yard", paintScenery);
+  for (const [side, { seat, colours = seat }] of [left, right].entries()) {
     for (let stand = 0; stand < 8; stand++) {
       const [x, frame] = [
         (side ? 1 : -1) * (58 + 32 * stand),
@@ -72,9 +106,15 @@ export function paintYard(brush, scene, duelists) {
       ];
       brush.sprite(`stands.${frame}`, x, -14);
       if (stand % 2 === 0)
-        brush.sprite("banner", x + (side ? -11 : 11), -53, { seat, flip: !side });
+        brush.sprite("banner", x + (side ? -11 : 11), -53, { seat: colours, flip: !side });
     }
   }
+  paintDuelists(brush, scene, duelists);
+}
+
+/** @type {typeof paintYard} */
+export function paintDuelists(brush, scene, duelists) {
+  const [left, right] = sides(scene).map((seat) => duelists[seat]);
   // Whoever lands a blow is in front.
   const order = left.lands ? [1, -1] : [-1, 1];
   for (const paint of [paintDuelist, paintDeed]) {
@@ -113,7 +153,8 @@ function poseOf({ move, age = 99, taken, lands, isDown }, foe) {
   if (foe.isDown && age >= 26) return "cheer";
   if (!move || age >= 28) return "stand";
   if (age >= 21) return move === "strike" || move === "feint" ? "walk" : "stand";
-  if (move === "guard" || move === "heal") return lands && hasLanded ? "strike" : "guard";
+  if (move === "guard" || move === "heal" || move === "aegis")
+    return lands && hasLanded ? "strike" : "guard";
   if (move === "focus") return "cheer";
   return age < (move === "fireball" ? 5 : IMPACT - 1) ? "windup" : "strike";
 }
@@ -125,18 +166,42 @@ function poseOf({ move, age = 99, taken, lands, isDown }, foe) {
  * @param {number} side -1 for the left, and 1 for the right.
  */
 function paintDuelist(brush, duelist, foe, side) {
-  const { seat, loadout, taken, age = 99 } = duelist;
+  const { seat, colours = seat, loadout, taken, age = 99, isGhost, monster } = duelist;
+  if (duelist.isAbsent) return;
   const feet = { x: side * (APART - advance(duelist, foe)), y: 0 };
   const isFlashing = taken && age >= IMPACT && age < IMPACT + 2 && !prefersStillness.matches;
   const tint = loadout ? (isFlashing ? "#ffffff" : undefined) : INK;
-  const look = { seat, flip: side > 0, pose: poseOf(duelist, foe), tint };
+  const look = { seat: colours, flip: side > 0, pose: poseOf(duelist, foe), tint, isGhost };
+  if (monster) return paintMonster(brush, feet, monster, look, age);
   paintFigure(brush, feet, loadout ?? { class: "fighter", weapon: "none", armor: "none" }, look);
   if (!loadout) brush.text("?", feet.x, -12, COLOURS.gold, 30);
 }
 
+/**
+ * It has fewer poses than a figure, and when it falls it goes up in smoke.
+ * @param {Brush} brush
+ * @param {import("../../draw/brush.js").Point} feet
+ * @param {string} name
+ * @param {{ pose: Pose, flip: boolean, tint?: string }} look
+ * @param {number} age
+ */
+function paintMonster(brush, { x, y }, name, { pose, flip, tint }, age) {
+  if (pose === "fallen") {
+    const gone = (age - IMPACT - 5) / 12;
+    brush.sprite(`${name}.guard`, x, y, { flip, tint: "#ffffff", alpha: 1 - gone });
+    return brush.burst("burst", 4, { x, y: -10 }, gone);
+  }
+  const idle = cycle(2, 480) ? "breathe" : "stand";
+  brush.oval("#0004", x, y - 1, 9);
+  brush.sprite(`${name}.${pose === "strike" || pose === "guard" ? pose : idle}`, x, y, {
+    flip,
+    tint,
+  });
+}
+
 /** @type {typeof paintDuelist} */
 function paintDeed(brush, duelist, foe, side) {
-  const { move, age = 99, taken, healed } = duelist;
+  const { move, age = 99, taken, healed, warded, bled } = duelist;
   const own = { x: side * (APART - advance(duelist, foe)), y: -12 };
   const target = { x: -side * (APART - advance(foe, duelist)), y: -12 };
   const since = age - IMPACT;
@@ -148,6 +213,10 @@ function paintDeed(brush, duelist, foe, side) {
   if (move === "lightning_bolt" && since > -2 && since < 5)
     paintLightning(brush, { x: own.x - side * 10, y: -14 }, target);
   if (move === "focus" && age < 28) brush.motes(COLOURS.gold, { x: own.x, y: -2 }, age);
+  if (move === "hex" && age < 28) brush.motes("#d498ec", { x: target.x, y: -2 }, age);
+  if (move === "drain" && age < 28) brush.motes(COLOURS.harm, { x: target.x, y: -2 }, age);
+  if ((move === "aegis" || warded) && since > -4 && since < 10)
+    brush.sprite("icon.ward", own.x, 4, { size: 2, alpha: 0.45 });
   if (healed && age < 30) brush.motes(COLOURS.good, { x: own.x, y: -2 }, age);
   if ((isMelee(duelist) || (move === "guard" && duelist.lands)) && since > -1 && since < 3)
     brush.sprite("slash", own.x - side * 12, 0, { flip: side > 0, alpha: 1 - since / 3 });
@@ -155,6 +224,7 @@ function paintDeed(brush, duelist, foe, side) {
     brush.burst("spark", 3, { x: own.x - side * 4, y: -13 }, since / 5);
   const above = { x: side * (APART - 6), y: -32 };
   if (taken) brush.floater(`−${taken}`, above, since / 26, COLOURS.plain, 38);
+  if (bled) brush.floater(`−${bled}`, { x: side * 42, y: -12 }, since / 26, COLOURS.harm, 22);
   if (healed) brush.floater(`+${healed}`, { ...above, x: side * 40 }, since / 26, COLOURS.good, 26);
 }
 
@@ -172,6 +242,9 @@ export function yardSounds(duelists) {
     fireball: ["fireball", 4],
     lightning_bolt: ["bolt", IMPACT - 2],
     heal: ["heal", 4],
+    hex: ["growl", 4],
+    aegis: ["block", 4],
+    drain: ["power", 4],
   };
   return duelists.flatMap(({ move, taken, isDown }) => {
     const sounds = move && ofMove[move] ? [ofMove[move]] : [];

@@ -1,6 +1,6 @@
 // The maze, lit by its heroes' torches.
 
-/** @import { Entity, Event, Status } from "../../../types/solo" */
+/** @import { Entity, Event, Status } from "../../../types/maze/solo" */
 /** @import { Brush, Point, Size } from "../../draw/brush.js" */
 /** @import { Scene as SceneOf } from "../../match/scene.js" */
 import { prefersStillness } from "../../base/device.js";
@@ -11,6 +11,14 @@ import { ahead, cycle, middle, sinceHurt, strideOf, worldOf } from "../../match/
 /** @typedef {SceneOf<Entity, Status, Event>} Scene */
 /** @typedef {Extract<Entity, { kind: "hero" }>} Hero */
 /** @typedef {Exclude<Entity, Hero>} Creature */
+
+/**
+ * @typedef {object} Decor
+ * @property {string} wall How the names of its sprites begin.
+ * @property {(x: number, y: number) => string} floor
+ * @property {number} reach How far a torch lights, in cells.
+ * @property {number} depth How dark it is beyond that, up to 1.
+ */
 
 const NIGHT = [13, 10, 24];
 
@@ -28,10 +36,11 @@ const strideIn = (scene, hero) => strideOf(scene, hero, scene.status.step_ticks 
 
 /**
  * All that is known of the maze. In the dark, the camera draws back as more is found.
- * @param {Scene} scene
+ * @param {{ terrain: string[] }} scene
  * @param {Size} size
+ * @param {number} [margin] The cells to show beyond the middle of the last that is known.
  */
-export function camera(scene, size) {
+export function camera(scene, size, margin = 2.5) {
   const world = worldOf(scene);
   const rows = [...scene.terrain.entries()].filter(([, row]) => /[^?]/.test(row));
   const columns = rows.flatMap(([, row]) => [row.search(/[^?]/), row.search(/[^?]\?*$/)]);
@@ -41,20 +50,21 @@ export function camera(scene, size) {
   ]);
   const known = { width: (across[1] - across[0]) * CELL, height: (down[1] - down[0]) * CELL };
   const whole = fit(world, size, -5);
-  const near = prefersStillness.matches ? 0 : Math.min(2 * whole, fit(known, size, 2.5 * CELL));
+  const near = prefersStillness.matches ? 0 : Math.min(2 * whole, fit(known, size, margin * CELL));
   const centre = middle({ x: (across[0] + across[1]) / 2, y: (down[0] + down[1]) / 2 });
   return near > whole ? { ...centre, scale: near } : lookAt(centre, whole, world, size, 0);
 }
 
 /**
  * @param {Brush} brush
- * @param {Scene} scene
+ * @param {{ terrain: string[] }} scene
+ * @param {Decor} decor
  */
-function paintGround(brush, { terrain }) {
+function paintGround(brush, { terrain }, { wall, floor }) {
   for (const [y, row] of terrain.entries()) {
     for (const [x, cell] of [...row].entries()) {
-      if (cell === "#") brush.tile(terrain[y + 1]?.[x] === "-" ? "wall.face" : "wall.top", x, y);
-      if (cell === "-") brush.tile(`floor.${scatter(x, y) % 4}`, x, y);
+      if (cell === "#") brush.tile(`${wall}.${terrain[y + 1]?.[x] === "-" ? "face" : "top"}`, x, y);
+      if (cell === "-") brush.tile(floor(x, y), x, y);
     }
   }
 }
@@ -64,14 +74,14 @@ const shade = document.createElement("canvas");
 
 /**
  * @param {Brush} brush
- * @param {Scene} scene
+ * @param {{ terrain: string[] }} scene
  * @param {Point[]} torches
+ * @param {Decor} decor
  * @param {number} flicker
  */
-function paintDarkness(brush, scene, torches, flicker) {
+function paintDarkness(brush, scene, torches, { reach, depth }, flicker) {
   const { width, height } = worldOf(scene);
   const pixels = new ImageData(width / CELL, height / CELL);
-  const [reach, depth] = scene.status.difficulty === "dark" ? [3.4, 0.68] : [7, 0.36];
   for (let place = 0; place < pixels.width * pixels.height; place++) {
     const [x, y] = [place % pixels.width, Math.floor(place / pixels.width)];
     const distance = Math.min(...torches.map((it) => Math.hypot(it.x - x, it.y - y)));
@@ -91,6 +101,22 @@ function paintDarkness(brush, scene, torches, flicker) {
     pen.fillStyle = glow;
     pen.fillRect(x - 48, y - 48, 96, 96);
   }
+}
+
+/**
+ * @param {Brush} brush
+ * @param {{ terrain: string[] }} scene
+ * @param {Point[]} torches
+ * @param {Decor} decor
+ */
+export function paintCorridors(brush, scene, torches, decor) {
+  const [world, flicker, known] = [worldOf(scene), 0.12 * cycle(3, 170), scene.terrain.join()];
+  brush.fill(`rgb(${NIGHT})`);
+  // Light is blended at the art's own size, where it costs least.
+  brush.backdrop(`${known} ${flicker} ${torches.map((it) => [it.x, it.y])}`, world, 0, (lit) => {
+    lit.backdrop(known, world, 0, (it) => paintGround(it, scene, decor));
+    paintDarkness(lit, scene, torches, decor, flicker);
+  });
 }
 
 /**
@@ -153,16 +179,12 @@ export function paintMaze(brush, scene, route) {
   const own = featured(scene);
   const bite = scene.events.findLast((it) => it.health < 0 && it.seat === own?.seat);
   if (bite) brush.shake((scene.now - bite.tick) / 7, 2.5);
-  brush.fill(`rgb(${NIGHT})`);
   const torches = heroes(scene)
     .filter((it) => it.state !== "withdrawn")
     .map((it) => strideIn(scene, it));
-  const [world, flicker, known] = [worldOf(scene), 0.12 * cycle(3, 170), scene.terrain.join()];
-  // Light is blended at the art's own size, where it costs least.
-  brush.backdrop(`${known} ${flicker} ${torches.map((it) => [it.x, it.y])}`, world, 0, (lit) => {
-    lit.backdrop(known, world, 0, (it) => paintGround(it, scene));
-    paintDarkness(lit, scene, torches, flicker);
-  });
+  const [reach, depth] = scene.status.difficulty === "dark" ? [3.4, 0.68] : [7, 0.36];
+  const floor = (/** @type {number} */ x, /** @type {number} */ y) => `floor.${scatter(x, y) % 4}`;
+  paintCorridors(brush, scene, torches, { wall: "wall", floor, reach, depth });
   for (const [step, { x, y }] of route.map(middle).entries()) {
     if (step < route.length - 1) brush.box("#ffd75ecc", x - 1, y - 1, 2, 2);
     else brush.oval(COLOURS.gold, x, y + 5, 9, 1.5);

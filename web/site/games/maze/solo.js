@@ -1,6 +1,6 @@
 // The maze: its display, the card of the creature that is marked, and a gamer's game.
 
-/** @import { Command } from "../../../types/solo" */
+/** @import { Command } from "../../../types/maze/solo" */
 /** @import { Sound } from "../../base/sound.js" */
 /** @import { Game, Hand } from "../../match/scene.js" */
 /** @import { Creature, Hero, Scene } from "./field.js" */

@@ -1,6 +1,6 @@
 // The siege: its display, the choice of hero, the hero's buttons, and the tray of troops.
 
-/** @import { Command } from "../../../types/campaign" */
+/** @import { Command } from "../../../types/siege/campaign" */
 /** @import { Sound } from "../../base/sound.js" */
 /** @import { Game, Hand } from "../../match/scene.js" */
 /** @import { Scene } from "./survey.js" */

@@ -1,6 +1,6 @@
 // All that flies or bursts in a battle, from its recent events.
 
-/** @import { Entity } from "../../../types/campaign" */
+/** @import { Entity } from "../../../types/siege/campaign" */
 /** @import { Brush, Point } from "../../draw/brush.js" */
 /** @import { Scene } from "./survey.js" */
 import { CELL, COLOURS, clamp } from "../../draw/brush.js";

@@ -1,6 +1,6 @@
 // Paints the battle for a village, through a camera that follows the hero.
 
-/** @import { Entity } from "../../../types/campaign" */
+/** @import { Entity } from "../../../types/siege/campaign" */
 /** @import { Brush, Size } from "../../draw/brush.js" */
 /** @import { Scene } from "./survey.js" */
 import { prefersStillness } from "../../base/device.js";

@@ -1,6 +1,6 @@
 // What is where in a battle.
 
-/** @import { Entity, Event, Status } from "../../../types/campaign" */
+/** @import { Entity, Event, Status } from "../../../types/siege/campaign" */
 /** @import { Scene as SceneOf } from "../../match/scene.js" */
 import { scatter } from "../../draw/brush.js";
 import { middle, strideOf } from "../../match/scene.js";

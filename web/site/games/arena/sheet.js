@@ -1,0 +1,150 @@
+// What a champion or a quest's duelist shows beyond a plain one: its boons, what ails it, and its moves so far.
+
+/** @import { Boon } from "../../../types/protocol" */
+/** @import { Child } from "../../base/dom.js" */
+/** @import { Size } from "../../draw/brush.js" */
+/** @import { Duel } from "./duel.js" */
+import { h, redraw, signButton } from "../../base/dom.js";
+import { count } from "../../base/words.js";
+import { icon, loadArt, loadStyles } from "../../draw/sprites.js";
+import { at, nameOf } from "./duel.js";
+import { plate, sides } from "./figure.js";
+import { shownHealth } from "./yard.js";
+
+/** How much of the field's foot the moves so far take, in the page's pixels. */
+const HISTORY_HEIGHT = 60;
+const CONDITIONS = /** @type {const} */ ([
+  ["bleed", "Bleed", "The health that is lost in each turn."],
+  ["ward", "Ward", "The damage that is taken before health is."],
+  ["streak", "Streak", "The turns in a row in which a move has landed."],
+]);
+
+/** All the art and styles that a sheet can call for. */
+export const loadSheets = () => Promise.all([loadArt("arena", "quest"), loadStyles("quest")]);
+
+/**
+ * The duelists stand clear of the moves so far, and of whatever is written above them.
+ * @param {Size} size
+ * @param {number} headroom In the page's pixels.
+ */
+export function closeCamera({ width, height }, headroom) {
+  const clear = height - HISTORY_HEIGHT - headroom;
+  const scale = Math.max(2, Math.min(width / 96, clear / 34, 6.5));
+  const below = HISTORY_HEIGHT + Math.max(0, clear - 40 * scale) / 3;
+  return { x: 0, y: (below - height / 2) / scale, scale };
+}
+
+/** @param {Partial<Boon>[]} boons */
+export function boonList(boons) {
+  const each = boons.map(({ picture = "", title, text }) =>
+    h("li", {}, icon(picture), h("span", {}, h("b", {}, title), " ", h("small", {}, text))),
+  );
+  return h("ul.boons", {}, each);
+}
+
+/** @param {Duel} scene @param {number} seat */
+function conditionsOf(scene, seat) {
+  const sheet = at(scene, seat)?.sheet;
+  // A streak is of use only to whoever has a boon that speaks of one.
+  const usesStreak = sheet?.boons.some((it) => it.text.includes("in a row"));
+  return CONDITIONS.flatMap(([name, title, text]) =>
+    sheet?.[name] && (name !== "streak" || usesStreak)
+      ? { picture: `icon.${name}`, title: `${title} ${sheet[name]}`, text, value: sheet[name] }
+      : [],
+  );
+}
+
+/**
+ * A duelist's boons in a row, which opens them to be read.
+ * @param {Duel} scene
+ * @param {number} seat
+ */
+export function boonButton(scene, seat) {
+  const { name, boons = [] } = at(scene, seat)?.sheet ?? {};
+  if (boons.length + conditionsOf(scene, seat).length === 0) return;
+  const props = {
+    "aria-label": `${count(boons.length, "boon")} of ${name}`,
+    "data-key": seat === sides(scene)[0] ? "b" : "f",
+    onclick: () => Object.assign(scene.memo, { reading: seat }),
+  };
+  return h(
+    "button.boon-row",
+    props,
+    boons.map((it) => icon(it.picture)),
+  );
+}
+
+/**
+ * @param {Duel} scene
+ * @param {number} seat
+ * @param {Child} [note]
+ */
+export function sheetPlate(scene, seat, note) {
+  const it = at(scene, seat);
+  if (!it?.sheet) return;
+  const { name, max_spell_points } = it.sheet;
+  const isDuel = Boolean(at(scene, 1));
+  const conditions = conditionsOf(scene, seat).map(({ picture, title, value }) =>
+    h("small.condition", { role: "img", "aria-label": title }, icon(picture), value),
+  );
+  return plate(scene, seat, {
+    name,
+    health: [isDuel ? shownHealth(scene, it) : it.health, it.max_health],
+    mana: isDuel ? [it.spell_points, max_spell_points] : undefined,
+    note: [conditions, note],
+    more: boonButton(scene, seat),
+  });
+}
+
+/** The boons that have been opened. @param {Duel} scene */
+export function reading(scene) {
+  const { memo } = scene;
+  const sheet = at(scene, memo.reading)?.sheet;
+  const close = () => void Object.assign(memo, { reading: undefined });
+  if (!sheet) return close();
+  const props = {
+    "aria-label": `The boons of ${sheet.name}`,
+    ref: (/** @type {HTMLDialogElement} */ it, /** @type {boolean} */ isNew) =>
+      isNew && it.showModal(),
+    onclick: close,
+    onclose() {
+      close();
+      redraw();
+    },
+  };
+  const whose = sheet.owner && [
+    sheet.ghost ? " the ghost of " : " the champion of ",
+    h("bdi", {}, sheet.owner),
+  ];
+  return h(
+    "dialog.reading",
+    props,
+    h("h2", { tabindex: -1 }, h("bdi", {}, sheet.name), h("small.faint", {}, whose)),
+    signButton("close", "Close", { "data-key": "b f" }),
+    h("div.log", { tabindex: 0 }, boonList([...conditionsOf(scene, memo.reading), ...sheet.boons])),
+  );
+}
+
+/** Both sides' moves so far, from which a habit is read. @param {Duel} scene */
+export function history(scene) {
+  const { history, phase } = scene.status;
+  const rows = sides(scene)
+    .toReversed()
+    .map((seat) => {
+      const { moves = [], sheet } = at(scene, seat) ?? {};
+      const cells = history.map((turn) => {
+        const { move, damage } = turn[seat];
+        const props = {
+          role: "img",
+          "aria-label": nameOf(move),
+          "data-stance": moves.find((it) => it.move === move)?.stance,
+          class: damage > turn[1 - seat].damage && "better",
+        };
+        return h("span", props, icon(`icon.${move ?? "hourglass"}`));
+      });
+      const name = scene.seat === undefined ? sheet?.name : seat === scene.seat ? "You" : "Foe";
+      const next = phase === "battle" && h("span.next", { "aria-hidden": true }, "?");
+      return h("p", {}, h("bdi", {}, name), cells, next);
+    });
+  return h("div.history", { role: "group", "aria-label": "The moves so far" }, rows);
+}

@@ -1,0 +1,40 @@
+// The story of a run that is over.
+
+/** @import { SeatOutcome } from "../../../types/protocol" */
+/** @import { Run } from "./run.js" */
+import { h } from "../../base/dom.js";
+import { count } from "../../base/words.js";
+import { at } from "../arena/duel.js";
+import { boonButton } from "../arena/sheet.js";
+
+/**
+ * @param {SeatOutcome} seat
+ * @param {Run} run
+ */
+export function epilogue({ score, details }, run) {
+  const { story = [], lessons = [] } = /** @type {Record<string, string[]>} */ (details);
+  const [[fate, ...deeds], hero] = [story, at(run, 0)];
+  const ending = details.finished ? "comes home" : hero?.health ? "turns back" : "has fallen";
+  const tally = `floor ${details.floor} · ${count(Number(details.wins), "duel")} won`;
+  return [
+    h(
+      "div",
+      { role: "alert" },
+      h("h2", {}, h("bdi", {}, hero?.sheet?.name), ` ${ending}`),
+      h("p", {}, fate),
+    ),
+    h(
+      "div.epilogue",
+      {},
+      h("p.score", {}, h("b", {}, score), ` points · ${tally}`),
+      boonButton(run, 0),
+      deeds.length + lessons.length > 0 &&
+        h(
+          "div.log",
+          { tabindex: 0 },
+          lessons.length > 0 && h("p.lesson", {}, lessons.join(" ")),
+          deeds.map((line) => h("p", {}, line)),
+        ),
+    ),
+  ];
+}

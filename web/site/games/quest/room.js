@@ -1,0 +1,67 @@
+// A floor from the side, where the hero fights, meets and falls.
+
+/** @import { Brush } from "../../draw/brush.js" */
+/** @import { Run } from "./run.js" */
+import { COLOURS, clamp, scatter } from "../../draw/brush.js";
+import { cycle } from "../../match/scene.js";
+import { duelists } from "../arena/duel.js";
+import { APART, jolt, paintDuelists, paintSetting } from "../arena/yard.js";
+import { newsOf } from "./run.js";
+
+const TORCHES = [-110, -38, 38, 110];
+
+/**
+ * @param {Brush} brush
+ * @param {string} place
+ */
+function paintMasonry(brush, place) {
+  for (let x = -20; x < 20; x++) {
+    // Only the foot of a wall's tile is bricks, so each course covers the top of the one below.
+    for (let y = -15; y > -240; y -= 8) brush.sprite(`${place}.wall.face`, x * 16 + 8, y);
+    for (let y = -1; y < 6; y++)
+      brush.tile(`${place}.floor.${Number(scatter(x, y) % 4 === 0)}`, x, y);
+  }
+  brush.box("#0d0a1866", -320, -230, 640, 217);
+  for (const x of [-148, -74, 74, 148]) brush.sprite(`${place}.prop.0`, x, -9);
+  brush.sprite(`${place}.prop.1`, 0, -19);
+  const dark = brush.pen.createRadialGradient(0, -14, 26, 0, -14, 170);
+  dark.addColorStop(0, "#0d0a1800");
+  dark.addColorStop(0.4, "#0d0a1899");
+  dark.addColorStop(1, "#0d0a18");
+  brush.pen.fillStyle = dark;
+  brush.pen.fillRect(-320, -230, 640, 320);
+}
+
+/**
+ * Those who stand in it are on y = 0, as in the yard.
+ * @param {Brush} brush
+ * @param {string} place
+ */
+export function paintRoom(brush, place) {
+  paintSetting(brush, place, (it) => paintMasonry(it, place));
+  for (const x of TORCHES) brush.sprite(`torch.${cycle(2, 190, x / 7 + 20)}`, x, -32);
+}
+
+/**
+ * @param {Brush} brush
+ * @param {Run} run
+ */
+export function paintMeeting(brush, run) {
+  const { place, prompt, phase, since } = run.status;
+  const [[hero, foe], age] = [duelists(run), run.now - since];
+  jolt(brush, [hero, foe]);
+  paintRoom(brush, place);
+  if (foe.loadout) {
+    const isBuried = phase === "over" && hero.isDown;
+    if (isBuried) brush.sprite("tombstone", -APART - 6, -5, { alpha: clamp(age / 12), size: 1.25 });
+    return paintDuelists(brush, run, [hero, foe]);
+  }
+  const isProud = newsOf(run).some((it) => it.kind === "won");
+  paintDuelists(brush, run, [hero, { seat: 1, isAbsent: true, isDown: isProud }]);
+  if (phase !== "offer") return;
+  const bob = prompt.picture?.startsWith("chest") ? 0 : cycle(2, 520);
+  brush.oval("#0004", APART, -1, 9);
+  if (prompt.picture) return brush.sprite(prompt.picture, APART, -bob, { flip: true });
+  brush.sprite("icon.star", APART, -8 - bob);
+  brush.motes(COLOURS.gold, { x: APART, y: -2 }, run.now);
+}

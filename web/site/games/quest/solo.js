@@ -1,0 +1,130 @@
+// The quest: its map, its duels and its offers, whichever the run has come to.
+
+/** @import { Command, Event } from "../../../types/quest/solo" */
+/** @import { Sound } from "../../base/sound.js" */
+/** @import { Game } from "../../match/scene.js" */
+/** @import { Run, Scene } from "./run.js" */
+import { h } from "../../base/dom.js";
+import { icon } from "../../draw/sprites.js";
+import { at, deck, duelists, played } from "../arena/duel.js";
+import { closeCamera, history, loadSheets, reading, sheetPlate } from "../arena/sheet.js";
+import { yardSounds } from "../arena/yard.js";
+import { epilogue } from "./epilogue.js";
+import { mapCamera, paintMap, stepsTaken, wayNear } from "./map.js";
+import { browse, offerDeck, pick, wayDeck } from "./offers.js";
+import { paintMeeting } from "./room.js";
+import { isOnMap, newsOf, runOf } from "./run.js";
+
+await loadSheets();
+
+/** @type {Partial<Record<Event["kind"], Sound>>} */
+const SOUNDS = {
+  descended: "call",
+  stumbled: "hit",
+  began: "growl",
+  rose: "power",
+  won: "coin",
+  took: "turn",
+  lost: "loss",
+};
+
+/** @param {Run} run */
+const isDuel = ({ status }) => status.phase === "battle" || status.phase === "reveal";
+
+/** @param {Run} run */
+function hud(run) {
+  const { floor, light, coins, score } = run.status;
+  const left = Math.max(0, light - Math.floor(stepsTaken(run)));
+  /** @type {[string, string, number][]} */
+  const figures = [
+    ["stairs", "floor", floor],
+    ["icon.light", "light", left],
+    ["icon.coin", "coins", coins],
+    ["icon.star", "score", score],
+  ];
+  const each = figures.map(([picture, name, value]) =>
+    h(
+      "p.figure",
+      { class: name === "light" && left === 0 && "lost" },
+      icon(picture),
+      h("b", {}, value),
+      h("small", {}, " ", name),
+    ),
+  );
+  const plates = h("div.plates", {}, sheetPlate(run, 0), sheetPlate(run, 1));
+  return h("div.run", { class: at(run, 1) && "duel" }, plates, h("div.figures", {}, each));
+}
+
+/** @param {Run} run */
+function news(run) {
+  const { opening, status } = run;
+  // A new floor comes as a snapshot, which has its transcript but no events.
+  const lines =
+    opening.tick === status.since && opening.line
+      ? [{ kind: "", text: opening.line }]
+      : newsOf(run);
+  return lines.map(({ kind, text }) =>
+    h("p.tidings", { key: text, class: (kind === "lost" || kind === "stumbled") && "bad" }, text),
+  );
+}
+
+/** Whoever only watches has no cards, and is shown what the hero can choose from. @param {Run} run */
+function onOffer({ status }) {
+  const each = status.offers.map((it) => h("span", {}, icon(it.picture), it.title));
+  return h("p.on-offer", {}, each);
+}
+
+/** @param {Run} run */
+function overlay(run) {
+  const { phase, prompt, tell } = run.status;
+  const words = h("p.words", {}, phase === "offer" && h("b", {}, prompt.title), " ", prompt.text);
+  const above = [
+    phase !== "over" && news(run),
+    (isDuel(run) || phase === "offer") && words,
+    tell && h("p.tell", { key: run.status.history.length, role: "status" }, tell),
+    phase === "reveal" && played(run),
+  ];
+  return [
+    h("div.above", {}, above),
+    isDuel(run) && history(run),
+    phase === "offer" && run.seat === undefined && onOffer(run),
+    reading(run),
+  ];
+}
+
+/** @type {Game<Scene, Command>} */
+export default {
+  camera(scene, size) {
+    const run = runOf(scene);
+    if (isOnMap(run)) return mapCamera(run, size);
+    const isBare = !isDuel(run) && (run.seat !== undefined || run.status.phase === "over");
+    // With nothing along the field's foot, the room has that height too.
+    const camera = closeCamera(
+      { ...size, height: size.height + (isBare ? 44 : 0) },
+      run.status.phase === "over" ? 0 : 76,
+    );
+    return { ...camera, y: camera.y - (isBare ? 22 / camera.scale : 0), world: "room" };
+  },
+  paint(brush, scene) {
+    const run = runOf(scene);
+    (isOnMap(run) ? paintMap : paintMeeting)(brush, run);
+  },
+  hud: (scene) => hud(runOf(scene)),
+  overlay: (scene) => overlay(runOf(scene)),
+  controls(scene, hand) {
+    const run = runOf(scene);
+    return (isOnMap(run) ? wayDeck : run.status.phase === "offer" ? offerDeck : deck)(run, hand);
+  },
+  press: (key, scene) => browse(key, runOf(scene)),
+  tap: (cell, scene) => pick(runOf(scene), wayNear(runOf(scene), cell)),
+  // Every other choice follows the player's own at once, and needs no bell.
+  awaits: ({ status }) => status.phase === "battle" && status.choices[0].length > 0,
+  sounds({ kind, health, coins }, scene) {
+    if (kind === "revealed") return yardSounds(duelists(runOf(scene)));
+    const sound =
+      kind === "took" && health > 0 ? "heal" : kind === "took" && coins ? "coin" : SOUNDS[kind];
+    return sound ? [[sound]] : [];
+  },
+  sumUp: ({ score }) => `${score} points`,
+  epilogue: (seat, scene) => epilogue(seat, runOf(scene)),
+};
