@@ -86,6 +86,7 @@ export function choice({ memo, seat }, cards, waiting, verb = "Play") {
       memo.looked = idOf(card);
       redraw();
     };
+    const onmouseleave = () => Object.assign(memo, { looked: memo.picked ?? memo.looked });
     /** @param {MouseEvent} click */
     const onclick = (click) => {
       if (!card.play) return;
@@ -96,7 +97,15 @@ export function choice({ memo, seat }, cards, waiting, verb = "Play") {
     const state = { "aria-disabled": !card.play, "aria-pressed": isRaised, "data-key": card.key };
     return h(
       "button.move",
-      { ...card.props, ...state, key: idOf(card), onclick, onmouseenter: look, onfocus: look },
+      {
+        ...card.props,
+        ...state,
+        key: idOf(card),
+        onclick,
+        onmouseenter: look,
+        onmouseleave,
+        onfocus: look,
+      },
       h("b", {}, card.name),
       icon(card.picture, seat),
       card.detail,

@@ -41,6 +41,7 @@ function ways(about) {
     seats: size.value,
     options: versus ? choices.options : { ...choices.options, split_army: split.value },
   };
+  const hasGhosts = mode === "champions";
   const isNew = hasLesson(about) && !beatenIn(about);
   const bots = BOTS.map((bot) => {
     const isNext = versus && !isNew && !hasGhosts && bot === (nextBot(about) ?? "hard");
@@ -52,7 +53,6 @@ function ways(about) {
     return button([`${spoken(bot)} bot`, star], () => create({ ...together, bot }), props);
   });
   const isQueued = isSameMode(about, queue.get());
-  const hasGhosts = mode === "champions";
   const quick = isQueued ? "Looking…" : rated ? "Rated match" : "Quick match";
   return [
     choices.view(),

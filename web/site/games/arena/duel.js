@@ -100,7 +100,7 @@ export function threats(own, foe, looked) {
   const caption = !looked
     ? "Their moves, and the most that each deals"
     : looked.effect
-      ? `${nameOf(looked.move)} ${looked.effect}. Deal : take`
+      ? `${nameOf(looked.move)}, with ${looked.effect}. You deal : you take`
       : `${nameOf(looked.move)} against each. You deal : you take`;
   return h("div.threats", {}, h("small", {}, caption), h("ul", {}, each));
 }
@@ -120,7 +120,7 @@ function faceOf(own, foe, move) {
   );
   const plain = move.stance === "focus" ? "powers up" : `a ${move.stance}`;
   const use = move.heals ? `heals ${move.heals}` : beaten ? `beats ${beaten}` : plain;
-  const held = power > 0 && h("sup", {}, " +", power, h("span.unseen", {}, " power"));
+  const held = power > 0 && h("sup", {}, h("span.unseen", {}, ", with power "), power);
   return {
     name: nameOf(move.move),
     picture: `icon.${move.move}`,

@@ -12,7 +12,7 @@ import { plate, sides } from "./figure.js";
 import { shownHealth } from "./yard.js";
 
 /** How much of the field's foot the moves so far take, in the page's pixels. */
-const HISTORY_HEIGHT = 60;
+const HISTORY_HEIGHT = 68;
 const CONDITIONS = /** @type {const} */ ([
   ["bleed", "Bleed", "The health that is lost in each turn."],
   ["ward", "Ward", "The damage that is taken before health is."],
@@ -25,12 +25,13 @@ export const loadSheets = () => Promise.all([loadArt("arena", "quest"), loadStyl
 /**
  * The duelists stand clear of the moves so far, and of whatever is written above them.
  * @param {Size} size
- * @param {number} headroom In the page's pixels.
+ * @param {number} headroom In the page's pixels, as is the next.
+ * @param {number} footroom
  */
-export function closeCamera({ width, height }, headroom) {
-  const clear = height - HISTORY_HEIGHT - headroom;
-  const scale = Math.max(2, Math.min(width / 96, clear / 34, 6.5));
-  const below = HISTORY_HEIGHT + Math.max(0, clear - 40 * scale) / 3;
+export function closeCamera({ width, height }, headroom, footroom = HISTORY_HEIGHT) {
+  const clear = height - footroom - headroom;
+  const scale = Math.max(2, Math.min(width / 96, clear / 32, 6.5));
+  const below = footroom + Math.max(0, clear - 40 * scale) / 3;
   return { x: 0, y: (below - height / 2) / scale, scale };
 }
 

@@ -16,6 +16,12 @@ export function epilogue({ score, details }, run) {
   const [[fate, ...deeds], hero] = [story, at(run, 0)];
   const ending = details.finished ? "comes home" : hero?.health ? "turns back" : "has fallen";
   const tally = `floor ${details.floor} · ${count(Number(details.wins), "duel")} won`;
+  // Its lines are broken for a terminal.
+  const paragraphs = lessons
+    .map((line) => line + (line.endsWith(".") ? "\n" : " "))
+    .join("")
+    .split("\n")
+    .filter(Boolean);
   return [
     h(
       "div",
@@ -32,7 +38,7 @@ export function epilogue({ score, details }, run) {
         h(
           "div.log",
           { tabindex: 0 },
-          lessons.length > 0 && h("p.lesson", {}, lessons.join(" ")),
+          paragraphs.map((words) => h("p.lesson", {}, words)),
           deeds.map((line) => h("p", {}, line)),
         ),
     ),

@@ -104,7 +104,7 @@ export function wayDeck(run, hand) {
   return h(
     "div.deck.ways",
     { class: cards.length > MOST_TITLED && "many" },
-    h("p.about", { role: "status" }, aboutWay(run)),
+    h("p.about", { role: "status" }, aboutWay(shown)),
     choice(run, cards, isWalking ? "Walking…" : "Choose a way", "Go:"),
   );
 }

@@ -47,8 +47,9 @@ function hud(run) {
       "p.figure",
       { class: name === "light" && left === 0 && "lost" },
       icon(picture),
+      name === "floor" && h("small", {}, "floor "),
       h("b", {}, value),
-      h("small", {}, " ", name),
+      name !== "floor" && h("small", {}, " ", name),
     ),
   );
   const plates = h("div.plates", {}, sheetPlate(run, 0), sheetPlate(run, 1));
@@ -97,13 +98,9 @@ export default {
   camera(scene, size) {
     const run = runOf(scene);
     if (isOnMap(run)) return mapCamera(run, size);
-    const isBare = !isDuel(run) && (run.seat !== undefined || run.status.phase === "over");
-    // With nothing along the field's foot, the room has that height too.
-    const camera = closeCamera(
-      { ...size, height: size.height + (isBare ? 44 : 0) },
-      run.status.phase === "over" ? 0 : 76,
-    );
-    return { ...camera, y: camera.y - (isBare ? 22 / camera.scale : 0), world: "room" };
+    const isBare = run.status.phase === "over" || (!isDuel(run) && run.seat !== undefined);
+    const headroom = run.status.phase === "over" ? 0 : 64;
+    return { ...closeCamera(size, headroom, isBare ? 16 : undefined), world: "room" };
   },
   paint(brush, scene) {
     const run = runOf(scene);
