@@ -5,7 +5,7 @@ use super::tournaments::{cup, entered};
 use super::*;
 
 /// Goes through the steps, each a control to use and then text to wait for, and audits what follows.
-async fn audit(browser: &mut Browser, steps: &[(&str, &str)]) -> Result<()> {
+pub(super) async fn audit(browser: &mut Browser, steps: &[(&str, &str)]) -> Result<()> {
     for (control, text) in steps {
         if !control.is_empty() {
             browser.uses(&[control]).await?;
@@ -18,7 +18,7 @@ async fn audit(browser: &mut Browser, steps: &[(&str, &str)]) -> Result<()> {
     Ok(())
 }
 
-fn longest_name() -> String {
+pub(super) fn longest_name() -> String {
     "W".repeat(24)
 }
 

@@ -17,6 +17,8 @@ mod browser_hall_tools;
 #[cfg(feature = "tools")]
 mod browser_names_tools;
 #[cfg(feature = "tools")]
+mod browser_quest_tools;
+#[cfg(feature = "tools")]
 mod browser_screens_tools;
 #[cfg(feature = "tools")]
 mod browser_ssh_tools;

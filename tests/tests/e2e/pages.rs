@@ -35,6 +35,14 @@ async fn every_link_on_every_page_leads_somewhere() -> Result<()> {
         brin.ask(json!({"type": "resign"}), "ended").await?;
         ada.expect("ended").await?;
     }
+    // Neither a champion nor its duel may link to a board, which that mode lacks.
+    let hero = json!({"name": "O'Wren", "class": "wizard", "colours": "gold"});
+    for create in
+        [with(table("quest/solo"), "options", hero), with(table("arena/champions"), "bot", "easy")]
+    {
+        brin.ask(create, "snapshot").await?;
+        brin.ask(json!({"type": "resign"}), "ended").await?;
+    }
     ada.ask(table("maze/solo"), "snapshot").await?;
     let (mut web, mut seen, mut to_see) = (server.web(), BTreeSet::new(), vec!["/".to_owned()]);
     while let Some(path) = to_see.pop() {
@@ -56,6 +64,12 @@ async fn every_link_on_every_page_leads_somewhere() -> Result<()> {
     let profile = web.text("/players/ADA?versus=%3Cb%3E&utm_source=x").await?;
     assert!(profile.contains("Rating over the last 2 rated matches"));
     assert!(profile.contains("No player is named &#60;b&#62;"));
+    let profile = web.text("/players/Brin").await?;
+    for part in
+        ["O&#39;Wren", "A wizard in gold", "<path fill=\"#e6b422\"", "Turned back", "#/ghost/Brin"]
+    {
+        assert!(profile.contains(part), "{part}");
+    }
     Ok(())
 }
 
@@ -154,6 +168,7 @@ async fn a_page_that_fails_says_why_and_offers_a_way_on() -> Result<()> {
         ("/players/ada", 404, "players/Adalbert"),
         ("/replays/latest", 404, "There is no replay latest"),
         ("/leaderboards/chess/blitz", 404, "leaderboards/arena/classic"),
+        ("/leaderboards/arena/champions", 404, "has no leaderboard"),
         ("/no/such/page", 404, "href=\"../../replays\""),
         ("/replays?since=Friday", 400, "value=\"Friday\""),
         ("/stats?rated=maybe", 400, "must be true or false"),

@@ -12,7 +12,7 @@ import { cycle, nameAt } from "../../match/scene.js";
 
 const BODY = 24;
 /** A ghost is drawn twice, thinly: as it was, and then in a pale light. */
-const GHOSTLY = [{ alpha: 0.6 }, { alpha: 0.35, tint: "#bcf2fa" }];
+const GHOSTLY = [{ alpha: 0.6 }, { alpha: 0.4, tint: "#7fd4ff" }];
 /** Each pose's frame, and how far its weapon leans forward. */
 const POSES = /** @type {const} */ ({
   stand: ["stand", 0],

@@ -12,7 +12,7 @@ import { plate, sides } from "./figure.js";
 import { shownHealth } from "./yard.js";
 
 /** How much of the field's foot the moves so far take, in the page's pixels. */
-const HISTORY_HEIGHT = 68;
+const HISTORY_HEIGHT = 72;
 const CONDITIONS = /** @type {const} */ ([
   ["bleed", "Bleed", "The health that is lost in each turn."],
   ["ward", "Ward", "The damage that is taken before health is."],

@@ -78,6 +78,7 @@ export function paintMap(brush, run) {
   const look = { seat: coloursOf(hero?.sheet?.colours), flip: to.x < from.x, size: 1.25 };
   brush.oval("#ffffffcc", x, y + 6, 8, 1);
   brush.sprite(`${hero?.kind}.small${frame}`, x, y + 7, look);
+  if (phase === "route") brush.sprite("pointer", x, y - 13 - cycle(2, 400), look);
 }
 
 /**

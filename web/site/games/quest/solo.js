@@ -6,7 +6,7 @@
 /** @import { Run, Scene } from "./run.js" */
 import { h } from "../../base/dom.js";
 import { icon } from "../../draw/sprites.js";
-import { at, deck, duelists, played } from "../arena/duel.js";
+import { at, deck, duelists, nameOf, played } from "../arena/duel.js";
 import { closeCamera, history, loadSheets, reading, sheetPlate } from "../arena/sheet.js";
 import { yardSounds } from "../arena/yard.js";
 import { epilogue } from "./epilogue.js";
@@ -75,14 +75,28 @@ function onOffer({ status }) {
   return h("p.on-offer", {}, each);
 }
 
+/** What the foe gives away, with the moves that have followed the same sign in this duel. @param {Run} run */
+function tellOf(run) {
+  const [{ tell, history }, { memo }] = [run.status, run];
+  if (!tell) return;
+  const nameFor = (/** @type {number} */ turn) => `tell ${at(run, 1)?.id} ${turn}`;
+  memo[nameFor(history.length)] = tell;
+  const before = history.filter((_, turn) => memo[nameFor(turn)] === tell).slice(-3);
+  const moves = before.map(([, { move }]) =>
+    h("span", { role: "img", "aria-label": nameOf(move) }, icon(`icon.${move}`)),
+  );
+  const props = { key: history.length, role: "status" };
+  return h("p.tell", props, tell, moves.length > 0 && h("small", {}, " Last led to ", moves));
+}
+
 /** @param {Run} run */
 function overlay(run) {
-  const { phase, prompt, tell } = run.status;
+  const { phase, prompt } = run.status;
   const words = h("p.words", {}, phase === "offer" && h("b", {}, prompt.title), " ", prompt.text);
   const above = [
     phase !== "over" && news(run),
     (isDuel(run) || phase === "offer") && words,
-    tell && h("p.tell", { key: run.status.history.length, role: "status" }, tell),
+    tellOf(run),
     phase === "reveal" && played(run),
   ];
   return [
