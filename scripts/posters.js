@@ -190,7 +190,14 @@ function dungeon(p, plan) {
 }
 
 /** The cards that are composed at 80×40, and doubled. */
-const CLOSE_UPS = ["arena/classic", "arena/champions", "maze/solo", "daily", "maze/race"];
+const CLOSE_UPS = [
+  "arena/classic",
+  "arena/champions",
+  "quest/solo",
+  "maze/solo",
+  "daily",
+  "maze/race",
+];
 
 /** @type {Record<string, (p: Picture) => void>} */
 const CARDS = {
@@ -236,19 +243,12 @@ const CARDS = {
     p.duelist("sword", "fighter_chain.guard", 60, 36, { left: true, tint: "a" });
   },
   "quest/solo"(p) {
-    for (let y = 42; y > -16; y -= 7) p.row(y, "forge.wall.face");
-    for (const y of [56, 72]) p.row(y, "forge.floor.0", "forge.floor.1", "forge.floor.0");
-    p.put("forge.prop.1", 82, 44);
-    for (const x of [24, 140]) p.put("torch.0", x, 32);
-    p.wash(
-      "k",
-      (x, y) => [0, 0.2, 0.4][Math.floor(Math.hypot(x - 80, (y - 56) * 1.6) / 36)] ?? 0.6,
-    );
-    p.figure("trader.stand", 16, 70);
-    p.figure("chest.stand", 144, 66);
-    p.duelist("sword", "fighter_plate.guard", 56, 73, { seat: 5 });
-    p.figure("dragon_mother.strike", 108, 74, { left: true });
-    p.put("fireball.0", 79, 66, { left: true });
+    for (let y = 13; y > -16; y -= 8) p.row(y, "forge.wall.face");
+    p.row(28, "forge.floor.0", "forge.floor.1");
+    p.wash("k", (x, y) => [0, 0.2][Math.floor(Math.hypot(x - 38, y - 26) / 20)] ?? 0.45);
+    p.put("torch.0", 36, 17);
+    p.duelist("sword", "fighter_plate.guard", 19, 38, { seat: 5 });
+    p.figure("dragon_mother.strike", 58, 38, { left: true });
   },
   "arena/classic"(p) {
     sky(p, 26);

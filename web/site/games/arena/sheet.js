@@ -79,8 +79,9 @@ export function boonButton(scene, seat) {
  * @param {Duel} scene
  * @param {number} seat
  * @param {Child} [note]
+ * @param {string} [whose] It follows the name.
  */
-export function sheetPlate(scene, seat, note) {
+export function sheetPlate(scene, seat, note, whose = "") {
   const it = at(scene, seat);
   if (!it?.sheet) return;
   const { name, max_spell_points } = it.sheet;
@@ -89,10 +90,10 @@ export function sheetPlate(scene, seat, note) {
     h("small.condition", { role: "img", "aria-label": title }, icon(picture), value),
   );
   return plate(scene, seat, {
-    name,
+    name: name + whose,
     health: [isDuel ? shownHealth(scene, it) : it.health, it.max_health],
     mana: isDuel ? [it.spell_points, max_spell_points] : undefined,
-    note: [conditions, note],
+    note: [isDuel && conditions, note],
     more: boonButton(scene, seat),
   });
 }

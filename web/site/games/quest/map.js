@@ -69,7 +69,7 @@ export function paintMap(brush, run) {
     wall: `${place}.wall`,
     floor: (x, y) => `${place}.floor.${Number(scatter(x, y) % 4 === 0)}`,
     reach: 1.5 + clamp(light - taken, 0, 40) / 8,
-    depth: light > taken ? 0.35 : 0.6,
+    depth: light > taken ? 0.22 : 0.45,
   });
   paintWay(brush, lookedAt(run)?.way?.path ?? path, light, taken);
   for (const stop of run.stops) paintStop(brush, stop);

@@ -6,7 +6,7 @@ import { spoken } from "../../base/words.js";
 import { coloursOf } from "../../draw/sprites.js";
 import { Stage } from "../../draw/stage.js";
 import { paintFigure } from "../../games/arena/figure.js";
-import { boonList, loadSheets } from "../../games/arena/sheet.js";
+import { loadSheets } from "../../games/arena/sheet.js";
 import { paintRoom } from "../../games/quest/room.js";
 import { record } from "../../session/records.js";
 
@@ -44,10 +44,9 @@ export function portrait(who) {
 export const profile = (name) => record(`players/${encodeURIComponent(name)}`);
 
 /** @param {ChampionPage} champion */
-export function description({ name, fate, habit, boons, ...about }) {
+export function description({ name, fate, habit, ...about }) {
   return [
     h("p", {}, h("b", {}, h("bdi", {}, name), ` the ${spoken(about.class)}. `), fate),
     h("p.note", {}, h("b", {}, "Its ghost: "), habit),
-    boons.length > 0 && boonList(boons),
   ];
 }

@@ -2,6 +2,7 @@
 
 /** @import { Page } from "../parts.js" */
 import { h } from "../../base/dom.js";
+import { boonList } from "../../games/arena/sheet.js";
 import { create } from "../../session/places.js";
 import { button, heading, pending, way } from "../parts.js";
 import { description, portrait, profile } from "./champion.js";
@@ -27,7 +28,7 @@ export default {
         : h("p.note", {}, excuse),
       online &&
         way("Challenge them in person", ["challenge", name, "champions"], { "data-key": "g" }),
-      champion && description(champion),
+      champion && [description(champion), boonList(champion.boons)],
     );
   },
 };

@@ -6,6 +6,7 @@ import { h } from "../../base/dom.js";
 import { link } from "../../base/site.js";
 import { count } from "../../base/words.js";
 import { coloursOf, icon } from "../../draw/sprites.js";
+import { boonList } from "../../games/arena/sheet.js";
 import { listen, send } from "../../session/connection.js";
 import { addressOf, route } from "../../session/navigation.js";
 import { forgetRecords, record } from "../../session/records.js";
@@ -42,20 +43,21 @@ function row({ challenger, ghost_won, floor, replay }) {
 
 /** @param {ChampionPage} champion */
 function own(champion) {
-  const { fights, withheld } = champion;
+  const { boons, fights, withheld } = champion;
   /** @param {{ currentTarget: HTMLInputElement }} event */
   const onchange = ({ currentTarget }) =>
     send({ type: "set_ghost", withheld: currentTarget.checked });
   const box = h("input", { type: "checkbox", role: "switch", checked: withheld, onchange });
   return [
     portrait(champion),
+    description(champion),
+    boons.length > 0 &&
+      h("details", {}, h("summary", {}, count(boons.length, "boon")), boonList(boons)),
     h("h2", {}, "Your ghost's fights"),
     fights.length > 0
       ? h("ul.rows", {}, fights.map(row))
       : h("p.faint", {}, "Nobody has fought it yet."),
     h("label.check", {}, box, "Withhold my ghost, so that nobody meets it"),
-    h("h2", {}, "Your champion"),
-    description(champion),
   ];
 }
 
