@@ -148,5 +148,6 @@ export function history(scene) {
       const next = phase === "battle" && h("span.next", { "aria-hidden": true }, "?");
       return h("p", {}, h("bdi", {}, name), cells, next);
     });
-  return h("div.history", { role: "group", "aria-label": "The moves so far" }, rows);
+  const props = { role: "group", "aria-label": "The moves so far" };
+  return h("div.history", { ...props, class: scene.seat === undefined && "watched" }, rows);
 }

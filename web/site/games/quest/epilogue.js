@@ -14,7 +14,7 @@ import { boonButton } from "../arena/sheet.js";
 export function epilogue({ score, details }, run) {
   const { story = [], lessons = [] } = /** @type {Record<string, string[]>} */ (details);
   const [[fate, ...deeds], hero] = [story, at(run, 0)];
-  const ending = details.finished ? "comes home" : hero?.health ? "turns back" : "has fallen";
+  const ending = details.finished ? "comes home" : details.health ? "turns back" : "has fallen";
   const tally = `floor ${details.floor} · ${count(Number(details.wins), "duel")} won`;
   // Its lines are broken for a terminal.
   const paragraphs = lessons

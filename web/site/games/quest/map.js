@@ -10,7 +10,7 @@ import { camera, paintCorridors } from "../maze/field.js";
 import { lookedAt } from "./run.js";
 
 /** The line of news lies over the field's top. */
-const HEADROOM = 26;
+const HEADROOM = 34;
 
 /**
  * @param {Run} run
