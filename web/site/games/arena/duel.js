@@ -118,8 +118,8 @@ function faceOf(own, foe, move) {
   const told = all.map(
     (it) => `Against ${nameOf(it.other.move)}, deal ${it.dealt} and take ${it.taken}.`,
   );
-  const plain = move.stance === "focus" ? "powers up" : `a ${move.stance}`;
-  const use = move.heals ? `heals ${move.heals}` : beaten ? `beats ${beaten}` : plain;
+  const plain = move.stance === "focus" ? "powers up" : `a ${spoken(move.stance)}`;
+  const use = move.heals ? `heals ${move.heals}` : beaten ? `beats ${spoken(beaten)}` : plain;
   const held = power > 0 && h("sup", {}, h("span.unseen", {}, ", with power "), power);
   return {
     name: nameOf(move.move),
