@@ -72,7 +72,7 @@ fn paint(picture: &mut Picture, feet: i32) {
     }
     for (seat, side) in [(Seat(0), -1), (Seat(1), 1)] {
         let pen = Pen { seat, flip: side < 0, tint: None };
-        for stand in 0..width / 64 {
+        for stand in 0..(middle - 22) / 32 {
             let x = middle + side * (60 + 32 * stand);
             picture.stand(sprite(&format!("stands.{}", stand % 2)), (x, horizon + 2), pen);
             picture.stand(sprite("banner"), (x - side * 11, horizon - 37), pen);

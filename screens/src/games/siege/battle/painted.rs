@@ -9,7 +9,7 @@ use crate::games::art::{Grid, Pen, Picture, ink, scatter, sprite};
 use crate::ui::look::colours::Rgb;
 use crate::ui::look::prelude::*;
 
-pub(crate) const GRASS: Rgb = [20, 72, 30];
+pub(crate) const GRASS: Rgb = [18, 76, 18];
 pub(super) const IN_RANGE: Rgb = [72, 62, 38];
 
 /// Something on the map, and whether it faces left.
