@@ -79,12 +79,12 @@ async fn duel(host: Way, guest: Way) -> Result<()> {
         player.sees("Current Health: 40", "Health 40").await?;
         player.act("4\r", &["Sword", "Ready"]).await?;
     }
-    if !players[0].sees("turn 1 of", "Turn 1").await?.contains("Your turn") {
+    if !players[0].sees("Turn 1 of", "Turn 1").await?.contains("Your turn") {
         players.reverse();
     }
     for turn in 1..=7 {
         let player = &mut players[(turn - 1) % 2];
-        player.sees(&format!("turn {turn} of"), &format!("Turn {turn}")).await?;
+        player.sees(&format!("Turn {turn} of"), &format!("Turn {turn}")).await?;
         player.act("a", &["Attack"]).await?;
     }
     players[0].sees("VICTORY", "Victory").await?;
