@@ -35,6 +35,10 @@ pub struct SeatedPlayer {
     pub deleted: bool,
 }
 
+pub(crate) fn name_at(players: &[SeatedPlayer], seat: Seat) -> &str {
+    players.iter().find(|player| player.seat == seat).map_or("Someone", |player| &player.name)
+}
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum BotLevel {

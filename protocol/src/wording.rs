@@ -3,7 +3,7 @@
 use jiff::{SignedDuration, Timestamp};
 
 use crate::http::Board;
-use crate::{Outcome, Reason, Seat, SeatResult, SeatedPlayer};
+use crate::{Outcome, Reason, SeatResult, SeatedPlayer};
 
 /// The same result at two lengths.
 pub struct Told {
@@ -41,10 +41,6 @@ pub fn names<'a>(
         .map(|player| show(&player.name) + mark(player.program))
         .collect::<Vec<_>>()
         .join(", ")
-}
-
-pub fn name(players: &[SeatedPlayer], seat: Seat) -> &str {
-    players.iter().find(|player| player.seat == seat).map_or("Someone", |player| &player.name)
 }
 
 /// What follows a program's name. No name can hold it.

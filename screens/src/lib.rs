@@ -11,6 +11,7 @@ mod shell;
 mod tty;
 mod ui;
 
+pub use games::svg_of;
 pub use pages::hall::Preset;
 pub use play::summary::{invitation, listing, progress, title};
 pub use play::{Playback, leaf_through};

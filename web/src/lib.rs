@@ -1,7 +1,5 @@
 //! The files in `site/`, which the pages load just as they are written.
 
-mod art;
-
 use std::collections::BTreeMap;
 use std::io::Read;
 use std::sync::{LazyLock, OnceLock};
@@ -10,8 +8,6 @@ use flate2::Compression;
 use flate2::read::GzEncoder;
 use include_dir::{Dir, DirEntry, include_dir};
 use xxhash_rust::xxh3::Xxh3Default;
-
-pub use art::svg_of;
 
 pub struct File {
     /// Its content type.

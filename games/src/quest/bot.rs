@@ -5,7 +5,7 @@ use tiltyard_protocol::arena::feint::{self, Move, PlayedMove, Sheet};
 use tiltyard_protocol::quest::{Command, Entity, Offer, Phase, StopKind};
 
 use super::Sight;
-use super::fight::{Fight, Mind, lapses};
+use super::fight::{Fight, Mind};
 use super::foes::{FOES, Foe, Situation};
 use super::hero::Hero;
 use crate::arena::champions::{Boon, Outfit};
@@ -20,8 +20,6 @@ const SPELL_POINT_WORTH: f32 = 0.8 * FOE_HEALTH_WORTH;
 const COIN_WORTH: f32 = 0.25;
 /// About how many turns a duel has left.
 const TURNS_LEFT: f32 = 3.0;
-/// In which it tries a boon, against each of the foes ahead.
-const SPARS: usize = 2;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Style {
@@ -51,6 +49,12 @@ fn worth([hero, foe]: [Duelist; 2]) -> f32 {
         () if foe.health <= 0 => hero.health as f32 + 4.0,
         () => health(&hero) + stored.min(4.0) - FOE_HEALTH_WORTH * health(&foe).max(0.0) - 2.0,
     }
+}
+
+/// What the foe may play, and the odds of each.
+fn forecast(kind: &Foe, situation: &Situation, has_insight: bool) -> ([Move; 4], [f32; 4]) {
+    let ([first, second, third], lapse) = (STANCES, kind.lapses(has_insight) as f32 / 300.0);
+    ([(kind.habit)(situation), first, second, third], [1.0 - 3.0 * lapse, lapse, lapse, lapse])
 }
 
 fn best<T>(worths: impl Iterator<Item = (T, f32)>) -> Option<T> {
@@ -119,10 +123,8 @@ impl Quester {
                 hero.moves().max_by_key(|&own| most(own))
             }
             (Style::Knowing | Style::Learning, Some(kind)) => {
-                let ([first, second, third], lapse) = (STANCES, lapses(kind, false) as f32 / 300.0);
-                let replies =
-                    [(kind.habit)(&Situation { hero, foe, history, tell }), first, second, third];
-                let odds = [1.0 - 3.0 * lapse, lapse, lapse, lapse];
+                let (replies, odds) =
+                    forecast(kind, &Situation { hero, foe, history, tell }, false);
                 best(
                     hero.moves()
                         .map(|own| (own, expectation(&replies.map(|it| gain(own, it)), &odds))),
@@ -138,13 +140,21 @@ impl Quester {
         chosen.unwrap_or(Move::Strike)
     }
 
-    /// Plays a duel out, and gives the hero's health at its end.
-    fn fight(&mut self, mut fight: Fight, dice: &mut Dice) -> i32 {
-        let Mind::Monster(kind) = fight.mind else { return 0 };
+    /// Plays a duel out, and gives the health that the hero could expect to lose in its turns. That
+    /// varies far less with the dice than what it did lose.
+    fn fight(&mut self, fight: &mut Fight, dice: &mut Dice) -> f32 {
+        let (Mind::Monster(kind), mut loss) = (&fight.mind, 0.0) else { return 0.0 };
+        let kind = *kind;
         while fight.duelists.iter().all(|it| it.health > 0) {
-            fight.play(self.choose(&fight.duelists, Some(kind), &fight.history, fight.tell), dice);
+            let (both @ [hero, foe], history, tell) = (&fight.duelists, &fight.history, fight.tell);
+            let chosen = self.choose(both, Some(kind), history, tell);
+            let (replies, odds) =
+                forecast(kind, &Situation { hero, foe, history, tell }, fight.has_insight);
+            let left = |reply| exchange([(hero, Some(chosen)), (foe, Some(reply))]).1[0].health;
+            loss += expectation(&replies.map(|it| (hero.health - left(it)) as f32), &odds);
+            fight.play(chosen, dice);
         }
-        fight.duelists[0].health
+        loss
     }
 
     /// For a trial of what a habit is worth: whether that hero, with so much health, beats the foe.
@@ -156,7 +166,9 @@ impl Quester {
         dice: &mut Dice,
     ) -> bool {
         let hero = Hero { health, ..hero_of(hero, 0) };
-        self.fight(Fight::with_monster(&hero, foe, StopKind::Monster, dice), dice) > 0
+        let mut fight = Fight::with_monster(&hero, foe, StopKind::Monster, dice);
+        self.fight(&mut fight, dice);
+        fight.duelists[0].health > 0
     }
 }
 
@@ -168,22 +180,26 @@ fn boon_in(offer: &Offer) -> Option<&'static Boon> {
 /// The health that the hero loses in a duel on the next floor, on the same dice for each boon.
 fn spar(hero: &Hero, floor: u8, seed: u32) -> f32 {
     let foes = FOES.iter().filter(|foe| foe.floor == (floor + 1).min(3));
-    let bouts = Vec::from_iter(foes.flat_map(|foe| [foe; SPARS]).zip(0..).map(|(foe, stream)| {
+    let bouts = Vec::from_iter(foes.zip(0..).map(|(foe, stream)| {
         let dice = || Dice::new(Seed::from(u128::from(seed)), stream);
         let (mut rolls, mut quester) = (dice(), Quester::new(Style::Knowing, dice()));
         let mut fight = Fight::with_monster(hero, foe, StopKind::Monster, &mut rolls);
         // It cannot fall, and has room to heal.
         (fight.duelists[0].health, fight.duelists[0].build.max_health) = (900, 1000);
-        900 - quester.fight(fight, &mut rolls)
+        quester.fight(&mut fight, &mut rolls)
     }));
-    bouts.iter().sum::<i32>() as f32 / bouts.len() as f32
+    bouts.iter().sum::<f32>() / bouts.len() as f32
 }
 
 /// In health, over the rest of the run.
 fn boon_worth(hero: &mut Hero, boon: &'static Boon, floor: u8, seed: u32, usual: f32) -> f32 {
     let (floors_left, before) = (f32::from(3 - floor), hero.outfit());
     hero.boons.push(boon);
-    let (after, loss) = (hero.outfit(), spar(hero, floor, seed));
+    let after = hero.outfit();
+    let hoard = after.luck.hoard - before.luck.hoard;
+    hero.coins += hoard;
+    let loss = spar(hero, floor, seed);
+    hero.coins -= hoard;
     hero.boons.pop();
     let (duels_left, new) = (3.0 + 5.0 * floors_left, |figure: fn(&Outfit) -> i32| {
         (figure(&after) - figure(&before)) as f32
@@ -195,7 +211,7 @@ fn boon_worth(hero: &mut Hero, boon: &'static Boon, floor: u8, seed: u32, usual:
         + new(|it| it.luck.mending) * duels_left * 0.8
         + new(|it| it.luck.light) * (1.0 + floors_left) * 0.45
         + new(|it| it.luck.bounty) * duels_left * COIN_WORTH * 0.7
-        + new(|it| it.luck.hoard) * COIN_WORTH * (0.4 + 0.3 * floors_left)
+        + hoard as f32 * COIN_WORTH * (0.6 + 0.3 * floors_left)
         + new(|it| it.luck.rises.into()) * 16.0
         + new(|it| it.build.knacks.rage) * ahead * 0.018
 }
@@ -225,7 +241,7 @@ fn offer_worth(offer: &Offer, hero: &feint::Entity, sight: &Sight) -> f32 {
             gain + spare * if spare < 0.0 { 1.0 } else { [0.4, 0.5, 0.1][floor] }
         }
         (Command::Take { offer }, _) => match &offer[..] {
-            "poultice" => healing(8),
+            "poultice" | "cheese" => healing(8),
             "draught" => healing(22) + 2.0,
             "tonic" => 14.0,
             "pact" => boon - 6.0,

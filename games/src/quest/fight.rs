@@ -22,18 +22,14 @@ pub(super) struct Fight {
     pub(super) history: Vec<[PlayedMove; 2]>,
     /// A place in a monster's `tells`.
     pub(super) tell: usize,
-    has_insight: bool,
+    past_tells: Vec<usize>,
+    pub(super) has_insight: bool,
 }
 
 #[derive(Clone)]
 pub(super) enum Mind {
     Monster(&'static Foe),
     Ghost(Habits),
-}
-
-/// How often a foe lapses, in percent.
-pub(super) fn lapses(foe: &Foe, has_insight: bool) -> u32 {
-    if has_insight { foe.lapses * 9 / 10 } else { foe.lapses }
 }
 
 fn ranked(mut build: Build, rank: StopKind) -> Build {
@@ -87,6 +83,7 @@ impl Fight {
             duelists,
             history: Vec::new(),
             tell: 0,
+            past_tells: Vec::new(),
             has_insight: luck.has_insight,
         }
     }
@@ -95,9 +92,16 @@ impl Fight {
         self.tell = dice.below(3) as usize;
     }
 
-    pub(super) fn tell(&self) -> Option<&'static str> {
+    /// The tell before the coming turn, or else before the last, and the moves that had followed it.
+    pub(super) fn tell(&self, is_coming: bool) -> Option<(&'static str, Vec<Move>)> {
         let Mind::Monster(foe) = self.mind else { return None };
-        foe.tells.get(self.tell).copied()
+        let (tell, earlier) = match is_coming {
+            true => (&self.tell, &self.past_tells[..]),
+            false => self.past_tells.split_last()?,
+        };
+        let turns = earlier.iter().zip(&self.history).filter(|(it, _)| *it == tell);
+        let moves = Vec::from_iter(turns.filter_map(|(_, [_, foe])| foe.chosen));
+        Some((foe.tells.get(*tell)?, moves[moves.len().saturating_sub(3)..].to_vec()))
     }
 
     /// `beaten` has the kinds whose habits the hero has learnt.
@@ -117,7 +121,7 @@ impl Fight {
     pub(super) fn play(&mut self, chosen: Move, dice: &mut Dice) -> [PlayedMove; 2] {
         let ([hero, foe], history) = (&self.duelists, &self.history[..]);
         let reply = match &self.mind {
-            Mind::Monster(kind) if dice.chance(lapses(kind, self.has_insight)) => {
+            Mind::Monster(kind) if dice.chance(kind.lapses(self.has_insight)) => {
                 STANCES[dice.below(3) as usize]
             }
             Mind::Monster(kind) => (kind.habit)(&Situation { hero, foe, history, tell: self.tell }),
@@ -128,6 +132,7 @@ impl Fight {
         let deeds;
         (deeds, self.duelists) = exchange([(hero, Some(chosen)), (foe, Some(reply))]);
         self.history.push(deeds);
+        self.past_tells.push(self.tell);
         self.duelists[0].bleed += i32::from(self.history.len() >= TIRING_TURN);
         self.roll_tell(dice);
         deeds

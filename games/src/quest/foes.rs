@@ -13,7 +13,7 @@ pub struct Foe {
     pub(super) health: i32,
     pub(super) blows: [i32; 3],
     /// How often, in percent, it plays one of the three stances at random instead.
-    pub(super) lapses: u32,
+    lapses: u32,
     /// Shown until one of its kind has been beaten, and `rule` after that.
     pub(super) hint: &'static str,
     pub(super) rule: &'static str,
@@ -69,6 +69,10 @@ impl Foe {
         FOES.iter().find(|foe| foe.id == id)
     }
 
+    pub(super) fn lapses(&self, has_insight: bool) -> u32 {
+        if has_insight { self.lapses * 9 / 10 } else { self.lapses }
+    }
+
     pub(super) fn build(&self) -> Build {
         let bare = Loadout::new(Class::Fighter, Weapon::None, Armor::None);
         let mut build = Build::of(bare).with_moves(&STANCES);
@@ -99,28 +103,28 @@ pub static FOES: [Foe; 18] = {
     use Move::*;
     [
         Foe {
-            id: "rat", name: "Cellar Rat", health: 42, blows: [2, 2, 2], lapses: 15,
+            id: "rat", name: "Cellar Rat", health: 32, blows: [4, 2, 3], lapses: 15,
             hint: "It bites, and bites again, before it tries anything clever.",
             rule: "It plays Strike, Strike, Feint, over and over.",
             habit: |it| it.cycle(&[Strike, Strike, Feint]),
             ..PLAIN
         },
         Foe {
-            id: "slime", name: "Copycat Slime", health: 46, blows: [2, 2, 2], lapses: 20,
+            id: "slime", name: "Copycat Slime", health: 34, blows: [3, 3, 3], lapses: 20,
             hint: "It wobbles into the shape of whatever you did last.",
             rule: "It copies your last move.",
             habit: |it| it.ago(1)[0],
             ..PLAIN
         },
         Foe {
-            id: "skeleton", name: "Skeleton", health: 42, blows: [3, 1, 2], lapses: 20,
+            id: "skeleton", name: "Skeleton", health: 32, blows: [4, 2, 3], lapses: 20,
             hint: "It is bold until it is hurt, and then it hides behind its shield.",
             rule: "It plays Guard after you hurt it, and otherwise Strike.",
             habit: |it| if it.landed()[0] { Guard } else { Strike },
             ..PLAIN
         },
         Foe {
-            id: "cutpurse", name: "Cutpurse", health: 42, blows: [2, 3, 1], lapses: 20,
+            id: "cutpurse", name: "Cutpurse", health: 32, blows: [3, 4, 2], lapses: 20,
             hint: "He cannot keep his hands still. Watch them.",
             rule: "The knife means Strike, the purse Feint, and the cloak Guard.",
             tells: &["He grips his knife.", "He eyes your purse.", "He draws his cloak about him."],
@@ -129,15 +133,15 @@ pub static FOES: [Foe; 18] = {
             ..PLAIN
         },
         Foe {
-            id: "gaoler", name: "The Gaoler", is_boss: true, health: 95, blows: [3, 3, 2], lapses: 25,
-            hint: "He has walked the same round for forty years: a deep breath, and then the club.",
+            id: "gaoler", name: "The Gaoler", is_boss: true, health: 85, blows: [4, 3, 3], lapses: 25,
+            hint: "He has walked the same round for years: a deep breath, and then the club.",
             rule: "He plays Focus, Strike, Guard, Feint, over and over.",
             habit: |it| it.cycle(&[Focus, Strike, Guard, Feint]),
             traits: |it| { it.learn(Focus); it.speed -= 5 },
             ..PLAIN
         },
         Foe {
-            id: "rat_king", name: "The Rat King", is_boss: true, health: 90, blows: [3, 3, 3], lapses: 25,
+            id: "rat_king", name: "The Rat King", is_boss: true, health: 80, blows: [4, 3, 3], lapses: 25,
             hint: "His court gives him away, and a cornered rat only bites.",
             rule: "A shriek means Strike, a scatter Feint, a huddle Guard. Under half, a huddle is Strike too.",
             tells: &["His court shrieks.", "His court scatters.", "His court huddles close."],
@@ -178,7 +182,7 @@ pub static FOES: [Foe; 18] = {
         },
         Foe {
             id: "black_knight", name: "The Black Knight", floor: 2, is_boss: true, health: 250, blows: [10, 9, 10],
-            hint: "He studies your strength, and is ready for the move that you most want to play.",
+            hint: "He studies your strength, and is ready for the move that you most want.",
             rule: "He plays what beats your biggest move, by its weapon and power.",
             habit: |it| bane(it.hero.biggest()),
             traits: |it| it.percent_taken = 90,
@@ -197,7 +201,7 @@ pub static FOES: [Foe; 18] = {
         },
 
         Foe {
-            id: "golem", name: "Slag Golem", floor: 3, health: 270, blows: [17, 17, 17],
+            id: "golem", name: "Slag Golem", floor: 3, health: 270, blows: [16, 16, 16],
             hint: "It has no cunning. It swings whatever weighs the most.",
             rule: "It plays the move with the most power, and of equals the first.",
             habit: |it| it.foe.biggest(),
@@ -205,7 +209,7 @@ pub static FOES: [Foe; 18] = {
             ..PLAIN
         },
         Foe {
-            id: "imp", name: "Imp", floor: 3, health: 270, blows: [17, 18, 17],
+            id: "imp", name: "Imp", floor: 3, health: 270, blows: [16, 17, 16],
             hint: "It mocks your every move, but is slow to think of the joke.",
             rule: "It copies the move that you made two turns ago.",
             habit: |it| it.ago(2)[0],
@@ -213,7 +217,7 @@ pub static FOES: [Foe; 18] = {
             ..PLAIN
         },
         Foe {
-            id: "minotaur", name: "Minotaur", floor: 3, health: 300, blows: [19, 15, 15],
+            id: "minotaur", name: "Minotaur", floor: 3, health: 300, blows: [18, 14, 14],
             hint: "Its noise is all show. It is when it falls silent that it charges.",
             rule: "Silence means Strike, a bellow Feint, and a stamp Guard.",
             tells: &["It falls silent.", "It bellows.", "It stamps the ground."],
@@ -222,7 +226,7 @@ pub static FOES: [Foe; 18] = {
             ..PLAIN
         },
         Foe {
-            id: "wraith", name: "Wraith", floor: 3, health: 270, blows: [17, 17, 17],
+            id: "wraith", name: "Wraith", floor: 3, health: 270, blows: [16, 16, 16],
             hint: "It drifts to wherever neither of you has just been.",
             rule: "It plays the move that neither of you just made, or the same if you both did.",
             habit: |it| {
@@ -233,7 +237,7 @@ pub static FOES: [Foe; 18] = {
             ..PLAIN
         },
         Foe {
-            id: "dragon_mother", name: "The Dragon Mother", floor: 3, is_boss: true, health: 850, blows: [21, 19, 19],
+            id: "dragon_mother", name: "The Dragon Mother", floor: 3, is_boss: true, health: 830, blows: [20, 18, 18],
             hint: "Her body speaks before she moves. When she is badly hurt, it lies.",
             rule: "Throat means Strike, tail Feint, wings Guard. Under half health: Feint, Guard, Strike.",
             tells: &["Her throat glows.", "Her tail twitches.", "She folds her wings."],
@@ -241,8 +245,8 @@ pub static FOES: [Foe; 18] = {
             ..PLAIN
         },
         Foe {
-            id: "hollow_king", name: "The Hollow King", floor: 3, is_boss: true, health: 830, blows: [20, 19, 21],
-            hint: "He keeps an old ceremony of five steps. Crack his armor, and only spite is left.",
+            id: "hollow_king", name: "The Hollow King", floor: 3, is_boss: true, health: 810, blows: [19, 18, 20],
+            hint: "He keeps a ceremony of five steps. Crack his armor, and only spite is left.",
             rule: "Guard, Guard, Strike, Feint, Strike. Under half health, what beats your last move.",
             habit: |it| match it.foe.is_weak() {
                 true => bane(it.ago(1)[0]),

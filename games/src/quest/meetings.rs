@@ -135,8 +135,13 @@ impl Meeting {
         let deals =
             vec![deal(fight, None, Effect::FightGhost), leave("It fades, and does not come back.")];
         let whose = owner
-            .map_or("Its champion is forgotten".into(), |it| format!("It fights as {it} does"));
-        Self::new(&format!("The ghost of {name}"), &format!("{whose}. {habit}"), None, deals)
+            .map_or("It fights as its player did".into(), |it| format!("It fights as {it} does"));
+        Self::new(
+            &format!("The ghost of {name}"),
+            &format!("{whose}, with a monster's strength. {habit}"),
+            None,
+            deals,
+        )
     }
 
     /// With a goblin, or at a chest.
@@ -144,11 +149,13 @@ impl Meeting {
         let gone = || leave("The goblin will be gone when you come back.");
         match kind {
             StopKind::Trader => {
-                let wares = hero.draw_boons(4, false, dice).into_iter();
+                let wares = hero.draw_boons(3, false, dice).into_iter();
                 let wares = wares
                     .map(|it| boon(it, hero, Some(if it.is_rare { RARE_PRICE } else { PRICE })));
                 let text = "\"All found, none stolen. Buy as much as you can carry.\"";
-                let deals = wares.chain([gone()]).collect();
+                let cheese = ["cheese", "Old cheese", "icon.heart", "Heal 8."];
+                let deals =
+                    wares.chain([deal(cheese, Some(10), gain(0, 8, 0, 0)), gone()]).collect();
                 Self {
                     is_shop: true,
                     ..Self::new("Goblin trader", text, Some("trader.stand"), deals)

@@ -243,6 +243,8 @@ impl Game for Quest {
             Stage::Reveal => (Phase::Reveal, Vec::new()),
             Stage::Over(_) => (Phase::Over, Vec::new()),
         };
+        let duel = fight.as_ref().filter(|_| matches!(phase, Phase::Battle | Phase::Reveal));
+        let (tell, told) = duel.and_then(|it| it.tell(phase == Phase::Battle)).unzip();
         Status {
             phase,
             since: run.since,
@@ -258,10 +260,8 @@ impl Game for Quest {
             offers,
             choices: [if self.chosen.is_none() { run.choices() } else { Vec::new() }],
             history: fight.iter().flat_map(|fight| fight.history.clone()).collect(),
-            tell: fight
-                .as_ref()
-                .filter(|_| phase == Phase::Battle)
-                .and_then(|it| Some(it.tell()?.into())),
+            tell: tell.map(Into::into),
+            told: told.unwrap_or_default(),
         }
     }
 

@@ -124,7 +124,7 @@ impl Run {
                         "Each step burns 1 light. After the last, a step costs 1 health."
                     }
                     _ => {
-                        "Each step burns 1 light. At the stairs, half of what is left becomes health, or coins."
+                        "A step burns 1 light. At the stairs, each 2 left give 1 health, or a coin."
                     }
                 };
                 let title = format!("Floor {}: {}", self.floor.number, self.level().title);
@@ -156,7 +156,9 @@ impl Run {
                 StopKind::Fierce => ("", "A hard duel, for a rare boon."),
                 StopKind::Boss => ("", "The boss, who guards the way on."),
                 StopKind::Ghost => ("A ghost", "Look it over, and fight it or not."),
-                StopKind::Trader => ("Goblin trader", "Sells boons, from 30 coins."),
+                StopKind::Trader => {
+                    ("Goblin trader", "Sells boons from 30 coins, and cheese for 10.")
+                }
                 StopKind::Healer => ("Goblin healer", "Heals a little, and more for 20 coins."),
                 StopKind::Gambler => ("Goblin gambler", "Bets for coins, or for a rare boon."),
                 StopKind::Chest => ("A chest", "Coins, bread or lamp oil."),
@@ -296,6 +298,7 @@ impl Run {
             return;
         };
         let (deal, name) = (meeting.deals.remove(place), hero.sheet.name.clone());
+        let stays = meeting.is_shop && deal.offer.price.is_some();
         let mut took = hero.gain(EventKind::Took, -deal.offer.price.unwrap_or(0), 0);
         let line = format!("{name} takes {}", deal.offer.title);
         let lost =
@@ -315,9 +318,6 @@ impl Run {
             Effect::Boon(boon) => {
                 hero.take(boon);
                 moment.say(took, line);
-                if meeting.is_shop {
-                    return self.since = moment.now;
-                }
             }
             Effect::Gain { coins, health, vigour, light } => {
                 (hero.vigour, hero.light) = (hero.vigour + vigour, hero.light + light);
@@ -347,7 +347,7 @@ impl Run {
                 return self.offer_boons(false, moment);
             }
         }
-        self.move_on(moment);
+        if stays { self.since = moment.now } else { self.move_on(moment) }
     }
 
     /// To the next choice of ways, which after a boss is on the next floor.

@@ -10,8 +10,6 @@ use super::hero::Hero;
 use super::vows::Vow;
 use crate::arena::champions::write_moves;
 
-const COLUMNS: usize = 70;
-
 pub(super) const NAMES: [&str; 12] = [
     "Aldith", "Bors", "Cadoc", "Dunstan", "Edme", "Fulke", "Gisla", "Hawise", "Ivo", "Jocosa",
     "Kenelm", "Lettice",
@@ -120,21 +118,10 @@ pub(super) fn tell(hero: &Hero, bouts: &[Bout], floor: u8, reason: Reason) -> Ve
 }
 
 pub(super) fn lessons(bouts: &[Bout], unlocked: &[&Vow]) -> Vec<String> {
-    let mut lines = Vec::new();
-    if !unlocked.is_empty() {
-        let vows =
-            Vec::from_iter(unlocked.iter().map(|vow| vow.title.trim_start_matches("Vow of ")));
-        lines.push(format!("Unlocked for later runs: the Vow of {}.", vows.join(", ")));
-    }
     // Whoever died of a habit has paid to know it.
-    if let Some(foe) = bouts.last().filter(|it| !it.is_won).and_then(|it| it.foe) {
-        lines.push("Its habit:".into());
-        for word in foe.rule.split(' ') {
-            match lines.last_mut().filter(|line| line.len() + word.len() < COLUMNS) {
-                Some(line) => *line += &format!(" {word}"),
-                None => lines.push(word.into()),
-            }
-        }
-    }
-    lines
+    let slayer = bouts.last().filter(|it| !it.is_won).and_then(|it| it.foe);
+    let habit = slayer.map(|foe| format!("{}'s habit: {}", foe.name, foe.rule));
+    let vows = Vec::from_iter(unlocked.iter().map(|vow| vow.title));
+    let news = (!vows.is_empty()).then(|| format!("Unlocked for later runs: {}.", vows.join(", ")));
+    news.into_iter().chain(habit).collect()
 }

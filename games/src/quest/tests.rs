@@ -247,6 +247,20 @@ fn each_foe_does_as_its_rule_says() {
 }
 
 #[test]
+fn a_tell_comes_with_the_moves_that_it_has_led_to() {
+    let (hero, dice) = (Hero::new(Class::Fighter, Default::default()), &mut dice(0));
+    let mut fight =
+        Fight::with_monster(&hero, Foe::named("cutpurse").unwrap(), StopKind::Monster, dice);
+    let replies = [0, 1, 0].map(|tell| {
+        fight.tell = tell;
+        fight.play(Guard, dice)[1].chosen.unwrap()
+    });
+    assert_eq!(fight.tell(false), Some(("He grips his knife.", vec![replies[0]])));
+    fight.tell = 1;
+    assert_eq!(fight.tell(true), Some(("He eyes your purse.", vec![replies[1]])));
+}
+
+#[test]
 fn a_duel_in_which_nobody_is_hurt_still_ends() {
     let hero = Hero::new(Class::Fighter, Default::default());
     let mut fight = Fight::with_monster(&hero, &FOES[0], StopKind::Monster, &mut dice(0));
@@ -260,11 +274,11 @@ fn a_duel_in_which_nobody_is_hurt_still_ends() {
 #[test]
 fn a_trader_sells_what_can_be_paid_for_until_the_hero_leaves() {
     let mut trip = Trip::new(6);
-    trip.run().hero.coins = 55;
+    trip.run().hero.coins = 39;
     trip.visit(StopKind::Trader);
     let wares = trip.status().offers.clone();
     trip.send(wares[0].command.clone());
-    assert_eq!(trip.status().coins, 55 - wares[0].price.unwrap());
+    assert_eq!(trip.status().coins, 39 - wares[0].price.unwrap());
     assert_eq!(
         (trip.status().offers.len(), &trip.status().choices[0][..]),
         (4, &[take("leave")][..])
@@ -299,7 +313,7 @@ fn a_ghost_is_looked_over_first_and_one_that_is_passed_by_is_gone() {
     let mut trip = Trip::with(&options, 7);
     trip.visit(StopKind::Ghost);
     assert_eq!(trip.status().prompt.title, "The ghost of Grim");
-    assert!(trip.status().prompt.text.starts_with("It fights as Brin does. "));
+    assert!(trip.status().prompt.text.starts_with("It fights as Brin does, with"));
     assert_eq!(trip.run().fight.as_ref().unwrap().sheet.boons.len(), 3);
     trip.send(take("leave"));
     assert!(trip.status().offers.iter().all(|offer| offer.title != "A ghost"));
@@ -449,7 +463,7 @@ fn all_words_fit_their_places() {
     }
     for (class, seed) in [(Class::Fighter, 13), (Class::Wizard, 14)] {
         let (seen, _, lines) = whole_run(&Options { class, ..Options::default() }, seed);
-        assert!(seen.iter().any(|status| status.floor > 1) && (3..=10).contains(&lines.len()));
+        assert!(seen.iter().any(|status| status.floor > 1) && (2..=10).contains(&lines.len()));
         lines.iter().for_each(|line| fits(line, 70));
         seen.iter().for_each(|status| fits(&status.prompt.text, 150));
         for offer in seen.iter().flat_map(|status| &status.offers) {

@@ -1,6 +1,7 @@
 //! Why a duel ended as it did.
 
-use crate::{Outcome, Reason, SeatOutcome, SeatedPlayer, wording};
+use crate::player::name_at;
+use crate::{Outcome, Reason, SeatOutcome, SeatedPlayer};
 
 /// The two sides of an outcome. Any winner is first.
 struct Duel<'a> {
@@ -24,7 +25,7 @@ fn explain(
 ) -> Vec<String> {
     let [left, right] = &outcome.seats[..] else { return Vec::new() };
     let seats = if outcome.winners.contains(&right.seat) { [right, left] } else { [left, right] };
-    let names = seats.map(|it| wording::name(players, it.seat));
+    let names = seats.map(|it| name_at(players, it.seat));
     match outcome.reason {
         reason @ (Reason::PlayedOut | Reason::TimedOut) => {
             by_rules(Duel { names, seats, is_drawn: outcome.winners.is_empty(), reason })
@@ -96,11 +97,11 @@ pub(super) fn feint(players: &[SeatedPlayer], outcome: &Outcome) -> Vec<String> 
 /// A ghost has no seat, so it is all told from the first one's figures.
 pub(super) fn champions(players: &[SeatedPlayer], outcome: &Outcome) -> Vec<String> {
     let Some(first) = outcome.seats.first() else { return Vec::new() };
-    let other = outcome.seats.get(1).map_or("The ghost", |it| wording::name(players, it.seat));
+    let other = outcome.seats.get(1).map_or("The ghost", |it| name_at(players, it.seat));
     let [own, most, theirs, their_most, turn] =
         ["health", "max_health", "foe_health", "foe_max_health", "turns"]
             .map(|it| first.figure(it));
-    let name = wording::name(players, first.seat);
+    let name = name_at(players, first.seat);
     let rule = match outcome.reason {
         Reason::TimedOut => return vec!["A clock ran out twice in a row.".into()],
         Reason::PlayedOut if own <= 0 && theirs <= 0 => {
@@ -112,6 +113,9 @@ pub(super) fn champions(players: &[SeatedPlayer], outcome: &Outcome) -> Vec<Stri
         Reason::PlayedOut => format!("{} fell on turn {turn}.", if own > 0 { other } else { name }),
         _ => return Vec::new(),
     };
+    // How deep a wound went matters only if both fell.
+    let least = if own <= 0 && theirs <= 0 { i64::MIN } else { 0 };
+    let [own, theirs] = [own, theirs].map(|health| health.max(least));
     vec![rule, format!("{name}: {own} of {most} health. {other}: {theirs} of {their_most}.")]
 }
 

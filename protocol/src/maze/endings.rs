@@ -1,12 +1,13 @@
 //! Why a run or a race ended as it did.
 
 use super::HeroState;
-use crate::{Outcome, Reason, SeatOutcome, SeatedPlayer, wording};
+use crate::player::name_at;
+use crate::{Outcome, Reason, SeatOutcome, SeatedPlayer};
 
 pub(super) fn solo(players: &[SeatedPlayer], outcome: &Outcome) -> Vec<String> {
     let [seat] = &outcome.seats[..] else { return Vec::new() };
     let (name, coins, lost) =
-        (wording::name(players, seat.seat), seat.figure("coins"), seat.figure("health_lost"));
+        (name_at(players, seat.seat), seat.figure("coins"), seat.figure("health_lost"));
     if state(seat) == HeroState::Finished {
         return vec![
             format!("{name} met every monster and lived."),
@@ -21,7 +22,7 @@ pub(super) fn race(players: &[SeatedPlayer], outcome: &Outcome) -> Vec<String> {
     let finishers = outcome.seats.iter().filter(|seat| state(seat) == HeroState::Finished);
     let mut finishers = Vec::from_iter(finishers);
     finishers.sort_by_key(|seat| std::cmp::Reverse(seat.score));
-    let name = |seat: &SeatOutcome| wording::name(players, seat.seat);
+    let name = |seat: &SeatOutcome| name_at(players, seat.seat);
     let mut lines = match finishers[..] {
         _ if outcome.winners.is_empty() => Vec::new(),
         [] => vec!["The last hero in the maze wins.".into()],
@@ -47,7 +48,7 @@ fn shortfall(players: &[SeatedPlayer], outcome: &Outcome, seat: &SeatOutcome) ->
         (HeroState::Exploring, Reason::PlayedOut | Reason::TimedOut) => "ran out of time",
         _ => return None,
     };
-    let (name, met) = (wording::name(players, seat.seat), seat.figure("monsters_met"));
+    let (name, met) = (name_at(players, seat.seat), seat.figure("monsters_met"));
     Some(format!("{name} {fate}, having met {met} of the monsters."))
 }
 

@@ -42,6 +42,6 @@ pub const SOLO: Listing = Listing {
     ],
     explain: |_, outcome| {
         let run = outcome.seats.first().and_then(|seat| Details::deserialize(&seat.details).ok());
-        run.map(|run| [run.story, run.lessons].concat()).unwrap_or_default()
+        run.map(|run| run.story).unwrap_or_default()
     },
 };

@@ -127,9 +127,12 @@ pub struct Status {
     /// In a duel: what the hero and the foe did, in each turn that has been revealed.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub history: Vec<[PlayedMove; 2]>,
-    /// In `battle`: what the foe is seen to do before it moves, if its kind gives anything away.
+    /// What the foe is seen to do before this turn's move, if its kind gives anything away.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub tell: Option<Cow<'static, str>>,
+    /// The foe's latest three moves after that same tell, in earlier turns of this duel.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub told: Vec<Move>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
@@ -258,7 +261,7 @@ pub struct Details {
     pub ghosts: Vec<(u8, bool)>,
     /// The run in lines of at most 70 columns. The first says how it ended.
     pub story: Vec<String>,
-    /// More such lines, for its player: what it has unlocked, and the habit of its slayer.
+    /// For its player, a paragraph each: what it has unlocked, and the habit of its slayer.
     pub lessons: Vec<String>,
     /// A word for each duel, with two letters a turn: the first of the hero's stance, and the foe's.
     /// A Focus is `o`.

@@ -18,6 +18,7 @@ mod siege;
 #[cfg(test)]
 mod tests;
 
+pub use art::svg_of;
 pub(crate) use board::{GameBoard, Prediction, step_command};
 use clock::Clock;
 pub(crate) use group::{Entry, Group};

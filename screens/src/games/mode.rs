@@ -111,7 +111,7 @@ pub(crate) trait Hooks: Sync {
         false
     }
 
-    /// What the result offers in place of a rematch.
+    /// What the result offers where there can be no rematch.
     fn again(&self, _state: &Snapshot) -> Option<Offer> {
         None
     }

@@ -116,8 +116,7 @@ impl ResultPage {
         let rematch = offer('r', label, move |context| {
             context.send(ClientMessage::Rematch(AboutMatch { match_id }))
         });
-        let own_way = self.board.hooks().again(state).filter(|_| !self.info.is_take_over());
-        own_way.or(self.info.policy.can_rematch.then_some(rematch))
+        self.info.policy.can_rematch.then_some(rematch).or_else(|| self.board.hooks().again(state))
     }
 
     /// Against the first other person in the match.

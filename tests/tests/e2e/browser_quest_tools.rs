@@ -74,7 +74,7 @@ async fn a_quest_is_played_by_touch_saved_ended_and_watched_again() -> Result<()
     ]).await?;
     page.sees("1 duel won").await?;
     let replay = page.read("document.querySelector('.result [data-key=v]').href").await?;
-    page.use_for("Go again", "Floor 1").await?;
+    page.use_for("Try again", "Floor 1").await?;
     page.sees(&name).await?;
 
     page.goes(&replay, "Turned back").await?;

@@ -45,6 +45,7 @@ fn to_cover() -> Vec<(Mode, Object)> {
         ("arena", "tactical", json!({"lesson": true})),
         ("maze", "solo", json!({"difficulty": "dark"})),
         ("maze", "race", json!({"difficulty": "dark"})),
+        ("quest", "solo", json!({"class": "wizard"})),
         ("siege", "campaign", json!({"level": 1, "split_army": true})),
     ];
     let levels = (4..=9).map(|level| ("siege", "campaign", json!({ "level": level })));

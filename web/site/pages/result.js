@@ -140,14 +140,6 @@ function again({ last, offer }, isFirst) {
     disabled: offer === "ours",
   };
   if (day || slot === "lesson") return;
-  if (about && game === "quest" && !slot) {
-    // A rematch would have the old run's ghosts, and lack the vows that it has unlocked.
-    const options = choicesOf(about).options;
-    return [
-      button("Go again", () => create({ game, mode, options }), props),
-      way("Your champion", ["ghosts"], { "data-key": "g" }),
-    ];
-  }
   if (!policy?.can_rematch) {
     // The hall has forgotten the terms, or a raided village may have changed, so this is a new match.
     if (!about || !(policy || defender) || slot || tournament || people(last) > 1) return;
@@ -218,6 +210,7 @@ export function resultCard(result) {
       {},
       onward && button(onward.label, onward.act, { class: "primary", "data-key": "x" }),
       isSeated && again(result, !onward),
+      isSeated && last.game === "quest" && way("Your champion", ["ghosts"], { "data-key": "g" }),
       daily?.share,
     ),
     h(

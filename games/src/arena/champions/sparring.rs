@@ -81,7 +81,7 @@ pub(crate) fn scaled_to(mut ghost: Build, model: Build, hero: Build) -> Build {
         let [dealt, _] = losses([hero, ghost]);
         ghost.percent_dealt = (ghost.percent_dealt * due / dealt).clamp(10, MOST_PERCENT);
     }
-    // Bleeding and thorns are not scaled, so a ghost that still deals too much falls the sooner.
+    // A ghost that still deals too much, as small figures round up, falls the sooner.
     let [dealt, loses] = losses([hero, ghost]);
     ghost.max_health = (model.max_health * loses / model_loses * due / dealt.max(due)).max(1);
     ghost

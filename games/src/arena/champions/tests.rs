@@ -54,7 +54,7 @@ fn a_streak_grows_with_each_blow_and_ends_with_a_miss() {
     assert_eq!(damage("", &[HIT; 3]), [8, 8, 8]);
     assert_eq!(
         damage("momentum onslaught", &[HIT, HIT, HIT, [Strike, Guard], HIT]),
-        [8, 11, 14, 0, 8]
+        [8, 13, 18, 0, 8]
     );
     assert_eq!(damage("hammering dancer", &[HIT, HIT, TRICK]), [8, 17, 6 + 4 + 4]);
 }

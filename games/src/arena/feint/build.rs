@@ -45,7 +45,7 @@ pub(crate) struct Knacks {
     pub(crate) for_repeat: i32,
     /// Added to a blow that has high power.
     pub(crate) crescendo: i32,
-    /// A Strike adds its ward.
+    /// A blow adds its ward.
     pub(crate) bashes: bool,
     pub(crate) spell_damage: i32,
     /// A Feint lands on a Feint too.
@@ -103,6 +103,11 @@ impl Build {
         if let Some(free) = self.moves.iter_mut().find(|known| **known == Move::Unknown) {
             *free = new;
         }
+    }
+
+    /// Any damage that it deals, or bleeding that it causes.
+    pub(super) fn scaled(&self, amount: i32) -> i32 {
+        (amount * self.percent_dealt + 50) / 100
     }
 
     pub(crate) fn moves(&self) -> impl Iterator<Item = Move> + Clone + use<> {

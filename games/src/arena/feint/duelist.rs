@@ -39,7 +39,7 @@ impl Duelist {
     /// Both, as a duel between them begins.
     pub(crate) fn pair(builds: [Build; 2]) -> [Self; 2] {
         [0, 1].map(|side| Self {
-            bleed: builds[1 - side].knacks.opening_wound,
+            bleed: builds[1 - side].scaled(builds[1 - side].knacks.opening_wound),
             ..Self::new(builds[side])
         })
     }
@@ -104,7 +104,7 @@ impl Duelist {
             (is_repeat, knacks.for_repeat),
             (!is_repeat && self.last.is_some(), knacks.for_change),
             (self.power[place] >= HIGH_POWER, knacks.crescendo),
-            (knacks.bashes && place == 0, self.ward),
+            (knacks.bashes, self.ward),
         ];
         bonuses.into_iter().map(|(holds, bonus)| if holds { bonus } else { 0 }).sum()
     }
@@ -123,7 +123,7 @@ impl Duelist {
         let blow = self.build.blows[place] + self.power[place] + self.bonus(place, foe);
         let blow = (blow * foe.build.percent_taken + 50) / 100;
         let spell = own.damage + if own.cost > 0 { self.build.knacks.spell_damage } else { 0 };
-        let whole = ((blow + spell) * self.build.percent_dealt + 50) / 100;
+        let whole = self.build.scaled(blow + spell);
         let percent_stopped = match (own.stance, against) {
             (Strike, Strike) if self.build.speed < foe.build.speed => 50,
             (Strike, Focus) => foe.build.knacks.percent_braced,
@@ -136,7 +136,7 @@ impl Duelist {
     pub(crate) fn damage(&self, chosen: Move, (foe, against): Side) -> i32 {
         let thorns = self.build.knacks.thorns;
         let is_hit = thorns > 0 && against.is_some_and(|it| foe.blow(it, (self, Some(chosen))) > 0);
-        self.blow(chosen, (foe, against)) + if is_hit { thorns } else { 0 }
+        self.blow(chosen, (foe, against)) + if is_hit { self.build.scaled(thorns) } else { 0 }
     }
 
     fn healing(&self, amount: i32) -> i32 {
@@ -183,7 +183,8 @@ impl Duelist {
     /// The bleeding that the move adds, if it lands.
     fn wound(&self, chosen: Move) -> i32 {
         let place = STANCES.iter().position(|&it| it == stance(chosen));
-        effect(chosen).wounds + place.map_or(0, |place| self.build.knacks.wounds[place])
+        self.build
+            .scaled(effect(chosen).wounds + place.map_or(0, |it| self.build.knacks.wounds[it]))
     }
 
     /// `sheet` says who it is. Without a `foe`, its moves have no damage.

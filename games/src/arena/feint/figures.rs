@@ -25,7 +25,7 @@ pub(super) const MAX_POWER: i32 = 12;
 
 // For knacks.
 pub(super) const HIGH_POWER: i32 = 8;
-pub(super) const MOST_STREAK: i32 = 4;
+pub(super) const MOST_STREAK: i32 = 3;
 pub(super) const MOST_WARD: i32 = 12;
 
 /// The order of every triple of figures. Each beats the next.
@@ -90,8 +90,8 @@ pub(crate) fn effect(chosen: Move) -> Effect {
         Move::LightningBolt => attack(Move::Feint, LightningBolt),
         Move::Heal => Effect { heals: Heal.power(), ..spell(Move::Guard, Heal.cost(), None) },
         Move::Hex => Effect { wounds: 2, ..spell(Move::Feint, 3, Some("bleed 2")) },
-        Move::Aegis => Effect { wards: 4, ..spell(Move::Guard, 5, Some("ward 4")) },
-        Move::Drain => Effect { damage: 3, drains: 3, ..spell(Move::Strike, 5, Some("drain 3")) },
+        Move::Aegis => Effect { wards: 4, ..spell(Move::Guard, 4, Some("ward 4")) },
+        Move::Drain => Effect { damage: 6, drains: 3, ..spell(Move::Strike, 4, Some("drain 3")) },
         plain => spell(plain, 0, None),
     }
 }

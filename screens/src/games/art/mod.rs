@@ -3,12 +3,14 @@
 mod grid;
 mod picture;
 mod sheet;
+mod svg;
 #[cfg(test)]
 mod tests;
 
 pub(super) use grid::Grid;
 pub(super) use picture::{Pen, Picture};
 pub(super) use sheet::{Sprite, ink, seat_ink, sprite};
+pub use svg::svg_of;
 
 /// A number that looks random, and is always the same for a place.
 pub(super) fn scatter(x: i32, y: i32) -> u32 {

@@ -4,23 +4,22 @@ use tiltyard_protocol::arena::feint::{self, Command, Entity, Move};
 use tiltyard_protocol::quest::{EventKind, Phase};
 
 use super::run::Run;
-use crate::games::arena::feint::Bout;
+use crate::games::arena::feint::{Bout, name};
 use crate::ui::look::prelude::*;
 
-pub(super) fn draw(
-    run: &Run,
-    foe: &Entity,
-    last_tell: Option<&str>,
-    area: Rect,
-    buffer: &mut Buffer,
-) {
+pub(super) fn draw(run: &Run, foe: &Entity, area: Rect, buffer: &mut Buffer) {
     let (status, news) = (run.status, run.log.last().map(String::as_str));
+    let told = Vec::from_iter(status.told.iter().map(|&it| name(it))).join(", ");
+    let tell = status.tell.as_ref().map(|tell| match &told[..] {
+        "" => tell.to_string(),
+        told => format!("{tell} Before: {told}"),
+    });
     let (phase, caption) = match status.phase {
         Phase::Battle => {
             let has_risen = run.lately().any(|event| event.kind == EventKind::Rose);
-            (feint::Phase::Battle, status.tell.as_deref().or(news.filter(|_| has_risen)))
+            (feint::Phase::Battle, tell.as_deref().or(news.filter(|_| has_risen)))
         }
-        Phase::Reveal => (feint::Phase::Reveal, last_tell),
+        Phase::Reveal => (feint::Phase::Reveal, tell.as_deref()),
         _ => (feint::Phase::Over, None),
     };
     // A bout asks only whether a seat has still to choose, and a monster's card lies face down.

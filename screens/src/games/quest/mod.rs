@@ -61,22 +61,12 @@ impl Hooks for Questing {
     ) -> bool {
         ending::draw(state, outcome, look, area, buffer).is_some()
     }
-
-    /// It is a new request, so that the server fills in the vows that this run has unlocked.
-    fn again(&self, state: &Snapshot) -> Option<Offer> {
-        let hero = ending::hero(state)?;
-        let (class, sheet) = (hero.kind, hero.sheet?);
-        let again = move |it: &mut Context| recruit::begin(&sheet.name, class, sheet.colours, it);
-        Some(offer('r', "go again", again))
-    }
 }
 
 #[derive(Clone, Default, PartialEq)]
 pub(super) struct QuestScreen {
     /// When the question was put, and the place of the offer that is marked for it.
     marked: Option<(Tick, usize)>,
-    /// The view drops a tell as the move is revealed, which is just when it can be learnt from.
-    last_tell: Option<String>,
     reading: Reading,
 }
 
@@ -139,7 +129,6 @@ impl Screen for QuestScreen {
             Action::Read(reading) => self.reading = reading,
             Action::Send(command) if scene.status.choices[0].contains(&command) => {
                 self.marked = Some((scene.status.since, self.marked(scene.status)));
-                self.last_tell = scene.status.tell.as_deref().map(str::to_owned);
                 return Some(command);
             }
             Action::Send(_) => {}
@@ -159,7 +148,7 @@ impl Screen for QuestScreen {
         let opponent = run.foe.filter(|_| scene.status.phase != Phase::Offer);
         header::draw(&run, opponent.is_none(), area, buffer);
         match opponent {
-            Some(foe) => duel::draw(&run, foe, self.last_tell.as_deref(), body, buffer),
+            Some(foe) => duel::draw(&run, foe, body, buffer),
             None if scene.status.phase == Phase::Offer => offers::draw(&run, marked, body, buffer),
             None => route::draw(&run, marked, body, buffer),
         }

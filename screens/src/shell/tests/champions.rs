@@ -54,7 +54,7 @@ fn a_saved_run_is_offered_first_and_a_saved_maze_is_not_taken_for_one() {
 #[test]
 fn the_end_of_a_run_tells_its_story_and_one_key_goes_again() {
     let options = json!({"class": "wizard", "name": "Bors", "colours": "teal"});
-    let mut rig = Rig::new("quest/solo", options.clone(), &[("Ada", None)], 1);
+    let mut rig = Rig::new("quest/solo", options, &[("Ada", None)], 1);
     let mut client = Client::at(&rig);
     rig.play.withdraw(Seat(0), InputKind::Resign).unwrap();
     client
@@ -65,7 +65,7 @@ fn the_end_of_a_run_tells_its_story_and_one_key_goes_again() {
             assert!(screen.contains(text), "no {text} in\n{screen}");
         }
     }
-    assert_eq!(client.types("r")[0]["options"], options);
+    assert_eq!(client.types("r")[0]["type"], "rematch");
 }
 
 #[test]

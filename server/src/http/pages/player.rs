@@ -7,8 +7,7 @@ use askama::Template;
 use axum::response::{IntoResponse, Redirect, Response};
 use tiltyard_protocol::Name;
 use tiltyard_protocol::http::{ChampionCard, HeadToHead, PlayerPage, Rating, ReplaySummary};
-use tiltyard_screens::title;
-use tiltyard_web::svg_of;
+use tiltyard_screens::{svg_of, title};
 
 use super::chart::{Chart, Shape};
 use super::{problem, search};

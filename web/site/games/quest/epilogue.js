@@ -16,12 +16,6 @@ export function epilogue({ score, details }, run) {
   const [[fate, ...deeds], hero] = [story, at(run, 0)];
   const ending = details.finished ? "comes home" : details.health ? "turns back" : "has fallen";
   const tally = `floor ${details.floor} · ${count(Number(details.wins), "duel")} won`;
-  // Its lines are broken for a terminal.
-  const paragraphs = lessons
-    .map((line) => line + (line.endsWith(".") ? "\n" : " "))
-    .join("")
-    .split("\n")
-    .filter(Boolean);
   return [
     h(
       "div",
@@ -38,7 +32,7 @@ export function epilogue({ score, details }, run) {
         h(
           "div.log",
           { tabindex: 0 },
-          paragraphs.map((words) => h("p.lesson", {}, words)),
+          lessons.map((words) => h("p.lesson", {}, words)),
           deeds.map((line) => h("p", {}, line)),
         ),
     ),

@@ -76,13 +76,9 @@ function onOffer({ status }) {
 }
 
 /** What the foe gives away, with the moves that have followed the same sign in this duel. @param {Run} run */
-function tellOf(run) {
-  const [{ tell, history }, { memo }] = [run.status, run];
-  if (!tell) return;
-  const nameFor = (/** @type {number} */ turn) => `tell ${at(run, 1)?.id} ${turn}`;
-  memo[nameFor(history.length)] = tell;
-  const before = history.filter((_, turn) => memo[nameFor(turn)] === tell).slice(-3);
-  const moves = before.map(([, { move }]) =>
+function tellOf({ status: { phase, tell, told = [], history } }) {
+  if (!tell || phase !== "battle") return;
+  const moves = told.map((move) =>
     h("span", { role: "img", "aria-label": nameOf(move) }, icon(`icon.${move}`)),
   );
   const props = { key: history.length, role: "status" };
