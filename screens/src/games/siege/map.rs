@@ -80,7 +80,7 @@ impl Map {
             ("cannon", 11),
             ("wizard_tower", -19),
             ("wizard_tower", 19),
-            ("hut", 27),
+            ("hut", -26),
         ];
         let mut picture = Picture::new(Rect { height: area.height - 1, ..area }, 1);
         if look.has_pictures() {
@@ -128,7 +128,7 @@ impl Map {
             _ => (CARD.0.into(), 1, format!("{way}►")),
         };
         let (left, top) = (i32::from(card.x - area.x), i32::from(card.y - area.y));
-        paint::put(buffer, area, left + x, top + y, Span::styled(text, road));
+        paint::stamp(buffer, area, left + x, top + y, &text, road);
     }
 }
 
