@@ -88,9 +88,7 @@ impl Run {
             Command::Take { offer } => Some(Boon::named(offer)?.id.to_owned()),
             _ => None,
         };
-        if let Some(taken) =
-            boon(command).filter(|_| status.offers.iter().all(|it| it.price.is_none()))
-        {
+        if let Some(taken) = boon(command).filter(|_| status.prompt.picture.is_none()) {
             let had = hero.sheet.iter().flat_map(|it| &it.boons).map(|it| it.id.to_string());
             let offered = status.choices[0].iter().filter_map(boon);
             self.picks.push((had.collect(), offered.collect(), taken));

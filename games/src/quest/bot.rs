@@ -5,11 +5,11 @@ use tiltyard_protocol::arena::feint::{self, Move, PlayedMove, Sheet};
 use tiltyard_protocol::quest::{Command, Entity, Offer, Phase, StopKind};
 
 use super::Sight;
-use super::fight::{Fight, Mind};
+use super::fight::{Fight, Mind, WILD};
 use super::foes::{FOES, Foe, Situation};
 use super::hero::Hero;
 use crate::arena::champions::{Boon, Outfit};
-use crate::arena::feint::{Duelist, STANCES, draw, exchange, expectation, solve};
+use crate::arena::feint::{Duelist, STANCES, draw, exchange, solve};
 use crate::dice::{Dice, Seed};
 use crate::game::{Bot, SECOND};
 
@@ -51,10 +51,18 @@ fn worth([hero, foe]: [Duelist; 2]) -> f32 {
     }
 }
 
-/// What the foe may play, and the odds of each.
-fn forecast(kind: &Foe, situation: &Situation, has_insight: bool) -> ([Move; 4], [f32; 4]) {
-    let ([first, second, third], lapse) = (STANCES, kind.lapses(has_insight) as f32 / 300.0);
-    ([(kind.habit)(situation), first, second, third], [1.0 - 3.0 * lapse, lapse, lapse, lapse])
+/// What the foe may play, each as likely. `tell` is `None` before a wild turn.
+fn forecast(
+    kind: &Foe,
+    foe: &Duelist,
+    history: &[[PlayedMove; 2]],
+    tell: Option<usize>,
+) -> Vec<Move> {
+    tell.map_or(STANCES.into(), |tell| vec![(kind.habit)(&Situation { foe, history, tell })])
+}
+
+fn mean(replies: &[Move], worth: impl Fn(Move) -> f32) -> f32 {
+    replies.iter().map(|&reply| worth(reply)).sum::<f32>() / replies.len() as f32
 }
 
 fn best<T>(worths: impl Iterator<Item = (T, f32)>) -> Option<T> {
@@ -86,6 +94,7 @@ impl Quester {
             let kind = foe.sheet.as_ref().and_then(|it| Foe::named(it.foe.as_ref()?));
             let tells = kind.map_or(&[][..], |it| it.tells);
             let tell = tells.iter().position(|it| Some(*it) == status.tell.as_deref()).unwrap_or(0);
+            let tell = (status.tell.as_deref() != Some(WILD)).then_some(tell);
             let foe = kind.map_or_else(|| Outfit::duelist(foe), |it| Duelist::of(foe, it.build()));
             let kind = kind.filter(|it| {
                 self.style != Style::Learning || status.prompt.text.ends_with(it.rule)
@@ -112,7 +121,7 @@ impl Quester {
         both: &[Duelist; 2],
         kind: Option<&Foe>,
         history: &[[PlayedMove; 2]],
-        tell: usize,
+        tell: Option<usize>,
     ) -> Move {
         let [hero, foe] = both;
         let gain = |own, reply| worth(exchange([(hero, Some(own)), (foe, Some(reply))]).1);
@@ -123,12 +132,8 @@ impl Quester {
                 hero.moves().max_by_key(|&own| most(own))
             }
             (Style::Knowing | Style::Learning, Some(kind)) => {
-                let (replies, odds) =
-                    forecast(kind, &Situation { hero, foe, history, tell }, false);
-                best(
-                    hero.moves()
-                        .map(|own| (own, expectation(&replies.map(|it| gain(own, it)), &odds))),
-                )
+                let replies = forecast(kind, foe, history, tell);
+                best(hero.moves().map(|own| (own, mean(&replies, |it| gain(own, it)))))
             }
             _ => {
                 let gains = Vec::from_iter(
@@ -148,10 +153,8 @@ impl Quester {
         while fight.duelists.iter().all(|it| it.health > 0) {
             let (both @ [hero, foe], history, tell) = (&fight.duelists, &fight.history, fight.tell);
             let chosen = self.choose(both, Some(kind), history, tell);
-            let (replies, odds) =
-                forecast(kind, &Situation { hero, foe, history, tell }, fight.has_insight);
             let left = |reply| exchange([(hero, Some(chosen)), (foe, Some(reply))]).1[0].health;
-            loss += expectation(&replies.map(|it| (hero.health - left(it)) as f32), &odds);
+            loss += mean(&forecast(kind, foe, history, tell), |it| (hero.health - left(it)) as f32);
             fight.play(chosen, dice);
         }
         loss
@@ -248,9 +251,10 @@ fn offer_worth(offer: &Offer, hero: &feint::Entity, sight: &Sight) -> f32 {
             "bread" => healing(10),
             "coins" => 25.0 * COIN_WORTH * [1.0, 1.0, 0.5][floor],
             "oil" => [7.0, 8.0, 3.0][floor],
-            "even" => 21.0 * COIN_WORTH,
-            "knives" => 0.65 * boon - risk(6.0),
+            "even" => 24.0 * COIN_WORTH,
+            "knives" => 0.65 * boon - risk(4.5),
             "fight" => 1.3 * boon + 4.0 - risk(2.2 * duel),
+            "again" if status.coins >= 75 => boon,
             "leave" => 0.0,
             _ => -1.0,
         },

@@ -11,6 +11,9 @@ use crate::arena::champions::{Outfit, describe, ghost_move, scaled_to, sheet};
 use crate::arena::feint::{Build, Duelist, STANCES, exchange};
 use crate::dice::Dice;
 
+/// A habit never fails unannounced, so a right answer to it is never punished.
+pub(super) const WILD: &str = "Wild! Any move may come.";
+
 #[derive(Clone)]
 pub(super) struct Fight {
     pub(super) mind: Mind,
@@ -20,10 +23,10 @@ pub(super) struct Fight {
     /// The hero, and the foe.
     pub(super) duelists: [Duelist; 2],
     pub(super) history: Vec<[PlayedMove; 2]>,
-    /// A place in a monster's `tells`.
-    pub(super) tell: usize,
-    past_tells: Vec<usize>,
-    pub(super) has_insight: bool,
+    /// A place in a monster's `tells`, or `None` before a wild turn.
+    pub(super) tell: Option<usize>,
+    past_tells: Vec<Option<usize>>,
+    has_insight: bool,
 }
 
 #[derive(Clone)]
@@ -82,14 +85,17 @@ impl Fight {
             sheet,
             duelists,
             history: Vec::new(),
-            tell: 0,
+            tell: None,
             past_tells: Vec::new(),
             has_insight: luck.has_insight,
         }
     }
 
     fn roll_tell(&mut self, dice: &mut Dice) {
-        self.tell = dice.below(3) as usize;
+        if let Mind::Monster(foe) = self.mind {
+            let is_wild = dice.chance(foe.wildness(self.history.len(), self.has_insight));
+            self.tell = (!is_wild).then(|| dice.below(3) as usize);
+        }
     }
 
     /// The tell before the coming turn, or else before the last, and the moves that had followed it.
@@ -99,9 +105,10 @@ impl Fight {
             true => (&self.tell, &self.past_tells[..]),
             false => self.past_tells.split_last()?,
         };
+        let Some(place) = tell else { return Some((WILD, Vec::new())) };
         let turns = earlier.iter().zip(&self.history).filter(|(it, _)| *it == tell);
         let moves = Vec::from_iter(turns.filter_map(|(_, [_, foe])| foe.chosen));
-        Some((foe.tells.get(*tell)?, moves[moves.len().saturating_sub(3)..].to_vec()))
+        Some((foe.tells.get(*place)?, moves[moves.len().saturating_sub(3)..].to_vec()))
     }
 
     /// `beaten` has the kinds whose habits the hero has learnt.
@@ -111,7 +118,7 @@ impl Fight {
                 "You are tiring, and bleed more each turn. End it.".into()
             }
             Mind::Monster(foe) if self.has_insight || beaten.contains(&foe.id) => {
-                format!("Its habit, most of the time: {}", foe.rule)
+                format!("Its habit: {}", foe.rule)
             }
             Mind::Monster(foe) => foe.hint.into(),
             Mind::Ghost(habits) => describe(habits),
@@ -120,17 +127,16 @@ impl Fight {
 
     pub(super) fn play(&mut self, chosen: Move, dice: &mut Dice) -> [PlayedMove; 2] {
         let ([hero, foe], history) = (&self.duelists, &self.history[..]);
-        let reply = match &self.mind {
-            Mind::Monster(kind) if dice.chance(kind.lapses(self.has_insight)) => {
-                STANCES[dice.below(3) as usize]
-            }
-            Mind::Monster(kind) => (kind.habit)(&Situation { hero, foe, history, tell: self.tell }),
-            Mind::Ghost(habits) => {
+        let reply = match (&self.mind, self.tell) {
+            (Mind::Monster(_), None) => STANCES[dice.below(3) as usize],
+            (Mind::Monster(kind), Some(tell)) => (kind.habit)(&Situation { foe, history, tell }),
+            (Mind::Ghost(habits), _) => {
                 ghost_move(habits, foe, history.last().map(|&[hero, own]| [own, hero]), dice)
             }
         };
-        let deeds;
+        let mut deeds;
         (deeds, self.duelists) = exchange([(hero, Some(chosen)), (foe, Some(reply))]);
+        deeds[1].wild = self.tell.is_none() && matches!(self.mind, Mind::Monster(_));
         self.history.push(deeds);
         self.past_tells.push(self.tell);
         self.duelists[0].bleed += i32::from(self.history.len() >= TIRING_TURN);

@@ -36,6 +36,8 @@ pub(super) const FIERCE_HEALTH: i32 = 130;
 pub(super) const FIERCE_DAMAGE: i32 = 125;
 /// After this turn of a duel the hero bleeds more in each, so that every duel ends.
 pub(super) const TIRING_TURN: usize = 20;
+/// For laying a ghost to rest.
+pub(super) const GHOST_HEALING: i32 = 15;
 pub(super) const RISEN_HEALTH: i32 = 8;
 /// The chance that a boon on offer is rare, where that is not certain.
 pub(super) const RARE_PERCENT: u32 = 8;

@@ -12,8 +12,10 @@ pub struct Foe {
     pub is_boss: bool,
     pub(super) health: i32,
     pub(super) blows: [i32; 3],
-    /// How often, in percent, it plays one of the three stances at random instead.
-    lapses: u32,
+    /// The share of its turns, in percent, that are wild: it then plays any stance, and shows it first.
+    wildness: u32,
+    /// Its habit looks back so many turns. Until there are as many, it is wild.
+    memory: usize,
     /// Shown until one of its kind has been beaten, and `rule` after that.
     pub(super) hint: &'static str,
     pub(super) rule: &'static str,
@@ -25,7 +27,6 @@ pub struct Foe {
 
 /// What a habit goes by. The view shows all of it.
 pub(super) struct Situation<'a> {
-    pub(super) hero: &'a Duelist,
     pub(super) foe: &'a Duelist,
     pub(super) history: &'a [[PlayedMove; 2]],
     /// A place in the foe's `tells`.
@@ -37,8 +38,7 @@ impl Situation<'_> {
         moves[self.history.len() % moves.len()]
     }
 
-    /// The stances of the hero and the foe, so many turns ago. A Focus counts as a Strike, as does
-    /// the time before the first turn.
+    /// The stances of the hero and the foe, so many turns ago. A Focus counts as a Strike.
     fn ago(&self, turns: usize) -> [Move; 2] {
         let deeds = self.history.iter().nth_back(turns - 1).copied().unwrap_or_default();
         let counted = |it: PlayedMove| it.chosen.map(stance).filter(|it| STANCES.contains(it));
@@ -69,8 +69,13 @@ impl Foe {
         FOES.iter().find(|foe| foe.id == id)
     }
 
-    pub(super) fn lapses(&self, has_insight: bool) -> u32 {
-        if has_insight { self.lapses * 9 / 10 } else { self.lapses }
+    /// The chance, in percent, that it is wild after so many turns.
+    pub(super) fn wildness(&self, turns: usize, has_insight: bool) -> u32 {
+        match () {
+            () if turns < self.memory => 100,
+            () if has_insight => self.wildness * 9 / 10,
+            () => self.wildness,
+        }
     }
 
     pub(super) fn build(&self) -> Build {
@@ -90,7 +95,8 @@ const PLAIN: Foe = Foe {
     is_boss: false,
     health: 0,
     blows: [0; 3],
-    lapses: 36,
+    wildness: 40,
+    memory: 0,
     hint: "",
     rule: "",
     tells: &[],
@@ -103,28 +109,28 @@ pub static FOES: [Foe; 18] = {
     use Move::*;
     [
         Foe {
-            id: "rat", name: "Cellar Rat", health: 32, blows: [4, 2, 3], lapses: 15,
+            id: "rat", name: "Cellar Rat", health: 32, blows: [4, 2, 3], wildness: 15,
             hint: "It bites, and bites again, before it tries anything clever.",
             rule: "It plays Strike, Strike, Feint, over and over.",
             habit: |it| it.cycle(&[Strike, Strike, Feint]),
             ..PLAIN
         },
         Foe {
-            id: "slime", name: "Copycat Slime", health: 34, blows: [3, 3, 3], lapses: 20,
+            id: "slime", name: "Copycat Slime", health: 34, blows: [3, 3, 3], wildness: 20, memory: 1,
             hint: "It wobbles into the shape of whatever you did last.",
             rule: "It copies your last move.",
             habit: |it| it.ago(1)[0],
             ..PLAIN
         },
         Foe {
-            id: "skeleton", name: "Skeleton", health: 32, blows: [4, 2, 3], lapses: 20,
+            id: "skeleton", name: "Skeleton", health: 32, blows: [4, 2, 3], wildness: 20,
             hint: "It is bold until it is hurt, and then it hides behind its shield.",
             rule: "It plays Guard after you hurt it, and otherwise Strike.",
             habit: |it| if it.landed()[0] { Guard } else { Strike },
             ..PLAIN
         },
         Foe {
-            id: "cutpurse", name: "Cutpurse", health: 32, blows: [3, 4, 2], lapses: 20,
+            id: "cutpurse", name: "Cutpurse", health: 32, blows: [3, 4, 2], wildness: 20,
             hint: "He cannot keep his hands still. Watch them.",
             rule: "The knife means Strike, the purse Feint, and the cloak Guard.",
             tells: &["He grips his knife.", "He eyes your purse.", "He draws his cloak about him."],
@@ -133,7 +139,7 @@ pub static FOES: [Foe; 18] = {
             ..PLAIN
         },
         Foe {
-            id: "gaoler", name: "The Gaoler", is_boss: true, health: 85, blows: [4, 3, 3], lapses: 25,
+            id: "gaoler", name: "The Gaoler", is_boss: true, health: 85, blows: [4, 3, 3], wildness: 25,
             hint: "He has walked the same round for years: a deep breath, and then the club.",
             rule: "He plays Focus, Strike, Guard, Feint, over and over.",
             habit: |it| it.cycle(&[Focus, Strike, Guard, Feint]),
@@ -141,7 +147,7 @@ pub static FOES: [Foe; 18] = {
             ..PLAIN
         },
         Foe {
-            id: "rat_king", name: "The Rat King", is_boss: true, health: 80, blows: [4, 3, 3], lapses: 25,
+            id: "rat_king", name: "The Rat King", is_boss: true, health: 80, blows: [4, 3, 3], wildness: 25,
             hint: "His court gives him away, and a cornered rat only bites.",
             rule: "A shriek means Strike, a scatter Feint, a huddle Guard. Under half, a huddle is Strike too.",
             tells: &["His court shrieks.", "His court scatters.", "His court huddles close."],
@@ -150,14 +156,14 @@ pub static FOES: [Foe; 18] = {
         },
 
         Foe {
-            id: "ghoul", name: "Ghoul", floor: 2, health: 110, blows: [8, 8, 8],
+            id: "ghoul", name: "Ghoul", floor: 2, health: 90, blows: [8, 8, 8], memory: 1,
             hint: "It bears a grudge, and is always fighting the turn before.",
             rule: "It plays what would have beaten your last move.",
             habit: |it| bane(it.ago(1)[0]),
             ..PLAIN
         },
         Foe {
-            id: "spider", name: "Tomb Spider", floor: 2, health: 100, blows: [8, 5, 8],
+            id: "spider", name: "Tomb Spider", floor: 2, health: 85, blows: [8, 5, 8],
             hint: "It spins in a pattern of four, and its Feint is venomous.",
             rule: "It plays Feint, Feint, Guard, Strike, over and over. Its Feint makes you bleed.",
             habit: |it| it.cycle(&[Feint, Feint, Guard, Strike]),
@@ -165,7 +171,7 @@ pub static FOES: [Foe; 18] = {
             ..PLAIN
         },
         Foe {
-            id: "hound", name: "Grave Hound", floor: 2, health: 105, blows: [9, 8, 7],
+            id: "hound", name: "Grave Hound", floor: 2, health: 88, blows: [9, 8, 7], memory: 1,
             hint: "It worries at what works, and otherwise circles, always the same way.",
             rule: "It repeats a move that landed. If not, it moves on: Strike, Feint, Guard.",
             habit: |it| if it.landed()[1] { it.ago(1)[1] } else { prey(it.ago(1)[1]) },
@@ -173,7 +179,7 @@ pub static FOES: [Foe; 18] = {
             ..PLAIN
         },
         Foe {
-            id: "cultist", name: "Cultist", floor: 2, health: 105, blows: [8, 8, 8],
+            id: "cultist", name: "Cultist", floor: 2, health: 90, blows: [8, 8, 8],
             hint: "He tells you what he will do, and waits for you to believe him.",
             rule: "He lies, and plays what beats your answer. So play the move that he names.",
             tells: &["\"I shall Strike.\"", "\"I shall Feint.\"", "\"I shall Guard.\""],
@@ -181,15 +187,17 @@ pub static FOES: [Foe; 18] = {
             ..PLAIN
         },
         Foe {
-            id: "black_knight", name: "The Black Knight", floor: 2, is_boss: true, health: 250, blows: [10, 9, 10],
-            hint: "He studies your strength, and is ready for the move that you most want.",
-            rule: "He plays what beats your biggest move, by its weapon and power.",
-            habit: |it| bane(it.hero.biggest()),
-            traits: |it| it.percent_taken = 90,
+            id: "black_knight", name: "The Black Knight", floor: 2, is_boss: true, health: 230, blows: [11, 10, 11],
+            hint: "He was drilled to do everything twice. Wound him, and he looks to you.",
+            rule: "Two Strikes, two Guards, two Feints. Under half health, he copies your last move.",
+            habit: |it| match it.foe.is_weak() {
+                true => it.ago(1)[0],
+                false => it.cycle(&[Strike, Strike, Guard, Guard, Feint, Feint]),
+            },
             ..PLAIN
         },
         Foe {
-            id: "bone_witch", name: "The Bone Witch", floor: 2, is_boss: true, health: 270, blows: [9, 10, 10],
+            id: "bone_witch", name: "The Bone Witch", floor: 2, is_boss: true, health: 230, blows: [9, 10, 10], memory: 1,
             hint: "Her rhyme has three lines. Hurt her badly, and she says it backwards.",
             rule: "She goes round Strike, Feint, Guard, and under half health the other way.",
             habit: |it| match if it.foe.is_weak() { bane(it.ago(1)[1]) } else { prey(it.ago(1)[1]) } {
@@ -201,15 +209,15 @@ pub static FOES: [Foe; 18] = {
         },
 
         Foe {
-            id: "golem", name: "Slag Golem", floor: 3, health: 270, blows: [16, 16, 16],
+            id: "golem", name: "Slag Golem", floor: 3, health: 230, blows: [17, 17, 17], wildness: 50,
             hint: "It has no cunning. It swings whatever weighs the most.",
             rule: "It plays the move with the most power, and of equals the first.",
             habit: |it| it.foe.biggest(),
-            traits: |it| { it.percent_taken = 85; it.speed -= 5; it.growth = 2 },
+            traits: |it| { it.speed -= 5; it.growth = 2 },
             ..PLAIN
         },
         Foe {
-            id: "imp", name: "Imp", floor: 3, health: 270, blows: [16, 17, 16],
+            id: "imp", name: "Imp", floor: 3, health: 230, blows: [16, 17, 16], wildness: 50, memory: 2,
             hint: "It mocks your every move, but is slow to think of the joke.",
             rule: "It copies the move that you made two turns ago.",
             habit: |it| it.ago(2)[0],
@@ -217,7 +225,7 @@ pub static FOES: [Foe; 18] = {
             ..PLAIN
         },
         Foe {
-            id: "minotaur", name: "Minotaur", floor: 3, health: 300, blows: [18, 14, 14],
+            id: "minotaur", name: "Minotaur", floor: 3, health: 260, blows: [19, 15, 15], wildness: 50,
             hint: "Its noise is all show. It is when it falls silent that it charges.",
             rule: "Silence means Strike, a bellow Feint, and a stamp Guard.",
             tells: &["It falls silent.", "It bellows.", "It stamps the ground."],
@@ -226,7 +234,7 @@ pub static FOES: [Foe; 18] = {
             ..PLAIN
         },
         Foe {
-            id: "wraith", name: "Wraith", floor: 3, health: 270, blows: [16, 16, 16],
+            id: "wraith", name: "Wraith", floor: 3, health: 225, blows: [17, 17, 17], wildness: 50, memory: 1,
             hint: "It drifts to wherever neither of you has just been.",
             rule: "It plays the move that neither of you just made, or the same if you both did.",
             habit: |it| {
@@ -237,7 +245,7 @@ pub static FOES: [Foe; 18] = {
             ..PLAIN
         },
         Foe {
-            id: "dragon_mother", name: "The Dragon Mother", floor: 3, is_boss: true, health: 830, blows: [20, 18, 18],
+            id: "dragon_mother", name: "The Dragon Mother", floor: 3, is_boss: true, health: 850, blows: [23, 21, 21], wildness: 50,
             hint: "Her body speaks before she moves. When she is badly hurt, it lies.",
             rule: "Throat means Strike, tail Feint, wings Guard. Under half health: Feint, Guard, Strike.",
             tells: &["Her throat glows.", "Her tail twitches.", "She folds her wings."],
@@ -245,7 +253,7 @@ pub static FOES: [Foe; 18] = {
             ..PLAIN
         },
         Foe {
-            id: "hollow_king", name: "The Hollow King", floor: 3, is_boss: true, health: 810, blows: [19, 18, 20],
+            id: "hollow_king", name: "The Hollow King", floor: 3, is_boss: true, health: 820, blows: [22, 20, 22], wildness: 50,
             hint: "He keeps a ceremony of five steps. Crack his armor, and only spite is left.",
             rule: "Guard, Guard, Strike, Feint, Strike. Under half health, what beats your last move.",
             habit: |it| match it.foe.is_weak() {

@@ -6,7 +6,7 @@ use tiltyard_protocol::quest::{Event, EventKind};
 
 use super::figures::{RARE_PERCENT, REST, START_COINS};
 use super::vows::{Terms, USUAL, Vow};
-use crate::arena::champions::{BOONS, Boon, Kind, Outfit};
+use crate::arena::champions::{BOONS, Boon, Family, Kind, Outfit};
 use crate::arena::feint::{Duelist, MOST_MOVES};
 use crate::dice::Dice;
 
@@ -105,6 +105,7 @@ impl Hero {
         let mut pool = Vec::from_iter(BOONS.iter().filter(|boon| {
             boon.class.is_none_or(|class| class == self.class)
                 && self.boons.iter().all(|own| own.id != boon.id)
+                && (boon.family != Some(Family::Gold) || self.terms().percent_coins > 0)
                 && (has_room || boon.kind != Kind::Spell)
                 && (!boon.follows || self.kin(boon).is_some())
         }));

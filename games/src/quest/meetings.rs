@@ -9,6 +9,7 @@ use crate::dice::Dice;
 
 const PRICE: i32 = 30;
 const RARE_PRICE: i32 = 50;
+const SECOND_LOOK: i32 = 25;
 
 /// A question, and its answers.
 pub(super) struct Meeting {
@@ -48,6 +49,10 @@ pub(super) enum Effect {
     /// A choice of boons, for so much of the hero's most health.
     Pact {
         vigour: i32,
+    },
+    /// Other boons in place of these.
+    LookAgain {
+        are_rare: bool,
     },
     FightGhost,
 }
@@ -111,7 +116,7 @@ impl Meeting {
             false => {
                 let mut locked =
                     deal([vow.id, vow.title, "icon.lock", vow.deed], None, Effect::Locked);
-                locked.offer.note = Some("locked".into());
+                locked.offer.note = Some("to unlock".into());
                 locked
             }
         };
@@ -124,14 +129,19 @@ impl Meeting {
     /// `None` if the hero has every boon that it could be offered.
     pub(super) fn boons(hero: &Hero, are_rare: bool, dice: &mut Dice) -> Option<Self> {
         let drawn = hero.draw_boons(hero.terms().boons_offered, are_rare, dice);
-        let deals = Vec::from_iter(drawn.into_iter().map(|it| boon(it, hero, None)));
+        let mut deals = Vec::from_iter(drawn.into_iter().map(|it| boon(it, hero, None)));
+        if !deals.is_empty() && hero.coins >= SECOND_LOOK {
+            let again = ["again", "Look again", "icon.dice", "See other boons in place of these."];
+            deals.push(deal(again, Some(SECOND_LOOK), Effect::LookAgain { are_rare }));
+        }
         let title = if are_rare { "Take a rare boon" } else { "Take a boon" };
         (!deals.is_empty())
             .then(|| Self::new(title, "It is yours for the rest of the run.", None, deals))
     }
 
     pub(super) fn ghost(name: &str, owner: Option<&str>, habit: &str) -> Self {
-        let fight = ["fight", "Fight it", "icon.strike", "For a rare boon, coins and glory."];
+        let fight =
+            ["fight", "Fight it", "icon.strike", "Win, for a rare boon, coins and 15 health."];
         let deals =
             vec![deal(fight, None, Effect::FightGhost), leave("It fades, and does not come back.")];
         let whose = owner
@@ -149,7 +159,9 @@ impl Meeting {
         let gone = || leave("The goblin will be gone when you come back.");
         match kind {
             StopKind::Trader => {
-                let wares = hero.draw_boons(3, false, dice).into_iter();
+                // A hoard would pay for itself.
+                let wares = hero.draw_boons(4, false, dice).into_iter();
+                let wares = wares.filter(|it| it.id != "hoard").take(3);
                 let wares = wares
                     .map(|it| boon(it, hero, Some(if it.is_rare { RARE_PRICE } else { PRICE })));
                 let text = "\"All found, none stolen. Buy as much as you can carry.\"";
@@ -199,24 +211,24 @@ impl Meeting {
             StopKind::Gambler => {
                 let deals = vec![
                     deal(
-                        ["even", "Odd or even", "icon.coin", "3 times in 5, win 35 coins."],
+                        ["even", "Odd or even", "icon.coin", "3 times in 5, win 40 coins."],
                         Some(15),
-                        Effect::Bet { odds: 60, coins: 35 },
+                        Effect::Bet { odds: 60, coins: 40 },
                     ),
                     deal(
-                        ["sixes", "Long odds", "icon.dice", "1 time in 4, win 100 coins."],
+                        ["sixes", "Long odds", "icon.dice", "1 time in 4, win 120 coins."],
                         Some(15),
-                        Effect::Bet { odds: 25, coins: 100 },
+                        Effect::Bet { odds: 25, coins: 120 },
                     ),
                     deal(
                         [
                             "knives",
                             "The knife game",
                             "icon.skull",
-                            "Half the time a rare boon, and otherwise lose 12 health.",
+                            "Half the time a rare boon, and otherwise lose 9 health.",
                         ],
                         None,
-                        Effect::Dare { odds: 50, health: 12 },
+                        Effect::Dare { odds: 50, health: 9 },
                     ),
                     gone(),
                 ];
@@ -228,7 +240,7 @@ impl Meeting {
                 )
             }
             _ => {
-                let deals = vec![
+                let mut deals = vec![
                     deal(
                         ["coins", "Coins", "icon.coin", "Gain 25 coins."],
                         None,
@@ -241,6 +253,7 @@ impl Meeting {
                         gain(0, 0, 0, 18),
                     ),
                 ];
+                deals.drain(..usize::from(hero.terms().percent_coins == 0));
                 Self::new("A chest", "You can carry one thing away.", Some("chest.stand"), deals)
             }
         }

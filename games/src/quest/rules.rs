@@ -48,6 +48,8 @@ impl Quest {
         let mut details = Details {
             floor: floor.number,
             finished: self.run.is_finished(),
+            bosses: bouts.iter().filter(|it| it.rank == StopKind::Boss && it.has_slain()).count()
+                as u8,
             health: hero.health,
             coins: hero.coins,
             wins: bouts.iter().filter(|bout| bout.is_won).count() as u32,
@@ -143,7 +145,8 @@ impl Game for Quest {
             return Err(bad(format!("`colours` must be one of: {}.", list(&Colours::ALL))));
         }
         // They are rolled in any case, since a name may be taken out of the options later.
-        let given_name = dice.pick(&NAMES).copied().unwrap_or_default();
+        let given_name =
+            dice.pick(&Vec::from_iter(NAMES.split_whitespace())).copied().unwrap_or_default();
         let given_colours = dice.pick(&Colours::ALL).copied().unwrap_or_default();
         let name = name.as_deref().filter(|name| !name.trim().is_empty()).unwrap_or(given_name);
         let name = name.parse::<Name>().map_err(|cause| bad(format!("Bad `name`: {cause}.")))?;

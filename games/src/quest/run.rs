@@ -6,11 +6,13 @@ use tiltyard_protocol::quest::{Command, Event, EventKind, Offer, Prompt, StopKin
 use tiltyard_protocol::{Cell, Reason, Tick};
 
 use super::fight::{Fight, title};
-use super::figures::{FOR_HEALTH, LEVELS, Level, RISEN_HEALTH, SPARE_LIGHT, STEP_TICKS};
+use super::figures::{
+    FOR_HEALTH, GHOST_HEALING, LEVELS, Level, RISEN_HEALTH, SPARE_LIGHT, STEP_TICKS,
+};
 use super::floor::{Floor, Stop};
 use super::hero::Hero;
 use super::meetings::{Effect, Meeting};
-use super::story::Bout;
+use super::story::{Bout, count};
 use crate::arena::feint::{REVEAL_TICKS, tell_turn};
 use crate::dice::Dice;
 use crate::game::Moment;
@@ -42,12 +44,9 @@ fn event(kind: EventKind) -> Event {
 
 /// Such as ", and gains 8 coins and 2 health".
 fn gains(Event { coins, health, .. }: Event) -> String {
-    match (coins > 0, health > 0) {
-        (true, true) => format!(", and gains {coins} coins and {health} health"),
-        (true, false) => format!(", and gains {coins} coins"),
-        (false, true) => format!(", and gains {health} health"),
-        (false, false) => String::new(),
-    }
+    let parts = [(coins, count(coins, "coin")), (health, format!("{health} health"))];
+    let parts = Vec::from_iter(parts.into_iter().filter(|it| it.0 > 0).map(|it| it.1));
+    if parts.is_empty() { String::new() } else { format!(", and gains {}", parts.join(" and ")) }
 }
 
 impl Run {
@@ -275,7 +274,8 @@ impl Run {
             () => {
                 let is_hard = fight.rank != StopKind::Monster;
                 let coins = (self.level().coins << u8::from(is_hard)) + luck.bounty;
-                let prize = self.hero.gain(EventKind::Won, coins, luck.mending);
+                let rest = if fight.rank == StopKind::Ghost { GHOST_HEALING } else { 0 };
+                let prize = self.hero.gain(EventKind::Won, coins, luck.mending + rest);
                 moment.say(prize, format!("{name} beats {foe}{}", gains(prize)));
                 return self.offer_boons(is_hard, moment);
             }
@@ -305,6 +305,7 @@ impl Run {
             |event| (Event { kind: EventKind::Lost, ..event }, format!("{name} loses the throw"));
         match deal.effect {
             Effect::Leave | Effect::Locked => {}
+            Effect::LookAgain { are_rare } => return self.offer_boons(are_rare, moment),
             Effect::FightGhost => return self.begin_fight(moment),
             Effect::Vow(vow) => {
                 hero.vow = Some(vow);

@@ -10,10 +10,12 @@ use super::hero::Hero;
 use super::vows::Vow;
 use crate::arena::champions::write_moves;
 
-pub(super) const NAMES: [&str; 12] = [
-    "Aldith", "Bors", "Cadoc", "Dunstan", "Edme", "Fulke", "Gisla", "Hawise", "Ivo", "Jocosa",
-    "Kenelm", "Lettice",
-];
+/// For a hero whom the player does not name.
+pub(super) const NAMES: &str = "
+    Aldith Anselm Avice Baldwin Bors Cadoc Cecily Drogo Dunstan Edme Eluned Emeric Fulke Gamel Gisla
+    Godiva Hamo Hawise Idony Isolde Ivo Jocosa Kenelm Lettice Maud Merek Nesta Odo Orabel Osric Piers
+    Ralf Rohese Sabeth Sigrid Tancred Tibbot Urien Wymond Ysmay
+";
 
 /// A duel that is over.
 pub(super) struct Bout {
@@ -43,13 +45,18 @@ impl Bout {
         }
     }
 
+    /// The foe fell, whether or not the hero did.
+    pub(super) fn has_slain(&self) -> bool {
+        self.health_left[1] <= 0
+    }
+
     pub(super) fn score(&self) -> i32 {
         let worth = match self.rank {
             StopKind::Boss => FOR_A_BOSS,
             StopKind::Monster => FOR_A_WIN,
             _ => FOR_A_HARD_WIN,
         };
-        i32::from(self.is_won) * worth * i32::from(self.floor)
+        i32::from(self.has_slain()) * worth * i32::from(self.floor)
     }
 
     fn name(&self) -> String {
@@ -61,7 +68,7 @@ impl Bout {
     }
 }
 
-fn count(number: usize, noun: &str) -> String {
+pub(super) fn count(number: i32, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
@@ -74,7 +81,7 @@ pub(super) fn tell(hero: &Hero, bouts: &[Bout], floor: u8, reason: Reason) -> Ve
         Some(it) if it.is_won => {
             format!("Slew {}, and came home with {} health.", it.name(), hero.health)
         }
-        Some(it) if it.health_left[1] <= 0 => {
+        Some(it) if it.has_slain() => {
             format!("Fell in {}, and took {} along.", place(floor), it.name())
         }
         Some(it) => format!(
@@ -93,7 +100,7 @@ pub(super) fn tell(hero: &Hero, bouts: &[Bout], floor: u8, reason: Reason) -> Ve
         let monsters = wins().filter(|it| it.foe.is_some_and(|foe| !foe.is_boss)).count();
         let others = wins().filter(|it| it.foe.is_none_or(|foe| foe.is_boss)).map(Bout::name);
         let mut beaten = Vec::from_iter(
-            (monsters > 0).then(|| count(monsters, "monster")).into_iter().chain(others),
+            (monsters > 0).then(|| count(monsters as i32, "monster")).into_iter().chain(others),
         );
         if let Some(last) = beaten.pop() {
             let and = if beaten.is_empty() { "" } else { " and " };

@@ -5,7 +5,7 @@ use tiltyard_protocol::http::InputKind;
 use tiltyard_protocol::quest::{Command, Details, Options, Phase, Status, StopKind, listings};
 use tiltyard_protocol::{EntityId, ErrorCode, PlayerId, Reason, Seat, Tick};
 
-use super::fight::Fight;
+use super::fight::{Fight, WILD};
 use super::figures::{REST, RISEN_HEALTH, RUN_TICKS, TIRING_TURN};
 use super::floor::Floor;
 use super::hero::Hero;
@@ -142,7 +142,7 @@ fn the_stairs_heal_by_the_light_that_is_left_and_the_third_boss_ends_the_run() {
         trip.visit(StopKind::Boss);
         trip.doom(1);
         if floor < 3 {
-            assert!(trip.status().offers.iter().all(|offer| offer.rare));
+            assert!(trip.status().offers[..3].iter().all(|offer| offer.rare));
             let (health, coins) =
                 (if floor == 1 { 20 } else { 60 - REST - 2 }, trip.status().coins);
             (trip.run().hero.health, trip.run().hero.light) = (health, 11);
@@ -185,7 +185,7 @@ fn a_habit_is_stated_once_its_kind_has_been_beaten() {
     assert!(fight.advice(&["rat"]).ends_with(rat.rule));
 }
 
-/// The foe's likeliest stance in each turn, against those moves, and with that tell.
+/// The foe's stance in each turn, against those moves and with that tell, if no turn is wild.
 fn habit_of(id: &str, moves: &[Move], tell: &str, is_weak: bool) -> Vec<Move> {
     let hero = Hero::new(Class::Fighter, Default::default());
     let (foe, dice) = (Foe::named(id).unwrap(), &mut dice(5));
@@ -193,18 +193,33 @@ fn habit_of(id: &str, moves: &[Move], tell: &str, is_weak: bool) -> Vec<Move> {
     fight.duelists[1].build.max_health = if is_weak { 9000 } else { 1000 };
     fight.duelists.iter_mut().for_each(|it| it.health = 1000);
     let mut turn = |chosen: &Move| {
-        let tries = (0..150).map(|_| {
-            let mut fight = fight.clone();
-            fight.tell = foe.tells.iter().position(|it| it.contains(tell)).unwrap_or(0);
-            (stance(fight.play(*chosen, dice)[1].chosen.unwrap()), fight)
-        });
-        let tries = Vec::from_iter(tries);
-        let count = |reply| tries.iter().filter(|(it, _)| *it == reply).count();
-        let (reply, next) = tries.iter().max_by_key(|(reply, _)| count(*reply)).unwrap().clone();
-        fight = next;
-        reply
+        fight.tell = foe.tells.iter().position(|it| it.contains(tell)).or(Some(0));
+        stance(fight.play(*chosen, dice)[1].chosen.unwrap())
     };
     moves.iter().map(&mut turn).collect()
+}
+
+#[test]
+fn a_foe_leaves_its_habit_only_in_a_turn_that_it_has_shown_to_be_wild() {
+    let (hero, dice) = (Hero::new(Class::Fighter, Default::default()), &mut dice(0));
+    let mut fight = Fight::with_monster(&hero, Foe::named("imp").unwrap(), StopKind::Monster, dice);
+    let mut turn = |_| {
+        let is_wild = fight.tell(true).is_some_and(|(tell, _)| tell == WILD);
+        let [_, reply] = fight.play(Guard, dice);
+        assert!(reply.wild == is_wild && (is_wild || reply.chosen == Some(Guard)));
+        is_wild
+    };
+    let wild = Vec::from_iter((0..100).map(&mut turn));
+    assert!(wild[0] && wild[1] && (40..62).contains(&wild.iter().filter(|it| **it).count()));
+}
+
+#[test]
+fn a_boss_that_falls_with_the_hero_still_counts() {
+    let mut trip = Trip::new(3);
+    trip.visit(StopKind::Boss);
+    trip.run().fight.as_mut().unwrap().duelists[1].bleed = 1000;
+    trip.doom(0);
+    assert_eq!((trip.status().score, trip.details().unlocked), (150, vec!["poverty".into()]));
 }
 
 #[test]
@@ -212,7 +227,7 @@ fn each_foe_does_as_its_rule_says() {
     let moves = [Guard, Feint, Strike, Strike, Guard];
     let mut tried = Vec::new();
     #[rustfmt::skip]
-    let habits: [(&str, &str, bool, &[Move]); 25] = [
+    let habits: [(&str, &str, bool, &[Move]); 26] = [
         ("rat", "", false, &[Strike, Strike, Feint, Strike, Strike]),
         ("slime", "", false, &[Strike, Guard, Feint, Strike, Strike]),
         ("skeleton", "", false, &[Strike, Guard, Guard, Strike, Guard]),
@@ -225,7 +240,8 @@ fn each_foe_does_as_its_rule_says() {
         ("spider", "", false, &[Feint, Feint, Guard, Strike, Feint]),
         ("hound", "", false, &[Feint, Feint, Guard, Guard, Guard]),
         ("cultist", "Strike", false, &[Feint]),
-        ("black_knight", "", false, &[Guard, Guard, Guard, Feint, Feint]),
+        ("black_knight", "", false, &[Strike, Strike, Guard, Guard, Feint]),
+        ("black_knight", "", true, &[Strike, Guard, Feint]),
         ("bone_witch", "", false, &[Feint, Guard, Strike, Feint]),
         ("bone_witch", "", true, &[Guard, Feint, Strike, Guard]),
         ("golem", "", false, &[Strike, Feint, Guard, Strike]),
@@ -252,11 +268,11 @@ fn a_tell_comes_with_the_moves_that_it_has_led_to() {
     let mut fight =
         Fight::with_monster(&hero, Foe::named("cutpurse").unwrap(), StopKind::Monster, dice);
     let replies = [0, 1, 0].map(|tell| {
-        fight.tell = tell;
+        fight.tell = Some(tell);
         fight.play(Guard, dice)[1].chosen.unwrap()
     });
     assert_eq!(fight.tell(false), Some(("He grips his knife.", vec![replies[0]])));
-    fight.tell = 1;
+    fight.tell = Some(1);
     assert_eq!(fight.tell(true), Some(("He eyes your purse.", vec![replies[1]])));
 }
 
@@ -301,7 +317,7 @@ fn a_bet_pays_as_often_as_it_says() {
         trip.run().hero.coins
     });
     let coins = Vec::from_iter(coins);
-    assert!(coins.iter().all(|it| [0, 35].contains(it)));
+    assert!(coins.iter().all(|it| [0, 40].contains(it)));
     assert!((50..=70).contains(&coins.iter().filter(|&&it| it > 0).count()));
 }
 
@@ -322,7 +338,10 @@ fn a_ghost_is_looked_over_first_and_one_that_is_passed_by_is_gone() {
     trip.visit(StopKind::Ghost);
     trip.send(take("fight"));
     trip.doom(1);
-    assert!(trip.status().offers.iter().all(|offer| offer.rare));
+    trip.send(take("again"));
+    assert!(
+        trip.status().coins == 15 + 16 - 25 && trip.status().offers.iter().all(|offer| offer.rare)
+    );
     assert_eq!(
         (trip.details().ghosts, trip.details().unlocked),
         (vec![(1, true)], vec!["night".into()])
@@ -369,8 +388,10 @@ fn only_an_unlocked_vow_can_be_taken_and_a_newcomer_is_not_asked() {
     trip.send(trip.status().choices[0][0].clone());
     assert!(trip.run().hero.boons[0].is_rare);
     trip.visit(StopKind::Chest);
-    trip.send(take("coins"));
-    assert_eq!(trip.status().coins, 0);
+    assert_eq!(
+        (trip.status().coins, &trip.status().choices[0][..]),
+        (0, &[take("bread"), take("oil")][..])
+    );
 }
 
 #[test]

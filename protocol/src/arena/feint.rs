@@ -190,6 +190,9 @@ pub struct PlayedMove {
     /// The health that it lost by bleeding.
     #[serde(skip_serializing_if = "is_zero")]
     pub bled: i32,
+    /// A monster's move that was left to the dice, and so says nothing of its habit.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub wild: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]

@@ -16,8 +16,8 @@ const DIFFICULTY: Choice = Choice {
 
 /// A race's guide. That of a run alone stops before its last paragraph.
 const GUIDE: &[&str] = &[
-    "Step onto every monster, and stay alive. Nothing",
-    "moves until you do.",
+    "Step onto every monster, and stay alive. They",
+    "stay where they are.",
     "",
     "Monsters take coins or health, and do so again",
     "each time you cross them. Goblins give coins or",

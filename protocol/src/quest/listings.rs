@@ -32,13 +32,14 @@ pub const SOLO: Listing = Listing {
         "In a duel, Strike beats Feint, Feint beats Guard,",
         "and Guard beats Strike. A move gains power while",
         "you hold it back. Each kind of monster has a habit:",
-        "watch what it does. Each win brings a boon.",
+        "watch what it does, but not in the turns in which",
+        "it is wild. Each win brings a boon.",
         "",
         "Each step burns light, and without light it costs",
         "health. Light that is left at the stairs heals you.",
         "",
-        "However it ends, your hero becomes your champion,",
-        "and its ghost haunts the quests of others.",
+        "The hero of your best run is your champion, and",
+        "its ghost haunts the quests of others.",
     ],
     explain: |_, outcome| {
         let run = outcome.seats.first().and_then(|seat| Details::deserialize(&seat.details).ok());

@@ -127,7 +127,8 @@ pub struct Status {
     /// In a duel: what the hero and the foe did, in each turn that has been revealed.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub history: Vec<[PlayedMove; 2]>,
-    /// What the foe is seen to do before this turn's move, if its kind gives anything away.
+    /// What the foe is seen to do before this turn's move, if its kind gives anything away, or
+    /// the warning that this turn is wild.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub tell: Option<Cow<'static, str>>,
     /// The foe's latest three moves after that same tell, in earlier turns of this duel.
@@ -244,6 +245,8 @@ pub enum EventKind {
 pub struct Details {
     pub floor: u8,
     pub finished: bool,
+    /// How many have been slain.
+    pub bosses: u8,
     pub health: i32,
     pub coins: i32,
     /// Duels won.

@@ -22,7 +22,7 @@ async fn begin_duel(peer: &mut Peer, snapshot: &Value) -> Result<Value> {
     next_choice(peer).await
 }
 
-/// Gives a new run up at once, which leaves a first champion, and gives its id.
+/// Gives a new run up at once, which leaves a champion unless there is a better, and gives its id.
 pub(super) async fn crown(peer: &mut Peer, options: Value) -> Result<String> {
     peer.ask(quest(options), "snapshot").await?;
     Ok(id_of(&peer.ask(json!({"type": "resign"}), "ended").await?))
@@ -37,8 +37,7 @@ pub(super) async fn options_of(server: &Server, id: &str) -> Result<Value> {
 }
 
 #[tokio::test]
-async fn a_run_leaves_a_champion_and_a_score_and_one_given_up_at_once_displaces_neither()
--> Result<()> {
+async fn a_run_leaves_a_champion_and_a_score_and_a_worse_one_displaces_neither() -> Result<()> {
     let server = serve(&[]).await?;
     let mut ada = server.player("Ada").await?;
     assert_eq!(champion(&server, "Ada").await?, Value::Null);

@@ -106,8 +106,8 @@ pub static BOONS: [Boon; 50] = {
     use Family::*;
     use Kind::*;
     [
-        Boon::new(Gear, ["longsword", "Longsword", "icon.longsword", "Strike deals 10 more."],
-            |it, _| wield(it, Weapon::Sword, [10, 0, 0])).only(Fighter),
+        Boon::new(Gear, ["longsword", "Longsword", "icon.longsword", "Strike deals 12 more."],
+            |it, _| wield(it, Weapon::Sword, [12, 0, 0])).only(Fighter),
         Boon::new(Gear, ["war_axe", "War Axe", "icon.war_axe", "Feint deals 6 more."],
             |it, _| wield(it, Weapon::Axe, [0, 6, 0])).only(Fighter),
         Boon::new(Gear, ["iron_staff", "Iron Staff", "icon.iron_staff", "Guard deals 7 more."],
@@ -130,7 +130,7 @@ pub static BOONS: [Boon; 50] = {
             |it, _| { wield(it, it.loadout.weapon, [7; 3]); it.max_health -= 10 }).rare(),
         Boon::new(Gear, ["feather", "Phoenix Feather", "icon.feather", "The first time that you fall, rise with 8 health."],
             |_, luck| luck.rises = true).rare(),
-        Boon::new(Gear, ["owl", "Owl", "icon.owl", "You are told each foe's habit, and it lapses less."],
+        Boon::new(Gear, ["owl", "Owl", "icon.owl", "You are told each foe's habit, and it is wild less often."],
             |_, luck| luck.has_insight = true).rare(),
         Boon::new(Gear, ["thorns", "Thorn Mail", "icon.thorns", "Whoever lands a blow on you takes 14."],
             |it, _| it.knacks.thorns += 14),
@@ -153,12 +153,12 @@ pub static BOONS: [Boon; 50] = {
         Boon::new(Gear, ["leech", "Leech", "icon.leech", "Heal 1 when a Strike or a Feint lands on a foe who bleeds."],
             |it, _| it.knacks.leech += 1).after(Bleed).rare(),
 
-        Boon::new(Knack, ["patience", "Patience", "icon.hourglass", "A move that you hold back gains 4 power a turn, not 2."],
-            |it, _| it.growth += 2).of(Power),
+        Boon::new(Knack, ["patience", "Patience", "icon.hourglass", "A move that you hold back gains 4 power a turn, and 4 more in all."],
+            |it, _| { it.growth += 2; it.max_power += 4 }).of(Power),
         Boon::new(Knack, ["deep_well", "Deep Well", "icon.well", "Power rises to 30, not 12, and a Focus gives 15, not 7."],
             |it, _| { it.max_power += 18; it.focus_growth += 8 }).of(Power).only(Fighter),
-        Boon::new(Knack, ["ambush", "Ambush", "icon.ambush", "Begin each duel with 12 power in every move."],
-            |it, _| it.knacks.opening_power += 12).of(Power),
+        Boon::new(Knack, ["ambush", "Ambush", "icon.ambush", "Begin each duel with 16 power in every move."],
+            |it, _| { it.knacks.opening_power += 16; it.max_power += 4 }).of(Power),
         Boon::new(Knack, ["follow_through", "Follow-Through", "icon.charge", "A move that lands keeps three quarters of its power."],
             |it, _| it.knacks.percent_kept_on_hit = 75).of(Power),
         Boon::new(Knack, ["thrift", "Thrift", "icon.wind", "A move that does not land doubles its power, not loses it."],

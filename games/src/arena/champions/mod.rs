@@ -10,8 +10,8 @@ mod sparring;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use boons::Kind;
 pub use boons::{BOONS, Boon};
+pub(crate) use boons::{Family, Kind};
 pub use duel::Champions;
 pub(crate) use fitting::write_moves;
 pub use fitting::{Duel, fit, read_moves};

@@ -8,6 +8,8 @@ use crate::dice::{Dice, Seed};
 const TURNS: i32 = 10;
 const BOUTS: i32 = 120;
 const HALVINGS: u32 = 5;
+/// Boons do more in skilled hands than in these trials, so the weaker gets up to this much more health.
+const SKILL_PERCENT: i32 = 6;
 const MOST_PERCENT: i32 = 1000;
 
 /// Each side leans to its bigger moves, as people do.
@@ -54,15 +56,13 @@ fn with_health(mut builds: [Build; 2], health: [i32; 2]) -> [Build; 2] {
     builds
 }
 
-/// Each keeps its boons. The weaker's blows are scaled up to the other's, and then each gets the
+/// Each keeps its boons. The weaker's blows are scaled part of the way up to the other's, and then each gets the
 /// health with which it wins as often as the other.
 pub(super) fn evened(mut builds: [Build; 2]) -> [Build; 2] {
-    for _ in 0..2 {
-        let [left, right] = losses(builds);
-        let weaker = &mut builds[usize::from(left < right)];
-        weaker.percent_dealt =
-            MOST_PERCENT.min(weaker.percent_dealt * left.max(right) / left.min(right));
-    }
+    let [left, right] = losses(builds);
+    let edge = SKILL_PERCENT * (left - right) / left.max(right);
+    let weaker = &mut builds[usize::from(left < right)];
+    weaker.percent_dealt = MOST_PERCENT.min(35 + 65 * left.max(right) / left.min(right));
     let [left, right] = losses(with_health(builds, losses(builds)));
     let tilted = |percent: i32| {
         with_health(builds, [left * (100 + percent) / 100, right * (100 - percent) / 100])
@@ -71,7 +71,7 @@ pub(super) fn evened(mut builds: [Build; 2]) -> [Build; 2] {
     for step in (0..HALVINGS).rev().map(|power| 1 << power) {
         percent -= step * lead(tilted(percent)).signum();
     }
-    tilted(percent)
+    tilted(percent + edge)
 }
 
 /// The ghost, dealing as much as the model does and as hard to fell, against that hero.

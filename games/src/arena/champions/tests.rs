@@ -82,7 +82,7 @@ fn a_ward_takes_damage_first_is_bounded_and_can_be_struck_with() {
 #[test]
 fn power_can_be_hurried_kept_and_cashed() {
     assert_eq!(damage("patience crescendo", &[WAIT, WAIT, HIT])[2], 8 + 8 + 10);
-    assert_eq!(damage("ambush follow_through", &[HIT; 2]), [20, 17]);
+    assert_eq!(damage("ambush follow_through", &[HIT; 2]), [24, 20]);
     assert_eq!(damage("thrift", &[WAIT, [Strike, Guard], HIT])[2], 8 + 4);
 }
 

@@ -177,7 +177,7 @@ impl Duelist {
         }
         self.streak = if_landed(MOST_STREAK.min(self.streak + 1));
         self.last = chosen.map(stance);
-        PlayedMove { chosen, damage: turn.dealt, healed, warded, bled: self.bleed }
+        PlayedMove { chosen, damage: turn.dealt, healed, warded, bled: self.bleed, wild: false }
     }
 
     /// The bleeding that the move adds, if it lands.

@@ -48,7 +48,7 @@ pub(crate) fn draw(weights: &[f32], dice: &mut Dice) -> usize {
     odds(weights).iter().position(is_drawn).unwrap_or(0)
 }
 
-pub(crate) fn expectation(values: &[f32], odds: &[f32]) -> f32 {
+pub(super) fn expectation(values: &[f32], odds: &[f32]) -> f32 {
     values.iter().zip(odds).map(|(value, odds)| value * odds).sum()
 }
 

@@ -22,7 +22,7 @@ pub(crate) use bot::Reader;
 pub(crate) use build::{Build, MOST_MOVES};
 pub use duel::Feint;
 pub(crate) use duelist::{Duelist, exchange};
-pub(crate) use equilibrium::{draw, expectation, solve};
+pub(crate) use equilibrium::{draw, solve};
 pub use figures::{MOVES, moves, picks};
 pub(crate) use figures::{REVEAL_TICKS, STANCES, effect, stance};
 pub(crate) use story::turn as tell_turn;

@@ -1,10 +1,10 @@
-//! Each player's champion, which is the hero of their latest run, and the vows that they have unlocked.
+//! Each player's champion, which is the hero of their best run, and the vows that they have unlocked.
 
 use serde::Deserialize;
 use tiltyard_protocol::arena::champion::Champion;
 use tiltyard_protocol::http::ReplaySummary;
 use tiltyard_protocol::quest::{Details, Options, listings};
-use tiltyard_protocol::{MatchId, Name, PlayerId, Reason};
+use tiltyard_protocol::{MatchId, Name, PlayerId};
 
 use crate::db::{Db, Result, Store, Value, now, parse, query, query_as};
 use crate::matches::MatchSetup;
@@ -50,26 +50,26 @@ pub(super) fn run_of(summary: &ReplaySummary) -> Option<Details> {
     Details::deserialize(&seat.details).ok()
 }
 
-/// A run that was given up before its first win, or left to expire, does not displace a champion.
+/// Of two runs with one score, the later leaves the champion.
 pub(super) async fn crown(db: &mut Db, setup: &MatchSetup, summary: &ReplaySummary) -> Result<()> {
     let (Some(run), [player], [seat]) =
         (run_of(summary), &summary.players[..], &summary.outcome.seats[..])
     else {
         return Ok(());
     };
-    let (id, reason) = (player.id.to_string(), summary.outcome.reason);
+    let id = player.id.to_string();
     let row = query_as(
         "INSERT INTO champions AS own (player_id) VALUES (?) ON CONFLICT (player_id) DO UPDATE SET vows = own.vows
-         RETURNING vows, run IS NULL",
+         RETURNING vows, score",
     );
-    let (vows, is_first): (String, bool) = row.bind(&id).fetch_one(&mut *db).await?;
+    let (vows, best): (String, i64) = row.bind(&id).fetch_one(&mut *db).await?;
     let mut vows =
         Vec::from_iter(vows.split_whitespace().chain(run.unlocked.iter().map(String::as_str)));
     vows.sort_unstable();
     vows.dedup();
     let unlock = query("UPDATE champions SET vows = ? WHERE player_id = ?");
     unlock.bind(vows.join(" ")).bind(&id).execute(&mut *db).await?;
-    if !is_first && reason != Reason::PlayedOut && (run.wins == 0 || reason == Reason::Abandoned) {
+    if seat.score < best {
         return Ok(());
     }
     let name =

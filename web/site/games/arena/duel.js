@@ -112,8 +112,10 @@ export function threats(own, foe, looked) {
  */
 function faceOf(own, foe, move) {
   const all = outcomes(own, foe, move);
-  const beaten = all.find((it) => it.dealt > 0 && it.taken === 0)?.other.stance;
-  const most = Math.max(...move.damage);
+  // Thorns deal damage in a turn that is lost, which is not what the move is for.
+  const wins = all.filter((it) => it.dealt > 0 && it.taken === 0);
+  const beaten = wins.map((it) => it.other.stance).find((it) => it !== move.stance);
+  const most = Math.max(0, ...wins.map((it) => it.dealt));
   const power = own.sheet && Reflect.get(own.power, move.move);
   const told = all.map(
     (it) => `Against ${nameOf(it.other.move)}, deal ${it.dealt} and take ${it.taken}.`,

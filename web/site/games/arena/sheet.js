@@ -135,10 +135,11 @@ export function history(scene) {
     .map((seat) => {
       const { moves = [], sheet } = at(scene, seat) ?? {};
       const cells = history.map((turn) => {
-        const { move, damage } = turn[seat];
+        const { move, damage, wild } = turn[seat];
         const props = {
           role: "img",
-          "aria-label": nameOf(move),
+          "aria-label": nameOf(move) + (wild ? ", wild" : ""),
+          "data-wild": wild,
           "data-stance": moves.find((it) => it.move === move)?.stance,
           class: damage > turn[1 - seat].damage && "better",
         };

@@ -84,7 +84,7 @@ export default {
       h(
         "p",
         {},
-        "You have no champion yet, and fight as a squire. However a quest ends, its hero becomes your champion.",
+        "You have no champion yet, and fight as a squire. The hero of your best quest will be your champion.",
       ),
       way("Go on a quest", ["mode", "quest", "solo"], { class: "primary" }),
     ];

@@ -80,7 +80,7 @@ impl Ghosts {
         let inside = paint::panel(buffer, area, "Your ghost's fights");
         let none = match self.champion() {
             None => {
-                "End a quest, and its hero becomes your champion. Until then you fight as a squire."
+                "The hero of your best quest will be your champion. Until then you fight as a squire."
             }
             Some(_) => "Nobody has fought it yet.",
         };

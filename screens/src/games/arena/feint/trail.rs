@@ -5,11 +5,12 @@ use tiltyard_protocol::Seat;
 use super::bout::Bout;
 use crate::ui::look::prelude::*;
 
-const NAME_COLUMNS: usize = 15;
+const NAME_COLUMNS: usize = 17;
 /// For a turn.
 const COLUMNS: usize = 7;
 
-/// The latest turns that fit, from the left. A move that did more than the other seat's is lit.
+/// The latest turns that fit, from the left. A move that did more than the other seat's is lit, and
+/// a wild one has a `?`.
 pub(super) fn draw(bout: &Bout, area: Rect, buffer: &mut Buffer) {
     let history = &bout.status.history;
     let history = &history[..history.len().saturating_sub(bout.is_in_suspense().into())];
@@ -23,7 +24,11 @@ pub(super) fn draw(bout: &Bout, area: Rect, buffer: &mut Buffer) {
             let (own, other) = (deeds[seat.index()], deeds[seat.other().index()]);
             let face = own.chosen.map_or("-".into(), |chosen| bout.face(seat, chosen));
             let style = if own.damage > other.damage { face.style.reversed() } else { face.style };
-            row.extend([Span::styled(paint::pad(&face.content, COLUMNS - 1), style), " ".into()]);
+            let (style, mark) = if own.wild { (palette::FAINT, "?") } else { (style, " ") };
+            let word = paint::fit(&face.content, COLUMNS - 1);
+            let gap =
+                Span::styled(paint::pad(mark, COLUMNS - word.chars().count()), palette::FAINT);
+            row.extend([Span::styled(word, style), gap]);
         }
         row.extend(history.is_empty().then(|| Span::styled("has yet to move", palette::FAINT)));
         paint::put(buffer, area, 0, seat.0.into(), row);
