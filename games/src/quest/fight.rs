@@ -63,15 +63,10 @@ impl Fight {
         champion.boons.truncate(LEVELS[usize::from(floor) - 1].ghost_boons);
         let mut model = FOES.iter().find(|foe| foe.floor == floor).unwrap_or(&FOES[0]).build();
         model.max_health = model.max_health * LEVELS[usize::from(floor) - 1].ghost_health / 100;
-        let build = scaled_to(Outfit::of(&champion).build, model, hero.outfit().build);
+        let habits = champion.habits.take().unwrap_or_default();
+        let build = scaled_to(Outfit::of(&champion).build, &habits, model, hero.outfit().build);
         let sheet = Sheet { ghost: true, ..sheet(&champion) };
-        Self::new(
-            hero,
-            build,
-            Mind::Ghost(champion.habits.unwrap_or_default()),
-            StopKind::Ghost,
-            sheet,
-        )
+        Self::new(hero, build, Mind::Ghost(habits), StopKind::Ghost, sheet)
     }
 
     fn new(hero: &Hero, mut foe: Build, mind: Mind, rank: StopKind, sheet: Sheet) -> Self {

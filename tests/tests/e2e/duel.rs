@@ -154,7 +154,7 @@ async fn the_list_of_games_gives_what_a_menu_needs() -> Result<()> {
         (&json!("Maze race"), &json!({"min": 2, "max": 4}))
     );
     assert_eq!(race["options"][0]["values"][2]["value"], "dark");
-    assert!(race["guide"][0].as_str().unwrap().contains("and stay alive. Nothing moves"));
+    assert!(race["guide"][0].as_str().unwrap().contains("and stay alive. They stay"));
     assert!(race["schemas"]["options"].to_string().contains(r#"["classic","hard","dark"]"#));
     Ok(())
 }

@@ -92,7 +92,8 @@ async fn every_fixture_verifies_plays_and_seeks_after_its_rules_version_is_raise
     for database in databases()? {
         let (server, replays) = open(&database, &["env", "REVISED=1", SERVER]).await?;
         let mut web = server.web();
-        for id in replays.iter().map(|replay| replay["id"].as_str().unwrap()) {
+        for replay in &replays {
+            let id = replay["id"].as_str().unwrap();
             assert_verifies(&server, id).await?;
             let playback =
                 Playback::parse(web.text(&format!("/api/v1/replays/{id}/frames")).await?)
@@ -111,7 +112,8 @@ async fn every_fixture_verifies_plays_and_seeks_after_its_rules_version_is_raise
                 &[],
             )?;
             client.sees("seek").await?;
-            client.press_for("\x1b[F", "MATCH OVER").await?;
+            let end = if replay["game"] == "quest" { "duels won" } else { "MATCH OVER" };
+            client.press_for("\x1b[F", end).await?;
             played += 1;
         }
     }

@@ -39,7 +39,12 @@ fn nameless(snapshot: &Value) -> String {
     // One bot's name may begin another's.
     players.sort_by_key(|player| std::cmp::Reverse(player["name"].as_str().unwrap().len()));
     let shown = json!(["game", "mode", "tick", "log", "view"].map(|field| &snapshot[field]));
-    players.iter().fold(shown.to_string(), |text, player| {
+    // The house's champions and ghosts are a bot's, whether or not that has a seat.
+    let shown = ["Easy", "Normal", "Hard"].iter().fold(shown.to_string(), |text, level| {
+        let owner = format!(r#""owner":"{level} Bot""#);
+        text.replace(&owner, level).replace(&format!("as {level} Bot does"), level)
+    });
+    players.iter().fold(shown, |text, player| {
         text.replace(player["name"].as_str().unwrap(), &format!("seat {}", player["seat"]))
     })
 }

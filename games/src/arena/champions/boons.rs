@@ -153,7 +153,7 @@ pub static BOONS: [Boon; 50] = {
         Boon::new(Gear, ["leech", "Leech", "icon.leech", "Heal 1 when a Strike or a Feint lands on a foe who bleeds."],
             |it, _| it.knacks.leech += 1).after(Bleed).rare(),
 
-        Boon::new(Knack, ["patience", "Patience", "icon.hourglass", "A move that you hold back gains 4 power a turn, and 4 more in all."],
+        Boon::new(Knack, ["patience", "Patience", "icon.hourglass", "A move that is held back gains 4 power a turn, and holds 4 more."],
             |it, _| { it.growth += 2; it.max_power += 4 }).of(Power),
         Boon::new(Knack, ["deep_well", "Deep Well", "icon.well", "Power rises to 30, not 12, and a Focus gives 15, not 7."],
             |it, _| { it.max_power += 18; it.focus_growth += 8 }).of(Power).only(Fighter),

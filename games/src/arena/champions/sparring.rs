@@ -1,6 +1,10 @@
 //! Makes a fight fair, by trying it many times first. The dice are its own, so the same builds always
 //! give the same figures.
 
+use tiltyard_protocol::arena::champion::Habits;
+use tiltyard_protocol::arena::feint::Move;
+
+use super::habits::ghost_move;
 use crate::arena::feint::{Build, Duelist, exchange};
 use crate::dice::{Dice, Seed};
 
@@ -12,43 +16,52 @@ const HALVINGS: u32 = 5;
 const SKILL_PERCENT: i32 = 6;
 const MOST_PERCENT: i32 = 1000;
 
-/// Each side leans to its bigger moves, as people do.
-fn turn(both: &[Duelist; 2], dice: &mut Dice) -> [Duelist; 2] {
-    let mut side = |own: usize| {
-        let (own, foe) = (&both[own], &both[1 - own]);
-        let worth = |it| foe.moves().map(|reply| own.damage(it, (foe, Some(reply)))).max();
-        let weights = Vec::from_iter(
-            own.moves().map(|it| (3 + worth(it).unwrap_or(0).unsigned_abs()).pow(2)),
-        );
-        (own, own.moves().nth(dice.weighted(&weights)))
-    };
-    exchange([side(0), side(1)]).1
+/// Both sides after each turn of a bout. They lean to their bigger moves, as people do, unless the
+/// second is a ghost with `habits`.
+fn bout(
+    builds: [Build; 2],
+    habits: Option<&Habits>,
+    dice: &mut Dice,
+) -> impl Iterator<Item = [Duelist; 2]> {
+    let (mut both, mut last) = (Duelist::pair(builds), None);
+    std::iter::repeat_with(move || {
+        let [first, second] = &both;
+        let own = leaning(first, second, dice);
+        let reply = match habits {
+            Some(habits) => Some(ghost_move(habits, second, last, dice)),
+            None => leaning(second, first, dice),
+        };
+        let ([own, reply], after) = exchange([(first, own), (second, reply)]);
+        (both, last) = (after, Some([reply, own]));
+        both
+    })
+}
+
+fn leaning(own: &Duelist, foe: &Duelist, dice: &mut Dice) -> Option<Move> {
+    let worth = |it| foe.moves().map(|reply| own.damage(it, (foe, Some(reply)))).max();
+    let weights = own.moves().map(|it| (3 + worth(it).unwrap_or(0).unsigned_abs()).pow(2));
+    own.moves().nth(dice.weighted(&Vec::from_iter(weights)))
 }
 
 /// The health that each loses in a duel of the usual length, if neither can fall.
-fn losses(builds: [Build; 2]) -> [i32; 2] {
-    let (dice, mut sums) = (&mut Dice::new(Seed::from(0), 0), [0; 2]);
-    for _ in 0..BOUTS / 4 {
-        let both = (0..TURNS).fold(Duelist::pair(builds), |both, _| turn(&both, dice));
-        (0..2).for_each(|side| sums[side] += builds[side].max_health - both[side].health);
-    }
-    sums.map(|sum| (sum / (BOUTS / 4)).max(TURNS))
+fn losses(builds: [Build; 2], habits: Option<&Habits>) -> [i32; 2] {
+    let dice = &mut Dice::new(Seed::from(0), 0);
+    let ends = (0..BOUTS / 4).filter_map(|_| bout(builds, habits, dice).nth(TURNS as usize - 1));
+    let ends = Vec::from_iter(ends);
+    let lost =
+        |side: usize| ends.iter().map(|it| builds[side].max_health - it[side].health).sum::<i32>();
+    [0, 1].map(|side| (lost(side) / (BOUTS / 4)).max(TURNS))
 }
 
 /// The first one's wins, less its losses.
 fn lead(builds: [Build; 2]) -> i32 {
     let dice = &mut Dice::new(Seed::from(0), 0);
-    let bout = |_| {
-        let mut both = Duelist::pair(builds);
-        for _ in 0..2 * TURNS {
-            both = turn(&both, dice);
-            if both.iter().any(|it| it.health <= 0) {
-                break;
-            }
-        }
-        (both[0].health * builds[1].max_health - both[1].health * builds[0].max_health).signum()
+    let is_over = |(turn, both): &(i32, [Duelist; 2])| {
+        *turn == 2 * TURNS || both.iter().any(|it| it.health <= 0)
     };
-    (0..BOUTS).map(bout).sum()
+    let ends = (0..BOUTS).filter_map(|_| (1..).zip(bout(builds, None, dice)).find(is_over));
+    let share = |both: &[Duelist; 2], side: usize| both[side].health * builds[1 - side].max_health;
+    ends.map(|(_, both)| (share(&both, 0) - share(&both, 1)).signum()).sum()
 }
 
 fn with_health(mut builds: [Build; 2], health: [i32; 2]) -> [Build; 2] {
@@ -56,14 +69,14 @@ fn with_health(mut builds: [Build; 2], health: [i32; 2]) -> [Build; 2] {
     builds
 }
 
-/// Each keeps its boons. The weaker's blows are scaled part of the way up to the other's, and then each gets the
-/// health with which it wins as often as the other.
+/// Each keeps its boons. The weaker's blows are scaled part of the way up to the other's, and then
+/// each gets the health with which it wins as often as the other.
 pub(super) fn evened(mut builds: [Build; 2]) -> [Build; 2] {
-    let [left, right] = losses(builds);
+    let [left, right] = losses(builds, None);
     let edge = SKILL_PERCENT * (left - right) / left.max(right);
     let weaker = &mut builds[usize::from(left < right)];
     weaker.percent_dealt = MOST_PERCENT.min(35 + 65 * left.max(right) / left.min(right));
-    let [left, right] = losses(with_health(builds, losses(builds)));
+    let [left, right] = losses(with_health(builds, losses(builds, None)), None);
     let tilted = |percent: i32| {
         with_health(builds, [left * (100 + percent) / 100, right * (100 - percent) / 100])
     };
@@ -75,14 +88,14 @@ pub(super) fn evened(mut builds: [Build; 2]) -> [Build; 2] {
 }
 
 /// The ghost, dealing as much as the model does and as hard to fell, against that hero.
-pub(crate) fn scaled_to(mut ghost: Build, model: Build, hero: Build) -> Build {
-    let [due, model_loses] = losses([hero, model]);
+pub(crate) fn scaled_to(mut ghost: Build, habits: &Habits, model: Build, hero: Build) -> Build {
+    let [due, model_loses] = losses([hero, model], None);
     for _ in 0..2 {
-        let [dealt, _] = losses([hero, ghost]);
+        let [dealt, _] = losses([hero, ghost], Some(habits));
         ghost.percent_dealt = (ghost.percent_dealt * due / dealt).clamp(10, MOST_PERCENT);
     }
     // A ghost that still deals too much, as small figures round up, falls the sooner.
-    let [dealt, loses] = losses([hero, ghost]);
+    let [dealt, loses] = losses([hero, ghost], Some(habits));
     ghost.max_health = (model.max_health * loses / model_loses * due / dealt.max(due)).max(1);
     ghost
 }

@@ -69,7 +69,9 @@ fn a_duel_shows_the_hint_and_both_sides_moves_one_over_the_other() {
     let Status { history, prompt, .. } = status(&rig);
     shows(&mut rig, &prompt.text[..30]);
     for side in 0..2 {
-        let names = history.iter().map(|it| name(it[side].chosen.unwrap()));
+        let names = history.iter().map(|it| {
+            name(it[side].chosen.unwrap()).to_owned() + if it[side].wild { "?" } else { "" }
+        });
         shows(&mut rig, String::from_iter(names.map(|it| format!("{it:7}"))).trim());
     }
 }
@@ -102,7 +104,7 @@ fn a_digit_too_many_after_a_duel_takes_no_boon_and_a_taken_one_can_be_read() {
 #[test]
 fn a_locked_vow_says_so_and_sends_nothing() {
     let mut rig = quest(json!({"vows": ["poverty"]}));
-    assert_eq!(rig.screen().matches("locked").count(), status(&rig).offers.len() - 2);
+    assert_eq!(rig.screen().matches("to unlock").count(), status(&rig).offers.len() - 2);
     rig.press('3').unwrap();
     answer(&mut rig, Key::Enter);
     assert_eq!(status(&rig).phase, Phase::Offer);
