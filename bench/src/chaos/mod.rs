@@ -91,7 +91,7 @@ impl Stage {
         let (witness, players) = (Arc::default(), JoinSet::new());
         let (mut stage, server) = (Self { witness, players, tournaments: Vec::new() }, &servers[0]);
         let mut modes = Catalog::default().modes().to_vec();
-        modes.retain(|mode| mode.seats().contains(&2));
+        modes.retain(|mode| mode.listing().has_queue());
         for (number, mode) in modes.iter().enumerate().filter(|(_, mode)| mode.is_versus()) {
             let mut maker = server.player(&format!("Maker{number}")).await?;
             let id = tournament::create(&mut maker, *mode, 0.0).await?["id"].take();
