@@ -149,8 +149,7 @@ impl Run {
     pub(super) fn ways(&self) -> Vec<Offer> {
         let onward = self.floor.steps_to_boss();
         let offer = |(stop, path): (Stop, Vec<Cell>)| {
-            let rank = stop.kind;
-            let (name, text) = match rank {
+            let (name, text) = match stop.kind {
                 StopKind::Monster => ("", "A duel, for a boon and coins."),
                 StopKind::Fierce => ("", "A hard duel, for a rare boon."),
                 StopKind::Boss => ("", "The boss, who guards the way on."),
@@ -165,14 +164,14 @@ impl Run {
             let toll = (path.len() as i32 - self.hero.light).max(0);
             Offer {
                 command: Command::Go { to: stop.id },
-                title: stop.foe.map_or(name.into(), |foe| title(foe, rank).into()),
+                title: stop.foe.map_or(name.into(), |foe| title(foe, stop.kind).into()),
                 text: text.into(),
                 picture: format!("{}.small", stop.figure()).into(),
                 note: stop
                     .foe
                     .filter(|foe| self.beaten().contains(&foe.id))
                     .map(|_| "habit known".into()),
-                rare: matches!(rank, StopKind::Fierce | StopKind::Ghost),
+                rare: matches!(stop.kind, StopKind::Fierce | StopKind::Ghost),
                 price: None,
                 way: Some(Way { path, toll, onward: onward(stop.cell) }),
             }
@@ -357,12 +356,14 @@ impl Run {
         if self.has_slain_boss() {
             let rest = self.hero.rest();
             self.floor = Floor::new(self.floor.number + 1, &mut moment.dice);
+            // A new floor comes in a snapshot, so none of it is revealed in a frame.
             self.floor.light();
             self.light_torch();
             let (name, place) = (&self.hero.sheet.name, self.level().title);
             moment.say(rest, format!("{name} goes down to {place}{}", gains(rest)));
+        } else {
+            self.floor.light().into_iter().for_each(|(cell, glyph)| moment.reveal(cell, glyph));
         }
-        self.floor.light().into_iter().for_each(|(cell, glyph)| moment.reveal(cell, glyph));
         self.enter(Stage::Route(self.ways()), moment);
     }
 }

@@ -49,7 +49,7 @@ pub(super) fn open(context: &mut Context) -> Go {
 }
 
 /// With an empty name, the dice give one.
-pub(super) fn begin(name: &str, class: Class, colours: Colours, context: &mut Context) {
+fn begin(name: &str, class: Class, colours: Colours, context: &mut Context) {
     let name = Some(name.trim().to_owned()).filter(|name| !name.is_empty());
     let options = Options { class, name, colours: Some(colours), ..Options::default() };
     let options = Object::deserialize(serde_json::json!(options)).ok();
