@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use smallvec::SmallVec;
-use tiltyard_protocol::Seat;
 use tiltyard_protocol::server::{Absent, Presence};
+use tiltyard_protocol::{Seat, Tick};
 use tokio::time::Instant;
 
 /// The count before real-time play goes on.
@@ -23,6 +23,9 @@ pub(super) struct Absence {
     held: Option<(Seat, Instant)>,
     is_cut_off: bool,
     is_moving: bool,
+    /// After so many ticks with no command, the people are taken to have gone.
+    idle_ticks: Option<u32>,
+    active_at: Tick,
 }
 
 struct Person {
@@ -65,7 +68,30 @@ impl Absence {
                 returned: false,
             })
             .collect();
-        Self { people, count, resumes_at: None, held: None, is_cut_off: false, is_moving: false }
+        Self {
+            people,
+            count,
+            resumes_at: None,
+            held: None,
+            is_cut_off: false,
+            is_moving: false,
+            idle_ticks: None,
+            active_at: Tick(0),
+        }
+    }
+
+    pub(super) fn with_idle_limit(self, idle_ticks: Option<u32>, from: Tick) -> Self {
+        Self { idle_ticks, active_at: from, ..self }
+    }
+
+    pub(super) fn note_activity(&mut self, tick: Tick) {
+        self.active_at = tick;
+    }
+
+    pub(super) fn dismiss_idle(&mut self, tick: Tick, now: Instant) {
+        if self.idle_ticks.is_some_and(|most| tick.since(self.active_at) >= most) {
+            self.people.iter_mut().for_each(|person| _ = person.away_since.get_or_insert(now));
+        }
     }
 
     pub(super) fn is_paused(&self) -> bool {

@@ -64,8 +64,6 @@ pub(super) struct Live {
     /// For how many beats a tick has waited for the choices that it reveals to be on disk.
     beats_waited: u32,
     act_by: Option<Tick>,
-    /// In a game that is saved when its player is idle: for how long, and the tick since which.
-    idle: Option<(u32, Tick)>,
     /// The save that must be on disk before the match may be parked.
     parking: Option<Position>,
     /// How many inputs the viewers have seen the effects of.
@@ -95,7 +93,9 @@ impl Live {
         let allowance = show_up.unwrap_or(audience.matches.absence_allowance);
         let allowance = if is_recovered { 2 * allowance } else { allowance };
         let count = if mode.is_real_time() { absence::COUNT } else { Duration::ZERO };
-        let absence = Absence::new(playing.into_iter(), allowance, count);
+        let idle_ticks = mode.idle_ticks().filter(|_| audience.handle.policy.can_save);
+        let absence = Absence::new(playing.into_iter(), allowance, count)
+            .with_idle_limit(idle_ticks, play.tick());
         let inputs_shown = play.input_count();
         Self {
             policy: audience.handle.policy,
@@ -108,7 +108,6 @@ impl Live {
             muted: Vec::new(),
             beats_waited: 0,
             act_by,
-            idle: mode.idle_ticks().map(|ticks| (ticks, play.tick())),
             beats: 0,
             new_scene: false,
             decided: false,
@@ -163,7 +162,7 @@ impl Live {
                 Mail::Seat(seat, Some(_)) => {
                     self.pacing[seat.index()] = Pacing::default();
                     (self.parking, self.asked_to_leave) = (None, false);
-                    self.note_activity();
+                    self.absence.note_activity(self.play.tick());
                     self.change_presence(|absence| absence.arrive(seat, now));
                 }
                 // Nobody waits for a player who has nothing left to do.
@@ -210,12 +209,7 @@ impl Live {
             Some(_) => self.change_presence(|absence| absence.release_hold(now)),
             None => {}
         }
-        if self.policy.can_save
-            && self.idle.is_some_and(|(most, since)| self.play.tick().since(since) >= most)
-        {
-            let people = self.audience.handle.setup.people();
-            people.for_each(|person| self.absence.depart(person.seat, now));
-        }
+        self.absence.dismiss_idle(self.play.tick(), now);
         self.enforce_absence(now);
         if self.act_by.take_if(|tick| *tick <= self.play.tick()).is_some() {
             self.forfeit_idle(now);
@@ -239,10 +233,6 @@ impl Live {
                 break;
             }
         }
-    }
-
-    fn note_activity(&mut self) {
-        self.idle.iter_mut().for_each(|(_, since)| *since = self.play.tick());
     }
 
     fn is_stalled(&self) -> bool {
@@ -425,7 +415,7 @@ impl Live {
             *last_seq = seq;
             self.audience.acknowledge(seat, Ack { seq, tick });
         }
-        self.note_activity();
+        self.absence.note_activity(self.play.tick());
         Ok(())
     }
 
