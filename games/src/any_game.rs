@@ -24,6 +24,8 @@ pub trait AnyGame: Sync {
     fn is_setting_up(&self, command: &str) -> bool;
     fn strip_words(&self, options: &mut Object);
     fn filled_in(&self) -> &'static [&'static str];
+    /// Those of the options that a player has set.
+    fn asked(&self, options: &Object) -> Object;
     fn lenders(&self, options: &Object) -> Vec<PlayerId>;
     fn strip_loan(&self, options: &mut Object, lender: PlayerId);
     fn idle_ticks(&self) -> Option<u32>;
@@ -71,6 +73,12 @@ impl<G: Game> AnyGame for PhantomData<fn() -> G> {
 
     fn filled_in(&self) -> &'static [&'static str] {
         G::FILLED_IN
+    }
+
+    fn asked(&self, options: &Object) -> Object {
+        let mut asked = options.clone();
+        asked.retain(|option, _| !G::FILLED_IN.contains(&&option[..]));
+        asked
     }
 
     fn lenders(&self, options: &Object) -> Vec<PlayerId> {

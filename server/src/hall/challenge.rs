@@ -28,7 +28,7 @@ impl Table {
             former_names: self.challenge.as_ref()?.former_names.clone(),
             game: self.mode.game().into(),
             mode: self.mode.name().into(),
-            options: self.options.clone(),
+            options: self.mode.asked(&self.options),
         }))
     }
 }

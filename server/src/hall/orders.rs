@@ -4,9 +4,9 @@ use jiff::Timestamp;
 use tiltyard_protocol::server::{Error, ServerMessage};
 use tiltyard_protocol::{ErrorCode, Player, PlayerId};
 
-use super::Hall;
 use super::admission::draining;
 use super::place::Place;
+use super::{Hall, State};
 use crate::matches::{Mail, MatchOrder};
 use crate::net::connection::{CloseCode, CloseReason};
 
@@ -50,11 +50,7 @@ impl Hall {
     }
 
     pub(crate) fn is_muted(&self, player: PlayerId) -> bool {
-        self.state
-            .lock()
-            .visitors
-            .member(player)
-            .is_some_and(|it| it.muted_until > Some(Timestamp::now()))
+        self.state.lock().is_muted(player)
     }
 
     /// For a person who is about to be marked as a program. From here on no match seats them as a person.
@@ -111,5 +107,11 @@ impl Hall {
         }
         state.announce(draining().message);
         state.running.all().for_each(|handle| handle.deliver(Mail::Order(MatchOrder::Drain)));
+    }
+}
+
+impl State {
+    pub(super) fn is_muted(&self, player: PlayerId) -> bool {
+        self.visitors.member(player).is_some_and(|it| it.muted_until > Some(Timestamp::now()))
     }
 }

@@ -23,6 +23,31 @@ impl LastMatch {
     fn people(&self) -> impl Iterator<Item = &SeatedPlayer> {
         self.rematch.iter().flat_map(|it| &it.players).filter(|player| player.bot.is_none())
     }
+
+    /// A take-over has to be read from the archive, and what the hall fills in for a lone player may
+    /// have changed.
+    fn as_request(&self) -> Option<Create> {
+        let Rematch { mode, options, players, from, .. } = self.rematch.as_ref()?;
+        // Levels differ only where none was asked for.
+        let mut levels = players.iter().filter_map(|it| it.bot);
+        let bot = levels.next().filter(|first| levels.all(|other| other == *first));
+        if let Some(from) = from {
+            return Some(Create::take_over(*from, bot));
+        }
+        if mode.filled_in().is_empty() || self.people().count() > 1 {
+            return None;
+        }
+        let options = mode.asked(options);
+        let (game, mode, seats) = (mode.game().into(), mode.name().into(), players.len() as u8);
+        Some(Create {
+            game,
+            mode,
+            options: Some(options),
+            seats: Some(seats),
+            bot,
+            ..Create::default()
+        })
+    }
 }
 
 fn has_left(name: &str) -> Error {
@@ -30,8 +55,7 @@ fn has_left(name: &str) -> Error {
 }
 
 impl Hall {
-    /// A take-over has to be read from the archive, and what the hall fills in for a lone player may
-    /// have changed. Neither is started: this gives the request that begins it again.
+    /// A rematch that needs the store is not started: this gives the request that begins it.
     pub(crate) fn rematch(&self, visitor: &Visitor, id: MatchId) -> Result<Option<Create>, Error> {
         let mut state = self.state.lock();
         let player = state.free_member(visitor)?;
@@ -39,26 +63,8 @@ impl Hall {
         let last = last.cloned().ok_or_else(|| no_such_match("just finished", id))?;
         state.check_rematch(&last)?;
         state.check_room()?;
-        if let Some(Rematch { from: Some(from), players, .. }) = &last.rematch {
-            // Levels differ only where none was asked for.
-            let mut levels = players.iter().filter_map(|it| it.bot);
-            let level = levels.next().filter(|first| levels.all(|other| other == *first));
-            return Ok(Some(Create::take_over(*from, level)));
-        }
-        if let Some(Rematch { mode, options, players, .. }) = &last.rematch
-            && !mode.filled_in().is_empty()
-            && last.people().count() == 1
-        {
-            let mut options = options.clone();
-            options.retain(|option, _| !mode.filled_in().contains(&&option[..]));
-            return Ok(Some(Create {
-                game: mode.game().into(),
-                mode: mode.name().into(),
-                options: Some(options),
-                seats: Some(players.len() as u8),
-                bot: players.iter().find_map(|player| player.bot),
-                ..Create::default()
-            }));
+        if let Some(request) = last.as_request() {
+            return Ok(Some(request));
         }
         if state.askers(&last).next().is_none() {
             let offer =

@@ -244,8 +244,14 @@ impl Host for Hall {
 }
 
 impl State {
-    pub(super) fn launch(&mut self, setup: MatchSetup, opening: Opening) {
+    pub(super) fn launch(&mut self, mut setup: MatchSetup, opening: Opening) {
         let Some(hall) = self.hall.upgrade() else { return };
+        // A table or a rematch has its options from some time ago.
+        if let (Opening::New { .. }, Some(mode)) = (opening, setup.rules(&self.catalog)) {
+            for &lender in setup.lenders.iter().filter(|it| self.is_muted(**it)) {
+                mode.strip_loan(&mut setup.options, lender);
+            }
+        }
         let handle = self.enrol(setup, |_| opening != Opening::Retired);
         self.running.runner.clone().spawn(hall, handle, opening);
     }

@@ -41,7 +41,7 @@ impl Play {
     }
 
     fn of_dead_link(link: &Link, title: &str, notice: String) -> Self {
-        let description = "The hall is open all the same: a duel, a siege and a maze.";
+        let description = "The hall is open all the same: a duel, a quest, a siege and a maze.";
         Self { notice, is_dead: true, ..Self::new(link.page(title, description)) }
     }
 
@@ -70,7 +70,8 @@ impl Play {
 }
 
 pub(crate) async fn hall(services: Shared, link: Link) -> Result<Response, Failure> {
-    let description = "A duel, a siege and a maze, in your browser, with nothing to install.";
+    let description =
+        "A duel, a quest, a siege and a maze, in your browser, with nothing to install.";
     let title = services.settings.hall_name.as_deref().unwrap_or("Tiltyard");
     Play::new(link.page(title, description)).respond()
 }

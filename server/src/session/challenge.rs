@@ -20,7 +20,7 @@ pub(super) async fn send(
     let Services { catalog, hall, store, .. } = services;
     let mode = catalog.find(&request.game, &request.mode)?;
     let mut table = Create { options: request.options, seats: Some(2), ..Create::default() };
-    champions::requests::fill_in(store, visitor.named()?, mode, &mut table).await?;
+    champions::requests::fill_in(services, visitor, mode, &mut table).await?;
     let options = table.options.unwrap_or_default();
     MatchSetup::check_options(mode, &options, 2)?;
     MatchSetup::check_for_people(mode, &options)?;

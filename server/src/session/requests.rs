@@ -138,7 +138,7 @@ async fn create(services: &Services, visitor: &Visitor, mut request: Create) -> 
     if villages::requests::is_raid(mode) {
         return villages::requests::raid(services, visitor, mode, request).await;
     }
-    champions::requests::fill_in(&services.store, visitor.named()?, mode, &mut request).await?;
+    champions::requests::fill_in(services, visitor, mode, &mut request).await?;
     let mut options = request.options.unwrap_or_default();
     // Asking for a bot asks for a seat to put it in.
     let fewest = if request.bot.is_some() { (*mode.seats().end()).min(2) } else { 1 };

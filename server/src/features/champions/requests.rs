@@ -64,13 +64,18 @@ async fn ghost_of(store: &Store, name: &str) -> Result<(String, Champion), Error
 
 /// For any `create` or `challenge`. A seeded run gets nothing, so that it is the same for everyone.
 pub(crate) async fn fill_in(
-    store: &Store,
-    player: &Player,
+    Services { hall, store, .. }: &Services,
+    visitor: &Visitor,
     mode: Mode,
     request: &mut Create,
 ) -> Result<(), Error> {
     let options = request.options.get_or_insert_default();
     MatchSetup::check_asked(mode, options)?;
+    if mode.filled_in().is_empty() {
+        return Ok(());
+    }
+    // A ghost is too much work to make for someone who cannot play.
+    let player = &hall.ready_player(visitor)?;
     if is(mode, &QUEST) && request.seed.is_none() {
         set(options, "vows", queries::vows(store, player.id).await?);
         set(options, "ghosts", ghosts::for_quest(store, player).await?);
