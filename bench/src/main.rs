@@ -37,7 +37,7 @@ enum Benchmark {
     Versus(versus::Args),
     /// Compares the CPU of builds of the server, side by side
     Paired(paired::Args),
-    /// 100 to 1,000 matches, and a mix of all three games
+    /// 100 to 1,000 matches, and a mix of duels, sieges and races
     Scale,
     /// 1,000 spectators on one match, and 10,000 idle connections
     Crowd,

@@ -68,7 +68,7 @@ impl Quest {
         let reason = if let Stage::Over(reason) = stage { *reason } else { Reason::Abandoned };
         details.unlocked = unlocked.iter().map(|vow| vow.id.into()).collect();
         details.story = story::tell(hero, bouts, floor.number, reason);
-        details.lessons = story::lessons(bouts, &unlocked);
+        (details.news, details.lesson) = (story::news(&unlocked), story::lesson(bouts));
         details
     }
 

@@ -124,11 +124,13 @@ pub(super) fn tell(hero: &Hero, bouts: &[Bout], floor: u8, reason: Reason) -> Ve
     lines
 }
 
-pub(super) fn lessons(bouts: &[Bout], unlocked: &[&Vow]) -> Vec<String> {
-    // Whoever died of a habit has paid to know it.
-    let slayer = bouts.last().filter(|it| !it.is_won).and_then(|it| it.foe);
-    let habit = slayer.map(|foe| format!("{}'s habit: {}", foe.name, foe.rule));
+/// Whoever died of a habit has paid to know it.
+pub(super) fn lesson(bouts: &[Bout]) -> Option<String> {
+    let slayer = bouts.last().filter(|it| !it.is_won)?.foe?;
+    Some(format!("{}'s habit: {}", slayer.name, slayer.rule))
+}
+
+pub(super) fn news(unlocked: &[&Vow]) -> Option<String> {
     let vows = Vec::from_iter(unlocked.iter().map(|vow| vow.title));
-    let news = (!vows.is_empty()).then(|| format!("Unlocked for later runs: {}.", vows.join(", ")));
-    news.into_iter().chain(habit).collect()
+    (!vows.is_empty()).then(|| format!("Unlocked: {}.", vows.join(", ")))
 }

@@ -173,7 +173,7 @@ fn a_death_tells_the_slayer_s_habit_and_a_feather_undoes_only_the_first() {
         run.story[0].starts_with(&format!("Fell in the Cellars to the {}", foe.name)),
         "{run:?}"
     );
-    assert!(run.lessons.join(" ").ends_with(foe.rule));
+    assert!(run.lesson.unwrap().ends_with(foe.rule));
     assert_eq!(trip.0.verdict().unwrap().winners, []);
 }
 

@@ -109,6 +109,9 @@ pub struct Sheet {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub owner: Option<String>,
     pub ghost: bool,
+    /// In `arena/champions`: a ghost's strongest habit, in a sentence.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub habit: Option<String>,
     pub colours: Colours,
     pub max_spell_points: i32,
     /// The damage of its moves has been scaled by this.

@@ -264,8 +264,10 @@ pub struct Details {
     pub ghosts: Vec<(u8, bool)>,
     /// The run in lines of at most 70 columns. The first says how it ended.
     pub story: Vec<String>,
-    /// For its player, a paragraph each: what it has unlocked, and the habit of its slayer.
-    pub lessons: Vec<String>,
+    /// `unlocked` in words. Only a run that counts unlocks anything.
+    pub news: Option<String>,
+    /// The habit of the monster that slew the hero.
+    pub lesson: Option<String>,
     /// A word for each duel, with two letters a turn: the first of the hero's stance, and the foe's.
     /// A Focus is `o`.
     pub moves: String,

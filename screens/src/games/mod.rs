@@ -17,6 +17,7 @@ mod screen;
 mod siege;
 #[cfg(test)]
 mod tests;
+mod unseen;
 
 pub use art::svg_of;
 pub(crate) use board::{GameBoard, Prediction, step_command};

@@ -33,6 +33,11 @@ pub(crate) trait Hooks: Sync {
         usual
     }
 
+    /// True if its `ways` lead to a page that asks for its option, so that the hall need not.
+    fn asks_option(&self) -> bool {
+        false
+    }
+
     fn switch(&self) -> Option<Switch> {
         None
     }
@@ -104,6 +109,7 @@ pub(crate) trait Hooks: Sync {
         &self,
         _state: &Snapshot,
         _outcome: &Outcome,
+        _counts: bool,
         _look: &Look,
         _area: Rect,
         _buffer: &mut Buffer,
@@ -116,8 +122,8 @@ pub(crate) trait Hooks: Sync {
         None
     }
 
-    /// What the result suggests to someone who has won with no other person.
-    fn after_win(&self, _state: &Snapshot) -> Option<Suggestion> {
+    /// What the result suggests to someone who has played with no other person.
+    fn next(&self, _state: &Snapshot, _has_won: bool) -> Option<Suggestion> {
         None
     }
 

@@ -2,18 +2,19 @@
 
 use ratatui::layout::Margin;
 use ratatui::widgets::{Clear, Widget};
-use tiltyard_protocol::server::Presence;
+use tiltyard_protocol::server::{MatchInfo, Presence};
 use tiltyard_protocol::{Outcome, SeatOutcome, SeatResult, SeatedPlayer, wording};
 
+use super::leaving::is_lesson;
 use super::summary;
 use crate::games::GameBoard;
 use crate::ui::prelude::*;
 
-/// It has no sides, so that the commands in it can be copied.
+/// It has no sides, so that the commands in it can be copied. A replay has no `info`.
 pub(super) fn draw_result(
     board: &GameBoard,
     outcome: &Outcome,
-    is_lesson: bool,
+    info: Option<&MatchInfo>,
     footer: Vec<Line>,
     look: &Look,
     area: Rect,
@@ -24,13 +25,16 @@ pub(super) fn draw_result(
     let tight = Vec::from_iter(footer.iter().filter(|line| !is_gap(line)).cloned());
     let rows = [Constraint::Fill(1), Constraint::Length(tight.len() as u16)];
     let [page, foot] = Layout::vertical(rows).areas(area);
-    if board.hooks().draw_result(state, outcome, look, page, buffer) {
+    let counts = info.is_some_and(|it| it.policy.counts);
+    if board.hooks().draw_result(state, outcome, counts, look, page, buffer) {
         Clear.render(foot, buffer);
         return paint::put_rows(buffer, paint::centred(foot, 80, foot.height), tight);
     }
     let own = outcome.seats.iter().find(|seat| Some(seat.seat) == state.seat);
     let (headline, style) = match own.map(|seat| seat.result) {
-        _ if is_lesson => ("★  LESSON COMPLETE  ★", palette::GOLD),
+        _ if info.is_some_and(|it| is_lesson(state, it)) => {
+            ("★  LESSON COMPLETE  ★", palette::GOLD)
+        }
         Some(SeatResult::Win) => ("★  VICTORY  ★", palette::GOLD),
         Some(SeatResult::Loss) => ("DEFEAT", palette::BAD),
         Some(SeatResult::Draw) => ("A DRAW", palette::PLAIN),

@@ -53,11 +53,12 @@ impl ResultPage {
         };
         context.notices.clear();
         let has_won = state.seat.is_some_and(|seat| outcome.winners.contains(&seat));
-        let moves_on = is_lesson(state, &info) || (has_won && summary::people(&state.players) == 1);
-        let next = match board.listing().filter(|_| moves_on) {
-            Some(listing) if listing.is_versus => ladder::suggestion(listing, context),
-            Some(_) => board.hooks().after_win(state),
-            None => None,
+        let is_alone = state.seat.is_some() && summary::people(&state.players) == 1;
+        let moves_on = is_lesson(state, &info) || (has_won && is_alone);
+        let next = match board.listing() {
+            Some(it) if it.is_versus && moves_on => ladder::suggestion(it, context),
+            Some(it) if !it.is_versus && is_alone => board.hooks().next(state, has_won),
+            _ => None,
         };
         let may_follow = state.seat.is_none() && info.policy.can_rematch;
         let news = if may_follow { "Stay, and you will see any rematch." } else { "" };
@@ -303,17 +304,8 @@ impl Page for ResultPage {
             self.board.draw(tick + passed as u32, &context.look, area, buffer);
         }
         if self.is_shown(context) && !self.is_hidden {
-            let (is_lesson, footer) =
-                (is_lesson(self.board.state(), &self.info), self.footer(context));
-            banner::draw_result(
-                &self.board,
-                &self.outcome,
-                is_lesson,
-                footer,
-                &context.look,
-                area,
-                buffer,
-            );
+            let (Self { board, info, outcome, .. }, footer) = (&*self, self.footer(context));
+            banner::draw_result(board, outcome, Some(info), footer, &context.look, area, buffer);
         }
     }
 }

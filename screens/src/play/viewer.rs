@@ -167,7 +167,7 @@ impl Page for Viewer {
             banner::draw_result(
                 &self.board,
                 outcome,
-                false,
+                None,
                 Vec::new(),
                 &context.look,
                 area,

@@ -50,8 +50,10 @@ async fn champions_meet_by_link_or_challenge_and_never_for_a_rating() -> Result<
     let forged = with(challenge.clone(), "options", json!({"host": {"boons": ["plate"]}}));
     assert_eq!(cato.refusal(forged).await?, "bad_options");
     cato.ask(challenge, "table").await?;
-    let code = brin.expect("challenged").await?["code"].take();
-    let snapshot = brin.ask(json!({"type": "join", "code": code}), "snapshot").await?;
+    let challenged = brin.expect("challenged").await?;
+    assert_eq!(challenged["options"].get("host"), None);
+    let snapshot =
+        brin.ask(json!({"type": "join", "code": challenged["code"]}), "snapshot").await?;
     assert_eq!(names(&snapshot), json!([["Squire", null], ["Grim", "Brin"]]));
 
     assert_eq!(ada.refusal(queue("arena/champions")).await?, "bad_options");
@@ -123,6 +125,21 @@ async fn a_mute_or_a_ban_hides_a_champion_s_names() -> Result<()> {
 }
 
 #[tokio::test]
+async fn a_rematch_has_no_names_of_a_player_who_was_muted_during_the_duel() -> Result<()> {
+    let server = serve(&[]).await?;
+    let (mut ada, mut brin) = crowned(&server).await?;
+    let first = id_of(&ada.host(&mut brin, table("arena/champions")).await?);
+    order(&server, &["player", "mute", "Brin"]).await?;
+    resign(&mut ada).await?;
+    brin.expect("ended").await?;
+    let rematch = json!({"type": "rematch", "match": first});
+    ada.ask(rematch.clone(), "table").await?;
+    let snapshot = brin.ask(rematch, "snapshot").await?;
+    assert_eq!(names(&snapshot), json!([["Wren", "Ada"], ["Nameless", null]]));
+    Ok(())
+}
+
+#[tokio::test]
 async fn a_ghost_has_the_habit_of_its_player_s_feint_duels_and_the_house_has_its_own() -> Result<()>
 {
     let server = serve(&[]).await?;
@@ -146,5 +163,7 @@ async fn a_ghost_has_the_habit_of_its_player_s_feint_duels_and_the_house_has_its
     }
     let snapshot = cato.ask(ghost("hard bot"), "snapshot").await?;
     assert_eq!(names(&snapshot)[1], json!(["Dame Greave", "Hard Bot"]));
+    let habit = &snapshot["view"]["entities"][1]["sheet"]["habit"];
+    assert!(habit.as_str().unwrap().ends_with("times in 10."), "{habit}");
     Ok(())
 }

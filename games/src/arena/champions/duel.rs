@@ -5,7 +5,7 @@ use tiltyard_protocol::arena::champion::{Champion, Colours, Habits, Options};
 use tiltyard_protocol::arena::feint::{Command, Entity, Event, Move, PlayedMove, Sheet, Status};
 use tiltyard_protocol::{BotLevel, EntityId, Listing, Object, PlayerId, Reason, Seat, Tick};
 
-use super::habits::ghost_move;
+use super::habits::{describe, ghost_move};
 use super::house::house;
 use super::outfit::{Outfit, hide_names, sheet};
 use super::sparring::evened;
@@ -51,7 +51,7 @@ impl Game for Champions {
         let both = [options.host.unwrap_or(first), options.guest.unwrap_or(second)];
         let ghost = (names.len() == 1).then(|| both[1].habits.clone().unwrap_or_default());
         let [left, mut right] = both.each_ref().map(sheet);
-        right.ghost = ghost.is_some();
+        (right.ghost, right.habit) = (ghost.is_some(), ghost.as_ref().map(describe));
         if left.colours == right.colours {
             right.colours = Colours::ALL[(left.colours.index() + 1) % Colours::ALL.len()];
         }

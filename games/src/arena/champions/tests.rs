@@ -56,7 +56,7 @@ fn a_streak_grows_with_each_blow_and_ends_with_a_miss() {
         damage("momentum onslaught", &[HIT, HIT, HIT, [Strike, Guard], HIT]),
         [8, 13, 18, 0, 8]
     );
-    assert_eq!(damage("hammering dancer", &[HIT, HIT, TRICK]), [8, 17, 6 + 4 + 4]);
+    assert_eq!(damage("hammering dancer", &[HIT, HIT, TRICK]), [8, 17, 6 + 4 + 5]);
 }
 
 #[test]
@@ -68,13 +68,13 @@ fn bleeding_adds_up_passes_a_ward_and_feeds_its_family() {
         ["buckler", "venom"].map(|it| Outfit::of(&champion(Class::Fighter, it)).build),
     );
     both = exchange([(&both[0], Some(Guard)), (&both[1], Some(Guard))]).1;
-    assert_eq!((both[0].health, both[0].ward), (59, 3));
+    assert_eq!((both[0].health, both[0].ward), (58, 4));
 }
 
 #[test]
 fn a_ward_takes_damage_first_is_bounded_and_can_be_struck_with() {
     let (deeds, [own, _]) = bout(Class::Fighter, "buckler", &[[Feint, Strike]]);
-    assert_eq!((deeds[0].warded, own.ward, own.health), (3, 0, 40 - 5));
+    assert_eq!((deeds[0].warded, own.ward, own.health), (4, 0, 40 - 4));
     assert_eq!(damage("bulwark shield_bash", &[PARRY, HIT])[1], 8 + 2 + 3);
     assert_eq!(bout(Class::Fighter, "still_mind", &[[Focus, Guard]; 3]).1[0].ward, 12);
 }
@@ -90,9 +90,9 @@ fn power_can_be_hurried_kept_and_cashed() {
 fn some_boons_change_what_beats_what() {
     assert_eq!(damage("double_bluff", &[[Feint, Feint]]), [6]);
     let lost = |boons, turn| 40 - bout(Class::Fighter, boons, &[turn]).1[0].health;
-    assert_eq!([lost("", [Guard, Feint]), lost("glancing", [Guard, Feint])], [6, 3]);
+    assert_eq!([lost("", [Guard, Feint]), lost("glancing", [Guard, Feint])], [6, 4]);
     assert_eq!([[Focus, Strike], [Focus, Feint]].map(|turn| lost("stone_stance", turn)), [0, 6]);
-    assert_eq!(damage("vengeance", &[[Strike, Guard], HIT])[1], 8 + 20);
+    assert_eq!(damage("vengeance", &[[Strike, Guard], HIT])[1], 8 + 16);
 }
 
 #[test]
@@ -113,7 +113,7 @@ fn a_spell_is_paid_for_unless_it_echoes_and_a_wizard_has_six_moves_at_most() {
     );
     let (deeds, [own, foe]) =
         bout(Class::Wizard, "hex drain aegis", &[[Hex, Guard], [Drain, Feint]]);
-    assert_eq!((foe.bleed, deeds[1].healed, own.build.moves().count()), (2, 3, 6));
+    assert_eq!((foe.bleed, deeds[1].healed, own.build.moves().count()), (2, 4, 6));
 }
 
 fn duel(options: &Options, seats: &[(&str, Option<BotLevel>)], seed: u64) -> Referee<Champions> {

@@ -2,7 +2,7 @@
 
 pub(super) mod backdrop;
 pub(super) mod boons;
-mod champions;
+pub(super) mod champions;
 mod classic;
 pub(super) mod feint;
 pub(super) mod figure;

@@ -14,6 +14,7 @@ pub(super) const SHEETS: &[&str] = &[
     include_str!("../../../../web/site/art/quest.txt"),
     include_str!("../../../art/arena.txt"),
     include_str!("../../../art/maze.txt"),
+    include_str!("../../../art/quest.txt"),
     include_str!("../../../art/siege.txt"),
 ];
 

@@ -12,7 +12,7 @@ pub(super) fn symbol(creature: &Creature) -> char {
 }
 
 pub(super) fn style(view: &MazeView, creature: &Creature, pointed_out: Option<EntityId>) -> Style {
-    let colour = if creature.kind.is_monster() { palette::BAD } else { palette::GOLD };
+    let colour = if creature.kind.is_monster() { palette::BAD } else { palette::GOOD };
     if pointed_out == Some(creature.id) {
         colour.patch(palette::SELECTED).bold()
     } else if view.is_met(creature) || view.is_gone(creature) {

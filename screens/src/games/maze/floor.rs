@@ -31,6 +31,8 @@ pub(crate) struct Token<'a> {
     /// What stands for it among characters: two columns, and in a large cell a head over them.
     pub(crate) letters: Span<'a>,
     pub(crate) head: &'a str,
+    /// Of the palette: for its letters on a painted floor, and for the tile under them.
+    pub(crate) inks: Option<[u8; 2]>,
     /// What its sprite cannot say, over its head.
     pub(crate) tag: Option<Span<'a>>,
 }
@@ -56,7 +58,7 @@ impl Floor<'_> {
                 picture.stand(sprite(token.sprite), grid.feet(token.cell), token.pen);
             }
         });
-        for Token { cell, letters, head, tag, .. } in tokens {
+        for Token { cell, letters, head, tag, inks, .. } in tokens {
             if has_sprites {
                 let (x, y) = grid.feet(*cell);
                 paint::label(
@@ -71,7 +73,7 @@ impl Floor<'_> {
                 grid.label(buffer, *cell, 1, Span::styled(*head, letters.style));
                 grid.label(buffer, *cell, 0, Span::styled(body, letters.style));
             } else {
-                grid.label(buffer, *cell, 0, self.lit(letters.clone()));
+                grid.label(buffer, *cell, 0, self.lit(letters.clone(), *inks));
             }
         }
     }
@@ -87,12 +89,12 @@ impl Floor<'_> {
         picture.show(self.look, buffer);
     }
 
-    /// On a painted floor, a letter is set in a block of its colour.
-    fn lit<'a>(&self, letters: Span<'a>) -> Span<'a> {
-        match letters.style.fg {
+    /// On a painted floor, a letter that has no inks is set in a block of its colour.
+    fn lit<'a>(&self, letters: Span<'a>, inks: Option<[u8; 2]>) -> Span<'a> {
+        match inks.map(|both| both.map(|it| self.look.colours.nearest(ink(it)))) {
             _ if !self.look.has_pictures() => letters,
-            Some(_) => letters.patch_style(palette::SELECTED),
-            None => letters.patch_style(palette::STONE),
+            Some([letter, tile]) => letters.style(Style::new().fg(letter).bg(tile).bold()),
+            None => letters.patch_style(palette::SELECTED),
         }
     }
 

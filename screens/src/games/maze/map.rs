@@ -46,7 +46,12 @@ pub(super) fn draw(
 fn creature<'a>(view: &MazeView, creature: &Creature, pointed_out: Option<EntityId>) -> Token<'a> {
     let is_pointed_out = pointed_out == Some(creature.id);
     let style = creatures::style(view, creature, pointed_out);
-    // Where every letter is set in a block, the block cannot be what points one out.
+    // A rival is a block of colour, and so cannot pass for a creature on its pale tile.
+    let inks = match creature.kind.is_monster() {
+        _ if view.is_met(creature) => *b"nW",
+        true => *b"Rc",
+        false => *b"Gc",
+    };
     let mark = if is_pointed_out && view.look.has_pictures() { '◄' } else { ' ' };
     Token {
         cell: creature.cell,
@@ -54,6 +59,7 @@ fn creature<'a>(view: &MazeView, creature: &Creature, pointed_out: Option<Entity
         pen: Pen { tint: view.is_met(creature).then(|| ink(b'm')), ..Pen::default() },
         letters: Span::styled(format!("{}{mark}", creatures::symbol(creature)), style),
         head: if creature.kind.is_monster() { r"\oo/" } else { "<..>" },
+        inks: Some(inks),
         tag: is_pointed_out.then(|| Span::styled("▼", style)),
     }
 }
@@ -76,6 +82,7 @@ fn hero<'a>(view: &MazeView, hero: &Hero) -> Token<'a> {
         pen: Pen { seat: hero.seat, flip: false, tint },
         letters: Span::styled(format!("{letter}{}", number.unwrap_or(' ')), style),
         head: if is_followed { "_()*" } else { "_()_" },
+        inks: None,
         tag: tag.map(|tag| Span::styled(tag, palette::seat(hero.seat).bold().reversed())),
     }
 }

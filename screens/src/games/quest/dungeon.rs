@@ -24,19 +24,19 @@ static DUNGEONS: [Dungeon; 3] = [
     Dungeon {
         id: "cellars",
         title: "Cellars",
-        masonry: Masonry { floor: *b"KK", wall: *b"tbB" },
+        masonry: Masonry { floor: *b"KK", wall: *b"bBk" },
         backdrop: Backdrop { paint: |it, feet| paint("cellars", it, feet), sketch: BRICKS },
     },
     Dungeon {
         id: "crypt",
         title: "Crypt",
-        masonry: Masonry { floor: *b"KK", wall: *b"upP" },
+        masonry: Masonry { floor: *b"KK", wall: *b"pPN" },
         backdrop: Backdrop { paint: |it, feet| paint("crypt", it, feet), sketch: BRICKS },
     },
     Dungeon {
         id: "forge",
         title: "Forge",
-        masonry: Masonry { floor: *b"BB", wall: *b"lmn" },
+        masonry: Masonry { floor: *b"BB", wall: *b"mnN" },
         backdrop: Backdrop { paint: |it, feet| paint("forge", it, feet), sketch: BRICKS },
     },
 ];

@@ -30,6 +30,7 @@ pub(super) fn hero(state: &Snapshot) -> Option<feint::Entity> {
 pub(super) fn draw(
     state: &Snapshot,
     outcome: &Outcome,
+    counts: bool,
     look: &Look,
     area: Rect,
     buffer: &mut Buffer,
@@ -54,10 +55,15 @@ pub(super) fn draw(
         run.story.iter().take(10).zip([style.bold()].into_iter().chain([palette::PLAIN; 9]));
     let story =
         [name.into()].into_iter().chain(story.map(|(line, style)| Line::styled(line, style)));
-    let lessons = run.lessons.iter().take(5).map(|line| Line::styled(line, palette::SKY));
+    let lessons = run
+        .news
+        .iter()
+        .filter(|_| counts)
+        .chain(&run.lesson)
+        .map(|line| Line::styled(line, palette::SKY));
     let rest = lessons.chain([boons::listed(&sheet.boons)]);
 
-    let (body, is_tall) = (paint::below(area, 1), area.height >= 32);
+    let (body, is_tall) = (paint::below(area, 1), area.height >= 28);
     let wrapped = |lines: Vec<Line>, width: u16| {
         Vec::from_iter(lines.into_iter().flat_map(|line| paint::wrap(line, width.into(), "")))
     };

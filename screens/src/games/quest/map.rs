@@ -11,8 +11,8 @@ use crate::ui::look::prelude::*;
 
 /// No way is longer.
 const MOST_STEPS: usize = 200;
-/// A room of fewer pixels holds a word in place of a sprite.
-const ROOM_FOR_SPRITES: i32 = 12;
+/// A room of fewer pixels holds a `tiny` sprite in place of a `small` one.
+const LARGE_ROOM: i32 = 12;
 
 /// `way` is lit, unless the hero is walking another.
 pub(super) fn draw(run: &Run, way: &[Cell], grid: Grid, buffer: &mut Buffer) {
@@ -27,22 +27,19 @@ pub(super) fn draw(run: &Run, way: &[Cell], grid: Grid, buffer: &mut Buffer) {
         };
         line.drain(..((line.len() as u64 - 1) * walked / length) as usize);
     }
-    let has_sprites = look.has_pictures() && grid.size.1 >= ROOM_FOR_SPRITES;
     let (terrain, masonry, light) = (run.terrain, run.dungeon.masonry, &|_| Light::Day);
     Floor { grid, terrain, masonry, light, look }.draw_under(buffer, |picture| {
         line.iter().for_each(|&(x, y)| picture.fill((x - 1, y - 1), (2, 2), ink(b'y')));
-        if has_sprites {
-            furnish(run, grid, &line, picture);
-        }
+        furnish(run, grid, &line, picture);
     });
     for &(x, y) in line.iter().filter(|_| !look.has_pictures()) {
         paint::stamp(buffer, grid.area, x, y / 2, "•", palette::GOLD.bold());
     }
     for stop in run.stops() {
-        label(run, stop, way.last() == Some(&stop.cell), has_sprites, grid, buffer);
+        label(run, stop, way.last() == Some(&stop.cell), grid, buffer);
     }
     let ((x, y), style) = (line[0], livery(run.sheet.colours).reversed());
-    for (y, row) in (y / 2 - 1..).zip([" () ", r"/||\"]).filter(|_| !has_sprites) {
+    for (y, row) in (y / 2 - 1..).zip([" () ", r"/||\"]).filter(|_| !look.has_pictures()) {
         paint::label(buffer, grid.area, x, y, Span::styled(row, style));
     }
 }
@@ -61,20 +58,23 @@ fn trace(grid: Grid, from: Cell, path: &[Cell]) -> Vec<(i32, i32)> {
 
 /// `line` begins at the hero.
 fn furnish(run: &Run, grid: Grid, line: &[(i32, i32)], picture: &mut Picture) {
-    let hero = line[0];
+    let (hero, is_large) = (line[0], grid.size.1 >= LARGE_ROOM);
+    let (size, lift) = if is_large { ("small", 2) } else { ("tiny", 0) };
     for stop in run.stops() {
         if matches!(stop.kind, StopKind::Fierce | StopKind::Boss) {
-            picture.wash(grid.corner(stop.cell), grid.size, ink(b'r'), 65);
+            // The sprite would cover all of the smallest room.
+            let ((x, y), side) = (grid.middle(stop.cell), grid.size.1.max(7));
+            picture.wash((x - side / 2, y - side / 2), (side, side), ink(b'r'), 65);
         }
         let (x, y) = grid.middle(stop.cell);
         let pen = Pen { flip: x > hero.0, ..Pen::default() };
-        picture.centre(sprite(&format!("{}.small", stop.figure)), (x, y - 2), pen);
+        picture.centre(sprite(&format!("{}.{size}", stop.figure)), (x, y - lift), pen);
     }
-    let is_striding = run.status.phase == Phase::Walk && line.len() / 8 % 2 == 1;
-    let figure = format!("{}.small{}", run.hero.kind, if is_striding { ".walk" } else { "" });
+    let is_striding = is_large && run.status.phase == Phase::Walk && line.len() / 8 % 2 == 1;
+    let figure = format!("{}.{size}{}", run.hero.kind, if is_striding { ".walk" } else { "" });
     let flip = line.iter().find(|it| it.0 != hero.0).is_some_and(|it| it.0 < hero.0);
     let pen = Pen { seat: wearing(run.sheet.colours), flip, ..Pen::default() };
-    picture.centre(sprite(&figure), (hero.0, hero.1 - 2), pen);
+    picture.centre(sprite(&figure), (hero.0, hero.1 - lift), pen);
 }
 
 pub(super) fn colour(kind: StopKind) -> Style {
@@ -86,28 +86,8 @@ pub(super) fn colour(kind: StopKind) -> Style {
     }
 }
 
-/// For a word on the painted floor, where the terminal's own colours would leave a hole.
-fn on_floor(run: &Run, kind: StopKind) -> Style {
-    let letters = match kind {
-        StopKind::Monster => b'L',
-        StopKind::Fierce | StopKind::Boss => b'q',
-        StopKind::Ghost => b'i',
-        _ => b'j',
-    };
-    let [letters, floor] =
-        [letters, run.dungeon.masonry.floor[0]].map(|it| run.look.colours.nearest(ink(it)));
-    Style::new().fg(letters).bg(floor).bold()
-}
-
 /// A stop's number, if there is a way to it, and with no sprite a word for it.
-fn label(
-    run: &Run,
-    stop: &Stop,
-    is_marked: bool,
-    has_sprites: bool,
-    grid: Grid,
-    buffer: &mut Buffer,
-) {
+fn label(run: &Run, stop: &Stop, is_marked: bool, grid: Grid, buffer: &mut Buffer) {
     let place = run.status.offers.iter().position(|it| it.command == Command::Go { to: stop.id });
     let number = place.map(|place| (place + 1).to_string()).unwrap_or_default();
     let room = grid.size.0 as usize;
@@ -125,16 +105,18 @@ fn label(
     let style = match place {
         _ if is_marked => palette::GOLD.reversed().bold(),
         None if !run.look.has_pictures() => colour(stop.kind),
-        None if !has_sprites => on_floor(run, stop.kind),
         _ => colour(stop.kind).reversed().bold(),
     };
-    let head = number + mark;
+    let head = number.clone() + mark;
     let mut put = |up, text| grid.label(buffer, stop.cell, up, Span::styled(text, style));
-    if !has_sprites {
+    if !run.look.has_pictures() {
         let word: String = word.chars().take(room).collect();
         let width = word.len().max(4);
         put(1, format!("{head:^width$}"));
         put(0, format!("{word:^width$}"));
+    } else if grid.size.1 < LARGE_ROOM {
+        let (x, y) = grid.middle(stop.cell);
+        paint::stamp(buffer, grid.area, x + 3, y / 2 - 1, &number, style);
     } else if !head.is_empty() {
         put(-grid.size.1 / 4, format!(" {head} "));
     }

@@ -19,8 +19,8 @@ use tiltyard_protocol::{Direction, Outcome, SeatOutcome, Tick};
 use self::run::Run;
 use super::arena::boons::Reading;
 use super::arena::feint::move_keys;
-use super::arena::yard;
-use super::{Control, Group, Hooks, Mode, Scene, Screen};
+use super::arena::{champions, yard};
+use super::{Control, Group, Hooks, Mode, Scene, Screen, Suggestion};
 use crate::ui::keys::steering;
 use crate::ui::prelude::*;
 
@@ -51,15 +51,25 @@ impl Hooks for Questing {
         vec![offer(Key::Enter, "Set out", recruit::open)]
     }
 
+    fn asks_option(&self) -> bool {
+        true
+    }
+
+    fn next(&self, _: &Snapshot, _: bool) -> Option<Suggestion> {
+        let text = "See your champion, the hero of your best run, and ghosts to fight.";
+        Some(Suggestion::new("your champion", text.into(), champions::open_own))
+    }
+
     fn draw_result(
         &self,
         state: &Snapshot,
         outcome: &Outcome,
+        counts: bool,
         look: &Look,
         area: Rect,
         buffer: &mut Buffer,
     ) -> bool {
-        ending::draw(state, outcome, look, area, buffer).is_some()
+        ending::draw(state, outcome, counts, look, area, buffer).is_some()
     }
 }
 

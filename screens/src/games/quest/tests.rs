@@ -1,8 +1,10 @@
 use serde_json::json;
+use tiltyard_games::quest::FOES;
 use tiltyard_protocol::BotLevel;
 
 use super::*;
 use crate::games::arena::feint::name;
+use crate::games::art::sprite;
 use crate::games::rig::Rig;
 
 fn quest(options: serde_json::Value) -> Rig {
@@ -49,6 +51,16 @@ fn reach(is_there: impl Fn(&Status) -> bool) -> Rig {
 fn shows(rig: &mut Rig, text: &str) {
     let screen = rig.screen();
     assert!(screen.contains(text), "no {text:?} in\n{screen}");
+}
+
+#[test]
+fn all_that_can_stand_on_the_map_has_a_sprite_for_each_size_of_room() {
+    let others = ["trader", "healer", "gambler", "chest", "ghost", "fighter", "wizard"];
+    for figure in FOES.iter().map(|foe| foe.id).chain(others) {
+        for size in ["tiny", "small"] {
+            assert!(sprite(&format!("{figure}.{size}")).width() > 0, "{figure}.{size}");
+        }
+    }
 }
 
 #[test]

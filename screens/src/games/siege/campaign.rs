@@ -66,8 +66,8 @@ impl Hooks for Campaign {
     }
 
     /// After one of the nine villages comes the next, beside the same bot if there was one.
-    fn after_win(&self, state: &Snapshot) -> Option<Suggestion> {
-        let won = state.view.decode_status::<Status>()?.number?;
+    fn next(&self, state: &Snapshot, has_won: bool) -> Option<Suggestion> {
+        let won = state.view.decode_status::<Status>()?.number.filter(|_| has_won)?;
         let (name, _) = NINE.get(usize::from(won))?;
         let partner =
             state.players.iter().find_map(|it| it.bot).map_or(Partner::Nobody, Partner::Bot);

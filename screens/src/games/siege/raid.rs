@@ -6,8 +6,9 @@ use tiltyard_protocol::{Outcome, Reason};
 
 use super::draft::{self, LocalDraft};
 use super::editor::Editor;
-use super::raids::{Raids, UnseenRaids};
+use super::raids::Raids;
 use super::start;
+use crate::games::unseen::News;
 use crate::games::{Hooks, Suggestion};
 use crate::ui::prelude::*;
 
@@ -23,7 +24,7 @@ impl Hooks for Raiding {
     }
 
     fn news(&self, context: &Context) -> Option<Suggestion> {
-        let count = UnseenRaids::count(context);
+        let count = Raids::unseen(context);
         let text = format!("{} while you were away.", paint::count(count, "raid"));
         (count > 0).then(|| Suggestion::new("see the raids", text, |it| Go::open(Raids::new(it))))
     }
@@ -83,7 +84,7 @@ impl Hooks for Raiding {
     }
 
     fn receive(&self, message: &ServerMessage, context: &mut Context) {
-        UnseenRaids::receive(message, context);
+        Raids::hear(message, context);
         draft::receive(message, context);
     }
 

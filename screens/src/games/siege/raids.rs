@@ -6,32 +6,8 @@ use tiltyard_protocol::village::{self, Raid, Village, Villages};
 use super::editor::Editor;
 use super::scouting::{Scouting, village_of};
 use super::start;
+use crate::games::unseen::News;
 use crate::ui::prelude::*;
-
-/// How many raids there have been on the player's village since they last looked.
-pub(super) struct UnseenRaids(u32);
-
-impl UnseenRaids {
-    pub(super) fn count(context: &Context) -> u32 {
-        context.memory.get().map_or(0, |Self(count)| *count)
-    }
-
-    pub(super) fn receive(message: &ServerMessage, context: &mut Context) {
-        let count = match message {
-            ServerMessage::Welcome(welcome) => welcome.new_raids.unwrap_or(0),
-            ServerMessage::Raided => Self::count(context).saturating_add(1),
-            _ => return,
-        };
-        context.memory.set(Self(count));
-    }
-
-    fn take(context: &mut Context) -> usize {
-        let count = Self::count(context);
-        context.memory.forget::<Self>();
-        context.send(ClientMessage::SeeRaids);
-        count as usize
-    }
-}
 
 pub(super) struct Raids {
     villages: Query<Villages>,
@@ -49,7 +25,7 @@ fn scout(key: impl Into<Key>, label: &'static str, owner: &str) -> Offer {
 
 impl Raids {
     pub(super) fn new(context: &mut Context) -> Self {
-        let (news, own) = (UnseenRaids::take(context), context.account.name().to_owned());
+        let (news, own) = (Self::see(context), context.account.name().to_owned());
         Self {
             villages: Query::new("/api/v1/villages".into(), context),
             own: village_of(&own, context),
@@ -115,6 +91,18 @@ impl Raids {
     }
 }
 
+impl News for Raids {
+    const SEEN: ClientMessage = ClientMessage::SeeRaids;
+
+    fn recount(message: &ServerMessage, count: u32) -> Option<u32> {
+        match message {
+            ServerMessage::Welcome(welcome) => Some(welcome.new_raids.unwrap_or(0)),
+            ServerMessage::Raided => Some(count.saturating_add(1)),
+            _ => None,
+        }
+    }
+}
+
 impl Page for Raids {
     fn keys(&mut self, keys: &mut Keys<Self>, context: &Context) {
         let others = self.others(context);
@@ -154,8 +142,8 @@ impl Page for Raids {
     }
 
     fn pass_time(&mut self, context: &mut Context) {
-        if UnseenRaids::count(context) > 0 {
-            self.news += UnseenRaids::take(context);
+        if Self::unseen(context) > 0 {
+            self.news += Self::see(context);
             self.own.refresh(context);
         }
         self.cursors[0].follow(&self.others(context), |village| village.owner.clone());

@@ -116,7 +116,7 @@ impl Page for NameForm {
             Some(table) => Span::styled(summary::invitation(table), palette::STRONG),
             None => {
                 let name = context.site.name();
-                Span::styled(name.unwrap_or("A duel, a siege and a maze"), palette::FAINT)
+                Span::styled(name.unwrap_or("A duel, a quest, a siege and a maze"), palette::FAINT)
             }
         };
         paint::put_centred(buffer, area, 4, greeting);

@@ -80,7 +80,12 @@ impl TableForm {
     /// The mode's option, and which of its values the player has set, if any. A variant has
     /// settled it.
     fn choice(&self, context: &Context) -> Option<(&'static Choice, Option<usize>)> {
-        let choice = self.listing().choices.first().filter(|_| self.entry().variant.is_none())?;
+        let Entry { mode, variant } = self.entry();
+        let choice = mode
+            .listing
+            .choices
+            .first()
+            .filter(|_| variant.is_none() && !mode.hooks.asks_option())?;
         Some((choice, context.choices.variant(self.listing(), choice)))
     }
 
@@ -118,7 +123,8 @@ impl TableForm {
         if context.hall.online_count > 1 {
             let open =
                 move |context: &mut Context| ChallengeForm::open(None, listing.mode, context);
-            ways.push(offer('g', "Challenge a player", open));
+            let challenge = offer('g', "Challenge a player", open);
+            ways.push(Binding { hinted: listing.seats.1 > 1, ..challenge });
         }
         ways.extend(saves::continuing(listing, context));
         if let Some(lesson) = hooks.lesson().map(ClientMessage::Create) {

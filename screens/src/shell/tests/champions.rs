@@ -69,6 +69,23 @@ fn the_end_of_a_run_tells_its_story_and_one_key_goes_again() {
 }
 
 #[test]
+fn only_a_run_that_counts_tells_of_a_new_vow_and_one_key_shows_the_champion() {
+    for counts in [true, false] {
+        let mut rig = Rig::new("quest/solo", json!({}), &[("Ada", None)], 1);
+        let (mut client, mut info) = (Client::at(&rig), match_info(true));
+        info["policy"]["counts"] = counts.into();
+        client.hear(info);
+        rig.play.withdraw(Seat(0), InputKind::Resign).unwrap();
+        let mut outcome = json!(rig.play.outcome());
+        outcome["seats"][0]["details"]["news"] = "Unlocked: Vow of Night.".into();
+        client.hear(json!({"type": "ended", "match": MatchId::default(), "outcome": outcome}));
+        assert_eq!(client.screen(80, 24).contains("Vow of Night"), counts);
+        client.types("x");
+        client.shows("Your ghost's fights");
+    }
+}
+
+#[test]
 fn champions_have_no_queue_no_board_and_no_tournament() {
     let mut client = Client::in_hall();
     client.types("↓↓\r");

@@ -6,25 +6,8 @@ use tiltyard_protocol::client::{Create, SetGhost};
 use tiltyard_protocol::http::{ChampionCard, ChampionPage, Champions, GhostFight, PlayerPage};
 
 use super::card;
+use crate::games::unseen::News;
 use crate::ui::prelude::*;
-
-/// How many fights the player's ghost has had since they last looked.
-pub(super) struct UnseenFights(u32);
-
-impl UnseenFights {
-    pub(super) fn count(context: &Context) -> u32 {
-        context.memory.get().map_or(0, |Self(count)| *count)
-    }
-
-    pub(super) fn receive(message: &ServerMessage, context: &mut Context) {
-        let count = match message {
-            ServerMessage::Welcome(welcome) => welcome.new_ghost_fights.unwrap_or(0),
-            ServerMessage::GhostFought => Self::count(context).saturating_add(1),
-            _ => return,
-        };
-        context.memory.set(Self(count));
-    }
-}
 
 pub(super) fn fight(key: impl Into<Key>, label: &'static str, owner: &str) -> Offer {
     let options = Some(Object::from_iter([("ghost".to_owned(), owner.into())]));
@@ -71,7 +54,7 @@ impl Ghosts {
         let (others, look) = (self.others(context), &context.look);
         match (self.on_own, self.champion(), self.cursors[0].chosen(&others)) {
             (true, Some(own), _) => card::rows(&own.card, card::story(own), look, width),
-            (false, _, Some(other)) => card::rows(other, [other.fate.clone().into()], look, width),
+            (_, _, Some(other)) => card::rows(other, [other.fate.clone().into()], look, width),
             _ => Vec::new(),
         }
     }
@@ -95,6 +78,18 @@ impl Ghosts {
         let rows = Vec::from_iter(self.fights().iter().enumerate().map(row));
         self.cursors[1].is_hidden = !self.on_own;
         self.cursors[1].draw(&rows, inside, buffer, String::clone);
+    }
+}
+
+impl News for Ghosts {
+    const SEEN: ClientMessage = ClientMessage::SeeGhostFights;
+
+    fn recount(message: &ServerMessage, count: u32) -> Option<u32> {
+        match message {
+            ServerMessage::Welcome(welcome) => Some(welcome.new_ghost_fights.unwrap_or(0)),
+            ServerMessage::GhostFought => Some(count.saturating_add(1)),
+            _ => None,
+        }
     }
 }
 
@@ -140,10 +135,8 @@ impl Page for Ghosts {
     }
 
     fn pass_time(&mut self, context: &mut Context) {
-        if let count @ 1.. = UnseenFights::count(context) {
-            self.news += count as usize;
-            context.memory.forget::<UnseenFights>();
-            context.send(ClientMessage::SeeGhostFights);
+        if Self::unseen(context) > 0 {
+            self.news += Self::see(context);
         }
         self.cursors[0].follow(&self.others(context), |card| card.owner.clone());
         if let Some(own) = self.own.ready().and_then(|page| page.champion.as_ref()) {
@@ -158,9 +151,11 @@ impl Page for Ghosts {
     fn draw(&mut self, context: &Context, area: Rect, buffer: &mut Buffer) {
         use Constraint::{Fill, Length};
         let area = paint::centred(area, if area.height < 36 { 100 } else { 150 }, 46);
-        let rows = if area.width > 110 { 25 } else { 13 };
+        let card = self.card(context, area.width);
+        let fewest = if area.width > 110 { 25 } else { 13 };
+        let rows = (card.len() as u16).min(area.height.saturating_sub(5)).max(fewest);
         let [top, lists] = Layout::vertical([Length(rows), Fill(1)]).areas(area);
-        paint::put_rows(buffer, top, self.card(context, top.width));
+        paint::put_rows(buffer, top, card);
         let [left, right] = Layout::horizontal([Fill(1); 2]).areas(lists);
         let (inside, others) =
             (paint::panel(buffer, left, "Ghosts to fight"), self.others(context));

@@ -5,7 +5,8 @@ mod ghosts;
 
 use tiltyard_protocol::http::PlayerPage;
 
-use self::ghosts::{Ghosts, UnseenFights, fight};
+use self::ghosts::{Ghosts, fight};
+use crate::games::unseen::News;
 use crate::games::{Hooks, Suggestion};
 use crate::ui::prelude::*;
 
@@ -20,10 +21,9 @@ impl Hooks for Haunting {
     }
 
     fn news(&self, context: &Context) -> Option<Suggestion> {
-        let count = UnseenFights::count(context);
+        let count = Ghosts::unseen(context);
         let text = format!("Your ghost has had {}. See how it did.", paint::count(count, "fight"));
-        let open = |context: &mut Context| Go::open(Ghosts::new(true, context));
-        (count > 0).then(|| Suggestion::new("your ghost's fights", text, open))
+        (count > 0).then(|| Suggestion::new("your ghost's fights", text, open_own))
     }
 
     fn stand_in(&self, absent: &str) -> Option<Offer> {
@@ -46,10 +46,14 @@ impl Hooks for Haunting {
     }
 
     fn receive(&self, message: &ServerMessage, context: &mut Context) {
-        UnseenFights::receive(message, context);
+        Ghosts::hear(message, context);
     }
 }
 
 fn own_ghost() -> Offer {
-    offer('o', "Your ghost", |context| Go::open(Ghosts::new(true, context)))
+    offer('o', "Your ghost", open_own)
+}
+
+pub(crate) fn open_own(context: &mut Context) -> Go {
+    Go::open(Ghosts::new(true, context))
 }

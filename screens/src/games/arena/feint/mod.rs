@@ -149,7 +149,7 @@ impl Screen for FeintScreen {
             played: played.and_then(|(_, chosen)| chosen),
             heading,
             news: duel.log.last().map(String::as_str),
-            advice: None,
+            advice: right.sheet.as_ref().and_then(|it| it.habit.as_deref()),
             caption: ghost.as_deref(),
         };
         bout.draw(area, buffer);

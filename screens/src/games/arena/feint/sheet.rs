@@ -6,6 +6,7 @@ use tiltyard_protocol::arena::feint::{Entity, Move, Phase, PlayedMove, Sheet};
 
 use super::bout::Bout;
 use super::words::{colour, name};
+use crate::games::arena::figure::livery;
 use crate::games::arena::half;
 use crate::ui::look::prelude::*;
 
@@ -19,10 +20,11 @@ pub(super) fn draw_health(bout: &Bout, seat: Seat, area: Rect, buffer: &mut Buff
     let before = health.saturating_add(lost).saturating_sub(deed.healed).min(max_health);
     let health = if bout.is_in_suspense() { before } else { health.max(0) };
 
-    let room = area.width.saturating_sub(34) / 2;
-    let you = if bout.seat == Some(seat) && bout.advice.is_none() { " (you)" } else { "" };
-    let who =
-        paint::fit(bout.names[seat.index()], usize::from(room * 2 / 3).saturating_sub(you.len()));
+    let room = area.width.saturating_sub(16 + bout.heading.width().next_multiple_of(9) as u16) / 2;
+    let is_against_monster = bout.duelists[1].sheet.as_ref().is_some_and(|it| it.foe.is_some());
+    let you = if bout.seat == Some(seat) && !is_against_monster { " (you)" } else { "" };
+    let most = usize::from(room.saturating_sub(7)).saturating_sub(you.len());
+    let who = paint::fit(bout.names[seat.index()], most);
     let who = Span::styled(who + you, bout.name_style(seat));
     let bar = half::health(health, before, max_health, room.saturating_sub(who.width() as u16));
     half::put(buffer, area, seat, 0, [vec![who, " ".into()], bar].concat());
@@ -59,7 +61,7 @@ pub(super) fn draw(bout: &Bout, seat: Seat, area: Rect, buffer: &mut Buffer) {
     lines.push(speed);
     lines.extend(is_roomy.then(Line::default));
     match &duelist.sheet {
-        Some(sheet) => lines.extend(state(bout, sheet, width)),
+        Some(sheet) => lines.extend(state(bout, sheet, width + 1)),
         None => lines.extend(history(bout, seat).take(area.height.into())),
     }
     paint::put_rows(
@@ -85,7 +87,7 @@ fn card(bout: &Bout, seat: Seat, width: u16) -> Span<'static> {
     }
 }
 
-/// What boons have brought about, and then the boons, the newest first.
+/// Whose champion it is, what boons have brought about, and then the boons, the newest first.
 fn state(bout: &Bout, sheet: &Sheet, width: usize) -> Vec<Line<'static>> {
     let conditions = [
         ("bleeding", sheet.bleed, palette::BAD),
@@ -100,7 +102,11 @@ fn state(bout: &Bout, sheet: &Sheet, width: usize) -> Vec<Line<'static>> {
     let conditions = conditions
         .map(|(what, count, style)| Line::styled(format!("{what} {count}"), style.bold()));
     let faint = |text: &str| Line::styled(paint::fit(text, width), palette::FAINT);
-    conditions.chain(sheet.boons.iter().rev().map(|boon| faint(&boon.title))).collect()
+    let owner = sheet
+        .owner
+        .iter()
+        .map(|it| Line::styled(paint::fit(&format!("{it}'s"), width), livery(sheet.colours)));
+    owner.chain(conditions).chain(sheet.boons.iter().rev().map(|boon| faint(&boon.title))).collect()
 }
 
 /// The latest turn comes first. A move that did more than the other seat's is lit.

@@ -23,7 +23,7 @@ pub(super) fn rows(bout: &Bout) -> u16 {
 /// It has a frame if there is room for one.
 pub(super) fn draw(bout: &Bout, area: Rect, buffer: &mut Buffer) {
     let [own, foe] = sides(bout).map(|seat| bout.duelists[seat.index()]);
-    let [who, whom] = sides(bout).map(|seat| paint::fit(bout.names[seat.index()], 16));
+    let [who, whom] = sides(bout).map(|seat| paint::fit(bout.names[seat.index()], 20));
     let (played, is_framed) = (bout.played, area.height >= rows(bout) + 2);
     let inside = if is_framed {
         let whose = bout.seat.map_or(format!("{who}'s moves"), |_| "Your move".into());
@@ -84,7 +84,8 @@ pub(super) fn draw(bout: &Bout, area: Rect, buffer: &mut Buffer) {
 fn label(facts: &MoveFacts) -> Line<'static> {
     let gain = if facts.heals > 0 { format!(" +{}", facts.heals) } else { String::new() };
     let cost = if facts.cost > 0 { format!(" {}sp", facts.cost) } else { String::new() };
-    let effect = facts.effect.as_ref().map(|effect| format!(" {effect}")).unwrap_or_default();
+    let effect = facts.effect.as_deref().or((facts.name == Move::Focus).then_some("powers all"));
+    let effect = effect.map(|effect| format!(" {effect}")).unwrap_or_default();
     let terms = gain + &cost + &effect;
     Line::from_iter([Span::styled(name(facts.name), colour(facts.stance)), terms.into()])
 }

@@ -57,7 +57,7 @@ fn champions_fight_under_their_own_names_and_a_key_reads_their_boons() {
     let options = json!({"ghost": "Brin", "host": host, "guest": guest});
     let mut rig = Rig::new("arena/champions", options, &[("Ada", None)], 1);
     rig.advance(40);
-    for text in ["Bors (you)", "Edme", "Brin's ghost", "Buckler", "ward "] {
+    for text in ["Bors (you)", "Edme", "Brin's ghost", "Buckler", "ward ", "It shows no habit."] {
         assert!(rig.screen().contains(text), "no {text} in\n{}", rig.screen());
     }
     rig.press('b').unwrap();
@@ -65,5 +65,5 @@ fn champions_fight_under_their_own_names_and_a_key_reads_their_boons() {
     rig.press('b').unwrap();
     rig.press('2').unwrap();
     rig.advance(20);
-    assert!(rig.screen().contains("Turn 1: Ada feints"));
+    assert!(rig.screen().lines().any(|it| it.split_whitespace().eq(["Bors", "Feint"])));
 }

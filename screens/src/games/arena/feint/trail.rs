@@ -1,11 +1,12 @@
 //! Both sides' moves so far, one over the other, so that a habit can be read from them.
 
 use tiltyard_protocol::Seat;
+use tiltyard_protocol::arena::feint::Move;
 
 use super::bout::Bout;
 use crate::ui::look::prelude::*;
 
-const NAME_COLUMNS: usize = 17;
+const NAME_COLUMNS: usize = 20;
 /// For a turn.
 const COLUMNS: usize = 7;
 
@@ -25,7 +26,11 @@ pub(super) fn draw(bout: &Bout, area: Rect, buffer: &mut Buffer) {
             let face = own.chosen.map_or("-".into(), |chosen| bout.face(seat, chosen));
             let style = if own.damage > other.damage { face.style.reversed() } else { face.style };
             let (style, mark) = if own.wild { (palette::FAINT, "?") } else { (style, " ") };
-            let word = paint::fit(&face.content, COLUMNS - 1);
+            let word = match own.chosen {
+                Some(Move::Fireball) => "Fire".into(),
+                Some(Move::LightningBolt) => "Bolt".into(),
+                _ => face.content,
+            };
             let gap =
                 Span::styled(paint::pad(mark, COLUMNS - word.chars().count()), palette::FAINT);
             row.extend([Span::styled(word, style), gap]);

@@ -95,13 +95,17 @@ impl Painter {
     fn surroundings(&mut self) {
         let (width, height) = (self.picture.width, self.picture.height);
         self.picture.fill((0, 0), (width, height), ink(b'k'));
-        for (x, y) in (0..height / 3 + 1).flat_map(|y| (0..width / 2 + 1).map(move |x| (x, y))) {
-            if let Some(&coat) = b"KNnBGP".get(scatter(x, y) as usize % 9) {
-                self.picture.dot((2 * x + y % 2, 3 * y), ink(b'x'));
-                self.picture.dot((2 * x + y % 2, 3 * y + 1), ink(coat));
+        for row in 0..=height / 4 {
+            self.picture.fill((0, 4 * row + 3), (width, 1), ink(b'B'));
+            for place in (0..=width / 4).filter(|&it| !scatter(it, row).is_multiple_of(7)) {
+                let (x, y) = (4 * place - 2 * (row % 2), 4 * row);
+                let seat = Seat(u8::from(x > width / 2));
+                let face = b"sSb"[scatter(row, place) as usize % 3];
+                self.picture.fill((x + 1, y + 1), (1, 1), ink(face));
+                self.picture.fill((x, y + 2), (3, 1), seat_ink(b'2', seat));
             }
         }
-        self.picture.wash((0, 0), (width, height), ink(b'k'), 30);
+        self.picture.wash((0, 0), (width, height), ink(b'k'), 62);
         let (across, down) = self.grid.corner(Cell::new(self.grid.columns, self.grid.rows));
         for (seat, x) in [(Seat(0), -1), (Seat(1), across / 2)] {
             self.picture.fill(
