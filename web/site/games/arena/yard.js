@@ -2,7 +2,7 @@
 
 /** @import { Entity } from "../../../types/arena/feint" */
 /** @import { Sound } from "../../base/sound.js" */
-/** @import { Brush, Size } from "../../draw/brush.js" */
+/** @import { Brush, Point, Size } from "../../draw/brush.js" */
 /** @import { AnyScene } from "../../match/scene.js" */
 /** @import { Loadout, Pose } from "./figure.js" */
 import { prefersStillness } from "../../base/device.js";
@@ -16,7 +16,7 @@ import { paintFigure, paintLightning, sides } from "./figure.js";
  * @property {number} seat
  * @property {Loadout} [loadout] Nothing, while it is a secret.
  * @property {number} [colours] The seat whose colours it wears, if not its own.
- * @property {string | null} [monster] It has these sprites, in place of a figure.
+ * @property {(feet: Point, look: { pose: Pose, flip: boolean, tint?: string }) => void} [paint] In place of a figure.
  * @property {boolean} [isGhost]
  * @property {boolean} [isAbsent]
  * @property {boolean} [isDown]
@@ -38,7 +38,7 @@ const WORLD = { width: 640, height: 320 };
 export function duelistOf({ kind, weapon, armor, sheet }) {
   const loadout = { class: kind, weapon, armor };
   if (!sheet) return { loadout };
-  return { loadout, colours: coloursOf(sheet.colours), monster: sheet.foe, isGhost: sheet.ghost };
+  return { loadout, colours: coloursOf(sheet.colours), isGhost: sheet.ghost };
 }
 
 /** The duelists stand on y = 0, to either side of x = 0. @param {Size} size */
@@ -166,37 +166,15 @@ function poseOf({ move, age = 99, taken, lands, isDown }, foe) {
  * @param {number} side -1 for the left, and 1 for the right.
  */
 function paintDuelist(brush, duelist, foe, side) {
-  const { seat, colours = seat, loadout, taken, age = 99, isGhost, monster } = duelist;
+  const { seat, colours = seat, loadout, taken, age = 99, isGhost, paint } = duelist;
   if (duelist.isAbsent) return;
   const feet = { x: side * (APART - advance(duelist, foe)), y: 0 };
   const isFlashing = taken && age >= IMPACT && age < IMPACT + 2 && !prefersStillness.matches;
   const tint = loadout ? (isFlashing ? "#ffffff" : undefined) : INK;
   const look = { seat: colours, flip: side > 0, pose: poseOf(duelist, foe), tint, isGhost };
-  if (monster) return paintMonster(brush, feet, monster, look, age);
+  if (paint) return paint(feet, look);
   paintFigure(brush, feet, loadout ?? { class: "fighter", weapon: "none", armor: "none" }, look);
   if (!loadout) brush.text("?", feet.x, -12, COLOURS.gold, 30);
-}
-
-/**
- * It has fewer poses than a figure, and when it falls it goes up in smoke.
- * @param {Brush} brush
- * @param {import("../../draw/brush.js").Point} feet
- * @param {string} name
- * @param {{ pose: Pose, flip: boolean, tint?: string }} look
- * @param {number} age
- */
-function paintMonster(brush, { x, y }, name, { pose, flip, tint }, age) {
-  if (pose === "fallen") {
-    const gone = (age - IMPACT - 5) / 12;
-    brush.sprite(`${name}.guard`, x, y, { flip, tint: "#ffffff", alpha: 1 - gone });
-    return brush.burst("burst", 4, { x, y: -10 }, gone);
-  }
-  const idle = cycle(2, 480) ? "breathe" : "stand";
-  brush.oval("#0004", x, y - 1, 9);
-  brush.sprite(`${name}.${pose === "strike" || pose === "guard" ? pose : idle}`, x, y, {
-    flip,
-    tint,
-  });
 }
 
 /** @type {typeof paintDuelist} */

@@ -1,11 +1,12 @@
 // A floor from the side, where the hero fights, meets and falls.
 
 /** @import { Brush } from "../../draw/brush.js" */
+/** @import { Duelist } from "../arena/yard.js" */
 /** @import { Run } from "./run.js" */
 import { COLOURS, clamp, scatter } from "../../draw/brush.js";
 import { cycle } from "../../match/scene.js";
-import { duelists } from "../arena/duel.js";
-import { APART, jolt, paintDuelists, paintSetting } from "../arena/yard.js";
+import { at, duelists } from "../arena/duel.js";
+import { APART, IMPACT, jolt, paintDuelists, paintSetting } from "../arena/yard.js";
 import { newsOf } from "./run.js";
 
 const TORCHES = [-110, -38, 38, 110];
@@ -43,6 +44,27 @@ export function paintRoom(brush, place) {
 }
 
 /**
+ * A monster has fewer poses than a figure, and when it falls it goes up in smoke.
+ * @param {Brush} brush
+ * @param {string} name
+ * @param {Duelist} duelist
+ * @returns {Duelist["paint"]}
+ */
+function monsterPainter(brush, name, { age = 99 }) {
+  return ({ x, y }, { pose, flip, tint }) => {
+    if (pose === "fallen") {
+      const gone = (age - IMPACT - 5) / 12;
+      brush.sprite(`${name}.guard`, x, y, { flip, tint: "#ffffff", alpha: 1 - gone });
+      return brush.burst("burst", 4, { x, y: -10 }, gone);
+    }
+    const idle = cycle(2, 480) ? "breathe" : "stand";
+    const frame = pose === "strike" || pose === "guard" ? pose : idle;
+    brush.oval("#0004", x, y - 1, 9);
+    brush.sprite(`${name}.${frame}`, x, y, { flip, tint });
+  };
+}
+
+/**
  * @param {Brush} brush
  * @param {Run} run
  */
@@ -54,6 +76,8 @@ export function paintMeeting(brush, run) {
   if (foe.loadout) {
     const isBuried = phase === "over" && hero.isDown;
     if (isBuried) brush.sprite("tombstone", -APART - 6, -5, { alpha: clamp(age / 12), size: 1.25 });
+    const monster = at(run, 1)?.sheet?.foe;
+    if (monster) foe.paint = monsterPainter(brush, monster, foe);
     return paintDuelists(brush, run, [hero, foe]);
   }
   const isProud = newsOf(run).some((it) => it.kind === "won");
