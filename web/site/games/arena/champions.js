@@ -8,7 +8,7 @@ import { played } from "./duel.js";
 import feint, { hud } from "./feint.js";
 import { closeCamera, history, loadSheets, reading, sheetPlate } from "./sheet.js";
 
-await loadSheets();
+await loadSheets("sheet");
 
 /** @type {Game<Scene, Command>} */
 export default {

@@ -19,8 +19,9 @@ const CONDITIONS = /** @type {const} */ ([
   ["streak", "Streak", "The turns in a row in which a move has landed."],
 ]);
 
-/** All the art and styles that a sheet can call for. */
-export const loadSheets = () => Promise.all([loadArt("arena", "quest"), loadStyles("quest")]);
+/** All the art that a sheet can call for, and these styles. @param {string[]} styles */
+export const loadSheets = (...styles) =>
+  Promise.all([loadArt("arena", "quest"), ...styles.map(loadStyles)]);
 
 /**
  * The duelists stand clear of the moves so far, and of whatever is written above them.

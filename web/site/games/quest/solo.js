@@ -15,7 +15,7 @@ import { browse, offerDeck, pick, wayDeck } from "./offers.js";
 import { paintMeeting } from "./room.js";
 import { isOnMap, newsOf, runOf } from "./run.js";
 
-await loadSheets();
+await loadSheets("sheet", "quest");
 
 /** @type {Partial<Record<Event["kind"], Sound>>} */
 const SOUNDS = {

@@ -10,7 +10,7 @@ import { loadSheets } from "../../games/arena/sheet.js";
 import { paintRoom } from "../../games/quest/room.js";
 import { record } from "../../session/records.js";
 
-await loadSheets();
+await loadSheets("quest-pages");
 
 /** @typedef {{ class: string, weapon: string, armor: string, colours: string, isGhost?: boolean }} Sitter */
 
