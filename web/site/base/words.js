@@ -28,6 +28,10 @@ export function clock(ticks) {
   return `${Math.floor(all / 60)}:${String(all % 60).padStart(2, "0")}`;
 }
 
+/** How long a saved game has lasted. @param {number} ticks */
+export const timePlayed = (ticks) =>
+  `${count(Math.ceil(seconds(ticks) / 60) || 1, "minute")} played`;
+
 /** @param {{ name: string, program?: boolean }[]} players */
 export function namesOf(players) {
   // The marks keep a name in a right-to-left script from turning its neighbours round.

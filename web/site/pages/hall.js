@@ -5,7 +5,7 @@
 import { isTouchScreen } from "../base/device.js";
 import { h, submitting } from "../base/dom.js";
 import { link } from "../base/site.js";
-import { clock, count, namesOf } from "../base/words.js";
+import { count, namesOf, timePlayed } from "../base/words.js";
 import { addressOf } from "../session/navigation.js";
 import { create, enterQueue, join } from "../session/places.js";
 import { modeOf, queue, state, titleOf } from "../session/state.js";
@@ -83,7 +83,7 @@ function save({ match, tick, day, slot, ...about }) {
     take_over: "taken over",
   }[slot ?? ""];
   const title = day ? "Daily maze" : titleOf(about) + (kind ? `, ${kind}` : "");
-  return item(addressOf("match", match), `Continue: ${title}`, `Saved at ${clock(tick)}`);
+  return item(addressOf("match", match), `Continue: ${title}`, timePlayed(tick));
 }
 
 /**

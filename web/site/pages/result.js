@@ -154,7 +154,9 @@ function again({ last, offer }, isFirst) {
       ? "Accept the rematch"
       : about?.versus && slot !== "take_over"
         ? "Rematch"
-        : "Try again";
+        : last.outcome.winners.includes(ownSeat(players) ?? -1)
+          ? "Play again"
+          : "Try again";
   return button(label, () => send({ type: "rematch", match }), props);
 }
 

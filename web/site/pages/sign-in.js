@@ -55,7 +55,11 @@ export default {
         "section.hero",
         {},
         poster(chosen ?? "hall"),
-        h("h1", {}, chosen?.title ?? (title === "Tiltyard" ? "A duel, a siege and a maze" : title)),
+        h(
+          "h1",
+          {},
+          chosen?.title ?? (title === "Tiltyard" ? "A quest, a duel, a siege and a maze" : title),
+        ),
         notice && h("p.note", {}, notice),
         h(
           "form.stack.narrow",

@@ -31,11 +31,11 @@ listen("ghost_set", ({ withheld }) =>
 
 /** @param {GhostFight} fight */
 function row({ challenger, ghost_won, floor, replay }) {
-  const result = ghost_won ? h("b.won", {}, "lost to it") : h("b.lost", {}, "withstood it");
+  const result = ghost_won ? h("b.won", {}, "It beat") : h("b.lost", {}, "It did not beat");
   return h(
     "li",
     {},
-    h("span", {}, person(challenger), " ", result, floor && ` on floor ${floor}`),
+    h("span", {}, result, " ", person(challenger), floor && ` on floor ${floor}`),
     replay && h("a.button", { href: link(`replays/${replay}`) }, "Watch"),
     way("Answer", ["ghost", challenger]),
   );

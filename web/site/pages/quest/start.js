@@ -2,7 +2,7 @@
 
 /** @import { Page } from "../parts.js" */
 import { h, submitting } from "../../base/dom.js";
-import { clock, spoken } from "../../base/words.js";
+import { spoken, timePlayed } from "../../base/words.js";
 import { COLOUR_NAMES, seatColour } from "../../draw/sprites.js";
 import { create } from "../../session/places.js";
 import { modeOf, state } from "../../session/state.js";
@@ -48,7 +48,7 @@ export default {
     return modePage(about, portrait({ class: kind, colours, ...GEAR[kind] }), [
       saved &&
         way(
-          ["Continue your run", h("small", {}, ` Saved at ${clock(saved.tick)}`)],
+          ["Continue your run", h("small", {}, " ", timePlayed(saved.tick))],
           ["match", saved.match],
           first,
         ),
