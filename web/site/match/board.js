@@ -29,7 +29,7 @@ export class Board {
     return {
       camera: (size) => game?.camera(scene, size) ?? { x: 0, y: 0, scale: 1 },
       paint: (brush) => game?.paint(brush, scene),
-      isLively: performance.now() < this.#stirredAt + LIVELY_MS,
+      isLively: performance.now() < this.#stirredAt + LIVELY_MS || this.isMoving,
     };
   });
   #source;
@@ -53,6 +53,10 @@ export class Board {
 
   scene() {
     return sceneOf(this.#source.match(), this.#source.now(), this.memo);
+  }
+
+  get isMoving() {
+    return Boolean(this.game?.isMoving?.(this.scene()));
   }
 
   /** Something has begun to move. */

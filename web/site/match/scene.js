@@ -67,6 +67,7 @@ import { CELL, clamp } from "../draw/brush.js";
  * @property {(event: S["events"][number], scene: S) => [Sound, number?][]} sounds With ticks of delay.
  * @property {(seat: SeatOutcome) => string} sumUp
  * @property {(seat: SeatOutcome, scene: S) => Child} [epilogue] It tells the result in the game's own way.
+ * @property {(scene: S) => boolean} [isMoving] Whether the picture moves on, however long no frame comes.
  * @property {(scene: S) => boolean} [steers] Whether to show the pad.
  * @property {(scene: S) => Walker | undefined} [walker]
  * @property {(key: string, scene: S, hand: Hand<Command>) => boolean} [press] For a key with no button.

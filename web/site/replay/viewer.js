@@ -62,7 +62,7 @@ class Viewer {
   #advance(ticks) {
     const [reel, before] = [this.#reel, this.moment];
     const next = reel.after(this.tick) ?? 0;
-    if (this.skipsIdle && this.tick > reel.match.tick + IDLE_TICKS)
+    if (this.skipsIdle && this.tick > reel.match.tick + IDLE_TICKS && !this.board.isMoving)
       this.tick = Math.max(this.tick, next - 4);
     this.tick = Math.min(this.tick + ticks * this.speed, reel.lastTick + TAIL_TICKS);
     reel.wind(this.tick, () => this.speed <= 2 && this.board.sound());

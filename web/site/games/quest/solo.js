@@ -122,6 +122,7 @@ export default {
     const run = runOf(scene);
     return (isOnMap(run) ? wayDeck : run.status.phase === "offer" ? offerDeck : deck)(run, hand);
   },
+  isMoving: ({ status }) => status.phase === "walk",
   press: (key, scene) => browse(key, runOf(scene)),
   tap: (cell, scene) => pick(runOf(scene), wayNear(runOf(scene), cell)),
   // Every other choice follows the player's own at once, and needs no bell.
