@@ -15,7 +15,7 @@ import { isQueued, leaveScreen, onLeavingMatch } from "../session/places.js";
 import { isSameMode, modeOf, state, titleOf } from "../session/state.js";
 import { button, pending, poster, showDialog } from "./parts.js";
 
-/** For how long a line lies over the field. */
+/** For how long a line of chat lies over the bar. */
 const TICKER_MS = 4500;
 
 /** What this page has noted about the match on show. */
@@ -26,6 +26,7 @@ let seen = notes();
  */
 const later = {};
 const lines = () => later.linesOf?.(seen) ?? [];
+const togglePanel = () => Object.assign(seen, { isPanelOpen: !seen.isPanelOpen });
 
 /** @param {string} [id] */
 function notes(id) {
@@ -118,9 +119,10 @@ function warning(live) {
 /** The newest line of chat, for a screen that has no room for the panel. */
 function ticker() {
   const line = lines().at(-1);
-  if (!line || performance.now() > line.at + TICKER_MS) return;
+  if (!line || seen.isPanelOpen || performance.now() > line.at + TICKER_MS) return;
   const { from = "[hall]", text } = line.said;
-  return h("p.ticker", { "aria-hidden": true }, h("bdi", {}, from), ": ", h("bdi", {}, text));
+  const words = h("span", {}, h("b", {}, h("bdi", {}, from), ": "), h("bdi", {}, text));
+  return h("p.ticker", { "aria-hidden": true, onclick: togglePanel }, words);
 }
 
 /** @param {{ game: string, mode: string }} about */
@@ -143,7 +145,6 @@ function bar(about) {
   const heard = lines().filter((it) => it.said.from !== player?.name).length;
   if (seen.isPanelOpen) seen.linesRead = heard;
   const unread = heard > seen.linesRead && heard - seen.linesRead;
-  const togglePanel = () => Object.assign(seen, { isPanelOpen: !seen.isPanelOpen });
   const watchers = !live?.outcome && live?.info?.watchers;
   const isCalled = live && seen.isPanelOpen && isAwaited(live);
   const notes = [
@@ -170,6 +171,7 @@ function bar(about) {
       signButton("pause", "Pause", { onclick: () => later.pause?.(live), "data-key": "." }),
     signButton("help", "How to play", { onclick: () => showGuide(about), "data-key": "?" }),
     soundButton(),
+    ticker(),
     signButton(
       seen.isPanelOpen ? "close" : "chat",
       `Chat and transcript${unread ? `, ${unread} new` : ""}`,
@@ -266,15 +268,13 @@ export default {
       { key: id },
       bar(about),
       board.view({
-        over: [
-          ticker(),
+        over:
           words &&
-            h(
-              "p.warning",
-              { role: "timer", class: (live.pause || live.isCutOff) && "stopped" },
-              words,
-            ),
-        ],
+          h(
+            "p.warning",
+            { role: "timer", class: (live.pause || live.isCutOff) && "stopped" },
+            words,
+          ),
         under: card || controls,
         tap: (cell) => live.canAct && game?.tap?.(cell, board.scene(), live.hand),
       }),
