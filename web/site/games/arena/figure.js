@@ -88,11 +88,16 @@ export const sides = ({ seat }) => (seat === 1 ? [1, 0] : [0, 1]);
  * @param {Child} [figures.note]
  * @param {string} [figures.name] If it is not the player's.
  * @param {Child} [figures.more]
+ * @param {string} [figures.look] A further class.
  */
-export function plate(scene, seat, { health, mana, note, name = nameAt(scene, seat), more }) {
+export function plate(
+  scene,
+  seat,
+  { health, mana, note, name = nameAt(scene, seat), more, look = "" },
+) {
   return h(
     "div.plate",
-    { class: `seat-${seat}` },
+    { class: `seat-${seat} ${look}` },
     h("p", {}, h("bdi", {}, name), note),
     health && meter("health", `Health of ${name}`, health[0], health[1]),
     mana && mana[1] > 0 && meter("mana", `Spell points of ${name}`, mana[0], mana[1]),

@@ -6,7 +6,7 @@
 /** @import { Duel } from "./duel.js" */
 import { h, redraw, signButton } from "../../base/dom.js";
 import { count } from "../../base/words.js";
-import { icon, loadArt, loadStyles } from "../../draw/sprites.js";
+import { coloursOf, icon, loadArt, loadStyles } from "../../draw/sprites.js";
 import { at, nameOf } from "./duel.js";
 import { plate, sides } from "./figure.js";
 import { shownHealth } from "./yard.js";
@@ -60,42 +60,47 @@ function conditionsOf(scene, seat) {
  * A duelist's boons in a row, which opens them to be read.
  * @param {Duel} scene
  * @param {number} seat
+ * @param {ReturnType<typeof conditionsOf>} conditions They come first.
+ * @param {number} most How many boons to show. The older ones are only counted.
  */
-export function boonButton(scene, seat) {
+export function boonButton(scene, seat, conditions = [], most = Infinity) {
   const { name, boons = [] } = at(scene, seat)?.sheet ?? {};
-  if (boons.length + conditionsOf(scene, seat).length === 0) return;
+  if (boons.length + conditions.length === 0) return;
+  const titles = conditions.map((it) => it.title);
   const props = {
-    "aria-label": `${count(boons.length, "boon")} of ${name}`,
+    "aria-label": [`${count(boons.length, "boon")} of ${name}`, ...titles].join(", "),
     "data-key": seat === sides(scene)[0] ? "b" : "f",
     onclick: () => Object.assign(scene.memo, { reading: seat }),
   };
+  const older = Math.max(0, boons.length - most);
   return h(
     "button.boon-row",
     props,
-    boons.map((it) => icon(it.picture)),
+    conditions.map(({ picture, value }) => h("small.condition", {}, icon(picture), value)),
+    boons.slice(older).map((it) => icon(it.picture)),
+    older > 0 && h("small.faint", {}, `+${older}`),
   );
 }
 
 /**
  * @param {Duel} scene
  * @param {number} seat
- * @param {Child} [note]
- * @param {string} [whose] It follows the name.
+ * @param {Child} [note] It goes under the name.
  */
-export function sheetPlate(scene, seat, note, whose = "") {
+export function sheetPlate(scene, seat, note) {
   const it = at(scene, seat);
   if (!it?.sheet) return;
-  const { name, max_spell_points } = it.sheet;
   const isDuel = Boolean(at(scene, 1));
-  const conditions = conditionsOf(scene, seat).map(({ picture, title, value }) =>
-    h("small.condition", { role: "img", "aria-label": title }, icon(picture), value),
-  );
+  const conditions = isDuel ? conditionsOf(scene, seat) : [];
+  // How many boons fit along the plate. A condition takes the room of two.
+  const room = (innerWidth < 1024 ? 6 : 14) - 2 * conditions.length;
   return plate(scene, seat, {
-    name: name + whose,
+    name: it.sheet.name,
     health: [isDuel ? shownHealth(scene, it) : it.health, it.max_health],
-    mana: isDuel ? [it.spell_points, max_spell_points] : undefined,
-    note: [isDuel && conditions, note],
-    more: boonButton(scene, seat),
+    mana: isDuel ? [it.spell_points, it.sheet.max_spell_points] : undefined,
+    note,
+    more: boonButton(scene, seat, conditions, Math.max(1, room)),
+    look: "sheet",
   });
 }
 
@@ -128,13 +133,17 @@ export function reading(scene) {
   );
 }
 
-/** Both sides' moves so far, from which a habit is read. @param {Duel} scene */
-export function history(scene) {
+/**
+ * Both sides' latest moves, from which a habit is read.
+ * @param {Duel} scene
+ * @param {boolean} isWild The foe's next will not follow its habit.
+ */
+export function history(scene, isWild = false) {
   const { history, phase } = scene.status;
   const rows = sides(scene)
     .toReversed()
     .map((seat) => {
-      const { moves = [], sheet } = at(scene, seat) ?? {};
+      const { moves = [], sheet, kind } = at(scene, seat) ?? {};
       const cells = history.map((turn) => {
         const { move, damage, wild } = turn[seat];
         const props = {
@@ -146,10 +155,14 @@ export function history(scene) {
         };
         return h("span", props, icon(`icon.${move ?? "hourglass"}`));
       });
-      const name = scene.seat === undefined ? sheet?.name : seat === scene.seat ? "You" : "Foe";
-      const next = phase === "battle" && h("span.next", { "aria-hidden": true }, "?");
-      return h("p", {}, h("bdi", {}, name), cells, next);
+      const figure = `${sheet?.foe ?? (sheet?.ghost ? "ghost" : kind)}.small`;
+      const who =
+        scene.seat === undefined
+          ? [icon(figure, coloursOf(sheet?.colours)), h("bdi.unseen", {}, sheet?.name)]
+          : h("b", {}, seat === scene.seat ? "You" : "Foe");
+      const props = { "aria-hidden": true, "data-wild": isWild && seat === 1 };
+      const next = phase === "battle" && h("span.next", props, "?");
+      return h("div", {}, who, h("p", {}, cells, next));
     });
-  const props = { role: "group", "aria-label": "The moves so far" };
-  return h("div.history", { ...props, class: scene.seat === undefined && "watched" }, rows);
+  return h("div.history", { role: "group", "aria-label": "The moves so far" }, rows);
 }

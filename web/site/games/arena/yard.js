@@ -200,9 +200,9 @@ function paintDeed(brush, duelist, foe, side) {
     brush.sprite("slash", own.x - side * 12, 0, { flip: side > 0, alpha: 1 - since / 3 });
   if (taken || (move === "guard" && foe.move === "strike"))
     brush.burst("spark", 3, { x: own.x - side * 4, y: -13 }, since / 5);
-  const above = { x: side * (APART - 6), y: -32 };
+  const above = { x: side * (APART - 6), y: -26 };
   if (taken) brush.floater(`−${taken}`, above, since / 26, COLOURS.plain, 38);
-  if (bled) brush.floater(`−${bled}`, { x: side * 42, y: -12 }, since / 26, COLOURS.harm, 22);
+  if (bled) brush.floater(`−${bled}`, { x: side * 38, y: -12 }, since / 26, COLOURS.harm, 22);
   if (healed) brush.floater(`+${healed}`, { ...above, x: side * 40 }, since / 26, COLOURS.good, 26);
 }
 

@@ -9,8 +9,8 @@ import { at } from "../arena/duel.js";
 import { camera, paintCorridors } from "../maze/field.js";
 import { lookedAt } from "./run.js";
 
-/** The line of news lies over the field's top. */
-const HEADROOM = 34;
+/** Up to two lines of news lie over the field's top. */
+const HEADROOM = 44;
 
 /**
  * @param {Run} run

@@ -13,7 +13,7 @@ import { boonList } from "../arena/sheet.js";
 import { idOf, lookedAt } from "./run.js";
 
 const KEYS = "1234567890-=";
-/** With more ways than this, their cards have no room for titles. */
+/** With more ways than this, their cards have no room for titles on a phone. */
 const MOST_TITLED = 6;
 
 /** @param {Run} run */
@@ -132,7 +132,7 @@ export function offerDeck(run, hand) {
   return h(
     "div.deck.wares",
     {},
-    hero && ghost && threats(hero, ghost),
+    hero && ghost && h("div.slim", {}, threats(hero, ghost)),
     boons.length > 0 && h("div.log", { tabindex: 0 }, boonList(boons)),
     choice(run, cards, "Choose one", "Choose:"),
   );

@@ -44,6 +44,18 @@ export function paintRoom(brush, place) {
 }
 
 /**
+ * It hovers where the foe stood.
+ * @param {Brush} brush
+ * @param {string} picture
+ * @param {number} now
+ */
+function paintPrize(brush, picture, now) {
+  brush.oval("#0004", APART, -1, 9);
+  brush.sprite(picture, APART, -8 - cycle(2, 520));
+  brush.motes(COLOURS.gold, { x: APART, y: -2 }, now);
+}
+
+/**
  * A monster has fewer poses than a figure, and when it falls it goes up in smoke.
  * @param {Brush} brush
  * @param {string} name
@@ -78,14 +90,15 @@ export function paintMeeting(brush, run) {
     if (isBuried) brush.sprite("tombstone", -APART - 6, -5, { alpha: clamp(age / 12), size: 1.25 });
     const monster = at(run, 1)?.sheet?.foe;
     if (monster) foe.paint = monsterPainter(brush, monster, foe);
-    return paintDuelists(brush, run, [hero, foe]);
+    paintDuelists(brush, run, [hero, foe]);
+    if (phase === "over" && foe.isDown && !hero.isDown) paintPrize(brush, "icon.trophy", run.now);
+    return;
   }
   const isProud = newsOf(run).some((it) => it.kind === "won");
   paintDuelists(brush, run, [hero, { seat: 1, isAbsent: true, isDown: isProud }]);
   if (phase !== "offer") return;
-  const bob = prompt.picture?.startsWith("chest") ? 0 : cycle(2, 520);
+  if (!prompt.picture) return paintPrize(brush, "icon.star", run.now);
+  const bob = prompt.picture.startsWith("chest") ? 0 : cycle(2, 520);
   brush.oval("#0004", APART, -1, 9);
-  if (prompt.picture) return brush.sprite(prompt.picture, APART, -bob, { flip: true });
-  brush.sprite("icon.star", APART, -8 - bob);
-  brush.motes(COLOURS.gold, { x: APART, y: -2 }, run.now);
+  brush.sprite(prompt.picture, APART, -bob, { flip: true });
 }

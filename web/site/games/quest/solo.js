@@ -32,6 +32,10 @@ const SOUNDS = {
 const isDuel = ({ status }) => status.phase === "battle" || status.phase === "reveal";
 
 /** @param {Run} run */
+const isWild = ({ status }) =>
+  Boolean(status.phase === "battle" && status.tell?.startsWith("Wild"));
+
+/** @param {Run} run */
 function hud(run) {
   const { floor, light, coins, score } = run.status;
   const left = Math.max(0, light - Math.floor(stepsTaken(run)));
@@ -60,10 +64,8 @@ function hud(run) {
 function news(run) {
   const { opening, status } = run;
   // A new floor comes as a snapshot, which has its transcript but no events.
-  const lines =
-    opening.tick === status.since && opening.line
-      ? [{ kind: "", text: opening.line }]
-      : newsOf(run);
+  const isArrival = isOnMap(run) && opening.tick === status.since;
+  const lines = isArrival && opening.line ? [{ kind: "", text: opening.line }] : newsOf(run);
   return lines.map(({ kind, text }) =>
     h("p.tidings", { key: text, class: (kind === "lost" || kind === "stumbled") && "bad" }, text),
   );
@@ -76,28 +78,37 @@ function onOffer({ status }) {
 }
 
 /** What the foe gives away, with the moves that have followed the same sign in this duel. @param {Run} run */
-function tellOf({ status: { phase, tell, told = [], history } }) {
+function tellOf(run) {
+  const { phase, tell, told = [], history } = run.status;
   if (!tell || phase !== "battle") return;
   const moves = told.map((move) =>
     h("span", { role: "img", "aria-label": nameOf(move) }, icon(`icon.${move}`)),
   );
-  const props = { key: history.length, role: "status" };
-  return h("p.tell", props, tell, moves.length > 0 && h("small", {}, " Last led to ", moves));
+  const props = { key: history.length, role: "status", class: isWild(run) && "wild" };
+  return h(
+    "p.tell",
+    props,
+    isWild(run) && icon("icon.dice"),
+    tell,
+    moves.length > 0 && h("small", {}, " Last led to ", moves),
+  );
 }
 
 /** @param {Run} run */
 function overlay(run) {
   const { phase, prompt } = run.status;
   const words = h("p.words", {}, phase === "offer" && h("b", {}, prompt.title), " ", prompt.text);
+  // The news may lie over a way that is being weighed.
+  const isWeighing = phase === "route" && run.memo.picked;
   const above = [
-    phase !== "over" && news(run),
+    phase !== "over" && !isWeighing && news(run),
     (isDuel(run) || phase === "offer") && words,
     tellOf(run),
     phase === "reveal" && played(run),
   ];
   return [
     h("div.above", {}, above),
-    isDuel(run) && history(run),
+    isDuel(run) && history(run, isWild(run)),
     phase === "offer" && run.seat === undefined && onOffer(run),
     reading(run),
   ];
