@@ -16,6 +16,9 @@ import { duelistOf } from "./yard.js";
 /** @typedef {{ phase: string, choices: Command[][], history: Status["history"] }} Turns */
 /** @typedef {Scene<Entity, Turns, { kind: string }>} Duel */
 
+/** @type {Record<string, string>} */
+const BEATS = { strike: "feint", feint: "guard", guard: "strike" };
+
 /** @param {Duel} scene @param {number} seat */
 export const at = ({ entities }, seat) => entities.find((it) => it.seat === seat);
 /** @param {Duel} scene */
@@ -112,8 +115,10 @@ export function threats(own, foe, looked) {
  */
 function faceOf(own, foe, move) {
   const all = outcomes(own, foe, move);
-  // Thorns deal damage in a turn that is lost, which is not what the move is for.
-  const wins = all.filter((it) => it.dealt > 0 && it.taken === 0);
+  // Thorns hurt whoever wins a turn, so damage alone does not tell which move beats which.
+  const wins = all.filter(
+    (it) => it.dealt > 0 && (it.taken === 0 || it.other.stance === BEATS[move.stance]),
+  );
   const beaten = wins.map((it) => it.other.stance).find((it) => it !== move.stance);
   const most = Math.max(0, ...wins.map((it) => it.dealt));
   const power = own.sheet && Reflect.get(own.power, move.move);
