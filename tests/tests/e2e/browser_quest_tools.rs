@@ -14,6 +14,8 @@ const PROGRESS: &str =
     "[...document.querySelectorAll('.figures, [role=log]')].map((it) => it.textContent)
     + document.querySelector('.deck').className";
 const OPEN_CARDS: &str = "[...document.querySelectorAll('.move[aria-disabled=false]')]";
+const IS_A_NAME_CLIPPED: &str = "[...document.querySelectorAll('.plate p, .plate p > bdi')]
+    .some((it) => it.scrollWidth > it.clientWidth)";
 
 /// Waits for a choice, and gives the name of its card with the biggest figure, or else of its first.
 async fn best_card(page: &mut Browser) -> Result<String> {
@@ -54,9 +56,10 @@ async fn a_quest_is_played_by_touch_saved_ended_and_watched_again() -> Result<()
     let mut moves = Vec::new();
     while page.read(PAGE).await?.contains("Choose a move") {
         if moves.len() == 2 {
-            let own = "[...document.querySelectorAll('.history p:last-child [role=img]')].map((it) => it.ariaLabel)";
+            let own = "[...document.querySelectorAll('.history > :last-child [role=img]')].map((it) => it.ariaLabel)";
             assert_eq!(page.read(own).await?, moves.join(","));
             audit(&mut page, &[("", "Choose a move")]).await?;
+            assert_eq!(page.read(IS_A_NAME_CLIPPED).await?, "false");
         }
         moves.push(choose(&mut page).await?);
     }
@@ -65,7 +68,8 @@ async fn a_quest_is_played_by_touch_saved_ended_and_watched_again() -> Result<()
     let boon = choose(&mut page).await?;
     page.sees(&format!("takes {boon}")).await?;
 
-    page.uses(&["Leave the match", "Save and leave", "Continue your run"]).await?;
+    page.uses(&["Leave the match", "Save and leave", r"Continue your run \d+ minutes? played"])
+        .await?;
     page.uses(&[r"\d boons? of"]).await?;
     page.finds("document.querySelector('dialog').innerText", &boon).await?;
     #[rustfmt::skip]
@@ -80,6 +84,7 @@ async fn a_quest_is_played_by_touch_saved_ended_and_watched_again() -> Result<()
     page.goes(&replay, "Turned back").await?;
     page.uses(&[r"\d:\d\d Turn 2"]).await?;
     page.finds("document.querySelectorAll('.history [role=img]').length", "4").await?;
+    assert_eq!(page.read(IS_A_NAME_CLIPPED).await?, "false");
     page.uses(&[r"\d:\d\d W+ beats"]).await?;
     page.finds("document.querySelector('.on-offer')?.innerText", &boon).await.map(drop)
 }
@@ -121,6 +126,14 @@ async fn an_absent_player_s_ghost_is_fought_and_one_s_own_brings_news() -> Resul
     .await?;
     choose(&mut ada).await?;
     ada.sees("Turn 2/20").await?;
+    ada.reloads("It shows no habit").await?;
+    ada.uses(&["Chat and"]).await?;
+    ada.run(&["fill", "Say to this match", "Boo"]).await?;
+    ada.run(&["press", "Enter"]).await?;
+    ada.uses(&["Chat and"]).await?;
+    let is_clear = "document.querySelector('.ticker')?.getBoundingClientRect().bottom
+        < document.querySelector('.hud').getBoundingClientRect().top";
+    ada.finds(is_clear, "true").await?;
     ada.uses(&["Leave the match", "Resign"]).await?;
     ada.use_for("Replay", "Opponent").await?;
     ada.goes(&url(&server, "play#/ghosts"), "Nobody has fought it yet").await?;
@@ -135,13 +148,18 @@ async fn an_absent_player_s_ghost_is_fought_and_one_s_own_brings_news() -> Resul
     brin.until(|it| it["status"]["phase"] == "reveal").await?;
     brin.ask(json!({"type": "resign"}), "ended").await?;
     ada.reloads("Your ghost has had 1 fight").await?;
-    audit(&mut ada, &[("Your ghost has had", "lost to it")]).await?;
+    audit(&mut ada, &[("Your ghost has had", "It beat")]).await?;
     ada.read("document.querySelector('[role=switch]').click()").await?;
     ada.sees("Your ghost is withheld").await?;
     assert_eq!(brin.refusal(duel).await?, "bad_options");
     ada.use_for("Answer", "Challenge them in person").await?;
     assert!(!ada.goes(&url(&server, "play"), HALL).await?.contains("Your ghost"));
-    ada.run(&["go", &url(&server, "players/Brin")]).await?;
+    assert!(!ada.goes(&url(&server, "players/Ada"), "your champion").await?.contains("Challenge"));
+    ada.goes(&url(&server, "players/Brin"), "their champion").await?;
     audit(&mut ada, &[("", "Its ghost's fights")]).await?;
-    ada.use_for("Fight its ghost", "Fight the ghost").await.map(drop)
+    ada.use_for("Fight its ghost", "Fight the ghost").await?;
+
+    // This ghost has thorns, which make every winning blow cost something.
+    ada.goes(&url(&server, "play#/ghost/Hard%20Bot"), "Thorn Mail").await?;
+    ada.use_for("Fight the ghost", "beats Feint").await.map(drop)
 }

@@ -13,6 +13,8 @@ async fn a_link_seats_a_friend_who_outlasts_a_reload_a_restart_and_a_second_tab(
     let mut brin = Browser::open("laptop", &url(&server, &link)).await?;
     brin.sees("Ada invites you").await?;
     brin.sign_in("Brin", "Fighter").await?;
+    let loaded = brin.read("performance.getEntriesByType('resource').map((it) => it.name)").await?;
+    assert!(loaded.contains("arena.txt") && !loaded.contains("quest"), "{loaded}");
     ready_as_wizard(&mut ada).await?;
     brin.press_for("8\r", "Your turn").await?;
     brin.finds(TITLE, "Your move").await?;
