@@ -5,7 +5,7 @@ use tiltyard_protocol::arena::feint::{self, Move, PlayedMove, Sheet};
 use tiltyard_protocol::quest::{Command, Entity, Offer, Phase, StopKind};
 
 use super::Sight;
-use super::fight::{Fight, Mind, WILD};
+use super::fight::{Fight, Mind};
 use super::foes::{FOES, Foe, Situation};
 use super::hero::Hero;
 use crate::arena::champions::{Boon, Outfit};
@@ -94,7 +94,7 @@ impl Quester {
             let kind = foe.sheet.as_ref().and_then(|it| Foe::named(it.foe.as_ref()?));
             let tells = kind.map_or(&[][..], |it| it.tells);
             let tell = tells.iter().position(|it| Some(*it) == status.tell.as_deref()).unwrap_or(0);
-            let tell = (status.tell.as_deref() != Some(WILD)).then_some(tell);
+            let tell = (!status.wild).then_some(tell);
             let foe = kind.map_or_else(|| Outfit::duelist(foe), |it| Duelist::of(foe, it.build()));
             let kind = kind.filter(|it| {
                 self.style != Style::Learning || status.prompt.text.ends_with(it.rule)

@@ -12,6 +12,7 @@ use tiltyard_protocol::{
 };
 
 use super::bot::{Quester, Style};
+use super::fight::WILD;
 use super::figures::{IDLE_TICKS, RUN_TICKS};
 use super::hero::Hero;
 use super::run::{Run, Stage};
@@ -264,6 +265,7 @@ impl Game for Quest {
             choices: [if self.chosen.is_none() { run.choices() } else { Vec::new() }],
             history: fight.iter().flat_map(|fight| fight.history.clone()).collect(),
             tell: tell.map(Into::into),
+            wild: tell == Some(WILD),
             told: told.unwrap_or_default(),
         }
     }

@@ -120,7 +120,7 @@ pub struct Sheet {
     pub bleed: i32,
     /// The damage that it can take before its health does.
     pub ward: i32,
-    /// The turns in a row in which its move has landed.
+    /// The turns in a row in which its move has landed, if it has a boon that counts them.
     pub streak: i32,
     /// The stance that it last played.
     pub last: Option<Move>,

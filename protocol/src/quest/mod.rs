@@ -131,6 +131,8 @@ pub struct Status {
     /// the warning that this turn is wild.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub tell: Option<Cow<'static, str>>,
+    /// `tell` is that warning.
+    pub wild: bool,
     /// The foe's latest three moves after that same tell, in earlier turns of this duel.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub told: Vec<Move>,

@@ -66,7 +66,7 @@ import { CELL, clamp } from "../draw/brush.js";
  * @property {(scene: S) => boolean} awaits Whether the match wants something of the seated player.
  * @property {(event: S["events"][number], scene: S) => [Sound, number?][]} sounds With ticks of delay.
  * @property {(seat: SeatOutcome) => string} sumUp
- * @property {(seat: SeatOutcome, scene: S) => Child} [epilogue] It tells the result in the game's own way.
+ * @property {(seat: SeatOutcome, scene: S, counts: boolean) => Child} [epilogue] It tells the result in the game's own way.
  * @property {(scene: S) => boolean} [isMoving] Whether the picture moves on, however long no frame comes.
  * @property {(scene: S) => boolean} [steers] Whether to show the pad.
  * @property {(scene: S) => Walker | undefined} [walker]

@@ -191,6 +191,9 @@ export function resultCard(result) {
   const board = isSeated && day ? dailyBoard(day).data : undefined;
   const daily = board && dailyPlace(board);
   const onward = isSeated && offer !== "theirs" ? next(last, seat) : undefined;
+  const { match: played, board: view } = shown(last);
+  const counts = Boolean(last.policy?.counts);
+  const epilogue = played && game?.epilogue?.(outcome.seats[0], view.scene(), counts);
   const told = [`${story(players, outcome)}.`, ...why].join(" ");
   const url = link(`replays/${match}`);
   const leave = () => (tournament && isSeated ? replace("enter", tournament) : leaveScreen());
@@ -198,7 +201,7 @@ export function resultCard(result) {
   return h(
     "section.result",
     { class: own },
-    (shown(last).match && game?.epilogue?.(outcome.seats[0], shown(last).board.scene())) ?? [
+    epilogue ?? [
       h("div", { role: "alert" }, h("h2", {}, headline), h("p", {}, told)),
       outcome.seats.some((it) => it.result !== "none") && h("ul", {}, seats),
     ],

@@ -58,7 +58,7 @@ export default {
         h(
           "h1",
           {},
-          chosen?.title ?? (title === "Tiltyard" ? "A quest, a duel, a siege and a maze" : title),
+          chosen?.title ?? (title === "Tiltyard" ? "A duel, a quest, a siege and a maze" : title),
         ),
         notice && h("p.note", {}, notice),
         h(

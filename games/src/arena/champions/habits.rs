@@ -86,7 +86,12 @@ pub fn describe(habits: &Habits) -> String {
     let share = |row: &[u8; 4], place: usize| {
         100 * u32::from(row[place]) / row.iter().map(|&it| u32::from(it)).sum::<u32>().max(1)
     };
-    let rows = habits.odds.iter().skip(1).enumerate();
+    // Few play Focus, and a Wizard cannot.
+    let follows_your_focus = |row: usize| match habits.cue {
+        Cue::EachFoeMove | Cue::EachPairOfMoves => row % 4 == FOCUS,
+        cue => cue == Cue::FoeMove && row > 0,
+    };
+    let rows = habits.odds.iter().skip(1).enumerate().filter(|(row, _)| !follows_your_focus(*row));
     let cells = rows.flat_map(|(row, odds)| (0..4).map(move |it| (share(odds, it), row, it)));
     let Some((percent, row, place)) = cells.max().filter(|&(percent, ..)| percent >= 45) else {
         return "It shows no habit.".into();
@@ -110,8 +115,7 @@ pub fn describe(habits: &Habits) -> String {
         (Cue::OwnMoveAndResult, 0) => ("Unless it won the turn, it".into(), own),
         (Cue::OwnMoveAndResult, 1) => ("After it wins a turn, it".into(), own),
         (Cue::OwnMove | Cue::OwnMoveAndResult, _) => ("After its Focus, it".into(), plain),
-        (Cue::FoeMove, 0) => ("It".into(), about("your last move", "copies your last move")),
-        (Cue::FoeMove, _) => ("After your Focus, it".into(), plain),
+        (Cue::FoeMove, _) => ("It".into(), about("your last move", "copies your last move")),
         (Cue::BiggestMove, _) => ("It".into(), about("its biggest move", "plays its biggest move")),
     };
     format!("{when} {deed}, {} times in 10.", (percent + 5) / 10)

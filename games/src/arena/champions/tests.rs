@@ -184,3 +184,12 @@ fn fitting_finds_what_a_player_goes_by_and_says_so() {
     assert_eq!(fitted(|[own, _]| [2, 0, 0][own]).cue, Cue::EachOwnMove);
     assert_eq!(describe(&fit(&[])), "It shows no habit.");
 }
+
+#[test]
+fn a_habit_is_not_told_by_what_follows_your_focus() {
+    let [_, nettle, _] = house();
+    assert_eq!(
+        describe(&nettle.habits.unwrap()),
+        "It plays what beats your last move, 7 times in 10."
+    );
+}

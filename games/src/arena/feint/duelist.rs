@@ -203,6 +203,7 @@ impl Duelist {
             }
         };
         let Build { max_spell_points, percent_dealt, .. } = build;
+        let streak = if build.knacks.momentum > 0 { streak } else { 0 };
         Entity {
             id: EntityId(u32::from(seat.0) + 1),
             kind: build.loadout.class,

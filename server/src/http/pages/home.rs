@@ -36,7 +36,7 @@ pub(super) async fn home(
     let appeal = |live: &&LiveMatch| {
         (live.rated, live.players.iter().filter(|player| player.bot.is_none()).count(), live.id)
     };
-    let description = "Duel a friend, lay siege to a village, or race through a maze. \
+    let description = "Duel a friend, go on a quest, lay siege to a village, or race through a maze. \
         It plays in your browser, with nothing to install.";
     let name = services.settings.hall_name.as_deref();
     render(&Home {

@@ -3,8 +3,7 @@
 /** @import { Command } from "../../../types/arena/champions" */
 /** @import { Game } from "../../match/scene.js" */
 /** @import { Scene } from "./feint.js" */
-import { h, redraw } from "../../base/dom.js";
-import { get } from "../../base/site.js";
+import { h } from "../../base/dom.js";
 import { nameAt } from "../../match/scene.js";
 import { at, played } from "./duel.js";
 import feint, { hud } from "./feint.js";
@@ -12,19 +11,10 @@ import { closeCamera, history, loadSheets, reading, sheetPlate } from "./sheet.j
 
 await loadSheets("sheet");
 
-/**
- * No frame has a ghost's habit, so it comes from the owner's profile. That has the habit of today, which
- * would be wrong for a replay.
- * @param {Scene} scene
- */
+/** @param {Scene} scene */
 function habitOf(scene) {
-  const [{ memo, seat }, sheet] = [scene, at(scene, 1)?.sheet];
-  if (seat === undefined || !sheet?.ghost || !sheet.owner) return;
-  memo.asked ??= get(`api/v1/players/${encodeURIComponent(sheet.owner)}`)
-    .then((answer) => answer.json())
-    .then(({ champion }) => Object.assign(memo, { habit: champion?.habit }))
-    .then(redraw, () => {});
-  return memo.habit && h("p.words", {}, memo.habit);
+  const habit = at(scene, 1)?.sheet?.habit;
+  return habit && h("p.words", {}, habit);
 }
 
 /** @type {Game<Scene, Command>} */

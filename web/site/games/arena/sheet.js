@@ -47,10 +47,8 @@ export function boonList(boons) {
 /** @param {Duel} scene @param {number} seat */
 function conditionsOf(scene, seat) {
   const sheet = at(scene, seat)?.sheet;
-  // A streak is of use only to whoever has a boon that speaks of one.
-  const usesStreak = sheet?.boons.some((it) => it.text.includes("in a row"));
   return CONDITIONS.flatMap(([name, title, text]) =>
-    sheet?.[name] && (name !== "streak" || usesStreak)
+    sheet?.[name]
       ? { picture: `icon.${name}`, title: `${title} ${sheet[name]}`, text, value: sheet[name] }
       : [],
   );

@@ -10,9 +10,11 @@ import { boonButton } from "../arena/sheet.js";
 /**
  * @param {SeatOutcome} seat
  * @param {Run} run
+ * @param {boolean} counts
  */
-export function epilogue({ score, details }, run) {
-  const { story = [], lessons = [] } = /** @type {Record<string, string[]>} */ (details);
+export function epilogue({ score, details }, run, counts) {
+  const { story = [] } = /** @type {Record<string, string[]>} */ (details);
+  const lessons = [counts && details.news, details.lesson].filter(Boolean).map(String);
   const [[fate, ...deeds], hero] = [story, at(run, 0)];
   const ending = details.finished ? "comes home" : details.health ? "turns back" : "has fallen";
   const tally = `floor ${details.floor} · ${count(Number(details.wins), "duel")} won`;

@@ -32,8 +32,7 @@ const SOUNDS = {
 const isDuel = ({ status }) => status.phase === "battle" || status.phase === "reveal";
 
 /** @param {Run} run */
-const isWild = ({ status }) =>
-  Boolean(status.phase === "battle" && status.tell?.startsWith("Wild"));
+const isWild = ({ status }) => status.phase === "battle" && status.wild;
 
 /** @param {Run} run */
 function hud(run) {
@@ -145,5 +144,5 @@ export default {
     return sound ? [[sound]] : [];
   },
   sumUp: ({ score }) => `${score} points`,
-  epilogue: (seat, scene) => epilogue(seat, runOf(scene)),
+  epilogue: (seat, scene, counts) => epilogue(seat, runOf(scene), counts),
 };

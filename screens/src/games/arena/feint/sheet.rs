@@ -92,11 +92,7 @@ fn state(bout: &Bout, sheet: &Sheet, width: usize) -> Vec<Line<'static>> {
     let conditions = [
         ("bleeding", sheet.bleed, palette::BAD),
         ("ward", sheet.ward, palette::SKY),
-        (
-            "streak",
-            if sheet.streak > 1 && !sheet.boons.is_empty() { sheet.streak } else { 0 },
-            palette::GOOD,
-        ),
+        ("streak", sheet.streak, palette::GOOD),
     ];
     let conditions = conditions.into_iter().filter(|it| it.1 > 0 && !bout.is_in_suspense());
     let conditions = conditions
