@@ -75,8 +75,9 @@ impl Player<'_> {
         let closing = i16::from(self.dice.chance(70));
         // Only to ground that the rival cannot take first.
         let open = steps.into_iter().filter(|(_, to)| {
-            // A duelist's head, `O`, is drawn on the cell above it, which may be a pillar's.
-            self.screen.at((to.0 - 1, to.1)) != '▓'
+            // A duelist's head, `O`, is drawn on the cell above it, which may be a pillar's or the wall.
+            to.1 >= 4
+                && self.screen.at((to.0 - 1, to.1)) != '▓'
                 && matches!(self.screen.at(*to), '·' | '^' | '░' | '▒' | 'O')
                 && steps_apart(*to) >= 2
         });

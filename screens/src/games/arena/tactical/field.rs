@@ -41,6 +41,14 @@ pub(super) fn draw(scene: &Scene, area: Rect, buffer: &mut Buffer) -> Rect {
             paint::label(buffer, area, x, y, words);
         }
     }
+    if let Some((seat, cell)) = scene.seat.zip(scene.bound_for) {
+        let [open, _, close] = scene.token(seat);
+        let outline = Span::styled([open, " ", close].concat(), palette::seat(seat).bold());
+        grid.label(buffer, cell, 0, outline);
+    }
+    if !scene.look.has_pictures() {
+        written::draw_places(scene, &stances, grid, area, buffer);
+    }
     grid.area
 }
 

@@ -44,9 +44,6 @@ pub(super) fn draw(
             _ => {}
         }
     }
-    if let Some((seat, cell)) = scene.seat.zip(scene.bound_for) {
-        painter.picture.fill(painter.at(grid.corner(cell)), grid.size, seat_ink(b'1', seat));
-    }
     let hands = Vec::from_iter(stances.iter().map(|stance| painter.body(stance)));
     stances.iter().zip(hands).for_each(|(stance, hand)| painter.weapon(stance, hand));
     stances.iter().for_each(|stance| painter.sparks(stance));
@@ -151,7 +148,7 @@ impl Painter {
         let (x, y) = self.at(self.grid.feet(stance.cell));
         // The smallest sprites have an even width, with the arm on one side of the body's three.
         let arm = i32::from(self.grid.size.1 < 4 && stance.facing > 0);
-        (x + arm + stance.shift(self.grid.size.0, stance.is_crowded), y - self.grid.size.1 / 4)
+        (x + arm + stance.shift(self.grid.size.0), y - self.grid.size.1 / 4)
     }
 
     /// Gives the place of its hand.

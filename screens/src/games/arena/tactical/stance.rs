@@ -64,9 +64,9 @@ impl Stance {
 
     /// The columns by which it is drawn off its cell. A hit throws it back with a shudder, and it
     /// may lean away from its foe, to leave room for the weapons.
-    pub(super) fn shift(&self, cell_width: i32, leans: bool) -> i32 {
+    pub(super) fn shift(&self, cell_width: i32) -> i32 {
         let knock = self.hurt.and_then(|age| [2, 1, 2, 1].get(age as usize)).unwrap_or(&0);
-        -self.facing * (knock + i32::from(leans)) * (cell_width / 4).max(1)
+        -self.facing * (knock + i32::from(self.is_crowded)) * (cell_width / 4).max(1)
     }
 }
 

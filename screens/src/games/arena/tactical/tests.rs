@@ -2,10 +2,12 @@ use insta::assert_snapshot;
 use ratatui::layout::Rect;
 use ratatui::style::{Color, Modifier};
 use serde_json::{Value, json};
-use tiltyard_protocol::{BotLevel, Seat};
+use tiltyard_protocol::arena::tactical::Entity;
+use tiltyard_protocol::{BotLevel, Direction, Seat};
 
 use super::{Screen, TacticalScreen};
 use crate::games::rig::Rig;
+use crate::games::{Position, Prediction};
 use crate::ui::keys::{Arrow, Key};
 use crate::ui::look::colours::{Colours, brightness};
 
@@ -171,11 +173,13 @@ fn the_duelists_are_the_brightest_things_on_the_field() {
 }
 
 #[test]
-fn a_hit_flashes_its_victim_and_throws_it_back() {
+fn a_hit_flashes_its_victim_and_throws_back_its_head_but_not_what_shows_its_cell() {
     let mut rig = fighting(6);
     let column = |rig: &mut Rig| {
         let screen = rig.screen();
-        screen.lines().skip(3).find_map(|row| row.chars().position(|it| it == 'F')).unwrap()
+        let of =
+            |part| screen.lines().skip(5).find_map(|row| row.chars().position(|it| it == part));
+        ['O', 'F'].map(|part| of(part).unwrap())
     };
     let bright_cells = |rig: &mut Rig| {
         rig.look.colours = Colours::True;
@@ -188,10 +192,26 @@ fn a_hit_flashes_its_victim_and_throws_it_back() {
     while !rig.screen().contains(" -10") {
         rig.advance(1);
     }
-    assert_eq!(column(&mut rig), before - 2);
+    assert_eq!(column(&mut rig), [before[0] - 1, before[1]]);
     assert!(bright_cells(&mut rig) > bright_before + 6);
     rig.advance(10);
     assert_eq!(column(&mut rig), before);
+}
+
+#[test]
+fn no_head_or_weapon_hides_the_outline_of_a_step() {
+    let mut rig = fighting(0);
+    rig.advance(20);
+    let own = rig.board.state().view.entities[0].decode::<Entity>().unwrap();
+    let real = Position { cell: own.character().unwrap().cell(), facing: None };
+    for colours in [Colours::None, Colours::True] {
+        for way in Direction::ALL {
+            let bound_for = Some(real.cell.step(way));
+            rig.board.set_prediction(Some(Prediction { real, shown: real, bound_for }));
+            rig.look.colours = colours;
+            assert_shows(&mut rig, "[ ]");
+        }
+    }
 }
 
 #[test]

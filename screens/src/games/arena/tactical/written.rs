@@ -22,14 +22,18 @@ pub(super) fn draw(
 ) {
     paint::panel(buffer, grid.area.outer(Margin::new(1, 1)).intersection(area), &*scene.status.map);
     tiles.iter().for_each(|(&cell, &tile)| draw_tile(scene, cell, tile, grid, buffer));
-    if let Some((seat, cell)) = scene.seat.zip(scene.bound_for) {
-        let [open, _, close] = scene.token(seat);
-        let outline = Span::styled([open, " ", close].concat(), palette::seat(seat).bold());
-        grid.label(buffer, cell, 0, outline);
-    }
-    // Where the two overlap, a torso matters more than the other's head or weapon.
-    stances.iter().for_each(|it| Figure::new(scene, it, grid, area, buffer).limbs());
     stances.iter().for_each(|it| Figure::new(scene, it, grid, area, buffer).weapon());
+    stances.iter().for_each(|it| Figure::new(scene, it, grid, area, buffer).limbs());
+}
+
+/// What says where everything is, and so goes over heads, weapons and words.
+pub(super) fn draw_places(
+    scene: &Scene,
+    stances: &[Stance],
+    grid: Grid,
+    area: Rect,
+    buffer: &mut Buffer,
+) {
     stances.iter().for_each(|it| Figure::new(scene, it, grid, area, buffer).torso());
     for entity in scene.entities {
         if let Entity::Fireball(ball) = entity {
@@ -84,10 +88,9 @@ impl<'a> Figure<'a> {
         buffer: &'a mut Buffer,
     ) -> Self {
         let ((x, y), is_large) = (grid.feet(stance.cell), grid.size.1 > 2);
-        // A small torso is all that shows which cell it is on.
-        let x = x
-            + stance.shift(grid.size.0, stance.is_crowded && is_large)
-            + i32::from(grid.area.x - area.x);
+        // A small torso is all that shows which cell it is on, so no blow throws it off.
+        let shift = if is_large { stance.shift(grid.size.0) } else { 0 };
+        let x = x + shift + i32::from(grid.area.x - area.x);
         let y = y / 2 - 1 - i32::from(is_large) + i32::from(grid.area.y - area.y);
         Self { scene, stance, is_large, torso: (x, y), area, buffer }
     }
@@ -124,7 +127,8 @@ impl<'a> Figure<'a> {
             (_, true, false) => [" ,_,", face, "/", " / \\"],
             (_, true, true) => ["_/^\\", face, "/", "/___\\"],
         };
-        (-2..).zip(rows).for_each(|(dy, row)| self.stroke((-2, dy), row, self.colour()));
+        let reel = i32::from(!self.is_large && self.stance.hurt.is_some());
+        (-2..).zip(rows).for_each(|(dy, row)| self.stroke((-2 - reel, dy), row, self.colour()));
     }
 
     fn weapon(&mut self) {
