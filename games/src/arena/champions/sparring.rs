@@ -13,7 +13,7 @@ const TURNS: i32 = 10;
 const BOUTS: i32 = 120;
 const HALVINGS: u32 = 5;
 /// Boons do more in skilled hands than in these trials, so the weaker gets up to this much more health.
-const SKILL_PERCENT: i32 = 6;
+const SKILL_PERCENT: i32 = 4;
 const MOST_PERCENT: i32 = 1000;
 
 /// Both sides after each turn of a bout. They lean to their bigger moves, as people do, unless the

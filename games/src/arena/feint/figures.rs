@@ -91,7 +91,7 @@ pub(crate) fn effect(chosen: Move) -> Effect {
         Move::Heal => Effect { heals: Heal.power(), ..spell(Move::Guard, Heal.cost(), None) },
         Move::Hex => Effect { wounds: 2, ..spell(Move::Feint, 3, Some("bleed 2")) },
         Move::Aegis => Effect { damage: 4, wards: 4, ..spell(Move::Guard, 4, Some("ward 4")) },
-        Move::Drain => Effect { damage: 9, drains: 4, ..spell(Move::Strike, 4, Some("drain 4")) },
+        Move::Drain => Effect { damage: 12, drains: 4, ..spell(Move::Strike, 4, Some("drain 4")) },
         plain => spell(plain, 0, None),
     }
 }
