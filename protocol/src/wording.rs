@@ -86,3 +86,11 @@ pub fn minute(time: Timestamp) -> String {
     let later = time.saturating_add(SignedDuration::from_secs(59)).unwrap_or(time);
     later.strftime("%Y-%m-%d %H:%M UTC").to_string()
 }
+
+/// A number with its noun: `1 step`, `2 steps`.
+pub fn count(number: impl Into<i64>, noun: &str) -> String {
+    match number.into() {
+        1 => format!("1 {noun}"),
+        number => format!("{number} {noun}s"),
+    }
+}

@@ -3,6 +3,7 @@
 use tiltyard_protocol::arena::champion::Champion;
 use tiltyard_protocol::arena::feint::Move;
 use tiltyard_protocol::quest::{Command, Event, EventKind, Offer, Prompt, StopKind, Way};
+use tiltyard_protocol::wording::count;
 use tiltyard_protocol::{Cell, Reason, Tick};
 
 use super::fight::{Fight, title};
@@ -12,7 +13,7 @@ use super::figures::{
 use super::floor::{Floor, Stop};
 use super::hero::Hero;
 use super::meetings::{Effect, Meeting};
-use super::story::{Bout, count};
+use super::story::Bout;
 use crate::arena::feint::{REVEAL_TICKS, tell_turn};
 use crate::dice::Dice;
 use crate::game::Moment;

@@ -2,6 +2,7 @@
 
 use tiltyard_protocol::Reason;
 use tiltyard_protocol::quest::StopKind;
+use tiltyard_protocol::wording::count;
 
 use super::fight::{Fight, Mind, title};
 use super::figures::{FOR_A_BOSS, FOR_A_HARD_WIN, FOR_A_WIN, LEVELS};
@@ -66,10 +67,6 @@ impl Bout {
             None => "a ghost".into(),
         }
     }
-}
-
-pub(super) fn count(number: i32, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
 /// The first line says how it ended.

@@ -6,6 +6,7 @@ use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 use ratatui::widgets::{Paragraph, Widget, Wrap};
 use tiltyard_protocol::TICK_RATE;
+pub(crate) use tiltyard_protocol::wording::count;
 use unicode_segmentation::UnicodeSegmentation;
 use unicode_width::UnicodeWidthStr;
 
@@ -244,14 +245,6 @@ pub(crate) fn changes(amounts: impl IntoIterator<Item = i32>) -> Line<'static> {
 pub(crate) fn clock(ticks: u32) -> String {
     let seconds = ticks.div_ceil(TICK_RATE);
     format!("{}:{:02}", seconds / 60, seconds % 60)
-}
-
-/// A number with its noun: `1 step`, `2 steps`.
-pub(crate) fn count(number: impl Into<i64>, noun: &str) -> String {
-    match number.into() {
-        1 => format!("1 {noun}"),
-        number => format!("{number} {noun}s"),
-    }
 }
 
 /// The text in at most `width` columns, ending in an ellipsis if it was cut.
