@@ -16,7 +16,7 @@ use crate::identities::Identities;
 use crate::net::{ConnectError, Remote};
 use crate::settings::{self, Settings};
 use crate::terminal::TerminalInput;
-use crate::{runtime, text_file, variables};
+use crate::{runtime, sim, text_file, variables};
 
 #[derive(Parser)]
 #[command(name = "tiltyard", version, about, max_term_width = 100)]
@@ -68,6 +68,19 @@ enum CliCommand {
         #[arg(value_name = "ID_LINK_OR_FILE")]
         replay: Option<PathBuf>,
     },
+    /// Play a contest of house bots and programs, with no server and no clock
+    Sim(sim::Args),
+}
+
+impl Cli {
+    /// What follows the word `replay`.
+    fn replay(&self) -> Option<&Path> {
+        if let Some(CliCommand::Replay { replay }) = &self.command {
+            replay.as_deref()
+        } else {
+            None
+        }
+    }
 }
 
 /// Runs the program with this process's arguments.
@@ -104,7 +117,10 @@ fn arguments() -> Result<Cli, clap::Error> {
 }
 
 async fn run(cli: Cli) -> Result<(), String> {
-    let replay = cli.command.as_ref().and_then(|CliCommand::Replay { replay }| replay.as_deref());
+    if let Some(CliCommand::Sim(args)) = &cli.command {
+        return sim::run(args).await;
+    }
+    let replay = cli.replay();
     let typed = replay.filter(|path| !path.is_file()).and_then(Path::to_str).unwrap_or_default();
     let (linked, mut destination) = destination(&cli, typed)?;
     let server = server(&cli, linked)?;
@@ -277,8 +293,7 @@ async fn show(
 
 /// The one that a link to a replay names.
 fn moment(cli: &Cli) -> Option<Tick> {
-    let replay =
-        cli.command.as_ref().and_then(|CliCommand::Replay { replay }| replay.as_ref()?.to_str());
+    let replay = cli.replay().and_then(Path::to_str);
     let (_, query) = cli.link.as_deref().or(replay)?.split_once('?')?;
     query.split(['&', '#']).find_map(|pair| pair.strip_prefix("tick=")?.parse().ok()).map(Tick)
 }

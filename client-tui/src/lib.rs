@@ -7,6 +7,7 @@ mod identities;
 mod net;
 mod runtime;
 mod settings;
+mod sim;
 mod terminal;
 mod text_file;
 mod variables;

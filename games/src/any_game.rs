@@ -9,12 +9,14 @@ use crate::game::{Game, Refusal};
 use crate::play::{Match, Setup};
 use crate::referee::{Referee, to_object};
 use crate::rounds::Duel;
+use crate::runner::{Run, Runner};
 use crate::schema;
 use crate::timeline::Timeline;
 
 /// What a [`Game`] says without a match, with its types hidden. Each method is explained there.
 pub trait AnyGame: Sync {
     fn start_under(&self, version: u32, setup: Setup) -> Result<Match, Refusal>;
+    fn run_under(&self, version: u32, setup: Setup) -> Result<Box<dyn Run>, Refusal>;
     /// Every form of options and of command, for random play.
     fn samples(&self) -> (Vec<Object>, Vec<Object>);
     /// Whether every seat really played, and did not just stand there or give up.
@@ -41,6 +43,10 @@ pub trait AnyGame: Sync {
 impl<G: Game> AnyGame for PhantomData<fn() -> G> {
     fn start_under(&self, version: u32, setup: Setup) -> Result<Match, Refusal> {
         Ok(Box::new(Referee::<G>::start(setup, version)?))
+    }
+
+    fn run_under(&self, version: u32, setup: Setup) -> Result<Box<dyn Run>, Refusal> {
+        Ok(Box::new(Runner::<G>::start(setup, version)?))
     }
 
     fn samples(&self) -> (Vec<Object>, Vec<Object>) {

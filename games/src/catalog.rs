@@ -6,7 +6,7 @@ use std::ops::{Deref, RangeInclusive};
 use tiltyard_protocol::{ErrorCode, Listing, Outcome, Ranked, SeatedPlayer, text};
 
 use crate::any_game::AnyGame;
-use crate::game::{Game, Refusal};
+use crate::game::{Game, Refusal, list};
 use crate::play::{Match, Setup};
 
 #[derive(Clone)]
@@ -38,10 +38,24 @@ impl Catalog {
         let same = |known: &str, asked: &str| known.eq_ignore_ascii_case(asked.trim());
         let found = self.0.iter().find(|m| same(m.game(), game) && same(m.name(), mode));
         found.copied().ok_or_else(|| {
-            let known: Vec<_> = self.0.iter().map(Mode::to_string).collect();
-            let (game, mode, known) = (text::excerpt(game), text::excerpt(mode), known.join(", "));
+            let (game, mode, known) = (text::excerpt(game), text::excerpt(mode), list(&self.0));
             let message = format!("There is no game {game}/{mode}. This server has {known}.");
             Refusal::new(ErrorCode::UnknownGame, message)
+        })
+    }
+
+    /// For a name as people type it: `arena/feint`, or either half if no other mode has that.
+    pub fn named(&self, typed: &str) -> Result<Mode, Refusal> {
+        let (game, mode) = typed.split_once('/').unwrap_or((typed, ""));
+        let is_typed = |half: &&str| half.eq_ignore_ascii_case(typed.trim());
+        let mut halves = self.0.iter().filter(|it| [it.game(), it.name()].iter().any(is_typed));
+        let only = halves.next().copied().filter(|_| halves.next().is_none());
+        only.or(self.find(game, mode).ok()).ok_or_else(|| {
+            let (typed, known) = (text::excerpt(typed), list(&self.0));
+            Refusal::new(
+                ErrorCode::UnknownGame,
+                format!("`{typed}` is not one of the modes: {known}."),
+            )
         })
     }
 
@@ -133,9 +147,13 @@ impl Mode {
     }
 
     pub fn start(&self, setup: Setup) -> Result<Match, Refusal> {
-        let seats = setup.players.len();
+        self.check_seats(setup.players.len())?;
+        self.start_under(self.version, setup)
+    }
+
+    pub fn check_seats(&self, seats: usize) -> Result<(), Refusal> {
         if u8::try_from(seats).is_ok_and(|seats| self.seats().contains(&seats)) {
-            return self.start_under(self.version, setup);
+            return Ok(());
         }
         let allowed = match self.listing.seats {
             (1, 1) => "1 seat".to_owned(),

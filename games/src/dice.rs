@@ -9,6 +9,7 @@ use std::str::FromStr;
 
 use rand::rngs::ChaCha8Rng;
 use rand::{Rng, SeedableRng};
+use sha2::{Digest, Sha256};
 
 /// Decides every roll of a match. It is secret until the match has ended.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -17,6 +18,18 @@ pub struct Seed(u128);
 #[derive(Debug, thiserror::Error)]
 #[error("a seed is 32 hexadecimal digits")]
 pub struct BadSeed;
+
+impl Seed {
+    /// A replay's seed is taken as it is, and any other text stands for one.
+    pub fn of_text(text: &str) -> Self {
+        let text = text.trim();
+        let is_seed = text.len() == 32 && text.bytes().all(|byte| byte.is_ascii_hexdigit());
+        text.parse().ok().filter(|_| is_seed).unwrap_or_else(|| {
+            let hash = Sha256::digest(text);
+            Self(u128::from_be_bytes(std::array::from_fn(|place| hash[place])))
+        })
+    }
+}
 
 impl From<u128> for Seed {
     fn from(number: u128) -> Self {
@@ -45,6 +58,12 @@ impl fmt::Debug for Seed {
 }
 
 pub struct Dice(ChaCha8Rng);
+
+impl Clone for Dice {
+    fn clone(&self) -> Self {
+        Self(ChaCha8Rng::deserialize_state(&self.0.serialize_state()))
+    }
+}
 
 impl Dice {
     /// Each stream of a seed rolls apart from the others. The rules use stream 0.
@@ -123,6 +142,14 @@ mod tests {
             counts[(dice.roll(-2..=3) + 2) as usize] += 1;
         }
         assert!(counts.iter().all(|count| (900..1100).contains(count)), "{counts:?}");
+    }
+
+    #[test]
+    fn any_text_stands_for_a_seed_and_a_seed_for_itself() {
+        // The start of the published SHA-256 of "abc".
+        let hashed = "ba7816bf8f01cfea414140de5dae2223";
+        assert_eq!(Seed::of_text(" abc\n").to_string(), hashed);
+        assert_eq!(Seed::of_text(&hashed.to_uppercase()).to_string(), hashed);
     }
 
     #[test]

@@ -18,7 +18,7 @@ use crate::timeline::Timeline;
 pub const SECOND: u32 = TICK_RATE;
 
 /// One mode of one game. It uses no clock, I/O, floats or hash-map order.
-pub trait Game: Sized + Send + 'static {
+pub trait Game: Clone + Send + Sync + 'static {
     const LISTING: &Listing;
     /// The version of the rules that new matches get. Raise it with any change to what the game sends.
     const VERSION: u32 = 1;
@@ -44,11 +44,11 @@ pub trait Game: Sized + Send + 'static {
     /// Must refuse unknown fields, and default the missing ones.
     type Options: Serialize + DeserializeOwned + ToSchema + Default;
     /// Tagged by `do`.
-    type Command: Serialize + DeserializeOwned + ToSchema + Clone + Send;
-    type Entity: Serialize + ToSchema + PartialEq + Send;
-    type Status: Serialize + ToSchema + PartialEq + Send;
+    type Command: Serialize + DeserializeOwned + ToSchema + Clone + Send + Sync;
+    type Entity: Serialize + ToSchema + PartialEq + Clone + Send + Sync;
+    type Status: Serialize + ToSchema + PartialEq + Clone + Send + Sync;
     /// Tagged by `kind`. Its `text` is given beside it, through [`Moment::say`].
-    type Event: Serialize + ToSchema + Send;
+    type Event: Serialize + ToSchema + Clone + Send + Sync;
 
     /// `version` is from 1 to [`Game::VERSION`], and each must play for ever as it did when it was
     /// released. `names` has one name a seat, and as many as [`Listing::seats`] allows.
@@ -178,6 +178,20 @@ pub trait Game: Sized + Send + 'static {
     /// A bot may be made in the middle of a match, when that is resumed.
     fn bot(level: BotLevel, seat: Seat, dice: Dice) -> BoxedBot<Self>;
 
+    /// Pushes the commands that a program in the seat is offered for the next tick, each of which
+    /// must be accepted. With none, it is not asked. They come from the view alone, so that a
+    /// program is asked alike with a server and without.
+    fn choices(sight: &Sight<Self>, seat: Seat, choices: &mut Vec<Self::Command>);
+
+    /// The ticks after which a program that sent this is asked again, for a wait that no view shows.
+    fn pace(_sight: &Sight<Self>, _seat: Seat, _command: &Self::Command) -> u32 {
+        1
+    }
+
+    /// Deals afresh all that the seat cannot know, and leaves the view as it is. What it deals must
+    /// not depend on what it replaces. The referee replaces the dice and the house bots.
+    fn redeal(&mut self, _seat: Seat, _dice: &mut Dice) {}
+
     /// Every form of command, for random play.
     fn sample_commands() -> Vec<Self::Command>;
 
@@ -251,6 +265,7 @@ pub struct SeatScore {
 }
 
 /// The tick being played: its number, the dice, and what has happened in it.
+#[derive(Clone)]
 pub struct Moment<E> {
     pub now: Tick,
     pub dice: Dice,
@@ -286,6 +301,7 @@ pub struct Happening<E> {
 /// What every viewer knows after a tick, and all that a bot may know.
 pub type Sight<G> = Seen<<G as Game>::Entity, <G as Game>::Status, <G as Game>::Event>;
 
+#[derive(Clone)]
 pub struct Seen<Entity, Status, Event> {
     pub tick: Tick,
     pub scene: u32,
@@ -298,8 +314,31 @@ pub struct Seen<Entity, Status, Event> {
 }
 
 /// A player inside the server. It is asked once a tick, and may be refused like anyone.
-pub trait Bot<Sight, Command>: Send {
+pub trait Bot<Sight, Command>: CloneBot<Sight, Command> + Send + Sync {
     fn act(&mut self, sight: &Sight) -> Option<Command>;
+
+    /// While the view stays as it is, [`Bot::act`] would do nothing and change nothing before this
+    /// tick, and so need not be called.
+    fn idle_until(&self, _sight: &Sight) -> Tick {
+        Tick(0)
+    }
+}
+
+/// Lets a bot be cloned in its box. Deriving `Clone` is enough to have it.
+pub trait CloneBot<Sight, Command> {
+    fn clone_bot(&self) -> Box<dyn Bot<Sight, Command>>;
+}
+
+impl<S, C, B: Bot<S, C> + Clone + 'static> CloneBot<S, C> for B {
+    fn clone_bot(&self) -> Box<dyn Bot<S, C>> {
+        Box::new(self.clone())
+    }
+}
+
+impl<S, C> Clone for Box<dyn Bot<S, C>> {
+    fn clone(&self) -> Self {
+        (**self).clone_bot()
+    }
 }
 
 pub type BoxedBot<G> = Box<dyn Bot<Sight<G>, <G as Game>::Command>>;

@@ -4,7 +4,9 @@
 //! [`Catalog`], start a [`Match`], feed it commands and advance it a tick at a time.
 
 pub mod arena;
+pub mod house_bots;
 pub mod maze;
+pub mod offline;
 pub mod quest;
 pub mod siege;
 
@@ -14,10 +16,12 @@ mod dice;
 mod game;
 mod grid;
 mod ids;
+mod pause;
 mod play;
 mod publisher;
 mod referee;
 mod rounds;
+mod runner;
 mod schema;
 mod timeline;
 mod words;
@@ -26,8 +30,10 @@ pub use any_game::AnyGame;
 pub use catalog::{Catalog, Mode};
 pub use dice::{BadSeed, Dice, Seed};
 pub use game::*;
+pub use grid::glyph_at;
 pub use play::{Match, Play, Published, Setup};
 pub use referee::Referee;
 pub use rounds::{Duel, Rounds};
+pub use runner::{Run, Runner, idle_ticks};
 pub use timeline::{Chart, Mark, Timeline};
 pub use words::WORDS;

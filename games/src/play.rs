@@ -1,5 +1,7 @@
 //! A running match of any game, as the server sees it.
 
+use std::ops::Range;
+
 use tiltyard_protocol::http::InputKind;
 use tiltyard_protocol::{MatchId, Object, Outcome, Seat, SeatedPlayer, Tick};
 
@@ -62,6 +64,26 @@ pub trait Play: Send {
 
     /// Appends the `snapshot` message of the last tick played.
     fn write_snapshot(&self, seat: Option<Seat>, last_seq: u64, out: &mut Vec<u8>);
+
+    /// Appends a spectator's snapshot, as a line of a replay file.
+    fn write_snapshot_line(&self, lines: &mut Vec<u8>) {
+        self.write_snapshot(None, 0, lines);
+        lines.push(b'\n');
+    }
+
+    /// Plays a tick, appends the lines that a spectator is sent, and says where its frame is.
+    fn write_tick(&mut self, lines: &mut Vec<u8>) -> Range<usize> {
+        let start = lines.len();
+        let published = self.advance(lines);
+        let end = lines.len();
+        if published.frame {
+            lines.push(b'\n');
+        }
+        if published.new_scene {
+            self.write_snapshot_line(lines);
+        }
+        start..end
+    }
 
     /// The last tick played.
     fn tick(&self) -> Tick;

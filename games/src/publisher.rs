@@ -12,6 +12,7 @@ use tiltyard_protocol::{
 use crate::game::{Game, Happening, Moment, Seen, Sight};
 use crate::play::{Published, Setup};
 
+#[derive(Clone)]
 pub(crate) struct Publisher<G: Game> {
     pub(crate) sight: Sight<G>,
     /// The entities of the tick before.
@@ -115,9 +116,8 @@ impl<G: Game> Publisher<G> {
         last_seq: u64,
         out: &mut Vec<u8>,
     ) {
-        let Seen { tick, terrain, entities, status, .. } = &self.sight;
         let snapshot = SnapshotLine::<G> {
-            tick: *tick,
+            tick: self.sight.tick,
             protocol: PROTOCOL,
             match_id: setup.id,
             game: G::LISTING.game,
@@ -127,7 +127,7 @@ impl<G: Game> Publisher<G> {
             tick_rate: TICK_RATE,
             last_seq,
             log: &self.log,
-            view: ViewLine { terrain, entities, status },
+            view: ViewLine::of(&self.sight),
         };
         write_json(out, &snapshot);
     }
@@ -182,8 +182,14 @@ struct SnapshotLine<'a, G: Game> {
 
 #[derive(Serialize)]
 #[serde(bound = "")]
-struct ViewLine<'a, G: Game> {
+pub(crate) struct ViewLine<'a, G: Game> {
     terrain: &'a [String],
     entities: &'a [G::Entity],
     status: &'a G::Status,
+}
+
+impl<'a, G: Game> ViewLine<'a, G> {
+    pub(crate) fn of(Seen { terrain, entities, status, .. }: &'a Sight<G>) -> Self {
+        Self { terrain, entities, status }
+    }
 }

@@ -1,6 +1,7 @@
 //! Runs one match of any game: takes inputs and records them, asks the bots, ticks, and judges.
 
 use std::collections::VecDeque;
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
@@ -18,8 +19,9 @@ use crate::publisher::{Publisher, write_json};
 /// More than a seat can send in the longest match, at the server's usual limit of 60 a second.
 const MOST_COMMANDS: u32 = 120_000;
 
+#[derive(Clone)]
 pub struct Referee<G: Game> {
-    setup: Setup,
+    setup: Arc<Setup>,
     game: G,
     /// The tick that commands now apply to, one after the publisher's.
     moment: Moment<G::Event>,
@@ -32,6 +34,7 @@ pub struct Referee<G: Game> {
     abandoned: bool,
 }
 
+#[derive(Clone)]
 struct Occupant<G: Game> {
     bot: Option<BoxedBot<G>>,
     withdrawn: bool,
@@ -39,7 +42,7 @@ struct Occupant<G: Game> {
 }
 
 /// The protocol's `Input`, with its command kept typed: a tenth of the memory of its JSON.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 struct Input<C> {
     tick: Tick,
     kind: InputKind,
@@ -58,8 +61,8 @@ impl<G: Game> Referee<G> {
         let names: Vec<_> = setup.players.iter().map(|player| player.name.clone()).collect();
         let mut dice = Dice::new(setup.seed, 0);
         let game = G::start(version, options, &names, &mut dice)?;
-        let occupant = |SeatedPlayer { seat, bot, .. }: &SeatedPlayer| Occupant {
-            bot: bot.map(|level| G::bot(level, *seat, Dice::new(setup.seed, seat.0 + 1))),
+        let occupant = |player| Occupant {
+            bot: house_bot::<G>(player, setup.seed),
             withdrawn: false,
             commands: 0,
         };
@@ -72,7 +75,7 @@ impl<G: Game> Referee<G> {
             scripted_until: Tick(0),
             abandoned: false,
             game,
-            setup,
+            setup: Arc::new(setup),
         })
     }
 
@@ -95,6 +98,10 @@ impl<G: Game> Referee<G> {
         if let Some(occupant) = self.seats.get_mut(seat.index()) {
             occupant.bot = Some(bot);
         }
+    }
+
+    pub(crate) fn setup(&self) -> &Setup {
+        &self.setup
     }
 
     pub fn game(&self) -> &G {
@@ -133,10 +140,39 @@ impl<G: Game> Referee<G> {
         new_scene
     }
 
-    /// Steps to the next tick that can change anything, for a match that has no bots or script.
+    /// Lets these ticks pass unplayed. They must be no more than [`Play::quiet_ticks`].
+    pub(crate) fn skip(&mut self, ticks: u32) {
+        if ticks > 0 {
+            let sight = &mut self.publisher.sight;
+            (sight.tick, self.moment.now) = (sight.tick + ticks, self.moment.now + ticks);
+            sight.events.clear();
+        }
+    }
+
+    /// Plays the next tick that can change anything.
     pub fn leap(&mut self) {
-        self.moment.now = self.game.next_change(self.moment.now);
+        self.skip(self.quiet_ticks());
         self.step();
+    }
+
+    /// Deals afresh all that the seat cannot know: the game's secrets, the dice, and what the house
+    /// bots have in mind. The inputs then no longer lead to this match.
+    pub(crate) fn redeal(&mut self, seat: Seat, seed: Seed) {
+        self.moment.dice = Dice::new(seed, 0);
+        self.game.redeal(seat, &mut self.moment.dice);
+        self.renew_bots(seed);
+    }
+
+    /// From here on the house plays the seats for which `bot` gives a level, and no others.
+    pub(crate) fn reseat(&mut self, bot: &dyn Fn(Seat) -> Option<BotLevel>) {
+        Arc::make_mut(&mut self.setup).players.iter_mut().for_each(|it| it.bot = bot(it.seat));
+        self.renew_bots(self.setup.seed);
+    }
+
+    fn renew_bots(&mut self, seed: Seed) {
+        for (occupant, player) in self.seats.iter_mut().zip(&self.setup.players) {
+            occupant.bot = house_bot::<G>(player, seed);
+        }
     }
 
     pub fn verdict(&self) -> Option<Verdict> {
@@ -226,11 +262,7 @@ impl<G: Game> Play for Referee<G> {
             let message = format!("A seat may send {MOST_COMMANDS} commands in one match.");
             return Err(Refusal::new(ErrorCode::LimitReached, message));
         }
-        let command = serde_json::from_str(json).map_err(|error| {
-            let cause = text::shorten(&error.to_string(), 200);
-            Refusal::new(ErrorCode::BadCommand, format!("Bad command: {cause}."))
-        })?;
-        self.apply(seat, command)
+        self.apply(seat, read_command::<G>(json)?)
     }
 
     fn has_words(&self, json: &str) -> bool {
@@ -280,8 +312,16 @@ impl<G: Game> Play for Referee<G> {
     }
 
     fn quiet_ticks(&self) -> u32 {
-        let (now, has_bots) = (self.moment.now, self.seats.iter().any(|it| it.bot.is_some()));
-        if has_bots { 0 } else { self.game.next_change(now).since(now) }
+        let (now, sight) = (self.moment.now, self.sight());
+        let next_input = if self.inputs.last().is_some_and(|input| input.tick == now) {
+            now
+        } else if now <= self.scripted_until {
+            self.script.front().map_or(Tick::NEVER, |input| input.tick).min(self.scripted_until)
+        } else {
+            let bots = self.seats.iter().filter_map(|occupant| occupant.bot.as_ref());
+            bots.map(|bot| bot.idle_until(sight) + 1).min().unwrap_or(Tick::NEVER)
+        };
+        self.game.next_change(now).min(next_input).since(now)
     }
 
     fn everyone_acted(&self) -> bool {
@@ -349,6 +389,17 @@ impl<G: Game> Play for Referee<G> {
     fn forget_inputs(&mut self) {
         self.inputs.clear();
     }
+}
+
+pub(crate) fn read_command<G: Game>(json: &str) -> Result<G::Command, Refusal> {
+    serde_json::from_str(json).map_err(|error| {
+        let cause = text::shorten(&error.to_string(), 200);
+        Refusal::new(ErrorCode::BadCommand, format!("Bad command: {cause}."))
+    })
+}
+
+fn house_bot<G: Game>(player: &SeatedPlayer, seed: Seed) -> Option<BoxedBot<G>> {
+    Some(G::bot(player.bot?, player.seat, Dice::new(seed, player.seat.0 + 1)))
 }
 
 pub(crate) fn to_object(value: &impl Serialize) -> Object {

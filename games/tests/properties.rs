@@ -187,7 +187,12 @@ fn assert_well_formed(view: &View, retired: &BTreeSet<EntityId>) {
 
 #[test]
 fn a_tick_that_is_said_to_be_quiet_is() {
-    for (game, mode, cases) in [("arena", "tactical", 120), ("quest", "solo", 8)] {
+    for (game, mode, cases) in [
+        ("arena", "tactical", 120),
+        ("arena", "feint", 8),
+        ("arena", "champions", 12),
+        ("quest", "solo", 8),
+    ] {
         check_quiet_ticks(Catalog::default().find(game, mode).unwrap(), cases);
     }
 }

@@ -1,4 +1,4 @@
-//! Keeps other people's text from acting on a terminal, a log or a page.
+//! Keeps other people's text from acting on a terminal, a log, a page or a spreadsheet.
 
 use unicode_general_category::{GeneralCategory, get_general_category};
 
@@ -37,6 +37,13 @@ pub fn shorten(text: &str, limit: usize) -> String {
         Some((end, _)) => printable(&text[..end]) + "…",
         None => printable(text),
     }
+}
+
+/// A spreadsheet would run text that begins like a formula. Text that begins with the guard gets
+/// one too, so that dropping one leading `'` always gives the text back.
+pub fn for_spreadsheet(value: &str) -> String {
+    let needs_guard = value.trim_start().starts_with(['=', '+', '-', '@', '\'']);
+    format!("{}{value}", if needs_guard { "'" } else { "" })
 }
 
 #[cfg(test)]

@@ -83,6 +83,9 @@ impl Tick {
     /// How long one lasts.
     pub const LENGTH: Duration = Duration::from_millis(1000 / TICK_RATE as u64);
 
+    /// Later than any match lasts.
+    pub const NEVER: Self = Self(u32::MAX);
+
     /// The ticks from `earlier` to this one, or 0 if `earlier` is later.
     pub fn since(self, earlier: Self) -> u32 {
         self.0.saturating_sub(earlier.0)

@@ -31,7 +31,6 @@ pub use base::error::StartError;
 pub use db::Db;
 pub use http::filters::check_search;
 pub use matches::MatchSetup;
-pub use matches::house_bots::bot as house_bot;
 pub use matches::journal::Finished;
 pub use matches::replay::{Recorder, Recording, pack};
 pub use net::connection::inbound::{Inbound, RawCommand, parse as parse_message};

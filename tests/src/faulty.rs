@@ -9,7 +9,7 @@ use tiltyard_games::{
 };
 use tiltyard_protocol::{BotLevel, EntityId, Listing, Ranked, Reason, Seat};
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Faulty<const IDLE: u32 = 0> {
     count: u32,
     step: u32,
@@ -53,7 +53,7 @@ pub enum Curse {
 }
 
 /// It is no change of the status, so no frame has it.
-#[derive(Serialize, utoipa::ToSchema)]
+#[derive(Clone, Serialize, utoipa::ToSchema)]
 struct Trap(bool);
 
 impl PartialEq for Trap {
@@ -73,7 +73,7 @@ impl Trap {
 #[serde(deny_unknown_fields)]
 pub struct Options {}
 
-#[derive(PartialEq, Serialize, utoipa::ToSchema)]
+#[derive(Clone, PartialEq, Serialize, utoipa::ToSchema)]
 pub struct Status {
     phase: &'static str,
     count: u32,
@@ -81,7 +81,7 @@ pub struct Status {
     trap: Trap,
 }
 
-#[derive(Serialize, utoipa::ToSchema)]
+#[derive(Clone, Serialize, utoipa::ToSchema)]
 #[serde(tag = "kind", rename = "noise")]
 pub struct Noise {
     noise: String,
@@ -203,11 +203,16 @@ impl<const IDLE: u32> Game for Faulty<IDLE> {
         Box::new(Bystander)
     }
 
+    fn choices(_: &Sight<Self>, _: Seat, choices: &mut Vec<Command>) {
+        choices.extend(Self::sample_commands());
+    }
+
     fn sample_commands() -> Vec<Command> {
         vec![Command::Count, Command::Win]
     }
 }
 
+#[derive(Clone)]
 struct Bystander;
 
 impl Bot<Sight<Faulty>, Command> for Bystander {

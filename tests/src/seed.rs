@@ -10,8 +10,7 @@ use tiltyard_games::{Catalog, Match, Mode};
 use tiltyard_protocol::http::{Origin, ReplaySummary};
 use tiltyard_protocol::{BotLevel, MatchId, Object, PlayerId, Ranked, Seat, SeatedPlayer};
 use tiltyard_server::{
-    Db, Finished, MatchSetup, Recording, house_bot, insert_player, insert_result, open_store,
-    store_result,
+    Db, Finished, MatchSetup, Recording, insert_player, insert_result, open_store, store_result,
 };
 
 const IN_A_TRANSACTION: usize = 50_000;
@@ -32,7 +31,8 @@ pub async fn seed_played(
             name: format!("Seat {seat}"),
             ..Default::default()
         };
-        bot.and_then(|level| house_bot(level, seat.index(), seat)).unwrap_or_else(person)
+        bot.and_then(|level| tiltyard_games::house_bots::bot(level, seat.index(), seat))
+            .unwrap_or_else(person)
     });
     let setup = MatchSetup::new(mode, options, players.collect(), Origin::Table);
     let mut play = setup.start(mode)?;

@@ -26,6 +26,7 @@ enum Style {
 
 const HARD: Style = Style::House(BotLevel::Hard);
 
+#[derive(Clone)]
 struct Seated {
     player: Player,
     seat: Seat,

@@ -8,6 +8,7 @@ use tiltyard_protocol::{Cell, Direction};
 use super::Grid;
 
 /// For each cell, the least sum of tolls on a way between it and a source, both included.
+#[derive(Clone)]
 pub(crate) struct Costs(Grid<Option<u64>>);
 
 impl Costs {

@@ -83,6 +83,11 @@ impl Grid<char> {
     }
 }
 
+/// In a view's terrain, which is ASCII.
+pub fn glyph_at(terrain: &[String], Cell { x, y }: Cell) -> Option<u8> {
+    terrain.get(usize::try_from(y).ok()?)?.as_bytes().get(usize::try_from(x).ok()?).copied()
+}
+
 fn cells(width: i16, height: i16) -> impl Iterator<Item = Cell> {
     (0..height).flat_map(move |y| (0..width).map(move |x| Cell::new(x, y)))
 }

@@ -16,6 +16,7 @@ pub(super) enum Intent {
     Throw(Hand),
 }
 
+#[derive(Clone)]
 pub(super) struct Adventurer {
     pub(super) name: String,
     pub(super) hero: Hero,

@@ -17,6 +17,7 @@ const THROW_TICKS: u32 = SECOND;
 /// The normal bot goes for any goblin within this many steps.
 const DETOUR: usize = 8;
 
+#[derive(Clone)]
 pub struct Explorer {
     level: BotLevel,
     seat: Seat,

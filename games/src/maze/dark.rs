@@ -7,12 +7,14 @@ use super::figures::{FREE, HEARING, LAIR, LIGHT, LIMP, SCENT, STALKERS, UNSEEN, 
 use crate::dice::Dice;
 use crate::grid::{Costs, Grid};
 
+#[derive(Clone)]
 pub(super) struct Dark {
     /// The map as viewers have it.
     pub(super) known: Grid<char>,
     pub(super) stalkers: Vec<Stalker>,
 }
 
+#[derive(Clone)]
 pub(super) struct Stalker {
     pub(super) cell: Cell,
     came_from: Cell,
@@ -124,7 +126,7 @@ pub(crate) fn reveal(
 }
 
 /// The first step of the shortest way, and its length, if that is from 1 to `most`.
-fn way(map: &Grid<char>, from: Cell, to: Cell, most: u32) -> Option<(Direction, u32)> {
+pub(super) fn way(map: &Grid<char>, from: Cell, to: Cell, most: u32) -> Option<(Direction, u32)> {
     if from.steps_to(to) > most {
         return None;
     }

@@ -6,19 +6,22 @@ use tiltyard_protocol::maze::{
 };
 use tiltyard_protocol::{BotLevel, Direction, EntityId, ErrorCode, Listing, Reason, Seat, Tick};
 
+use super::Sight;
 use super::adventurer::Intent;
 use super::bot::Explorer;
 use super::deal::Deal;
-use super::figures::{COUNT_DOWN_TICKS, step_cost, step_ticks};
+use super::figures::{COUNT_DOWN_TICKS, FREE, step_cost, step_ticks};
 use super::meeting::HANDS;
 use super::run::Run;
 use crate::dice::Dice;
 use crate::game::{BoxedBot, Game, Moment, Refusal, SeatScore, Verdict, quoted};
+use crate::grid::glyph_at;
 use crate::referee::to_object;
 use crate::timeline::{Chart, Mark, Timeline};
 
 const DIFFICULTIES: [Difficulty; 3] = [Difficulty::Classic, Difficulty::Hard, Difficulty::Dark];
 
+#[derive(Clone)]
 pub struct Maze<const RACE: bool>(pub(super) Run, pub(super) RulesVersion);
 
 type RulesVersion = u32;
@@ -165,6 +168,27 @@ impl<const RACE: bool> Game for Maze<RACE> {
 
     fn bot(level: BotLevel, seat: Seat, dice: Dice) -> BoxedBot<Self> {
         Box::new(Explorer::new(level, seat, dice))
+    }
+
+    fn choices(sight: &Sight, seat: Seat, choices: &mut Vec<Command>) {
+        let mut heroes = sight.entities.iter().filter_map(Entity::hero);
+        match heroes.find(|hero| hero.seat == seat && hero.state == HeroState::Exploring) {
+            Some(hero) if hero.playing => choices.extend(HANDS.map(Command::throw)),
+            Some(hero) if sight.status.starts_at <= sight.tick + 1 => {
+                let ahead = |way| glyph_at(&sight.terrain, hero.cell.step(way)).map(char::from);
+                let ways = Direction::ALL.into_iter().filter(|&way| ahead(way) == Some(FREE));
+                choices.extend(ways.map(Command::step));
+            }
+            _ => {}
+        }
+    }
+
+    fn pace(sight: &Sight, _: Seat, command: &Command) -> u32 {
+        if matches!(command, Command::Move(_)) { sight.status.step_ticks } else { 1 }
+    }
+
+    fn redeal(&mut self, seat: Seat, dice: &mut Dice) {
+        self.0.redeal(seat, dice);
     }
 
     fn sample_commands() -> Vec<Command> {

@@ -14,6 +14,7 @@ use crate::dice::Dice;
 use crate::game::{Moment, Verdict};
 use crate::grid::Grid;
 
+#[derive(Clone)]
 pub(super) struct Run {
     pub(super) difficulty: Difficulty,
     pub(super) map: Grid<char>,

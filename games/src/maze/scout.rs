@@ -17,6 +17,7 @@ const MEMORY: usize = 12;
 /// It grows bolder with each so many steps, or a stalker could keep it from a monster for ever.
 const STEPS_TO_BOLDER: u32 = 400;
 
+#[derive(Clone)]
 pub(super) struct Scout {
     /// It runs from a stalker that is this near. At 0 it heeds no sound at all.
     wariness: u32,

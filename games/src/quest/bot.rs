@@ -12,6 +12,7 @@ use crate::arena::champions::{Boon, Outfit};
 use crate::arena::feint::{Duelist, STANCES, draw, exchange, solve};
 use crate::dice::{Dice, Seed};
 use crate::game::{Bot, SECOND};
+use crate::pause::Pause;
 
 /// What these are worth, in the hero's health.
 const FOE_HEALTH_WORTH: f32 = 0.25;
@@ -33,10 +34,11 @@ pub enum Style {
     Biggest,
 }
 
+#[derive(Clone)]
 pub struct Quester {
     style: Style,
     dice: Dice,
-    due: Option<Tick>,
+    pause: Pause,
 }
 
 fn worth([hero, foe]: [Duelist; 2]) -> f32 {
@@ -81,7 +83,7 @@ fn hero_of(entity: &feint::Entity, coins: i32) -> Hero {
 
 impl Quester {
     pub fn new(style: Style, dice: Dice) -> Self {
-        Self { style, dice, due: None }
+        Self { style, dice, pause: Pause::default() }
     }
 
     /// At once, where [`Bot::act`] seems to think.
@@ -264,11 +266,13 @@ fn offer_worth(offer: &Offer, hero: &feint::Entity, sight: &Sight) -> f32 {
 
 impl Bot<Sight, Command> for Quester {
     fn act(&mut self, sight: &Sight) -> Option<Command> {
-        if sight.status.choices[0].is_empty() {
-            self.due = None;
-            return None;
-        }
-        let due = *self.due.get_or_insert_with(|| sight.tick + self.dice.below(SECOND / 2));
-        (sight.tick >= due).then(|| self.decide(sight))?
+        let has_choice = !sight.status.choices[0].is_empty();
+        self.pause
+            .is_over(has_choice, sight.tick, SECOND / 2, &mut self.dice)
+            .then(|| self.decide(sight))?
+    }
+
+    fn idle_until(&self, sight: &Sight) -> Tick {
+        self.pause.idle_until(!sight.status.choices[0].is_empty())
     }
 }

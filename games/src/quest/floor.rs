@@ -7,14 +7,17 @@ use super::figures::{HEIGHT, LOOPS, MONSTERS, WIDTH};
 use super::foes::{FOES, Foe};
 use crate::dice::Dice;
 use crate::grid::{Costs, Grid};
-use crate::maze::{FREE, UNSEEN, dig, reveal};
+use crate::maze::{FREE, UNSEEN, dig, redig, reveal};
 
 /// Ids are counted from this many times the floor's number, after those of the duelists.
 const IDS_A_FLOOR: u32 = 20;
 /// A toll that outweighs any number of steps, so that a way's cost tells how many foes bar it.
 const BAR: u64 = 1000;
 const MOST_SECOND_WAYS: usize = 6;
+/// After so many floors that do not fit, the last is kept.
+const MOST_REDEALS: usize = 200;
 
+#[derive(Clone)]
 pub(super) struct Floor {
     pub(super) number: u8,
     map: Grid<char>,
@@ -75,6 +78,29 @@ impl Floor {
                 if floor.is_worth_playing() {
                     return floor;
                 }
+            }
+        }
+    }
+
+    /// Deals afresh the corridors and the stops that have not been seen. It looks for a floor that
+    /// has nothing behind the boss, and on which each of these cells is so many steps from it.
+    pub(super) fn redeal(&mut self, onward: &[(Cell, i32)], dice: &mut Dice) {
+        let kinds = Vec::from_iter(FOES.iter().filter(|it| it.floor == self.number && !it.is_boss));
+        let is_unseen = |known: &Grid<char>, cell| known.get(cell) == Some(&UNSEEN);
+        let mut rooms =
+            Vec::from_iter(self.map.cells().filter(|it| it.x % 2 == 1 && it.y % 2 == 1));
+        rooms.retain(|&room| is_unseen(&self.known, room));
+        for _ in 0..MOST_REDEALS {
+            self.map = redig(&self.known, LOOPS, dice);
+            dice.shuffle(&mut rooms);
+            let unseen = self.stops.iter_mut().filter(|stop| is_unseen(&self.known, stop.cell));
+            for (stop, &room) in unseen.zip(&rooms) {
+                (stop.cell, stop.foe) = (room, stop.foe.and(dice.pick(&kinds).copied()));
+            }
+            let steps = self.steps_to_boss();
+            if onward.iter().all(|&(cell, far)| steps(cell) == far) && !self.has_stop_behind_boss()
+            {
+                return;
             }
         }
     }

@@ -13,6 +13,7 @@ use crate::dice::Dice;
 /// How much likelier a boon is to be offered, if the hero has one of its family.
 const KINSHIP: u32 = 2;
 
+#[derive(Clone)]
 pub(super) struct Hero {
     pub(super) sheet: Sheet,
     pub(super) class: Class,

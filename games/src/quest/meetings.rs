@@ -12,6 +12,7 @@ const RARE_PRICE: i32 = 50;
 const SECOND_LOOK: i32 = 25;
 
 /// A question, and its answers.
+#[derive(Clone)]
 pub(super) struct Meeting {
     pub(super) prompt: Prompt,
     pub(super) deals: Vec<Deal>,
@@ -19,6 +20,7 @@ pub(super) struct Meeting {
     pub(super) is_shop: bool,
 }
 
+#[derive(Clone)]
 pub(super) struct Deal {
     pub(super) offer: Offer,
     pub(super) effect: Effect,

@@ -21,13 +21,14 @@ use super::vows::VOWS;
 use crate::arena::champions::{BOONS, Boon, hide_names, house};
 use crate::arena::feint::MOVES;
 use crate::dice::Dice;
-use crate::game::{BoxedBot, Game, Moment, Refusal, SeatScore, Verdict, list};
+use crate::game::{BoxedBot, Game, Moment, Refusal, SeatScore, Sight, Verdict, list};
 use crate::referee::to_object;
 use crate::timeline::{Mark, Timeline};
 
 /// Each foe has an id of its own, after this and those of the stops.
 const FOE_IDS: u32 = 100;
 
+#[derive(Clone)]
 pub struct Quest {
     pub(super) run: Run,
     given_name: &'static str,
@@ -310,6 +311,17 @@ impl Game for Quest {
             _ => Style::Knowing,
         };
         Box::new(Quester::new(style, dice))
+    }
+
+    fn choices(sight: &Sight<Self>, _: Seat, choices: &mut Vec<Command>) {
+        choices.extend_from_slice(&sight.status.choices[0]);
+    }
+
+    fn redeal(&mut self, _: Seat, dice: &mut Dice) {
+        let offers = if let Stage::Route(offers) = &self.run.stage { &offers[..] } else { &[] };
+        let ways = offers.iter().filter_map(|offer| offer.way.as_ref());
+        let onward = Vec::from_iter(ways.filter_map(|way| Some((*way.path.last()?, way.onward))));
+        self.run.floor.redeal(&onward, dice);
     }
 
     fn sample_commands() -> Vec<Command> {

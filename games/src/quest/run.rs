@@ -18,6 +18,7 @@ use crate::arena::feint::{REVEAL_TICKS, tell_turn};
 use crate::dice::Dice;
 use crate::game::Moment;
 
+#[derive(Clone)]
 pub(super) struct Run {
     pub(super) hero: Hero,
     pub(super) floor: Floor,
@@ -30,6 +31,7 @@ pub(super) struct Run {
     ghosts: Vec<Champion>,
 }
 
+#[derive(Clone)]
 pub(super) enum Stage {
     Route(Vec<Offer>),
     Walk(Stop, Vec<Cell>),

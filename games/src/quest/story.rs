@@ -19,6 +19,7 @@ pub(super) const NAMES: &str = "
 ";
 
 /// A duel that is over.
+#[derive(Clone)]
 pub(super) struct Bout {
     pub(super) floor: u8,
     pub(super) rank: StopKind,

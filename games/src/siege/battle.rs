@@ -19,6 +19,7 @@ use crate::dice::Dice;
 use crate::game::{Refusal, SECOND};
 use crate::ids::Ids;
 
+#[derive(Clone)]
 pub(super) struct Battle {
     pub(super) village: Village,
     pub(super) ids: Ids,

@@ -5,6 +5,7 @@ use tiltyard_protocol::{Cell, EntityId, Tick};
 
 use super::figures::{BEAT, RAGE_FACTOR};
 
+#[derive(Clone)]
 pub(super) struct Body {
     pub(super) id: EntityId,
     pub(super) kind: Kind,

@@ -6,6 +6,7 @@ use tiltyard_protocol::siege::{Entity, Kind};
 use super::figures::{BLAST_RADIUS, BuildingType, EXPLOSIVE_LEVEL, defence_range};
 use super::footprint::Footprint;
 
+#[derive(Clone)]
 pub(super) struct Building {
     pub(super) id: EntityId,
     pub(super) figures: &'static BuildingType,

@@ -7,9 +7,9 @@ use tiltyard_protocol::{
     BotLevel, Direction, EntityId, ErrorCode, Listing, Name, Reason, Seat, Tick,
 };
 
-use super::Moment;
 use super::battle::Battle;
 use super::bot::HouseBot;
+use super::choices::{choices, hero_of};
 use super::figures::{
     CHOICE_TIME_ALONE, CHOICE_TIME_TOGETHER, HeroType, LEVEL_TIME, LINGER, SPELLS, STAR_SCORE,
     TROOPS, heroes,
@@ -17,6 +17,7 @@ use super::figures::{
 use super::hero::Stroke;
 use super::terms::Terms;
 use super::village::{VILLAGES, Village};
+use super::{Moment, Sight};
 use crate::dice::Dice;
 use crate::game::{BoxedBot, Game, Refusal, SECOND, SeatScore, Verdict, quoted};
 use crate::ids::Ids;
@@ -26,6 +27,7 @@ use crate::timeline::{Chart, Mark, Timeline};
 /// One player against another's village. Whoever leaves it keeps no stars.
 pub type Raid = Siege<true>;
 
+#[derive(Clone)]
 pub struct Siege<const RAID: bool = false> {
     /// Without the village's text.
     options: Options,
@@ -42,6 +44,7 @@ pub struct Siege<const RAID: bool = false> {
     verdict: Option<Verdict>,
 }
 
+#[derive(Clone)]
 struct Player {
     name: String,
     heroes_played: Vec<Kind>,
@@ -234,6 +237,21 @@ impl<const RAID: bool> Game for Siege<RAID> {
 
     fn bot(level: BotLevel, seat: Seat, dice: Dice) -> BoxedBot<Self> {
         Box::new(HouseBot::new(level, seat, dice))
+    }
+
+    fn choices(sight: &Sight, seat: Seat, commands: &mut Vec<Command>) {
+        choices(sight, seat, commands);
+    }
+
+    fn pace(sight: &Sight, seat: Seat, command: &Command) -> u32 {
+        let walker = hero_of(seat, sight).filter(|_| matches!(command, Command::Move(_)));
+        walker.and_then(|hero| hero.step_ticks).map_or(1, u32::from)
+    }
+
+    fn redeal(&mut self, seat: Seat, _: &mut Dice) {
+        for partner in self.battle.heroes.iter_mut().filter(|hero| hero.seat != seat) {
+            partner.waiting_step = None;
+        }
     }
 
     fn sample_commands() -> Vec<Command> {

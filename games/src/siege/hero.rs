@@ -7,6 +7,7 @@ use super::body::Body;
 use super::figures::{HERO_STEP, HeroType};
 use super::town::Town;
 
+#[derive(Clone)]
 pub(super) struct Hero {
     pub(super) body: Body,
     pub(super) seat: Seat,
@@ -25,6 +26,7 @@ pub(super) enum Stroke {
 }
 
 /// An attack once made. Its place and its damage no longer depend on the hero.
+#[derive(Clone)]
 pub(super) struct Blow {
     pub(super) stroke: Stroke,
     pub(super) impact: Impact,

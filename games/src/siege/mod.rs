@@ -5,6 +5,7 @@ mod body;
 mod bot;
 mod building;
 mod campaign;
+mod choices;
 mod defence;
 mod figures;
 mod footprint;

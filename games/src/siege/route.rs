@@ -14,6 +14,7 @@ pub(super) type Route = VecDeque<Cell>;
 /// What a point of a wall's health costs, beside a step's 1: more than the longest walk round.
 const WALL_TOLL: u64 = 1 << 16;
 
+#[derive(Clone)]
 pub(super) struct Router {
     pub(super) movement: Movement,
     /// For a goal and a reach, the cost of getting there. Troops with the same errand share it.

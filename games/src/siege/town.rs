@@ -16,6 +16,7 @@ use crate::ids::Ids;
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) struct Site(usize);
 
+#[derive(Clone)]
 pub(super) struct Town {
     /// In order of id.
     buildings: Vec<Building>,

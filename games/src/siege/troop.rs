@@ -8,6 +8,7 @@ use super::figures::{Seeks, TroopType};
 use super::route::{Route, Router, heading};
 use super::town::{Site, Town};
 
+#[derive(Clone)]
 pub(super) struct Troop {
     pub(super) body: Body,
     pub(super) figures: &'static TroopType,

@@ -77,3 +77,26 @@ pub struct Insight {
     pub low: f64,
     pub high: f64,
 }
+
+/// The ends of the 95% Wilson interval round a rate that was seen in `count` tries.
+pub fn wilson(rate: f64, count: f64) -> [f64; 2] {
+    const Z: f64 = 1.959_964;
+    let pull = Z * Z / count;
+    let middle = (rate + pull / 2.0) / (1.0 + pull);
+    let reach = (pull * (rate * (1.0 - rate) + pull / 4.0)).sqrt() / (1.0 + pull);
+    [(middle - reach).clamp(0.0, rate), (middle + reach).clamp(rate, 1.0)]
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_intervals_are_those_of_the_published_tables() {
+        let percent =
+            |wins: f64, count| wilson(wins / count, count).map(|it| (it * 1000.0).round() / 10.0);
+        assert_eq!(percent(81.0, 263.0), [25.5, 36.6]);
+        assert_eq!(percent(0.0, 20.0), [0.0, 16.1]);
+        assert_eq!(percent(1.0, 29.0), [0.6, 17.2]);
+    }
+}

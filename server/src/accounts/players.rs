@@ -1,6 +1,7 @@
 //! Players: their names, passwords, roles and sanctions.
 
 use jiff::Timestamp;
+use tiltyard_games::house_bots;
 use tiltyard_protocol::server::Error;
 use tiltyard_protocol::{Alerts, ErrorCode, Name, Player, PlayerId, text, wording};
 
@@ -8,7 +9,6 @@ use super::tombstones;
 use crate::db::{
     Db, Executor, Query, Result, Row, Store, Value, now, parse, query, query_as, time,
 };
-use crate::matches::house_bots;
 
 pub(crate) struct PlayerRow {
     pub(crate) player: Player,

@@ -1,9 +1,8 @@
 //! The names that nobody may take, since they would speak for the hall.
 
+use tiltyard_games::house_bots;
 use tiltyard_protocol::Name;
 use unicode_security::skeleton;
-
-use crate::matches::house_bots;
 
 const OF_THE_HALL: [&str; 5] = ["admin", "moderator", "server", "tiltyard", Name::DELETED];
 

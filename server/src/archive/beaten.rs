@@ -1,11 +1,11 @@
 //! Which modes a player has played, and which house bots they have beaten.
 
+use tiltyard_games::house_bots::LEVELS;
 use tiltyard_protocol::http::{Origin, ReplaySummary};
 use tiltyard_protocol::server::Progress;
 
 use crate::accounts::aliases::Aliases;
 use crate::db::{Db, Result, Store, Value, execute_with, query_as};
-use crate::matches::house_bots::LEVELS;
 
 pub(super) async fn note(
     db: &mut Db,

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use tiltyard_protocol::http::{Insight, Record};
+use tiltyard_protocol::http::{Insight, Record, wilson};
 
 use super::column::Column;
 use super::counting::{Dimension, Groups, read_sides, sides_as_lines};
@@ -16,8 +16,6 @@ const FEW_SIDES: i64 = if cfg!(debug_assertions) { 200 } else { 40_000 };
 /// The sides that one question may count one by one.
 const MOST_SIDES: i64 = 1_000_000;
 const MOST_ROWS: usize = 20_000;
-/// For 95%.
-const Z: f64 = 1.959_964;
 
 /// Why a question is refused, as the end of a sentence about it.
 #[derive(Debug, thiserror::Error)]
@@ -127,13 +125,6 @@ async fn names_of(db: &mut Db, keys: Vec<&str>) -> Result<HashMap<String, String
     Ok(names.map(|(key, name)| (key.into(), name.into())).collect())
 }
 
-fn wilson(rate: f64, count: f64) -> [f64; 2] {
-    let pull = Z * Z / count;
-    let middle = (rate + pull / 2.0) / (1.0 + pull);
-    let reach = (pull * (rate * (1.0 - rate) + pull / 4.0)).sqrt() / (1.0 + pull);
-    [(middle - reach).clamp(0.0, rate), (middle + reach).clamp(rate, 1.0)]
-}
-
 /// The first name's results against the second, in each mode. It counts matches.
 pub(crate) async fn head_to_head(store: &Store, own: &str, other: &str) -> Result<Vec<Record>> {
     let aliases = Aliases::load(store).await?;
@@ -151,18 +142,4 @@ pub(crate) async fn head_to_head(store: &Store, own: &str, other: &str) -> Resul
         select.bind(aliases.key_of(own)).bind(aliases.key_of(other)).fetch_all(store).await?;
     let record = |(game, mode, wins, losses, draws)| Record { game, mode, wins, losses, draws };
     Ok(rows.into_iter().map(record).filter(|it| it.wins + it.losses + it.draws > 0).collect())
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn the_intervals_are_those_of_the_published_tables() {
-        let percent =
-            |wins: f64, count| wilson(wins / count, count).map(|it| (it * 1000.0).round() / 10.0);
-        assert_eq!(percent(81.0, 263.0), [25.5, 36.6]);
-        assert_eq!(percent(0.0, 20.0), [0.0, 16.1]);
-        assert_eq!(percent(1.0, 29.0), [0.6, 17.2]);
-    }
 }

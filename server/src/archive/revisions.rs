@@ -3,7 +3,7 @@
 //! The frames hold the names too. They go at once, and are made again by running the match under
 //! its new names, so that the replay still verifies.
 
-use tiltyard_games::Catalog;
+use tiltyard_games::{Catalog, house_bots};
 use tiltyard_protocol::http::ReplaySummary;
 use tiltyard_protocol::{MatchId, PlayerId, Tick};
 
@@ -13,7 +13,7 @@ use super::replays::Stored;
 use crate::base::work::give_way;
 use crate::db::{Db, Result, Store, parse, query, query_as};
 use crate::matches::replay::{self, Chunk, Recording};
-use crate::matches::{MatchSetup, house_bots, setup};
+use crate::matches::{MatchSetup, setup};
 
 /// A best score that it made goes with it.
 pub(crate) async fn remove(db: &mut Db, hooks: Hooks, summary: &ReplaySummary) -> Result<()> {

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use tiltyard_games::Catalog;
+use tiltyard_games::{Catalog, house_bots};
 
 use super::nodes;
 use super::postgres::{self, OlderHall};
@@ -13,7 +13,7 @@ use crate::db::{
     Db, Result, Store, StoreError, Value, file, query, query_as, safety_copy, server_row, unusable,
 };
 use crate::features;
-use crate::matches::{house_bots, unfinished};
+use crate::matches::unfinished;
 use crate::rankings::upgrade;
 
 /// Each after those that it refers to.

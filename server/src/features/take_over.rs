@@ -1,6 +1,6 @@
 //! Practice from a moment of a replay: the player takes one seat, and house bots the others.
 
-use tiltyard_games::Mode;
+use tiltyard_games::{Mode, house_bots};
 use tiltyard_protocol::client::Create;
 use tiltyard_protocol::http::{ReplaySummary, TakeOver};
 use tiltyard_protocol::server::Error;
@@ -12,7 +12,7 @@ use crate::archive::replays;
 use crate::base::day;
 use crate::db::Store;
 use crate::hall::{Visitor, seated};
-use crate::matches::{MatchSetup, Opening, house_bots};
+use crate::matches::{MatchSetup, Opening};
 use crate::services::Services;
 
 pub(crate) async fn begin(

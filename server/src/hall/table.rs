@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::time::Duration;
 
-use tiltyard_games::Mode;
+use tiltyard_games::{Mode, house_bots};
 use tiltyard_protocol::http::Origin;
 use tiltyard_protocol::server::{self, ChallengeWithdrawn, Error, ServerMessage, Terms};
 use tiltyard_protocol::{BotLevel, ErrorCode, Object, Player, PlayerId, Seat, SeatedPlayer, text};
@@ -15,7 +15,7 @@ use super::place::{Away, Place};
 use super::visitors::Visitor;
 use super::{Hall, State};
 use crate::base::settings::Settings;
-use crate::matches::{MatchSetup, Opening, house_bots};
+use crate::matches::{MatchSetup, Opening};
 use crate::net::limits::Address;
 
 /// Tables that wait for their hosts need no connection, so nothing else stops one address from

@@ -3,6 +3,7 @@
 use std::io;
 
 use tiltyard_protocol::http::ReplaySummary;
+use tiltyard_protocol::text::for_spreadsheet as text;
 use tiltyard_protocol::{SeatOutcome, SeatedPlayer};
 
 type Cell = fn(&ReplaySummary, &SeatedPlayer, &SeatOutcome) -> String;
@@ -46,13 +47,6 @@ pub(super) fn rows<'a>(replays: impl Iterator<Item = &'a ReplaySummary>) -> io::
         }
     }
     writer.into_inner().map_err(csv::IntoInnerError::into_error)
-}
-
-/// A spreadsheet would run text that begins like a formula. Text that begins with the guard gets
-/// one too, so that dropping one leading `'` always gives the text back.
-fn text(value: &str) -> String {
-    let needs_guard = value.trim_start().starts_with(['=', '+', '-', '@', '\'']);
-    format!("{}{value}", if needs_guard { "'" } else { "" })
 }
 
 fn or_blank(value: Option<impl ToString>) -> String {

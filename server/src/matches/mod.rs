@@ -7,7 +7,6 @@ mod encodings;
 mod ending;
 mod handle;
 mod host;
-pub(crate) mod house_bots;
 pub(crate) mod journal;
 mod lane;
 mod live;

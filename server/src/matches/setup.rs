@@ -4,7 +4,7 @@ use jiff::Timestamp;
 use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
-use tiltyard_games::{Catalog, Match, Mode, Refusal, Setup};
+use tiltyard_games::{Catalog, Match, Mode, Refusal, Seed, Setup};
 use tiltyard_protocol::http::{LiveMatch, Origin, TakeOver};
 use tiltyard_protocol::server::{MatchInfo, Parked};
 use tiltyard_protocol::{
@@ -130,11 +130,8 @@ impl MatchSetup {
         MatchInfo { match_id, policy, series, day, tournament, slot, watchers: 0, act_by: None }
     }
 
-    /// A replay's seed is taken as it is, and any other text stands for one.
     pub(crate) fn practise(&mut self, seed: &str) {
-        let seed = seed.trim();
-        let bytes = hex::decode(seed).ok().filter(|bytes| bytes.len() == SEED_BYTES);
-        self.seed = hex::encode(bytes.unwrap_or_else(|| Sha256::digest(seed)[..SEED_BYTES].into()));
+        self.seed = Seed::of_text(seed).to_string();
         self.origin = Some(Origin::Practice);
     }
 

@@ -22,7 +22,8 @@ for game in json.load(open(sys.argv[1])):
 /// What house bots are shown in a match of the mode, and every form of command and of options.
 fn seen(mode: &tiltyard_games::Mode) -> Result<Value> {
     let seats = tiltyard_protocol::Seat::first((*mode.seats().end()).into());
-    let bots = seats.filter_map(|seat| tiltyard_server::house_bot(Default::default(), 0, seat));
+    let bots =
+        seats.filter_map(|seat| tiltyard_games::house_bots::bot(Default::default(), 0, seat));
     let (options, commands) = mode.samples();
     let setup = tiltyard_games::Setup::new(
         Default::default(),

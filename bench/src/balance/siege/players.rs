@@ -33,6 +33,7 @@ impl Style {
     }
 }
 
+#[derive(Clone)]
 struct Rush {
     spread: bool,
     point: u8,
@@ -49,6 +50,7 @@ impl Bot<Sight<Siege>, Command> for Rush {
     }
 }
 
+#[derive(Clone)]
 struct Masher(Dice);
 
 impl Bot<Sight<Siege>, Command> for Masher {
@@ -65,6 +67,7 @@ impl Bot<Sight<Siege>, Command> for Masher {
     }
 }
 
+#[derive(Clone)]
 struct Loner {
     hero: Kind,
     champion: Champion,

@@ -37,6 +37,7 @@ impl Player {
     }
 }
 
+#[derive(Clone)]
 struct Lagging(HouseBot, VecDeque<Option<Command>>);
 
 impl Bot<Sight<Tactical>, Command> for Lagging {
@@ -48,10 +49,11 @@ impl Bot<Sight<Tactical>, Command> for Lagging {
 }
 
 /// Picks a loadout, then follows one rule.
+#[derive(Clone)]
 struct Script<F>(Loadout, F);
 
-impl<F: Fn(&Sight<Tactical>) -> Option<Command> + Send> Bot<Sight<Tactical>, Command>
-    for Script<F>
+impl<F: Fn(&Sight<Tactical>) -> Option<Command> + Clone + Send + Sync + 'static>
+    Bot<Sight<Tactical>, Command> for Script<F>
 {
     fn act(&mut self, sight: &Sight<Tactical>) -> Option<Command> {
         let Self(loadout, rule) = self;

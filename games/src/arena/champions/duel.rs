@@ -11,11 +11,12 @@ use super::outfit::{Outfit, hide_names, sheet};
 use super::sparring::evened;
 use crate::arena::feint::{Duelist, Feint, Reader};
 use crate::dice::Dice;
-use crate::game::{BoxedBot, Game, Moment, Refusal, SeatScore, Verdict};
+use crate::game::{BoxedBot, Game, Moment, Refusal, SeatScore, Sight, Verdict};
 use crate::referee::to_object;
 
 const GHOST: Seat = Seat(1);
 
+#[derive(Clone)]
 pub struct Champions {
     duel: Feint,
     sheets: [Sheet; 2],
@@ -94,6 +95,11 @@ impl Game for Champions {
         self.duel.take_over(seat, now)
     }
 
+    fn next_change(&self, now: Tick) -> Tick {
+        let is_ghosts_turn = self.ghost.is_some() && self.duel.outlook(GHOST).is_some();
+        if is_ghosts_turn { now } else { self.duel.next_change(now) }
+    }
+
     fn terrain(&self) -> Vec<String> {
         Vec::new()
     }
@@ -146,6 +152,14 @@ impl Game for Champions {
 
     fn bot(level: BotLevel, seat: Seat, dice: Dice) -> BoxedBot<Self> {
         Box::new(Reader::new(level, seat, dice, Outfit::duelist))
+    }
+
+    fn choices(sight: &Sight<Self>, seat: Seat, choices: &mut Vec<Command>) {
+        Feint::choices(sight, seat, choices);
+    }
+
+    fn redeal(&mut self, seat: Seat, dice: &mut Dice) {
+        self.duel.redeal(seat, dice);
     }
 
     fn sample_commands() -> Vec<Command> {

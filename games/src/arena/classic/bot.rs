@@ -14,6 +14,7 @@ const PAUSE_TICKS: u32 = SECOND * 3 / 5;
 /// How long the easy bot waits to see which class it faces.
 const LONGEST_WAIT: Tick = Tick(15 * SECOND);
 
+#[derive(Clone)]
 pub(super) struct HouseBot {
     level: BotLevel,
     seat: Seat,

@@ -7,7 +7,7 @@ use tiltyard_protocol::{EntityId, Seat};
 use super::action::Action;
 use crate::arena::gear;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Character {
     pub(super) name: String,
     pub(super) class: Option<Class>,

@@ -3,10 +3,10 @@
 use std::borrow::Cow;
 
 use serde_json::json;
-use tiltyard_protocol::arena::Class;
 use tiltyard_protocol::arena::classic::{
     Command, Entity, Event, EventKind, Options, Phase, Status,
 };
+use tiltyard_protocol::arena::{Armor, Class, Weapon};
 use tiltyard_protocol::{BotLevel, EntityId, ErrorCode, Listing, Reason, Seat, Tick};
 
 use super::action::{Action, Order};
@@ -14,9 +14,9 @@ use super::armory::ARMORY;
 use super::bot::HouseBot;
 use super::character::Character;
 use super::exchange::Exchange;
-use crate::arena::gear::CLASSES;
+use crate::arena::gear::{self, CLASSES};
 use crate::dice::Dice;
-use crate::game::{BoxedBot, Game, Moment, Refusal, SECOND, SeatScore, Verdict};
+use crate::game::{BoxedBot, Game, Moment, Refusal, SECOND, SeatScore, Sight, Verdict};
 use crate::referee::to_object;
 use crate::rounds::Duel;
 use crate::timeline::{Mark, Timeline};
@@ -27,14 +27,18 @@ const TURN_LIMIT: u32 = 200;
 const PREPARATION_ACTIONS: u32 = 50;
 const FAILURES_A_TURN: u32 = 10;
 
+#[derive(Clone)]
 pub struct Classic {
     characters: [Character; 2],
     first: Seat,
+    /// The dice chose `first`, which nobody then knows until the battle.
+    is_first_rolled: bool,
     progress: Progress,
     deadline: Tick,
     turns_played: u32,
 }
 
+#[derive(Clone)]
 enum Progress {
     Prepare,
     Turn(Seat),
@@ -163,6 +167,7 @@ impl Game for Classic {
         Ok(Self {
             characters: [Character::named(one), Character::named(other)],
             first,
+            is_first_rolled: options.first_seat.is_none(),
             progress: Progress::Prepare,
             deadline: Tick(PREPARATION_TICKS),
             turns_played: 0,
@@ -273,6 +278,30 @@ impl Game for Classic {
     /// An unknown spell's name goes into the transcript.
     fn has_words(command: &Command) -> bool {
         matches!(Order::read(command), Ok(Order::Act(Action::CastUnknown(..))))
+    }
+
+    /// In the preparation it offers only what leads on: a class, gear that is lacking, and `ready`.
+    fn choices(sight: &Sight<Self>, seat: Seat, choices: &mut Vec<Command>) {
+        let own = sight.entities.iter().find(|entity| entity.seat == seat);
+        match (sight.status.phase, own) {
+            (Phase::Prepare, None) => choices.extend(CLASSES.map(Command::choose)),
+            (Phase::Prepare, Some(own)) if !own.ready => {
+                let weapons = gear::weapons_for(own.kind).into_iter();
+                let weapons = weapons.filter(|&it| own.weapon == Weapon::None && it != own.weapon);
+                let armors = gear::armors_for(own.kind).into_iter();
+                let armors = armors.filter(|&it| own.armor == Armor::None && it != own.armor);
+                choices.extend(weapons.map(Command::wield).chain(armors.map(Command::put_on)));
+                choices.push(Command::Ready);
+            }
+            _ if sight.status.turn == Some(seat) => choices.extend_from_slice(&sight.status.legal),
+            _ => {}
+        }
+    }
+
+    fn redeal(&mut self, _: Seat, dice: &mut Dice) {
+        if self.is_first_rolled && matches!(self.progress, Progress::Prepare) {
+            self.first = Seat(u8::from(dice.chance(50)));
+        }
     }
 
     fn sample_commands() -> Vec<Command> {

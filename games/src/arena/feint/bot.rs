@@ -10,6 +10,7 @@ use super::figures::stance;
 use crate::arena::feint::Sight;
 use crate::dice::Dice;
 use crate::game::{Bot, SECOND};
+use crate::pause::Pause;
 
 /// What a point of power, a spell point and a point of bleeding are worth, in health.
 const POWER_WORTH: f32 = 0.3;
@@ -40,13 +41,13 @@ const STYLES: [(Style, f32); 5] = [
     (Style::Vengeful, 0.2),
 ];
 
+#[derive(Clone)]
 pub(crate) struct Reader {
     level: BotLevel,
     seat: Seat,
     dice: Dice,
     duelist: fn(&Entity) -> Duelist,
-    /// When it has seemed to think for long enough.
-    due: Option<Tick>,
+    pause: Pause,
     beliefs: [f32; STYLES.len()],
     /// The opponent's moves in the last turn, and the odds that each style gave them.
     forecast: Option<(Vec<Move>, [Vec<f32>; STYLES.len()])>,
@@ -130,7 +131,7 @@ impl Reader {
         duelist: fn(&Entity) -> Duelist,
     ) -> Self {
         let beliefs = STYLES.map(|(_, belief)| belief);
-        Self { level, seat, dice, duelist, due: None, beliefs, forecast: None }
+        Self { level, seat, dice, duelist, pause: Pause::default(), beliefs, forecast: None }
     }
 
     fn choose(&mut self, duelists: [Duelist; 2], history: &[[PlayedMove; 2]]) -> Move {
@@ -172,11 +173,7 @@ impl Reader {
 impl Bot<Sight, Command> for Reader {
     fn act(&mut self, sight: &Sight) -> Option<Command> {
         let choices = &sight.status.choices[self.seat.index()];
-        if choices.is_empty() {
-            self.due = None;
-            return None;
-        }
-        if sight.tick < *self.due.get_or_insert_with(|| sight.tick + self.dice.below(SECOND)) {
+        if !self.pause.is_over(!choices.is_empty(), sight.tick, SECOND, &mut self.dice) {
             return None;
         }
         match (sight.status.phase, &sight.entities[..]) {
@@ -186,5 +183,9 @@ impl Bot<Sight, Command> for Reader {
             }
             _ => self.dice.pick(choices).copied(),
         }
+    }
+
+    fn idle_until(&self, sight: &Sight) -> Tick {
+        self.pause.idle_until(!sight.status.choices[self.seat.index()].is_empty())
     }
 }

@@ -19,11 +19,12 @@ use super::story;
 use crate::arena::SEATS;
 use crate::arena::loadout::{self, FIRST_LOADOUT, is_fully_equipped};
 use crate::dice::Dice;
-use crate::game::{BoxedBot, Game, Moment, Refusal, SeatScore, Verdict};
+use crate::game::{BoxedBot, Game, Moment, Refusal, SeatScore, Sight, Verdict};
 use crate::referee::to_object;
 use crate::rounds::Duel;
 use crate::timeline::{Mark, Timeline};
 
+#[derive(Clone)]
 pub struct Feint {
     names: [String; 2],
     phase: Phase,
@@ -80,9 +81,9 @@ impl Feint {
             && self.chosen[seat.index()].is_none()
     }
 
-    fn choices(&self, seat: Seat) -> Vec<Command> {
+    /// What the seat has to choose from in this turn, whether or not it has chosen.
+    fn commands(&self, seat: Seat) -> Vec<Command> {
         match &self.duelists {
-            _ if !self.may_choose(seat) => Vec::new(),
             None => picks().map(Command::Choose).collect(),
             Some(duelists) => duelists[seat.index()].moves().map(Command::play).collect(),
         }
@@ -229,6 +230,11 @@ impl Game for Feint {
         is_choosing
     }
 
+    fn next_change(&self, now: Tick) -> Tick {
+        let is_due = self.sealed || self.chosen.iter().all(Option::is_some);
+        if is_due { now } else { self.deadline }
+    }
+
     fn terrain(&self) -> Vec<String> {
         Vec::new()
     }
@@ -247,7 +253,8 @@ impl Game for Feint {
             turn: self.turn,
             turn_limit: MOST_TURNS,
             deadline: self.deadline,
-            choices: SEATS.map(|seat| self.choices(seat)),
+            choices: SEATS
+                .map(|seat| if self.may_choose(seat) { self.commands(seat) } else { Vec::new() }),
             history: self.history.clone(),
             armory: Cow::Borrowed(if self.phase == Phase::Choose { &ARMORY[..] } else { &[] }),
         }
@@ -282,6 +289,16 @@ impl Game for Feint {
 
     fn bot(level: BotLevel, seat: Seat, dice: Dice) -> BoxedBot<Self> {
         Box::new(Reader::new(level, seat, dice, Duelist::plain))
+    }
+
+    fn choices(sight: &Sight<Self>, seat: Seat, choices: &mut Vec<Command>) {
+        choices.extend(sight.status.choices.get(seat.index()).into_iter().flatten());
+    }
+
+    fn redeal(&mut self, seat: Seat, dice: &mut Dice) {
+        let foe = seat.other();
+        self.chosen[foe.index()] =
+            self.chosen[foe.index()].and(dice.pick(&self.commands(foe)).copied());
     }
 
     fn sample_commands() -> Vec<Command> {

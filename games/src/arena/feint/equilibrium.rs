@@ -1,5 +1,6 @@
 //! The mix of choices in a zero-sum game that no opponent can exploit.
 
+use super::build::MOST_MOVES;
 use crate::dice::Dice;
 
 const ROUNDS: u16 = 60;
@@ -8,28 +9,38 @@ const ROUNDS: u16 = 60;
 /// matching: each side in turn leans to the choices that would have done better.
 pub(crate) fn solve(gains: &[Vec<f32>]) -> Vec<f32> {
     let sizes = [gains.len(), gains.first().map_or(0, Vec::len)];
-    let mut regrets = sizes.map(|size| vec![0.0; size]);
-    let mut sums = regrets[0].clone();
+    let (mut regrets, mut sums) = ([[0.0; MOST_MOVES]; 2], [0.0; MOST_MOVES]);
+    // What each side's choices win against each of the other's. Places beyond a side's size stay 0.
+    let mut tables = [[[0.0; MOST_MOVES]; MOST_MOVES]; 2];
+    for (row, gains) in gains.iter().enumerate() {
+        for (column, gain) in gains.iter().enumerate() {
+            (tables[0][column][row], tables[1][row][column]) = (*gain, -gain);
+        }
+    }
+    let mut mixes = [0, 1].map(|side| mix(&regrets[side], sizes[side]));
     for round in 1..=ROUNDS {
         for side in [0, 1] {
-            let (own, other) = (odds(&regrets[side]), odds(&regrets[1 - side]));
-            let gain = |mine: usize, theirs: usize| match side {
-                0 => gains[mine][theirs],
-                _ => -gains[theirs][mine],
-            };
-            let worth = |mine| other.iter().enumerate().map(|(j, odds)| odds * gain(mine, j)).sum();
-            let worths: Vec<f32> = (0..own.len()).map(worth).collect();
-            let expected = expectation(&worths, &own);
-            for (choice, worth) in worths.into_iter().enumerate() {
-                regrets[side][choice] = (regrets[side][choice] + worth - expected).max(0.0);
+            let mut worths = [0.0; MOST_MOVES];
+            for (odds, gains) in mixes[1 - side].iter().zip(&tables[side]) {
+                worths.iter_mut().zip(gains).for_each(|(worth, gain)| *worth += odds * gain);
             }
+            let expected = expectation(&worths, &mixes[side]);
+            for (regret, worth) in regrets[side].iter_mut().zip(worths).take(sizes[side]) {
+                *regret = (*regret + worth - expected).max(0.0);
+            }
+            mixes[side] = mix(&regrets[side], sizes[side]);
         }
         // Late rounds are nearer the mark, so they count for more.
-        sums.iter_mut()
-            .zip(odds(&regrets[0]))
-            .for_each(|(sum, odds)| *sum += odds * f32::from(round));
+        sums.iter_mut().zip(mixes[0]).for_each(|(sum, odds)| *sum += odds * f32::from(round));
     }
-    odds(&sums)
+    odds(&sums[..sizes[0]])
+}
+
+/// As [`odds`], for the first `size` weights. It allocates nothing, since a bot spends its time here.
+fn mix(weights: &[f32; MOST_MOVES], size: usize) -> [f32; MOST_MOVES] {
+    let sum: f32 = weights.iter().sum();
+    let even = |place| if place < size { 1.0 / size as f32 } else { 0.0 };
+    if sum > 0.0 { weights.map(|weight| weight / sum) } else { std::array::from_fn(even) }
 }
 
 /// The weights, scaled to add up to 1. All are alike if none has any.

@@ -19,7 +19,7 @@ use super::lesson::{self, Course};
 use super::maps::{MAPS, Map};
 use super::round::Round;
 use super::scorer::Scorer;
-use super::{HouseBot, Moment};
+use super::{HouseBot, Moment, Sight};
 use crate::arena::loadout::{self, FIRST_LOADOUT};
 use crate::arena::{SEATS, gear};
 use crate::dice::Dice;
@@ -28,6 +28,7 @@ use crate::referee::to_object;
 use crate::rounds::Duel;
 use crate::timeline::{Mark, Timeline};
 
+#[derive(Clone)]
 pub struct Tactical {
     /// In the order in which they are played.
     maps: [&'static Map; MAPS.len()],
@@ -309,6 +310,23 @@ impl Game for Tactical {
 
     fn bot(level: BotLevel, seat: Seat, dice: Dice) -> BoxedBot<Self> {
         Box::new(HouseBot::new(level, seat, dice))
+    }
+
+    fn choices(sight: &Sight, seat: Seat, choices: &mut Vec<Command>) {
+        super::choices::choices(sight, seat, choices);
+    }
+
+    fn redeal(&mut self, seat: Seat, dice: &mut Dice) {
+        let later_maps = &mut self.maps[usize::from(self.number)..];
+        later_maps.sort_by_key(|map| map.name);
+        dice.shuffle(later_maps);
+        let foe = seat.other().index();
+        if let Some(round) = &mut self.round {
+            round.duelists[foe].drop_orders();
+        } else if self.course.is_none() {
+            let picks = loadout::loadouts().filter(|&pick| loadout::is_fully_equipped(pick));
+            self.picks[foe] = self.picks[foe].and(dice.pick(&Vec::from_iter(picks)).copied());
+        }
     }
 
     fn sample_commands() -> Vec<Command> {

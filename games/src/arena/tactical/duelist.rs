@@ -12,6 +12,7 @@ use super::scorer::Scorer;
 use crate::arena::gear::{self, Spell};
 use crate::game::Refusal;
 
+#[derive(Clone)]
 pub(super) struct Duelist {
     pub(super) loadout: Loadout,
     pub(super) body: Character,
@@ -80,6 +81,10 @@ impl Duelist {
         }
     }
 
+    pub(super) fn drop_orders(&mut self) {
+        (self.waiting_deed, self.waiting_step) = (None, None);
+    }
+
     /// Begins the waiting deed if it can, aimed at `target`.
     pub(super) fn begin_deed(&mut self, target: Cell, floor: &Ground, now: Tick, by: &mut Scorer) {
         let Some((deed, lapses_at)) = self.waiting_deed else { return };
@@ -88,7 +93,7 @@ impl Duelist {
             return;
         }
         // The step was meant for before the deed, and would come as a surprise after it.
-        (self.waiting_deed, self.waiting_step) = (None, None);
+        self.drop_orders();
         self.body.spell_points -= figures::cost(deed);
         self.attacks_begun += u32::from(deed != Deed::Heal);
         self.aim = Aim { from: self.body.cell(), at: target };

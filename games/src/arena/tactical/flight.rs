@@ -8,6 +8,7 @@ use super::figures::{FIREBALL_PACE, SPELL_CELLS};
 use super::ground::Ground;
 use super::scorer::Scorer;
 
+#[derive(Clone)]
 pub(super) struct Flight {
     id: EntityId,
     pub(super) path: Mark,

@@ -26,7 +26,7 @@ const DRILLS: [(Drill, u8); 6] = [
 ];
 const PUPIL: Seat = Seat(0);
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Course {
     place: usize,
     done: u8,

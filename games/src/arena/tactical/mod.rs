@@ -6,6 +6,7 @@
 mod aim;
 mod armory;
 mod bot;
+mod choices;
 mod duel;
 mod duelist;
 mod figures;

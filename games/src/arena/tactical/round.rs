@@ -17,6 +17,7 @@ use super::scorer::Scorer;
 use super::{Moment, fire};
 use crate::arena::{SEATS, gear};
 
+#[derive(Clone)]
 pub(super) struct Round {
     pub(super) floor: Ground,
     pub(super) duelists: [Duelist; 2],

@@ -10,6 +10,7 @@ use super::{Moment, figures};
 use crate::game::Verdict;
 use crate::ids::Ids;
 
+#[derive(Clone)]
 pub(super) struct Scorer {
     names: [String; 2],
     tallies: [Details; 2],

@@ -160,6 +160,7 @@ fn only_a_racer_who_has_finished_or_died_is_not_waited_for() {
 
 #[test]
 fn finishing_first_and_leaving_does_not_beat_a_bot_that_would_do_better() {
+    #[derive(Clone)]
     struct Walker;
     impl Bot<Sight<Race>, Command> for Walker {
         fn act(&mut self, _: &Sight<Race>) -> Option<Command> {

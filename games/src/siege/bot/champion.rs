@@ -18,6 +18,7 @@ const STEP: u64 = HERO_STEP as u64;
 /// With this many ticks left, staying safe only loses on time.
 const LAST_CHANCE: u32 = 30 * SECOND;
 
+#[derive(Clone)]
 pub struct Champion {
     seat: Seat,
     /// The ticks between commands, and between plans.

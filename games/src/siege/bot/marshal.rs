@@ -14,6 +14,7 @@ const MARCHING_ORDER: [Kind; 6] =
 const LAST_CHANCE: u32 = 60 * SECOND;
 const LEADERS_SILENCE: u32 = 20 * SECOND;
 
+#[derive(Clone)]
 pub(super) struct Marshal {
     level: BotLevel,
     seat: Seat,

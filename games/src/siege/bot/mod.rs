@@ -12,10 +12,12 @@ use self::marshal::Marshal;
 use crate::dice::Dice;
 use crate::game::Bot;
 use crate::siege::Sight;
+use crate::siege::choices::{hero_of, units};
 
 /// The host, whose plan a bot in the other seat leaves alone.
 const LEADER: Seat = Seat(0);
 
+#[derive(Clone)]
 pub(super) struct HouseBot {
     level: BotLevel,
     seat: Seat,
@@ -61,15 +63,6 @@ impl Bot<Sight, Command> for HouseBot {
 
 fn leads(seat: Seat, sight: &Sight) -> bool {
     seat == LEADER || sight.status.onlooker
-}
-
-fn hero_of(seat: Seat, sight: &Sight) -> Option<&Entity> {
-    units(sight).find(|unit| unit.seat == Some(seat))
-}
-
-/// The heroes and troops, whose ids follow the buildings'.
-fn units(sight: &Sight) -> impl Iterator<Item = &Entity> {
-    sight.entities.iter().rev().take_while(|entity| entity.level.is_none())
 }
 
 fn buildings(sight: &Sight) -> impl Iterator<Item = &Entity> {

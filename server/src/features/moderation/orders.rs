@@ -1,6 +1,7 @@
 //! Carries out a host's or a moderator's order, and records it, in one transaction.
 
 use jiff::{SignedDuration, Timestamp};
+use tiltyard_games::house_bots;
 use tiltyard_protocol::{MatchId, Name, PlayerId, TournamentId, wording};
 
 use super::actions::{self, Action, Verb};
@@ -10,7 +11,6 @@ use crate::accounts::{aliases, sign_ins};
 use crate::archive::{replays, revisions};
 use crate::db::{Db, Result, Store, query, query_as};
 use crate::features::{HOOKS, tournaments, villages};
-use crate::matches::house_bots;
 
 /// What a host's name begins with, on the record.
 pub(crate) const HOST: &str = "host";

@@ -1,11 +1,11 @@
 //! Each player's draft, and published village. The house bots' were published at time 0.
 
+use tiltyard_games::house_bots;
 use tiltyard_games::siege::{HOUSE_VILLAGES, Village};
 use tiltyard_protocol::village::Listing;
 use tiltyard_protocol::{PlayerId, Seat};
 
 use crate::db::{Db, Result, Store, now, query, query_as};
-use crate::matches::house_bots;
 
 /// How many players' villages are listed. The house bots' come on top.
 const LISTED: u32 = 100;

@@ -1,5 +1,6 @@
 //! Raids: counting one, listing them, and finding a village to raid.
 
+use tiltyard_games::house_bots;
 use tiltyard_protocol::http::ReplaySummary;
 use tiltyard_protocol::village::Raid;
 use tiltyard_protocol::{Name, PlayerId, Reason};
@@ -7,7 +8,6 @@ use tiltyard_protocol::{Name, PlayerId, Reason};
 use super::conquests::STARS;
 use crate::base::day;
 use crate::db::{Db, Result, Store, now, parse, query, query_as, time};
-use crate::matches::house_bots;
 use crate::matches::journal::Finished;
 use crate::rankings::scoring;
 

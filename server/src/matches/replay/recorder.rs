@@ -1,7 +1,6 @@
 //! A match's frames as they are stored: compressed chunks, each of which can be read alone.
 
 use std::io;
-use std::ops::Range;
 
 use tiltyard_games::Match;
 use tiltyard_protocol::Tick;
@@ -28,7 +27,7 @@ pub struct Recorder {
 impl Recorder {
     pub fn new(play: &Match) -> Self {
         let mut recorder = Self { chunks: Vec::new(), since: play.tick(), lines: Vec::new() };
-        write_snapshot(play, &mut recorder.lines);
+        play.write_snapshot_line(&mut recorder.lines);
         recorder
     }
 
@@ -37,9 +36,9 @@ impl Recorder {
         if self.lines.len() >= CHUNK_BYTES {
             self.close_chunk()?;
             self.since = play.tick();
-            write_snapshot(play, &mut self.lines);
+            play.write_snapshot_line(&mut self.lines);
         }
-        let frame = write_tick(play, &mut self.lines);
+        let frame = play.write_tick(&mut self.lines);
         Ok(&self.lines[frame])
     }
 
@@ -60,23 +59,4 @@ impl Recorder {
         self.lines.clear();
         Ok(())
     }
-}
-
-pub(super) fn write_snapshot(play: &Match, lines: &mut Vec<u8>) {
-    play.write_snapshot(None, 0, lines);
-    lines.push(b'\n');
-}
-
-/// Plays a tick, appends the lines that a spectator is sent, and says where its frame is.
-pub(super) fn write_tick(play: &mut Match, lines: &mut Vec<u8>) -> Range<usize> {
-    let start = lines.len();
-    let published = play.advance(lines);
-    let end = lines.len();
-    if published.frame {
-        lines.push(b'\n');
-    }
-    if published.new_scene {
-        write_snapshot(play, lines);
-    }
-    start..end
 }

@@ -6,7 +6,7 @@ use tiltyard_protocol::{Reason, Tick};
 use xxhash_rust::xxh3::Xxh3Default;
 
 use super::Inputs;
-use super::recorder::{CHUNK_BYTES, write_snapshot, write_tick};
+use super::recorder::CHUNK_BYTES;
 use crate::base::work::guarded;
 use crate::matches::setup::MatchSetup;
 
@@ -31,7 +31,7 @@ pub(crate) fn hash_of_rerun(
     };
     let ended = guarded(|| {
         let mut play = setup.start(mode).ok()?;
-        write_snapshot(&play, &mut lines);
+        play.write_snapshot_line(&mut lines);
         play.script(&[], summary.ticks).ok()?;
         while play.tick() < summary.ticks && play.outcome().is_none() {
             while play.needs_script()
@@ -42,9 +42,9 @@ pub(crate) fn hash_of_rerun(
             }
             if later_chunks.contains(&play.tick()) || lines.len() >= 2 * CHUNK_BYTES {
                 end_chunk(&mut lines);
-                write_snapshot(&play, &mut lines);
+                play.write_snapshot_line(&mut lines);
             }
-            write_tick(&mut play, &mut lines);
+            play.write_tick(&mut lines);
         }
         Some(play)
     });

@@ -16,7 +16,7 @@ use crate::game::SECOND;
 /// How long before the fire closes a bot leaves the ground that it will take.
 const FIRE_FORESIGHT_TICKS: u32 = 3 * SECOND;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Eyes {
     scene: Option<u32>,
     floor: Ground,
@@ -40,6 +40,7 @@ struct Glimpse {
 }
 
 /// One of the opponent's marks.
+#[derive(Clone)]
 pub(super) struct Threat {
     pub(super) deed: Deed,
     pub(super) ground: Ground,

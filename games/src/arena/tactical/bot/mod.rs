@@ -23,6 +23,7 @@ const LEAD_TICKS: u32 = 3;
 const DITHER_TICKS: u32 = 12;
 const WIZARD_PERCENT: u32 = 30;
 
+#[derive(Clone)]
 pub struct HouseBot {
     seat: Seat,
     skill: Skill,
@@ -94,6 +95,14 @@ impl Bot<Sight, Command> for HouseBot {
                 }
             }
             _ => None,
+        }
+    }
+
+    fn idle_until(&self, Sight { status, .. }: &Sight) -> Tick {
+        match status.phase {
+            Phase::Choose if !status.sides[self.seat.index()].picked => Tick(0),
+            Phase::Battle if status.result.is_none() => status.deadline,
+            _ => Tick::NEVER,
         }
     }
 }

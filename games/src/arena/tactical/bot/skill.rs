@@ -2,6 +2,7 @@
 
 use tiltyard_protocol::BotLevel;
 
+#[derive(Clone)]
 pub(super) struct Skill {
     /// It sees the opponent as the opponent was this long ago.
     pub(super) reaction: u32,

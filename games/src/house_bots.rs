@@ -2,7 +2,7 @@
 
 use tiltyard_protocol::{BotLevel, PlayerId, Seat, SeatedPlayer};
 
-pub(crate) const LEVELS: [(BotLevel, &str); 3] =
+pub const LEVELS: [(BotLevel, &str); 3] =
     [(BotLevel::Easy, "Easy Bot"), (BotLevel::Normal, "Normal Bot"), (BotLevel::Hard, "Hard Bot")];
 /// How many bots of one level a table can hold.
 const OF_A_LEVEL: usize = 8;
@@ -21,11 +21,11 @@ pub fn bot(level: BotLevel, ordinal: usize, seat: Seat) -> Option<SeatedPlayer> 
     Some(SeatedPlayer { seat, id, name, bot: Some(level), ..Default::default() })
 }
 
-pub(crate) fn all() -> impl Iterator<Item = SeatedPlayer> {
+pub fn all() -> impl Iterator<Item = SeatedPlayer> {
     let of_level = |(level, _)| (0..OF_A_LEVEL).filter_map(move |n| bot(level, n, Seat(0)));
     LEVELS.into_iter().flat_map(of_level)
 }
 
-pub(crate) fn is_one(player: PlayerId) -> bool {
+pub fn is_one(player: PlayerId) -> bool {
     player.to_string().starts_with(ID)
 }
