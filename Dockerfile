@@ -13,7 +13,8 @@ COPY web/Cargo.toml web/
 COPY client-tui/Cargo.toml client-tui/
 COPY tests/Cargo.toml tests/
 COPY bench/Cargo.toml bench/
-RUN for crate in protocol games server screens ssh web client-tui tests bench; do \
+COPY python/Cargo.toml python/
+RUN for crate in protocol games server screens ssh web client-tui tests bench python; do \
         mkdir $crate/src && touch $crate/src/lib.rs; \
     done \
     && touch migrations/lib.rs \

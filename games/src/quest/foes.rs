@@ -20,7 +20,7 @@ pub struct Foe {
     pub(super) hint: &'static str,
     pub(super) rule: &'static str,
     /// One is shown before each turn, by the dice.
-    pub(super) tells: &'static [&'static str],
+    pub tells: &'static [&'static str],
     pub(super) habit: fn(&Situation) -> Move,
     pub(super) traits: fn(&mut Build),
 }

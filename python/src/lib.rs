@@ -1,0 +1,19 @@
+//! `tiltyard._core`: the rules, for the Python package. JSON crosses as text.
+
+mod arguments;
+mod arrays;
+mod batch;
+mod hall;
+mod matches;
+mod modes;
+mod reading;
+
+#[pyo3::pymodule]
+mod _core {
+    #[pymodule_export]
+    use crate::hall::{Viewer, hall_address, name_key, replay_link};
+    #[pymodule_export]
+    use crate::matches::{Match, Series};
+    #[pymodule_export]
+    use crate::modes::{Batch, Mode, Reading};
+}

@@ -1,0 +1,54 @@
+"""Puts a bot on a real hall."""
+
+from collections.abc import Mapping
+from contextlib import closing
+from typing import Any
+
+from . import _core
+from ._results import Results, check_count
+from ._turn import Bot
+
+OPPONENTS = ("easy", "normal", "hard", "anyone")
+
+
+def play(
+    bot: Bot,
+    mode: str,
+    *,
+    name: str,
+    url: str = "localhost",
+    against: str = "normal",
+    matches: int = 1,
+    table: str | None = None,
+    seed: str | int | None = None,
+    options: Mapping[str, Any] | None = None,
+    entry_code: str | None = None,
+) -> Results:
+    """Signs in as a program, and plays. It keeps the name's token, and outlasts a lost line.
+
+    `against` is a house bot's level, or "anyone" for the queue. A mode with no opponent passes over
+    it. `table` is the code of one to join instead. A `seed` makes the matches practice.
+    """
+    # Imported late, so that a bot starts quickly in a contest.
+    from ._connection import Connection
+    from ._visit import Visit
+
+    check_count(matches)
+    rules, level = _core.Mode(mode), str(against).strip().lower()
+    if level not in OPPONENTS:
+        raise ValueError(f"`against` must be one of: {', '.join(OPPONENTS)}.")
+    request: dict[str, Any] = dict(zip(("game", "mode"), rules.name.split("/"), strict=True))
+    if table is not None:
+        if matches > 1:
+            raise ValueError("A `table` is for one match.")
+        request = {"type": "join", "code": table}
+    elif level == "anyone":
+        request |= {"type": "queue", "programs": True}
+    else:
+        request |= {"type": "create", "options": dict(options or {})}
+        request |= {"bot": level} if rules.is_versus else {}
+        request |= {"seed": str(seed)} if seed is not None else {}
+    if request["type"] != "create" and (options or seed is not None):
+        raise ValueError("`seed` and `options` are for play alone or against a house bot.")
+    with closing(Connection(url, name, entry_code)) as connection:
+        return Visit(bot, rules, connection, request, matches).play()

@@ -1,0 +1,119 @@
+"""Plays a bot's matches in a hall, one after another."""
+
+import json
+import time
+from typing import Any
+
+from . import _core
+from ._connection import PASSING, Connection, log, refusal
+from ._http import HallError
+from ._results import Results
+from ._seat import Seat
+from ._turn import Bot
+
+# The seconds before a request that met a limit is made again.
+BACK_OFF = 5
+FINAL = {"replaced", "kicked", "banned", "deleted"}
+
+
+class Visit:
+    """`request` begins each match."""
+
+    def __init__(
+        self,
+        bot: Bot,
+        mode: _core.Mode,
+        connection: Connection,
+        request: dict[str, Any],
+        matches: int,
+    ) -> None:
+        self._bot, self._mode, self._connection, self._request = bot, mode, connection, request
+        self._matches = matches
+        self._seat: Seat | None = None
+        # The match and seat that it has not yet had a result of. They outlast a lost line.
+        self._place: tuple[str, int] | None = None
+        self._results = Results(seed=request.get("seed"))
+
+    def play(self) -> Results:
+        self._hear(self._connection.welcome)
+        while self._results.matches < self._matches:
+            seat, round_trip = self._seat, self._connection.round_trip
+            text = self._connection.receive(seat.wait(round_trip) if seat else None)
+            if text is not None:
+                self._hear(text)
+            elif seat and (turn := seat.turn(round_trip, self._results.matches)):
+                command = self._bot(turn)
+                if command is None:
+                    seat.idle()
+                else:
+                    self._connection.send(**seat.message(command))
+        return self._results
+
+    def _hear(self, text: str) -> None:
+        message, seat = json.loads(text), self._seat
+        match message["type"]:
+            case "welcome":
+                self._arrive(message)
+            case "snapshot" if seat and seat.match == message["match"]:
+                seat.snapshot(message, text)
+            case "snapshot" if message["seat"] is not None:
+                self._sit_down(message, text)
+            case "frame" if seat:
+                seat.frame(message["tick"], text)
+            case "ack" if seat:
+                seat.accepted(message["tick"])
+            case "presence" if seat:
+                seat.presence(message["paused"])
+            case "ended":
+                self._count(message)
+                self._begin()
+            case "error":
+                self._refused(message)
+
+    def _arrive(self, welcome: dict[str, Any]) -> None:
+        self._seat = None
+        if welcome.get("playing"):
+            return
+        parked = [saved["match"] for saved in welcome["parked"]]
+        if self._place and self._place[0] in parked:
+            self._connection.send(type="resume", match=self._place[0])
+        else:
+            self._count(welcome.get("last_result") or {})
+            self._begin()
+
+    def _sit_down(self, snapshot: dict[str, Any], text: str) -> None:
+        mode = f"{snapshot['game']}/{snapshot['mode']}"
+        if mode != self._mode.name:
+            raise HallError(f"That name has a seat in a match of {mode}. It is free in a minute.")
+        self._seat = Seat(self._mode, snapshot, text)
+        self._place = (self._seat.match, self._seat.seat)
+
+    def _count(self, ended: dict[str, Any]) -> None:
+        if self._place and self._place[0] == ended.get("match"):
+            self._results._add(ended["outcome"], self._place[1])
+            self._results.replays.append(f"{self._connection.url}/replays/{ended['match']}")
+        self._seat = self._place = None
+
+    def _begin(self) -> None:
+        request, number = dict(self._request), self._results.matches
+        if number > 0 and "seed" in request:
+            request["seed"] += f"/{number}"
+        if number < self._matches:
+            self._connection.send(**request)
+
+    def _refused(self, error: dict[str, Any]) -> None:
+        if error["code"] in FINAL:
+            raise refusal(error)
+        if self._seat:
+            self._seat.idle()
+            if "seq" in error and error["code"] != "paused":
+                self._results.refusals[str(refusal(error))] += 1
+        elif error["code"] in PASSING and "seq" not in error:
+            log.warning("%s Trying again in %d s.", refusal(error), BACK_OFF)
+            time.sleep(BACK_OFF)
+            if self._place:
+                self._connection.send(type="resume", match=self._place[0])
+            else:
+                self._begin()
+        elif "seq" not in error:
+            raise refusal(error)
