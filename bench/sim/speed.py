@@ -4,6 +4,7 @@ A step is one for both players: a random legal move for each, and an observation
 """
 
 import json
+import os
 import random
 import statistics
 import tempfile
@@ -29,12 +30,13 @@ Work = Iterator[int]
 
 
 def batched(mode: str, against: str | None = None) -> Work:
-    batch, dice = Batch(mode, BATCH, against=against), np.random.default_rng(0)
+    batch, dice = Batch(mode, BATCH, against=against), np.random.PCG64(0)
     step = batch.reset(0)
     while True:
         # A step that only begins a new match is not counted.
         playing, masks = BATCH - int(step.ended.sum()), step.action_masks
-        step = batch.step((dice.random(masks.shape, np.float32) * masks).argmax(-1))
+        lots = dice.random_raw(masks.size // 2).view(np.uint32).reshape(masks.shape)
+        step = batch.step((lots * masks.view(np.uint8)).argmax(-1))
         yield playing
 
 
@@ -140,6 +142,7 @@ def rate(work: Work) -> float:
 
 
 def main() -> None:
+    os.sched_setaffinity(0, [max(os.sched_getaffinity(0))])
     works = {
         "tactical, batched": batched("arena/tactical"),
         "tactical, batched, against hard": batched("arena/tactical", "hard"),

@@ -77,7 +77,7 @@ impl Machine {
 /// Gives the path of a program's release build. Its name may be followed by flags for cargo.
 pub(crate) fn build(program: &str) -> Result<String> {
     // With the others, as it is shipped; that also shares the dependencies built for this program.
-    let arguments = "build --release --workspace --message-format=json-render-diagnostics --bin";
+    let arguments = "build --release --workspace --exclude tiltyard-python --message-format=json-render-diagnostics --bin";
     let mut cargo = Command::new(env!("CARGO"));
     let output = cargo
         .args(arguments.split(' '))

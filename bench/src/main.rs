@@ -14,6 +14,7 @@ mod nodes;
 mod paired;
 mod scale;
 mod screen;
+mod sim;
 mod ssh;
 mod targets;
 mod tournament;
@@ -49,6 +50,8 @@ enum Benchmark {
     Feel(feel::Args),
     /// The web client, in Chromium
     Web(web::Args),
+    /// Bots with no clock: the Python package beside OpenSpiel and PettingZoo, and contests
+    Sim,
     /// A restart with 1,000 live matches
     Restart,
     /// Matches and players come and go, while memory and the journal are watched
@@ -90,6 +93,7 @@ fn main() -> anyhow::Result<ExitCode> {
             Benchmark::Ssh(args) => ssh::run(&args, targets).await,
             Benchmark::Feel(args) => feel::run(&args, targets).await,
             Benchmark::Web(args) => web::run(&args, targets).await,
+            Benchmark::Sim => sim::run(targets),
             Benchmark::Restart => scale::restart(targets).await,
             Benchmark::Churn { minutes } => scale::churn(minutes, targets).await,
             Benchmark::Tournament => tournament::run(targets).await,

@@ -103,6 +103,11 @@ pub trait Game: Clone + Send + Sync + 'static {
     /// Pushes every entity. This and [`Game::status`] run on every tick, so keep them cheap.
     fn entities(&self, entities: &mut Vec<Self::Entity>);
 
+    /// For a game whose entities are costly to list: a number that changes whenever they do.
+    fn entities_revision(&self) -> Option<usize> {
+        None
+    }
+
     fn entity_id(entity: &Self::Entity) -> EntityId;
 
     fn status(&self) -> Self::Status;

@@ -12,14 +12,23 @@ use tiltyard_protocol::{
 use crate::game::{Game, Happening, Moment, Seen, Sight};
 use crate::play::{Published, Setup};
 
-#[derive(Clone)]
 pub(crate) struct Publisher<G: Game> {
     pub(crate) sight: Sight<G>,
-    /// The entities of the tick before.
+    /// The entities of the tick before, if they were listed again in this one.
     former: Vec<G::Entity>,
+    is_relisted: bool,
+    entities_revision: Option<usize>,
     status_changed: bool,
     revealed: Vec<Revealed>,
     log: VecDeque<String>,
+}
+
+/// A clone has no frame to write until it has observed a tick.
+impl<G: Game> Clone for Publisher<G> {
+    fn clone(&self) -> Self {
+        let (sight, log) = (self.sight.clone(), self.log.clone());
+        Self { sight, log, former: Vec::new(), is_relisted: false, revealed: Vec::new(), ..*self }
+    }
 }
 
 impl<G: Game> Publisher<G> {
@@ -36,6 +45,8 @@ impl<G: Game> Publisher<G> {
         Self {
             sight,
             former: Vec::new(),
+            is_relisted: false,
+            entities_revision: game.entities_revision(),
             status_changed: false,
             revealed: Vec::new(),
             log: VecDeque::new(),
@@ -54,8 +65,12 @@ impl<G: Game> Publisher<G> {
             }
             self.log.push_back(line);
         }
-        mem::swap(&mut self.former, &mut sight.entities);
-        list_entities(game, &mut sight.entities);
+        let revision = mem::replace(&mut self.entities_revision, game.entities_revision());
+        self.is_relisted = revision.is_none() || revision != self.entities_revision;
+        if self.is_relisted {
+            mem::swap(&mut self.former, &mut sight.entities);
+            list_entities(game, &mut sight.entities);
+        }
         let status = game.status();
         self.status_changed = status != sight.status;
         sight.status = status;
@@ -82,7 +97,9 @@ impl<G: Game> Publisher<G> {
         // A new scene's state belongs to its new terrain, so it travels in the snapshot alone.
         if !new_scene {
             frame.status = self.status_changed.then_some(&self.sight.status);
-            self.compare(&mut frame);
+            if self.is_relisted {
+                self.compare(&mut frame);
+            }
         }
         let quiet = frame.changed.is_empty()
             && frame.removed.is_empty()

@@ -74,6 +74,7 @@ impl<G: Game> Runner<G> {
     }
 
     /// Lists the choices of the last tick played, and says whether anyone has one.
+    #[inline]
     fn ask(&mut self) -> bool {
         let (sight, mut is_asked) = (self.referee.sight(), false);
         for Program { seat, rests_until, choices } in &mut self.programs {

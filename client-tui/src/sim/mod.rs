@@ -35,6 +35,7 @@ const MOST_PLAYERS: usize = 500;
     A program reads a line {\"seat\",\"tick\",\"view\",\"choices\"}, and writes a line: one of the \
     choices, or null. Programs run as you, with no sandbox."
 )]
+#[command(next_help_heading = "The contest")]
 pub(crate) struct Args {
     /// Such as arena/feint, arena/tactical or quest/solo
     mode: String,
@@ -71,7 +72,7 @@ pub(crate) struct Args {
     move_ms: u64,
 
     /// How much longer it has for its first move after it starts
-    #[arg(long, default_value_t = 5000, value_name = "MS")]
+    #[arg(long, default_value_t = 10_000, value_name = "MS")]
     #[arg(value_parser = value_parser!(u64).range(..=3_600_000))]
     start_ms: u64,
 

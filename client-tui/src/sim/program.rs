@@ -106,11 +106,10 @@ impl Program {
         let _ = self.input.write_all(turn.as_bytes()).await;
         let mut output = (&mut self.output).take(ANSWER_BYTES);
         loop {
-            let start = self.answer.len();
             match output.read_until(b'\n', &mut self.answer).await {
                 _ if output.limit() == 0 => return Err(Failure::Flooded),
                 Ok(0) | Err(_) => return Err(Failure::Ended),
-                Ok(_) if self.answer[start..].trim_ascii().is_empty() => {}
+                Ok(_) if self.answer.trim_ascii().is_empty() => self.answer.clear(),
                 Ok(_) => return Ok(()),
             }
         }
@@ -128,7 +127,7 @@ impl Program {
             (Failure::Ended, None) => "closed its output".into(),
             (Failure::TookTooLong, _) if self.has_answered => format!("took over {ms} ms"),
             (Failure::TookTooLong, _) => {
-                format!("took over {ms} ms to start and answer. Does it end and flush each line?")
+                format!("took over {ms} ms to start and answer. It must flush each line. See --start-ms")
             }
             (Failure::Flooded, _) => {
                 format!("flooded its output: an answer has at most {ANSWER_BYTES} bytes")

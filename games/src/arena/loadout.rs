@@ -1,6 +1,7 @@
 //! A class with its weapon and armor, picked in one command.
 
 use std::fmt::Display;
+use std::sync::LazyLock;
 
 use tiltyard_protocol::arena::tactical::Loadout;
 use tiltyard_protocol::arena::{Armor, Class, Weapon};
@@ -21,6 +22,13 @@ pub fn loadouts() -> impl Iterator<Item = Loadout> + Clone {
             gear::armors_for(class).into_iter().map(move |armor| Loadout::new(class, weapon, armor))
         })
     })
+}
+
+/// Those that are fully equipped.
+pub fn picks() -> impl Iterator<Item = Loadout> + Clone {
+    static PICKS: LazyLock<Vec<Loadout>> =
+        LazyLock::new(|| loadouts().filter(|&loadout| is_fully_equipped(loadout)).collect());
+    PICKS.iter().copied()
 }
 
 /// Whether it has a weapon, and armor if its class can wear any.

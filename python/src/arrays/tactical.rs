@@ -1,9 +1,9 @@
 //! The tactical duel: both characters, and the ground round one's own.
 
-use tiltyard_games::arena::tactical::{is_fully_equipped, loadouts};
-use tiltyard_games::{SECOND, Seen, glyph_at};
+use tiltyard_games::arena::feint::picks;
+use tiltyard_games::{SECOND, Seen};
 use tiltyard_protocol::arena::tactical::{
-    Character, Command, Deed, Entity, Event, Phase, Spell, Status,
+    Character, Command, Deed, Entity, Event, Fire, Phase, Spell, Status,
 };
 use tiltyard_protocol::{Cell, Direction, Seat};
 
@@ -13,7 +13,8 @@ use super::gear;
 
 /// How far the planes reach from the character, which is in their middle.
 const REACH: i16 = 3;
-const WINDOW: Cell = Cell::new(2 * REACH + 1, 2 * REACH + 1);
+const SIDE: usize = 2 * REACH as usize + 1;
+const WINDOW: Cell = Cell::new(SIDE as i16, SIDE as i16);
 const ARENA: Cell = Cell::new(21, 13);
 
 type Sight = Seen<Entity, Status, Event>;
@@ -25,7 +26,7 @@ impl Arrays for Sight {
         let mut commands = Vec::from(Direction::ALL.map(Command::step));
         commands.extend([Command::Attack, Command::Charge]);
         commands.extend([Spell::Fireball, Spell::LightningBolt, Spell::Heal].map(Command::cast));
-        commands.extend(loadouts().filter(|&pick| is_fully_equipped(pick)).map(Command::Choose));
+        commands.extend(picks().map(Command::Choose));
         commands
     }
 
@@ -45,18 +46,7 @@ impl Arrays for Sight {
         let is_aimed = marks().any(|mark| mark.owner == seat && mark.cells.contains(&foe.cell()));
         out.put("foe_is_marked", [f32::from(is_aimed)]);
         out.share("fire_closes_in", fire.closes_at.since(self.tick), 10 * SECOND);
-        let ground = out.zeros("ground", (WINDOW.x * WINDOW.y) as usize);
-        for (row, y) in ground.chunks_mut(WINDOW.x as usize).zip(own.y.saturating_sub(REACH)..) {
-            for (value, x) in row.iter_mut().zip(own.x.saturating_sub(REACH)..) {
-                let cell = Cell::new(x, y);
-                *value = match () {
-                    () if glyph_at(&self.terrain, cell) != Some(b'.') => 1.0,
-                    () if fire.next.contains(cell) => 0.0,
-                    () if fire.safe.contains(cell) => -0.5,
-                    () => -1.0,
-                };
-            }
-        }
+        out.put("ground", ground(&self.terrain, own.cell(), fire));
         let threats = marks().filter(|mark| mark.owner != seat && self.tick < mark.ends_at);
         let danger = threats.flat_map(|mark| {
             let urgency = 1.0 - share(mark.lands_at.since(self.tick), SECOND).min(0.9);
@@ -64,6 +54,31 @@ impl Arrays for Sight {
         });
         out.plane("danger", WINDOW, danger);
     }
+}
+
+/// It is 1 where nobody can stand, -1 where the fire is, and -0.5 where that comes next.
+fn ground(terrain: &[String], middle: Cell, fire: Fire) -> [f32; SIDE * SIDE] {
+    let corner = middle.offset(-REACH, -REACH);
+    // A bit for each of the window's columns, or rows, that lies within this span.
+    let within = |start: i16, length: i16, at: i16| {
+        let below = |end: i32| (1_u32 << (end - i32::from(at)).clamp(0, SIDE as i32)) - 1;
+        below(i32::from(start) + i32::from(length)) & !below(start.into())
+    };
+    let [safe, next] = [fire.safe, fire.next]
+        .map(|area| (within(area.x, area.w, corner.x), within(area.y, area.h, corner.y)));
+    // Beyond the top or the left, an index wraps round to one that is beyond the terrain too.
+    let index = |start: i16, step: usize| step.wrapping_add_signed(start.into());
+    let mut ground = [0.0; SIDE * SIDE];
+    for (y, values) in ground.chunks_exact_mut(SIDE).enumerate() {
+        let row = terrain.get(index(corner.y, y)).map_or(&[][..], String::as_bytes);
+        let [safe, next] = [safe, next].map(|(columns, rows)| columns * (rows >> y & 1));
+        for (x, value) in values.iter_mut().enumerate() {
+            let is_blocked = *row.get(index(corner.x, x)).unwrap_or(&b'#') != b'.';
+            let shelter = (safe >> x & 1) + (next >> x & 1);
+            *value = [-1.0, -0.5, 0.0, 1.0][(shelter | (3 * u32::from(is_blocked))) as usize & 3];
+        }
+    }
+    ground
 }
 
 fn observe_character(sight: &Sight, seat: Seat, it: &Character, out: &mut Features) {

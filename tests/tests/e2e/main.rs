@@ -84,6 +84,7 @@ mod rounds;
 mod rules;
 mod seated;
 mod sign_ins;
+mod sim;
 mod spreadsheet;
 #[cfg(feature = "tools")]
 mod ssh_limits_tools;
@@ -107,6 +108,7 @@ use tiltyard_tests::{Peer, Server, Urls, eventually};
 /// The keys that choose a mode in the hall: its game's digit, and ↑ for the last of its modes.
 const CLASSIC: &str = "1\x1b[A";
 const RAID: &str = "3\x1b[A";
+#[cfg(feature = "tools")]
 const RACE: &str = "4\x1b[A";
 
 const SERVER: &str = env!("CARGO_BIN_EXE_test-server");

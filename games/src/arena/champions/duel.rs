@@ -108,6 +108,10 @@ impl Game for Champions {
         entities.extend(self.duel.duelists(self.sheets.each_ref().map(Some)));
     }
 
+    fn entities_revision(&self) -> Option<usize> {
+        self.duel.entities_revision()
+    }
+
     fn entity_id(entity: &Entity) -> EntityId {
         entity.id
     }

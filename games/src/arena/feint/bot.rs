@@ -58,7 +58,6 @@ struct Outlook {
     moves: Vec<Move>,
     /// For each own move and each of the opponent's: the chance of winning afterwards, roughly.
     gains: Vec<Vec<f32>>,
-    balanced: Vec<f32>,
     biggest: Vec<f32>,
     played: Vec<f32>,
     /// The place of the opponent's last move, if it can be made again.
@@ -81,7 +80,6 @@ impl Outlook {
             biggest: moves.iter().map(|own| biggest(own).unwrap_or(0) as f32).collect(),
             played: moves.iter().map(played).collect(),
             last_reply: foe.moves().position(|reply| Some(reply) == last),
-            balanced: solve(&gains),
             gains,
             moves,
         }
@@ -94,7 +92,7 @@ impl Outlook {
             (0..worths.len()).map(|place| if place == best { 8.0 } else { 1.0 }).collect()
         };
         odds(&match (style, self.last_reply) {
-            (Style::Balanced, _) | (Style::Vengeful, None) => self.balanced.clone(),
+            (Style::Balanced, _) | (Style::Vengeful, None) => solve(&self.gains),
             (Style::Random, _) => vec![1.0; self.moves.len()],
             (Style::Habit, _) => self.played.iter().map(|times| times * times + 0.05).collect(),
             (Style::Greedy, _) => mostly_best(&self.biggest),

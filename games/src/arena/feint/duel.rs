@@ -13,11 +13,11 @@ use super::bot::Reader;
 use super::build::Build;
 use super::duelist::{Duelist, exchange};
 use super::figures::{
-    ARMORY, FEWEST_TURNS, FIRST_TICKS, MOST_TURNS, MOVES, REVEAL_TICKS, TURN_TICKS, picks,
+    ARMORY, FEWEST_TURNS, FIRST_TICKS, MOST_TURNS, MOVES, REVEAL_TICKS, TURN_TICKS,
 };
 use super::story;
 use crate::arena::SEATS;
-use crate::arena::loadout::{self, FIRST_LOADOUT, is_fully_equipped};
+use crate::arena::loadout::{self, FIRST_LOADOUT, is_fully_equipped, picks};
 use crate::dice::Dice;
 use crate::game::{BoxedBot, Game, Moment, Refusal, SeatScore, Sight, Verdict};
 use crate::referee::to_object;
@@ -241,6 +241,10 @@ impl Game for Feint {
 
     fn entities(&self, entities: &mut Vec<Entity>) {
         entities.extend(self.duelists([None; 2]));
+    }
+
+    fn entities_revision(&self) -> Option<usize> {
+        Some(self.history.len() + usize::from(self.duelists.is_some()))
     }
 
     fn entity_id(entity: &Entity) -> EntityId {

@@ -6,7 +6,7 @@ use tiltyard_protocol::arena::feint::{Loadout, LoadoutFacts, Move, Stances};
 use tiltyard_protocol::arena::{Armor, Class, Weapon};
 
 use crate::arena::gear::{self, Spell};
-use crate::arena::loadout::{is_fully_equipped, loadouts};
+use crate::arena::loadout::picks;
 use crate::game::SECOND;
 
 /// For the picks, and for the first turn, in which a newcomer reads the screen.
@@ -45,13 +45,8 @@ pub(super) static ARMORY: LazyLock<Vec<LoadoutFacts>> = LazyLock::new(|| {
         percent_taken: percent_taken(loadout.armor),
         speed: speed(loadout),
     };
-    loadouts().filter(|&loadout| is_fully_equipped(loadout)).map(facts).collect()
+    picks().map(facts).collect()
 });
-
-/// Every loadout that can be picked.
-pub fn picks() -> impl Iterator<Item = Loadout> + Clone {
-    ARMORY.iter().map(|facts| facts.loadout)
-}
 
 /// More than in the other modes, where two blows fell a Wizard.
 pub(super) fn max_health(class: Class) -> i32 {

@@ -18,11 +18,12 @@ mod tests;
 
 use tiltyard_protocol::arena::feint as wire;
 
+pub use super::loadout::picks;
 pub(crate) use bot::Reader;
 pub(crate) use build::{Build, MOST_MOVES};
 pub use duel::Feint;
 pub(crate) use duelist::{Duelist, exchange};
 pub(crate) use equilibrium::{draw, solve};
-pub use figures::{MOVES, moves, picks};
+pub use figures::{MOVES, moves};
 pub(crate) use figures::{REVEAL_TICKS, STANCES, effect, stance};
 pub(crate) use story::turn as tell_turn;

@@ -312,6 +312,7 @@ impl Game for Tactical {
         Box::new(HouseBot::new(level, seat, dice))
     }
 
+    #[inline]
     fn choices(sight: &Sight, seat: Seat, choices: &mut Vec<Command>) {
         super::choices::choices(sight, seat, choices);
     }
@@ -324,8 +325,8 @@ impl Game for Tactical {
         if let Some(round) = &mut self.round {
             round.duelists[foe].drop_orders();
         } else if self.course.is_none() {
-            let picks = loadout::loadouts().filter(|&pick| loadout::is_fully_equipped(pick));
-            self.picks[foe] = self.picks[foe].and(dice.pick(&Vec::from_iter(picks)).copied());
+            self.picks[foe] =
+                self.picks[foe].and(dice.pick(&Vec::from_iter(loadout::picks())).copied());
         }
     }
 

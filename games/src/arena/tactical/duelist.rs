@@ -119,13 +119,15 @@ impl Duelist {
         self.body.ready_at = ends_at + timing.recovery;
     }
 
-    pub(super) fn next_change(&self, now: Tick) -> Option<Tick> {
+    /// Spell points come back at `regains_at`.
+    pub(super) fn next_change(&self, now: Tick, regains_at: Tick) -> Option<Tick> {
         let has_deed = self.waiting_deed.is_some_and(|(_, lapses_at)| now <= lapses_at);
         let changes = [
             (has_deed || self.waiting_step.is_some()).then_some(self.body.ready_at),
             self.body.doing.map(|doing| doing.lands_at),
             self.mark.as_ref().map(|mark| mark.ends_at + figures::AFTERGLOW_TICKS),
-            (self.body.spell_points < gear::max_spell_points(self.loadout.class)).then_some(now),
+            (self.body.spell_points < gear::max_spell_points(self.loadout.class))
+                .then_some(regains_at),
         ];
         changes.into_iter().flatten().min()
     }

@@ -72,7 +72,9 @@ impl Round {
         if burns || !self.flights.is_empty() {
             return now;
         }
-        let changes = self.duelists.iter().filter_map(|duelist| duelist.next_change(now));
+        let regains_at = self.starts_at
+            + ((now.since(self.starts_at) + 1).next_multiple_of(figures::SPELL_POINT_TICKS) - 1);
+        let changes = self.duelists.iter().filter_map(|it| it.next_change(now, regains_at));
         changes.fold(self.fire.closes_at, Tick::min)
     }
 
