@@ -7,11 +7,10 @@ import sys
 import time
 
 import gymnasium
+import tiltyard
 import torch
 from sb3_contrib import MaskablePPO
 from stable_baselines3.common.vec_env import DummyVecEnv
-
-import tiltyard
 
 ENVIRONMENTS = 64
 ROLLOUT = 64

@@ -30,7 +30,9 @@ def sim(*arguments: str) -> None:
 
 
 def evaluate(mode: str) -> None:
-    tiltyard.evaluate(lambda it: random.choice(it.choices), mode, against="hard", matches=200, seed=0)
+    tiltyard.evaluate(
+        lambda it: random.choice(it.choices), mode, against="hard", matches=200, seed=0
+    )
 
 
 def seconds(work: Callable[[], None]) -> float:

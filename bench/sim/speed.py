@@ -12,13 +12,13 @@ import time
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pyspiel
+import tiltyard
 from open_spiel.python.observation import make_observation
 from pettingzoo.classic import rps_v2
-
-import tiltyard
 from tiltyard.batch import Batch
 
 ROUNDS = 7
@@ -84,7 +84,7 @@ def rps_parallel() -> Work:
 
 
 def rps_unwrapped() -> Work:
-    env = rps_v2.raw_env()
+    env: Any = rps_v2.raw_env()
     while True:
         env.reset()
         moves = 0

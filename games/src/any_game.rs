@@ -3,7 +3,7 @@
 use std::marker::PhantomData;
 
 use serde_json::json;
-use tiltyard_protocol::{Object, Outcome, PlayerId};
+use tiltyard_protocol::{Object, Outcome, PlayerId, Seat};
 
 use crate::game::{Game, Refusal};
 use crate::play::{Match, Setup};
@@ -30,6 +30,7 @@ pub trait AnyGame: Sync {
     fn asked(&self, options: &Object) -> Object;
     fn lenders(&self, options: &Object) -> Vec<PlayerId>;
     fn strip_loan(&self, options: &mut Object, lender: PlayerId);
+    fn fill_in_for_newcomer(&self, options: &mut Object, seat: Seat);
     fn idle_ticks(&self) -> Option<u32>;
     /// The option that keeps this match's save apart from the game's usual one.
     fn slot(&self, options: &Object) -> Option<&'static str>;
@@ -93,6 +94,10 @@ impl<G: Game> AnyGame for PhantomData<fn() -> G> {
 
     fn strip_loan(&self, options: &mut Object, lender: PlayerId) {
         G::strip_loan(options, lender)
+    }
+
+    fn fill_in_for_newcomer(&self, options: &mut Object, seat: Seat) {
+        G::fill_in_for_newcomer(options, seat)
     }
 
     fn idle_ticks(&self) -> Option<u32> {

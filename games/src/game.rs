@@ -175,6 +175,9 @@ pub trait Game: Clone + Send + Sync + 'static {
     /// Takes that player's names and id out of the options. The match must play as it did.
     fn strip_loan(_options: &mut Object, _lender: PlayerId) {}
 
+    /// With no hall: fills in what one would for the player in this seat, if it were new there.
+    fn fill_in_for_newcomer(_options: &mut Object, _seat: Seat) {}
+
     /// The options of a rematch, if they differ from this match's.
     fn rematch(&self) -> Option<Self::Options> {
         None

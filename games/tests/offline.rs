@@ -18,7 +18,8 @@ struct Trial {
 
 impl Trial {
     fn new(mode: Mode, options: &Object, entrants: &[Entrant], seed: u128) -> Self {
-        let run = offline::start(mode, offline::setup(seed.into(), options, entrants)).unwrap();
+        let run =
+            offline::start(mode, offline::setup(mode, seed.into(), options, entrants)).unwrap();
         Self { mode, run, dice: Dice::new(seed.into(), 99) }
     }
 
@@ -226,7 +227,8 @@ fn a_program_that_does_nothing_sees_every_mode_end() {
     for mode in Catalog::default().modes() {
         let seats = vec![program(); usize::from(*mode.seats().start())];
         let mut run =
-            offline::start(*mode, offline::setup(Seed::from(0), &Object::new(), &seats)).unwrap();
+            offline::start(*mode, offline::setup(*mode, Seed::from(0), &Object::new(), &seats))
+                .unwrap();
         let asked = std::iter::from_fn(|| run.play().outcome().is_none().then(|| run.play_on()));
         assert!((2..40_000).contains(&asked.take(40_000).count()), "{mode}");
     }

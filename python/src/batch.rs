@@ -1,7 +1,7 @@
 //! Many matches of one series, stepped together by numbered actions.
 
 use tiltyard_games::offline::{Entrant, Pairing};
-use tiltyard_games::{Game, Refusal, Run, Runner, Sight};
+use tiltyard_games::{Game, Mode, Refusal, Run, Runner, Sight};
 use tiltyard_protocol::{Object, Outcome, Seat};
 
 use crate::arrays::{Actions, Arrays, Features};
@@ -78,7 +78,7 @@ where
     fn next(schedule: &mut Schedule) -> Result<Self, Refusal> {
         let pairing = Pairing::new(&schedule.seed, schedule.next_number, schedule.entrants.len());
         schedule.next_number += 1;
-        let setup = pairing.setup(&schedule.options, &schedule.entrants);
+        let setup = pairing.setup(Mode::of::<G>(), &schedule.options, &schedule.entrants);
         let mut runner = Runner::start(setup, G::VERSION)?;
         runner.run_to_decision();
         Ok(Self { runner, pairing, has_ended: false })

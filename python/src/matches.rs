@@ -40,7 +40,7 @@ impl Match {
         levels: Vec<Option<String>>,
     ) -> PyResult<Self> {
         let (options, entrants) = (arguments::options(options)?, arguments::entrants(&levels)?);
-        let setup = offline::setup(Seed::of_text(seed), &options, &entrants);
+        let setup = offline::setup(mode.rules, Seed::of_text(seed), &options, &entrants);
         Ok(Self::of(mode.rules, offline::start(mode.rules, setup).map_err(refused)?))
     }
 
@@ -151,7 +151,8 @@ impl Series {
     /// The match, and each entrant's seat and luck.
     fn start(&self, number: u64) -> PyResult<(Match, Vec<(usize, u32)>)> {
         let pairing = Pairing::new(&self.seed, number, self.entrants.len());
-        let run = offline::start(self.mode, pairing.setup(&self.options, &self.entrants));
+        let run =
+            offline::start(self.mode, pairing.setup(self.mode, &self.options, &self.entrants));
         let seats = (0..self.entrants.len()).map(|entrant| pairing.seat_of(entrant));
         let seats = seats.map(|seat| (seat.index(), pairing.luck(seat))).collect();
         Ok((Match::of(self.mode, run.map_err(refused)?), seats))

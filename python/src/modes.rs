@@ -81,7 +81,8 @@ where
 
     fn layout(&self) -> Result<Layout, Refusal> {
         let seats = vec![Entrant::Program(String::new()); G::LISTING.seats.0.into()];
-        let setup = offline::setup(Seed::from(0), &Object::new(), &seats);
+        let setup =
+            offline::setup(tiltyard_games::Mode::of::<G>(), Seed::from(0), &Object::new(), &seats);
         let runner = Runner::<G>::start(setup, G::VERSION)?;
         Ok(Features::layout(|features| runner.sight().observe(Seat(0), features)))
     }
@@ -249,7 +250,9 @@ impl Batch {
     ) -> PyResult<Self> {
         need_numpy(py)?;
         let (options, entrants) = (arguments::options(options)?, arguments::entrants(&levels)?);
-        mode.rules.start(offline::setup(Seed::from(0), &options, &entrants)).map_err(refused)?;
+        mode.rules
+            .start(offline::setup(mode.rules, Seed::from(0), &options, &entrants))
+            .map_err(refused)?;
         let schedule = Schedule { seed, options, entrants, next_number: 0 };
         let (agents, features) = (schedule.agents(), mode.layout()?.last().map_or(0, |it| it.2));
         let most = MOST_FEATURES / (agents * features).max(1);

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Any
 
 from . import _registry
 from ._evaluate import evaluate
-from ._play import play
 from ._http import HallError
 from ._match import Match
+from ._play import play
 from ._results import Results
 from ._serve import serve
 from ._turn import MODES, Bot, Command, Turn

@@ -3,7 +3,7 @@
 import json
 import logging
 import time
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from typing import Any
 
 from websockets.exceptions import ConnectionClosed, WebSocketException
@@ -38,7 +38,7 @@ class Connection:
         self.url, self._credentials = _core.hall_address(address)
         self._tokens = Tokens(self.url, name)
         self._newcomer = {"name": name, "entry": entry_code}
-        self._is_signed_in = False
+        self._is_signed_in, self._closing = False, ExitStack()
         try:
             self._socket, self.welcome = self._open()
         except (OSError, WebSocketException) as error:
@@ -50,7 +50,7 @@ class Connection:
         return self._socket.latency
 
     def close(self) -> None:
-        self._socket.close()
+        self._closing.close()
 
     def send(self, **message: Any) -> None:
         """If the line is down, the next `receive` finds that out."""
@@ -79,13 +79,13 @@ class Connection:
 
     def _open(self) -> tuple[ClientConnection, str]:
         url, headers = f"ws{self.url.removeprefix('http')}/ws", authorization(self._credentials)
-        socket = connect(url, additional_headers=headers, max_size=4 << 20, open_timeout=ANSWER)
-        try:
+        self.close()
+        opening = connect(url, additional_headers=headers, max_size=4 << 20, open_timeout=ANSWER)
+        with ExitStack() as unless_signed_in:
+            socket = unless_signed_in.enter_context(opening)
             welcome = self._sign_in(socket)
             socket.ping().wait(ANSWER)
-        except BaseException:
-            socket.close()
-            raise
+            self._closing = unless_signed_in.pop_all()
         return socket, welcome
 
     def _sign_in(self, socket: ClientConnection) -> str:

@@ -43,10 +43,8 @@ class Results:
 
     def __str__(self) -> str:
         low, high = self.interval
-        lines = [
-            f"won {self.wins}, lost {self.losses}, drew {self.draws}: "
-            f"{self.share:.1%} of the points (95% range {low:.0%} to {high:.0%})"
-        ]
+        points = f"{self.share:.1%} of the points (95% range {low:.0%} to {high:.0%})"
+        lines = [f"won {self.wins}, lost {self.losses}, drew {self.draws}: {points}"]
         lines += [f"{count} refused: {reason}" for reason, count in self.refusals.most_common(3)]
         return "\n".join(lines)
 

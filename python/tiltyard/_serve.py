@@ -12,7 +12,7 @@ def serve(bot: Bot) -> None:
     """Answers the turns that come on standard input. What the bot prints goes to standard error."""
     if sys.stdin.isatty():
         sys.exit(f"This is a program for a contest. Try: tiltyard sim MODE normal {sys.argv[0]}")
-    answers, number = sys.stdout, None
+    answers, number = sys.stdout, -1
     with redirect_stdout(sys.stderr):
         for line in sys.stdin.buffer:
             asked = json.loads(line)

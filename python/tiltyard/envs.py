@@ -17,7 +17,7 @@ Flags: TypeAlias = NDArray[np.bool_]
 Info: TypeAlias = dict[str, Any]
 
 
-def observation_space(batch: Batch) -> spaces.Box:
+def observation_space(batch: Batch) -> spaces.Space[Any]:
     return spaces.Box(-1.0, 1.0, (batch.features,), np.float32)
 
 

@@ -25,7 +25,8 @@ class ParallelDuel(ParallelEnv[str, dict[str, Any], SupportsInt]):
             raise ValueError(f"{self.batch.mode} has no opponent. Use its Gymnasium environment.")
         name = f"tiltyard_{self.batch.mode.partition('/')[2]}_v0"
         self.metadata, self.render_mode = {"name": name, "render_modes": []}, None
-        self.possible_agents, self.agents = list(AGENTS), []
+        self.possible_agents = list(AGENTS)
+        self.agents: list[str] = []
         count = len(self.batch.actions)
         self.action_spaces = {agent: spaces.Discrete(count) for agent in AGENTS}
         self.observation_spaces = {

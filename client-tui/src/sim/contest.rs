@@ -142,7 +142,7 @@ impl Contest {
         let pairing = Pairing::new(&self.seed, number, sides.len());
         let entrants =
             Vec::from_iter(sides.iter().map(|it| self.players[it.player].entrant.clone()));
-        let setup = pairing.setup(&self.options, &entrants);
+        let setup = pairing.setup(self.mode, &self.options, &entrants);
         let mut run = offline::start(self.mode, setup).map_err(|refusal| refusal.message)?;
         let part = |(place, side): (usize, &Side)| Part::new(side.player, pairing.seat_of(place));
         let mut parts = Vec::from_iter(sides.iter().enumerate().map(part));

@@ -144,7 +144,7 @@ fn contest(args: &Args) -> Result<Contest, String> {
         options.insert("village".into(), village?.into());
     }
     let seats = vec![Entrant::Program(String::new()); 1 + usize::from(mode.is_versus())];
-    mode.start(offline::setup(Seed::from(0), &options, &seats)).map_err(|it| it.message)?;
+    mode.start(offline::setup(mode, Seed::from(0), &options, &seats)).map_err(|it| it.message)?;
     let players = player::read_all(&args.players, args.run.as_deref())?;
     if let Some(folder) = &args.replays {
         std::fs::create_dir_all(folder)

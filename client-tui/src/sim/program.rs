@@ -127,7 +127,9 @@ impl Program {
             (Failure::Ended, None) => "closed its output".into(),
             (Failure::TookTooLong, _) if self.has_answered => format!("took over {ms} ms"),
             (Failure::TookTooLong, _) => {
-                format!("took over {ms} ms to start and answer. It must flush each line. See --start-ms")
+                format!(
+                    "took over {ms} ms to start and answer. It must flush each line. See --start-ms"
+                )
             }
             (Failure::Flooded, _) => {
                 format!("flooded its output: an answer has at most {ANSWER_BYTES} bytes")

@@ -23,8 +23,8 @@ pub fn level_named(typed: &str) -> Option<BotLevel> {
 }
 
 /// The entrants are in order of seat. House bots have the names that a hall gives them.
-pub fn setup(seed: Seed, options: &Object, entrants: &[Entrant]) -> Setup {
-    let mut players: Vec<SeatedPlayer> = Vec::new();
+pub fn setup(mode: Mode, seed: Seed, options: &Object, entrants: &[Entrant]) -> Setup {
+    let (mut players, mut options) = (Vec::<SeatedPlayer>::new(), options.clone());
     for (seat, entrant) in Seat::first(entrants.len()).zip(entrants) {
         players.push(match entrant {
             Entrant::House(level) => {
@@ -32,11 +32,12 @@ pub fn setup(seed: Seed, options: &Object, entrants: &[Entrant]) -> Setup {
                 house_bots::bot(*level, ordinal, seat).unwrap_or_default()
             }
             Entrant::Program(name) => {
+                mode.fill_in_for_newcomer(&mut options, seat);
                 SeatedPlayer { seat, name: name.clone(), program: true, ..Default::default() }
             }
         });
     }
-    Setup::new(MatchId::default(), seed, options.clone(), players)
+    Setup::new(MatchId::default(), seed, options, players)
 }
 
 /// A match at its first decision. One that has only house bots is played to its end.
@@ -67,10 +68,10 @@ impl Pairing {
         Seat(((entrant as u64 + self.number) % self.seats as u64) as u8)
     }
 
-    pub fn setup(&self, options: &Object, entrants: &[Entrant]) -> Setup {
+    pub fn setup(&self, mode: Mode, options: &Object, entrants: &[Entrant]) -> Setup {
         let mut seated = entrants.to_vec();
         seated.rotate_right(self.seat_of(0).index().min(entrants.len()));
-        setup(self.seed, options, &seated)
+        setup(mode, self.seed, options, &seated)
     }
 
     /// A seed for a program's own dice. It is what a house bot in that seat would have rolled first,

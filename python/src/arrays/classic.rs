@@ -4,6 +4,7 @@ use tiltyard_games::Seen;
 use tiltyard_protocol::Seat;
 use tiltyard_protocol::arena::classic::{Command, Entity, Event, Phase, Status};
 use tiltyard_protocol::arena::tactical::Loadout;
+use tiltyard_protocol::arena::{Armor, Weapon};
 
 use super::actions::Arrays;
 use super::features::Features;
@@ -18,8 +19,18 @@ impl Arrays for Sight {
         let spells = ["Fireball", "Lightning Bolt", "Heal"].into_iter();
         let casts = spells.flat_map(|spell| Seat::first(2).map(move |at| Command::cast(spell, at)));
         let mut commands = Vec::from_iter([Command::Attack].into_iter().chain(casts));
-        commands.extend(WEAPONS.map(Command::wield).into_iter().chain([Command::Unwield]));
-        commands.extend(ARMORS.map(Command::put_on).into_iter().chain([Command::TakeOffArmor]));
+        commands.extend(
+            WEAPONS
+                .map(Command::wield)
+                .into_iter()
+                .chain([Command::wield(Weapon::None), Command::Unwield]),
+        );
+        commands.extend(
+            ARMORS
+                .map(Command::put_on)
+                .into_iter()
+                .chain([Command::put_on(Armor::None), Command::TakeOffArmor]),
+        );
         commands.extend(CLASSES.map(Command::choose).into_iter().chain([Command::Ready]));
         commands
     }

@@ -75,6 +75,9 @@ pub(super) async fn answer(
             budget.resume(ticks)?;
             if let Some(mode) = setup.rules(&services.catalog) {
                 champions::requests::hide_withdrawn(store, mode, &mut setup).await?;
+                if setup.maker() == solo_player && hall.is_muted(visitor.named()?.id) {
+                    mode.strip_words(&mut setup.options);
+                }
             }
             hall.play_alone(visitor, setup, Opening::Resumed)
         }

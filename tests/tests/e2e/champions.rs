@@ -125,6 +125,19 @@ async fn a_mute_or_a_ban_hides_a_champion_s_names() -> Result<()> {
 }
 
 #[tokio::test]
+async fn a_run_that_is_resumed_after_a_mute_loses_its_hero_s_name() -> Result<()> {
+    let server = serve(&[]).await?;
+    let mut ada = server.player("Ada").await?;
+    let begun = ada.ask(quest::quest(json!({"name": "Rude Word"})), "snapshot").await?;
+    ada.ask(json!({"type": "leave"}), "left").await?;
+    order(&server, &["player", "mute", "Ada"]).await?;
+    let resumed = ada.ask(json!({"type": "resume", "match": id_of(&begun)}), "snapshot").await?;
+    assert_eq!([&begun, &resumed].map(|it| it.to_string().contains("Rude Word")), [true, false]);
+    resign(&mut ada).await?;
+    assert_verifies(&server, &id_of(&begun)).await
+}
+
+#[tokio::test]
 async fn a_rematch_has_no_names_of_a_player_who_was_muted_during_the_duel() -> Result<()> {
     let server = serve(&[]).await?;
     let (mut ada, mut brin) = crowned(&server).await?;

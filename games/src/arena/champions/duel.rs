@@ -6,7 +6,7 @@ use tiltyard_protocol::arena::feint::{Command, Entity, Event, Move, PlayedMove, 
 use tiltyard_protocol::{BotLevel, EntityId, Listing, Object, PlayerId, Reason, Seat, Tick};
 
 use super::habits::{describe, ghost_move};
-use super::house::house;
+use super::house::{house, squire};
 use super::outfit::{Outfit, hide_names, sheet};
 use super::sparring::evened;
 use crate::arena::feint::{Duelist, Feint, Reader};
@@ -152,6 +152,11 @@ impl Game for Champions {
             options.ghost = None;
         }
         *object = to_object(&options);
+    }
+
+    fn fill_in_for_newcomer(options: &mut Object, seat: Seat) {
+        let side = if seat == Seat(0) { "host" } else { "guest" };
+        options.entry(side).or_insert_with(|| to_object(&squire()).into());
     }
 
     fn bot(level: BotLevel, seat: Seat, dice: Dice) -> BoxedBot<Self> {

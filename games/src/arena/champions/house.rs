@@ -3,6 +3,11 @@
 use tiltyard_protocol::arena::Class;
 use tiltyard_protocol::arena::champion::{Champion, Colours, Cue, Habits};
 
+/// For a player who has ended no run. It has no boons.
+pub fn squire() -> Champion {
+    Champion { name: Some("Squire".into()), ..Champion::default() }
+}
+
 /// The easy bot's, the normal bot's and the hard bot's.
 pub fn house() -> [Champion; 3] {
     let champion =

@@ -17,7 +17,7 @@ pub(crate) use fitting::write_moves;
 pub use fitting::{Duel, fit, read_moves};
 pub use habits::describe;
 pub(crate) use habits::ghost_move;
-pub use house::house;
+pub use house::{house, squire};
 pub use outfit::card;
 pub(crate) use outfit::{Outfit, hide_names, sheet};
 pub(crate) use sparring::scaled_to;

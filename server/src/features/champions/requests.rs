@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use serde::Serialize;
 use tiltyard_games::Mode;
+use tiltyard_games::arena::champions::squire;
 use tiltyard_protocol::arena::champion::Champion;
 use tiltyard_protocol::arena::listings::CHAMPIONS;
 use tiltyard_protocol::client::{Create, SetGhost};
@@ -40,9 +41,7 @@ fn set(options: &mut Object, option: &str, value: impl Serialize) {
     options.insert(option.into(), serde_json::json!(value));
 }
 
-/// A player who has ended no run has a squire, with no boons.
 async fn champion_of(store: &Store, player: &Player) -> Result<Champion, Error> {
-    let squire = || Champion { name: Some("Squire".into()), ..Champion::default() };
     Ok(queries::of_player(store, player.id).await?.map_or_else(squire, |it| it.champion()))
 }
 

@@ -31,8 +31,10 @@ pub(super) fn draw(bout: &Bout, area: Rect, buffer: &mut Buffer) {
                 Some(Move::LightningBolt) => "Bolt".into(),
                 _ => face.content,
             };
-            let gap =
-                Span::styled(paint::pad(mark, COLUMNS - word.chars().count()), palette::FAINT);
+            let gap = Span::styled(
+                paint::pad(mark, COLUMNS.saturating_sub(word.chars().count())),
+                palette::FAINT,
+            );
             row.extend([Span::styled(word, style), gap]);
         }
         row.extend(history.is_empty().then(|| Span::styled("has yet to move", palette::FAINT)));

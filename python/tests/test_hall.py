@@ -1,0 +1,186 @@
+"""A hall plays on its own clock, so each test runs its matches side by side."""
+
+import json
+import random
+import socket
+import subprocess
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from urllib.request import urlopen
+
+import pytest
+import tiltyard
+from conftest import PROJECT
+from tiltyard import HallError, Match
+
+
+class Enough(Exception):
+    pass
+
+
+def first(turn):
+    return turn.choices[0]
+
+
+def fetch(link, route):
+    with urlopen(link.replace("/replays/", "/api/v1/replays/") + route) as answer:
+        return json.load(answer)
+
+
+def side_by_side(*works):
+    with ThreadPoolExecutor(len(works)) as threads:
+        return [work.result() for work in [threads.submit(work) for work in works]]
+
+
+def test_a_bot_is_asked_the_same_on_a_hall_as_offline(hall):
+    def turns(mode, play):
+        """The first 6, without what depends on the clock."""
+        seen, dice = [], random.Random(0)
+
+        def bot(turn):
+            seen.append((turn.choices, turn.view["terrain"], turn.me and turn.me["health"]))
+            if len(seen) == 6:
+                raise Enough
+            return dice.choice(turn.choices)
+
+        with pytest.raises(Enough):
+            play(bot, mode)
+        return seen
+
+    def offline(bot, mode):
+        match = Match(
+            mode,
+            seed="7",
+            bots={1: "easy"} if mode.startswith("arena") or mode == "maze/race" else {},
+        )
+        while True:
+            match.step({0: bot(match.turn(0))})
+
+    def online(bot, mode):
+        name = mode.replace("/", " ")
+        tiltyard.play(bot, mode, url=hall.address, name=name, against="easy", seed="7")
+
+    modes = ["arena/feint", "arena/champions", "maze/solo", "maze/race", "quest/solo"]
+    played = side_by_side(*(lambda mode=mode: turns(mode, online) for mode in modes))
+    assert played == [turns(mode, offline) for mode in modes]
+
+
+def test_a_halls_match_is_the_offline_one_for_the_same_seed_and_commands(hall):
+    def compare(mode, **options):
+        results = tiltyard.play(
+            first,
+            mode,
+            url=f"http://{hall.address}/",
+            name=mode,
+            against="hard",
+            seed=3,
+            options=options,
+        )
+        [link] = results.replays
+        inputs = fetch(link, "/inputs")
+        own = {it["tick"] - 1: it["command"] for it in inputs["inputs"] if it["seat"] == 0}
+        middle = inputs["ticks"] // 2
+        assert (
+            Match.from_replay(link, middle).turn(0).view
+            == fetch(link, f"/state?tick={middle}")["view"]
+        )
+        assert Match.from_replay(link).outcome == fetch(link, "")["outcome"]
+        return results, own, fetch(link, "")["outcome"]
+
+    def by_turns(mode):
+        _, own, outcome = compare(mode)
+        match = Match(mode, seed=3, bots={1: "hard"})
+        for command in own.values():
+            assert match.step({0: command}) == {}
+        assert match.outcome == outcome
+
+    def in_real_time():
+        """It never stands idle for long, and sends little that is refused."""
+        results, own, _ = compare("tactical")
+        assert len(own) > 10 and results.refusals.total() <= 2
+
+    side_by_side(lambda: by_turns("feint"), lambda: by_turns("classic"), in_real_time)
+
+
+def test_it_goes_on_with_its_match_after_the_hall_is_killed_and_keeps_its_name(hall):
+    turns = []
+
+    def saboteur(turn):
+        turns.append(turn.match)
+        if len(turns) == 5:
+            hall.kill()
+            hall.start()
+        return first(turn)
+
+    results = tiltyard.play(saboteur, "classic", url=hall.address, name="Ada", against="hard")
+    port = hall.address.rpartition(":")[2]
+    again = tiltyard.play(
+        first, "classic", url=f"ws://localhost:{port}/ws", name=" ADA ", matches=2
+    )
+    replays = [fetch(link, "") for link in results.replays + again.replays]
+    assert [it["outcome"]["reason"] for it in replays] == ["played_out"] * 3
+    assert (
+        len({it["players"][0]["id"] for it in replays}) == 1 and replays[0]["players"][0]["program"]
+    )
+    with urlopen(f"http://{hall.address}/api/v1/replays") as answer:
+        assert len(json.load(answer)["replays"]) == 3
+    [token] = Path("config/tiltyard/bots").iterdir()
+    assert token.stat().st_mode & 0o077 == 0
+
+
+def test_two_bots_meet_in_the_queue_of_a_private_hall_and_one_that_loses_its_line_comes_back(hall):
+    hall.kill()
+    hall.flags = ["--entry-code", "open sesame"]
+    hall.start()
+    turns = []
+
+    def saboteur(turn):
+        turns.append(turn)
+        if len(turns) == 5:
+            hall.kill()
+            hall.start()
+        return first(turn)
+
+    def visit(bot, name, **entry):
+        return lambda: tiltyard.play(
+            bot, "classic", url=hall.address, name=name, against="anyone", **entry
+        )
+
+    with pytest.raises(HallError, match="Give `entry_code`") as refused:
+        visit(first, "Ada")()
+    assert refused.value.code == "entry_required"
+    code = {"entry_code": "open sesame"}
+    ada, brin = side_by_side(visit(saboteur, "Ada", **code), visit(first, "Brin", **code))
+    assert ada.replays == brin.replays and (ada.wins, ada.losses) == (brin.losses, brin.wins)
+    assert Match.from_replay(ada.replays[0], **code).outcome["reason"] == "played_out"
+    with pytest.raises(HallError, match="401"):
+        Match.from_replay(ada.replays[0])
+
+
+def test_a_bot_that_is_banned_stops(hall):
+    def outlaw(turn):
+        order = ["--database", "hall.db", "player", "ban", "Ada"]
+        subprocess.run([PROJECT / "target/debug/test-server", *order], check=True)
+        return first(turn)
+
+    with pytest.raises(HallError) as refused:
+        tiltyard.play(outlaw, "feint", url=hall.address, name="Ada")
+    assert refused.value.code == "banned"
+
+
+def test_what_stops_it_is_named(hall):
+    with socket.socket() as silent:
+        silent.bind(("127.0.0.1", 0))
+        nowhere = f"127.0.0.1:{silent.getsockname()[1]}"
+        for arguments, cause in [
+            ({"url": nowhere}, "Cannot reach a hall"),
+            ({"url": "ftp://hall"}, "not a hall's address"),
+            ({"name": "a/b"}, "Bad name"),
+            ({"name": "Hard Bot"}, "name"),
+            ({"against": "harder"}, "easy, normal, hard, anyone"),
+            ({"against": "anyone", "seed": 1}, "against a house bot"),
+            ({"table": "ZZZZZ"}, "code"),
+            ({"options": {"colour": 1}}, "Bad options"),
+        ]:
+            with pytest.raises((HallError, ValueError), match=cause):
+                tiltyard.play(first, "feint", **{"url": hall.address, "name": "Ada", **arguments})
