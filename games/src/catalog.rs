@@ -48,15 +48,15 @@ impl Catalog {
     pub fn named(&self, typed: &str) -> Result<Mode, Refusal> {
         let (game, mode) = typed.split_once('/').unwrap_or((typed, ""));
         let is_typed = |half: &&str| half.eq_ignore_ascii_case(typed.trim());
-        let mut halves = self.0.iter().filter(|it| [it.game(), it.name()].iter().any(is_typed));
-        let only = halves.next().copied().filter(|_| halves.next().is_none());
-        only.or(self.find(game, mode).ok()).ok_or_else(|| {
-            let (typed, known) = (text::excerpt(typed), list(&self.0));
-            Refusal::new(
-                ErrorCode::UnknownGame,
-                format!("`{typed}` is not one of the modes: {known}."),
-            )
-        })
+        let is_meant = |it: &&Mode| [it.game(), it.name()].iter().any(is_typed);
+        let meant = Vec::from_iter(self.0.iter().filter(is_meant));
+        let typed = text::excerpt(typed);
+        let message = match (self.find(game, mode), &meant[..]) {
+            (Ok(mode), _) | (_, &[&mode]) => return Ok(mode),
+            (_, []) => format!("`{typed}` is not one of the modes: {}.", list(&self.0)),
+            _ => format!("`{typed}` could be any of: {}.", list(&meant)),
+        };
+        Err(Refusal::new(ErrorCode::UnknownGame, message))
     }
 
     /// Why a match ended as it did. It has nothing to say of a mode that it lacks.

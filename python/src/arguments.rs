@@ -14,7 +14,8 @@ pub(crate) fn refused(refusal: Refusal) -> PyErr {
     bad(refusal.message)
 }
 
-pub(crate) fn level(typed: &str) -> PyResult<BotLevel> {
+pub(crate) fn level(typed: &Bound<PyAny>) -> PyResult<BotLevel> {
+    let typed = &typed.to_string();
     level_named(typed).ok_or_else(|| {
         bad(format!("A house bot is easy, normal or hard, not `{}`.", text::excerpt(typed)))
     })
@@ -25,8 +26,8 @@ pub(crate) fn options(json: &str) -> PyResult<Object> {
 }
 
 /// A level for each house bot, and `None` for each program.
-pub(crate) fn entrants(levels: &[Option<String>]) -> PyResult<Vec<Entrant>> {
-    let entrant = |(typed, number): (&Option<String>, u32)| match typed {
+pub(crate) fn entrants(levels: &[Option<Bound<PyAny>>]) -> PyResult<Vec<Entrant>> {
+    let entrant = |(typed, number): (&Option<Bound<PyAny>>, u32)| match typed {
         Some(typed) => level(typed).map(Entrant::House),
         None => Ok(Entrant::Program(format!("Program {number}"))),
     };

@@ -37,7 +37,7 @@ impl Match {
         mode: &modes::Mode,
         seed: &str,
         options: &str,
-        levels: Vec<Option<String>>,
+        levels: Vec<Option<Bound<PyAny>>>,
     ) -> PyResult<Self> {
         let (options, entrants) = (arguments::options(options)?, arguments::entrants(&levels)?);
         let setup = offline::setup(mode.rules, Seed::of_text(seed), &options, &entrants);
@@ -45,8 +45,12 @@ impl Match {
     }
 
     #[staticmethod]
-    fn from_replay(file: &[u8], tick: Option<u32>, bots: BTreeMap<i64, String>) -> PyResult<Self> {
-        let level = |(&seat, typed): (&i64, &String)| Ok((seat, arguments::level(typed)?));
+    fn from_replay(
+        file: &[u8],
+        tick: Option<u32>,
+        bots: BTreeMap<i64, Bound<PyAny>>,
+    ) -> PyResult<Self> {
+        let level = |(&seat, typed): (&i64, &Bound<PyAny>)| Ok((seat, arguments::level(typed)?));
         let levels = bots.iter().map(level).collect::<PyResult<BTreeMap<_, _>>>()?;
         let (text, ..) = encoding_rs::UTF_8.decode(file);
         let bot = |seat: Seat| levels.get(&seat.0.into()).copied();
@@ -142,7 +146,7 @@ impl Series {
         mode: &modes::Mode,
         seed: String,
         options: &str,
-        levels: Vec<Option<String>>,
+        levels: Vec<Option<Bound<PyAny>>>,
     ) -> PyResult<Self> {
         let (options, entrants) = (arguments::options(options)?, arguments::entrants(&levels)?);
         Ok(Self { mode: mode.rules, seed, options, entrants })

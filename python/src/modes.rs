@@ -246,7 +246,7 @@ impl Batch {
         size: usize,
         seed: String,
         options: &str,
-        levels: Vec<Option<String>>,
+        levels: Vec<Option<Bound<PyAny>>>,
     ) -> PyResult<Self> {
         need_numpy(py)?;
         let (options, entrants) = (arguments::options(options)?, arguments::entrants(&levels)?);

@@ -23,6 +23,7 @@ def test_gymnasiums_own_checks(name):
     check_env(gymnasium.make(name).unwrapped)
 
 
+@pytest.mark.filterwarnings("ignore::UserWarning")
 @pytest.mark.parametrize("mode", VERSUS)
 def test_pettingzoos_own_checks(mode):
     parallel_api_test(tiltyard.parallel_env(mode), num_cycles=2000)
@@ -125,6 +126,8 @@ def test_in_self_play_each_agent_has_its_own_side_and_one_gains_what_the_other_l
         (lambda: Batch("feint", 2).step([[0, 0]] * 2), "Call reset"),
         (lambda: Batch("feint", 2).step([0, 0]), "shape"),
         (lambda: (it := Batch("feint", 1)).reset() and it.step([0, 99]), "0 to 24, not 99"),
+        (lambda: (it := tiltyard.parallel_env("feint")).reset() and it.step({0: 1}), "player_0"),
+        (lambda: gymnasium.make(IDS[0]).reset(options={"lesson": True}), "is made"),
         (lambda: tiltyard.parallel_env("quest"), "no opponent"),
         (lambda: gymnasium.make(IDS[0], against="harder"), "easy, normal or hard"),
     ],

@@ -12,6 +12,7 @@ import pytest
 import tiltyard
 from conftest import PROJECT
 from tiltyard import HallError, Match
+from websockets.sync.client import connect
 
 
 class Enough(Exception):
@@ -155,6 +156,37 @@ def test_two_bots_meet_in_the_queue_of_a_private_hall_and_one_that_loses_its_lin
     assert Match.from_replay(ada.replays[0], **code).outcome["reason"] == "played_out"
     with pytest.raises(HallError, match="401"):
         Match.from_replay(ada.replays[0])
+
+
+def test_a_bot_joins_a_persons_table_in_a_private_hall_by_its_link(hall):
+    hall.kill()
+    hall.flags = ["--entry-code", "open sesame"]
+    hall.start()
+    with connect(f"ws://{hall.address}/ws") as host:
+
+        def ask(answer, **message):
+            host.send(json.dumps(message))
+            return next(it for it in map(json.loads, host) if it["type"] == answer)
+
+        def bot(turn):
+            ask("ended", type="resign")
+
+        ask("welcome", type="hello", protocol=1, name="Ada", entry="open sesame")
+        link = ask("table", type="create", game="arena", mode="feint")["url"]
+        assert tiltyard.play(bot, "feint", name="Mine", table=link).wins == 1
+
+
+def test_a_run_after_a_crash_plays_the_match_that_it_asks_for(hall):
+    def visit(mode, seed):
+        def crashes(turn):
+            raise Enough(turn.view["terrain"])
+
+        with pytest.raises(Enough) as crash:
+            tiltyard.play(crashes, mode, url=hall.address, name="Ada", seed=seed)
+        return crash.value.args[0]
+
+    for mode, seed in [("maze/solo", 7), ("maze/solo", 8), ("maze/race", 9), ("quest", 1)]:
+        assert visit(mode, seed) == Match(mode, seed=seed).turn(0).view["terrain"]
 
 
 def test_a_bot_that_is_banned_stops(hall):

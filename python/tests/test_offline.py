@@ -1,5 +1,6 @@
 import copy
 import json
+import pickle
 import random
 import subprocess
 import sys
@@ -74,6 +75,21 @@ def test_a_clone_plays_on_alike_and_a_fresh_deal_does_not():
         deals[0].save_replay("none")
 
 
+def test_a_match_is_pickled_with_its_house_bots_and_its_fresh_deals():
+    match = Match("tactical", bots={1: "hard"})
+    for _ in range(20):
+        match.step({0: match.choices(0)[0]})
+        match = match.clone(0)
+    assert play_out(pickle.loads(pickle.dumps(pickle.loads(pickle.dumps(match))))) == play_out(
+        match
+    )
+
+
+def test_a_bot_that_returns_nothing_is_told_so_and_one_alone_its_score():
+    lines = str(tiltyard.evaluate(lambda turn: None, "quest", matches=1)).splitlines()
+    assert lines[1:] == ["mean score 0.0", "It sent no command. Does it return one?"]
+
+
 def test_a_turn_shows_nothing_of_the_other_seats_choice():
     turns = []
     for pick in Match("feint").choices(1)[:3]:
@@ -97,6 +113,7 @@ def test_a_replay_opens_at_a_tick_however_its_file_was_saved():
         assert all(Match.from_replay(file, tick).turn(0) == turn for tick, turn in views.items())
     again = Match.from_replay("duel.ndjson", list(views)[3], bots={0: "easy"})
     assert again.waiting == [1] and play_out(again)[1]["reason"] == "played_out"
+    again = pickle.loads(pickle.dumps(again))
     again.save_replay("again")
     assert Match.from_replay("again").outcome == again.outcome
     with pytest.raises(ValueError, match="frames but no inputs"):
@@ -117,6 +134,9 @@ def test_a_race_takes_more_seats():
         (lambda: Match("feint", bots={1: "harder"}), "easy, normal or hard"),
         (lambda: Match("feint", bots={2: "hard"}), "has 2 seats, not 3"),
         (lambda: Match("feint", bots={-1: "hard"}), "are seats, from 0 to 1"),
+        (lambda: Match("feint", bots="hard"), "a level for each seat"),
+        (lambda: Match("feint", bots={1: at_random}), "easy, normal or hard"),
+        (lambda: Match("feint").step(WIZARD), "for each seat"),
         (lambda: Match("feint", seats=0), "has 2 seats, not 0"),
         (lambda: Match("campaign", options={"level": 12}), "from 1 to 9"),
         (lambda: Match("feint").turn(2), "no seat 2"),

@@ -48,6 +48,7 @@ def evaluate(
             random.seed(luck)
             while (outcome := match.outcome) is None:
                 commands = {seat: bots[seat](match._turn(seat, number)) for seat in match.waiting}
+                results.commands += commands.get(own_seat) is not None
                 if reason := match.step(commands).get(own_seat):
                     results.refusals[reason] += 1
             results._add(outcome, own_seat)

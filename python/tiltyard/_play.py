@@ -27,7 +27,7 @@ def play(
     """Signs in as a program, and plays. It keeps the name's token, and outlasts a lost line.
 
     `against` is a house bot's level, or "anyone" for the queue. A mode with no opponent passes over
-    it. `table` is the code of one to join instead. A `seed` makes the matches practice.
+    it. `table` is the link or code of one to join. A `seed` makes the matches practice.
     """
     # Imported late, so that a bot starts quickly in a contest.
     from ._connection import Connection
@@ -41,7 +41,10 @@ def play(
     if table is not None:
         if matches > 1:
             raise ValueError("A `table` is for one match.")
-        request = {"type": "join", "code": table}
+        hall, _, code = table.strip().rstrip("/").rpartition("/join/")
+        # In a private hall, the end of an invitation also lets a newcomer in.
+        url, entry_code = hall or url, entry_code or code
+        request = {"type": "join", "code": code}
     elif level == "anyone":
         request |= {"type": "queue", "programs": True}
     else:

@@ -19,6 +19,8 @@ class Results:
     replays: list[str] = field(default_factory=list, repr=False)
     """Links from a hall, or the files that were saved."""
     seed: str | None = None
+    commands: int = 0
+    _is_alone: bool = field(default=False, repr=False)
 
     @property
     def matches(self) -> int:
@@ -40,11 +42,16 @@ class Results:
         self.draws += own["result"] == "draw"
         self.losses += own["result"] not in ("win", "draw")
         self.scores.append(own["score"])
+        self._is_alone = len(outcome["seats"]) == 1
 
     def __str__(self) -> str:
         low, high = self.interval
         points = f"{self.share:.1%} of the points (95% range {low:.0%} to {high:.0%})"
         lines = [f"won {self.wins}, lost {self.losses}, drew {self.draws}: {points}"]
+        if self._is_alone and self.scores:
+            lines.append(f"mean score {sum(self.scores) / len(self.scores):.1f}")
+        if self.matches and not self.commands:
+            lines.append("It sent no command. Does it return one?")
         lines += [f"{count} refused: {reason}" for reason, count in self.refusals.most_common(3)]
         return "\n".join(lines)
 

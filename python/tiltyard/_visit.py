@@ -1,6 +1,7 @@
 """Plays a bot's matches in a hall, one after another."""
 
 import json
+import sys
 import time
 from typing import Any
 
@@ -32,6 +33,7 @@ class Visit:
         self._seat: Seat | None = None
         # The match and seat that it has not yet had a result of. They outlast a lost line.
         self._place: tuple[str, int] | None = None
+        self._has_asked = self._is_resigning = False
         self._results = Results(seed=request.get("seed"))
 
     def play(self) -> Results:
@@ -47,6 +49,7 @@ class Visit:
                     seat.idle()
                 else:
                     self._connection.send(**seat.message(command))
+                    self._results.commands += 1
         return self._results
 
     def _hear(self, text: str) -> None:
@@ -58,6 +61,8 @@ class Visit:
                 seat.snapshot(message, text)
             case "snapshot" if message["seat"] is not None:
                 self._sit_down(message, text)
+            case "snapshot" | "left" if self._is_resigning:
+                self._begin()
             case "frame" if seat:
                 seat.frame(message["tick"], text)
             case "ack" if seat:
@@ -82,11 +87,21 @@ class Visit:
             self._begin()
 
     def _sit_down(self, snapshot: dict[str, Any], text: str) -> None:
-        mode = f"{snapshot['game']}/{snapshot['mode']}"
-        if mode != self._mode.name:
-            raise HallError(f"That name has a seat in a match of {mode}. It is free in a minute.")
-        self._seat = Seat(self._mode, snapshot, text)
-        self._place = (self._seat.match, self._seat.seat)
+        mode, match = f"{snapshot['game']}/{snapshot['mode']}", snapshot["match"]
+        # An opponent from the queue or a table may be waiting for it to come back.
+        is_wanted = self._has_asked or self._request["type"] != "create"
+        if mode == self._mode.name and is_wanted:
+            self._seat = Seat(self._mode, snapshot, text)
+            self._place = (match, self._seat.seat)
+            if sys.stderr.isatty():
+                print(f"Watch at {self._connection.url}/watch/{match}", file=sys.stderr)
+        elif self._has_asked:
+            self._connection.send(type="resign")
+            raise HallError(f"That table is for {mode}.")
+        elif not self._is_resigning:
+            log.warning("Resigning the match of %s that an earlier run left.", mode)
+            self._is_resigning = True
+            self._connection.send(type="resign", match=match)
 
     def _count(self, ended: dict[str, Any]) -> None:
         if self._place and self._place[0] == ended.get("match"):
@@ -95,6 +110,7 @@ class Visit:
         self._seat = self._place = None
 
     def _begin(self) -> None:
+        self._has_asked, self._is_resigning = True, False
         request, number = dict(self._request), self._results.matches
         if number > 0 and "seed" in request:
             request["seed"] += f"/{number}"

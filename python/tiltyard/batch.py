@@ -54,9 +54,8 @@ class Batch:
         """Takes an action for each match and agent. A masked one does nothing."""
         numbers = np.asarray(actions).astype(np.int64, casting="same_kind", copy=False)
         if numbers.shape not in ((self.size, self.agents), (self.size * self.agents,)):
-            raise ValueError(
-                f"The actions have the shape {numbers.shape}, not {self.size, self.agents}."
-            )
+            each = f"{self.agents} for each of {self.size} matches"
+            raise ValueError(f"The actions have the shape {numbers.shape}. A step takes {each}.")
         return Step(*self._core.step(numbers.reshape(self.size, self.agents)))
 
     def outcome(self, match: int, agent: int = 0) -> dict[str, Any] | None:

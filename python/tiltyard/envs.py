@@ -21,6 +21,11 @@ def observation_space(batch: Batch) -> spaces.Space[Any]:
     return spaces.Box(-1.0, 1.0, (batch.features,), np.float32)
 
 
+def _check_no_options(options: Info | None) -> None:
+    if options:
+        raise ValueError("A mode's `options` are given when its environment is made.")
+
+
 class GameEnv(gymnasium.Env[Observation, SupportsInt]):
     """`info` has the `action_mask`, and at the end the agent's `outcome`."""
 
@@ -39,6 +44,7 @@ class GameEnv(gymnasium.Env[Observation, SupportsInt]):
     def reset(
         self, *, seed: int | None = None, options: Info | None = None
     ) -> tuple[Observation, Info]:
+        _check_no_options(options)
         super().reset(seed=seed)
         step = self.batch.reset(seed)
         self._mask = step.action_masks[0, 0]
@@ -78,6 +84,7 @@ class GameVectorEnv(VectorEnv[Observation, Any, Any]):
     def reset(
         self, *, seed: int | None = None, options: Info | None = None
     ) -> tuple[Observation, Info]:
+        _check_no_options(options)
         super().reset(seed=seed)
         step = self.batch.reset(seed)
         return step.observations[:, 0], self._info(step.action_masks)

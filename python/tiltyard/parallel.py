@@ -1,5 +1,6 @@
 """A duel or a race as a PettingZoo environment."""
 
+import warnings
 from collections.abc import Mapping
 from typing import Any, SupportsInt, TypeAlias
 
@@ -46,6 +47,11 @@ class ParallelDuel(ParallelEnv[str, dict[str, Any], SupportsInt]):
     def reset(
         self, seed: int | None = None, options: Info | None = None
     ) -> tuple[Observations, dict[str, Info]]:
+        if options:
+            # PettingZoo's own tests pass some, so they cannot be refused.
+            warnings.warn(
+                "`options` are passed over here. Give them to parallel_env.", stacklevel=2
+            )
         step, self.agents = self.batch.reset(seed), list(AGENTS)
         rows = zip(AGENTS, step.observations[0], step.action_masks[0], strict=True)
         seen = {agent: {"observation": it, "action_mask": mask} for agent, it, mask in rows}
@@ -56,7 +62,9 @@ class ParallelDuel(ParallelEnv[str, dict[str, Any], SupportsInt]):
     ) -> tuple[Observations, dict[str, float], dict[str, bool], dict[str, bool], dict[str, Info]]:
         if not self.agents:
             raise RuntimeError("Call reset before step, and after a match has ended.")
-        chosen = int(actions.get(FIRST, 0)), int(actions.get(SECOND, 0))
+        if FIRST not in actions or SECOND not in actions:
+            raise ValueError(f"A step takes an action for each of {AGENTS}.")
+        chosen = int(actions[FIRST]), int(actions[SECOND])
         (first, second), ended = self.batch._core.step_one(chosen)
         infos: dict[str, Info] = {FIRST: {}, SECOND: {}}
         if ended:

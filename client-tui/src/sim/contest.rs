@@ -6,7 +6,7 @@ use std::ops::Range;
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use indicatif::{ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle};
 use parking_lot::Mutex;
 use tiltyard_games::offline::{self, Pairing};
 use tiltyard_games::{Mode, Run};
@@ -33,6 +33,7 @@ pub(super) struct Contest {
     pub(super) limits: Limits,
     pub(super) jobs: usize,
     pub(super) replays: Option<PathBuf>,
+    pub(super) shows_stderr: bool,
 }
 
 /// What the threads share.
@@ -70,12 +71,19 @@ impl Contest {
         (1..count).flat_map(|gap| (gap..count).map(move |last| vec![last - gap, last])).collect()
     }
 
-    /// It ends early, with an error, once `stop` is set. An error on any thread sets it.
+    pub(super) fn total(&self) -> u64 {
+        self.groups().len() as u64 * self.matches
+    }
+
+    /// It ends early once `stop` is set, as an error on any thread does.
     pub(super) fn play(&self, stop: &watch::Sender<bool>) -> Result<Standings, String> {
         let groups = self.groups();
-        let total = groups.len() as u64 * self.matches;
         let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} matches, {eta} left");
-        let bar = ProgressBar::new(total).with_style(style.map_err(|error| error.to_string())?);
+        let bar =
+            ProgressBar::new(self.total()).with_style(style.map_err(|error| error.to_string())?);
+        if self.shows_stderr {
+            bar.set_draw_target(ProgressDrawTarget::hidden());
+        }
         let progress = Progress {
             standings: Mutex::new(Standings::new(self.players.len())),
             bar: bar.with_finish(ProgressFinish::AndClear),
@@ -100,10 +108,7 @@ impl Contest {
             let ends = Vec::from_iter(threads.into_iter().map(|thread| thread.join()));
             ends.into_iter().try_for_each(|end| end.unwrap_or(Err("a match failed".into())))
         })?;
-        match progress.bar.position() {
-            played if played < total => Err(format!("stopped after {played} of {total} matches")),
-            _ => Ok(progress.standings.into_inner()),
-        }
+        Ok(progress.standings.into_inner())
     }
 
     async fn play_batch(
@@ -155,6 +160,7 @@ impl Contest {
             for (place, (side, part)) in sides.iter_mut().zip(&mut parts).enumerate() {
                 let (seat, mode) = (part.seat, self.mode);
                 if asked.contains(&seat) {
+                    part.turns += 1;
                     let (choices, luck) = (run.choices_json(seat), pairing.luck(seat));
                     let turn = format!(
                         "{{\"mode\":\"{mode}\",\"match\":{number},\"luck\":{luck},\"seat\":{seat},\
@@ -168,6 +174,7 @@ impl Contest {
             }
             commands.sort_by_key(|&(seat, ..)| seat);
             for (seat, place, command) in commands {
+                parts[place].commands += 1;
                 if let Err(refusal) = run.command_json(seat, &command) {
                     parts[place].refusals.add(refusal.message);
                 }
@@ -194,10 +201,13 @@ impl Contest {
                 if let Some(fault) = silent.lock().clone() {
                     return Ok(Err(fault));
                 }
-                match Program::start(&player.command, self.limits) {
+                let echo = self.shows_stderr.then(|| text::shorten(&player.label, 60));
+                match Program::start(&player.command, self.limits, echo) {
                     Ok(program) => none.insert(program),
                     Err(error) if player.is_own_file => {
-                        let cause = format!("cannot be run: {error}. See --run");
+                        let cause = format!(
+                            "cannot be run: {error}. A script needs a #! line, Unix line ends and chmod +x, or --run"
+                        );
                         return Ok(Err(Fault { cause, output: Vec::new() }));
                     }
                     Err(error) => return Err(cannot_start(player, &error)),

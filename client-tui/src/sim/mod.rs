@@ -84,6 +84,10 @@ pub(crate) struct Args {
     #[arg(long, value_name = "DIR")]
     replays: Option<PathBuf>,
 
+    /// Show what the programs print to standard error, as they play
+    #[arg(long)]
+    stderr: bool,
+
     /// Print the results as JSON
     #[arg(long)]
     json: bool,
@@ -112,6 +116,15 @@ pub(crate) async fn run(args: &Args) -> Result<(), String> {
     descendants.end();
     let standings = standings?;
     let results = standings.results(&contest.heading());
+    let (played, total) = (standings.played, contest.total());
+    if played < total {
+        // Nothing that reads the output may take these for the whole.
+        let so_far = report::tables(&results) + &report::troubles(&results);
+        let _ = writeln!(io::stderr(), "{so_far}");
+        return Err(format!(
+            "stopped after {played} of {total} matches, so those results are partial"
+        ));
+    }
     let output = match args {
         Args { json: true, .. } => report::json(&results),
         Args { csv: true, .. } => {
@@ -165,5 +178,6 @@ fn contest(args: &Args) -> Result<Contest, String> {
         limits: Limits { each_move, start },
         jobs: args.jobs.map_or_else(cores, usize::from),
         replays: args.replays.clone(),
+        shows_stderr: args.stderr,
     })
 }

@@ -43,6 +43,12 @@ fn read(typed: &str, run: Option<&[String]>) -> Result<Player, String> {
         let entrant = Entrant::House(level);
         return Ok(Player { label, entrant, command: Vec::new(), is_own_file: false });
     }
+    if file.is_dir() {
+        return Err(format!(
+            "`{typed}` is a folder. Name its files, as in {}",
+            file.join("*.py").display()
+        ));
+    }
     if !file.is_file() {
         let command = words(typed)?;
         let file = command.iter().rfind(|word| Path::new(word).is_file()).or(command.first());
@@ -71,6 +77,7 @@ fn words(command: &str) -> Result<Vec<String>, String> {
 /// What a replay calls the program in this file.
 fn name(file: &Path) -> String {
     let stem = file.file_stem().unwrap_or_default().to_string_lossy();
-    let stem = String::from_iter(stem.chars().take(Name::MAX_LENGTH));
+    let plain = |it: char| if it.is_alphanumeric() || "_-.'".contains(it) { it } else { ' ' };
+    let stem = String::from_iter(stem.chars().map(plain).take(Name::MAX_LENGTH));
     stem.parse::<Name>().map_or_else(|_| "Program".into(), |name| name.as_str().into())
 }

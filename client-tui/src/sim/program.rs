@@ -1,7 +1,8 @@
 //! One running program: a line to it, a line back, and what went wrong if that fails.
 
-use std::io;
-use std::process::Stdio;
+use std::collections::VecDeque;
+use std::io::{self, Write};
+use std::process::{ExitStatus, Stdio};
 use std::time::Duration;
 
 use serde_json::Value;
@@ -15,9 +16,10 @@ use super::processes::Group;
 
 /// For one answer, with any blank lines before it.
 const ANSWER_BYTES: u64 = 64 << 10;
-/// How much of its standard error is kept, and how many lines of that are shown.
-const ERROR_BYTES: usize = 4 << 10;
-const SHOWN_LINES: usize = 8;
+/// How many lines of its output are shown with a fault, which is enough for a trace of Node's.
+const SHOWN_LINES: usize = 20;
+/// A longer line of its standard error counts as several.
+const LINE_BYTES: u64 = 4 << 10;
 /// How long it has to end: once its input is closed, and again once it is interrupted.
 const GRACE: Duration = Duration::from_millis(250);
 
@@ -47,9 +49,9 @@ pub(super) struct Fault {
 pub(super) struct Program {
     group: Group,
     child: Child,
-    input: ChildStdin,
+    input: Option<ChildStdin>,
     output: BufReader<ChildStdout>,
-    errors: JoinHandle<Vec<u8>>,
+    errors: JoinHandle<VecDeque<Vec<u8>>>,
     /// What it last wrote to its standard output.
     answer: Vec<u8>,
     limits: Limits,
@@ -57,16 +59,21 @@ pub(super) struct Program {
 }
 
 impl Program {
-    pub(super) fn start(command: &[String], limits: Limits) -> io::Result<Self> {
+    /// With `echo`, its standard error is copied to ours, after that name.
+    pub(super) fn start(
+        command: &[String],
+        limits: Limits,
+        echo: Option<String>,
+    ) -> io::Result<Self> {
         let (program, arguments) = command.split_first().ok_or(io::ErrorKind::NotFound)?;
         let mut command = Command::new(program);
         command.args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         // Python would otherwise hold its answers back, and order its sets anew in each run.
         command.envs([("PYTHONUNBUFFERED", "1"), ("PYTHONHASHSEED", "0")]);
         let (mut child, group) = Group::spawn(&mut command)?;
-        let pipes = child.stdin.take().zip(child.stdout.take()).zip(child.stderr.take());
-        let ((input, output), errors) = pipes.ok_or(io::ErrorKind::BrokenPipe)?;
-        let (output, errors) = (BufReader::new(output), tokio::spawn(last_bytes(errors)));
+        let (input, pipes) = (child.stdin.take(), child.stdout.take().zip(child.stderr.take()));
+        let (output, errors) = pipes.ok_or(io::ErrorKind::BrokenPipe)?;
+        let (output, errors) = (BufReader::new(output), tokio::spawn(last_lines(errors, echo)));
         Ok(Self {
             group,
             child,
@@ -103,7 +110,9 @@ impl Program {
     async fn exchange(&mut self, turn: &str) -> Result<(), Failure> {
         self.answer.clear();
         // A program that has ended may still have left something to read.
-        let _ = self.input.write_all(turn.as_bytes()).await;
+        if let Some(input) = &mut self.input {
+            let _ = input.write_all(turn.as_bytes()).await;
+        }
         let mut output = (&mut self.output).take(ANSWER_BYTES);
         loop {
             match output.read_until(b'\n', &mut self.answer).await {
@@ -119,46 +128,60 @@ impl Program {
     pub(super) async fn fail(mut self, failure: Failure) -> Fault {
         let wait = if failure == Failure::Ended { GRACE } else { Duration::ZERO };
         let status = timeout(wait, self.child.wait()).await.ok().and_then(Result::ok);
+        let (cause, answer) = (self.cause(failure, status), std::mem::take(&mut self.answer));
+        if status.is_none() {
+            self.interrupt().await;
+        }
+        let mut lines = self.end().await;
+        // Where the answer is at fault, its errors would only tell of being ended.
+        lines.retain(|_| matches!(failure, Failure::Ended | Failure::TookTooLong));
+        lines.extend(answer.split(|&byte| byte == b'\n').take(SHOWN_LINES).map(Vec::from));
+        let lines = lines.iter().filter(|line| !line.trim_ascii().is_empty());
+        Fault { cause, output: lines.map(|line| shown(line, 200)).collect() }
+    }
+
+    fn cause(&self, failure: Failure, status: Option<ExitStatus>) -> String {
         let ms = self.time_allowed().as_millis();
-        let cause = match (failure, status) {
+        let advice = "Write moves as JSON, and all else to standard error";
+        match (failure, status) {
+            (Failure::Ended, Some(status)) if status.success() && !self.has_answered => {
+                "ended with no answer. It must read turns in a loop, as tiltyard.serve does".into()
+            }
             (Failure::Ended | Failure::TookTooLong, Some(status)) => {
                 format!("crashed or ended ({status})")
             }
             (Failure::Ended, None) => "closed its output".into(),
             (Failure::TookTooLong, _) if self.has_answered => format!("took over {ms} ms"),
-            (Failure::TookTooLong, _) => {
-                format!(
-                    "took over {ms} ms to start and answer. It must flush each line. See --start-ms"
-                )
-            }
-            (Failure::Flooded, _) => {
-                format!("flooded its output: an answer has at most {ANSWER_BYTES} bytes")
-            }
-            (Failure::WroteTwice, _) => "wrote more than one line for a turn".into(),
+            (Failure::TookTooLong, _) => format!(
+                "gave no first answer in {ms} ms. It is stuck, slow to start, or did not flush its line"
+            ),
+            (Failure::Flooded, _) => format!("flooded its output with over {ANSWER_BYTES} bytes"),
+            (Failure::WroteTwice, _) => format!("wrote more than one line for a turn. {advice}"),
             (Failure::WroteRubbish, _) => {
-                "wrote a line that is neither a JSON object nor null".into()
+                format!("wrote a line that is neither a JSON object nor null. {advice}")
             }
-        };
-        let answer = std::mem::take(&mut self.answer);
-        let errors = self.end(Duration::ZERO).await;
-        Fault { cause, output: [last_lines(&errors), last_lines(&answer)].concat() }
+        }
     }
 
     /// It has no more matches to play.
-    pub(super) async fn finish(self) {
-        self.end(GRACE).await;
+    pub(super) async fn finish(mut self) {
+        self.input = None;
+        if timeout(GRACE, self.child.wait()).await.is_err() {
+            self.interrupt().await;
+        }
+        self.end().await;
     }
 
-    /// Gives the end of its standard error.
-    async fn end(self, grace: Duration) -> Vec<u8> {
-        let Self { group, mut child, input, mut errors, .. } = self;
-        drop(input);
-        if timeout(grace, child.wait()).await.is_err() {
-            group.interrupt();
-            if timeout(GRACE, child.wait()).await.is_err() {
-                let _ = child.kill().await;
-            }
+    async fn interrupt(&mut self) {
+        self.group.interrupt();
+        if timeout(GRACE, self.child.wait()).await.is_err() {
+            let _ = self.child.kill().await;
         }
+    }
+
+    /// Kills what is left of its group, and gives the end of its standard error.
+    async fn end(self) -> VecDeque<Vec<u8>> {
+        let Self { group, mut errors, .. } = self;
         drop(group);
         // A process that has left the group may hold the pipe open.
         let last = timeout(GRACE, &mut errors).await;
@@ -167,17 +190,25 @@ impl Program {
     }
 }
 
-async fn last_bytes(mut errors: ChildStderr) -> Vec<u8> {
-    let mut kept = Vec::with_capacity(16 * ERROR_BYTES);
-    while errors.read_buf(&mut kept).await.is_ok_and(|count| count > 0) {
-        kept.drain(..kept.len().saturating_sub(ERROR_BYTES));
+async fn last_lines(errors: ChildStderr, echo: Option<String>) -> VecDeque<Vec<u8>> {
+    let (mut errors, mut kept) = (BufReader::new(errors), VecDeque::new());
+    loop {
+        let mut line = Vec::new();
+        if !matches!((&mut errors).take(LINE_BYTES).read_until(b'\n', &mut line).await, Ok(1..)) {
+            return kept;
+        }
+        if let Some(name) = &echo {
+            let _ = writeln!(io::stderr(), "{name}: {}", shown(&line, LINE_BYTES as usize));
+        }
+        kept.push_back(line);
+        if kept.len() > SHOWN_LINES {
+            kept.pop_front();
+        }
+        // Lines that are already buffered would otherwise keep the match waiting.
+        tokio::task::consume_budget().await;
     }
-    kept
 }
 
-fn last_lines(output: &[u8]) -> Vec<String> {
-    let output = String::from_utf8_lossy(output);
-    let lines = Vec::from_iter(output.lines().filter(|line| !line.trim().is_empty()));
-    let last = &lines[lines.len().saturating_sub(SHOWN_LINES)..];
-    last.iter().map(|line| text::shorten(line, 200)).collect()
+fn shown(line: &[u8], limit: usize) -> String {
+    text::shorten(String::from_utf8_lossy(line).trim_end(), limit)
 }

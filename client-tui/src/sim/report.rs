@@ -57,8 +57,11 @@ pub(super) fn tables(Results { mode, is_versus, seed, matches, ranking }: &Resul
 /// Each player's forfeits and refused commands.
 pub(super) fn troubles(results: &Results) -> String {
     let mut lines = Vec::new();
-    for Row { player, faults, refused, refusals, .. } in &results.ranking {
+    for Row { player, turns, faults, commands, refused, refusals, .. } in &results.ranking {
         let player = label(player);
+        if *turns > 0 && *commands == 0 && faults.is_empty() {
+            lines.push(format!("\n{player} sent no command: it answered null to every turn"));
+        }
         for fault in faults {
             let times = count(fault.count as i64, "forfeit");
             let against = fault.opponent.map(|it| format!(", against {}", label(it)));

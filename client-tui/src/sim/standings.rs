@@ -18,12 +18,14 @@ pub(super) struct Part {
     player: usize,
     pub(super) seat: Seat,
     pub(super) fault: Option<Fault>,
+    pub(super) turns: u64,
+    pub(super) commands: u64,
     pub(super) refusals: Refusals,
 }
 
 impl Part {
     pub(super) fn new(player: usize, seat: Seat) -> Self {
-        Self { player, seat, fault: None, refusals: Refusals::default() }
+        Self { player, seat, fault: None, turns: 0, commands: 0, refusals: Refusals::default() }
     }
 }
 
@@ -62,8 +64,9 @@ pub(super) struct Record {
 }
 
 impl Record {
+    /// To divide by. It is 1 for a player whom a stopped contest never came to.
     fn count(self) -> f64 {
-        (self.wins + self.losses + self.draws) as f64
+        (self.wins + self.losses + self.draws).max(1) as f64
     }
 
     /// Of the points, with half of one for a draw.
@@ -94,16 +97,21 @@ struct Tally {
     record: Record,
     against: BTreeMap<usize, Record>,
     score: i64,
+    turns: u64,
+    commands: u64,
     forfeits: u64,
     faults: BTreeMap<String, (u64, Example)>,
     refusals: Refusals,
 }
 
-pub(super) struct Standings(Vec<Tally>);
+pub(super) struct Standings {
+    tallies: Vec<Tally>,
+    pub(super) played: u64,
+}
 
 impl Standings {
     pub(super) fn new(players: usize) -> Self {
-        Self(vec![Tally::default(); players])
+        Self { tallies: vec![Tally::default(); players], played: 0 }
     }
 
     /// A program that failed has lost, even if its opponent failed too.
@@ -114,14 +122,17 @@ impl Standings {
         outcome: &Outcome,
         replay: Option<PathBuf>,
     ) {
+        self.played += 1;
         let players = Vec::from_iter(parts.iter().map(|part| part.player));
-        for Part { player, seat, fault, refusals } in parts {
-            let (tally, seat) = (&mut self.0[player], &outcome.seats[seat.index()]);
+        for Part { player, seat, fault, turns, commands, refusals } in parts {
+            let (tally, seat) = (&mut self.tallies[player], &outcome.seats[seat.index()]);
             let opponent = players.iter().copied().find(|other| *other != player);
             let result = if fault.is_some() { SeatResult::Loss } else { seat.result };
             tally.record.add(result);
             opponent.inspect(|&opponent| tally.against.entry(opponent).or_default().add(result));
             tally.score += seat.score;
+            tally.turns += turns;
+            tally.commands += commands;
             tally.refusals.merge(refusals);
             if let Some(Fault { cause, output }) = fault {
                 let example = Example { number, opponent, output, replay: replay.clone() };
@@ -153,6 +164,8 @@ impl Standings {
                 player,
                 record,
                 forfeits: tally.forfeits,
+                turns: tally.turns,
+                commands: tally.commands,
                 refused: tally.refusals.total,
                 share,
                 low,
@@ -163,7 +176,7 @@ impl Standings {
                 refusals: &tally.refusals.reasons,
             }
         };
-        let mut ranking = Vec::from_iter(self.0.iter().zip(labels).map(row));
+        let mut ranking = Vec::from_iter(self.tallies.iter().zip(labels).map(row));
         ranking.sort_by(|one, next| {
             next.share.total_cmp(&one.share).then(next.mean_score.total_cmp(&one.mean_score))
         });
@@ -196,6 +209,9 @@ pub(super) struct Row<'a> {
     pub(super) record: Record,
     /// They are among its losses.
     pub(super) forfeits: u64,
+    /// How often a program was asked, and how often it sent a command.
+    pub(super) turns: u64,
+    pub(super) commands: u64,
     pub(super) refused: u64,
     pub(super) share: f64,
     pub(super) low: f64,

@@ -206,6 +206,19 @@ async fn refused_commands_are_counted_with_their_reasons_and_noise_on_the_side_i
 }
 
 #[tokio::test]
+async fn a_program_s_own_prints_can_be_shown_and_one_that_never_moves_is_named() -> Result<()> {
+    let script = r"while read -r turn; do printf 'hm\033[2J\n' >&2; echo null; done";
+    let folder = class(&[("Ann(1)", script)])?;
+    let contest = "feint Ann(1) easy --matches 1 --stderr --replays kept";
+    let Output { stdout, stderr, .. } = command(folder.path(), contest).output().await?;
+    assert!(String::from_utf8(stderr)?.starts_with("Ann(1): hm[2J\n"));
+    assert!(String::from_utf8(stdout)?.contains("Ann(1) sent no command"));
+    let file = std::fs::read_dir(folder.path().join("kept"))?.next().unwrap()?.file_name();
+    assert!(file.to_string_lossy().starts_with("0000-ann-1-vs-easy-bot-"));
+    Ok(())
+}
+
+#[tokio::test]
 async fn an_interrupted_contest_leaves_no_process() -> Result<()> {
     let escape = if cfg!(target_os = "linux") { "setsid" } else { "" };
     let script = format!("trap '' INT; {escape} sleep 600 & echo $! >>ids; echo $$ >>ids; wait");
@@ -249,7 +262,8 @@ async fn bad_arguments_are_named_before_anything_is_printed() -> Result<()> {
     let folder = class(&[FIRST])?;
     for (arguments, cause) in [
         ("chess easy hard", "`chess` is not one of the modes: arena/classic,"),
-        ("solo easy", "`solo` is not one of the modes"),
+        ("solo easy", "`solo` could be any of: maze/solo, quest/solo."),
+        ("feint easy .", "is a folder"),
         ("feint first", "needs two players"),
         ("feint first hrad", "cannot start `hrad`"),
         ("feint easy 'python3", "quote that is not closed"),
