@@ -15,6 +15,8 @@ from ._turn import Bot
 # The seconds before a request that met a limit is made again.
 BACK_OFF = 5
 FINAL = {"replaced", "kicked", "banned", "deleted"}
+# For a resignation that crossed the end of its match.
+TOO_LATE = {"not_in_match", "wrong_match"}
 
 
 class Visit:
@@ -131,5 +133,5 @@ class Visit:
                 self._connection.send(type="resume", match=self._place[0])
             else:
                 self._begin()
-        elif "seq" not in error:
+        elif "seq" not in error and error["code"] not in TOO_LATE:
             raise refusal(error)
