@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 use std::mem;
+use std::sync::Arc;
 
 use serde::Serialize;
 use tiltyard_protocol::server::Snapshot;
@@ -20,7 +21,8 @@ pub(crate) struct Publisher<G: Game> {
     entities_revision: Option<usize>,
     status_changed: bool,
     revealed: Vec<Revealed>,
-    log: VecDeque<String>,
+    /// A clone shares the lines.
+    log: VecDeque<Arc<str>>,
 }
 
 /// A clone has no frame to write until it has observed a tick.
@@ -59,11 +61,11 @@ impl<G: Game> Publisher<G> {
         sight.tick = moment.now;
         sight.events.clear();
         mem::swap(&mut sight.events, &mut moment.events);
-        for line in sight.events.iter().filter_map(|event| event.text.clone()) {
+        for line in sight.events.iter().filter_map(|event| event.text.as_deref()) {
             if self.log.len() == Snapshot::LOG_LINES {
                 self.log.pop_front();
             }
-            self.log.push_back(line);
+            self.log.push_back(line.into());
         }
         let revision = mem::replace(&mut self.entities_revision, game.entities_revision());
         self.is_relisted = revision.is_none() || revision != self.entities_revision;
@@ -143,7 +145,7 @@ impl<G: Game> Publisher<G> {
             players: &setup.players,
             tick_rate: TICK_RATE,
             last_seq,
-            log: &self.log,
+            log: self.log.iter().map(|line| &**line).collect(),
             view: ViewLine::of(&self.sight),
         };
         write_json(out, &snapshot);
@@ -193,7 +195,7 @@ struct SnapshotLine<'a, G: Game> {
     players: &'a [SeatedPlayer],
     tick_rate: u32,
     last_seq: u64,
-    log: &'a VecDeque<String>,
+    log: Vec<&'a str>,
     view: ViewLine<'a, G>,
 }
 
