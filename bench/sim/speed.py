@@ -21,8 +21,8 @@ from open_spiel.python.observation import make_observation
 from pettingzoo.classic import rps_v2
 from tiltyard.batch import Batch
 
-ROUNDS = 7
-SECONDS = 0.5
+ROUNDS = 15
+SECONDS = 0.3
 BATCH = 256
 
 # Does a little work each time, and says how many steps or clones that was.

@@ -188,7 +188,7 @@ pub trait Game: Clone + Send + Sync + 'static {
 
     /// Pushes the commands that a program in the seat is offered for the next tick, each of which
     /// must be accepted. With none, it is not asked. They come from the view alone, so that a
-    /// program is asked alike with a server and without.
+    /// program is asked alike with a server and without. Only in real time may they go by its tick.
     fn choices(sight: &Sight<Self>, seat: Seat, choices: &mut Vec<Self::Command>);
 
     /// The ticks after which a program that sent this is asked again, for a wait that no view shows.

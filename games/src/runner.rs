@@ -87,12 +87,23 @@ impl<G: Game> Runner<G> {
         is_asked
     }
 
+    /// While the view stays as it is, nobody who has no choice gets one in fewer ticks than this.
+    fn ticks_without_choice(&self) -> u32 {
+        if G::LISTING.is_real_time {
+            return 1;
+        }
+        let rests = self.programs.iter().map(|it| it.rests_until.since(self.sight().tick));
+        rests.filter(|&ticks| ticks > 0).min().unwrap_or(u32::MAX)
+    }
+
     /// Plays ticks until one has something to decide, and at least one.
     fn run(&mut self) {
         loop {
-            // A choice can come with time alone, so each quiet tick is still looked at.
-            for _ in 0..self.referee.quiet_ticks() {
-                self.referee.skip(1);
+            let mut quiet = self.referee.quiet_ticks();
+            while quiet > 0 {
+                let ticks = quiet.min(self.ticks_without_choice());
+                self.referee.skip(ticks);
+                quiet -= ticks;
                 if self.ask() {
                     return;
                 }

@@ -147,7 +147,10 @@ class Match:
             past = past, "redeal", deal
         elif seed is not None:
             raise ValueError("A `seed` is for dealing afresh, so give the `seat` too.")
-        return self._of(core, past)
+        # As `_of` does, whose call would be a tenth of the time.
+        clone = object.__new__(Match)
+        clone._core, clone._past = core, past
+        return clone
 
     def __copy__(self) -> Match:
         return self.clone()

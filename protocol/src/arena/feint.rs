@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
 use utoipa::ToSchema;
 
 use super::champion::{Boon, Colours};
@@ -141,7 +142,8 @@ pub struct MoveFacts {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub effect: Option<Cow<'static, str>>,
     /// Against each of the opponent's moves, in their order.
-    pub damage: Vec<i32>,
+    #[schema(value_type = Vec<i32>)]
+    pub damage: SmallVec<[i32; 6]>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]

@@ -94,7 +94,7 @@ fn a_move_gains_power_while_it_is_held_back_and_the_view_says_what_it_will_do() 
         assert_eq!(Duelist::plain(&duel.0.sight().entities[0]).power, power);
     }
     let before = duel.0.sight().entities.clone();
-    assert_eq!(before[0].moves[0].damage, [11, 22, 0, 11, 22, 0]);
+    assert_eq!(before[0].moves[0].damage[..], [11, 22, 0, 11, 22, 0]);
     duel.play([Strike, Feint]);
     assert_eq!(duel.0.sight().entities[1].health, before[1].health - 22);
 }
