@@ -7,7 +7,8 @@ from contextlib import ExitStack, suppress
 from typing import Any
 
 from websockets.exceptions import ConnectionClosed, WebSocketException
-from websockets.sync.client import ClientConnection, connect
+from websockets.sync.client import connect
+from websockets.sync.connection import Connection as Socket
 
 from . import _core
 from ._http import HallError, authorization
@@ -77,7 +78,7 @@ class Connection:
                 if time.monotonic() > gives_up_at:
                     raise HallError(f"Lost the hall at {self.url}: {error}") from None
 
-    def _open(self) -> tuple[ClientConnection, str]:
+    def _open(self) -> tuple[Socket, str]:
         url, headers = f"ws{self.url.removeprefix('http')}/ws", authorization(self._credentials)
         self.close()
         opening = connect(url, additional_headers=headers, max_size=4 << 20, open_timeout=ANSWER)
@@ -88,7 +89,7 @@ class Connection:
             self._closing = unless_signed_in.pop_all()
         return socket, welcome
 
-    def _sign_in(self, socket: ClientConnection) -> str:
+    def _sign_in(self, socket: Socket) -> str:
         ways: list[dict[str, Any]] = [{"token": token} for token in self._tokens.known]
         # A bot that is deleted while it plays must not come back as a new player.
         for way in ways[:1] if self._is_signed_in else [*ways, self._newcomer]:

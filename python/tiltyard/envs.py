@@ -39,7 +39,7 @@ class GameEnv(gymnasium.Env[Observation, SupportsInt]):
         self.batch = Batch(mode, 1, against=against, options=options)
         self.observation_space = observation_space(self.batch)
         self.action_space = spaces.Discrete(len(self.batch.actions))
-        self._mask = np.zeros(len(self.batch.actions), np.int8)
+        self._mask: NDArray[np.int8] = np.zeros(len(self.batch.actions), np.int8)
 
     def reset(
         self, *, seed: int | None = None, options: Info | None = None
