@@ -21,6 +21,11 @@ pub fn bot(level: BotLevel, ordinal: usize, seat: Seat) -> Option<SeatedPlayer> 
     Some(SeatedPlayer { seat, id, name, bot: Some(level), ..Default::default() })
 }
 
+/// The one of this level that sits down after these players.
+pub fn after(seated: &[SeatedPlayer], level: BotLevel, seat: Seat) -> Option<SeatedPlayer> {
+    bot(level, seated.iter().filter(|player| player.bot == Some(level)).count(), seat)
+}
+
 pub fn all() -> impl Iterator<Item = SeatedPlayer> {
     let of_level = |(level, _)| (0..OF_A_LEVEL).filter_map(move |n| bot(level, n, Seat(0)));
     LEVELS.into_iter().flat_map(of_level)

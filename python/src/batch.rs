@@ -1,163 +1,144 @@
-//! Many matches of one series, stepped together by numbered actions.
+//! A batch as Python has it: NumPy's arrays in, and out.
 
-use tiltyard_games::offline::{Entrant, Pairing};
-use tiltyard_games::{Game, Mode, Refusal, Run, Runner, Sight};
-use tiltyard_protocol::{Object, Outcome, Seat};
+use numpy::ndarray::Array3;
+use numpy::{IntoPyArray, PyArray1, PyArray2, PyArray3, PyArrayMethods, PyReadonlyArray2};
+use pyo3::exceptions::PyRuntimeError;
+use pyo3::prelude::*;
+use tiltyard_games::{Seed, offline};
 
-use crate::arrays::{Actions, Arrays, Features};
+use crate::arguments::{self, bad, refused};
+use crate::arrays::Features;
+use crate::modes::{Mode, need_numpy};
+use crate::slots::{Schedule, Slots, Step};
 
-/// Which matches are played. The programs come first among the entrants, and are the agents.
-pub(crate) struct Schedule {
-    pub(crate) seed: String,
-    pub(crate) options: Object,
-    pub(crate) entrants: Vec<Entrant>,
-    pub(crate) next_number: u64,
+/// The most numbers in one step's observations, which is a gibibyte of them.
+const MOST_FEATURES: usize = 1 << 28;
+
+type Observations<'py> = Bound<'py, PyArray3<f32>>;
+type Masks<'py> = Bound<'py, PyArray3<i8>>;
+type Stepped<'py> =
+    (Observations<'py>, Masks<'py>, Bound<'py, PyArray2<f32>>, Bound<'py, PyArray1<bool>>);
+/// One agent's observation, mask and reward.
+type AgentStep<'py> = (Bound<'py, PyArray1<f32>>, Bound<'py, PyArray1<i8>>, f32);
+
+#[pyclass]
+pub(crate) struct Batch {
+    slots: Box<dyn Slots>,
+    schedule: Schedule,
+    is_begun: bool,
+    size: usize,
+    agents: usize,
+    features: usize,
+    actions: usize,
 }
 
-impl Schedule {
-    pub(crate) fn agents(&self) -> usize {
-        self.entrants.iter().filter(|entrant| matches!(entrant, Entrant::Program(_))).count()
+impl Batch {
+    fn empty_step(&self) -> Step {
+        let rows = self.size * self.agents;
+        Step {
+            observations: Features::with_capacity(rows * self.features),
+            masks: Vec::with_capacity(rows * self.actions),
+            rewards: Vec::with_capacity(rows),
+            ended: Vec::with_capacity(self.size),
+        }
+    }
+
+    fn play(&mut self, actions: &[i64]) -> PyResult<Step> {
+        if !self.is_begun {
+            return Err(PyRuntimeError::new_err("Call reset before step."));
+        }
+        if let Some(action) = actions.iter().find(|it| !(0..self.actions as i64).contains(it)) {
+            return Err(bad(format!("An action is from 0 to {}, not {action}.", self.actions - 1)));
+        }
+        let mut step = self.empty_step();
+        self.slots.step(actions, &mut self.schedule, &mut step).map_err(refused)?;
+        Ok(step)
+    }
+
+    fn arrays<'py>(&self, py: Python<'py>, step: Step) -> PyResult<Stepped<'py>> {
+        let Self { size, agents, features, actions, .. } = *self;
+        let observations =
+            Array3::from_shape_vec([size, agents, features], step.observations.finish());
+        let masks = Array3::from_shape_vec([size, agents, actions], step.masks);
+        Ok((
+            observations.map_err(bad)?.into_pyarray(py),
+            masks.map_err(bad)?.into_pyarray(py),
+            step.rewards.into_pyarray(py).reshape([size, agents])?,
+            step.ended.into_pyarray(py),
+        ))
     }
 }
 
-/// For each match in turn, and within it for each agent.
-#[derive(Default)]
-pub(crate) struct Step {
-    pub(crate) observations: Features,
-    pub(crate) masks: Vec<i8>,
-    pub(crate) rewards: Vec<f32>,
-    /// One for each match.
-    pub(crate) ended: Vec<bool>,
-}
-
-/// Hides which game a batch is of.
-pub(crate) trait Slots: Send + Sync {
-    fn reset(
-        &mut self,
+#[pymethods]
+impl Batch {
+    /// `levels` has `None` for each agent, and then any house bot's level.
+    #[new]
+    fn new(
+        py: Python,
+        mode: &Mode,
         size: usize,
-        schedule: &mut Schedule,
-        out: &mut Step,
-    ) -> Result<(), Refusal>;
+        seed: String,
+        options: &str,
+        levels: Vec<Option<Bound<PyAny>>>,
+    ) -> PyResult<Self> {
+        need_numpy(py)?;
+        let (options, entrants) = (arguments::options(options)?, arguments::entrants(&levels)?);
+        mode.rules
+            .start(offline::setup(mode.rules, Seed::from(0), &options, &entrants))
+            .map_err(refused)?;
+        let schedule = Schedule { seed, options, entrants, next_number: 0 };
+        let (agents, features) = (schedule.agents(), mode.layout()?.last().map_or(0, |it| it.2));
+        let most = MOST_FEATURES / (agents * features).max(1);
+        if !(1..=most).contains(&size) {
+            return Err(bad(format!("A batch of {} has 1 to {most} matches.", mode.rules)));
+        }
+        let (slots, actions) = (mode.slots(), mode.actions().len());
+        Ok(Self { slots, schedule, is_begun: false, size, agents, features, actions })
+    }
 
-    /// A match that had ended gives way to the next, and its actions are passed over.
-    fn step(
+    /// With a seed it begins that series, and otherwise goes on with this one.
+    fn reset<'py>(&mut self, py: Python<'py>, seed: Option<String>) -> PyResult<Stepped<'py>> {
+        if let Some(seed) = seed {
+            (self.schedule.seed, self.schedule.next_number) = (seed, 0);
+        }
+        let mut step = self.empty_step();
+        self.slots.reset(self.size, &mut self.schedule, &mut step).map_err(refused)?;
+        self.is_begun = true;
+        self.arrays(py, step)
+    }
+
+    fn step<'py>(
         &mut self,
-        actions: &[i64],
-        schedule: &mut Schedule,
-        out: &mut Step,
-    ) -> Result<(), Refusal>;
-
-    /// With the first agent's seat.
-    fn outcome(&self, slot: usize) -> Option<(Outcome, Seat)>;
-}
-
-pub(crate) struct Matches<G: Game> {
-    slots: Vec<Slot<G>>,
-    actions: Actions<G>,
-}
-
-struct Slot<G: Game> {
-    runner: Runner<G>,
-    pairing: Pairing,
-    has_ended: bool,
-}
-
-impl<G: Game> Matches<G>
-where
-    Sight<G>: Arrays<Command = G::Command>,
-{
-    pub(crate) fn new() -> Self {
-        Self { slots: Vec::new(), actions: Actions::new() }
-    }
-}
-
-impl<G: Game> Slot<G>
-where
-    Sight<G>: Arrays<Command = G::Command>,
-{
-    fn next(schedule: &mut Schedule) -> Result<Self, Refusal> {
-        let pairing = Pairing::new(&schedule.seed, schedule.next_number, schedule.entrants.len());
-        schedule.next_number += 1;
-        let setup = pairing.setup(Mode::of::<G>(), &schedule.options, &schedule.entrants);
-        let mut runner = Runner::start(setup, G::VERSION)?;
-        runner.run_to_decision();
-        Ok(Self { runner, pairing, has_ended: false })
-    }
-
-    fn play(&mut self, chosen: &[i64], actions: &Actions<G>) {
-        let mut chosen =
-            chosen.iter().enumerate().map(|(agent, &it)| (self.pairing.seat_of(agent), it));
-        let mut both = [chosen.next(), chosen.next()];
-        both.sort();
-        for (seat, action) in both.into_iter().flatten() {
-            let (sight, choices) = (self.runner.sight(), self.runner.choices(seat));
-            if let Some(command) = actions.command(sight, seat, choices, action as usize).cloned() {
-                // A choice is always accepted.
-                let _ = self.runner.apply(seat, command);
-            }
+        py: Python<'py>,
+        actions: PyReadonlyArray2<i64>,
+    ) -> PyResult<Stepped<'py>> {
+        let (actions, shape) = (actions.as_array(), [self.size, self.agents]);
+        if actions.shape() != shape {
+            return Err(bad(format!("The actions must have the shape {shape:?}.")));
         }
-        self.runner.play_on();
+        let actions = Vec::from_iter(actions.iter().copied());
+        let step = py.detach(|| self.play(&actions))?;
+        self.arrays(py, step)
     }
 
-    /// `before` is the match's progress before this step.
-    fn write(&mut self, agents: usize, before: f32, actions: &Actions<G>, out: &mut Step) {
-        let (sight, verdict) = (self.runner.sight(), self.runner.verdict());
-        let progress = if G::LISTING.is_versus { 0.0 } else { sight.progress() - before };
-        for seat in (0..agents).map(|agent| self.pairing.seat_of(agent)) {
-            sight.observe(seat, &mut out.observations);
-            actions.write_mask(sight, seat, self.runner.choices(seat), &mut out.masks);
-            let result = match &verdict {
-                Some(verdict) if verdict.winners.contains(&seat) => 1.0,
-                Some(verdict) if !verdict.drawn => -1.0,
-                _ => 0.0,
-            };
-            out.rewards.push(result + progress);
-        }
-        self.has_ended = verdict.is_some();
-        out.ended.push(self.has_ended);
-    }
-}
-
-impl<G: Game> Slots for Matches<G>
-where
-    Sight<G>: Arrays<Command = G::Command>,
-{
-    fn reset(
+    /// For a batch of one, whose caller would spend most of its time in slicing arrays.
+    fn step_one<'py>(
         &mut self,
-        size: usize,
-        schedule: &mut Schedule,
-        out: &mut Step,
-    ) -> Result<(), Refusal> {
-        self.slots = (0..size).map(|_| Slot::next(schedule)).collect::<Result<_, _>>()?;
-        for slot in &mut self.slots {
-            slot.write(schedule.agents(), slot.runner.sight().progress(), &self.actions, out);
-        }
-        Ok(())
+        py: Python<'py>,
+        actions: Vec<i64>,
+    ) -> PyResult<(Vec<AgentStep<'py>>, bool)> {
+        let Step { observations, masks, rewards, ended } = self.play(&actions)?;
+        let observations = observations.finish();
+        let rows = observations.chunks(self.features).zip(masks.chunks(self.actions)).zip(rewards);
+        let agents = rows.map(|((observation, mask), reward)| {
+            (PyArray1::from_slice(py, observation), PyArray1::from_slice(py, mask), reward)
+        });
+        Ok((agents.collect(), ended == [true]))
     }
 
-    fn step(
-        &mut self,
-        actions: &[i64],
-        schedule: &mut Schedule,
-        out: &mut Step,
-    ) -> Result<(), Refusal> {
-        let agents = schedule.agents();
-        for (slot, chosen) in self.slots.iter_mut().zip(actions.chunks(agents)) {
-            let had_ended = slot.has_ended;
-            if had_ended {
-                *slot = Slot::next(schedule)?;
-            }
-            let before = slot.runner.sight().progress();
-            if !had_ended {
-                slot.play(chosen, &self.actions);
-            }
-            slot.write(agents, before, &self.actions, out);
-        }
-        Ok(())
-    }
-
-    fn outcome(&self, slot: usize) -> Option<(Outcome, Seat)> {
-        let slot = self.slots.get(slot)?;
-        Some((slot.runner.play().outcome()?, slot.pairing.seat_of(0)))
+    /// The outcome of a match that has just ended, and the first agent's seat in it.
+    fn outcome(&self, slot: usize) -> Option<(String, usize)> {
+        let (outcome, seat) = self.slots.outcome(slot)?;
+        Some((serde_json::to_string(&outcome).ok()?, seat.index()))
     }
 }

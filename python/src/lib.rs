@@ -7,13 +7,16 @@ mod hall;
 mod matches;
 mod modes;
 mod reading;
+mod slots;
 
 #[pyo3::pymodule]
 mod _core {
+    #[pymodule_export]
+    use crate::batch::Batch;
     #[pymodule_export]
     use crate::hall::{Viewer, hall_address, name_key, replay_link};
     #[pymodule_export]
     use crate::matches::{Match, Series};
     #[pymodule_export]
-    use crate::modes::{Batch, Mode, Reading};
+    use crate::modes::{Mode, Reading};
 }

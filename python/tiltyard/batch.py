@@ -42,7 +42,7 @@ class Batch:
         self.mode, self.size, self.agents = rules.name, size, levels.count(None)
         self.layout = {name: slice(start, end) for name, start, end in rules.layout()}
         """Where each part of an observation lies."""
-        self.features: int = rules.layout()[-1][2]
+        self.features: int = max(part.stop for part in self.layout.values())
         self.actions: list[dict[str, Any] | None] = [json.loads(it) for it in rules.actions()]
         """What each action stands for."""
 

@@ -27,10 +27,7 @@ pub fn setup(mode: Mode, seed: Seed, options: &Object, entrants: &[Entrant]) -> 
     let (mut players, mut options) = (Vec::<SeatedPlayer>::new(), options.clone());
     for (seat, entrant) in Seat::first(entrants.len()).zip(entrants) {
         players.push(match entrant {
-            Entrant::House(level) => {
-                let ordinal = players.iter().filter(|it| it.bot == Some(*level)).count();
-                house_bots::bot(*level, ordinal, seat).unwrap_or_default()
-            }
+            Entrant::House(level) => house_bots::after(&players, *level, seat).unwrap_or_default(),
             Entrant::Program(name) => {
                 mode.fill_in_for_newcomer(&mut options, seat);
                 SeatedPlayer { seat, name: name.clone(), program: true, ..Default::default() }
@@ -51,7 +48,7 @@ pub fn start(mode: Mode, setup: Setup) -> Result<Box<dyn Run>, Refusal> {
 /// One match of a series, whose entrants move on a seat each time.
 #[derive(Clone, Copy)]
 pub struct Pairing {
-    pub seed: Seed,
+    seed: Seed,
     /// From 0.
     number: u64,
     seats: usize,

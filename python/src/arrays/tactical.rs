@@ -1,6 +1,6 @@
 //! The tactical duel: both characters, and the ground round one's own.
 
-use tiltyard_games::arena::feint::picks;
+use tiltyard_games::arena::tactical::picks;
 use tiltyard_games::{SECOND, Seen};
 use tiltyard_protocol::arena::tactical::{
     Character, Command, Deed, Entity, Event, Fire, Phase, Spell, Status,

@@ -88,11 +88,10 @@ fn reseat(
     let mut players: Vec<SeatedPlayer> = Vec::new();
     for &SeatedPlayer { seat, bot, .. } in former {
         let level = level.or(bot).unwrap_or_default();
-        let ordinal = players.iter().filter(|it| it.bot == Some(level)).count();
         let next = if seat == taken {
             Some(seated(player, seat))
         } else {
-            house_bots::bot(level, ordinal, seat)
+            house_bots::after(&players, level, seat)
         };
         players.push(next.ok_or_else(|| bad("A bot is easy, normal or hard."))?);
     }

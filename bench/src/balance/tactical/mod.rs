@@ -3,7 +3,7 @@
 mod players;
 mod rounds;
 
-use tiltyard_games::arena::tactical::{is_fully_equipped, loadouts};
+use tiltyard_games::arena::tactical::{loadouts, picks};
 use tiltyard_protocol::arena::Class;
 use tiltyard_protocol::arena::tactical::{Command, Spell};
 use tiltyard_protocol::{BotLevel, TICK_RATE};
@@ -60,15 +60,14 @@ fn check_skill(rounds: u64, targets: &mut Targets) -> anyhow::Result<()> {
 
 /// Each exploit is tried with every loadout and attack, and judged by the one that does best.
 fn check_exploits(rounds: u64, targets: &mut Targets) -> anyhow::Result<()> {
-    let equipped = || loadouts().filter(|&loadout| is_fully_equipped(loadout));
-    let statues = equipped().flat_map(|loadout| {
+    let statues = picks().flat_map(|loadout| {
         let spells = [Spell::Fireball, Spell::LightningBolt].map(Command::cast);
         let spells = spells.into_iter().filter(move |_| loadout.class == Class::Wizard);
         spells.chain([Command::Attack]).map(move |attack| Player::Statue(loadout, attack))
     });
     let exploits = [
         ("normal beats the best who stands and repeats one attack", statues.collect::<Vec<_>>()),
-        ("normal beats the best who only runs away", equipped().map(Player::Runner).collect()),
+        ("normal beats the best who only runs away", picks().map(Player::Runner).collect()),
     ];
     for (what, players) in exploits {
         let normal = Player::House(BotLevel::Normal);

@@ -28,6 +28,6 @@ use tiltyard_protocol::arena::tactical as wire;
 pub use bot::HouseBot;
 pub use duel::Tactical;
 
-pub use super::loadout::{is_fully_equipped, loadouts};
+pub use super::loadout::{is_fully_equipped, loadouts, picks};
 
 type Moment = crate::game::Moment<tiltyard_protocol::arena::tactical::Event>;

@@ -12,7 +12,7 @@ use tiltyard_protocol::{BotLevel, Seat, Tick};
 
 use self::eyes::Eyes;
 use self::skill::Skill;
-use super::{is_fully_equipped, loadouts};
+use super::picks;
 use crate::arena::tactical::Sight;
 use crate::dice::Dice;
 use crate::game::Bot;
@@ -58,7 +58,7 @@ impl HouseBot {
 
     fn pick(&mut self) -> Option<Loadout> {
         let class = if self.dice.chance(WIZARD_PERCENT) { Class::Wizard } else { Class::Fighter };
-        let sound = loadouts().filter(|&pick| pick.class == class && is_fully_equipped(pick));
+        let sound = picks().filter(|pick| pick.class == class);
         self.dice.pick(&sound.collect::<Vec<_>>()).copied()
     }
 
