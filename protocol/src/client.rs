@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use crate::http::TakeOver;
+use crate::tournament::CreateTournament;
 use crate::{Alerts, BotLevel, MatchId, Object, TournamentId};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
@@ -249,19 +250,6 @@ pub struct Decline {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Daily {
     pub game: String,
-}
-
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
-pub struct CreateTournament {
-    pub name: String,
-    pub game: String,
-    pub mode: String,
-    pub minutes: f64,
-    #[serde(default)]
-    pub starts_in_minutes: f64,
-    /// Programs may enter. They always may if a program makes it.
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    pub programs: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]

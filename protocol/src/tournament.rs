@@ -11,6 +11,19 @@ use crate::{MatchId, TournamentId};
 pub const NAME_LENGTH: usize = 40;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct CreateTournament {
+    pub name: String,
+    pub game: String,
+    pub mode: String,
+    pub minutes: f64,
+    #[serde(default)]
+    pub starts_in_minutes: f64,
+    /// Programs may enter. They always may if a program makes it.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub programs: bool,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Tournament {
     pub id: TournamentId,
     pub name: String,

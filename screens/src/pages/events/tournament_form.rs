@@ -1,6 +1,6 @@
 //! The choices for a new tournament.
 
-use tiltyard_protocol::client::CreateTournament;
+use tiltyard_protocol::tournament::CreateTournament;
 use tiltyard_protocol::tournament::NAME_LENGTH;
 
 use super::standings::Standings;

@@ -4,8 +4,8 @@ use std::ops::RangeInclusive;
 use std::time::Duration;
 
 use jiff::{SignedDuration, Timestamp};
-use tiltyard_protocol::client::CreateTournament;
 use tiltyard_protocol::server::Error;
+use tiltyard_protocol::tournament::CreateTournament;
 use tiltyard_protocol::tournament::{NAME_LENGTH, Tournament};
 use tiltyard_protocol::{ErrorCode, Player, TournamentId};
 
