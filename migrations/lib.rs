@@ -14,6 +14,7 @@ pub const MIGRATIONS: &[(&str, &str)] = &[
     ("safety", include_str!("0010_safety.sql")),
     ("sides", include_str!("0011_sides.sql")),
     ("champions", include_str!("0012_champions.sql")),
+    ("reports", include_str!("0013_reports.sql")),
 ];
 
 /// The rest of the migration "sides", for when the server has filled that table: SQLite sorts a full
@@ -27,4 +28,5 @@ pub const POSTGRES_MIGRATIONS: &[(&str, &str)] = &[
     ("safety", include_str!("postgres/0003_safety.sql")),
     ("sides", include_str!("postgres/0004_sides.sql")),
     ("champions", include_str!("postgres/0005_champions.sql")),
+    ("reports", include_str!("postgres/0006_reports.sql")),
 ];

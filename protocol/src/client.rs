@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use crate::http::TakeOver;
+use crate::moderation::{DismissReport, ListFrom, ReportPlayer, SearchPlayers};
 use crate::tournament::CreateTournament;
 use crate::{Alerts, BotLevel, MatchId, Object, TournamentId};
 
@@ -58,6 +59,14 @@ pub enum ClientMessage {
     /// Asks for `mutes`.
     ListMutes,
     Mute(Mute),
+    Report(ReportPlayer),
+    /// A moderator asks for `reports`.
+    ListReports(ListFrom),
+    /// A moderator asks for `players`.
+    ListPlayers(SearchPlayers),
+    /// A moderator asks for `actions`.
+    ListActions(ListFrom),
+    DismissReport(DismissReport),
 }
 
 impl ClientMessage {

@@ -5,6 +5,7 @@ pub mod client;
 pub mod compact;
 pub mod http;
 pub mod maze;
+pub mod moderation;
 pub mod quest;
 pub mod server;
 pub mod siege;

@@ -8,6 +8,7 @@ use utoipa::ToSchema;
 use crate::client::{Encoding, SetGhost};
 pub use crate::error::Error;
 use crate::http::LiveMatch;
+use crate::moderation::{ActionList, PlayerList, ReportList};
 use crate::tournament::Tournament;
 use crate::units::fixed_width;
 use crate::village::{Draft, Published};
@@ -53,6 +54,9 @@ pub enum ServerMessage {
     Ack(Ack),
     Pong,
     Mutes(Mutes),
+    Reports(ReportList),
+    Players(PlayerList),
+    Actions(ActionList),
     /// A message from a later release.
     #[serde(other)]
     Unknown,

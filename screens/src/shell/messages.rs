@@ -128,6 +128,7 @@ pub(super) fn receive(message: &ServerMessage, pages: &mut Stack, context: &mut 
         // For a game's hooks and its own pages.
         ServerMessage::Draft(_) | ServerMessage::VillagePublished(_) | ServerMessage::Raided => {}
         ServerMessage::GhostFought | ServerMessage::GhostSet(_) => {}
+        ServerMessage::Reports(_) | ServerMessage::Players(_) | ServerMessage::Actions(_) => return,
         ServerMessage::Pong | ServerMessage::Unknown => return,
     }
     offer(pages, context);

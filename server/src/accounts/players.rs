@@ -2,8 +2,9 @@
 
 use jiff::Timestamp;
 use tiltyard_games::house_bots;
+use tiltyard_protocol::moderation::{ListedPlayer, Sanction};
 use tiltyard_protocol::server::Error;
-use tiltyard_protocol::{Alerts, ErrorCode, Name, Player, PlayerId, text, wording};
+use tiltyard_protocol::{Alerts, ErrorCode, Name, Player, PlayerId, text};
 
 use super::tombstones;
 use crate::db::{
@@ -23,26 +24,15 @@ pub(crate) struct PlayerRow {
     pub(crate) address: Option<String>,
 }
 
-/// One that is in force.
-#[derive(serde::Serialize)]
-pub(crate) struct Sanction {
-    /// `None` until it is lifted.
-    pub(crate) until: Option<Timestamp>,
-    pub(crate) reason: Option<String>,
-}
-
-impl Sanction {
-    /// For the player, who is `banned` or `muted`.
-    pub(crate) fn explain(&self, state: &str) -> String {
-        let until = self.until.map(|until| format!(" until {}", wording::minute(until)));
-        let reason = self.reason.as_ref().map_or(".".into(), |reason| format!(": {reason}"));
-        format!("You are {state} here{}{reason}", until.unwrap_or_default())
-    }
-}
-
 impl PlayerRow {
     pub(crate) fn muted_until(&self) -> Option<Timestamp> {
         self.mute.as_ref().map(|mute| mute.until.unwrap_or(Timestamp::MAX))
+    }
+
+    /// As a moderator sees it.
+    pub(crate) fn listed(&self, online: bool) -> ListedPlayer {
+        let (player, ban, mute) = (self.player.clone(), self.ban.clone(), self.mute.clone());
+        ListedPlayer { player, created_at: self.created_at, online, ban, mute }
     }
 
     pub(crate) fn unless_banned(self) -> Result<Self, Error> {
@@ -90,7 +80,7 @@ pub(super) fn read(mut row: Row) -> Result<PlayerRow> {
 /// The players that fit the end of a query, which takes one value.
 pub(crate) async fn select(
     db: impl Into<Executor<'_>>,
-    rest: &'static str,
+    rest: &str,
     value: impl Into<Value>,
 ) -> Result<Vec<PlayerRow>> {
     let select = query(format!("SELECT {COLUMNS} FROM players {rest}"));
@@ -186,11 +176,28 @@ pub(crate) async fn named(store: &Store, name_key: &str) -> Result<Option<Player
 
 /// Without the house bots, and the last seen first. If `address` is given, only those from it.
 pub(crate) async fn all(store: &Store, address: Option<String>) -> Result<Vec<PlayerRow>> {
-    let from =
-        "WHERE ?1 IS NULL OR address = ?1 ORDER BY online DESC, coalesce(seen_at, created_at) DESC";
-    let mut players = select(store, from, address).await?;
-    players.retain(|row| !house_bots::is_one(row.player.id));
-    Ok(players)
+    last_seen(store, "?1 IS NULL OR address = ?1", address, u32::MAX).await
+}
+
+/// As [`all`], for those with this text in their name or in a former one.
+pub(crate) async fn search(store: &Store, text: &str, most: u32) -> Result<Vec<PlayerRow>> {
+    let fits = "instr(name_key, ?1) > 0
+        OR id IN (SELECT player_id FROM aliases WHERE instr(aliases.name_key, ?1) > 0)";
+    last_seen(store, fits, Some(Name::key_of(text)), most).await
+}
+
+async fn last_seen(
+    store: &Store,
+    condition: &'static str,
+    value: Option<String>,
+    most: u32,
+) -> Result<Vec<PlayerRow>> {
+    let bots = Vec::from_iter(house_bots::all().map(|bot| format!("'{}'", bot.id))).join(", ");
+    let rest = format!(
+        "WHERE ({condition}) AND id NOT IN ({bots})
+         ORDER BY online DESC, coalesce(seen_at, created_at) DESC LIMIT {most}"
+    );
+    select(store, &rest, value).await
 }
 
 /// When new names may again be made from an address, if they may not now.

@@ -20,7 +20,7 @@ use crate::rankings::upgrade;
 const TABLES: &str = "server players tokens ssh_keys mutes aliases deletions address_holds actions
     unfinished saves replays recordings reels kinds sides totals progress records ratings
     rankings daily_runs tournaments entrants villages raids conquests set_aside mentions revisions
-    tombstones champions ghost_fights";
+    tombstones champions ghost_fights reports report_lines";
 /// A statement takes 65,535 values at most, and a row of `reels` can be large.
 const ROWS_AT_ONCE: usize = 200;
 
@@ -72,7 +72,7 @@ async fn copy_all(from: &mut Db, to: &mut Db) -> Result<(u64, u64)> {
     for table in tables {
         copy(table, from, to).await?;
     }
-    for table in ["actions", "kinds"] {
+    for table in ["actions", "kinds", "reports"] {
         let follow =
             format!("SELECT setval(pg_get_serial_sequence('{table}', 'id'), max(id)) FROM {table}");
         query(follow).execute(to).await?;

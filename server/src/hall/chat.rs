@@ -5,6 +5,7 @@ use std::collections::VecDeque;
 use tiltyard_protocol::server::{Chat, Error, Notice, ServerMessage};
 use tiltyard_protocol::{Player, PlayerId};
 
+use super::chat_log::{Line, Room};
 use super::visitors::Visitor;
 use super::{Hall, State};
 use crate::net::connection::Encoded;
@@ -39,13 +40,21 @@ impl Hall {
             limits.line_to_crowd(visitor.caller.address, id)?;
         }
         if let Some((handle, ..)) = attended {
-            return handle.chat(chat, is_seated);
+            handle.chat(chat, is_seated)?;
+            let setup = &handle.setup;
+            let room = match is_seated {
+                true => Room::Match(setup.id, setup.people().map(|person| person.id).collect()),
+                false => Room::Spectators(setup.id),
+            };
+            state.chat_log.add(id, room, line.text);
+            return Ok(());
         }
         limits.in_hall.take(())?;
         state.visitors.connections().for_each(|connection| connection.send_in_hall(&chat));
         if state.chat.0.len() == RECENT_LINES {
             state.chat.0.pop_front();
         }
+        state.chat_log.add(id, Room::Hall, line.text.clone());
         state.chat.0.push_back((id, line));
         Ok(())
     }
@@ -53,6 +62,30 @@ impl Hall {
     /// Those who come later are not shown what this player has said.
     pub(crate) fn unsay(&self, player: PlayerId) {
         self.state.lock().chat.0.retain(|(speaker, _)| *speaker != player);
+    }
+
+    /// What a speaker has lately said where a listener could hear it, with the lines round that.
+    pub(crate) fn quote(&self, speaker: PlayerId, listener: PlayerId) -> Vec<Line> {
+        self.state.lock().chat_log.quote(speaker, listener)
+    }
+
+    /// No later report quotes this player.
+    pub(crate) fn forget_chat_of(&self, player: PlayerId) {
+        self.state.lock().chat_log.forget_speaker(player);
+    }
+
+    pub(crate) fn forget_old_chat(&self) {
+        let State { chat_log, running, .. } = &mut *self.state.lock();
+        chat_log.forget_old(|id| running.get(id).is_some());
+    }
+
+    /// `text` is given what that moderator's links begin with.
+    pub(crate) fn tell_moderators(&self, except: [PlayerId; 2], text: impl Fn(&str) -> String) {
+        let visitors = &self.state.lock().visitors;
+        let moderators = visitors.players().filter(|it| it.moderator && !except.contains(&it.id));
+        for member in moderators.filter_map(|moderator| visitors.member(moderator.id)) {
+            member.connection.send(&notice(text(&member.caller.home)));
+        }
     }
 
     /// To everyone, in a match too.

@@ -6,6 +6,7 @@
 mod admission;
 mod challenge;
 mod chat;
+mod chat_log;
 mod code;
 mod orders;
 mod overview;
@@ -29,6 +30,8 @@ use tiltyard_games::Catalog;
 
 use self::admission::Admission;
 use self::chat::RecentChat;
+use self::chat_log::ChatLog;
+pub(crate) use self::chat_log::{Line, Room};
 use self::overview::Overview;
 use self::place::Places;
 pub(crate) use self::running::OnClose;
@@ -62,6 +65,7 @@ struct State {
     tables: Tables,
     running: Running,
     chat: RecentChat,
+    chat_log: ChatLog,
     overview: Overview,
 }
 
@@ -91,6 +95,7 @@ impl Hall {
                 tables: Tables::new(settings),
                 running: Running::new(runner),
                 chat: RecentChat::default(),
+                chat_log: ChatLog::default(),
                 overview: Overview::default(),
             };
             Self { state: Mutex::new(state), on_close, features: Mutex::default() }

@@ -164,6 +164,7 @@ impl Hall {
         let handle = state.running.get(id).cloned().ok_or_else(|| no_such_match("running", id))?;
         if let Some(player) = player {
             state.go(player.id, Place::Hall);
+            state.chat_log.note_watcher(player.id, id);
         }
         handle
             .watch(visitor.connection.attend(Attendance::at(id, None)))
@@ -207,6 +208,7 @@ impl Host for Hall {
         {
             let result = state.result_of(handle, None);
             state.go(player, result);
+            state.chat_log.note_watcher(player, match_id);
         }
     }
 

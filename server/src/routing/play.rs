@@ -76,12 +76,17 @@ pub(crate) async fn hall(services: Shared, link: Link) -> Result<Response, Failu
     Play::new(link.page(title, description)).respond()
 }
 
+/// Anyone gets the page, which holds nothing. Its script asks over the socket, as a moderator.
+pub(crate) async fn moderate(link: Link) -> Result<Response, Failure> {
+    Play::new(link.page("Moderate", "For the hall's moderators.")).respond()
+}
+
 /// For a stranger to a private hall, if the path is one that plays. It says nothing of the hall, and
 /// its script asks for the code.
 pub(crate) fn locked(link: &Link) -> Option<Result<Response, Failure>> {
     let path = link.uri.path();
     let is_under = |start| path.strip_prefix(start).is_some_and(|rest: &str| !rest.contains('/'));
-    let plays = ["/play", "/play/daily"].contains(&path)
+    let plays = ["/play", "/play/daily", "/moderate"].contains(&path)
         || ["/raid/", "/join/", "/watch/", "/take/", "/enter/"].into_iter().any(is_under);
     let mut page = Play::new(link.page("Tiltyard", "This hall is private."));
     if is_under("/join/") {

@@ -18,9 +18,9 @@ pub(super) async fn say(services: &Services, visitor: &Visitor, typed: &str) -> 
         return Err(Error::new(ErrorCode::BadChat, message));
     }
     limiter.chat.by_player.take(visitor.named()?.id)?;
-    let player = players::speaker(&services.store, visitor.named()?.id).await?;
+    players::speaker(store, visitor.named()?.id).await?;
     match ChatOrder::of(&text) {
-        Some(order) => order.give(store, hall, &player, &visitor.connection.stamp()).await,
+        Some(order) => order.give(services, visitor).await,
         None => hall.chat(visitor, text),
     }
 }

@@ -22,8 +22,8 @@ use self::heartbeat::Heartbeat;
 use crate::accounts::sign_ins;
 use crate::archive::{beaten, replays};
 use crate::features::champions::fights;
-use crate::features::tournaments;
 use crate::features::villages::raids;
+use crate::features::{moderation, tournaments};
 use crate::hall::Visitor;
 use crate::matches::unfinished;
 use crate::net::caller::Caller;
@@ -183,6 +183,9 @@ impl Session {
                 Visitor { hall: hall.clone(), connection, caller, player, visit, muted_until };
             if hall.enter(&visitor, &welcome, &arrival) {
                 tournaments::greet(&visitor);
+                if !is_moved {
+                    moderation::greet(&self.services, &visitor).await;
+                }
                 return Ok(visitor);
             }
         }

@@ -88,6 +88,11 @@ pub(super) async fn answer(
         Chat(say) => chat::say(services, visitor, &say.text).await,
         ListMutes => chat::list_mutes(services, visitor).await,
         Mute(request) => chat::mute(services, visitor, request).await,
+        Report(request) => moderation::report(services, visitor, request).await,
+        ListReports(list) => moderation::list_reports(services, visitor, list.offset).await,
+        ListPlayers(list) => moderation::list_players(services, visitor, &list.search).await,
+        ListActions(list) => moderation::list_actions(services, visitor, list.offset).await,
+        DismissReport(about) => moderation::dismiss_report(services, visitor, about.report).await,
         Ping => {
             visitor.connection.send(&ServerMessage::Pong);
             Ok(())

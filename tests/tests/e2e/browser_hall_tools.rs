@@ -1,4 +1,4 @@
-//! Meeting others from a browser: chat, moderating, challenges, queues and tournaments.
+//! Meeting others from a browser: chat, challenges, queues and tournaments.
 
 use super::browser::{Browser, HALL, PAGE, TITLE, url};
 use super::pty::word_after;
@@ -32,23 +32,6 @@ async fn chat_stays_text_and_a_link_is_copied_with_no_https_and_no_storage() -> 
         ada.run(&["press", key]).await?;
     }
     brin.until(|it| it["text"] == url(&server, &format!("join/{code}"))).await.map(drop)
-}
-
-#[tokio::test]
-async fn a_moderator_taps_a_name_and_gives_an_order() -> Result<()> {
-    let server = serve(&[]).await?;
-    let mut rude = server.player("Rude 2").await?;
-    let mut ada = Browser::named(&server, "laptop", "Ada").await?;
-    order(&server, &["player", "promote", "Ada"]).await?;
-    ada.use_for("Rude 2", "Moderate").await?;
-    ada.read("document.querySelector('summary').click()").await?;
-    ada.run(&["fill", "Reason", "3 rude words"]).await?;
-    ada.uses(&["Give the order"]).await?;
-    rude.expect("notice").await?;
-    let refusal = rude.ask(say("boo"), "error").await?;
-    assert_eq!(refusal["code"], "muted");
-    assert!(order(&server, &["actions"]).await?.contains("3 rude words"));
-    Ok(())
 }
 
 #[tokio::test]

@@ -9,6 +9,7 @@ use tokio::net::{TcpListener, TcpStream};
 
 use super::cluster::{await_stored, three, waits};
 use super::cluster_postgres::node_on;
+use super::reports::report;
 use super::tournaments::cup;
 use super::*;
 
@@ -30,6 +31,7 @@ async fn what_the_last_hall_stored_but_never_answered_is_answered_and_not_stored
     let mut cato = node.player("Cato").await?;
     cato.ask(json!({"type": "set_password", "password": "correct horse"}), "password_set").await?;
     drop(cato);
+    let mut reporter = node.player("Eli").await?;
     order(node, &["player", "promote", "Brin"]).await?;
     moderator.expect("notice").await?;
     let (mut newcomer, mut returner) =
@@ -38,23 +40,25 @@ async fn what_the_last_hall_stored_but_never_answered_is_answered_and_not_stored
     cluster.mute(0);
     maker.send(tournament("Cup")).await?;
     moderator.send(say("/mute Cato 2h")).await?;
+    reporter.send(report("Cato", "rude")).await?;
     newcomer.hello(json!({"name": "Dara"})).await?;
     returner.hello(json!({"name": "Cato", "password": "correct horse"})).await?;
     let stored = "SELECT (SELECT count(*) FROM tournaments), (SELECT count(*) FROM tokens),
-        (SELECT count(*) FROM actions WHERE verb = 'mute')";
-    await_stored(&cluster, &format!("(1, 5, 1) = ({stored})")).await?;
+        (SELECT count(*) FROM actions WHERE verb = 'mute'), (SELECT count(*) FROM reports)";
+    await_stored(&cluster, &format!("(1, 6, 1, 1) = ({stored})")).await?;
     cluster.nodes[0].kill();
 
     let id = maker.expect("tournament").await?["id"].take();
     moderator
         .until(|it| it["text"].as_str().is_some_and(|it| it.starts_with("Done: mute")))
         .await?;
+    reporter.expect("notice").await?;
     for (peer, name) in [(&mut newcomer, "Dara"), (&mut returner, "Cato")] {
         peer.welcome = peer.expect("welcome").await?;
         assert_eq!(cluster.nodes[2].again(peer).await?.welcome["player"]["name"], name);
     }
     assert_no_error(&mut maker).await?;
-    assert_eq!(cluster.urls.sql(stored)?, "1|5|1");
+    assert_eq!(cluster.urls.sql(stored)?, "1|6|1|1");
     assert_eq!(cluster.urls.sql("SELECT id FROM tournaments")?, id.as_str().unwrap());
     Ok(())
 }

@@ -4,6 +4,7 @@ use super::daily::serve_for_a_day;
 use super::hall::{both_act, quick_match, ranked, rated_resignation};
 use super::pty::Client;
 use super::raids::{OUTPOST, flee, publish};
+use super::reports::report;
 use super::tournaments::cup;
 use super::*;
 
@@ -149,6 +150,9 @@ async fn nothing_of_a_deleted_player_is_left_in_the_files_or_the_log() -> Result
     order(&server, &["player", "promote", QUILL]).await?;
     quill.send(say("/mute Ada 1h")).await?;
     ada.expect("notice").await?;
+    quill.ask(say("a secret plan"), "chat").await?;
+    quill.ask(report("Ada", "she knows my secret plan"), "notice").await?;
+    ada.ask(report(QUILL, "Zephyr is Quillon"), "notice").await?;
     let removed = id_of(&rated_resignation(&mut ada, &mut quill).await?);
     order(&server, &["remove", &removed]).await?;
     for kept in [false, true] {

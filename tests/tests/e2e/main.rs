@@ -15,6 +15,8 @@ mod browser_controls_tools;
 #[cfg(feature = "tools")]
 mod browser_hall_tools;
 #[cfg(feature = "tools")]
+mod browser_moderate_tools;
+#[cfg(feature = "tools")]
 mod browser_names_tools;
 #[cfg(feature = "tools")]
 mod browser_quest_tools;
@@ -79,6 +81,7 @@ mod raids;
 mod recount;
 mod releases;
 mod replays;
+mod reports;
 mod restore;
 mod rounds;
 mod rules;

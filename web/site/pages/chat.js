@@ -6,9 +6,7 @@ import { closedField } from "../base/typing.js";
 import { listen, send } from "../session/connection.js";
 import { go } from "../session/navigation.js";
 import { isMuted, state, warn } from "../session/state.js";
-import { mute, person } from "./people.js";
-
-const ORDERS = ["mute", "unmute", "kick", "ban", "unban"];
+import { mute, ORDERS, person } from "./people.js";
 
 /** The match in whose chat a line would be heard. */
 const audience = () => (state.live?.outcome ? undefined : state.live?.match.id);
@@ -50,9 +48,13 @@ function say(typed) {
   if (state.connection !== "open") return false;
   if (state.player?.moderator && ORDERS.includes(order)) send({ type: "chat", text: typed });
   else if (order === "challenge") go("challenge", name);
+  // A name may have spaces, so the server finds where it ends.
+  else if (order === "report") send({ type: "report", reason: rest });
   else if (/^(un)?(mute|ignore)$/.test(order) && name) mute(name, !order.startsWith("un"));
   else if (typed.startsWith("/") || ORDERS.includes(order)) {
-    warn("Nothing was sent. The commands are /challenge, /mute and /unmute, each with a name.");
+    warn(
+      "Nothing was sent. The commands are /challenge, /report, /mute and /unmute, each with a name.",
+    );
     return false;
   } else if (meantFor && meantFor !== audience()) {
     meantFor = audience();

@@ -100,6 +100,8 @@ function news() {
   return h(
     "div.items",
     {},
+    state.player?.moderator &&
+      item(addressOf("moderate"), "Moderate", "Reports, players and the record"),
     parked.map(save),
     newRaids > 0 &&
       item(

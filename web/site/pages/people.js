@@ -2,6 +2,7 @@
 
 import { h, submitting } from "../base/dom.js";
 import { link } from "../base/site.js";
+import { spoken } from "../base/words.js";
 import { send } from "../session/connection.js";
 import { state, tell } from "../session/state.js";
 import { button, closeDialog, field, menu, showDialog, way } from "./parts.js";
@@ -18,41 +19,69 @@ export function mute(name, muted) {
 }
 
 /** @param {string} name */
-function orders(name) {
-  const give = submitting(({ order, length, reason }) => {
-    const time = order === "mute" || order === "ban" ? length : "";
-    send({ type: "chat", text: `/${order} "${name}" ${time} ${reason}` });
+function askReason(name) {
+  const onsubmit = submitting(({ reason }) => {
+    send({ type: "report", name, reason });
     closeDialog();
   });
-  const all = ["Mute", "Kick", "Ban", "Unmute", "Unban"];
-  return h(
-    "details",
-    {},
-    h("summary", {}, "Moderate"),
+  const input = { name: "reason", required: true, maxlength: 200, autocomplete: "off" };
+  showDialog(`Report ${name}`, () =>
     h(
       "form.stack",
-      { onsubmit: give },
+      { onsubmit },
+      field("What happened?", input),
       h(
-        "div.row",
+        "p.faint",
         {},
-        menu(
-          "Order",
-          "order",
-          all.map((it) => [it.toLowerCase(), it]),
-        ),
-        menu("For", "length", [
-          ["30m", "30 minutes"],
-          ["2h", "2 hours"],
-          ["1d", "A day"],
-          ["7d", "A week"],
-          ["forever", "Ever"],
-        ]),
+        "The moderators get this, your name, and what the player has said near you in the last hour. It is kept for 30 days. The player is not told.",
       ),
-      field("Reason", { name: "reason", maxlength: 140 }),
-      h("button.danger", {}, "Give the order"),
+      h("button.primary", {}, "Send the report"),
     ),
   );
 }
+
+/** A moderator's commands. The server reads them from a line of chat. */
+export const ORDERS = ["mute", "kick", "ban", "unmute", "unban"];
+
+/** @type {[string, string][]} */
+const LENGTHS = [
+  ["30m", "30 minutes"],
+  ["2h", "2 hours"],
+  ["1d", "A day"],
+  ["7d", "A week"],
+  ["30d", "30 days"],
+  ["forever", "Until it is lifted"],
+];
+
+/**
+ * @param {string} name
+ * @param {string} order
+ */
+function askOrder(name, order) {
+  const onsubmit = submitting(({ length = "", reason }) => {
+    // The colon keeps a reason such as "5 minutes of spam" from adding to the length.
+    send({ type: "chat", text: `/${order} "${name}" ${length}: ${reason}` });
+    closeDialog();
+  });
+  const lifts = order.startsWith("un");
+  showDialog(`${spoken(order)} ${name}`, () =>
+    h(
+      "form.stack",
+      { onsubmit },
+      (order === "mute" || order === "ban") && menu("How long", "length", LENGTHS),
+      field("Reason", { name: "reason", maxlength: 140, autocomplete: "off" }),
+      h("p.faint", {}, "It goes on the record.", !lifts && " The player is told the reason."),
+      h("button", { class: lifts ? "primary" : "danger" }, "Give the order"),
+    ),
+  );
+}
+
+/**
+ * @param {string} name
+ * @param {string[]} orders
+ */
+export const orderButtons = (name, orders) =>
+  orders.map((order) => button(spoken(order), () => askOrder(name, order), { key: order }));
 
 /** @param {string} name */
 function sheet(name) {
@@ -72,8 +101,18 @@ function sheet(name) {
     {},
     isOther && !live?.isPlaying && way("Challenge", ["challenge", name], { class: "primary" }),
     h("a.button", { href: profileOf(name) }, "Profile"),
-    isOther && button(isMuted ? "Unmute" : "Mute", toggle),
-    isOther && player.moderator && orders(name),
+    isOther &&
+      h(
+        "div.row",
+        {},
+        button(isMuted ? "Unmute" : "Mute", toggle),
+        button("Report", () => askReason(name)),
+      ),
+    isOther &&
+      player.moderator && [
+        h("p.faint", {}, "As a moderator, for the whole hall:"),
+        h("div.segments", {}, orderButtons(name, ORDERS)),
+      ],
   );
 }
 

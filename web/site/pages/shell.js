@@ -12,7 +12,7 @@ import signIn from "./sign-in.js";
 /** The script of each page, by its whole address or the first part of that. @type {Record<string, string>} */
 const SCRIPTS = {
   ...{ hall: "hall", mode: "mode", table: "table", challenge: "challenge", account: "account" },
-  ...{ match: "match", watch: "match", daily: "daily" },
+  ...{ match: "match", watch: "match", daily: "daily", moderate: "moderate" },
   ...{ tournaments: "tournaments", "new-tournament": "new-tournament", enter: "enter" },
   ...{ villages: "siege/map", raids: "siege/raids", scout: "siege/scout", editor: "siege/editor" },
   ...{ "mode/quest/solo": "quest/start", ghosts: "quest/ghosts", ghost: "quest/ghost" },

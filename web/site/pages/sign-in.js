@@ -32,7 +32,7 @@ export default {
       state.arrival,
       route(),
     ];
-    asks.password ||= code === "name_taken" || code === "bad_password";
+    asks.password ||= code === "name_taken" || code === "bad_password" || page === "moderate";
     asks.entry ||= code === "entry_required";
     const chosen = page === "mode" ? modeOf({ game, mode }) : undefined;
     const advice =

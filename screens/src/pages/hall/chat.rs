@@ -2,6 +2,7 @@
 //! a command.
 
 use tiltyard_protocol::client::Say;
+use tiltyard_protocol::moderation::ReportPlayer;
 use tiltyard_protocol::text::CHAT_LENGTH;
 
 use super::challenge::ChallengeForm;
@@ -16,9 +17,9 @@ const ROWS: usize = 5;
 
 fn commands(context: &Context) -> &'static str {
     if context.account.is_moderator() {
-        "/challenge /mute /kick /ban NAME"
+        "/challenge /report /mute /kick /ban NAME"
     } else {
-        "/challenge /mute /unmute NAME"
+        "/challenge /report /mute /unmute NAME"
     }
 }
 
@@ -74,6 +75,10 @@ fn obey(word: &str, name: &str, context: &mut Context) {
     match word {
         _ if context.account.is_moderator() && ORDERS.contains(&word) => {
             context.send(ClientMessage::Chat(Say { text: format!("/{word} {name}") }));
+        }
+        // A name may have spaces, so the server finds where it ends.
+        "report" => {
+            context.send(ClientMessage::Report(ReportPlayer { name: None, reason: name.into() }));
         }
         "mute" | "ignore" if !name.is_empty() => {
             context.chat.set_muted(name, true, &mut context.outbox);

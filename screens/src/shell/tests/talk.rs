@@ -42,6 +42,12 @@ fn only_a_slash_makes_a_command() {
 }
 
 #[test]
+fn a_report_is_never_sent_as_chat() {
+    let sent = Client::in_hall().types("//Report Old Bore is rude\r");
+    assert_eq!(sent, [json!({"type": "report", "reason": "Old Bore is rude"})]);
+}
+
+#[test]
 fn a_match_keeps_its_chat_for_the_line_to_show_and_the_hall_keeps_it_after() {
     let mut client = Client::in_hall();
     client.hear(json!({"type": "chat", "from": "Cato", "text": "in the hall"}));

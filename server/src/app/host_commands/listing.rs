@@ -1,10 +1,11 @@
-//! Players and actions, as a host reads them.
+//! Players, reports and actions, as a host reads them.
 
 use jiff::Timestamp;
 use serde_json::{Value, json};
-use tiltyard_protocol::wording;
+use tiltyard_protocol::moderation::{ListedPlayer, Report, ReportLine, Sanction};
+use tiltyard_protocol::{Name, wording};
 
-use crate::accounts::players::{self, PlayerRow, Sanction};
+use crate::accounts::players::{self, PlayerRow};
 use crate::accounts::sign_ins;
 use crate::db::{Store, StoreError};
 use crate::features::moderation::actions::{self, Action};
@@ -22,7 +23,7 @@ fn seen(row: &PlayerRow, is_served: bool) -> String {
     }
 }
 
-fn marks(row: &PlayerRow) -> Vec<String> {
+fn marks(row: &ListedPlayer) -> Vec<String> {
     let sanction = |state: &str, sanction: &Option<Sanction>| {
         let until =
             sanction.as_ref()?.until.map(|until| format!(" until {}", wording::minute(until)));
@@ -37,7 +38,7 @@ fn marks(row: &PlayerRow) -> Vec<String> {
     marks.into_iter().flatten().collect()
 }
 
-fn marked_name(row: &PlayerRow) -> String {
+fn marked_name(row: &ListedPlayer) -> String {
     match marks(row).join(", ") {
         marks if marks.is_empty() => row.player.name.clone(),
         marks => format!("{} [{marks}]", row.player.name),
@@ -75,7 +76,11 @@ pub(super) fn players(
     let line =
         |seen: &str, address: &str, name: &str| format!("{seen:16}  {address:width$}  {name}");
     let lines = rows.iter().map(|row| {
-        line(&seen(row, is_served), row.address.as_deref().unwrap_or("-"), &marked_name(row))
+        line(
+            &seen(row, is_served),
+            row.address.as_deref().unwrap_or("-"),
+            &marked_name(&row.listed(false)),
+        )
     });
     Ok(Vec::from_iter([line("SEEN (UTC)", "ADDRESS", "NAME")].into_iter().chain(lines)).join("\n"))
 }
@@ -88,7 +93,7 @@ pub(super) async fn player(
     let id = row.player.id;
     let password = if row.password_hash.is_some() { "a password" } else { "no password" };
     let mut lines = vec![
-        marked_name(&row),
+        marked_name(&row.listed(false)),
         format!("id        {id}"),
         format!("created   {}", when(row.created_at)),
         format!("seen      {}", seen(&row, is_served)),
@@ -98,12 +103,31 @@ pub(super) async fn player(
         lines.push(format!("address   {address}"));
         let others = players::all(store, Some(address.clone())).await?;
         let others = others.iter().filter(|other| other.player.id != id);
-        lines.extend(others.map(|other| format!("  shared with {}", marked_name(other))));
+        lines.extend(
+            others.map(|other| format!("  shared with {}", marked_name(&other.listed(false)))),
+        );
     }
     let history =
         actions::all(store).await?.into_iter().filter(|action| action.player_id == Some(id));
     lines.extend(history.map(|action| line(&action)));
     Ok(lines.join("\n"))
+}
+
+fn report(Report { id, at, player, reporter, reason, lines }: &Report) -> String {
+    let (name, reporter) = (marked_name(player), reporter.as_deref().unwrap_or(Name::DELETED));
+    let reason = reason.as_ref().map(|reason| format!(": {reason}")).unwrap_or_default();
+    let heading = format!("Report {id}, {} UTC, on {name}\n  By {reporter}{reason}", when(*at));
+    lines.iter().fold(heading, |report, ReportLine { at, from, place, text }| {
+        format!("{report}\n    {} ({place}) {from}: {text}", at.strftime("%H:%M"))
+    })
+}
+
+pub(super) fn reports(reports: &[Report], json: bool) -> serde_json::Result<String> {
+    match reports {
+        _ if json => serde_json::to_string_pretty(reports),
+        [] => Ok("There are no such reports.".into()),
+        _ => Ok(Vec::from_iter(reports.iter().map(report)).join("\n\n")),
+    }
 }
 
 fn line(action: &Action) -> String {

@@ -21,9 +21,9 @@ use crate::base::entropy::random_bytes;
 use crate::base::settings::line;
 use crate::db::Store;
 use crate::features::HOOKS;
-use crate::features::moderation::actions::{self, Action};
-use crate::features::moderation::end_of;
-use crate::features::moderation::orders::{self, HOST, Order, PlayerOrder};
+use crate::features::moderation::actions::{self, Action, HOST};
+use crate::features::moderation::orders::{self, Order, PlayerOrder};
+use crate::features::moderation::{end_of, reports};
 
 /// How long a running server has to take an order up.
 const TIMEOUT: Duration = Duration::from_secs(5);
@@ -67,6 +67,21 @@ pub(crate) enum HostCommand {
     },
     /// Let the running matches end, start no new ones, and stop the server
     Drain {
+        #[command(flatten)]
+        why: Why,
+    },
+    /// List the players' open reports, with the chat that led to each
+    Reports {
+        /// List the dismissed ones instead
+        #[arg(long)]
+        dismissed: bool,
+        #[arg(long)]
+        json: bool,
+    },
+    /// Close a report
+    Dismiss {
+        /// Its number, as `reports` gives it
+        report: i64,
         #[command(flatten)]
         why: Why,
     },
@@ -116,7 +131,7 @@ pub(crate) enum PlayerCommand {
     },
     /// Lift a mute
     Unmute { name: String },
-    /// Make a player a moderator, who can mute, kick and ban from chat
+    /// Make a player a moderator, who reads reports and can mute, kick and ban
     Promote { name: String },
     /// Make a moderator a player again
     Demote { name: String },
@@ -167,6 +182,19 @@ impl Host<'_> {
             }
             HostCommand::Actions { json } => {
                 return Ok(listing::actions(&actions::all(self.store).await?, json)?);
+            }
+            HostCommand::Reports { dismissed, json } => {
+                let (mut found, is_online) =
+                    (Vec::new(), |it: &PlayerRow| it.online && self.is_served);
+                for id in reports::ids(self.store, !dismissed, None).await? {
+                    found.extend(reports::find(self.store, id, is_online).await?);
+                }
+                return Ok(listing::reports(&found, json)?);
+            }
+            HostCommand::Dismiss { report, why } => {
+                let missing = || format!("there is no report {report}. `reports` lists them");
+                let player = reports::subject(self.store, report).await?.ok_or_else(missing)?;
+                (Order::About(player, PlayerOrder::Dismiss(report)), why.reason)
             }
             HostCommand::Player { command, why } => return self.player(command, why.reason).await,
             HostCommand::Remove { id, why } => (Order::Remove(id), why.reason),

@@ -3,8 +3,15 @@
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use tiltyard_protocol::PlayerId;
+use tiltyard_protocol::moderation::ListedAction;
 
 use crate::db::{Db, Result, Store, parse, query, query_as, time};
+
+/// What a host's name and a moderator's begin with, on the record.
+pub(crate) const HOST: &str = "host";
+pub(super) const MODERATOR: &str = "moderator";
+/// In a ban's detail, this is followed by the address that is held.
+pub(super) const HOLD: &str = ", and no new names from";
 
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -25,6 +32,7 @@ pub(crate) enum Verb {
     Cancel,
     Unpublish,
     Person,
+    Dismiss,
 }
 
 impl std::fmt::Display for Verb {
@@ -46,6 +54,19 @@ pub(crate) struct Action {
     pub(crate) subject: String,
     pub(crate) detail: Option<String>,
     pub(crate) reason: Option<String>,
+}
+
+impl Action {
+    /// Without any address, or the host's name on their own machine.
+    pub(super) fn for_moderators(self) -> ListedAction {
+        let Self { id, at, actor, verb, subject, detail, reason, .. } = self;
+        let actor = if actor.starts_with(HOST) { HOST.into() } else { actor };
+        let detail = detail.map(|detail| match detail.split_once(HOLD) {
+            Some((term, _)) if verb == Verb::Ban => format!("{term}{HOLD} their address"),
+            _ => detail,
+        });
+        ListedAction { id, at, actor, action: verb.to_string(), subject, detail, reason }
+    }
 }
 
 impl std::fmt::Display for Action {
@@ -72,7 +93,7 @@ pub(crate) async fn insert(db: &mut Db, action: &Action) -> Result<i64> {
     insert.fetch_one(db).await
 }
 
-async fn actions_where(store: &Store, condition: &'static str, after: i64) -> Result<Vec<Action>> {
+async fn actions_where(store: &Store, condition: &str, after: i64) -> Result<Vec<Action>> {
     let select = query_as(format!(
         "SELECT id, at, actor, verb, player_id, subject, detail, reason FROM actions
              WHERE {condition} AND id > ? ORDER BY id"
@@ -91,6 +112,20 @@ async fn actions_where(store: &Store, condition: &'static str, after: i64) -> Re
 /// Oldest first.
 pub(crate) async fn all(store: &Store) -> Result<Vec<Action>> {
     actions_where(store, "true", 0).await
+}
+
+/// Newest first. It must not tell the reader of a report on them.
+pub(super) async fn latest(
+    store: &Store,
+    reader: PlayerId,
+    offset: u32,
+    most: u32,
+) -> Result<Vec<Action>> {
+    let page = format!(
+        "id IN (SELECT id FROM actions WHERE verb != 'dismiss' OR player_id != '{reader}'
+                ORDER BY id DESC LIMIT {most} OFFSET {offset})"
+    );
+    Ok(actions_where(store, &page, 0).await?.into_iter().rev().collect())
 }
 
 pub(crate) async fn action_since(

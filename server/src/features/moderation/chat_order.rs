@@ -1,20 +1,17 @@
 //! A moderator's order, as it is typed in chat: `/ban NAME 2h the reason`.
 
 use jiff::Timestamp;
+use tiltyard_protocol::ErrorCode;
 use tiltyard_protocol::server::Error;
-use tiltyard_protocol::{ErrorCode, Name, Player, text};
 
-use super::actions::{self, Verb};
-use super::end_of;
+use super::actions::{self, MODERATOR, Verb};
 use super::orders::{self, Order, PlayerOrder};
-use crate::accounts::players;
-use crate::db::Store;
-use crate::hall::Hall;
-use crate::net::connection::Stamp;
+use super::typed_name::{self, cuts, unclear};
+use super::{end_of, requests};
+use crate::hall::Visitor;
+use crate::services::Services;
 
 const VERBS: [Verb; 5] = [Verb::Kick, Verb::Ban, Verb::Unban, Verb::Mute, Verb::Unmute];
-const QUOTES: [char; 3] = ['"', '“', '”'];
-const GAPS: [char; 3] = [' ', ',', ':'];
 const FOREVER: &str = "forever";
 /// In a reason, each of these may be a length of time that was not read. So may its plural.
 const TIME_WORDS: &str = "until till til sec second min minute hr hour day night tonight today \
@@ -23,16 +20,6 @@ const TIME_WORDS: &str = "until till til sec second min minute hr hour day night
 pub(crate) struct ChatOrder<'a> {
     verb: Verb,
     rest: &'a str,
-}
-
-/// Each way to cut a text in two at a gap, from the shortest start to the longest.
-fn cuts(text: &str) -> impl DoubleEndedIterator<Item = (&str, &str)> {
-    let ends = text.match_indices(GAPS).map(|(at, _)| at).chain([text.len()]);
-    ends.map(|at| (&text[..at], text[at..].trim_start_matches(GAPS)))
-}
-
-fn unclear(message: String) -> Error {
-    Error::new(ErrorCode::BadChat, message)
 }
 
 fn may_hold_time(reason: &str) -> bool {
@@ -65,25 +52,16 @@ impl<'a> ChatOrder<'a> {
     pub(crate) fn of(line: &'a str) -> Option<Self> {
         let (word, rest) = cuts(line.strip_prefix('/')?).next()?;
         let verb = VERBS.into_iter().find(|verb| word.eq_ignore_ascii_case(&verb.to_string()))?;
-        Some(Self { verb, rest: rest.trim_start_matches('@') })
+        Some(Self { verb, rest })
     }
 
-    pub(crate) async fn give(
-        self,
-        store: &Store,
-        hall: &Hall,
-        from: &Player,
-        stamp: &Stamp,
-    ) -> Result<(), Error> {
+    pub(crate) async fn give(self, services: &Services, visitor: &Visitor) -> Result<(), Error> {
+        let (Services { hall, store, .. }, stamp) = (services, visitor.connection.stamp());
         let refused = |message| Error::new(ErrorCode::NotAllowed, message);
-        if !from.moderator {
-            return Err(refused(format!("Only a moderator can {} someone.", self.verb)));
-        }
-        let (target, rest) = self.target(store).await?;
-        if target.moderator {
-            return Err(refused(format!("{} is a moderator. Ask the host.", target.name)));
-        }
-        let actor = format!("moderator {}", from.name);
+        let from =
+            requests::moderator(services, visitor, &format!("{} someone", self.verb)).await?;
+        let (target, rest) = typed_name::split(store, &self.verb.to_string(), self.rest).await?;
+        let actor = format!("{MODERATOR} {}", from.name);
         if stamp.is_repeat
             && let Some(action) =
                 actions::action_since(store, stamp.sent_at, &actor, self.verb, target.id).await?
@@ -105,33 +83,5 @@ impl<'a> ChatOrder<'a> {
         let action = acting.await?.map_err(|cause| refused(cause + "."))?;
         hall.tell(from.id, format!("Done: {action}"));
         Ok(())
-    }
-
-    /// A name may have spaces, so the store says where it ends.
-    async fn target(&self, store: &Store) -> Result<(Player, &'a str), Error> {
-        let Self { verb, rest } = *self;
-        let readings: Vec<_> = match rest.strip_prefix(QUOTES).and_then(|it| it.split_once(QUOTES))
-        {
-            Some((name, rest)) => vec![(name, rest.trim_start_matches(GAPS))],
-            None => cuts(rest).filter(|(name, _)| name.parse::<Name>().is_ok()).collect(),
-        };
-        let mut found: Vec<(Player, _)> = Vec::new();
-        for (name, rest) in readings {
-            found.extend(
-                players::named(store, &Name::key_of(name)).await?.map(|row| (row.player, rest)),
-            );
-        }
-        found.dedup_by_key(|(player, _)| player.id);
-        match (found.pop(), found.pop()) {
-            (Some(only), None) => Ok(only),
-            (Some((long, _)), Some((short, _))) => Err(unclear(format!(
-                "That may be {} or {1}. Put the name in quotes: /{verb} \"{1}\"",
-                short.name, long.name
-            ))),
-            _ if rest.is_empty() => Err(unclear(format!("Say whom: /{verb} NAME"))),
-            _ => {
-                Err(unclear(format!("No player's name begins the words {}.", text::excerpt(rest))))
-            }
-        }
     }
 }

@@ -2,6 +2,7 @@
 
 use tiltyard_protocol::Name;
 
+use super::reports;
 use crate::accounts::aliases::Aliases;
 use crate::accounts::players::PlayerRow;
 use crate::accounts::{sign_ins, tombstones};
@@ -20,6 +21,7 @@ pub(super) async fn delete(db: &mut Db, row: &PlayerRow) -> Result<()> {
         tombstones::leave(db, player.id, name).await?;
     }
     forget_words(db, row, &names).await?;
+    reports::forget(db, row, &names).await?;
     sign_ins::end(db, player.id, None, "").await?;
     erasure::forget_play(db, HOOKS, &id).await?;
     unfinished::forget(db, player.id).await?;

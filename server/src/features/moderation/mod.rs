@@ -6,6 +6,10 @@ mod cancel;
 mod chat_order;
 mod deletion;
 pub(crate) mod orders;
+mod reporting;
+pub(crate) mod reports;
+mod requests;
+mod typed_name;
 
 use std::collections::HashMap;
 use std::time::Duration;
@@ -20,6 +24,8 @@ use tokio::time::sleep;
 use self::actions::{Action, Verb};
 pub(crate) use self::cancel::cancel_tournament;
 pub(crate) use self::chat_order::ChatOrder;
+pub(crate) use self::reporting::{greet, report};
+pub(crate) use self::requests::{dismiss_report, list_actions, list_players, list_reports};
 use super::{HOOKS, tournaments};
 use crate::accounts::players::{self, PlayerRow, deleted};
 use crate::accounts::sign_ins;
@@ -50,6 +56,7 @@ pub(crate) async fn run(store: &Store, hall: &Hall, catalog: &Catalog) {
         () = follow_record(store, hall) => {}
         () = note_visits(store, hall) => {}
         () = erase(store, catalog) => {}
+        () = expire(store, hall) => {}
     }
 }
 
@@ -105,6 +112,7 @@ async fn enforce(store: &Store, hall: &Hall, action: &Action) -> Result<bool, St
     }
     tournaments::note_order(store, hall, id).await?;
     if action.verb == Verb::Delete {
+        hall.forget_chat_of(id);
         // The player is told once it is true of the files. If this fails, `erase` tries again.
         let _ = store.clear_residue().await;
     }
@@ -154,6 +162,15 @@ async fn note_visits(store: &Store, hall: &Hall) {
             let _ = sign_ins::note_visits(store, &visits).await;
         }
         sleep(if visits.len() < VISITS_AT_ONCE { CHORES } else { POLL / 5 }).await;
+    }
+}
+
+async fn expire(store: &Store, hall: &Hall) {
+    loop {
+        hall.forget_old_chat();
+        // The writer logs a failure, and the next round tries again.
+        let _ = reports::tidy(store).await;
+        sleep(60 * CHORES).await;
     }
 }
 

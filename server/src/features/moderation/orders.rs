@@ -4,16 +4,14 @@ use jiff::{SignedDuration, Timestamp};
 use tiltyard_games::house_bots;
 use tiltyard_protocol::{MatchId, Name, PlayerId, TournamentId, wording};
 
-use super::actions::{self, Action, Verb};
-use super::deletion;
+use super::actions::{self, Action, HOLD, HOST, MODERATOR, Verb};
+use super::{deletion, reports};
 use crate::accounts::players::{self, PlayerRow};
 use crate::accounts::{aliases, sign_ins};
 use crate::archive::{replays, revisions};
 use crate::db::{Db, Result, Store, query, query_as};
 use crate::features::{HOOKS, tournaments, villages};
 
-/// What a host's name begins with, on the record.
-pub(crate) const HOST: &str = "host";
 /// How long an address is held for a ban that has no end.
 const USUAL_HOLD: SignedDuration = SignedDuration::from_hours(7 * 24);
 
@@ -28,9 +26,14 @@ pub(crate) enum Order {
 /// A sanction with no time lasts until it is lifted.
 pub(crate) enum PlayerOrder {
     Kick,
-    Ban { until: Option<Timestamp>, address: bool },
+    Ban {
+        until: Option<Timestamp>,
+        address: bool,
+    },
     Unban,
-    Mute { until: Option<Timestamp> },
+    Mute {
+        until: Option<Timestamp>,
+    },
     Unmute,
     Promote,
     Demote,
@@ -38,7 +41,11 @@ pub(crate) enum PlayerOrder {
     Delete,
     Unpublish,
     Rename(Name),
-    Reset { password_hash: String },
+    Reset {
+        password_hash: String,
+    },
+    /// A report on the player, by its id.
+    Dismiss(i64),
 }
 
 impl PlayerOrder {
@@ -56,6 +63,7 @@ impl PlayerOrder {
             Self::Unpublish => Verb::Unpublish,
             Self::Rename(_) => Verb::Rename,
             Self::Reset { .. } => Verb::Reset,
+            Self::Dismiss(_) => Verb::Dismiss,
         }
     }
 }
@@ -79,6 +87,7 @@ async fn obstacle(
     let author = author.bind(player.id.to_string()).bind(in_force.map(|verb| verb.to_string()));
     let author: Option<String> = author.fetch_optional(&mut *db).await?;
     let state = match order {
+        _ if player.moderator && actor.starts_with(MODERATOR) => "is a moderator. Ask the host",
         _ if author.is_some_and(|it| it.starts_with(HOST)) && !actor.starts_with(HOST) => {
             "has been dealt with by the host, and only the host can change that"
         }
@@ -124,6 +133,7 @@ async fn obey(
     let end = |until: &Option<Timestamp>| until.map_or(i64::MAX, Timestamp::as_microsecond);
     let (update, detail) = match order {
         PlayerOrder::Kick | PlayerOrder::Unpublish | PlayerOrder::Delete => return Ok(None),
+        PlayerOrder::Dismiss(report) => return Ok(Some(format!("(report {report})"))),
         PlayerOrder::Rename(new) => {
             return aliases::rename(db, player, new).await.map(|()| Some(format!("to {new}")));
         }
@@ -137,7 +147,7 @@ async fn obey(
                 )
                 .bind(address);
                 hold.bind(until.as_microsecond()).execute(&mut *db).await?;
-                detail += &format!(", and no new names from {address} {}", term(Some(until)));
+                detail += &format!("{HOLD} {address} {}", term(Some(until)));
             }
             let ban = update("UPDATE players SET banned_until = ?2, ban_reason = ?3 WHERE id = ?1");
             (ban.bind(end(until)).bind(reason), Some(detail))
@@ -167,6 +177,10 @@ async fn obey(
     Ok(detail)
 }
 
+pub(super) fn dismissed_already(report: i64) -> String {
+    format!("Report {report} has been dismissed already")
+}
+
 async fn act_in(
     db: &mut Db,
     actor: String,
@@ -186,6 +200,11 @@ async fn act_in(
                 && !villages::queries::unpublish(db, id).await?
             {
                 return Ok(Err(format!("{} has no published village", row.player.name)));
+            }
+            if let PlayerOrder::Dismiss(report) = order
+                && !reports::dismiss(db, report).await?
+            {
+                return Ok(Err(dismissed_already(report)));
             }
             let detail = obey(db, &row, &order, reason.as_deref()).await?;
             let name = row.player.name.clone();

@@ -34,6 +34,7 @@ pub(super) fn router() -> Router<Arc<Services>> {
         ("/stats", get(standings::stats)),
         ("/elsewhere", get(elsewhere::elsewhere)),
         ("/play", get(play::hall)),
+        ("/moderate", get(play::moderate)),
         ("/join/{code}", get(play::join)),
         ("/watch/{id}", get(play::watch)),
         ("/take/{id}", get(play::take_over)),

@@ -41,6 +41,8 @@ pub(crate) struct Limiter {
     passwords_by_player: Rate<PlayerId>,
     pub(crate) tables: Rate<Address>,
     pub(crate) challenges: Rate<PlayerId>,
+    /// Tries, refused ones too. The store has the limits on reports that are kept.
+    pub(crate) reports: Rate<Address>,
     pub(crate) chat: ChatLimits,
 }
 
@@ -82,6 +84,11 @@ impl Limiter {
                 "Too many tables from your address. Try again in a minute.",
             ),
             challenges: Rate::new(6_u32, MINUTE, "Too many challenges. Wait a moment."),
+            reports: Rate::new(
+                60_u32,
+                MINUTE,
+                "Too many reports from your address. Wait a moment.",
+            ),
             chat: ChatLimits::new(limits.chat_lines),
         }
     }
