@@ -35,7 +35,7 @@ pub(crate) struct Line {
 #[derive(Default)]
 pub(super) struct ChatLog {
     lines: Vec<Line>,
-    /// Each match with when the player began to watch it.
+    /// Each match with when the player began to watch it, or an hour ago if that is later.
     watched: HashMap<PlayerId, Vec<(MatchId, Timestamp)>>,
 }
 
@@ -76,8 +76,8 @@ impl ChatLog {
         let oldest = Timestamp::now() - KEPT;
         self.lines.retain(|line| line.at > oldest);
         self.watched.retain(|_, watched| {
+            // `since` stops moving when a match ends, and its last lines go an hour after that.
             for (_, since) in watched.iter_mut().filter(|(id, _)| is_running(*id)) {
-                // So it is remembered for an hour after its end.
                 *since = (*since).max(oldest);
             }
             watched.iter().any(|(_, since)| *since > oldest - KEPT)
@@ -106,7 +106,7 @@ impl ChatLog {
         let (mut own, mut others) = (Vec::new(), Vec::new());
         for room in open.chunk_by(|(_, one), (_, next)| one.room == next.room) {
             for (place, &(index, line)) in room.iter().enumerate() {
-                let mut near = room[place.saturating_sub(1)..].iter().take(3 + place.min(1));
+                let mut near = room[place.saturating_sub(1)..room.len().min(place + 3)].iter();
                 if line.speaker == speaker {
                     own.push(index);
                 } else if near.any(|(_, line)| line.speaker == speaker) {

@@ -27,14 +27,15 @@ async fn a_report_is_made_and_acted_on_by_touch_in_a_private_hall() -> Result<()
     assert!(page.contains(markup) && page.contains("<u>by touch") && page.contains("by typing"));
     assert_eq!(ada.read("document.querySelector('#app img, u')").await?, "null");
 
-    audit(&mut ada, &[("Mute", "How long")]).await?;
+    ada.use_for("Mute", "How long").await?;
     ada.run(&["fill", "Reason", "5 minutes of spam"]).await?;
     audit(&mut ada, &[("Give the order", "Muted until")]).await?;
     let told = rude.expect("notice").await?["text"].take();
     assert!(told.as_str().unwrap().ends_with("UTC: 5 minutes of spam"), "{told}");
-    ada.use_for("Dismiss", "1 open report.").await?;
+    ada.uses(&["Dismiss"]).await?;
+    ada.use_for("Dismiss it", "1 open report.").await?;
     ada.use_for("Players", "Moderator").await?;
-    ada.run(&["fill", "Find a player", "www"]).await?;
+    ada.run(&["fill", "Search by name", "www"]).await?;
     ada.finds(&format!("{PAGE}.includes('Moderator')"), "false").await?;
     ada.uses(&[&long, "Ban"]).await?;
     audit(&mut ada, &[("Give the order", "Banned until")]).await?;

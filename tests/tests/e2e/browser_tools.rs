@@ -190,5 +190,9 @@ async fn the_site_works_behind_the_documented_nginx_prefix() -> Result<()> {
     let picture = format!("{picture}.then((it) => [it.url, it.headers.get('content-type')])");
     let picture = brin.read(&picture).await?;
     assert!(picture.starts_with(&home) && picture.ends_with("image/png"), "{picture}");
+
+    order(&server, &["player", "promote", "Brin"]).await?;
+    brin.goes(&format!("{home}/moderate"), "No report is waiting").await?;
+    brin.use_for("Record", "Promote Brin").await?;
     Ok(())
 }

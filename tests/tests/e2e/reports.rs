@@ -68,7 +68,7 @@ async fn a_report_keeps_the_chat_that_was_open_to_its_reporter() -> Result<()> {
     let (mut ada, mut rude, id) =
         pair(&server, ["Ada", "Rude One"], table("arena/classic")).await?;
     let (mut early, mut late) = (server.player("Early").await?, server.player("Late").await?);
-    let mut outsider = server.player("Outsider").await?;
+    let mut outsider = player_at(&server, 2, "Outsider").await?;
     let watch = json!({"type": "watch", "match": id});
     early.ask(watch.clone(), "snapshot").await?;
     speak(&mut ada, "good luck").await?;
@@ -94,7 +94,8 @@ async fn a_report_keeps_the_chat_that_was_open_to_its_reporter() -> Result<()> {
         peer.ask(report("Early", "prompts"), "notice").await?;
     }
 
-    let reports = open_reports(&server).await?;
+    let mut reports = open_reports(&server).await?;
+    reports.sort_by_key(|it| it["id"].as_i64());
     let hall = ["hall Rude One fools", "hall Outsider line 0"];
     let played = ["match Ada good luck", "match Rude One you need it", "match Rude One loser"];
     assert_eq!(reports[0]["reason"], "insults");

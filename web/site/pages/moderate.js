@@ -11,7 +11,7 @@ import { askName, listen, send } from "../session/connection.js";
 import { replace, route } from "../session/navigation.js";
 import { state } from "../session/state.js";
 import { followEnd } from "./chat.js";
-import { button, field, heading, options, pending } from "./parts.js";
+import { ask, button, field, heading, options, pending } from "./parts.js";
 import { orderButtons, person } from "./people.js";
 
 await loadStyles("moderate");
@@ -22,7 +22,7 @@ let lists = {};
 let offsets = [0];
 let search = "";
 /** @type {ReturnType<typeof setTimeout> | undefined} */
-let searchTimer;
+let timer;
 
 const currentTab = () => TABS.find(({ name }) => name === route()[1]) ?? TABS[0];
 const isOpen = () => route()[0] === "moderate" && state.player?.moderator;
@@ -30,6 +30,12 @@ const isOpen = () => route()[0] === "moderate" && state.player?.moderator;
 function refresh() {
   if (isOpen()) send(currentTab().request(offsets.at(-1) ?? 0));
   else lists = {};
+}
+
+/** @param {number} ms */
+function refreshIn(ms) {
+  clearTimeout(timer);
+  timer = setTimeout(refresh, ms);
 }
 
 /** @param {number[]} pages */
@@ -41,6 +47,8 @@ function turnTo(pages) {
 
 listen("reports", (list) => {
   lists.reports = list;
+  // A notice that leads here would only hide the list.
+  state.notices = state.notices.filter(({ text }) => !text.endsWith("/moderate"));
   // The last of a page has been dismissed.
   if (list.offset >= list.total && offsets.length > 1) turnTo(offsets.slice(0, -1));
 });
@@ -51,10 +59,10 @@ listen("actions", (list) => {
   lists.actions = list;
 });
 listen("account", refresh);
-// A notice tells of each new report, and of each order that has been carried out.
+// A notice tells of each new report and each order. A kick or a ban takes a moment more to show.
 listen("notice", () => {
-  if (isOpen()) state.notices = state.notices.filter(({ text }) => !text.endsWith("/moderate"));
   refresh();
+  refreshIn(600);
 });
 
 /** @param {string} time */
@@ -114,7 +122,10 @@ function quotedChat({ id, player, lines }) {
 /** @param {Report} report */
 function reportCard(report) {
   const { id, at, player, reporter, reason } = report;
-  const dismiss = () => send({ type: "dismiss_report", report: id });
+  const dismiss = () =>
+    ask(`Dismiss the report on ${player.name}?`, "It leaves every moderator's list.", [
+      ["Dismiss it", () => send({ type: "dismiss_report", report: id }), { class: "primary" }],
+    ]);
   return h(
     "li",
     { key: id },
@@ -198,12 +209,11 @@ function playersTab() {
   /** @param {{ currentTarget: HTMLInputElement }} event */
   const oninput = ({ currentTarget }) => {
     search = currentTarget.value;
-    clearTimeout(searchTimer);
-    searchTimer = setTimeout(refresh, 150);
+    refreshIn(150);
   };
   const input = { type: "search", value: search, maxlength: 48, autocomplete: "off", oninput };
   return [
-    field("Find a player", input),
+    field("Search by name", input),
     players ? cardList(players.map(playerCard), "No name has that in it.") : pending({}),
     more && h("p.faint", {}, "These are the last seen. Search for any others."),
   ];

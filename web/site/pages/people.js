@@ -87,6 +87,8 @@ export const orderButtons = (name, orders) =>
 function sheet(name) {
   const [{ player, live }, isMuted] = [state, state.muted.includes(name)];
   const isOther = player && player.name !== name;
+  // A moderator's Mute is for the whole hall, as in chat.
+  const silence = player?.moderator ? "ignore" : "mute";
   const toggle = () => {
     mute(name, !isMuted);
     tell(
@@ -105,13 +107,15 @@ function sheet(name) {
       h(
         "div.row",
         {},
-        button(isMuted ? "Unmute" : "Mute", toggle),
+        button(spoken(isMuted ? `un${silence}` : silence), toggle),
         button("Report", () => askReason(name)),
       ),
     isOther &&
       player.moderator && [
         h("p.faint", {}, "As a moderator, for the whole hall:"),
-        h("div.segments", {}, orderButtons(name, ORDERS)),
+        [ORDERS.slice(0, 3), ORDERS.slice(3)].map((row) =>
+          h("div.row", {}, orderButtons(name, row)),
+        ),
       ],
   );
 }
