@@ -51,6 +51,8 @@ impl Server {
         let mut program = Command::new(&self.command[0]);
         // The matches that are parked in fixtures must not expire as the calendar moves on.
         program.args(&self.command[1..]).env("TILTYARD_PARKED_DAYS", "100000");
+        // A backup would take time from each start, and disturb what a benchmark measures.
+        program.env("TILTYARD_KEEP_BACKUPS", "0");
         match &self.urls {
             Some(urls) => program.args(urls.flags()),
             None => program.arg("--database").arg(self.database()),

@@ -29,7 +29,7 @@ pub struct ErrorBody {
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Health {
-    /// `ok`, or `degraded` while the database cannot be written.
+    /// `ok`, or `degraded` while there is an `error`.
     pub status: String,
     pub version: String,
     pub protocol: u32,

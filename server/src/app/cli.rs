@@ -9,6 +9,7 @@ use std::time::Duration;
 
 use clap::Parser;
 use tiltyard_games::Catalog;
+use tiltyard_protocol::Address;
 use tokio::runtime::{self, Runtime};
 use tracing_subscriber::filter::{LevelFilter, Targets};
 use tracing_subscriber::prelude::*;
@@ -16,7 +17,7 @@ use tracing_subscriber::prelude::*;
 use super::host_commands::{self, HostCommand};
 use super::server::{Server, Stop};
 use crate::base::database::Database;
-use crate::base::settings::Settings;
+use crate::base::settings::{self, Settings};
 use crate::db::backup;
 
 #[derive(Parser)]
@@ -25,6 +26,10 @@ struct Cli {
     /// How much to log: error, warn, info or debug
     #[arg(long, env = "TILTYARD_LOG", value_name = "LEVEL", default_value = "info")]
     log: tracing::Level,
+
+    /// The name at which a proxy serves the hall over HTTPS. It takes the place of --public-url
+    #[arg(long, env = "TILTYARD_DOMAIN", value_name = "NAME", value_parser = settings::domain)]
+    domain: Option<Address>,
 
     #[command(flatten)]
     settings: Settings,
@@ -39,7 +44,7 @@ enum Command {
     Host(HostCommand),
     /// Write a consistent copy of the database, also while the server runs
     Backup {
-        /// Where to put the copy; it must not exist yet
+        /// Where to put the copy, which must not exist yet; or - for standard output
         file: PathBuf,
     },
     /// Put a backup in place of a stopped server's database, which is kept beside it
@@ -89,7 +94,9 @@ fn block_on<T>(work: impl Future<Output = Result<T, Box<dyn Error>>>) -> Result<
     result
 }
 
-fn run(Cli { log, mut settings, command }: Cli, catalog: Catalog) -> Result<(), Box<dyn Error>> {
+fn run(cli: Cli, catalog: Catalog) -> Result<(), Box<dyn Error>> {
+    let Cli { log, domain, mut settings, command } = cli;
+    settings.public_url = domain.or(settings.public_url);
     let database = &settings.database;
     match command {
         None => {
@@ -108,7 +115,9 @@ fn run(Cli { log, mut settings, command }: Cli, catalog: Catalog) -> Result<(), 
         Some(Command::Host(command)) => block_on(host_commands::run(database, command)),
         Some(Command::Backup { file }) => block_on(async {
             backup::backup(file_of(database)?, &file).await?;
-            println!("Copied {database} to {}", file.display());
+            if file != Path::new("-") {
+                println!("Copied {database} to {}", file.display());
+            }
             Ok(())
         }),
         Some(Command::Restore { file }) => block_on(restore(file_of(database)?, &file)),

@@ -72,6 +72,11 @@ impl Server {
                 open_file(&path, &socket, settings, catalog, ssh_threads, &mut supervisor, tell)
                     .await?
             }
+            Database::Url(_) if settings.backups_kept() > 0 => {
+                let refusal =
+                    "--backups and --keep-backups are for SQLite. For PostgreSQL, schedule pg_dump";
+                return Err(StartError::Settings(refusal.into()));
+            }
             #[cfg(feature = "cluster")]
             Database::Url(url) => (
                 crate::cluster::join(&url, settings, catalog, ssh_threads, &mut supervisor).await?,

@@ -2,6 +2,7 @@
 
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, ToSocketAddrs};
 use std::num::NonZeroU32;
+use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::Parser;
@@ -69,6 +70,14 @@ pub(crate) struct Settings {
     #[arg(long, env = "TILTYARD_KEEP_REPLAYS", value_name = "COUNT")]
     pub(crate) keep_replays: Option<NonZeroU32>,
 
+    /// The folder for daily backups of a SQLite file [default: backups, beside the database]
+    #[arg(long, env = "TILTYARD_BACKUPS", value_name = "DIR")]
+    pub(crate) backups: Option<PathBuf>,
+
+    /// How many daily backups to keep; 0 turns them off [default: 7]
+    #[arg(long, env = "TILTYARD_KEEP_BACKUPS", value_name = "N")]
+    pub(crate) keep_backups: Option<u16>,
+
     /// It runs inside a player's client, and so answers no other site's pages.
     #[arg(skip)]
     pub(crate) is_embedded: bool,
@@ -132,7 +141,7 @@ pub(crate) struct Limits {
     #[arg(long, env = "TILTYARD_STORED_MB_PER_DAY", value_name = "N", default_value = "100")]
     pub(crate) stored_mb_per_day: NonZeroU32,
 
-    /// Megabytes free beside a SQLite file, below which no match begins
+    /// Megabytes free beside a SQLite file, below which no match begins and no backup is made
     #[arg(long, env = "TILTYARD_FREE_MB", value_name = "N", default_value = "200")]
     pub(crate) free_mb: u32,
 
@@ -197,7 +206,19 @@ pub(crate) struct Limits {
     pub(crate) parked_days: NonZeroU32,
 }
 
+impl Limits {
+    pub(crate) fn free_bytes(&self) -> u64 {
+        1_000_000 * u64::from(self.free_mb)
+    }
+}
+
 impl Settings {
+    /// Unless they are asked for, there are none on PostgreSQL, or in a client, which has no log.
+    pub(crate) fn backups_kept(&self) -> u16 {
+        let is_usual = matches!(self.database, Database::File(_)) && !self.is_embedded;
+        self.keep_backups.unwrap_or(if is_usual || self.backups.is_some() { 7 } else { 0 })
+    }
+
     /// The address for links, where no request says how the server was reached.
     pub(crate) fn address(&self) -> Address {
         self.public_url.clone().unwrap_or_else(|| self.local_address().into())
@@ -240,6 +261,19 @@ fn network(text: &str) -> Result<IpNet, &'static str> {
     let text = text.trim();
     let network = text.parse().or_else(|_| text.parse::<IpAddr>().map(IpNet::from));
     network.map_err(|_| "give an address such as 127.0.0.1, or a network such as 172.16.0.0/12")
+}
+
+/// The address of a hall that has HTTPS at a domain, which may be typed as a URL.
+pub(crate) fn domain(typed: &str) -> Result<Address, String> {
+    let name = typed.split_once("://").map_or(typed, |(_, rest)| rest).trim_end_matches('/');
+    let is_label = |label: &str| {
+        !label.is_empty() && label.chars().all(|it| it.is_ascii_alphanumeric() || it == '-')
+    };
+    if !name.split('.').all(is_label) || name.parse::<IpAddr>().is_ok() {
+        let advice = "give a name such as hall.example.org: in ASCII, with no port or path, and not an IP address";
+        return Err(advice.into());
+    }
+    format!("https://{name}").parse()
 }
 
 /// A host's words, as they will be shown.

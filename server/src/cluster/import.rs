@@ -8,9 +8,9 @@ use tiltyard_games::{Catalog, house_bots};
 use super::nodes;
 use super::postgres::{self, OlderHall};
 use crate::base::database::ServiceUrl;
-use crate::db::backup::Partial;
+use crate::db::backup::{Partial, check_room_beside};
 use crate::db::{
-    Db, Result, Store, StoreError, Value, file, query, query_as, safety_copy, server_row, unusable,
+    Db, Result, Store, StoreError, Value, file, query, query_as, server_row, unusable,
 };
 use crate::features;
 use crate::matches::unfinished;
@@ -48,7 +48,7 @@ pub(crate) async fn import(url: &ServiceUrl, file: &Path) -> Result<(u64, u64)> 
 /// The file itself is not changed, so the hall can go back to it, under the version that wrote it.
 async fn open_copy(file: &Path) -> Result<(Partial, Arc<Store>)> {
     file::inspect(file).await?;
-    safety_copy::check_room(file, 1)?;
+    check_room_beside(file, 1)?;
     let copy = Partial::of_file(file, file).await?;
     file::migrate(&copy.0).await?;
     let store = Store::on_file(&copy.0, file::writing(&copy.0), None).await?;

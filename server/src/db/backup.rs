@@ -1,15 +1,20 @@
 //! Copies the database out, and puts a copy back. A copy appears whole or not at all.
 
 use std::fs::{self, File};
-use std::io;
+use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
 use sqlx::sqlite::SqliteConnectOptions;
-use sqlx::{ConnectOptions, Connection, SqliteConnection, query};
+use sqlx::{ConnectOptions, Connection, SqliteConnection, query, query_scalar};
 
 use super::error::unusable;
 use super::file::{self, beside, create_private};
 use super::{Result, StoreError};
+
+/// For what an upgrade adds, and for the log.
+const SPARE_BYTES: u64 = 32 << 20;
+/// What SQLite adds to a database's name for the files that belong to it.
+const FILE_SUFFIXES: [&str; 4] = ["", "-wal", "-shm", "-journal"];
 
 /// A file on its way to another name. It is deleted unless it gets there.
 pub(crate) struct Partial(pub(crate) PathBuf);
@@ -18,6 +23,14 @@ impl Partial {
     fn beside(path: &Path, kind: &str) -> io::Result<(Self, File)> {
         let partial = beside(path, &format!(".{:x}.{kind}", super::now()));
         create_private(&partial).map(|file| (Self(partial), file))
+    }
+
+    /// Whether a copy's name ends so while it is being made.
+    pub(super) fn is_suffix(text: &str) -> bool {
+        let parts = text.strip_prefix('.').and_then(|rest| rest.split_once(".partial"));
+        parts.is_some_and(|(time, suffix)| {
+            i64::from_str_radix(time, 16).is_ok() && FILE_SUFFIXES.contains(&suffix)
+        })
     }
 
     /// Copies a database without writing to it.
@@ -39,6 +52,19 @@ impl Partial {
         Ok(partial)
     }
 
+    /// Reads all of it, and compares each index with its table. Gives the id of its server.
+    pub(super) async fn check(&self) -> Result<String> {
+        let mut db = file::read_only(&self.0).connect().await?;
+        let finding: String = query_scalar("PRAGMA integrity_check(1)").fetch_one(&mut db).await?;
+        let server_id = query_scalar("SELECT id FROM server").fetch_one(&mut db).await;
+        db.close().await?;
+        if finding != "ok" {
+            let finding = finding.lines().last().unwrap_or_default();
+            return unusable(format!("the copy is corrupt ({finding}), as the database may be"));
+        }
+        Ok(server_id?)
+    }
+
     /// The new name is on disk only once its folder is.
     pub(crate) fn rename(self, to: &Path) -> io::Result<()> {
         fs::rename(&self.0, to)?;
@@ -50,7 +76,7 @@ impl Partial {
 
 impl Drop for Partial {
     fn drop(&mut self) {
-        for suffix in ["", "-wal", "-shm"] {
+        for suffix in FILE_SUFFIXES {
             let _ = fs::remove_file(beside(&self.0, suffix));
         }
     }
@@ -65,18 +91,69 @@ pub(crate) fn dated(database: &Path, why: &str) -> PathBuf {
     beside(database, &format!(".{why}-{}", jiff::Timestamp::now().strftime("%Y%m%d-%H%M%S%.3f")))
 }
 
+/// Fails unless the disk of `place` holds so many copies of the database, and `free_bytes` more.
+pub(super) fn check_room(
+    database: &Path,
+    copies: u64,
+    place: &Path,
+    free_bytes: u64,
+) -> Result<()> {
+    let size = |suffix| beside(database, suffix).metadata().map_or(0, |file| file.len());
+    let needed = copies * (size("") + size("-wal")) + SPARE_BYTES + free_bytes;
+    let free = fs4::available_space(place)?;
+    if free < needed {
+        let [needed, free] = [needed.div_ceil(1_000_000), free / 1_000_000];
+        return unusable(format!("it needs {needed} MB, and {free} MB are free"));
+    }
+    Ok(())
+}
+
+pub(crate) fn check_room_beside(database: &Path, copies: u64) -> Result<()> {
+    check_room(database, copies, database, 0).or_else(|cause| {
+        unusable(format!(
+            "it must be copied first, in its own folder: {cause}. \
+             Nothing has been changed. Make room, and try again"
+        ))
+    })
+}
+
+/// `-` is standard output.
 pub(crate) async fn backup(database: &Path, copy_to: &Path) -> Result<()> {
     let (from, to) = (database.display(), copy_to.display());
     if !database.is_file() {
         return unusable(format!("there is no database at {from}. Name it with --database"));
     }
+    if copy_to == "-" {
+        return write_out(database).await.or_else(|e| unusable(format!("cannot copy {from}: {e}")));
+    }
     if copy_to.exists() {
         return unusable(format!("{to} exists already. Choose another name, or delete it first"));
     }
-    let written = async { Ok(Partial::of_file(database, copy_to).await?.rename(copy_to)?) };
+    let written = async {
+        let copy = Partial::of_file(database, copy_to).await?;
+        copy.check().await?;
+        Ok(copy.rename(copy_to)?)
+    };
     written
         .await
         .or_else(|error: StoreError| unusable(format!("cannot copy {from} to {to}: {error}")))
+}
+
+async fn write_out(database: &Path) -> Result<()> {
+    let mut output = io::stdout();
+    if output.is_terminal() {
+        return unusable(
+            "standard output is a terminal. Add `> FILE`, and give `docker compose exec` its -T",
+        );
+    }
+    check_room_beside(database, 1)?;
+    let copy = Partial::of_file(database, database).await?;
+    copy.check().await?;
+    let mut bytes = File::open(&copy.0)?;
+    // It is read with no name, so that nothing is left if the transfer is interrupted.
+    drop(copy);
+    io::copy(&mut bytes, &mut output)?;
+    Ok(output.flush()?)
 }
 
 /// `-` is standard input. Gives the new name of the database that was there, if one was.
@@ -105,7 +182,7 @@ pub(crate) async fn restore(database: &Path, backup: &Path) -> Result<Option<Pat
 
 async fn is_private(database: &Path) -> Result<bool> {
     let mut db = file::read_only(database).connect().await?;
-    let is_private = sqlx::query_scalar("SELECT private FROM server").fetch_one(&mut db).await;
+    let is_private = query_scalar("SELECT private FROM server").fetch_one(&mut db).await;
     db.close().await?;
     Ok(is_private?)
 }

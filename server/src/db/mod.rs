@@ -1,6 +1,7 @@
 //! The database, whether SQLite or PostgreSQL. Each query lies with the part that it serves.
 
 pub(crate) mod backup;
+pub(crate) mod backup_folder;
 mod error;
 pub(crate) mod file;
 mod file_watch;

@@ -5,15 +5,13 @@ use std::path::Path;
 use sqlx::{ConnectOptions, Connection};
 use tiltyard_migrations::MIGRATIONS;
 
-use super::backup::{Partial, dated};
+use super::backup::{Partial, check_room_beside, dated};
 use super::error::unusable;
 use super::file::{self, beside};
 use super::{Result, StoreError};
 
 /// Before this schema, deleted rows stayed in the file.
 const FIRST_TO_OVERWRITE: usize = 10;
-/// For what the migrations add, and for the log.
-const SPARE_BYTES: u64 = 32 << 20;
 
 /// Makes or upgrades the file, unless it is damaged, foreign or newer. `tell` hears of an upgrade.
 pub(crate) async fn migrate(path: &Path, mut tell: impl FnMut(String)) -> Result<()> {
@@ -23,7 +21,7 @@ pub(crate) async fn migrate(path: &Path, mut tell: impl FnMut(String)) -> Result
     }
     // Rewriting the file takes a temporary copy, and another in the log.
     let is_rewritten = version < FIRST_TO_OVERWRITE;
-    check_room(path, if is_rewritten { 3 } else { 1 })?;
+    check_room_beside(path, if is_rewritten { 3 } else { 1 })?;
     let name = format!("before-{}", env!("CARGO_PKG_VERSION"));
     let copy = Some(beside(path, &format!(".{name}"))).filter(|copy| !copy.exists());
     let copy = copy.unwrap_or_else(|| dated(path, &name));
@@ -53,19 +51,4 @@ pub(crate) async fn migrate(path: &Path, mut tell: impl FnMut(String)) -> Result
         tell("the upgrade has failed and changed nothing, so the copy is deleted".into());
     }
     upgraded
-}
-
-/// For so many copies of the file beside it.
-pub(crate) fn check_room(path: &Path, copies: u64) -> Result<()> {
-    let size = |suffix| beside(path, suffix).metadata().map_or(0, |file| file.len());
-    let (needed, free) =
-        (copies * (size("") + size("-wal")) + SPARE_BYTES, fs4::available_space(path)?);
-    if free < needed {
-        let [needed, free] = [needed.div_ceil(1_000_000), free / 1_000_000];
-        return unusable(format!(
-            "it must be copied first, which needs {needed} MB beside it, and {free} MB are free. \
-             Nothing has been changed. Make room, and try again"
-        ));
-    }
-    Ok(())
 }

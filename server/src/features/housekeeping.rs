@@ -76,7 +76,7 @@ async fn check_space(Services { settings, store, hall, .. }: &Services) {
     let Database::File(path) = &settings.database else { return };
     // A file that has gone is the writer's to report.
     let Ok(mut free) = fs4::available_space(path) else { return };
-    let floor = 1_000_000 * u64::from(settings.limits.free_mb);
+    let floor = settings.limits.free_bytes();
     if free < floor {
         free += server_row::reusable_bytes(store).await.unwrap_or(0);
     }

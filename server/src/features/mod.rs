@@ -1,6 +1,7 @@
 //! What the hall offers besides matches. Each folder holds one feature's queries, requests, routes
 //! and pages, and this file lists where each is hooked in.
 
+mod backups;
 pub(crate) mod champions;
 pub(crate) mod daily;
 mod housekeeping;
@@ -85,6 +86,7 @@ pub(crate) async fn run(services: &Services) {
     let Services { store, hall, catalog, stopping, .. } = services;
     tokio::select! {
         () = stopping.cancelled() => {}
+        () = backups::run(services) => {}
         () = hall.run() => {}
         () = moderation::run(store, hall, catalog) => stopping.cancel(),
         () = tournaments::schedule::run(store, hall) => {}

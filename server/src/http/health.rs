@@ -14,7 +14,7 @@ use crate::services::Services;
 
 /// Health, version and the server's id
 #[utoipa::path(get, path = "/healthz", tag = "server", responses(
-    (status = OK, description = "All is well", body = Health),
+    (status = OK, description = "All is well, or only the daily backup has failed", body = Health),
     (status = SERVICE_UNAVAILABLE, description = "Nothing can be stored, or the disk is nearly full, though play goes on; or this node cannot reach NATS", body = Health)))]
 pub(super) async fn health(services: Shared) -> impl IntoResponse {
     let error = services.store.failure().map(|cause| {
@@ -23,12 +23,14 @@ pub(super) async fn health(services: Shared) -> impl IntoResponse {
     let cut_off = services.directory.node.as_ref().and_then(|node| node.failure());
     let error = error.or(cut_off.map(|cause| Error::new(ErrorCode::Paused, cause)));
     let error = error.or(services.hall.check_space().err());
-    let (code, status) = match error {
-        None => (StatusCode::OK, "ok"),
-        Some(_) => (StatusCode::SERVICE_UNAVAILABLE, "degraded"),
-    };
+    let code = if error.is_some() { StatusCode::SERVICE_UNAVAILABLE } else { StatusCode::OK };
+    // A failed backup is no reason for a balancer to turn players away, or for a deployment to fail.
+    let unsaved = services.backup_failure.lock().as_ref().map(|cause| {
+        Error::new(ErrorCode::StorageFailed, format!("The daily backup has failed: {cause}."))
+    });
+    let error = error.or(unsaved);
     let health = Health {
-        status: status.into(),
+        status: if error.is_some() { "degraded" } else { "ok" }.into(),
         version: env!("CARGO_PKG_VERSION").into(),
         protocol: PROTOCOL,
         server_id: services.store.server_id.clone(),
@@ -47,6 +49,7 @@ pub(super) async fn metrics(services: Shared) -> Result<impl IntoResponse, Failu
     let tasks = tokio::runtime::Handle::current().metrics().num_alive_tasks();
     let lag = services.journal.lag().as_secs_f64();
     let set_aside = set_aside::records_set_aside(store).await.map_or(f64::NAN, f64::from);
+    let backup_failed = services.backup_failure.lock().is_some();
     let text = metrics.render(&[
         ("connections", "Open connections, HTTP and WebSocket", limiter.connections().into()),
         ("visitors", "Sockets that have said hello", counts.visitors as f64),
@@ -56,6 +59,7 @@ pub(super) async fn metrics(services: Shared) -> Result<impl IntoResponse, Failu
         ("queued", "Players waiting for a quick match", counts.queued as f64),
         ("tasks", "Live tasks", tasks as f64),
         ("records_set_aside", "Stored records that could not be read", set_aside),
+        ("backup_failed", "1 while the daily backup fails", backup_failed.into()),
         ("journal_lag_seconds", "Age of the oldest unwritten input", lag),
         (
             "storage_healthy",

@@ -44,6 +44,8 @@ pub(crate) struct Services {
     pub(crate) library: Library,
     pub(crate) ssh: Option<Door>,
     pub(crate) started: Instant,
+    /// Why the last daily backup failed, if it did.
+    pub(crate) backup_failure: parking_lot::Mutex<Option<String>>,
     /// The routes' turns at the blocking pool.
     pub(crate) http_work: Arc<Semaphore>,
     /// Turns at searching and counting, which leave readers free for signing in.
@@ -106,6 +108,7 @@ impl Services {
             ssh_threads,
             ssh,
             started: Instant::now(),
+            backup_failure: None.into(),
             http_work: Semaphore::new(2).into(),
             archive_reads: Semaphore::new(READERS as usize - 1).into(),
             verify_work: Semaphore::new(1).into(),

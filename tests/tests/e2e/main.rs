@@ -6,6 +6,7 @@ mod absence;
 mod accounts;
 mod answers;
 mod archive;
+mod backups;
 mod bad_input;
 mod boards;
 #[cfg(feature = "tools")]
