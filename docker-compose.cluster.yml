@@ -28,14 +28,17 @@ x-node: &node
   environment:
     TILTYARD_DATABASE: postgres://tiltyard@%2Frun%2Fpostgresql/tiltyard
     TILTYARD_SSH: 0.0.0.0:7822
-    # The balancer, and any proxy that stands before it.
-    TILTYARD_TRUSTED_PROXIES: ${TILTYARD_NETWORK:-10.78.78}.2${TILTYARD_TRUSTED_PROXIES:+,${TILTYARD_TRUSTED_PROXIES}}
+    # The balancer, and Caddy or any other proxy that stands before it.
+    TILTYARD_TRUSTED_PROXIES: ${TILTYARD_NETWORK:-10.78.78}.2${TILTYARD_DOMAIN:+,${TILTYARD_NETWORK:-10.78.78}.3}${TILTYARD_TRUSTED_PROXIES:+,${TILTYARD_TRUSTED_PROXIES}}
+    TILTYARD_DOMAIN: ${TILTYARD_DOMAIN:-}
     TILTYARD_PUBLIC_URL: ${TILTYARD_PUBLIC_URL:-}
     TILTYARD_ENTRY_CODE: ${TILTYARD_ENTRY_CODE:-}
     TILTYARD_PUBLIC: ${TILTYARD_PUBLIC:-}
     TILTYARD_METRICS_TOKEN: ${TILTYARD_METRICS_TOKEN:-}
     TILTYARD_HALL_NAME: ${TILTYARD_HALL_NAME:-}
     TILTYARD_GREETING: ${TILTYARD_GREETING:-}
+    TILTYARD_WEBHOOK: ${TILTYARD_WEBHOOK:-}
+    TILTYARD_WEBHOOK_FORMAT: ${TILTYARD_WEBHOOK_FORMAT:-}
   networks: [hall]
   depends_on:
     postgres:
@@ -89,10 +92,10 @@ services:
   balancer:
     <<: *service
     image: haproxy:lts
-    # Published on loopback alone, until TILTYARD_PUBLIC_URL is set.
+    # Published on loopback alone, until TILTYARD_PUBLIC_URL or TILTYARD_DOMAIN is set.
     extends:
       file: docker-compose.ports.yml
-      service: ports${TILTYARD_PUBLIC_URL:+-public}
+      service: ports${TILTYARD_PUBLIC_URL:+-public}${TILTYARD_DOMAIN:+-https}
     networks:
       hall:
         ipv4_address: ${TILTYARD_NETWORK:-10.78.78}.2
@@ -102,6 +105,13 @@ services:
     depends_on:
       node1:
         condition: service_healthy
+
+  caddy:
+    extends:
+      file: docker-compose.caddy.yml
+      service: caddy${TILTYARD_DOMAIN:+-https}
+    environment:
+      HALL: balancer:7878
 
 # Its addresses are fixed so that the nodes can trust the balancer's alone.
 networks:
@@ -149,5 +159,6 @@ configs:
 
 volumes:
   data:
+  certificates:
   postgres-socket:
   nats-token:

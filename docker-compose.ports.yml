@@ -11,3 +11,11 @@ services:
     ports:
       - "${TILTYARD_PUBLISH_HTTP:+${TILTYARD_PUBLISH_HTTP}:}7878:7878"
       - "${TILTYARD_PUBLISH_SSH:+${TILTYARD_PUBLISH_SSH}:}7822:7822"
+
+  # With a TILTYARD_DOMAIN, others reach the pages through Caddy alone.
+  ports-https: &https
+    networks: [hall]
+    ports:
+      - "${TILTYARD_PUBLISH_HTTP:-127.0.0.1}:7878:7878"
+      - "${TILTYARD_PUBLISH_SSH:+${TILTYARD_PUBLISH_SSH}:}7822:7822"
+  ports-public-https: *https

@@ -10,7 +10,7 @@ const FILES: [(&str, &str, &str); 2] = [
     ("docker-compose.cluster.yml", "balancer", "node2"),
 ];
 
-fn services(file: &str, variables: &[(&str, &str)]) -> Result<Value> {
+pub(super) fn services(file: &str, variables: &[(&str, &str)]) -> Result<Value> {
     let mut compose = Command::new("docker-compose");
     compose.current_dir(ROOT).envs(variables.iter().copied());
     compose.args(["--env-file", "/dev/null", "-f", file, "config", "--format", "json"]);
@@ -20,12 +20,15 @@ fn services(file: &str, variables: &[(&str, &str)]) -> Result<Value> {
 }
 
 #[test]
-fn only_a_hall_with_a_public_url_is_published_beyond_loopback() -> Result<()> {
+fn only_a_hall_with_a_public_url_or_a_domain_is_published_beyond_loopback() -> Result<()> {
+    let domain = ("TILTYARD_DOMAIN", "hall.example");
     let (url, local) = (("TILTYARD_PUBLIC_URL", "https://hall.example"), Some("127.0.0.1"));
     for (file, front, _) in FILES {
         for (variables, wanted) in [
             (&[("TILTYARD_PUBLIC_URL", "")][..], [local, local]),
             (&[url], [None, None]),
+            (&[domain], [local, None]),
+            (&[url, domain], [local, None]),
             (&[url, ("TILTYARD_PUBLISH_HTTP", "127.0.0.1")], [local, None]),
             (&[url, ("TILTYARD_PUBLISH_SSH", "127.0.0.1")], [None, local]),
         ] {
@@ -56,6 +59,29 @@ fn the_cluster_s_database_has_no_network_and_its_nodes_trust_the_balancer_alone(
     let trusted = &services["node2"]["environment"]["TILTYARD_TRUSTED_PROXIES"];
     assert_eq!(trusted, "10.78.78.2");
     assert_eq!(trusted, &services["balancer"]["networks"]["hall"]["ipv4_address"]);
+    Ok(())
+}
+
+#[test]
+fn caddy_is_pulled_run_and_trusted_only_with_a_domain() -> Result<()> {
+    for ((file, front, server), others) in FILES.into_iter().zip(["", "10.78.78.2"]) {
+        let trusted = |services: &Value| {
+            services[server]["environment"]["TILTYARD_TRUSTED_PROXIES"].as_str().unwrap().to_owned()
+        };
+        let off = services(file, &[("TILTYARD_DOMAIN", "")])?;
+        assert_eq!(off["caddy"]["deploy"]["replicas"], 0);
+        assert_eq!(off["caddy"]["pull_policy"], "never");
+        assert_eq!(trusted(&off), others);
+
+        let domain = ("TILTYARD_DOMAIN", "hall.example");
+        let on = services(file, &[domain])?;
+        assert_eq!(on["caddy"]["environment"]["HALL"], format!("{front}:7878"));
+        assert_eq!(on["caddy"]["networks"]["hall"]["ipv4_address"], "10.78.78.3");
+        assert!(on[front]["networks"].get("hall").is_some());
+        assert_eq!(trusted(&on), format!("{others},10.78.78.3").trim_start_matches(','));
+        let relayed = services(file, &[domain, ("TILTYARD_TRUSTED_PROXIES", "192.0.2.1")])?;
+        assert_eq!(trusted(&relayed), trusted(&on) + ",192.0.2.1");
+    }
     Ok(())
 }
 

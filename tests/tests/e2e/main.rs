@@ -58,6 +58,8 @@ mod fixtures;
 mod games_tools;
 mod hall;
 mod host;
+#[cfg(feature = "tools")]
+mod https_tools;
 mod invitations;
 mod keys;
 mod lesson;

@@ -12,7 +12,7 @@ fn project(path: &str) -> std::path::PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("..").join(path)
 }
 
-async fn run(command: &mut Command) -> Result<String> {
+pub(super) async fn run(command: &mut Command) -> Result<String> {
     let output = command.output().await?;
     anyhow::ensure!(
         output.status.success(),
