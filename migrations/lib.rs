@@ -15,6 +15,7 @@ pub const MIGRATIONS: &[(&str, &str)] = &[
     ("sides", include_str!("0011_sides.sql")),
     ("champions", include_str!("0012_champions.sql")),
     ("reports", include_str!("0013_reports.sql")),
+    ("events", include_str!("0014_events.sql")),
 ];
 
 /// The rest of the migration "sides", for when the server has filled that table: SQLite sorts a full
@@ -29,4 +30,5 @@ pub const POSTGRES_MIGRATIONS: &[(&str, &str)] = &[
     ("sides", include_str!("postgres/0004_sides.sql")),
     ("champions", include_str!("postgres/0005_champions.sql")),
     ("reports", include_str!("postgres/0006_reports.sql")),
+    ("events", include_str!("postgres/0007_events.sql")),
 ];

@@ -1,5 +1,7 @@
 //! A tournament, as the socket and HTTP both give it.
 
+use std::fmt;
+
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
@@ -9,18 +11,92 @@ use crate::{MatchId, TournamentId};
 
 /// The most characters in a tournament's name.
 pub const NAME_LENGTH: usize = 40;
+/// The places on a podium.
+pub const PLACES: u32 = 3;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct CreateTournament {
     pub name: String,
     pub game: String,
     pub mode: String,
-    pub minutes: f64,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub format: Option<Format>,
+    /// An arena's length, by default 30. For another format it is a limit, by default 720.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub minutes: Option<f64>,
     #[serde(default)]
     pub starts_in_minutes: f64,
-    /// Programs may enter. They always may if a program makes it.
+    /// Such as `Friday 17:00` or `2027-03-26T17:00`, in `zone`; or a time with an offset.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub starts_at: Option<String>,
+    /// Such as `Europe/Berlin`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub zone: Option<String>,
+    /// Only for a moderator.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub repeat: Option<Repeat>,
+    /// The names of all who may play, the top seed first.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub roster: Vec<String>,
+    /// Programs may enter. They always may if a program makes it, or is on its roster.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub programs: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+#[schema(as = TournamentFormat)]
+pub enum Format {
+    /// Entrants come and go, and are paired again and again until time is up.
+    #[default]
+    Arena,
+    RoundRobin,
+    Knockout,
+    /// A format from a later release.
+    #[serde(other)]
+    Unknown,
+}
+
+impl Format {
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::Arena => "Arena",
+            Self::RoundRobin => "Round robin",
+            Self::Knockout => "Knockout",
+            Self::Unknown => "Tournament",
+        }
+    }
+
+    pub fn rules(self) -> &'static str {
+        match self {
+            Self::Arena => "A win is 2 points and a draw 1, doubled after two wins in a row.",
+            Self::RoundRobin => "Everyone meets everyone once. A win is 2 points and a draw 1.",
+            Self::Knockout => "Lose, and you are out. A draw is played again.",
+            Self::Unknown => "",
+        }
+    }
+}
+
+impl fmt::Display for Format {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Repeat {
+    Daily,
+    Weekly,
+    /// A period from a later release.
+    #[serde(other)]
+    Unknown,
+}
+
+impl fmt::Display for Repeat {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
@@ -29,13 +105,19 @@ pub struct Tournament {
     pub name: String,
     pub game: String,
     pub mode: String,
+    #[serde(default)]
+    #[schema(required)]
+    pub format: Format,
     pub state: TournamentState,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub cancelled: bool,
     /// Programs may enter.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub programs: bool,
-    /// Null once that player has been deleted.
+    /// Nobody can enter who is not in its standings: it has a roster, or its draw has been made.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub closed: bool,
+    /// Null for the host, and once that player has been deleted.
     pub maker: Option<String>,
     #[schema(value_type = String, format = DateTime)]
     #[serde(serialize_with = "fixed_width")]
@@ -43,14 +125,31 @@ pub struct Tournament {
     #[schema(value_type = String, format = DateTime)]
     #[serde(serialize_with = "fixed_width")]
     pub ends_at: Timestamp,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub zone: Option<String>,
+    /// Its start in `zone`, in words.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub when: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub repeat: Option<Repeat>,
+    /// Once a tournament that repeats has ended: the one that is to come.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub next: Option<TournamentId>,
     /// Until it starts, or until its last pairing.
     pub ms_left: u64,
     pub player_count: u32,
     /// The best first. It may be cut short.
     pub standings: Vec<Standing>,
+    /// Those of a round robin or a knockout, once the draw is made. A knockout's are in the order of
+    /// its bracket. Lists leave them out, and of over 120 the socket gives only your own.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub pairings: Vec<Pairing>,
     /// On the socket: your own, if you have entered.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub own: Option<Standing>,
+    /// On the socket, with a draw: what is next for you, in words.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub up_next: Option<String>,
     /// Its page.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub url: Option<String>,
@@ -80,11 +179,132 @@ pub struct Standing {
     /// Has stepped out, or was taken out, and is not paired.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub out: bool,
+    /// Has lost in a knockout, and cannot enter again.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub eliminated: bool,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub program: bool,
     /// The match of this tournament that the player is in now.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub playing: Option<MatchId>,
+}
+
+/// Two entrants who are to meet, or have met.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct Pairing {
+    /// From 1.
+    pub round: u32,
+    /// Null for a place that is empty or not yet filled, and for a banned or deleted player.
+    #[schema(value_type = Vec<Option<String>>, min_items = 2, max_items = 2)]
+    pub players: [Option<String>; 2],
+    pub state: PairingState,
+    /// 0 or 1. A pairing that is over without one was drawn, or nobody came.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub winner: Option<usize>,
+    /// The one that is being played, or else the last.
+    #[serde(default, rename = "match", skip_serializing_if = "Option::is_none")]
+    pub match_id: Option<MatchId>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum PairingState {
+    #[default]
+    Waiting,
+    Playing,
+    Played,
+    /// In a knockout: drawn three times, so the higher seed went through.
+    OnSeed,
+    /// One did not come, or neither.
+    Walkover,
+    /// There was nobody to meet.
+    Bye,
+    /// A state from a later release.
+    #[serde(other)]
+    Unknown,
+}
+
+impl fmt::Display for PairingState {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
+}
+
+impl Pairing {
+    /// 0 or 1, if the player is in it.
+    pub fn side_of(&self, name: &str) -> Option<usize> {
+        self.players.iter().position(|it| it.as_deref() == Some(name))
+    }
+
+    pub fn is_over(&self) -> bool {
+        !matches!(self.state, PairingState::Waiting | PairingState::Playing)
+    }
+
+    /// What a bracket says of it, besides who won.
+    pub fn note(&self) -> &'static str {
+        match self.state {
+            PairingState::Playing => "playing",
+            PairingState::OnSeed => "on seed",
+            PairingState::Walkover => "walkover",
+            PairingState::Bye => "bye",
+            _ => "",
+        }
+    }
+
+    /// What a cross-table shows for one side: its points, or `+` and `-` for a walkover.
+    pub fn score(&self, side: usize) -> &'static str {
+        match (self.state, self.winner.map(|winner| winner == side)) {
+            (PairingState::Playing, _) => "●",
+            (PairingState::Played, Some(true)) => "2",
+            (PairingState::Played, None) => "1",
+            (PairingState::Played, Some(false)) => "0",
+            (PairingState::Walkover, Some(true)) => "+",
+            (PairingState::Walkover, _) => "-",
+            _ => "",
+        }
+    }
+}
+
+impl Tournament {
+    /// The pairing of two entrants, and the side of the first.
+    pub fn between(&self, one: &Standing, other: &Standing) -> Option<(&Pairing, usize)> {
+        self.pairings.iter().find_map(|pairing| {
+            let side = pairing.side_of(&one.name)?;
+            (pairing.side_of(&other.name)? != side).then_some((pairing, side))
+        })
+    }
+
+    /// A knockout's rounds, each with its name.
+    pub fn rounds(&self) -> impl Iterator<Item = (String, &[Pairing])> {
+        self.pairings.chunk_by(|one, next| one.round == next.round).map(|round| {
+            let name = match round.len() {
+                1 => "Final".into(),
+                2 => "Semi-finals".into(),
+                4 => "Quarter-finals".into(),
+                pairings => format!("Last {}", 2 * pairings),
+            };
+            (name, round)
+        })
+    }
+
+    /// Such as `Friday 26 March, 17:00 Europe/Berlin, weekly`, if it starts by the clock.
+    pub fn schedule(&self) -> Option<String> {
+        let repeat = self.repeat.map(|it| format!(", {it}")).unwrap_or_default();
+        self.when.as_ref().map(|when| format!("{when}{repeat}"))
+    }
+
+    /// Whoever has points, and is first alone.
+    pub fn leader(&self) -> Option<&Standing> {
+        let is_alone = self.standings.get(1).is_none_or(|second| second.rank > 1);
+        self.standings.first().filter(|it| it.rank == 1 && it.points > 0 && is_alone)
+    }
+
+    pub fn has_place(&self, standing: &Standing) -> bool {
+        self.state == TournamentState::Ended
+            && !self.cancelled
+            && standing.rank <= PLACES
+            && standing.points > 0
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]

@@ -129,6 +129,27 @@ def test_it_goes_on_with_its_match_after_the_hall_is_killed_and_keeps_its_name(h
     assert token.stat().st_mode & 0o077 == 0
 
 
+def test_three_bots_play_a_knockout_until_each_is_out_or_has_won(hall):
+    create = ["--name", "Bots", "--mode", "classic", "--format", "knockout", "--programs"]
+    command = [PROJECT / "target/debug/test-server", "tournament", "create", *create]
+    where = ["--database", hall.folder / "hall.db", "--listen", hall.address]
+    said = subprocess.check_output([*command, "--starts-in-minutes=0.05", *where], text=True)
+    link = said.split()[-1]
+
+    def visit(name, mode="classic"):
+        return lambda: tiltyard.play(attack, mode, name=name, tournament=link)
+
+    def attack(turn):
+        wanted = [it for it in turn.choices if it["do"] in ("attack", "ready")]
+        return (wanted or turn.choices)[0]
+
+    with pytest.raises(HallError, match="is for arena/classic"):
+        visit("Lost", "feint")()
+    results = side_by_side(visit("One"), visit("Two"), visit("Three"))
+    assert sorted(it.losses for it in results) == [0, 1, 1]
+    assert sum(it.wins for it in results) == 2
+
+
 def test_two_bots_meet_in_the_queue_of_a_private_hall_and_one_that_loses_its_line_comes_back(hall):
     hall.kill()
     hall.flags = ["--entry-code", "open sesame"]

@@ -9,6 +9,7 @@ from ._results import Results, check_count
 from ._turn import Bot
 
 OPPONENTS = ("easy", "normal", "hard", "anyone")
+PAGES = "/tournaments/"
 
 
 def play(
@@ -20,6 +21,7 @@ def play(
     against: str = "normal",
     matches: int = 1,
     table: str | None = None,
+    tournament: str | None = None,
     seed: str | int | None = None,
     options: Mapping[str, Any] | None = None,
     entry_code: str | None = None,
@@ -28,17 +30,24 @@ def play(
 
     `against` is a house bot's level, or "anyone" for the queue. A mode with no opponent passes over
     it. `table` is the link or code of one to join. A `seed` makes the matches practice.
+    `tournament` is the link or id of one to enter, and to play until it is over or the bot is out.
     """
     # Imported late, so that a bot starts quickly in a contest.
     from ._connection import Connection
-    from ._visit import Visit
+    from ._visit import TournamentVisit, Visit
 
     check_count(matches)
     rules, level = _core.Mode(mode), str(against).strip().lower()
     if level not in OPPONENTS:
         raise ValueError(f"`against` must be one of: {', '.join(OPPONENTS)}.")
     request: dict[str, Any] = dict(zip(("game", "mode"), rules.name.split("/"), strict=True))
-    if table is not None:
+    if tournament is not None:
+        if matches > 1 or table is not None:
+            raise ValueError("A `tournament` takes neither `matches` nor a `table`.")
+        link = tournament.strip().rstrip("/").replace("/play#/", "/").replace("/enter/", PAGES)
+        hall, _, entered = link.rpartition(PAGES)
+        url, request = hall or url, {"type": "enter", "tournament": entered.lower()}
+    elif table is not None:
         if matches > 1:
             raise ValueError("A `table` is for one match.")
         hall, _, code = table.strip().rstrip("/").rpartition("/join/")
@@ -54,4 +63,5 @@ def play(
     if request["type"] != "create" and (options or seed is not None):
         raise ValueError("`seed` and `options` are for play alone or against a house bot.")
     with closing(Connection(url, name, entry_code)) as connection:
-        return Visit(bot, rules, connection, request, matches).play()
+        visit = Visit if tournament is None else TournamentVisit
+        return visit(bot, rules, connection, request, matches).play()

@@ -40,7 +40,7 @@ class Visit:
 
     def play(self) -> Results:
         self._hear(self._connection.welcome)
-        while self._results.matches < self._matches:
+        while not self._is_done():
             seat, round_trip = self._seat, self._connection.round_trip
             text = self._connection.receive(seat.wait(round_trip) if seat else None)
             if text is not None:
@@ -53,6 +53,9 @@ class Visit:
                     self._connection.send(**seat.message(command))
                     self._results.commands += 1
         return self._results
+
+    def _is_done(self) -> bool:
+        return self._results.matches >= self._matches
 
     def _hear(self, text: str) -> None:
         message, seat = json.loads(text), self._seat
@@ -116,7 +119,7 @@ class Visit:
         request, number = dict(self._request), self._results.matches
         if number > 0 and "seed" in request:
             request["seed"] += f"/{number}"
-        if number < self._matches:
+        if not self._is_done():
             self._connection.send(**request)
 
     def _refused(self, error: dict[str, Any]) -> None:
@@ -135,3 +138,32 @@ class Visit:
                 self._begin()
         elif "seq" not in error and error["code"] not in TOO_LATE:
             raise refusal(error)
+
+
+class TournamentVisit(Visit):
+    """`request` enters it. It is sent after each match too, in case an absence took the bot out."""
+
+    _has_entered = _is_over = False
+
+    def _is_done(self) -> bool:
+        return self._is_over and self._place is None
+
+    def _hear(self, text: str) -> None:
+        super()._hear(text)
+        if self._seat is None and (news := json.loads(text)).get("id") == self._request["tournament"]:
+            self._follow(news)
+
+    def _follow(self, tournament: dict[str, Any]) -> None:
+        mode = f"{tournament['game']}/{tournament['mode']}"
+        if mode != self._mode.name:
+            self._connection.send(type="step_out")
+            raise HallError(f"That tournament is for {mode}.")
+        is_out = tournament.get("own", {}).get("eliminated", False)
+        self._has_entered, self._is_over = True, is_out or tournament["state"] == "ended"
+
+    def _refused(self, error: dict[str, Any]) -> None:
+        # The bot has been knocked out, or the tournament has ended.
+        if self._has_entered and error["code"] in ("not_allowed", "not_found"):
+            self._is_over = True
+        else:
+            super()._refused(error)

@@ -34,6 +34,7 @@ pub enum Command {
         bytes: u32,
     },
     Win,
+    Draw,
     /// Wins in a minute, as the first in a race may.
     Finish,
     /// Panics later, outside any tick.
@@ -131,6 +132,7 @@ impl<const IDLE: u32> Game for Faulty<IDLE> {
             Command::Shout { bytes } => self.noise = *bytes as usize,
             Command::Finish => self.finished = Some((seat, 60 * SECOND)),
             Command::Win => self.verdict = Some(Verdict::won([seat], Reason::PlayedOut)),
+            Command::Draw => self.verdict = Some(Verdict::won([], Reason::PlayedOut)),
         }
         Ok(())
     }

@@ -1,5 +1,6 @@
 //! Breaks the server again and again under live matches, and holds it to what its clients saw.
 
+mod events;
 #[cfg(unix)]
 mod faults;
 mod player;
@@ -17,6 +18,7 @@ use tiltyard_tests::Server;
 use tokio::task::JoinSet;
 use tokio::time::sleep;
 
+use self::events::Events;
 use self::player::Player;
 use self::witness::Witness;
 use crate::machine::Machine;
@@ -33,7 +35,8 @@ pub(crate) struct Args {
     nodes: u8,
     #[arg(long, alias = "kills", default_value_t = 200, value_parser = clap::value_parser!(u32).range(1..=1000))]
     faults: u32,
-    /// Three in ten are in their mode's tournament, if it can have one. The others queue
+    /// Three in ten are in their mode's tournament, if it can have one, and the last 12 in a knockout or
+    /// a round robin. The others queue
     #[arg(long, default_value_t = 400, value_parser = clap::value_parser!(u16).range(40..=2000))]
     players: u16,
     /// With several nodes, deal this fault alone
@@ -53,6 +56,7 @@ struct Stage {
     witness: Arc<Mutex<Witness>>,
     players: JoinSet<()>,
     tournaments: Vec<(Mode, Value)>,
+    events: Events,
 }
 
 pub(crate) async fn run(args: &Args, targets: &mut Targets) -> Result<()> {
@@ -89,7 +93,8 @@ pub(crate) async fn run(args: &Args, targets: &mut Targets) -> Result<()> {
 impl Stage {
     async fn set(servers: &[Server], args: &Args) -> Result<Self> {
         let (witness, players) = (Arc::default(), JoinSet::new());
-        let (mut stage, server) = (Self { witness, players, tournaments: Vec::new() }, &servers[0]);
+        let (server, tournaments, events) = (&servers[0], Vec::new(), Events::default());
+        let mut stage = Self { witness, players, tournaments, events };
         let mut modes = Catalog::default().modes().to_vec();
         modes.retain(|mode| mode.listing().has_queue());
         for (number, mode) in modes.iter().enumerate().filter(|(_, mode)| mode.is_versus()) {
@@ -99,6 +104,7 @@ impl Stage {
         }
         for (number, mode) in (0..args.players.into()).zip(modes.into_iter().cycle()) {
             let mut peer = server.player(&format!("P{number}")).await?;
+            let rostered = events::mode_of(number, args.players.into())?;
             let own = stage.tournaments.iter().find(|(of, _)| of.name() == mode.name());
             let own = own.filter(|_| 10 * number < 3 * usize::from(args.players));
             if let Some((_, id)) = own {
@@ -108,8 +114,9 @@ impl Stage {
             let player = Player {
                 number,
                 token: peer.welcome["token"].take(),
-                mode,
-                is_entrant: own.is_some(),
+                mode: rostered.unwrap_or(mode),
+                is_entrant: own.is_some() || rostered.is_some(),
+                beats_to_resign: if rostered.is_some() { 30 } else { 200 },
                 dice: Dice::new((number as u128).into(), 0),
                 playing: None,
                 seq: 0,
@@ -118,6 +125,7 @@ impl Stage {
                 (stage.witness.clone(), Vec::from_iter(servers.iter().map(|it| it.address)));
             stage.players.spawn(async move { player.run(&addresses, &witness).await });
         }
+        stage.events = Events::make(server, args.players.into()).await?;
         Ok(stage)
     }
 
@@ -145,6 +153,7 @@ impl Stage {
         for (mode, id) in &self.tournaments {
             tournament::audit(server, *mode, id, targets).await?;
         }
+        self.events.audit(server, targets).await?;
         let Witness { matches, resumptions, furthest_back: back, losses, .. } = witness;
         println!(
             "{} faults under {:.0} matches on average: {} matches in all, {resumptions} returns to a seat",

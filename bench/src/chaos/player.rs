@@ -22,6 +22,8 @@ pub(super) struct Player {
     pub(super) token: Value,
     pub(super) mode: Mode,
     pub(super) is_entrant: bool,
+    /// On average.
+    pub(super) beats_to_resign: u32,
     pub(super) dice: Dice,
     /// The match, and the last tick heard of it.
     pub(super) playing: Option<(String, u64)>,
@@ -73,7 +75,7 @@ impl Player {
                             return peer.ask(json!({ "type": "leave" }), "left").await.map(drop);
                         }
                         None => continue,
-                        Some(_) if closing || self.dice.below(200) == 0 => json!({ "type": "resign" }),
+                        Some(_) if closing || self.dice.below(self.beats_to_resign) == 0 => json!({ "type": "resign" }),
                         Some(_) => json!({ "type": "command", "seq": self.seq, "command": self.dice.pick(&commands) }),
                     };
                     ensure!(heard_at.elapsed() < SILENCE, "silence");

@@ -4,6 +4,7 @@ use jiff::civil::Date;
 use tiltyard_protocol::Ranked;
 use tiltyard_protocol::http::{Board, DailyBoard, Leaderboard, Ranking};
 use tiltyard_protocol::server::{MatchInfo, Snapshot};
+use tiltyard_protocol::tournament::Format;
 
 use super::summary::people;
 use crate::games::{self, DAILY};
@@ -51,15 +52,17 @@ impl OwnRank {
                 Some(rank) => format!("Your daily {}: {rank}.", DAILY.noun),
                 None => "That day was over, so this run is not ranked.".into(),
             }),
-            Self::Tournament => match context.waits.tournament().and_then(|it| it.own.as_ref()) {
-                None => {
+            Self::Tournament => match context.waits.tournament().map(|it| (it, &it.own)) {
+                None | Some((_, None)) => {
                     Some("You are no longer being paired. Enter leads to the standings.".into())
                 }
                 // Until the news of this match has come, the figures are the old ones.
-                Some(own) if own.playing.is_some() => None,
-                Some(own) => {
-                    let streak = if own.streak { " On a streak: points are doubled." } else { "" };
-                    Some(format!("Tournament: {} points, rank {}.{streak}", own.points, own.rank))
+                Some((_, Some(own))) if own.playing.is_some() => None,
+                Some((about, _)) if about.format == Format::Knockout => about.up_next.clone(),
+                Some((about, Some(own))) => {
+                    let streak = own.streak.then_some("On a streak: points are doubled.");
+                    let more = about.up_next.as_deref().or(streak).unwrap_or_default();
+                    Some(format!("Tournament: {} points, rank {}. {more}", own.points, own.rank))
                 }
             },
         }

@@ -5,7 +5,7 @@ use std::time::Duration;
 use jiff::tz::TimeZone;
 use tiltyard_protocol::http::ReplaySummary;
 use tiltyard_protocol::server::{Table, Terms};
-use tiltyard_protocol::tournament::{Tournament, TournamentState};
+use tiltyard_protocol::tournament::{Format, Tournament, TournamentState};
 use tiltyard_protocol::{Name, Outcome, SeatedPlayer, text, wording};
 
 use crate::games;
@@ -82,12 +82,17 @@ pub fn progress(about: &Tournament, age: Duration) -> String {
         Duration::from_millis(about.ms_left).saturating_sub(age).as_millis().div_ceil(1000);
     let left = match seconds {
         ..3600 => format!("{}:{:02}", seconds / 60, seconds % 60),
-        _ => format!("{} h {} min", seconds / 3600, seconds / 60 % 60),
+        3600..172_800 => format!("{} h {} min", seconds / 3600, seconds / 60 % 60),
+        _ => format!("{} days", seconds / 86_400),
     };
     match about.state {
         _ if about.cancelled => "Cancelled".into(),
         TournamentState::Waiting => format!("Starts in {left}"),
         TournamentState::Running if seconds == 0 => "The last matches".into(),
+        // Such a tournament ends when it is played out, and its limit is far off.
+        TournamentState::Running if about.format != Format::Arena && seconds > 3600 => {
+            "Under way".into()
+        }
         TournamentState::Running => format!("{left} left"),
         TournamentState::Ended | TournamentState::Unknown => "Ended".into(),
     }

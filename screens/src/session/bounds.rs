@@ -48,6 +48,11 @@ pub(crate) fn trim(mut message: ServerMessage) -> ServerMessage {
         ServerMessage::Tournament(about) => {
             shorten(&mut about.name, NAME);
             about.standings.truncate(LISTED);
+            about.pairings.truncate(LISTED);
+            let names = about.pairings.iter_mut().flat_map(|it| it.players.iter_mut().flatten());
+            let names = names.chain(about.standings.iter_mut().map(|it| &mut it.name));
+            names.for_each(|name| shorten(name, NAME));
+            about.when.iter_mut().chain(&mut about.up_next).for_each(|text| shorten(text, LINE));
         }
         ServerMessage::Draft(draft) => draft.fault.iter_mut().for_each(|it| shorten(it, LINE)),
         ServerMessage::SignIns(list) => list.sign_ins.truncate(LISTED),

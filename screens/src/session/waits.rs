@@ -82,6 +82,12 @@ impl Waits {
         was_in.then(|| match (about.cancelled, has_ended) {
             (true, _) => format!("{name} has been cancelled."),
             (_, true) => format!("{name} is over. Your place: {} of {player_count}.", own.rank),
+            _ if own.eliminated => {
+                format!(
+                    "You are knocked out of {name}. Your place: {} of {player_count}.",
+                    own.rank
+                )
+            }
             _ => format!("You are out of {name} until you enter again."),
         })
     }

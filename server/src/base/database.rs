@@ -6,6 +6,8 @@ use std::path::PathBuf;
 
 use clap::error::{ContextKind, ContextValue};
 
+use super::webhook::Service;
+
 #[derive(Clone, Debug)]
 pub(crate) enum Database {
     File(PathBuf),
@@ -49,9 +51,10 @@ impl fmt::Display for ServiceUrl {
 pub(crate) fn hide_secrets(mut error: clap::Error) -> clap::Error {
     for kind in [ContextKind::InvalidSubcommand, ContextKind::InvalidArg, ContextKind::InvalidValue]
     {
-        if let Some(ContextValue::String(typed)) = error.get(kind)
-            && (typed.contains("://") && typed.contains('@') || typed.contains("password="))
-        {
+        let Some(ContextValue::String(typed)) = error.get(kind) else { continue };
+        if Service::of(typed).is_some() {
+            error.insert(kind, ContextValue::String("a webhook's URL".into()));
+        } else if typed.contains("://") && typed.contains('@') || typed.contains("password=") {
             error.insert(kind, ContextValue::String(ServiceUrl(typed.clone()).to_string()));
         }
     }

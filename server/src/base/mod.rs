@@ -10,4 +10,5 @@ pub(crate) mod query;
 pub(crate) mod secrets;
 pub(crate) mod settings;
 pub(crate) mod supervisor;
+pub(crate) mod webhook;
 pub(crate) mod work;

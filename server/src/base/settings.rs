@@ -12,6 +12,7 @@ use tiltyard_protocol::text::{self, CHAT_LENGTH};
 
 use super::database::{Database, ServiceUrl};
 use super::secrets::{EntryCode, MetricsToken};
+use super::webhook::WebhookSettings;
 
 #[derive(Clone, Debug, Parser)]
 pub(crate) struct Settings {
@@ -77,6 +78,9 @@ pub(crate) struct Settings {
     /// How many daily backups to keep; 0 turns them off [default: 7]
     #[arg(long, env = "TILTYARD_KEEP_BACKUPS", value_name = "N")]
     pub(crate) keep_backups: Option<u16>,
+
+    #[command(flatten)]
+    pub(crate) webhook: WebhookSettings,
 
     /// It runs inside a player's client, and so answers no other site's pages.
     #[arg(skip)]
@@ -200,6 +204,11 @@ pub(crate) struct Limits {
     #[arg(long, env = "TILTYARD_SHOW_UP_SECONDS", value_name = "S", default_value = "20")]
     #[arg(value_parser = seconds)]
     pub(crate) show_up_seconds: Duration,
+
+    /// Seconds that someone waits in a queue before the webhook says so
+    #[arg(long, env = "TILTYARD_CALL_SECONDS", value_name = "S", default_value = "30")]
+    #[arg(value_parser = seconds)]
+    pub(crate) call_seconds: Duration,
 
     /// Days that a parked match waits
     #[arg(long, env = "TILTYARD_PARKED_DAYS", value_name = "DAYS", default_value = "7")]

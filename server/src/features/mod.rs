@@ -9,6 +9,7 @@ pub(crate) mod moderation;
 pub(crate) mod take_over;
 pub(crate) mod tournaments;
 pub(crate) mod villages;
+pub(crate) mod webhooks;
 
 use std::sync::Arc;
 
@@ -27,8 +28,14 @@ use crate::rankings::scoring;
 use crate::routing::Pages;
 use crate::services::{MatchHooks, Services};
 
-pub(crate) const HOOKS: Hooks =
-    &[scoring::HOOK, daily::HOOK, tournaments::HOOK, villages::HOOK, champions::HOOK];
+pub(crate) const HOOKS: Hooks = &[
+    scoring::HOOK,
+    daily::HOOK,
+    tournaments::HOOK,
+    villages::HOOK,
+    champions::HOOK,
+    webhooks::HOOK,
+];
 
 pub(crate) const FOR_MATCHES: MatchHooks = MatchHooks { store_result, on_close: match_closed };
 
@@ -73,6 +80,7 @@ pub(crate) async fn open(services: &Services) -> Result<()> {
     let is_draining = server_row::open_hall(store).await?;
     moderation::catch_up(store, hall).await?;
     tournaments::schedule::load(store, hall, catalog).await?;
+    tournaments::schedule::refresh(store, hall, catalog).await?;
     housekeeping::open(services).await?;
     if is_draining {
         tracing::info!("a drain was cut short, and goes on");
@@ -89,7 +97,8 @@ pub(crate) async fn run(services: &Services) {
         () = backups::run(services) => {}
         () = hall.run() => {}
         () = moderation::run(store, hall, catalog) => stopping.cancel(),
-        () = tournaments::schedule::run(store, hall) => {}
+        () = tournaments::schedule::run(services) => {}
+        () = webhooks::run(services) => {}
         () = housekeeping::run(services) => {}
     }
 }

@@ -68,6 +68,14 @@ fn mixed_pair(queue: &[Waiting]) -> Option<(usize, usize)> {
 }
 
 impl Hall {
+    /// The people who have been in a queue for so long, and are not muted.
+    pub(crate) fn waiting_for(&self, long: Duration) -> Vec<(Player, Mode)> {
+        let state = self.state.lock();
+        let people = state.tickets().filter(|(it, _)| !it.program && !state.is_muted(it.id));
+        let waiting = people.filter(|(_, ticket)| ticket.since.elapsed() >= long);
+        waiting.map(|(player, ticket)| (player.clone(), ticket.mode)).collect()
+    }
+
     pub(crate) fn queue(
         &self,
         visitor: &Visitor,

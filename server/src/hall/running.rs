@@ -19,7 +19,8 @@ use crate::matches::{
     Closing, Host, Mail, MatchHandle, MatchOrder, MatchSetup, Opening, Request, Runner,
     no_such_match,
 };
-use crate::net::connection::{Attendance, Viewer};
+use crate::net::caller::Caller;
+use crate::net::connection::{Attendance, Connection, Viewer};
 use crate::net::limits::Budget;
 
 /// Tells the features that a match has left the hall. The hall's lock is free by then.
@@ -154,8 +155,17 @@ impl Hall {
         seated.filter(|(player, id)| state.places.match_of(*player) == Some(*id)).collect()
     }
 
-    pub(crate) fn has_match_of(&self, tournament: TournamentId) -> bool {
-        self.state.lock().running.all().any(|it| it.setup.tournament == Some(tournament))
+    /// A tournament's matches, each with its players, also those who have left it.
+    pub(crate) fn matches_of(&self, tournament: TournamentId) -> HashMap<MatchId, Vec<PlayerId>> {
+        let state = self.state.lock();
+        let own =
+            state.running.all().map(|it| &it.setup).filter(|it| it.tournament == Some(tournament));
+        own.map(|setup| (setup.id, setup.people().map(|it| it.id).collect())).collect()
+    }
+
+    pub(crate) fn connection_of(&self, player: PlayerId) -> Option<(Arc<Connection>, Arc<Caller>)> {
+        let state = self.state.lock();
+        state.visitors.member(player).map(|it| (it.connection.clone(), it.caller.clone()))
     }
 
     pub(crate) fn watch(&self, visitor: &Visitor, id: MatchId) -> Result<(), Error> {

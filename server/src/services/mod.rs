@@ -73,6 +73,7 @@ impl Services {
         ssh_threads: Handle,
         supervisor: &mut Supervisor,
     ) -> Result<Arc<Self>, StartError> {
+        settings.webhook.check().map_err(|cause| StartError::Settings(cause.into()))?;
         keep_private(&settings, &store).await?;
         let ssh = match settings.ssh {
             Some(_) => Some(

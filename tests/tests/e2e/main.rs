@@ -54,6 +54,7 @@ mod editor_tools;
 mod erasure;
 mod feint;
 mod fixtures;
+mod formats;
 #[cfg(feature = "tools")]
 mod games_tools;
 mod hall;
@@ -88,6 +89,7 @@ mod reports;
 mod restore;
 mod rounds;
 mod rules;
+mod schedules;
 mod seated;
 mod sign_ins;
 mod sim;
@@ -105,6 +107,7 @@ mod tools;
 mod tournaments;
 mod upgrade;
 mod waiting;
+mod webhooks;
 mod websocket;
 
 use anyhow::Result;

@@ -9,7 +9,7 @@ pub(super) fn cup(mode: &str) -> Value {
     with(named, "minutes", 10)
 }
 
-fn about(kind: &str, id: &str) -> Value {
+pub(super) fn about(kind: &str, id: &str) -> Value {
     json!({"type": kind, "tournament": id})
 }
 
@@ -32,12 +32,12 @@ pub(super) async fn entered<const N: usize>(
     Ok((peers.try_into().ok().unwrap(), id))
 }
 
-async fn fetch(server: &Server, id: &str) -> Result<Value> {
+pub(super) async fn fetch(server: &Server, id: &str) -> Result<Value> {
     server.web().json(&format!("/api/v1/tournaments/{id}")).await
 }
 
 /// As `Ada 4 ×2, Brin 0 out`.
-async fn standings(server: &Server, id: &str) -> Result<String> {
+pub(super) async fn standings(server: &Server, id: &str) -> Result<String> {
     let about = fetch(server, id).await?;
     let rows = about["standings"].as_array().unwrap().iter().map(|row| {
         let mark = |field, mark| if row[field] == true { mark } else { "" };

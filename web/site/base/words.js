@@ -71,10 +71,13 @@ export function story(players, { winners, reason, seats }) {
  * How far a tournament is.
  * @param {import("../../types/protocol").Tournament & { at: number }} about With when it was described.
  */
-export function progressOf({ state, cancelled, ms_left, at }) {
+export function progressOf({ state, format, cancelled, ms_left, at }) {
   const ticks = (ms_left - performance.now() + at) / TICK_MS;
   if (cancelled) return "Cancelled";
-  if (state === "waiting") return `Starts in ${clock(ticks)}`;
+  const hours = seconds(ticks) / 3600;
+  if (state === "waiting")
+    return `Starts in ${hours < 48 ? clock(ticks) : `${Math.floor(hours / 24)} days`}`;
+  if (state === "running" && format !== "arena" && hours > 1) return "Under way";
   if (state === "running") return ticks > 0 ? `${clock(ticks)} left` : "The last matches";
   return "Ended";
 }

@@ -83,9 +83,12 @@ function placeOn({ own, name, measure }, last) {
 /** Where the player now stands. @param {Last} last */
 function standing(last) {
   const { game, mode, day, tournament, policy, slot } = last;
-  const own = state.entered?.own;
-  if (tournament)
-    return own && !own.playing && `Tournament: ${count(own.points, "point")}, rank ${own.rank}.`;
+  const { own, format, up_next = "" } = state.entered ?? {};
+  if (tournament) {
+    if (!own || own.playing) return;
+    if (format === "knockout") return up_next;
+    return `Tournament: ${count(own.points, "point")}, rank ${own.rank}. ${up_next}`;
+  }
   if (day || slot || !policy?.counts) return;
   /** @type {{ data?: Leaderboard }} */
   const { data } = record(

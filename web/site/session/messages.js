@@ -250,6 +250,8 @@ listen("tournament", (/** @type {Tournament} */ about) => {
     if (cancelled) tell(`${name} has been cancelled.`);
     else if (about.state === "ended")
       tell(`${name} is over. Your place: ${own?.rank} of ${player_count}.`);
+    else if (own?.eliminated)
+      tell(`You are knocked out of ${name}. Your place: ${own.rank} of ${player_count}.`);
     else tell(`You are out of ${name} until you enter again.`);
   }
 });

@@ -1,5 +1,7 @@
 //! The daily game and tournaments.
 
+mod bracket;
+mod cross_table;
 mod daily;
 mod standings;
 mod tournament_form;

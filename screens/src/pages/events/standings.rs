@@ -1,9 +1,10 @@
 //! One tournament, live.
 
 use tiltyard_protocol::client::AboutTournament;
-use tiltyard_protocol::tournament::{Standing, Tournament, TournamentState};
+use tiltyard_protocol::tournament::{Format, Standing, Tournament, TournamentState};
 use tiltyard_protocol::{TournamentId, wording};
 
+use super::{bracket, cross_table};
 use crate::play::summary;
 use crate::ui::chat::chat_line;
 use crate::ui::prelude::*;
@@ -45,20 +46,30 @@ fn is_in(about: &Tournament) -> bool {
     about.own.as_ref().is_some_and(|own| !own.out)
 }
 
+fn may_enter(about: &Tournament) -> bool {
+    about.own.as_ref().map_or(!about.closed, |own| own.out && !own.eliminated)
+}
+
 fn advice(about: &Tournament, context: &Context) -> Line<'static> {
     let line = match (about.state, &about.own) {
-        (TournamentState::Ended, Some(own)) if !about.cancelled => {
+        (state, Some(own))
+            if !about.cancelled && (state == TournamentState::Ended || own.eliminated) =>
+        {
             format!("Your place: {} of {}.", own.rank, about.player_count)
         }
         (TournamentState::Ended, _) => String::new(),
-        _ if !is_in(about) => {
-            return context
-                .look
-                .key_line(Key::Enter, " Take part. You can come and go at any time.");
+        _ if may_enter(about) => {
+            let terms = match about.format {
+                Format::Arena => "You can come and go at any time.",
+                _ => "Be here when your match is due.",
+            };
+            return context.look.key_line(Key::Enter, format!(" Take part. {terms}"));
         }
+        _ if !is_in(about) => return "Its entries are closed. You can watch.".into(),
         (TournamentState::Waiting, _) => {
             "You are in. Play alone or watch meanwhile: you will be called.".into()
         }
+        _ if let Some(next) = &about.up_next => next.clone(),
         (_, own) => format!(
             "You are in, at rank {}. Your next match comes when another is free.",
             own.as_ref().map_or(0, |own| own.rank)
@@ -72,10 +83,10 @@ fn row(standing: &Standing, about: &Tournament) -> String {
     let (has_ended, name) =
         (about.state == TournamentState::Ended, name.clone() + wording::mark(*program));
     let notes = [
-        (has_ended && !about.cancelled && *rank <= 3 && *points > 0, "★"),
+        (about.has_place(standing), "★"),
         (!has_ended && standing.streak, "×2"),
         (!has_ended && standing.playing.is_some(), "playing"),
-        (!has_ended && standing.out, "out"),
+        (about.state == TournamentState::Running && standing.out, "out"),
     ];
     let notes: Vec<_> =
         notes.into_iter().filter(|(holds, _)| *holds).map(|(_, note)| note).collect();
@@ -90,10 +101,11 @@ impl Page for Standings {
     fn keys(&mut self, keys: &mut Keys<Self>, context: &Context) {
         if let Some(about) = self.open() {
             let enter = ClientMessage::Enter(self.named());
-            match is_in(about) {
-                true => keys.on('x', "step out", |_, context| context.send(ClientMessage::StepOut)),
-                false => keys.on(Key::Enter, "take part", |_, context| context.send(enter)),
-            };
+            if is_in(about) {
+                keys.on('x', "step out", |_, context| context.send(ClientMessage::StepOut));
+            } else if may_enter(about) {
+                keys.on(Key::Enter, "take part", |_, context| context.send(enter));
+            }
             let mut from_chosen =
                 about.standings.iter().skip(self.cursor.index).chain(&about.standings);
             if let Some(id) = from_chosen.find_map(|standing| standing.playing) {
@@ -104,6 +116,9 @@ impl Page for Standings {
             {
                 keys.on('z', "cancel it", Self::ask_to_cancel);
             }
+        }
+        if let Some(next) = self.about.ready().and_then(|about| about.next) {
+            keys.on('n', "the next one", move |_, it| Go::Replace(Box::new(Self::new(next, it))));
         }
         keys.offers([copy_offer(self.link(context))]);
         keys.chat(context);
@@ -152,16 +167,23 @@ impl Page for Standings {
         let programs = if about.programs { ", programs too" } else { "" };
         let progress = summary::progress(about, context.now - self.heard);
         let game = summary::title(&about.game, &about.mode);
-        let facts = format!(" · {game} · {} entered{programs}", about.player_count);
-        let scoring = "A win is 2 points and a draw 1, doubled after two wins in a row.";
+        let (format, count) = (about.format.title(), about.player_count);
+        let facts = format!(" · {format} · {game} · {count} entered{programs}");
         let head = [
             Line::from(vec![Span::styled(progress, palette::GOLD.bold()), facts.into()]),
-            Line::styled(scoring, palette::FAINT),
+            Line::styled(about.format.rules(), palette::FAINT),
             advice(about, context),
             link_span(self.link(context)).into(),
         ];
         paint::prose(buffer, Rect { height: 5, ..inside }, head);
+        if let Some(when) = about.schedule() {
+            paint::footnote(buffer, area, when.into());
+        }
         let rows = paint::below(inside, 5);
-        self.cursor.draw(&about.standings, rows, buffer, |standing| row(standing, about));
+        if cross_table::fits(about, rows) {
+            cross_table::draw(about, &mut self.cursor, rows, buffer);
+        } else if about.format != Format::Knockout || !bracket::draw(about, rows, buffer) {
+            self.cursor.draw(&about.standings, rows, buffer, |standing| row(standing, about));
+        }
     }
 }

@@ -1,7 +1,6 @@
 //! The choices for a new tournament.
 
-use tiltyard_protocol::tournament::CreateTournament;
-use tiltyard_protocol::tournament::NAME_LENGTH;
+use tiltyard_protocol::tournament::{CreateTournament, Format, NAME_LENGTH};
 
 use super::standings::Standings;
 use crate::games::MODES;
@@ -14,7 +13,7 @@ const DELAYS: [u16; 8] = [2, 5, 10, 30, 60, 180, 1440, 0];
 pub(super) struct TournamentForm {
     name: Field,
     game: usize,
-    length: usize,
+    format: usize,
     delay: usize,
     is_sent: bool,
     problem: String,
@@ -24,20 +23,29 @@ fn games() -> Vec<&'static Listing> {
     MODES.iter().map(|entry| entry.listing).filter(|it| it.is_versus && it.has_queue()).collect()
 }
 
+/// Each with its minutes, if it is an arena.
+fn formats() -> Vec<(Format, Option<u16>)> {
+    let mut all = Vec::from(LENGTHS.map(|minutes| (Format::Arena, Some(minutes))));
+    all.splice(1..1, [(Format::Knockout, None), (Format::RoundRobin, None)]);
+    all
+}
+
 impl TournamentForm {
     pub(super) fn new(context: &Context) -> Self {
         let name = context.account.player().map(|own| format!("{}'s cup", own.name));
         let name = Field::new(&name.unwrap_or_default(), NAME_LENGTH);
-        Self { name, game: 0, length: 0, delay: 0, is_sent: false, problem: String::new() }
+        Self { name, game: 0, format: 0, delay: 0, is_sent: false, problem: String::new() }
     }
 
     fn create(&mut self, context: &mut Context) {
         if !std::mem::replace(&mut self.is_sent, true) {
+            let (format, minutes) = formats()[self.format];
             context.send(ClientMessage::CreateTournament(CreateTournament {
                 name: self.name.text().to_owned(),
                 game: games()[self.game].game.into(),
                 mode: games()[self.game].mode.into(),
-                minutes: LENGTHS[self.length].into(),
+                format: Some(format),
+                minutes: minutes.map(f64::from),
                 starts_in_minutes: DELAYS[self.delay].into(),
                 ..Default::default()
             }));
@@ -49,7 +57,7 @@ impl Page for TournamentForm {
     fn keys(&mut self, keys: &mut Keys<Self>, _: &Context) {
         keys.on(Key::Enter, "create", Self::create);
         keys.on(Arrow::Up, "game", |page, _| page.game = (page.game + 1) % games().len());
-        keys.on(Arrow::Down, "length", |page, _| page.length = (page.length + 1) % LENGTHS.len());
+        keys.on(Arrow::Down, "format", |page, _| page.format = (page.format + 1) % formats().len());
         keys.on(Key::Tab, "start time", |page, _| page.delay = (page.delay + 1) % DELAYS.len());
         keys.cancel("back");
     }
@@ -83,8 +91,11 @@ impl Page for TournamentForm {
             minutes @ ..60 => format!("in {minutes} minutes"),
             minutes => format!("in {}", paint::count(minutes / 60, "hour")),
         };
-        let (game, minutes) = (games()[self.game].title, LENGTHS[self.length]);
-        let about = format!("{game}, for {minutes} minutes, starting {start}.");
+        let format = match formats()[self.format] {
+            (_, Some(minutes)) => format!("for {minutes} minutes"),
+            (format, None) => format!("as a {}", format.title().to_lowercase()),
+        };
+        let about = format!("{}, {format}, starting {start}.", games()[self.game].title);
         draw_form(buffer, area, "A new tournament", &about, &self.name, &self.problem);
     }
 }

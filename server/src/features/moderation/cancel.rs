@@ -5,7 +5,7 @@ use tiltyard_protocol::{ErrorCode, TournamentId};
 
 use super::orders::{self, Order};
 use crate::accounts::sign_ins;
-use crate::features::tournaments::{self, requests};
+use crate::features::tournaments::{self, entries, requests};
 use crate::hall::Visitor;
 use crate::services::Services;
 
@@ -22,7 +22,7 @@ pub(crate) async fn cancel_tournament(
         role => {
             let cancelling =
                 orders::act(store, format!("{} {}", role?, player.name), Order::Cancel(id), None);
-            cancelling.await?.map_err(|_| requests::not_open(id))?;
+            cancelling.await?.map_err(|_| entries::not_open(id))?;
             tournaments::note_change(hall, Some(id));
         }
     }

@@ -219,7 +219,7 @@ async fn act_in(
             let names = wording::names(&replay.summary.players, str::to_owned);
             (Verb::Remove, None, id.to_string(), Some(format!("of {names}")))
         }
-        Order::Cancel(id) => match tournaments::queries::cancel(db, id).await? {
+        Order::Cancel(id) => match tournaments::ending::cancel(db, id).await? {
             Some(name) => (Verb::Cancel, None, id.to_string(), Some(format!("named {name}"))),
             None => {
                 return Ok(Err(format!("there is no tournament {id}, or it is cancelled already")));

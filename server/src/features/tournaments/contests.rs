@@ -8,23 +8,21 @@ use std::time::Duration;
 use jiff::{SignedDuration, Timestamp};
 use parking_lot::Mutex;
 use tiltyard_games::Mode;
-use tiltyard_protocol::server::ServerMessage;
 use tiltyard_protocol::tournament::{Tournament, TournamentState};
 use tiltyard_protocol::{PlayerId, TournamentId};
 use tokio::time::Instant;
 
-use super::pairing::{self, Candidate, Opponents};
-use super::queries::{Entrant, TournamentRow};
+use super::draw::Tie;
+use super::message::{LISTED, message};
+use super::pairing::{self, Candidate, Opponents, REST};
+use super::rounds::{Pace, Rounds, Walkover};
+use super::row::{Entrant, TournamentRow};
 use crate::hall::{Hall, Visitor};
 use crate::net::caller::Caller;
 use crate::net::connection::Connection;
 
-/// Before a pairing: to see the last result, and for the copy to have caught up with the store.
-const REST: Duration = Duration::from_secs(2);
 /// How long after the last pairing a match can end and still count.
 const LAST_CALL: SignedDuration = SignedDuration::from_mins(2);
-/// The standings in a message.
-pub(super) const LISTED: usize = 50;
 /// The least time between two messages to one follower.
 const NEWS_EVERY: Duration = Duration::from_secs(1);
 
@@ -43,6 +41,16 @@ struct Contest {
     followers: HashMap<usize, Follower>,
     /// Since this hall opened. The store has only each entrant's last.
     opponents: HashMap<PlayerId, Opponents>,
+    rounds: Rounds,
+    /// The first version that has the result of each match that has ended.
+    has_results: u64,
+}
+
+/// What a tournament needs stored.
+pub(super) enum Chore {
+    Draw,
+    Give(Vec<Walkover>),
+    End,
 }
 
 struct Follower {
@@ -54,22 +62,9 @@ struct Follower {
     told: Option<(TournamentState, Instant)>,
 }
 
-/// `about` is the row's description, which is the same for everyone.
-pub(super) fn message(
-    row: &TournamentRow,
-    about: Tournament,
-    player: Option<PlayerId>,
-    to: &Caller,
-) -> ServerMessage {
-    let own =
-        row.entrants.iter().find(|it| Some(it.player) == player).map(|it| it.standing.clone());
-    let url = Some(format!("{}/tournaments/{}", to.home, about.id));
-    ServerMessage::Tournament(Tournament { own, url, ..about }.into())
-}
-
 impl Contest {
     fn has(&self, player: PlayerId) -> bool {
-        self.row.entrants.iter().any(|it| it.player == player && !it.standing.out)
+        self.row.entrant(player).is_some_and(|it| !it.standing.out)
     }
 
     fn is_entered_by(&self, visitor: &Visitor) -> bool {
@@ -77,10 +72,43 @@ impl Contest {
     }
 
     fn add_follower(&mut self, visitor: &Visitor) {
-        let (connection, caller) = (Arc::downgrade(&visitor.connection), visitor.caller.clone());
         let player = visitor.player.as_ref().map(|player| player.id);
-        let follower = Follower { connection, caller, player, awaits: self.version, told: None };
-        self.followers.insert(visitor.connection.id(), follower);
+        self.add_connection(&visitor.connection, visitor.caller.clone(), player);
+    }
+
+    fn add_connection(
+        &mut self,
+        to: &Arc<Connection>,
+        caller: Arc<Caller>,
+        player: Option<PlayerId>,
+    ) {
+        let (connection, awaits) = (Arc::downgrade(to), self.version);
+        self.followers.insert(to.id(), Follower { connection, caller, player, awaits, told: None });
+    }
+
+    /// For one that has started.
+    fn step(&mut self, hall: &Hall, pace: Pace) -> Option<Chore> {
+        let (row, running) = (&self.row, hall.matches_of(self.row.about.id));
+        let overtime = Timestamp::now().duration_since(row.about.ends_at);
+        if row.field.is_none() && (row.has_draw() || row.has_roster) {
+            return Some(Chore::Draw);
+        }
+        if overtime.is_positive() || row.has_draw() && row.ties.iter().all(Tie::is_decided) {
+            return (running.is_empty() || overtime >= LAST_CALL).then_some(Chore::End);
+        }
+        if !row.has_draw() {
+            self.pair_entrants(hall);
+            return None;
+        }
+        if self.rounds.note_matches(running) {
+            self.version += 1;
+            self.has_results = self.version;
+        }
+        if self.loaded < self.has_results {
+            return None;
+        }
+        let walkovers = self.rounds.step(row, self.mode, hall, pace);
+        (!walkovers.is_empty()).then_some(Chore::Give(walkovers))
     }
 
     /// Someone at a match hears only that it has begun or ended.
@@ -110,7 +138,7 @@ impl Contest {
         let entrants = self.row.entrants.iter().filter(|it| !it.standing.out);
         let (pairable, playing) =
             (hall.pairable(entrants.clone().map(|it| it.player)), hall.playing_in(id));
-        let candidate = |&Entrant { player, ref standing, last_opponent }: &Entrant| {
+        let candidate = |&Entrant { player, ref standing, last_opponent, .. }: &Entrant| {
             // An entrant may have come back as a program.
             let idle_since =
                 pairable.get(&player).filter(|it| programs || !it.is_program)?.idle_since;
@@ -141,17 +169,17 @@ impl Contests {
         hall.feature()
     }
 
+    /// One that it has already stays as it is.
     pub(super) fn add(&self, row: TournamentRow, mode: Mode) {
-        let (followers, opponents) = Default::default();
-        self.0.lock().insert(
-            row.about.id,
-            Contest { row, mode, version: 1, loaded: 0, followers, opponents },
-        );
+        let (id, (followers, opponents, rounds)) = (row.about.id, Default::default());
+        let (version, loaded, has_results) = (1, 0, 1);
+        let new = Contest { row, mode, version, loaded, followers, opponents, rounds, has_results };
+        self.0.lock().entry(id).or_insert(new);
     }
 
     /// One that has not ended, without its standings, and its maker.
     pub(super) fn open(&self, id: TournamentId) -> Option<(Tournament, PlayerId)> {
-        self.0.lock().get(&id).map(|it| (it.row.describe(0), it.row.maker))
+        self.0.lock().get(&id).map(|it| (it.row.summarise(0), it.row.maker))
     }
 
     /// The answer comes with the next step. Any other tournament that is only being followed is
@@ -189,9 +217,7 @@ impl Contests {
 
     /// Those whose copies name the player.
     pub(super) fn naming(&self, player: PlayerId) -> Vec<TournamentId> {
-        let names = |row: &TournamentRow| {
-            row.maker == player || row.entrants.iter().any(|it| it.player == player)
-        };
+        let names = |row: &TournamentRow| row.maker == player || row.entrant(player).is_some();
         self.0.lock().iter().filter(|(_, it)| names(&it.row)).map(|(id, _)| *id).collect()
     }
 
@@ -204,30 +230,34 @@ impl Contests {
             .collect()
     }
 
-    pub(super) fn refresh(&self, row: TournamentRow, version: u64) {
-        self.0.lock().entry(row.about.id).and_modify(|it| (it.row, it.loaded) = (row, version));
+    pub(super) fn refresh(&self, hall: &Hall, row: TournamentRow, version: u64) {
+        let mut all = self.0.lock();
+        let Some(contest) = all.get_mut(&row.about.id) else { return };
+        // The draw may have called in players who never asked to follow it.
+        let is_newly_drawn = row.field != contest.row.field;
+        for &Entrant { player, .. } in
+            row.entrants.iter().filter(|it| is_newly_drawn && !it.standing.out)
+        {
+            if let Some((connection, caller)) = hall.connection_of(player) {
+                contest.add_connection(&connection, caller, Some(player));
+            }
+        }
+        (contest.row, contest.loaded) = (row, version);
     }
 
-    /// Tells the followers, and pairs the free. Gives the tournaments that are to end now.
-    pub(super) fn step(&self, hall: &Hall) -> Vec<TournamentId> {
-        let (mut all, now, mut ending) = (self.0.lock(), Timestamp::now(), Vec::new());
-        // The hall shows the fullest of those that are running, or else the next to start.
+    /// Tells the followers, and pairs the free.
+    pub(super) fn step(&self, hall: &Hall, pace: Pace) -> Vec<(TournamentId, Chore)> {
+        let mut all = self.0.lock();
+        // Of those that anyone may enter, the hall shows the fullest that is running, or else the next.
         let appeal = |about: &Tournament| match about.state {
             TournamentState::Running => (true, i64::from(about.player_count)),
             _ => (false, -about.starts_at.as_second()),
         };
-        let open = all.values().filter(|it| !it.row.ended);
-        hall.show_tournament(open.map(|it| it.row.describe(0)).max_by_key(appeal));
+        let open = all.values().filter(|it| !it.row.ended && !it.row.about.closed);
+        hall.show_tournament(open.map(|it| it.row.summarise(0)).max_by_key(appeal));
         all.values_mut().for_each(Contest::tell_followers);
         all.retain(|_, contest| !contest.row.ended);
-        for (id, contest) in all.iter_mut().filter(|(_, it)| it.row.about.starts_at <= now) {
-            let ends_at = contest.row.about.ends_at;
-            if now < ends_at {
-                contest.pair_entrants(hall);
-            } else if now.duration_since(ends_at) >= LAST_CALL || !hall.has_match_of(*id) {
-                ending.push(*id);
-            }
-        }
-        ending
+        let running = all.iter_mut().filter(|(_, it)| it.row.state() == TournamentState::Running);
+        running.filter_map(|(id, contest)| Some((*id, contest.step(hall, pace)?))).collect()
     }
 }

@@ -1,13 +1,22 @@
-//! Tournaments: entrants are paired again and again until time is up, and each result earns points.
+//! Tournaments: an arena, which pairs its entrants until time is up, a round robin or a knockout.
 
+mod calendar;
 mod contests;
+mod draw;
+pub(crate) mod ending;
+pub(crate) mod entries;
+pub(crate) mod making;
+mod message;
 mod pages;
 mod pairing;
 mod points;
 pub(crate) mod queries;
 pub(crate) mod requests;
+mod rounds;
 pub(crate) mod routes;
+mod row;
 pub(super) mod schedule;
+mod when;
 
 use std::sync::Arc;
 
@@ -38,6 +47,7 @@ pub(super) fn routes() -> OpenApiRouter<Arc<Services>> {
 pub(super) fn pages() -> Pages {
     vec![
         ("/tournaments", get(pages::list)),
+        ("/tournaments.ics", get(calendar::feed)),
         ("/tournaments/{id}", get(pages::tournament)),
         ("/enter/{id}", get(pages::enter)),
     ]
@@ -55,7 +65,7 @@ pub(super) fn note_change(hall: &Hall, id: Option<TournamentId>) {
 
 /// For after an order about a player. Standings leave out a banned entrant, and a deleted one.
 pub(super) async fn note_order(store: &Store, hall: &Hall, player: PlayerId) -> Result<()> {
-    let (contests, entered) = (Contests::of(hall), queries::tournaments_of(store, player).await?);
+    let (contests, entered) = (Contests::of(hall), entries::tournaments_of(store, player).await?);
     contests.touch(entered.into_iter().chain(contests.naming(player)));
     Ok(())
 }

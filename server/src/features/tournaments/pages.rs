@@ -3,7 +3,7 @@
 use askama::Template;
 use axum::response::Response;
 use tiltyard_protocol::MatchId;
-use tiltyard_protocol::tournament::{Tournament, TournamentState};
+use tiltyard_protocol::tournament::{Format, Pairing, Tournament, TournamentState};
 
 use super::routes;
 use crate::routing::play::Play;
@@ -28,6 +28,17 @@ struct Standings {
     leading: Option<MatchId>,
     /// For those in the room to type.
     way_in: String,
+}
+
+impl Standings {
+    fn shows(&self, format: Format) -> bool {
+        self.about.format == format && !self.about.pairings.is_empty()
+    }
+
+    /// Where a pairing's match is watched, live or as a replay.
+    fn link_to(&self, pairing: &Pairing) -> Option<String> {
+        pairing.match_id.map(|id| format!("../watch/{id}"))
+    }
 }
 
 pub(crate) async fn list(

@@ -1,4 +1,4 @@
-//! Who meets whom in a tournament: neighbours in the standings, who have not met lately.
+//! Who meets whom in an arena: neighbours in the standings, who have not met lately.
 
 use std::cmp::Reverse;
 use std::time::Duration;
@@ -6,6 +6,8 @@ use std::time::Duration;
 use tiltyard_protocol::PlayerId;
 use tokio::time::Instant;
 
+/// Before a pairing: to see the last result, and for the copy to have caught up with the store.
+pub(super) const REST: Duration = Duration::from_secs(2);
 /// How long two who have met lately wait for someone else to be free.
 const WAIT_FOR_VARIETY: Duration = Duration::from_secs(10);
 /// The staleness of a pair of whom one was the other's last opponent. No two other pairs add up to it.

@@ -3,29 +3,31 @@
 use axum::Json;
 use futures_util::future::join_all;
 use tiltyard_protocol::server::Error;
-use tiltyard_protocol::tournament::{Tournament, Tournaments};
+use tiltyard_protocol::tournament::{PLACES, Tournament, Tournaments};
 use tiltyard_protocol::{Address, ErrorCode, TournamentId, text};
 
-use super::queries::{self, MOST_ENTRANTS, TournamentRow};
+use super::queries::{self, MOST_ENTRANTS};
+use super::row::TournamentRow;
 use crate::net::limits;
 use crate::routing::{Asker, Failure, Home, NoParams, Segments, Shared};
 use crate::services::Services;
 
 /// How many ended tournaments are listed.
-const REMEMBERED: u32 = 20;
+pub(super) const REMEMBERED: u32 = 20;
 
 async fn describe(
     services: &Services,
     from: limits::Address,
     mut row: TournamentRow,
     home: &Address,
+    describe: fn(&TournamentRow) -> Tournament,
 ) -> Tournament {
     services.limiter.http_budget(from).charge_answer(row.cost() as u64);
     if !row.ended {
         let playing = services.directory.playing_in(row.about.id).await;
         row.mark_playing(&playing.unwrap_or_default());
     }
-    let mut about = row.describe(usize::MAX);
+    let mut about = describe(&row);
     about.url = Some(home.url(&format!("/tournaments/{}", about.id)));
     about
 }
@@ -37,10 +39,11 @@ pub(crate) async fn all(
     ended: u32,
 ) -> Result<Vec<Tournament>, Failure> {
     let rows = queries::list(&services.store, ended.min(REMEMBERED)).await?;
-    Ok(join_all(rows.into_iter().map(|row| describe(services, from, row, home))).await)
+    let summarise = |row: &TournamentRow| row.summarise(PLACES as usize);
+    Ok(join_all(rows.into_iter().map(|row| describe(services, from, row, home, summarise))).await)
 }
 
-/// With at most so many standings.
+/// With at most so many of an arena's standings.
 pub(crate) async fn find(
     services: &Services,
     from: limits::Address,
@@ -53,7 +56,7 @@ pub(crate) async fn find(
     };
     let id: TournamentId = typed.parse().map_err(|_| unknown())?;
     let row = queries::with_entrants(&services.store, id, most).await?.ok_or_else(unknown)?;
-    Ok(describe(services, from, row, home).await)
+    Ok(describe(services, from, row, home, |row| row.describe(usize::MAX)).await)
 }
 
 /// The tournaments that are open, and the last 20 that have ended
@@ -70,7 +73,7 @@ pub(crate) async fn tournaments(
 
 /// A tournament
 #[utoipa::path(get, path = "/api/v1/tournaments/{id}", tag = "hall", params(("id" = TournamentId, Path)),
-    responses((status = OK, description = "With all its standings", body = Tournament)))]
+    responses((status = OK, description = "With all its standings and pairings", body = Tournament)))]
 pub(crate) async fn tournament(
     services: Shared,
     Asker(from): Asker,

@@ -1,50 +1,70 @@
-//! Keeps the copy of each tournament in step with the store, and ends each in its time.
+//! Keeps the copy of each tournament in step with the store, and does what each is due for.
 
 use std::time::Duration;
 
 use tiltyard_games::Catalog;
+use tiltyard_protocol::TournamentId;
 
-use super::contests::Contests;
+use super::contests::{Chore, Contests};
 use super::queries::{self, MOST_ENTRANTS};
-use crate::db::{Store, StoreError};
+use super::rounds::Pace;
+use super::{ending, entries, points};
+use crate::db::{Db, Result, Store};
 use crate::hall::Hall;
+use crate::services::Services;
 
 const STEP: Duration = Duration::from_millis(250);
+/// A pairing waits for a player so many times `--show-up-seconds`.
+const WAIT_IN_SHOW_UPS: u32 = 3;
 
-/// At start, before anyone comes back.
-pub(crate) async fn load(store: &Store, hall: &Hall, catalog: &Catalog) -> Result<(), StoreError> {
+/// Takes up the open tournaments that the hall does not have yet.
+pub(crate) async fn load(store: &Store, hall: &Hall, catalog: &Catalog) -> Result<()> {
     for row in queries::list(store, 0).await? {
         match catalog.find(&row.about.game, &row.about.mode) {
             Ok(mode) => Contests::of(hall).add(row, mode),
-            Err(_) => queries::end_tournament(store, row.about.id).await?,
+            Err(_) => store.transact(|db, _| Box::pin(ending::end(db, row.about.id))).await?,
         }
     }
-    refresh(store, hall).await
+    Ok(())
 }
 
-async fn refresh(store: &Store, hall: &Hall) -> Result<(), StoreError> {
+pub(crate) async fn refresh(store: &Store, hall: &Hall, catalog: &Catalog) -> Result<()> {
     for (id, version) in Contests::of(hall).stale() {
         if let Some(mut row) = queries::with_entrants(store, id, MOST_ENTRANTS).await? {
+            if row.about.next.is_some() {
+                load(store, hall, catalog).await?;
+            }
             row.mark_playing(&hall.playing_in(id));
-            Contests::of(hall).refresh(row, version);
+            Contests::of(hall).refresh(hall, row, version);
         }
     }
     Ok(())
 }
 
-async fn step(store: &Store, hall: &Hall) -> Result<(), StoreError> {
-    refresh(store, hall).await?;
-    for id in Contests::of(hall).step(hall) {
-        queries::end_tournament(store, id).await?;
+async fn perform(db: &mut Db, id: TournamentId, chore: Chore) -> Result<()> {
+    match chore {
+        Chore::Draw => entries::make_draw(db, id).await,
+        Chore::Give(walkovers) => points::give_walkovers(db, id, &walkovers).await,
+        Chore::End => ending::end(db, id).await,
+    }
+}
+
+async fn step(Services { store, hall, catalog, settings, .. }: &Services) -> Result<()> {
+    refresh(store, hall, catalog).await?;
+    let wait_for_player = WAIT_IN_SHOW_UPS * settings.limits.show_up_seconds;
+    for (id, chore) in Contests::of(hall).step(hall, Pace { step: STEP, wait_for_player }) {
+        let done = store.transact(|db, _| Box::pin(perform(db, id, chore))).await;
+        // A commit that is reported as failed may have counted.
         Contests::of(hall).touch([id]);
+        done?;
     }
     Ok(())
 }
 
-pub(crate) async fn run(store: &Store, hall: &Hall) {
+pub(crate) async fn run(services: &Services) {
     loop {
         tokio::time::sleep(STEP).await;
-        if let Err(error) = step(store, hall).await {
+        if let Err(error) = step(services).await {
             tracing::warn!(%error, "the tournaments wait for the database");
             tokio::time::sleep(20 * STEP).await;
         }
