@@ -19,6 +19,7 @@ use super::server::{Server, Stop};
 use crate::base::database::Database;
 use crate::base::settings::{self, Settings};
 use crate::db::backup;
+use crate::features::webhooks;
 
 #[derive(Parser)]
 #[command(name = "tiltyard-server", version, about, long_about = None, max_term_width = 100)]
@@ -57,6 +58,8 @@ enum Command {
         /// No server may be running on it
         file: PathBuf,
     },
+    /// Send a first message to the --webhook, to try it
+    Webhook,
     /// Exit 0 if the server at --listen is healthy
     Healthcheck,
 }
@@ -112,7 +115,7 @@ fn run(cli: Cli, catalog: Catalog) -> Result<(), Box<dyn Error>> {
             }
             Ok(())
         }
-        Some(Command::Host(command)) => block_on(host_commands::run(database, command)),
+        Some(Command::Host(command)) => block_on(host_commands::run(&settings, &catalog, command)),
         Some(Command::Backup { file }) => block_on(async {
             backup::backup(file_of(database)?, &file).await?;
             if file != Path::new("-") {
@@ -122,6 +125,11 @@ fn run(cli: Cli, catalog: Catalog) -> Result<(), Box<dyn Error>> {
         }),
         Some(Command::Restore { file }) => block_on(restore(file_of(database)?, &file)),
         Some(Command::Import { file }) => block_on(import(database, &file)),
+        Some(Command::Webhook) => block_on(async {
+            webhooks::send_test(&settings).await?;
+            println!("The webhook took the message.");
+            Ok(())
+        }),
         Some(Command::Healthcheck) => healthcheck(settings.local_address()),
     }
 }

@@ -19,7 +19,7 @@ use crate::rankings::upgrade;
 /// Each after those that it refers to.
 const TABLES: &str = "server players tokens ssh_keys mutes aliases deletions address_holds actions
     unfinished saves replays recordings reels kinds sides totals progress records ratings
-    rankings daily_runs tournaments entrants villages raids conquests set_aside mentions revisions
+    rankings daily_runs tournaments entrants pairings calls villages raids conquests set_aside mentions revisions
     tombstones champions ghost_fights reports report_lines";
 /// A statement takes 65,535 values at most, and a row of `reels` can be large.
 const ROWS_AT_ONCE: usize = 200;

@@ -57,7 +57,7 @@ export default {
           "p.note",
           {},
           about.up_next ??
-          "You are in. Your next match opens by itself, and you can watch or play alone meanwhile.",
+            "You are in. Your next match opens by itself, and you can watch or play alone meanwhile.",
         ),
       isIn && button("Step out", () => send({ type: "step_out" }), { "data-key": "x" }),
       standingsOf(about),

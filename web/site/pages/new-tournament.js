@@ -116,8 +116,16 @@ export default {
       h(
         "div.row",
         {},
-        menu("Game", "kind", modes.map((it) => [`${it.game}/${it.mode}`, it.title])),
-        menu("Format", "format", Object.entries(FORMATS).map(([key, it]) => [key, `${it?.title}`])),
+        menu(
+          "Game",
+          "kind",
+          modes.map((it) => [`${it.game}/${it.mode}`, it.title]),
+        ),
+        menu(
+          "Format",
+          "format",
+          Object.entries(FORMATS).map(([key, it]) => [key, `${it?.title}`]),
+        ),
       ),
       h("p.faint", {}, FORMATS[chosen.format]?.rules),
       h(
@@ -125,7 +133,12 @@ export default {
         {},
         menu("Start", "delay", delays, 2),
         chosen.format === "arena" &&
-          menu("Length", "minutes", [5, 10, 15, 20, 30, 45, 60].map((it) => [it, `${it} minutes`]), 15),
+          menu(
+            "Length",
+            "minutes",
+            [5, 10, 15, 20, 30, 45, 60].map((it) => [it, `${it} minutes`]),
+            15,
+          ),
       ),
       chosen.isByClock && clockFields(),
       whoPlays(),

@@ -1,6 +1,7 @@
 //! What a host does from the command line, beside a running server or on a stopped one's database.
 
 mod listing;
+mod tournament;
 
 use std::error::Error;
 use std::io::{self, IsTerminal, Write};
@@ -9,21 +10,24 @@ use std::time::Duration;
 
 use clap::{Args, Subcommand};
 use jiff::Timestamp;
+use tiltyard_games::Catalog;
 use tiltyard_protocol::text::{self, CHAT_LENGTH};
 use tiltyard_protocol::{MatchId, Name, TournamentId};
 use tokio::time::{sleep, timeout};
 
+use self::tournament::TournamentCommand;
 use crate::accounts::players::{self, PlayerRow};
 use crate::accounts::{password, reserved};
 use crate::archive::erasure;
-use crate::base::database::Database;
 use crate::base::entropy::random_bytes;
-use crate::base::settings::line;
+use crate::base::settings::{Settings, line};
 use crate::db::Store;
 use crate::features::HOOKS;
 use crate::features::moderation::actions::{self, Action, HOST};
 use crate::features::moderation::orders::{self, Order, PlayerOrder};
 use crate::features::moderation::{end_of, reports};
+use crate::features::tournaments::making::Plan;
+use crate::features::tournaments::queries as tournaments;
 
 /// How long a running server has to take an order up.
 const TIMEOUT: Duration = Duration::from_secs(5);
@@ -52,6 +56,9 @@ pub(crate) enum HostCommand {
         #[command(flatten)]
         why: Why,
     },
+    /// Make a tournament, or list them
+    #[command(subcommand)]
+    Tournament(TournamentCommand),
     /// End a tournament, and take it off the lists and profiles
     Cancel {
         /// Its id, or its link
@@ -152,11 +159,16 @@ fn id_in<T: FromStr>(typed: &str) -> std::result::Result<T, T::Err> {
     path.rsplit('/').next().unwrap_or(path).parse()
 }
 
-pub(crate) async fn run(database: &Database, command: HostCommand) -> Result<()> {
+pub(crate) async fn run(
+    settings: &Settings,
+    catalog: &Catalog,
+    command: HostCommand,
+) -> Result<()> {
+    let database = &settings.database;
     let unusable = |error| format!("cannot use the database {database}: {error}");
     let tell = |news| eprintln!("tiltyard-server: {news}");
     let (store, is_served) = super::store::attach(database, tell).await.map_err(unusable)?;
-    let answer = Host { store: &store, database, is_served }.obey(command).await;
+    let answer = Host { store: &store, settings, catalog, is_served }.obey(command).await;
     let closed = store.close().await;
     match writeln!(io::stdout(), "{}", answer?) {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.into()),
@@ -166,7 +178,8 @@ pub(crate) async fn run(database: &Database, command: HostCommand) -> Result<()>
 
 struct Host<'a> {
     store: &'a Store,
-    database: &'a Database,
+    settings: &'a Settings,
+    catalog: &'a Catalog,
     is_served: bool,
 }
 
@@ -197,6 +210,7 @@ impl Host<'_> {
                 (Order::About(player, PlayerOrder::Dismiss(report)), why.reason)
             }
             HostCommand::Player { command, why } => return self.player(command, why.reason).await,
+            HostCommand::Tournament(command) => return self.tournament(command).await,
             HostCommand::Remove { id, why } => (Order::Remove(id), why.reason),
             HostCommand::Announce { text } => {
                 (Order::Announce(line::<CHAT_LENGTH>(&text.join(" "))?), None)
@@ -205,6 +219,21 @@ impl Host<'_> {
             HostCommand::Drain { why } => (Order::Drain, why.reason),
         };
         Ok(format!("Done: {}", self.act(order, reason).await?))
+    }
+
+    async fn tournament(&self, command: TournamentCommand) -> Result<String> {
+        let rows = match command {
+            TournamentCommand::List => tournaments::list(self.store, 0).await?,
+            TournamentCommand::Create(flags) => {
+                let (request, id) = (flags.request(self.catalog)?, TournamentId::generate());
+                let plan = Plan::of(&request, id, None, self.store, self.catalog).await?;
+                self.act(Order::Schedule(plan.into()), None).await?;
+                Vec::from_iter(tournaments::with_entrants(self.store, id, 0).await?)
+            }
+        };
+        let home = self.settings.address();
+        let all = rows.iter().map(|row| tournament::describe(&row.summarise(0), &home));
+        Ok(all.reduce(|all, next| all + "\n" + &next).unwrap_or("No tournament is open.".into()))
     }
 
     async fn named(&self, name: &str) -> Result<PlayerRow> {
@@ -267,7 +296,7 @@ impl Host<'_> {
                 Order::About(_, PlayerOrder::Kick) | Order::Announce(_) | Order::Drain
             )
         {
-            return Err(format!("no server is running on {}", self.database).into());
+            return Err(format!("no server is running on {}", self.settings.database).into());
         }
         let user =
             ["SUDO_USER", "USER", "USERNAME"].into_iter().find_map(|it| std::env::var(it).ok());

@@ -33,6 +33,7 @@ pub(crate) enum Verb {
     Unpublish,
     Person,
     Dismiss,
+    Schedule,
 }
 
 impl std::fmt::Display for Verb {
@@ -50,7 +51,7 @@ pub(crate) struct Action {
     #[serde(rename = "action")]
     pub(crate) verb: Verb,
     pub(crate) player_id: Option<PlayerId>,
-    /// A name as it was then, a replay's id, or an announcement.
+    /// A name as it was then, a replay's or a tournament's id, or an announcement.
     pub(crate) subject: String,
     pub(crate) detail: Option<String>,
     pub(crate) reason: Option<String>,

@@ -45,7 +45,7 @@ async fn forget_words(db: &mut Db, row: &PlayerRow, names: &[String]) -> Result<
              UPDATE actions SET actor = substr(actor, 1, length(actor) - length(?2)) || ?3
              WHERE actor IN ('moderator ' || ?2, 'its maker ' || ?2);
              UPDATE actions SET detail = NULL
-             WHERE verb IN ('remove', 'cancel') AND at >= ?4 AND instr(lower(detail), lower(?2)) > 0;
+             WHERE verb IN ('remove', 'schedule', 'cancel') AND at >= ?4 AND instr(lower(detail), lower(?2)) > 0;
              UPDATE tournaments SET name = 'Tournament'
              WHERE maker_id = ?1 AND instr(lower(name), lower(?2)) > 0",
         );

@@ -53,7 +53,7 @@ pub(crate) fn end_of(length: &str) -> Result<Timestamp, String> {
 /// Returns once the hall has been drained.
 pub(crate) async fn run(store: &Store, hall: &Hall, catalog: &Catalog) {
     tokio::select! {
-        () = follow_record(store, hall) => {}
+        () = follow_record(store, hall, catalog) => {}
         () = note_visits(store, hall) => {}
         () = erase(store, catalog) => {}
         () = expire(store, hall) => {}
@@ -69,13 +69,13 @@ pub(crate) async fn catch_up(store: &Store, hall: &Hall) -> Result<(), StoreErro
     Ok(())
 }
 
-async fn follow_record(store: &Store, hall: &Hall) {
+async fn follow_record(store: &Store, hall: &Hall, catalog: &Catalog) {
     let mut last = 0;
     while !hall.is_draining() || hall.counts().matches > 0 {
         sleep(POLL).await;
         // What cannot be read now is tried again.
         for action in actions::pending_actions(store, last).await.unwrap_or_default() {
-            let Ok(did_something) = enforce(store, hall, &action).await else { break };
+            let Ok(did_something) = enforce(store, hall, catalog, &action).await else { break };
             last = action.id;
             if did_something {
                 // A log outlives a deletion, so the names and the reason are left to `actions`.
@@ -97,11 +97,17 @@ fn expel_if_barred(hall: &Hall, player: PlayerId, row: Option<PlayerRow>) {
 }
 
 /// False if there was nobody to do it to.
-async fn enforce(store: &Store, hall: &Hall, action: &Action) -> Result<bool, StoreError> {
+async fn enforce(
+    store: &Store,
+    hall: &Hall,
+    catalog: &Catalog,
+    action: &Action,
+) -> Result<bool, StoreError> {
     let Some(id) = action.player_id else {
         match action.verb {
             Verb::Announce => hall.announce(action.subject.clone()),
             Verb::Drain => hall.drain(),
+            Verb::Schedule => tournaments::schedule::load(store, hall, catalog).await?,
             Verb::Cancel => tournaments::note_change(hall, action.subject.parse().ok()),
             _ => {}
         }

@@ -10,6 +10,7 @@ use crate::accounts::players::{self, PlayerRow};
 use crate::accounts::{aliases, sign_ins};
 use crate::archive::{replays, revisions};
 use crate::db::{Db, Result, Store, query, query_as};
+use crate::features::tournaments::making::Plan;
 use crate::features::{HOOKS, tournaments, villages};
 
 /// How long an address is held for a ban that has no end.
@@ -20,6 +21,7 @@ pub(crate) enum Order {
     Remove(MatchId),
     Announce(String),
     Drain,
+    Schedule(Box<Plan>),
     Cancel(TournamentId),
 }
 
@@ -218,6 +220,17 @@ async fn act_in(
             revisions::remove(db, HOOKS, &replay.summary).await?;
             let names = wording::names(&replay.summary.players, str::to_owned);
             (Verb::Remove, None, id.to_string(), Some(format!("of {names}")))
+        }
+        Order::Schedule(plan) => {
+            if let Err(refusal) = plan.store(db, None).await? {
+                return Ok(Err(refusal.message));
+            }
+            (
+                Verb::Schedule,
+                None,
+                plan.about.id.to_string(),
+                Some(format!("named {}", plan.about.name)),
+            )
         }
         Order::Cancel(id) => match tournaments::ending::cancel(db, id).await? {
             Some(name) => (Verb::Cancel, None, id.to_string(), Some(format!("named {name}"))),

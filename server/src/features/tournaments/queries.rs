@@ -140,7 +140,7 @@ pub(crate) async fn with_entrants(
 
 /// Those that have not ended, the soonest first, and then the latest few that have. Each has its
 /// best three. Cancelled ones are left out.
-pub(super) async fn list(store: &Store, ended: u32) -> Result<Vec<TournamentRow>> {
+pub(crate) async fn list(store: &Store, ended: u32) -> Result<Vec<TournamentRow>> {
     let select = query_as::<String>(
         "SELECT * FROM (SELECT id FROM tournaments WHERE ended = FALSE ORDER BY starts_at) AS to_come
          UNION ALL SELECT * FROM (

@@ -6,7 +6,8 @@
 export const FORMATS = {
   arena: {
     title: "Arena",
-    rules: "Come and go as you like. A win is 2 points and a draw 1, doubled after two wins in a row.",
+    rules:
+      "Come and go as you like. A win is 2 points and a draw 1, doubled after two wins in a row.",
   },
   round_robin: {
     title: "Round robin",

@@ -33,7 +33,9 @@ const liveLink = ({ state, match, players }) =>
  * @param {Pairing[]} pairings
  */
 function cell(own, other, pairings) {
-  const pairing = pairings.find(({ players }) => [own, other].every((it) => players.includes(it.name)));
+  const pairing = pairings.find(({ players }) =>
+    [own, other].every((it) => players.includes(it.name)),
+  );
   if (own === other || !pairing) return h("td", { "data-score": "own" });
   const hasWon = pairing.winner === pairing.players.indexOf(own.name);
   /** @type {Record<string, string>} */
