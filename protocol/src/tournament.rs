@@ -266,12 +266,15 @@ impl Pairing {
 }
 
 impl Tournament {
-    /// The pairing of two entrants, and the side of the first.
-    pub fn between(&self, one: &Standing, other: &Standing) -> Option<(&Pairing, usize)> {
-        self.pairings.iter().find_map(|pairing| {
-            let side = pairing.side_of(&one.name)?;
-            (pairing.side_of(&other.name)? != side).then_some((pairing, side))
-        })
+    /// A row of the cross-table: against each entrant, the pairing and this one's side in it.
+    pub fn results_of(&self, own: &Standing) -> Vec<Option<(&Pairing, usize)>> {
+        let met = Vec::from_iter(
+            self.pairings.iter().filter_map(|it| Some((it, it.side_of(&own.name)?))),
+        );
+        let against = |other: &Standing| {
+            met.iter().find(|(it, side)| it.side_of(&other.name) == Some(1 - side)).copied()
+        };
+        self.standings.iter().map(against).collect()
     }
 
     /// A knockout's rounds, each with its name.

@@ -83,7 +83,7 @@ pub fn progress(about: &Tournament, age: Duration) -> String {
     let left = match seconds {
         ..3600 => format!("{}:{:02}", seconds / 60, seconds % 60),
         3600..172_800 => format!("{} h {} min", seconds / 3600, seconds / 60 % 60),
-        _ => format!("{} days", seconds / 86_400),
+        _ => format!("{} days", (seconds + 43_200) / 86_400),
     };
     match about.state {
         _ if about.cancelled => "Cancelled".into(),

@@ -80,7 +80,6 @@ pub(crate) async fn open(services: &Services) -> Result<()> {
     let is_draining = server_row::open_hall(store).await?;
     moderation::catch_up(store, hall).await?;
     tournaments::schedule::load(store, hall, catalog).await?;
-    tournaments::schedule::refresh(store, hall, catalog).await?;
     housekeeping::open(services).await?;
     if is_draining {
         tracing::info!("a drain was cut short, and goes on");

@@ -1,6 +1,7 @@
 //! Meeting others from a browser: chat, challenges, queues and tournaments.
 
 use super::browser::{Browser, HALL, PAGE, TITLE, url};
+use super::browser_screens_tools::audit;
 use super::pty::word_after;
 use super::*;
 
@@ -143,4 +144,41 @@ async fn a_tournament_is_made_entered_played_and_cancelled() -> Result<()> {
     ada.use_for("Standings", "You are in").await?;
     ada.uses(&["Cancel the tournament"]).await?;
     ada.use_for("Cancel it", "has been cancelled").await.map(drop)
+}
+
+#[tokio::test]
+async fn a_moderator_sets_a_weekly_knockout_for_a_roster_by_the_clock() -> Result<()> {
+    let server = serve(&[]).await?;
+    let (mut ada, _brin) =
+        (Browser::named(&server, "phone", "Ada").await?, server.player("Brin").await?);
+    order(&server, &["player", "promote", "Ada"]).await?;
+    ada.uses(&["Tournaments", "Start a tournament"]).await?;
+    ada.sees("Who may play").await?;
+    ada.read("document.querySelector('summary').click()").await?;
+    let choose = |name: &str, value: &str| {
+        format!(
+            "Object.assign(document.querySelector('[name={name}]'), {{ value: {value:?} }})
+                 .dispatchEvent(new Event('change', {{ bubbles: true }}))"
+        )
+    };
+    ada.read(&choose("delay", "clock")).await?;
+    audit(&mut ada, &[("", "Time zone")]).await?;
+    let day = (jiff::Timestamp::now() + jiff::SignedDuration::from_hours(48)).strftime("%F");
+    for (name, value) in [
+        ("format", "knockout"),
+        ("starts_at", &format!("{day}T17:00")),
+        ("zone", "Tokyo"),
+        ("repeat", "weekly"),
+        ("roster", "Brin\nAdda\n"),
+    ] {
+        ada.read(&choose(name, value)).await?;
+    }
+    ada.use_for("Create it", "No player is named Adda").await?;
+    ada.read(&choose("roster", "Brin, Ada")).await?;
+    ada.use_for("Create it", "Take part").await?;
+    let made = server.web().json("/api/v1/tournaments").await?["tournaments"][0].take();
+    assert_eq!(made["starts_at"], format!("{day}T08:00:00.000000Z"));
+    assert_eq!([&made["format"], &made["repeat"]], ["knockout", "weekly"]);
+    assert_eq!(made["standings"][0]["name"], "Brin");
+    Ok(())
 }

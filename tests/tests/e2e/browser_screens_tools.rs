@@ -1,6 +1,7 @@
 //! Every screen of the site, held to `tests/browser/audit.js`, with the longest name that there can be.
 
 use super::browser::{Browser, url};
+use super::formats::rostered;
 use super::tournaments::{cup, entered};
 use super::*;
 
@@ -66,7 +67,7 @@ async fn the_hall_s_screens() -> Result<()> {
     ]).await?;
     page.run(&["go", &url(&server, "play#/tournaments")]).await?;
     let steps = [
-        ("", "Come and go"),
+        ("", "Calendar feed"),
         ("Start a tournament", "Length"),
         ("Create it", ""),
         ("Take part", "You are in"),
@@ -93,6 +94,30 @@ async fn every_game_s_screens() -> Result<()> {
     for steps in games {
         audit(&mut page, steps).await?;
         audit(&mut page, &leave).await?;
+    }
+    Ok(())
+}
+
+#[tokio::test]
+async fn a_bracket_and_a_cross_table_on_their_pages_and_in_the_hall() -> Result<()> {
+    let server = serve(&["--show-up-seconds", "300"]).await?;
+    let long = longest_name();
+    let (_knights, knockout) =
+        rostered(&server, [&long, "Ada", "Brin"], &["Cato", "Dara"], ["arena/classic", "knockout"])
+            .await?;
+    let (_rivals, league) = rostered(
+        &server,
+        [&long.replace('W', "M"), "Eli"],
+        &["Finn"],
+        ["arena/classic", "round_robin"],
+    )
+    .await?;
+    let mut page = Browser::named(&server, "phone", "Gwen").await?;
+    for place in ["play#/enter", "tournaments"] {
+        for (id, text) in [(&knockout, "playing"), (&league, "●")] {
+            page.run(&["go", &url(&server, &format!("{place}/{id}"))]).await?;
+            audit(&mut page, &[("", text)]).await?;
+        }
     }
     Ok(())
 }

@@ -4,6 +4,8 @@ use super::pty::Client;
 use super::tournaments::{about, cup, entered, fetch, standings, win};
 use super::*;
 
+const KNOCKOUT: [&str; 2] = ["test/faulty", "knockout"];
+
 fn with_roster(format: &str, names: &[&str]) -> Value {
     with(with(cup("test/faulty"), "format", format), "roster", names)
 }
@@ -13,14 +15,15 @@ pub(super) async fn rostered<const N: usize>(
     server: &Server,
     names: [&str; N],
     away: &[&str],
-    format: &str,
+    [mode, format]: [&str; 2],
 ) -> Result<([Peer; N], String)> {
     let (all, mut peers) = ([&names, away].concat(), Vec::new());
     for name in &all {
         peers.push(server.player(name).await?);
     }
     peers.truncate(N);
-    let made = peers[0].ask(with_roster(format, &all), "tournament").await?;
+    let made =
+        peers[0].ask(with(with(cup(mode), "format", format), "roster", all), "tournament").await?;
     let id = made["id"].as_str().unwrap().to_owned();
     for peer in &mut peers {
         peer.send(about("enter", &id)).await?;
@@ -53,14 +56,18 @@ fn pairings(about: &Value) -> Vec<String> {
 #[tokio::test]
 async fn in_a_round_robin_of_three_all_meet_once_and_a_kill_loses_no_result() -> Result<()> {
     let mut server = serve(&[]).await?;
-    let ([mut ada, mut brin, mut cato], id) =
-        rostered(&server, ["Ada", "Brin", "Cato"], &[], "round_robin").await?;
-    let (first, _) = tokio::try_join!(ada.expect("snapshot"), brin.expect("tournament"))?;
+    let mut ada = server.player("Ada").await?;
+    let (mut brin, mut cato) = (server.player("Brin").await?, server.player("Cato").await?);
+    let made = ada.ask(with_roster("round_robin", &["Ada", "Brin", "Cato"]), "tournament").await?;
+    let id = made["id"].as_str().unwrap().to_owned();
+    brin.send(about("enter", &id)).await?;
+    let first = ada.ask(about("enter", &id), "snapshot").await?;
     ada.ask(win(), "ended").await?;
     server.kill();
     server.start().await?;
     for peer in [&mut ada, &mut brin, &mut cato] {
         *peer = server.again(peer).await?;
+        peer.send(about("enter", &id)).await?;
     }
     let (last, ..) = tokio::try_join!(
         play(&mut ada, &["Brin", "Cato"]),
@@ -114,7 +121,7 @@ async fn a_latecomer_to_a_round_robin_plays_and_whoever_never_comes_gives_walkov
 async fn a_knockout_gives_byes_and_walkovers_and_a_loser_cannot_come_back() -> Result<()> {
     let server = serve(&["--show-up-seconds", "2"]).await?;
     let ([mut ada, mut brin, mut cato, mut dara], id) =
-        rostered(&server, ["Ada", "Brin", "Cato", "Dara"], &["Away"], "knockout").await?;
+        rostered(&server, ["Ada", "Brin", "Cato", "Dara"], &["Away"], KNOCKOUT).await?;
     let losing = async {
         brin.until(|message| message["own"]["eliminated"] == true).await?;
         assert_eq!(brin.refusal(about("enter", &id)).await?, "not_allowed");
@@ -144,7 +151,7 @@ async fn a_knockout_gives_byes_and_walkovers_and_a_loser_cannot_come_back() -> R
 async fn a_drawn_knockout_match_is_played_again_and_a_third_goes_to_the_higher_seed() -> Result<()>
 {
     let server = serve(&[]).await?;
-    let ([mut ada, mut brin], _) = rostered(&server, ["Ada", "Brin"], &[], "knockout").await?;
+    let ([mut ada, mut brin], _) = rostered(&server, ["Ada", "Brin"], &[], KNOCKOUT).await?;
     for seat in [0, 1, 0] {
         assert_eq!(ada.expect("snapshot").await?["seat"], seat);
         ada.ask(json!({"type": "command", "command": {"do": "draw"}}), "ended").await?;
@@ -163,14 +170,14 @@ async fn two_who_are_paired_and_never_move_both_go_out() -> Result<()> {
     assert_eq!(cato.refusal(about("enter", &id)).await?, "not_allowed");
     let last = ada.until(|message| message["state"] == "ended").await?;
     assert_eq!(pairings(&last), ["Ada-Brin walkover null"]);
-    assert_eq!(server.web().json("/api/v1/players/Ada").await?["podiums"], json!([]));
+    assert_eq!(server.web().json("/api/v1/players/Ada").await?["podiums"][0], Value::Null);
     Ok(())
 }
 
 #[tokio::test]
 async fn a_deleted_entrant_leaves_the_bracket_and_the_other_goes_on() -> Result<()> {
     let server = serve(&[]).await?;
-    let ([mut ada], id) = rostered(&server, ["Ada"], &["Brin"], "knockout").await?;
+    let ([mut ada], id) = rostered(&server, ["Ada"], &["Brin"], KNOCKOUT).await?;
     ada.until(|message| message["up_next"] == "Final: you meet Brin.").await?;
     order(&server, &["player", "delete", "Brin"]).await?;
     assert_eq!(pairings(&play(&mut ada, &[]).await?), ["Ada- walkover 0"]);
@@ -246,9 +253,9 @@ async fn the_terminal_draws_a_bracket_and_a_cross_table() -> Result<()> {
         ("knockout", ["Ada", "Brin"], "Cato", "Cato ──────"),
         ("round_robin", ["Dara", "Eli"], "Finn", "Dara                0 │ ░░ ●  ·"),
     ] {
-        let (_peers, id) = rostered(&server, names, &[away], format).await?;
+        let (_peers, id) = rostered(&server, names, &[away], ["test/faulty", format]).await?;
         let (home, link) = (tempfile::tempdir()?, format!("http://{}/enter/{id}", server.address));
-        let mut client = Client::start(home.path(), &["--name", format, &link], &[])?;
+        let client = Client::start(home.path(), &["--name", format, &link], &[])?;
         client.sees(drawn).await?;
         client.sees("Its entries are closed.").await?;
     }

@@ -76,7 +76,7 @@ export function progressOf({ state, format, cancelled, ms_left, at }) {
   if (cancelled) return "Cancelled";
   const hours = seconds(ticks) / 3600;
   if (state === "waiting")
-    return `Starts in ${hours < 48 ? clock(ticks) : `${Math.floor(hours / 24)} days`}`;
+    return `Starts in ${hours < 48 ? clock(ticks) : `${Math.round(hours / 24)} days`}`;
   if (state === "running" && format !== "arena" && hours > 1) return "Under way";
   if (state === "running") return ticks > 0 ? `${clock(ticks)} left` : "The last matches";
   return "Ended";

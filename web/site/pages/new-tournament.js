@@ -15,7 +15,12 @@ let chosen = USUAL;
 let isSent = false;
 
 listen("tournament", ({ id, maker, own }) => {
-  if (isSent && !own && maker === state.player?.name && route()[0] === "new-tournament")
+  if (
+    isSent &&
+    (!own || own.out) &&
+    maker === state.player?.name &&
+    route()[0] === "new-tournament"
+  )
     replace("enter", id);
 });
 listen("error", () => {

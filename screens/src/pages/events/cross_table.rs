@@ -1,6 +1,6 @@
 //! A round robin's standings, with each result beside them.
 
-use tiltyard_protocol::tournament::{Format, Standing, Tournament};
+use tiltyard_protocol::tournament::{Format, Pairing, Standing, Tournament};
 use tiltyard_protocol::wording;
 
 use crate::ui::prelude::*;
@@ -24,13 +24,14 @@ fn head(about: &Tournament) -> String {
 
 fn row(standing: &Standing, about: &Tournament) -> String {
     let Standing { rank, name, points, program, .. } = standing;
-    let cell = |other| match about.between(standing, other) {
+    let cell = |result: Option<(&Pairing, _)>| match result {
         Some((pairing, side)) => {
             format!("{:3}", Some(pairing.score(side)).filter(|it| !it.is_empty()).unwrap_or("·"))
         }
         None => "░░ ".into(),
     };
-    let (star, cells) = (about.has_place(standing), about.standings.iter().map(cell));
+    let (star, cells) =
+        (about.has_place(standing), about.results_of(standing).into_iter().map(cell));
     let name = paint::pad(&(name.clone() + wording::mark(*program)), 17);
     format!(
         "{rank:>3}.{}{name}{points:>4} │ {}",

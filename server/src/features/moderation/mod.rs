@@ -30,7 +30,7 @@ use super::{HOOKS, tournaments};
 use crate::accounts::players::{self, PlayerRow, deleted};
 use crate::accounts::sign_ins;
 use crate::archive::{erasure, revisions};
-use crate::db::{Store, StoreError};
+use crate::db::{Store, StoreError, parse};
 use crate::hall::Hall;
 
 const POLL: Duration = Duration::from_millis(250);
@@ -107,7 +107,10 @@ async fn enforce(
         match action.verb {
             Verb::Announce => hall.announce(action.subject.clone()),
             Verb::Drain => hall.drain(),
-            Verb::Schedule => tournaments::schedule::load(store, hall, catalog).await?,
+            Verb::Schedule => {
+                tournaments::schedule::take_up(store, hall, catalog, parse(&action.subject)?)
+                    .await?
+            }
             Verb::Cancel => tournaments::note_change(hall, action.subject.parse().ok()),
             _ => {}
         }

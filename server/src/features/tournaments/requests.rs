@@ -45,7 +45,7 @@ pub(crate) async fn create(
     hall.check_open()?;
     hall.feature::<Makers>().0.take(from)?;
     store.transact_surely(|db, _| Box::pin(plan.store(db, Some(from)))).await??;
-    store.retry(|| schedule::load(store, hall, catalog)).await;
+    store.retry(|| schedule::take_up(store, hall, catalog, id)).await;
     follow(services, visitor, id).await
 }
 
@@ -54,7 +54,7 @@ pub(crate) async fn follow(
     visitor: &Visitor,
     id: TournamentId,
 ) -> Result<(), Error> {
-    let Services { hall, store, .. } = services;
+    let Services { catalog, hall, store, .. } = services;
     if Contests::of(hall).follow(visitor, id) {
         return Ok(());
     }
@@ -66,6 +66,10 @@ pub(crate) async fn follow(
     let unknown = || Error::new(ErrorCode::NotFound, format!("There is no tournament {id}."));
     let row = queries::with_entrants(store, id, most).await?.ok_or_else(unknown)?;
     visitor.connection.budget().charge_snapshot(row.cost());
+    if !row.ended {
+        schedule::take_up(store, hall, catalog, id).await?;
+        Contests::of(hall).follow(visitor, id);
+    }
     let message = message(
         &row,
         row.describe(LISTED),
@@ -81,12 +85,14 @@ pub(crate) async fn enter(
     visitor: &Visitor,
     id: TournamentId,
 ) -> Result<(), Error> {
-    let (Services { hall, limiter, store, .. }, player) = (services, visitor.named()?);
+    let (Services { catalog, hall, limiter, store, .. }, player) = (services, visitor.named()?);
+    limiter.tables.take(visitor.caller.address)?;
+    // The next of a series is listed a moment before the hall has it.
+    schedule::take_up(store, hall, catalog, id).await?;
     let (about, _) = Contests::of(hall).open(id).ok_or_else(|| not_open(id))?;
     if player.program && !about.programs {
         return Err(Error::new(ErrorCode::NotAllowed, "That tournament is for people only."));
     }
-    limiter.tables.take(visitor.caller.address)?;
     Contests::of(hall).hold_pairing(hall, player.id);
     let left = entries::current(store, player.id).await?;
     entries::enter(store, id, player.id).await??;

@@ -17,22 +17,37 @@ const STEP: Duration = Duration::from_millis(250);
 /// A pairing waits for a player so many times `--show-up-seconds`.
 const WAIT_IN_SHOW_UPS: u32 = 3;
 
-/// Takes up the open tournaments that the hall does not have yet.
+/// At start, before anyone comes back.
 pub(crate) async fn load(store: &Store, hall: &Hall, catalog: &Catalog) -> Result<()> {
     for row in queries::list(store, 0).await? {
+        take_up(store, hall, catalog, row.about.id).await?;
+    }
+    refresh(store, hall, catalog).await
+}
+
+/// Gives the hall a tournament that is open in the store, unless it has that one.
+pub(crate) async fn take_up(
+    store: &Store,
+    hall: &Hall,
+    catalog: &Catalog,
+    id: TournamentId,
+) -> Result<()> {
+    if Contests::of(hall).open(id).is_none()
+        && let Some(row) = queries::with_entrants(store, id, 0).await?.filter(|row| !row.ended)
+    {
         match catalog.find(&row.about.game, &row.about.mode) {
             Ok(mode) => Contests::of(hall).add(row, mode),
-            Err(_) => store.transact(|db, _| Box::pin(ending::end(db, row.about.id))).await?,
+            Err(_) => store.transact(|db, _| Box::pin(ending::end(db, id))).await?,
         }
     }
     Ok(())
 }
 
-pub(crate) async fn refresh(store: &Store, hall: &Hall, catalog: &Catalog) -> Result<()> {
+async fn refresh(store: &Store, hall: &Hall, catalog: &Catalog) -> Result<()> {
     for (id, version) in Contests::of(hall).stale() {
         if let Some(mut row) = queries::with_entrants(store, id, MOST_ENTRANTS).await? {
-            if row.about.next.is_some() {
-                load(store, hall, catalog).await?;
+            if let Some(next) = row.about.next {
+                take_up(store, hall, catalog, next).await?;
             }
             row.mark_playing(&hall.playing_in(id));
             Contests::of(hall).refresh(hall, row, version);

@@ -111,7 +111,12 @@ function bracket(pairings) {
       h("ol", {}, ties.map(tie)),
     );
   });
-  return h("div.wide.bracket", scrolled("Bracket"), rounds);
+  const [final] = pairings.slice(-1);
+  const victor = final.winner !== undefined && final.players[final.winner ?? 0];
+  return [
+    victor && h("p.victor", {}, "★ ", h("bdi", {}, victor), " wins"),
+    h("div.wide.bracket", scrolled("Bracket"), rounds),
+  ];
 }
 
 /** @param {Tournament} about */
