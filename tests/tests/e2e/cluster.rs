@@ -161,8 +161,10 @@ async fn an_import_brings_every_row_and_the_matches_go_on_but_it_never_overwrite
     tiltyard_tests::seed(&old.database(), made_up_replays(450, 5, 1)).await?;
     old.start().await?;
     let finished = short_duel(&old, ["Ada", "Brin"]).await?;
-    let (mut cato, _dara, running) = pair(&old, ["Cato", "Dara"], table("test/faulty")).await?;
+    let (mut cato, mut dara, running) = pair(&old, ["Cato", "Dara"], table("test/faulty")).await?;
     cato.ask(json!({"type": "command", "command": {"do": "count"}}), "frame").await?;
+    dara.ask(say("rude"), "chat").await?;
+    cato.ask(reports::report("Dara", "rude"), "notice").await?;
     let export = old.web().text("/api/v1/replays.ndjson").await?;
     let by_day = "/api/v1/insights?by=day,loadout";
     let insights = old.web().text(by_day).await?;
