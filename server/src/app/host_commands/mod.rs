@@ -207,7 +207,7 @@ impl Host<'_> {
             HostCommand::Dismiss { report, why } => {
                 let missing = || format!("there is no report {report}. `reports` lists them");
                 let player = reports::subject(self.store, report).await?.ok_or_else(missing)?;
-                (Order::About(player, PlayerOrder::Dismiss(report)), why.reason)
+                (Order::About(player, PlayerOrder::Dismiss { report }), why.reason)
             }
             HostCommand::Player { command, why } => return self.player(command, why.reason).await,
             HostCommand::Tournament(command) => return self.tournament(command).await,

@@ -28,14 +28,9 @@ pub(crate) enum Order {
 /// A sanction with no time lasts until it is lifted.
 pub(crate) enum PlayerOrder {
     Kick,
-    Ban {
-        until: Option<Timestamp>,
-        address: bool,
-    },
+    Ban { until: Option<Timestamp>, address: bool },
     Unban,
-    Mute {
-        until: Option<Timestamp>,
-    },
+    Mute { until: Option<Timestamp> },
     Unmute,
     Promote,
     Demote,
@@ -43,11 +38,8 @@ pub(crate) enum PlayerOrder {
     Delete,
     Unpublish,
     Rename(Name),
-    Reset {
-        password_hash: String,
-    },
-    /// A report on the player, by its id.
-    Dismiss(i64),
+    Reset { password_hash: String },
+    Dismiss { report: i64 },
 }
 
 impl PlayerOrder {
@@ -65,7 +57,7 @@ impl PlayerOrder {
             Self::Unpublish => Verb::Unpublish,
             Self::Rename(_) => Verb::Rename,
             Self::Reset { .. } => Verb::Reset,
-            Self::Dismiss(_) => Verb::Dismiss,
+            Self::Dismiss { .. } => Verb::Dismiss,
         }
     }
 }
@@ -135,7 +127,7 @@ async fn obey(
     let end = |until: &Option<Timestamp>| until.map_or(i64::MAX, Timestamp::as_microsecond);
     let (update, detail) = match order {
         PlayerOrder::Kick | PlayerOrder::Unpublish | PlayerOrder::Delete => return Ok(None),
-        PlayerOrder::Dismiss(report) => return Ok(Some(format!("(report {report})"))),
+        PlayerOrder::Dismiss { report } => return Ok(Some(format!("(report {report})"))),
         PlayerOrder::Rename(new) => {
             return aliases::rename(db, player, new).await.map(|()| Some(format!("to {new}")));
         }
@@ -203,7 +195,7 @@ async fn act_in(
             {
                 return Ok(Err(format!("{} has no published village", row.player.name)));
             }
-            if let PlayerOrder::Dismiss(report) = order
+            if let PlayerOrder::Dismiss { report } = order
                 && !reports::dismiss(db, report).await?
             {
                 return Ok(Err(dismissed_already(report)));

@@ -88,7 +88,7 @@ pub(crate) async fn dismiss_report(
     let subject = reports::subject(store, id).await?.filter(|player| *player != from.id);
     let subject = subject
         .ok_or_else(|| Error::new(ErrorCode::NotFound, format!("There is no report {id}.")))?;
-    let order = Order::About(subject, PlayerOrder::Dismiss(id));
+    let order = Order::About(subject, PlayerOrder::Dismiss { report: id });
     // The last hall may have dismissed it.
     if let Err(cause) =
         orders::act(store, format!("{MODERATOR} {}", from.name), order, None).await?
