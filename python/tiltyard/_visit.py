@@ -150,7 +150,10 @@ class TournamentVisit(Visit):
 
     def _hear(self, text: str) -> None:
         super()._hear(text)
-        if self._seat is None and (news := json.loads(text)).get("id") == self._request["tournament"]:
+        if (
+            self._seat is None
+            and (news := json.loads(text)).get("id") == self._request["tournament"]
+        ):
             self._follow(news)
 
     def _follow(self, tournament: dict[str, Any]) -> None:

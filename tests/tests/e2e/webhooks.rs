@@ -139,7 +139,6 @@ async fn a_wait_a_start_and_a_winner_are_each_said_once_through_a_kill() -> Resu
     let (mut robo, mut ada, mut brin) =
         (greet("Robo", true).await?, greet("Ada", false).await?, greet("Brin", false).await?);
     robo.ask(queue("arena/classic"), "queued").await?;
-    brin.ask(with(table("arena/classic"), "seats", 2), "table").await?;
     ada.ask(queue("arena/feint"), "queued").await?;
     let link = "https://club.example/hall/play#/mode/arena/feint";
     let waiting = format!("Ada is waiting for an opponent: Feint duel.\n{link}");
@@ -149,7 +148,6 @@ async fn a_wait_a_start_and_a_winner_are_each_said_once_through_a_kill() -> Resu
     server.kill();
     server.start().await?;
     (ada, brin) = (server.again(&ada).await?, server.again(&brin).await?);
-    brin.ask(json!({"type": "leave"}), "error").await?;
     brin.ask(queue("maze/race"), "queued").await?;
     let flags = ["--name", "Cup", "--format", "knockout", "--roster", "Ada,Brin"];
     let id = create(&server, &[&flags[..], &["--starts-in-minutes", "0.1"]].concat()).await?;

@@ -119,7 +119,7 @@ function news() {
       item(
         addressOf("enter", cup.id),
         cup.name,
-        `A tournament: ${titleOf(cup)}, ${cup.player_count} entered`,
+        `A tournament: ${titleOf(cup)}, ${cup.player_count} entered${cup.when ? `. ${cup.when}` : ""}`,
       ),
   );
 }

@@ -215,6 +215,11 @@ impl Contests {
         ids.into_iter().for_each(|id| _ = all.entry(id).and_modify(|contest| contest.version += 1));
     }
 
+    /// For when the store has failed, since nobody could sign in meanwhile.
+    pub(super) fn restart_waits(&self) {
+        self.0.lock().values_mut().for_each(|contest| contest.rounds.waits.clear());
+    }
+
     /// Those whose copies name the player.
     pub(super) fn naming(&self, player: PlayerId) -> Vec<TournamentId> {
         let names = |row: &TournamentRow| row.maker == player || row.entrant(player).is_some();

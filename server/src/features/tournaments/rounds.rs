@@ -18,7 +18,7 @@ pub(super) struct Walkover {
     pub(super) winner: Option<Seed>,
 }
 
-/// Waits are counted in steps, so time in which the hall or its database stands still is not counted.
+/// Waits are counted in steps, so time in which the server stands still is not counted.
 #[derive(Clone, Copy)]
 pub(super) struct Pace {
     pub(super) step: Duration,
@@ -30,7 +30,7 @@ pub(super) struct Rounds {
     /// The tournament's matches at the last step, each with its players.
     running: HashMap<MatchId, Vec<PlayerId>>,
     /// How long each pairing has waited for a player.
-    waits: HashMap<[Seed; 2], Duration>,
+    pub(super) waits: HashMap<[Seed; 2], Duration>,
 }
 
 impl Rounds {

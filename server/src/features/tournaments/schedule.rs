@@ -81,6 +81,7 @@ pub(crate) async fn run(services: &Services) {
         tokio::time::sleep(STEP).await;
         if let Err(error) = step(services).await {
             tracing::warn!(%error, "the tournaments wait for the database");
+            Contests::of(&services.hall).restart_waits();
             tokio::time::sleep(20 * STEP).await;
         }
     }

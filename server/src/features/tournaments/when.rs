@@ -9,6 +9,9 @@ use jiff::{Timestamp, ToSpan};
 use tiltyard_protocol::text::excerpt;
 use tiltyard_protocol::tournament::Repeat;
 
+/// The bytes in a start that is given in words.
+const LONGEST: usize = 64;
+
 /// The program's own, so that every node and every system agrees.
 static ZONES: LazyLock<TimeZoneDatabase> = LazyLock::new(TimeZoneDatabase::bundled);
 
@@ -71,6 +74,7 @@ impl Start {
 
     /// A time, and perhaps a day. With a weekday or no day, it is the next such time.
     fn spoken(typed: &str, zone: &TimeZone, now: Timestamp) -> Option<Self> {
+        let typed = Some(typed.trim()).filter(|it| it.len() <= LONGEST)?;
         let (typed, today) = (typed.to_lowercase(), zone.to_datetime(now).date());
         let words = typed.split(|it: char| it.is_whitespace() || it == ',');
         let words = words.filter(|word| !["", "at", "on"].contains(word));
