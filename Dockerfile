@@ -1,5 +1,7 @@
 FROM rust:1.95-bookworm AS build
 WORKDIR /src
+ARG PROFILE=release
+ARG FEATURES=tiltyard-server/cluster
 
 # The dependencies alone, against empty sources, so that a change to the code reuses this layer.
 COPY Cargo.toml Cargo.lock ./
@@ -19,7 +21,7 @@ RUN for crate in protocol games server screens ssh web client-tui tests bench py
     done \
     && touch migrations/lib.rs \
     && echo 'fn main() {}' > client-tui/src/main.rs \
-    && cargo build --release --locked -p tiltyard -p tiltyard-server --features cluster
+    && cargo build --locked -p tiltyard --profile "$PROFILE" --features "$FEATURES"
 
 COPY protocol protocol
 COPY games games
@@ -31,13 +33,16 @@ COPY web web
 COPY client-tui client-tui
 # Copied files keep their old times, which cargo would take for "unchanged".
 RUN touch */src/*.rs migrations/lib.rs \
-    && cargo build --release --locked -p tiltyard -p tiltyard-server --features cluster
+    && cargo build --locked -p tiltyard --profile "$PROFILE" --features "$FEATURES" \
+    && cp "target/$PROFILE/tiltyard" /
 
 FROM debian:bookworm-slim
 RUN useradd --uid 10001 --home-dir /data --create-home tiltyard
 # The client needs them to reach an https:// server.
 COPY --from=build /etc/ssl/certs/ca-certificates.crt /etc/ssl/certs/
-COPY --from=build /src/target/release/tiltyard /src/target/release/tiltyard-server /usr/local/bin/
+COPY --from=build /tiltyard /usr/local/bin/
+# The client holds the whole server, and is the server under that name.
+RUN ln -s tiltyard /usr/local/bin/tiltyard-server
 USER tiltyard
 WORKDIR /data
 # The client's tokens live in the volume too, so a name outlasts the container.

@@ -84,7 +84,7 @@ impl Cli {
 }
 
 /// Runs the program with this process's arguments.
-pub fn main() -> ExitCode {
+pub(crate) fn main() -> ExitCode {
     let cli = arguments().unwrap_or_else(|error| error.exit());
     // The one worker carries the network and any embedded server, so a slow terminal stalls neither.
     let runtime =

@@ -219,3 +219,15 @@ async fn a_spectator_is_told_who_hears_and_follows_the_players_into_a_rematch() 
     cato.sees("Watching").await?;
     cato.loses("by resignation").await
 }
+
+#[tokio::test]
+async fn under_the_server_s_name_the_client_is_the_server() -> Result<()> {
+    let folder = tempfile::tempdir()?;
+    let link = folder.path().join("tiltyard-server");
+    std::os::unix::fs::symlink(pty::CLIENT, &link)?;
+    let mut server = Server::on_file([link.display()])?;
+    server.start().await?;
+    server.player("Ada").await?;
+    assert!(order(&server, &["players"]).await?.contains("Ada"));
+    Ok(())
+}
