@@ -17,9 +17,10 @@ pub(crate) enum TournamentCommand {
 
 #[derive(Args)]
 pub(crate) struct Create {
+    /// Up to 40 characters
     #[arg(long, value_name = "TEXT")]
     name: String,
-    /// tactical, feint, classic, champions or race
+    /// tactical, feint, classic or race
     #[arg(long, value_name = "MODE")]
     mode: String,
     /// The mode's game, which is seldom needed
@@ -34,6 +35,7 @@ pub(crate) struct Create {
     /// Such as "Friday 17:00" or "2027-03-26 17:00" [default: now]
     #[arg(long, value_name = "TIME")]
     starts_at: Option<String>,
+    /// In place of --starts-at
     #[arg(long, value_name = "N", conflicts_with = "starts_at")]
     starts_in_minutes: Option<f64>,
     /// The time zone of --starts-at, such as Europe/Berlin
