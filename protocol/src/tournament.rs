@@ -47,9 +47,10 @@ pub struct CreateTournament {
 #[serde(rename_all = "snake_case")]
 #[schema(as = TournamentFormat)]
 pub enum Format {
-    /// Entrants come and go, and are paired again and again until time is up.
+    /// An arena: entrants come and go, and are paired again and again until time is up.
     #[default]
-    Arena,
+    #[serde(rename = "arena")]
+    Timed,
     RoundRobin,
     Knockout,
     /// A format from a later release.
@@ -60,7 +61,7 @@ pub enum Format {
 impl Format {
     pub fn title(self) -> &'static str {
         match self {
-            Self::Arena => "Arena",
+            Self::Timed => "Arena",
             Self::RoundRobin => "Round robin",
             Self::Knockout => "Knockout",
             Self::Unknown => "Tournament",
@@ -69,7 +70,7 @@ impl Format {
 
     pub fn rules(self) -> &'static str {
         match self {
-            Self::Arena => "A win is 2 points and a draw 1, doubled after two wins in a row.",
+            Self::Timed => "A win is 2 points and a draw 1, doubled after two wins in a row.",
             Self::RoundRobin => "Everyone meets everyone once. A win is 2 points and a draw 1.",
             Self::Knockout => "Lose, and you are out. A draw is played again.",
             Self::Unknown => "",

@@ -90,7 +90,7 @@ pub fn progress(about: &Tournament, age: Duration) -> String {
         TournamentState::Waiting => format!("Starts in {left}"),
         TournamentState::Running if seconds == 0 => "The last matches".into(),
         // Such a tournament ends when it is played out, and its limit is far off.
-        TournamentState::Running if about.format != Format::Arena && seconds > 3600 => {
+        TournamentState::Running if about.format != Format::Timed && seconds > 3600 => {
             "Under way".into()
         }
         TournamentState::Running => format!("{left} left"),

@@ -60,7 +60,7 @@ fn advice(about: &Tournament, context: &Context) -> Line<'static> {
         (TournamentState::Ended, _) => String::new(),
         _ if may_enter(about) => {
             let terms = match about.format {
-                Format::Arena => "You can come and go at any time.",
+                Format::Timed => "You can come and go at any time.",
                 _ => "Be here when your match is due.",
             };
             return context.look.key_line(Key::Enter, format!(" Take part. {terms}"));

@@ -25,7 +25,7 @@ fn games() -> Vec<&'static Listing> {
 
 /// Each with its minutes, if it is an arena.
 fn formats() -> Vec<(Format, Option<u16>)> {
-    let mut all = Vec::from(LENGTHS.map(|minutes| (Format::Arena, Some(minutes))));
+    let mut all = Vec::from(LENGTHS.map(|minutes| (Format::Timed, Some(minutes))));
     all.splice(1..1, [(Format::Knockout, None), (Format::RoundRobin, None)]);
     all
 }

@@ -90,7 +90,7 @@ pub(super) fn largest_field(format: Format) -> Option<u32> {
     match format {
         Format::RoundRobin => Some(32),
         Format::Knockout => Some(64),
-        Format::Arena | Format::Unknown => None,
+        Format::Timed | Format::Unknown => None,
     }
 }
 
@@ -99,7 +99,7 @@ pub(super) fn ties(format: Format, field: u32, records: &Records) -> Vec<Tie> {
     match format {
         Format::RoundRobin => round_robin(field, records),
         Format::Knockout => knockout(field, records),
-        Format::Arena | Format::Unknown => Vec::new(),
+        Format::Timed | Format::Unknown => Vec::new(),
     }
 }
 

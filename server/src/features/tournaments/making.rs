@@ -18,7 +18,7 @@ use crate::db::{self, Db, Store, now, parse, query, query_as};
 use crate::net::limits::Address;
 
 const LENGTH: RangeInclusive<f64> = 0.05..=720.0;
-const ARENA_LENGTH: f64 = 30.0;
+const TIMED_LENGTH: f64 = 30.0;
 const DELAY: RangeInclusive<f64> = 0.0..=10_080.0;
 /// A start that is given by the minute may just have passed.
 const LATEST_PAST: SignedDuration = SignedDuration::from_mins(1);
@@ -122,7 +122,7 @@ impl Plan {
         let (format, is_official) =
             (request.format.unwrap_or_default(), maker.is_none_or(|it| it.moderator));
         let usual_length = match format {
-            Format::Arena => ARENA_LENGTH,
+            Format::Timed => TIMED_LENGTH,
             Format::RoundRobin | Format::Knockout => *LENGTH.end(),
             Format::Unknown => return Err(bad("`format` is arena, round_robin or knockout.")),
         };

@@ -5,13 +5,10 @@ use tiltyard_protocol::http::{InputKind, ReplaySummary};
 use tiltyard_protocol::{Reason, Seat, SeatResult, TournamentId};
 
 use super::draw::{self, Record, Seed};
-use super::queries;
+use super::queries::{self, STREAK};
 use super::rounds::Walkover;
 use crate::db::{Db, Result, query, query_as};
 use crate::matches::replay::Recording;
-
-/// Wins in a row, after which points are doubled.
-pub(crate) const STREAK: u32 = 2;
 
 /// For any replay that is being stored.
 pub(crate) async fn count(

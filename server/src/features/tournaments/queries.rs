@@ -8,12 +8,13 @@ use tiltyard_protocol::tournament::{PLACES, Podium, Standing, Tournament};
 use tiltyard_protocol::{PlayerId, TournamentId};
 
 use super::draw::{Record, Records};
-use super::points::STREAK;
 use super::row::{Entrant, TournamentRow};
 use super::when::{self, Start};
 use crate::db::{Db, Query, Result, Row, Store, now, parse, query, query_as, time};
 
 pub(super) const MOST_ENTRANTS: u32 = 2000;
+/// Wins in a row, after which an arena doubles points.
+pub(super) const STREAK: u32 = 2;
 
 fn word<T: DeserializeOwned>(word: String) -> Result<T> {
     Ok(serde_json::from_value(word.into())?)

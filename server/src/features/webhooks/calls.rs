@@ -20,7 +20,7 @@ pub(super) enum Kind {
     Start,
     PlayersStart,
     Winner,
-    Maze,
+    Daily,
 }
 
 pub(super) struct Call {

@@ -26,7 +26,7 @@ pub(super) async fn next(services: &Services, calls: &Calls) -> Result<News> {
         return Ok(Some(news));
     }
     match winner(services, calls).await? {
-        None => maze(services, calls).await,
+        None => daily_winner(services, calls).await,
         news => Ok(news),
     }
 }
@@ -96,9 +96,9 @@ async fn describe(services: &Services, calls: &Calls, call: &Call) -> Result<Opt
 }
 
 /// Once the last of its runs has counted.
-async fn maze(services: &Services, calls: &Calls) -> Result<News> {
+async fn daily_winner(services: &Services, calls: &Calls) -> Result<News> {
     let yesterday = day::oldest_open(Timestamp::now()).yesterday().ok();
-    let call = yesterday.map(|date| (date, Call::now(Kind::Maze, date)));
+    let call = yesterday.map(|date| (date, Call::now(Kind::Daily, date)));
     let Some((date, call)) = call.filter(|(_, call)| calls.allow(call)) else { return Ok(None) };
     let board = daily::queries::board(&services.store, date, 1, None).await?;
     Ok(board.entries.first().filter(|best| best.value > 0).map(|best| {
