@@ -240,6 +240,9 @@ impl Live {
     }
 
     fn play_tick(&mut self, frames: &mut Frames) {
+        if self.play.quiet_ticks() > 0 {
+            return self.play.skip(1);
+        }
         frames.json.clear();
         let published = self.play.advance(&mut frames.json);
         (self.inputs_shown, self.new_scene) = (self.play.input_count(), published.new_scene);
@@ -259,13 +262,10 @@ impl Live {
         if is_busy { 0 } else { self.play.quiet_ticks().min(before_entry) }
     }
 
-    /// Plays the ticks of those beats.
-    pub(super) fn wake(&mut self, rested: u32, frames: &mut Frames, now: Instant) {
-        for _ in 0..rested {
-            self.play_tick(frames);
-            self.publish(frames, now);
-            self.beats += 1;
-        }
+    /// Passes the ticks of those beats.
+    pub(super) fn wake(&mut self, rested: u32) {
+        self.play.skip(rested);
+        self.beats += rested;
     }
 
     pub(super) fn publish(&mut self, frames: &mut Frames, now: Instant) {
