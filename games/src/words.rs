@@ -23,9 +23,16 @@ const NAMES: &str = "
     snapshot # .
 ";
 
+/// Those of `match_info` and `ended`, which come once in a match.
+const RARE_NAMES: &str = "
+    match_info watchers policy can_save can_pause can_interrupt can_rematch can_watch counts series
+    ended outcome winners reason seats characters details win loss
+";
+
 pub static WORDS: LazyLock<Words> = LazyLock::new(|| {
     let literals = ["true", "false", "null"].map(str::to_owned);
-    let mut words = Vec::from_iter(quoted(NAMES).into_iter().chain(literals));
+    let mut words =
+        Vec::from_iter(quoted(NAMES).into_iter().chain(literals).chain(quoted(RARE_NAMES)));
     for word in Catalog::default().modes().iter().flat_map(|mode| mode.words()) {
         if !words.contains(&word) {
             words.push(word);

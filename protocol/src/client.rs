@@ -100,7 +100,7 @@ pub struct Hello {
     pub program: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub encoding: Option<Encoding>,
-    /// With the compact encoding: acks and snapshots are binary too.
+    /// With the compact encoding: acks, snapshots and some other messages are binary too.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub all_compact: bool,
     /// Asks for an `ack` of each accepted command that has a `seq`.

@@ -71,7 +71,9 @@ fn record_duel(number: u128, tape: &mut Vec<Moment>) -> Result<()> {
         }
     }
     let ended = json!({ "type": "ended", "outcome": play.outcome() }).to_string();
-    moment.bytes += ended.len();
+    let mut compact = Vec::new();
+    WORDS.write_whole(ended.as_bytes(), &mut compact);
+    moment.bytes += compact.len();
     moment.messages.push(ended.into());
     tape.push(moment);
     Ok(())

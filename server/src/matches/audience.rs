@@ -7,7 +7,7 @@ use tiltyard_games::Match;
 use tiltyard_protocol::server::{Ack, Error, Left, MatchInfo, ServerMessage};
 use tiltyard_protocol::{Seat, Tick};
 
-use super::encodings::{Encodings, Frames, Part};
+use super::encodings::{Encodings, Frames, Part, compact};
 use super::handle::{End, Mail, MatchHandle, Request};
 use super::poller::PollSlot;
 use super::{Closing, Host, Matches};
@@ -100,7 +100,8 @@ impl Audience {
             let seated = seat.map(|seat| (seat, self.last_seq[seat.index()]));
             let (snapshot, json_bytes) = self.encodings.snapshot(play, seated, viewer.wants);
             viewer.send_snapshot(&snapshot, json_bytes);
-            viewer.send(&self.info());
+            let info = self.info();
+            viewer.send(&if viewer.wants.all_compact { compact(&info) } else { info });
         }
         match seat {
             Some(seat) => {
@@ -193,7 +194,8 @@ impl Audience {
             }
         }
         if has_frames && !self.spectators.is_empty() {
-            let shared = [false, true].map(|compact| Encoded::framed(frames.get(&part, compact)));
+            let shared =
+                [false, true].map(|is_compact| Encoded::framed(frames.get(&part, is_compact)));
             self.spectators.retain(|it| it.send(&shared[usize::from(it.wants.compact_frames)]));
         }
     }

@@ -9,6 +9,13 @@ use tiltyard_protocol::{Seat, Tick};
 
 use crate::net::connection::{Data, Encoded, Viewer, Wants, frame};
 
+/// A message of JSON, as it is sent to those who want all compact.
+pub(super) fn compact(message: &Encoded) -> Encoded {
+    let mut bytes = Vec::new();
+    WORDS.write_whole(message.payload(), &mut bytes);
+    Encoded::data(Data::Binary, &bytes)
+}
+
 /// The frames of one tick of a lane's matches, ready for the wire.
 #[derive(Default)]
 pub(super) struct Frames {

@@ -11,6 +11,7 @@ use tiltyard_protocol::server::Error;
 use tiltyard_protocol::{ErrorCode, MatchId, Object, Policy, Seat};
 use tokio::time::Instant;
 
+use super::encodings::compact;
 use super::setup::MatchSetup;
 use crate::net::connection::inbound::RawCommand;
 use crate::net::connection::{Encoded, Viewer};
@@ -189,7 +190,10 @@ impl MatchHandle {
     pub(crate) fn close(&self, closing: &Closing) -> bool {
         let closed = self.mailbox.lock().take_if(|mailbox| mailbox.is_empty()).is_some();
         if closed {
-            closing.viewers.iter().for_each(|viewer| viewer.dismiss(&closing.last_message));
+            let (json, compact) = (&closing.last_message, &compact(&closing.last_message));
+            for viewer in &closing.viewers {
+                viewer.dismiss(if viewer.wants.all_compact { compact } else { json });
+            }
         }
         closed
     }

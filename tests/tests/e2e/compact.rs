@@ -33,7 +33,11 @@ async fn viewers_of_each_encoding_are_told_the_same_whenever_they_come() -> Resu
     for (hello, encoding, binary) in [
         (json!({"encoding": "from a later release"}), "json", &[][..]),
         (json!({"encoding": "compact"}), "compact", &["frame"]),
-        (json!({"encoding": "compact", "all_compact": true}), "compact", &["frame", "snapshot"]),
+        (
+            json!({"encoding": "compact", "all_compact": true}),
+            "compact",
+            &["ended", "frame", "match_info", "snapshot"],
+        ),
     ] {
         let mut viewer = greet(&server, hello).await?;
         assert_eq!(viewer.welcome["encoding"], encoding);

@@ -299,7 +299,8 @@ impl Game for Tactical {
 
     fn words() -> Vec<String> {
         let names = "arena tactical choose battle wizard lightning_bolt heal burned healed round_began \
-            round_ended dagger axe staff sword none leather chain plate";
+            round_ended dagger axe staff sword none leather chain plate attacks damage_dealt hits \
+            rounds_won";
         quoted(names).into_iter().chain(super::armory::constants()).collect()
     }
 

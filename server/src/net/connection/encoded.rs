@@ -1,5 +1,7 @@
 //! A message as it goes on the wire: serialised and framed once, however many are sent it.
 
+use std::io::Cursor;
+
 use bytes::Bytes;
 use tiltyard_protocol::server::ServerMessage;
 use tokio_tungstenite::tungstenite::protocol::frame::coding::{Data, OpCode};
@@ -15,7 +17,7 @@ pub(crate) struct Encoded(pub(super) Bytes);
 #[cfg_attr(feature = "cluster", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Wants {
     pub(crate) compact_frames: bool,
-    /// Acks and snapshots too.
+    /// Acks, snapshots, and a match's first `match_info` and last message too.
     pub(crate) all_compact: bool,
     pub(crate) acks: bool,
 }
@@ -43,6 +45,13 @@ impl Encoded {
 
     pub(crate) fn bytes(&self) -> &[u8] {
         &self.0
+    }
+
+    /// What follows the first frame's header.
+    pub(crate) fn payload(&self) -> &[u8] {
+        let mut cursor = Cursor::new(self.bytes());
+        let _ = FrameHeader::parse(&mut cursor);
+        &self.0[cursor.position() as usize..]
     }
 
     pub(super) fn control(frame: Frame) -> Self {
