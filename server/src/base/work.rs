@@ -35,9 +35,14 @@ pub(crate) async fn outcome<T>(task: JoinHandle<T>) -> Result<T, Error> {
 
 /// Where cores are few, the lanes must not have to share one equally with each of these threads.
 pub(crate) fn give_way() {
+    set_niceness(10);
+}
+
+/// Of this thread.
+pub(crate) fn set_niceness(_niceness: i32) {
     // Elsewhere this would lower the whole process.
     #[cfg(target_os = "linux")]
-    let _ = rustix::process::setpriority_process(None, 10);
+    let _ = rustix::process::setpriority_process(None, _niceness);
 }
 
 #[cfg(test)]

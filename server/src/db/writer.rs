@@ -14,9 +14,13 @@ use super::error::unusable;
 use super::file_watch::FileWatch;
 use super::sql::{Db, Pool, Query, query};
 use super::{Result, Store, StoreError};
+use crate::base::work::set_niceness;
 
 /// How long a request waits for its turn at the database.
 pub(crate) const TURN_TIMEOUT: Duration = Duration::from_secs(5);
+/// A large commit takes tens of milliseconds of a core. With an equal share of it, a busy server's
+/// ticks would be late. This leaves the lanes three quarters.
+const NICENESS: i32 = 5;
 const FIRST_RETRY: Duration = Duration::from_millis(100);
 const SLOWEST_RETRY: Duration = Duration::from_secs(2);
 
@@ -74,7 +78,15 @@ impl<'a, T, F> Work<'a, T> for F where
 impl Target {
     async fn connect(&self) -> Result<Db> {
         Ok(match self {
-            Self::File(options, _) => options.connect().await?.into(),
+            Self::File(options, _) => {
+                let mut db = options.connect().await?;
+                // A hook is the one way to run code on the connection's own thread.
+                db.lock_handle().await?.set_commit_hook(|| {
+                    set_niceness(NICENESS);
+                    true
+                });
+                db.into()
+            }
             Self::Remote(remote) => remote.connect().await?,
         })
     }

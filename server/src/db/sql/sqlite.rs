@@ -6,12 +6,16 @@ use sqlx::{AssertSqlSafe, Either, Executor, Row as _, SqliteConnection, TypeInfo
 
 use super::{Result, Row, Value};
 
+/// A statement for a long list of rows takes up to a megabyte, and seldom comes twice.
+const MOST_VALUES_TO_KEEP: usize = 256;
+
 pub(super) async fn run(
     db: &mut SqliteConnection,
     sql: &str,
     values: &[Value],
 ) -> Result<(Vec<Row>, u64)> {
-    let query = values.iter().fold(sqlx::query(AssertSqlSafe(sql)), |query, value| match value {
+    let query = sqlx::query(AssertSqlSafe(sql)).persistent(values.len() <= MOST_VALUES_TO_KEEP);
+    let query = values.iter().fold(query, |query, value| match value {
         Value::Flag(it) => query.bind(it),
         Value::Integer(it) => query.bind(it),
         Value::Real(it) => query.bind(it),
