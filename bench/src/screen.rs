@@ -85,14 +85,6 @@ impl Screen {
         Ok(Self { child, parser, bytes: 0 })
     }
 
-    /// The terminal client's own process.
-    pub(crate) fn client(&self) -> Result<u32> {
-        let script = self.child.id().context("the client has exited")?;
-        Ok(std::fs::read_to_string(format!("/proc/{script}/task/{script}/children"))?
-            .trim()
-            .parse()?)
-    }
-
     pub(crate) async fn press(&mut self, key: char) -> Result<()> {
         Ok(self.child.stdin.as_mut().context("no pipe")?.write_all(&[key as u8]).await?)
     }

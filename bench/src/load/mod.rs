@@ -1,7 +1,6 @@
 //! The load: pairs of clients that play, and what they observe.
 
 mod beat;
-mod client;
 mod duelist;
 mod masher;
 mod rivals;
@@ -22,7 +21,6 @@ use tokio::task::JoinSet;
 use tokio::time::{Instant, sleep, sleep_until};
 use tokio_tungstenite::tungstenite::Message;
 
-pub(crate) use self::client::Client;
 pub(crate) use self::duelist::Duelist;
 use self::tape::Moment;
 use crate::machine::{cpu_seconds, resident_kib};
@@ -38,8 +36,6 @@ const MIX: [&str; 5] =
 #[derive(Clone)]
 pub(crate) enum Kind {
     Duels,
-    /// The same, with all else that this client sends.
-    DuelsFrom(Client),
     /// Two duels, a classic duel, a siege and a race in every five.
     Mix,
     Colyseus(Arc<[Moment]>),
@@ -220,15 +216,12 @@ async fn pair([address, other]: [SocketAddr; 2], kind: &Kind, number: usize) -> 
     let mode = match kind {
         Kind::Colyseus(tape) => return rivals::colyseus(address, tape, number).await,
         Kind::Floor(tape) => return rivals::floor(address, tape, number).await,
-        Kind::Duels | Kind::DuelsFrom(_) => MIX[0],
+        Kind::Duels => MIX[0],
         Kind::Mix => MIX[number % MIX.len()],
     };
     let (game, name) = mode.split_once('/').context("a mode has a game")?;
     let greet = async |seat, address| {
         let name = format!("Load {number} {seat}");
-        if let Kind::DuelsFrom(client) = kind {
-            return client.greet(address, &name).await;
-        }
         let hello =
             json!({ "name": name, "encoding": "compact", "all_compact": true, "acks": true });
         Peer::greet(address, hello).await
@@ -242,9 +235,8 @@ async fn pair([address, other]: [SocketAddr; 2], kind: &Kind, number: usize) -> 
     let resign_at = Instant::now() + Duration::from_millis(dice.below(1000 * MATCH_SECONDS).into());
     let driver = |seat: u8, resign_at| -> Result<Box<dyn Driver>> {
         let dice = Dice::new((number as u128).into(), 2 + seat);
-        Ok(match (kind, name) {
-            (Kind::DuelsFrom(client), _) => Box::new(client.pinging(Duelist::new(dice, resign_at))),
-            (_, "tactical") => Box::new(Duelist::new(dice, resign_at)),
+        Ok(match name {
+            "tactical" => Box::new(Duelist::new(dice, resign_at)),
             _ => Box::new(masher::Masher::new(game, name, dice, resign_at)?),
         })
     };

@@ -56,20 +56,13 @@ impl Crowd {
             beat.tick().await;
             let from = Ipv4Addr::from_bits(0x7f01_0001 + self.size / FROM_AN_ADDRESS);
             let (way, name) = (way.clone(), format!("Visitor{}", self.size));
-            self.add(async move { Screen::open(&way, from, &name).await }, game);
+            self.size += 1;
+            let (tally, dice) = (self.tally.clone(), Dice::new(u128::from(self.size).into(), 0));
+            self.visitors.spawn(async move {
+                let screen = Screen::open(&way, from, &name).await?;
+                Player { screen, dice, tally: &tally }.play(game).await
+            });
         }
-    }
-
-    pub(super) fn add(
-        &mut self,
-        screen: impl Future<Output = Result<Screen>> + Send + 'static,
-        game: Game,
-    ) {
-        self.size += 1;
-        let (tally, dice) = (self.tally.clone(), Dice::new(u128::from(self.size).into(), 0));
-        self.visitors.spawn(async move {
-            Player { screen: screen.await?, dice, tally: &tally }.play(game).await
-        });
     }
 
     pub(super) async fn measure(&mut self, server: &Server, time: Duration) -> Result<Sample> {

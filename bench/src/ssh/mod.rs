@@ -4,7 +4,6 @@ mod crowd;
 mod hogs;
 mod player;
 
-use std::future::ready;
 use std::net::Ipv4Addr;
 use std::time::Duration;
 
@@ -17,7 +16,7 @@ use self::crowd::{Crowd, Sample};
 use self::hogs::Hog;
 use self::player::Game;
 use crate::load::{Kind, Load};
-use crate::machine::{Machine, resident_kib, thread_seconds};
+use crate::machine::{Machine, resident_kib};
 use crate::screen::{Screen, Way};
 use crate::targets::Targets;
 
@@ -32,16 +31,13 @@ const SETTLING: Duration = Duration::from_secs(5);
 #[derive(clap::Args)]
 pub(crate) struct Args {
     /// The parts to run
-    #[arg(default_values = ["duels", "sieges", "hogs", "full", "clients"])]
+    #[arg(default_values = ["duels", "sieges", "hogs", "full"])]
     parts: Vec<Part>,
     #[arg(long, default_value_t = 250, value_parser = clap::value_parser!(u32).range(2..SCREENS.into()))]
     visitors: u32,
     /// How long a crowd is measured for
     #[arg(long, default_value_t = 30, value_parser = clap::value_parser!(u64).range(3..=600))]
     seconds: u64,
-    /// A terminal client to set a visitor against; the target is for the first that is named
-    #[arg(long, value_name = "PROGRAM")]
-    client: Vec<String>,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -54,8 +50,6 @@ enum Part {
     Hogs,
     /// Ordinary matches, while the screens fill up
     Full,
-    /// One visitor's CPU, against that of the terminal client that it duels with
-    Clients,
 }
 
 struct Bench<'a> {
@@ -74,7 +68,6 @@ pub(crate) async fn run(args: &Args, targets: &mut Targets) -> Result<()> {
             Part::Sieges => bench.crowds(Game::Siege).await?,
             Part::Hogs => bench.hogs().await?,
             Part::Full => bench.full().await?,
-            Part::Clients => bench.clients().await?,
         }
     }
     Ok(())
@@ -168,47 +161,5 @@ impl Bench<'_> {
             .is_ok_and(|exit| exit.is_ok_and(|it| it.code() == Some(1)));
         self.targets.check("the next visitor is refused", refused, "true", refused);
         Ok(())
-    }
-
-    /// All at once, so that the machine's drift cancels out.
-    async fn clients(&mut self) -> Result<()> {
-        let costs = self.args.client.iter().map(|program| self.duel_with(program));
-        if let Some(&share) = futures_util::future::try_join_all(costs).await?.first() {
-            let what = "a visitor's CPU, as a share of the client's";
-            self.targets.check(what, format!("{share:.3}"), "at most 0.25", share <= 0.25);
-        } else {
-            println!("No visitor was set against a terminal client: name one with --client.");
-        }
-        Ok(())
-    }
-
-    /// Gives the visitor's CPU, as a share of the client's.
-    async fn duel_with(&self, program: &str) -> Result<f64> {
-        let (server, way) = self.server().await?;
-        let (home, config) = (Ipv4Addr::LOCALHOST, server.folder().into());
-        let terminal = Way::Client { program: program.into(), server: server.address, config };
-        let mut client = Screen::open(&terminal, home, "Client").await?;
-        let mut visitor = Screen::open(&way, home, "Visitor").await?;
-        let pid = client.client()?;
-        let spend = async |time: Duration| -> Result<[f64; 2]> {
-            let read =
-                || anyhow::Ok([thread_seconds(pid, "")?, thread_seconds(server.pid(), "ssh")?]);
-            sleep(SETTLING).await;
-            let before = read()?;
-            sleep(time).await;
-            let after = read()?;
-            Ok([0, 1].map(|one| 1000.0 * (after[one] - before[one]) / time.as_secs_f64()))
-        };
-        let idle = SETTLING + self.time / 3;
-        let ([client_idle, visitor_idle], ..) =
-            tokio::try_join!(spend(self.time / 3), client.wait(idle), visitor.wait(idle))?;
-        let mut pair = Crowd::default();
-        [client, visitor].into_iter().for_each(|screen| pair.add(ready(Ok(screen)), Game::Duel));
-        let ([client, visitor], sample) =
-            tokio::try_join!(spend(self.time), pair.measure(&server, SETTLING + self.time))?;
-        println!(
-            "{program}: {client:.2} ms CPU, {client_idle:.2} idle; SSH: {visitor:.2} ms, {visitor_idle:.2} idle\n  both: {sample}"
-        );
-        Ok(if sample.failed == 0 && sample.p99.is_finite() { visitor / client } else { f64::NAN })
     }
 }

@@ -42,8 +42,8 @@ struct Figures {
     kib_a_connection: f64,
     /// The most matches that it kept up with, and the first number that it did not.
     capacity: (f64, f64),
-    /// The share of its own core that the load took at that last step.
-    load_at_capacity: f64,
+    /// What was measured at that last step.
+    last_step: Sample,
 }
 
 async fn measure(name: &str, mut server: Server, kind: Kind, args: &Args) -> Result<Figures> {
@@ -62,12 +62,8 @@ async fn measure(name: &str, mut server: Server, kind: Kind, args: &Args) -> Res
     let sample = load.measure(&server, 15).await?;
     eprintln!("{name:<18}{MATCHES:>5}: {sample}");
     let kib_a_connection = (sample.resident_kib - idle_kib) / (2 * MATCHES) as f64;
-    let mut figures = Figures {
-        sample,
-        kib_a_connection,
-        capacity: (f64::NAN, f64::NAN),
-        load_at_capacity: f64::NAN,
-    };
+    let mut figures =
+        Figures { sample, kib_a_connection, capacity: (f64::NAN, f64::NAN), last_step: sample };
     if args.quick {
         return Ok(figures);
     }
@@ -99,8 +95,7 @@ async fn measure(name: &str, mut server: Server, kind: Kind, args: &Args) -> Res
             }
         }
     }
-    (figures.capacity, figures.load_at_capacity) =
-        ((kept_up as f64, load.matches as f64), step.load_cpu);
+    (figures.capacity, figures.last_step) = ((kept_up as f64, load.matches as f64), step);
     Ok(figures)
 }
 

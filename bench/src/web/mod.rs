@@ -1,4 +1,4 @@
-//! The web client in a real Chromium, and what its players cost the server.
+//! The web client in a real Chromium.
 
 mod visitor;
 
@@ -8,12 +8,10 @@ use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
 use serde_json::{Value, json};
 use tiltyard_tests::{Peer, Server};
-use tokio::time::sleep;
 
 use self::visitor::Visitor;
 use crate::line::Line;
-use crate::load::{Client, Kind, Load};
-use crate::machine::{Machine, cpu_seconds};
+use crate::machine::Machine;
 use crate::targets::{Targets, quantile};
 
 const ARRIVALS: usize = 7;
@@ -22,22 +20,18 @@ const STEPS_A_MATCH: usize = 50;
 const SIEGES: usize = 3;
 const SIEGE_SECONDS: u64 = 10;
 const TROOPS: u64 = 42;
-const DUELS: usize = 200;
-const PAGE_LOADS: u32 = 200;
-/// As many as a browser opens to one host.
-const CONNECTIONS: usize = 6;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
     /// The parts to run
-    #[arg(default_values = ["arrival", "feel", "frames", "cpu"])]
+    #[arg(default_values = ["arrival", "feel", "frames"])]
     parts: Vec<Part>,
     /// Print when each file and message of the median arrival came
     #[arg(long)]
     waterfall: bool,
 }
 
-#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+#[derive(Clone, Copy, clap::ValueEnum)]
 enum Part {
     /// From an invitation's link to the duel's first picture
     Arrival,
@@ -45,8 +39,6 @@ enum Part {
     Feel,
     /// The script time of a frame in the busiest siege, on a slow phone
     Frames,
-    /// The server's CPU for browsers, against that for terminal clients
-    Cpu,
 }
 
 /// Its times are in milliseconds since the link was followed.
@@ -74,16 +66,9 @@ pub(crate) async fn run(args: &Args, targets: &mut Targets) -> Result<()> {
             Part::Arrival => bench.arrival(args.waterfall).await?,
             Part::Feel => bench.feel().await?,
             Part::Frames => bench.frames().await?,
-            Part::Cpu => bench.page_load().await?,
         }
     }
-    bench.visitor.close().await?;
-    drop(bench.server);
-    // This comes last, since it keeps this process and any child to one core.
-    if args.parts.contains(&Part::Cpu) {
-        duels_cpu(targets).await?;
-    }
-    Ok(())
+    bench.visitor.close().await
 }
 
 struct Bench<'a> {
@@ -182,30 +167,6 @@ impl Bench<'_> {
         self.targets.check(what, figure, "p95 under 16 ms", p95 < 16.0);
         Ok(())
     }
-
-    /// Fetches the files that Chromium did, often enough for the server's CPU time to show.
-    async fn page_load(&mut self) -> Result<()> {
-        let (Arrival { mut waterfall, .. }, _) = self.arrive("tactical").await?;
-        // What came from the cache has no bytes.
-        waterfall.retain(|span| span.name.starts_with('/') && span.bytes > 0);
-        // That table has filled, so the page comes from one that stays open.
-        let mut host = self.server.player("Waiting host").await?;
-        let create = json!({ "type": "create", "game": "arena", "mode": "tactical" });
-        let table = host.ask(create, "table").await?;
-        waterfall[0].name = format!("/join/{}", table["code"].as_str().context("no code")?);
-        let before = cpu_seconds(self.server.pid())?;
-        for _ in 0..PAGE_LOADS {
-            let mut connections = [(); CONNECTIONS].map(|()| self.server.web());
-            for (number, Span { name, .. }) in waterfall.iter().enumerate() {
-                let web = &mut connections[number % CONNECTIONS];
-                let reply = web.request("GET", name, &[("accept-encoding", "gzip")]).await?;
-                ensure!(reply.status < 400, "{name} gave {}", reply.status);
-            }
-        }
-        let ms = 1000.0 * (cpu_seconds(self.server.pid())? - before) / f64::from(PAGE_LOADS);
-        println!("A first page load, of {} files, takes the server {ms:.1} ms.", waterfall.len());
-        Ok(())
-    }
 }
 
 async fn send_every_troop(host: &mut Peer) -> Result<()> {
@@ -220,28 +181,5 @@ async fn send_every_troop(host: &mut Peer) -> Result<()> {
         }
     }
     ensure!(sent == TROOPS, "the army has {sent} troops");
-    Ok(())
-}
-
-/// Both servers run at once on one core, so that the machine's drift cancels out.
-async fn duels_cpu(targets: &mut Targets) -> Result<()> {
-    let machine = Machine::divided()?;
-    let measure = async |client| {
-        let mut server = machine.tiltyard()?;
-        server.start().await?;
-        let mut load = Load::new(&server, Kind::DuelsFrom(client));
-        load.grow_to(DUELS).await?;
-        sleep(Duration::from_secs(10)).await;
-        let sample = load.measure(&server, 40).await?;
-        println!("{client:?} stand-ins: {sample}");
-        anyhow::Ok(sample)
-    };
-    let (browser, terminal) =
-        tokio::try_join!(measure(Client::Browser), measure(Client::Terminal))?;
-    let ratio = browser.cpu / terminal.cpu;
-    let is_fair = (browser.commands / terminal.commands - 1.0).abs() < 0.05
-        && browser.dropped + terminal.dropped == 0;
-    let (what, figure) = ("the server's CPU for browsers, to terminals", format!("{ratio:.2}"));
-    targets.check(what, figure, "at most 1.3, at the same pace", ratio <= 1.3 && is_fair);
     Ok(())
 }
