@@ -155,7 +155,7 @@ impl Writer {
         self.lost.get().map_or(Ok(()), |lost| Err(StoreError::Unusable(lost.clone())))
     }
 
-    /// For what SQLite does not do inside one.
+    /// For `VACUUM` and checkpoints, which SQLite refuses inside a transaction.
     pub(super) async fn outside_transaction<'a, T>(&self, work: impl Work<'a, T>) -> Result<T> {
         let slot = &mut *self.slot.lock().await;
         self.check_file(slot).await?;
