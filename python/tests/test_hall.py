@@ -6,12 +6,14 @@ import socket
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from unittest.mock import Mock
 from urllib.request import urlopen
+from uuid import uuid4
 
 import pytest
 import tiltyard
 from conftest import PROJECT
-from tiltyard import HallError, Match
+from tiltyard import HallError, Match, _connection
 from websockets.sync.client import connect
 
 
@@ -137,7 +139,7 @@ def test_three_bots_play_a_knockout_until_each_is_out_or_has_won(hall):
     link = said.split()[-1]
 
     def visit(name, mode="classic"):
-        return lambda: tiltyard.play(attack, mode, name=name, tournament=link)
+        return lambda: tiltyard.play(attack, mode, name=name, tournament=f"{link}/?utm=1")
 
     def attack(turn):
         wanted = [it for it in turn.choices if it["do"] in ("attack", "ready")]
@@ -194,7 +196,7 @@ def test_a_bot_joins_a_persons_table_in_a_private_hall_by_its_link(hall):
 
         ask("welcome", type="hello", protocol=1, name="Ada", entry="open sesame")
         link = ask("table", type="create", game="arena", mode="feint")["url"]
-        assert tiltyard.play(bot, "feint", name="Mine", table=link).wins == 1
+        assert tiltyard.play(bot, "feint", name="Mine", table=f"{link}?utm=1").wins == 1
 
 
 def test_a_run_after_a_crash_plays_the_match_that_it_asks_for(hall):
@@ -208,6 +210,27 @@ def test_a_run_after_a_crash_plays_the_match_that_it_asks_for(hall):
 
     for mode, seed in [("maze/solo", 7), ("maze/solo", 8), ("maze/race", 9), ("quest", 1)]:
         assert visit(mode, seed) == Match(mode, seed=seed).turn(0).view["terrain"]
+
+
+def test_a_quest_that_the_hall_parks_is_resumed(monkeypatch):
+    view = Match("quest").turn(0).view
+    about = {"match": str(uuid4()), "game": "quest", "mode": "solo", "tick": 0}
+    seat = {"seat": 0, "players": [], "view": view, "log": [], "last_seq": 0}
+    snapshot = {"type": "snapshot", "protocol": 1, "tick_rate": 20, **about, **seat}
+    messages = [
+        snapshot,
+        {"type": "left", "parked": about},
+        {"type": "error", "code": "not_in_match", "message": "You are in no match.", "seq": 1},
+        snapshot,
+        {"type": "ended", **about, "outcome": {"seats": [{"result": "win", "score": 1}]}},
+    ]
+    connection = Mock(welcome=json.dumps({"type": "welcome", "parked": []}), round_trip=0)
+    connection.receive.side_effect = map(json.dumps, messages)
+    monkeypatch.setattr(_connection, "Connection", lambda *_: connection)
+
+    results = tiltyard.play(first, "quest", name="Ada")
+    connection.send.assert_called_with(type="resume", match=about["match"])
+    assert results.wins == 1 and not results.refusals
 
 
 def test_a_bot_that_is_banned_stops(hall):

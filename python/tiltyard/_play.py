@@ -1,5 +1,6 @@
 """Puts a bot on a real hall."""
 
+import re
 from collections.abc import Mapping
 from contextlib import closing
 from typing import Any
@@ -10,6 +11,10 @@ from ._turn import Bot
 
 OPPONENTS = ("easy", "normal", "hard", "anyone")
 PAGES = "/tournaments/"
+
+
+def _without_query(link: str) -> str:
+    return re.sub(r"\?[^#]*", "", link.strip()).rstrip("/")
 
 
 def play(
@@ -28,8 +33,8 @@ def play(
 ) -> Results:
     """Signs in as a program, and plays. It keeps the name's token, and outlasts a lost line.
 
-    `against` is a house bot's level, or "anyone" for the queue. A mode with no opponent passes over
-    it. `table` is the link or code of one to join. A `seed` makes the matches practice.
+    `against` is a house bot's level, which a mode with no opponent passes over, or "anyone" for the
+    mode's queue. `table` is the link or code of one to join. A `seed` makes the matches practice.
     `tournament` is the link or id of one to enter, and to play until it is over or the bot is out.
     """
     # Imported late, so that a bot starts quickly in a contest.
@@ -44,13 +49,13 @@ def play(
     if tournament is not None:
         if matches > 1 or table is not None:
             raise ValueError("A `tournament` takes neither `matches` nor a `table`.")
-        link = tournament.strip().rstrip("/").replace("/play#/", "/").replace("/enter/", PAGES)
+        link = _without_query(tournament).replace("/play#/", "/").replace("/enter/", PAGES)
         hall, _, entered = link.rpartition(PAGES)
         url, request = hall or url, {"type": "enter", "tournament": entered.lower()}
     elif table is not None:
         if matches > 1:
             raise ValueError("A `table` is for one match.")
-        hall, _, code = table.strip().rstrip("/").rpartition("/join/")
+        hall, _, code = _without_query(table).rpartition("/join/")
         # In a private hall, the end of an invitation also lets a newcomer in.
         url, entry_code = hall or url, entry_code or code
         request = {"type": "join", "code": code}

@@ -68,6 +68,10 @@ class Visit:
                 self._sit_down(message, text)
             case "snapshot" | "left" if self._is_resigning:
                 self._begin()
+            case "left" if seat and message.get("parked"):
+                # The hall parks a quest that has had no command for some minutes.
+                self._seat = None
+                self._connection.send(type="resume", match=seat.match)
             case "frame" if seat:
                 seat.frame(message["tick"], text)
             case "ack" if seat:
