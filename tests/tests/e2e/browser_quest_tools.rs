@@ -103,6 +103,20 @@ async fn a_way_is_weighed_and_taken_by_keys() -> Result<()> {
 }
 
 #[tokio::test]
+async fn an_aborted_quest_says_so_and_has_no_epilogue() -> Result<()> {
+    // No command makes the quest's rules fail, so the reason is changed as the page reads it.
+    let aborted = r#"const parse = JSON.parse;
+        JSON.parse = (text) => parse(String(text).replace(/"reason":"\w+"/g, '"reason":"aborted"'));"#;
+    let server = serve(&[]).await?;
+    let mut ada = Browser::start("phone")?;
+    ada.run(&["beforeEachPage", aborted]).await?;
+    ada.run(&["go", &url(&server, "play")]).await?;
+    ada.sign_in("Ada", HALL).await?;
+    ada.uses(&["Quest", "Begin the quest", "Leave the match", "Resign"]).await?;
+    ada.finds("document.querySelector('.result')?.innerText", "had to abort it").await.map(drop)
+}
+
+#[tokio::test]
 async fn an_absent_player_s_ghost_is_fought_and_one_s_own_brings_news() -> Result<()> {
     let server = serve(&[]).await?;
     let mut brin = server.player("Brin").await?;

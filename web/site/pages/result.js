@@ -196,7 +196,9 @@ export function resultCard(result) {
   const onward = isSeated && offer !== "theirs" ? next(last, seat) : undefined;
   const { match: played, board: view } = shown(last);
   const counts = Boolean(last.policy?.counts);
-  const epilogue = played && game?.epilogue?.(outcome.seats[0], view.scene(), counts);
+  // An aborted match's outcome has no details to tell of.
+  const hasEpilogue = played && outcome.reason !== "aborted";
+  const epilogue = hasEpilogue && game?.epilogue?.(outcome.seats[0], view.scene(), counts);
   const told = [`${story(players, outcome)}.`, ...why].join(" ");
   const url = link(`replays/${match}`);
   const leave = () => (tournament && isSeated ? replace("enter", tournament) : leaveScreen());
@@ -204,7 +206,7 @@ export function resultCard(result) {
   return h(
     "section.result",
     { class: own },
-    epilogue ?? [
+    epilogue || [
       h("div", { role: "alert" }, h("h2", {}, headline), h("p", {}, told)),
       outcome.seats.some((it) => it.result !== "none") && h("ul", {}, seats),
     ],
