@@ -16,7 +16,7 @@ mod _core {
     #[pymodule_export]
     use crate::hall::{Viewer, hall_address, name_key, replay_link};
     #[pymodule_export]
-    use crate::matches::{Match, Series};
+    use crate::matches::{Match, Series, wilson};
     #[pymodule_export]
     use crate::modes::{Mode, Reading};
 }

@@ -5,8 +5,7 @@ use std::collections::BTreeMap;
 use pyo3::prelude::*;
 use tiltyard_games::offline::{self, Entrant, Pairing};
 use tiltyard_games::{Mode, Run, Seed};
-use tiltyard_protocol::http::wilson;
-use tiltyard_protocol::{MatchId, Object, Seat, Tick};
+use tiltyard_protocol::{MatchId, Object, Seat, Tick, http};
 
 use crate::arguments::{self, bad, refused};
 use crate::modes;
@@ -161,9 +160,10 @@ impl Series {
         let seats = seats.map(|seat| (seat.index(), pairing.luck(seat))).collect();
         Ok((Match::of(self.mode, run.map_err(refused)?), seats))
     }
+}
 
-    #[staticmethod]
-    fn interval(share: f64, matches: f64) -> (f64, f64) {
-        wilson(share, matches).into()
-    }
+/// The 95% interval of a share of so many matches.
+#[pyfunction]
+pub(crate) fn wilson(share: f64, matches: f64) -> (f64, f64) {
+    http::wilson(share, matches).into()
 }

@@ -21,24 +21,24 @@ use crate::arrays::{Actions, Arrays, Features, Layout};
 use crate::reading::{Read, Reader};
 use crate::slots::{Matches, Slots};
 
-const KITS: [&dyn Kit; 9] = [
-    kit::<Classic>(),
-    kit::<Tactical>(),
-    kit::<Feint>(),
-    kit::<Champions>(),
-    kit::<Solo>(),
-    kit::<Race>(),
-    kit::<Siege>(),
-    kit::<Raid>(),
-    kit::<Quest>(),
+const ARRAYS: [&dyn AnyArrays; 9] = [
+    arrays::<Classic>(),
+    arrays::<Tactical>(),
+    arrays::<Feint>(),
+    arrays::<Champions>(),
+    arrays::<Solo>(),
+    arrays::<Race>(),
+    arrays::<Siege>(),
+    arrays::<Raid>(),
+    arrays::<Quest>(),
 ];
 
-const fn kit<G>() -> &'static PhantomData<fn() -> G> {
+const fn arrays<G>() -> &'static PhantomData<fn() -> G> {
     &PhantomData
 }
 
 /// A game's arrays, with its types hidden.
-trait Kit: Sync {
+trait AnyArrays: Sync {
     fn listing(&self) -> &'static Listing;
     fn read(
         &self,
@@ -52,7 +52,8 @@ trait Kit: Sync {
     fn actions(&self) -> Vec<String>;
 }
 
-impl<G: Game<Entity: DeserializeOwned, Status: DeserializeOwned>> Kit for PhantomData<fn() -> G>
+impl<G: Game<Entity: DeserializeOwned, Status: DeserializeOwned>> AnyArrays
+    for PhantomData<fn() -> G>
 where
     Sight<G>: Arrays<Command = G::Command>,
 {
@@ -90,12 +91,12 @@ where
 #[pyclass(frozen)]
 pub(crate) struct Mode {
     pub(crate) rules: tiltyard_games::Mode,
-    kit: &'static dyn Kit,
+    arrays: &'static dyn AnyArrays,
 }
 
 impl Mode {
     pub(crate) fn slots(&self) -> Box<dyn Slots> {
-        self.kit.slots()
+        self.arrays.slots()
     }
 }
 
@@ -105,8 +106,9 @@ impl Mode {
     fn new(typed: &str) -> PyResult<Self> {
         let rules = Catalog::default().named(typed).map_err(refused)?;
         let is_its = |it: &Listing| (it.game, it.mode) == (rules.game(), rules.name());
-        let kit = KITS.into_iter().find(|kit| is_its(kit.listing()));
-        Ok(Self { rules, kit: kit.ok_or_else(|| bad(format!("{rules} has no arrays.")))? })
+        let arrays = ARRAYS.into_iter().find(|arrays| is_its(arrays.listing()));
+        let arrays = arrays.ok_or_else(|| bad(format!("{rules} has no arrays.")))?;
+        Ok(Self { rules, arrays })
     }
 
     #[staticmethod]
@@ -131,19 +133,19 @@ impl Mode {
 
     /// Each part of an observation, and where it starts and ends.
     pub(crate) fn layout(&self) -> PyResult<Layout> {
-        self.kit.layout().map_err(refused)
+        self.arrays.layout().map_err(refused)
     }
 
     /// What each action stands for, as JSON.
     pub(crate) fn actions(&self) -> Vec<String> {
-        self.kit.actions()
+        self.arrays.actions()
     }
 
     fn read(&self, view: &str, tick: u32, seat: u8, is_asked: bool) -> PyResult<Reading> {
         if seat >= *self.rules.seats().end() {
             return Err(bad(format!("{} has no seat {seat}.", self.rules)));
         }
-        let read = self.kit.read(view, Tick(tick), Seat(seat), is_asked);
+        let read = self.arrays.read(view, Tick(tick), Seat(seat), is_asked);
         read.map(Reading)
             .map_err(|error| bad(format!("That is no view of {}: {error}.", self.rules)))
     }

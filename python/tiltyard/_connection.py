@@ -16,13 +16,12 @@ from ._tokens import Tokens
 
 log = logging.getLogger("tiltyard")
 
-# In seconds.
-PATIENCE = 300
-RETRY = 0.5
-ANSWER = 10
+RECONNECT_SECONDS = 300
+RETRY_SECONDS = 0.5
+ANSWER_SECONDS = 10
 
 # After these the same request may well succeed.
-PASSING = {"rate_limited", "limit_reached", "storage_failed", "shutting_down"}
+RETRYABLE = {"rate_limited", "limit_reached", "storage_failed", "shutting_down"}
 ADVICE = {
     "name_taken": " If that is this bot, copy the folder tiltyard/bots from where it first ran.",
     "entry_required": " Give `entry_code`.",
@@ -66,14 +65,14 @@ class Connection:
             return None
         except ConnectionClosed:
             log.warning("Lost the connection to %s. Trying again.", self.url)
-        gives_up_at = time.monotonic() + PATIENCE
+        gives_up_at = time.monotonic() + RECONNECT_SECONDS
         while True:
-            time.sleep(RETRY)
+            time.sleep(RETRY_SECONDS)
             try:
                 self._socket, self.welcome = self._open()
                 return self.welcome
             except (OSError, WebSocketException, HallError) as error:
-                if isinstance(error, HallError) and error.code not in PASSING:
+                if isinstance(error, HallError) and error.code not in RETRYABLE:
                     raise
                 if time.monotonic() > gives_up_at:
                     raise HallError(f"Lost the hall at {self.url}: {error}") from None
@@ -81,11 +80,13 @@ class Connection:
     def _open(self) -> tuple[Socket, str]:
         url, headers = f"ws{self.url.removeprefix('http')}/ws", authorization(self._credentials)
         self.close()
-        opening = connect(url, additional_headers=headers, max_size=4 << 20, open_timeout=ANSWER)
+        opening = connect(
+            url, additional_headers=headers, max_size=4 << 20, open_timeout=ANSWER_SECONDS
+        )
         with ExitStack() as unless_signed_in:
             socket = unless_signed_in.enter_context(opening)
             welcome = self._sign_in(socket)
-            socket.ping().wait(ANSWER)
+            socket.ping().wait(ANSWER_SECONDS)
             self._closing = unless_signed_in.pop_all()
         return socket, welcome
 
@@ -95,7 +96,7 @@ class Connection:
         for way in ways[:1] if self._is_signed_in else [*ways, self._newcomer]:
             hello = {"type": "hello", "protocol": 1, "program": True, "acks": True, **way}
             socket.send(json.dumps(hello))
-            text = str(socket.recv(ANSWER))
+            text = str(socket.recv(ANSWER_SECONDS))
             answer = json.loads(text)
             if answer["type"] == "welcome":
                 self._tokens.keep(answer["token"])

@@ -17,6 +17,7 @@ __all__ = [
     "hall_address",
     "name_key",
     "replay_link",
+    "wilson",
 ]
 
 _Target: TypeAlias = tuple[str, tuple[str, str] | None]
@@ -27,6 +28,7 @@ _Stepped: TypeAlias = tuple[
 def hall_address(typed: str) -> _Target: ...
 def replay_link(typed: str) -> _Target | None: ...
 def name_key(name: str) -> str: ...
+def wilson(share: float, matches: float) -> tuple[float, float]: ...
 
 @final
 class Mode:
@@ -72,8 +74,6 @@ class Match:
 class Series:
     def __new__(cls, mode: Mode, seed: str, options: str, levels: Sequence[str | None]) -> Self: ...
     def start(self, number: int) -> tuple[Match, list[tuple[int, int]]]: ...
-    @staticmethod
-    def interval(share: float, matches: float) -> tuple[float, float]: ...
 
 @final
 class Viewer:

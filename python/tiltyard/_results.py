@@ -34,7 +34,7 @@ class Results:
     @property
     def interval(self) -> tuple[float, float]:
         """The 95% Wilson interval of `share`."""
-        return _core.Series.interval(self.share, self.matches) if self.matches else (0.0, 1.0)
+        return _core.wilson(self.share, self.matches) if self.matches else (0.0, 1.0)
 
     def _add(self, outcome: dict[str, Any], seat: int) -> None:
         own = outcome["seats"][seat]

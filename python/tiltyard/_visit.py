@@ -6,7 +6,7 @@ import time
 from typing import Any
 
 from . import _core
-from ._connection import PASSING, Connection, log, refusal
+from ._connection import RETRYABLE, Connection, log, refusal
 from ._http import HallError
 from ._results import Results
 from ._seat import Seat
@@ -133,7 +133,7 @@ class Visit:
             self._seat.idle()
             if "seq" in error and error["code"] != "paused":
                 self._results.refusals[str(refusal(error))] += 1
-        elif error["code"] in PASSING and "seq" not in error:
+        elif error["code"] in RETRYABLE and "seq" not in error:
             log.warning("%s Trying again in %d s.", refusal(error), BACK_OFF)
             time.sleep(BACK_OFF)
             if self._place:
