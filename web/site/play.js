@@ -6,7 +6,7 @@ import { connect, connectAsUsual, holdMessagesUntil } from "./session/connection
 import { isAtLink, onNavigation, replace, route } from "./session/navigation.js";
 import { state } from "./session/state.js";
 
-// A name can be asked for, and the line opened, while all that a match needs is still on its way.
+// A name can be asked for, and the socket opened, while all that a match needs is still on its way.
 holdMessagesUntil(import("./session/messages.js"));
 const isFromLink = isAtLink();
 if (state.arrival.isDead) replace("hall");

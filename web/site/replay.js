@@ -2,7 +2,7 @@
 
 import { h, render } from "./base/dom.js";
 import { get } from "./base/site.js";
-import { Reel } from "./replay/reel.js";
+import { Replay } from "./replay/replay.js";
 import { showReplay } from "./replay/viewer.js";
 
 const element = /** @type {HTMLElement} */ (document.getElementById("replay"));
@@ -13,7 +13,7 @@ const marks = [...element.querySelectorAll("span")].map((it) => ({
 
 try {
   const frames = await get(`api/v1/replays/${element.dataset.replay}/frames`);
-  showReplay(element, new Reel(await frames.text()), { marks, isStored: true });
+  showReplay(element, new Replay(await frames.text()), { marks, isStored: true });
 } catch (error) {
   render(
     element,

@@ -128,7 +128,7 @@ let drawPage = () => {};
 let isDue = false;
 
 /**
- * Keeps an element showing a view. Clocks need no `redraw`, since it is also drawn by the time.
+ * Keeps an element showing a view. Clocks need no `redraw`, since the page is also drawn every 200 ms.
  * @param {Element} element
  * @param {() => Child} view
  */

@@ -1,7 +1,7 @@
 // A match that is being played now, with the server's clock as nearly as it can be told.
 
 /** @import { MatchInfo, Outcome, Presence, ServerMessage, Snapshot } from "../../types/protocol" */
-/** @import { Line } from "../base/line.js" */
+/** @import { Socket } from "../base/socket.js" */
 /** @import { Hand } from "./scene.js" */
 import { TICK_MS } from "../base/words.js";
 import { Board } from "./board.js";
@@ -28,14 +28,14 @@ export class Live {
   seq = 0;
   /** A tick, and when it was heard of. */
   #heard = { tick: 0, at: 0 };
-  #line;
+  #socket;
 
   /**
    * @param {Snapshot} snapshot
-   * @param {Line} line
+   * @param {Socket} socket
    */
-  constructor(snapshot, line) {
-    this.#line = line;
+  constructor(snapshot, socket) {
+    this.#socket = socket;
     this.match = ofSnapshot(snapshot);
     this.board = new Board({
       match: () => this.match,
@@ -45,10 +45,10 @@ export class Live {
     this.steering = new Steering({
       walker: () => (this.canAct ? this.board.game?.walker?.(this.board.scene()) : undefined),
       now: () => this.now(),
-      roundTrip: () => line.roundTrip,
+      roundTrip: () => socket.roundTrip,
       send: (command, pace) => {
         const sent = { command: { ...command }, seq: ++this.seq, match: this.match.id, pace };
-        line.send({ type: "command", ...sent });
+        socket.send({ type: "command", ...sent });
         this.board.stir();
         return this.seq;
       },
@@ -96,7 +96,7 @@ export class Live {
 
   resign(skipsResult = false) {
     [this.isLeaving, this.skipsResult] = [true, skipsResult];
-    this.#line.send({ type: "resign", match: this.match.id });
+    this.#socket.send({ type: "resign", match: this.match.id });
   }
 
   /** @param {Outcome} outcome */
@@ -128,7 +128,7 @@ export class Live {
     } else if (message.type === "ack") {
       this.#hear(message.tick);
       const time = this.steering.acknowledged(message.seq, message.tick);
-      if (time !== undefined) this.#line.noteAnswer(time);
+      if (time !== undefined) this.#socket.noteAnswer(time);
     } else if (message.type === "presence") {
       this.#hear(this.now());
       this.pause = message.paused ? { ...message, at: performance.now() } : undefined;

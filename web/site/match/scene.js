@@ -77,7 +77,7 @@ import { CELL, clamp } from "../draw/brush.js";
 /** @typedef {Game<any, any>} AnyGame */
 
 /** @type {Record<Direction, Point>} */
-export const WAYS = {
+const WAYS = {
   up: { x: 0, y: -1 },
   down: { x: 0, y: 1 },
   left: { x: -1, y: 0 },

@@ -1,8 +1,8 @@
 // A live match inside one of the site's pages. It is watched with no name.
 
 import { h, mount, redraw } from "../base/dom.js";
-import { Line } from "../base/line.js";
 import { names } from "../base/site.js";
+import { Socket } from "../base/socket.js";
 import { story } from "../base/words.js";
 import { Live } from "./live.js";
 import { call } from "./parts.js";
@@ -16,16 +16,18 @@ export function openWindow(element, vacant) {
   /** @type {Live | undefined} */
   let live;
   let [match, words, isWelcome] = ["", vacant, false];
-  const watch = () => isWelcome && match && line.send({ type: "watch", match });
-  const line = new Line({
+  const watch = () => isWelcome && match && socket.send({ type: "watch", match });
+  const socket = new Socket({
     // A player's token lets a watcher into a private hall.
-    opened: () => line.send({ type: "hello", protocol: 1, entry: names.list()[0]?.token }),
+    opened: () => socket.send({ type: "hello", protocol: 1, entry: names.list()[0]?.token }),
     received(message) {
       live?.receive(message);
-      if (message.type === "welcome") isWelcome = true;
-      if (message.type === "welcome") watch();
+      if (message.type === "welcome") {
+        isWelcome = true;
+        watch();
+      }
       if (message.type === "snapshot" && message.match !== live?.match.id)
-        live = new Live(message, line);
+        live = new Live(message, socket);
       if (live) live.board.isSilent = true;
       if (message.type === "ended") live?.end(message.outcome);
       if (message.type === "left")
@@ -42,7 +44,7 @@ export function openWindow(element, vacant) {
       live?.cutOff();
     },
   });
-  line.dial();
+  socket.connect();
   mount(element, () => {
     if (!live) return h("div.board.empty", {}, h("p", {}, words));
     const news = live.outcome

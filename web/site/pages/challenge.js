@@ -1,13 +1,12 @@
 // Challenging a player by name.
 
-/** @import { PlayerPage } from "../../types/protocol" */
 /** @import { Page } from "./parts.js" */
 import { h, submitting } from "../base/dom.js";
+import { playerPage } from "../session/api.js";
 import { listen, send } from "../session/connection.js";
-import { record } from "../session/records.js";
 import { state } from "../session/state.js";
 import { choicesOf, choose, setting } from "./choices.js";
-import { field, focusForKeys, heading, way } from "./parts.js";
+import { field, focusForKeys, heading, linkButton } from "./parts.js";
 
 /** Who was last challenged, and whom the hall has not found. */
 let [asked, missed] = ["", ""];
@@ -17,8 +16,7 @@ listen("error", ({ code }) => {
 
 /** @param {string} name */
 function ghostOffer(name) {
-  /** @type {{ data?: PlayerPage }} */
-  const { data } = record(`players/${encodeURIComponent(name)}`);
+  const { data } = playerPage(name);
   if (!data?.champion || data.champion.withheld || (data.online && name !== missed)) return;
   return [
     h(
@@ -27,7 +25,7 @@ function ghostOffer(name) {
       h("bdi", {}, data.name),
       " is away, but has left a ghost that fights as they do.",
     ),
-    way("Fight their ghost", ["ghost", data.name], { class: "primary" }),
+    linkButton("Fight their ghost", ["ghost", data.name], { class: "primary" }),
   ];
 }
 

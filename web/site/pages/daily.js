@@ -4,11 +4,11 @@
 /** @import { Page } from "./parts.js" */
 import { h } from "../base/dom.js";
 import { link } from "../base/site.js";
+import { fetched } from "../session/api.js";
 import { send } from "../session/connection.js";
 import { create } from "../session/places.js";
-import { record } from "../session/records.js";
 import { modeOf, state } from "../session/state.js";
-import { button, copyText, heading, pending, poster, way } from "./parts.js";
+import { button, copyText, heading, linkButton, pending, poster } from "./parts.js";
 import { person } from "./people.js";
 
 const PRACTICE = { game: "maze", mode: "solo", options: { difficulty: "dark" } };
@@ -19,7 +19,9 @@ const PRACTICE = { game: "maze", mode: "solo", options: { difficulty: "dark" } }
  * @returns {{ data?: DailyBoard, problem?: string }}
  */
 export const dailyBoard = (date = "") =>
-  record(`daily/maze?limit=30&date=${date}&player=${encodeURIComponent(state.player?.name ?? "")}`);
+  fetched(
+    `daily/maze?limit=30&date=${date}&player=${encodeURIComponent(state.player?.name ?? "")}`,
+  );
 
 /**
  * The player's place, and a button that copies it in a line which spoils nothing.
@@ -64,7 +66,7 @@ export default {
           place && [h("p.note", {}, place.words), place.share],
           !place &&
             (saved
-              ? way("Continue your run", ["match", saved.match], first)
+              ? linkButton("Continue your run", ["match", saved.match], first)
               : button("Begin today's run", begin, first)),
           button("Practise in another dark maze", () => create(PRACTICE), { "data-key": "e" }),
         ),

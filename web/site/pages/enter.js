@@ -7,7 +7,7 @@ import { progressOf } from "../base/words.js";
 import { send } from "../session/connection.js";
 import { state, titleOf } from "../session/state.js";
 import { chatPanel } from "./chat.js";
-import { ask, button, heading, pending, sharing, way } from "./parts.js";
+import { ask, button, heading, linkButton, pending, sharing } from "./parts.js";
 import { FORMATS, scheduleOf } from "./tournament/formats.js";
 import { standingsOf } from "./tournament/standings.js";
 
@@ -42,7 +42,7 @@ export default {
         ` · ${about.player_count} entered`,
       ),
       about.when && h("p.faint", {}, scheduleOf(about)),
-      next && way("The next one", ["enter", next], { class: "primary", "data-key": "n" }),
+      next && linkButton("The next one", ["enter", next], { class: "primary", "data-key": "n" }),
       own &&
         (own.eliminated || !(isOpen || about.cancelled)) &&
         h("p.note", {}, `Your place: ${own.rank} of ${about.player_count}.`),

@@ -15,11 +15,11 @@ import {
   button,
   closeDialog,
   field,
+  linkButton,
   modeCards,
   poster,
   questCard,
   showDialog,
-  way,
 } from "./parts.js";
 import { person } from "./people.js";
 
@@ -175,9 +175,9 @@ export default {
       h(
         "nav.tabs.more",
         { "aria-label": "More in the hall" },
-        way("Tournaments", ["tournaments"], { "data-key": "t" }),
-        way("Challenge", ["challenge"], { "data-key": "g" }),
-        way("Your account", ["account"], { "data-key": "p" }),
+        linkButton("Tournaments", ["tournaments"], { "data-key": "t" }),
+        linkButton("Challenge", ["challenge"], { "data-key": "g" }),
+        linkButton("Your account", ["account"], { "data-key": "p" }),
         h("a", { href: link("replays"), "data-key": "r", hidden: true }, "Replays"),
         h("a", { href: link("leaderboards"), "data-key": "l", hidden: true }, "Boards"),
       ),

@@ -10,7 +10,7 @@ import { create, enterQueue } from "../session/places.js";
 import { beatenIn, isSameMode, modeOf, queue } from "../session/state.js";
 import { army, choicesOf, setting } from "./choices.js";
 import { BOTS, hasLesson, nextBot, takeLesson } from "./ladder.js";
-import { button, heading, isAwaited, poster, way } from "./parts.js";
+import { button, hasWaitingPlayer, heading, linkButton, poster } from "./parts.js";
 
 /** @param {GameMode} about */
 function ways(about) {
@@ -19,12 +19,12 @@ function ways(about) {
   if (mode === "raid") {
     const raid = () => create({ game, mode, options: choices.options });
     return [
-      way("Pick a village", ["raids"], { class: "primary large", "data-key": "Enter" }),
+      linkButton("Pick a village", ["raids"], { class: "primary large", "data-key": "Enter" }),
       h(
         "div.row",
         {},
         button("Find me one", raid, { "data-key": "m" }),
-        way("Build yours", ["editor"], { "data-key": "e" }),
+        linkButton("Build yours", ["editor"], { "data-key": "e" }),
       ),
       choices.view(),
     ];
@@ -57,7 +57,8 @@ function ways(about) {
   return [
     choices.view(),
     seats.max > 2 && size.view(),
-    hasGhosts && way("Fight a ghost", ["ghosts"], { class: "primary large", "data-key": "Enter" }),
+    hasGhosts &&
+      linkButton("Fight a ghost", ["ghosts"], { class: "primary large", "data-key": "Enter" }),
     seats.min === 1 &&
       !hasGhosts &&
       button("Play alone", () => create({ game, mode, options: choices.options }), {
@@ -69,7 +70,7 @@ function ways(about) {
         class: "primary large",
         "data-key": "e Enter",
       }),
-    levels.length > 0 && way("The nine villages", ["villages"], { "data-key": "v" }),
+    levels.length > 0 && linkButton("The nine villages", ["villages"], { "data-key": "v" }),
     seats.max > 1 && [
       h("h2", {}, versus ? "Against the house" : "With a bot as your partner"),
       h("div.row", {}, bots),
@@ -80,9 +81,9 @@ function ways(about) {
         button("Invite a friend", () => create(together), { "data-key": "i" }),
         about.queue
           ? button(quick, () => enterQueue(about), { disabled: isQueued, "data-key": "m" })
-          : way("Challenge", ["challenge", "", mode], { "data-key": "g" }),
+          : linkButton("Challenge", ["challenge", "", mode], { "data-key": "g" }),
       ),
-      isAwaited(about) && h("p.won", {}, "Someone is waiting for an opponent now."),
+      hasWaitingPlayer(about) && h("p.won", {}, "Someone is waiting for an opponent now."),
     ],
     seats.max > 1 && !versus && split.view(),
     hasLesson(about) &&

@@ -9,7 +9,7 @@ import { send } from "../session/connection.js";
 import { route } from "../session/navigation.js";
 import { create, enterQueue, join, leaveQueue } from "../session/places.js";
 import { isSameMode, queue, state, titleOf, warn } from "../session/state.js";
-import { button, closeDialog, way } from "./parts.js";
+import { button, closeDialog, linkButton } from "./parts.js";
 import { recordAgainst } from "./people.js";
 
 onHeldKey(() => warn("What you were typing has closed. Press Esc to use the keys."));
@@ -91,7 +91,7 @@ function waits() {
     "section.wait",
     {},
     h("p", {}, h("b", {}, h("bdi", {}, entered.name)), ` ${progressOf(entered)}`),
-    way("Standings", ["enter", entered.id]),
+    linkButton("Standings", ["enter", entered.id]),
   );
 }
 

@@ -23,8 +23,8 @@ import { isSameMode, queue, state, tell, warn } from "../session/state.js";
  * @param {Child[]} more
  */
 export function heading(title, ...more) {
-  const way = signButton("back", "Back", { onclick: back, "data-key": "Escape" });
-  return h("div.heading", {}, way, h("h1", { tabindex: -1 }, title), more);
+  const backButton = signButton("back", "Back", { onclick: back, "data-key": "Escape" });
+  return h("div.heading", {}, backButton, h("h1", { tabindex: -1 }, title), more);
 }
 
 /**
@@ -41,7 +41,7 @@ export const button = (label, onclick, props = {}) =>
  * @param {(string | number)[]} parts
  * @param {Props} props
  */
-export const way = (label, parts, props = {}) =>
+export const linkButton = (label, parts, props = {}) =>
   h("a.button", { href: addressOf(...parts), ...props }, label);
 
 /** @param {string | { game: string, mode: string }} subject */
@@ -183,7 +183,7 @@ function card(parts, picture, title, words, props) {
 }
 
 /** Whether someone else is in a mode's queue. @param {{ game: string, mode: string }} about */
-export const isAwaited = (about) =>
+export const hasWaitingPlayer = (about) =>
   state.hall?.waiting.some((it) => isSameMode(it, about)) && !isSameMode(about, queue.get());
 
 /**
@@ -192,7 +192,7 @@ export const isAwaited = (about) =>
  */
 function modeCard(about, props = {}) {
   const { game, mode, title, blurb } = about;
-  const words = isAwaited(about) ? h("b.won", {}, "Someone is waiting to play") : blurb;
+  const words = hasWaitingPlayer(about) ? h("b.won", {}, "Someone is waiting to play") : blurb;
   const key = MENU.indexOf(`${game}/${mode}`) + 1;
   return card(["mode", game, mode], poster(about), title, words, { "data-key": key, ...props });
 }

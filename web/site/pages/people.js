@@ -5,7 +5,7 @@ import { link } from "../base/site.js";
 import { spoken } from "../base/words.js";
 import { send } from "../session/connection.js";
 import { state, tell } from "../session/state.js";
-import { button, closeDialog, field, menu, showDialog, way } from "./parts.js";
+import { button, closeDialog, field, linkButton, menu, showDialog } from "./parts.js";
 
 /** @param {string} name */
 export const profileOf = (name) => link(`players/${encodeURIComponent(name)}`);
@@ -101,7 +101,9 @@ function sheet(name) {
   return h(
     "div.stack",
     {},
-    isOther && !live?.isPlaying && way("Challenge", ["challenge", name], { class: "primary" }),
+    isOther &&
+      !live?.isPlaying &&
+      linkButton("Challenge", ["challenge", name], { class: "primary" }),
     h("a.button", { href: profileOf(name) }, "Profile"),
     isOther &&
       h(

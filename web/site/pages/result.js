@@ -7,16 +7,16 @@ import { h, redraw } from "../base/dom.js";
 import { get, link } from "../base/site.js";
 import { count, story } from "../base/words.js";
 import { Board } from "../match/board.js";
-import { Reel } from "../replay/reel.js";
+import { Replay } from "../replay/replay.js";
+import { fetched } from "../session/api.js";
 import { send } from "../session/connection.js";
 import { addressOf, replace } from "../session/navigation.js";
 import { create, leaveScreen } from "../session/places.js";
-import { record } from "../session/records.js";
 import { modeOf, state } from "../session/state.js";
 import { choicesOf } from "./choices.js";
 import { dailyBoard, dailyPlace } from "./daily.js";
 import { suggestion } from "./ladder.js";
-import { button, copyText, way } from "./parts.js";
+import { button, copyText, linkButton } from "./parts.js";
 import { person } from "./people.js";
 
 /** @typedef {Result["last"]} Last */
@@ -47,7 +47,7 @@ export function endingOf({ match: id, game, mode, players }) {
   get(`api/v1/replays/${id}/frames`)
     .then((it) => it.text())
     .then((text) => {
-      found.match = { ...new Reel(text).match, seat: ownSeat(players) };
+      found.match = { ...new Replay(text).match, seat: ownSeat(players) };
     })
     // A daily maze has none until its day is over.
     .then(redraw, () => {});
@@ -91,7 +91,7 @@ function standing(last) {
   }
   if (day || slot || !policy?.counts) return;
   /** @type {{ data?: Leaderboard }} */
-  const { data } = record(
+  const { data } = fetched(
     `leaderboards/${game}/${mode}?limit=1&player=${encodeURIComponent(state.player?.name ?? "")}`,
   );
   return data?.boards.map((board) => placeOn(board, last)).find(Boolean);
@@ -220,7 +220,9 @@ export function resultCard(result) {
       {},
       onward && button(onward.label, onward.act, { class: "primary", "data-key": "x" }),
       isSeated && again(result, !onward),
-      isSeated && last.game === "quest" && way("Your champion", ["ghosts"], { "data-key": "g" }),
+      isSeated &&
+        last.game === "quest" &&
+        linkButton("Your champion", ["ghosts"], { "data-key": "g" }),
       daily?.share,
     ),
     h(

@@ -81,7 +81,7 @@ function currentPage() {
   if (isAtLink()) return waiting;
   const known = [route().join("/"), name].find((it) => Object.hasOwn(SCRIPTS, it));
   const page = load(SCRIPTS[known ?? "hall"]);
-  return player || (name === "watch" && connection !== "dialing") ? page : waiting;
+  return player || (name === "watch" && connection !== "connecting") ? page : waiting;
 }
 
 listen("welcome", () => {

@@ -15,8 +15,8 @@ const asks = { password: false, entry: false };
 let isSubmitted = false;
 
 const submit = submitting(({ name, password, entry }) => {
-  // Dialling again would drop the line that is bringing a new name's only token.
-  if (state.connection === "dialing") return;
+  // Connecting again would drop the socket that is bringing a new name's only token.
+  if (state.connection === "connecting") return;
   isSubmitted = true;
   const known = names.list().find((it) => it.name.toLowerCase() === name.trim().toLowerCase());
   if (known && !password) connect({ token: known.token });

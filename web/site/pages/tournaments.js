@@ -5,17 +5,17 @@
 import { h } from "../base/dom.js";
 import { link } from "../base/site.js";
 import { progressOf } from "../base/words.js";
+import { fetched } from "../session/api.js";
 import { addressOf } from "../session/navigation.js";
-import { record } from "../session/records.js";
 import { titleOf } from "../session/state.js";
-import { heading, pending, way } from "./parts.js";
+import { heading, linkButton, pending } from "./parts.js";
 import { FORMATS, scheduleOf } from "./tournament/formats.js";
 
 /** @type {Page} */
 export default {
   view() {
     /** @type {{ data?: Tournaments, problem?: string, at: number }} */
-    const answer = record("tournaments");
+    const answer = fetched("tournaments");
     const items = answer.data?.tournaments.map((it) => {
       const words = `${FORMATS[it.format]?.title} · ${titleOf(it)} · ${it.player_count} entered · ${progressOf({ ...it, at: answer.at })}`;
       return h(
@@ -30,7 +30,7 @@ export default {
       "div.stack.narrow",
       {},
       heading("Tournaments"),
-      way("Start a tournament", ["new-tournament"], { class: "primary", "data-key": "n" }),
+      linkButton("Start a tournament", ["new-tournament"], { class: "primary", "data-key": "n" }),
       items ? h("div.items", {}, items) : pending(answer),
       h("a.button", { href: link("tournaments.ics") }, "Calendar feed"),
     );

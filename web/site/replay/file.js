@@ -2,16 +2,16 @@
 
 import { h, render } from "../base/dom.js";
 import { story } from "../base/words.js";
-import { Reel, textOf } from "./reel.js";
+import { Replay, textOf } from "./replay.js";
 import { showReplay } from "./viewer.js";
 
 /** @param {File} file */
 export async function showFile(file) {
   const main = /** @type {HTMLElement} */ (document.querySelector("main"));
   try {
-    const reel = new Reel(await textOf(file));
-    const ref = (/** @type {Element} */ element) => showReplay(element, reel);
-    const title = story(reel.match.players, reel.outcome);
+    const replay = new Replay(await textOf(file));
+    const ref = (/** @type {Element} */ element) => showReplay(element, replay);
+    const title = story(replay.match.players, replay.outcome);
     render(main, [h("h1", {}, title), h("p.faint", {}, file.name), h("div.theatre", { ref })]);
   } catch (error) {
     const cause =

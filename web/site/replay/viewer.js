@@ -1,7 +1,7 @@
 // Plays a replay: the board, its controls, and the transcript following along.
 
 /** @import { Child } from "../base/dom.js" */
-/** @import { Reel } from "./reel.js" */
+/** @import { Replay } from "./replay.js" */
 import { copy, prefersStillness, pressButton } from "../base/device.js";
 import { h, mount, redraw, signButton } from "../base/dom.js";
 import { link } from "../base/site.js";
@@ -27,14 +27,14 @@ class Viewer {
   speed = 1;
   skipsIdle = true;
   copied = "";
-  #reel;
+  #replay;
   #lines;
 
-  /** @param {Reel} reel */
-  constructor(reel) {
-    this.#reel = reel;
-    this.board = new Board({ match: () => reel.match, now: () => this.tick });
-    this.#lines = reel.transcript.slice(0, TRANSCRIPT_LINES).map(({ tick, text }) => {
+  /** @param {Replay} replay */
+  constructor(replay) {
+    this.#replay = replay;
+    this.board = new Board({ match: () => replay.match, now: () => this.tick });
+    this.#lines = replay.transcript.slice(0, TRANSCRIPT_LINES).map(({ tick, text }) => {
       /** @param {MouseEvent} event */
       const onclick = (event) => {
         if (event.ctrlKey || event.metaKey) return;
@@ -60,27 +60,27 @@ class Viewer {
 
   /** @param {number} ticks */
   #advance(ticks) {
-    const [reel, before] = [this.#reel, this.moment];
-    const next = reel.after(this.tick) ?? 0;
-    if (this.skipsIdle && this.tick > reel.match.tick + IDLE_TICKS && !this.board.isMoving)
+    const [replay, before] = [this.#replay, this.moment];
+    const next = replay.after(this.tick) ?? 0;
+    if (this.skipsIdle && this.tick > replay.match.tick + IDLE_TICKS && !this.board.isMoving)
       this.tick = Math.max(this.tick, next - 4);
-    this.tick = Math.min(this.tick + ticks * this.speed, reel.lastTick + TAIL_TICKS);
-    reel.wind(this.tick, () => this.speed <= 2 && this.board.sound());
-    this.isPlaying = this.tick < reel.lastTick + TAIL_TICKS;
+    this.tick = Math.min(this.tick + ticks * this.speed, replay.lastTick + TAIL_TICKS);
+    replay.playTo(this.tick, () => this.speed <= 2 && this.board.sound());
+    this.isPlaying = this.tick < replay.lastTick + TAIL_TICKS;
     this.board.stir();
     if (this.moment !== before) redraw();
   }
 
   get moment() {
-    return Math.min(Math.floor(this.tick), this.#reel.lastTick);
+    return Math.min(Math.floor(this.tick), this.#replay.lastTick);
   }
 
   /** @param {number} tick */
   seek(tick) {
-    this.tick = Math.max(0, Math.min(tick, this.#reel.lastTick));
-    this.#reel.seek(this.tick);
+    this.tick = Math.max(0, Math.min(tick, this.#replay.lastTick));
+    this.#replay.seek(this.tick);
     // Only that tick's own events are shown, as they stand once they have landed.
-    const { match } = this.#reel;
+    const { match } = this.#replay;
     match.changes.clear();
     match.events = match.events.filter((it) => it.tick === this.tick);
     for (const event of match.events) event.tick -= SETTLED_TICKS;
@@ -103,7 +103,7 @@ class Viewer {
   }
 
   toggle() {
-    if (!this.isPlaying && this.moment === this.#reel.lastTick) this.seek(0);
+    if (!this.isPlaying && this.moment === this.#replay.lastTick) this.seek(0);
     this.isPlaying = !this.isPlaying;
     if (!this.isPlaying) this.remember();
   }
@@ -115,7 +115,7 @@ class Viewer {
 
   /** The terminal's keys that have no button here. @param {string} key */
   press(key) {
-    const { lastTick } = this.#reel;
+    const { lastTick } = this.#replay;
     const jump = {
       ArrowLeft: this.moment - 5 * TICK_RATE,
       ArrowRight: this.moment + 5 * TICK_RATE,
@@ -134,7 +134,7 @@ class Viewer {
 
   /** @param {{ tick: number, sign: string }[]} marks */
   #transport(marks) {
-    const [reel, { moment, isPlaying, speed }] = [this.#reel, this];
+    const [replay, { moment, isPlaying, speed }] = [this.#replay, this];
     /** @param {{ currentTarget: HTMLInputElement }} event */
     const oninput = ({ currentTarget }) => this.seek(currentTarget.valueAsNumber);
     const ref = (/** @type {HTMLInputElement} */ input) =>
@@ -142,12 +142,12 @@ class Viewer {
     const slider = {
       type: "range",
       id: "timeline",
-      max: reel.lastTick,
+      max: replay.lastTick,
       "aria-label": "Timeline",
       "aria-valuetext": clock(moment),
     };
     const signs = marks.map(({ tick, sign }) =>
-      h("span", { style: { left: `${(100 * tick) / (reel.lastTick || 1)}%` } }, sign),
+      h("span", { style: { left: `${(100 * tick) / (replay.lastTick || 1)}%` } }, sign),
     );
     const faster = () =>
       Object.assign(this, { speed: SPEEDS[SPEEDS.indexOf(speed) + 1] ?? SPEEDS[0] });
@@ -164,7 +164,7 @@ class Viewer {
         "div.row",
         {},
         signButton("back", "Step back", {
-          onclick: () => this.stopAt(reel.before(moment)),
+          onclick: () => this.stopAt(replay.before(moment)),
           "data-key": ",",
           "data-repeats": true,
         }),
@@ -174,12 +174,12 @@ class Viewer {
           "data-key": "Space",
         }),
         signButton("next", "Step on", {
-          onclick: () => this.stopAt(reel.after(moment)),
+          onclick: () => this.stopAt(replay.after(moment)),
           "data-key": ".",
           "data-repeats": true,
         }),
         h("button", { onclick: faster, "aria-label": `${speed}× speed` }, `${speed}×`),
-        h("span.faint", {}, `${clock(moment)} / ${clock(reel.lastTick)}`),
+        h("span.faint", {}, `${clock(moment)} / ${clock(replay.lastTick)}`),
         soundButton(),
       ),
     );
@@ -187,7 +187,7 @@ class Viewer {
 
   /** What can be done with this moment of a replay that the hall has. */
   #ways() {
-    const [{ id, players }, { moment }] = [this.#reel.match, this];
+    const [{ id, players }, { moment }] = [this.#replay.match, this];
     const url = link(`replays/${encodeURIComponent(id)}?tick=${moment}`);
     const share = async () => {
       this.stopAt(moment);
@@ -196,7 +196,7 @@ class Viewer {
     };
     const seats = players.map(({ seat, name }) => {
       const href = link(
-        `take/${encodeURIComponent(id)}?tick=${Math.min(moment, this.#reel.lastTick - 1)}&seat=${seat}`,
+        `take/${encodeURIComponent(id)}?tick=${Math.min(moment, this.#replay.lastTick - 1)}&seat=${seat}`,
       );
       return h(
         "a",
@@ -219,7 +219,7 @@ class Viewer {
    * @returns {Child}
    */
   view(marks, isStored) {
-    const { match, outcome, transcript, lastTick } = this.#reel;
+    const { match, outcome, transcript, lastTick } = this.#replay;
     const current = Math.min(
       transcript.findLastIndex((it) => it.tick <= this.moment),
       this.#lines.length - 1,
@@ -255,11 +255,11 @@ class Viewer {
 
 /**
  * @param {Element} element
- * @param {Reel} reel
+ * @param {Replay} replay
  * @param {{ marks?: { tick: number, sign: string }[], isStored?: boolean }} about
  */
-export function showReplay(element, reel, { marks = [], isStored = false } = {}) {
-  const viewer = new Viewer(reel);
+export function showReplay(element, replay, { marks = [], isStored = false } = {}) {
+  const viewer = new Viewer(replay);
   const named = new URLSearchParams(location.search).get("tick");
   viewer.seek(Number(named) || 0);
   // A link that names a moment shows it standing still.

@@ -1,9 +1,9 @@
-// Who the player is to the hall: the hello on each new line, and what follows if that is refused.
+// Who the player is to the hall: the hello on each new socket, and what follows if that is refused.
 
 /** @import { ClientMessage, Error as Refusal, Hello, ServerMessage } from "../../types/protocol" */
 import { redraw, redrawSoon } from "../base/dom.js";
-import { Line } from "../base/line.js";
 import { names } from "../base/site.js";
+import { Socket } from "../base/socket.js";
 import { route } from "./navigation.js";
 import { queue, state } from "./state.js";
 
@@ -24,7 +24,7 @@ export function holdMessagesUntil(listening) {
 /** @type {Map<string, ((message: any) => void)[]>} */
 const listeners = new Map();
 
-export const line = new Line({
+export const socket = new Socket({
   opened() {
     const [page, code] = route();
     const pass = page === "join" && code?.includes("-") && claim.name ? code : undefined;
@@ -66,13 +66,13 @@ export function listen(type, listener) {
 
 /** @param {ClientMessage} message */
 export function send(message) {
-  if (state.connection === "open") line.send(message);
+  if (state.connection === "open") socket.send(message);
 }
 
 /** @param {Claim} wanted Without one, as before. */
 export function connect(wanted = claim) {
-  [claim, state.connection, state.isSettled] = [wanted, "dialing", false];
-  line.dial();
+  [claim, state.connection, state.isSettled] = [wanted, "connecting", false];
+  socket.connect();
 }
 
 /** Under the name that this browser last used, or else it asks for one. */
@@ -88,7 +88,7 @@ export async function connectAsUsual() {
 }
 
 export function askName() {
-  line.close();
+  socket.close();
   state.live?.cutOff();
   queue.set(null);
   Object.assign(state, {
@@ -102,7 +102,7 @@ export function askName() {
 
 function greet() {
   isGreeting = true;
-  line.send({ type: "hello", protocol: 1, acks: true, ...claim, entry: entries.shift() });
+  socket.send({ type: "hello", protocol: 1, acks: true, ...claim, entry: entries.shift() });
 }
 
 /**
@@ -124,12 +124,12 @@ function refused({ code, message }) {
   } else if (code === "deleted" || claim.name || code === "entry_required") {
     askName();
   } else if (isFinal) {
-    line.close();
+    socket.close();
     state.live?.cutOff();
     state.connection = "dismissed";
   } else {
     // Any other cause is no fault of the name's.
-    line.retry();
+    socket.retry();
   }
   return true;
 }

@@ -5,7 +5,7 @@ import { redraw } from "../base/dom.js";
 import { stored } from "../base/site.js";
 import { play } from "../base/sound.js";
 import { Live } from "../match/live.js";
-import { line, listen, send } from "./connection.js";
+import { listen, send, socket } from "./connection.js";
 import { back, isAtLink, replace, route } from "./navigation.js";
 import * as places from "./places.js";
 import { beatenIn, isMuted, isSameMode, queue, state, tell, warn } from "./state.js";
@@ -91,7 +91,7 @@ listen("snapshot", (snapshot) => {
   }
   live?.steering.stop();
   Object.assign(state, {
-    live: new Live(snapshot, line),
+    live: new Live(snapshot, socket),
     result: undefined,
     table: undefined,
     notices: [],

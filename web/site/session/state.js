@@ -29,7 +29,7 @@ export const state = {
   /** @type {GameMode[]} */
   modes: JSON.parse(dataset.modes ?? "[]"),
   /** `asking` is for a name. After `dismissed` there is no coming back unasked. */
-  connection: /** @type {"asking" | "dialing" | "open" | "lost" | "dismissed"} */ ("dialing"),
+  connection: /** @type {"asking" | "connecting" | "open" | "lost" | "dismissed"} */ ("connecting"),
   /** Why the hall has turned the player away. */
   refusal: { code: "", message: "" },
   /** The hall has said all that follows a welcome. */

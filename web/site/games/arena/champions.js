@@ -5,8 +5,9 @@
 /** @import { Scene } from "./feint.js" */
 import { h } from "../../base/dom.js";
 import { nameAt } from "../../match/scene.js";
-import { at, played } from "./duel.js";
+import { played } from "./duel.js";
 import feint, { hud } from "./feint.js";
+import { at } from "./figure.js";
 import { closeCamera, history, loadSheets, reading, sheetPlate } from "./sheet.js";
 
 await loadSheets("sheet");

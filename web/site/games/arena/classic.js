@@ -7,7 +7,7 @@ import { h } from "../../base/dom.js";
 import { spoken } from "../../base/words.js";
 import { call, choice, timer } from "../../match/parts.js";
 import { nameAt } from "../../match/scene.js";
-import { plate, sides } from "./figure.js";
+import { at, plate, sides } from "./figure.js";
 import { loadoutsOf, picked, picker } from "./picker.js";
 import { paintYard, shownHealth, yardCamera, yardSounds } from "./yard.js";
 
@@ -22,8 +22,6 @@ const KEYS = {
   ...{ fireball: "f", lightning_bolt: "l", heal: "h" },
 };
 
-/** @param {Scene} scene @param {number | undefined} seat */
-const at = ({ entities }, seat) => entities.find((it) => it.seat === seat);
 /** @param {string} spell */
 const moveOf = (spell) => spell.toLowerCase().replace(" ", "_");
 

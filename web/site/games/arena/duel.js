@@ -8,7 +8,7 @@ import { spoken } from "../../base/words.js";
 import { icon } from "../../draw/sprites.js";
 import { choice } from "../../match/parts.js";
 import { nameAt } from "../../match/scene.js";
-import { sides } from "./figure.js";
+import { at, sides } from "./figure.js";
 import { duelistOf } from "./yard.js";
 
 /** @typedef {Entity["moves"][number]} Move */
@@ -19,8 +19,6 @@ import { duelistOf } from "./yard.js";
 /** @type {Record<string, string>} */
 const BEATS = { strike: "feint", feint: "guard", guard: "strike" };
 
-/** @param {Duel} scene @param {number} seat */
-export const at = ({ entities }, seat) => entities.find((it) => it.seat === seat);
 /** @param {Duel} scene */
 export const choices = ({ status, seat }) => (seat === undefined ? [] : status.choices[seat]);
 /** @param {string | null} move */

@@ -6,8 +6,8 @@
 import { h } from "../../base/dom.js";
 import { count, spoken } from "../../base/words.js";
 import { timer } from "../../match/parts.js";
-import { at, choices, deck, duelists, played } from "./duel.js";
-import { plate, sides } from "./figure.js";
+import { choices, deck, duelists, played } from "./duel.js";
+import { at, plate, sides } from "./figure.js";
 import { browse, picked, picker } from "./picker.js";
 import { paintYard, shownHealth, yardCamera, yardSounds } from "./yard.js";
 

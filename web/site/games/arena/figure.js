@@ -10,6 +10,13 @@ import { cycle, nameAt } from "../../match/scene.js";
 
 /** @typedef {{ class: string, weapon: string, armor: string }} Loadout */
 
+/**
+ * @template {{ seat: number | null }} E
+ * @param {{ entities: E[] }} scene
+ * @param {number | undefined} seat
+ */
+export const at = ({ entities }, seat) => entities.find((it) => it.seat === seat);
+
 const BODY = 24;
 /** A ghost is drawn twice, thinly: as it was, and then in a pale light. */
 const GHOSTLY = [{ alpha: 0.6 }, { alpha: 0.4, tint: "#7fd4ff" }];

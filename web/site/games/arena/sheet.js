@@ -7,8 +7,8 @@
 import { h, redraw, signButton } from "../../base/dom.js";
 import { count } from "../../base/words.js";
 import { coloursOf, icon, loadArt, loadStyles } from "../../draw/sprites.js";
-import { at, nameOf } from "./duel.js";
-import { plate, sides } from "./figure.js";
+import { nameOf } from "./duel.js";
+import { at, plate, sides } from "./figure.js";
 import { shownHealth } from "./yard.js";
 
 /** How much of the field's foot the moves so far take, in the page's pixels. */
@@ -26,8 +26,8 @@ export const loadSheets = (...styles) =>
 /**
  * The duelists stand clear of the moves so far, and of whatever is written above them.
  * @param {Size} size
- * @param {number} headroom In the page's pixels, as is the next.
- * @param {number} footroom
+ * @param {number} headroom In the page's pixels.
+ * @param {number} footroom In the page's pixels.
  */
 export function closeCamera({ width, height }, headroom, footroom = HISTORY_HEIGHT) {
   const clear = height - footroom - headroom;

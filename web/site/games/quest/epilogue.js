@@ -4,7 +4,7 @@
 /** @import { Run } from "./run.js" */
 import { h } from "../../base/dom.js";
 import { count } from "../../base/words.js";
-import { at } from "../arena/duel.js";
+import { at } from "../arena/figure.js";
 import { boonButton } from "../arena/sheet.js";
 
 /**

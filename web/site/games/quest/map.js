@@ -5,7 +5,7 @@
 import { COLOURS, clamp, scatter } from "../../draw/brush.js";
 import { coloursOf } from "../../draw/sprites.js";
 import { between, cycle, middle } from "../../match/scene.js";
-import { at } from "../arena/duel.js";
+import { at } from "../arena/figure.js";
 import { camera, paintCorridors } from "../maze/field.js";
 import { lookedAt } from "./run.js";
 

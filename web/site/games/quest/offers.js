@@ -8,7 +8,8 @@ import { count } from "../../base/words.js";
 import { icon } from "../../draw/sprites.js";
 import { choice } from "../../match/parts.js";
 import { STEERING } from "../../match/scene.js";
-import { at, threats } from "../arena/duel.js";
+import { threats } from "../arena/duel.js";
+import { at } from "../arena/figure.js";
 import { boonList } from "../arena/sheet.js";
 import { idOf, lookedAt } from "./run.js";
 

@@ -5,7 +5,8 @@
 /** @import { Run } from "./run.js" */
 import { COLOURS, clamp, scatter } from "../../draw/brush.js";
 import { cycle } from "../../match/scene.js";
-import { at, duelists } from "../arena/duel.js";
+import { duelists } from "../arena/duel.js";
+import { at } from "../arena/figure.js";
 import { APART, IMPACT, jolt, paintDuelists, paintSetting } from "../arena/yard.js";
 import { newsOf } from "./run.js";
 

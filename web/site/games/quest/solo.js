@@ -6,7 +6,8 @@
 /** @import { Run, Scene } from "./run.js" */
 import { h } from "../../base/dom.js";
 import { icon } from "../../draw/sprites.js";
-import { at, deck, duelists, nameOf, played } from "../arena/duel.js";
+import { deck, duelists, nameOf, played } from "../arena/duel.js";
+import { at } from "../arena/figure.js";
 import { closeCamera, history, loadSheets, reading, sheetPlate } from "../arena/sheet.js";
 import { yardSounds } from "../arena/yard.js";
 import { epilogue } from "./epilogue.js";

@@ -1,6 +1,6 @@
 // A champion, as the hall's pages show one.
 
-/** @import { ChampionPage, PlayerPage } from "../../../types/protocol" */
+/** @import { ChampionPage } from "../../../types/protocol" */
 import { h } from "../../base/dom.js";
 import { spoken } from "../../base/words.js";
 import { coloursOf } from "../../draw/sprites.js";
@@ -8,7 +8,6 @@ import { Stage } from "../../draw/stage.js";
 import { paintFigure } from "../../games/arena/figure.js";
 import { loadSheets } from "../../games/arena/sheet.js";
 import { paintRoom } from "../../games/quest/room.js";
-import { record } from "../../session/records.js";
 
 await loadSheets("quest-pages");
 
@@ -36,12 +35,6 @@ export function portrait(who) {
   sitter = who;
   return stage.view(`A ${who.class} in ${who.colours}`, { class: "portrait" });
 }
-
-/**
- * @param {string} name
- * @returns {{ data?: PlayerPage, problem?: string }}
- */
-export const profile = (name) => record(`players/${encodeURIComponent(name)}`);
 
 /** @param {ChampionPage} champion */
 export function description({ name, fate, habit, ...about }) {

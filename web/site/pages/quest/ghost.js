@@ -3,14 +3,15 @@
 /** @import { Page } from "../parts.js" */
 import { h } from "../../base/dom.js";
 import { boonList } from "../../games/arena/sheet.js";
+import { playerPage } from "../../session/api.js";
 import { create } from "../../session/places.js";
-import { button, heading, pending, way } from "../parts.js";
-import { description, portrait, profile } from "./champion.js";
+import { button, heading, linkButton, pending } from "../parts.js";
+import { description, portrait } from "./champion.js";
 
 /** @type {Page} */
 export default {
   view(name) {
-    const answer = profile(name);
+    const answer = playerPage(name);
     const title = heading(["The ghost of ", h("bdi", {}, name)]);
     if (!answer.data) return [title, pending(answer)];
     const { champion, online } = answer.data;
@@ -27,7 +28,9 @@ export default {
         ? button("Fight the ghost", fight, { class: "primary large", "data-key": "Enter" })
         : h("p.note", {}, excuse),
       online &&
-        way("Challenge them in person", ["challenge", name, "champions"], { "data-key": "g" }),
+        linkButton("Challenge them in person", ["challenge", name, "champions"], {
+          "data-key": "g",
+        }),
       champion && [description(champion), boonList(champion.boons)],
     );
   },

@@ -7,13 +7,13 @@ import { link } from "../../base/site.js";
 import { count } from "../../base/words.js";
 import { coloursOf, icon } from "../../draw/sprites.js";
 import { boonList } from "../../games/arena/sheet.js";
+import { fetched, forgetAnswers, playerPage } from "../../session/api.js";
 import { listen, send } from "../../session/connection.js";
 import { addressOf, route } from "../../session/navigation.js";
-import { forgetRecords, record } from "../../session/records.js";
 import { state, tell } from "../../session/state.js";
-import { heading, pending, way } from "../parts.js";
+import { heading, linkButton, pending } from "../parts.js";
 import { person } from "../people.js";
-import { description, portrait, profile } from "./champion.js";
+import { description, portrait } from "./champion.js";
 
 function see() {
   if (state.newGhostFights > 0) send({ type: "see_ghost_fights" });
@@ -23,7 +23,7 @@ function see() {
 listen("ghost_fought", () => {
   if (route()[0] !== "ghosts") return;
   see();
-  forgetRecords();
+  forgetAnswers();
 });
 listen("ghost_set", ({ withheld }) =>
   tell(withheld ? "Your ghost is withheld." : "Your ghost walks again."),
@@ -37,7 +37,7 @@ function row({ challenger, ghost_won, floor, replay }) {
     {},
     h("span", {}, result, " ", person(challenger), floor && ` on floor ${floor}`),
     replay && h("a.button", { href: link(`replays/${replay}`) }, "Watch"),
-    way("Answer", ["ghost", challenger]),
+    linkButton("Answer", ["ghost", challenger]),
   );
 }
 
@@ -78,15 +78,15 @@ export default {
   view() {
     const name = state.player?.name ?? "";
     /** @type {{ data?: Champions, problem?: string }} */
-    const all = record("champions");
-    const mine = profile(name);
+    const all = fetched("champions");
+    const mine = playerPage(name);
     const none = [
       h(
         "p",
         {},
         "You have no champion yet, and fight as a squire. The hero of your best quest will be your champion.",
       ),
-      way("Go on a quest", ["mode", "quest", "solo"], { class: "primary" }),
+      linkButton("Go on a quest", ["mode", "quest", "solo"], { class: "primary" }),
     ];
     const others = all.data?.champions.filter((it) => it.owner !== name);
     return [

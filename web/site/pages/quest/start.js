@@ -8,7 +8,7 @@ import { create } from "../../session/places.js";
 import { modeOf, state } from "../../session/state.js";
 import { choicesOf, hero } from "../choices.js";
 import { modePage } from "../mode.js";
-import { field, options, way } from "../parts.js";
+import { field, linkButton, options } from "../parts.js";
 import { portrait } from "./champion.js";
 
 const QUEST = { game: "quest", mode: "solo" };
@@ -47,7 +47,7 @@ export default {
     const first = { class: "primary large", "data-key": "Enter" };
     return modePage(about, portrait({ class: kind, colours, ...GEAR[kind] }), [
       saved &&
-        way(
+        linkButton(
           ["Continue your run", h("small", {}, " ", timePlayed(saved.tick))],
           ["match", saved.match],
           first,
@@ -67,7 +67,7 @@ export default {
         }),
         h("button", saved ? {} : first, saved ? "Begin a new quest" : "Begin the quest"),
       ),
-      way("Champions and ghosts", ["ghosts"], { "data-key": "g" }),
+      linkButton("Champions and ghosts", ["ghosts"], { "data-key": "g" }),
     ]);
   },
 };

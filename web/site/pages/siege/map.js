@@ -1,13 +1,13 @@
 // The nine villages, with the player's stars and best time at each. They open in order.
 
-/** @import { GameMode, PlayerPage } from "../../../types/protocol" */
+/** @import { GameMode } from "../../../types/protocol" */
 /** @import { Page } from "../parts.js" */
 import { h } from "../../base/dom.js";
 import { clock, TICK_RATE } from "../../base/words.js";
 import { icon, loadArt } from "../../draw/sprites.js";
 import { stars } from "../../match/parts.js";
+import { playerPage } from "../../session/api.js";
 import { create } from "../../session/places.js";
-import { record } from "../../session/records.js";
 import { modeOf, state } from "../../session/state.js";
 import { army, choicesOf } from "../choices.js";
 import { button, heading, pending, showDialog } from "../parts.js";
@@ -57,8 +57,7 @@ function ways(siege, level) {
 /** @type {Page} */
 export default {
   view() {
-    /** @type {{ data?: PlayerPage, problem?: string }} */
-    const answer = record(`players/${encodeURIComponent(state.player?.name ?? "")}`);
+    const answer = playerPage(state.player?.name ?? "");
     const [siege, conquests] = [modeOf(SIEGE), answer.data?.conquests ?? []];
     if (!siege || !answer.data) return [heading("The nine villages"), pending(answer)];
     const best = (/** @type {number} */ level) =>

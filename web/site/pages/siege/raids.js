@@ -5,11 +5,11 @@
 import { h } from "../../base/dom.js";
 import { link } from "../../base/site.js";
 import { count } from "../../base/words.js";
+import { fetched } from "../../session/api.js";
 import { send } from "../../session/connection.js";
 import { addressOf } from "../../session/navigation.js";
-import { record } from "../../session/records.js";
 import { state } from "../../session/state.js";
-import { heading, pending, way } from "../parts.js";
+import { heading, linkButton, pending } from "../parts.js";
 import { person } from "../people.js";
 
 /**
@@ -22,7 +22,7 @@ function row({ attacker, stars, replay }, { villages }) {
     {},
     h("span", {}, person(attacker), ` took ${count(stars, "star")}`),
     replay && h("a.button", { href: link(`replays/${replay}`) }, "Watch"),
-    villages.some((it) => it.owner === attacker) && way("Revenge", ["scout", attacker]),
+    villages.some((it) => it.owner === attacker) && linkButton("Revenge", ["scout", attacker]),
   );
 }
 
@@ -34,12 +34,12 @@ export default {
   },
   view() {
     /** @type {{ data?: Villages, problem?: string }} */
-    const answer = record("villages");
+    const answer = fetched("villages");
     const [all, name] = [answer.data, state.player?.name ?? ""];
     if (!all) return [heading("Raids"), pending(answer)];
     /** @type {{ data?: Village }} */
     const { data: own } = all.villages.some((it) => it.owner === name)
-      ? record(`villages/${encodeURIComponent(name)}`)
+      ? fetched(`villages/${encodeURIComponent(name)}`)
       : {};
     const items = all.villages.map(({ owner, name, raid_count, stars_lost }) => {
       const words = [
@@ -75,7 +75,9 @@ export default {
               {},
               own.raids.slice(0, 10).map((it) => row(it, all)),
             ),
-          way(own ? "Edit your village" : "Build your village", ["editor"], { "data-key": "e" }),
+          linkButton(own ? "Edit your village" : "Build your village", ["editor"], {
+            "data-key": "e",
+          }),
         ),
         h("section", {}, h("h2", {}, "Pick one to raid"), h("div.items", {}, items)),
       ),

@@ -6,8 +6,8 @@ import { h } from "../../base/dom.js";
 import { count } from "../../base/words.js";
 import { loadArt } from "../../draw/sprites.js";
 import { villagePicture } from "../../games/siege/picture.js";
+import { fetched } from "../../session/api.js";
 import { create } from "../../session/places.js";
-import { record } from "../../session/records.js";
 import { modeOf } from "../../session/state.js";
 import { choicesOf } from "../choices.js";
 import { button, heading, pending } from "../parts.js";
@@ -25,7 +25,7 @@ const picture = villagePicture(() => shown);
 export default {
   view(defender) {
     /** @type {{ data?: Village, problem?: string }} */
-    const answer = record(`villages/${encodeURIComponent(defender)}`);
+    const answer = fetched(`villages/${encodeURIComponent(defender)}`);
     const mode = modeOf(RAID);
     if (!answer.data || !mode) return [heading("A village"), pending(answer)];
     shown = answer.data;

@@ -5,7 +5,7 @@ import { h } from "../../base/dom.js";
 import { loadStyles } from "../../draw/sprites.js";
 import { addressOf } from "../../session/navigation.js";
 import { state } from "../../session/state.js";
-import { way } from "../parts.js";
+import { linkButton } from "../parts.js";
 import { person } from "../people.js";
 
 await loadStyles("tournament");
@@ -69,7 +69,11 @@ function table({ standings, own, pairings = [], state: stage }) {
         out && stage === "running" && h("span.faint", {}, " out"),
       ),
       !isCrossed &&
-        h("td.number", {}, playing && !isOwn(name) ? way("Watch", ["match", playing]) : played),
+        h(
+          "td.number",
+          {},
+          playing && !isOwn(name) ? linkButton("Watch", ["match", playing]) : played,
+        ),
       h("td.number", {}, h("b", {}, points)),
       against.map((other) => cell(standing, other, pairings)),
     );

@@ -1,17 +1,17 @@
-// The WebSocket to the hall. It notices a server that has gone silent, and dials again until it is
-// closed.
+// The WebSocket to the hall. It notices a server that has gone silent, and connects again until it
+// is closed.
 
 /** @import { ClientMessage, ServerMessage } from "../../types/protocol" */
 import { link } from "./site.js";
 
 const PING_AFTER_MS = 4000;
 const GIVE_UP_MS = 5000;
-/** How long the quickest answer stands for the line's round trip. */
+/** How long the quickest answer stands for the socket's round trip. */
 const WINDOW_MS = 12000;
 
-export class Line {
+export class Socket {
   /** @type {WebSocket | undefined} */
-  #socket;
+  #webSocket;
   #timer = 0;
   #failures = 0;
   #heardAt = 0;
@@ -28,18 +28,18 @@ export class Line {
     setInterval(() => this.#check(), 1000);
     // A page that is kept for the Back button must not hold its seat meanwhile.
     addEventListener("pagehide", () => this.#lose(false));
-    const hurry = () => this.#isWanted && !this.#socket && !document.hidden && this.dial();
+    const hurry = () => this.#isWanted && !this.#webSocket && !document.hidden && this.connect();
     for (const type of ["pageshow", "online", "visibilitychange"]) addEventListener(type, hurry);
   }
 
-  dial() {
+  connect() {
     this.close();
     this.#isWanted = true;
-    const socket = new WebSocket(link("ws?browser=true").replace("http", "ws"));
-    [this.#socket, this.#askedAt] = [socket, performance.now()];
-    socket.onopen = () => this.#listener.opened();
-    socket.onclose = () => this.#lose(true);
-    socket.onmessage = ({ data }) => {
+    const webSocket = new WebSocket(link("ws?browser=true").replace("http", "ws"));
+    [this.#webSocket, this.#askedAt] = [webSocket, performance.now()];
+    webSocket.onopen = () => this.#listener.opened();
+    webSocket.onclose = () => this.#lose(true);
+    webSocket.onmessage = ({ data }) => {
       const [message, now] = [JSON.parse(data), performance.now()];
       if (message.type === "pong" && this.#askedAt) this.noteAnswer(now - this.#askedAt);
       if (message.type === "welcome") this.#failures = 0;
@@ -48,17 +48,17 @@ export class Line {
     };
   }
 
-  /** Hangs up, and dials again in a while. */
+  /** Closes, and connects again in a while. */
   retry() {
     this.#lose(true);
   }
 
   close() {
     clearTimeout(this.#timer);
-    if (this.#socket) {
-      Object.assign(this.#socket, { onopen: null, onclose: null, onmessage: null }).close();
+    if (this.#webSocket) {
+      Object.assign(this.#webSocket, { onopen: null, onclose: null, onmessage: null }).close();
     }
-    [this.#socket, this.#isWanted] = [undefined, false];
+    [this.#webSocket, this.#isWanted] = [undefined, false];
   }
 
   /**
@@ -66,7 +66,8 @@ export class Line {
    * @param {ClientMessage} message
    */
   send(message) {
-    if (this.#socket?.readyState === WebSocket.OPEN) this.#socket.send(JSON.stringify(message));
+    if (this.#webSocket?.readyState === WebSocket.OPEN)
+      this.#webSocket.send(JSON.stringify(message));
   }
 
   /** @param {number} time How long the hall took to answer something. */
@@ -83,7 +84,7 @@ export class Line {
 
   #check() {
     const now = performance.now();
-    if (!this.#socket) return;
+    if (!this.#webSocket) return;
     if (this.#askedAt) {
       if (now > this.#askedAt + GIVE_UP_MS * (1 + this.#failures)) this.#lose(true);
     } else if (now > this.#heardAt + PING_AFTER_MS) {
@@ -99,7 +100,7 @@ export class Line {
     this.#isWanted = true;
     // Chance spreads a whole hall's return after a restart.
     const wait = Math.min(5000, 250 * 2 ** this.#failures++) * (0.6 + 0.4 * Math.random());
-    if (triesAgain) this.#timer = window.setTimeout(() => this.dial(), wait);
+    if (triesAgain) this.#timer = window.setTimeout(() => this.connect(), wait);
     this.#listener.lost();
   }
 }

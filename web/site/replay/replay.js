@@ -1,4 +1,4 @@
-// A replay file, checked and indexed, which can be wound to any tick.
+// A replay file, checked and indexed, which can be played to any tick.
 
 /** @import { Frame, Outcome, ServerMessage, Snapshot } from "../../types/protocol" */
 /** @import { Match } from "../match/fold.js" */
@@ -33,9 +33,9 @@ export async function textOf(file) {
   });
 }
 
-export class Reel {
+export class Replay {
   /** Each snapshot and frame, in order of tick. @type {((Snapshot & { type: "snapshot" }) | (Frame & { type: "frame" }))[]} */
-  #cues = [];
+  #messages = [];
   /** How many of them `match` has in it. */
   #played = 0;
   /** @type {{ tick: number, text: string }[]} */
@@ -58,7 +58,7 @@ export class Reel {
       if (message.type === "ended") {
         if (!folded) throw new Error("the match was aborted with no frames");
         [this.outcome, this.match] = [message.outcome, folded];
-        this.#played = this.#cues.length;
+        this.#played = this.#messages.length;
         return;
       }
       if (message.type !== "snapshot" && message.type !== "frame") continue;
@@ -73,7 +73,7 @@ export class Reel {
       const sides = [folded.terrain.length, folded.terrain[0]?.length ?? 0];
       if (folded.entities.length > MOST_ENTITIES || Math.max(...sides) > MOST_CELLS)
         throw new Error(`line ${index + 1} has too much in it to show`);
-      this.#cues.push(message);
+      this.#messages.push(message);
       for (const { text } of (message.type === "frame" && message.events) || [])
         if (text) this.transcript.push({ tick: message.tick, text: `${text}` });
     }
@@ -85,17 +85,17 @@ export class Reel {
   }
 
   get lastTick() {
-    return this.#cues.at(-1)?.tick ?? 0;
+    return this.#messages.at(-1)?.tick ?? 0;
   }
 
   /** The next tick in which something happens. @param {number} tick */
   after(tick) {
-    return this.#cues.find((cue) => cue.tick > tick)?.tick;
+    return this.#messages.find((it) => it.tick > tick)?.tick;
   }
 
   /** @param {number} tick */
   before(tick) {
-    return this.#cues.findLast((cue) => cue.tick < tick)?.tick;
+    return this.#messages.findLast((it) => it.tick < tick)?.tick;
   }
 
   /**
@@ -103,10 +103,11 @@ export class Reel {
    * @param {number} tick
    * @param {() => void} [folded] After each frame.
    */
-  wind(tick, folded) {
-    for (let cue = this.#cues[this.#played]; cue?.tick <= tick; cue = this.#cues[++this.#played]) {
-      if (cue.type === "snapshot") this.match = { ...ofSnapshot(cue), seat: undefined };
-      else fold(this.match, cue);
+  playTo(tick, folded) {
+    while (this.#messages[this.#played]?.tick <= tick) {
+      const message = this.#messages[this.#played++];
+      if (message.type === "snapshot") this.match = { ...ofSnapshot(message), seat: undefined };
+      else fold(this.match, message);
       folded?.();
     }
   }
@@ -115,9 +116,9 @@ export class Reel {
   seek(tick) {
     this.#played = Math.max(
       0,
-      this.#cues.findLastIndex((cue) => cue.type === "snapshot" && cue.tick <= tick),
+      this.#messages.findLastIndex((it) => it.type === "snapshot" && it.tick <= tick),
     );
-    this.wind(Math.max(tick, this.#cues[0].tick));
+    this.playTo(Math.max(tick, this.#messages[0].tick));
   }
 }
 

@@ -1,6 +1,7 @@
 // What a page asks of the HTTP API. An answer is kept while its page is open, and asked for again as it
 // ages.
 
+/** @import { PlayerPage } from "../../types/protocol" */
 import { redraw } from "../base/dom.js";
 import { get } from "../base/site.js";
 import { onNavigation } from "./navigation.js";
@@ -10,15 +11,15 @@ const RETRY_MS = 3000;
 
 /** @type {Map<string, { data?: any, problem?: string, at: number, until: number }>} */
 const answers = new Map();
-export const forgetRecords = () => answers.clear();
-onNavigation(forgetRecords);
+export const forgetAnswers = () => answers.clear();
+onNavigation(forgetAnswers);
 
 /**
  * @template T
  * @param {string} path Under `api/v1/`.
  * @returns {{ data?: T, problem?: string, at: number }} With when it came.
  */
-export function record(path) {
+export function fetched(path) {
   const answer = answers.get(path) ?? { at: 0, until: 0 };
   answers.set(path, answer);
   if (performance.now() > answer.until) {
@@ -40,3 +41,9 @@ export function record(path) {
   }
   return answer;
 }
+
+/**
+ * @param {string} name
+ * @returns {{ data?: PlayerPage, problem?: string }}
+ */
+export const playerPage = (name) => fetched(`players/${encodeURIComponent(name)}`);
