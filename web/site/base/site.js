@@ -15,6 +15,26 @@ export const root = new URL("../../", assets);
 /** @param {string} path */
 export const link = (path) => new URL(path, root).href;
 
+/** @type {Record<string, Promise<unknown>>} */
+const styles = {};
+
+/**
+ * Loads a style sheet once, for styles that a first screen should not wait for.
+ * @param {string} name
+ */
+export function loadStyles(name) {
+  styles[name] ??= new Promise((onload, onerror) => {
+    const sheet = {
+      rel: "stylesheet",
+      href: new URL(`styles/${name}.css`, assets),
+      onload,
+      onerror,
+    };
+    document.head.append(Object.assign(document.createElement("link"), sheet));
+  });
+  return styles[name];
+}
+
 /**
  * A value that the browser stores. Where it refuses to, the value lasts as long as the page.
  * @template T

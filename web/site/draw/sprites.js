@@ -2,7 +2,7 @@
 
 /** @import { Sheet } from "./sheet.js" */
 import { h } from "../base/dom.js";
-import { assets } from "../base/site.js";
+import { assets, loadStyles } from "../base/site.js";
 import { readSheet } from "./sheet.js";
 
 /** @type {Sheet} */
@@ -16,24 +16,8 @@ export const COLOUR_NAMES = ["blue", "red", "green", "purple", "gold", "teal", "
 /** The seat whose colours those are. @param {string | undefined} colours */
 export const coloursOf = (colours) => Math.max(0, COLOUR_NAMES.indexOf(colours ?? ""));
 
-/** @type {Record<string, Promise<unknown>>} */
-const styles = {};
-
-/** For those that a first screen should not wait for. @param {string} name */
-export function loadStyles(name) {
-  styles[name] ??= new Promise((onload, onerror) => {
-    const sheet = {
-      rel: "stylesheet",
-      href: new URL(`styles/${name}.css`, assets),
-      onload,
-      onerror,
-    };
-    document.head.append(Object.assign(document.createElement("link"), sheet));
-  });
-  return styles[name];
-}
-
-const styled = loadStyles("match");
+/** They come before any game's own styles, which override them by order. */
+const styled = Promise.all(["board", "controls"].map(loadStyles));
 
 /** @param {string[]} games */
 export async function loadArt(...games) {

@@ -9,18 +9,10 @@ import { count, namesOf, timePlayed } from "../base/words.js";
 import { addressOf } from "../session/navigation.js";
 import { create, enterQueue, join } from "../session/places.js";
 import { modeOf, queue, state, titleOf } from "../session/state.js";
+import { modeCards, questCard } from "./cards.js";
 import { chatPanel } from "./chat.js";
 import { suggestion } from "./ladder.js";
-import {
-  button,
-  closeDialog,
-  field,
-  linkButton,
-  modeCards,
-  poster,
-  questCard,
-  showDialog,
-} from "./parts.js";
+import { button, closeDialog, field, linkButton, poster, showDialog } from "./parts.js";
 import { person } from "./people.js";
 
 /** The duel that the player last played, or else the one that suits their device. */

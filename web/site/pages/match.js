@@ -5,6 +5,7 @@
 /** @import { Page } from "./parts.js" */
 import { isTyping, keyOf } from "../base/device.js";
 import { h, redraw, signButton } from "../base/dom.js";
+import { loadStyles } from "../base/site.js";
 import { play, soundButton } from "../base/sound.js";
 import { namesOf, seconds, story, TICK_MS } from "../base/words.js";
 import { pad } from "../match/pad.js";
@@ -14,6 +15,8 @@ import { onBack } from "../session/navigation.js";
 import { isQueued, leaveScreen, onLeavingMatch } from "../session/places.js";
 import { isSameMode, modeOf, state, titleOf } from "../session/state.js";
 import { button, pending, poster, showDialog } from "./parts.js";
+
+await loadStyles("match");
 
 /** For how long a line of chat lies over the bar. */
 const TICKER_MS = 4500;

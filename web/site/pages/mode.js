@@ -8,9 +8,10 @@ import { link } from "../base/site.js";
 import { spoken } from "../base/words.js";
 import { create, enterQueue } from "../session/places.js";
 import { beatenIn, isSameMode, modeOf, queue } from "../session/state.js";
+import { hasWaitingPlayer } from "./cards.js";
 import { army, choicesOf, setting } from "./choices.js";
 import { BOTS, hasLesson, nextBot, takeLesson } from "./ladder.js";
-import { button, hasWaitingPlayer, heading, linkButton, poster } from "./parts.js";
+import { button, heading, linkButton, poster } from "./parts.js";
 
 /** @param {GameMode} about */
 function ways(about) {

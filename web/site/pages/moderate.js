@@ -5,8 +5,8 @@
 /** @import { Child } from "../base/dom.js" */
 /** @import { Page } from "./parts.js" */
 import { h } from "../base/dom.js";
+import { loadStyles } from "../base/site.js";
 import { count, spoken } from "../base/words.js";
-import { loadStyles } from "../draw/sprites.js";
 import { askName, listen, send } from "../session/connection.js";
 import { replace, route } from "../session/navigation.js";
 import { state } from "../session/state.js";

@@ -4,7 +4,7 @@
 /** @import { Match } from "../match/fold.js" */
 /** @import { Result } from "../session/state.js" */
 import { h, redraw } from "../base/dom.js";
-import { get, link } from "../base/site.js";
+import { get, link, loadStyles } from "../base/site.js";
 import { count, story } from "../base/words.js";
 import { Board } from "../match/board.js";
 import { Replay } from "../replay/replay.js";
@@ -18,6 +18,8 @@ import { dailyBoard, dailyPlace } from "./daily.js";
 import { suggestion } from "./ladder.js";
 import { button, copyText, linkButton } from "./parts.js";
 import { person } from "./people.js";
+
+await loadStyles("result");
 
 /** @typedef {Result["last"]} Last */
 

@@ -6,7 +6,8 @@ import { names } from "../base/site.js";
 import { connect } from "../session/connection.js";
 import { route } from "../session/navigation.js";
 import { modeOf, state } from "../session/state.js";
-import { button, field, focus, focusForKeys, modeCards, poster, questCard } from "./parts.js";
+import { modeCards, questCard } from "./cards.js";
+import { button, field, focus, focusForKeys, poster } from "./parts.js";
 
 /** The further fields that the hall's refusals have called for. */
 const asks = { password: false, entry: false };

@@ -4,11 +4,13 @@
 /** @import { Replay } from "./replay.js" */
 import { copy, prefersStillness, pressButton } from "../base/device.js";
 import { h, mount, redraw, signButton } from "../base/dom.js";
-import { link } from "../base/site.js";
+import { link, loadStyles } from "../base/site.js";
 import { soundButton } from "../base/sound.js";
 import { clock, story, TICK_MS, TICK_RATE } from "../base/words.js";
 import { Board } from "../match/board.js";
 import { call } from "../match/parts.js";
+
+await loadStyles("replay");
 
 const SPEEDS = [0.25, 0.5, 1, 2, 4, 8, 16];
 /** A longer wait for the next frame is cut short. */

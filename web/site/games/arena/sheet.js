@@ -5,8 +5,9 @@
 /** @import { Size } from "../../draw/brush.js" */
 /** @import { Duel } from "./duel.js" */
 import { h, redraw, signButton } from "../../base/dom.js";
+import { loadStyles } from "../../base/site.js";
 import { count } from "../../base/words.js";
-import { coloursOf, icon, loadArt, loadStyles } from "../../draw/sprites.js";
+import { coloursOf, icon, loadArt } from "../../draw/sprites.js";
 import { nameOf } from "./duel.js";
 import { at, plate, sides } from "./figure.js";
 import { shownHealth } from "./yard.js";

@@ -2,7 +2,7 @@
 
 /** @import { Pairing, Standing, Tournament } from "../../../types/protocol" */
 import { h } from "../../base/dom.js";
-import { loadStyles } from "../../draw/sprites.js";
+import { loadStyles } from "../../base/site.js";
 import { addressOf } from "../../session/navigation.js";
 import { state } from "../../session/state.js";
 import { linkButton } from "../parts.js";
