@@ -263,6 +263,10 @@ impl State {
             for &lender in setup.lenders.iter().filter(|it| self.is_muted(**it)) {
                 mode.strip_loan(&mut setup.options, lender);
             }
+            // A raid's words are its defender's, whose village stays up until it is unpublished.
+            if setup.defender.is_none() && setup.maker().is_some_and(|it| self.is_muted(it)) {
+                mode.strip_words(&mut setup.options);
+            }
         }
         let handle = self.enrol(setup, |_| opening != Opening::Retired);
         self.running.runner.clone().spawn(hall, handle, opening);

@@ -90,3 +90,17 @@ async fn a_program_takes_over_no_person_s_seat_and_the_host_can_take_the_mark_of
     );
     Ok(())
 }
+
+#[tokio::test]
+async fn a_player_whose_mark_is_taken_off_enters_a_tournament_for_people_at_once() -> Result<()> {
+    let server = serve(&[]).await?;
+    let later = with(tournaments::cup("maze/race"), "starts_in_minutes", 5);
+    let (_ada, id) = tournaments::entered(&server, ["Ada"], later).await?;
+    let (mut one, enter) = (program(&server, "One").await?, tournaments::about("enter", &id));
+    assert_eq!(one.refusal(enter.clone()).await?, "not_allowed");
+    order(&server, &["player", "person", "One"]).await?;
+    one.expect("notice").await?;
+    one.ask(enter, "tournament").await?;
+    assert_eq!(tournaments::standings(&server, &id).await?, "Ada 0, One 0");
+    Ok(())
+}

@@ -139,6 +139,28 @@ async fn a_village_must_be_fair_and_the_host_can_take_it_down() -> Result<()> {
 }
 
 #[tokio::test]
+async fn a_mute_takes_the_words_out_of_a_rematch_and_of_a_table_that_was_open() -> Result<()> {
+    let server = serve(&[]).await?;
+    let (mut ada, mut brin) = (server.player("Ada").await?, server.player("Brin").await?);
+    let own = with(table("siege/campaign"), "options", json!({ "village": OUTPOST }));
+    let first = ada.ask(own.clone(), "snapshot").await?;
+    assert_eq!(first["view"]["status"]["village"], "Outpost");
+    ada.ask(json!({"type": "resign"}), "ended").await?;
+    let open = brin.ask(with(own, "seats", 2), "table").await?;
+    for (name, peer) in [("Ada", &mut ada), ("Brin", &mut brin)] {
+        order(&server, &["player", "mute", name]).await?;
+        peer.expect("notice").await?;
+    }
+    let again = ada.ask(json!({"type": "rematch", "match": id_of(&first)}), "snapshot").await?;
+    let join = json!({"type": "join", "code": open["code"]});
+    let joined = server.player("Cato").await?.ask(join, "snapshot").await?;
+    for snapshot in [again, joined] {
+        assert_ne!(snapshot["view"]["status"]["village"], "Outpost");
+    }
+    Ok(())
+}
+
+#[tokio::test]
 async fn a_raid_outlasts_a_crash_but_not_its_raiders_absence_and_displaces_no_save() -> Result<()> {
     let mut server = serve(&["--absence-seconds", "2"]).await?;
     let mut ada = server.player("Ada").await?;

@@ -274,6 +274,22 @@ async fn reading_a_large_ended_tournament_is_charged_by_its_size() -> Result<()>
 }
 
 #[tokio::test]
+async fn a_muted_moderator_cancels_only_a_tournament_of_their_own() -> Result<()> {
+    let server = serve(&[]).await?;
+    let later = with(cup("maze/race"), "starts_in_minutes", 5);
+    let ([mut ada], own) = entered(&server, ["Ada"], later.clone()).await?;
+    let (_brin, other) = entered(&server, ["Brin"], later).await?;
+    for verb in ["promote", "mute"] {
+        order(&server, &["player", verb, "Ada"]).await?;
+    }
+    assert_eq!(ada.refusal(about("cancel_tournament", &other)).await?, "muted");
+    assert_eq!(fetch(&server, &other).await?["state"], "waiting");
+    ada.send(about("cancel_tournament", &own)).await?;
+    ada.until(|message| message["cancelled"] == true).await?;
+    Ok(())
+}
+
+#[tokio::test]
 async fn a_tournament_has_limits_and_only_its_maker_or_the_host_cancels_it() -> Result<()> {
     let server = serve(&[]).await?;
     let later = with(cup("maze/race"), "starts_in_minutes", 5);

@@ -10,6 +10,8 @@ use crate::db::{Db, Result, Store, parse, query, query_as, time};
 /// What a host's name and a moderator's begin with, on the record.
 pub(crate) const HOST: &str = "host";
 pub(super) const MODERATOR: &str = "moderator";
+/// The same, for a player who cancels a tournament of their own.
+pub(super) const MAKER: &str = "its maker";
 /// In a ban's detail, this is followed by the address that is held.
 pub(super) const HOLD: &str = ", and no new names from";
 

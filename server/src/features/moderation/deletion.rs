@@ -2,6 +2,7 @@
 
 use tiltyard_protocol::Name;
 
+use super::actions::{MAKER, MODERATOR};
 use super::reports;
 use crate::accounts::aliases::Aliases;
 use crate::accounts::players::PlayerRow;
@@ -43,14 +44,15 @@ async fn forget_words(db: &mut Db, row: &PlayerRow, names: &[String]) -> Result<
                  reason = CASE WHEN instr(lower(reason), lower(?2)) = 0 THEN reason END
              WHERE player_id = ?1;
              UPDATE actions SET actor = substr(actor, 1, length(actor) - length(?2)) || ?3
-             WHERE actor IN ('moderator ' || ?2, 'its maker ' || ?2);
+             WHERE actor IN (?5 || ' ' || ?2, ?6 || ' ' || ?2);
              UPDATE actions SET detail = NULL
              WHERE verb IN ('remove', 'schedule', 'cancel') AND at >= ?4 AND instr(lower(detail), lower(?2)) > 0;
              UPDATE tournaments SET name = 'Tournament'
              WHERE maker_id = ?1 AND instr(lower(name), lower(?2)) > 0",
         );
         let update = update.bind(row.player.id.to_string()).bind(word).bind(Name::DELETED);
-        update.bind(row.created_at.as_microsecond()).execute(&mut *db).await?;
+        let update = update.bind(row.created_at.as_microsecond()).bind(MODERATOR).bind(MAKER);
+        update.execute(&mut *db).await?;
     }
     Ok(())
 }

@@ -12,7 +12,7 @@ use super::making::Plan;
 use super::message::{LISTED, message};
 use super::queries::{self, MOST_ENTRANTS};
 use super::schedule;
-use crate::accounts::players;
+use crate::accounts::{players, sign_ins};
 use crate::hall::{Hall, Visitor};
 use crate::net::connection::{Encoded, Stamp};
 use crate::net::limits::{Address, Rate};
@@ -85,8 +85,11 @@ pub(crate) async fn enter(
     visitor: &Visitor,
     id: TournamentId,
 ) -> Result<(), Error> {
-    let (Services { catalog, hall, limiter, store, .. }, player) = (services, visitor.named()?);
+    let Services { catalog, hall, limiter, store, .. } = services;
+    visitor.named()?;
     limiter.tables.take(visitor.caller.address)?;
+    // The host may have taken off the mark of a program since the hello.
+    let player = sign_ins::current(store, visitor.own_visit()?).await?.player;
     // The next of a series is listed a moment before the hall has it.
     schedule::take_up(store, hall, catalog, id).await?;
     let (about, _) = Contests::of(hall).open(id).ok_or_else(|| not_open(id))?;
@@ -116,14 +119,19 @@ pub(crate) async fn step_out(services: &Services, visitor: &Visitor) -> Result<(
 }
 
 /// On whose authority a player may cancel an open tournament.
+pub(crate) enum Canceller {
+    Maker,
+    Moderator,
+}
+
 pub(crate) fn canceller(
     hall: &Hall,
     player: &Player,
     id: TournamentId,
-) -> Result<&'static str, Error> {
+) -> Result<Canceller, Error> {
     match Contests::of(hall).open(id).ok_or_else(|| not_open(id))? {
-        (_, maker) if maker == player.id => Ok("its maker"),
-        _ if player.moderator => Ok("moderator"),
+        (_, maker) if maker == player.id => Ok(Canceller::Maker),
+        _ if player.moderator => Ok(Canceller::Moderator),
         _ => Err(Error::new(ErrorCode::NotAllowed, "Only its maker or a moderator can cancel it.")),
     }
 }
