@@ -28,7 +28,7 @@ impl Admission {
         self.is_draining = true;
     }
 
-    fn check_space(&self) -> Result<(), Error> {
+    pub(super) fn check_space(&self) -> Result<(), Error> {
         let message =
             "The server's disk is nearly full, so no match begins until its host has made room.";
         if self.is_short_of_space {

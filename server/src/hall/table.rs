@@ -225,6 +225,7 @@ impl Hall {
     ) -> Result<(), Error> {
         let mut state = self.state.lock();
         let guest = state.free_member(visitor)?;
+        state.admission.check_space()?;
         let unknown = || Error::new(ErrorCode::BadCode, no_table(typed));
         let table =
             code::parse(typed).and_then(|(code, _)| state.tables.get(code)).ok_or_else(unknown)?;
@@ -252,6 +253,7 @@ impl Hall {
     pub(crate) fn fill(&self, visitor: &Visitor, level: BotLevel) -> Result<(), Error> {
         let mut state = self.state.lock();
         let host = state.free_member(visitor)?.id;
+        state.admission.check_space()?;
         let code = if let Place::Table(code) = state.places.of(host) { Some(*code) } else { None };
         let table = code.and_then(|code| state.tables.open.get_mut(&code));
         let own = table.filter(|table| table.is_open() && table.host() == Some(host));

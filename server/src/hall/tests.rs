@@ -408,6 +408,24 @@ async fn nobody_is_in_two_matches_or_loses_what_they_did_not_give_up() {
     assert_eq!(kinds.len(), 7, "{kinds:?}");
 }
 
+#[tokio::test]
+async fn an_open_table_begins_no_match_while_the_disk_is_nearly_full() {
+    let mut world = World::new(0);
+    (0..2).for_each(|who| world.connect(who));
+    let (hall, [host, guest]) =
+        (&world.hall, [0, 1].map(|who| world.visitors[who].as_ref().unwrap()));
+    hall.create(host, mode("maze", "race"), Object::new(), 2, None, None).unwrap();
+    let [(Place::Table(code), _), ..] = world.positions() else { unreachable!() };
+    let join = || hall.join(guest, &code.to_string(), false, Object::new());
+    hall.set_short_of_space(true);
+    for answer in [join(), hall.fill(host, BotLevel::Easy)] {
+        assert_eq!(answer.unwrap_err().code, ErrorCode::StorageFailed);
+    }
+    hall.set_short_of_space(false);
+    join().unwrap();
+    assert_eq!(world.running().len(), 1);
+}
+
 /// Those that the player would forfeit by being elsewhere.
 fn unsaved_matches(world: &World, player: PlayerId) -> Vec<MatchId> {
     let own = world

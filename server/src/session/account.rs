@@ -69,6 +69,7 @@ pub(super) async fn set_alerts(
     visitor: &Visitor,
     alerts: Alerts,
 ) -> Result<(), Error> {
-    services.limiter.tables.take(visitor.caller.address)?;
-    Ok(players::set_alerts(&services.store, visitor.named()?.id, alerts).await?)
+    let player = visitor.named()?.id;
+    services.limiter.alert_changes.take(player)?;
+    Ok(players::set_alerts(&services.store, player, alerts).await?)
 }

@@ -267,3 +267,19 @@ async fn stored_bytes_are_charged_to_the_player_and_to_the_address() -> Result<(
     elsewhere.hello(json!({"name": "Ada"})).await?;
     elsewhere.ask(siege, "snapshot").await.map(drop)
 }
+
+#[tokio::test]
+async fn changes_to_alerts_have_a_rate_of_their_own_and_use_up_no_tables() -> Result<()> {
+    let server = serve(&["--address-tables-per-minute", "1"]).await?;
+    let mut ada = server.player("Ada").await?;
+    let alerts = json!({"type": "set_alerts", "bell": false, "title": true});
+    assert_eq!(server.spectator().await?.refusal(alerts.clone()).await?, "name_required");
+    ada.send(alerts.clone()).await?;
+    ada.ask(with(table("arena/classic"), "seats", 2), "table").await?;
+    for _ in 0..60 {
+        ada.send(alerts.clone()).await?;
+    }
+    let refusal = ada.expect("error").await?;
+    assert_eq!(refusal["message"], "Too many changes to your alerts. Wait a moment.");
+    Ok(())
+}

@@ -1,7 +1,5 @@
 //! Copies champions, ghosts and vows into the options of a match, so that its replay needs nothing else.
 
-use std::time::Duration;
-
 use serde::Serialize;
 use tiltyard_games::Mode;
 use tiltyard_games::arena::champions::squire;
@@ -10,24 +8,14 @@ use tiltyard_protocol::arena::listings::CHAMPIONS;
 use tiltyard_protocol::client::{Create, SetGhost};
 use tiltyard_protocol::quest::listings::SOLO as QUEST;
 use tiltyard_protocol::server::{Error, ServerMessage};
-use tiltyard_protocol::{ErrorCode, Listing, Name, Object, Player, PlayerId, text};
+use tiltyard_protocol::{ErrorCode, Listing, Name, Object, Player, text};
 
 use super::{ghosts, queries};
 use crate::accounts::players;
 use crate::db::Store;
 use crate::hall::Visitor;
 use crate::matches::MatchSetup;
-use crate::net::limits::Rate;
 use crate::services::Services;
-
-struct Changes(Rate<PlayerId>);
-
-impl Default for Changes {
-    fn default() -> Self {
-        let message = "Too many changes to your ghost. Wait a moment.";
-        Self(Rate::new(10_u32, Duration::from_secs(10), message))
-    }
-}
 
 fn bad(message: impl Into<String>) -> Error {
     Error::new(ErrorCode::BadOptions, message)
@@ -126,7 +114,7 @@ pub(crate) async fn set_ghost(
     request: SetGhost,
 ) -> Result<(), Error> {
     let player = visitor.named()?.id;
-    services.hall.feature::<Changes>().0.take(player)?;
+    services.limiter.ghost_changes.take(player)?;
     queries::withhold(&services.store, player, request.withheld).await?;
     visitor.connection.send(&ServerMessage::GhostSet(request));
     Ok(())

@@ -1,7 +1,5 @@
 //! Making, following, entering and leaving a tournament.
 
-use std::time::Duration;
-
 use tiltyard_protocol::server::Error;
 use tiltyard_protocol::tournament::CreateTournament;
 use tiltyard_protocol::{ErrorCode, Player, TournamentId};
@@ -15,17 +13,7 @@ use super::schedule;
 use crate::accounts::{players, sign_ins};
 use crate::hall::{Hall, Visitor};
 use crate::net::connection::{Encoded, Stamp};
-use crate::net::limits::{Address, Rate};
 use crate::services::Services;
-
-struct Makers(Rate<Address>);
-
-impl Default for Makers {
-    fn default() -> Self {
-        let refusal = "Too many tournaments from your address. Try again in a few minutes.";
-        Self(Rate::new(30_u32, Duration::from_hours(1), refusal))
-    }
-}
 
 pub(crate) async fn create(
     services: &Services,
@@ -43,7 +31,7 @@ pub(crate) async fn create(
     limiter.tables.take(from)?;
     let plan = &Plan::of(&request, id, Some(&maker), store, catalog).await?;
     hall.check_open()?;
-    hall.feature::<Makers>().0.take(from)?;
+    limiter.new_tournaments.take(from)?;
     store.transact_surely(|db, _| Box::pin(plan.store(db, Some(from)))).await??;
     store.retry(|| schedule::take_up(store, hall, catalog, id)).await;
     follow(services, visitor, id).await

@@ -1,7 +1,5 @@
 //! A player's draft and published village, and raids on others'.
 
-use std::time::Duration;
-
 use tiltyard_games::siege::{BUDGET, Village, designs};
 use tiltyard_games::{Mode, Refusal};
 use tiltyard_protocol::client::Create;
@@ -16,23 +14,9 @@ use crate::accounts::players;
 use crate::db::Store;
 use crate::hall::{Visitor, seated};
 use crate::matches::{MatchSetup, Opening};
-use crate::net::limits::Rate;
 use crate::services::Services;
 
 const FIRST_DRAFT: &str = include_str!("first_draft.village");
-
-/// Twice the pace at which the editor saves.
-struct Saves(Rate<PlayerId>);
-
-impl Default for Saves {
-    fn default() -> Self {
-        Self(Rate::new(
-            40_u32,
-            Duration::from_secs(10),
-            "Too many saves of a village. Wait a moment.",
-        ))
-    }
-}
 
 fn bad(message: impl Into<String>) -> Error {
     Error::new(ErrorCode::BadOptions, message)
@@ -60,7 +44,7 @@ pub(crate) async fn draft(
     text: Option<String>,
 ) -> Result<(), Error> {
     let (owner, is_new) = (visitor.named()?.id, text.is_some());
-    services.hall.feature::<Saves>().0.take(owner)?;
+    services.limiter.village_saves.take(owner)?;
     let text = match text {
         Some(text) => text,
         None => queries::draft(&services.store, owner).await?.unwrap_or(FIRST_DRAFT.into()),
@@ -82,7 +66,7 @@ pub(crate) async fn publish(
     visitor: &Visitor,
     text: &str,
 ) -> Result<(), Error> {
-    services.hall.feature::<Saves>().0.take(visitor.named()?.id)?;
+    services.limiter.village_saves.take(visitor.named()?.id)?;
     let (owner, village) =
         (players::speaker(&services.store, visitor.named()?.id).await?, read(text)?);
     village.fault().map_or(Ok(()), |fault| Err(bad(fault)))?;

@@ -22,9 +22,10 @@ pub(crate) use self::budget::{AddressBudget, Budget, Excess};
 use self::chat::ChatLimits;
 use self::occupancy::Occupancy;
 pub(crate) use self::occupancy::{Peer, Permit};
-pub(crate) use self::rate::Rate;
+use self::rate::Rate;
 use crate::base::settings::Settings;
 
+const SECOND: Duration = Duration::from_secs(1);
 const MINUTE: Duration = Duration::from_secs(60);
 const HOUR: Duration = Duration::from_secs(3600);
 
@@ -43,6 +44,11 @@ pub(crate) struct Limiter {
     pub(crate) challenges: Rate<PlayerId>,
     /// Tries, refused ones too. The store has the limits on reports that are kept.
     pub(crate) reports: Rate<Address>,
+    pub(crate) new_tournaments: Rate<Address>,
+    /// Twice the pace at which the editor saves.
+    pub(crate) village_saves: Rate<PlayerId>,
+    pub(crate) ghost_changes: Rate<PlayerId>,
+    pub(crate) alert_changes: Rate<PlayerId>,
     pub(crate) chat: ChatLimits,
 }
 
@@ -88,6 +94,26 @@ impl Limiter {
                 60_u32,
                 MINUTE,
                 "Too many reports from your address. Wait a moment.",
+            ),
+            new_tournaments: Rate::new(
+                30_u32,
+                HOUR,
+                "Too many tournaments from your address. Try again in a few minutes.",
+            ),
+            village_saves: Rate::new(
+                40_u32,
+                10 * SECOND,
+                "Too many saves of a village. Wait a moment.",
+            ),
+            ghost_changes: Rate::new(
+                10_u32,
+                10 * SECOND,
+                "Too many changes to your ghost. Wait a moment.",
+            ),
+            alert_changes: Rate::new(
+                20_u32,
+                10 * SECOND,
+                "Too many changes to your alerts. Wait a moment.",
             ),
             chat: ChatLimits::new(limits.chat_lines),
         }
