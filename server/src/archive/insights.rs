@@ -64,26 +64,37 @@ pub(crate) async fn answer(
     by: &[Dimension],
     names: &[&str],
 ) -> Result<Result<Vec<Insight>, TooLarge>> {
-    let (mut search, mut groups) = (as_counted(db, search, by).await?, Groups::default());
+    let mut search = as_counted(db, search, by).await?;
     search.grouped_by = by.iter().filter_map(|it| it.column()).collect();
-    if let Some(rollup) = Rollup::answering(&search, by) {
-        groups = rollup.count(db, &search, by).await?;
+    let groups = if let Some(rollup) = Rollup::answering(&search, by) {
+        rollup.count(db, &search, by).await?
     } else {
         let Some(range) = narrowest(db, &Selection::new(&search)).await? else {
             return Ok(Err(TooLarge::Sides));
         };
         let lines = sides_as_lines(db, &search, by, range).await?;
-        for (key, counts) in read_sides(&lines, &search, by) {
+        group_sides(lines, search, by.to_vec()).await?
+    };
+    if groups.0.len() > MOST_ROWS {
+        return Ok(Err(TooLarge::Rows));
+    }
+    rows(db, groups, by, names).await.map(Ok)
+}
+
+/// It stops once there are over [`MOST_ROWS`]. The lines may have every turn of [`MOST_SIDES`] sides,
+/// which a lane must not wait for.
+async fn group_sides(lines: String, search: Search, by: Vec<Dimension>) -> Result<Groups> {
+    let counting = tokio::task::spawn_blocking(move || {
+        let mut groups = Groups::default();
+        for (key, counts) in read_sides(&lines, &search, &by) {
             groups.add(key, counts, 1);
             if groups.0.len() > MOST_ROWS {
                 break;
             }
         }
-    }
-    if groups.0.len() > MOST_ROWS {
-        return Ok(Err(TooLarge::Rows));
-    }
-    rows(db, groups, by, names).await.map(Ok)
+        groups
+    });
+    Ok(counting.await.map_err(std::io::Error::other)?)
 }
 
 async fn rows(
@@ -142,4 +153,25 @@ pub(crate) async fn head_to_head(store: &Store, own: &str, other: &str) -> Resul
         select.bind(aliases.key_of(own)).bind(aliases.key_of(other)).fetch_all(store).await?;
     let record = |(game, mode, wins, losses, draws)| Record { game, mode, wins, losses, draws };
     Ok(rows.into_iter().map(record).filter(|it| it.wins + it.losses + it.draws > 0).collect())
+}
+
+#[cfg(test)]
+mod tests {
+    use futures_util::FutureExt;
+    use tokio::runtime::Builder;
+
+    use super::*;
+
+    #[test]
+    fn sides_are_not_grouped_on_a_thread_of_the_lanes() {
+        Builder::new_current_thread().max_blocking_threads(1).build().unwrap().block_on(async {
+            let (release, held) = std::sync::mpsc::channel::<()>();
+            let _only_other_thread = tokio::task::spawn_blocking(move || held.recv());
+            let lines = "1\t2\t0\t3\n1\t0\t0\t1".to_owned();
+            let mut grouping = Box::pin(group_sides(lines, Search::default(), Vec::new()));
+            assert!(grouping.as_mut().now_or_never().is_none());
+            drop(release);
+            assert_eq!(Vec::from_iter(grouping.await.unwrap().0.into_values()), [[2, 2, 0, 4]]);
+        });
+    }
 }

@@ -26,6 +26,8 @@ pub(crate) struct Search {
     pub(crate) secret_from: Option<Date>,
     /// Sides that have no word in one of these may be left out.
     pub(crate) grouped_by: Vec<Column>,
+    /// Its names as they were typed, which only a hint reads.
+    pub(crate) typed_names: Vec<String>,
 }
 
 impl Search {

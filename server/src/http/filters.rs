@@ -121,8 +121,9 @@ impl<const STATS: bool> Filters<STATS> {
             let name = filter.name;
             let mut set =
                 |column, word: Option<String>| search.words.extend(word.map(|it| (column, it)));
+            let mut key_of = |typed: String| Name::key_of(search.typed_names.push_mut(typed));
             match filter.value {
-                Value::Name(column) => set(column, params.value(name).map(|it| Name::key_of(&it))),
+                Value::Name(column) => set(column, params.value(name).map(&mut key_of)),
                 Value::Word(column, _) => {
                     set(column, params.value(name).map(|it| filter.meant(&it)))
                 }
@@ -132,7 +133,7 @@ impl<const STATS: bool> Filters<STATS> {
                         .take(name, "a tournament's id", |id| id.parse::<TournamentId>().ok())?;
                     set(Column::Tournament, id.map(|id| id.to_string()))
                 }
-                Value::Winner => search.winner = params.value(name).map(|it| Name::key_of(&it)),
+                Value::Winner => search.winner = params.value(name).map(&mut key_of),
                 Value::Character => {
                     search.character = params.value(name).map(|it| filter.meant(&it))
                 }

@@ -1,6 +1,7 @@
 //! Why a search can match nothing, in words for whoever typed it.
 
 use tiltyard_games::Mode;
+use tiltyard_protocol::Name;
 
 use super::filters::SearchFilters;
 use crate::accounts::players;
@@ -17,11 +18,8 @@ pub(super) async fn hint(
     if let Some(hint) = contradiction(services.catalog.modes(), search) {
         return Ok(Some(hint));
     }
-    for name in [search.get(Column::Player), search.get(Column::Opponent), search.winner.as_deref()]
-        .into_iter()
-        .flatten()
-    {
-        if players::named(&services.store, name).await?.is_none() {
+    for name in &search.typed_names {
+        if players::named(&services.store, &Name::key_of(name)).await?.is_none() {
             return Ok(Some(format!("No player is named {}. Give the whole name.", quoted(name))));
         }
     }

@@ -173,6 +173,7 @@ async fn filters_that_can_match_nothing_get_a_hint() -> Result<()> {
         ("game=maze&rated=true", "Only these are rated: arena/tactical, arena/feint."),
         ("since=2026-03-01&until=2026-03-01", "`since` must be before `until`"),
         ("player=Ada&opponent=ADA", "the same name"),
+        ("player=ADA&opponent=NoBody", r#"No player is named "NoBody"."#),
         ("winner=Zo%C3%AB%0D%0Ax", "No player is named"),
     ] {
         let page = web.json(&format!("/api/v1/replays?{query}")).await?;
