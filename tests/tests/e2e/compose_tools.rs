@@ -43,12 +43,20 @@ fn only_a_hall_with_a_public_url_or_a_domain_is_published_beyond_loopback() -> R
 
 #[test]
 fn a_server_gets_the_host_s_settings_and_is_started_again_only_after_a_failure() -> Result<()> {
-    let variables = [("TILTYARD_PUBLIC", "true"), ("TILTYARD_METRICS_TOKEN", "sesame")];
+    let variables = [
+        ("TILTYARD_PUBLIC", "true"),
+        ("TILTYARD_METRICS_TOKEN", "sesame"),
+        ("TILTYARD_KEEP_DAYS", "90"),
+        ("TILTYARD_KEEP_REPLAYS", "5000"),
+        ("TILTYARD_STORED_MB_PER_DAY", "10"),
+    ];
     for (file, _, server) in FILES {
         let server = services(file, &variables)?[server].take();
         assert_eq!(server["restart"], "on-failure");
         variables.iter().for_each(|(name, value)| assert_eq!(server["environment"][name], *value));
     }
+    let single = services("docker-compose.yml", &[("TILTYARD_FREE_MB", "500")])?;
+    assert_eq!(single["server"]["environment"]["TILTYARD_FREE_MB"], "500");
     Ok(())
 }
 

@@ -69,7 +69,7 @@ pub(super) async fn nginx(
     port: u16,
     settings: &str,
 ) -> Result<tokio::process::Child> {
-    let location = blocks("docs/hosting.md", "nginx")?[0]
+    let location = blocks("docs/proxies.md", "nginx")?[0]
         .replace("127.0.0.1:7878", &server.address.to_string());
     let temporary = ["client_body", "proxy", "fastcgi", "uwsgi", "scgi"]
         .map(|kind| format!("{kind}_temp_path temp;"))
