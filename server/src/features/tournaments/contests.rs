@@ -88,19 +88,20 @@ impl Contest {
 
     /// For one that has started.
     fn step(&mut self, hall: &Hall, pace: Pace) -> Option<Chore> {
-        let (row, running) = (&self.row, hall.matches_of(self.row.about.id));
+        let row = &self.row;
+        let running = || hall.matches_of(row.about.id);
         let overtime = Timestamp::now().duration_since(row.about.ends_at);
         if row.field.is_none() && (row.has_draw() || row.has_roster) {
             return Some(Chore::Draw);
         }
         if overtime.is_positive() || row.has_draw() && row.ties.iter().all(Tie::is_decided) {
-            return (running.is_empty() || overtime >= LAST_CALL).then_some(Chore::End);
+            return (running().is_empty() || overtime >= LAST_CALL).then_some(Chore::End);
         }
         if !row.has_draw() {
             self.pair_entrants(hall);
             return None;
         }
-        if self.rounds.note_matches(running) {
+        if self.rounds.note_matches(running()) {
             self.version += 1;
             self.has_results = self.version;
         }

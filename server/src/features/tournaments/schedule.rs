@@ -8,6 +8,7 @@ use tiltyard_protocol::TournamentId;
 use super::contests::{Chore, Contests};
 use super::queries::{self, MOST_ENTRANTS};
 use super::rounds::Pace;
+use super::row::TournamentRow;
 use super::{ending, entries, points};
 use crate::db::{Db, Result, Store};
 use crate::hall::Hall;
@@ -20,7 +21,7 @@ const WAIT_IN_SHOW_UPS: u32 = 3;
 /// At start, before anyone comes back.
 pub(crate) async fn load(store: &Store, hall: &Hall, catalog: &Catalog) -> Result<()> {
     for row in queries::list(store, 0).await? {
-        take_up(store, hall, catalog, row.about.id).await?;
+        add(store, hall, catalog, row).await?;
     }
     refresh(store, hall, catalog).await
 }
@@ -35,10 +36,17 @@ pub(crate) async fn take_up(
     if Contests::of(hall).open(id).is_none()
         && let Some(row) = queries::with_entrants(store, id, 0).await?.filter(|row| !row.ended)
     {
-        match catalog.find(&row.about.game, &row.about.mode) {
-            Ok(mode) => Contests::of(hall).add(row, mode),
-            Err(_) => store.transact(|db, _| Box::pin(ending::end(db, id))).await?,
-        }
+        add(store, hall, catalog, row).await?;
+    }
+    Ok(())
+}
+
+/// One whose mode this server does not have is ended.
+async fn add(store: &Store, hall: &Hall, catalog: &Catalog, row: TournamentRow) -> Result<()> {
+    let id = row.about.id;
+    match catalog.find(&row.about.game, &row.about.mode) {
+        Ok(mode) => Contests::of(hall).add(row, mode),
+        Err(_) => store.transact(|db, _| Box::pin(ending::end(db, id))).await?,
     }
     Ok(())
 }
