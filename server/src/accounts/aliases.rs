@@ -33,7 +33,7 @@ pub(crate) async fn rename(db: &mut Db, player: &Player, new: &Name) -> Result<(
     {
         let [look, lower_look] = Name::looks_of(name);
         let statement = query(statement).bind(Name::key_of(name)).bind(name).bind(look);
-        let statement = statement.bind(lower_look).bind(player.id.to_string());
+        let statement = statement.bind(lower_look).bind(player.id);
         statement.bind(&filed_as).execute(&mut *db).await?;
     }
     Ok(())

@@ -18,7 +18,7 @@ pub(crate) async fn of_player(
          JOIN players ON players.id = aliases.player_id WHERE mutes.player_id = ?1
          ORDER BY 1",
     );
-    select.bind(player.to_string()).fetch_all(db).await
+    select.bind(player).fetch_all(db).await
 }
 
 pub(crate) async fn add(store: &Store, player: PlayerId, other: &Player) -> Result<(), Error> {
@@ -28,7 +28,7 @@ pub(crate) async fn add(store: &Store, player: PlayerId, other: &Player) -> Resu
             let has_room = names.len() < MOST || names.contains(&other.name);
             if has_room {
                 let insert = query("INSERT INTO mutes VALUES (?, ?) ON CONFLICT DO NOTHING");
-                insert.bind(player.to_string()).bind(Name::key_of(&other.name)).execute(db).await?;
+                insert.bind(player).bind(Name::key_of(&other.name)).execute(db).await?;
             }
             Ok(has_room)
         })
@@ -45,6 +45,6 @@ pub(crate) async fn remove(store: &Store, player: PlayerId, other: &Player) -> R
         "DELETE FROM mutes WHERE player_id = ?1
          AND (name_key = ?2 OR name_key IN (SELECT name_key FROM aliases WHERE player_id = ?3))",
     );
-    let delete = delete.bind(player.to_string()).bind(Name::key_of(&other.name));
-    store.write(delete.bind(other.id.to_string())).await
+    let delete = delete.bind(player).bind(Name::key_of(&other.name));
+    store.write(delete.bind(other.id)).await
 }

@@ -7,9 +7,7 @@ use tiltyard_protocol::server::Error;
 use tiltyard_protocol::{Alerts, ErrorCode, Name, Player, PlayerId, text};
 
 use super::tombstones;
-use crate::db::{
-    Db, Executor, Query, Result, Row, Store, Value, now, parse, query, query_as, time,
-};
+use crate::db::{Db, Executor, Query, Result, Row, Store, Value, now, query, query_as, time};
 
 pub(crate) struct PlayerRow {
     pub(crate) player: Player,
@@ -55,7 +53,7 @@ pub(super) fn read(mut row: Row) -> Result<PlayerRow> {
     };
     Ok(PlayerRow {
         player: Player {
-            id: parse(&row.take::<String>()?)?,
+            id: row.take()?,
             name: row.take()?,
             program: row.take()?,
             moderator: row.take()?,
@@ -98,7 +96,7 @@ pub async fn insert(db: &mut Db, id: PlayerId, name: &str) -> Result<bool> {
         "INSERT INTO players (id, name, name_key, created_at, look, lower_look)
          VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING",
     );
-    let insert = insert.bind(id.to_string()).bind(name).bind(Name::key_of(name)).bind(now());
+    let insert = insert.bind(id).bind(name).bind(Name::key_of(name)).bind(now());
     Ok(insert.bind(look).bind(lower_look).execute(db).await? > 0)
 }
 
@@ -118,7 +116,7 @@ pub(crate) async fn name_like(
     );
     let [look, lower_look] = Name::looks_of(name);
     let select = select.bind(Name::key_of(name)).bind(look).bind(lower_look);
-    select.bind(own.map(|id| id.to_string())).fetch_optional(db).await
+    select.bind(own).fetch_optional(db).await
 }
 
 /// The player's places go along, to the programs' boards or back to the people's.
@@ -126,7 +124,7 @@ pub(crate) fn set_program(player: PlayerId, is_program: bool) -> Query {
     let update = query(
         "UPDATE players SET program = ?2 WHERE id = ?1; UPDATE rankings SET program = ?2 WHERE player_id = ?1",
     );
-    update.bind(player.to_string()).bind(is_program)
+    update.bind(player).bind(is_program)
 }
 
 /// Adds the house bots, and gives their looks to the names that an older release stored. A migration
@@ -156,7 +154,7 @@ pub(crate) async fn names_beginning(store: &Store, key: &str) -> Result<Vec<Stri
 
 pub(crate) async fn set_alerts(store: &Store, player: PlayerId, alerts: Alerts) -> Result<()> {
     let update = query("UPDATE players SET bell = ?, title = ? WHERE id = ?");
-    store.write(update.bind(alerts.bell).bind(alerts.title).bind(player.to_string())).await
+    store.write(update.bind(alerts.bell).bind(alerts.title).bind(player)).await
 }
 
 pub(crate) async fn mark_as_program(store: &Store, player: PlayerId) -> Result<()> {

@@ -116,7 +116,7 @@ pub(crate) async fn end(
         "DELETE FROM ssh_keys
          WHERE player_id = ?1 AND fingerprint != ?3 AND (?2 IS NULL OR fingerprint = ?2)",
     ] {
-        let delete = query(delete).bind(player.to_string()).bind(only).bind(keep);
+        let delete = query(delete).bind(player).bind(only).bind(keep);
         delete.execute(&mut *db).await?;
     }
     Ok(())
@@ -168,7 +168,7 @@ pub(crate) async fn of_player(
         "SELECT id, way, used_at, address, id = ?2 AS current FROM sign_ins WHERE player_id = ?1
              ORDER BY current DESC, used_at DESC",
     );
-    let rows = select.bind(player.to_string()).bind(current).fetch_all(store).await?;
+    let rows = select.bind(player).bind(current).fetch_all(store).await?;
     let sign_in = |(id, way, used_at, address, current)| SignIn {
         id,
         way,
@@ -230,7 +230,7 @@ pub(crate) async fn set_password(store: &Store, visit: &Visit, hash: &str) -> Re
         "UPDATE players SET password_hash = ?1
              WHERE id = ?2 AND EXISTS (SELECT 1 FROM sign_ins WHERE player_id = ?2 AND id = ?3)",
     );
-    store.write(update.bind(hash).bind(visit.player.to_string()).bind(&visit.sign_in)).await
+    store.write(update.bind(hash).bind(visit.player).bind(&visit.sign_in)).await
 }
 
 /// `None` if that sign-in has ended.
@@ -239,7 +239,7 @@ pub(crate) async fn of_visit(store: &Store, visit: &Visit) -> Result<Option<Play
         "SELECT {COLUMNS} FROM players
              WHERE id = ?1 AND EXISTS (SELECT 1 FROM sign_ins WHERE player_id = ?1 AND id = ?2)"
     ));
-    let select = select.bind(visit.player.to_string()).bind(&visit.sign_in);
+    let select = select.bind(visit.player).bind(&visit.sign_in);
     select.fetch_optional(store).await?.map(players::read).transpose()
 }
 

@@ -33,7 +33,7 @@ pub(crate) async fn leave(db: &mut Db, player: PlayerId, name: &str) -> Result<(
          FROM players WHERE id = ?2",
     );
     let until = now() + if is_muted_by_others { MUTES_KEPT } else { DAY };
-    insert.bind(hash).bind(player.to_string()).bind(until).execute(db).await.map(drop)
+    insert.bind(hash).bind(player).bind(until).execute(db).await.map(drop)
 }
 
 /// For a player who has just taken a name.
@@ -49,7 +49,7 @@ pub(crate) async fn inherit(db: &mut Db, player: PlayerId, name: &Name) -> Resul
          INSERT INTO daily_runs (player_id, day, match_id, ended_at) SELECT ?1, ?3, '', 0 WHERE ?3 IS NOT NULL;
          UPDATE mutes SET name_key = ?5 WHERE name_key = ?4",
     );
-    let inherit = inherit.bind(player.to_string()).bind(muted_until).bind(last_daily);
+    let inherit = inherit.bind(player).bind(muted_until).bind(last_daily);
     inherit.bind(hash).bind(name.key()).execute(db).await.map(drop)
 }
 

@@ -30,7 +30,7 @@ pub(crate) async fn find(db: impl Into<Executor<'_>>, id: MatchId) -> Result<Opt
         "SELECT ended_at, summary, coalesce(number, 0), coalesce(lacks_frames, FALSE)
          FROM replays LEFT JOIN revisions USING (ended_at) WHERE id = ?",
     );
-    let row: Option<(_, String, _, _)> = select.bind(id.to_string()).fetch_optional(db).await?;
+    let row: Option<(_, String, _, _)> = select.bind(id).fetch_optional(db).await?;
     let Some((ended_at, json, revision, lacks_frames)) = row else { return Ok(None) };
     Ok(Some(Stored { ended_at, summary: serde_json::from_str(&json)?, revision, lacks_frames }))
 }
@@ -44,7 +44,7 @@ pub(crate) async fn last_result(
     let select = query_as(
         "SELECT summary, charter FROM replays JOIN recordings USING (ended_at) WHERE id = ?",
     );
-    let row: Option<(Vec<u8>, Vec<u8>)> = select.bind(id.to_string()).fetch_optional(store).await?;
+    let row: Option<(Vec<u8>, Vec<u8>)> = select.bind(id).fetch_optional(store).await?;
     Ok(row.and_then(|(summary, setup)| {
         let ReplaySummary { game, mode, players, outcome, .. } =
             serde_json::from_slice(&summary).ok()?;

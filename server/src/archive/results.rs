@@ -18,7 +18,7 @@ pub(crate) async fn store(db: &mut Db, hooks: Hooks, finished: &Finished) -> Res
     }
     // Nor if its replay has gone since, with the last of its players.
     let is_running = query_as::<bool>("SELECT count(*) FROM unfinished WHERE id = ?");
-    if !is_running.bind(finished.setup.id.to_string()).fetch_one(&mut *db).await?
+    if !is_running.bind(finished.setup.id).fetch_one(&mut *db).await?
         && !revisions::deleted_among(db, &finished.setup.involved()).await?.is_empty()
     {
         return Ok(finished.outcome.clone());
@@ -65,12 +65,9 @@ async fn record(db: &mut Db, hooks: Hooks, finished: &Finished) -> Result<Outcom
     revisions::insert_chunks(db, ended_at, chunks).await?;
     for player in setup.mentioned().filter(|id| !deleted.contains(id)) {
         let mention = query("INSERT INTO mentions VALUES (?, ?) ON CONFLICT DO NOTHING");
-        mention.bind(ended_at).bind(player.to_string()).execute(&mut *db).await?;
+        mention.bind(ended_at).bind(player).execute(&mut *db).await?;
     }
-    query("DELETE FROM unfinished WHERE id = ?")
-        .bind(setup.id.to_string())
-        .execute(&mut *db)
-        .await?;
+    query("DELETE FROM unfinished WHERE id = ?").bind(setup.id).execute(&mut *db).await?;
     erasure::after_match(db, hooks, &summary, &deleted).await?;
     Ok(summary.outcome)
 }
@@ -80,7 +77,7 @@ pub(crate) async fn file(db: &mut Db, summary: &ReplaySummary) -> Result<()> {
     let ended_at = summary.ended_at.as_microsecond();
     query("INSERT INTO replays VALUES (?, ?, ?)")
         .bind(ended_at)
-        .bind(summary.id.to_string())
+        .bind(summary.id)
         .bind(serde_json::to_string(summary)?)
         .execute(&mut *db)
         .await?;

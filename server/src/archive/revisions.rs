@@ -11,7 +11,7 @@ use super::hooks::Hooks;
 use super::removal;
 use super::replays::Stored;
 use crate::base::work::give_way;
-use crate::db::{Db, Result, Store, parse, query, query_as};
+use crate::db::{Db, Result, Store, query, query_as};
 use crate::matches::replay::{self, Chunk, Recording};
 use crate::matches::{MatchSetup, setup};
 
@@ -19,11 +19,11 @@ use crate::matches::{MatchSetup, setup};
 pub(crate) async fn remove(db: &mut Db, hooks: Hooks, summary: &ReplaySummary) -> Result<()> {
     for player in &summary.players {
         for statement in hooks.iter().filter_map(|hook| hook.replay_removed) {
-            let undo = query(statement).bind(player.id.to_string());
-            undo.bind(summary.id.to_string()).execute(&mut *db).await?;
+            let undo = query(statement).bind(player.id);
+            undo.bind(summary.id).execute(&mut *db).await?;
         }
     }
-    let filed = query_as("SELECT ended_at FROM replays WHERE id = ?").bind(summary.id.to_string());
+    let filed = query_as("SELECT ended_at FROM replays WHERE id = ?").bind(summary.id);
     match filed.fetch_optional(&mut *db).await? {
         Some(ended_at) => removal::delete(db, ended_at).await,
         None => Ok(()),
@@ -31,11 +31,10 @@ pub(crate) async fn remove(db: &mut Db, hooks: Hooks, summary: &ReplaySummary) -
 }
 
 pub(crate) async fn deleted_among(db: &mut Db, players: &[PlayerId]) -> Result<Vec<PlayerId>> {
-    let select = query_as::<String>(
+    let select = query_as(
         "SELECT player_id FROM deletions WHERE player_id IN (SELECT value FROM json_each(?))",
     );
-    let deleted = select.bind(serde_json::to_string(players)?).fetch_all(db).await?;
-    deleted.iter().map(|id| parse(id)).collect()
+    select.bind(serde_json::to_string(players)?).fetch_all(db).await
 }
 
 /// The replay is removed if no player is left who had a part in it, or if its setup is damaged.
@@ -115,8 +114,7 @@ pub(crate) async fn renew_frames(
              WHERE lacks_frames AND (?1 IS NULL OR ended_at = (SELECT ended_at FROM replays WHERE id = ?1))
              LIMIT 1",
         );
-    let row: Option<(i64, i64, Vec<u8>, _, _)> =
-        select.bind(of.map(|id| id.to_string())).fetch_optional(store).await?;
+    let row: Option<(i64, i64, Vec<u8>, _, _)> = select.bind(of).fetch_optional(store).await?;
     let Some((ended_at, number, summary, setup, packed)) = row else { return Ok(false) };
     let catalog = catalog.clone();
     // The work keeps the turn, since it runs on when its caller has hung up.

@@ -5,7 +5,7 @@ use tiltyard_protocol::http::{BestScore, Board, Ranking, Rating, Record};
 use tiltyard_protocol::{Player, PlayerId, Ranked};
 
 use super::ratings::{StoredRating, whole};
-use crate::db::{Result, Store, now, parse, query_as};
+use crate::db::{Result, Store, now, query_as};
 
 pub(crate) const RATING_BOARD: &str = "rating";
 pub(crate) const WINS_BOARD: &str = "wins";
@@ -32,7 +32,7 @@ pub(crate) async fn records(store: &Store, player: PlayerId) -> Result<Vec<Recor
     let select = query_as(
         "SELECT game, mode, wins, losses, draws FROM records WHERE player_id = ? ORDER BY game, mode",
     );
-    let rows = select.bind(player.to_string()).fetch_all(store).await?.into_iter();
+    let rows = select.bind(player).fetch_all(store).await?.into_iter();
     Ok(rows
         .map(|(game, mode, wins, losses, draws)| Record { game, mode, wins, losses, draws })
         .collect())
@@ -66,12 +66,9 @@ pub(crate) async fn best_scores(store: &Store, player: PlayerId) -> Result<Vec<B
             "SELECT game, mode, board, value, (SELECT id FROM replays WHERE id = replay_id)
              FROM rankings WHERE player_id = ? AND replay_id IS NOT NULL ORDER BY game, mode, board",
         );
-    let rows = select.bind(player.to_string()).fetch_all(store).await?.into_iter();
-    let best = |(game, mode, board, score, id): (_, _, _, _, Option<String>)| {
-        let replay = id.as_deref().map(parse).transpose()?;
-        Ok(BestScore { game, mode, board, score, replay })
-    };
-    rows.map(best).collect()
+    let rows = select.bind(player).fetch_all(store).await?.into_iter();
+    let best = |(game, mode, board, score, replay)| BestScore { game, mode, board, score, replay };
+    Ok(rows.map(best).collect())
 }
 
 /// The people's boards, and then any that have a program on them.
@@ -121,15 +118,14 @@ async fn ranking(
                    AND player_id NOT IN (SELECT id FROM players WHERE banned_until > 0 AND banned_until > ?5))
              FROM rankings AS own WHERE player_id = ?1 AND game = ?2 AND mode = ?3 AND board = ?4",
         );
-    let select = select.bind(player.id.to_string()).bind(mode.game()).bind(mode.name());
-    let row: Option<(_, _, Option<String>, u32)> =
-        select.bind(board).bind(now()).fetch_optional(store).await?;
+    let select = select.bind(player.id).bind(mode.game()).bind(mode.name());
+    let row: Option<(_, _, _, u32)> = select.bind(board).bind(now()).fetch_optional(store).await?;
     Ok(row.map(|(value, provisional, replay, above)| Ranking {
         rank: above + 1,
         name: player.name.clone(),
         value,
         provisional: (board == RATING_BOARD).then_some(provisional),
-        replay: replay.and_then(|id| id.parse().ok()),
+        replay,
     }))
 }
 
@@ -148,11 +144,9 @@ async fn rankings(
              ORDER BY provisional, value DESC, reached_at LIMIT ?",
         );
     let select = select.bind(mode.game()).bind(mode.name()).bind(board).bind(programs);
-    let rows: Vec<(_, _, _, Option<String>)> =
-        select.bind(now()).bind(limit).fetch_all(store).await?;
+    let rows = select.bind(now()).bind(limit).fetch_all(store).await?;
     let entries = (1..).zip(rows).map(|(rank, (name, value, provisional, replay))| {
         let provisional = (board == RATING_BOARD).then_some(provisional);
-        let replay = replay.and_then(|id| id.parse().ok());
         Ranking { rank, name, value, provisional, replay }
     });
     Ok(entries.collect())

@@ -37,7 +37,7 @@ impl StoredRating {
             "SELECT rating, deviation, volatility, games, played, opponents, easy_points, rated_at
              FROM ratings WHERE player_id = ? AND game = ? AND mode = ?",
         );
-        let select = select.bind(player.to_string()).bind(mode.game()).bind(mode.name());
+        let select = select.bind(player).bind(mode.game()).bind(mode.name());
         let row: Option<(_, _, _, _, _, String, _, _)> = select.fetch_optional(db).await?;
         let Some((rating, deviation, volatility, games, played, opponents, easy_points, rated_at)) =
             row
@@ -63,7 +63,7 @@ impl StoredRating {
         query("INSERT INTO ratings VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11)
              ON CONFLICT (player_id, game, mode) DO UPDATE SET (rating, deviation, volatility, games,
                  played, opponents, easy_points, rated_at) = (?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11)")
-            .bind(player.to_string())
+            .bind(player)
             .bind(mode.game())
             .bind(mode.name())
             .bind(self.rating.rating)
@@ -163,7 +163,7 @@ pub(crate) async fn prove(db: &mut Db, summary: &ReplaySummary, mode: Mode) -> R
             let update = query(
                 "UPDATE rankings SET provisional = ? WHERE player_id = ? AND game = ? AND mode = ?",
             );
-            let update = update.bind(standing.is_provisional()).bind(own.to_string());
+            let update = update.bind(standing.is_provisional()).bind(own);
             update.bind(mode.game()).bind(mode.name()).execute(&mut *db).await?;
         }
     }

@@ -89,7 +89,7 @@ async fn add_to_record(db: &mut Db, player: PlayerId, mode: Mode, tally: [bool; 
          ON CONFLICT (player_id, game, mode)
          DO UPDATE SET wins = own.wins + ?4, losses = own.losses + ?5, draws = own.draws + ?6",
     );
-    let upsert = upsert.bind(player.to_string()).bind(mode.game()).bind(mode.name());
+    let upsert = upsert.bind(player).bind(mode.game()).bind(mode.name());
     upsert.bind(win).bind(loss).bind(draw).execute(db).await?;
     Ok(())
 }
@@ -111,12 +111,12 @@ pub(crate) async fn rank(
          DO UPDATE SET value = ?5 + iif(?9, own.value, 0), replay_id = ?6, reached_at = ?7, provisional = ?8
          WHERE ?6 IS NULL OR ?5 > own.value",
     )
-    .bind(player.to_string())
+    .bind(player)
     .bind(&summary.game)
     .bind(&summary.mode)
     .bind(board)
     .bind(value)
-    .bind(is_score.then(|| summary.id.to_string()))
+    .bind(is_score.then_some(summary.id))
     .bind(summary.ended_at.as_microsecond())
     .bind(provisional)
     .bind(adds_up)

@@ -1,5 +1,8 @@
 //! Values on their way into a query, and out of its rows.
 
+use jiff::civil::Date;
+use tiltyard_protocol::{MatchId, PlayerId, TournamentId};
+
 use crate::db::{Result, StoreError};
 
 /// A null has a type too, which PostgreSQL needs.
@@ -38,6 +41,10 @@ into_value! {
     f64 => Real Into::into;
     String => Text Into::into;
     &str => Text Into::into;
+    PlayerId => Text |id| id.to_string();
+    MatchId => Text |id| id.to_string();
+    TournamentId => Text |id| id.to_string();
+    Date => Text |day| day.to_string();
     Vec<u8> => Bytes Into::into;
     &[u8] => Bytes Into::into;
 }
@@ -77,6 +84,7 @@ from_value! {
     u8, u32, u64, i64 => { Value::Integer(Some(number)) => num(number) }
     f64 => { Value::Real(real) => real }
     String => { Value::Text(text) => text }
+    PlayerId, MatchId, TournamentId, Date => { Value::Text(text) => text?.parse().ok() }
     Vec<u8> => { Value::Bytes(bytes) => bytes, Value::Text(text) => text.map(Into::into) }
 }
 

@@ -7,7 +7,7 @@ use tiltyard_protocol::http::{GhostFight, ReplaySummary};
 use tiltyard_protocol::{PlayerId, SeatResult, quest};
 
 use super::queries::run_of;
-use crate::db::{Db, Result, Store, parse, query, query_as, time};
+use crate::db::{Db, Result, Store, query, query_as, time};
 use crate::matches::MatchSetup;
 use crate::matches::journal::Finished;
 
@@ -51,9 +51,9 @@ pub(super) async fn count(db: &mut Db, finished: &Finished, summary: &ReplaySumm
              DELETE FROM ghost_fights WHERE owner_id = ?1 AND ended_at <= (
                  SELECT ended_at FROM ghost_fights WHERE owner_id = ?1 ORDER BY ended_at DESC LIMIT 1 OFFSET ?7)",
         )
-        .bind(owner.to_string())
-        .bind(summary.id.to_string())
-        .bind(challenger.id.to_string())
+        .bind(owner)
+        .bind(summary.id)
+        .bind(challenger.id)
         .bind(ghost_won)
         .bind(floor)
         .bind(summary.ended_at.as_microsecond())
@@ -70,17 +70,20 @@ pub(super) async fn of_ghost(store: &Store, owner: PlayerId) -> Result<Vec<Ghost
         "SELECT (SELECT id FROM replays WHERE id = match_id), name, ghost_won, floor, ended_at
          FROM ghost_fights JOIN players ON players.id = challenger_id WHERE owner_id = ? ORDER BY ended_at DESC",
     );
-    let fight = |(id, challenger, ghost_won, floor, at): (Option<String>, _, _, _, _)| {
-        let replay = id.as_deref().map(parse).transpose()?;
-        Ok(GhostFight { replay, challenger, ghost_won, floor, at: time(at) })
+    let fight = |(replay, challenger, ghost_won, floor, at)| GhostFight {
+        replay,
+        challenger,
+        ghost_won,
+        floor,
+        at: time(at),
     };
-    select.bind(owner.to_string()).fetch_all(store).await?.into_iter().map(fight).collect()
+    Ok(select.bind(owner).fetch_all(store).await?.into_iter().map(fight).collect())
 }
 
 pub(crate) async fn unseen(store: &Store, owner: PlayerId) -> Result<Option<u32>> {
     let select =
         query_as("SELECT new_fights FROM champions WHERE player_id = ? AND new_fights > 0");
-    select.bind(owner.to_string()).fetch_optional(store).await
+    select.bind(owner).fetch_optional(store).await
 }
 
 pub(crate) async fn see(store: &Store, owner: PlayerId) -> Result<()> {
@@ -88,5 +91,5 @@ pub(crate) async fn see(store: &Store, owner: PlayerId) -> Result<()> {
         return Ok(());
     }
     let update = query("UPDATE champions SET new_fights = 0 WHERE player_id = ?");
-    store.write(update.bind(owner.to_string())).await
+    store.write(update.bind(owner)).await
 }

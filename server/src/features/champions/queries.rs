@@ -6,7 +6,7 @@ use tiltyard_protocol::http::ReplaySummary;
 use tiltyard_protocol::quest::{Details, Options, listings};
 use tiltyard_protocol::{MatchId, Name, PlayerId};
 
-use crate::db::{Db, Result, Store, Value, now, parse, query, query_as};
+use crate::db::{Db, Result, Store, Value, now, query, query_as};
 use crate::matches::MatchSetup;
 
 /// How many players' champions are listed, and how many a quest's ghosts are drawn from.
@@ -78,7 +78,7 @@ pub(super) async fn crown(db: &mut Db, setup: &MatchSetup, summary: &ReplaySumma
         .bind(name.map(|name| name.as_str().to_owned()))
         .bind(serde_json::to_string(&run)?)
         .bind(seat.score)
-        .bind(summary.id.to_string())
+        .bind(summary.id)
         .bind(summary.ended_at.as_microsecond())
         .bind(id)
         .execute(db)
@@ -93,11 +93,10 @@ async fn select(store: &Store, rest: &str, value: impl Into<Value>) -> Result<Ve
              withheld, banned_until > ?1, muted_until > ?1
          FROM champions JOIN players ON players.id = player_id WHERE run IS NOT NULL AND {rest}"
     ));
-    let rows: Vec<(String, _, _, String, _, Option<String>, _, _, _)> =
+    let rows: Vec<(_, _, _, String, _, _, _, _, _)> =
         select.bind(now()).bind(value).fetch_all(store).await?;
     let mut found = Vec::new();
-    for (id, owner, name, run, score, replay, is_withheld, is_banned, is_muted) in rows {
-        let (owner_id, replay) = (parse(&id)?, replay.as_deref().map(parse).transpose()?);
+    for (owner_id, owner, name, run, score, replay, is_withheld, is_banned, is_muted) in rows {
         let run = serde_json::from_str(&run)?;
         found.push(Stored {
             owner_id,
@@ -126,7 +125,7 @@ pub(super) async fn latest(store: &Store, programs: bool) -> Result<Vec<Stored>>
 
 pub(super) async fn vows(store: &Store, player: PlayerId) -> Result<Vec<String>> {
     let select = query_as::<String>("SELECT vows FROM champions WHERE player_id = ?");
-    let vows = select.bind(player.to_string()).fetch_optional(store).await?.unwrap_or_default();
+    let vows = select.bind(player).fetch_optional(store).await?.unwrap_or_default();
     Ok(vows.split_whitespace().map(Into::into).collect())
 }
 
@@ -136,5 +135,5 @@ pub(super) async fn withhold(store: &Store, player: PlayerId, withheld: bool) ->
         "INSERT INTO champions (player_id, withheld) SELECT id, ?2 FROM players WHERE id = ?1
          ON CONFLICT (player_id) DO UPDATE SET withheld = ?2",
     );
-    store.write(upsert.bind(player.to_string()).bind(withheld)).await
+    store.write(upsert.bind(player).bind(withheld)).await
 }

@@ -6,7 +6,7 @@ use tiltyard_protocol::http::{DailyBoard, Ranking, ReplaySummary};
 use tiltyard_protocol::{Player, PlayerId, Reason};
 
 use crate::base::day;
-use crate::db::{Db, Result, Store, now, parse, query, query_as, time};
+use crate::db::{Db, Result, Store, now, query, query_as, time};
 use crate::matches::{MatchSetup, unfinished};
 
 /// Two tries less than this apart are on days in a row in some time zone.
@@ -25,7 +25,7 @@ pub(crate) async fn count(db: &mut Db, summary: &ReplaySummary) -> Result<()> {
         let update = update.bind(ended_at.as_microsecond()).bind(is_ranked.then_some(seat.score));
         // Of those who scored nothing, giving up soonest earns no place.
         let update = update.bind(if seat.score > 0 { ticks.0 } else { 0 });
-        update.bind(player.id.to_string()).bind(day.to_string()).execute(&mut *db).await?;
+        update.bind(player.id).bind(day).execute(&mut *db).await?;
     }
     Ok(())
 }
@@ -38,14 +38,14 @@ pub(crate) async fn begin(store: &Store, setup: &MatchSetup) -> Result<bool> {
                 let insert = query(
                     "INSERT INTO daily_runs (player_id, day, match_id) VALUES (?, ?, ?) ON CONFLICT DO NOTHING",
                 );
-                let insert = insert.bind(setup.solo_player().map(|player| player.to_string()));
+                let insert = insert.bind(setup.solo_player());
                 let insert =
-                    insert.bind(setup.day.map(|day| day.to_string())).bind(setup.id.to_string());
+                    insert.bind(setup.day).bind(setup.id);
                 if insert.execute(&mut *db).await? > 0 {
                     unfinished::insert(db, setup, "").await?;
                 }
                 let is_own = query_as("SELECT count(*) FROM unfinished WHERE id = ?");
-                is_own.bind(setup.id.to_string()).fetch_one(db).await
+                is_own.bind(setup.id).fetch_one(db).await
             })
         });
     beginning.await
@@ -55,19 +55,19 @@ pub(crate) async fn begin(store: &Store, setup: &MatchSetup) -> Result<bool> {
 pub(crate) async fn has_ended(store: &Store, player: PlayerId, day: Date) -> Result<Option<bool>> {
     let select =
         query_as("SELECT ended_at IS NOT NULL FROM daily_runs WHERE player_id = ? AND day = ?");
-    select.bind(player.to_string()).bind(day.to_string()).fetch_optional(store).await
+    select.bind(player).bind(day).fetch_optional(store).await
 }
 
 /// The ranked tries in a row, up to the day `last`. A streak goes on from one UTC day to the next,
 /// and over any gap of under two days, so it holds for whoever plays on each of their own days.
 pub(crate) async fn streak(store: &Store, player: PlayerId, last: Date) -> Result<u32> {
-    let select = query_as::<(String, i64)>(
+    let select = query_as::<(Date, i64)>(
         "SELECT day, ended_at FROM daily_runs WHERE player_id = ? AND day <= ? AND score IS NOT NULL ORDER BY day DESC",
     );
-    let tries = select.bind(player.to_string()).bind(last.to_string()).fetch_all(store);
+    let tries = select.bind(player).bind(last).fetch_all(store);
     let (mut streak, mut later_day, mut later) = (0, last, Timestamp::now().min(day::close(last)));
     for (day, ended_at) in tries.await? {
-        let (day, ended_at): (Date, _) = (parse(&day)?, time(ended_at));
+        let ended_at = time(ended_at);
         // A try that is dated after its day, as after a clock's jump, may have been at any time in it.
         let is_misdated = ended_at > day::close(day);
         let [earliest, latest] = if is_misdated {
@@ -100,18 +100,11 @@ pub(crate) async fn board(
                  WHERE day = ?1 AND score IS NOT NULL AND banned_until <= ?2) AS ranked
              WHERE rank <= ?4 OR own ORDER BY rank",
         );
-    let select = select.bind(date.to_string()).bind(now()).bind(of.map(|it| it.id.to_string()));
-    let rows: Vec<(u32, _, _, Option<String>, bool, bool, _)> =
-        select.bind(limit).fetch_all(store).await?;
+    let select = select.bind(date).bind(now()).bind(of.map(|it| it.id));
+    let rows: Vec<(u32, _, _, _, bool, bool, _)> = select.bind(limit).fetch_all(store).await?;
     let mut board = DailyBoard { date, open: day::is_open(date), ..Default::default() };
     for (rank, name, value, replay, program, own, listed) in rows {
-        let entry = Ranking {
-            rank,
-            name,
-            value,
-            replay: replay.and_then(|id| id.parse().ok()),
-            ..Default::default()
-        };
+        let entry = Ranking { rank, name, value, replay, ..Default::default() };
         if program == of.is_some_and(|player| player.program) {
             board.player_count = listed;
         }

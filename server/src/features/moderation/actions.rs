@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use tiltyard_protocol::PlayerId;
 use tiltyard_protocol::moderation::ListedAction;
 
-use crate::db::{Db, Result, Store, parse, query, query_as, time};
+use crate::db::{Db, Result, Store, query, query_as, time};
 
 /// What a host's name and a moderator's begin with, on the record.
 pub(crate) const HOST: &str = "host";
@@ -89,7 +89,7 @@ pub(crate) async fn insert(db: &mut Db, action: &Action) -> Result<i64> {
     .bind(action.at.as_microsecond())
     .bind(&action.actor)
     .bind(action.verb.to_string())
-    .bind(action.player_id.map(|id| id.to_string()))
+    .bind(action.player_id)
     .bind(&action.subject)
     .bind(&action.detail)
     .bind(&action.reason);
@@ -101,12 +101,10 @@ async fn actions_where(store: &Store, condition: &str, after: i64) -> Result<Vec
         "SELECT id, at, actor, verb, player_id, subject, detail, reason FROM actions
              WHERE {condition} AND id > ? ORDER BY id"
     ));
-    let rows: Vec<(_, _, _, String, Option<String>, _, _, _)> =
-        select.bind(after).fetch_all(store).await?;
+    let rows: Vec<(_, _, _, String, _, _, _, _)> = select.bind(after).fetch_all(store).await?;
     let mut actions = Vec::new();
     for (id, at, actor, verb, player_id, subject, detail, reason) in rows {
         let (at, verb) = (time(at), serde_json::from_value(verb.into())?);
-        let player_id = player_id.as_deref().map(parse).transpose()?;
         actions.push(Action { id, at, actor, verb, player_id, subject, detail, reason });
     }
     Ok(actions)

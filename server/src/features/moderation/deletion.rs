@@ -50,7 +50,7 @@ async fn forget_words(db: &mut Db, row: &PlayerRow, names: &[String]) -> Result<
              UPDATE tournaments SET name = 'Tournament'
              WHERE maker_id = ?1 AND instr(lower(name), lower(?2)) > 0",
         );
-        let update = update.bind(row.player.id.to_string()).bind(word).bind(Name::DELETED);
+        let update = update.bind(row.player.id).bind(word).bind(Name::DELETED);
         let update = update.bind(row.created_at.as_microsecond()).bind(MODERATOR).bind(MAKER);
         update.execute(&mut *db).await?;
     }

@@ -78,7 +78,7 @@ async fn obstacle(
     let author = query_as(
         "SELECT actor FROM actions WHERE player_id = ? AND verb = ? ORDER BY id DESC LIMIT 1",
     );
-    let author = author.bind(player.id.to_string()).bind(in_force.map(|verb| verb.to_string()));
+    let author = author.bind(player.id).bind(in_force.map(|verb| verb.to_string()));
     let author: Option<String> = author.fetch_optional(&mut *db).await?;
     let state = match order {
         _ if player.moderator && actor.starts_with(MODERATOR) => "is a moderator. Ask the host",
@@ -123,7 +123,7 @@ async fn obey(
     order: &PlayerOrder,
     reason: Option<&str>,
 ) -> Result<Option<String>> {
-    let update = |statement| query(statement).bind(player.id.to_string());
+    let update = |statement| query(statement).bind(player.id);
     let end = |until: &Option<Timestamp>| until.map_or(i64::MAX, Timestamp::as_microsecond);
     let (update, detail) = match order {
         PlayerOrder::Kick | PlayerOrder::Unpublish | PlayerOrder::Delete => return Ok(None),

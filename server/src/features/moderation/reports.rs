@@ -7,9 +7,7 @@ use tiltyard_protocol::{Name, PlayerId};
 use crate::accounts::players::{self, PlayerRow};
 use crate::accounts::tombstones;
 use crate::base::day::DAY;
-use crate::db::{
-    Db, Executor, Result, Store, Value, execute_with, now, parse, query, query_as, time,
-};
+use crate::db::{Db, Executor, Result, Store, Value, execute_with, now, query, query_as, time};
 use crate::hall::{Line, Room};
 
 const KEPT: i64 = 30 * DAY;
@@ -73,7 +71,7 @@ pub(super) async fn file(db: &mut Db, new: &NewReport<'_>) -> Result<Result<File
          SELECT ?1, ?2, ?3, ?4, ?5, TRUE WHERE (SELECT count(*) FROM players WHERE id IN (?2, ?4)) = 2
          RETURNING id",
     );
-    let insert = insert.bind(at).bind(reporter).bind(address).bind(new.player.to_string());
+    let insert = insert.bind(at).bind(reporter).bind(address).bind(new.player);
     let Some(id): Option<i64> = insert.bind(new.reason).fetch_optional(&mut *db).await? else {
         return Ok(Err("That player has been deleted."));
     };
@@ -107,14 +105,14 @@ pub(crate) async fn ids(store: &Store, open: bool, reader: Option<PlayerId>) -> 
              WHERE is_open = ? AND at > ? AND player_id IS DISTINCT FROM ?) AS listed
          ORDER BY moderator, row_number() OVER (PARTITION BY address ORDER BY turn, id), id",
     );
-    let select = select.bind(open).bind(now() - KEPT).bind(reader.map(|id| id.to_string()));
+    let select = select.bind(open).bind(now() - KEPT).bind(reader);
     select.fetch_all(store).await
 }
 
 /// Whom a report is on.
 pub(crate) async fn subject(db: impl Into<Executor<'_>>, id: i64) -> Result<Option<PlayerId>> {
-    let select = query_as::<Option<String>>("SELECT player_id FROM reports WHERE id = ?");
-    select.bind(id).fetch_optional(db).await?.flatten().as_deref().map(parse).transpose()
+    let select = query_as::<Option<PlayerId>>("SELECT player_id FROM reports WHERE id = ?");
+    Ok(select.bind(id).fetch_optional(db).await?.flatten())
 }
 
 pub(crate) async fn find(
@@ -126,7 +124,7 @@ pub(crate) async fn find(
         "SELECT at, player_id, (SELECT name FROM players WHERE id = reporter_id), reason
          FROM reports WHERE id = ? AND player_id IS NOT NULL",
     );
-    let row: Option<(_, String, _, _)> = select.bind(id).fetch_optional(store).await?;
+    let row = select.bind(id).fetch_optional(store).await?;
     let Some((at, player, reporter, reason)) = row else { return Ok(None) };
     let select = query_as(
         "SELECT at, name, place, words FROM report_lines JOIN players ON id = speaker_id
@@ -134,7 +132,7 @@ pub(crate) async fn find(
     );
     let lines = select.bind(id).fetch_all(store).await?.into_iter();
     let lines = lines.map(|(at, from, place, text)| ReportLine { at: time(at), from, place, text });
-    Ok(players::find(store, parse(&player)?).await?.map(|row| {
+    Ok(players::find(store, player).await?.map(|row| {
         let player = row.listed(is_online(&row));
         Report { id, at: time(at), player, reporter, reason, lines: lines.collect() }
     }))
@@ -164,7 +162,7 @@ pub(super) async fn forget(db: &mut Db, row: &PlayerRow, names: &[String]) -> Re
          UPDATE reports SET player_id = NULL, reason = NULL, is_open = FALSE WHERE player_id = ?1;
          UPDATE reports SET reporter_id = NULL, reason = NULL WHERE reporter_id = ?1",
     );
-    own.bind(row.player.id.to_string()).execute(&mut *db).await?;
+    own.bind(row.player.id).execute(&mut *db).await?;
     for name in names.iter().map(|name| name.to_ascii_lowercase()) {
         for (table, key, column) in
             [("reports", "id", "reason"), ("report_lines", "report_id", "words")]

@@ -16,14 +16,14 @@ pub(super) async fn end(db: &mut Db, id: TournamentId) -> Result<()> {
     {
         let place =
             query("UPDATE entrants SET place = ? WHERE tournament_id = ? AND player_id = ?");
-        let place = place.bind(it.standing.rank).bind(id.to_string());
-        place.bind(it.player.to_string()).execute(&mut *db).await?;
+        let place = place.bind(it.standing.rank).bind(id);
+        place.bind(it.player).execute(&mut *db).await?;
     }
     let end = query(
         "UPDATE tournaments SET ended = TRUE, maker_address = NULL, ends_at = ? WHERE id = ?",
     );
     let ends_at = row.about.ends_at.as_microsecond().min(now());
-    end.bind(ends_at).bind(id.to_string()).execute(&mut *db).await?;
+    end.bind(ends_at).bind(id).execute(&mut *db).await?;
     match Plan::after(db, &row).await? {
         Some(next) => next.insert(db, None).await,
         None => Ok(()),
@@ -34,10 +34,10 @@ pub(super) async fn end(db: &mut Db, id: TournamentId) -> Result<()> {
 /// `None` if there is none left to cancel.
 pub(crate) async fn cancel(db: &mut Db, id: TournamentId) -> Result<Option<String>> {
     let unplace = query("UPDATE entrants SET place = NULL WHERE tournament_id = ?");
-    unplace.bind(id.to_string()).execute(&mut *db).await?;
+    unplace.bind(id).execute(&mut *db).await?;
     let cancel = query_as(
         "UPDATE tournaments SET ended = TRUE, cancelled = TRUE, maker_address = NULL
          WHERE id = ? AND NOT cancelled RETURNING name",
     );
-    cancel.bind(id.to_string()).fetch_optional(db).await
+    cancel.bind(id).fetch_optional(db).await
 }

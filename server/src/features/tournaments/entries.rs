@@ -7,7 +7,7 @@ use tiltyard_protocol::{ErrorCode, PlayerId, TournamentId};
 use super::draw;
 use super::queries::{self, MOST_ENTRANTS};
 use super::row::TournamentRow;
-use crate::db::{Db, Result, Store, now, parse, query, query_as};
+use crate::db::{Db, Result, Store, now, query, query_as};
 
 pub(crate) fn not_open(id: TournamentId) -> Error {
     Error::new(ErrorCode::NotFound, format!("There is no open tournament {id}. It may have ended."))
@@ -18,7 +18,7 @@ async fn step_out_in(db: &mut Db, player: PlayerId) -> Result<()> {
         "UPDATE entrants SET present = FALSE
          WHERE player_id = ? AND tournament_id IN (SELECT id FROM tournaments WHERE NOT ended)",
     );
-    update.bind(player.to_string()).execute(db).await.map(drop)
+    update.bind(player).execute(db).await.map(drop)
 }
 
 async fn refusal(db: &mut Db, row: &TournamentRow, player: PlayerId) -> Result<Option<Error>> {
@@ -26,7 +26,7 @@ async fn refusal(db: &mut Db, row: &TournamentRow, player: PlayerId) -> Result<O
         "SELECT count(*), count(*) FILTER (WHERE present), count(*) FILTER (WHERE player_id = ?2)
          FROM entrants WHERE tournament_id = ?1",
     );
-    let others = others.bind(row.about.id.to_string()).bind(player.to_string());
+    let others = others.bind(row.about.id).bind(player);
     let (all, present, is_listed): (u32, u32, bool) = others.fetch_one(db).await?;
     let own = row.entrant(player).map(|it| &it.standing);
     let is_full = draw::largest_field(row.about.format).is_some_and(|most| present >= most)
@@ -60,7 +60,7 @@ async fn enter_in(db: &mut Db, id: TournamentId, player: PlayerId) -> Result<Res
         "INSERT INTO entrants (tournament_id, player_id, present, reached_at) VALUES (?, ?, TRUE, ?)
          ON CONFLICT (tournament_id, player_id) DO UPDATE SET present = TRUE",
     );
-    upsert.bind(id.to_string()).bind(player.to_string()).bind(now()).execute(db).await?;
+    upsert.bind(id).bind(player).bind(now()).execute(db).await?;
     Ok(Ok(()))
 }
 
@@ -79,25 +79,24 @@ pub(super) async fn step_out(store: &Store, player: PlayerId) -> Result<()> {
 pub(super) async fn has_entered(store: &Store, id: TournamentId, player: PlayerId) -> Result<bool> {
     let select =
         query_as("SELECT count(*) FROM entrants WHERE tournament_id = ? AND player_id = ?");
-    select.bind(id.to_string()).bind(player.to_string()).fetch_one(store).await
+    select.bind(id).bind(player).fetch_one(store).await
 }
 
 /// Those that have not ended, and that the player has entered.
 pub(super) async fn tournaments_of(store: &Store, player: PlayerId) -> Result<Vec<TournamentId>> {
-    let select = query_as::<String>(
+    let select = query_as(
         "SELECT id FROM entrants JOIN tournaments ON id = tournament_id WHERE player_id = ? AND NOT ended",
     );
-    select.bind(player.to_string()).fetch_all(store).await?.iter().map(|id| parse(id)).collect()
+    select.bind(player).fetch_all(store).await
 }
 
 /// The open one that the player has entered and not stepped out of.
 pub(super) async fn current(store: &Store, player: PlayerId) -> Result<Option<TournamentId>> {
-    let select = query_as::<String>(
+    let select = query_as(
         "SELECT id FROM entrants JOIN tournaments ON id = tournament_id
              WHERE player_id = ? AND present AND NOT ended",
     );
-    let id = select.bind(player.to_string()).fetch_optional(store).await?;
-    id.as_deref().map(parse).transpose()
+    select.bind(player).fetch_optional(store).await
 }
 
 /// Closes the entries, and seeds them: a roster in its own order, and others by rating.
@@ -111,7 +110,7 @@ pub(super) async fn make_draw(db: &mut Db, id: TournamentId) -> Result<()> {
              SELECT player_id FROM entrants JOIN tournaments ON id = tournament_id
              WHERE present AND ended = FALSE)",
     );
-    call_in.bind(id.to_string()).bind(row.has_roster && row.is_official).execute(&mut *db).await?;
+    call_in.bind(id).bind(row.has_roster && row.is_official).execute(&mut *db).await?;
     let seed = query(
         "DELETE FROM entrants WHERE tournament_id = ?1 AND NOT (present OR ?2);
          UPDATE entrants SET seed = seeds.number FROM (
@@ -124,7 +123,7 @@ pub(super) async fn make_draw(db: &mut Db, id: TournamentId) -> Result<()> {
          UPDATE tournaments SET field = (SELECT count(*) FROM entrants WHERE tournament_id = ?1)
          WHERE id = ?1",
     );
-    let seed = seed.bind(id.to_string()).bind(row.has_roster);
+    let seed = seed.bind(id).bind(row.has_roster);
     let seed = seed.bind(&row.about.game).bind(&row.about.mode).bind(Glicko2Rating::new().rating);
     seed.execute(db).await.map(drop)
 }

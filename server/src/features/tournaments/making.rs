@@ -14,7 +14,7 @@ use super::row::TournamentRow;
 use super::when::{self, Start};
 use crate::accounts::{players, tombstones};
 use crate::base::settings::line;
-use crate::db::{self, Db, Store, now, parse, query, query_as};
+use crate::db::{self, Db, Store, now, query, query_as};
 use crate::net::limits::Address;
 
 const LENGTH: RangeInclusive<f64> = 0.05..=720.0;
@@ -172,11 +172,10 @@ impl Plan {
             start.every(repeat).skip(1).find(|it| it.at > Timestamp::now())
         });
         let Some(start) = later else { return Ok(None) };
-        let roster = query_as::<String>(
+        let roster = query_as(
             "SELECT player_id FROM entrants WHERE tournament_id = ? AND ? ORDER BY seed, reached_at",
         );
-        let roster = roster.bind(id.to_string()).bind(row.has_roster).fetch_all(db).await?;
-        let roster = roster.iter().map(|id| parse(id)).collect::<db::Result<_>>()?;
+        let roster = roster.bind(id).bind(row.has_roster).fetch_all(db).await?;
         let about = Tournament {
             id: TournamentId::generate(),
             starts_at: start.at,
@@ -195,7 +194,7 @@ impl Plan {
         from: Option<Address>,
     ) -> db::Result<Result<(), Error>> {
         let is_stored = query_as("SELECT count(*) FROM tournaments WHERE id = ?");
-        if is_stored.bind(self.about.id.to_string()).fetch_one(&mut *db).await? {
+        if is_stored.bind(self.about.id).fetch_one(&mut *db).await? {
             return Ok(Ok(()));
         }
         let from = match from.filter(|_| !self.is_official) {
@@ -215,7 +214,7 @@ impl Plan {
                  max(id) FILTER (WHERE name = ?4 AND starts_at = ?5 AND (official OR maker_id = ?2))
              FROM tournaments WHERE ended = FALSE AND official = ?3",
         );
-        let open = open.bind(from).bind(self.maker.to_string()).bind(self.is_official);
+        let open = open.bind(from).bind(self.maker).bind(self.is_official);
         let open = open.bind(&self.about.name).bind(self.about.starts_at.as_microsecond());
         let (all, of_address, own, twin): (u32, _, _, Option<String>) = open.fetch_one(db).await?;
         if let Some(id) = twin {
@@ -236,7 +235,7 @@ impl Plan {
                  maker_id, maker_address, official, has_roster, zone, clock, repeats, series)
              VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
         )
-        .bind(about.id.to_string())
+        .bind(about.id)
         .bind(&about.name)
         .bind(&about.game)
         .bind(&about.mode)
@@ -244,14 +243,14 @@ impl Plan {
         .bind(about.programs)
         .bind(about.starts_at.as_microsecond())
         .bind(about.ends_at.as_microsecond())
-        .bind(self.maker.to_string())
+        .bind(self.maker)
         .bind(from)
         .bind(self.is_official)
         .bind(self.roster.is_some())
         .bind(start.as_ref().and_then(|it| it.zone.iana_name()))
         .bind(start.as_ref().map(|it| it.clock.to_string()))
         .bind(about.repeat.map(|it| it.to_string()))
-        .bind(about.repeat.map(|_| self.series.to_string()))
+        .bind(about.repeat.map(|_| self.series))
         .execute(&mut *db)
         .await?;
         for (order, player) in (now()..).zip(self.roster.iter().flatten()) {
@@ -259,7 +258,7 @@ impl Plan {
                 "INSERT INTO entrants (tournament_id, player_id, present, reached_at)
                  SELECT ?, id, FALSE, ? FROM players WHERE id = ?",
             );
-            let insert = insert.bind(about.id.to_string()).bind(order).bind(player.to_string());
+            let insert = insert.bind(about.id).bind(order).bind(player);
             insert.execute(&mut *db).await?;
         }
         Ok(())

@@ -46,15 +46,15 @@ pub(crate) async fn count(
              WHERE tournament_id = ?1 AND player_id = ?2
                AND NOT (SELECT ended FROM tournaments WHERE id = ?1)",
         )
-        .bind(id.to_string())
-        .bind(player.id.to_string())
+        .bind(id)
+        .bind(player.id)
         .bind(points)
         .bind(!is_instant)
         .bind(STREAK)
         .bind(streak_goes_on)
         .bind(ended_at.as_microsecond())
         .bind(was_absent)
-        .bind(opponent.id.to_string())
+        .bind(opponent.id)
         .bind(!was_absent || acted.contains(&player.seat))
         .execute(&mut *db)
         .await?;
@@ -76,7 +76,7 @@ async fn count_pairing(
             "SELECT seed FROM entrants JOIN tournaments ON id = tournament_id
              WHERE id = ? AND player_id = ? AND format != 'arena' AND NOT ended",
         );
-        let select = select.bind(id.to_string()).bind(player.id.to_string());
+        let select = select.bind(id).bind(player.id);
         seeds.extend(select.fetch_optional(&mut *db).await?);
     }
     // If one has been deleted, the other gets a walkover.
@@ -112,11 +112,11 @@ async fn add(db: &mut Db, id: TournamentId, records: &[([Seed; 2], Record)]) -> 
              ON CONFLICT (tournament_id, high, low) DO UPDATE SET matches = pairings.matches + ?4,
                  match_id = coalesce(?5, pairings.match_id), winner = ?6, walkover = ?7",
         )
-        .bind(id.to_string())
+        .bind(id)
         .bind(high)
         .bind(low)
         .bind(record.matches)
-        .bind(record.last_match.map(|it| it.to_string()))
+        .bind(record.last_match)
         .bind(record.winner)
         .bind(record.is_walkover)
         .execute(&mut *db)

@@ -10,7 +10,7 @@ use tiltyard_protocol::{PlayerId, TournamentId};
 use super::draw::{Record, Records};
 use super::row::{Entrant, TournamentRow};
 use super::when::{self, Start};
-use crate::db::{Db, Query, Result, Row, Store, now, parse, query, query_as, time};
+use crate::db::{Db, Result, Row, Store, now, parse, query, query_as, time};
 
 pub(super) const MOST_ENTRANTS: u32 = 2000;
 /// Wins in a row, after which an arena doubles points.
@@ -20,13 +20,9 @@ fn word<T: DeserializeOwned>(word: String) -> Result<T> {
     Ok(serde_json::from_value(word.into())?)
 }
 
-fn optional<T: std::str::FromStr>(text: Option<String>) -> Result<Option<T>> {
-    text.as_deref().map(parse).transpose()
-}
-
 fn read(mut row: Row) -> Result<TournamentRow> {
     let mut about = Tournament {
-        id: parse(&row.take::<String>()?)?,
+        id: row.take()?,
         name: row.take()?,
         game: row.take()?,
         mode: row.take()?,
@@ -37,13 +33,13 @@ fn read(mut row: Row) -> Result<TournamentRow> {
         ends_at: time(row.take()?),
         zone: row.take()?,
         repeat: row.take::<Option<_>>()?.map(word).transpose()?,
-        next: optional(row.take()?)?,
+        next: row.take()?,
         maker: row.take()?,
         player_count: row.take()?,
         ..Default::default()
     };
     let zone = about.zone.as_deref().and_then(|name| when::zone(name).ok());
-    let start = zone.zip(optional(row.take()?)?);
+    let start = zone.zip(row.take::<Option<String>>()?.as_deref().map(parse).transpose()?);
     let start = start.map(|(zone, clock)| Start { at: about.starts_at, zone, clock });
     let (has_roster, field): (_, Option<_>) = (row.take()?, row.take()?);
     (about.when, about.closed) = (start.as_ref().map(Start::words), has_roster || field.is_some());
@@ -52,8 +48,8 @@ fn read(mut row: Row) -> Result<TournamentRow> {
         start,
         has_roster,
         field,
-        series: parse(&row.take::<String>()?)?,
-        maker: parse(&row.take::<String>()?)?,
+        series: row.take()?,
+        maker: row.take()?,
         is_official: row.take()?,
         ended: row.take()?,
         entrants: Vec::new(),
@@ -76,7 +72,7 @@ pub(super) async fn find(
              clock, has_roster, field, coalesce(series, id), maker_id, official, ended
          FROM tournaments AS own WHERE id = ?1",
     );
-    let row = select.bind(id.to_string()).bind(now()).fetch_optional(&mut *db).await?;
+    let row = select.bind(id).bind(now()).fetch_optional(&mut *db).await?;
     let Some(mut row) = row.map(read).transpose()? else { return Ok(None) };
     let most = if row.has_draw() { MOST_ENTRANTS } else { most };
     read_entrants(db, &mut row, most).await?;
@@ -96,10 +92,10 @@ async fn read_entrants(db: &mut Db, row: &mut TournamentRow, most: u32) -> Resul
          WHERE tournament_id = ? AND banned_until <= ?
          ORDER BY coalesce(place, 4), points DESC, came DESC, reached_at, player_id LIMIT ?",
     );
-    let select = select.bind(STREAK).bind(row.about.id.to_string()).bind(now()).bind(most);
+    let select = select.bind(STREAK).bind(row.about.id).bind(now()).bind(most);
     let (has_podium, mut rank) = (row.ended && !row.about.cancelled, 0);
     for mut entrant in select.fetch_all(db).await? {
-        let player = parse(&entrant.take::<String>()?)?;
+        let player = entrant.take()?;
         let mut standing = Standing {
             name: entrant.take()?,
             program: entrant.take()?,
@@ -112,7 +108,7 @@ async fn read_entrants(db: &mut Db, row: &mut TournamentRow, most: u32) -> Resul
         let above = if has_podium && standing.points > 0 { rank.max(PLACES) } else { rank };
         rank = entrant.take::<Option<_>>()?.unwrap_or(above + 1);
         standing.rank = rank;
-        let (last_opponent, seed) = (optional(entrant.take()?)?, entrant.take()?);
+        let (last_opponent, seed) = (entrant.take()?, entrant.take()?);
         row.entrants.push(Entrant { player, standing, last_opponent, seed });
     }
     // A place on the podium that a ban or a deletion has emptied is still a place.
@@ -124,10 +120,10 @@ async fn records(db: &mut Db, id: TournamentId) -> Result<Records> {
     let select = query_as(
         "SELECT high, low, matches, match_id, winner, walkover FROM pairings WHERE tournament_id = ?",
     );
-    let record = |(high, low, matches, last, winner, is_walkover)| {
-        Ok(([high, low], Record { matches, last_match: optional(last)?, winner, is_walkover }))
+    let record = |(high, low, matches, last_match, winner, is_walkover)| {
+        ([high, low], Record { matches, last_match, winner, is_walkover })
     };
-    select.bind(id.to_string()).fetch_all(db).await?.into_iter().map(record).collect()
+    Ok(select.bind(id).fetch_all(db).await?.into_iter().map(record).collect())
 }
 
 /// With at most so many of an arena's entrants.
@@ -142,14 +138,14 @@ pub(crate) async fn with_entrants(
 /// Those that have not ended, the soonest first, and then the latest few that have. Each has its
 /// best three. Cancelled ones are left out.
 pub(crate) async fn list(store: &Store, ended: u32) -> Result<Vec<TournamentRow>> {
-    let select = query_as::<String>(
+    let select = query_as(
         "SELECT * FROM (SELECT id FROM tournaments WHERE ended = FALSE ORDER BY starts_at) AS to_come
          UNION ALL SELECT * FROM (
              SELECT id FROM tournaments WHERE ended = TRUE AND NOT cancelled ORDER BY ends_at DESC LIMIT ?) AS past",
     );
     let (mut db, mut rows) = (store.reader().await?, Vec::new());
     for id in select.bind(ended).fetch_all(&mut db).await? {
-        rows.extend(find(&mut db, parse(&id)?, PLACES).await?);
+        rows.extend(find(&mut db, id, PLACES).await?);
     }
     Ok(rows)
 }
@@ -167,7 +163,7 @@ pub(crate) async fn starting(
          ORDER BY starts_at",
     );
     let select = select.bind(within.start.as_microsecond()).bind(within.end.as_microsecond());
-    ids(store, select.bind(now())).await
+    select.bind(now()).fetch_all(store).await
 }
 
 /// With the same flag, those that have ended since then with a winner.
@@ -180,11 +176,7 @@ pub(crate) async fn won_since(
              AND EXISTS (SELECT 1 FROM entrants WHERE tournament_id = id AND coalesce(place, 4) = 1)
          ORDER BY ends_at",
     );
-    ids(store, select.bind(since.as_microsecond())).await
-}
-
-async fn ids(store: &Store, select: Query<(String, bool)>) -> Result<Vec<(TournamentId, bool)>> {
-    select.fetch_all(store).await?.into_iter().map(|(id, flag)| Ok((parse(&id)?, flag))).collect()
+    select.bind(since.as_microsecond()).fetch_all(store).await
 }
 
 pub(crate) async fn podiums(store: &Store, player: PlayerId) -> Result<Vec<Podium>> {
@@ -192,9 +184,12 @@ pub(crate) async fn podiums(store: &Store, player: PlayerId) -> Result<Vec<Podiu
         "SELECT id, name, place, ends_at FROM entrants JOIN tournaments ON id = tournament_id
              WHERE player_id = ? AND place IS NOT NULL ORDER BY ends_at DESC LIMIT 20",
     );
-    let rows = select.bind(player.to_string()).fetch_all(store).await?;
-    let podium = |(id, name, place, ends_at): (String, _, _, _)| {
-        Ok(Podium { tournament: parse(&id)?, name, place, ends_at: time(ends_at) })
+    let rows = select.bind(player).fetch_all(store).await?;
+    let podium = |(tournament, name, place, ends_at)| Podium {
+        tournament,
+        name,
+        place,
+        ends_at: time(ends_at),
     };
-    rows.into_iter().map(podium).collect()
+    Ok(rows.into_iter().map(podium).collect())
 }

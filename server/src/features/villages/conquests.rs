@@ -29,7 +29,7 @@ pub(crate) async fn count(db: &mut Db, summary: &ReplaySummary) -> Result<()> {
                  ON CONFLICT (player_id, level) DO UPDATE SET stars = max(own.stars, ?3),
                      seconds = coalesce(min(own.seconds, ?4), own.seconds, ?4)",
             );
-            let upsert = upsert.bind(player.id.to_string()).bind(number.unwrap_or(level + 1));
+            let upsert = upsert.bind(player.id).bind(number.unwrap_or(level + 1));
             upsert.bind(stars).bind(seconds).execute(&mut *db).await?;
         }
     }
@@ -39,6 +39,6 @@ pub(crate) async fn count(db: &mut Db, summary: &ReplaySummary) -> Result<()> {
 pub(crate) async fn of_player(store: &Store, player: PlayerId) -> Result<Vec<Conquest>> {
     let select =
         query_as("SELECT level, stars, seconds FROM conquests WHERE player_id = ? ORDER BY level");
-    let rows = select.bind(player.to_string()).fetch_all(store).await?.into_iter();
+    let rows = select.bind(player).fetch_all(store).await?.into_iter();
     Ok(rows.map(|(level, stars, seconds)| Conquest { level, stars, seconds }).collect())
 }

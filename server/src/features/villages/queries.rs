@@ -21,7 +21,7 @@ async fn publish(db: &mut Db, owner: PlayerId, [name, text]: [&str; 2], at: i64)
         "INSERT INTO villages (player_id, village, name, published_at) SELECT id, ?2, ?3, ?4 FROM players WHERE id = ?1
          ON CONFLICT (player_id) DO UPDATE SET village = ?2, name = ?3, published_at = ?4",
     );
-    upsert.bind(owner.to_string()).bind(text).bind(name).bind(at).execute(db).await?;
+    upsert.bind(owner).bind(text).bind(name).bind(at).execute(db).await?;
     Ok(())
 }
 
@@ -41,12 +41,12 @@ pub(crate) async fn unpublish(db: &mut Db, owner: PlayerId) -> Result<bool> {
     let update = query(
         "UPDATE villages SET draft = coalesce(draft, village), village = NULL WHERE player_id = ? AND village IS NOT NULL",
     );
-    Ok(update.bind(owner.to_string()).execute(db).await? > 0)
+    Ok(update.bind(owner).execute(db).await? > 0)
 }
 
 pub(crate) async fn draft(store: &Store, owner: PlayerId) -> Result<Option<String>> {
     let select = query_as("SELECT coalesce(draft, village) FROM villages WHERE player_id = ?");
-    Ok(select.bind(owner.to_string()).fetch_optional(store).await?.flatten())
+    Ok(select.bind(owner).fetch_optional(store).await?.flatten())
 }
 
 pub(crate) async fn save_draft(store: &Store, owner: PlayerId, text: &str) -> Result<()> {
@@ -54,7 +54,7 @@ pub(crate) async fn save_draft(store: &Store, owner: PlayerId, text: &str) -> Re
         "INSERT INTO villages (player_id, draft) SELECT id, ?2 FROM players WHERE id = ?1
              ON CONFLICT (player_id) DO UPDATE SET draft = ?2",
     );
-    store.write(upsert.bind(owner.to_string()).bind(text)).await
+    store.write(upsert.bind(owner).bind(text)).await
 }
 
 pub(crate) async fn publish_village(
@@ -72,7 +72,7 @@ pub(crate) async fn published(store: &Store, owner: PlayerId) -> Result<Option<(
             "SELECT players.name, villages.name, published_at = 0, raid_count, stars_lost, village
              FROM villages JOIN players ON id = player_id WHERE id = ? AND village IS NOT NULL AND banned_until <= ?",
         );
-    let row = select.bind(owner.to_string()).bind(now()).fetch_optional(store).await?;
+    let row = select.bind(owner).bind(now()).fetch_optional(store).await?;
     Ok(row.map(|(owner, name, house, raids, lost, text)| {
         (listing((owner, name, house, raids, lost)), text)
     }))

@@ -7,7 +7,7 @@ use tiltyard_protocol::{Name, PlayerId, Reason};
 
 use super::conquests::STARS;
 use crate::base::day;
-use crate::db::{Db, Result, Store, now, parse, query, query_as, time};
+use crate::db::{Db, Result, Store, now, query, query_as, time};
 use crate::matches::journal::Finished;
 use crate::rankings::scoring;
 
@@ -37,8 +37,7 @@ pub(crate) async fn count(db: &mut Db, finished: &Finished, summary: &ReplaySumm
                WHERE defender_id = ?2 AND day = ?3 AND attacker_id || '' = ?4) AS today
          WHERE player_id = ?2",
     );
-    let record =
-        record.bind(stars).bind(defender.to_string()).bind(&today).bind(raider.id.to_string());
+    let record = record.bind(stars).bind(defender).bind(&today).bind(raider.id);
     // The village's row has gone if its owner was deleted during the raid.
     if record.execute(&mut *db).await? == 0 {
         return Ok(());
@@ -47,10 +46,9 @@ pub(crate) async fn count(db: &mut Db, finished: &Finished, summary: &ReplaySumm
         "DELETE FROM raids WHERE defender_id = ?1 AND day != ?2 AND ended_at < (
              SELECT ended_at FROM raids WHERE defender_id = ?1 ORDER BY ended_at DESC LIMIT 1 OFFSET ?3)",
     );
-    prune.bind(defender.to_string()).bind(&today).bind(LISTED).execute(&mut *db).await?;
+    prune.bind(defender).bind(&today).bind(LISTED).execute(&mut *db).await?;
     // A raid's key is its replay's `ended_at`. If that replay was removed, this one may have the same.
-    let stale = query("DELETE FROM raids WHERE defender_id = ? AND ended_at = ?")
-        .bind(defender.to_string());
+    let stale = query("DELETE FROM raids WHERE defender_id = ? AND ended_at = ?").bind(defender);
     stale.bind(summary.ended_at.as_microsecond()).execute(&mut *db).await?;
     let insert = query_as(
         "INSERT INTO raids VALUES (?1, ?2, ?3, ?4, (
@@ -58,8 +56,8 @@ pub(crate) async fn count(db: &mut Db, finished: &Finished, summary: &ReplaySumm
                  SELECT 1 FROM raids WHERE attacker_id = ?3 AND counted_on = ?5 AND defender_id = ?1)), ?5)
          RETURNING counted_on IS NOT NULL",
     );
-    let insert = insert.bind(defender.to_string()).bind(summary.ended_at.as_microsecond());
-    let insert = insert.bind(raider.id.to_string()).bind(stars).bind(today);
+    let insert = insert.bind(defender).bind(summary.ended_at.as_microsecond());
+    let insert = insert.bind(raider.id).bind(stars).bind(today);
     let counts: bool = insert.bind(QUALIFYING_LEVEL).bind(STARS).fetch_one(&mut *db).await?;
     for (player, place) in
         [(raider.id, ("attack", stars)), (defender, ("defence", i64::from(STARS) - stars))]
@@ -77,18 +75,21 @@ pub(crate) async fn on_village(store: &Store, defender: PlayerId) -> Result<Vec<
             "SELECT (SELECT id FROM replays WHERE ended_at = raids.ended_at), coalesce(name, ?), stars, counted_on IS NOT NULL, ended_at
              FROM raids LEFT JOIN players ON id = attacker_id WHERE defender_id = ? ORDER BY ended_at DESC LIMIT ?",
         );
-    let select = select.bind(Name::DELETED).bind(defender.to_string());
+    let select = select.bind(Name::DELETED).bind(defender);
     let rows = select.bind(LISTED).fetch_all(store).await?;
-    let raid = |(id, attacker, stars, counted, at): (Option<String>, _, _, _, _)| {
-        let replay = id.as_deref().map(parse).transpose()?;
-        Ok(Raid { replay, attacker, stars, counted, at: time(at) })
+    let raid = |(replay, attacker, stars, counted, at)| Raid {
+        replay,
+        attacker,
+        stars,
+        counted,
+        at: time(at),
     };
-    rows.into_iter().map(raid).collect()
+    Ok(rows.into_iter().map(raid).collect())
 }
 
 pub(crate) async fn new_raids(store: &Store, defender: PlayerId) -> Result<Option<u32>> {
     let select = query_as("SELECT new_raids FROM villages WHERE player_id = ? AND new_raids > 0");
-    select.bind(defender.to_string()).fetch_optional(store).await
+    select.bind(defender).fetch_optional(store).await
 }
 
 pub(crate) async fn see_raids(store: &Store, defender: PlayerId) -> Result<()> {
@@ -96,7 +97,7 @@ pub(crate) async fn see_raids(store: &Store, defender: PlayerId) -> Result<()> {
         return Ok(());
     }
     let update = query("UPDATE villages SET new_raids = 0 WHERE player_id = ?");
-    store.write(update.bind(defender.to_string())).await
+    store.write(update.bind(defender)).await
 }
 
 /// The owner of a village for this raider: one against whom a raid would still count today, and
@@ -114,6 +115,6 @@ pub(crate) async fn matched_owner(store: &Store, raider: PlayerId) -> Result<Str
                  (SELECT published_at = 0 FROM villages WHERE player_id = found.player_id), random()
              LIMIT 1",
         );
-    let select = select.bind(raider.to_string()).bind(now()).bind(day::today().to_string());
+    let select = select.bind(raider).bind(now()).bind(day::today());
     select.bind(MATCHED_AMONG).fetch_one(store).await
 }
