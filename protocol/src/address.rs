@@ -43,6 +43,11 @@ impl Address {
         if self.is_this_machine() { "localhost" } else { self.host() }
     }
 
+    /// The path under which a proxy serves the hall, such as `/hall`. It is empty if there is none.
+    pub fn prefix(&self) -> &str {
+        &self.prefix
+    }
+
     pub fn url(&self, path: &str) -> String {
         let scheme = if self.secure { "https" } else { "http" };
         format!("{scheme}://{}{}{path}", self.authority(), self.prefix)

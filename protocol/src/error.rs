@@ -79,6 +79,10 @@ impl Error {
     pub fn new(code: ErrorCode, message: impl Into<String>) -> Self {
         Self { code, message: message.into(), seq: None }
     }
+
+    pub fn bad_options(message: impl Into<String>) -> Self {
+        Self::new(ErrorCode::BadOptions, message)
+    }
 }
 
 impl fmt::Display for Error {

@@ -32,6 +32,10 @@ pub struct Listing {
 }
 
 impl Listing {
+    pub fn is(&self, game: &str, mode: &str) -> bool {
+        (self.game, self.mode) == (game, mode)
+    }
+
     pub fn is_rated(&self) -> bool {
         self.ranked == Ranked::ByRating
     }

@@ -75,7 +75,7 @@ pub(crate) async fn add(db: &mut Db, proof: &Proof, visit: &Visit) -> Result<()>
     note(db, &[(visit.clone(), false)]).await
 }
 
-/// At most one for a player.
+/// `visits` has each player once at most, with whether they are online.
 async fn note(db: &mut Db, visits: &[(Visit, bool)]) -> Result<()> {
     let row = |(Visit { player, sign_in, way, address, is_relayed }, online): &(Visit, bool)| {
         let player = player.to_string();
@@ -233,19 +233,14 @@ pub(crate) async fn set_password(store: &Store, visit: &Visit, hash: &str) -> Re
     store.write(update.bind(hash).bind(visit.player).bind(&visit.sign_in)).await
 }
 
-/// `None` if that sign-in has ended.
-pub(crate) async fn of_visit(store: &Store, visit: &Visit) -> Result<Option<PlayerRow>> {
+/// The player as they are now, unless that sign-in has ceased to open the hall.
+pub(crate) async fn current(store: &Store, visit: &Visit) -> Result<PlayerRow, Error> {
     let select = query(format!(
         "SELECT {COLUMNS} FROM players
              WHERE id = ?1 AND EXISTS (SELECT 1 FROM sign_ins WHERE player_id = ?1 AND id = ?2)"
     ));
     let select = select.bind(visit.player).bind(&visit.sign_in);
-    select.fetch_optional(store).await?.map(players::read).transpose()
-}
-
-/// The player as they are now, unless that sign-in has ceased to open the hall.
-pub(crate) async fn current(store: &Store, visit: &Visit) -> Result<PlayerRow, Error> {
-    of_visit(store, visit).await?.ok_or_else(unknown_token)?.unless_banned()
+    players::read(select.fetch_optional(store).await?.ok_or_else(unknown_token)?)?.unless_banned()
 }
 
 pub(crate) fn unknown_token() -> Error {

@@ -55,7 +55,7 @@ pub(crate) enum Column {
 /// Few winners are left with so little, and their kinds set them apart. One digit each, to sort as text.
 pub(super) const HEALTH_FLOORS: [u32; 5] = [0, 1, 2, 4, 8];
 
-/// Each table's, in its order.
+/// The columns of `kinds`, `sides` and `totals`, each in its table's order.
 #[rustfmt::skip]
 impl Column {
     pub(super) const OF_KINDS: [Self; 20] = [
@@ -91,7 +91,7 @@ impl Column {
     }
 }
 
-/// As SQL lists them.
-pub(super) fn list(items: impl IntoIterator<Item = impl ToString>) -> String {
+/// With commas between.
+pub(crate) fn list(items: impl IntoIterator<Item = impl ToString>) -> String {
     items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(", ")
 }

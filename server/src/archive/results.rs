@@ -1,12 +1,11 @@
 //! Stores a finished match as a replay, in one transaction with all that its result counts for.
 
-use jiff::Timestamp;
 use tiltyard_protocol::http::ReplaySummary;
 use tiltyard_protocol::{Name, Outcome};
 
 use super::hooks::Hooks;
 use super::{erasure, replays, revisions, sides, totals};
-use crate::db::{Db, Result, now, query, query_as};
+use crate::db::{Db, Result, now, query, query_as, time};
 use crate::matches::journal::Finished;
 use crate::matches::replay::Recording;
 
@@ -38,7 +37,7 @@ async fn record(db: &mut Db, hooks: Hooks, finished: &Finished) -> Result<Outcom
         mode: setup.mode.clone(),
         rated: *rated,
         started_at: setup.started_at,
-        ended_at: Timestamp::from_microsecond(ended_at).unwrap_or_default(),
+        ended_at: time(ended_at),
         ticks: *ticks,
         players: setup.players.clone(),
         outcome: outcome.clone(),

@@ -222,6 +222,10 @@ impl Limits {
 }
 
 impl Settings {
+    pub(crate) fn title(&self) -> &str {
+        self.hall_name.as_deref().unwrap_or("Tiltyard")
+    }
+
     /// Unless they are asked for, there are none on PostgreSQL, or in a client, which has no log.
     pub(crate) fn backups_kept(&self) -> u16 {
         let is_usual = matches!(self.database, Database::File(_)) && !self.is_embedded;

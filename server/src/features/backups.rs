@@ -3,13 +3,12 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use jiff::Timestamp;
 use jiff::civil::Date;
-use jiff::tz::TimeZone;
 use tokio::runtime::Handle;
 use tokio::sync::Semaphore;
 
 use crate::base::database::Database;
+use crate::base::day;
 use crate::base::work::off_thread;
 use crate::db::backup_folder::BackupFolder;
 use crate::services::Services;
@@ -23,7 +22,7 @@ pub(super) async fn run(services: &Services) {
     let Some(folder) = folder(services) else { return std::future::pending().await };
     let (mut done, mut retry) = (None, FIRST_RETRY);
     loop {
-        let today = TimeZone::UTC.to_datetime(Timestamp::now()).date();
+        let today = day::today();
         if done == Some(today) {
             tokio::time::sleep(INTERVAL).await;
             continue;

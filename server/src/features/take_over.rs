@@ -45,10 +45,6 @@ pub(crate) async fn begin(
     hall.play_alone(visitor, setup, Opening::Resumed)
 }
 
-fn bad(message: impl Into<String>) -> Error {
-    Error::new(ErrorCode::BadOptions, message)
-}
-
 fn check(replay: &ReplaySummary, from: TakeOver, request: &Create) -> Result<(), Error> {
     let ReplaySummary { game, mode, players, ticks, .. } = replay;
     let differs =
@@ -59,21 +55,25 @@ fn check(replay: &ReplaySummary, from: TakeOver, request: &Create) -> Result<(),
             format!("That is a daily run of {day}, and secret until 00:30 UTC on the day after.");
         Err(Error::new(ErrorCode::NotAllowed, message))
     } else if differs(game, &request.game) || differs(mode, &request.mode) {
-        Err(bad(format!(
+        Err(Error::bad_options(format!(
             "That replay is of {game}/{mode}. With `from`, `game` and `mode` can be left out."
         )))
     } else if request.seed.is_some() || request.options.as_ref().is_some_and(|it| !it.is_empty()) {
-        Err(bad("A take-over has its replay's `seed` and `options`, so leave those out."))
+        Err(Error::bad_options(
+            "A take-over has its replay's `seed` and `options`, so leave those out.",
+        ))
     } else if request.seats.is_some_and(|asked| usize::from(asked) != seats) {
-        Err(bad(format!("`seats` must be that replay's, which is {seats}.")))
+        Err(Error::bad_options(format!("`seats` must be that replay's, which is {seats}.")))
     } else if from.seat.index() >= seats {
-        Err(bad(format!(
+        Err(Error::bad_options(format!(
             "That replay has no `seat` {}: its last is {}.",
             from.seat,
             seats.saturating_sub(1)
         )))
     } else if from.tick >= *ticks {
-        Err(bad(format!("That match ended at `tick` {ticks}. Take over before that.")))
+        Err(Error::bad_options(format!(
+            "That match ended at `tick` {ticks}. Take over before that."
+        )))
     } else {
         Ok(())
     }
@@ -93,7 +93,7 @@ fn reseat(
         } else {
             house_bots::after(&players, level, seat)
         };
-        players.push(next.ok_or_else(|| bad("A bot is easy, normal or hard."))?);
+        players.push(next.ok_or_else(|| Error::bad_options("A bot is easy, normal or hard."))?);
     }
     Ok(players)
 }

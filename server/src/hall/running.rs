@@ -52,6 +52,10 @@ impl Running {
         self.matches.values().rev().map(|(handle, _)| handle)
     }
 
+    fn of_tournament(&self, id: TournamentId) -> impl Iterator<Item = &MatchSetup> {
+        self.all().map(|it| &it.setup).filter(move |it| it.tournament == Some(id))
+    }
+
     pub(super) fn listed(&self, most: usize) -> Vec<LiveMatch> {
         self.all().take(most).map(|handle| handle.setup.listing()).collect()
     }
@@ -149,8 +153,7 @@ impl Hall {
     /// Which of a tournament's matches each player is in.
     pub(crate) fn playing_in(&self, tournament: TournamentId) -> HashMap<PlayerId, MatchId> {
         let state = self.state.lock();
-        let own =
-            state.running.all().map(|it| &it.setup).filter(|it| it.tournament == Some(tournament));
+        let own = state.running.of_tournament(tournament);
         let seated = own.flat_map(|setup| setup.people().map(|person| (person.id, setup.id)));
         seated.filter(|(player, id)| state.places.match_of(*player) == Some(*id)).collect()
     }
@@ -158,8 +161,7 @@ impl Hall {
     /// A tournament's matches, each with its players, also those who have left it.
     pub(crate) fn matches_of(&self, tournament: TournamentId) -> HashMap<MatchId, Vec<PlayerId>> {
         let state = self.state.lock();
-        let own =
-            state.running.all().map(|it| &it.setup).filter(|it| it.tournament == Some(tournament));
+        let own = state.running.of_tournament(tournament);
         own.map(|setup| (setup.id, setup.people().map(|it| it.id).collect())).collect()
     }
 

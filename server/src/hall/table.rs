@@ -160,7 +160,7 @@ impl Table {
         let free =
             Seat::first(self.chairs.len()).zip(&mut self.chairs).filter(|(_, c)| c.is_none());
         for (ordinal, (seat, chair)) in free.enumerate() {
-            let unknown = || Error::new(ErrorCode::BadOptions, "A bot is easy, normal or hard.");
+            let unknown = || Error::bad_options("A bot is easy, normal or hard.");
             *chair = Some(house_bots::bot(level, ordinal, seat).ok_or_else(unknown)?);
         }
         Ok(())
@@ -195,17 +195,14 @@ impl Hall {
         let mut table = Table { pass: state.tables.have_passes.then_some(pass), seed, ..table };
         match bot {
             Some(_) if seats == 1 => {
-                return Err(Error::new(
-                    ErrorCode::BadOptions,
-                    "A table for one has no seat for a bot.",
-                ));
+                return Err(Error::bad_options("A table for one has no seat for a bot."));
             }
             Some(level) => table.add_bots(level)?,
             None => {}
         }
         if table.seed.is_some() && table.chairs.contains(&None) {
             let message = "A seed is for practice: play alone, or give `bot` for the other seats.";
-            return Err(Error::new(ErrorCode::BadOptions, message));
+            return Err(Error::bad_options(message));
         }
         state.settle(table);
         Ok(())

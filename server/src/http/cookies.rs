@@ -29,16 +29,15 @@ pub(super) async fn keep(
     headers: HeaderMap,
 ) -> Result<impl IntoResponse, Failure> {
     let home = header(&headers, "tiltyard-home").and_then(|home| home.parse::<Address>().ok());
-    let home = home.map(|home| home.url("/")).filter(|home| !home.contains(';'));
+    let home = home.filter(|home| !home.url("").contains(';'));
     let home =
         home.ok_or_else(|| Error::new(ErrorCode::BadParameter, "Tiltyard-Home is no URL."))?;
     let token = header(&headers, "tiltyard-token").ok_or_else(unknown_token)?;
     let holder = sign_ins::with_token(&services.store, digest(token)).await?;
     let id = holder.ok_or_else(unknown_token)?.player.id;
 
-    let root = home.splitn(4, '/').nth(3).unwrap_or_default();
-    let secure = if home.starts_with("https:") { "; Secure" } else { "" };
-    let rest = format!("Max-Age={SECONDS}; HttpOnly{secure}; Path=/{root}");
+    let secure = if home.url("").starts_with("https:") { "; Secure" } else { "" };
+    let rest = format!("Max-Age={SECONDS}; HttpOnly{secure}; Path={}/", home.prefix());
     // A browser sends cookies to every port of a host, so one that can play is for this path alone.
     let name = format!("{NAME}{id}={token}; SameSite=Strict; {rest}play/names");
     let reader = services.settings.entry_code.as_ref().map(|_| {

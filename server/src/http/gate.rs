@@ -77,7 +77,7 @@ fn has_metrics_token(
         return Ok(false);
     };
     let is_right = || sent.parse().ok().filter(|sent| token == sent);
-    Ok(services.limiter.http_budget(from).try_entry(is_right)?.is_some())
+    Ok(services.limiter.address_budget(from).try_entry(is_right)?.is_some())
 }
 
 /// Without the token it is for this machine, which in a private hall needs the code too.

@@ -5,7 +5,7 @@ use tiltyard_protocol::Name;
 
 use super::filters::SearchFilters;
 use crate::accounts::players;
-use crate::archive::column::Column;
+use crate::archive::column::{Column, list};
 use crate::archive::selection::Search;
 use crate::db::StoreError;
 use crate::services::Services;
@@ -86,8 +86,4 @@ fn no_such_mode(all: &[Mode], search: &Search) -> String {
 /// With escapes, since what is wrong with a value may be a character that draws nothing.
 fn quoted(value: &str) -> String {
     format!("{:?}", value.chars().take(40).collect::<String>())
-}
-
-fn list(items: impl IntoIterator<Item = impl ToString>) -> String {
-    items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(", ")
 }

@@ -16,7 +16,8 @@ pub(super) async fn pace(
     request: Request,
     next: Next,
 ) -> Response {
-    let budget = services.limiter.http_budget(services.limiter.caller(peer.ip, request.headers()));
+    let budget =
+        services.limiter.address_budget(services.limiter.caller(peer.ip, request.headers()));
     if matches!(request.uri().path(), "/healthz" | "/ws" | "/play") {
         budget.begin_connection().await;
         return next.run(request).await;

@@ -24,7 +24,7 @@ impl FromRequestParts<Arc<Services>> for Reading {
         services: &Arc<Services>,
     ) -> Result<Self, Failure> {
         let Asker(address) = Asker::from_request_parts(parts, services).await?;
-        Ok(Self { budget: services.limiter.http_budget(address), services: services.clone() })
+        Ok(Self { budget: services.limiter.address_budget(address), services: services.clone() })
     }
 }
 

@@ -39,7 +39,7 @@ pub(super) async fn table(
     Segments(code): Segments<String>,
     _: NoParams,
 ) -> Result<Json<Table>, Failure> {
-    let budget = services.limiter.http_budget(address);
+    let budget = services.limiter.address_budget(address);
     let table = services.directory.invitation(code.clone(), home.url("")).await?;
     let table = budget.try_code(|| table)?;
     Ok(Json(table.ok_or_else(|| Error::new(ErrorCode::NotFound, no_table(&code)))?))

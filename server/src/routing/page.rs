@@ -41,8 +41,7 @@ pub(crate) struct Page {
 
 /// The path under which a proxy serves the hall, such as `/hall`. It is empty if there is none.
 pub(crate) fn prefix(services: &Services) -> String {
-    let home = services.settings.address().url("");
-    home.splitn(4, '/').nth(3).map(|path| format!("/{path}")).unwrap_or_default()
+    services.settings.address().prefix().to_owned()
 }
 
 /// The link that a page was asked for by.

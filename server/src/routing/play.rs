@@ -72,7 +72,7 @@ impl Play {
 pub(crate) async fn hall(services: Shared, link: Link) -> Result<Response, Failure> {
     let description =
         "A duel, a quest, a siege and a maze, in your browser, with nothing to install.";
-    let title = services.settings.hall_name.as_deref().unwrap_or("Tiltyard");
+    let title = services.settings.title();
     Play::new(link.page(title, description)).respond()
 }
 
@@ -119,7 +119,7 @@ pub(crate) async fn join(
     Asker(address): Asker,
     Segments(code): Segments<String>,
 ) -> Result<Response, Failure> {
-    let budget = services.limiter.http_budget(address);
+    let budget = services.limiter.address_budget(address);
     let table = services.directory.invitation(code.clone(), String::new()).await?;
     let page = match budget.try_code(|| table)? {
         Some(table) => {

@@ -168,7 +168,7 @@ async fn queue(services: &Services, visitor: &Visitor, request: &Queue) -> Resul
     if !mode.listing().has_queue() {
         let how = if mode.is_versus() { "among friends" } else { "alone" };
         let message = format!("{mode} is played {how}, so it has no queue. Use create.");
-        return Err(Error::new(ErrorCode::BadOptions, message));
+        return Err(Error::bad_options(message));
     }
     let rating = boards::rating(&services.store, visitor.named()?.id, mode).await?;
     services.hall.queue(visitor, mode, rating, request)

@@ -96,7 +96,7 @@ pub(crate) async fn entry(
         return Ok(Entry::Pass(offered.to_owned()));
     }
     let is_right = || offered.parse::<EntryCode>().ok().filter(|typed| typed == code);
-    match services.limiter.http_budget(from).try_entry(is_right)? {
+    match services.limiter.address_budget(from).try_entry(is_right)? {
         Some(_) => Ok(Entry::Free),
         None => Err(entry_required("That is not its entry code, or an open invitation.")),
     }

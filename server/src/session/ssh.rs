@@ -126,7 +126,7 @@ async fn admit(
     let stream = stream.into_std();
     let visit = async move {
         if let Ok(stream) = stream.and_then(TcpStream::from_std) {
-            entrance.0.services.limiter.http_budget(address).begin_connection().await;
+            entrance.0.services.limiter.address_budget(address).begin_connection().await;
             door.serve(entrance, stream).await;
         }
     };

@@ -15,7 +15,7 @@ const KEPT: u32 = 20;
 
 /// If the match is a duel with another player's ghost.
 pub(super) fn duelled_owner(setup: &MatchSetup) -> Option<PlayerId> {
-    let ([challenger], true) = (&setup.players[..], setup.mode == CHAMPIONS.mode) else {
+    let ([challenger], true) = (&setup.players[..], CHAMPIONS.is(&setup.game, &setup.mode)) else {
         return None;
     };
     let ghost = champion::Options::deserialize(&setup.options).ok()?.guest?;

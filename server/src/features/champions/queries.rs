@@ -44,8 +44,7 @@ impl Stored {
 
 /// The details of a quest's only seat. `None` for any other match, or one that was aborted.
 pub(super) fn run_of(summary: &ReplaySummary) -> Option<Details> {
-    let is_quest =
-        (&summary.game[..], &summary.mode[..]) == (listings::SOLO.game, listings::SOLO.mode);
+    let is_quest = listings::SOLO.is(&summary.game, &summary.mode);
     let seat = summary.outcome.seats.first().filter(|it| is_quest && !it.details.is_empty())?;
     Details::deserialize(&seat.details).ok()
 }

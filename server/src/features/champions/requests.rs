@@ -8,7 +8,7 @@ use tiltyard_protocol::arena::listings::CHAMPIONS;
 use tiltyard_protocol::client::{Create, SetGhost};
 use tiltyard_protocol::quest::listings::SOLO as QUEST;
 use tiltyard_protocol::server::{Error, ServerMessage};
-use tiltyard_protocol::{ErrorCode, Listing, Name, Object, Player, text};
+use tiltyard_protocol::{Name, Object, Player, text};
 
 use super::{ghosts, queries};
 use crate::accounts::players;
@@ -16,14 +16,6 @@ use crate::db::Store;
 use crate::hall::Visitor;
 use crate::matches::MatchSetup;
 use crate::services::Services;
-
-fn bad(message: impl Into<String>) -> Error {
-    Error::new(ErrorCode::BadOptions, message)
-}
-
-fn is(mode: Mode, listing: &Listing) -> bool {
-    (mode.game(), mode.name()) == (listing.game, listing.mode)
-}
 
 fn set(options: &mut Object, option: &str, value: impl Serialize) {
     options.insert(option.into(), serde_json::json!(value));
@@ -35,15 +27,17 @@ async fn champion_of(store: &Store, player: &Player) -> Result<Champion, Error> 
 
 /// With the name that its owner has now.
 async fn ghost_of(store: &Store, name: &str) -> Result<(String, Champion), Error> {
-    let nobody = || bad(format!("No player is named {}.", text::excerpt(name)));
+    let nobody = || Error::bad_options(format!("No player is named {}.", text::excerpt(name)));
     let Player { id, name, .. } =
         players::named(store, &Name::key_of(name)).await?.ok_or_else(nobody)?.player;
     let ghost = match (ghosts::of_house(&name), queries::of_player(store, id).await?) {
         (Some(ghost), _) => ghost,
         (_, Some(it)) if !it.is_withheld && !it.is_banned => ghosts::of(store, &it).await?,
-        (_, Some(_)) => return Err(bad(format!("{name}'s ghost is withheld."))),
+        (_, Some(_)) => return Err(Error::bad_options(format!("{name}'s ghost is withheld."))),
         (_, None) => {
-            return Err(bad(format!("{name} has no ghost: they have yet to end a quest.")));
+            return Err(Error::bad_options(format!(
+                "{name} has no ghost: they have yet to end a quest."
+            )));
         }
     };
     Ok((name, ghost))
@@ -63,16 +57,18 @@ pub(crate) async fn fill_in(
     }
     // A ghost is too much work to make for someone who cannot play.
     let player = &hall.ready_player(visitor)?;
-    if is(mode, &QUEST) && request.seed.is_none() {
+    if QUEST.is(mode.game(), mode.name()) && request.seed.is_none() {
         set(options, "vows", queries::vows(store, player.id).await?);
         set(options, "ghosts", ghosts::for_quest(store, player).await?);
-    } else if is(mode, &CHAMPIONS) {
+    } else if CHAMPIONS.is(mode.game(), mode.name()) {
         let ghost = options.get("ghost").and_then(|name| name.as_str()).map(str::to_owned);
         let seats = *request.seats.get_or_insert(if ghost.is_some() { 1 } else { 2 });
         set(options, "host", champion_of(store, player).await?);
         if let Some(name) = ghost {
             if seats != 1 || request.bot.is_some() {
-                return Err(bad("A `ghost` is fought alone: leave out `seats` and `bot`."));
+                return Err(Error::bad_options(
+                    "A `ghost` is fought alone: leave out `seats` and `bot`.",
+                ));
             }
             let (name, ghost) = ghost_of(store, &name).await?;
             set(options, "ghost", name);
@@ -85,7 +81,7 @@ pub(crate) async fn fill_in(
 /// The options that a player adds to a table of that mode, by joining it.
 pub(crate) async fn brought(store: &Store, player: &Player, mode: Mode) -> Result<Object, Error> {
     let mut options = Object::new();
-    if is(mode, &CHAMPIONS) {
+    if CHAMPIONS.is(mode.game(), mode.name()) {
         set(&mut options, "guest", champion_of(store, player).await?);
     }
     Ok(options)

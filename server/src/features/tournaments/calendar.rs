@@ -53,9 +53,12 @@ pub(super) async fn feed(
     Home(home): Home,
 ) -> Result<impl IntoResponse, Failure> {
     let rows = queries::list(&services.store, REMEMBERED).await?;
-    services.limiter.http_budget(from).charge_answer(rows.iter().map(|it| it.cost() as u64).sum());
+    services
+        .limiter
+        .address_budget(from)
+        .charge_answer(rows.iter().map(|it| it.cost() as u64).sum());
     let mut calendar = Calendar::from_iter(rows.iter().flat_map(|row| events(row, &home)));
-    calendar.name(services.settings.hall_name.as_deref().unwrap_or("Tiltyard"));
+    calendar.name(services.settings.title());
     calendar.append_property(("X-PUBLISHED-TTL", "PT1H"));
     Ok(([(CONTENT_TYPE, "text/calendar; charset=utf-8")], calendar.to_string()))
 }

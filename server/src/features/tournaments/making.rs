@@ -39,44 +39,48 @@ pub(crate) struct Plan {
     roster: Option<Vec<PlayerId>>,
 }
 
-fn bad(message: impl Into<String>) -> Error {
-    Error::new(ErrorCode::BadOptions, message.into())
-}
-
 fn minutes(field: &str, minutes: f64, range: RangeInclusive<f64>) -> Result<SignedDuration, Error> {
     match range.contains(&minutes) {
         true => Ok(SignedDuration::from_secs_f64(60.0 * minutes)),
-        false => Err(bad(format!("`{field}` must be from {} to {}.", range.start(), range.end()))),
+        false => Err(Error::bad_options(format!(
+            "`{field}` must be from {} to {}.",
+            range.start(),
+            range.end()
+        ))),
     }
 }
 
 fn start_of(request: &CreateTournament) -> Result<Start, Error> {
-    let zone = request.zone.as_deref().map(when::zone).transpose().map_err(bad)?;
+    let zone = request.zone.as_deref().map(when::zone).transpose().map_err(Error::bad_options)?;
     let now = Timestamp::now();
     let Some(typed) = &request.starts_at else {
         let at = now + minutes("starts_in_minutes", request.starts_in_minutes, DELAY)?;
         return Ok(Start::at(at, zone.unwrap_or(TimeZone::UTC)));
     };
     if request.starts_in_minutes != 0.0 {
-        return Err(bad("Give `starts_at` or `starts_in_minutes`, not both."));
+        return Err(Error::bad_options("Give `starts_at` or `starts_in_minutes`, not both."));
     }
-    let first = Start::parse(typed, zone, request.repeat.is_some(), now).map_err(bad)?;
+    let first =
+        Start::parse(typed, zone, request.repeat.is_some(), now).map_err(Error::bad_options)?;
     let is_to_come = |it: &Start| now.duration_since(it.at) < LATEST_PAST;
     if first.at.duration_since(now).abs() > FURTHEST_AHEAD {
-        return Err(bad(format!("{} is over a year away.", first.clock.date())));
+        return Err(Error::bad_options(format!("{} is over a year away.", first.clock.date())));
     }
     let start = match request.repeat {
         Some(repeat) => first.clone().every(repeat).find(is_to_come),
         None => Some(first.clone()).filter(is_to_come),
     };
-    start.ok_or_else(|| bad(format!("{} has passed.", first.words())))
+    start.ok_or_else(|| Error::bad_options(format!("{} has passed.", first.words())))
 }
 
 /// Blank names are passed over, as a list that ends in a comma has one.
 async fn roster_of(store: &Store, names: &[String], most: u32) -> Result<Vec<Player>, Error> {
     let names = Vec::from_iter(names.iter().map(|it| it.trim()).filter(|it| !it.is_empty()));
     if !(2..=most as usize).contains(&names.len()) {
-        return Err(bad(format!("This roster takes 2 to {most} names, not {}.", names.len())));
+        return Err(Error::bad_options(format!(
+            "This roster takes 2 to {most} names, not {}.",
+            names.len()
+        )));
     }
     let (mut roster, mut unknown) = (Vec::<Player>::new(), Vec::new());
     for name in names {
@@ -93,11 +97,11 @@ async fn roster_of(store: &Store, names: &[String], most: u32) -> Result<Vec<Pla
                 continue;
             }
         };
-        return Err(bad(format!("{} {fault}.", row.player.name)));
+        return Err(Error::bad_options(format!("{} {fault}.", row.player.name)));
     }
     match unknown.is_empty() {
         true => Ok(roster),
-        false => Err(bad(format!(
+        false => Err(Error::bad_options(format!(
             "No player is named {}. Each must have been in the hall once.",
             text::shorten(&unknown.join(", "), 200)
         ))),
@@ -115,19 +119,25 @@ impl Plan {
     ) -> Result<Self, Error> {
         let mode = catalog.find(&request.game, &request.mode)?;
         if !mode.is_versus() || !mode.listing().has_queue() {
-            return Err(bad(format!("A tournament is for a duel or the race, not {mode}.")));
+            return Err(Error::bad_options(format!(
+                "A tournament is for a duel or the race, not {mode}."
+            )));
         }
         let name = line::<NAME_LENGTH>(&request.name)
-            .map_err(|cause| bad(format!("For `name`, {cause}.")))?;
+            .map_err(|cause| Error::bad_options(format!("For `name`, {cause}.")))?;
         let (format, is_official) =
             (request.format.unwrap_or_default(), maker.is_none_or(|it| it.moderator));
         let usual_length = match format {
             Format::Timed => TIMED_LENGTH,
             Format::RoundRobin | Format::Knockout => *LENGTH.end(),
-            Format::Unknown => return Err(bad("`format` is arena, round_robin or knockout.")),
+            Format::Unknown => {
+                return Err(Error::bad_options("`format` is arena, round_robin or knockout."));
+            }
         };
         match request.repeat {
-            Some(Repeat::Unknown) => return Err(bad("`repeat` is daily or weekly.")),
+            Some(Repeat::Unknown) => {
+                return Err(Error::bad_options("`repeat` is daily or weekly."));
+            }
             Some(_) if !is_official => {
                 let message = "Only the host or a moderator can make a tournament that repeats.";
                 return Err(Error::new(ErrorCode::NotAllowed, message));
@@ -218,7 +228,9 @@ impl Plan {
         let open = open.bind(&self.about.name).bind(self.about.starts_at.as_microsecond());
         let (all, of_address, own, twin): (u32, _, _, Option<String>) = open.fetch_one(db).await?;
         if let Some(id) = twin {
-            return Ok(Some(bad(format!("That tournament has been made already: {id}."))));
+            return Ok(Some(Error::bad_options(format!(
+                "That tournament has been made already: {id}."
+            ))));
         }
         let limits = ["This hall has", "Your address has", "You have"].into_iter().zip(MOST_OPEN);
         let reached = limits.zip([all, of_address, own]).find(|((_, most), open)| open >= most);

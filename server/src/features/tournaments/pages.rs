@@ -47,7 +47,10 @@ pub(crate) async fn list(
     Asker(from): Asker,
 ) -> Result<Response, Failure> {
     let page = link.page("Tournaments", "Anyone can start one, and send its link.");
-    render(&List { page, tournaments: routes::all(&services, from, &link.home, u32::MAX).await? })
+    render(&List {
+        page,
+        tournaments: routes::all(&services, from, &link.home, routes::REMEMBERED).await?,
+    })
 }
 
 pub(crate) async fn tournament(

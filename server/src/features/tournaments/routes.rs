@@ -22,7 +22,7 @@ async fn describe(
     home: &Address,
     describe: fn(&TournamentRow) -> Tournament,
 ) -> Tournament {
-    services.limiter.http_budget(from).charge_answer(row.cost() as u64);
+    services.limiter.address_budget(from).charge_answer(row.cost() as u64);
     if !row.ended {
         let playing = services.directory.playing_in(row.about.id).await;
         row.mark_playing(&playing.unwrap_or_default());
@@ -38,7 +38,7 @@ pub(crate) async fn all(
     home: &Address,
     ended: u32,
 ) -> Result<Vec<Tournament>, Failure> {
-    let rows = queries::list(&services.store, ended.min(REMEMBERED)).await?;
+    let rows = queries::list(&services.store, ended).await?;
     let summarise = |row: &TournamentRow| row.summarise(PLACES as usize);
     Ok(join_all(rows.into_iter().map(|row| describe(services, from, row, home, summarise))).await)
 }

@@ -3,6 +3,7 @@
 use tiltyard_games::siege::LEVEL_TIME;
 use tiltyard_protocol::http::ReplaySummary;
 use tiltyard_protocol::siege::Details;
+use tiltyard_protocol::siege::listings::CAMPAIGN;
 use tiltyard_protocol::village::Conquest;
 use tiltyard_protocol::{PlayerId, SeatResult, TICK_RATE};
 
@@ -12,7 +13,7 @@ pub(crate) const STARS: u8 = 3;
 
 /// For any replay that is being scored. The campaign's levels count too, but have no time.
 pub(crate) async fn count(db: &mut Db, summary: &ReplaySummary) -> Result<()> {
-    if (&summary.game[..], &summary.mode[..]) != ("siege", "campaign") {
+    if !CAMPAIGN.is(&summary.game, &summary.mode) {
         return Ok(());
     }
     for (player, seat) in summary.players.iter().zip(&summary.outcome.seats) {

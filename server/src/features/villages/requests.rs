@@ -7,7 +7,7 @@ use tiltyard_protocol::http::Origin;
 use tiltyard_protocol::server::{Error, ServerMessage};
 use tiltyard_protocol::siege::listings::RAID;
 use tiltyard_protocol::village::{Draft, Published};
-use tiltyard_protocol::{ErrorCode, Name, Object, PlayerId, Seat, text};
+use tiltyard_protocol::{Name, Object, PlayerId, Seat, text};
 
 use super::{queries, raids};
 use crate::accounts::players;
@@ -17,10 +17,6 @@ use crate::matches::{MatchSetup, Opening};
 use crate::services::Services;
 
 const FIRST_DRAFT: &str = include_str!("first_draft.village");
-
-fn bad(message: impl Into<String>) -> Error {
-    Error::new(ErrorCode::BadOptions, message)
-}
 
 fn read(text: &str) -> Result<Village, Error> {
     Ok(text.parse().map_err(Refusal::from)?)
@@ -69,7 +65,7 @@ pub(crate) async fn publish(
     services.limiter.village_saves.take(visitor.named()?.id)?;
     let (owner, village) =
         (players::speaker(&services.store, visitor.named()?.id).await?, read(text)?);
-    village.fault().map_or(Ok(()), |fault| Err(bad(fault)))?;
+    village.fault().map_or(Ok(()), |fault| Err(Error::bad_options(fault)))?;
     charge_growth(
         visitor,
         queries::published(&services.store, owner.id).await?.map(|(_, old)| old),
@@ -83,7 +79,7 @@ pub(crate) async fn publish(
 }
 
 pub(crate) fn is_raid(mode: Mode) -> bool {
-    (mode.game(), mode.name()) == (RAID.game, RAID.mode)
+    RAID.is(mode.game(), mode.name())
 }
 
 /// Whether the village in these options is still the one that its owner has published.
@@ -106,14 +102,16 @@ pub(crate) async fn raid(
     let Services { hall, store, .. } = services;
     let mut options = request.options.unwrap_or_default();
     if options.contains_key("village") || request.bot.is_some() {
-        return Err(bad("A raid is made alone, on the village that `defender` has published."));
+        return Err(Error::bad_options(
+            "A raid is made alone, on the village that `defender` has published.",
+        ));
     }
     MatchSetup::check_options(mode, &options, request.seats.unwrap_or(1).into())?;
     let name = match options.get("defender").and_then(|name| name.as_str()) {
         Some(name) => name.to_owned(),
         None => raids::matched_owner(store, visitor.named()?.id).await?,
     };
-    let none = || bad(format!("{} has no published village.", text::excerpt(&name)));
+    let none = || Error::bad_options(format!("{} has no published village.", text::excerpt(&name)));
     let owner = players::named(store, &Name::key_of(&name)).await?.ok_or_else(none)?.player;
     let (_, village) = queries::published(store, owner.id).await?.ok_or_else(none)?;
     options.extend([("defender".into(), owner.name.into()), ("village".into(), village.into())]);

@@ -38,10 +38,9 @@ pub(super) async fn home(
     };
     let description = "Duel a friend, go on a quest, lay siege to a village, or race through a maze. \
         It plays in your browser, with nothing to install.";
-    let name = services.settings.hall_name.as_deref();
     render(&Home {
-        page: link.page(name.unwrap_or("Tiltyard"), description),
-        name,
+        page: link.page(services.settings.title(), description),
+        name: services.settings.hall_name.as_deref(),
         greeting: services.settings.greeting.as_deref(),
         tournaments: tournaments::routes::all(&services, from, &link.home, 0).await?,
         featured: hall.matches.iter().filter(|live| live.day.is_none()).max_by_key(appeal),

@@ -18,17 +18,17 @@ const BURST_SECONDS: u64 = 3;
 const PAYMENTS_A_SECOND: u64 = 10;
 /// A connection closes once this many messages have been refused for their rate.
 const REFUSALS: u64 = 200;
-/// Each a player's rate a second, and what can be spent at once.
-const SNAPSHOT_BYTES: (u64, u64) = (128 << 10, 2 << 20);
-const RESUMED_TICKS: (u64, u64) = (200, 150_000);
+const SNAPSHOT_BYTES: Share = Share { a_second: 128 << 10, at_once: 2 << 20 };
+const RESUMED_TICKS: Share = Share { a_second: 200, at_once: 150_000 };
 /// An unoptimised build draws this much more slowly.
 const SLOWNESS: u64 = if cfg!(debug_assertions) { 15 } else { 1 };
 /// The time spent on an SSH visitor: a twentieth of a core, and two fifths for an address.
-const SCREEN_MICROS: (u64, u64) = (50_000 * SLOWNESS, 250_000 * SLOWNESS);
-const SCREEN_MICROS_A_SHARE: (u64, u64) = (12_500 * SLOWNESS, 62_500 * SLOWNESS);
-const WRONG_CODES: (u64, u64) = (10, 600);
+const SCREEN_MICROS: Share = Share { a_second: 50_000 * SLOWNESS, at_once: 250_000 * SLOWNESS };
+const SCREEN_MICROS_A_SHARE: Share =
+    Share { a_second: 12_500 * SLOWNESS, at_once: 62_500 * SLOWNESS };
+const WRONG_CODES: Share = Share { a_second: 10, at_once: 600 };
 /// A person chose the entry code, so it is easier to guess than a table's.
-const WRONG_ENTRIES: (u64, u64) = (1, 60);
+const WRONG_ENTRIES: Share = Share { a_second: 1, at_once: 60 };
 /// An address gets one player's messages for this many of its connections,
 const CONNECTIONS_A_MESSAGE_SHARE: u64 = 4;
 /// and one player's share of everything else for this many.
@@ -36,21 +36,22 @@ const CONNECTIONS_A_SHARE: u64 = 16;
 /// Stored bytes do not go away, so an address has fewer shares of them.
 const CONNECTIONS_A_STORAGE_SHARE: u64 = 32;
 /// A lower limit on an address's connections does not shrink its shares.
-const FEWEST_CONNECTIONS: u64 = 512;
-const HTTP_BYTES_A_SHARE: (u64, u64) = (256 << 10, 1 << 20);
+pub(super) const FEWEST_CONNECTIONS: u32 = 512;
+const HTTP_BYTES_A_SHARE: Share = Share { a_second: 256 << 10, at_once: 1 << 20 };
 /// The time that the archive spends on an address: a quarter of it, and 8 s at once.
-const READING_MICROS_A_SHARE: (u64, u64) = (7_800 * SLOWNESS, 250_000 * SLOWNESS);
+const READING_MICROS_A_SHARE: Share =
+    Share { a_second: 7_800 * SLOWNESS, at_once: 250_000 * SLOWNESS };
 /// The part of each reading that is not charged.
 const FREE_READING: Duration = Duration::from_millis(100 * SLOWNESS);
-const OPENINGS_A_SHARE: (u64, u64) = (32, 128);
+const OPENINGS_A_SHARE: Share = Share { a_second: 32, at_once: 128 };
 /// What a request costs before its answer is counted.
 const REQUEST_BYTES: u64 = 8 << 10;
 
 pub(super) struct Budgets {
     messages_a_second: u64,
     connections_an_address: u64,
-    /// A player's rate a second, and what can be stored at once.
-    stored_bytes: (u64, u64),
+    /// A player's.
+    stored_bytes: Share,
     players: Mutex<HashMap<PlayerId, Arc<Allowances>>>,
     addresses: Mutex<HashMap<Address, Arc<AddressBudget>>>,
 }
@@ -91,23 +92,32 @@ pub(crate) enum Excess {
     Flood,
 }
 
-fn shares((a_second, at_once): (u64, u64), count: u64) -> Allowance {
-    Allowance::new(a_second * count, at_once * count)
+/// How fast an allowance comes back, and how much of it can be spent at once.
+#[derive(Clone, Copy)]
+struct Share {
+    a_second: u64,
+    at_once: u64,
+}
+
+impl Share {
+    fn times(self, count: u64) -> Allowance {
+        Allowance::new(self.a_second * count, self.at_once * count)
+    }
 }
 
 impl Allowances {
     fn new(
         messages_a_second: u64,
         count: u64,
-        screen_micros: (u64, u64),
+        screen_micros: Share,
         stored_bytes: Allowance,
     ) -> Self {
         Self {
             messages: Allowance::new(messages_a_second, messages_a_second * BURST_SECONDS),
             refusals: Allowance::new(messages_a_second, REFUSALS),
-            snapshot_bytes: shares(SNAPSHOT_BYTES, count),
-            resumed_ticks: shares(RESUMED_TICKS, count),
-            screen_micros: shares(screen_micros, count),
+            snapshot_bytes: SNAPSHOT_BYTES.times(count),
+            resumed_ticks: RESUMED_TICKS.times(count),
+            screen_micros: screen_micros.times(count),
             stored_bytes,
         }
     }
@@ -125,10 +135,11 @@ impl Budgets {
     pub(super) fn new(limits: &Limits) -> Self {
         let stored_a_day = 1_000_000 * u64::from(limits.stored_mb_per_day.get());
         Self {
-            stored_bytes: (stored_a_day / 86_400, stored_a_day / 24),
+            stored_bytes: Share { a_second: stored_a_day / 86_400, at_once: stored_a_day / 24 },
             messages_a_second: limits.messages_per_second.get().into(),
             connections_an_address: FEWEST_CONNECTIONS
-                .max(limits.connections_per_address.get().into()),
+                .max(limits.connections_per_address.get())
+                .into(),
             players: Mutex::default(),
             addresses: Mutex::default(),
         }
@@ -139,16 +150,16 @@ impl Budgets {
         let messages =
             self.connections_an_address / CONNECTIONS_A_MESSAGE_SHARE * self.messages_a_second;
         let stored =
-            || shares(self.stored_bytes, self.connections_an_address / CONNECTIONS_A_STORAGE_SHARE);
+            || self.stored_bytes.times(self.connections_an_address / CONNECTIONS_A_STORAGE_SHARE);
         let new = || AddressBudget {
             shared: Allowances::new(messages, count, SCREEN_MICROS_A_SHARE, stored()),
             nameless: Mutex::default(),
-            connections: Throttle::new(shares(OPENINGS_A_SHARE, count)),
-            http_bytes: Throttle::new(shares(HTTP_BYTES_A_SHARE, count)),
-            reading_micros: shares(READING_MICROS_A_SHARE, count),
+            connections: Throttle::new(OPENINGS_A_SHARE.times(count)),
+            http_bytes: Throttle::new(HTTP_BYTES_A_SHARE.times(count)),
+            reading_micros: READING_MICROS_A_SHARE.times(count),
             reading_turn: Arc::default(),
-            wrong_codes: shares(WRONG_CODES, 1),
-            wrong_entries: shares(WRONG_ENTRIES, 1),
+            wrong_codes: WRONG_CODES.times(1),
+            wrong_entries: WRONG_ENTRIES.times(1),
         };
         self.addresses.lock().entry(address).or_insert_with(|| new().into()).clone()
     }
@@ -160,7 +171,7 @@ impl Budgets {
                 messages_a_second,
                 1,
                 SCREEN_MICROS,
-                shares(self.stored_bytes, 1),
+                self.stored_bytes.times(1),
             ))
         };
         let own = match player {

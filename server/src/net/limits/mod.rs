@@ -17,8 +17,8 @@ use tiltyard_protocol::server::Error;
 
 pub(crate) use self::address::{Address, is_forwarded};
 pub(crate) use self::allowance::Allowance;
-use self::budget::Budgets;
 pub(crate) use self::budget::{AddressBudget, Budget, Excess};
+use self::budget::{Budgets, FEWEST_CONNECTIONS};
 use self::chat::ChatLimits;
 use self::occupancy::Occupancy;
 pub(crate) use self::occupancy::{Peer, Permit};
@@ -61,7 +61,11 @@ impl Limiter {
             trusted_proxies: trusted_proxies.clone(),
             budgets: Budgets::new(limits),
             connections: Occupancy::new("connections", in_all, each),
-            screens: Occupancy::new("visitors over SSH", limits.screens, each.max(512) / 2),
+            screens: Occupancy::new(
+                "visitors over SSH",
+                limits.screens,
+                each.max(FEWEST_CONNECTIONS) / 2,
+            ),
             costly_calls: Occupancy::new("costly calls at once", costly, costly.div_ceil(2)),
             names: Rate::new(
                 limits.names_per_hour,
@@ -128,7 +132,7 @@ impl Limiter {
     /// A connection counts whether or not it makes a request. A proxy's count by their requests.
     pub(crate) async fn pace_connection(&self, peer: IpAddr) {
         if !self.is_proxy(peer) {
-            self.http_budget(peer.into()).begin_connection().await;
+            self.address_budget(peer.into()).begin_connection().await;
         }
     }
 
@@ -154,7 +158,7 @@ impl Limiter {
         self.budgets.of(from, player)
     }
 
-    pub(crate) fn http_budget(&self, from: Address) -> Arc<AddressBudget> {
+    pub(crate) fn address_budget(&self, from: Address) -> Arc<AddressBudget> {
         self.budgets.of_address(from)
     }
 
