@@ -168,7 +168,7 @@ async fn open_file(
         ));
     }
     let unusable = StartError::database(&settings.database);
-    let store = open_store(path, socket, tell).await.map_err(&unusable)?;
+    let store = open_and_upgrade(path, socket, tell).await.map_err(&unusable)?;
     let (interrupted, surplus) = unfinished::recover(&store, &catalog).await.map_err(&unusable)?;
     let services = Services::start(
         settings,
@@ -190,7 +190,7 @@ async fn open_file(
 }
 
 /// Says how far an upgrade is in the log, and to whoever calls, if it takes more than a moment.
-async fn open_store(
+async fn open_and_upgrade(
     path: &Path,
     socket: &TcpListener,
     mut tell: impl FnMut(&str),

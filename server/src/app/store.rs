@@ -1,4 +1,4 @@
-//! Opens the database outside a server: for a host's command, or for a test that fills an archive.
+//! Opens the database, for a server, a host's command, or a test that fills an archive.
 
 use std::path::Path;
 use std::sync::Arc;

@@ -6,6 +6,7 @@ mod events;
 pub(crate) mod filters;
 mod games;
 mod gate;
+mod hall;
 mod health;
 mod hint;
 mod insights;
@@ -66,8 +67,8 @@ pub(crate) fn router(services: Arc<Services>) -> Router {
         .routes(routes!(playback::state))
         .routes(routes!(playback::verify))
         .routes(routes!(games::games))
-        .routes(routes!(standings::matches))
-        .routes(routes!(standings::table))
+        .routes(routes!(hall::matches))
+        .routes(routes!(hall::table))
         .routes(routes!(profiles::player))
         .routes(routes!(profiles::versus))
         .routes(routes!(profiles::ratings))

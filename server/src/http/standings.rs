@@ -1,49 +1,16 @@
-//! Who is playing, and how everyone has done.
+//! Leaderboards and win rates.
 
 use axum::Json;
-use tiltyard_protocol::ErrorCode;
-use tiltyard_protocol::http::{Leaderboard, LiveMatches, Stats};
-use tiltyard_protocol::server::{Error, Table};
+use tiltyard_protocol::http::{Leaderboard, Stats};
+use tiltyard_protocol::server::Error;
 
 use super::filters::StatsFilters;
 use super::hint::hint;
 use super::reading::Reading;
 use crate::archive::stats;
-use crate::hall::no_table;
 use crate::rankings::boards;
-use crate::routing::{
-    Asker, Failure, Home, NoParams, Params, Segments, Shared, asked_about, limit,
-};
+use crate::routing::{Failure, Params, Segments, Shared, asked_about, limit};
 use crate::services::Services;
-
-/// The matches being played, newest first
-#[utoipa::path(get, path = "/api/v1/matches", tag = "hall",
-    params(("limit" = Option<u32>, Query, minimum = 1, maximum = 1000, description = "100 if left out")),
-    responses((status = OK, description = "Any of them can be watched", body = LiveMatches)))]
-pub(super) async fn matches(
-    services: Shared,
-    params: Params,
-) -> Result<Json<LiveMatches>, Failure> {
-    let matches = services.directory.live_matches(limit(params)? as usize).await?;
-    Ok(Json(LiveMatches { matches }))
-}
-
-/// The table that an invitation is to
-#[utoipa::path(get, path = "/api/v1/tables/{code}", tag = "hall",
-    params(("code" = String, Path, description = "In any case", example = "BCDFG")),
-    responses((status = OK, description = "It has a free seat", body = Table)))]
-pub(super) async fn table(
-    services: Shared,
-    Asker(address): Asker,
-    Home(home): Home,
-    Segments(code): Segments<String>,
-    _: NoParams,
-) -> Result<Json<Table>, Failure> {
-    let budget = services.limiter.address_budget(address);
-    let table = services.directory.invitation(code.clone(), home.url("")).await?;
-    let table = budget.try_code(|| table)?;
-    Ok(Json(table.ok_or_else(|| Error::new(ErrorCode::NotFound, no_table(&code)))?))
-}
 
 /// A mode's leaderboards
 #[utoipa::path(get, path = "/api/v1/leaderboards/{game}/{mode}", tag = "hall",

@@ -7,25 +7,21 @@ mod heartbeat;
 mod requests;
 pub(crate) mod sign_in;
 pub(crate) mod ssh;
+mod welcome;
 
 use std::future::poll_fn;
 use std::sync::Arc;
 use std::time::Duration;
 
 use futures_util::future::OptionFuture;
-use tiltyard_games::WORDS;
 use tiltyard_protocol::client::{ClientMessage, Encoding};
-use tiltyard_protocol::server::{Doors, Error, ServerMessage, Welcome};
+use tiltyard_protocol::server::{Error, ServerMessage};
 use tiltyard_protocol::{Alerts, ErrorCode, PROTOCOL};
 
 use self::heartbeat::Heartbeat;
 use crate::accounts::sign_ins;
-use crate::archive::{beaten, replays};
-use crate::features::champions::fights;
-use crate::features::villages::raids;
 use crate::features::{moderation, tournaments};
 use crate::hall::Visitor;
-use crate::matches::unfinished;
 use crate::net::caller::Caller;
 use crate::net::connection::inbound::Inbound;
 use crate::net::connection::{CloseCode, CloseReason, Closed, Connection, Stream, Wants};
@@ -104,9 +100,10 @@ impl Session {
         }
     }
 
-    /// One that comes from an earlier hall is not sent its welcome, so less is read for it.
+    /// Answers a `hello`. A client that `is_moved` from an earlier hall has had its welcome, so less
+    /// is read for it.
     pub(crate) async fn admit(&self, message: Inbound, is_moved: bool) -> Result<Visitor, Error> {
-        let Services { catalog, hall, limiter, store, settings, .. } = &*self.services;
+        let Services { hall, limiter, store, .. } = &*self.services;
         let Some(ClientMessage::Hello(hello)) = message.other() else {
             return Err(Error::new(ErrorCode::HelloRequired, "The first message must be hello."));
         };
@@ -117,61 +114,33 @@ impl Session {
             );
             return Err(Error::new(ErrorCode::UnsupportedProtocol, message));
         }
-        let (encoding, acks) = (hello.encoding, hello.acks);
-        let compact_frames = encoding == Some(Encoding::Compact);
+        let compact_frames = hello.encoding == Some(Encoding::Compact);
         let all_compact = compact_frames && hello.all_compact;
-        self.connection.set_wants(Wants { compact_frames, all_compact, acks });
+        self.connection.set_wants(Wants { compact_frames, all_compact, acks: hello.acks });
+        let mut welcome = welcome::of_hall(&self.services, &hello);
         let account =
             sign_in::identify(&self.services, &self.caller, hello, &self.connection.stamp())
                 .await?;
         let (visit, token) = account.map(|account| (account.visit, account.token)).unzip();
-        let mut welcome = Welcome {
-            token: token.flatten(),
-            server_id: store.server_id.clone(),
-            hall_name: settings.hall_name.clone(),
-            greeting: settings.greeting.clone(),
-            words: if compact_frames { WORDS.list.clone() } else { Vec::new() },
-            encoding,
-            acks,
-            ..Default::default()
-        };
-        welcome.doors = Some(Doors {
-            url: settings.public_url.as_ref().map(|address| address.url("")),
-            ssh_port: settings.ssh.map(|address| address.port()),
-        });
+        welcome.token = token.flatten();
+        let has_name = welcome.token.is_some();
         // While the store is read, a match may park or end, or the host may act on the player. The
         // hall then asks for a fresh welcome.
         loop {
-            let arrival = hall
-                .arrival(visit.as_ref().filter(|_| welcome.token.is_some()).map(|it| it.player));
+            let arrival = hall.arrival(visit.as_ref().filter(|_| has_name).map(|it| it.player));
             let mut muted_until = None;
             let row =
                 OptionFuture::from(visit.as_ref().map(|visit| sign_ins::current(store, visit)))
                     .await;
-            if let Some(row) = row.transpose()?.filter(|_| welcome.token.is_some()) {
-                let id = row.player.id;
+            if let Some(row) = row.transpose()?.filter(|_| has_name) {
                 muted_until = row.muted_until();
-                let budget = limiter.budget(self.caller.address, Some(id));
+                let budget = limiter.budget(self.caller.address, Some(row.player.id));
                 budget.check_own_snapshots()?;
                 self.connection.set_budget(budget);
                 welcome.playing = arrival.playing;
                 if !is_moved {
-                    let mut progress = beaten::of_player(store, &row.player.name).await?;
-                    for it in &mut progress {
-                        let mode = catalog.find(&it.game, &it.mode);
-                        it.beaten.retain(|_| mode.as_ref().is_ok_and(|it| it.is_versus()));
-                    }
-                    welcome.progress = Some(progress);
-                    welcome.new_raids = raids::new_raids(store, id).await?;
-                    welcome.new_ghost_fights = fights::unseen(store, id).await?;
-                    welcome.parked = unfinished::parked(store, catalog, id).await?;
-                    welcome.last_result = None;
-                    if let Some((id, can_rematch)) = arrival.result
-                        && let Some(mut last) = replays::last_result(store, catalog, id).await?
-                    {
-                        last.info.policy.can_rematch = can_rematch;
-                        welcome.last_result = Some(last.into());
-                    }
+                    welcome::add_history(&self.services, &mut welcome, &row.player, arrival.result)
+                        .await?;
                 }
                 (welcome.player, welcome.has_password) =
                     (Some(row.player), row.password_hash.is_some());

@@ -1,8 +1,8 @@
-//! Routes each message of a greeted connection to the part that answers it.
+//! Routes each message of a greeted connection, and answers those that begin a match.
 
-use tiltyard_protocol::ErrorCode;
 use tiltyard_protocol::client::{ClientMessage, Create, Queue};
 use tiltyard_protocol::server::{Error, ServerMessage};
+use tiltyard_protocol::{ErrorCode, MatchId};
 
 use super::{account, challenge, chat};
 use crate::features::champions::{self, fights};
@@ -36,9 +36,8 @@ pub(super) async fn answer(
         limiter.tables.take(visitor.caller.address)?;
         visitor.connection.budget().check_storage()?;
     }
-    let budget = visitor.connection.budget();
     if takes_seat || matches!(message, Watch(_) | FollowHall | FollowTournament(_)) {
-        budget.check_snapshots()?;
+        visitor.connection.budget().check_snapshots()?;
     }
     match message {
         Create(request) => create(services, visitor, request).await,
@@ -66,21 +65,7 @@ pub(super) async fn answer(
             tournaments::requests::step_out(services, visitor).await
         }
         Leave(_) => Ok(()),
-        Resume(about) => {
-            let solo_player = Some(visitor.named()?.id);
-            let saved = unfinished::find(store, about.match_id).await?;
-            let own = saved.filter(|(setup, _)| setup.solo_player() == solo_player);
-            let (mut setup, ticks) = own.ok_or_else(|| no_such_match("parked", about.match_id))?;
-            budget.check_own_snapshots()?;
-            budget.resume(ticks)?;
-            if let Some(mode) = setup.rules(&services.catalog) {
-                champions::requests::hide_withdrawn(store, mode, &mut setup).await?;
-                if setup.maker() == solo_player && hall.is_muted(visitor.named()?.id) {
-                    mode.strip_words(&mut setup.options);
-                }
-            }
-            hall.play_alone(visitor, setup, Opening::Resumed)
-        }
+        Resume(about) => resume(services, visitor, about.match_id).await,
         Rematch(about) => match hall.rematch(visitor, about.match_id)? {
             Some(request) => create(services, visitor, request).await,
             None => Ok(()),
@@ -161,6 +146,23 @@ async fn create(services: &Services, visitor: &Visitor, mut request: Create) -> 
         mode.strip_words(&mut options);
     }
     services.hall.create(visitor, mode, options, seats, request.bot, request.seed)
+}
+
+async fn resume(services: &Services, visitor: &Visitor, id: MatchId) -> Result<(), Error> {
+    let (Services { catalog, hall, store, .. }, player) = (services, visitor.named()?.id);
+    let saved = unfinished::find(store, id).await?;
+    let own = saved.filter(|(setup, _)| setup.solo_player() == Some(player));
+    let (mut setup, ticks) = own.ok_or_else(|| no_such_match("parked", id))?;
+    let budget = visitor.connection.budget();
+    budget.check_own_snapshots()?;
+    budget.resume(ticks)?;
+    if let Some(mode) = setup.rules(catalog) {
+        champions::requests::hide_withdrawn(store, mode, &mut setup).await?;
+        if setup.maker() == Some(player) && hall.is_muted(player) {
+            mode.strip_words(&mut setup.options);
+        }
+    }
+    hall.play_alone(visitor, setup, Opening::Resumed)
 }
 
 async fn queue(services: &Services, visitor: &Visitor, request: &Queue) -> Result<(), Error> {

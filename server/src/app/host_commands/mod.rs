@@ -24,8 +24,8 @@ use crate::base::settings::{Settings, line};
 use crate::db::Store;
 use crate::features::HOOKS;
 use crate::features::moderation::actions::{self, Action, HOST};
-use crate::features::moderation::orders::{self, Order, PlayerOrder};
-use crate::features::moderation::{end_of, reports};
+use crate::features::moderation::orders::{self, Order, PlayerOrder, end_of};
+use crate::features::moderation::reports;
 use crate::features::tournaments::making::Plan;
 use crate::features::tournaments::queries as tournaments;
 

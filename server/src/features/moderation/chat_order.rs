@@ -5,9 +5,9 @@ use tiltyard_protocol::ErrorCode;
 use tiltyard_protocol::server::Error;
 
 use super::actions::{self, MODERATOR, Verb};
-use super::orders::{self, Order, PlayerOrder};
+use super::orders::{self, Order, PlayerOrder, end_of};
+use super::requests;
 use super::typed_name::{self, cuts, unclear};
-use super::{end_of, requests};
 use crate::hall::Visitor;
 use crate::services::Services;
 

@@ -1,8 +1,9 @@
 //! Carries out a host's or a moderator's order, and records it, in one transaction.
 
-use jiff::{SignedDuration, Timestamp};
+use jiff::tz::TimeZone;
+use jiff::{SignedDuration, Span, Timestamp};
 use tiltyard_games::house_bots;
-use tiltyard_protocol::{MatchId, Name, PlayerId, TournamentId, wording};
+use tiltyard_protocol::{MatchId, Name, PlayerId, TournamentId, text, wording};
 
 use super::actions::{self, Action, HOLD, HOST, MODERATOR, Verb};
 use super::{deletion, reports};
@@ -62,7 +63,7 @@ impl PlayerOrder {
     }
 }
 
-/// Why the order would do nothing, if it would not.
+/// Why the order is refused, if it is.
 async fn obstacle(
     db: &mut Db,
     row: &PlayerRow,
@@ -112,6 +113,16 @@ async fn is_behind_proxy(db: &mut Db, row: &PlayerRow) -> Result<bool> {
     select.bind(&row.address).fetch_one(db).await
 }
 
+/// The end of a length of time such as `2h` or `3 days`, counted from now.
+pub(crate) fn end_of(length: &str) -> Result<Timestamp, String> {
+    let span = length.trim().to_lowercase().parse::<Span>().ok().filter(|span| span.is_positive());
+    let end = span
+        .and_then(|span| Timestamp::now().to_zoned_datetime(TimeZone::UTC).checked_add(span).ok());
+    let length = text::excerpt(length);
+    let bad = || format!("{length} is no length of time: give one such as 30m, 2h or 7d");
+    end.map(|end| end.timestamp()).ok_or_else(bad)
+}
+
 fn term(until: Option<Timestamp>) -> String {
     until.map_or("until lifted".into(), |until| format!("until {}", wording::minute(until)))
 }
@@ -126,6 +137,7 @@ async fn obey(
     let update = |statement| query(statement).bind(player.id);
     let end = |until: &Option<Timestamp>| until.map_or(i64::MAX, Timestamp::as_microsecond);
     let (update, detail) = match order {
+        // `act_in` unpublishes and dismisses, since either may be refused, and deletes last of all.
         PlayerOrder::Kick | PlayerOrder::Unpublish | PlayerOrder::Delete => return Ok(None),
         PlayerOrder::Dismiss { report } => return Ok(Some(format!("(report {report})"))),
         PlayerOrder::Rename(new) => {
