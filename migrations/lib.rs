@@ -22,7 +22,8 @@ pub const MIGRATIONS: &[(&str, &str)] = &[
 /// one far sooner than it fills an indexed one.
 pub const SIDES_INDEXES: &str = include_str!("sides_indexes.sql");
 
-/// The same for PostgreSQL. Each table has the columns that it has in SQLite, in the same order.
+/// As [`MIGRATIONS`], for PostgreSQL. Each table has the columns that it has in SQLite, in the same
+/// order.
 pub const POSTGRES_MIGRATIONS: &[(&str, &str)] = &[
     ("hall", include_str!("postgres/0001_hall.sql")),
     ("search", include_str!("postgres/0002_search.sql")),

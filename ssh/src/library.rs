@@ -86,15 +86,12 @@ impl Library {
             own = own.saturating_sub(if open.opened_by == self.address { size } else { 0 });
             size > 0
         });
-        match () {
-            () if in_all < own => (
-                in_all,
-                "Too many replays are open on this server just now. Try again in a minute.",
-            ),
-            () if own < self.budget / SHARES => {
-                (own, "Too many replays are open from your address. Close one, and try again.")
-            }
-            () => (own, "That replay is too large to play here. The terminal client can play it."),
+        if in_all < own {
+            (in_all, "Too many replays are open on this server just now. Try again in a minute.")
+        } else if own < self.budget / SHARES {
+            (own, "Too many replays are open from your address. Close one, and try again.")
+        } else {
+            (own, "That replay is too large to play here. The terminal client can play it.")
         }
     }
 

@@ -103,7 +103,10 @@ impl<H: Gateway> Visit<H> {
             let from_hall = async { Some(self.socket.as_mut()?.next().await) };
             tokio::select! {
                 input = terminal.next() => {
-                    self.silent_beats *= u32::from(matches!(input, Some(FromVisitor::CaughtUp)));
+                    // A write that is taken shows only that there was room in a buffer.
+                    if !matches!(input, Some(FromVisitor::CaughtUp)) {
+                        self.silent_beats = 0;
+                    }
                     match input {
                         None => return Ok(()),
                         Some(FromVisitor::Event(event)) => self.events.push_back(display.aim(event)),

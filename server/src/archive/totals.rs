@@ -159,7 +159,10 @@ async fn totalled_until(db: &mut Db) -> Result<i64> {
 /// For sides in a span of time that have just been filed (1), or are about to go (-1).
 pub(super) async fn adjust(db: &mut Db, [since, until]: [i64; 2], times: i64) -> Result<()> {
     let until = until.min(totalled_until(db).await?);
-    for is_of_turns in [false, true].into_iter().filter(|_| since < until) {
+    if since >= until {
+        return Ok(());
+    }
+    for is_of_turns in [false, true] {
         // A turn's columns come last in the totals, so that a round's key is a turn's without them.
         let columns = Column::OF_TOTALS.into_iter().filter(|it| is_of_turns || !it.is_of_a_turn());
         let by = Vec::from_iter(columns.map(Dimension::Column).chain([Dimension::Day]));

@@ -1,4 +1,4 @@
-//! The days of the daily game, which are those of UTC.
+//! Days in UTC, and how long the daily game's stay open.
 
 use jiff::civil::Date;
 use jiff::tz::TimeZone;

@@ -4,8 +4,8 @@ use super::error::StoreError;
 use super::sql::{query, query_as};
 use super::{Result, Store};
 
-/// Says whether a drain was cut short. Unless other nodes have kept the players' sockets, nobody
-/// is left to be acted on.
+/// Marks every player as offline and, unless other nodes have kept their sockets, every pending order
+/// as done. Says whether a drain was cut short.
 pub(crate) async fn open_hall(store: &Store) -> Result<bool> {
     let reset = query(
         "UPDATE actions SET pending = FALSE WHERE pending AND ?1; UPDATE players SET online = FALSE WHERE online",

@@ -80,14 +80,13 @@ impl Hall {
 
 impl State {
     fn check_answerable(&self, player: PlayerId, name: &str) -> Result<(), Error> {
-        let (code, state) = match () {
-            () if self.visitors.member(player).is_none() => (ErrorCode::NotFound, "not online"),
-            () if self.places.seat(player).is_some_and(|(it, _)| !it.takes_challenges()) => {
-                (ErrorCode::Busy, "in a match")
-            }
-            () => return Ok(()),
-        };
-        Err(Error::new(code, format!("{name} is {state}.")))
+        if self.visitors.member(player).is_none() {
+            return Err(Error::new(ErrorCode::NotFound, format!("{name} is not online.")));
+        }
+        if self.places.seat(player).is_some_and(|(it, _)| !it.takes_challenges()) {
+            return Err(Error::new(ErrorCode::Busy, format!("{name} is in a match.")));
+        }
+        Ok(())
     }
 
     /// Those that have waited too long, or can no longer be answered.

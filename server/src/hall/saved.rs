@@ -23,7 +23,7 @@ const MOST_RESULTS: usize = 200;
 struct Saved {
     tables: Vec<SavedTable>,
     queue: Vec<SavedTicket>,
-    /// Those whose tables do not carry over.
+    /// Those whose tables do not carry over. Release 0.2.0 saved it as `for_answers`.
     #[serde(alias = "for_answers")]
     to_tell: Vec<PlayerId>,
     /// Each with whether it is a tournament's. No rematch carries over.
@@ -42,7 +42,7 @@ struct SavedTable {
 
 #[derive(Serialize, Deserialize)]
 struct SavedTicket {
-    /// Only its id is read.
+    /// Release 0.2.0 saved the whole player. Only its id is read.
     player: Player,
     mode: [String; 2],
     rating: Option<i32>,

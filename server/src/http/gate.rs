@@ -121,10 +121,12 @@ pub(super) async fn guard(
     // The same in every hall, and the page that asks for the code is made of them.
     let is_asset = request.uri().path().starts_with("/assets/");
     let (parts, body) = request.into_parts();
-    let verdict = match () {
-        () if is_asset => Ok(()),
-        () if is_metrics => check_metrics(&services, peer.ip, from, &parts).await,
-        () => check(&services, from, &parts).await,
+    let verdict = if is_asset {
+        Ok(())
+    } else if is_metrics {
+        check_metrics(&services, peer.ip, from, &parts).await
+    } else {
+        check(&services, from, &parts).await
     };
     let mut response = match verdict {
         Ok(()) => next.run(Request::from_parts(parts, body)).await,

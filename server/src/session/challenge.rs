@@ -28,24 +28,20 @@ pub(super) async fn send(
     let to = players::require(store, &request.to).await?.player;
     let can_be_rated =
         mode.listing().is_rated() && options.is_empty() && from.program == to.program;
-    let (code, refusal) = match () {
-        () if to.id == from.id => (ErrorCode::NotAllowed, "You cannot challenge yourself."),
-        () if from.program && !to.program => {
-            (ErrorCode::NotAllowed, "A program cannot challenge a person.")
-        }
-        () if request.rated && !can_be_rated => (
-            ErrorCode::BadOptions,
+    if to.id == from.id {
+        return Err(Error::new(ErrorCode::NotAllowed, "You cannot challenge yourself."));
+    }
+    if from.program && !to.program {
+        return Err(Error::new(ErrorCode::NotAllowed, "A program cannot challenge a person."));
+    }
+    if request.rated && !can_be_rated {
+        return Err(Error::bad_options(
             "A rated challenge is in a rated mode, with no options, and not between a person and a program.",
-        ),
-        () => {
-            let records = insights::head_to_head(store, &from.name, &to.name).await?;
-            let record =
-                records.into_iter().find(|it| it.game == mode.game() && it.mode == mode.name());
-            let Record { wins, losses, draws, .. } = record.unwrap_or_default();
-            let terms =
-                Terms { opponent: to.name.clone(), rated: request.rated, wins, losses, draws };
-            return hall.challenge(visitor, to.id, (mode, options), terms);
-        }
-    };
-    Err(Error::new(code, refusal))
+        ));
+    }
+    let records = insights::head_to_head(store, &from.name, &to.name).await?;
+    let record = records.into_iter().find(|it| it.game == mode.game() && it.mode == mode.name());
+    let Record { wins, losses, draws, .. } = record.unwrap_or_default();
+    let terms = Terms { opponent: to.name, rated: request.rated, wins, losses, draws };
+    hall.challenge(visitor, to.id, (mode, options), terms)
 }

@@ -51,7 +51,7 @@ pub(crate) async fn begin(store: &Store, setup: &MatchSetup) -> Result<bool> {
     beginning.await
 }
 
-/// `None` if it has not begun.
+/// Whether the player's try of that day has ended. `None` if it has not begun.
 pub(crate) async fn has_ended(store: &Store, player: PlayerId, day: Date) -> Result<Option<bool>> {
     let select =
         query_as("SELECT ended_at IS NOT NULL FROM daily_runs WHERE player_id = ? AND day = ?");

@@ -32,18 +32,16 @@ async fn refusal(db: &mut Db, row: &TournamentRow, player: PlayerId) -> Result<O
     let is_full = draw::largest_field(row.about.format).is_some_and(|most| present >= most)
         && own.is_none_or(|it| it.out)
         || all >= MOST_ENTRANTS && !is_listed;
-    let (code, message) = match () {
-        () if own.is_some_and(|it| it.eliminated) => {
-            (ErrorCode::NotAllowed, "You have been knocked out of that tournament.")
-        }
-        () if !is_listed && row.has_roster => {
-            (ErrorCode::NotAllowed, "That tournament is for those on its roster.")
-        }
-        () if !is_listed && row.about.closed => {
-            (ErrorCode::NotAllowed, "That tournament has begun, and its draw is made.")
-        }
-        () if is_full => (ErrorCode::LimitReached, "That tournament is full."),
-        () => return Ok(None),
+    let (code, message) = if own.is_some_and(|it| it.eliminated) {
+        (ErrorCode::NotAllowed, "You have been knocked out of that tournament.")
+    } else if !is_listed && row.has_roster {
+        (ErrorCode::NotAllowed, "That tournament is for those on its roster.")
+    } else if !is_listed && row.about.closed {
+        (ErrorCode::NotAllowed, "That tournament has begun, and its draw is made.")
+    } else if is_full {
+        (ErrorCode::LimitReached, "That tournament is full.")
+    } else {
+        return Ok(None);
     };
     Ok(Some(Error::new(code, message)))
 }

@@ -166,7 +166,7 @@ pub(crate) async fn starting(
     select.bind(now()).fetch_all(store).await
 }
 
-/// With the same flag, those that have ended since then with a winner.
+/// Those that have ended since then with a winner, each with whether it is official.
 pub(crate) async fn won_since(
     store: &Store,
     since: Timestamp,

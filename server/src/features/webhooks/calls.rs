@@ -16,7 +16,7 @@ const MOST_A_DAY: usize = 100;
 #[strum(serialize_all = "snake_case")]
 pub(super) enum Kind {
     Waiting,
-    /// That of a tournament of the host or a moderator.
+    /// The start of a tournament that the host or a moderator has made.
     Start,
     PlayersStart,
     Winner,
