@@ -11,16 +11,17 @@ use crate::matches::replay::Recording;
 
 /// Gives the outcome as it is stored, with any change of ratings.
 pub(crate) async fn store(db: &mut Db, hooks: Hooks, finished: &Finished) -> Result<Outcome> {
-    // A commit can succeed and still be reported as failed. Its retry must not rate again.
-    if let Some(stored) = replays::find(&mut *db, finished.setup.id).await? {
-        return Ok(stored.summary.outcome);
-    }
-    // Nor if its replay has gone since, with the last of its players.
+    // No match is both unfinished and a replay, so this is all that most results need to ask.
     let is_running = query_as::<bool>("SELECT count(*) FROM unfinished WHERE id = ?");
-    if !is_running.bind(finished.setup.id).fetch_one(&mut *db).await?
-        && !revisions::deleted_among(db, &finished.setup.involved()).await?.is_empty()
-    {
-        return Ok(finished.outcome.clone());
+    if !is_running.bind(finished.setup.id).fetch_one(&mut *db).await? {
+        // A commit can succeed and still be reported as failed. Its retry must not rate again.
+        if let Some(stored) = replays::find(&mut *db, finished.setup.id).await? {
+            return Ok(stored.summary.outcome);
+        }
+        // Nor if its replay has gone since, with the last of its players.
+        if !revisions::deleted_among(db, &finished.setup.involved()).await?.is_empty() {
+            return Ok(finished.outcome.clone());
+        }
     }
     record(db, hooks, finished).await
 }
