@@ -26,6 +26,8 @@ async fn a_phone_pastes_a_village_edits_it_by_touch_and_publishes_it() -> Result
     ada.uses(&["Raid Build", "Build yours", "Whole village", "Test, publish", "Paste"]).await?;
     ada.run(&["fill", "A village's text", OUTPOST]).await?;
     ada.use_for("Replace it", "Spent 276 of").await?;
+    // Otherwise the browser takes a finger's drag for its own scrolling.
+    ada.finds("getComputedStyle(document.querySelector('.stage')).touchAction", "none").await?;
     ada.uses(&["Remove"]).await?;
     ada.run(&["tapField", &across, &down]).await?;
     ada.sees("Spent 276 of").await?;
