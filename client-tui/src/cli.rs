@@ -9,7 +9,7 @@ use clap::{CommandFactory, FromArgMatches, Parser};
 use jiff::tz::TimeZone;
 use tiltyard_protocol::http::{Health, ReplayPage};
 use tiltyard_protocol::{Address, Destination, MatchId, Name, Object, Tick, text};
-use tiltyard_screens::{App, Launch, Look, Playback, Preset, Start, Way, listing};
+use tiltyard_screens::{App, Launch, Look, Playback, Preset, Start, Way, replay_line};
 
 use crate::embedded::Embedded;
 use crate::identities::Identities;
@@ -101,18 +101,27 @@ pub(crate) fn main() -> ExitCode {
     ExitCode::FAILURE
 }
 
+/// A contest has no use for the flags that the other commands share, so its help leaves them out.
+fn command() -> clap::Command {
+    let mut command = variables::without_blanks(Cli::command());
+    // Building hands those flags down to each command.
+    command.build();
+    command.mut_subcommand("sim", |sim| {
+        sim.mut_args(|flag| if flag.is_global_set() { flag.hide(true) } else { flag })
+    })
+}
+
 fn arguments() -> Result<Cli, clap::Error> {
-    let matches =
-        variables::without_blanks(Cli::command()).try_get_matches().map_err(|mut error| {
-            // Clap quotes a bad value, and a URL may hold a password.
-            let value = error.get(ContextKind::InvalidValue).map(ToString::to_string);
-            if let Some((_, host)) =
-                value.as_deref().filter(|v| v.contains(':')).and_then(|v| v.rsplit_once('@'))
-            {
-                error.insert(ContextKind::InvalidValue, ContextValue::String(format!("…@{host}")));
-            }
-            error
-        });
+    let matches = command().try_get_matches().map_err(|mut error| {
+        // Clap quotes a bad value, and a URL may hold a password.
+        let value = error.get(ContextKind::InvalidValue).map(ToString::to_string);
+        if let Some((_, host)) =
+            value.as_deref().filter(|v| v.contains(':')).and_then(|v| v.rsplit_once('@'))
+        {
+            error.insert(ContextKind::InvalidValue, ContextValue::String(format!("…@{host}")));
+        }
+        error
+    });
     Cli::from_arg_matches(&matches?)
 }
 
@@ -125,44 +134,96 @@ async fn run(cli: Cli) -> Result<(), String> {
     let (linked, mut destination) = destination(&cli, typed)?;
     let server = server(&cli, linked)?;
     let may_embed = server.is_none();
-    let mut remote = Remote::new(server.map_or_else(Embedded::address, Ok)?)?;
+    let remote = Remote::new(server.map_or_else(Embedded::address, Ok)?)?;
     let preset = cli.village.as_deref().map(village).transpose()?;
-    let input = &mut None;
-    let viewer = |playback| Start::Viewer { playback, paused_at: moment(&cli) };
+    let mut client = Client { cli: &cli, remote, input: None, embedded: None };
     if let (Some(file), Destination::Hall) = (replay, &destination) {
         let playback =
             playback(file).map_err(|cause| format!("cannot play {}: {cause}", file.display()))?;
-        match show(&cli, input, &remote, viewer(playback.into()), None).await? {
-            Some(sequel) => destination = sequel,
+        let viewer = Start::Viewer { playback: playback.into(), paused_at: moment(&cli) };
+        match client.show(viewer).await? {
+            Some(next) => destination = next,
             None => return Ok(()),
         }
     }
     if may_embed && cli.command.is_none() {
         need_terminal()?;
     }
-    let (health, embedded) = reach(&remote, may_embed).await?;
-    remote.bearer =
-        health.private.then(|| bearer(&cli, &remote.address, &health).unwrap_or_default());
-    let hall = |destination, preset| Start::Hall { name: cli.name.clone(), destination, preset };
-    let start = match (&cli.command, destination) {
-        (_, Destination::Replay(id)) => remote.replay(id).await.map(viewer),
-        (Some(_), Destination::Hall) => Ok(Start::Archive),
-        (_, destination) => Ok(hall(destination, preset)),
-    };
-    let mut result = match start {
-        Ok(Start::Archive) if need_terminal().is_err() => {
-            print_replays(&remote).await.map(|()| None)
-        }
-        Ok(start) => show(&cli, input, &remote, start, embedded.as_ref()).await,
-        Err(error) => Err(error),
-    };
-    if let Ok(Some(sequel)) = result {
-        result = show(&cli, input, &remote, hall(sequel, None), embedded.as_ref()).await;
-    }
-    if let Some(server) = embedded {
+    let (health, embedded) = reach(&client.remote, may_embed).await?;
+    client.embedded = embedded;
+    client.remote.bearer =
+        health.private.then(|| bearer(&cli, &client.remote.address, &health).unwrap_or_default());
+    let result = client.play(destination, preset).await;
+    if let Some(server) = client.embedded {
         server.stop().await;
     }
-    result.map(drop)
+    result
+}
+
+/// What lasts from one showing of the screens to the next.
+struct Client<'a> {
+    cli: &'a Cli,
+    remote: Remote,
+    /// The first showing starts it.
+    input: Option<TerminalInput>,
+    embedded: Option<Embedded>,
+}
+
+impl Client<'_> {
+    /// Shows the hall or its replays, once the server has answered.
+    async fn play(
+        &mut self,
+        destination: Destination,
+        preset: Option<Preset>,
+    ) -> Result<(), String> {
+        let cli = self.cli;
+        let hall =
+            |destination, preset| Start::Hall { name: cli.name.clone(), destination, preset };
+        let start = match (&cli.command, destination) {
+            (_, Destination::Replay(id)) => {
+                Start::Viewer { playback: self.remote.replay(id).await?, paused_at: moment(cli) }
+            }
+            (Some(_), Destination::Hall) if need_terminal().is_err() => {
+                return print_replays(&self.remote).await;
+            }
+            (Some(_), Destination::Hall) => Start::Archive,
+            (_, destination) => hall(destination, preset),
+        };
+        if let Some(next) = self.show(start).await? {
+            self.show(hall(next, None)).await?;
+        }
+        Ok(())
+    }
+
+    /// Gives the place in the hall that the player has asked for, from a replay that was shown alone.
+    async fn show(&mut self, start: Start) -> Result<Option<Destination>, String> {
+        let config = settings::folder()?;
+        let Settings { ascii, keymap, muted, .. } = Settings::load(&config)?;
+        need_terminal()?;
+        let ascii = ascii || !crate::terminal::has_unicode();
+        let mut app = App::new(Launch {
+            look: Look {
+                ascii: ascii || self.cli.ascii,
+                colours: crate::terminal::colours(),
+                keymap,
+            },
+            address: self.remote.address.clone(),
+            way: Way::Terminal { program: program() },
+            zone: TimeZone::system(),
+            muted,
+            start,
+        });
+        app.set_entry_code(self.cli.entry_code.clone());
+        runtime::run(
+            &mut app,
+            &mut self.input,
+            self.remote.clone(),
+            config,
+            self.embedded.as_ref(),
+        )
+        .await?;
+        Ok(app.next_destination())
+    }
 }
 
 /// Where to start, and on which server if a link says. `replay` is what follows that word.
@@ -266,31 +327,6 @@ fn bearer(cli: &Cli, address: &Address, health: &Health) -> Option<String> {
     })
 }
 
-/// Gives the place in the hall that the player has asked for, from a replay that was shown alone.
-async fn show(
-    cli: &Cli,
-    input: &mut Option<TerminalInput>,
-    remote: &Remote,
-    start: Start,
-    embedded: Option<&Embedded>,
-) -> Result<Option<Destination>, String> {
-    let config = settings::folder()?;
-    let Settings { ascii, keymap, muted, .. } = Settings::load(&config)?;
-    need_terminal()?;
-    let ascii = ascii || !crate::terminal::has_unicode();
-    let mut app = App::new(Launch {
-        look: Look { ascii: ascii || cli.ascii, colours: crate::terminal::colours(), keymap },
-        address: remote.address.clone(),
-        way: Way::Terminal { program: program() },
-        zone: TimeZone::system(),
-        muted,
-        start,
-    });
-    app.set_entry_code(cli.entry_code.clone());
-    runtime::run(&mut app, input, remote.clone(), config, embedded).await?;
-    Ok(app.sequel())
-}
-
 /// The one that a link to a replay names.
 fn moment(cli: &Cli) -> Option<Tick> {
     let replay = cli.replay().and_then(Path::to_str);
@@ -315,7 +351,7 @@ async fn print_replays(remote: &Remote) -> Result<(), String> {
     let page: ReplayPage = serde_json::from_slice(&body).map_err(|error| error.to_string())?;
     let zone = TimeZone::system();
     for replay in &page.replays {
-        if writeln!(io::stdout(), "{}", listing(replay, &zone)).is_err() {
+        if writeln!(io::stdout(), "{}", replay_line(replay, &zone)).is_err() {
             break;
         }
     }
@@ -328,5 +364,16 @@ mod tests {
     fn only_a_server_that_tells_no_policy_is_too_old() {
         let versions = ["0.1.0", "0.2.9", env!("CARGO_PKG_VERSION"), "0.10.0", "1.0.0-rc.1"];
         assert_eq!(versions.map(super::is_too_old), [true, true, false, false, false]);
+    }
+
+    #[test]
+    fn a_contest_s_help_has_only_the_flags_that_it_uses() {
+        let parse = |line: &str| super::command().try_get_matches_from(line.split(' '));
+        let help = |name| parse(&format!("tiltyard {name} --help")).unwrap_err().to_string();
+        for flag in ["--server", "--entry-code", "--ascii"] {
+            assert!(help("replay").contains(flag) && !help("sim").contains(flag), "{flag}");
+        }
+        assert!(help("sim").contains("--matches"));
+        assert!(parse("tiltyard replay --server example.org --ascii").unwrap().get_flag("ascii"));
     }
 }

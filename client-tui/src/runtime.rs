@@ -1,5 +1,6 @@
 //! Feeds the screens their events, carries out their effects, and draws them.
 
+use std::collections::VecDeque;
 use std::io;
 use std::path::PathBuf;
 use std::time::Duration;
@@ -66,7 +67,7 @@ pub(crate) async fn run(
         event = tokio::select! {
             biased;
             event = input.next(&mut terminal) => match event {
-                Some(event) => terminal.aim(event),
+                Some(event) => terminal.resolve_click(event),
                 None => break Ok(()),
             },
             Some(event) = runtime.next_event() => event,
@@ -105,53 +106,51 @@ impl Runtime<'_> {
         event: Event,
         now: Duration,
     ) -> Option<Result<(), String>> {
-        for effect in app.handle(event, now) {
-            let mut saved = Ok(());
-            match effect {
-                Effect::Quit(result) => return Some(result),
-                Effect::Keep { server_id, identity } => {
-                    saved = self.identities.keep(&server_id, &identity);
-                    self.remote.bearer.iter_mut().for_each(|old| old.clone_from(&identity.token));
+        let mut events = VecDeque::from([event]);
+        while let Some(event) = events.pop_front() {
+            for effect in app.handle(event, now) {
+                let mut saved = Ok(());
+                match effect {
+                    Effect::Quit(result) => return Some(result),
+                    Effect::SaveIdentity { server_id, identity } => {
+                        saved = self.identities.keep(&server_id, &identity);
+                        self.remote
+                            .bearer
+                            .iter_mut()
+                            .for_each(|old| old.clone_from(&identity.token));
+                    }
+                    Effect::DeleteIdentity { server_id, player } => {
+                        saved = self.identities.forget(&server_id, player)
+                    }
+                    Effect::SaveMute { key, muted } => {
+                        saved = settings::save_mute(&self.config, key, muted)
+                    }
+                    Effect::Connect => self.socket = Some(Socket::open(self.remote.clone())),
+                    Effect::Send(message) => {
+                        self.socket.iter().for_each(|socket| socket.send(message.clone()))
+                    }
+                    Effect::Suspend => terminal::suspend(),
+                    Effect::Fetch(path) => self.fetch(async move |remote| Event::Fetched {
+                        result: remote.fetch(&path).await,
+                        path,
+                    }),
+                    Effect::FetchReplay(id) => self.fetch(async move |remote| {
+                        Event::FetchedReplay { result: remote.replay(id).await, id }
+                    }),
+                    // A terminal that has failed is found so at the next drawing.
+                    Effect::Copy(text) => drop(terminal::send(&ansi::copy(&text))),
+                    Effect::OpenToNetwork => events.extend(
+                        self.embedded.map(|it| Event::OpenedToNetwork(it.open_to_network())),
+                    ),
+                    Effect::OpenFile(path) => events.push_back(open_file(path)),
+                    Effect::SaveFile { path, text, overwrite } => {
+                        events.push_back(save_file(path, &text, overwrite))
+                    }
                 }
-                Effect::Forget { server_id, player } => {
-                    saved = self.identities.forget(&server_id, player)
+                if let Err(error) = saved {
+                    let message = format!("Cannot save to {}: {error}", self.config.display());
+                    events.push_back(Event::FileFailed(message));
                 }
-                Effect::SaveMute { key, muted } => {
-                    saved = settings::save_mute(&self.config, key, muted)
-                }
-                Effect::Connect => self.socket = Some(Socket::open(self.remote.clone())),
-                Effect::Send(message) => {
-                    self.socket.iter().for_each(|socket| socket.send(message.clone()))
-                }
-                Effect::Suspend => terminal::suspend(),
-                Effect::Fetch(path) => self.fetch(async move |remote| Event::Fetched {
-                    result: remote.fetch(&path).await,
-                    path,
-                }),
-                Effect::FetchReplay(id) => self.fetch(async move |remote| Event::FetchedReplay {
-                    result: remote.replay(id).await,
-                    id,
-                }),
-                // A terminal that has failed is found so at the next drawing.
-                Effect::Copy(text) => drop(terminal::send(&ansi::copy(&text))),
-                Effect::OpenToNetwork => {
-                    let opened = self.embedded.map(Embedded::open_to_network);
-                    opened
-                        .into_iter()
-                        .for_each(|at| drop(app.handle(Event::OpenedToNetwork(at), now)));
-                }
-                Effect::OpenFile(path) => {
-                    let result = village_file::open(&village_file::typed(&path)).map(Some);
-                    self.perform(app, Event::Filed { path, result }, now);
-                }
-                Effect::SaveFile { path, text, overwrite } => {
-                    let result = village_file::save(&village_file::typed(&path), &text, overwrite)
-                        .map(|()| None);
-                    self.perform(app, Event::Filed { path, result }, now);
-                }
-            }
-            if let Err(error) = saved {
-                app.handle(Event::NotSaved(format!("{}: {error}", self.config.display())), now);
             }
         }
         None
@@ -163,5 +162,19 @@ impl Runtime<'_> {
             self.fetches = JoinSet::new();
         }
         self.fetches.spawn(ask(self.remote.clone()));
+    }
+}
+
+fn open_file(path: String) -> Event {
+    match village_file::open(&village_file::typed(&path)) {
+        Ok(text) => Event::FileOpened { path, text },
+        Err(cause) => Event::FileFailed(format!("{path}: {cause}.")),
+    }
+}
+
+fn save_file(path: String, text: &str, overwrite: bool) -> Event {
+    match village_file::save(&village_file::typed(&path), text, overwrite) {
+        Ok(()) => Event::FileSaved { path },
+        Err(cause) => Event::FileFailed(format!("{path}: {cause}.")),
     }
 }

@@ -8,7 +8,7 @@ use tiltyard_protocol::{Object, Outcome, PlayerId, Seat};
 use crate::game::{Game, Refusal};
 use crate::play::{Match, Setup};
 use crate::referee::{Referee, to_object};
-use crate::rounds::Duel;
+use crate::rounds::RoundReader;
 use crate::runner::{Run, Runner};
 use crate::schema;
 use crate::timeline::Timeline;
@@ -21,7 +21,7 @@ pub trait AnyGame: Sync {
     fn samples(&self) -> (Vec<Object>, Vec<Object>);
     /// Whether every seat really played, and did not just stand there or give up.
     fn was_contested(&self, outcome: &Outcome) -> bool;
-    fn is_own_ground(&self, options: &Object) -> bool;
+    fn is_unranked(&self, options: &Object) -> bool;
     fn is_lesson(&self, options: &Object) -> bool;
     fn is_setting_up(&self, command: &str) -> bool;
     fn strip_words(&self, options: &mut Object);
@@ -36,7 +36,7 @@ pub trait AnyGame: Sync {
     fn slot(&self, options: &Object) -> Option<&'static str>;
     fn daily(&self) -> Option<Object>;
     fn timeline(&self) -> Timeline;
-    fn duel(&self) -> Option<Duel>;
+    fn duel(&self) -> Option<RoundReader>;
     fn words(&self) -> Vec<String>;
     fn schemas(&self) -> Object;
 }
@@ -62,8 +62,8 @@ impl<G: Game> AnyGame for PhantomData<fn() -> G> {
         })
     }
 
-    fn is_own_ground(&self, options: &Object) -> bool {
-        G::is_own_ground(options)
+    fn is_unranked(&self, options: &Object) -> bool {
+        G::is_unranked(options)
     }
 
     fn is_lesson(&self, options: &Object) -> bool {
@@ -118,7 +118,7 @@ impl<G: Game> AnyGame for PhantomData<fn() -> G> {
         G::TIMELINE
     }
 
-    fn duel(&self) -> Option<Duel> {
+    fn duel(&self) -> Option<RoundReader> {
         G::DUEL
     }
 

@@ -8,6 +8,7 @@ use tiltyard_protocol::{ErrorCode, Listing, Outcome, Ranked, SeatedPlayer, text}
 use crate::any_game::AnyGame;
 use crate::game::{Game, Refusal, list};
 use crate::play::{Match, Setup};
+use crate::runner::Run;
 
 #[derive(Clone)]
 pub struct Catalog(Vec<Mode>);
@@ -151,7 +152,12 @@ impl Mode {
         self.start_under(self.version, setup)
     }
 
-    pub fn check_seats(&self, seats: usize) -> Result<(), Refusal> {
+    pub(crate) fn run(&self, setup: Setup) -> Result<Box<dyn Run>, Refusal> {
+        self.check_seats(setup.players.len())?;
+        self.run_under(self.version, setup)
+    }
+
+    fn check_seats(&self, seats: usize) -> Result<(), Refusal> {
         if u8::try_from(seats).is_ok_and(|seats| self.seats().contains(&seats)) {
             return Ok(());
         }

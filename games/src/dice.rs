@@ -103,8 +103,13 @@ impl Dice {
     /// A place among the weights, each as likely as its share of them; 0 if they are all 0.
     pub fn weighted(&mut self, weights: &[u32]) -> usize {
         let mut left = self.below(weights.iter().sum());
-        let is_drawn = |weight: &u32| left.checked_sub(*weight).map(|rest| left = rest).is_none();
-        weights.iter().position(is_drawn).unwrap_or(0)
+        for (place, &weight) in weights.iter().enumerate() {
+            if left < weight {
+                return place;
+            }
+            left -= weight;
+        }
+        0
     }
 
     pub fn shuffle<T>(&mut self, items: &mut [T]) {

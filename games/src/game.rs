@@ -11,7 +11,7 @@ use tiltyard_protocol::{
 use utoipa::ToSchema;
 
 use crate::dice::Dice;
-use crate::rounds::Duel;
+use crate::rounds::RoundReader;
 use crate::timeline::Timeline;
 
 /// A second, in ticks.
@@ -33,13 +33,13 @@ pub trait Game: Clone + Send + Sync + 'static {
     /// The options that only the server sets, from what it keeps between matches.
     const FILLED_IN: &[&str] = &[];
 
-    /// A match that can be saved is, once its player has sent nothing for so many ticks.
+    /// After this many ticks without a command, a match that can be saved is parked.
     const IDLE_TICKS: Option<u32> = None;
 
     const TIMELINE: Timeline = Timeline::PLAIN;
 
     /// For a duel, whose rounds the archive counts.
-    const DUEL: Option<Duel> = None;
+    const DUEL: Option<RoundReader> = None;
 
     /// Must refuse unknown fields, and default the missing ones.
     type Options: Serialize + DeserializeOwned + ToSchema + Default;
@@ -132,8 +132,9 @@ pub trait Game: Clone + Send + Sync + 'static {
         None
     }
 
-    /// Whether the player has made the ground, or is being taught, so that a result proves nothing.
-    fn is_own_ground(_options: &Object) -> bool {
+    /// Whether these options keep the result off the records, as a lesson or the player's own
+    /// village does.
+    fn is_unranked(_options: &Object) -> bool {
         false
     }
 

@@ -8,7 +8,7 @@ use tiltyard_protocol::{Outcome, Seat, SeatResult};
 
 /// How to read a mode's rounds, and what they can hold.
 #[derive(Clone, Copy)]
-pub struct Duel {
+pub struct RoundReader {
     /// Is given a snapshot and the frames that follow it, or nothing. Gives each round as those leave it.
     pub(crate) read: fn(&[u8], &Outcome) -> Vec<Begun>,
     /// Each a class, a weapon and an armor.
@@ -34,13 +34,13 @@ impl Begun {
 
 /// Gathers the rounds of one replay, a chunk at a time.
 pub struct Rounds<'a> {
-    duel: Option<Duel>,
+    duel: Option<RoundReader>,
     outcome: &'a Outcome,
     begun: Vec<Begun>,
 }
 
 impl<'a> Rounds<'a> {
-    pub fn new(duel: Option<Duel>, outcome: &'a Outcome) -> Self {
+    pub fn new(duel: Option<RoundReader>, outcome: &'a Outcome) -> Self {
         let mut rounds = Self { duel, outcome, begun: Vec::new() };
         rounds.read(&[]);
         rounds

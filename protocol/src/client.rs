@@ -6,7 +6,7 @@ use utoipa::ToSchema;
 use crate::http::TakeOver;
 use crate::moderation::{DismissReport, ListFrom, ReportPlayer, SearchPlayers};
 use crate::tournament::CreateTournament;
-use crate::{Alerts, BotLevel, MatchId, Object, TournamentId};
+use crate::{Alerts, BotLevel, Listing, MatchId, Object, TournamentId};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(tag = "type", rename_all = "snake_case")]
@@ -95,7 +95,7 @@ pub struct Hello {
     /// For a private hall: its entry code, a player's token, or an invitation with its pass.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub entry: Option<String>,
-    /// Marks the account as a program, for good.
+    /// Marks the account as a program. Only the host can take the mark off.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub program: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -146,6 +146,11 @@ pub struct Create {
 }
 
 impl Create {
+    /// A table of this mode, with nothing else said.
+    pub fn of(listing: &Listing) -> Self {
+        Self { game: listing.game.into(), mode: listing.mode.into(), ..Self::default() }
+    }
+
     /// With no `bot`, a house bot keeps its level, and a person's seat gets the normal one.
     pub fn take_over(from: TakeOver, bot: Option<BotLevel>) -> Self {
         Self { from: Some(from), bot, ..Self::default() }

@@ -37,7 +37,7 @@ pub fn escape(text: &str) -> String {
     start.replace('+', "%20") + &utf8_percent_encode(end, NON_ALPHANUMERIC).to_string()
 }
 
-pub fn unescape(part: &str) -> String {
+fn unescape(part: &str) -> String {
     percent_encoding::percent_decode_str(part).decode_utf8_lossy().into()
 }
 

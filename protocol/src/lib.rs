@@ -27,7 +27,7 @@ mod units;
 mod view;
 
 pub use address::Address;
-pub use destination::{Destination, escape, unescape};
+pub use destination::{Destination, escape};
 pub use error::ErrorCode;
 pub use id::{BadId, MatchId, PlayerId, TournamentId};
 pub use listing::{Choice, Listing, Ranked};

@@ -1,10 +1,9 @@
 //! Who plays: people and house bots.
 
-use std::fmt;
-
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
+use crate::units::display_as_serialized;
 use crate::{PlayerId, Seat};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
@@ -51,17 +50,13 @@ pub enum BotLevel {
     Unknown,
 }
 
-impl fmt::Display for BotLevel {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.serialize(f)
-    }
-}
+display_as_serialized!(BotLevel);
 
 /// How a player's screens may call for attention. Both are on at first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 pub struct Alerts {
     pub bell: bool,
-    /// The window's.
+    /// Show it in the window's title.
     pub title: bool,
 }
 

@@ -77,16 +77,17 @@ pub struct Welcome {
     pub server_id: String,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub has_password: bool,
-    /// Left out by a server that has no pages to play in.
+    /// The other ways into this hall.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub doors: Option<Doors>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub hall_name: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub greeting: Option<String>,
+    /// Left out while both are on.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub alerts: Option<Alerts>,
-    /// For each mode that the player has played. Left out by a server that has no lesson, pause or raids.
+    /// For each mode that the player has played. Left out for someone who only watches.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub progress: Option<Vec<Progress>>,
     /// The raids on the player's village since `see_raids`, if there are any.

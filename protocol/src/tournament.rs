@@ -1,12 +1,10 @@
 //! A tournament, as the socket and HTTP both give it.
 
-use std::fmt;
-
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use crate::units::fixed_width;
+use crate::units::{display_as_serialized, fixed_width};
 use crate::{MatchId, TournamentId};
 
 /// The most characters in a tournament's name.
@@ -78,11 +76,7 @@ impl Format {
     }
 }
 
-impl fmt::Display for Format {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.serialize(f)
-    }
-}
+display_as_serialized!(Format);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
@@ -94,11 +88,7 @@ pub enum Repeat {
     Unknown,
 }
 
-impl fmt::Display for Repeat {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.serialize(f)
-    }
-}
+display_as_serialized!(Repeat);
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Tournament {
@@ -225,11 +215,7 @@ pub enum PairingState {
     Unknown,
 }
 
-impl fmt::Display for PairingState {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.serialize(f)
-    }
-}
+display_as_serialized!(PairingState);
 
 impl Pairing {
     /// 0 or 1, if the player is in it.

@@ -11,8 +11,20 @@ use utoipa::ToSchema;
 /// Ticks a second, in every game.
 pub const TICK_RATE: u32 = 20;
 
-pub(crate) fn is_zero(amount: &i32) -> bool {
-    *amount == 0
+/// Displays each of these enums by its name on the wire.
+macro_rules! display_as_serialized {
+    ($($name:ty),+) => {$(
+        impl std::fmt::Display for $name {
+            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                serde::Serialize::serialize(self, f)
+            }
+        }
+    )+};
+}
+pub(crate) use display_as_serialized;
+
+pub(crate) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
 }
 
 /// Always six decimals, so that times sort as text.

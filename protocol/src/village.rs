@@ -62,11 +62,13 @@ pub struct Published {
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Villages {
-    pub villages: Vec<Listing>,
+    pub villages: Vec<ListedVillage>,
 }
 
+/// A published village, as lists show it.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
-pub struct Listing {
+#[schema(as = Listing)]
+pub struct ListedVillage {
     pub owner: String,
     pub name: String,
     /// It is a house bot's.
@@ -79,7 +81,7 @@ pub struct Listing {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Village {
     #[serde(flatten)]
-    pub listing: Listing,
+    pub listing: ListedVillage,
     /// Its file's text.
     pub village: String,
     pub plan: Plan,

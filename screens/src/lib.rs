@@ -13,8 +13,8 @@ mod ui;
 
 pub use games::svg_of;
 pub use pages::hall::Preset;
-pub use play::summary::{invitation, listing, progress, title};
-pub use play::{Playback, leaf_through};
+pub use play::Playback;
+pub use play::summary::{invitation, progress, replay_line, title};
 pub use session::bounds::{MESSAGE_BYTES, PASTE_BYTES};
 pub use session::{Effect, Identity, Way};
 pub use shell::{App, Event, Launch, Start};

@@ -109,7 +109,7 @@ impl<H: Gateway> Visit<H> {
                     }
                     match input {
                         None => return Ok(()),
-                        Some(FromVisitor::Event(event)) => self.events.push_back(display.aim(event)),
+                        Some(FromVisitor::Event(event)) => self.events.push_back(display.resolve_click(event)),
                         Some(FromVisitor::Resize(new)) => size = new,
                         Some(FromVisitor::Pong) => {
                             self.events.extend(probed_at.take().map(|at: Instant| Event::Pong(at.elapsed())))
@@ -172,7 +172,7 @@ impl<H: Gateway> Visit<H> {
                 }
                 return Some(result);
             }
-            Effect::Keep { identity, .. } => {
+            Effect::SaveIdentity { identity, .. } => {
                 self.identities.retain(|known| known.id != identity.id);
                 self.identities.insert(0, identity);
                 self.send(&ClientMessage::ListMutes).await;

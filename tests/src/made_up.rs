@@ -2,7 +2,7 @@
 
 use jiff::Timestamp;
 use serde_json::json;
-use tiltyard_games::{Catalog, Dice, Duel};
+use tiltyard_games::{Catalog, Dice, RoundReader};
 use tiltyard_protocol::http::{Loadout, Origin, ReplaySummary, Round, RoundSeat, Turn};
 use tiltyard_protocol::{
     BotLevel, MatchId, Outcome, Reason, Seat, SeatOutcome, SeatResult, SeatedPlayer, Tick,
@@ -120,7 +120,7 @@ fn seated(dice: &mut Dice, seats: usize, players: u32) -> Vec<SeatedPlayer> {
 }
 
 /// A duel with maps is the best of three. Every loadout, map and move is as likely as any other.
-fn rounds(dice: &mut Dice, duel: Duel, is_given_up: bool) -> Vec<Round> {
+fn rounds(dice: &mut Dice, duel: RoundReader, is_given_up: bool) -> Vec<Round> {
     let (loadouts, maps, moves) = ((duel.loadouts)(), (duel.maps)(), (duel.moves)());
     let mut rounds = Vec::<Round>::new();
     for round in 1..=if maps.is_empty() || is_given_up { 1 } else { 3 } {

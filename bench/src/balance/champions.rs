@@ -1,12 +1,12 @@
 //! Whether champions from different depths get a fair fight, and whether a ghost plays as its player.
 
 use anyhow::Result;
-use tiltyard_games::arena::champions::{Champions, Duel, fit};
+use tiltyard_games::arena::champions::{Champions, PastDuel, fit};
 use tiltyard_games::arena::feint::{Feint, MOVES};
 use tiltyard_games::{Dice, Referee, Seed};
 use tiltyard_protocol::arena::champion::{self, Champion, Habits};
-use tiltyard_protocol::arena::feint::{Command, Entity, Loadout, Move, Options, PlayedMove};
-use tiltyard_protocol::arena::{Armor, Class, Weapon};
+use tiltyard_protocol::arena::feint::{Command, Entity, Move, Options, PlayedMove};
+use tiltyard_protocol::arena::{Armor, Class, Loadout, Weapon};
 use tiltyard_protocol::{BotLevel, Seat};
 
 use super::{parallel, quest};
@@ -95,7 +95,7 @@ const SCRIPTS: [Script; 8] = {
 struct Situation(Entity, Option<[PlayedMove; 2]>, Move, [f64; MOVES.len()]);
 
 /// Against the normal bot.
-fn duel(script: &Script, seed: u64) -> Result<(Duel, Vec<Situation>)> {
+fn duel(script: &Script, seed: u64) -> Result<(PastDuel, Vec<Situation>)> {
     let seats = [("A", None), ("B", Some(BotLevel::Normal))];
     let mut referee = Referee::<Feint>::trial(&Options::default(), &seats, seed)?;
     let armor = if script.class == Class::Wizard { Armor::None } else { Armor::Chain };
@@ -121,7 +121,7 @@ fn duel(script: &Script, seed: u64) -> Result<(Duel, Vec<Situation>)> {
         .map(|seat| &sight.entities[seat])
         .map(|it| Loadout::new(it.kind, it.weapon, it.armor));
     let turns = sight.status.history.iter().map(|turn| turn.map(|it| it.chosen)).collect();
-    Ok((Duel { loadouts: Some(loadouts), turns }, situations))
+    Ok((PastDuel { loadouts: Some(loadouts), turns }, situations))
 }
 
 /// The most points by which the ghost's share of any move differs from the script's.

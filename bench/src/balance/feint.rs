@@ -3,7 +3,8 @@
 use anyhow::Result;
 use tiltyard_games::arena::feint::{Feint, MOVES, moves, picks};
 use tiltyard_games::{Bot, BoxedBot, Dice, Game, Referee, Seed, Seen, Sight};
-use tiltyard_protocol::arena::feint::{Command, Loadout, Move, Options};
+use tiltyard_protocol::arena::Loadout;
+use tiltyard_protocol::arena::feint::{Command, Move, Options};
 use tiltyard_protocol::{BotLevel, Seat};
 
 use super::parallel;

@@ -23,7 +23,7 @@ use tiltyard_protocol::Object;
 use tokio::sync::watch;
 
 use self::contest::Contest;
-use self::processes::{Descendants, Endings};
+use self::processes::{Descendants, StopSignals};
 use self::program::Limits;
 use crate::village_file;
 
@@ -104,11 +104,11 @@ fn option(typed: &str) -> Result<(String, Value), String> {
 
 pub(crate) async fn run(args: &Args) -> Result<(), String> {
     let contest = contest(args)?;
-    let mut endings = Endings::listen().map_err(|error| error.to_string())?;
+    let mut stop_signals = StopSignals::listen().map_err(|error| error.to_string())?;
     let stop = watch::Sender::new(false);
     let on_signal = stop.clone();
     tokio::spawn(async move {
-        endings.next().await;
+        stop_signals.next().await;
         on_signal.send_replace(true);
     });
     let descendants = Descendants::adopt();
@@ -119,7 +119,7 @@ pub(crate) async fn run(args: &Args) -> Result<(), String> {
     let (played, total) = (standings.played, contest.total());
     if played < total {
         // Nothing that reads the output may take these for the whole.
-        let so_far = report::tables(&results) + &report::troubles(&results);
+        let so_far = report::tables(&results) + &report::forfeits_and_refusals(&results);
         let _ = writeln!(io::stderr(), "{so_far}");
         return Err(format!(
             "stopped after {played} of {total} matches, so those results are partial"
@@ -128,10 +128,10 @@ pub(crate) async fn run(args: &Args) -> Result<(), String> {
     let output = match args {
         Args { json: true, .. } => report::json(&results),
         Args { csv: true, .. } => {
-            let _ = io::stderr().write_all(report::troubles(&results).as_bytes());
+            let _ = io::stderr().write_all(report::forfeits_and_refusals(&results).as_bytes());
             report::csv(&results)
         }
-        _ => Ok((report::tables(&results) + &report::troubles(&results)).into()),
+        _ => Ok((report::tables(&results) + &report::forfeits_and_refusals(&results)).into()),
     };
     match output.and_then(|output| io::stdout().write_all(&output)) {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {

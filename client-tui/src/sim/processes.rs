@@ -63,9 +63,9 @@ fn children() -> Vec<Pid> {
 }
 
 /// The signals that end a contest. The programs get none from the terminal, being in other groups.
-pub(super) struct Endings([unix::Signal; 4]);
+pub(super) struct StopSignals([unix::Signal; 4]);
 
-impl Endings {
+impl StopSignals {
     pub(super) fn listen() -> io::Result<Self> {
         let listen = |signal: Signal| unix::signal(SignalKind::from_raw(signal.as_raw()));
         let [a, b, c, d] = [Signal::INT, Signal::TERM, Signal::HUP, Signal::QUIT].map(listen);

@@ -24,9 +24,9 @@ impl Descendants {
     pub(super) fn end(self) {}
 }
 
-pub(super) struct Endings;
+pub(super) struct StopSignals;
 
-impl Endings {
+impl StopSignals {
     pub(super) fn listen() -> io::Result<Self> {
         Ok(Self)
     }

@@ -55,7 +55,7 @@ pub(super) fn tables(Results { mode, is_versus, seed, matches, ranking }: &Resul
 }
 
 /// Each player's forfeits and refused commands.
-pub(super) fn troubles(results: &Results) -> String {
+pub(super) fn forfeits_and_refusals(results: &Results) -> String {
     let mut lines = Vec::new();
     for Row { player, turns, faults, commands, refused, refusals, .. } in &results.ranking {
         let player = label(player);

@@ -32,7 +32,7 @@ pub(crate) fn colours() -> Colours {
 }
 
 pub(crate) fn check_kind() -> Result<(), String> {
-    ansi::check_terminal(&std::env::var("TERM").unwrap_or_default())
+    ansi::check_terminal(&crate::variables::get("TERM").unwrap_or_default())
 }
 
 /// Dropping it restores the terminal, and so does a panic on its thread.
@@ -57,7 +57,7 @@ impl Terminal {
     fn enter(&mut self) -> io::Result<()> {
         self.display = Display::default();
         enable_raw_mode()?;
-        // Asking turns them on.
+        // On Windows, this check also turns on escape sequences.
         #[cfg(windows)]
         crossterm::ansi_support::supports_ansi();
         TAKEN.store(true, Ordering::Relaxed);
@@ -73,8 +73,8 @@ impl Terminal {
         send(&self.display.draw(app, crossterm::terminal::size()?))
     }
 
-    pub(crate) fn aim(&self, event: Event) -> Event {
-        self.display.aim(event)
+    pub(crate) fn resolve_click(&self, event: Event) -> Event {
+        self.display.resolve_click(event)
     }
 
     pub(crate) fn report_releases(&mut self, wanted: bool) {

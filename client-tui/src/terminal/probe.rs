@@ -18,7 +18,7 @@ pub(super) struct Probe {
 
 impl Probe {
     pub(super) fn new() -> Self {
-        let set = |name| std::env::var_os(name).is_some();
+        let set = |name| crate::variables::get(name).is_some();
         let contained = set("container") || Path::new("/.dockerenv").exists();
         // Sshd hangs up by itself, and a link that stalls must not end the client.
         Self { wanted: contained && !set("SSH_TTY"), has_answered: false, quiet_checks: 0 }

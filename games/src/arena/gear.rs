@@ -1,6 +1,6 @@
 //! The figures that all modes share: classes, weapons, armor and spells.
 
-use tiltyard_protocol::arena::{Armor, Class, Weapon, tactical};
+use tiltyard_protocol::arena::{Armor, Class, FIGHTER_HEALTH, WIZARD_HEALTH, Weapon, tactical};
 
 pub(super) const CLASSES: [Class; 2] = [Class::Fighter, Class::Wizard];
 pub(super) const WEAPONS: [Weapon; 5] =
@@ -8,7 +8,7 @@ pub(super) const WEAPONS: [Weapon; 5] =
 pub(super) const ARMORS: [Armor; 4] = [Armor::Plate, Armor::Chain, Armor::Leather, Armor::None];
 
 pub(super) fn max_health(class: Class) -> i32 {
-    if class == Class::Wizard { 16 } else { 40 }
+    if class == Class::Wizard { WIZARD_HEALTH } else { FIGHTER_HEALTH }
 }
 
 pub(super) fn max_spell_points(class: Class) -> i32 {

@@ -3,14 +3,11 @@
 use std::fmt::Display;
 use std::sync::LazyLock;
 
-use tiltyard_protocol::arena::tactical::Loadout;
-use tiltyard_protocol::arena::{Armor, Class, Weapon};
-use tiltyard_protocol::http::{Round, RoundSeat};
-use tiltyard_protocol::{ErrorCode, Outcome, SeatOutcome};
+use tiltyard_protocol::ErrorCode;
+use tiltyard_protocol::arena::{Armor, Class, Loadout, Weapon};
 
 use super::gear::{self, ARMORS, CLASSES, WEAPONS};
 use crate::game::{Refusal, list};
-use crate::rounds::{Begun, Duel};
 
 /// For a seat that makes no pick.
 pub(super) const FIRST_LOADOUT: Loadout = Loadout::new(Class::Fighter, Weapon::Sword, Armor::Chain);
@@ -35,40 +32,6 @@ pub fn picks() -> impl Iterator<Item = Loadout> + Clone {
 pub fn is_fully_equipped(loadout: Loadout) -> bool {
     loadout.weapon != Weapon::None
         && (loadout.armor != Armor::None || loadout.class == Class::Wizard)
-}
-
-pub(super) fn words(Loadout { class, weapon, armor, .. }: Loadout) -> [String; 3] {
-    [class.to_string(), weapon.to_string(), armor.to_string()]
-}
-
-/// A duel of one round, whose outcome has each seat's gear, health and damage dealt.
-pub(super) const ONE_ROUND: Duel = Duel {
-    read: |_, outcome| {
-        let has_play = outcome.seats.iter().any(|seat| figure(seat, "damage_dealt") > 0);
-        vec![Begun::last(only_round(outcome), has_play, outcome)]
-    },
-    loadouts: || loadouts().map(words).collect(),
-    maps: Vec::new,
-    moves: Vec::new,
-};
-
-pub(super) fn only_round(outcome: &Outcome) -> Round {
-    let seats = outcome.seats.iter().map(|seat| {
-        let worn = |part| Some(seat.details.get(part)?.as_str()?.to_owned());
-        RoundSeat {
-            class: seat.characters.first().cloned().unwrap_or_default(),
-            weapon: worn("weapon").unwrap_or_default(),
-            armor: worn("armor").unwrap_or_default(),
-            health: figure(seat, "health"),
-            turns: Vec::new(),
-        }
-    });
-    Round { round: 1, seats: seats.collect(), ..Round::default() }
-}
-
-/// It is 0 if it is missing or below that.
-fn figure(seat: &SeatOutcome, name: &str) -> u32 {
-    seat.details.get(name).and_then(|it| it.as_u64()?.try_into().ok()).unwrap_or(0)
 }
 
 pub(super) fn check(loadout: Loadout) -> Result<(), Refusal> {

@@ -5,6 +5,7 @@ pub mod classic;
 pub mod feint;
 mod gear;
 mod loadout;
+mod rounds;
 pub mod tactical;
 
 use tiltyard_protocol::Seat;

@@ -84,7 +84,7 @@ impl Grid<char> {
 }
 
 /// In a view's terrain, which is ASCII.
-pub fn glyph_at(terrain: &[String], Cell { x, y }: Cell) -> Option<u8> {
+pub(crate) fn glyph_at(terrain: &[String], Cell { x, y }: Cell) -> Option<u8> {
     terrain.get(usize::try_from(y).ok()?)?.as_bytes().get(usize::try_from(x).ok()?).copied()
 }
 

@@ -11,8 +11,6 @@ mod route;
 mod rules;
 mod run;
 mod scout;
-/// All that a bot knows.
-type Sight = crate::game::Seen<wire::Entity, wire::Status, wire::Event>;
 #[cfg(test)]
 mod tests;
 
@@ -24,3 +22,6 @@ pub(crate) use deal::dig;
 pub(crate) use figures::{FREE, UNSEEN};
 pub(crate) use redeal::redig;
 pub use rules::{Maze, Race, Solo};
+
+/// All that a bot knows. It names the wire's types, so that a bot need not import the game.
+type Sight = crate::game::Seen<wire::Entity, wire::Status, wire::Event>;

@@ -70,7 +70,9 @@ fn place(
     let cell = cells.into_iter().find(fits)?;
     for (hero, left) in listeners {
         let made = sound(*hero, cell);
-        left.iter().position(|it| Some(*it) == made).map(|place| left.remove(place));
+        if let Some(place) = left.iter().position(|it| Some(*it) == made) {
+            left.remove(place);
+        }
     }
     Some(cell)
 }
@@ -80,7 +82,11 @@ impl Run {
         for rival in self.adventurers.iter_mut().filter(|it| it.hero.seat != seat) {
             rival.intent = None;
         }
-        (0..TRIES).any(|_| self.deal_the_dark(dice));
+        for _ in 0..TRIES {
+            if self.deal_the_dark(dice) {
+                break;
+            }
+        }
     }
 
     /// Says whether the heroes would hear just what they do.

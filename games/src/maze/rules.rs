@@ -22,9 +22,10 @@ use crate::timeline::{Chart, Mark, Timeline};
 const DIFFICULTIES: [Difficulty; 3] = [Difficulty::Classic, Difficulty::Hard, Difficulty::Dark];
 
 #[derive(Clone)]
-pub struct Maze<const RACE: bool>(pub(super) Run, pub(super) RulesVersion);
-
-type RulesVersion = u32;
+pub struct Maze<const RACE: bool> {
+    pub(super) run: Run,
+    pub(super) version: u32,
+}
 
 pub type Solo = Maze<false>;
 pub type Race = Maze<true>;
@@ -60,7 +61,7 @@ impl<const RACE: bool> Game for Maze<RACE> {
         }
         let starts_at = Tick(if RACE { COUNT_DOWN_TICKS } else { 0 });
         let deal = Deal::new(difficulty, dice);
-        Ok(Self(Run::new(difficulty, deal, names, starts_at, dice), version))
+        Ok(Self { run: Run::new(difficulty, deal, names, starts_at, dice), version })
     }
 
     fn apply(
@@ -70,34 +71,35 @@ impl<const RACE: bool> Game for Maze<RACE> {
         _: &mut Moment<Event>,
     ) -> Result<(), Refusal> {
         let intent = match *command {
-            Command::Move(Move { direction: Some(direction), .. }) => Ok(Intent::Step(direction)),
-            Command::Move(_) => Err("`direction` must be one of: up, down, left, right."),
-            Command::Throw(Throw { hand: Some(hand), .. }) if HANDS.contains(&hand) => {
-                Ok(Intent::Throw(hand))
+            Command::Move(Move { direction: Some(direction) }) => Intent::Step(direction),
+            Command::Move(_) => {
+                return Err(Refusal::lacking("direction", &["up", "down", "left", "right"]));
             }
-            _ => Err("`hand` must be one of: rock, paper, scissors."),
+            Command::Throw(Throw { hand: Some(hand) }) if HANDS.contains(&hand) => {
+                Intent::Throw(hand)
+            }
+            Command::Throw(_) => return Err(Refusal::lacking("hand", &HANDS)),
         };
-        let intent = intent.map_err(|message| Refusal::new(ErrorCode::BadCommand, message))?;
-        self.0.adventurers[seat.index()].intend(intent)
+        self.run.adventurers[seat.index()].intend(intent)
     }
 
     fn withdraw(&mut self, seat: Seat, reason: Reason, _: &mut Moment<Event>) {
-        self.0.withdraw(seat, reason);
+        self.run.withdraw(seat, reason);
     }
 
     fn tick(&mut self, moment: &mut Moment<Event>) {
-        self.0.tick(moment);
+        self.run.tick(moment);
     }
 
     fn terrain(&self) -> Vec<String> {
-        self.0.dark.as_ref().map_or(&self.0.map, |dark| &dark.known).rows(|&glyph| glyph)
+        self.run.dark.as_ref().map_or(&self.run.map, |dark| &dark.known).rows(|&glyph| glyph)
     }
 
     fn entities(&self, entities: &mut Vec<Entity>) {
-        let seen = self.0.creatures.iter().filter(|creature| self.0.is_seen(creature));
+        let seen = self.run.creatures.iter().filter(|creature| self.run.is_seen(creature));
         entities.extend(seen.copied().map(Entity::Creature));
         entities.extend(
-            self.0.adventurers.iter().map(|adventurer| Entity::Hero(adventurer.hero.clone())),
+            self.run.adventurers.iter().map(|adventurer| Entity::Hero(adventurer.hero.clone())),
         );
     }
 
@@ -106,52 +108,53 @@ impl<const RACE: bool> Game for Maze<RACE> {
     }
 
     fn status(&self) -> Status {
-        let monsters = self.0.creatures.iter().filter(|creature| creature.kind.is_monster());
+        let monsters = self.run.creatures.iter().filter(|creature| creature.kind.is_monster());
         Status {
-            phase: self.0.phase(),
-            difficulty: self.0.difficulty,
-            starts_at: self.0.starts_at,
-            deadline: self.0.deadline,
-            step_ticks: step_ticks(self.0.difficulty),
-            step_cost: step_cost(self.0.difficulty),
-            gone: self.0.gone.clone(),
-            unseen_monsters: monsters.filter(|monster| !self.0.is_seen(monster)).count() as i32,
+            phase: self.run.phase(),
+            difficulty: self.run.difficulty,
+            starts_at: self.run.starts_at,
+            deadline: self.run.deadline,
+            step_ticks: step_ticks(self.run.difficulty),
+            step_cost: step_cost(self.run.difficulty),
+            gone: self.run.gone.clone(),
+            unseen_monsters: monsters.filter(|monster| !self.run.is_seen(monster)).count() as i32,
         }
     }
 
     fn verdict(&self) -> Option<Verdict> {
-        self.0.verdict.clone()
+        self.run.verdict.clone()
     }
 
     fn result_stands(&self, seat: Seat) -> bool {
-        RACE && !self.0.adventurers[seat.index()].is_exploring()
+        RACE && !self.run.adventurers[seat.index()].is_exploring()
     }
 
     /// Leaving must not rob them of the last call, in which they could do better.
     fn bots_play_on(&self) -> bool {
-        self.1 >= 2 && self.0.phase() == Phase::LastCall
+        // Under version 1, the race ends when the last person leaves.
+        self.version >= 2 && self.run.phase() == Phase::LastCall
     }
 
     fn seat_score(&self, seat: Seat) -> SeatScore {
-        let adventurer = &self.0.adventurers[seat.index()];
+        let adventurer = &self.run.adventurers[seat.index()];
         let hero = &adventurer.hero;
         SeatScore {
             characters: vec!["hero".to_owned()],
             score: if hero.state == HeroState::Finished { hero.score.into() } else { 0 },
             details: to_object(&json!({
-                "difficulty": self.0.difficulty,
+                "difficulty": self.run.difficulty,
                 "state": hero.state,
                 "coins": hero.coins,
                 "health": hero.health,
                 "health_lost": hero.health_lost,
                 "steps": hero.steps,
-                "monsters_met": adventurer.monsters_met(&self.0.creatures),
+                "monsters_met": adventurer.monsters_met(&self.run.creatures),
             })),
         }
     }
 
     fn board(&self) -> Option<&'static str> {
-        (!RACE).then_some(match self.0.difficulty {
+        (!RACE).then_some(match self.run.difficulty {
             Difficulty::Hard => "hard",
             Difficulty::Dark => "dark",
             _ => "classic",
@@ -188,7 +191,7 @@ impl<const RACE: bool> Game for Maze<RACE> {
     }
 
     fn redeal(&mut self, seat: Seat, dice: &mut Dice) {
-        self.0.redeal(seat, dice);
+        self.run.redeal(seat, dice);
     }
 
     fn sample_commands() -> Vec<Command> {

@@ -89,7 +89,6 @@ pub fn open_replay(
     if until > replay.ticks {
         return Err(bad(format!("That match ended at tick {}.", replay.ticks)));
     }
-    mode.check_seats(replay.players.len())?;
     let players = Seat::first(replay.players.len()).zip(replay.players);
     let players = players.map(|(seat, player)| SeatedPlayer { seat, ..player });
     let mut inputs = Vec::new();
@@ -97,7 +96,7 @@ pub fn open_replay(
         write_json(&mut inputs, input);
     }
     let setup = Setup::new(replay.id, seed, replay.options, players.collect());
-    let mut run = mode.run_under(mode.rules_version(), setup)?;
+    let mut run = mode.run(setup)?;
     run.follow(&inputs, until)?;
     run.reseat(&bot);
     Ok((mode, run))

@@ -39,8 +39,7 @@ pub fn setup(mode: Mode, seed: Seed, options: &Object, entrants: &[Entrant]) -> 
 
 /// A match at its first decision. One that has only house bots is played to its end.
 pub fn start(mode: Mode, setup: Setup) -> Result<Box<dyn Run>, Refusal> {
-    mode.check_seats(setup.players.len())?;
-    let mut run = mode.run_under(mode.rules_version(), setup)?;
+    let mut run = mode.run(setup)?;
     run.run_to_decision();
     Ok(run)
 }

@@ -46,10 +46,12 @@ fn worth([hero, foe]: [Duelist; 2]) -> f32 {
         |it: &Duelist| it.health as f32 + 0.6 * it.ward as f32 - TURNS_LEFT * it.bleed as f32;
     let stored = POWER_WORTH * hero.power.iter().sum::<i32>() as f32
         + SPELL_POINT_WORTH * hero.spell_points as f32;
-    match () {
-        () if hero.health <= 0 => -50.0 - FOE_HEALTH_WORTH * foe.health as f32,
-        () if foe.health <= 0 => hero.health as f32 + 4.0,
-        () => health(&hero) + stored.min(4.0) - FOE_HEALTH_WORTH * health(&foe).max(0.0) - 2.0,
+    if hero.health <= 0 {
+        -50.0 - FOE_HEALTH_WORTH * foe.health as f32
+    } else if foe.health <= 0 {
+        hero.health as f32 + 4.0
+    } else {
+        health(&hero) + stored.min(4.0) - FOE_HEALTH_WORTH * health(&foe).max(0.0) - 2.0
     }
 }
 
@@ -150,8 +152,8 @@ impl Quester {
     /// Plays a duel out, and gives the health that the hero could expect to lose in its turns. That
     /// varies far less with the dice than what it did lose.
     fn fight(&mut self, fight: &mut Fight, dice: &mut Dice) -> f32 {
-        let (Mind::Monster(kind), mut loss) = (&fight.mind, 0.0) else { return 0.0 };
-        let kind = *kind;
+        let Mind::Monster(kind) = fight.mind else { return 0.0 };
+        let mut loss = 0.0;
         while fight.duelists.iter().all(|it| it.health > 0) {
             let (both @ [hero, foe], history, tell) = (&fight.duelists, &fight.history, fight.tell);
             let chosen = self.choose(both, Some(kind), history, tell);
@@ -206,9 +208,8 @@ fn boon_worth(hero: &mut Hero, boon: &'static Boon, floor: u8, seed: u32, usual:
     let loss = spar(hero, floor, seed);
     hero.coins -= hoard;
     hero.boons.pop();
-    let (duels_left, new) = (3.0 + 5.0 * floors_left, |figure: fn(&Outfit) -> i32| {
-        (figure(&after) - figure(&before)) as f32
-    });
+    let duels_left = 3.0 + 5.0 * floors_left;
+    let new = |figure: fn(&Outfit) -> i32| (figure(&after) - figure(&before)) as f32;
     // The duels ahead cost about this much health, which a boon lessens by its share.
     let ahead = 50.0 + 45.0 * floors_left;
     ahead * (usual - loss) / usual.max(5.0)

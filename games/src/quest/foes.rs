@@ -1,7 +1,7 @@
 //! Every monster, and the habit by which it can be beaten.
 
-use tiltyard_protocol::arena::feint::{Loadout, Move, PlayedMove};
-use tiltyard_protocol::arena::{Armor, Class, Weapon};
+use tiltyard_protocol::arena::feint::{Move, PlayedMove};
+use tiltyard_protocol::arena::{Armor, Class, Loadout, Weapon};
 
 use crate::arena::feint::{Build, Duelist, STANCES, stance};
 
@@ -60,6 +60,7 @@ fn prey(of: Move) -> Move {
     STANCES[STANCES.iter().position(|&it| it == of).map_or(0, |place| (place + 1) % 3)]
 }
 
+/// The stance that beats this one.
 fn bane(of: Move) -> Move {
     prey(prey(of))
 }
@@ -71,10 +72,12 @@ impl Foe {
 
     /// The chance, in percent, that it is wild after so many turns.
     pub(super) fn wildness(&self, turns: usize, has_insight: bool) -> u32 {
-        match () {
-            () if turns < self.memory => 100,
-            () if has_insight => self.wildness * 9 / 10,
-            () => self.wildness,
+        if turns < self.memory {
+            100
+        } else if has_insight {
+            self.wildness * 9 / 10
+        } else {
+            self.wildness
         }
     }
 

@@ -32,12 +32,7 @@ pub(super) enum Effect {
     Locked,
     Vow(&'static Vow),
     Boon(&'static Boon),
-    Gain {
-        coins: i32,
-        health: i32,
-        vigour: i32,
-        light: i32,
-    },
+    Gain(Gain),
     /// At these odds, in percent: so many coins, or nothing.
     Bet {
         odds: u32,
@@ -59,8 +54,12 @@ pub(super) enum Effect {
     FightGhost,
 }
 
-const fn gain(coins: i32, health: i32, vigour: i32, light: i32) -> Effect {
-    Effect::Gain { coins, health, vigour, light }
+#[derive(Clone, Copy, Default)]
+pub(super) struct Gain {
+    pub(super) coins: i32,
+    pub(super) health: i32,
+    pub(super) vigour: i32,
+    pub(super) light: i32,
 }
 
 fn deal([id, title, picture, text]: [&'static str; 4], price: Option<i32>, effect: Effect) -> Deal {
@@ -168,8 +167,12 @@ impl Meeting {
                     .map(|it| boon(it, hero, Some(if it.is_rare { RARE_PRICE } else { PRICE })));
                 let text = "\"All found, none stolen. Buy as much as you can carry.\"";
                 let cheese = ["cheese", "Old cheese", "icon.heart", "Heal 8."];
-                let deals =
-                    wares.chain([deal(cheese, Some(10), gain(0, 8, 0, 0)), gone()]).collect();
+                let deals = wares
+                    .chain([
+                        deal(cheese, Some(10), Effect::Gain(Gain { health: 8, ..Gain::default() })),
+                        gone(),
+                    ])
+                    .collect();
                 Self {
                     is_shop: true,
                     ..Self::new("Goblin trader", text, Some("trader.stand"), deals)
@@ -180,17 +183,17 @@ impl Meeting {
                     deal(
                         ["poultice", "Poultice", "icon.bandages", "Heal 8."],
                         None,
-                        gain(0, 8, 0, 0),
+                        Effect::Gain(Gain { health: 8, ..Gain::default() }),
                     ),
                     deal(
                         ["draught", "Draught", "icon.heal", "Heal 22."],
                         Some(20),
-                        gain(0, 22, 0, 0),
+                        Effect::Gain(Gain { health: 22, ..Gain::default() }),
                     ),
                     deal(
                         ["tonic", "Tonic", "icon.heart", "Heal 8, and gain 8 to your most health."],
                         Some(20),
-                        gain(0, 8, 8, 0),
+                        Effect::Gain(Gain { health: 8, vigour: 8, ..Gain::default() }),
                     ),
                     deal(
                         [
@@ -246,13 +249,17 @@ impl Meeting {
                     deal(
                         ["coins", "Coins", "icon.coin", "Gain 25 coins."],
                         None,
-                        gain(25, 0, 0, 0),
+                        Effect::Gain(Gain { coins: 25, ..Gain::default() }),
                     ),
-                    deal(["bread", "Bread", "icon.heart", "Heal 10."], None, gain(0, 10, 0, 0)),
+                    deal(
+                        ["bread", "Bread", "icon.heart", "Heal 10."],
+                        None,
+                        Effect::Gain(Gain { health: 10, ..Gain::default() }),
+                    ),
                     deal(
                         ["oil", "Lamp oil", "icon.light", "Gain 18 light."],
                         None,
-                        gain(0, 0, 0, 18),
+                        Effect::Gain(Gain { light: 18, ..Gain::default() }),
                     ),
                 ];
                 deals.drain(..usize::from(hero.terms().percent_coins == 0));

@@ -25,6 +25,8 @@ use crate::game::{BoxedBot, Game, Moment, Refusal, SeatScore, Sight, Verdict, li
 use crate::referee::to_object;
 use crate::timeline::{Mark, Timeline};
 
+/// A ghost's id is this plus its floor, after the hero's and before the stops'.
+const GHOST_IDS: u32 = 2;
 /// Each foe has an id of its own, after this and those of the stops.
 const FOE_IDS: u32 = 100;
 
@@ -220,7 +222,7 @@ impl Game for Quest {
         let number = (bouts.len() - usize::from(is_counted)) as u32;
         // A ghost that is passed by makes no bout, so it has its floor's id.
         shown.id = EntityId(if fight.sheet.ghost {
-            2 + u32::from(floor.number)
+            GHOST_IDS + u32::from(floor.number)
         } else {
             FOE_IDS + number
         });

@@ -2,17 +2,17 @@
 
 use tiltyard_protocol::arena::champion::Champion;
 use tiltyard_protocol::arena::feint::Move;
-use tiltyard_protocol::quest::{Command, Event, EventKind, Offer, Prompt, StopKind, Way};
+use tiltyard_protocol::quest::{Command, Event, EventKind, Offer, StopKind};
 use tiltyard_protocol::wording::count;
 use tiltyard_protocol::{Cell, Reason, Tick};
 
-use super::fight::{Fight, title};
+use super::fight::Fight;
 use super::figures::{
     FOR_HEALTH, GHOST_HEALING, LEVELS, Level, RISEN_HEALTH, SPARE_LIGHT, STEP_TICKS,
 };
 use super::floor::{Floor, Stop};
 use super::hero::Hero;
-use super::meetings::{Effect, Meeting};
+use super::meetings::Meeting;
 use super::story::Bout;
 use crate::arena::feint::{REVEAL_TICKS, tell_turn};
 use crate::dice::Dice;
@@ -46,7 +46,7 @@ fn event(kind: EventKind) -> Event {
 }
 
 /// Such as ", and gains 8 coins and 2 health".
-fn gains(Event { coins, health, .. }: Event) -> String {
+pub(super) fn gains(Event { coins, health, .. }: Event) -> String {
     let parts = [(coins, count(coins, "coin")), (health, format!("{health} health"))];
     let parts = Vec::from_iter(parts.into_iter().filter(|it| it.0 > 0).map(|it| it.1));
     if parts.is_empty() { String::new() } else { format!(", and gains {}", parts.join(" and ")) }
@@ -109,77 +109,14 @@ impl Run {
         }
     }
 
-    pub(super) fn prompt(&self) -> Prompt {
-        match (&self.stage, &self.fight) {
-            (Stage::Meeting(meeting), _) => meeting.prompt.clone(),
-            (_, Some(fight)) => Prompt {
-                title: fight.sheet.name.clone(),
-                text: fight.advice(&self.beaten()),
-                picture: None,
-            },
-            _ => {
-                let text = match self.hero.light {
-                    0 => "Your torch is out, and each step costs 1 health.",
-                    _ if usize::from(self.floor.number) == LEVELS.len()
-                        || !self.hero.terms().rests =>
-                    {
-                        "Each step burns 1 light. After the last, a step costs 1 health."
-                    }
-                    _ => {
-                        "A step burns 1 light. At the stairs, each 2 left give 1 health, or a coin."
-                    }
-                };
-                let title = format!("Floor {}: {}", self.floor.number, self.level().title);
-                Prompt { title, text: text.into(), picture: None }
-            }
-        }
-    }
-
-    fn beaten(&self) -> Vec<&'static str> {
-        self.bouts.iter().filter_map(|bout| Some(bout.foe?.id)).collect()
-    }
-
     fn enter(&mut self, stage: Stage, moment: &Moment<Event>) {
         (self.stage, self.since) = (stage, moment.now);
     }
 
-    fn light_torch(&mut self) {
+    pub(super) fn light_torch(&mut self) {
         let spare = SPARE_LIGHT * self.hero.terms().percent_spare_light / 100;
         self.hero.light =
             self.floor.steps_to_boss()(self.floor.at) + spare + self.hero.outfit().luck.light;
-    }
-
-    pub(super) fn ways(&self) -> Vec<Offer> {
-        let onward = self.floor.steps_to_boss();
-        let offer = |(stop, path): (Stop, Vec<Cell>)| {
-            let (name, text) = match stop.kind {
-                StopKind::Monster => ("", "A duel, for a boon and coins."),
-                StopKind::Fierce => ("", "A hard duel, for a rare boon."),
-                StopKind::Boss => ("", "The boss, who guards the way on."),
-                StopKind::Ghost => ("A ghost", "Look it over, and fight it or not."),
-                StopKind::Trader => {
-                    ("Goblin trader", "Sells boons from 30 coins, and cheese for 10.")
-                }
-                StopKind::Healer => ("Goblin healer", "Heals a little, and more for 20 coins."),
-                StopKind::Gambler => ("Goblin gambler", "Bets for coins, or for a rare boon."),
-                StopKind::Chest => ("A chest", "Coins, bread or lamp oil."),
-            };
-            let toll = (path.len() as i32 - self.hero.light).max(0);
-            Offer {
-                command: Command::Go { to: stop.id },
-                title: stop.foe.map_or(name.into(), |foe| title(foe, stop.kind).into()),
-                text: text.into(),
-                picture: format!("{}.small", stop.figure()).into(),
-                note: stop
-                    .foe
-                    .filter(|foe| self.beaten().contains(&foe.id))
-                    .map(|_| "habit known".into()),
-                rare: matches!(stop.kind, StopKind::Fierce | StopKind::Ghost),
-                price: None,
-                way: Some(Way { path, toll, onward: onward(stop.cell) }),
-            }
-        };
-        self.floor.ways().into_iter().map(offer).collect()
     }
 
     /// The command is one of `choices`.
@@ -240,7 +177,7 @@ impl Run {
         [self.hero.sheet.name.clone(), foe.unwrap_or_default()]
     }
 
-    fn begin_fight(&mut self, moment: &mut Moment<Event>) {
+    pub(super) fn begin_fight(&mut self, moment: &mut Moment<Event>) {
         let [hero, foe] = self.names();
         moment.say(event(EventKind::Began), format!("{hero} faces {foe}"));
         self.enter(Stage::Battle, moment);
@@ -268,93 +205,32 @@ impl Run {
             return self.go_on(moment);
         }
         self.bouts.push(Bout::of(&fight, self.floor.number));
-        let ending = match () {
-            () if self.hero.health == 0 => (EventKind::Died, format!("{name} falls to {foe}")),
-            () if self.is_finished() => {
-                (EventKind::Finished, format!("{name} slays {foe}, and the quest is won"))
-            }
-            () => {
-                let is_hard = fight.rank != StopKind::Monster;
-                let coins = (self.level().coins << u8::from(is_hard)) + luck.bounty;
-                let rest = if fight.rank == StopKind::Ghost { GHOST_HEALING } else { 0 };
-                let prize = self.hero.gain(EventKind::Won, coins, luck.mending + rest);
-                moment.say(prize, format!("{name} beats {foe}{}", gains(prize)));
-                return self.offer_boons(is_hard, moment);
-            }
-        };
-        moment.say(event(ending.0), ending.1);
+        if self.hero.health == 0 {
+            moment.say(event(EventKind::Died), format!("{name} falls to {foe}"));
+        } else if self.is_finished() {
+            let line = format!("{name} slays {foe}, and the quest is won");
+            moment.say(event(EventKind::Finished), line);
+        } else {
+            let is_hard = fight.rank != StopKind::Monster;
+            let coins = (self.level().coins << u8::from(is_hard)) + luck.bounty;
+            let rest = if fight.rank == StopKind::Ghost { GHOST_HEALING } else { 0 };
+            let prize = self.hero.gain(EventKind::Won, coins, luck.mending + rest);
+            moment.say(prize, format!("{name} beats {foe}{}", gains(prize)));
+            return self.offer_boons(is_hard, moment);
+        }
         self.fight = Some(fight);
         self.enter(Stage::Over(Reason::PlayedOut), moment);
     }
 
-    fn offer_boons(&mut self, are_rare: bool, moment: &mut Moment<Event>) {
+    pub(super) fn offer_boons(&mut self, are_rare: bool, moment: &mut Moment<Event>) {
         match Meeting::boons(&self.hero, are_rare, &mut moment.dice) {
             Some(meeting) => self.enter(Stage::Meeting(meeting), moment),
             None => self.move_on(moment),
         }
     }
 
-    fn take(&mut self, command: &Command, moment: &mut Moment<Event>) {
-        let Self { hero, stage: Stage::Meeting(meeting), .. } = self else { return };
-        let Some(place) = meeting.deals.iter().position(|it| it.offer.command == *command) else {
-            return;
-        };
-        let (deal, name) = (meeting.deals.remove(place), hero.sheet.name.clone());
-        let stays = meeting.is_shop && deal.offer.price.is_some();
-        let mut took = hero.gain(EventKind::Took, -deal.offer.price.unwrap_or(0), 0);
-        let line = format!("{name} takes {}", deal.offer.title);
-        let lost =
-            |event| (Event { kind: EventKind::Lost, ..event }, format!("{name} loses the throw"));
-        match deal.effect {
-            Effect::Leave | Effect::Locked => {}
-            Effect::LookAgain { are_rare } => return self.offer_boons(are_rare, moment),
-            Effect::FightGhost => return self.begin_fight(moment),
-            Effect::Vow(vow) => {
-                hero.vow = Some(vow);
-                hero.coins = hero.coins * vow.terms.percent_coins / 100;
-                moment.say(took, format!("{name} takes the {}", vow.title));
-                self.light_torch();
-                if vow.terms.has_heirloom {
-                    return self.offer_boons(true, moment);
-                }
-            }
-            Effect::Boon(boon) => {
-                hero.take(boon);
-                moment.say(took, line);
-            }
-            Effect::Gain { coins, health, vigour, light } => {
-                (hero.vigour, hero.light) = (hero.vigour + vigour, hero.light + light);
-                let gained = hero.gain(EventKind::Took, coins, health);
-                (took.coins, took.health) = (took.coins + gained.coins, gained.health);
-                moment.say(took, line + &gains(gained));
-            }
-            Effect::Bet { odds, coins } if moment.dice.chance(odds) => {
-                let won = hero.gain(EventKind::Took, coins, 0);
-                moment.say(won, format!("{name} wins the throw{}", gains(won)));
-            }
-            Effect::Bet { .. } => {
-                let (event, line) = lost(took);
-                moment.say(event, line);
-            }
-            Effect::Dare { odds, .. } if moment.dice.chance(odds) => {
-                moment.say(took, format!("{name} wins the throw"));
-                return self.offer_boons(true, moment);
-            }
-            Effect::Dare { health, .. } => {
-                let (event, line) = lost(hero.gain(EventKind::Lost, 0, -health));
-                moment.say(event, format!("{line}, and {health} health"));
-            }
-            Effect::Pact { vigour } => {
-                hero.vigour -= vigour;
-                moment.say(hero.gain(EventKind::Took, 0, 0), format!("{name} gives blood"));
-                return self.offer_boons(false, moment);
-            }
-        }
-        if stays { self.since = moment.now } else { self.move_on(moment) }
-    }
-
     /// To the next choice of ways, which after a boss is on the next floor.
-    fn move_on(&mut self, moment: &mut Moment<Event>) {
+    pub(super) fn move_on(&mut self, moment: &mut Moment<Event>) {
         self.fight = None;
         if self.has_slain_boss() {
             let rest = self.hero.rest();

@@ -214,7 +214,7 @@ impl<const RAID: bool> Game for Siege<RAID> {
         self.board
     }
 
-    fn is_own_ground(options: &tiltyard_protocol::Object) -> bool {
+    fn is_unranked(options: &tiltyard_protocol::Object) -> bool {
         !RAID && options.get("village").is_some_and(|village| !village.is_null())
     }
 

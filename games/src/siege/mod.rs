@@ -1,5 +1,6 @@
 //! The siege: one or two heroes and an army against villages, in real time.
 
+mod army;
 mod battle;
 mod body;
 mod bot;
@@ -14,9 +15,6 @@ mod hero;
 mod orders;
 mod route;
 mod terms;
-/// All that a bot knows.
-type Sight = crate::game::Seen<wire::Entity, wire::Status, wire::Event>;
-mod army;
 #[cfg(test)]
 mod tests;
 mod town;
@@ -25,9 +23,12 @@ mod village;
 
 use tiltyard_protocol::siege as wire;
 
-pub use bot::Champion;
+pub use bot::HeroBot;
 pub use campaign::{Raid, Siege};
 pub use figures::LEVEL_TIME;
-pub use village::{BUDGET, BadVillage, HOUSE_VILLAGES, LATER_VILLAGES, VILLAGES, Village, designs};
+pub use village::{BUDGET, BadVillage, HOUSE_VILLAGES, VILLAGES, Village, designs};
 
 type Moment = crate::game::Moment<tiltyard_protocol::siege::Event>;
+
+/// All that a bot knows. It names the wire's types, so that a bot need not import the game.
+type Sight = crate::game::Seen<wire::Entity, wire::Status, wire::Event>;

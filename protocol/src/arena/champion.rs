@@ -7,6 +7,7 @@ use utoipa::ToSchema;
 
 use super::Class;
 use crate::PlayerId;
+use crate::units::display_as_serialized;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
@@ -37,11 +38,7 @@ impl Colours {
     }
 }
 
-impl std::fmt::Display for Colours {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        self.serialize(f)
-    }
-}
+display_as_serialized!(Colours);
 
 /// A piece of gear, a spell, or a change to how moves work.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]

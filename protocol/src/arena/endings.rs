@@ -1,5 +1,6 @@
 //! Why a duel ended as it did.
 
+use super::{FIGHTER_HEALTH, WIZARD_HEALTH};
 use crate::player::name_at;
 use crate::{Outcome, Reason, SeatOutcome, SeatedPlayer};
 
@@ -46,8 +47,9 @@ pub(super) fn tactical(players: &[SeatedPlayer], outcome: &Outcome) -> Vec<Strin
         let mut lines = vec![format!("{winner} won on rounds, {won} to {lost}.")];
         // The outcome does not say how each round ended. But a round that ends before the fire has
         // a part in it costs its loser all of a Wizard's health, or of a Fighter's.
-        let health = if duel.seats[1].characters == ["fighter"] { 40 } else { 16 };
-        if dealt < won.saturating_mul(health) {
+        let health =
+            if duel.seats[1].characters == ["fighter"] { FIGHTER_HEALTH } else { WIZARD_HEALTH };
+        if dealt < won.saturating_mul(health.into()) {
             lines.push("Blows alone did not do it: the fire closed in.".into());
             lines.push("Then the greater share of health wins, or else the most attacks.".into());
         } else if dealt < taken {

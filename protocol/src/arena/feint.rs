@@ -1,16 +1,14 @@
 //! `arena/feint`: a duel by turns, in which both choose at once and unseen.
 
 use std::borrow::Cow;
-use std::fmt;
 
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 use utoipa::ToSchema;
 
 use super::champion::{Boon, Colours};
-pub use super::tactical::Loadout;
-use super::{Armor, Class, Weapon};
-use crate::units::is_zero;
+use super::{Armor, Class, Loadout, Weapon};
+use crate::units::{display_as_serialized, is_default};
 use crate::{EntityId, Seat, Tick};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
@@ -50,9 +48,11 @@ pub enum Move {
     Fireball,
     LightningBolt,
     Heal,
-    /// This and the next two are boons of the quest.
+    /// A spell that only a boon gives.
     Hex,
+    /// A spell that only a boon gives.
     Aegis,
+    /// A spell that only a boon gives.
     Drain,
     /// A move from a later release, or none at all.
     #[default]
@@ -60,11 +60,7 @@ pub enum Move {
     Unknown,
 }
 
-impl fmt::Display for Move {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.serialize(f)
-    }
-}
+display_as_serialized!(Move);
 
 /// A figure for each of the three moves that beat one another.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
@@ -190,10 +186,10 @@ pub struct PlayedMove {
     pub damage: i32,
     pub healed: i32,
     /// The part of the opponent's `damage` that its ward took.
-    #[serde(skip_serializing_if = "is_zero")]
+    #[serde(skip_serializing_if = "is_default")]
     pub warded: i32,
     /// The health that it lost by bleeding.
-    #[serde(skip_serializing_if = "is_zero")]
+    #[serde(skip_serializing_if = "is_default")]
     pub bled: i32,
     /// A monster's move that was left to the dice, and so says nothing of its habit.
     #[serde(skip_serializing_if = "std::ops::Not::not")]

@@ -12,6 +12,11 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
+use crate::units::display_as_serialized;
+
+pub const FIGHTER_HEALTH: i32 = 40;
+pub const WIZARD_HEALTH: i32 = 16;
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Class {
@@ -50,20 +55,37 @@ pub enum Armor {
     Unknown,
 }
 
-impl fmt::Display for Class {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.serialize(f)
+display_as_serialized!(Class, Weapon, Armor);
+
+/// What a seat fights one round with. A part that is left out reads as `Unknown`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, ToSchema)]
+#[serde(default = "Loadout::unknown")]
+pub struct Loadout {
+    pub class: Class,
+    pub weapon: Weapon,
+    pub armor: Armor,
+}
+
+impl Loadout {
+    pub const fn new(class: Class, weapon: Weapon, armor: Armor) -> Self {
+        Self { class, weapon, armor }
+    }
+
+    fn unknown() -> Self {
+        Self::new(Class::Unknown, Weapon::Unknown, Armor::Unknown)
     }
 }
 
-impl fmt::Display for Weapon {
+/// Such as `fighter, sword, chain`, leaving out what is not carried.
+impl fmt::Display for Loadout {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.serialize(f)
-    }
-}
-
-impl fmt::Display for Armor {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.serialize(f)
+        write!(f, "{}", self.class)?;
+        if self.weapon != Weapon::None {
+            write!(f, ", {}", self.weapon)?;
+        }
+        if self.armor != Armor::None {
+            write!(f, ", {}", self.armor)?;
+        }
+        Ok(())
     }
 }

@@ -1,14 +1,14 @@
 //! `arena/tactical`: a real-time duel over three rounds.
 
 use std::borrow::Cow;
-use std::fmt;
 use std::ops::Deref;
 use std::sync::Arc;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use utoipa::ToSchema;
 
-use super::{Armor, Class, Weapon};
+use super::{Armor, Class, Loadout, Weapon};
+use crate::units::{display_as_serialized, is_default};
 use crate::{Cell, Direction, EntityId, Seat, Tick};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
@@ -36,39 +36,6 @@ impl Command {
 
     pub fn cast(spell: Spell) -> Self {
         Self::Cast(Cast { spell })
-    }
-}
-
-/// What a seat fights one round with. A part that is left out reads as `Unknown`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, ToSchema)]
-#[serde(default = "Loadout::unknown")]
-pub struct Loadout {
-    pub class: Class,
-    pub weapon: Weapon,
-    pub armor: Armor,
-}
-
-impl Loadout {
-    pub const fn new(class: Class, weapon: Weapon, armor: Armor) -> Self {
-        Self { class, weapon, armor }
-    }
-
-    fn unknown() -> Self {
-        Self::new(Class::Unknown, Weapon::Unknown, Armor::Unknown)
-    }
-}
-
-/// Such as `fighter, sword, chain`, leaving out what is not carried.
-impl fmt::Display for Loadout {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}", self.class)?;
-        if self.weapon != Weapon::None {
-            write!(f, ", {}", self.weapon)?;
-        }
-        if self.armor != Armor::None {
-            write!(f, ", {}", self.armor)?;
-        }
-        Ok(())
     }
 }
 
@@ -112,11 +79,7 @@ impl<'de> Deserialize<'de> for Spell {
     }
 }
 
-impl fmt::Display for Spell {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.serialize(f)
-    }
-}
+display_as_serialized!(Spell);
 
 /// Anything that a character winds up for.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
@@ -482,8 +445,4 @@ pub struct Details {
     /// Blows, charges and harmful spells that were carried through.
     pub attacks: u32,
     pub hits: u32,
-}
-
-fn is_default<T: Default + PartialEq>(value: &T) -> bool {
-    *value == T::default()
 }

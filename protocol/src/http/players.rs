@@ -65,7 +65,7 @@ pub struct Record {
 pub struct HeadToHead {
     pub player: String,
     pub opponent: String,
-    /// The opponent is one.
+    /// The opponent is a program.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub program: bool,
     pub wins: u32,

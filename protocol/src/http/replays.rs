@@ -1,13 +1,11 @@
 //! A finished match: its summary, its inputs, and a page of a search.
 
-use std::fmt;
-
 use jiff::Timestamp;
 use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use crate::units::fixed_width;
+use crate::units::{display_as_serialized, fixed_width};
 use crate::{MatchId, Object, Outcome, Seat, SeatedPlayer, Tick, TournamentId};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
@@ -80,11 +78,7 @@ impl Origin {
         ["table", "queue", "challenge", "tournament", "daily", "raid", "practice"];
 }
 
-impl fmt::Display for Origin {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.serialize(f)
-    }
-}
+display_as_serialized!(Origin);
 
 /// What a seat wore and wielded. In a duel without rounds, it is what the seat had at the end.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use utoipa::openapi::{AllOfBuilder, ObjectBuilder, OneOfBuilder, RefOr, Schema, Type};
 use utoipa::{PartialSchema, ToSchema};
 
-use crate::units::is_zero;
+use crate::units::{display_as_serialized, is_default};
 use crate::{Cell, Direction, EntityId, Seat, Tick};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
@@ -69,11 +69,7 @@ pub enum Hand {
     Unknown,
 }
 
-impl std::fmt::Display for Hand {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        self.serialize(f)
-    }
-}
+display_as_serialized!(Hand);
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]
@@ -249,7 +245,7 @@ pub struct Status {
     /// The goblins that have vanished, as they were.
     pub gone: Vec<Creature>,
     /// In the dark: how many monsters nobody has seen yet.
-    #[serde(skip_serializing_if = "is_zero")]
+    #[serde(skip_serializing_if = "is_default")]
     pub unseen_monsters: i32,
 }
 
@@ -275,9 +271,9 @@ pub struct Event {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub creature: Option<EntityId>,
     /// What he gained, or if negative lost.
-    #[serde(skip_serializing_if = "is_zero")]
+    #[serde(skip_serializing_if = "is_default")]
     pub coins: i32,
-    #[serde(skip_serializing_if = "is_zero")]
+    #[serde(skip_serializing_if = "is_default")]
     pub health: i32,
     /// His hand, in a gamer's game.
     #[serde(skip_serializing_if = "Option::is_none")]

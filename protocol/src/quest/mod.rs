@@ -81,10 +81,10 @@ pub struct Stop {
     pub figure: Cow<'static, str>,
 }
 
+/// A monster, a fierce one and a boss bar the way.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum StopKind {
-    /// It bars the way, as the next two do.
     Monster,
     /// A stronger monster, with a better reward.
     Fierce,
@@ -207,9 +207,9 @@ pub struct Way {
 pub struct Event {
     pub kind: EventKind,
     /// What the hero gained, or if negative lost, other than in a duel.
-    #[serde(skip_serializing_if = "crate::units::is_zero")]
+    #[serde(skip_serializing_if = "crate::units::is_default")]
     pub coins: i32,
-    #[serde(skip_serializing_if = "crate::units::is_zero")]
+    #[serde(skip_serializing_if = "crate::units::is_default")]
     pub health: i32,
 }
 

@@ -3,8 +3,7 @@
 use tiltyard_games::Seen;
 use tiltyard_protocol::Seat;
 use tiltyard_protocol::arena::classic::{Command, Entity, Event, Phase, Status};
-use tiltyard_protocol::arena::tactical::Loadout;
-use tiltyard_protocol::arena::{Armor, Weapon};
+use tiltyard_protocol::arena::{Armor, Loadout, Weapon};
 
 use super::actions::Arrays;
 use super::features::Features;

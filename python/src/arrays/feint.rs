@@ -3,8 +3,9 @@
 use tiltyard_games::Seen;
 use tiltyard_games::arena::feint::picks;
 use tiltyard_protocol::Seat;
+use tiltyard_protocol::arena::Loadout;
 use tiltyard_protocol::arena::feint::{
-    Command, Entity, Event, Loadout, Move, Phase, PlayedMove, Stances, Status,
+    Command, Entity, Event, Move, Phase, PlayedMove, Stances, Status,
 };
 
 use super::actions::Arrays;

@@ -1,7 +1,6 @@
 //! What every duel shows of a character's class and gear.
 
-use tiltyard_protocol::arena::tactical::Loadout;
-use tiltyard_protocol::arena::{Armor, Class, Weapon};
+use tiltyard_protocol::arena::{Armor, Class, Loadout, Weapon};
 
 use super::features::Features;
 

@@ -1,5 +1,5 @@
-//! The games that this client can draw. All else knows them only through `MODES` and
-//! `GROUPS`.
+//! The games that this client can draw. All else knows them only through `MODES`, `GROUPS`
+//! and `DAILY`.
 
 mod any_screen;
 mod arena;

@@ -40,7 +40,7 @@ pub(crate) trait Screen: Clone + Default + PartialEq + Send + 'static {
     }
 
     /// Puts the entity there, if it is that seat's character.
-    fn place(_entity: &mut Self::Entity, _seat: Seat, _stance: Position) {}
+    fn place(_entity: &mut Self::Entity, _seat: Seat, _position: Position) {}
 
     /// Whether the player's own part is over, so that resigning would cost them nothing.
     fn result_stands(_scene: &Scene<Self>) -> bool {
@@ -125,13 +125,17 @@ impl<S: Screen> Scene<'_, S> {
         self.players.iter().find(|player| player.seat == seat).map_or("?", |player| &player.name)
     }
 
-    pub(crate) fn terrain_at(&self, Cell { x, y }: Cell) -> Option<char> {
-        let row = self.terrain.get(usize::try_from(y).ok()?)?;
-        row.as_bytes().get(usize::try_from(x).ok()?).copied().map(char::from)
+    pub(crate) fn terrain_at(&self, cell: Cell) -> Option<char> {
+        terrain_at(self.terrain, cell)
     }
 
     /// The events less than `ticks` old, oldest first, each with its tick.
     pub(crate) fn fresh(&self, ticks: u32) -> impl DoubleEndedIterator<Item = &(Tick, S::Event)> {
         self.events.iter().filter(move |(at, _)| !self.clock.has_reached(*at + ticks))
     }
+}
+
+pub(super) fn terrain_at(terrain: &[String], Cell { x, y }: Cell) -> Option<char> {
+    let row = terrain.get(usize::try_from(y).ok()?)?;
+    row.as_bytes().get(usize::try_from(x).ok()?).copied().map(char::from)
 }

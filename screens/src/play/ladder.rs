@@ -18,8 +18,7 @@ pub(crate) fn suggestion(at_hand: &Listing, context: &Context) -> Option<Suggest
         }
         let best = Choices::BOTS.iter().rposition(|bot| beaten.unwrap_or_default().contains(bot));
         let bot = *Choices::BOTS.get(best.map_or(0, |best| best + 1))?;
-        let (game, mode) = (mode.listing.game.into(), mode.listing.mode.into());
-        let create = Create { game, mode, bot: Some(bot), ..Default::default() };
+        let create = Create { bot: Some(bot), ..Create::of(mode.listing) };
         let text = format!("Next to beat: the {bot} bot, in the {title}.");
         Some(Suggestion { is_routine: true, ..starting(create, "next bot", text) })
     })

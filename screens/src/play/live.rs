@@ -6,7 +6,7 @@ use tiltyard_protocol::{ErrorCode, Outcome, Reason, TICK_RATE, Tick};
 
 use super::leaving::{self, back_to_hall, is_lesson};
 use super::result::ResultPage;
-use super::steering::Steering;
+use super::steering::{Heard, Steering};
 use super::{banner, summary};
 use crate::games::match_state::MatchState;
 use crate::games::{GameBoard, Hooks};
@@ -113,13 +113,13 @@ impl MatchPage {
 
     /// The server's tick as nearly as it can be told: a quiet tick sends nothing.
     fn tick(&self, context: &Context) -> Tick {
-        let (tick, at) = self.steering.heard;
+        let heard = self.steering.heard;
         let passed = match (&self.pause, context.connection.is_welcomed()) {
             (Some(_), _) => Duration::ZERO,
-            (None, false) => context.connection.lost_at().saturating_sub(at),
-            (None, true) => context.now - at,
+            (None, false) => context.connection.lost_at().saturating_sub(heard.at),
+            (None, true) => context.now - heard.at,
         };
-        tick + (passed.as_millis() / Tick::LENGTH.as_millis()) as u32
+        heard.tick_after(passed)
     }
 
     fn press_game_key(&mut self, key: Key, context: &mut Context) {
@@ -292,7 +292,7 @@ impl Page for MatchPage {
             ServerMessage::Frame(frame) => self.steering.fold(frame, &mut self.board, context),
             ServerMessage::Ack(ack) => self.steering.acknowledged(*ack, context),
             ServerMessage::Presence(presence) => {
-                self.steering.heard = (self.tick(context), context.now);
+                self.steering.heard = Heard { tick: self.tick(context), at: context.now };
                 self.pause = presence.paused.then(|| (presence.clone(), context.now));
             }
             ServerMessage::Ended(ended) if ended.match_id == id => {
@@ -349,10 +349,9 @@ impl Page for MatchPage {
     }
 
     fn next_wake(&self, context: &Context) -> Option<Duration> {
-        let (tick, heard_at) = self.steering.heard;
         // A little after the tick, when its frame would have come.
         let change = self.board.next_change().filter(|_| !self.is_stopped(context));
-        let change = change.map(|at| heard_at + Tick::LENGTH * at.since(tick) + Tick::LENGTH / 5);
+        let change = change.map(|at| self.steering.heard.time_of(at) + Tick::LENGTH / 5);
         let countdown = self.counts_down(context).then_some(context.now + COUNTDOWN);
         let wakes = [change, countdown, self.steering.wake];
         wakes.into_iter().flatten().filter(|at| *at > context.now).min()
@@ -364,7 +363,12 @@ impl Page for MatchPage {
         self.board.draw(self.tick(context), &context.look, area, buffer);
         let pause = self.pause.as_ref().filter(|_| !self.asked_to_pause);
         if context.connection.lost().is_some() {
-            banner::draw_pause(vec!["Reconnecting. Your seat is held.".into()], area, buffer);
+            let text = if self.is_seated() {
+                "Reconnecting. Your seat is held."
+            } else {
+                "Reconnecting…"
+            };
+            banner::draw_pause(vec![text.into()], area, buffer);
         } else if let Some((presence, since)) = pause {
             let (age, players) = (context.now - *since, &self.board.state().players);
             banner::draw_pause(banner::pause_lines(presence, age, players), area, buffer);

@@ -20,4 +20,3 @@ pub(crate) use opening::Opening;
 pub use playback::Playback;
 pub(crate) use result::ResultPage;
 pub(crate) use viewer::Viewer;
-pub use viewer::leaf_through;

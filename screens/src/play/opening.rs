@@ -59,11 +59,6 @@ impl Page for Opening {
                 *self = Self::new(self.id, context)
             }
             ServerMessage::Error(error) => self.state = Loading::Failed(error.message.clone()),
-            ServerMessage::Snapshot(_) => {
-                // In a frame, this is what is left if the player puts the match away.
-                self.state = Loading::Failed("That match has been saved for later.".into());
-                return None;
-            }
             _ => return None,
         }
         Some(Go::Stay)

@@ -6,8 +6,10 @@ use tiltyard_protocol::http::ErrorBody;
 use tiltyard_protocol::server::{ServerMessage, Snapshot};
 use tiltyard_protocol::{Outcome, Tick, text};
 
+use crate::games::GameBoard;
 use crate::games::match_state::MatchState;
 use crate::session::bounds::MESSAGE_BYTES;
+use crate::ui::look::prelude::*;
 
 /// A seek reads about this much of the file at most.
 const BYTES_BETWEEN_KEYFRAMES: usize = 128 << 10;
@@ -149,6 +151,17 @@ impl Playback {
             }
         }
         folded
+    }
+
+    /// Draws the replay's start, middle and end, for the fuzzer.
+    pub fn draw_samples(&self) {
+        let (look, last) = (Look::default(), self.last_tick().0);
+        let mut buffer = Buffer::empty(Rect::new(0, 0, 80, 23));
+        for tick in [0, last / 2, last].map(Tick) {
+            let mut board = GameBoard::new(self.known_at(tick, None));
+            board.draw(tick + 2, &look, buffer.area, &mut buffer);
+            self.outcome.seats.iter().for_each(|seat| drop(board.sum_up(seat)));
+        }
     }
 
     fn cues_up_to(&self, tick: Tick) -> usize {

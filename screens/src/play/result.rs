@@ -8,6 +8,7 @@ use tiltyard_protocol::{ErrorCode, Outcome, Reason, SeatedPlayer, Tick};
 use super::leaving::{self, is_lesson};
 use super::opening::Opening;
 use super::rank::{OwnRank, line_to_share};
+use super::steering::Heard;
 use super::{banner, ladder, summary};
 use crate::games::match_state::MatchState;
 use crate::games::{GameBoard, Suggestion};
@@ -20,7 +21,7 @@ const LAST_LOOK: Duration = Duration::from_millis(1500);
 pub(crate) struct ResultPage {
     board: GameBoard,
     /// The match's last tick, and when it was heard of. `None` if this client never saw the match.
-    last_heard: Option<(Tick, Duration)>,
+    last_heard: Option<Heard>,
     info: MatchInfo,
     outcome: Outcome,
     shown_from: Duration,
@@ -38,7 +39,7 @@ pub(crate) struct ResultPage {
 impl ResultPage {
     pub(super) fn new(
         board: GameBoard,
-        last_heard: Option<(Tick, Duration)>,
+        last_heard: Option<Heard>,
         info: MatchInfo,
         outcome: Outcome,
         context: &mut Context,
@@ -294,14 +295,14 @@ impl Page for ResultPage {
     }
 
     fn next_wake(&self, context: &Context) -> Option<Duration> {
-        let is_moving = self.last_heard.is_some_and(|(_, at)| context.now < at + LAST_LOOK);
+        let is_moving = self.last_heard.is_some_and(|it| context.now < it.at + LAST_LOOK);
         (is_moving || !self.is_shown(context)).then_some(context.now + Tick::LENGTH)
     }
 
     fn draw(&mut self, context: &Context, area: Rect, buffer: &mut Buffer) {
-        if let Some((tick, at)) = self.last_heard {
-            let passed = (context.now - at).min(LAST_LOOK).as_millis() / Tick::LENGTH.as_millis();
-            self.board.draw(tick + passed as u32, &context.look, area, buffer);
+        if let Some(heard) = self.last_heard {
+            let tick = heard.tick_after((context.now - heard.at).min(LAST_LOOK));
+            self.board.draw(tick, &context.look, area, buffer);
         }
         if self.is_shown(context) && !self.is_hidden {
             let (Self { board, info, outcome, .. }, footer) = (&*self, self.footer(context));

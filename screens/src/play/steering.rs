@@ -18,10 +18,27 @@ const STALL: Duration = Duration::from_millis(200);
 /// As long as the server would keep an ability waiting.
 const ABILITY_TIMEOUT: Duration = Duration::from_millis(400);
 
+/// A tick, and when it was heard of.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Heard {
+    pub(super) tick: Tick,
+    pub(super) at: Duration,
+}
+
+impl Heard {
+    pub(super) fn tick_after(self, passed: Duration) -> Tick {
+        self.tick + (passed.as_millis() / Tick::LENGTH.as_millis()) as u32
+    }
+
+    /// When a later tick will be heard of.
+    pub(super) fn time_of(self, tick: Tick) -> Duration {
+        self.at + Tick::LENGTH * tick.since(self.tick)
+    }
+}
+
 #[derive(Default)]
 pub(super) struct Steering {
-    /// A tick, and when it was heard of.
-    pub(super) heard: (Tick, Duration),
+    pub(super) heard: Heard,
     pub(super) seq: u64,
     pending: PendingCommands,
     walker: Walker,
@@ -39,7 +56,8 @@ impl Steering {
     /// Goes on from a snapshot. A key that is held stays held.
     pub(super) fn restart(&mut self, tick: Tick, seq: u64, now: Duration) {
         let (seq, walker) = (self.seq.max(seq), std::mem::take(&mut self.walker));
-        *self = Self { heard: (tick, now), seq, walker, free_at: now, ..Self::default() };
+        *self =
+            Self { heard: Heard { tick, at: now }, seq, walker, free_at: now, ..Self::default() };
     }
 
     pub(super) fn press(
@@ -111,14 +129,14 @@ impl Steering {
     }
 
     pub(super) fn acknowledged(&mut self, ack: Ack, context: &mut Context) {
-        self.heard = (ack.tick, context.now);
+        self.heard = Heard { tick: ack.tick, at: context.now };
         if let Some(sent_at) = self.pending.acknowledge(ack) {
             context.latency.note_answer(context.now - sent_at, context.now);
         }
     }
 
     pub(super) fn fold(&mut self, frame: &Frame, board: &mut GameBoard, context: &Context) {
-        self.heard = (frame.tick, context.now);
+        self.heard = Heard { tick: frame.tick, at: context.now };
         let before = board.move_state(frame.tick, &context.look);
         board.fold(frame);
         if let Some((before, after)) = before.zip(board.move_state(frame.tick, &context.look)) {
@@ -211,13 +229,11 @@ impl Steering {
         let Some(ready_at) = state.ready_at.filter(|at| *at != self.rested_at(state)) else {
             return Some(self.free_at);
         };
-        let ((tick, heard_at), ready_at) = (self.heard, ready_at + steps as u32 * state.step_ticks);
+        let ready_at = ready_at + steps as u32 * state.step_ticks;
         // A key that has just been pressed need not wait for the middle.
         let margin = Tick::LENGTH / if self.walker.tapped_at == context.now { 1 } else { 2 };
         let lead = line + margin;
-        Some(
-            (heard_at + Tick::LENGTH * ready_at.since(tick)).saturating_sub(lead).max(self.free_at),
-        )
+        Some(self.heard.time_of(ready_at).saturating_sub(lead).max(self.free_at))
     }
 
     /// Sends the step that the keys ask for, and says whether it could do anything.

@@ -69,7 +69,7 @@ pub(crate) fn when(replay: &ReplaySummary, zone: &TimeZone) -> String {
 }
 
 /// A replay as one line of plain text.
-pub fn listing(replay: &ReplaySummary, zone: &TimeZone) -> String {
+pub fn replay_line(replay: &ReplaySummary, zone: &TimeZone) -> String {
     let ReplaySummary { id, game, mode, .. } = replay;
     let (when, result) = (when(replay, zone), listed_result(replay));
     let seats = classes_and_ratings(replay).join("  ");

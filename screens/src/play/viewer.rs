@@ -176,14 +176,3 @@ impl Page for Viewer {
         }
     }
 }
-
-/// Draws a replay's start, middle and end, for the fuzzer.
-pub fn leaf_through(playback: Playback) {
-    let (look, last) = (Look::default(), playback.last_tick().0);
-    let mut buffer = Buffer::empty(Rect::new(0, 0, 80, 23));
-    for tick in [0, last / 2, last].map(Tick) {
-        let mut board = GameBoard::new(playback.known_at(tick, None));
-        board.draw(tick + 2, &look, buffer.area, &mut buffer);
-        playback.outcome.seats.iter().for_each(|seat| drop(board.sum_up(seat)));
-    }
-}

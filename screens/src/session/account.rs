@@ -12,8 +12,14 @@ pub(crate) struct Account {
     has_password: bool,
     alerts: Alerts,
     progress: Vec<Progress>,
-    /// The running match in which the player has a seat, and whether it is the lesson.
-    seated: Option<(MatchId, bool)>,
+    seated: Option<Seated>,
+}
+
+/// The running match in which the player has a seat.
+#[derive(Clone, Copy)]
+struct Seated {
+    match_id: MatchId,
+    is_lesson: bool,
 }
 
 impl Account {
@@ -78,12 +84,13 @@ impl Account {
     pub(crate) fn note_snapshot(&mut self, snapshot: &Snapshot) {
         let id = snapshot.match_id;
         self.parked.retain(|saved| saved.match_id != id);
-        self.seated = snapshot.seat.map(|_| (id, self.lesson() == Some(id)));
+        self.seated =
+            snapshot.seat.map(|_| Seated { match_id: id, is_lesson: self.lesson() == Some(id) });
     }
 
     pub(crate) fn note_info(&mut self, info: &MatchInfo) {
-        if let Some((_, lesson)) = self.seated.as_mut().filter(|(id, _)| *id == info.match_id) {
-            *lesson = info.slot.as_deref() == Some(Self::LESSON_SLOT);
+        if let Some(seated) = self.seated.as_mut().filter(|it| it.match_id == info.match_id) {
+            seated.is_lesson = info.slot.as_deref() == Some(Self::LESSON_SLOT);
         }
     }
 
@@ -91,12 +98,12 @@ impl Account {
 
     /// The lesson that is being taken.
     pub(crate) fn lesson(&self) -> Option<MatchId> {
-        self.seated.and_then(|(id, is_lesson)| is_lesson.then_some(id))
+        self.seated.filter(|it| it.is_lesson).map(|it| it.match_id)
     }
 
     /// Says whether the player's own match was `saved`. A spectator is told of that too.
     pub(crate) fn leave_seat(&mut self, saved: Option<&Parked>) -> bool {
-        let own = self.seated.take().map(|(id, _)| id);
+        let own = self.seated.take().map(|it| it.match_id);
         let Some(saved) = saved.filter(|saved| own == Some(saved.match_id)) else { return false };
         self.parked
             .retain(|it| (&it.game, it.day, &it.slot) != (&saved.game, saved.day, &saved.slot));

@@ -192,10 +192,10 @@ impl Credentials {
         let identity =
             Identity { id: player.id, name: player.name.clone(), token, hosts, in_use: false };
         self.identity = Some(identity.clone());
-        outbox.push(Effect::Keep { server_id: self.server_id.clone(), identity });
+        outbox.push(Effect::SaveIdentity { server_id: self.server_id.clone(), identity });
     }
 
     pub(crate) fn forget(&self, player: PlayerId, outbox: &mut Outbox) {
-        outbox.push(Effect::Forget { server_id: self.server_id.clone(), player });
+        outbox.push(Effect::DeleteIdentity { server_id: self.server_id.clone(), player });
     }
 }

@@ -21,12 +21,12 @@ pub enum Effect {
         text: String,
         overwrite: bool,
     },
-    Keep {
+    SaveIdentity {
         server_id: String,
         identity: Identity,
     },
     /// The player has been deleted.
-    Forget {
+    DeleteIdentity {
         server_id: String,
         player: PlayerId,
     },

@@ -25,11 +25,15 @@ pub enum Event {
     Click(Target),
     /// A terminal's click, which its `Display` turns into a `Click`.
     ClickAt(u16, u16),
-    /// What came of `Effect::OpenFile`, or with no text of `Effect::SaveFile`.
-    Filed {
+    FileOpened {
         path: String,
-        result: Result<Option<String>, String>,
+        text: String,
     },
+    FileSaved {
+        path: String,
+    },
+    /// A sentence that says which file could not be read or written, and why.
+    FileFailed(String),
     /// Ctrl-C.
     Interrupt,
     /// Ctrl-Z.
@@ -53,7 +57,6 @@ pub enum Event {
         id: MatchId,
         result: Result<Arc<Playback>, String>,
     },
-    NotSaved(String),
     /// Where other machines now reach the server inside this client.
     OpenedToNetwork(Result<Address, String>),
 }

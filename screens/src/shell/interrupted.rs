@@ -23,6 +23,7 @@ impl Page for Interrupted {
     }
 
     fn field(&mut self) -> Option<&mut Field> {
+        // What is typed here is thrown away, so the line can never fill up.
         self.0.clear();
         Some(&mut self.0)
     }

@@ -16,21 +16,27 @@ use crate::ui::prelude::*;
 
 pub(super) fn receive(message: &ServerMessage, pages: &mut Stack, context: &mut Context) {
     games::all_hooks().for_each(|hooks| hooks.receive(message, context));
-    let offer = |pages: &mut Stack, context: &mut Context| {
-        pages.offer(context, |page, context| page.receive(message, context))
+    let deliver = |pages: &mut Stack, context: &mut Context| {
+        pages.deliver(context, |page, context| page.receive(message, context))
     };
     // It has no wildcard, so that a new message does not compile until it is given a place here.
     match message {
         ServerMessage::Welcome(welcome) => {
             note_welcome(welcome, context);
-            offer(pages, context);
+            deliver(pages, context);
             return arrive(welcome, pages, context);
         }
         ServerMessage::Error(error) => {
             match sign_in::refused(error, context) {
                 Some(go) => pages.on_front(context, |_, _| go),
-                None if offer(pages, context) => {}
-                None => context.warn(&error.message),
+                None if deliver(pages, context) => {}
+                None => {
+                    // A match that is refused from the hall has no page to come back to.
+                    if pages.is_on_first() {
+                        context.navigation.set_way_back(None);
+                    }
+                    context.warn(&error.message)
+                }
             }
             return;
         }
@@ -42,7 +48,7 @@ pub(super) fn receive(message: &ServerMessage, pages: &mut Stack, context: &mut 
             if snapshot.seat.is_some() && summary::people(&snapshot.players) > 1 {
                 context.waits.leave_queue();
             }
-            if !offer(pages, context) {
+            if !deliver(pages, context) {
                 open(MatchPage::new(snapshot.clone(), context), pages, context);
             }
             return;
@@ -50,14 +56,14 @@ pub(super) fn receive(message: &ServerMessage, pages: &mut Stack, context: &mut 
         ServerMessage::Table(table) => {
             // A rematch's table has neither a link nor terms, and belongs on the result alone.
             let is_rematch = table.url.is_none() && table.challenge.is_none();
-            if !offer(pages, context) && !is_rematch {
+            if !deliver(pages, context) && !is_rematch {
                 open(AtTable(table.clone()), pages, context);
             }
             return;
         }
         ServerMessage::Chat(chat @ Chat { from, former_names, .. }) => {
             context.chat.follow_rename(from, former_names, &mut context.outbox);
-            if !context.chat.is_muted(from) && !offer(pages, context) {
+            if !context.chat.is_muted(from) && !deliver(pages, context) {
                 context.chat.add(ChatEntry::Said(chat.clone(), Audience::Hall));
             }
             return;
@@ -82,7 +88,7 @@ pub(super) fn receive(message: &ServerMessage, pages: &mut Stack, context: &mut 
         ServerMessage::Ended(_) => _ = context.account.leave_seat(None),
         ServerMessage::Left(left) => {
             if context.account.leave_seat(left.parked.as_ref()) {
-                context.tell("Saved. You can continue it from this menu.");
+                context.tell("Saved. You can continue it from the hall.");
             }
         }
         ServerMessage::Hall(hall) => {
@@ -131,7 +137,7 @@ pub(super) fn receive(message: &ServerMessage, pages: &mut Stack, context: &mut 
         ServerMessage::Reports(_) | ServerMessage::Players(_) | ServerMessage::Actions(_) => return,
         ServerMessage::Pong | ServerMessage::Unknown => return,
     }
-    offer(pages, context);
+    deliver(pages, context);
 }
 
 /// In place of all but the first page.

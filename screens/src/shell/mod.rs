@@ -76,10 +76,13 @@ impl App {
                 context.warn(format!("Nothing was pasted: the limit is {limit} KiB."))
             }
             Event::Paste(text) => pages.on_front(context, |page, it| page.paste(&text, it)),
-            Event::Filed { path, result: Err(cause) } => context.warn(format!("{path}: {cause}.")),
-            Event::Filed { path, result: Ok(text) } => {
-                pages.on_front(context, |page, it| page.filed(path, text, it))
+            Event::FileOpened { path, text } => {
+                pages.on_front(context, |page, it| page.file_opened(path, text, it))
             }
+            Event::FileSaved { path } => {
+                pages.on_front(context, |page, it| page.file_saved(path, it))
+            }
+            Event::FileFailed(message) => context.warn(message),
             Event::Release(key) => {
                 context.device.note_release();
                 self.release(Some(key));
@@ -107,21 +110,12 @@ impl App {
             }
             Event::Disconnected(cause) => context.connection.lose(cause, context.now),
             Event::Message(message) => messages::receive(&bounds::trim(*message), pages, context),
-            Event::Fetched { path, result } => {
-                pages.offer(context, |page, context| {
-                    let queries = page.queries().into_iter();
-                    let taken =
-                        queries.filter_map(|it| it.take(&path, &result, context.now).then_some(()));
-                    (taken.count() > 0)
-                        .then(|| page.fetched(context))
-                        .filter(|go| !matches!(go, Go::Stay))
+            Event::Fetched { path, result } => pages.answer(&path, &result, context),
+            Event::FetchedReplay { id, result } => {
+                pages.deliver(context, |page, it| {
+                    stack::cast::<Opening>(page)?.take(id, &result, it)
                 });
             }
-            Event::FetchedReplay { id, result } => {
-                pages
-                    .offer(context, |page, it| stack::cast::<Opening>(page)?.take(id, &result, it));
-            }
-            Event::NotSaved(cause) => context.warn(format!("Cannot save to {cause}")),
             Event::OpenedToNetwork(Ok(address)) => context.site.set_public_address(address),
             Event::OpenedToNetwork(Err(cause)) => context.warn(cause),
         }
@@ -211,7 +205,7 @@ impl App {
     }
 
     /// After screens with no hall in them have ended: where in the hall the player has asked to go.
-    pub fn sequel(&self) -> Option<Destination> {
+    pub fn next_destination(&self) -> Option<Destination> {
         let has_hall = *self.context.connection.state() != ConnectionState::Unused;
         Some(self.context.navigation.destination())
             .filter(|it| !has_hall && *it != Destination::Hall)

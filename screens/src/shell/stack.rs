@@ -2,6 +2,8 @@
 
 use std::any::Any;
 
+use bytes::Bytes;
+
 use super::interrupted::Interrupted;
 use super::routes;
 use crate::pages::hall::ChatLine;
@@ -59,6 +61,9 @@ impl Stack {
     }
 
     pub(super) fn end_event(&mut self, context: &mut Context) {
+        if self.has_changed && !self.is_unasked {
+            context.notices.dismiss_old_news();
+        }
         if self.has_changed
             && self.is_on_first()
             && let Some(back) = context.navigation.set_way_back(None)
@@ -80,7 +85,7 @@ impl Stack {
     }
 
     /// Offers something to each page from the front, and says whether one took it.
-    pub(super) fn offer(
+    pub(super) fn deliver(
         &mut self,
         context: &mut Context,
         mut take: impl FnMut(&mut dyn AnyPage, &mut Context) -> Option<Go>,
@@ -105,6 +110,8 @@ impl Stack {
             Go::Home => (1, None),
             Go::Back => (index, None),
         };
+        // A page that closes by itself may cut a line short. Chat keeps its line, and any other
+        // field swallows the rest of the typing.
         if self.is_unasked && self.open_line.is_none() {
             self.open_line =
                 self.pages.last_mut().and_then(|page| match cast::<ChatLine>(&mut **page) {
@@ -138,6 +145,26 @@ impl Stack {
             self.pages[first..].iter_mut().flat_map(|it| it.queries()).collect();
         queries.iter_mut().filter(|it| it.stale_at() <= now).for_each(|it| it.refresh(context));
         queries.iter().map(|query| query.stale_at()).min()
+    }
+
+    /// Gives what has been fetched to the pages that asked for it.
+    pub(super) fn answer(
+        &mut self,
+        path: &str,
+        result: &Result<Bytes, String>,
+        context: &mut Context,
+    ) {
+        self.deliver(context, |page, context| {
+            let mut is_taken = false;
+            for query in page.queries() {
+                is_taken |= query.take(path, result, context.now);
+            }
+            // A page that stays leaves the answer to those behind, which may have asked for it too.
+            match is_taken.then(|| page.fetched(context))? {
+                Go::Stay => None,
+                go => Some(go),
+            }
+        });
     }
 
     pub(super) fn draw(&mut self, context: &Context, area: Rect, buffer: &mut Buffer) {

@@ -28,7 +28,7 @@ impl Display {
     }
 
     /// Turns a click at a place into one on what is shown there.
-    pub fn aim(&self, event: Event) -> Event {
+    pub fn resolve_click(&self, event: Event) -> Event {
         let Event::ClickAt(x, y) = event else { return event };
         self.shown.cell((x, y)).and_then(Target::of).map_or(Event::Wake, Event::Click)
     }

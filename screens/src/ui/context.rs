@@ -80,14 +80,15 @@ impl Context {
         self.send(ClientMessage::Queue(Queue { game, mode, programs, keep: true }));
     }
 
-    /// Takes a place again that a break in the connection may have cost. That leaves any result.
+    /// Queues again after a break in the connection. Queueing closes a result, so call it only when
+    /// none is showing.
     pub(crate) fn requeue(&mut self) {
         if let Some(queued) = self.waits.queue_in_doubt() {
             self.queue(&queued.game, &queued.mode, queued.programs);
         }
     }
 
-    /// A lesson gives way to it.
+    /// Joins a table. A lesson that is running is resigned first, and the join is sent once it has ended.
     pub(crate) fn join(&mut self, join: Join) {
         let Some(lesson) = self.account.lesson() else {
             return self.send(ClientMessage::Join(join));

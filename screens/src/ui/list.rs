@@ -4,7 +4,7 @@ use super::keys::{Arrow, Binding};
 use super::look::prelude::*;
 
 /// Two keys that go to the choice before this one and the one after, wrapping round the ends.
-pub(crate) fn ring(
+pub(crate) fn cycle_keys(
     keys: [Arrow; 2],
     label: &'static str,
     index: usize,
@@ -17,7 +17,7 @@ pub(crate) fn ring(
 pub(crate) struct Cursor {
     pub(crate) index: usize,
     /// Another list on the page has the keys.
-    pub(crate) is_hidden: bool,
+    is_hidden: bool,
     /// In a list that changes: the id of the chosen row, and whether that row has gone.
     id: Option<String>,
     is_lost: bool,
@@ -38,10 +38,7 @@ impl Cursor {
     pub(crate) fn step(&mut self, by: isize, count: usize) {
         // The row that took a lost one's place is the next below it.
         let by = if self.is_lost { by.min(0) } else { by };
-        self.point_at(self.index.saturating_add_signed(by).min(count.saturating_sub(1)));
-    }
-
-    pub(crate) fn point_at(&mut self, index: usize) {
+        let index = self.index.saturating_add_signed(by).min(count.saturating_sub(1));
         (self.index, self.id, self.is_lost) = (index, None, false);
     }
 
@@ -76,6 +73,35 @@ impl Cursor {
             };
             let text = paint::pad(&format!("{mark} {}", row(item)), area.width.into());
             paint::put(buffer, area, 0, y, Span::styled(text, style));
+        }
+    }
+}
+
+/// The cursors of a page with two lists, other players' and the player's own. One has the keys.
+pub(crate) struct TwoLists {
+    pub(crate) others: Cursor,
+    pub(crate) own: Cursor,
+}
+
+impl TwoLists {
+    pub(crate) fn new(on_own: bool) -> Self {
+        let cursor = |is_hidden| Cursor { is_hidden, ..Cursor::default() };
+        Self { others: cursor(on_own), own: cursor(!on_own) }
+    }
+
+    pub(crate) fn on_own(&self) -> bool {
+        !self.own.is_hidden
+    }
+
+    pub(crate) fn swap(&mut self) {
+        std::mem::swap(&mut self.others.is_hidden, &mut self.own.is_hidden);
+    }
+
+    pub(crate) fn step(&mut self, by: isize, others_count: usize, own_count: usize) {
+        if self.on_own() {
+            self.own.step(by, own_count)
+        } else {
+            self.others.step(by, others_count)
         }
     }
 }

@@ -50,6 +50,13 @@ impl Notices {
         }
     }
 
+    /// The player has gone to another page. What was said on the way there stays, and so does a warning.
+    pub(crate) fn dismiss_old_news(&mut self) {
+        if !self.has_changed && self.shown.as_ref().is_some_and(|it| !it.is_warning) {
+            self.clear();
+        }
+    }
+
     pub(crate) fn next_wake(&self) -> Option<Duration> {
         self.shown.as_ref().map(|it| it.since + SHOWN_FOR)
     }

@@ -1,5 +1,5 @@
-//! What a page has asked the server for over HTTP. It is asked again for as long as the page is in
-//! sight, so nothing that a page shows can go stale.
+//! What a page has asked the server for over HTTP. It is asked again every 30 s, for as long as the
+//! page is in sight.
 
 use std::ops::Deref;
 use std::time::Duration;
@@ -7,13 +7,21 @@ use std::time::Duration;
 use bytes::Bytes;
 use ratatui::text::Line;
 use serde::de::DeserializeOwned;
-use tiltyard_protocol::text;
+use tiltyard_protocol::{escape, text};
 
 use super::context::Context;
 use super::look::palette;
 use crate::session::{Effect, bounds};
 
 const FRESH_FOR: Duration = Duration::from_secs(30);
+
+pub(crate) fn player_path(name: &str) -> String {
+    format!("/api/v1/players/{}", escape(name))
+}
+
+pub(crate) fn recent_replays_path(name: &str) -> String {
+    format!("/api/v1/replays?limit=20&player={}", escape(name))
+}
 
 pub(crate) enum Loading<T> {
     Waiting,
@@ -42,7 +50,7 @@ pub(crate) struct Query<T> {
     path: String,
     asked_at: Duration,
     answered_at: Duration,
-    /// The last one, which stays while the next is on its way.
+    /// The last answer, which stays while the next is on its way. A failure replaces it too.
     answer: Loading<T>,
 }
 

@@ -6,7 +6,7 @@
 use std::collections::BTreeMap;
 
 use jiff::civil::Date;
-use tiltyard_games::{Catalog, Duel};
+use tiltyard_games::{Catalog, RoundReader};
 
 use super::column::{Column, HEALTH_FLOORS, list};
 use super::sides;
@@ -107,7 +107,7 @@ fn all(conditions: impl IntoIterator<Item = String>) -> String {
 /// read, and a question about moves reads no mode that has none.
 fn implied(search: &Search, bind: &mut impl FnMut(Value) -> String) -> Vec<String> {
     let conditions = search.words.keys().chain(&search.grouped_by).filter_map(|column| {
-        let words: fn(Duel) -> Vec<String> = match column {
+        let words: fn(RoundReader) -> Vec<String> = match column {
             Column::Map => |duel| (duel.maps)(),
             Column::Opening | Column::PreviousMove | Column::Move => |duel| (duel.moves)(),
             _ => return None,

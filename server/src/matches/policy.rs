@@ -31,7 +31,7 @@ impl MatchSetup {
             can_watch: kind != Origin::Daily,
             // A daily run has a board of its own.
             counts: !matches!(self.origin(), Origin::Practice | Origin::Daily)
-                && mode.is_some_and(|mode| !mode.is_own_ground(&self.options)),
+                && mode.is_some_and(|mode| !mode.is_unranked(&self.options)),
         }
     }
 

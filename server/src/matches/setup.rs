@@ -76,7 +76,7 @@ impl MatchSetup {
             rated: matches!(origin, Origin::Queue | Origin::Tournament | Origin::Challenge)
                 && mode.listing().is_rated()
                 && are_alike(&players)
-                && !mode.is_own_ground(&options),
+                && !mode.is_unranked(&options),
             lenders: mode.lenders(&options),
             options,
             players,

@@ -50,7 +50,7 @@ pub(super) fn keys(bytes: &[u8]) -> bool {
             visit.events.extend(keyboard.expire(visit.now));
         }
         any_key |= visit.events.iter().any(|event| !matches!(event, Event::ClickAt(..)));
-        visit.events = visit.events.drain(..).map(|event| display.aim(event)).collect();
+        visit.events = visit.events.drain(..).map(|event| display.resolve_click(event)).collect();
         visit.tick();
         // Nothing that was typed may reach a terminal as a command.
         let text = display.draw(&mut visit.app, size);

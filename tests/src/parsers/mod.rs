@@ -79,7 +79,7 @@ fn village(text: &str) -> bool {
 }
 
 fn replay(text: &str) -> bool {
-    Playback::parse(text.to_owned()).map(tiltyard_screens::leaf_through).is_ok()
+    Playback::parse(text.to_owned()).map(|playback| playback.draw_samples()).is_ok()
 }
 
 /// Binary messages after a snapshot, each behind a byte that gives its length.

@@ -1,6 +1,6 @@
 //! The ways of playing that the tournament compares.
 
-use tiltyard_games::siege::{Champion, Siege};
+use tiltyard_games::siege::{HeroBot, Siege};
 use tiltyard_games::{Bot, BoxedBot, Dice, Game, Sight};
 use tiltyard_protocol::siege::{Command, Kind, Phase, Spell};
 use tiltyard_protocol::{BotLevel, Seat};
@@ -24,7 +24,7 @@ impl Style {
             Self::Rush { spread } => Box::new(Rush { spread, point: (seed % 3) as u8 }),
             Self::Mash => Box::new(Masher(Dice::new(u128::from(seed).into(), 1))),
             Self::Alone(hero) => {
-                Box::new(Loner { hero, champion: Champion::new(BotLevel::Hard, Seat(0)) })
+                Box::new(Loner { hero, bot: HeroBot::new(BotLevel::Hard, Seat(0)) })
             }
             Self::House(level) => {
                 <Siege>::bot(level, Seat(0), Dice::new(u128::from(seed).into(), 1))
@@ -70,7 +70,7 @@ impl Bot<Sight<Siege>, Command> for Masher {
 #[derive(Clone)]
 struct Loner {
     hero: Kind,
-    champion: Champion,
+    bot: HeroBot,
 }
 
 impl Bot<Sight<Siege>, Command> for Loner {
@@ -85,6 +85,6 @@ impl Bot<Sight<Siege>, Command> for Loner {
         };
         let mut spells = sight.status.spells.iter();
         let due = spells.find(|charge| charge.ready_at <= sight.tick && pays(charge.spell));
-        due.map(|charge| Command::cast(charge.spell)).or_else(|| self.champion.act(sight))
+        due.map(|charge| Command::cast(charge.spell)).or_else(|| self.bot.act(sight))
     }
 }

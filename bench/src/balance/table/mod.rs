@@ -7,8 +7,7 @@ use std::collections::HashMap;
 use std::fmt;
 
 use tiltyard_games::arena::tactical::is_fully_equipped;
-use tiltyard_protocol::arena::tactical::Loadout;
-use tiltyard_protocol::arena::{Armor, Class, Weapon};
+use tiltyard_protocol::arena::{Armor, Class, Loadout, Weapon};
 
 use super::parallel;
 use crate::targets::{Targets, percent};

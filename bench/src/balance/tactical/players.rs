@@ -4,7 +4,8 @@ use std::collections::VecDeque;
 
 use tiltyard_games::arena::tactical::{HouseBot, Tactical};
 use tiltyard_games::{Bot, BoxedBot, Dice, Sight};
-use tiltyard_protocol::arena::tactical::{Command, Entity, Loadout, Phase};
+use tiltyard_protocol::arena::Loadout;
+use tiltyard_protocol::arena::tactical::{Command, Entity, Phase};
 use tiltyard_protocol::{BotLevel, Cell, Direction, Seat, TICK_RATE};
 
 /// 100 ms.

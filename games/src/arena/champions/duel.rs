@@ -127,10 +127,9 @@ impl Game for Champions {
     }
 
     fn seat_score(&self, seat: Seat) -> SeatScore {
-        let (mut score, mut sides) = (self.duel.seat_score(seat), self.duel.duelists([None; 2]));
-        let mut sides = [sides.next(), sides.next()].map(Option::unwrap_or_default);
-        sides.rotate_left(seat.index());
-        let [own, foe] = sides;
+        let mut score = self.duel.seat_score(seat);
+        let sides = Vec::from_iter(self.duel.duelists([None; 2]));
+        let (own, foe) = (&sides[seat.index()], &sides[seat.other().index()]);
         let figures = [
             ("max_health", own.max_health),
             ("foe_health", foe.health),

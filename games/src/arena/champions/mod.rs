@@ -14,7 +14,7 @@ pub use boons::{BOONS, Boon};
 pub(crate) use boons::{Family, Kind};
 pub use duel::Champions;
 pub(crate) use fitting::write_moves;
-pub use fitting::{Duel, fit, read_moves};
+pub use fitting::{PastDuel, fit, read_moves};
 pub use habits::describe;
 pub(crate) use habits::ghost_move;
 pub use house::{house, squire};

@@ -2,8 +2,8 @@
 
 use tiltyard_protocol::PlayerId;
 use tiltyard_protocol::arena::champion::Champion;
-use tiltyard_protocol::arena::feint::{Entity, Loadout, Move, Sheet};
-use tiltyard_protocol::arena::{Armor, Class, Weapon};
+use tiltyard_protocol::arena::feint::{Entity, Move, Sheet};
+use tiltyard_protocol::arena::{Armor, Class, Loadout, Weapon};
 use tiltyard_protocol::http::ChampionCard;
 
 use super::boons::{Boon, Luck};

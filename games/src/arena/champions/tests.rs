@@ -167,7 +167,7 @@ fn fitted(habit: fn([usize; 2]) -> usize) -> tiltyard_protocol::arena::champion:
             last = [own, dice.below(3) as usize];
             last.map(|place| Some(STANCES[place]))
         };
-        Duel { loadouts: None, turns: (0..10).map(&mut turn).collect() }
+        PastDuel { loadouts: None, turns: (0..10).map(&mut turn).collect() }
     };
     fit(&Vec::from_iter((0..20).map(&mut duel)))
 }

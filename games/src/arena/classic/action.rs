@@ -6,12 +6,12 @@ use tiltyard_protocol::arena::classic::{Cast, Command};
 use tiltyard_protocol::arena::{Armor, Class, Weapon};
 use tiltyard_protocol::{ErrorCode, Seat, text};
 
+use crate::arena::SEATS;
 use crate::arena::gear::{ARMORS, CLASSES, Spell, WEAPONS};
 use crate::game::Refusal;
 
 /// An unknown spell's name goes into the transcript, so it is kept short.
 const SPELL_NAME_LENGTH: usize = 32;
-const SEATS: [Seat; 2] = [Seat(0), Seat(1)];
 
 pub(super) enum Order<'a> {
     Choose(Class),

@@ -14,11 +14,12 @@ use super::armory::ARMORY;
 use super::bot::HouseBot;
 use super::character::Character;
 use super::exchange::Exchange;
+use crate::arena::SEATS;
 use crate::arena::gear::{self, CLASSES};
 use crate::dice::Dice;
 use crate::game::{BoxedBot, Game, Moment, Refusal, SECOND, SeatScore, Sight, Verdict};
 use crate::referee::to_object;
-use crate::rounds::Duel;
+use crate::rounds::RoundReader;
 use crate::timeline::{Mark, Timeline};
 
 const PREPARATION_TICKS: u32 = 60 * SECOND;
@@ -140,7 +141,7 @@ impl Game for Classic {
 
     const EFFORT: Option<(&str, i64)> = Some(("damage_dealt", 1));
 
-    const DUEL: Option<Duel> = Some(crate::arena::loadout::ONE_ROUND);
+    const DUEL: Option<RoundReader> = Some(crate::arena::rounds::ONE_ROUND);
     const TIMELINE: Timeline =
         Timeline { marks: &[("began", Mark::Round), ("defeated", Mark::Kill)], ..Timeline::PLAIN };
 
@@ -156,16 +157,13 @@ impl Game for Classic {
         names: &[String],
         dice: &mut Dice,
     ) -> Result<Self, Refusal> {
-        let bad_options = |message: String| Refusal::new(ErrorCode::BadOptions, message);
-        let [one, other] = names else {
-            return Err(bad_options(format!("A duel has 2 seats, not {}.", names.len())));
-        };
         let first = options.first_seat.unwrap_or_else(|| Seat(u8::from(dice.chance(50))));
         if first.index() >= names.len() {
-            return Err(bad_options(format!("`first_seat` must be 0 or 1, not {first}.")));
+            let message = format!("`first_seat` must be 0 or 1, not {first}.");
+            return Err(Refusal::new(ErrorCode::BadOptions, message));
         }
         Ok(Self {
-            characters: [Character::named(one), Character::named(other)],
+            characters: SEATS.map(|seat| Character::named(&names[seat.index()])),
             first,
             is_first_rolled: options.first_seat.is_none(),
             progress: Progress::Prepare,

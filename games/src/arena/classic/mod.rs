@@ -6,11 +6,12 @@ mod bot;
 mod character;
 mod duel;
 mod exchange;
-/// All that a bot knows.
-type Sight = crate::game::Seen<wire::Entity, wire::Status, wire::Event>;
 #[cfg(test)]
 mod tests;
 
 use tiltyard_protocol::arena::classic as wire;
 
 pub use duel::Classic;
+
+/// All that a bot knows. It names the wire's types, so that a bot need not import the game.
+type Sight = crate::game::Seen<wire::Entity, wire::Status, wire::Event>;

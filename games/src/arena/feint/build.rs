@@ -1,7 +1,8 @@
 //! What a duelist brings to a duel. In the plain one that follows from its loadout, and elsewhere
 //! boons change it.
 
-use tiltyard_protocol::arena::feint::{Loadout, Move};
+use tiltyard_protocol::arena::Loadout;
+use tiltyard_protocol::arena::feint::Move;
 
 use super::figures::{self, FOCUS_GROWTH, GROWTH, MAX_POWER};
 use crate::arena::gear;

@@ -21,7 +21,7 @@ use crate::arena::loadout::{self, FIRST_LOADOUT, is_fully_equipped, picks};
 use crate::dice::Dice;
 use crate::game::{BoxedBot, Game, Moment, Refusal, SeatScore, Sight, Verdict};
 use crate::referee::to_object;
-use crate::rounds::Duel;
+use crate::rounds::RoundReader;
 use crate::timeline::{Mark, Timeline};
 
 #[derive(Clone)]
@@ -178,7 +178,7 @@ impl Game for Feint {
     const EFFORT: Option<(&str, i64)> = Some(("damage_dealt", 1));
 
     const TIMELINE: Timeline = Timeline { marks: &[("began", Mark::Round)], ..Timeline::PLAIN };
-    const DUEL: Option<Duel> = Some(super::rounds::DUEL);
+    const DUEL: Option<RoundReader> = Some(super::rounds::DUEL);
 
     type Options = Options;
     type Command = Command;

@@ -1,6 +1,7 @@
 //! One side of the duel, and what two moves do to each other. No dice are rolled.
 
-use tiltyard_protocol::arena::feint::{Entity, Loadout, Move, MoveFacts, PlayedMove, Sheet};
+use tiltyard_protocol::arena::Loadout;
+use tiltyard_protocol::arena::feint::{Entity, Move, MoveFacts, PlayedMove, Sheet};
 use tiltyard_protocol::{EntityId, ErrorCode, Seat};
 
 use super::build::Build;

@@ -2,8 +2,8 @@
 
 use std::sync::LazyLock;
 
-use tiltyard_protocol::arena::feint::{Loadout, LoadoutFacts, Move, Stances};
-use tiltyard_protocol::arena::{Armor, Class, Weapon};
+use tiltyard_protocol::arena::feint::{LoadoutFacts, Move, Stances};
+use tiltyard_protocol::arena::{Armor, Class, Loadout, Weapon};
 
 use crate::arena::gear::{self, Spell};
 use crate::arena::loadout::picks;

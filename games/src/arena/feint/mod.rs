@@ -11,8 +11,6 @@ mod equilibrium;
 mod figures;
 mod rounds;
 mod story;
-/// All that a bot knows.
-type Sight = crate::game::Seen<wire::Entity, wire::Status, wire::Event>;
 #[cfg(test)]
 mod tests;
 
@@ -27,3 +25,6 @@ pub(crate) use equilibrium::{draw, solve};
 pub use figures::{MOVES, moves};
 pub(crate) use figures::{REVEAL_TICKS, STANCES, effect, stance};
 pub(crate) use story::turn as tell_turn;
+
+/// All that a bot knows. It names the wire's types, so that a bot need not import the game.
+type Sight = crate::game::Seen<wire::Entity, wire::Status, wire::Event>;

@@ -6,13 +6,13 @@ use tiltyard_protocol::arena::feint::Status;
 use tiltyard_protocol::http::Turn;
 
 use super::figures::MOVES;
-use crate::arena::loadout;
-use crate::rounds::{Begun, Duel, backwards};
+use crate::arena::rounds::{ONE_ROUND, only_round};
+use crate::rounds::{Begun, RoundReader, backwards};
 
-pub(super) const DUEL: Duel = Duel {
+pub(super) const DUEL: RoundReader = RoundReader {
     read,
     moves: || MOVES.iter().map(ToString::to_string).chain([HESITATED.into()]).collect(),
-    ..loadout::ONE_ROUND
+    ..ONE_ROUND
 };
 
 const HESITATED: &str = "none";
@@ -20,7 +20,7 @@ const HESITATED: &str = "none";
 fn read(lines: &[u8], outcome: &Outcome) -> Vec<Begun> {
     let status = backwards::<IgnoredAny, Status>(lines, r#""history":"#).find_map(|it| it.status);
     let history = status.unwrap_or_default().history;
-    let mut round = loadout::only_round(outcome);
+    let mut round = only_round(outcome);
     for turn in &history {
         for (seat, played) in round.seats.iter_mut().zip(turn) {
             let chosen = played.chosen.map_or(HESITATED.into(), |chosen| chosen.to_string());

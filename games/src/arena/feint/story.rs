@@ -1,7 +1,8 @@
 //! The transcript's words.
 
 use tiltyard_protocol::Reason;
-use tiltyard_protocol::arena::feint::{Loadout, Move, PlayedMove};
+use tiltyard_protocol::arena::Loadout;
+use tiltyard_protocol::arena::feint::{Move, PlayedMove};
 
 use super::figures::FEWEST_TURNS;
 use crate::game::Verdict;

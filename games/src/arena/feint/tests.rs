@@ -1,6 +1,6 @@
 use tiltyard_protocol::arena::feint::Move::{self, *};
-use tiltyard_protocol::arena::feint::{Command, Loadout, Options, Phase};
-use tiltyard_protocol::arena::{Armor, Class, Weapon};
+use tiltyard_protocol::arena::feint::{Command, Options, Phase};
+use tiltyard_protocol::arena::{Armor, Class, Loadout, Weapon};
 use tiltyard_protocol::{BotLevel, ErrorCode, Reason, Seat};
 
 use super::build::Build;

@@ -4,10 +4,10 @@ use std::borrow::Cow;
 use std::cmp::Ordering;
 
 use smallvec::SmallVec;
-use tiltyard_protocol::arena::Class;
 use tiltyard_protocol::arena::tactical::{
-    Command, Deed, Entity, Event, Loadout, Options, Phase, Side, Spell, Status,
+    Command, Deed, Entity, Event, Options, Phase, Side, Spell, Status,
 };
+use tiltyard_protocol::arena::{Class, Loadout};
 use tiltyard_protocol::{
     BotLevel, Direction, EntityId, ErrorCode, Listing, Object, Reason, Seat, Tick,
 };
@@ -25,7 +25,7 @@ use crate::arena::{SEATS, gear};
 use crate::dice::Dice;
 use crate::game::{BoxedBot, Game, Refusal, SeatScore, Verdict, quoted};
 use crate::referee::to_object;
-use crate::rounds::Duel;
+use crate::rounds::RoundReader;
 use crate::timeline::{Mark, Timeline};
 
 #[derive(Clone)]
@@ -88,7 +88,7 @@ impl Tactical {
         let loadouts =
             SEATS.map(|seat| self.picks[seat.index()].unwrap_or(self.latest_loadout(seat)));
         let floor = Ground::floor(&self.map().rows);
-        self.round = Some(Round::new(floor, loadouts, moment.now, &mut self.scorer));
+        self.round = Some(Round::new(floor, loadouts, moment.now, &mut self.scorer.ids));
         self.played.push(loadouts);
         self.scorer.round_began(self.number, loadouts, moment);
     }
@@ -135,7 +135,7 @@ impl Game for Tactical {
         marks: &[("round_began", Mark::Round), ("round_ended", Mark::Kill)],
         ..Timeline::PLAIN
     };
-    const DUEL: Option<Duel> = Some(super::rounds::DUEL);
+    const DUEL: Option<RoundReader> = Some(super::rounds::DUEL);
 
     type Options = Options;
     type Command = Command;
@@ -285,12 +285,12 @@ impl Game for Tactical {
         }
     }
 
-    fn is_own_ground(options: &Object) -> bool {
-        options.get("lesson") == Some(&true.into())
+    fn is_unranked(options: &Object) -> bool {
+        Self::is_lesson(options)
     }
 
-    fn is_lesson(options: &tiltyard_protocol::Object) -> bool {
-        Self::is_own_ground(options)
+    fn is_lesson(options: &Object) -> bool {
+        options.get("lesson") == Some(&true.into())
     }
 
     fn is_setting_up(command: &Command) -> bool {

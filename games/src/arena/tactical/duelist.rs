@@ -1,16 +1,16 @@
 //! One character in a round: the orders that wait for it, and the deed that it is in the middle of.
 
-use tiltyard_protocol::arena::Class;
-use tiltyard_protocol::arena::tactical::{Character, Deed, Doing, Entity, Loadout, Mark};
+use tiltyard_protocol::arena::tactical::{Character, Deed, Doing, Entity, Mark};
+use tiltyard_protocol::arena::{Class, Loadout};
 use tiltyard_protocol::{Cell, Direction, EntityId, ErrorCode, Seat, Tick};
 
 use super::aim::Aim;
 use super::figures::{self, CHARGE_CELLS, ORDER_LAPSE_TICKS, SPELL_CELLS};
 use super::ground::Ground;
 use super::maps::STARTS;
-use super::scorer::Scorer;
 use crate::arena::gear::{self, Spell};
 use crate::game::Refusal;
+use crate::ids::Ids;
 
 #[derive(Clone)]
 pub(super) struct Duelist {
@@ -86,7 +86,7 @@ impl Duelist {
     }
 
     /// Begins the waiting deed if it can, aimed at `target`.
-    pub(super) fn begin_deed(&mut self, target: Cell, floor: &Ground, now: Tick, by: &mut Scorer) {
+    pub(super) fn begin_deed(&mut self, target: Cell, floor: &Ground, now: Tick, ids: &mut Ids) {
         let Some((deed, lapses_at)) = self.waiting_deed else { return };
         let cooling = deed == Deed::Charge && now < self.body.charge_at;
         if now > lapses_at || now < self.body.ready_at || cooling {
@@ -114,7 +114,7 @@ impl Duelist {
         };
         let owner = self.body.seat;
         self.mark =
-            cells.map(|cells| Mark { id: by.ids.issue(), owner, deed, cells, lands_at, ends_at });
+            cells.map(|cells| Mark { id: ids.issue(), owner, deed, cells, lands_at, ends_at });
         self.body.doing = Some(Doing { deed, began_at: now, lands_at });
         self.body.ready_at = ends_at + timing.recovery;
     }

@@ -1,7 +1,7 @@
 //! Every figure that this mode adds to the arena's gear. Times are in ticks.
 
-use tiltyard_protocol::arena::tactical::{Deed, Loadout};
-use tiltyard_protocol::arena::{Armor, Class, Weapon};
+use tiltyard_protocol::arena::tactical::Deed;
+use tiltyard_protocol::arena::{Armor, Class, Loadout, Weapon};
 
 use crate::arena::gear::{self, Spell};
 use crate::game::SECOND;

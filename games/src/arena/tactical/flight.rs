@@ -6,7 +6,7 @@ use tiltyard_protocol::{Cell, EntityId, Seat, Tick};
 use super::aim::Aim;
 use super::figures::{FIREBALL_PACE, SPELL_CELLS};
 use super::ground::Ground;
-use super::scorer::Scorer;
+use crate::ids::Ids;
 
 #[derive(Clone)]
 pub(super) struct Flight {
@@ -22,12 +22,12 @@ pub(super) enum Fate {
 }
 
 impl Flight {
-    pub(super) fn new(owner: Seat, aim: Aim, floor: &Ground, now: Tick, by: &mut Scorer) -> Self {
+    pub(super) fn new(owner: Seat, aim: Aim, floor: &Ground, now: Tick, ids: &mut Ids) -> Self {
         let cells: Cells = aim.line(SPELL_CELLS, floor).collect();
         let ends_at = now + (cells.len() as u32 * FIREBALL_PACE).saturating_sub(1);
-        let (id, deed) = (by.ids.issue(), Deed::Fireball);
+        let (id, deed) = (ids.issue(), Deed::Fireball);
         let path = Mark { id, owner, deed, cells, lands_at: now, ends_at };
-        Self { id: by.ids.issue(), path, cell: aim.from }
+        Self { id: ids.issue(), path, cell: aim.from }
     }
 
     pub(super) fn entities(&self) -> [Entity; 2] {

@@ -1,7 +1,7 @@
 //! The drills of the first lesson. Seat 0 is the pupil, and nobody falls or burns in them.
 
-use tiltyard_protocol::arena::tactical::{Drill, Event, Lesson, Loadout};
-use tiltyard_protocol::arena::{Armor, Class, Weapon};
+use tiltyard_protocol::arena::tactical::{Drill, Event, Lesson};
+use tiltyard_protocol::arena::{Armor, Class, Loadout, Weapon};
 use tiltyard_protocol::{Seat, Tick};
 
 use super::Moment;

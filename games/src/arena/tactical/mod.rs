@@ -18,8 +18,6 @@ mod maps;
 mod round;
 mod rounds;
 mod scorer;
-/// All that a bot knows.
-type Sight = crate::game::Seen<wire::Entity, wire::Status, wire::Event>;
 #[cfg(test)]
 mod tests;
 
@@ -31,3 +29,6 @@ pub use duel::Tactical;
 pub use super::loadout::{is_fully_equipped, loadouts, picks};
 
 type Moment = crate::game::Moment<tiltyard_protocol::arena::tactical::Event>;
+
+/// All that a bot knows. It names the wire's types, so that a bot need not import the game.
+type Sight = crate::game::Seen<wire::Entity, wire::Status, wire::Event>;

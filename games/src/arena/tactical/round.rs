@@ -5,7 +5,8 @@
 
 use std::cmp::Ordering;
 
-use tiltyard_protocol::arena::tactical::{Deed, Entity, Fire, Loadout, RoundResult};
+use tiltyard_protocol::arena::Loadout;
+use tiltyard_protocol::arena::tactical::{Deed, Entity, Fire, RoundResult};
 use tiltyard_protocol::{Cell, Seat, Tick};
 
 use super::aim::Aim;
@@ -16,6 +17,7 @@ use super::ground::Ground;
 use super::scorer::Scorer;
 use super::{Moment, fire};
 use crate::arena::{SEATS, gear};
+use crate::ids::Ids;
 
 #[derive(Clone)]
 pub(super) struct Round {
@@ -29,10 +31,10 @@ pub(super) struct Round {
 }
 
 impl Round {
-    pub(super) fn new(floor: Ground, loadouts: [Loadout; 2], now: Tick, by: &mut Scorer) -> Self {
+    pub(super) fn new(floor: Ground, loadouts: [Loadout; 2], now: Tick, ids: &mut Ids) -> Self {
         let starts_at = now + figures::COUNT_DOWN_TICKS;
         let duelists =
-            SEATS.map(|seat| Duelist::new(by.ids.issue(), seat, loadouts[seat.index()], starts_at));
+            SEATS.map(|seat| Duelist::new(ids.issue(), seat, loadouts[seat.index()], starts_at));
         let fire = fire::at(now, starts_at);
         Self { floor, duelists, starts_at, fire, result: None, flights: Vec::new() }
     }
@@ -53,7 +55,7 @@ impl Round {
             let target = self.cell(seat.other());
             let duelist = &mut self.duelists[seat.index()];
             duelist.mark.take_if(|mark| now >= mark.ends_at + AFTERGLOW_TICKS);
-            duelist.begin_deed(target, &self.floor, now, scorer);
+            duelist.begin_deed(target, &self.floor, now, &mut scorer.ids);
         }
         self.walk(moment);
         for seat in SEATS {
@@ -105,7 +107,7 @@ impl Round {
             None | Some(Deed::Heal) => return,
             Some(Deed::Fireball) => {
                 let aim = Aim { from: self.cell(seat), at: target };
-                self.flights.push(Flight::new(seat, aim, &self.floor, now, scorer));
+                self.flights.push(Flight::new(seat, aim, &self.floor, now, &mut scorer.ids));
             }
             Some(deed) if attacker.strikes(target) => self.strike(seat, deed, scorer, moment),
             Some(_) if attacker.mark.as_ref().is_some_and(|mark| now < mark.ends_at) => return,

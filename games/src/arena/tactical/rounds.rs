@@ -7,13 +7,14 @@ use tiltyard_protocol::arena::tactical::{Character, Entity, Status};
 use tiltyard_protocol::http::{Round, RoundSeat};
 
 use super::maps::MAPS;
-use crate::arena::{SEATS, loadout};
-use crate::rounds::{Begun, Duel, backwards};
+use crate::arena::SEATS;
+use crate::arena::rounds::{ONE_ROUND, words};
+use crate::rounds::{Begun, RoundReader, backwards};
 
-pub(super) const DUEL: Duel = Duel {
+pub(super) const DUEL: RoundReader = RoundReader {
     read,
     maps: || MAPS.iter().map(|map| map.name.to_owned()).collect(),
-    ..loadout::ONE_ROUND
+    ..ONE_ROUND
 };
 
 /// Each round is a scene, and so opens with a snapshot.
@@ -37,7 +38,7 @@ fn of_scene(lines: &[u8], outcome: &Outcome) -> Option<Begun> {
     });
     let characters = [left?, right?];
     let seats = status.sides.iter().zip(characters).map(|(side, Character { health, .. })| {
-        let [class, weapon, armor] = loadout::words(side.loadout);
+        let [class, weapon, armor] = words(side.loadout);
         RoundSeat {
             class,
             weapon,

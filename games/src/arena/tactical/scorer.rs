@@ -2,8 +2,8 @@
 
 use std::fmt::Display;
 
-use tiltyard_protocol::arena::tactical::{Deed, Details, Effect, Event, Loadout, RoundResult};
-use tiltyard_protocol::arena::{Armor, Weapon};
+use tiltyard_protocol::arena::tactical::{Deed, Details, Effect, Event, RoundResult};
+use tiltyard_protocol::arena::{Armor, Loadout, Weapon};
 use tiltyard_protocol::{Reason, Seat};
 
 use super::{Moment, figures};
@@ -34,7 +34,14 @@ impl Scorer {
         moment.say(Event::RoundBegan, line);
     }
 
-    pub(super) fn hit(&mut self, by: Seat, deed: Deed, with: Weapon, damage: i32, at: &mut Moment) {
+    pub(super) fn hit(
+        &mut self,
+        by: Seat,
+        deed: Deed,
+        with: Weapon,
+        damage: i32,
+        moment: &mut Moment,
+    ) {
         let tally = &mut self.tallies[by.index()];
         tally.attacks += 1;
         tally.hits += 1;
@@ -52,7 +59,7 @@ impl Scorer {
         if self.names_deeds {
             (hit.deed, hit.weapon) = (Some(deed), spell.is_none().then_some(with));
         }
-        at.say(Event::Hit(hit), line);
+        moment.say(Event::Hit(hit), line);
     }
 
     pub(super) fn blocked(&mut self, target: Seat, armor: Armor, moment: &mut Moment) {

@@ -29,7 +29,7 @@ fn a_better_bot_wins_most_races() {
 /// The hard bot's first step from the middle of a corridor, with a monster to its right.
 fn first_step(goblin: Sketch, health: i32, step_cost: i32) -> Option<Direction> {
     let mut maze = alone(&[goblin, HARMLESS]);
-    let run = &mut maze.0.game_mut().0;
+    let run = &mut maze.0.game_mut().run;
     run.creatures[1].cell.x = 8;
     (run.adventurers[0].hero.cell.x, run.adventurers[0].hero.health) = (7, health);
     maze.wait(1);

@@ -7,7 +7,7 @@ use crate::maze::dark::Stalker;
 /// With one stalker, this many steps to the hero's right.
 fn stalked<const RACE: bool>(seats: usize, steps: i16) -> Corridor<RACE> {
     let mut maze = Corridor::new(seats, Difficulty::Dark, &[], 0);
-    let run = &mut maze.0.game_mut().0;
+    let run = &mut maze.0.game_mut().run;
     run.map = Grid::of_rows(&["#".repeat(17), format!("#{}#", "-".repeat(15)), "#".repeat(17)]);
     run.dark.as_mut().unwrap().stalkers = vec![Stalker::at(Cell::new(8 + steps, 1))];
     run.adventurers.iter_mut().for_each(|adventurer| adventurer.hero.cell.x = 8);
@@ -55,7 +55,7 @@ fn only_what_a_racer_has_been_near_is_ever_sent_and_a_monster_is_heard_first() {
     while race.verdict().is_none() {
         let mut line = Vec::new();
         race.advance(&mut line);
-        let (sight, run) = (race.sight(), &race.game().0);
+        let (sight, run) = (race.sight(), &race.game().run);
         for hero in sight.entities.iter().filter_map(Entity::hero) {
             near.extend(run.map.cells().filter(|cell| cell.rings_to(hero.cell) <= 4));
             heard |= hero.hears.iter().any(|sound| sound.source == Source::Monster);

@@ -54,7 +54,7 @@ impl<const RACE: bool> Corridor<RACE> {
             creatures: creatures.collect(),
         };
         let names: Vec<_> = names.iter().map(|&name| name.to_owned()).collect();
-        referee.game_mut().0 =
+        referee.game_mut().run =
             Run::new(difficulty, deal, &names, Tick(0), &mut Dice::new(0.into(), 0));
         Self(referee)
     }
@@ -91,7 +91,7 @@ impl<const RACE: bool> Corridor<RACE> {
     }
 
     fn run(&self) -> &Run {
-        &self.0.game().0
+        &self.0.game().run
     }
 
     fn hero(&self, seat: Seat) -> &Hero {

@@ -65,7 +65,7 @@ fn the_first_to_finish_earns_200_coins_and_leaves_the_others_a_minute() {
 #[test]
 fn the_best_score_wins_even_if_it_finished_second() {
     let mut maze = race(2, &[HARMLESS; 5]);
-    maze.0.game_mut().0.adventurers[0].gain(201, 0);
+    maze.0.game_mut().run.adventurers[0].gain(201, 0);
     maze.walk(BRIN, Right, 5);
     maze.walk(ADA, Right, 5);
     assert_eq!(maze.0.verdict(), Some(Verdict::won([ADA], Reason::PlayedOut)));
@@ -169,8 +169,8 @@ fn finishing_first_and_leaving_does_not_beat_a_bot_that_would_do_better() {
     }
     for (version, winner) in [(1, ADA), (2, BRIN)] {
         let mut maze = race(2, &[HARMLESS; 5]);
-        maze.0.game_mut().1 = version;
-        maze.0.game_mut().0.adventurers[1].gain(201, 0);
+        maze.0.game_mut().version = version;
+        maze.0.game_mut().run.adventurers[1].gain(201, 0);
         maze.walk(ADA, Right, 5);
         maze.0.seat_bot(BRIN, Box::new(Walker));
         maze.0.withdraw(ADA, InputKind::Resign).unwrap();

@@ -1,13 +1,13 @@
-//! The house bot: a champion who steers the hero, and a marshal who spends troops and spells.
+//! The house bot: one part steers the hero, and a marshal spends troops and spells.
 
-mod champion;
+mod hero;
 mod marshal;
 mod survey;
 
 use tiltyard_protocol::siege::{Command, Entity, Kind, Phase};
 use tiltyard_protocol::{BotLevel, Seat};
 
-pub use self::champion::Champion;
+pub use self::hero::HeroBot;
 use self::marshal::Marshal;
 use crate::dice::Dice;
 use crate::game::Bot;
@@ -22,14 +22,14 @@ pub(super) struct HouseBot {
     level: BotLevel,
     seat: Seat,
     dice: Dice,
-    champion: Champion,
+    hero: HeroBot,
     marshal: Marshal,
 }
 
 impl HouseBot {
     pub(super) fn new(level: BotLevel, seat: Seat, dice: Dice) -> Self {
-        let (champion, marshal) = (Champion::new(level, seat), Marshal::new(level, seat));
-        Self { level, seat, dice, champion, marshal }
+        let (hero, marshal) = (HeroBot::new(level, seat), Marshal::new(level, seat));
+        Self { level, seat, dice, hero, marshal }
     }
 
     fn choose(&mut self, sight: &Sight) -> Option<Kind> {
@@ -55,7 +55,7 @@ impl Bot<Sight, Command> for HouseBot {
             Phase::Choose if hero_of(self.seat, sight).is_none() => {
                 self.choose(sight).map(Command::choose)
             }
-            Phase::Battle => self.marshal.act(sight).or_else(|| self.champion.act(sight)),
+            Phase::Battle => self.marshal.act(sight).or_else(|| self.hero.act(sight)),
             _ => None,
         }
     }

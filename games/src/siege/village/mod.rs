@@ -26,7 +26,7 @@ pub const VILLAGES: [&str; 3] = [
 ];
 
 /// Villages 4 to 9, which are played one at a time.
-pub const LATER_VILLAGES: [&str; 6] = [
+pub(super) const LATER_VILLAGES: [&str; 6] = [
     include_str!("spire.village"),
     include_str!("gunwharf.village"),
     include_str!("powderkeg.village"),
@@ -84,14 +84,13 @@ impl FromStr for Village {
     type Err = BadVillage;
 
     fn from_str(text: &str) -> Result<Self, BadVillage> {
-        let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
         let (mut legend, mut map) = (Legend::default(), Map::default());
-        let lines: Vec<_> = text.split(['\n', '\r']).map(without_comment).collect();
+        let lines = lines(text);
         let advised = |error: BadVillage| BadVillage {
             advice: lines.get(error.line - 1).and_then(|line| advice(line.trim())),
             ..error
         };
-        for (line, &content) in (1..).zip(&lines) {
+        for (line, content) in (1..).zip(&lines) {
             let read = match content.split_once(':') {
                 _ if content.contains('\x1b') => {
                     Err("it has colour codes; save it as plain text".into())
@@ -112,13 +111,20 @@ impl FromStr for Village {
 
 /// The same village with no name and no comments. Each line stays where it was.
 pub(super) fn without_words(text: &str) -> String {
+    let mut lines = lines(text);
+    let has_words = |key: &str| is_commented_out(key) || legend::is_name(key.trim());
+    for line in &mut lines {
+        if line.split_once(':').is_some_and(|(key, _)| has_words(key)) {
+            line.clear();
+        }
+    }
+    lines.join("\n")
+}
+
+/// A file's lines, whatever ends them, without their comments.
+fn lines(text: &str) -> Vec<String> {
     let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
-    let lines =
-        text.split(['\n', '\r']).map(without_comment).map(|line| match line.split_once(':') {
-            Some((key, _)) if is_commented_out(key) || legend::is_name(key.trim()) => "",
-            _ => line,
-        });
-    lines.collect::<Vec<_>>().join("\n")
+    text.split(['\n', '\r']).map(|line| without_comment(line).to_owned()).collect()
 }
 
 /// No row of a map has a colon, so what stands before one is a setting's key.

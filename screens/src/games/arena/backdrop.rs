@@ -15,7 +15,7 @@ pub(crate) struct Backdrop {
 }
 
 #[rustfmt::skip]
-pub(crate) const LISTS: Backdrop = Backdrop {
+pub(crate) const CASTLE_YARD: Backdrop = Backdrop {
     paint,
     sketch: &[
         r"|>                      ",

@@ -12,9 +12,9 @@ const PAGE_ROWS: usize = 19;
 
 /// The page that is open.
 #[derive(Clone, Copy, Default, PartialEq)]
-pub(crate) struct Reading(Option<usize>);
+pub(crate) struct BoonsPage(Option<usize>);
 
-impl Reading {
+impl BoonsPage {
     pub(crate) fn is_open(self) -> bool {
         self.0.is_some()
     }

@@ -4,8 +4,7 @@ use ratatui::style::{Color, Style};
 use tiltyard_protocol::Seat;
 use tiltyard_protocol::arena::champion::Colours;
 use tiltyard_protocol::arena::feint::Entity;
-use tiltyard_protocol::arena::tactical::Loadout;
-use tiltyard_protocol::arena::{Armor, Class, Weapon};
+use tiltyard_protocol::arena::{Armor, Class, Loadout, Weapon};
 
 use crate::games::art::{Pen, Picture, ink, sprite};
 

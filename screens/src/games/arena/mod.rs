@@ -40,20 +40,18 @@ pub(super) const TACTICAL: Mode =
 pub(super) const CLASSIC: Mode = Mode::new::<classic::ClassicScreen>(&listings::CLASSIC);
 pub(super) const FEINT: Mode = Mode::new::<feint::FeintScreen>(&listings::FEINT);
 pub(super) const CHAMPIONS: Mode =
-    Mode::new::<feint::FeintScreen>(&listings::CHAMPIONS).with(&champions::Haunting);
+    Mode::new::<feint::FeintScreen>(&listings::CHAMPIONS).with(&champions::ChampionHooks);
 
 struct WithLesson;
 
 impl Hooks for WithLesson {
     fn lesson(&self) -> Option<Create> {
         Some(Create {
-            game: listings::TACTICAL.game.into(),
-            mode: listings::TACTICAL.mode.into(),
             options: Some(Object::from_iter([("lesson".to_owned(), true.into())])),
             bot: Some(BotLevel::Easy),
             // With a seed it is practice, and counts for nothing.
             seed: Some("lesson".into()),
-            ..Default::default()
+            ..Create::of(&listings::TACTICAL)
         })
     }
 }

@@ -3,6 +3,7 @@
 use tiltyard_protocol::Cell;
 
 use crate::games::art::{Grid, Pen, Picture, ink, sprite};
+use crate::games::screen::terrain_at;
 use crate::ui::look::Colours;
 use crate::ui::look::prelude::*;
 
@@ -98,9 +99,8 @@ impl Floor<'_> {
         }
     }
 
-    fn at(&self, Cell { x, y }: Cell) -> u8 {
-        let row = self.terrain.get(y as usize);
-        row.and_then(|row| row.as_bytes().get(x as usize)).copied().unwrap_or(b'?')
+    fn at(&self, cell: Cell) -> char {
+        terrain_at(self.terrain, cell).unwrap_or('?')
     }
 
     fn paint(&self, cell: Cell, picture: &mut Picture) {
@@ -109,10 +109,10 @@ impl Floor<'_> {
         let ([stone, joint], [top, face, mortar]) =
             (self.masonry.floor.map(ink), self.masonry.wall.map(ink));
         match self.at(cell) {
-            b'?' => return picture.fill(corner, size, [10, 6, 14]),
-            b'#' => {
+            '?' => return picture.fill(corner, size, [10, 6, 14]),
+            '#' => {
                 picture.fill(corner, size, top);
-                if self.at(cell.offset(0, 1)) != b'#' {
+                if self.at(cell.offset(0, 1)) != '#' {
                     let courses = self.grid.thin.unwrap_or(height) / 2;
                     picture.fill((x, y + height - courses), (width, courses), face);
                     for course in (0..courses).filter(|_| courses >= 2) {
@@ -142,9 +142,9 @@ impl Floor<'_> {
             _ => (if grid.size.0 > 2 { "#" } else { "# " }, palette::STONE),
         };
         match self.at(cell) {
-            b'?' => grid.fill(buffer, cell, "░", palette::FAINT),
-            b'#' if light == Light::Remembered => grid.fill(buffer, cell, bricks, stone.dim()),
-            b'#' => grid.fill(buffer, cell, bricks, stone),
+            '?' => grid.fill(buffer, cell, "░", palette::FAINT),
+            '#' if light == Light::Remembered => grid.fill(buffer, cell, bricks, stone.dim()),
+            '#' => grid.fill(buffer, cell, bricks, stone),
             _ if grid.thin.is_some() => {}
             _ => {
                 let style = if light == Light::Torch { palette::GOLD } else { palette::FAINT };

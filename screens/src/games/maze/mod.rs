@@ -185,13 +185,12 @@ impl Screen for MazeScreen {
     }
 
     fn sum_up(seat: &SeatOutcome) -> String {
-        let figure = |name| seat.details.get(name).and_then(|value| value.as_i64()).unwrap_or(0);
         let result = match seat.details.get("state").and_then(|state| state.as_str()) {
             Some("finished") => format!("{} pts", seat.score),
             Some("dead") => "died".to_owned(),
-            _ => format!("met {}", figure("monsters_met")),
+            _ => format!("met {}", seat.figure("monsters_met")),
         };
-        let [coins, health, steps] = ["coins", "health", "steps"].map(figure);
+        let [coins, health, steps] = ["coins", "health", "steps"].map(|name| seat.figure(name));
         let (coins, steps) = (paint::count(coins, "coin"), paint::count(steps, "step"));
         format!("{result}: {coins}, {health} health, {steps}")
     }

@@ -14,14 +14,14 @@ mod tests;
 
 use tiltyard_protocol::quest::{Command, Details, Entity, Event, Phase, Status, listings};
 use tiltyard_protocol::server::Snapshot;
-use tiltyard_protocol::{Direction, Outcome, SeatOutcome, Tick};
+use tiltyard_protocol::{Outcome, SeatOutcome, Tick};
 
 use self::run::Run;
-use super::arena::boons::Reading;
+use super::arena::boons::BoonsPage;
 use super::arena::feint::move_keys;
 use super::arena::{champions, yard};
 use super::{Control, Group, Hooks, Mode, Scene, Screen, Suggestion};
-use crate::ui::keys::steering;
+use crate::ui::keys::{next_place, steering};
 use crate::ui::prelude::*;
 
 pub(super) const GROUP: Group = Group {
@@ -42,11 +42,11 @@ pub(super) const GROUP: Group = Group {
     ],
 };
 
-pub(super) const SOLO: Mode = Mode::new::<QuestScreen>(&listings::SOLO).with(&Questing);
+pub(super) const SOLO: Mode = Mode::new::<QuestScreen>(&listings::SOLO).with(&QuestHooks);
 
-struct Questing;
+struct QuestHooks;
 
-impl Hooks for Questing {
+impl Hooks for QuestHooks {
     fn ways(&self, _: Vec<Offer>) -> Vec<Offer> {
         vec![offer(Key::Enter, "Set out", recruit::open)]
     }
@@ -77,14 +77,14 @@ impl Hooks for Questing {
 pub(super) struct QuestScreen {
     /// When the question was put, and the place of the offer that is marked for it.
     marked: Option<(Tick, usize)>,
-    reading: Reading,
+    reading: BoonsPage,
 }
 
 #[derive(Clone)]
 pub(super) enum Action {
     Mark(usize),
     Send(Command),
-    Read(Reading),
+    Read(BoonsPage),
 }
 
 impl QuestScreen {
@@ -99,10 +99,8 @@ impl QuestScreen {
     fn offer_keys(&self, status: &Status) -> Vec<Binding<Action>> {
         let (marked, count) = (self.marked(status), status.offers.len());
         let Some(offer) = status.offers.get(marked) else { return Vec::new() };
-        let [letters, arrows] = steering("choose", |way| {
-            let is_onward = matches!(way, Direction::Down | Direction::Right);
-            Action::Mark((marked + if is_onward { 1 } else { count - 1 }) % count)
-        });
+        let [letters, arrows] =
+            steering("choose", |way| Action::Mark(next_place(marked, way, count)));
         let digits = Binding::group(('1'..='9').zip((0..count).map(Action::Mark)), "choose");
         let verb = if status.phase == Phase::Route { "go" } else { "take" };
         let take = Binding::new(Key::Enter, verb, Action::Send(offer.command.clone()));

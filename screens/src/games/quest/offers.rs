@@ -39,7 +39,7 @@ pub(super) fn draw(run: &Run, marked: Option<usize>, area: Rect, buffer: &mut Bu
         let row = paint::centred(choices, count * CARD_COLUMNS[1], choices.height);
         let places = Layout::horizontal((0..count).map(|_| Fill(1))).split(row);
         for (place, (offer, area)) in offers.iter().zip(places.iter()).enumerate() {
-            draw_card(run, offer, (place, Some(place) == marked), *area, buffer);
+            draw_card(run, offer, place, Some(place) == marked, *area, buffer);
         }
     } else {
         let [stage, words] = Layout::horizontal([Fill(1), Length(28)]).areas(top);
@@ -52,7 +52,7 @@ pub(super) fn draw(run: &Run, marked: Option<usize>, area: Rect, buffer: &mut Bu
         let list = paint::centred(choices, 80, choices.height);
         for (place, offer) in offers.iter().enumerate().take(count.into()) {
             let area = paint::below(list, 2 * place as u16);
-            let mut head = heading(run, offer, (place, Some(place) == marked), 24);
+            let mut head = heading(run, offer, place, Some(place) == marked, 24);
             head.extend([" ".into()].into_iter().chain(terms(run, offer)));
             paint::put(buffer, area, 1, 0, head);
             paint::put(buffer, area, 5, 1, Span::styled(&*offer.text, body_style(run, offer)));
@@ -85,12 +85,7 @@ fn body_style(run: &Run, offer: &Offer) -> Style {
 }
 
 /// Its digit and title, in so many columns.
-fn heading(
-    run: &Run,
-    offer: &Offer,
-    (place, is_marked): (usize, bool),
-    width: usize,
-) -> Line<'static> {
+fn heading(run: &Run, offer: &Offer, place: usize, is_marked: bool, width: usize) -> Line<'static> {
     let (title, number) = (paint::pad(&offer.title, width.saturating_sub(4)), place + 1);
     let style = body_style(run, offer).bold();
     match is_marked {
@@ -118,9 +113,16 @@ fn terms(run: &Run, offer: &Offer) -> Vec<Span<'static>> {
     [price, rarity, note].into_iter().flatten().collect()
 }
 
-fn draw_card(run: &Run, offer: &Offer, mark: (usize, bool), area: Rect, buffer: &mut Buffer) {
+fn draw_card(
+    run: &Run,
+    offer: &Offer,
+    place: usize,
+    is_marked: bool,
+    area: Rect,
+    buffer: &mut Buffer,
+) {
     let inside = paint::panel(buffer, area, "");
-    if mark.1 {
+    if is_marked {
         paint::embolden(buffer, area, palette::GOLD, run.look.ascii);
     }
     let mut picture = Picture::new(Rect { height: 8, ..inside }, 1);
@@ -131,7 +133,7 @@ fn draw_card(run: &Run, offer: &Offer, mark: (usize, bool), area: Rect, buffer: 
     picture.centre(sprite(&offer.picture), middle, Pen::default());
     picture.wash((0, 0), size, ink(b'N'), if run.is_open(offer) { 0 } else { 60 });
     picture.show(run.look, buffer);
-    paint::put(buffer, inside, 0, 8, heading(run, offer, mark, inside.width.into()));
+    paint::put(buffer, inside, 0, 8, heading(run, offer, place, is_marked, inside.width.into()));
     let text = Line::styled(&*offer.text, body_style(run, offer));
     let words = paint::below(inside, 9).inner(Margin::new(1, 0));
     paint::prose(buffer, words, [text]);

@@ -2,8 +2,7 @@
 
 use serde::Deserialize;
 use tiltyard_protocol::arena::champion::Colours;
-use tiltyard_protocol::arena::feint::Loadout;
-use tiltyard_protocol::arena::{Armor, Class, Weapon};
+use tiltyard_protocol::arena::{Armor, Class, Loadout, Weapon};
 use tiltyard_protocol::client::Create;
 use tiltyard_protocol::quest::Options;
 use tiltyard_protocol::quest::listings::SOLO;
@@ -53,8 +52,7 @@ fn begin(name: &str, class: Class, colours: Colours, context: &mut Context) {
     let name = Some(name.trim().to_owned()).filter(|name| !name.is_empty());
     let options = Options { class, name, colours: Some(colours), ..Options::default() };
     let options = Object::deserialize(serde_json::json!(options)).ok();
-    let (game, mode) = (SOLO.game.into(), SOLO.mode.into());
-    context.send(ClientMessage::Create(Create { game, mode, options, ..Create::default() }));
+    context.send(ClientMessage::Create(Create { options, ..Create::of(&SOLO) }));
 }
 
 fn class(context: &Context) -> usize {
@@ -68,7 +66,7 @@ impl Page for Recruit {
             context.memory.set(page.clone());
             begin(page.name.text(), HEROES[class(context)].class, page.colours, context);
         });
-        let classes = ring([Arrow::Up, Arrow::Down], "class", class(context), HEROES.len());
+        let classes = cycle_keys([Arrow::Up, Arrow::Down], "class", class(context), HEROES.len());
         keys.row(classes, |_, class, context| context.choices.set_variant(&SOLO, CLASS, class));
         keys.on(Key::Tab, "colours", |page, _| {
             page.colours = Colours::ALL[(page.colours.index() + 1) % Colours::ALL.len()];

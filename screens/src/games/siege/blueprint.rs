@@ -20,7 +20,7 @@ pub(super) struct Blueprint {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Piece {
+pub(super) enum Occupant {
     Plot(usize),
     Mark(usize),
 }
@@ -91,21 +91,31 @@ impl Blueprint {
         (0..self.plan.width.into()).contains(&x) && (0..self.plan.height.into()).contains(&y)
     }
 
-    pub(super) fn piece_at(&self, cell: Cell) -> Option<Piece> {
+    pub(super) fn occupant_at(&self, cell: Cell) -> Option<Occupant> {
         let plot =
             self.plan.plots.iter().position(|&plot| self.entity(plot).cell_nearest(cell) == cell);
-        plot.map(Piece::Plot).or(self.plan.marks.iter().position(|&it| it == cell).map(Piece::Mark))
+        plot.map(Occupant::Plot).or(self
+            .plan
+            .marks
+            .iter()
+            .position(|&it| it == cell)
+            .map(Occupant::Mark))
     }
 
-    fn check_room(&self, mut cells: impl Iterator<Item = Cell>, beside: Option<Piece>) -> Edited {
-        let is_free =
-            |cell| self.contains(cell) && self.piece_at(cell).is_none_or(|it| Some(it) == beside);
+    fn check_room(
+        &self,
+        mut cells: impl Iterator<Item = Cell>,
+        beside: Option<Occupant>,
+    ) -> Edited {
+        let is_free = |cell| {
+            self.contains(cell) && self.occupant_at(cell).is_none_or(|it| Some(it) == beside)
+        };
         if cells.all(is_free) { Ok(()) } else { Err("There is no room for it there.") }
     }
 
     /// On a building of the same kind, it sets the level.
     pub(super) fn place(&mut self, kind: Kind, level: u8, cell: Cell) -> Edited {
-        if matches!(self.piece_at(cell), Some(Piece::Plot(it)) if self.plan.plots[it].kind == kind)
+        if matches!(self.occupant_at(cell), Some(Occupant::Plot(it)) if self.plan.plots[it].kind == kind)
         {
             return self.set_level(level, cell);
         }
@@ -114,7 +124,7 @@ impl Blueprint {
     }
 
     pub(super) fn set_level(&mut self, level: u8, cell: Cell) -> Edited {
-        let Some(Piece::Plot(place)) = self.piece_at(cell) else {
+        let Some(Occupant::Plot(place)) = self.occupant_at(cell) else {
             return Err("No building is there.");
         };
         self.plan.plots[place].level = Some(level);
@@ -122,9 +132,9 @@ impl Blueprint {
     }
 
     pub(super) fn remove(&mut self, cell: Cell) -> Edited {
-        match self.piece_at(cell) {
+        match self.occupant_at(cell) {
             None => Err("No building is there."),
-            Some(Piece::Plot(place)) if self.plan.plots[place].kind != Kind::TownHall => {
+            Some(Occupant::Plot(place)) if self.plan.plots[place].kind != Kind::TownHall => {
                 self.plan.plots.remove(place);
                 Ok(())
             }
@@ -134,15 +144,15 @@ impl Blueprint {
 
     /// Moves whatever is on `from`, so that this part of it comes to be on `to`.
     pub(super) fn shift(&mut self, from: Cell, to: Cell) -> Edited {
-        let piece = self.piece_at(from);
-        match piece.ok_or("Nothing is there to move.")? {
-            Piece::Mark(place) => {
-                self.check_room([to].into_iter(), piece).map(|()| self.plan.marks[place] = to)
+        let occupant = self.occupant_at(from);
+        match occupant.ok_or("Nothing is there to move.")? {
+            Occupant::Mark(place) => {
+                self.check_room([to].into_iter(), occupant).map(|()| self.plan.marks[place] = to)
             }
-            Piece::Plot(place) => {
+            Occupant::Plot(place) => {
                 let mut plot = self.plan.plots[place];
                 plot.cell = plot.cell.offset(to.x - from.x, to.y - from.y);
-                self.check_room(self.cells(plot), piece).map(|()| self.plan.plots[place] = plot)
+                self.check_room(self.cells(plot), occupant).map(|()| self.plan.plots[place] = plot)
             }
         }
     }

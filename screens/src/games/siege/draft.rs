@@ -11,6 +11,13 @@ const BETWEEN_SAVES: Duration = Duration::from_millis(500);
 const RETRY: Duration = Duration::from_secs(3);
 const UNDOS: usize = 50;
 
+/// The draft as it was before an edit.
+struct Undo {
+    plan: Plan,
+    text: String,
+    file: Option<String>,
+}
+
 #[derive(Default)]
 pub(super) struct LocalDraft {
     owner: Option<PlayerId>,
@@ -22,7 +29,7 @@ pub(super) struct LocalDraft {
     pub(super) fault: Option<String>,
     /// The file that it was last opened from or saved to.
     pub(super) file: Option<String>,
-    earlier: Vec<(Plan, String, Option<String>)>,
+    undos: Vec<Undo>,
     /// Until the server has answered for `text`: when to send that.
     save_at: Option<Duration>,
     next_save: Duration,
@@ -64,16 +71,17 @@ impl LocalDraft {
     }
 
     pub(super) fn undo(&mut self) -> Edited {
-        (self.blueprint.plan, self.text, self.file) =
-            self.earlier.pop().ok_or("There is nothing to undo.")?;
+        let Undo { plan, text, file } = self.undos.pop().ok_or("There is nothing to undo.")?;
+        (self.blueprint.plan, self.text, self.file) = (plan, text, file);
         self.save_at = Some(self.next_save);
         Ok(())
     }
 
     fn replace(&mut self, plan: Plan, text: String) {
         let plan = std::mem::replace(&mut self.blueprint.plan, plan);
-        self.earlier.push((plan, std::mem::replace(&mut self.text, text), self.file.clone()));
-        self.earlier.drain(..self.earlier.len().saturating_sub(UNDOS));
+        let text = std::mem::replace(&mut self.text, text);
+        self.undos.push(Undo { plan, text, file: self.file.clone() });
+        self.undos.drain(..self.undos.len().saturating_sub(UNDOS));
         self.save_at = Some(self.next_save);
     }
 

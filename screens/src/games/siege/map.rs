@@ -35,7 +35,7 @@ fn card(place: usize, area: Rect) -> Rect {
 
 impl Map {
     pub(super) fn new(context: &mut Context) -> Self {
-        let path = format!("/api/v1/players/{}", escape(context.account.name()));
+        let path = player_path(context.account.name());
         Self { player: Query::new(path, context), marked: None }
     }
 

@@ -2,12 +2,12 @@
 
 mod battle;
 mod blueprint;
-mod campaign;
+mod campaign_hooks;
 mod draft;
 mod editor;
 mod map;
 mod plan;
-mod raid;
+mod raid_hooks;
 mod raids;
 mod scouting;
 mod start;
@@ -37,5 +37,6 @@ pub(super) const GROUP: Group = Group {
 };
 
 pub(super) const CAMPAIGN: Mode =
-    Mode::new::<SiegeScreen>(&listings::CAMPAIGN).with(&campaign::Campaign);
-pub(super) const RAID: Mode = Mode::new::<SiegeScreen>(&listings::RAID).with(&raid::Raiding);
+    Mode::new::<SiegeScreen>(&listings::CAMPAIGN).with(&campaign_hooks::CampaignHooks);
+pub(super) const RAID: Mode =
+    Mode::new::<SiegeScreen>(&listings::RAID).with(&raid_hooks::RaidHooks);

@@ -1,7 +1,7 @@
 //! A village that is being edited, drawn as a siege of it would be.
 
 use tiltyard_protocol::Cell;
-use tiltyard_protocol::siege::{Area, Entity, Kind};
+use tiltyard_protocol::siege::{Entity, Kind};
 
 use super::battle::canvas::Canvas;
 use super::battle::field::{IN_RANGE, SPAWN_POINT, draw_building};
@@ -24,7 +24,7 @@ pub(super) fn draw_plan(
     let buildings: Vec<Entity> = plan.plots.iter().map(|&plot| blueprint.entity(plot)).collect();
     let is_leftward = |it: &Entity| it.kind == Kind::Cannon && it.x < columns as i16 / 2;
     let pieces = Vec::from_iter(buildings.iter().map(|it| (it, is_leftward(it))));
-    match painted::suits(canvas.is_large(), look) {
+    match painted::is_painted(canvas.is_large(), look) {
         true => painted::paint(&[], &pieces, look, &mut canvas),
         false => draw_ranges(&buildings, look, &mut canvas),
     }
@@ -51,9 +51,9 @@ pub(super) fn draw_plan(
 }
 
 fn draw_ranges(buildings: &[Entity], look: &Look, canvas: &mut Canvas) {
-    let defences: Vec<_> = buildings.iter().filter_map(|it| Some((it, it.range?))).collect();
+    let defences: Vec<_> = buildings.iter().filter(|it| it.range.is_some()).collect();
     for cell in canvas.cells() {
-        match defences.iter().any(|(defence, range)| Area::disc(cell, *range).touches(defence)) {
+        match painted::is_in_range(cell, &defences) {
             true => canvas.dot(cell, look.glyph("•", "*"), IN_RANGE.1),
             false => canvas.dot(cell, "·", palette::FAINT),
         }

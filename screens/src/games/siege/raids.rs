@@ -12,8 +12,7 @@ use crate::ui::prelude::*;
 pub(super) struct Raids {
     villages: Query<Villages>,
     own: Query<Village>,
-    cursors: [Cursor; 2],
-    on_own: bool,
+    lists: TwoLists,
     /// The latest so many are marked.
     news: usize,
 }
@@ -29,13 +28,12 @@ impl Raids {
         Self {
             villages: Query::new("/api/v1/villages".into(), context),
             own: village_of(&own, context),
-            cursors: Default::default(),
-            on_own: news > 0,
+            lists: TwoLists::new(news > 0),
             news,
         }
     }
 
-    fn others(&self, context: &Context) -> Vec<village::Listing> {
+    fn others(&self, context: &Context) -> Vec<village::ListedVillage> {
         let all = self.villages.ready().into_iter().flat_map(|list| &list.villages);
         all.filter(|village| village.owner != context.account.name()).cloned().collect()
     }
@@ -49,8 +47,7 @@ impl Raids {
         paint::put_right(buffer, inside, 0, Span::styled("raids  lost ", palette::FAINT));
         let (rows, others) = (paint::below(inside, 1), self.others(context));
         paint::prose(buffer, rows, self.villages.placeholder());
-        self.cursors[0].is_hidden = self.on_own;
-        self.cursors[0].draw(&others, rows, buffer, |it| {
+        self.lists.others.draw(&others, rows, buffer, |it| {
             let lost = f64::from(it.stars_lost) / f64::from(it.raid_count.max(1));
             let lost = if it.raid_count > 0 { format!("{lost:.1}★") } else { "–".into() };
             let (name, owner) = (paint::pad(&it.name, 16), paint::pad(&it.owner, 13));
@@ -61,15 +58,11 @@ impl Raids {
     fn draw_own(&mut self, context: &Context, area: Rect, buffer: &mut Buffer) {
         let Some(own) = self.own.ready() else {
             let inside = paint::padded_panel(buffer, area, "Your village");
-            let none = [
-                "You have not published one.".into(),
-                Line::default(),
-                context.look.key_line('e', " opens the editor."),
-            ];
-            let has_none = matches!(*self.own, Loading::Failed(_));
-            return paint::prose(buffer, inside, none.into_iter().filter(|_| has_none));
+            let editor = context.look.key_line('e', " opens the editor.");
+            let lines = self.own.placeholder().into_iter().chain([Line::default(), editor]);
+            return paint::prose(buffer, inside, lines);
         };
-        let village::Listing { name, raid_count, stars_lost, .. } = &own.listing;
+        let village::ListedVillage { name, raid_count, stars_lost, .. } = &own.listing;
         let inside = paint::panel(buffer, area, format!("Your {}", paint::fit(name, 24)));
         let (raids, stars) = (paint::count(*raid_count, "raid"), paint::count(*stars_lost, "star"));
         let record = format!("On record: {raids}, {stars}");
@@ -81,8 +74,7 @@ impl Raids {
             format!("{} {taken}{kept} {news}", paint::pad(&raid.attacker, 20))
         });
         let rows = paint::below(inside, 1);
-        self.cursors[1].is_hidden = !self.on_own;
-        self.cursors[1].draw(&raids.collect::<Vec<_>>(), rows, buffer, String::clone);
+        self.lists.own.draw(&raids.collect::<Vec<_>>(), rows, buffer, String::clone);
     }
 
     fn link(&self, context: &Context) -> Option<String> {
@@ -106,11 +98,11 @@ impl News for Raids {
 impl Page for Raids {
     fn keys(&mut self, keys: &mut Keys<Self>, context: &Context) {
         let others = self.others(context);
-        if !self.on_own {
+        if !self.lists.on_own() {
             keys.offers(
-                self.cursors[0].chosen(&others).map(|it| scout(Key::Enter, "look", &it.owner)),
+                self.lists.others.chosen(&others).map(|it| scout(Key::Enter, "look", &it.owner)),
             );
-        } else if let Some(raid) = self.cursors[1].chosen(self.raids()) {
+        } else if let Some(raid) = self.lists.own.chosen(self.raids()) {
             if let Some(replay) = raid.replay.map(Destination::Replay) {
                 keys.on(Key::Enter, "watch", |_, _| Go::To(Route::Place(replay)));
             }
@@ -120,16 +112,16 @@ impl Page for Raids {
             context.navigation.set_way_back(Some(Destination::Raids));
             Go::open(Editor::new(context)).in_place()
         });
-        if self.on_own || !self.raids().is_empty() {
-            let other_side = if self.on_own { "villages" } else { "your raids" };
-            keys.on(Key::Tab, other_side, |page, _| page.on_own ^= true);
+        if self.lists.on_own() || !self.raids().is_empty() {
+            let other_side = if self.lists.on_own() { "villages" } else { "your raids" };
+            keys.on(Key::Tab, other_side, |page, _| page.lists.swap());
         }
         keys.on('m', "match me", |_, context| start::raid(None, context));
         keys.on('l', "boards", |_, _| Go::To(Route::Leaderboards(&RAID)));
         keys.offers(self.link(context).map(copy_offer));
-        let (side, count) = if self.on_own { (1, self.raids().len()) } else { (0, others.len()) };
+        let (others_count, own_count) = (others.len(), self.raids().len());
         keys.row(Cursor::keys("choose").unhinted(), move |page, by, _| {
-            page.cursors[side].step(by, count)
+            page.lists.step(by, others_count, own_count)
         });
         keys.way_out("hall", |_, context| {
             context.navigation.set_way_back(None);
@@ -146,9 +138,9 @@ impl Page for Raids {
             self.news += Self::see(context);
             self.own.refresh(context);
         }
-        self.cursors[0].follow(&self.others(context), |village| village.owner.clone());
-        if let Some(own) = self.own.ready().filter(|_| self.on_own) {
-            self.cursors[1].follow(&own.raids, |raid| raid.at.to_string());
+        self.lists.others.follow(&self.others(context), |village| village.owner.clone());
+        if let Some(own) = self.own.ready().filter(|_| self.lists.on_own()) {
+            self.lists.own.follow(&own.raids, |raid| raid.at.to_string());
         }
     }
 

@@ -48,13 +48,13 @@ fn start(
 ) {
     let movement = (MOVEMENT.option, MOVEMENT.values[movement(context)].0.into());
     let options = options.into_iter().chain([movement]).map(|(name, it)| (name.to_owned(), it));
-    context.navigation.set_way_back(Some(way_back));
+    if context.connection.is_welcomed() {
+        context.navigation.set_way_back(Some(way_back));
+    }
     context.send(ClientMessage::Create(Create {
-        game: listing.game.into(),
-        mode: listing.mode.into(),
         options: Some(Object::from_iter(options)),
         seats: Some(if partner == Partner::Nobody { 1 } else { 2 }),
         bot: if let Partner::Bot(level) = partner { Some(level) } else { None },
-        ..Default::default()
+        ..Create::of(listing)
     }));
 }

@@ -33,7 +33,7 @@ impl Standings {
         AboutTournament { tournament: self.id }
     }
 
-    fn open(&self) -> Option<&Tournament> {
+    fn unless_ended(&self) -> Option<&Tournament> {
         self.about.ready().filter(|about| about.state != TournamentState::Ended)
     }
 
@@ -99,7 +99,7 @@ fn row(standing: &Standing, about: &Tournament) -> String {
 
 impl Page for Standings {
     fn keys(&mut self, keys: &mut Keys<Self>, context: &Context) {
-        if let Some(about) = self.open() {
+        if let Some(about) = self.unless_ended() {
             let enter = ClientMessage::Enter(self.named());
             if is_in(about) {
                 keys.on('x', "step out", |_, context| context.send(ClientMessage::StepOut));
@@ -155,7 +155,7 @@ impl Page for Standings {
     }
 
     fn counts_from(&self, _: &Context) -> Option<Duration> {
-        self.open().map(|_| self.heard)
+        self.unless_ended().map(|_| self.heard)
     }
 
     fn draw(&mut self, context: &Context, area: Rect, buffer: &mut Buffer) {

@@ -15,7 +15,8 @@ pub(super) struct TournamentForm {
     game: usize,
     format: usize,
     delay: usize,
-    is_sent: bool,
+    /// The name of the tournament that has been asked for, until the hall answers.
+    sent_name: Option<String>,
     problem: String,
 }
 
@@ -23,7 +24,7 @@ fn games() -> Vec<&'static Listing> {
     MODES.iter().map(|entry| entry.listing).filter(|it| it.is_versus && it.has_queue()).collect()
 }
 
-/// Each with its minutes, if it is an arena.
+/// Each format, with its length in minutes if it is timed.
 fn formats() -> Vec<(Format, Option<u16>)> {
     let mut all = Vec::from(LENGTHS.map(|minutes| (Format::Timed, Some(minutes))));
     all.splice(1..1, [(Format::Knockout, None), (Format::RoundRobin, None)]);
@@ -34,11 +35,12 @@ impl TournamentForm {
     pub(super) fn new(context: &Context) -> Self {
         let name = context.account.player().map(|own| format!("{}'s cup", own.name));
         let name = Field::new(&name.unwrap_or_default(), NAME_LENGTH);
-        Self { name, game: 0, format: 0, delay: 0, is_sent: false, problem: String::new() }
+        Self { name, game: 0, format: 0, delay: 0, sent_name: None, problem: String::new() }
     }
 
     fn create(&mut self, context: &mut Context) {
-        if !std::mem::replace(&mut self.is_sent, true) {
+        if self.sent_name.is_none() {
+            self.sent_name = Some(self.name.text().trim().to_owned());
             let (format, minutes) = formats()[self.format];
             context.send(ClientMessage::CreateTournament(CreateTournament {
                 name: self.name.text().to_owned(),
@@ -72,14 +74,17 @@ impl Page for TournamentForm {
 
     fn receive(&mut self, message: &ServerMessage, context: &mut Context) -> Option<Go> {
         match message {
-            ServerMessage::Tournament(about)
-                if self.is_sent && about.name == self.name.text().trim() =>
-            {
+            ServerMessage::Tournament(about) if self.sent_name.as_ref() == Some(&about.name) => {
                 Some(Go::Replace(Box::new(Standings::new(about.id, context))))
             }
             ServerMessage::Error(error) => {
-                (self.is_sent, self.problem) = (false, error.message.clone());
+                (self.sent_name, self.problem) = (None, error.message.clone());
                 Some(Go::Stay)
+            }
+            // No answer will come to what was asked before a break in the connection.
+            ServerMessage::Welcome(_) => {
+                self.sent_name = None;
+                None
             }
             _ => None,
         }

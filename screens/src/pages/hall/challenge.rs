@@ -25,7 +25,7 @@ fn games() -> Vec<&'static Listing> {
 impl ChallengeForm {
     pub(crate) fn open(named: Option<&str>, mode: &str, context: &mut Context) -> Go {
         let Some(own) = context.account.player() else { return Go::Stay };
-        let path = format!("/api/v1/replays?limit=20&player={}", escape(&own.name));
+        let path = recent_replays_path(&own.name);
         Go::open(Self {
             named: named.map(str::to_owned),
             recent: Query::new(path, context),
@@ -79,7 +79,7 @@ impl Page for ChallengeForm {
         }
         let count = candidates.len();
         keys.row(Cursor::keys("player"), move |page, by, _| page.cursor.step(by, count));
-        let others = ring([Arrow::Left, Arrow::Right], "game", self.game, games().len());
+        let others = cycle_keys([Arrow::Left, Arrow::Right], "game", self.game, games().len());
         keys.row(others, |page, game, _| (page.game, page.rated) = (game, false));
         if listing.is_rated() {
             keys.on('r', "rated", |page, _| page.rated ^= true);

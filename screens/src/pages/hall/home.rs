@@ -43,12 +43,15 @@ impl Home {
         let mut ways = self.form.ways(context);
         if !self.is_open {
             keys.on(Key::Enter, "open", |home, _| home.is_open = true).unhinted();
-            keys.row(ring([Arrow::Left, Arrow::Right], "game", group, GROUPS.len()), pick_game);
+            keys.row(
+                cycle_keys([Arrow::Left, Arrow::Right], "game", group, GROUPS.len()),
+                pick_game,
+            );
             // The other ways work unseen, for those who know them.
             ways.retain(|way| way.keys.iter().all(|(key, _)| *key != Key::Enter));
         }
         if count > 1 {
-            let modes = ring([Arrow::Up, Arrow::Down], "mode", place, count);
+            let modes = cycle_keys([Arrow::Up, Arrow::Down], "mode", place, count);
             keys.row(modes, move |home, place, _| home.form.pick(group, place));
         }
         let digits = Binding::group(GROUPS.iter().map(|it| it.key).zip(0..), "open a game");

@@ -144,8 +144,12 @@ impl TableForm {
     ) {
         let &Mode { listing, hooks, .. } = self.entry().mode;
         if let Some((choice, set)) = self.choice(context) {
-            let values =
-                ring([Arrow::Left, Arrow::Right], "option", set.unwrap_or(0), choice.values.len());
+            let values = cycle_keys(
+                [Arrow::Left, Arrow::Right],
+                "option",
+                set.unwrap_or(0),
+                choice.values.len(),
+            );
             keys.row(values, move |_, value, it| it.choices.set_variant(listing, choice, value))
                 .unhinted();
         }
@@ -173,8 +177,8 @@ impl TableForm {
         {
             options.insert(switch.option.into(), true.into());
         }
-        let (game, mode, options) = (listing.game.into(), listing.mode.into(), Some(options));
-        let create = Create { game, mode, options, seats: Some(seats), bot, ..Create::default() };
+        let create =
+            Create { options: Some(options), seats: Some(seats), bot, ..Create::of(listing) };
         if let Some((choice @ &Choice { question: Some(question), .. }, None)) = choice {
             return ask(question, choice, &create);
         }

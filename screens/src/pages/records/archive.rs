@@ -121,7 +121,7 @@ impl Page for Archive {
             true => keys.on(Key::Enter, "look again", Self::search),
             false => keys.on(Key::Enter, "watch", Self::watch),
         };
-        let games = ring([Arrow::Left, Arrow::Right], "game", self.game, MODES.len() + 1);
+        let games = cycle_keys([Arrow::Left, Arrow::Right], "game", self.game, MODES.len() + 1);
         keys.row(games, |page, game, context| *page = Self::of(page.filter.text(), game, context));
         keys.on('f', "filter", |page, _| page.editing = true).back();
     }

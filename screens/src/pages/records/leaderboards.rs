@@ -46,7 +46,7 @@ impl Leaderboards {
 
 impl Page for Leaderboards {
     fn keys(&mut self, keys: &mut Keys<Self>, context: &Context) {
-        let games = ring([Arrow::Left, Arrow::Right], "game", self.game, modes().len());
+        let games = cycle_keys([Arrow::Left, Arrow::Right], "game", self.game, modes().len());
         keys.row(games, |page, game, context| *page = Self::new(modes()[game].listing, context));
         if self.boards().len() > 1 {
             let next = (self.board + 1) % self.boards().len();

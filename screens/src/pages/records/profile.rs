@@ -45,11 +45,10 @@ pub(crate) struct Profile {
 
 impl Profile {
     pub(crate) fn new(name: &str, context: &mut Context) -> Self {
-        let escaped = escape(name);
         Self {
             name: name.to_owned(),
-            page: Query::new(format!("/api/v1/players/{escaped}"), context),
-            recent: Query::new(format!("/api/v1/replays?limit=20&player={escaped}"), context),
+            page: Query::new(player_path(name), context),
+            recent: Query::new(recent_replays_path(name), context),
             histories: Vec::new(),
             rivals: Vec::new(),
             scrolled: 0,
@@ -216,7 +215,7 @@ impl Page for Profile {
     }
 
     fn fetched(&mut self, context: &mut Context) -> Go {
-        let own = format!("/api/v1/players/{}", escape(&self.name));
+        let own = player_path(&self.name);
         let ratings = self.page.ready().into_iter().flat_map(|page| &page.ratings).take(RATINGS);
         let paths = ratings.map(|it| {
             format!("{own}/ratings/{}/{}?limit={POINTS}", escape(&it.game), escape(&it.mode))

@@ -1,5 +1,7 @@
 //! Signing in, and a connection that fails.
 
+use tiltyard_protocol::tournament::Tournament;
+
 use super::*;
 
 #[test]
@@ -146,4 +148,30 @@ fn a_quit_that_comes_before_the_match_s_terms_still_offers_to_save() {
     client.types("q");
     client.hear(info);
     client.shows("Save and leave");
+}
+
+#[test]
+fn a_new_tournament_can_be_asked_for_again_after_a_break_and_opens_whatever_is_typed_since() {
+    let mut client = Client::in_hall();
+    client.types("tn");
+    client.disconnect();
+    assert_eq!(client.types("\r"), NOTHING);
+    client.sign_in(json!({}));
+    assert_eq!(client.types("\r")[0]["name"], "Ada's cup");
+    assert_eq!(client.types("\rx"), NOTHING);
+    client.shows("A new tournament");
+    let made = Tournament { name: "Ada's cup".into(), ..Default::default() };
+    client.hear(json!(ServerMessage::Tournament(Box::new(made))));
+    assert!(!client.screen(80, 24).contains("A new tournament"));
+}
+
+#[test]
+fn only_a_player_is_told_that_a_seat_is_held() {
+    for (seat, is_held) in [(json!(0), true), (Value::Null, false)] {
+        let (mut client, mut snapshot) = (Client::in_hall(), snapshot(&duel()));
+        snapshot["seat"] = seat;
+        client.hear(snapshot);
+        client.disconnect();
+        assert_eq!(client.shows("Reconnecting").contains("Your seat is held."), is_held);
+    }
 }

@@ -75,3 +75,29 @@ fn a_busy_hall_has_room_for_all_that_waits() {
     client.hear(json!({"type": "hall", "online_count": 2, "online": ["Ada", "Brin"], "match_count": 0, "matches": [], "waiting": waiting}));
     insta::assert_snapshot!(client.screen(80, 24));
 }
+
+#[test]
+fn a_raid_that_never_began_does_not_open_the_list_of_raids_later() {
+    let mut refused = Client::in_hall();
+    assert_eq!(refused.types("3↓m")[0]["type"], "create");
+    refused.hear(json!({"type": "error", "code": "rate_limited", "message": "Try again in 9 s."}));
+    let mut cut_off = Client::in_hall();
+    cut_off.disconnect();
+    cut_off.types("3↓m");
+    for mut client in [refused, cut_off] {
+        client.types("?⎋");
+        assert!(!client.screen(80, 24).contains("Villages to raid"));
+    }
+}
+
+#[test]
+fn a_notice_goes_when_the_player_opens_another_page() {
+    let mut client = Client::at(&maze());
+    let id = maze().board.state().match_id;
+    let parked = json!({"match": id, "game": "maze", "mode": "solo", "tick": 9});
+    client.hear(json!({"type": "left", "parked": parked}));
+    client.types("↓");
+    client.shows("You can continue it");
+    client.types("l");
+    assert!(!client.shows("Esc").contains("You can continue it"));
+}

@@ -65,3 +65,11 @@ fn a_raid_joins_the_open_list_at_once() {
     client.answer("/villages/Ada", village("", &["Brin"]));
     client.shows("☆☆☆ new");
 }
+
+#[test]
+fn the_list_of_raids_says_why_the_player_s_village_did_not_come() {
+    let mut client = Client::in_hall();
+    client.types("3↓\r");
+    client.answer("/villages/Ada", Err("Try again in 9 s."));
+    client.shows("Try again in 9 s.");
+}

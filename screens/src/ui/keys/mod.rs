@@ -125,3 +125,9 @@ pub(crate) fn steering<A>(label: &'static str, action: impl Fn(Direction) -> A) 
         Binding::group(arrows.into_iter().zip(directions.map(&action)), label).unhinted(),
     ]
 }
+
+/// The place after this one for down or right, and otherwise the one before, going round at the ends.
+pub(crate) fn next_place(place: usize, way: Direction, count: usize) -> usize {
+    let count = count.max(1);
+    (place + if matches!(way, Direction::Down | Direction::Right) { 1 } else { count - 1 }) % count
+}

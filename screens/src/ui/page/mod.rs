@@ -105,8 +105,11 @@ pub(crate) trait Page: Any + Send {
         Go::Stay
     }
 
-    /// A file that it asked for has been opened, or with no text has been saved.
-    fn filed(&mut self, _path: String, _text: Option<String>, _context: &mut Context) -> Go {
+    fn file_opened(&mut self, _path: String, _text: String, _context: &mut Context) -> Go {
+        Go::Stay
+    }
+
+    fn file_saved(&mut self, _path: String, _context: &mut Context) -> Go {
         Go::Stay
     }
 

@@ -2,9 +2,9 @@
 
 use serde::de::{DeserializeOwned, IntoDeserializer, value};
 use tiltyard_games::Dice;
-use tiltyard_games::arena::champions::{Duel, fit, house, read_moves};
+use tiltyard_games::arena::champions::{PastDuel, fit, house, read_moves};
+use tiltyard_protocol::arena::Loadout;
 use tiltyard_protocol::arena::champion::Champion;
-use tiltyard_protocol::arena::feint::Loadout;
 use tiltyard_protocol::arena::listings::FEINT;
 use tiltyard_protocol::http::{ReplaySummary, RoundSeat};
 use tiltyard_protocol::{Player, PlayerId};
@@ -27,7 +27,7 @@ fn read<T: DeserializeOwned>(word: &str) -> Option<T> {
     T::deserialize(IntoDeserializer::<value::Error>::into_deserializer(word)).ok()
 }
 
-fn duel_of(summary: &ReplaySummary, player: PlayerId) -> Option<Duel> {
+fn duel_of(summary: &ReplaySummary, player: PlayerId) -> Option<PastDuel> {
     let seat = summary.players.iter().find(|it| it.id == player)?.seat;
     let seats = &summary.rounds.first()?.seats;
     let (own, foe) = (seats.get(seat.index())?, seats.get(seat.other().index())?);
@@ -36,7 +36,7 @@ fn duel_of(summary: &ReplaySummary, player: PlayerId) -> Option<Duel> {
     let turns = own.turns.iter().zip(&foe.turns).map(|(own, foe)| {
         [own, foe].map(|turn| read(&turn.chosen).filter(|&it| it != Default::default()))
     });
-    Some(Duel { loadouts: Some([loadout(own)?, loadout(foe)?]), turns: turns.collect() })
+    Some(PastDuel { loadouts: Some([loadout(own)?, loadout(foe)?]), turns: turns.collect() })
 }
 
 pub(super) async fn of(store: &Store, stored: &Stored) -> Result<Champion> {

@@ -2,7 +2,7 @@
 
 use askama::Template;
 use axum::response::Response;
-use tiltyard_protocol::village::{Listing, Village};
+use tiltyard_protocol::village::{ListedVillage, Village};
 
 use super::{queries, routes};
 use crate::routing::play::Play;
@@ -12,7 +12,7 @@ use crate::routing::{Failure, Link, Page, Segments, Shared, render};
 #[template(path = "../src/features/villages/list.html")]
 struct List {
     page: Page,
-    villages: Vec<Listing>,
+    villages: Vec<ListedVillage>,
 }
 
 #[derive(Template)]
@@ -33,7 +33,7 @@ pub(crate) async fn village(
     Segments(name): Segments<String>,
 ) -> Result<Response, Failure> {
     let about = routes::find(&services, &name).await?;
-    let Listing { name, owner, .. } = &about.listing;
+    let ListedVillage { name, owner, .. } = &about.listing;
     let page = link.page(name, format!("The village of {owner}. Can you take it?"));
     render(&One { page, about })
 }

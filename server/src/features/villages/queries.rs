@@ -2,7 +2,7 @@
 
 use tiltyard_games::house_bots;
 use tiltyard_games::siege::{HOUSE_VILLAGES, Village};
-use tiltyard_protocol::village::Listing;
+use tiltyard_protocol::village::ListedVillage;
 use tiltyard_protocol::{PlayerId, Seat};
 
 use crate::db::{Db, Result, Store, now, query, query_as};
@@ -12,8 +12,8 @@ const LISTED: u32 = 100;
 
 type Row = (String, String, bool, u32, u32);
 
-fn listing((owner, name, house, raid_count, stars_lost): Row) -> Listing {
-    Listing { owner, name, house, raid_count, stars_lost }
+fn listing((owner, name, house, raid_count, stars_lost): Row) -> ListedVillage {
+    ListedVillage { owner, name, house, raid_count, stars_lost }
 }
 
 async fn publish(db: &mut Db, owner: PlayerId, [name, text]: [&str; 2], at: i64) -> Result<()> {
@@ -67,7 +67,10 @@ pub(crate) async fn publish_village(
 }
 
 /// A player's published village, with its text. A banned player has none.
-pub(crate) async fn published(store: &Store, owner: PlayerId) -> Result<Option<(Listing, String)>> {
+pub(crate) async fn published(
+    store: &Store,
+    owner: PlayerId,
+) -> Result<Option<(ListedVillage, String)>> {
     let select = query_as(
             "SELECT players.name, villages.name, published_at = 0, raid_count, stars_lost, village
              FROM villages JOIN players ON id = player_id WHERE id = ? AND village IS NOT NULL AND banned_until <= ?",
@@ -79,7 +82,7 @@ pub(crate) async fn published(store: &Store, owner: PlayerId) -> Result<Option<(
 }
 
 /// The latest, and then the house bots'.
-pub(crate) async fn list(store: &Store) -> Result<Vec<Listing>> {
+pub(crate) async fn list(store: &Store) -> Result<Vec<ListedVillage>> {
     let select = query_as(
         "SELECT players.name, found.name, published_at = 0, raid_count, stars_lost FROM (
                  SELECT * FROM (

@@ -2,7 +2,8 @@
 
 use std::collections::VecDeque;
 
-use tiltyard_protocol::arena::tactical::{Area, Character, Deed, Entity, Loadout, Mark};
+use tiltyard_protocol::arena::Loadout;
+use tiltyard_protocol::arena::tactical::{Area, Character, Deed, Entity, Mark};
 use tiltyard_protocol::{Cell, EntityId, Seat, Tick};
 
 use super::skill::Skill;

@@ -6,8 +6,8 @@ mod footwork;
 mod skill;
 mod tactics;
 
-use tiltyard_protocol::arena::Class;
-use tiltyard_protocol::arena::tactical::{Command, Drill, Loadout, Phase};
+use tiltyard_protocol::arena::tactical::{Command, Drill, Phase};
+use tiltyard_protocol::arena::{Class, Loadout};
 use tiltyard_protocol::{BotLevel, Seat, Tick};
 
 use self::eyes::Eyes;

@@ -20,12 +20,31 @@ pub(super) struct Skill {
 
 impl Skill {
     pub(super) fn of(level: BotLevel) -> Self {
-        let (reaction, jitter, lapse_percent, punish_percent, rashness, dither_percent) =
-            match level {
-                BotLevel::Easy => (10, 6, 60, 10, 2, 30),
-                BotLevel::Hard => (4, 2, 6, 100, 1, 0),
-                _ => (7, 3, 8, 50, 6, 1),
-            };
-        Self { reaction, jitter, lapse_percent, punish_percent, rashness, dither_percent }
+        match level {
+            BotLevel::Easy => Self {
+                reaction: 10,
+                jitter: 6,
+                lapse_percent: 60,
+                punish_percent: 10,
+                rashness: 2,
+                dither_percent: 30,
+            },
+            BotLevel::Hard => Self {
+                reaction: 4,
+                jitter: 2,
+                lapse_percent: 6,
+                punish_percent: 100,
+                rashness: 1,
+                dither_percent: 0,
+            },
+            _ => Self {
+                reaction: 7,
+                jitter: 3,
+                lapse_percent: 8,
+                punish_percent: 50,
+                rashness: 6,
+                dither_percent: 1,
+            },
+        }
     }
 }

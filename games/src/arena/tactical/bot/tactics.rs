@@ -1,8 +1,8 @@
 //! When a bot roots itself to strike, charge or cast.
 
 use tiltyard_protocol::Tick;
-use tiltyard_protocol::arena::Class;
-use tiltyard_protocol::arena::tactical::{Command, Deed, Loadout, Spell};
+use tiltyard_protocol::arena::tactical::{Command, Deed, Spell};
+use tiltyard_protocol::arena::{Class, Loadout};
 
 use super::eyes::Situation;
 use super::skill::Skill;

@@ -11,10 +11,8 @@ mod spells;
 mod walking;
 
 use serde_json::Value;
-use tiltyard_protocol::arena::tactical::{
-    Character, Command, Entity, Loadout, Options, Spell, Status,
-};
-use tiltyard_protocol::arena::{Armor, Class, Weapon};
+use tiltyard_protocol::arena::tactical::{Character, Command, Entity, Options, Spell, Status};
+use tiltyard_protocol::arena::{Armor, Class, Loadout, Weapon};
 use tiltyard_protocol::{Cell, Direction, ErrorCode, Seat};
 
 use super::Tactical;

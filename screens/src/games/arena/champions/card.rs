@@ -1,10 +1,9 @@
 //! A champion, drawn beside what is known of it.
 
-use tiltyard_protocol::arena::Armor;
-use tiltyard_protocol::arena::feint::Loadout;
+use tiltyard_protocol::arena::{Armor, Loadout};
 use tiltyard_protocol::http::{ChampionCard, ChampionPage};
 
-use crate::games::arena::backdrop::LISTS;
+use crate::games::arena::backdrop::CASTLE_YARD;
 use crate::games::arena::figure::{Figure, class_name, livery, wearing};
 use crate::games::arena::{boons, yard};
 use crate::ui::look::prelude::*;
@@ -29,7 +28,7 @@ pub(super) fn rows(
     let stage = if width > 110 { Rect::new(0, 0, 60, 24) } else { Rect::new(0, 0, 26, 12) };
     let mut picture = Buffer::empty(stage);
     let figure = Figure::Duelist(Loadout::new(class, weapon, armor));
-    yard::draw_parade(&[figure], wearing(colours), LISTS, look, stage, &mut picture);
+    yard::draw_parade(&[figure], wearing(colours), CASTLE_YARD, look, stage, &mut picture);
 
     let name = Span::styled(format!("{} the {}", card.name, class_name(class)), livery(colours));
     let name = vec![name, format!(", {}'s champion", card.owner).into()];

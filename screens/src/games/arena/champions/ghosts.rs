@@ -11,28 +11,25 @@ use crate::ui::prelude::*;
 
 pub(super) fn fight(key: impl Into<Key>, label: &'static str, owner: &str) -> Offer {
     let options = Some(Object::from_iter([("ghost".to_owned(), owner.into())]));
-    let (game, mode) = (CHAMPIONS.game.into(), CHAMPIONS.mode.into());
-    let create = Create { game, mode, options, ..Create::default() };
+    let create = Create { options, ..Create::of(&CHAMPIONS) };
     offer(key, label, move |context| context.send(ClientMessage::Create(create.clone())))
 }
 
 pub(super) struct Ghosts {
     all: Query<Champions>,
     own: Query<PlayerPage>,
-    cursors: [Cursor; 2],
-    on_own: bool,
+    lists: TwoLists,
     /// The latest so many fights are marked.
     news: usize,
 }
 
 impl Ghosts {
     pub(super) fn new(on_own: bool, context: &mut Context) -> Self {
-        let own = format!("/api/v1/players/{}", escape(context.account.name()));
+        let own = player_path(context.account.name());
         Self {
             all: Query::new("/api/v1/champions".into(), context),
             own: Query::new(own, context),
-            cursors: Default::default(),
-            on_own,
+            lists: TwoLists::new(on_own),
             news: 0,
         }
     }
@@ -52,7 +49,7 @@ impl Ghosts {
 
     fn card(&self, context: &Context, width: u16) -> Vec<Line<'static>> {
         let (others, look) = (self.others(context), &context.look);
-        match (self.on_own, self.champion(), self.cursors[0].chosen(&others)) {
+        match (self.lists.on_own(), self.champion(), self.lists.others.chosen(&others)) {
             (true, Some(own), _) => card::rows(&own.card, card::story(own), look, width),
             (_, _, Some(other)) => card::rows(other, [other.fate.clone().into()], look, width),
             _ => Vec::new(),
@@ -76,8 +73,7 @@ impl Ghosts {
             format!("{verb} {}{floor}{news}", paint::fit(&fight.challenger, 14))
         };
         let rows = Vec::from_iter(self.fights().iter().enumerate().map(row));
-        self.cursors[1].is_hidden = !self.on_own;
-        self.cursors[1].draw(&rows, inside, buffer, String::clone);
+        self.lists.own.draw(&rows, inside, buffer, String::clone);
     }
 }
 
@@ -96,10 +92,10 @@ impl News for Ghosts {
 impl Page for Ghosts {
     fn keys(&mut self, keys: &mut Keys<Self>, context: &Context) {
         let others = self.others(context);
-        if !self.on_own {
-            let chosen = self.cursors[0].chosen(&others);
+        if !self.lists.on_own() {
+            let chosen = self.lists.others.chosen(&others);
             keys.offers(chosen.map(|card| fight(Key::Enter, "fight", &card.owner)));
-        } else if let Some(past) = self.cursors[1].chosen(self.fights()) {
+        } else if let Some(past) = self.lists.own.chosen(self.fights()) {
             if let Some(replay) = past.replay.map(Destination::Replay) {
                 keys.on(Key::Enter, "watch", |_, _| Go::To(Route::Place(replay)));
             }
@@ -108,17 +104,19 @@ impl Page for Ghosts {
                 challenge_offer(Some(&past.challenger), CHAMPIONS.mode),
             ]);
         }
-        if let Some(withheld) = self.champion().filter(|_| self.on_own).map(|it| !it.withheld) {
+        if let Some(withheld) =
+            self.champion().filter(|_| self.lists.on_own()).map(|it| !it.withheld)
+        {
             let label = if withheld { "withhold" } else { "set free" };
             keys.on('h', label, move |_, it| {
                 it.send(ClientMessage::SetGhost(SetGhost { withheld }))
             });
         }
-        let other_side = if self.on_own { "ghosts" } else { "your ghost" };
-        keys.on(Key::Tab, other_side, |page, _| page.on_own ^= true);
-        let (side, count) = if self.on_own { (1, self.fights().len()) } else { (0, others.len()) };
+        let other_side = if self.lists.on_own() { "ghosts" } else { "your ghost" };
+        keys.on(Key::Tab, other_side, |page, _| page.lists.swap());
+        let (others_count, own_count) = (others.len(), self.fights().len());
         keys.row(Cursor::keys("choose").unhinted(), move |page, by, _| {
-            page.cursors[side].step(by, count)
+            page.lists.step(by, others_count, own_count)
         });
         keys.back();
     }
@@ -138,9 +136,9 @@ impl Page for Ghosts {
         if Self::unseen(context) > 0 {
             self.news += Self::see(context);
         }
-        self.cursors[0].follow(&self.others(context), |card| card.owner.clone());
+        self.lists.others.follow(&self.others(context), |card| card.owner.clone());
         if let Some(own) = self.own.ready().and_then(|page| page.champion.as_ref()) {
-            self.cursors[1].follow(&own.fights, |fight| fight.at.to_string());
+            self.lists.own.follow(&own.fights, |fight| fight.at.to_string());
         }
     }
 
@@ -160,8 +158,7 @@ impl Page for Ghosts {
         let (inside, others) =
             (paint::panel(buffer, left, "Ghosts to fight"), self.others(context));
         paint::prose(buffer, inside, self.all.placeholder());
-        self.cursors[0].is_hidden = self.on_own;
-        self.cursors[0].draw(&others, inside, buffer, |card| {
+        self.lists.others.draw(&others, inside, buffer, |card| {
             let room = usize::from(inside.width - 12) / 2;
             let (owner, name) =
                 (paint::pad(&card.owner, room - 2), paint::pad(&card.name, room + 2));

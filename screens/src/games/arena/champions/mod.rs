@@ -10,9 +10,9 @@ use crate::games::unseen::News;
 use crate::games::{Hooks, Suggestion};
 use crate::ui::prelude::*;
 
-pub(super) struct Haunting;
+pub(super) struct ChampionHooks;
 
-impl Hooks for Haunting {
+impl Hooks for ChampionHooks {
     /// Of the usual ways, the one for two seats is against the bot.
     fn ways(&self, mut usual: Vec<Offer>) -> Vec<Offer> {
         let bot = usual.pop().map(|way| Binding { label: "Play the bot".into(), ..way });

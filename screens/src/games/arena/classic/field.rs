@@ -3,11 +3,10 @@
 use tiltyard_protocol::Seat;
 use tiltyard_protocol::arena::classic::{Entity, Event, EventKind};
 use tiltyard_protocol::arena::feint::Move;
-use tiltyard_protocol::arena::tactical::Loadout;
-use tiltyard_protocol::arena::{Armor, Weapon};
+use tiltyard_protocol::arena::{Armor, Loadout, Weapon};
 
 use super::{Duel, actions};
-use crate::games::arena::backdrop::LISTS;
+use crate::games::arena::backdrop::CASTLE_YARD;
 use crate::games::arena::figure::{Figure, class_name};
 use crate::games::arena::half;
 use crate::games::arena::yard::{self, Combatant, Part};
@@ -32,7 +31,7 @@ pub(super) fn draw(duel: &Duel, area: Rect, buffer: &mut Buffer) {
             part: part(duel, seat).unwrap_or_default(),
         }
     });
-    yard::draw(sides, LISTS, duel.look, stage, buffer);
+    yard::draw(sides, CASTLE_YARD, duel.look, stage, buffer);
     for Combatant { colours: seat, part, .. } in sides {
         let Some(&Entity { health, max_health, .. }) = duel.character(seat) else { continue };
         let (before, width) = (health.saturating_add(part.taken), (area.width - 42) / 2);
@@ -50,7 +49,7 @@ pub(super) fn draw(duel: &Duel, area: Rect, buffer: &mut Buffer) {
 fn draw_candidates(duel: &Duel, seat: Seat, area: Rect, buffer: &mut Buffer) {
     let figures = actions::CLASSES
         .map(|(_, class)| Figure::Duelist(Loadout::new(class, Weapon::None, Armor::None)));
-    yard::draw_parade(&figures, seat, LISTS, duel.look, area, buffer);
+    yard::draw_parade(&figures, seat, CASTLE_YARD, duel.look, area, buffer);
     for (quarters, (key, class)) in [1, 3].into_iter().zip(actions::CLASSES) {
         let offer = [" ".into(), duel.look.key(key), format!(" {} ", class_name(class)).into()];
         let (x, y) = (i32::from(area.width) * quarters / 4 + 13, i32::from(area.height) / 4);

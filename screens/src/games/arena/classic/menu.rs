@@ -17,7 +17,7 @@ fn subject<'a>(duel: &'a Duel) -> Option<&'a Entity> {
 }
 
 /// A label after its key. A spectator has no keys, and is shown none.
-fn offer(duel: &Duel, key: impl Into<Key>, label: String, style: Style) -> Line<'static> {
+fn keyed(duel: &Duel, key: impl Into<Key>, label: String, style: Style) -> Line<'static> {
     let (key, label) = (key.into(), Span::styled(label, style));
     let shown = match duel.seat {
         Some(_) if duel.may_act() => duel.look.key(key),
@@ -61,7 +61,7 @@ fn class_menu(duel: &Duel) -> Vec<Line<'static>> {
             0 => "  any weapon, any armor".to_owned(),
             points => format!("  {points} spell points"),
         };
-        lines.extend([offer(duel, key, label, palette::STRONG), gift.into(), Line::default()]);
+        lines.extend([keyed(duel, key, label, palette::STRONG), gift.into(), Line::default()]);
     }
     lines
 }
@@ -72,7 +72,7 @@ fn arming_menu(duel: &Duel, own: &Entity) -> Vec<Line<'static>> {
         _ => Line::from("Change gear as you like."),
     };
     let blow = format!("Your attack does {} damage", damage(duel, own.weapon));
-    let ready = offer(duel, Key::Enter, "ready to fight".to_owned(), palette::STRONG);
+    let ready = keyed(duel, Key::Enter, "ready to fight".to_owned(), palette::STRONG);
     vec![Line::default(), advice, blow.into(), Line::default(), ready]
 }
 
@@ -81,25 +81,25 @@ fn battle_menu(duel: &Duel, character: &Entity, aim_swapped: bool) -> Vec<Line<'
     let style = |possible| if acting && possible { palette::PLAIN } else { palette::FAINT };
     let damage = damage(duel, character.weapon);
     if !has_spells(character) {
-        let attack = offer(duel, ATTACK, format!("Attack{damage:>10} damage"), style(true).bold());
+        let attack = keyed(duel, ATTACK, format!("Attack{damage:>10} damage"), style(true).bold());
         let note = ["  A change of gear also", "  takes a turn."];
         let note = note.map(|line| Line::styled(line, palette::FAINT));
         return [Line::default(), attack, Line::default()].into_iter().chain(note).collect();
     }
     let row = |name: &str, effect: String, cost: String| format!("{name:<14}{effect:>5}{cost:>5}");
     let mut lines =
-        vec![offer(duel, ATTACK, row("Attack", format!("-{damage}"), String::new()), style(true))];
+        vec![keyed(duel, ATTACK, row("Attack", format!("-{damage}"), String::new()), style(true))];
     for (key, SpellFacts { spell, cost, power, heals }) in spells(duel) {
         let effect = format!("{}{power}", if *heals { '+' } else { '-' });
         let legal = duel.status.legal.contains(&Command::cast(spell.clone(), character.seat));
-        lines.push(offer(duel, key, row(spell, effect, cost.to_string()), style(legal)));
+        lines.push(keyed(duel, key, row(spell, effect, cost.to_string()), style(legal)));
     }
     if duel.seat.is_some() {
         let (aim, style) = match aim_swapped {
             true => ("aim: harm YOU, heal FOE", palette::BAD.bold()),
             false => ("aim: harm foe, heal you", palette::FAINT),
         };
-        lines.push(offer(duel, SWAP_AIM, aim.to_owned(), style));
+        lines.push(keyed(duel, SWAP_AIM, aim.to_owned(), style));
     }
     lines
 }
@@ -116,9 +116,9 @@ pub(super) fn draw_rack(duel: &Duel, area: Rect, buffer: &mut Buffer) {
     let character = subject(duel);
     let class = character.and_then(|own| armory.classes.iter().find(|one| one.class == own.kind));
     let item = |key, label: String, allowed: bool, in_use: bool| match (in_use, allowed) {
-        (true, _) => offer(duel, key, label, palette::SELECTED),
-        (_, true) => offer(duel, key, label, palette::PLAIN),
-        (_, false) => offer(duel, key, label, palette::FAINT.crossed_out()),
+        (true, _) => keyed(duel, key, label, palette::SELECTED),
+        (_, true) => keyed(duel, key, label, palette::PLAIN),
+        (_, false) => keyed(duel, key, label, palette::FAINT.crossed_out()),
     };
 
     paint::put(buffer, area, 1, 0, Span::styled("Damage", palette::FAINT));

@@ -115,8 +115,11 @@ impl Screen for ClassicScreen {
         let Some(class) = seat.characters.first() else {
             return "chose no class".to_owned();
         };
-        let figure = |name| seat.details.get(name).and_then(|value| value.as_i64()).unwrap_or(0);
-        format!("{class}, {} health, dealt {} damage", figure("health"), figure("damage_dealt"))
+        format!(
+            "{class}, {} health, dealt {} damage",
+            seat.figure("health"),
+            seat.figure("damage_dealt")
+        )
     }
 }
 

@@ -15,11 +15,11 @@ use tiltyard_protocol::{Direction, Seat, SeatOutcome, TICK_RATE};
 
 pub(crate) use self::bout::Bout;
 pub(crate) use self::words::{move_keys, name};
-use super::backdrop::LISTS;
-use super::boons::Reading;
+use super::backdrop::CASTLE_YARD;
+use super::boons::BoonsPage;
 use super::yard;
 use crate::games::{Control, Scene, Screen};
-use crate::ui::keys::{Binding, Key, steering};
+use crate::ui::keys::{Binding, Key, next_place, steering};
 use crate::ui::look::prelude::*;
 
 /// The clock turns red for the last of a turn.
@@ -32,7 +32,7 @@ pub(super) struct FeintScreen {
     /// The view does not tell even its own seat what it chose, and in which turn. If two different
     /// moves were sent, either may be the one that is in.
     played: Option<(u32, Option<Move>)>,
-    reading: Reading,
+    reading: BoonsPage,
 }
 
 #[derive(Clone, Copy)]
@@ -40,7 +40,7 @@ pub(super) enum Action {
     Browse(Direction),
     Pick,
     Play(Move),
-    Read(Reading),
+    Read(BoonsPage),
 }
 
 type Duel<'a> = Scene<'a, FeintScreen>;
@@ -98,7 +98,7 @@ impl Screen for FeintScreen {
     fn act(&mut self, action: Action, duel: &Duel) -> Option<Command> {
         match action {
             Action::Browse(way) => {
-                self.marked = Some(picks::beside(self.marked(duel), way, &duel.status.armory));
+                self.marked = Some(next_place(self.marked(duel), way, duel.status.armory.len()));
                 None
             }
             Action::Pick => {
@@ -143,7 +143,7 @@ impl Screen for FeintScreen {
             seat: duel.seat,
             names: [left, right].map(|it| duel.title(it)),
             duelists: [left, right],
-            backdrop: LISTS,
+            backdrop: CASTLE_YARD,
             status,
             revealed_at: revealed.map(|(at, _)| *at),
             played: played.and_then(|(_, chosen)| chosen),
@@ -158,8 +158,7 @@ impl Screen for FeintScreen {
 
     fn sum_up(seat: &SeatOutcome) -> String {
         let Some(class) = seat.characters.first() else { return "did not fight".to_owned() };
-        let figure = |name| seat.details.get(name).and_then(|value| value.as_i64()).unwrap_or(0);
-        let (won, turns) = (figure("turns_won"), paint::count(figure("turns"), "turn"));
+        let (won, turns) = (seat.figure("turns_won"), paint::count(seat.figure("turns"), "turn"));
         format!("{class}, {} health, won {won} of {turns}", seat.score)
     }
 }

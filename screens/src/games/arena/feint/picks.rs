@@ -1,12 +1,11 @@
 //! The pick screen: every loadout with its figures, beside a drawing of the one that is marked.
 
-use tiltyard_protocol::Direction;
-use tiltyard_protocol::arena::feint::{Loadout, LoadoutFacts, Move};
-use tiltyard_protocol::arena::{Armor, Class, Weapon};
+use tiltyard_protocol::arena::feint::{LoadoutFacts, Move};
+use tiltyard_protocol::arena::{Armor, Class, Loadout, Weapon};
 
 use super::Duel;
 use super::words::{colour, name, triangle};
-use crate::games::arena::backdrop::LISTS;
+use crate::games::arena::backdrop::CASTLE_YARD;
 use crate::games::arena::figure::Figure;
 use crate::games::arena::yard;
 use crate::ui::keys::Key;
@@ -18,11 +17,6 @@ const LIST_COLUMNS: u16 = 60;
 pub(super) fn first(armory: &[LoadoutFacts]) -> usize {
     let usual = Loadout::new(Class::Fighter, Weapon::Sword, Armor::Chain);
     armory.iter().position(|facts| facts.loadout == usual).unwrap_or(0)
-}
-
-pub(super) fn beside(place: usize, way: Direction, armory: &[LoadoutFacts]) -> usize {
-    let count = armory.len().max(1);
-    (place + if matches!(way, Direction::Down | Direction::Right) { 1 } else { count - 1 }) % count
 }
 
 pub(super) fn draw(duel: &Duel, marked: usize, area: Rect, buffer: &mut Buffer) {
@@ -58,7 +52,14 @@ pub(super) fn draw(duel: &Duel, marked: usize, area: Rect, buffer: &mut Buffer) 
 
     let [stage, caption] = Layout::vertical([Fill(1), Length(2)]).areas(side);
     let figure = marked.map_or(Figure::Stranger, |facts| Figure::Duelist(facts.loadout));
-    yard::draw_parade(&[figure], duel.seat.unwrap_or_default(), LISTS, duel.look, stage, buffer);
+    yard::draw_parade(
+        &[figure],
+        duel.seat.unwrap_or_default(),
+        CASTLE_YARD,
+        duel.look,
+        stage,
+        buffer,
+    );
     let Some(facts) = marked else { return };
     paint::put_centred(buffer, caption, 0, format!("{} health", facts.health));
     let gift = match facts.spell_points {

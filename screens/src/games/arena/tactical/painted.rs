@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use tiltyard_protocol::arena::tactical::{Deed, Entity, Loadout};
+use tiltyard_protocol::arena::Loadout;
+use tiltyard_protocol::arena::tactical::{Deed, Entity};
 use tiltyard_protocol::{Cell, Direction, Seat};
 
 use super::Scene;

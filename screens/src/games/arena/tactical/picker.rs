@@ -2,15 +2,15 @@
 
 use std::fmt::Display;
 
-use tiltyard_protocol::arena::Armor;
-use tiltyard_protocol::arena::tactical::{Armory, ClassFacts, Loadout, SpellFacts, WeaponFacts};
+use tiltyard_protocol::arena::tactical::{Armory, ClassFacts, SpellFacts, WeaponFacts};
+use tiltyard_protocol::arena::{Armor, Loadout};
 use tiltyard_protocol::{Cell, Direction};
 
 use super::{Scene, seconds};
-use crate::games::arena::backdrop::LISTS;
+use crate::games::arena::backdrop::CASTLE_YARD;
 use crate::games::arena::figure::Figure;
 use crate::games::arena::yard;
-use crate::ui::keys::Key;
+use crate::ui::keys::{Key, next_place};
 use crate::ui::look::prelude::*;
 
 const SHELF_COLUMNS: u16 = 57;
@@ -49,18 +49,17 @@ struct Pick<'a> {
 impl Picker {
     pub(super) fn browse(&mut self, direction: Direction, scene: &Scene) {
         let Some(Pick { armory, class, loadout }) = self.pick(scene) else { return };
-        let forward = matches!(direction, Direction::Down | Direction::Right);
         let wish = self.wish.get_or_insert(loadout);
         match (direction, self.shelf) {
             (Direction::Up | Direction::Down, _) => {
-                self.shelf = turn(&SHELVES, self.shelf, forward)
+                self.shelf = turn(&SHELVES, self.shelf, direction)
             }
             (_, Shelf::Class) => {
                 let classes: Vec<_> = armory.classes.iter().map(|facts| facts.class).collect();
-                wish.class = turn(&classes, loadout.class, forward);
+                wish.class = turn(&classes, loadout.class, direction);
             }
-            (_, Shelf::Weapon) => wish.weapon = turn(&class.weapons, loadout.weapon, forward),
-            (_, Shelf::Armor) => wish.armor = turn(&class.armors, loadout.armor, forward),
+            (_, Shelf::Weapon) => wish.weapon = turn(&class.weapons, loadout.weapon, direction),
+            (_, Shelf::Armor) => wish.armor = turn(&class.armors, loadout.armor, direction),
         }
     }
 
@@ -92,7 +91,7 @@ impl Picker {
         let has_stage = stage.height >= STAGE_ROWS;
         if has_stage {
             let (figure, seat) = (Figure::Duelist(pick.loadout), scene.seat.unwrap_or_default());
-            yard::draw_parade(&[figure], seat, LISTS, scene.look, stage, buffer);
+            yard::draw_parade(&[figure], seat, CASTLE_YARD, scene.look, stage, buffer);
         }
         let area = paint::centred(if has_stage { desk } else { area }, 80, desk.height);
         for (row, shelf) in (0..).zip(SHELVES) {
@@ -174,9 +173,9 @@ fn allowed<T: Copy + PartialEq>(items: &[T], wish: T) -> Option<T> {
 }
 
 /// The item after or before this one, going round at the ends.
-fn turn<T: Copy + PartialEq>(items: &[T], from: T, forward: bool) -> T {
+fn turn<T: Copy + PartialEq>(items: &[T], from: T, way: Direction) -> T {
     let Some(place) = items.iter().position(|&item| item == from) else { return from };
-    items[(place + if forward { 1 } else { items.len() - 1 }) % items.len()]
+    items[next_place(place, way, items.len())]
 }
 
 fn items<T: Display + PartialEq>(items: &[T], chosen: T, focused: bool) -> Line<'static> {

@@ -1,6 +1,7 @@
 //! How a duelist stands at this moment, however that is then drawn.
 
-use tiltyard_protocol::arena::tactical::{Character, Deed, Entity, Event, Loadout};
+use tiltyard_protocol::arena::Loadout;
+use tiltyard_protocol::arena::tactical::{Character, Deed, Entity, Event};
 use tiltyard_protocol::{Cell, Direction, Seat};
 
 use super::{Scene, tiles};

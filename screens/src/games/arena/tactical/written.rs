@@ -22,8 +22,8 @@ pub(super) fn draw(
 ) {
     paint::panel(buffer, grid.area.outer(Margin::new(1, 1)).intersection(area), &*scene.status.map);
     tiles.iter().for_each(|(&cell, &tile)| draw_tile(scene, cell, tile, grid, buffer));
-    stances.iter().for_each(|it| Figure::new(scene, it, grid, area, buffer).weapon());
-    stances.iter().for_each(|it| Figure::new(scene, it, grid, area, buffer).limbs());
+    stances.iter().for_each(|it| TextFigure::new(scene, it, grid, area, buffer).weapon());
+    stances.iter().for_each(|it| TextFigure::new(scene, it, grid, area, buffer).limbs());
 }
 
 /// What says where everything is, and so goes over heads, weapons and words.
@@ -34,7 +34,7 @@ pub(super) fn draw_places(
     area: Rect,
     buffer: &mut Buffer,
 ) {
-    stances.iter().for_each(|it| Figure::new(scene, it, grid, area, buffer).torso());
+    stances.iter().for_each(|it| TextFigure::new(scene, it, grid, area, buffer).torso());
     for entity in scene.entities {
         if let Entity::Fireball(ball) = entity {
             let glyph = Span::styled(scene.look.glyph("«●»", "<@>"), palette::GOLD.bold());
@@ -70,7 +70,7 @@ fn draw_tile(scene: &Scene, cell: Cell, tile: Tile, grid: Grid, buffer: &mut Buf
 }
 
 /// All of it is written as if it faced right, from the middle of its torso.
-struct Figure<'a> {
+struct TextFigure<'a> {
     scene: &'a Scene<'a>,
     stance: &'a Stance,
     is_large: bool,
@@ -79,7 +79,7 @@ struct Figure<'a> {
     buffer: &'a mut Buffer,
 }
 
-impl<'a> Figure<'a> {
+impl<'a> TextFigure<'a> {
     fn new(
         scene: &'a Scene,
         stance: &'a Stance,

@@ -7,7 +7,7 @@ use tiltyard_protocol::siege::{Entity, Kind, Spell};
 
 use crate::ui::look::prelude::*;
 
-pub(super) type Picture = &'static [&'static str];
+pub(super) type Drawing = &'static [&'static str];
 
 pub(super) struct HeroArt {
     pub(super) kind: Kind,
@@ -101,7 +101,7 @@ pub(super) fn troop(entity: &Entity) -> Option<&'static TroopArt> {
 }
 
 /// `leftward` turns a cannon's barrel.
-pub(super) fn building(kind: Kind, leftward: bool, look: &Look) -> ([Picture; 2], Style) {
+pub(super) fn building(kind: Kind, leftward: bool, look: &Look) -> ([Drawing; 2], Style) {
     match kind {
         Kind::TownHall => (
             [

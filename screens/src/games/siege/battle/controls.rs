@@ -119,7 +119,7 @@ fn troop_line(scene: &Scene, troop: &TroopArt, large: bool) -> Line<'static> {
 }
 
 pub(super) fn troop_badge(troop: &TroopArt, large: bool, look: &Look) -> Span<'static> {
-    if painted::suits(large, look) {
+    if painted::is_painted(large, look) {
         return painted::swatch(painted::colour_of(troop.kind), look);
     }
     let hidden = troop.kind == Kind::StealthArcher;

@@ -22,7 +22,7 @@ pub(super) const THICK_CORNERS: Corners = [("▛", "["), ("▜", "]"), ("▙", "
 
 pub(super) fn draw_village(scene: &Scene, canvas: &mut Canvas) {
     let pieces = Vec::from_iter(scene.entities.iter().map(|it| (it, faces_left(scene, it))));
-    match painted::suits(canvas.is_large(), scene.look) {
+    match painted::is_painted(canvas.is_large(), scene.look) {
         true => painted::paint(scene.terrain, &pieces, scene.look, canvas),
         false => draw_ground(scene, canvas),
     }
@@ -39,7 +39,7 @@ pub(super) fn draw_village(scene: &Scene, canvas: &mut Canvas) {
 }
 
 fn draw_ground(scene: &Scene, canvas: &mut Canvas) {
-    let defences: Vec<_> = scene.entities.iter().filter_map(|e| Some((e, e.range?))).collect();
+    let defences: Vec<_> = scene.entities.iter().filter(|it| it.range.is_some()).collect();
     for cell in canvas.cells() {
         let scatter = (i32::from(cell.x) * 7 + i32::from(cell.y).pow(2) * 5) as usize;
         match scene.terrain_at(cell).unwrap_or('.') {
@@ -48,12 +48,7 @@ fn draw_ground(scene: &Scene, canvas: &mut Canvas) {
                 (0, 0),
                 Span::styled([".,", ",.", "_.", ";,"][scatter % 4], palette::FAINT),
             ),
-            _ if defences
-                .iter()
-                .any(|(defence, range)| Area::disc(cell, *range).touches(defence)) =>
-            {
-                canvas.dot(cell, IN_RANGE.0, IN_RANGE.1);
-            }
+            _ if painted::is_in_range(cell, &defences) => canvas.dot(cell, IN_RANGE.0, IN_RANGE.1),
             _ if scatter.is_multiple_of(11) => canvas.dot(cell, "\"", palette::GOOD.dim()),
             _ => {}
         }
@@ -77,7 +72,7 @@ fn faces_left(scene: &Scene, entity: &Entity) -> bool {
 
 /// Of a building that is painted, only the level is written.
 pub(crate) fn draw_building((building, leftward): Piece, look: &Look, canvas: &mut Canvas) {
-    if painted::suits(canvas.is_large(), look) {
+    if painted::is_painted(canvas.is_large(), look) {
         let is_roomy = building.h.is_some_and(|rows| rows > 1);
         if let Some(level) = building.level.filter(|_| is_roomy) {
             canvas.put(building.cell(), (0, 0), level.min(9).to_string());
@@ -142,7 +137,7 @@ pub(super) fn draw_sights(scene: &Scene, canvas: &mut Canvas) {
         bracket(canvas, area, THICK_CORNERS, style.bold(), scene);
     }
     // A tint would only stripe a sprite.
-    if painted::suits(canvas.is_large(), scene.look) {
+    if painted::is_painted(canvas.is_large(), scene.look) {
         return;
     }
     for building in scene.buildings().filter(|b| b.kind != Kind::Wall && area.touches(b)) {
@@ -179,7 +174,7 @@ pub(super) fn draw_units(scene: &Scene, canvas: &mut Canvas) {
         stacks.entry(unit.cell()).or_default().push(unit);
     }
     for (&cell, stack) in &stacks {
-        if painted::suits(canvas.is_large(), scene.look) {
+        if painted::is_painted(canvas.is_large(), scene.look) {
             draw_over_sprites(cell, stack, canvas);
             continue;
         }

@@ -6,6 +6,7 @@ use tiltyard_protocol::siege::{Area, Entity, Kind};
 use super::art;
 use super::canvas::Canvas;
 use crate::games::art::{Grid, Pen, Picture, ink, scatter, sprite};
+use crate::games::screen::terrain_at;
 use crate::ui::look::colours::Rgb;
 use crate::ui::look::prelude::*;
 
@@ -16,23 +17,26 @@ pub(super) const IN_RANGE: Rgb = [72, 62, 38];
 pub(crate) type Piece<'a> = (&'a Entity, bool);
 
 /// At the smaller zoom a cell is 2×2 pixels, in which characters say more.
-pub(crate) fn suits(is_large: bool, look: &Look) -> bool {
+pub(crate) fn is_painted(is_large: bool, look: &Look) -> bool {
     is_large && look.has_pictures()
+}
+
+/// Whether one of these defences can shoot at the cell.
+pub(crate) fn is_in_range(cell: Cell, defences: &[&Entity]) -> bool {
+    defences.iter().any(|it| it.range.is_some_and(|range| Area::disc(cell, range).touches(it)))
 }
 
 /// `:` in the terrain is rubble, once nothing stands on it.
 pub(crate) fn paint(terrain: &[String], pieces: &[Piece], look: &Look, canvas: &mut Canvas) {
     let grid = canvas.grid;
     let mut picture = Picture::new(grid.area, 1);
-    let defences = Vec::from_iter(pieces.iter().filter_map(|(it, _)| Some((it, it.range?))));
+    let defences = Vec::from_iter(pieces.iter().map(|&(it, _)| it).filter(|it| it.range.is_some()));
     for cell in grid.cells() {
-        let is_covered = defences.iter().any(|(it, range)| Area::disc(cell, *range).touches(it));
-        let row = terrain.get(cell.y as usize);
-        let is_rubble = row.and_then(|row| row.as_bytes().get(cell.x as usize)) == Some(&b':')
+        let is_rubble = terrain_at(terrain, cell) == Some(':')
             && pieces.iter().all(|(it, _)| it.level.is_none() || it.cell_nearest(cell) != cell);
         paint_ground(
             cell,
-            if is_covered { IN_RANGE } else { GRASS },
+            if is_in_range(cell, &defences) { IN_RANGE } else { GRASS },
             is_rubble,
             grid,
             &mut picture,

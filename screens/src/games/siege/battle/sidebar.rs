@@ -20,7 +20,7 @@ type Sign = (Span<'static>, &'static str, &'static str);
 /// What most needs explaining comes first. Each sample is as the map has it at this zoom.
 fn signs(scene: &Scene, large: bool) -> [Sign; 9] {
     let sized = |small, doubled| if large { doubled } else { small };
-    let is_painted = painted::suits(large, scene.look);
+    let is_painted = painted::is_painted(large, scene.look);
     let swatch = |colour| is_painted.then(|| painted::swatch(colour, scene.look));
     let wall = |explosive| {
         let (texture, style) = art::wall(explosive, 2, scene.look);

@@ -159,10 +159,11 @@ impl Page for Editor {
         draft::ask_to_replace(text.into(), None, context)
     }
 
-    fn filed(&mut self, path: String, text: Option<String>, context: &mut Context) -> Go {
-        if let Some(text) = text {
-            return draft::ask_to_replace(text, Some(path), context);
-        }
+    fn file_opened(&mut self, path: String, text: String, context: &mut Context) -> Go {
+        draft::ask_to_replace(text, Some(path), context)
+    }
+
+    fn file_saved(&mut self, path: String, context: &mut Context) -> Go {
         context.tell(format!("Saved to {path}."));
         if let Some(draft) = context.memory.get_mut::<LocalDraft>() {
             draft.file = Some(path);

@@ -56,7 +56,7 @@ impl Brush {
 
     pub(super) fn press(&mut self, draft: &mut LocalDraft) -> Edited {
         match (self.tool, self.anchor) {
-            (Tool::Move, None) if draft.blueprint.piece_at(self.cell).is_none() => {
+            (Tool::Move, None) if draft.blueprint.occupant_at(self.cell).is_none() => {
                 Err("Nothing is there to move.")
             }
             (Tool::Move | Tool::Build(Kind::Wall), None) => {

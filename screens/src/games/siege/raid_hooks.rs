@@ -12,9 +12,9 @@ use crate::games::unseen::News;
 use crate::games::{Hooks, Suggestion};
 use crate::ui::prelude::*;
 
-pub(super) struct Raiding;
+pub(super) struct RaidHooks;
 
-impl Hooks for Raiding {
+impl Hooks for RaidHooks {
     fn ways(&self, _: Vec<Offer>) -> Vec<Offer> {
         vec![
             offer(Key::Enter, "Pick a village", |context| Go::open(Raids::new(context))),

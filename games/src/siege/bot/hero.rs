@@ -19,7 +19,7 @@ const STEP: u64 = HERO_STEP as u64;
 const LAST_CHANCE: u32 = 30 * SECOND;
 
 #[derive(Clone)]
-pub struct Champion {
+pub struct HeroBot {
     seat: Seat,
     /// The ticks between commands, and between plans.
     reaction: u32,
@@ -40,7 +40,7 @@ struct Stand {
     approach: Cell,
 }
 
-impl Champion {
+impl HeroBot {
     pub fn new(level: BotLevel, seat: Seat) -> Self {
         let (reaction, replan_ticks) = match level {
             BotLevel::Easy => (8, 4 * SECOND),
@@ -98,7 +98,7 @@ impl Champion {
     }
 }
 
-impl Bot<Sight, Command> for Champion {
+impl Bot<Sight, Command> for HeroBot {
     fn act(&mut self, sight: &Sight) -> Option<Command> {
         let me = hero_of(self.seat, sight).filter(|_| sight.tick >= self.act_at)?;
         let hero = sight.status.heroes.iter().find(|hero| hero.kind == me.kind)?;

@@ -10,13 +10,13 @@ use super::start::{self, Partner};
 use crate::games::{Hooks, Suggestion, Switch};
 use crate::ui::prelude::*;
 
-pub(super) struct Campaign;
+pub(super) struct CampaignHooks;
 
 fn is_test(info: &MatchInfo, context: &Context) -> bool {
     context.navigation.way_back() == Some(&Destination::Editor) && info.slot.is_some()
 }
 
-impl Hooks for Campaign {
+impl Hooks for CampaignHooks {
     fn ways(&self, mut usual: Vec<Offer>) -> Vec<Offer> {
         usual.push(offer('v', "The nine villages", |context| Go::open(Map::new(context))));
         usual
