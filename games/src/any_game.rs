@@ -5,9 +5,9 @@ use std::marker::PhantomData;
 use serde_json::json;
 use tiltyard_protocol::{Object, Outcome, PlayerId, Seat};
 
-use crate::game::{Game, Refusal};
+use crate::game::{Game, Refusal, to_object};
 use crate::play::{Match, Setup};
-use crate::referee::{Referee, to_object};
+use crate::referee::Referee;
 use crate::rounds::RoundReader;
 use crate::runner::{Run, Runner};
 use crate::schema;

@@ -234,6 +234,13 @@ pub(crate) fn quoted(names: &str) -> Vec<String> {
     names.split_whitespace().map(|name| format!("\"{name}\"")).collect()
 }
 
+pub(crate) fn to_object(value: &impl Serialize) -> Object {
+    match serde_json::to_value(value) {
+        Ok(serde_json::Value::Object(object)) => object,
+        _ => Object::new(),
+    }
+}
+
 pub(crate) fn list(values: &[impl Display]) -> String {
     values.iter().map(ToString::to_string).collect::<Vec<_>>().join(", ")
 }

@@ -12,7 +12,7 @@ use tiltyard_protocol::{
 };
 
 use crate::dice::{Dice, Seed};
-use crate::game::{BoxedBot, Game, Moment, Refusal, SeatScore, Sight, Verdict};
+use crate::game::{BoxedBot, Game, Moment, Refusal, SeatScore, Sight, Verdict, to_object};
 use crate::play::{Play, Published, Setup};
 use crate::publisher::{Publisher, write_json};
 
@@ -399,11 +399,4 @@ pub(crate) fn read_command<G: Game>(json: &str) -> Result<G::Command, Refusal> {
 
 fn house_bot<G: Game>(player: &SeatedPlayer, seed: Seed) -> Option<BoxedBot<G>> {
     Some(G::bot(player.bot?, player.seat, Dice::new(seed, player.seat.0 + 1)))
-}
-
-pub(crate) fn to_object(value: &impl Serialize) -> Object {
-    match serde_json::to_value(value) {
-        Ok(serde_json::Value::Object(object)) => object,
-        _ => Object::new(),
-    }
 }

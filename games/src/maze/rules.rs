@@ -14,9 +14,8 @@ use super::figures::{COUNT_DOWN_TICKS, FREE, step_cost, step_ticks};
 use super::meeting::HANDS;
 use super::run::Run;
 use crate::dice::Dice;
-use crate::game::{BoxedBot, Game, Moment, Refusal, SeatScore, Verdict, quoted};
+use crate::game::{BoxedBot, Game, Moment, Refusal, SeatScore, Verdict, quoted, to_object};
 use crate::grid::glyph_at;
-use crate::referee::to_object;
 use crate::timeline::{Chart, Mark, Timeline};
 
 const DIFFICULTIES: [Difficulty; 3] = [Difficulty::Classic, Difficulty::Hard, Difficulty::Dark];

@@ -21,8 +21,7 @@ use super::vows::VOWS;
 use crate::arena::champions::{BOONS, Boon, hide_names, house};
 use crate::arena::feint::MOVES;
 use crate::dice::Dice;
-use crate::game::{BoxedBot, Game, Moment, Refusal, SeatScore, Sight, Verdict, list};
-use crate::referee::to_object;
+use crate::game::{BoxedBot, Game, Moment, Refusal, SeatScore, Sight, Verdict, list, to_object};
 use crate::timeline::{Mark, Timeline};
 
 /// A ghost's id is this plus its floor, after the hero's and before the stops'.

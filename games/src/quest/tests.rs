@@ -15,9 +15,9 @@ use super::*;
 use crate::arena::champions::{BOONS, Boon, house};
 use crate::arena::feint::{STANCES, stance};
 use crate::dice::{Dice, Seed};
-use crate::game::Game;
+use crate::game::{Game, to_object};
 use crate::play::Play;
-use crate::referee::{Referee, to_object};
+use crate::referee::Referee;
 
 fn dice(seed: u64) -> Dice {
     Dice::new(Seed::from(u128::from(seed)), 0)

@@ -19,9 +19,8 @@ use super::terms::Terms;
 use super::village::{VILLAGES, Village};
 use super::{Moment, Sight};
 use crate::dice::Dice;
-use crate::game::{BoxedBot, Game, Refusal, SECOND, SeatScore, Verdict, quoted};
+use crate::game::{BoxedBot, Game, Refusal, SECOND, SeatScore, Verdict, quoted, to_object};
 use crate::ids::Ids;
-use crate::referee::to_object;
 use crate::timeline::{Chart, Mark, Timeline};
 
 /// One player against another's village. Whoever leaves it keeps no stars.

@@ -21,8 +21,9 @@ pub struct Words {
 
 impl Words {
     pub fn new(list: Vec<String>) -> Self {
-        let places = list.iter().map(|word| word.clone().into()).zip(0..).collect();
-        let nested = (0..list.len()).filter(|at| list[*at].starts_with(['{', '['])).collect();
+        let (nested, plain): (Vec<_>, Vec<_>) =
+            (0..list.len()).partition(|at| list[*at].starts_with(['{', '[']));
+        let places = plain.into_iter().map(|at| (list[at].clone().into(), at as u64)).collect();
         Self { list, places, nested }
     }
 

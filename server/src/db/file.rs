@@ -55,8 +55,6 @@ pub(crate) fn writing(path: &Path) -> SqliteConnectOptions {
         .journal_mode(SqliteJournalMode::Wal)
         .synchronous(SqliteSynchronous::Full)
         .pragma("journal_size_limit", "16777216")
-        // 1 MB. The system's own cache has the rest.
-        .pragma("cache_size", "-1000")
         .pragma("secure_delete", "ON")
         // On macOS a plain sync stops at the drive's cache.
         .pragma("fullfsync", "ON")

@@ -101,7 +101,7 @@ impl Audience {
             let (snapshot, json_bytes) = self.encodings.snapshot(play, seated, viewer.wants);
             viewer.send_snapshot(&snapshot, json_bytes);
             let info = self.info();
-            viewer.send(&if viewer.wants.all_compact { compact(&info) } else { info });
+            viewer.send(&if viewer.wants.all_compact { compact(info.payload()) } else { info });
         }
         match seat {
             Some(seat) => {

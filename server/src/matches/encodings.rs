@@ -9,10 +9,10 @@ use tiltyard_protocol::{Seat, Tick};
 
 use crate::net::connection::{Data, Encoded, Viewer, Wants, frame};
 
-/// A message of JSON, as it is sent to those who want all compact.
-pub(super) fn compact(message: &Encoded) -> Encoded {
+/// A message as it is sent to those who want all compact.
+pub(super) fn compact(json: &[u8]) -> Encoded {
     let mut bytes = Vec::new();
-    WORDS.write_whole(message.payload(), &mut bytes);
+    WORDS.write_whole(json, &mut bytes);
     Encoded::data(Data::Binary, &bytes)
 }
 
@@ -122,15 +122,14 @@ impl Encodings {
         if needs_encoder {
             self.encoder = Some(Encoder::after(&json));
         }
-        let message = if wants.all_compact {
-            let mut compact = Vec::new();
-            match self.encoder.as_ref().filter(|_| self.is_new_scene) {
-                Some(encoder) => encoder.write_whole(&WORDS, &json, &mut compact),
-                None => WORDS.write_whole(&json, &mut compact),
+        let message = match &self.encoder {
+            _ if !wants.all_compact => Encoded::data(Data::Text, &json),
+            Some(encoder) if self.is_new_scene => {
+                let mut bytes = Vec::new();
+                encoder.write_whole(&WORDS, &json, &mut bytes);
+                Encoded::data(Data::Binary, &bytes)
             }
-            Encoded::data(Data::Binary, &compact)
-        } else {
-            Encoded::data(Data::Text, &json)
+            _ => compact(&json),
         };
         *shared = seat.is_none().then(|| (play.tick(), message.clone(), json.len()));
         (message, json.len())

@@ -1,5 +1,6 @@
 //! A match's mailbox. The match empties it on each tick, so a message never wakes it.
 
+use std::cell::LazyCell;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
 
@@ -190,9 +191,10 @@ impl MatchHandle {
     pub(crate) fn close(&self, closing: &Closing) -> bool {
         let closed = self.mailbox.lock().take_if(|mailbox| mailbox.is_empty()).is_some();
         if closed {
-            let (json, compact) = (&closing.last_message, &compact(&closing.last_message));
+            let json = &closing.last_message;
+            let compact = LazyCell::new(|| compact(json.payload()));
             for viewer in &closing.viewers {
-                viewer.dismiss(if viewer.wants.all_compact { compact } else { json });
+                viewer.dismiss(if viewer.wants.all_compact { &compact } else { json });
             }
         }
         closed

@@ -240,9 +240,6 @@ impl Live {
     }
 
     fn play_tick(&mut self, frames: &mut Frames) {
-        if self.play.quiet_ticks() > 0 {
-            return self.play.skip(1);
-        }
         frames.json.clear();
         let published = self.play.advance(&mut frames.json);
         (self.inputs_shown, self.new_scene) = (self.play.input_count(), published.new_scene);

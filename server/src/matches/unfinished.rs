@@ -28,8 +28,8 @@ pub(crate) async fn insert(db: &mut Db, setup: &MatchSetup, node: &str) -> Resul
          WHERE NOT EXISTS (SELECT 1 FROM replays WHERE id = ?1)
          ON CONFLICT (id) DO UPDATE SET node = ?5",
     )
-    .bind(setup.id.to_string())
-    .bind(setup.solo_player().map(|solo_player| solo_player.to_string()))
+    .bind(setup.id)
+    .bind(setup.solo_player())
     .bind(serde_json::to_string(setup)?)
     .bind(now())
     .bind(node)
@@ -39,17 +39,17 @@ pub(crate) async fn insert(db: &mut Db, setup: &MatchSetup, node: &str) -> Resul
 }
 
 pub(crate) async fn save(db: &mut Db, save: &Save) -> Result<()> {
-    let id = save.match_id.to_string();
+    let id = save.match_id;
     let update = query(
         "UPDATE unfinished AS own SET tick = ?, saved_at =
              max(?, (SELECT coalesce(max(saved_at), 0) + 1 FROM unfinished WHERE keeper = own.keeper))
          WHERE id = ?",
     );
-    if update.bind(save.tick.0).bind(now()).bind(&id).execute(&mut *db).await? > 0 {
+    if update.bind(save.tick.0).bind(now()).bind(id).execute(&mut *db).await? > 0 {
         let insert = query(
             "INSERT INTO saves VALUES (?1, ?2, ?3) ON CONFLICT (match_id, first_input) DO UPDATE SET entry = ?3",
         );
-        insert.bind(&id).bind(save.first_input as i64).bind(&save.entry).execute(db).await?;
+        insert.bind(id).bind(save.first_input as i64).bind(&save.entry).execute(db).await?;
     }
     Ok(())
 }
@@ -59,12 +59,12 @@ pub(crate) async fn forget(db: &mut Db, player: PlayerId) -> Result<()> {
     let select = query_as::<Vec<u8>>(
         "SELECT charter FROM unfinished WHERE keeper IS NOT NULL AND instr(charter, ?) > 0",
     );
-    for json in select.bind(player.to_string()).fetch_all(&mut *db).await? {
+    for json in select.bind(player).fetch_all(&mut *db).await? {
         // One that cannot be read is set aside when it is next looked for.
         let Ok(mut setup) = serde_json::from_slice::<MatchSetup>(&json) else { continue };
         setup.forget(&[player], &Catalog::default());
         let update = query("UPDATE unfinished SET charter = ? WHERE id = ?");
-        let update = update.bind(serde_json::to_string(&setup)?).bind(setup.id.to_string());
+        let update = update.bind(serde_json::to_string(&setup)?).bind(setup.id);
         update.execute(&mut *db).await?;
     }
     Ok(())
@@ -149,8 +149,8 @@ pub(crate) async fn absorb_journal(db: &mut Db, node: &str) -> Result<()> {
 /// Stores many saves, each with whether its match is over. It replaces any that follow a gap.
 async fn save_all(db: &mut Db, saves: Vec<(Save, bool)>) -> Result<()> {
     let row = |(Save { match_id, first_input, tick, entry }, over): (Save, bool)| {
-        let (id, known) = (match_id.to_string(), first_input as i64);
-        [id.into(), known.into(), entry.into(), tick.0.into(), over.into(), now().into()]
+        let known = first_input as i64;
+        [match_id.into(), known.into(), entry.into(), tick.0.into(), over.into(), now().into()]
     };
     execute_with(
         db,
@@ -228,7 +228,7 @@ pub(crate) async fn own_match(store: &Store, id: MatchId, owns: bool) {
         }
         false => "UPDATE unfinished SET node = '' WHERE node = ?1 AND id = ?2",
     };
-    let update = || query(update).bind(store.node()).bind(id.to_string());
+    let update = || query(update).bind(store.node()).bind(id);
     store.retry(|| update().fetch_all(store)).await;
 }
 
@@ -244,11 +244,11 @@ pub(crate) async fn progress(store: &Store, id: MatchId) -> Result<Result<Progre
 }
 
 pub(crate) async fn find(store: &Store, id: MatchId) -> Result<Option<(MatchSetup, Tick)>> {
-    Ok(unfinished_where(store, "id = ?", id.to_string()).await?.pop())
+    Ok(unfinished_where(store, "id = ?", id).await?.pop())
 }
 
 async fn of_player(store: &Store, player: PlayerId) -> Result<Vec<(MatchSetup, Tick)>> {
-    unfinished_where(store, "keeper = ? ORDER BY saved_at DESC", player.to_string()).await
+    unfinished_where(store, "keeper = ? ORDER BY saved_at DESC", player).await
 }
 
 /// The latest first. It includes one that is being played.

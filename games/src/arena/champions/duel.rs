@@ -11,8 +11,7 @@ use super::outfit::{Outfit, hide_names, sheet};
 use super::sparring::evened;
 use crate::arena::feint::{Duelist, Feint, Reader};
 use crate::dice::Dice;
-use crate::game::{BoxedBot, Game, Moment, Refusal, SeatScore, Sight, Verdict};
-use crate::referee::to_object;
+use crate::game::{BoxedBot, Game, Moment, Refusal, SeatScore, Sight, Verdict, to_object};
 
 const GHOST: Seat = Seat(1);
 

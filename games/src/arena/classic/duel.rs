@@ -17,8 +17,7 @@ use super::exchange::Exchange;
 use crate::arena::SEATS;
 use crate::arena::gear::{self, CLASSES};
 use crate::dice::Dice;
-use crate::game::{BoxedBot, Game, Moment, Refusal, SECOND, SeatScore, Sight, Verdict};
-use crate::referee::to_object;
+use crate::game::{BoxedBot, Game, Moment, Refusal, SECOND, SeatScore, Sight, Verdict, to_object};
 use crate::rounds::RoundReader;
 use crate::timeline::{Mark, Timeline};
 

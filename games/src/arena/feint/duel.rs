@@ -19,8 +19,7 @@ use super::story;
 use crate::arena::SEATS;
 use crate::arena::loadout::{self, FIRST_LOADOUT, is_fully_equipped, picks};
 use crate::dice::Dice;
-use crate::game::{BoxedBot, Game, Moment, Refusal, SeatScore, Sight, Verdict};
-use crate::referee::to_object;
+use crate::game::{BoxedBot, Game, Moment, Refusal, SeatScore, Sight, Verdict, to_object};
 use crate::rounds::RoundReader;
 use crate::timeline::{Mark, Timeline};
 

@@ -23,8 +23,7 @@ use super::{HouseBot, Moment, Sight};
 use crate::arena::loadout::{self, FIRST_LOADOUT};
 use crate::arena::{SEATS, gear};
 use crate::dice::Dice;
-use crate::game::{BoxedBot, Game, Refusal, SeatScore, Verdict, quoted};
-use crate::referee::to_object;
+use crate::game::{BoxedBot, Game, Refusal, SeatScore, Verdict, quoted, to_object};
 use crate::rounds::RoundReader;
 use crate::timeline::{Mark, Timeline};
 

@@ -6,15 +6,12 @@ use sqlx::{AssertSqlSafe, Either, Executor, Row as _, SqliteConnection, TypeInfo
 
 use super::{Result, Row, Value};
 
-/// A statement for a long list of rows takes up to a megabyte, and seldom comes twice.
-const MOST_VALUES_TO_KEEP: usize = 256;
-
 pub(super) async fn run(
     db: &mut SqliteConnection,
     sql: &str,
     values: &[Value],
 ) -> Result<(Vec<Row>, u64)> {
-    let query = sqlx::query(AssertSqlSafe(sql)).persistent(values.len() <= MOST_VALUES_TO_KEEP);
+    let query = sqlx::query(AssertSqlSafe(sql));
     let query = values.iter().fold(query, |query, value| match value {
         Value::Flag(it) => query.bind(it),
         Value::Integer(it) => query.bind(it),
