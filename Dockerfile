@@ -5,6 +5,7 @@ ARG FEATURES=tiltyard-server/cluster
 
 # The dependencies alone, against empty sources, so that a change to the code reuses this layer.
 COPY Cargo.toml Cargo.lock ./
+COPY .cargo/config.toml .cargo/
 COPY protocol/Cargo.toml protocol/
 COPY games/Cargo.toml games/
 COPY migrations/Cargo.toml migrations/

@@ -1,7 +1,7 @@
 //! Puts a game's screen in front of its real rules, with no server between, for tests.
 
-use ratatui::buffer::Buffer;
-use ratatui::layout::Rect;
+use ratatui_core::buffer::Buffer;
+use ratatui_core::layout::Rect;
 use serde_json::Value;
 use tiltyard_games::{Catalog, Match, Refusal, Seed, Setup};
 use tiltyard_protocol::server::Snapshot;

@@ -1,7 +1,7 @@
 //! What must hold for every game's screen.
 
-use ratatui::buffer::{Buffer, Cell};
-use ratatui::layout::Rect;
+use ratatui_core::buffer::{Buffer, Cell};
+use ratatui_core::layout::Rect;
 use serde_json::{Value, json};
 use tiltyard_games::{Catalog, Dice};
 use tiltyard_protocol::{BotLevel, Frame, Listing, Seat, TICK_RATE, Tick};

@@ -1,7 +1,6 @@
 //! What is laid over a game: why it is paused, or how it ended.
 
-use ratatui::layout::Margin;
-use ratatui::widgets::{Clear, Widget};
+use ratatui_core::layout::Margin;
 use tiltyard_protocol::server::{MatchInfo, Presence};
 use tiltyard_protocol::{Outcome, SeatOutcome, SeatResult, SeatedPlayer, wording};
 
@@ -27,7 +26,7 @@ pub(super) fn draw_result(
     let [page, foot] = Layout::vertical(rows).areas(area);
     let counts = info.is_some_and(|it| it.policy.counts);
     if board.hooks().draw_result(state, outcome, counts, look, page, buffer) {
-        Clear.render(foot, buffer);
+        paint::clear(buffer, foot);
         return paint::put_rows(buffer, paint::centred(foot, 80, foot.height), tight);
     }
     let own = outcome.seats.iter().find(|seat| Some(seat.seat) == state.seat);
@@ -41,7 +40,8 @@ pub(super) fn draw_result(
         _ => ("MATCH OVER", palette::PLAIN),
     };
     let story = summary::result(&state.players, outcome) + wording::manner(outcome.reason);
-    let mut lines = vec![Line::styled(paint::fit(&story, 78), palette::STRONG).centered()];
+    let story = Span::styled(paint::fit(&story, 78), palette::STRONG);
+    let mut lines = Vec::from_iter(in_block(vec![story.into()]));
     let why = board.listing().map(|listing| (listing.explain)(&state.players, outcome));
     let why = why.into_iter().flatten().take(10).flat_map(|it| paint::wrap(it.into(), 78, ""));
     lines.extend(in_block(why.collect()).chain([Line::default()]));
@@ -67,7 +67,7 @@ pub(super) fn draw_result(
     }
 
     let banner = paint::centred(area, area.width, lines.len() as u16 + 4);
-    Clear.render(banner, buffer);
+    paint::clear(buffer, banner);
     let rule = Span::styled("━".repeat(banner.width.into()), style);
     paint::put(buffer, banner, 0, 0, rule.clone());
     paint::put(buffer, banner, 0, i32::from(banner.height) - 1, rule);

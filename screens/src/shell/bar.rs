@@ -1,7 +1,5 @@
 //! The bottom row: the front page's keys, unless there is something more pressing to say.
 
-use ratatui::widgets::{Clear, Widget};
-
 use crate::ui::page::AnyPage;
 use crate::ui::prelude::*;
 
@@ -15,7 +13,7 @@ pub(super) fn draw(page: &mut dyn AnyPage, context: &Context, area: Rect, buffer
         rows.truncate(2);
         let height = rows.len() as u16;
         let area = Rect { y: area.bottom() - height - u16::from(typing), height, ..area };
-        Clear.render(area, buffer);
+        paint::clear(buffer, area);
         (0..).zip(rows).for_each(|(y, row)| paint::put(buffer, area, 1, y, row));
         if !typing {
             return;

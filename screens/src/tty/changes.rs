@@ -1,7 +1,7 @@
 //! The cells to write so that a terminal shows a new buffer, however wide it draws their text.
 
-use ratatui::buffer::{Buffer, Cell, CellWidth};
-use ratatui::style::Color::Reset;
+use ratatui_core::buffer::{Buffer, Cell, CellWidth};
+use ratatui_core::style::Color::Reset;
 
 use crate::ui::look::paint;
 

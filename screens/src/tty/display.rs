@@ -2,8 +2,8 @@
 
 use std::cell::RefCell;
 
-use ratatui::buffer::Buffer;
-use ratatui::layout::Rect;
+use ratatui_core::buffer::Buffer;
+use ratatui_core::layout::Rect;
 
 use super::ansi;
 use super::changes::changes;

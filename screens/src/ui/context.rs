@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use ratatui::text::Line;
+use ratatui_core::text::Line;
 use tiltyard_protocol::client::{AboutMatch, ClientMessage, Decline, Join, Leave, Queue, Resign};
 use tiltyard_protocol::server::Overview;
 use tiltyard_protocol::{Address, MatchId, Name, text};

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use ratatui::text::Line;
+use ratatui_core::text::Line;
 
 const SHOWN_FOR: Duration = Duration::from_secs(4);
 /// A key that comes sooner was already on its way, so it does not dismiss a warning.

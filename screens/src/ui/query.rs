@@ -5,7 +5,7 @@ use std::ops::Deref;
 use std::time::Duration;
 
 use bytes::Bytes;
-use ratatui::text::Line;
+use ratatui_core::text::Line;
 use serde::de::DeserializeOwned;
 use tiltyard_protocol::{escape, text};
 

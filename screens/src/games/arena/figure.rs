@@ -1,6 +1,6 @@
 //! A duelist as sprites: a body in its armor, with its weapon in its hand.
 
-use ratatui::style::{Color, Style};
+use ratatui_core::style::{Color, Style};
 use tiltyard_protocol::Seat;
 use tiltyard_protocol::arena::champion::Colours;
 use tiltyard_protocol::arena::feint::Entity;

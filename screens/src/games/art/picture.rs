@@ -2,8 +2,8 @@
 //!
 //! Text goes on top afterwards, with `paint::stamp`, `paint::label` or `paint::panel`.
 
-use ratatui::buffer::Cell;
-use ratatui::style::Modifier;
+use ratatui_core::buffer::Cell;
+use ratatui_core::style::Modifier;
 use tiltyard_protocol::Seat;
 
 use super::sheet::{Sprite, seat_ink};

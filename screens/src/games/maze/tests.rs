@@ -1,7 +1,7 @@
 use std::collections::{BTreeSet, VecDeque};
 
 use insta::assert_snapshot;
-use ratatui::style::Modifier;
+use ratatui_core::style::Modifier;
 use serde_json::json;
 use tiltyard_protocol::maze::{Creature, CreatureKind, Entity, Hero};
 use tiltyard_protocol::{BotLevel, Cell, Direction, Seat};

@@ -1,6 +1,5 @@
 //! The page that tells a run's story.
 
-use ratatui::widgets::{Clear, Widget};
 use serde::Deserialize;
 use tiltyard_protocol::arena::feint;
 use tiltyard_protocol::quest::{Details, Entity, Status};
@@ -43,7 +42,7 @@ pub(super) fn draw(
         (_, ..=0) => ("HERE LIES A HERO", palette::BAD),
         _ => ("THE QUEST IS OVER", palette::PLAIN),
     };
-    Clear.render(area, buffer);
+    paint::clear(buffer, area);
     paint::put(buffer, area, 0, 0, Span::styled("━".repeat(area.width.into()), style));
     paint::put_centred(buffer, area, 0, Span::styled(format!("  {headline}  "), style.bold()));
 

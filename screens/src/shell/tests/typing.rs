@@ -40,7 +40,7 @@ fn the_caret_is_shown_wherever_it_is_in_a_long_line() {
         client.app.draw(&mut buffer);
         let reversed = (0..80)
             .map(|x| &buffer[(x, 23)])
-            .filter(|cell| cell.modifier.contains(ratatui::style::Modifier::REVERSED));
+            .filter(|cell| cell.modifier.contains(ratatui_core::style::Modifier::REVERSED));
         assert_eq!(Vec::from_iter(reversed.map(|cell| cell.symbol())), [under]);
     }
 }

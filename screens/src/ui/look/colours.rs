@@ -1,6 +1,6 @@
 //! How many colours a terminal has, and the nearest of them to any other.
 
-use ratatui::style::Color;
+use ratatui_core::style::Color;
 
 pub(crate) type Rgb = [u8; 3];
 

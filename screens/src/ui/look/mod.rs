@@ -7,10 +7,10 @@ pub(crate) mod prelude;
 mod retouch;
 mod target;
 
-use ratatui::buffer::Buffer;
-use ratatui::layout::Rect;
-use ratatui::style::Style;
-use ratatui::text::{Line, Span};
+use ratatui_core::buffer::Buffer;
+use ratatui_core::layout::Rect;
+use ratatui_core::style::Style;
+use ratatui_core::text::{Line, Span};
 
 pub use self::colours::Colours;
 pub use self::target::Target;

@@ -1,10 +1,9 @@
 //! Small pieces that every screen draws with. None of them can reach outside its area.
 
-use ratatui::buffer::{Buffer, Cell, CellWidth};
-use ratatui::layout::{Margin, Offset, Rect};
-use ratatui::style::Style;
-use ratatui::text::{Line, Span};
-use ratatui::widgets::{Paragraph, Widget, Wrap};
+use ratatui_core::buffer::{Buffer, Cell, CellWidth};
+use ratatui_core::layout::{Margin, Offset, Rect};
+use ratatui_core::style::Style;
+use ratatui_core::text::{Line, Span};
 use tiltyard_protocol::TICK_RATE;
 pub(crate) use tiltyard_protocol::wording::count;
 use unicode_segmentation::UnicodeSegmentation;
@@ -50,6 +49,10 @@ pub(crate) fn stamp(buffer: &mut Buffer, area: Rect, x: i32, y: i32, text: &str,
         (cell.fg, cell.bg) = (model.fg, model.bg);
         (cell.underline_color, cell.modifier) = (model.underline_color, model.modifier);
     });
+}
+
+pub(crate) fn clear(buffer: &mut Buffer, area: Rect) {
+    (0..area.height).for_each(|y| row_from(buffer, area, 0, y.into()).fill(Cell::EMPTY));
 }
 
 /// The cells from a column and row of `area` to its right edge.
@@ -121,8 +124,7 @@ pub(crate) fn prose<'a>(
     area: Rect,
     lines: impl IntoIterator<Item = Line<'a>>,
 ) {
-    let lines: Vec<_> = lines.into_iter().collect();
-    Paragraph::new(lines).wrap(Wrap { trim: false }).render(area.intersection(buffer.area), buffer);
+    put_rows(buffer, area, lines.into_iter().flat_map(|line| wrap(line, area.width.into(), "")));
 }
 
 /// Indents all rows but the first, so that the middle of someone's chat cannot pass for a new line.
@@ -163,10 +165,10 @@ pub(crate) fn panel<'a>(buffer: &mut Buffer, area: Rect, title: impl Into<Line<'
     }
     let (right, bottom) = (i32::from(area.width) - 1, i32::from(area.height) - 1);
     let rule = "─".repeat(area.width.saturating_sub(2).into());
+    clear(buffer, area);
     stamp(buffer, area, 0, bottom, &format!("╰{rule}╯"), palette::FAINT);
     stamp(buffer, area, 0, 0, &format!("╭{rule}╮"), palette::FAINT);
     for y in 1..bottom {
-        row_from(buffer, area, 0, y).iter_mut().for_each(Cell::reset);
         stamp(buffer, area, 0, y, "│", palette::FAINT);
         stamp(buffer, area, right, y, "│", palette::FAINT);
     }

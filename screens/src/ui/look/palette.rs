@@ -3,7 +3,7 @@
 //! Text keeps the terminal's foreground and background unless it has a reason not to, and colour
 //! never carries a meaning alone.
 
-use ratatui::style::{Color, Style};
+use ratatui_core::style::{Color, Style};
 use tiltyard_protocol::Seat;
 
 pub(crate) const PLAIN: Style = Style::new();

@@ -1,8 +1,8 @@
 //! The last pass over a drawn screen. Whatever a screen drew, only safe text leaves here, in the
 //! characters and colours that the terminal was said to have.
 
-use ratatui::buffer::{Buffer, Cell};
-use ratatui::style::Color;
+use ratatui_core::buffer::{Buffer, Cell};
+use ratatui_core::style::Color;
 use tiltyard_protocol::text;
 
 use super::{Colours, Look, paint};

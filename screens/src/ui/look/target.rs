@@ -3,8 +3,8 @@
 //! It is part of the cell's style, so it goes wherever its text is wrapped, centred or covered. The
 //! underline's colour holds it, since that is never drawn.
 
-use ratatui::buffer::Cell;
-use ratatui::style::{Color, Style};
+use ratatui_core::buffer::Cell;
+use ratatui_core::style::{Color, Style};
 
 use crate::ui::keys::Key;
 

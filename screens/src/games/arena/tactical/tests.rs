@@ -1,6 +1,6 @@
 use insta::assert_snapshot;
-use ratatui::layout::Rect;
-use ratatui::style::{Color, Modifier};
+use ratatui_core::layout::Rect;
+use ratatui_core::style::{Color, Modifier};
 use serde_json::{Value, json};
 use tiltyard_protocol::arena::tactical::Entity;
 use tiltyard_protocol::{BotLevel, Direction, Seat};

@@ -1,6 +1,6 @@
 //! The part of the screen that shows the map, addressed by the map's cells.
 
-use ratatui::style::{Color, Modifier};
+use ratatui_core::style::{Color, Modifier};
 use tiltyard_protocol::Cell;
 use tiltyard_protocol::siege::{Area, Entity};
 

@@ -187,6 +187,6 @@ fn rage_is_not_the_colour_of_harm_and_shows_without_colour() {
     for symbol in ["K", "b"] {
         let unit = buffer.content[80..80 * 19].iter().find(|cell| cell.symbol() == symbol).unwrap();
         assert_ne!(Some(unit.fg), crate::ui::look::palette::BAD.fg);
-        assert!(unit.modifier.contains(ratatui::style::Modifier::UNDERLINED));
+        assert!(unit.modifier.contains(ratatui_core::style::Modifier::UNDERLINED));
     }
 }
