@@ -11,7 +11,7 @@ pub(crate) struct Supervisor(JoinSet<&'static str>);
 
 impl Supervisor {
     pub(crate) fn spawn(&mut self, name: &'static str, task: impl Future + Send + 'static) {
-        self.0.spawn(AssertUnwindSafe(task).catch_unwind().map(move |_| name));
+        self.0.spawn(AssertUnwindSafe(task).catch_unwind().map(move |_| name).boxed());
     }
 
     /// Names the first task that returns or panics.

@@ -2,7 +2,6 @@
 
 use axum::http::header::CONTENT_TYPE;
 use axum::response::IntoResponse;
-use icalendar::{Calendar, Component, Event};
 use jiff::{SignedDuration, Timestamp};
 use tiltyard_protocol::Address;
 use tiltyard_protocol::tournament::Tournament;
@@ -17,12 +16,33 @@ use crate::routing::{Asker, Failure, Home, Shared};
 const REPEATS: usize = 14;
 /// A round robin or a knockout ends when it is played out, which this guesses.
 const USUAL_LENGTH: SignedDuration = SignedDuration::from_hours(1);
+/// The most bytes in a row, after the space with which a folded one begins.
+const ROW_BYTES: usize = 74;
+
+/// Properties as RFC 5545 has them: a line each, folded if it is long.
+fn lines(properties: &[(&str, &str)]) -> String {
+    let mut lines = String::new();
+    for (name, value) in properties {
+        let mut line = format!("{name}:{value}");
+        while line.len() > ROW_BYTES {
+            lines.extend(line.drain(..line.floor_char_boundary(ROW_BYTES)));
+            lines += "\r\n ";
+        }
+        lines += &(line + "\r\n");
+    }
+    lines
+}
+
+fn escaped(text: &str) -> String {
+    let text = text.replace('\\', r"\\").replace(',', r"\,").replace(';', r"\;");
+    text.replace('\n', r"\n").replace(char::is_control, "")
+}
 
 fn stamp(time: Timestamp) -> String {
     time.strftime("%Y%m%dT%H%M%SZ").to_string()
 }
 
-fn events(row: &TournamentRow, home: &Address) -> Vec<Event> {
+fn events(row: &TournamentRow, home: &Address) -> String {
     let Tournament { id, name, game, mode, format, starts_at, ends_at, repeat, .. } = &row.about;
     let mut length = ends_at.duration_since(*starts_at);
     if row.has_draw() && !row.ended {
@@ -39,10 +59,17 @@ fn events(row: &TournamentRow, home: &Address) -> Vec<Event> {
     let url = home.url(&format!("/tournaments/{id}"));
     let about = format!("{}: {}.\n{url}", format.title(), tiltyard_screens::title(game, mode));
     let event = |(uid, start): (String, Timestamp)| {
-        let mut event = Event::new();
-        event.uid(&uid).summary(name).description(&about).url(&url);
-        event.add_property("DTSTART", stamp(start)).add_property("DTEND", stamp(start + length));
-        event
+        lines(&[
+            ("BEGIN", "VEVENT"),
+            ("UID", &uid),
+            ("DTSTAMP", &stamp(Timestamp::now())),
+            ("DTSTART", &stamp(start)),
+            ("DTEND", &stamp(start + length)),
+            ("SUMMARY", &escaped(name)),
+            ("DESCRIPTION", &escaped(&about)),
+            ("URL", &url),
+            ("END", "VEVENT"),
+        ])
     };
     starts.into_iter().map(event).collect()
 }
@@ -57,8 +84,16 @@ pub(super) async fn feed(
         .limiter
         .address_budget(from)
         .charge_answer(rows.iter().map(|it| it.cost() as u64).sum());
-    let mut calendar = Calendar::from_iter(rows.iter().flat_map(|row| events(row, &home)));
-    calendar.name(services.settings.title());
-    calendar.append_property(("X-PUBLISHED-TTL", "PT1H"));
-    Ok(([(CONTENT_TYPE, "text/calendar; charset=utf-8")], calendar.to_string()))
+    let title = escaped(services.settings.title());
+    let mut calendar = lines(&[
+        ("BEGIN", "VCALENDAR"),
+        ("VERSION", "2.0"),
+        ("PRODID", "Tiltyard"),
+        ("NAME", &title),
+        ("X-WR-CALNAME", &title),
+        ("X-PUBLISHED-TTL", "PT1H"),
+    ]);
+    calendar.extend(rows.iter().map(|row| events(row, &home)));
+    calendar += &lines(&[("END", "VCALENDAR")]);
+    Ok(([(CONTENT_TYPE, "text/calendar; charset=utf-8")], calendar))
 }
