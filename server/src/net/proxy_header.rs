@@ -3,7 +3,7 @@
 use std::net::IpAddr;
 use std::time::Duration;
 
-use ppp::{HeaderResult, PartialResult, v1, v2};
+use proxy_header::{ParseConfig, ProxyHeader};
 use tiltyard_protocol::ErrorCode;
 use tiltyard_protocol::server::Error;
 use tokio::io::AsyncReadExt;
@@ -31,22 +31,11 @@ async fn take_header(stream: &mut TcpStream) -> Option<Option<IpAddr>> {
     let mut bytes = Vec::new();
     while bytes.len() < LONGEST {
         bytes.push(stream.read_u8().await.ok()?);
-        return Some(match HeaderResult::parse(&bytes) {
-            HeaderResult::V1(Ok(header)) => match header.addresses {
-                v1::Addresses::Tcp4(both) => Some(both.source_address.into()),
-                v1::Addresses::Tcp6(both) => Some(both.source_address.into()),
-                v1::Addresses::Unknown => None,
-            },
-            HeaderResult::V2(Ok(header)) => match header.addresses {
-                v2::Addresses::IPv4(both) => Some(both.source_address.into()),
-                v2::Addresses::IPv6(both) => Some(both.source_address.into()),
-                _ => None,
-            },
-            // Half of an address reads as a wrong one, so the line is judged only at its end.
-            HeaderResult::V1(_) if !bytes.ends_with(b"\n") => continue,
-            unfinished if unfinished.is_incomplete() => continue,
-            _ => return None,
-        });
+        match ProxyHeader::parse(&bytes, ParseConfig::default()) {
+            Ok((header, _)) => return Some(header.proxied_address().map(|it| it.source.ip())),
+            Err(proxy_header::Error::BufferTooShort) => {}
+            Err(_) => break,
+        }
     }
     None
 }
