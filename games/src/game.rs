@@ -87,7 +87,7 @@ pub trait Game: Clone + Send + Sync + 'static {
     }
 
     /// The first tick, from `now` on, that may change the view or decide the match if no input comes.
-    /// The ticks before it may be skipped, so they must change nothing, and roll no dice.
+    /// The server may put off the ticks before it, and play them together.
     fn next_change(&self, now: Tick) -> Tick {
         now
     }

@@ -100,9 +100,6 @@ pub trait Play: Send {
     /// How many ticks are sure to write no frame, unless an input comes.
     fn quiet_ticks(&self) -> u32;
 
-    /// Lets ticks pass unplayed, as if they had been played. They must be quiet ones.
-    fn skip(&mut self, ticks: u32);
-
     /// Whether a command has been accepted from every seat.
     fn everyone_acted(&self) -> bool;
 

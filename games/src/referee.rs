@@ -140,6 +140,15 @@ impl<G: Game> Referee<G> {
         new_scene
     }
 
+    /// Lets these ticks pass unplayed. They must be no more than [`Play::quiet_ticks`].
+    pub(crate) fn skip(&mut self, ticks: u32) {
+        if ticks > 0 {
+            let sight = &mut self.publisher.sight;
+            (sight.tick, self.moment.now) = (sight.tick + ticks, self.moment.now + ticks);
+            sight.events.clear();
+        }
+    }
+
     /// Plays the next tick that can change anything.
     pub fn leap(&mut self) {
         self.skip(self.quiet_ticks());
@@ -313,14 +322,6 @@ impl<G: Game> Play for Referee<G> {
             bots.map(|bot| bot.idle_until(sight) + 1).min().unwrap_or(Tick::NEVER)
         };
         self.game.next_change(now).min(next_input).since(now)
-    }
-
-    fn skip(&mut self, ticks: u32) {
-        if ticks > 0 {
-            let sight = &mut self.publisher.sight;
-            (sight.tick, self.moment.now) = (sight.tick + ticks, self.moment.now + ticks);
-            sight.events.clear();
-        }
     }
 
     fn everyone_acted(&self) -> bool {

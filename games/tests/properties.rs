@@ -186,7 +186,7 @@ fn assert_well_formed(view: &View, retired: &BTreeSet<EntityId>) {
 }
 
 #[test]
-fn skipping_quiet_ticks_is_the_same_as_playing_them() {
+fn a_tick_that_is_said_to_be_quiet_is() {
     for (game, mode, cases) in [
         ("arena", "tactical", 120),
         ("arena", "feint", 8),
@@ -200,15 +200,15 @@ fn skipping_quiet_ticks_is_the_same_as_playing_them() {
 fn check_quiet_ticks(mode: Mode, cases: u32) {
     let quiet = Cell::new(0);
     for_cases(mode, cases, |mut random| {
-        let mut ticks = Vec::new();
         while random.play.outcome().is_none() {
-            let skipped = random.play.quiet_ticks().min(random.dice.below(12));
-            random.play.skip(skipped);
-            quiet.update(|count| count + skipped);
-            ticks.extend((0..skipped).map(|_| Vec::new()));
-            ticks.push(random.tick());
+            random.tick();
+            for _ in 0..random.play.quiet_ticks().min(random.dice.below(12)) {
+                let was_over = random.play.outcome().is_some();
+                assert!(was_over || advance(&mut random.play).is_empty());
+                assert_eq!(random.play.outcome().is_some(), was_over);
+                quiet.update(|count| count + 1);
+            }
         }
-        assert_runs_again(&random, ticks);
     });
     assert!(quiet.get() > 1000, "{mode}: {quiet:?}");
 }
@@ -225,22 +225,17 @@ fn running_the_inputs_again_gives_the_same_frames() {
             }
             ticks.push(random.tick());
         }
-        assert_runs_again(&random, ticks);
+        let mut inputs = Vec::new();
+        random.play.write_inputs(0, &mut inputs);
+        let mut again = random.mode.start(random.setup.clone()).unwrap();
+        again.script(&inputs, random.play.tick()).unwrap();
+        let seed = random.setup.seed.to_string();
+        for lines in ticks {
+            assert_eq!(advance(&mut again), lines);
+            assert!(!lines.concat().contains(&seed), "the seed was sent");
+        }
+        assert_eq!(again.outcome(), random.play.outcome());
     });
-}
-
-/// `ticks` has the lines that were sent in each.
-fn assert_runs_again(random: &RandomPlay, ticks: Vec<Vec<String>>) {
-    let mut inputs = Vec::new();
-    random.play.write_inputs(0, &mut inputs);
-    let mut again = random.mode.start(random.setup.clone()).unwrap();
-    again.script(&inputs, random.play.tick()).unwrap();
-    let seed = random.setup.seed.to_string();
-    for lines in ticks {
-        assert_eq!(advance(&mut again), lines);
-        assert!(!lines.concat().contains(&seed), "the seed was sent");
-    }
-    assert_eq!(again.outcome(), random.play.outcome());
 }
 
 /// A legal command takes effect. Any other is refused, or fails in the open with a `failed` event.

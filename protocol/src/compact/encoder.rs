@@ -1,13 +1,11 @@
-//! JSON to compact messages. The JSON is the server's own, and is read once, from left to right.
+//! JSON to compact messages. The JSON is the server's own.
 
-use std::collections::VecDeque;
+use std::collections::{HashMap, VecDeque};
 use std::hash::{BuildHasher, RandomState};
 use std::sync::LazyLock;
 
-use foldhash::HashMap;
-
 use super::held::{Held, id_of};
-use super::text::{ends_value, integer, items, take_key, take_value};
+use super::text::{integer, items};
 use super::*;
 use crate::Tick;
 
@@ -15,30 +13,16 @@ use crate::Tick;
 pub struct Words {
     pub list: Vec<String>,
     places: HashMap<Vec<u8>, u64>,
-    /// The places of the few that are arrays or objects, which are known by how the JSON goes on.
-    nested: Vec<usize>,
 }
 
 impl Words {
     pub fn new(list: Vec<String>) -> Self {
-        let (nested, plain): (Vec<_>, Vec<_>) =
-            (0..list.len()).partition(|at| list[*at].starts_with(['{', '[']));
-        let places = plain.into_iter().map(|at| (list[at].clone().into(), at as u64)).collect();
-        Self { list, places, nested }
+        Self { places: list.iter().map(|word| word.clone().into()).zip(0..).collect(), list }
     }
 
     /// For a message that depends on no other, such as a newcomer's snapshot.
     pub fn write_whole(&self, json: &[u8], out: &mut Vec<u8>) {
         Encoder(Held::default()).write_whole(self, json, out);
-    }
-
-    /// Takes the array or object that `rest` begins with, if it is a word.
-    fn take_nested(&self, rest: &mut &[u8]) -> Option<u64> {
-        self.nested.iter().find_map(|&place| {
-            let word = self.list[place].as_bytes();
-            *rest = rest.strip_prefix(word)?;
-            Some(place as u64)
-        })
     }
 }
 
@@ -53,15 +37,12 @@ impl From<&[u8]> for Line {
     }
 }
 
-struct Writer<'a, 'j> {
+struct Writer<'a> {
     words: &'a Words,
     log: &'a VecDeque<Line>,
-    /// The JSON that is still to be written.
-    rest: &'j [u8],
-    out: &'a mut Vec<u8>,
 }
 
-impl<'j> Writer<'_, 'j> {
+impl Writer<'_> {
     fn place_of(&self, json: &[u8]) -> Option<u64> {
         self.words.places.get(json).copied().or_else(|| {
             let line = json.starts_with(b"\"").then(|| Line::from(json))?;
@@ -69,103 +50,80 @@ impl<'j> Writer<'_, 'j> {
         })
     }
 
-    fn write_head(&mut self, kind: u64, figure: u64) {
-        write_number(figure << VALUE_BITS | kind, self.out);
-    }
-
-    fn write_key(&mut self, key: &[u8]) {
+    fn write_key(&self, key: &[u8], out: &mut Vec<u8>) {
         if !key.is_empty() {
             let place = self.words.places.get(key);
-            write_number(place.map_or(0, |place| place + 1), self.out);
+            write_number(place.map_or(0, |place| place + 1), out);
             if place.is_none() {
-                write_number(key.len() as u64, self.out);
-                self.out.extend_from_slice(key);
+                write_number(key.len() as u64, out);
+                out.extend_from_slice(key);
             }
         }
     }
 
-    /// Writes the next value, and gives its JSON.
-    fn write_value(&mut self, old: &[u8]) -> &'j [u8] {
-        let json = self.rest;
-        match json.first() {
-            Some(open @ (b'{' | b'[')) if old.first() == Some(open) => self.write_edits(old),
-            Some(open @ (b'{' | b'[')) => match self.words.take_nested(&mut self.rest) {
-                Some(place) => self.write_head(WORD, place),
-                None => self.write_items(*open == b'{', |writer| _ = writer.write_value(&[])),
-            },
-            _ => self.write_scalar(old),
-        }
-        &json[..json.len() - self.rest.len()]
-    }
-
-    fn write_scalar(&mut self, old: &[u8]) {
-        let new = take_value(&mut self.rest);
+    fn write_value(&self, old: &[u8], new: &[u8], out: &mut Vec<u8>) {
+        let mut head = |kind, figure: u64| write_number(figure << VALUE_BITS | kind, out);
         if let Some(new) = integer(new).map(i64::from) {
             let gap = integer(old).map(|old| new - i64::from(old));
             return match gap.map(|gap| (gap << 1) ^ (gap >> 63)).filter(|zigzag| *zigzag < new) {
-                Some(zigzag) => self.write_head(ADD, zigzag.unsigned_abs()),
-                None => self.write_head(INTEGER, new.unsigned_abs()),
+                Some(zigzag) => head(ADD, zigzag.unsigned_abs()),
+                None => head(INTEGER, new.unsigned_abs()),
             };
         }
-        let (kind, bytes) = match new {
-            _ if let Some(place) = self.place_of(new) => return self.write_head(WORD, place),
-            [b'"', inside @ .., _] => (STRING, inside),
-            _ => (JSON, new),
-        };
-        self.write_head(kind, bytes.len() as u64);
-        self.out.extend_from_slice(bytes);
-    }
-
-    /// Writes an array or an object afresh, with `write` for each of its values.
-    fn write_items(&mut self, keyed: bool, mut write: impl FnMut(&mut Self)) {
-        let (start, mut count) = (self.out.len(), 0);
-        self.rest.split_off_first();
-        while let Some(key) = take_key(&mut self.rest, keyed) {
-            self.write_key(key);
-            write(self);
-            count += 1;
+        match new {
+            [open @ (b'{' | b'['), ..] if old.first() == Some(open) => {
+                counted(EDITS, out, |out| self.write_edits(old, new, out))
+            }
+            _ if let Some(place) = self.place_of(new) => head(WORD, place),
+            [open @ (b'{' | b'['), ..] => {
+                counted(if *open == b'{' { OBJECT } else { ARRAY }, out, |out| {
+                    items(new).fold(0, |count, (key, value)| {
+                        self.write_key(key, out);
+                        self.write_value(&[], value, out);
+                        count + 1
+                    })
+                })
+            }
+            [b'"', inside @ .., _] => {
+                head(STRING, inside.len() as u64);
+                out.extend_from_slice(inside);
+            }
+            _ => {
+                head(JSON, new.len() as u64);
+                out.extend_from_slice(new);
+            }
         }
-        self.insert_head(start, if keyed { OBJECT } else { ARRAY }, count);
     }
 
-    fn write_edits(&mut self, old: &[u8]) {
-        let keyed = self.rest.split_off_first() == Some(&b'{');
-        let (start, mut old, mut count) = (self.out.len(), items(old), 0);
+    /// Gives their number.
+    fn write_edits(&self, old: &[u8], new: &[u8], out: &mut Vec<u8>) -> u64 {
+        let (mut old, mut count) = (items(old), 0);
         let mut edit = |kind, kept: &mut u64, out: &mut Vec<u8>| {
             write_number(std::mem::take(kept) << EDIT_BITS | kind, out);
             count += 1;
         };
         let kept = &mut 0;
-        while let Some(key) = take_key(&mut self.rest, keyed) {
+        for (key, value) in items(new) {
             let mut ahead = old.clone();
             let Some((dropped, (_, former))) =
                 ahead.by_ref().enumerate().find(|(_, (same, _))| *same == key)
             else {
-                edit(INSERT, kept, self.out);
-                self.write_key(key);
-                self.write_value(&[]);
+                edit(INSERT, kept, out);
+                self.write_key(key, out);
+                self.write_value(&[], value, out);
                 continue;
             };
             old = ahead;
-            (0..dropped).for_each(|_| edit(DROP, kept, self.out));
-            match self.rest.strip_prefix(former).filter(|it| it.first().is_some_and(ends_value)) {
-                Some(rest) => (self.rest, *kept) = (rest, *kept + 1),
-                None => {
-                    edit(CHANGE, kept, self.out);
-                    self.write_value(former);
-                }
+            (0..dropped).for_each(|_| edit(DROP, kept, out));
+            if former == value {
+                *kept += 1;
+            } else {
+                edit(CHANGE, kept, out);
+                self.write_value(former, value, out);
             }
         }
-        old.for_each(|_| edit(DROP, kept, self.out));
-        self.insert_head(start, EDITS, count);
-    }
-
-    /// For a head whose count is known only once all that follows it has been written.
-    fn insert_head(&mut self, start: usize, kind: u64, count: u64) {
-        let end = self.out.len();
-        self.write_head(kind, count);
-        let head = self.out.len() - end;
-        self.out[start..].rotate_right(head);
+        old.for_each(|_| edit(DROP, kept, out));
+        count
     }
 }
 
@@ -180,27 +138,41 @@ impl Encoder {
     /// For a viewer who has had every frame so far.
     pub fn write_whole(&self, words: &Words, json: &[u8], out: &mut Vec<u8>) {
         write_number(WHOLE, out);
-        Writer { words, log: &self.0.log, rest: json, out }.write_value(&[]);
+        Writer { words, log: &self.0.log }.write_value(&[], json, out);
     }
 
     pub fn write_frame(&mut self, words: &Words, frame: &[u8], out: &mut Vec<u8>) {
         let (log, held) = (std::mem::take(&mut self.0.log), &mut self.0);
-        let mut rest = frame.strip_prefix(br#"{"type":"frame","tick":"#).unwrap_or_default();
-        let tick = integer(take_value(&mut rest)).unwrap_or_default();
+        let (words, mut events) = (Writer { words, log: &log }, &[][..]);
+        // It opens with its `type` and its `tick`.
+        let mut fields = items(frame);
+        let tick = fields.nth(1).and_then(|(_, tick)| integer(tick)).unwrap_or_default();
         write_number(u64::from(tick) << MESSAGE_BITS | FRAME, out);
-        let (mut writer, mut events) = (Writer { words, log: &log, rest, out }, &[][..]);
-        while let Some(key) = take_key(&mut writer.rest, true) {
-            writer.write_key(key);
+        for (key, value) in fields {
+            words.write_key(key, out);
             match key {
-                br#""changed""# => writer.write_items(false, |writer| {
-                    let id = id_of(writer.rest);
-                    write_number(id.into(), writer.out);
-                    held.put(id, writer.write_value(held.entity(id)));
+                br#""changed""# => counted(ARRAY, out, |out| {
+                    items(value).fold(0, |count, (_, entity)| {
+                        let id = id_of(entity);
+                        write_number(id.into(), out);
+                        words.write_value(held.entity(id), entity, out);
+                        held.put(id, entity);
+                        count + 1
+                    })
                 }),
-                br#""status""# => held.status = writer.write_value(&held.status).into(),
-                br#""removed""# => held.remove(writer.write_value(&[])),
-                br#""events""# => events = writer.write_value(&[]),
-                _ => _ = writer.write_value(&[]),
+                br#""status""# => {
+                    words.write_value(&held.status, value, out);
+                    held.status = value.into();
+                }
+                br#""removed""# => {
+                    words.write_value(&[], value, out);
+                    held.remove(value);
+                }
+                br#""events""# => {
+                    words.write_value(&[], value, out);
+                    events = value;
+                }
+                _ => words.write_value(&[], value, out),
             }
         }
         held.log = log;
@@ -211,6 +183,16 @@ impl Encoder {
 pub fn write_ack(seq: u64, tick: Tick, out: &mut Vec<u8>) {
     write_number(u64::from(tick.0) << MESSAGE_BITS | ACK, out);
     write_number(seq, out);
+}
+
+/// Writes what `write` does, after a head that holds the count which it gives.
+fn counted(kind: u64, out: &mut Vec<u8>, write: impl FnOnce(&mut Vec<u8>) -> u64) {
+    let start = out.len();
+    let count = write(out);
+    let end = out.len();
+    write_number(count << VALUE_BITS | kind, out);
+    let head = out.len() - end;
+    out[start..].rotate_right(head);
 }
 
 /// As unsigned LEB128.

@@ -9,11 +9,33 @@ pub(super) struct Items<'a> {
     keyed: bool,
 }
 
-/// Those of the array or object that `json` begins with. Anything else has none.
+/// There are none in what is no array or object.
 pub(super) fn items(json: &[u8]) -> Items<'_> {
     match json {
-        [open @ (b'{' | b'['), rest @ ..] => Items { rest, keyed: *open == b'{' },
+        [open @ (b'{' | b'['), rest @ .., _] => Items { rest, keyed: *open == b'{' },
         _ => Items { rest: &[], keyed: false },
+    }
+}
+
+impl<'a> Items<'a> {
+    /// Up to the next comma or colon that is outside all quotes and brackets.
+    fn take_part(&mut self) -> &'a [u8] {
+        let (mut end, mut depth, mut quoted) = (0, 0_usize, false);
+        while let Some(&byte) = self.rest.get(end) {
+            match byte {
+                b'"' => quoted = !quoted,
+                b'\\' => end += 1,
+                _ if quoted => {}
+                b'{' | b'[' => depth += 1,
+                b'}' | b']' => depth = depth.saturating_sub(1),
+                b',' | b':' if depth == 0 => break,
+                _ => {}
+            }
+            end += 1;
+        }
+        let part = self.rest.get(..end).unwrap_or(self.rest);
+        self.rest = self.rest.get(end + 1..).unwrap_or_default();
+        part
     }
 }
 
@@ -21,76 +43,9 @@ impl<'a> Iterator for Items<'a> {
     type Item = Item<'a>;
 
     fn next(&mut self) -> Option<Item<'a>> {
-        let Some(key) = take_key(&mut self.rest, self.keyed) else {
-            self.rest = &[];
-            return None;
-        };
-        Some((key, take_value(&mut self.rest)))
+        self.rest.first()?;
+        Some((if self.keyed { self.take_part() } else { &[] }, self.take_part()))
     }
-}
-
-/// Moves on to the next item's value, and gives its key. At the end it passes the closing bracket.
-pub(super) fn take_key<'a>(rest: &mut &'a [u8], keyed: bool) -> Option<&'a [u8]> {
-    match rest.first()? {
-        b'}' | b']' => return rest.split_off_first().and(None),
-        b',' => _ = rest.split_off_first(),
-        _ => {}
-    }
-    if !keyed {
-        return Some(&[]);
-    }
-    let key = take(rest, string_length(rest));
-    rest.split_off_first();
-    Some(key)
-}
-
-/// At least one byte, if there is any.
-pub(super) fn take_value<'a>(rest: &mut &'a [u8]) -> &'a [u8] {
-    let length = match rest {
-        [b'"', ..] => string_length(rest),
-        [b'{' | b'[', ..] => nested_length(rest),
-        _ => 1 + rest.iter().skip(1).take_while(|byte| !ends_value(byte)).count(),
-    };
-    take(rest, length)
-}
-
-pub(super) fn ends_value(byte: &u8) -> bool {
-    matches!(byte, b',' | b'}' | b']')
-}
-
-fn take<'a>(rest: &mut &'a [u8], length: usize) -> &'a [u8] {
-    let taken;
-    (taken, *rest) = rest.split_at(length.min(rest.len()));
-    taken
-}
-
-/// With its quotes.
-fn string_length(json: &[u8]) -> usize {
-    let mut end = 1;
-    while let Some(&byte) = json.get(end) {
-        match byte {
-            b'"' => break,
-            b'\\' => end += 2,
-            _ => end += 1,
-        }
-    }
-    end + 1
-}
-
-fn nested_length(json: &[u8]) -> usize {
-    let (mut end, mut depth) = (1, 1_usize);
-    while depth > 0
-        && let Some(&byte) = json.get(end)
-    {
-        match byte {
-            b'"' => end += string_length(&json[end..]) - 1,
-            b'{' | b'[' => depth += 1,
-            b'}' | b']' => depth -= 1,
-            _ => {}
-        }
-        end += 1;
-    }
-    end
 }
 
 pub(super) fn field<'a>(object: &'a [u8], quoted_key: &[u8]) -> &'a [u8] {

@@ -158,7 +158,7 @@ impl Lane {
             self.awake.push(key);
             let rested = std::mem::take(&mut slot.rested);
             slot.step(|live| {
-                live.wake(rested);
+                live.wake(rested, &mut self.frames, now);
                 if has_mail {
                     live.read_mail(now);
                 }

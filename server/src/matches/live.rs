@@ -259,10 +259,13 @@ impl Live {
         if is_busy { 0 } else { self.play.quiet_ticks().min(before_entry) }
     }
 
-    /// Passes the ticks of those beats.
-    pub(super) fn wake(&mut self, rested: u32) {
-        self.play.skip(rested);
-        self.beats += rested;
+    /// Plays the ticks of those beats.
+    pub(super) fn wake(&mut self, rested: u32, frames: &mut Frames, now: Instant) {
+        for _ in 0..rested {
+            self.play_tick(frames);
+            self.publish(frames, now);
+            self.beats += 1;
+        }
     }
 
     pub(super) fn publish(&mut self, frames: &mut Frames, now: Instant) {
