@@ -3,7 +3,7 @@
 use super::quest::{champion, crown, options_of};
 use super::*;
 
-fn ghost(of: &str) -> Value {
+pub(super) fn ghost(of: &str) -> Value {
     with(table("arena/champions"), "options", json!({ "ghost": of }))
 }
 
@@ -18,7 +18,7 @@ async fn resign(peer: &mut Peer) -> Result<Value> {
 }
 
 /// Plays one turn against a ghost, and gives up. Gives the first snapshot.
-async fn try_ghost(peer: &mut Peer, create: Value) -> Result<Value> {
+pub(super) async fn try_ghost(peer: &mut Peer, create: Value) -> Result<Value> {
     let snapshot = peer.ask(create, "snapshot").await?;
     peer.until(|it| it["status"]["phase"] == "battle").await?;
     peer.command(json!({"do": "play", "move": "guard"})).await?;

@@ -83,6 +83,7 @@ mod pty;
 mod quest;
 mod raids;
 mod recount;
+mod release_features;
 mod releases;
 mod replays;
 mod reports;

@@ -1,7 +1,7 @@
 //! What each release stored, checked in as it left it. All of it must still open.
 //!
-//! With each release, add its folder: `RECORD=1 cargo test release`. `NAME.sql` is `NAME.db` as that
-//! release imported it to PostgreSQL, from `pg_dump --no-owner`.
+//! Each release adds its folder, as `docs/checks.md` says. `NAME.sql` is `NAME.db` as that release
+//! imported it to PostgreSQL.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -34,15 +34,22 @@ pub(super) fn to_record(file: &str) -> Option<PathBuf> {
 
 /// A node is given the release's own dump of the file, if there is one, in place of an import.
 pub(super) fn prefer_dump(server: &Server, file: &Path) -> Result<()> {
+    let Some(urls) = &server.urls else { return Ok(()) };
     let dump = file.with_extension("sql");
-    if let Some(urls) = server.urls.as_ref().filter(|_| dump.exists()) {
+    let name = dump.file_name().unwrap().to_string_lossy();
+    if to_record(&name).is_some_and(|folder| dump.starts_with(folder)) {
+        succeed(server.program().arg("import").arg(server.database()))?;
+        succeed(Command::new("pg_dump").args(["--no-owner", &urls.database(), "-f"]).arg(dump))?;
+    } else if dump.exists() {
         succeed(urls.psql().args(["-v", "ON_ERROR_STOP=1", "-o", "/dev/null", "-f"]).arg(dump))?;
-        fs::remove_file(server.database())?;
+    } else {
+        return Ok(());
     }
+    fs::remove_file(server.database())?;
     Ok(())
 }
 
-fn back_up(server: &Server, copy: &Path) -> Result<()> {
+pub(super) fn back_up(server: &Server, copy: &Path) -> Result<()> {
     succeed(Command::new(SERVER).arg("backup").arg(copy).arg("--database").arg(server.database()))
 }
 
@@ -174,13 +181,15 @@ fn partner(name: &str) -> String {
 /// Each mode in mid-play, parked and running, and what its player saw of it last.
 async fn record_unfinished(folder: &Path) -> Result<()> {
     let mut server = serve(&[]).await?;
-    let (catalog, mut players) = (Catalog::default(), Vec::new());
-    for mode in catalog.modes() {
-        players.push(play_a_little(&server, *mode, false).await?);
+    // All at once, or the first would be forfeit before the last was played.
+    let (catalog, mut plays) = (Catalog::default(), Vec::new());
+    for (number, mode) in catalog.modes().iter().enumerate() {
+        plays.push(play_a_little(&server, *mode, number, false));
         if mode.seats().contains(&2) {
-            players.push(play_a_little(&server, *mode, true).await?);
+            plays.push(play_a_little(&server, *mode, number, true));
         }
     }
+    let players = futures_util::future::try_join_all(plays).await?;
     server.terminate().await?;
     back_up(&server, &folder.join("unfinished.db"))?;
     server.start().await?;
@@ -200,8 +209,13 @@ async fn record_unfinished(folder: &Path) -> Result<()> {
 }
 
 /// Sends commands at random for some seconds, against a bot or with a partner, and then leaves.
-async fn play_a_little(server: &Server, mode: Mode, with_partner: bool) -> Result<(Peer, String)> {
-    let name = format!("{} {}", mode.name(), if with_partner { "running" } else { "parked" });
+async fn play_a_little(
+    server: &Server,
+    mode: Mode,
+    number: usize,
+    with_partner: bool,
+) -> Result<(Peer, String)> {
+    let name = format!("{} {number}", if with_partner { "Running" } else { "Parked" });
     let (mut peers, create) = (Vec::new(), table(&mode.to_string()));
     for name in [name.clone(), partner(&name)].into_iter().take(1 + usize::from(with_partner)) {
         let mut peer = server.player(&name).await?;
