@@ -134,7 +134,10 @@ async fn take_step(
             // How many of these come depends on the clock, and a client passes over new types.
             let kind = &message["type"];
             let repeats = ["frame", "hall", "presence"].iter().any(|known| kind == known);
-            ensure!(repeats || (*kind != heard["type"] && kind != "error"), "it is now {message}");
+            // A command that was sent as the opponent resigned may come too late.
+            let is_late = message["message"] == "The match is over.";
+            let is_other = *kind != heard["type"] && kind != "error";
+            ensure!(repeats || is_late || is_other, "it is now {message}");
         }
     } else {
         return Ok(());
