@@ -18,7 +18,7 @@ pub(crate) use self::value::{FromRow, Row, Value};
 use super::Result;
 
 /// SQLite takes 32,766 values in a statement at most.
-const ROWS_AT_ONCE: usize = 500;
+const ROWS_AT_ONCE: usize = 256;
 
 pub struct Db(Backend);
 
@@ -178,13 +178,18 @@ pub(crate) fn query_as<T>(sql: impl Into<Cow<'static, str>>) -> Query<T> {
 }
 
 /// Runs statements that read rows from `table`, which is a name and its columns, a few hundred at a time.
+///
+/// A connection prepares and keeps a statement for each number of rows, so only powers of two are used.
 pub(crate) async fn execute_with(
     db: &mut Db,
     table: &str,
     rows: Vec<impl AsRef<[Value]>>,
     statements: &str,
 ) -> Result<()> {
-    for rows in rows.chunks(ROWS_AT_ONCE) {
+    let mut rest = rows.as_slice();
+    while let Some(power) = rest.len().min(ROWS_AT_ONCE).checked_ilog2() {
+        let rows;
+        (rows, rest) = rest.split_at(1 << power);
         let places = |row: &[Value]| format!("({})", vec!["?"; row.len()].join(", "));
         let places = Vec::from_iter(rows.iter().map(|row| places(row.as_ref()))).join(", ");
         let values: Vec<_> = rows.iter().flat_map(AsRef::as_ref).cloned().collect();
@@ -224,5 +229,26 @@ impl<T: FromRow> Query<T> {
 
     pub(crate) async fn fetch_one(self, on: impl Into<Executor<'_>>) -> Result<T> {
         Ok(self.fetch_optional(on).await?.ok_or(sqlx::Error::RowNotFound)?)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[tokio::test]
+    async fn batches_of_any_size_are_stored_whole_by_a_few_statements() -> Result<()> {
+        let db = &mut Db::from(SqliteConnection::connect(":memory:").await?);
+        query("CREATE TABLE kept (number)").execute(db).await?;
+        for count in (0..40).chain([255, 256, 257, 700_i64]) {
+            let rows = Vec::from_iter((0..count).map(|number| [Value::from(number)]));
+            query("DELETE FROM kept").execute(db).await?;
+            execute_with(db, "new (number)", rows, "INSERT INTO kept SELECT * FROM new").await?;
+            let kept: Vec<i64> = query_as("SELECT number FROM kept").fetch_all(&mut *db).await?;
+            assert_eq!(kept, Vec::from_iter(0..count));
+        }
+        // Nine sizes of batch, and this test's own three.
+        assert_eq!(db.sqlite().unwrap().cached_statements_size(), 9 + 3);
+        Ok(())
     }
 }
