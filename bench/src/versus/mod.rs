@@ -26,7 +26,7 @@ pub(crate) struct Args {
     /// End with one line of JSON that holds the ratios
     #[arg(long)]
     json: bool,
-    /// How many runs to take the medians of; each takes about 8 minutes
+    /// How many runs to take the medians of; each takes about 10 minutes
     #[arg(long, default_value_t = 3, value_parser = clap::value_parser!(u8).range(1..=9))]
     runs: u8,
     /// Leave out the search for capacity
