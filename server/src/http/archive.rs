@@ -155,6 +155,7 @@ pub(super) async fn export_csv(
 pub(super) struct Export {
     /// What is left.
     asked: Asked,
+    /// Each page is read apart, so that a slow download keeps no turn from a neighbour.
     reading: Reading,
 }
 
@@ -168,7 +169,7 @@ impl Export {
         params: Params,
     ) -> Result<(Self, HintHeader), Failure> {
         let asked = Asked::read(params, u32::MAX)?;
-        let is_empty = asked.find(&reading, 1).await?.is_empty();
+        let is_empty = asked.find(&reading.apart(), 1).await?.is_empty();
         let hint = if is_empty { hint(services, &asked.search).await? } else { None };
         Ok((
             Self { asked, reading },
@@ -177,7 +178,8 @@ impl Export {
     }
 
     pub(super) async fn next(&mut self) -> Result<Option<Vec<Found>>, Failure> {
-        let rows = self.asked.find(&self.reading, self.asked.limit.min(EXPORT_PAGE)).await?;
+        let limit = self.asked.limit.min(EXPORT_PAGE);
+        let rows = self.asked.find(&self.reading.apart(), limit).await?;
         let Some(oldest) = rows.last() else { return Ok(None) };
         self.asked.cursor = Some(oldest.ended_at);
         self.asked.limit -= rows.len() as u32;

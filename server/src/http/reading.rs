@@ -7,12 +7,12 @@ use axum::http::request::Parts;
 
 use crate::base::work;
 use crate::db::{Store, StoreError};
-use crate::net::limits::AddressBudget;
+use crate::net::limits::ReadingTurn;
 use crate::routing::{Asker, Failure};
 use crate::services::Services;
 
 pub(super) struct Reading {
-    budget: Arc<AddressBudget>,
+    turn: Arc<ReadingTurn>,
     services: Arc<Services>,
 }
 
@@ -24,11 +24,17 @@ impl FromRequestParts<Arc<Services>> for Reading {
         services: &Arc<Services>,
     ) -> Result<Self, Failure> {
         let Asker(address) = Asker::from_request_parts(parts, services).await?;
-        Ok(Self { budget: services.limiter.address_budget(address), services: services.clone() })
+        let turn = ReadingTurn::of(services.limiter.address_budget(address)).into();
+        Ok(Self { turn, services: services.clone() })
     }
 }
 
 impl Reading {
+    /// With a turn of its own, which ends with it.
+    pub(super) fn apart(&self) -> Self {
+        Self { turn: self.turn.another().into(), services: self.services.clone() }
+    }
+
     /// A query runs on when its caller has hung up, so it keeps its turns, and is charged, in a task.
     pub(super) async fn run<T: Send + 'static, F>(
         &self,
@@ -37,7 +43,8 @@ impl Reading {
     where
         F: Future<Output = Result<T, StoreError>> + Send + 'static,
     {
-        let own_turn = self.budget.clone().begin_reading().await;
+        let own_turn = self.turn.clone();
+        own_turn.wait().await;
         let turn = self.services.archive_reads.clone().acquire_owned().await;
         let reading = read(self.services.store.clone());
         let task = tokio::spawn(async move { (own_turn.charge_for(reading).await, turn).0 });

@@ -129,6 +129,28 @@ async fn costly_calls_are_limited_and_cheap_ones_are_not() -> Result<()> {
 }
 
 #[tokio::test]
+async fn an_export_that_is_not_read_keeps_no_search_waiting() -> Result<()> {
+    let (server, _) = archive::seeded(100).await?;
+    // In all, more than a socket's buffers hold.
+    let padded = " ".repeat(100_000) + r#""rated""#;
+    sql(
+        &server,
+        &format!(r#"UPDATE replays SET summary = replace(summary, '"rated"', '{padded}')"#),
+    )
+    .await?;
+    let mut export = TcpStream::connect(server.address).await?;
+    let request =
+        "GET /api/v1/replays.ndjson HTTP/1.1\r\nHost: localhost\r\nConnection: close\r\n\r\n";
+    export.write_all(request.as_bytes()).await?;
+    export.read_exact(&mut [0; 10_000]).await?;
+    assert_eq!(server.web().json("/api/v1/replays?limit=1").await?["total"], 100);
+    let mut rest = String::new();
+    export.read_to_string(&mut rest).await?;
+    assert!(rest.ends_with("\r\n0\r\n\r\n"), "the search waited until the export was cut off");
+    Ok(())
+}
+
+#[tokio::test]
 async fn a_viewer_who_stops_reading_is_dropped_and_the_players_miss_no_frame() -> Result<()> {
     let server = serve(&["--silence-seconds", "600"]).await?;
     let mut ada = server.player("Ada").await?;

@@ -7,6 +7,7 @@ use std::time::Duration;
 use parking_lot::Mutex;
 use tiltyard_protocol::server::Error;
 use tiltyard_protocol::{ErrorCode, PlayerId, Tick};
+use tokio::sync::{OnceCell, OwnedMutexGuard};
 use tokio::time::Instant;
 
 use super::allowance::Throttle;
@@ -215,13 +216,6 @@ impl AddressBudget {
         self.http_bytes.pass(REQUEST_BYTES).await;
     }
 
-    /// An address asks the archive one thing at a time, and waits while it has had too much of it.
-    pub(crate) async fn begin_reading(self: Arc<Self>) -> ReadingTurn {
-        let turn = self.reading_turn.clone().lock_owned().await;
-        self.reading_micros.refill().await;
-        ReadingTurn { address: self, _turn: turn }
-    }
-
     /// Looks for something by its code. Only a miss is counted, so a link's previews cost nothing.
     pub(crate) fn try_code<T>(&self, find: impl FnOnce() -> Option<T>) -> Result<Option<T>, Error> {
         guess(&self.wrong_codes, find)
@@ -240,13 +234,31 @@ impl AddressBudget {
     }
 }
 
+/// An address asks the archive one thing at a time. A request keeps the turn from its first reading
+/// to its last, so that those in line hold no half-made answers.
 pub(crate) struct ReadingTurn {
     address: Arc<AddressBudget>,
-    _turn: tokio::sync::OwnedMutexGuard<()>,
+    held: OnceCell<OwnedMutexGuard<()>>,
 }
 
 impl ReadingTurn {
-    pub(crate) async fn charge_for<T>(self, reading: impl Future<Output = T>) -> T {
+    pub(crate) fn of(address: Arc<AddressBudget>) -> Self {
+        Self { address, held: OnceCell::new() }
+    }
+
+    pub(crate) fn another(&self) -> Self {
+        Self::of(self.address.clone())
+    }
+
+    /// Before each reading. It also waits while the address has had too much.
+    pub(crate) async fn wait(&self) {
+        self.held.get_or_init(|| self.address.reading_turn.clone().lock_owned()).await;
+        // Those in line came in before the answers ahead of them were charged.
+        self.address.http_bytes.allowance.refill().await;
+        self.address.reading_micros.refill().await;
+    }
+
+    pub(crate) async fn charge_for<T>(&self, reading: impl Future<Output = T>) -> T {
         let (start, read) = (Instant::now(), reading.await);
         let micros = start.elapsed().saturating_sub(FREE_READING).as_micros() as u64;
         self.address.reading_micros.charge(micros, Instant::now());
@@ -390,5 +402,22 @@ mod tests {
         assert_eq!(start.elapsed(), Duration::ZERO);
         budgets.of_address(home).begin_request().await;
         assert_eq!(start.elapsed().as_secs(), 2);
+    }
+
+    #[tokio::test(start_paused = true)]
+    async fn a_request_is_answered_and_charged_before_the_next_one_reads() {
+        let ((budgets, [home, _]), start) = (budgets(), Instant::now());
+        let readings = Mutex::new(Vec::new());
+        let request = async |name| {
+            let turn = ReadingTurn::of(budgets.of_address(home));
+            for _ in 0..2 {
+                turn.wait().await;
+                turn.charge_for(tokio::task::yield_now()).await;
+                readings.lock().push((name, start.elapsed().as_secs()));
+            }
+            budgets.of_address(home).charge_answer(48 << 20);
+        };
+        tokio::join!(request('a'), request('b'));
+        assert_eq!(*readings.lock(), [('a', 0), ('a', 0), ('b', 2), ('b', 2)]);
     }
 }

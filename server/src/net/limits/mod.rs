@@ -17,7 +17,7 @@ use tiltyard_protocol::server::Error;
 
 pub(crate) use self::address::{Address, is_forwarded};
 pub(crate) use self::allowance::Allowance;
-pub(crate) use self::budget::{AddressBudget, Budget, Excess};
+pub(crate) use self::budget::{AddressBudget, Budget, Excess, ReadingTurn};
 use self::budget::{Budgets, FEWEST_CONNECTIONS};
 use self::chat::ChatLimits;
 use self::occupancy::Occupancy;
