@@ -52,8 +52,7 @@ async fn two_clients_fight_a_duel_and_a_rematch() -> Result<()> {
     }
     assert_ne!(starters[0], starters[1]);
     ada.sees("Choose your class").await?;
-    ada.press_for("q", "Leave the match?").await?;
-    ada.press_for("y", "by resignation").await?;
+    ada.resign_for("by resignation").await?;
     ada.press_for("\x1b", "Join by code").await?;
     ada.press_for("q", "Quit Tiltyard?").await?;
     ada.press("y")?;

@@ -83,6 +83,11 @@ impl Client {
         self.sees(text).await
     }
 
+    pub(super) async fn resign_for(&mut self, text: &str) -> Result<String> {
+        self.press_for("q", "Leave the match?").await?;
+        self.press_for("y", text).await
+    }
+
     pub(super) fn screen(&self) -> String {
         self.output.lock().unwrap().0.screen().contents()
     }

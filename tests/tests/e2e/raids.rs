@@ -251,8 +251,7 @@ async fn a_win_is_on_the_map_with_its_time_and_opens_the_next_village() -> Resul
     }
     ada.sees("x On to village 2: Twinford.").await?;
     ada.press_for("r", "choose your hero").await?;
-    ada.press_for("q", "Leave the match?").await?;
-    ada.press_for("y", "try again").await?;
+    ada.resign_for("try again").await?;
     let map = ada.press_for("q", "3 of 27 stars").await?;
     let conquests = web.json("/api/v1/players/Ada").await?["conquests"].take();
     let seconds = conquests[0]["seconds"].as_u64().unwrap();

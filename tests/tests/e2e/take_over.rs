@@ -409,8 +409,7 @@ async fn the_terminal_takes_over_from_a_link_a_replay_or_a_file() -> Result<()> 
         let mut client = start(&server, name, &["replay", replay])?;
         choose(&mut client).await?;
         client.sees("Hard Bot").await?;
-        client.press_for("q", "Leave the match?").await?;
-        client.press_for("y", "try again").await?;
+        client.resign_for("try again").await?;
         client.press_for("v", "take over").await?;
         client.press_for("0t", "Play as Hard Bot").await?;
         client.press_for("1", "Who plays on").await?;

@@ -117,8 +117,7 @@ async fn behind_nginx_with_tls_and_a_prefix_an_idle_client_stays_connected() -> 
     client.sees("Join by code").await?;
     tokio::time::sleep(std::time::Duration::from_secs(7)).await;
     client.press_for(&format!("{CLASSIC}\r"), "Choose your class").await?;
-    client.press_for("q", "Leave the match?").await?;
-    client.press_for("y", &format!("curl https://localhost:{port}/tiltyard/")).await?;
+    client.resign_for(&format!("curl https://localhost:{port}/tiltyard/")).await?;
     client.press_for("v", "seek").await?;
     assert!(!client.bytes().contains("lost:"));
     Ok(())

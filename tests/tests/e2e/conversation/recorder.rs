@@ -88,11 +88,6 @@ async fn relay(
     Ok(())
 }
 
-async fn resign(client: &mut Client) -> Result<String> {
-    client.press_for("q", "Leave the match?").await?;
-    client.press_for("y", "by resignation").await
-}
-
 pub(super) async fn record() -> Result<String> {
     let (server, steps) = (serve(&[]).await?, Steps::default());
     let listener = TcpListener::bind("127.0.0.1:0").await?;
@@ -123,13 +118,13 @@ pub(super) async fn record() -> Result<String> {
     drop(brin);
     ada.sees("Paused").await?;
     let mut brin = start("Brin", "turn").await?;
-    resign(&mut brin).await?;
+    brin.resign_for("by resignation").await?;
     ada.sees("by resignation").await?;
     ada.press_for("r", "Waiting for an answer").await?;
     brin.sees("wants a rematch").await?;
     brin.press_for("r", "Choose your class").await?;
     ada.sees("Choose your class").await?;
-    resign(&mut ada).await?;
+    ada.resign_for("by resignation").await?;
     ada.press_for("v", "seek").await?;
     ada.press_for("q", "by resignation").await?;
     for client in [&mut ada, &mut brin] {
@@ -147,7 +142,7 @@ pub(super) async fn record() -> Result<String> {
     let is_ack = |step: &Value| step["heard"]["type"] == "ack" && step["heard"]["seq"] == 2;
     let is_acked = || steps.lock().unwrap()[before..].iter().any(is_ack);
     eventually("the attack's ack", async || is_acked().then_some(())).await?;
-    resign(&mut brin).await?;
+    brin.resign_for("by resignation").await?;
     ada.sees("by resignation").await?;
     for client in [&mut ada, &mut brin] {
         client.press_for("q", "Join by code").await?;
@@ -160,7 +155,7 @@ pub(super) async fn record() -> Result<String> {
     ada.press_for("q", "Save and leave").await?;
     ada.press_for("\r", "Saved: Maze").await?;
     ada.press_for("4c", "Monsters met").await?;
-    resign(&mut ada).await?;
+    ada.resign_for("by resignation").await?;
     ada.press_for("q", "Join by code").await?;
     ada.press_for("1l", "1. Ada").await?;
     ada.press_for("\r", "Here since").await?;
