@@ -80,8 +80,9 @@ async fn measure(name: &str, mut server: Server, kind: Kind, args: &Args) -> Res
             40
         };
         let more = (kept_up + kept_up * percent / 100).min(MOST_MATCHES);
-        if !matches!(timeout(Duration::from_secs(60), load.grow_to(more)).await, Ok(Ok(()))) {
-            eprintln!("{name:<18}{more:>5}: could not seat them");
+        let seated = timeout(Duration::from_secs(60), load.grow_to(more)).await;
+        if let Err(cause) = seated.unwrap_or_else(|late| Err(late.into())) {
+            eprintln!("{name:<18}{more:>5}: could not seat them: {cause:#}");
             break;
         }
         sleep(Duration::from_secs(settling)).await;
