@@ -6,7 +6,7 @@ use std::time::Duration;
 use anyhow::{Error, Result, ensure};
 use serde_json::json;
 use tiltyard_games::{Catalog, Match};
-use tiltyard_protocol::{BotLevel, Direction, Seat, Tick};
+use tiltyard_protocol::{BotLevel, Direction, Ranked, Seat, Tick};
 use tiltyard_screens::Playback;
 use tiltyard_tests::{REGULAR, Server, Web, made_up_replays};
 use tiltyard_tests::{seed, seed_as_released, seed_played};
@@ -140,7 +140,7 @@ fn other_paths() -> Vec<String> {
         ["/", "/leaderboards", "/stats", "/replays", "/insights", "/daily", "/tournaments"]
             .map(String::from)
             .to_vec();
-    for mode in Catalog::default().modes() {
+    for mode in Catalog::default().modes().iter().filter(|mode| mode.ranked() != Ranked::Not) {
         paths.extend([format!("/leaderboards/{mode}"), format!("/api/v1/leaderboards/{mode}")]);
     }
     for (player, other) in [(REGULAR, 0), (77, 0), (77, 78)] {
