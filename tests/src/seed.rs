@@ -16,7 +16,7 @@ use tiltyard_server::{
 const IN_A_TRANSACTION: usize = 50_000;
 
 /// Plays a whole match with every seat filled, and stores it. `each_tick` plays for the people
-/// who have the seats if no bot does.
+/// who have the seats if no bot does. Its dice are the same on every run.
 pub async fn seed_played(
     database: &Path,
     mode: Mode,
@@ -34,7 +34,8 @@ pub async fn seed_played(
         bot.and_then(|level| tiltyard_games::house_bots::bot(level, seat.index(), seat))
             .unwrap_or_else(person)
     });
-    let setup = MatchSetup::new(mode, options, players.collect(), Origin::Table);
+    let mut setup = MatchSetup::new(mode, options, players.collect(), Origin::Table);
+    setup.seed = "0123456789abcdef".repeat(2);
     let mut play = setup.start(mode)?;
     let outcome = loop {
         each_tick(&mut play);

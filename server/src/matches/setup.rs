@@ -37,7 +37,7 @@ pub struct MatchSetup {
     pub(crate) game: String,
     pub(crate) mode: String,
     pub(crate) rules_version: u32,
-    pub(crate) seed: String,
+    pub seed: String,
     pub(crate) options: Object,
     pub(crate) players: Vec<SeatedPlayer>,
     /// Whether the result will be rated, if everyone gets to act.

@@ -47,8 +47,8 @@ async fn a_replay_plays_in_its_page_and_goes_to_any_moment() -> Result<()> {
     page.reloads("Transcript").await?;
     assert_eq!(page.read(TICK).await?, tick);
 
-    // It has all its frames, and needs no more of the server.
-    page.finds(HEALTH, ",").await?;
+    // Once the field shows, it has its frames and its art, and needs no more of the server.
+    page.finds(FIELD, "Normal Bot").await?;
     server.kill();
     page.read(&click(".log a:last-child")).await?;
     page.finds("document.querySelector('.log a:last-child').ariaCurrent", "time").await?;
