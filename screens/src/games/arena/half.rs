@@ -21,5 +21,5 @@ pub(super) fn health(health: i32, before: i32, most: i32, width: u16) -> Vec<Spa
     let [left, _] = paint::meter(health, most, width, style);
     let [was_left, lost] = paint::meter(before.max(health), most, width, style);
     let wound = Span::styled("▒".repeat(was_left.width() - left.width()), palette::BAD);
-    vec![left, wound, lost, " ".into(), Span::styled(health.to_string(), palette::STRONG)]
+    vec![left, wound, lost, " ".into(), Span::styled(health.max(0).to_string(), palette::STRONG)]
 }

@@ -25,7 +25,10 @@ pub(super) fn draw(duel: &Duel, seat: Seat, area: Rect, buffer: &mut Buffer) {
 
     let values = match character {
         Some(sheet) => [
-            (sheet.health.to_string(), palette::health(sheet.health, sheet.max_health).bold()),
+            (
+                sheet.health.max(0).to_string(),
+                palette::health(sheet.health, sheet.max_health).bold(),
+            ),
             (sheet.spell_points.to_string(), palette::SKY.bold()),
             (sheet.weapon.to_string(), palette::STRONG),
             (sheet.armor.to_string(), palette::STRONG),

@@ -18,7 +18,7 @@ pub(super) fn draw_health(bout: &Bout, seat: Seat, area: Rect, buffer: &mut Buff
     let (deed, suffered) = bout.on_show(seat).unwrap_or_default();
     let lost = suffered.saturating_add(deed.bled);
     let before = health.saturating_add(lost).saturating_sub(deed.healed).min(max_health);
-    let health = if bout.is_in_suspense() { before } else { health.max(0) };
+    let health = if bout.is_in_suspense() { before } else { health };
 
     let room = area.width.saturating_sub(16 + bout.heading.width().next_multiple_of(9) as u16) / 2;
     let is_against_monster = bout.duelists[1].sheet.as_ref().is_some_and(|it| it.foe.is_some());
